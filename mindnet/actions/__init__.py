@@ -1,0 +1,1 @@
+"""The use cases: functions from a vault and options to a result."""

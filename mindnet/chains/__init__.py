@@ -1,0 +1,1 @@
+"""Matching and scoring: a graph and a template in, matches out."""

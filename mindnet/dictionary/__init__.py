@@ -1,0 +1,1 @@
+"""The four dictionary files to vocabulary, roles, templates, profiles and schema."""

@@ -1,0 +1,1 @@
+"""Reading text as people save it, and the one atomic writer."""

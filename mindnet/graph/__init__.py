@@ -1,0 +1,1 @@
+"""Nodes and typed edges: a neighbourhood on demand, or the whole."""

@@ -1,0 +1,74 @@
+"""Resolved links, nodes and edges."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from mindnet.model.note import Dialect, Link, note_name
+
+Scope: TypeAlias = Literal["note", "section", "candidate"]
+UNKNOWN_TYPE = "unknown"
+
+
+class ResolvedLink(NamedTuple):
+    file: str
+    link: Link
+    # The canonical name of the type as written, its spelling and its dialect. All None for a plain link.
+    type: str | None
+    spelled: str | None
+    dialect: Dialect | None
+    target: str | None
+    # None where the link names no heading or block, or the target lacks it.
+    target_section: int | None
+    # Namesakes that lost to the target by the alphabet alone.
+    rivals: tuple[str, ...]
+    subpath_found: bool | None
+
+
+class Node(NamedTuple):
+    id: str
+    file: str
+    section: int
+    line: int
+    heading: str | None
+    # Every name under which the node fits a slot, the one to show first.
+    types: tuple[str, ...]
+    # The status that keeps it out of other notes' chains.
+    inactive: str | None
+
+    @property
+    def type(self) -> str:
+        return self.types[0]
+
+    @property
+    def label(self) -> str:
+        name = note_name(self.file)
+        return name if self.heading is None else f"{name} › {self.heading}"
+
+
+class Statement(NamedTuple):
+    """One place that states an edge, in the direction in which it is written."""
+
+    file: str
+    line: int
+    column: int
+    section: int
+    heading: str | None
+    scope: Scope
+    source: str
+    type: str
+    spelled: str
+    written: str
+    target: str
+    target_file: str
+    target_section: int
+
+
+class Edge(NamedTuple):
+    """An edge in its forward direction. A symmetric one runs as its first statement does."""
+
+    source: str
+    type: str
+    target: str
+    statements: tuple[Statement, ...]
+
+    def other_end(self, node: str) -> str:
+        return self.target if node == self.source else self.source

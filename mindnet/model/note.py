@@ -1,0 +1,91 @@
+"""A note as it is written. Lines count from 1, columns from 0 and in characters."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from mindnet.model.names import value_name
+
+Dialect: TypeAlias = Literal["callout", "rel", "property", "field", "list", "alias"]
+PropertyValue: TypeAlias = "str | list[PropertyValue] | dict[str, PropertyValue] | None"
+# A dialect and the type as spelled. Some dialects count only if the vocabulary has the word, which a note
+# cannot know, so a link keeps every claim on it, the narrowest first.
+Claim: TypeAlias = tuple[Dialect, str]
+
+
+class Link(NamedTuple):
+    line: int
+    column: int
+    length: int
+    section: int
+    path: str
+    subpath: str
+    claims: tuple[Claim, ...]
+
+    @property
+    def written(self) -> str:
+        return f"{self.path}#{self.subpath}" if self.subpath else self.path
+
+
+class Section(NamedTuple):
+    """A heading with its sub-sections. Section 0 is the whole note."""
+
+    line: int
+    last_line: int
+    level: int
+    heading: str
+    parent: int
+    # None without a `[!section]` callout, empty for a bare one.
+    declared_types: tuple[str, ...] | None
+    has_own_text: bool
+
+
+class Fault(NamedTuple):
+    code: str
+    line: int
+    column: int
+    message: str
+
+
+class Ignore(NamedTuple):
+    code: str
+    line: int
+    section: int
+
+
+class Note(NamedTuple):
+    properties: dict[str, PropertyValue]
+    tags: tuple[str, ...]
+    sections: tuple[Section, ...]
+    # Lower-case block id to the section that holds it.
+    blocks: dict[str, int]
+    links: tuple[Link, ...]
+    faults: tuple[Fault, ...]
+    ignores: tuple[Ignore, ...]
+
+    def values(self, key: str) -> list[str]:
+        """A property's texts, whether it holds one or a list."""
+        return texts_of(self.properties.get(key))
+
+    def names(self, key: str) -> list[str]:
+        return [name for text in self.values(key) if (name := value_name(text))]
+
+    @property
+    def title(self) -> int | None:
+        """The number of the heading that stands for the note itself."""
+        sections = self.sections
+        if len(sections) > 1 and sections[1].level == 1 and all(later.level > 1 for later in sections[2:]):
+            return 1
+        return None
+
+
+def texts_of(value: PropertyValue) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [item.strip() for item in items if isinstance(item, str) and item.strip()]
+
+
+def is_note(path: str) -> bool:
+    return path[-3:].lower() == ".md"
+
+
+def note_name(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return name[:-3] if is_note(name) else name

@@ -1,0 +1,95 @@
+"""The runs of text in a note's body, found by markdown-it-py. Code and HTML blocks are left out."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from mindnet.model.limits import MAX_NESTING
+
+_TABLE_RULE = re.compile(r"\n[ \t>:-]*+\|[ \t|:-]*+(?:\n|$)")
+_UNDERLINE = re.compile(r"[^\n]\n {0,3}(?:=++|-++)[ \t]*+(?:\n|$)")
+_FOOTNOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
+_CONTAINERS = ("blockquote_open", "list_item_open")
+
+
+class TooDeep(Exception):
+    def __init__(self, line: int) -> None:
+        self.line = line
+
+
+class Run(NamedTuple):
+    """Lines that inline markup can span. They count from 0, and `end` is the first line after them."""
+
+    start: int
+    end: int
+    # The quotes around it, outermost first, each as a number of its own and its first line.
+    quotes: tuple[tuple[int, int], ...]
+    # The level and text, for a heading that stands in no quote or list.
+    heading: tuple[int, str] | None = None
+    is_paragraph: bool = False
+
+
+def text_runs(text: str, lines: list[str]) -> Iterator[Run]:
+    parser = _parser(tables=bool(_TABLE_RULE.search(text)), underlines=bool(_UNDERLINE.search(text)))
+    tokens: list[Token] = []
+    parser.block.parse(text, parser, {}, tokens)
+    quotes: tuple[tuple[int, int], ...] = ()
+    depth, in_footnote = 0, False
+    for index, token in enumerate(tokens):
+        kind = token.type
+        if token.map is None:
+            if kind in ("blockquote_close", "list_item_close"):
+                depth -= 1
+                quotes = quotes[:-1] if kind == "blockquote_close" else quotes
+            continue
+        start, end = token.map
+        if kind == "paragraph_open":
+            in_footnote = _FOOTNOTE.match(lines[start]) is not None
+            yield Run(start, end, quotes, None, depth == 0)
+        elif kind in _CONTAINERS:
+            depth += 1
+            if depth > MAX_NESTING:
+                raise TooDeep(start + 1)
+            quotes = (*quotes, (index, start)) if kind == "blockquote_open" else quotes
+        elif kind == "heading_open":
+            in_footnote = False
+            yield Run(start, end, quotes, None if depth else (int(token.tag[1]), tokens[index + 1].content))
+        elif kind in ("tr_open", "math") or (kind == "code_block" and in_footnote):
+            yield Run(start, end, quotes)
+
+
+@cache
+def _parser(*, tables: bool, underlines: bool) -> MarkdownIt:
+    """Both optional rules look at every paragraph, so they run only on notes that could need them."""
+    # A list level takes two of markdown-it's. Past its limit it drops text silently, so ours must come first.
+    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4})
+    # Obsidian reads `[^1]: [[B]]` as a footnote, where CommonMark sees a link definition.
+    parser.disable(["reference"] if underlines else ["reference", "lheading"])
+    if tables:
+        parser.enable("table")
+    parser.block.ruler.after("fence", "math", _math_block, {"alt": ["paragraph"]})
+    return parser
+
+
+def _math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """`$$` to `$$` is one run, whatever blank lines, `=` or `#` the formula holds."""
+    source, start = state.src, state.bMarks[first] + state.tShift[first]
+    if not source.startswith("$$", start) or source.count("$$", start, state.eMarks[first]) != 1:
+        return False
+    if silent and source.count("$$", state.bMarks[state.line], start) % 2:
+        return False  # It closes a formula that began inside the paragraph.
+    for last in range(first + 1, end):
+        content = source[state.bMarks[last] + state.tShift[last] : state.eMarks[last]]
+        if content.startswith(("```", "~~~")):
+            break
+        if "$$" in content:
+            if not silent:
+                state.push("math", "", 0).map = [first, last + 1]
+                state.line = last + 1
+            return True
+    return False

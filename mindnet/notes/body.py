@@ -1,0 +1,105 @@
+"""What a note's body holds, by line. Sections are assigned afterwards."""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from mindnet.model.note import Link
+from mindnet.notes.blocks import Run, text_runs
+from mindnet.notes.callouts import Callouts
+from mindnet.notes.fields import line_claims
+from mindnet.notes.inline import Inline, Span, scan_inline
+
+LINE_PREFIX = re.compile(r"(?:[ \t]*+(?:>|[-+*](?=[ \t])|\d{1,9}[.)](?=[ \t])))*+[ \t]*+")
+BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]++)[ \t]*+$")
+_WORTH_SCANNING = re.compile(r"[\[%^#]")
+_TAG = re.compile(r"(?<!\S)#([^\s!-,.:-@\[-^`{-~\x01\x02]+)")
+_IGNORE = re.compile(r"%%\s*+mindnet\s*+:\s*+ignore\b([^%]*+)", re.IGNORECASE)
+
+
+class Heading(NamedTuple):
+    line: int
+    last_line: int
+    level: int
+    text: str
+
+
+class Body:
+    def __init__(self, text: str, lines: list[str]) -> None:
+        self.links: list[Link] = []
+        self.tags: list[str] = []
+        self.block_ids: list[tuple[int, str]] = []
+        self.section_types: list[tuple[int, tuple[str, ...]]] = []
+        self.ignores: list[tuple[int, str]] = []
+        self.callouts = Callouts()
+        self._lines = lines
+        self._comment_marks: list[tuple[int, int]] = []
+        headings = []
+        for run in text_runs(text, lines):
+            source = "\n".join(lines[run.start : run.end])
+            if _WORTH_SCANNING.search(source):
+                self._read_run(run, source, scan_inline(source))
+            if run.heading:
+                level, content = run.heading
+                headings.append(Heading(run.start + 1, run.end, level, " ".join(content.split())))
+        self.headings = self._outside_comments(headings)
+
+    def _read_run(self, run: Run, source: str, inline: Inline) -> None:
+        masked = inline.masked
+        if "#" in masked:
+            self.tags += [tag for tag in _TAG.findall(masked) if not tag.isdigit()]
+        if not (inline.links or inline.comment_marks or run.quotes or "^" in masked):
+            return
+        link_starts = [span.start for span in inline.links]
+        offset = 0
+        for index, line in enumerate(masked.split("\n"), run.start):
+            end = offset + len(line) + 1
+            spans = inline.links[bisect_left(link_starts, offset) : bisect_left(link_starts, end)]
+            if spans or "[!" in line or "^" in line:
+                self._read_line(run, index, line, offset, spans)
+            marks = inline.comment_marks
+            for mark in marks[bisect_left(marks, offset) : bisect_left(marks, end)]:
+                self._read_comment_mark(index + 1, mark - offset, _IGNORE.match(source, mark))
+            offset = end
+
+    def _read_line(self, run: Run, index: int, masked: str, offset: int, spans: list[Span]) -> None:
+        prefix = LINE_PREFIX.match(masked)
+        start = prefix.end() if prefix else 0
+        is_list_item = masked[:start].rstrip()[-1:] not in ("", ">")
+        if "^" in masked and (block := BLOCK_ID.search(masked)):
+            ends_block = index == run.end - 1 or (run.heading is not None and index == run.end - 2)
+            if ends_block or block.start() == start:
+                self.block_ids.append((index + 1, block[1].lower()))
+        if run.quotes and (head := self.callouts.read_head(run, index, self._lines[index], masked, start)):
+            start, is_list_item = head.end, False
+            if head.section_types is not None:
+                self.section_types.append((index + 1, head.section_types))
+        if not spans:
+            return
+        columns = [span.start - offset for span in spans]
+        edge_type = self.callouts.edge_type(run)
+        claimed = line_claims(masked, start, columns, is_list_item=is_list_item)
+        for (first, last, target), column, claims in zip(spans, columns, claimed, strict=True):
+            if edge_type:
+                claims.append(("callout", edge_type))
+            all_claims = (*target.claims, *claims)
+            self.links.append(Link(index + 1, column, last - first, 0, target.path, target.subpath, all_claims))
+
+    def _read_comment_mark(self, line: int, column: int, ignore: re.Match[str] | None) -> None:
+        self._comment_marks.append((line, column))
+        if ignore:
+            codes = re.split(r"\bbecause\b", ignore[1].lower(), maxsplit=1)[0]
+            self.ignores += [(line, code) for code in re.findall(r"[\w-]+", codes) or [""]]
+
+    def _outside_comments(self, headings: list[Heading]) -> list[Heading]:
+        marks = self._comment_marks
+        if len(marks) % 2 and self._lines[marks[-1][0] - 1][: marks[-1][1]].strip():
+            marks = marks[:-1]  # An unclosed `%%` in mid-line is text, as in "100%% sure".
+        return [
+            heading
+            for heading in headings
+            if bisect_left(marks, (heading.line, 0)) % 2 == 0
+            # A rule under a comment is no underline.
+            and not self._lines[heading.line - 1].lstrip().startswith("%%")
+            and (heading.line == heading.last_line or bisect_left(marks, (heading.last_line, 0)) % 2 == 0)
+        ]

@@ -1,0 +1,58 @@
+"""Follows callout heads line by line, to know which `[!edge]` a line stands in."""
+
+import re
+from typing import NamedTuple
+
+from mindnet.model.names import as_name, value_name
+from mindnet.model.note import Fault
+from mindnet.notes.blocks import Run
+from mindnet.notes.inline import LINK
+
+HEAD = re.compile(r"\[!([^\[\]|\n]++)(?:\|[^\[\]\n]*+)?\][+-]?")
+_TITLE_END = re.compile(rf"[:{LINK}]|!{LINK}|%%|<!--| \^")
+_TYPE_END = re.compile(r"%%|<!--| \^")
+
+
+class Head(NamedTuple):
+    end: int
+    section_types: tuple[str, ...] | None
+
+
+class Callouts:
+    def __init__(self) -> None:
+        self.faults: list[Fault] = []
+        self._edge_types: dict[int, str | None] = {}
+
+    def edge_type(self, run: Run) -> str | None:
+        for quote, _ in reversed(run.quotes):
+            if spelled := self._edge_types.get(quote):
+                return spelled
+        return None
+
+    def read_head(self, run: Run, index: int, source: str, masked: str, start: int) -> Head | None:
+        """Take note of the head at `start` of the line, if there is one."""
+        head = HEAD.match(masked, start)
+        if head is None or not masked[:start].rstrip().endswith(">"):
+            return None
+        quote, first_line = run.quotes[-1]
+        kind = head[1].strip().lower()
+        is_ours = kind in ("edge", "section")
+        if index != first_line and (is_ours or self._edge_types.get(quote)):
+            self._fault(index, start, f"Obsidian shows this [!{kind}] as text: put a blank line above it.")
+        elif is_ours and source[head.end() : head.end() + 1].strip():
+            self._fault(index, head.end(), f"Obsidian needs a space after [!{kind}].")
+        self._edge_types[quote] = None
+        if kind == "edge":
+            end = _TITLE_END.search(masked, head.end())
+            spelled = source[head.end() : end.start() if end else None].strip()
+            if as_name(spelled):
+                self._edge_types[quote] = spelled
+            else:
+                self._fault(index, start, "This [!edge] names no type, so its links are plain.")
+        if kind != "section":
+            return Head(head.end(), None)
+        title = _TYPE_END.split(source[head.end() :], maxsplit=1)[0]
+        return Head(head.end(), tuple(name for part in title.split(",") if (name := value_name(part))))
+
+    def _fault(self, index: int, column: int, message: str) -> None:
+        self.faults.append(Fault("malformed_callout", index + 1, column, message))

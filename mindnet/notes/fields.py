@@ -1,0 +1,65 @@
+"""The dialects that type a link from its own line: `key:: [[A]]`, `[key:: [[A]]]` and `- key [[A]]`.
+
+All of them read the masked line, where code and the insides of links cannot be mistaken for syntax.
+"""
+
+import re
+from bisect import bisect_left
+
+from mindnet.model.names import as_name
+from mindnet.model.note import Claim
+from mindnet.notes.inline import HIDDEN, LINK
+
+_KEY = rf"([^:\[\](){{}}<>|,.;!?\"#$%`\\{HIDDEN}{LINK}]{{1,100}}+)::"
+_LINE_FIELD = re.compile(rf"(?:#{{1,6}} )?[ \t]*+(?:\[.\] )?{_KEY}")
+_BRACKET = re.compile(rf"([\[(])(?:{_KEY})?|[\])]")
+_LIST_ITEM = re.compile(
+    rf"""(?:"([^"{LINK}]++)"|([^\s"{LINK}]++))[ \t]++({LINK}++(?:[ \t,]++{LINK}++)*+)[ \t]*+"""
+    r"(?:\(.*\)[ \t]*+)?(?:\^[A-Za-z0-9-]++[ \t]*+)?"
+)
+
+
+def line_claims(masked: str, start: int, columns: list[int], *, is_list_item: bool) -> list[list[Claim]]:
+    """The claims on the links at `columns`, narrowest first. The line's content begins at `start`."""
+    claims: list[list[Claim]] = [[] for _ in columns]
+
+    def claim_between(first: int, last: int, claim: Claim) -> None:
+        if as_name(claim[1]):
+            for index in range(bisect_left(columns, first), bisect_left(columns, last)):
+                claims[index].append(claim)
+
+    if "::" in masked:
+        for index, key in _bracketed_fields(masked, columns):
+            claims[index].append(("field", key))
+        for first, last in _field_ranges(masked, start):
+            if field := _LINE_FIELD.match(masked, first, last):
+                claim_between(field.end(), last, ("field", field[1].strip()))
+    if is_list_item and (item := _LIST_ITEM.fullmatch(masked, start)):
+        claim_between(*item.span(3), ("list", item[1] or item[2]))
+    return claims
+
+
+def _field_ranges(masked: str, start: int) -> list[tuple[int, int]]:
+    """Where a field may start and where it then ends: after each `%%`, and last the whole line."""
+    marks = [mark.start() for mark in re.finditer("%%", masked)]
+    after_marks = [(mark + 2, end) for mark, end in zip(marks, [*marks[1:], len(masked)], strict=False)]
+    return [*after_marks, (start, len(masked))]
+
+
+def _bracketed_fields(masked: str, columns: list[int]) -> list[tuple[int, str]]:
+    """Each link inside a closed `[key:: ]` or `(key:: )`, with the innermost key."""
+    found: list[tuple[int, str]] = []
+    opened: dict[str, list[tuple[int, str | None]]] = {"[": [], "(": []}
+    unclaimed: list[int] = []
+    passed = 0
+    for bracket in _BRACKET.finditer(masked):
+        while passed < len(columns) and columns[passed] < bracket.start():
+            unclaimed.append(passed)
+            passed += 1
+        if bracket[1]:
+            opened[bracket[1]].append((bracket.start(), bracket[2]))
+        elif stack := opened["[" if bracket.group() == "]" else "("]:
+            start, key = stack.pop()
+            while key and as_name(key) and unclaimed and columns[unclaimed[-1]] > start:
+                found.append((unclaimed.pop(), key.strip()))
+    return found

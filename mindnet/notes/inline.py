@@ -1,0 +1,142 @@
+"""One pass over a run of text: find its links and `%%` marks, and blank out code, math and HTML comments.
+
+No search looks at a character twice, so a line full of unclosed brackets, backticks or dollars stays linear.
+"""
+
+import re
+from collections import defaultdict, deque
+from typing import NamedTuple
+
+from mindnet.notes.targets import Target, markdown_target, wikilink_target
+
+HIDDEN = "\x01"
+LINK = "\x02"
+
+_SPECIAL = re.compile(r"\\[!-/:-@\[-`{-~]|`+|\$\$?|<!--|%%|\[\[?|\]")
+_BACKTICKS = re.compile(r"`+")
+_TO_NEXT_DOLLAR = re.compile(r"(?:[^\\$]++|\\.)*+\$", re.DOTALL)
+_DESTINATION = re.compile(
+    r"""\([ \t]*+(<[^<>\n]*+>|(?:[^\s()\\]++|\\.|\([^\s()]*+\))*+)"""
+    r"""(?:[ \t]++(?:"[^"\n]*+"|'[^'\n]*+'))?[ \t]*+\)"""
+)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    target: Target
+
+
+class Inline(NamedTuple):
+    # The text at its own length and with its own line breaks, links as LINK and what does not count as HIDDEN.
+    masked: str
+    links: list[Span]
+    comment_marks: list[int]
+
+
+def scan_inline(text: str) -> Inline:
+    return _Scanner(text).scan()
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._links: list[Span] = []
+        self._masks: list[tuple[int, int, str]] = []
+        self._open_brackets: list[int] = []
+        self._found: dict[str, int] = {}
+        self._backtick_runs: dict[int, deque[int]] | None = None
+
+    def scan(self) -> Inline:
+        comment_marks = []
+        position = 0
+        while special := _SPECIAL.search(self._text, position):
+            token, (start, position) = special.group(), special.span()
+            if token == "[":
+                self._open_brackets.append(start)
+            elif token == "]":
+                position = self._markdown_link(position)
+            elif token == "[[":
+                position = self._wikilink(start)
+            elif token == "%%":
+                comment_marks.append(start)
+            elif end := self._end_of_hidden(token, position):
+                self._masks.append((start, end, HIDDEN))
+                position = end
+        self._links.sort()
+        return Inline(self._masked(), self._links, comment_marks)
+
+    def _next(self, needle: str, position: int) -> int:
+        """Where `needle` next stands, or the end of the text. Positions only grow, so an answer is reused."""
+        found = self._found.get(needle, -1)
+        if found < position:
+            found = self._text.find(needle, position)
+            found = self._found[needle] = len(self._text) if found < 0 else found
+        return found
+
+    def _wikilink(self, start: int) -> int:
+        text = self._text
+        close = self._next("]]", start + 2)
+        is_innermost = close < self._next("\n", start) and close < self._next("[[", start + 2)
+        # In `[[[A]]]` the first bracket is ordinary; in `[[[x] A]]` the third is part of the name.
+        if not is_innermost or (text[start + 2] == "[" and text.find("]", start + 2) == close):
+            self._open_brackets.append(start)
+            return start + 1
+        if target := wikilink_target(text[start + 2 : close]):
+            self._add_link(start, close + 2, target)
+        return close + 2
+
+    def _markdown_link(self, position: int) -> int:
+        if not self._open_brackets:
+            return position
+        start = self._open_brackets.pop()
+        destination = _DESTINATION.match(self._text, position)
+        if destination is None:
+            return position
+        if target := markdown_target(destination[1]):
+            self._add_link(start, destination.end(), target)
+        else:
+            self._masks.append((position, destination.end(), HIDDEN))
+        return destination.end()
+
+    def _add_link(self, start: int, end: int, target: Target) -> None:
+        self._links.append(Span(start, end, target))
+        while self._masks and self._masks[-1][0] >= start:
+            self._masks.pop()
+        self._masks.append((start, end, LINK))
+
+    def _end_of_hidden(self, token: str, position: int) -> int | None:
+        if token[0] == "\\":
+            return position
+        if token[0] == "`":
+            return self._end_of_code(len(token), position)
+        if token == "$":
+            return self._end_of_math(position)
+        closer = "$$" if token == "$$" else "-->"
+        close = self._next(closer, position)
+        return close + len(closer) if close < len(self._text) else None
+
+    def _end_of_code(self, length: int, position: int) -> int | None:
+        if self._backtick_runs is None:
+            self._backtick_runs = defaultdict(deque)
+            for run in _BACKTICKS.finditer(self._text, position):
+                self._backtick_runs[run.end() - run.start()].append(run.start())
+        starts = self._backtick_runs[length]
+        while starts and starts[0] < position:
+            starts.popleft()
+        return starts[0] + length if starts else None
+
+    def _end_of_math(self, position: int) -> int | None:
+        text = self._text
+        math = _TO_NEXT_DOLLAR.match(text, position)
+        if math is None:
+            return None
+        end = math.end()
+        return None if text[position].isspace() or text[end - 2].isspace() or text[end : end + 1].isdigit() else end
+
+    def _masked(self) -> str:
+        text, pieces, done = self._text, [], 0
+        for start, end, filler in self._masks:
+            pieces += [text[done:start], "\n".join([filler * len(line) for line in text[start:end].split("\n")])]
+            done = end
+        return "".join([*pieces, text[done:]])

@@ -1,0 +1,86 @@
+"""A note's bytes to a `Note`. Never raises: what cannot be read becomes a fault."""
+
+import re
+from bisect import bisect_right
+
+from mindnet.files.text import Unreadable, decode
+from mindnet.model.limits import MAX_NESTING
+from mindnet.model.names import as_name, fold, nfc
+from mindnet.model.note import Fault, Ignore, Link, Note, Section, texts_of
+from mindnet.notes.blocks import TooDeep
+from mindnet.notes.body import BLOCK_ID, Body
+from mindnet.notes.frontmatter import frontmatter_length, read_frontmatter
+
+_IGNORE_PROPERTY = "mindnet_ignore"
+_LIST_ITEM = re.compile(r"[^\s,#]+")
+
+
+def read_note(data: bytes) -> Note:
+    try:
+        text, bad_line = decode(data)
+    except Unreadable as problem:
+        return unreadable_note(str(problem))
+    note = parse_note(text)
+    if bad_line:
+        message = "This line holds bytes that are not UTF-8. The rest was read; save the note as UTF-8."
+        return note._replace(faults=(Fault("unreadable_note", bad_line, 0, message), *note.faults))
+    return note
+
+
+def unreadable_note(reason: str, line: int = 1) -> Note:
+    fault = Fault("unreadable_note", line, 0, f"The note was not read: {reason}.")
+    return Note({}, (), (Section(1, 1, 0, "", 0, None, False),), {}, (), (fault,), ())
+
+
+def parse_note(text: str) -> Note:
+    lines = text.split("\n")
+    skipped = frontmatter_length(lines)
+    front = read_frontmatter(lines[1 : skipped - 1] if skipped else [])
+    lines[:skipped] = [""] * skipped
+    try:
+        body = Body("\n".join(lines), lines)
+    except TooDeep as problem:
+        return unreadable_note(f"it is nested deeper than the limit of {MAX_NESTING} levels", problem.line)
+    starts = [heading.line for heading in body.headings]
+
+    def listed(*keys: str) -> list[str]:
+        return [word for key in keys for text in texts_of(front.properties.get(key)) for word in _LIST_ITEM.findall(text)]
+
+    ignores = [Ignore(as_name(code), front.key_lines[_IGNORE_PROPERTY], 0) for code in listed(_IGNORE_PROPERTY)]
+    ignores += [Ignore(as_name(code), line, bisect_right(starts, line)) for line, code in body.ignores]
+    links = [
+        Link(line, column, length, bisect_right(starts, line), path, subpath, claims)
+        for line, column, length, _, path, subpath, claims in body.links
+    ]
+    return Note(
+        properties=front.properties,
+        tags=tuple(dict.fromkeys(map(fold, [*listed("tags", "tag"), *body.tags]))),
+        sections=_sections(body, starts, lines),
+        blocks={block: bisect_right(starts, line) for line, block in reversed(body.block_ids)},
+        links=(*front.links, *links),
+        faults=(*front.faults, *body.callouts.faults),
+        ignores=tuple(ignores),
+    )
+
+
+def _sections(body: Body, starts: list[int], lines: list[str]) -> tuple[Section, ...]:
+    declared: dict[int, tuple[str, ...]] = {}
+    for line, types in body.section_types:
+        number = bisect_right(starts, line)
+        declared[number] = declared.get(number) or types
+    own_ends = [*(start - 1 for start in starts), len(lines)]
+
+    def has_text(after: int, number: int) -> bool:
+        return any(map(str.strip, lines[after : own_ends[number]]))
+
+    sections = [Section(1, len(lines), 0, "", 0, declared.get(0), has_text(0, 0))]
+    unclosed = [0]
+    for number, (line, last_line, level, text) in enumerate(body.headings, 1):
+        while sections[unclosed[-1]].level >= level:
+            closed = unclosed.pop()
+            sections[closed] = sections[closed]._replace(last_line=line - 1)
+        heading = nfc(BLOCK_ID.sub("", text).rstrip() if "^" in text else text)
+        own_text = has_text(last_line, number)
+        sections.append(Section(line, len(lines), level, heading, unclosed[-1], declared.get(number), own_text))
+        unclosed.append(number)
+    return tuple(sections)

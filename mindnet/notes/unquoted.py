@@ -1,0 +1,41 @@
+"""Finds `up: [[B]]` in frontmatter. YAML reads it as a nested list, or not at all, so it is read from the source."""
+
+import re
+from typing import NamedTuple
+
+_LINK = r"\[\[(?![\d\s.,+-]*,[\d\s.,+-]*\]\])(?![\"'][^\[\]]*[\"']\]\])[^\[\]]++\]\]"
+_VALUE_START = re.compile(r"[ \t]*+(?:-[ \t]++)*+(?:[^\s#\[][^:]*+:[ \t]++)?(?=\[)")
+_ONLY_LINKS = re.compile(rf"({_LINK}(?:[ \t,]*+{_LINK})*+),?[ \t]*+(?:#.*)?")
+_IN_FLOW_LIST = re.compile(rf"""(?<=[\[,])[ \t]*+(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|({_LINK})(?=[ \t]*+(?:[,\]]|$)))""")
+
+
+class Unquoted(NamedTuple):
+    """A value that is one link or several in a row. The line counts from 1 within the frontmatter."""
+
+    line: int
+    column: int
+    text: str
+
+    def links(self) -> list[tuple[int, str]]:
+        return [(self.column + link.start(), link.group()) for link in re.finditer(_LINK, self.text)]
+
+
+def find_unquoted(lines: list[str]) -> list[Unquoted]:
+    found = []
+    for number, line in enumerate(lines, 1):
+        if "[[" not in line or not (start := _VALUE_START.match(line)):
+            continue
+        if row := _ONLY_LINKS.fullmatch(line, start.end()):
+            found.append(Unquoted(number, row.start(), row[1]))
+        else:
+            items = _IN_FLOW_LIST.finditer(line, start.end())
+            found += [Unquoted(number, item.start(1), item[1]) for item in items if item[1]]
+    return found
+
+
+def with_stand_ins(lines: list[str], values: list[Unquoted]) -> str:
+    """The YAML with a plain word of the same length in each value's place."""
+    changed = {value.line: list(lines[value.line - 1]) for value in {value.line: value for value in values}.values()}
+    for value in values:
+        changed[value.line][value.column : value.column + len(value.text)] = "x" * len(value.text)
+    return "\n".join("".join(changed.get(number, (line,))) for number, line in enumerate(lines, 1))

@@ -1,0 +1,1 @@
+"""Rules yield findings. Severity, ignores and the baseline belong to whatever runs them."""
