@@ -36,6 +36,8 @@ class Section(NamedTuple):
     # None without a `[!section]` callout, empty for a bare one.
     declared_types: tuple[str, ...] | None
     has_own_text: bool
+    # The `^id` that ends the heading and is no part of its text.
+    block_id: str = ""
 
 
 class Fault(NamedTuple):
@@ -67,6 +69,11 @@ class Note(NamedTuple):
 
     def names(self, key: str) -> list[str]:
         return [name for text in self.values(key) if (name := value_name(text))]
+
+    @property
+    def other_names(self) -> list[str]:
+        """Names that people link to, though Obsidian resolves none of them."""
+        return [name for key in ("aliases", "alias", "title", "id") for name in self.values(key)]
 
     @property
     def title(self) -> int | None:

@@ -44,7 +44,9 @@ def parse_note(text: str) -> Note:
     starts = [heading.line for heading in body.headings]
 
     def listed(*keys: str) -> list[str]:
-        return [word for key in keys for text in texts_of(front.properties.get(key)) for word in _LIST_ITEM.findall(text)]
+        return [
+            word for key in keys for text in texts_of(front.properties.get(key)) for word in _LIST_ITEM.findall(text)
+        ]
 
     ignores = [Ignore(as_name(code), front.key_lines[_IGNORE_PROPERTY], 0) for code in listed(_IGNORE_PROPERTY)]
     ignores += [Ignore(as_name(code), line, bisect_right(starts, line)) for line, code in body.ignores]
@@ -79,8 +81,9 @@ def _sections(body: Body, starts: list[int], lines: list[str]) -> tuple[Section,
         while sections[unclosed[-1]].level >= level:
             closed = unclosed.pop()
             sections[closed] = sections[closed]._replace(last_line=line - 1)
-        heading = nfc(BLOCK_ID.sub("", text).rstrip() if "^" in text else text)
-        own_text = has_text(last_line, number)
-        sections.append(Section(line, len(lines), level, heading, unclosed[-1], declared.get(number), own_text))
+        block = BLOCK_ID.search(text)
+        heading, block_id = (text[: block.start()].rstrip(), block[1]) if block else (text, "")
+        types, own_text = declared.get(number), has_text(last_line, number)
+        sections.append(Section(line, len(lines), level, nfc(heading), unclosed[-1], types, own_text, block_id))
         unclosed.append(number)
     return tuple(sections)

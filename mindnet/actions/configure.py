@@ -1,0 +1,64 @@
+"""Shows and stores settings."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from mindnet.dictionary.profiles import resolve_profile
+from mindnet.dictionary.sources import find_files, settings_path
+from mindnet.files.edits import apply_edits
+from mindnet.files.text import Unreadable, decode, read_bytes
+from mindnet.files.writer import write_file
+from mindnet.files.yaml_edit import set_key
+from mindnet.files.yaml_reader import key_form
+from mindnet.files.yaml_tree import YamlError
+from mindnet.model.dictionary import Source
+from mindnet.model.errors import MindnetError
+from mindnet.model.names import did_you_mean
+from mindnet.model.settings import FIELDS, LIST_KEYS, MAPPING_KEYS, SETTINGS_FILE, Settings
+from mindnet.model.wording import quoted
+from mindnet.vault.root import Root
+from mindnet.vault.vault import parse_dictionary, parse_settings, settings_texts
+
+
+class Configuration(NamedTuple):
+    root: Root
+    settings: Settings
+    sources: dict[str, Source]
+    notices: tuple[str, ...]
+
+
+def show_settings(root: Root, dictionary: Path | None) -> Configuration:
+    settings = parse_settings(settings_texts(root.path))
+    files = find_files(root.path, settings, dictionary)
+    sources = {kind: file.source for kind, file in files.chosen.items()}
+    return Configuration(root, settings, sources, (*settings.notices, *files.notices))
+
+
+def store_setting(root: Path, spelled: str, values: list[str], dictionary: Path | None) -> str:
+    """Returns the key. Nothing is written unless the file would then be valid."""
+    key = next((key for key in FIELDS if key_form(key) == key_form(spelled)), None)
+    if key is None:
+        raise MindnetError(f"There is no setting {quoted(spelled)}.{did_you_mean(spelled, FIELDS)} See mindnet config.")
+    if key in MAPPING_KEYS:
+        raise MindnetError(f"{key} is a mapping. Edit it in {root / SETTINGS_FILE}.")
+    if key not in LIST_KEYS and len(values) != 1:
+        raise MindnetError(f"{key} takes one value, not {len(values)}. Put a value with spaces in quotes.")
+    if key.endswith("Path") and not settings_path(root, values[0]).is_file():
+        raise MindnetError(f"{key}: there is no file {quoted(values[0])} in {root}. Give its path from there.")
+    texts, file = settings_texts(root), root / SETTINGS_FILE
+    try:
+        old = read_bytes(file) if SETTINGS_FILE in texts else None
+        new = apply_edits(
+            old or b"", [set_key(decode(old or b"").text, key, values if key in LIST_KEYS else values[0])]
+        )
+    except (YamlError, Unreadable) as problem:
+        raise MindnetError(
+            f"{SETTINGS_FILE}:{getattr(problem, 'line', 1)}: {problem}. Mend the file first."
+        ) from problem
+    texts.pop(SETTINGS_FILE, None)
+    settings = parse_settings({SETTINGS_FILE: decode(new).text} | texts)
+    if key == "templateMatchingProfile":
+        resolve_profile(parse_dictionary(find_files(root, settings, dictionary)), settings, None)
+    if new != old:
+        write_file(file, new, replacing=old)
+    return key

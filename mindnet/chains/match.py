@@ -1,0 +1,70 @@
+"""A match, its score, and the graph as the matcher needs to see it."""
+
+from collections.abc import Mapping, Set
+from typing import NamedTuple, Protocol
+
+from mindnet.chains.shape import next_to
+from mindnet.model.dictionary import Template, TemplateLink
+from mindnet.model.graph import Node
+
+SLOT_POINTS = 2
+LINK_POINTS = 10
+LINK_PENALTY = 5
+
+
+class Neighbourhood(Protocol):
+    def node(self, node_id: str) -> Node: ...
+
+    def relations(self, node_id: str) -> Mapping[str, Set[str]]:
+        """Each node that shares an edge with this one, with the types that lead from this one to it."""
+
+
+class Match(NamedTuple):
+    template: Template
+    # An item for each slot, and for each link.
+    nodes: tuple[Node | None, ...]
+    satisfied: tuple[bool, ...]
+    links_required: bool
+    exhaustive: bool
+
+    @property
+    def filled(self) -> tuple[Node, ...]:
+        return tuple(node for node in self.nodes if node is not None)
+
+    @property
+    def score(self) -> int:
+        return score(len(self.filled), sum(self.satisfied), len(self.satisfied), links_required=self.links_required)
+
+    @property
+    def is_whole(self) -> bool:
+        return None not in self.nodes and all(self.satisfied)
+
+    @property
+    def identity(self) -> tuple[str, tuple[tuple[bool, str], ...]]:
+        """Sorts by template, then by node ids in slot order with an empty slot last."""
+        return self.template.name, tuple((node is None, node.id if node else "") for node in self.nodes)
+
+    def beside(self, slot: int) -> tuple[Node, ...]:
+        """The nodes next to an empty slot."""
+        filled = sum(1 << number for number, node in enumerate(self.nodes) if node)
+        near = next_to(self.template, filled)[slot]
+        return tuple(node for number, node in enumerate(self.nodes) if node and near >> number & 1)
+
+    def open_links(self) -> list[TemplateLink]:
+        """The unsatisfied links between two filled slots."""
+        return [
+            link
+            for link, satisfied in zip(self.template.links, self.satisfied, strict=True)
+            if not satisfied and self.nodes[link.source] and self.nodes[link.target]
+        ]
+
+
+def score(filled: int, satisfied: int, links: int, *, links_required: bool) -> int:
+    return (
+        SLOT_POINTS * filled + LINK_POINTS * satisfied - (LINK_PENALTY * (links - satisfied) if links_required else 0)
+    )
+
+
+def satisfies(link: TemplateLink, types: Set[str] | None) -> bool:
+    """`types` lead from the link's source to its target. None means that the two share no edge."""
+    return types is not None and (link.edge_types is None or not types.isdisjoint(link.edge_types))

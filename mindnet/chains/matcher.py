@@ -1,0 +1,171 @@
+"""The best match of one template for a node. docs/architecture.md explains the search."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from functools import cache
+from typing import NamedTuple
+
+from mindnet.chains.bounds import Bounds, Budget, BudgetSpent, Relations
+from mindnet.chains.match import Match, satisfies
+from mindnet.chains.search import EMPTY, Rank, Search
+from mindnet.chains.shape import Plan, Plans, next_to
+from mindnet.model.dictionary import Template
+from mindnet.model.graph import Node
+
+# About a second of searching.
+STEP_BUDGET = 1_200_000
+_GREEDY_CHOICES = 200
+
+
+class _Layout(NamedTuple):
+    """A choice of the slots to fill and of the inspected node's among them."""
+
+    # The best score and number of links that it could reach, negated.
+    ceiling: tuple[int, int]
+    size: int
+    blank: tuple[str, ...]
+    plan: Plan
+
+
+class Matcher:
+    """Keeps what it learns about the graph, so asking it about many nodes is cheap."""
+
+    def __init__(self, relations: Relations, template: Template, *, links_required: bool) -> None:
+        self.template = template
+        self._relations = relations
+        self._links_required = links_required
+        self._budget = Budget()
+        self._allowance = STEP_BUDGET
+        self._plans = Plans(template)
+        self._shared_bounds = self._bounds(lambda _, node: not node.inactive)
+        self.slots_for = cache(self._slots_for)
+        self._layouts = cache(self._layouts_for)
+
+    def best(self, node: Node, through: Sequence[Set[str]] | None = None) -> Match | None:
+        """With `through`, the match must hold a neighbour from the first of these sets for which there is one."""
+        anchors = self.slots_for(node.types)
+        if not anchors:
+            return None
+        self._budget.left = self._allowance
+
+        def is_usable(other: Node) -> bool:
+            return not other.inactive or other.file == node.file
+
+        bounds = self._bounds(lambda _, other: is_usable(other)) if node.inactive else self._shared_bounds
+        ids, exhaustive = self._search(node, [(0, bounds)], is_usable, None)
+        if ids is None:
+            alone = tuple(node.id if slot == anchors[0] else EMPTY for slot in range(len(self.template.slots)))
+            return self._match(alone, exhaustive)
+        for wanted in (None,) if through is None else filter(None, through):
+            if wanted is None or not wanted.isdisjoint(ids):
+                return self._match(ids, exhaustive)
+            narrowed, was_exhaustive = self._search(node, self._narrowed(wanted, is_usable), is_usable, wanted)
+            exhaustive &= was_exhaustive
+            if narrowed:
+                return self._match(narrowed, exhaustive)
+        return None if exhaustive else self._match(ids, exhaustive)
+
+    def _slots_for(self, types: tuple[str, ...]) -> tuple[int, ...]:
+        return tuple(number for number, slot in enumerate(self.template.slots) if slot.takes(types))
+
+    def _bounds(self, allows: Callable[[int, Node], bool]) -> Bounds:
+        def admits(slot: int, node: Node) -> bool:
+            return slot in self.slots_for(node.types) and allows(slot, node)
+
+        return Bounds(self._relations, self.template, admits, self._budget)
+
+    def _narrowed(self, wanted: Set[str], is_usable: Callable[[Node], bool]) -> Iterator[tuple[int, Bounds]]:
+        """One search for each slot that a wanted node could take, in which that slot takes no other."""
+
+        def only_wanted_in(chosen: int) -> Bounds:
+            return self._bounds(lambda slot, node: is_usable(node) and (slot != chosen or node.id in wanted))
+
+        slots = {slot for other in wanted for slot in self.slots_for(self._relations.graph.node(other).types)}
+        return ((1 << slot, only_wanted_in(slot)) for slot in sorted(slots))
+
+    def _layouts_for(self, anchors: tuple[int, ...]) -> list[_Layout]:
+        search = Search(self.template, self._budget, links_required=self._links_required)
+        layouts = []
+        count = len(self.template.slots)
+        for filled in range(1, 1 << count):
+            links = sum(filled >> link.source & filled >> link.target & 1 for link in self.template.links)
+            ceiling = search.rank(filled.bit_count(), (-links, ()))[:2]
+            blank = tuple("" if filled >> slot & 1 else EMPTY for slot in range(count))
+            for anchor in anchors:
+                if filled >> anchor & 1 and (plan := self._plans.whole(anchor, filled)):
+                    layouts.append(_Layout(ceiling, filled.bit_count(), blank, plan))
+        return sorted(layouts, key=lambda layout: (layout.ceiling, layout.blank))
+
+    def _search(
+        self,
+        node: Node,
+        variants: Iterable[tuple[int, Bounds]],
+        is_usable: Callable[[Node], bool],
+        wanted: Set[str] | None,
+    ) -> tuple[tuple[str, ...] | None, bool]:
+        """The best match of two nodes or more, and whether the search was exhaustive."""
+        search = Search(self.template, self._budget, links_required=self._links_required)
+        if (most := self._most_nodes(node)) > 1:
+            try:
+                for needed, bounds in variants:
+                    self._search_layouts(search, bounds, node, needed, most)
+            except BudgetSpent:
+                # A template that is hopeless at one node is so at thousands, and must not cost a second at each.
+                self._allowance = max(self._allowance * 3 // 4, STEP_BUDGET // 200)
+                found = [rank for rank in (search.best, self._greedy(search, node, is_usable, wanted)) if rank]
+                return (min(found)[2] if found else None), False
+        return (search.best[2] if search.best else None), True
+
+    def _search_layouts(self, search: Search, bounds: Bounds, node: Node, needed: int, most: int) -> None:
+        for ceiling, size, blank, plan in self._layouts(self.slots_for(node.types)):
+            if search.best and search.best[:2] < ceiling:
+                return
+            if size <= most and plan.rest & needed == needed and bounds.best(plan, node.id):
+                search.run(bounds, plan, (0, (*blank[: plan.slot], node.id, *blank[plan.slot + 1 :])), size)
+
+    def _most_nodes(self, node: Node) -> int:
+        """How many nodes could be in a match, counted no further than there are slots."""
+        reached = [node.id]
+        for current in reached:
+            for other in self._relations[current]:
+                if other not in reached and self.slots_for(self._relations.graph.node(other).types):
+                    reached.append(other)
+                    if len(reached) >= len(self.template.slots):
+                        return len(reached)
+        return len(reached)
+
+    def _greedy(
+        self, search: Search, node: Node, is_usable: Callable[[Node], bool], wanted: Set[str] | None
+    ) -> Rank | None:
+        """A valid match to show for a spent budget: add whichever neighbour helps most, until none can be added."""
+        count = len(self.template.slots)
+        always_next = next_to(self.template, (1 << count) - 1)
+        found = []
+        for anchor in self.slots_for(node.types):
+            ids = tuple(node.id if slot == anchor else EMPTY for slot in range(count))
+            for size in range(2, count + 1):
+                grown = [
+                    (*ids[:free], other, *ids[free + 1 :])
+                    for slot in range(count)
+                    if ids[slot] != EMPTY
+                    for other in sorted(self._relations[ids[slot]] if size > 2 or wanted is None else wanted)[
+                        :_GREEDY_CHOICES
+                    ]
+                    if other not in ids and is_usable(candidate := self._relations.graph.node(other))
+                    for free in self.slots_for(candidate.types)
+                    if ids[free] == EMPTY and always_next[slot] >> free & 1
+                ]
+                if not grown:
+                    break
+                found.append(min(search.rank(size, (-sum(self._satisfied(option)), option)) for option in grown))
+                ids = found[-1][2]
+        return min(found, default=None)
+
+    def _satisfied(self, ids: tuple[str, ...]) -> tuple[bool, ...]:
+        return tuple(
+            ids[link.source] != EMPTY and satisfies(link, self._relations[ids[link.source]].get(ids[link.target]))
+            for link in self.template.links
+        )
+
+    def _match(self, ids: tuple[str, ...], exhaustive: bool) -> Match:
+        nodes = tuple(None if node_id == EMPTY else self._relations.graph.node(node_id) for node_id in ids)
+        return Match(self.template, nodes, self._satisfied(ids), self._links_required, exhaustive)

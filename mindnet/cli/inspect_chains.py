@@ -1,0 +1,80 @@
+from typing import Annotated, Literal
+
+import typer
+
+from mindnet.actions.inspect import InspectOptions, inspect_note
+from mindnet.cli import options
+from mindnet.cli.output import emit
+from mindnet.model.finding import reaches
+from mindnet.reports.inspection import Format, render_inspection
+from mindnet.reports.inspection_text import MOST_SHOWN, inspection_lines
+
+app = options.command_app()
+
+
+@app.command("inspect-chains")
+def inspect_chains(
+    note: options.NoteArgument,
+    section: Annotated[
+        str | None, typer.Option("--section", metavar="N|TEXT", help="A section's number, heading or ^block-id.")
+    ] = None,
+    line: Annotated[
+        int | None, typer.Option("--line", min=1, metavar="N", help="The section that holds this line.")
+    ] = None,
+    profile: options.ProfileOption = None,
+    template: options.TemplateOption = None,
+    why: Annotated[bool, typer.Option("--why", help="With --template: say why each neighbour fills no slot.")] = False,
+    max_depth: Annotated[
+        int | None, typer.Option("--max-depth", min=0, metavar="N", help="Show paths of up to N edges. Default: 3.")
+    ] = None,
+    direction: Annotated[
+        Literal["both", "forward", "backward"] | None,
+        typer.Option("--direction", help="Show paths this way. Text has paths only with this or --max-depth."),
+    ] = None,
+    include_candidates: options.CandidatesOption = False,
+    no_note_links: Annotated[
+        bool, typer.Option("--no-note-links", help="For a section, leave out the note's general edges.")
+    ] = False,
+    fail_on: options.FailOnOption = "never",
+    output_format: Annotated[Format | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
+    output: options.OutputOption = None,
+    vault: options.VaultOption = None,
+    dictionary: options.DictionaryOption = None,
+    no_cache: options.NoCacheOption = False,
+) -> None:
+    """Show the chains through a note, and their gaps.
+
+    \b
+    Examples:
+      mindnet inspect-chains note.md --section 3 --profile decisioning
+      mindnet inspect-chains "note.md#Why" --format json
+      mindnet inspect-chains note --template learning_loop --why
+      mindnet inspect-chains note --output Chain.canvas
+    """
+    chosen = options.chosen_format(output_format, output, {".md": "markdown", ".json": "json", ".canvas": "canvas"})
+    with_paths = max_depth is not None or direction is not None
+    shows_all_steps = chosen in ("json", "markdown") or (with_paths and output is not None)
+    asked = InspectOptions(
+        section=section,
+        line=line,
+        profile=profile,
+        template=template,
+        max_depth=3 if max_depth is None else max_depth,
+        direction=direction or "both",
+        include_candidates=include_candidates,
+        note_links=not no_note_links,
+        why=why,
+        most_steps=None if shows_all_steps else MOST_SHOWN + 1 if with_paths else 0,
+    )
+    opened = options.open_vault(vault, note, dictionary, no_cache)
+    inspection = inspect_note(opened, note, asked)
+    if chosen == "text":
+        emit(
+            inspection_lines(inspection, complete=output is not None, with_paths=with_paths),
+            opened.root,
+            output,
+            bound=True,
+        )
+    else:
+        emit(render_inspection(inspection, chosen), opened.root, output)
+    raise typer.Exit(int(reaches(inspection.findings, fail_on)))

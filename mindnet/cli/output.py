@@ -1,0 +1,56 @@
+"""Where a command's output goes: a terminal, a pipe or a file."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from mindnet.model.errors import MindnetError
+from mindnet.reports.lines import Line, bounded, plain_text, visible
+
+
+def use_utf8() -> None:
+    """Piped Python on Windows would write the ANSI code page and CRLF."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def write(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as problem:
+        # Python flushes once more at exit, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(problem, BrokenPipeError):
+            raise MindnetError(f"The output cannot be written: {problem.strerror}.") from problem
+
+
+def complain(message: str) -> None:
+    with suppress(OSError):
+        sys.stderr.write("mindnet: " + "".join(visible(row) + "\n" for row in message.split("\n")[:100]))
+        sys.stderr.flush()
+
+
+def emit(
+    report: str | Iterable[Line], root: Path | None = None, output: Path | None = None, *, bound: bool = False
+) -> None:
+    """After writing a file it prints the file's path, which Obsidian's Shell commands plugin can open."""
+    if output and root:
+        from mindnet.actions.saving import save_report
+
+        save_report(output, report if isinstance(report, str) else plain_text(report), root)
+        write(f"{visible(str(output))}\n")
+    elif isinstance(report, str):
+        write(report)
+    elif sys.stdout.isatty():
+        from rich.console import Console
+
+        from mindnet.reports.terminal import draw
+
+        draw(report, Console(), root.name if root else None)
+    else:
+        write(bounded(plain_text(report)) if bound else plain_text(report))

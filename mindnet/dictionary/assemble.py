@@ -1,0 +1,81 @@
+"""The four files to one `Dictionary`, with the built-in copies standing in where a file has nothing to say."""
+
+from mindnet.dictionary.roles import read_roles
+from mindnet.dictionary.schema import read_schema
+from mindnet.dictionary.sources import FoundFiles
+from mindnet.dictionary.templates import TemplatesReader
+from mindnet.dictionary.vocabulary import read_vocabulary
+from mindnet.files.yaml_reader import Complaints, YamlReader
+from mindnet.model.dictionary import Dictionary, Role, Vocabulary
+
+
+def assemble(files: FoundFiles) -> Dictionary:
+    complaints = Complaints()
+    complaints.notices += files.notices
+    chosen, builtin = dict(files.chosen), files.builtin
+
+    def name(kind: str) -> str:
+        return chosen[kind].source.name
+
+    def give_way(kind: str, lacking: str) -> None:
+        complaints.notices.append(f"{name(kind)} holds no {lacking}, so the built-in {kind} file is used.")
+        chosen[kind] = builtin[kind]
+
+    vocabulary = read_vocabulary(chosen["vocabulary"].text, name("vocabulary"), complaints)
+    if not vocabulary.words:
+        give_way("vocabulary", "table of edge types (a column headed Canonical or Type)")
+        vocabulary = read_vocabulary(chosen["vocabulary"].text, name("vocabulary"), complaints)
+
+    builtin_roles = read_roles(builtin["roles"].text, YamlReader("builtin", complaints), vocabulary)
+    own_roles = read_roles(chosen["roles"].text, YamlReader(name("roles"), complaints), vocabulary)
+    roles = own_roles.roles
+    if not roles and not complaints.errors:
+        give_way("roles", 'roles (under the key "roles")')
+        roles = builtin_roles.roles
+
+    reader = YamlReader(name("templates"), complaints)
+    usable_roles = builtin_roles.roles | roles if chosen["templates"].text == builtin["templates"].text else roles
+    own = used = TemplatesReader(reader, vocabulary, usable_roles or None).read(chosen["templates"].text)
+    if own.templates is None:
+        reader = YamlReader("builtin", complaints)
+        used = TemplatesReader(reader, vocabulary, builtin_roles.roles | roles).read(builtin["templates"].text)
+    complaints.raise_errors()
+    roles = {key: role for key, role in builtin_roles.roles.items() if key in used.used_roles} | roles
+
+    schema = read_schema(chosen["schema"].text, vocabulary)
+    if not schema and chosen["schema"].text.strip():
+        complaints.notices.append(
+            f'{name("schema")} holds no table under a "Source:" heading, so it prohibits nothing.'
+        )
+    return Dictionary(
+        vocabulary=vocabulary,
+        roles=roles,
+        opposed=(builtin_roles.opposed if own_roles.opposed is None else own_roles.opposed) or (),
+        acyclic=_acyclic_groups(vocabulary, builtin_roles.acyclic if own_roles.acyclic is None else own_roles.acyclic),
+        backward=_backward_types(vocabulary, roles),
+        templates=used.templates or (),
+        profiles=own.profiles,
+        default_required_links=own.required_links,
+        schema=schema,
+        sources={kind: file.source for kind, file in chosen.items()},
+        notices=tuple(dict.fromkeys(complaints.notices)),
+        ignored_keys=tuple(complaints.ignored_keys),
+    )
+
+
+def _acyclic_groups(vocabulary: Vocabulary, edge_types: tuple[str, ...] | None) -> tuple[frozenset[str], ...]:
+    """Parts and wholes are searched apart: a whole may consist of a part that supports it, and that is no circle."""
+    acyclic = vocabulary.with_inverses(edge_types or ())
+    hierarchy = vocabulary.with_inverses((vocabulary.canonical("part_of"), vocabulary.canonical("consists_of")))
+    return acyclic - hierarchy, acyclic & hierarchy
+
+
+def _backward_types(vocabulary: Vocabulary, roles: dict[str, Role]) -> dict[str, str]:
+    """Of a pair of inverses, the forward one is the one that a role lists, else the one named first."""
+    listed = {name for role in roles.values() for name in role.edge_types}
+    rank = {name: (name not in listed, position) for position, name in enumerate(vocabulary.inverses)}
+    return {
+        name: inverse
+        for name, inverse in vocabulary.inverses.items()
+        if inverse and vocabulary.inverse(inverse) == name and rank[inverse] < rank[name]
+    }

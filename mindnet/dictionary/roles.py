@@ -1,0 +1,45 @@
+"""chain_roles.yaml"""
+
+from typing import NamedTuple
+
+from mindnet.files.yaml_reader import YamlReader
+from mindnet.files.yaml_tree import Value
+from mindnet.model.dictionary import Role, Vocabulary
+from mindnet.model.names import as_name
+
+
+class RolesFile(NamedTuple):
+    roles: dict[str, Role]
+    # None where the file does not speak of them.
+    opposed: tuple[tuple[str, str], ...] | None
+    acyclic: tuple[str, ...] | None
+
+
+def read_roles(text: str, reader: YamlReader, vocabulary: Vocabulary) -> RolesFile:
+    def edge_types(value: Value | None, what: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(vocabulary.canonical, reader.names(value, what))))
+
+    top = reader.fields(reader.parse(text), "the file", ("roles", "opposed", "version"))
+    roles, acyclic, marks_acyclic = {}, list[str](), False
+    for key, (_, value) in reader.entries(top.get("roles"), "roles").items():
+        fields = {"edge_types": value}
+        if isinstance(value.data, dict):
+            fields = reader.fields(value, key, ("description", "edge_types", "causal", "acyclic"))
+        marks_acyclic |= "acyclic" in fields
+        roles[as_name(key)] = Role(
+            edge_types(fields.get("edge_types"), "edge_types"),
+            causal=bool(reader.boolean(fields.get("causal"), "causal")) or as_name(key) == "causal",
+        )
+        if reader.boolean(fields.get("acyclic"), "acyclic"):
+            acyclic += roles[as_name(key)].edge_types
+    pairs = reader.items(top.get("opposed"))
+    if len(pairs) == 2 and all(isinstance(pair.data, str) and "," not in pair.data for pair in pairs):
+        pairs = [top["opposed"]]
+    opposed = []
+    for pair in pairs:
+        names = edge_types(pair, "opposed")
+        if len(names) == 2:
+            opposed.append((names[0], names[1]))
+        else:
+            reader.error(pair, f'each item of opposed must be two edge types, not "{", ".join(names)}".')
+    return RolesFile(roles, tuple(opposed) if "opposed" in top else None, tuple(acyclic) if marks_acyclic else None)

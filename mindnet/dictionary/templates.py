@@ -1,0 +1,142 @@
+"""chain_templates.yaml"""
+
+from typing import NamedTuple
+
+from mindnet.files.yaml_reader import YamlReader
+from mindnet.files.yaml_tree import Value
+from mindnet.model.dictionary import WILDCARD, ProfileValues, Role, Slot, Template, TemplateLink, Vocabulary
+from mindnet.model.limits import MAX_SLOTS
+from mindnet.model.names import as_name, did_you_mean
+from mindnet.model.wording import quoted, some
+
+
+class TemplatesFile(NamedTuple):
+    # None where the file has no `templates` key.
+    templates: tuple[Template, ...] | None
+    profiles: dict[str, ProfileValues]
+    required_links: bool | None
+    used_roles: set[str]
+
+
+class TemplatesReader:
+    def __init__(self, reader: YamlReader, vocabulary: Vocabulary, roles: dict[str, Role] | None) -> None:
+        """`roles` is None when their file is broken: then no role can be called unknown."""
+        self._reader = reader
+        self._vocabulary = vocabulary
+        self._roles = roles
+        self._used_roles: set[str] = set()
+
+    def read(self, text: str) -> TemplatesFile:
+        reader = self._reader
+        top = reader.fields(reader.parse(text), "the file", ("version", "defaults", "templates", "profiles"))
+        if "profiles" in top:
+            reader.complaints.notices.append(
+                f'{reader.file}:{top["profiles"].line}: these profiles are ignored. They belong under "defaults".'
+            )
+        defaults = reader.fields(top.get("defaults"), "defaults", ("matching", "profiles"))
+        profiles = {
+            as_name(name): self._profile(name, entry.value)
+            for name, entry in reader.entries(defaults.get("profiles"), "profiles").items()
+        }
+        templates: dict[str, Template] = {}
+        for value in reader.items(top.get("templates")):
+            if (template := self._template(value)) and templates.setdefault(
+                as_name(template.name), template
+            ) is not template:
+                reader.error(value, f"there is already a template named {quoted(template.name)}.")
+        required_links = self._required_links(defaults.get("matching"))
+        found = tuple(templates.values()) if "templates" in top else None
+        return TemplatesFile(found, profiles, required_links, self._used_roles)
+
+    def _profile(self, name: str, value: Value) -> ProfileValues:
+        fields = self._reader.fields(value, f"the profile {name}", ProfileValues._fields)
+        required, slots, score = ProfileValues._fields
+        return ProfileValues(
+            self._reader.boolean(fields.get(required), required),
+            self._reader.integer(fields.get(slots), slots),
+            self._reader.integer(fields.get(score), score),
+        )
+
+    def _required_links(self, matching: Value | None) -> bool | None:
+        fields = self._reader.fields(matching, "matching", ("required_links",))
+        return self._reader.boolean(fields.get("required_links"), "required_links")
+
+    def _template(self, value: Value) -> Template | None:
+        reader = self._reader
+        if not isinstance(value.data, dict):
+            reader.wrong(value, "a template", "a mapping with a name and slots")
+            return None
+        fields = reader.fields(
+            value, "a template", ("name", "description", "slots", "links", "matching", "required_for")
+        )
+        name = reader.text(fields.get("name"), "name")
+        if not name:
+            reader.error(value, 'this template has no "name".')
+        slots = self._slots(fields.get("slots"))
+        if not 0 < len(slots) <= MAX_SLOTS:
+            reader.error(value, f"{quoted(name or '')} has {len(slots)} slots; a template takes 1 to {MAX_SLOTS}.")
+        links = tuple(link for item in reader.items(fields.get("links")) if (link := self._link(item, slots)))
+        required_for = reader.names(fields.get("required_for"), "required_for")
+        for node_type in required_for:
+            if not any(slot.takes((node_type,)) for slot in slots):
+                reader.error(fields["required_for"], f'required_for names "{node_type}", which no slot takes.')
+        description = reader.text(fields.get("description"), "description")
+        required_links = self._required_links(fields.get("matching"))
+        return Template(name, slots, links, description, required_links, required_for) if name else None
+
+    def _slots(self, value: Value | None) -> tuple[Slot, ...]:
+        reader = self._reader
+        slots: dict[str, Slot] = {}
+        for item in reader.words(value, "slots") if value and isinstance(value.data, str) else reader.items(value):
+            fields = {"id": item}
+            if isinstance(item.data, dict):
+                fields = reader.fields(item, "a slot", ("id", "allowed_node_types", "question", "description"))
+            slot_id = reader.text(fields.get("id"), "a slot's id")
+            types = reader.names(fields.get("allowed_node_types"), "allowed_node_types")
+            question = reader.text(fields.get("question"), "question")
+            if not slot_id:
+                reader.error(item, 'this slot has no "id".')
+            elif as_name(slot_id) in slots:
+                reader.error(item, f"there is already a slot named {quoted(slot_id)}.")
+            else:
+                slots[as_name(slot_id)] = Slot(slot_id, () if WILDCARD in types else types, question)
+        return tuple(slots.values())
+
+    def _link(self, value: Value, slots: tuple[Slot, ...]) -> TemplateLink | None:
+        reader = self._reader
+        if not isinstance(value.data, dict):
+            reader.wrong(value, "a link", 'a mapping with "from" and "to"')
+            return None
+        fields = reader.fields(
+            value, "a link", ("from", "to", "allowed_edge_roles", "allowed_edge_types", "description")
+        )
+        source, target = (self._slot_number(value, key, fields.get(key), slots) for key in ("from", "to"))
+        roles = reader.words(fields.get("allowed_edge_roles"), "allowed_edge_roles")
+        types = [name for role in roles for name in self._types_of(role)]
+        types += map(self._vocabulary.canonical, reader.names(fields.get("allowed_edge_types"), "allowed_edge_types"))
+        if source is None or target is None:
+            return None
+        if source == target:
+            reader.error(value, f"this link joins {quoted(slots[source].id)} to itself, which no edge can satisfy.")
+        return TemplateLink(source, target, tuple(dict.fromkeys(types)) if roles or types else None)
+
+    def _slot_number(self, link: Value, key: str, value: Value | None, slots: tuple[Slot, ...]) -> int | None:
+        name = self._reader.text(value, key)
+        if value is None or name is None:
+            self._reader.error(link, f'this link has no "{key}".')
+            return None
+        number = next((index for index, slot in enumerate(slots) if as_name(slot.id) == as_name(name)), None)
+        if number is None:
+            self._reader.error(value, f"unknown slot {quoted(name)}. The slots are: {some([s.id for s in slots], 10)}.")
+        return number
+
+    def _types_of(self, role: Value) -> tuple[str, ...]:
+        name = as_name(str(role.data))
+        if self._roles is None:
+            return ()
+        if name not in self._roles:
+            known = f"The roles are: {some(list(self._roles), 20)}.{did_you_mean(name, self._roles)}"
+            self._reader.error(role, f"unknown role {quoted(str(role.data))}. {known}")
+            return ()
+        self._used_roles.add(name)
+        return self._roles[name].edge_types

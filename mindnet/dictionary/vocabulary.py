@@ -1,0 +1,40 @@
+"""edge_vocabulary.md"""
+
+from mindnet.dictionary.tables import table_rows
+from mindnet.files.yaml_reader import Complaints
+from mindnet.model.dictionary import Vocabulary
+
+# The first that fits wins, since "Inverse type" and "Aliases of the type" hold "typ" too.
+_HEADERS = (
+    ("inverse", ("invers", "gegen")),
+    ("aliases", ("alias", "synonym")),
+    (None, ("description", "beschreibung", "note_typ", "node_typ", "typical", "typisch")),
+    ("type", ("canonical", "kanonisch", "typ")),
+)
+
+
+def _column(header: str) -> str | None:
+    return next((column for column, words in _HEADERS if any(word in header for word in words)), None)
+
+
+def read_vocabulary(text: str, file: str, complaints: Complaints) -> Vocabulary:
+    rows = [(row, names[0]) for row in table_rows(text, _column, "type") if (names := row.names("type"))]
+    words = {name: name for _, name in rows}
+    for row, name in rows:
+        for alias in [*row.names("type")[1:], *row.names("aliases")]:
+            if words.setdefault(alias, name) != name:
+                complaints.notices.append(
+                    f'{file}:{row.line}: "{alias}" already means {words[alias]}, so it is no alias of {name}.'
+                )
+    inverses: dict[str, str | None] = {}
+    for row, name in rows:
+        inverses.setdefault(name, None)
+        for spelled in row.names("inverse")[:1]:
+            inverse = words.setdefault(spelled, spelled)
+            for one, other in ((name, inverse), (inverse, name)):
+                if inverses.get(one) not in (None, other):
+                    complaints.notices.append(
+                        f"{file}:{row.line}: the inverse of {one} is already {inverses[one]}, not {other}."
+                    )
+                inverses[one] = inverses.get(one) or other
+    return Vocabulary(words, inverses)

@@ -1,0 +1,143 @@
+"""The typed graph of a vault. It loads a note only when a question reaches it."""
+
+from collections.abc import Iterable, Iterator
+
+from mindnet.graph.node_types import NodeTypes
+from mindnet.graph.outline import Outline, outline_of
+from mindnet.model.graph import Edge, Node, Statement
+from mindnet.model.note import is_note
+from mindnet.vault.vault import Vault
+
+
+class Graph:
+    def __init__(self, vault: Vault, *, include_candidates: bool = False, opened: str | None = None) -> None:
+        """`opened` is a note that was asked for by name, whose links count even if it is excluded."""
+        self.vault = vault
+        self.include_candidates = include_candidates
+        self._opened = opened
+        self._types = NodeTypes(vault.settings.node_types)
+        self._inverses = vault.dictionary.vocabulary.inverses
+        self._outlines: dict[str, Outline] = {}
+        self._nodes: dict[str, Node] = {}
+        self._written: dict[str, list[Statement]] = {}
+        # Statements by node, from the notes read so far. A node's list is whole once its file is in `_gathered`.
+        self._touching: dict[str, list[Statement]] = {}
+        self._gathered: set[str] = set()
+        self._is_whole = False
+
+    def outline(self, path: str) -> Outline:
+        outline = self._outlines.get(path)
+        if outline is None:
+            outline = outline_of(path, self.vault.note(path), self._types, self.vault.settings.inactive_statuses)
+            self._outlines[path] = outline
+            for node in outline.nodes:
+                self._nodes[node.id] = node
+        return outline
+
+    def node(self, node_id: str) -> Node:
+        """A section's id is only ever learnt from its outline, so an unseen id is a note's."""
+        return self._nodes.get(node_id) or self.outline(node_id).nodes[0]
+
+    def written_in(self, path: str) -> list[Statement]:
+        """The note's typed links to nodes, candidates included, in document order."""
+        written = self._written.get(path)
+        if written is None:
+            counts = path == self._opened or not self.vault.is_excluded(path)
+            written = self._written[path] = list(self._read_statements(path)) if counts else []
+            for statement in written:
+                if statement.scope != "candidate":
+                    self._touching.setdefault(statement.source, []).append(statement)
+                    self._touching.setdefault(statement.target, []).append(statement)
+        return written
+
+    def statements_at(self, node_id: str) -> list[Statement]:
+        """What is stated from or to the node, in no particular order."""
+        if not self._is_whole:
+            path = self._nodes[node_id].file if node_id in self._nodes else node_id
+            if path not in self._gathered:
+                self._gathered.add(path)
+                for source in (path, *self.vault.mentioning("typed", path)):
+                    self.written_in(source)
+        return self._touching.get(node_id, [])
+
+    def relations(self, node_id: str) -> dict[str, set[str]]:
+        """Each neighbour with the types that lead from the node to it. An edge with no inverse leads only one way."""
+        relations: dict[str, set[str]] = {}
+        for statement in self.statements_at(node_id):
+            if statement.source == node_id:
+                relations.setdefault(statement.target, set()).add(statement.type)
+            else:
+                types = relations.setdefault(statement.source, set())
+                if inverse := self._inverses.get(statement.type):
+                    types.add(inverse)
+        return relations
+
+    def edges_at(self, node_id: str) -> list[Edge]:
+        return self.as_edges(self.statements_at(node_id))
+
+    def statements_between(self, first: str, second: str) -> list[Statement]:
+        # Either node has them all, and one of the two may be a hub.
+        fewer = min(self.statements_at(first), self.statements_at(second), key=len)
+        return sorted(s for s in fewer if s.source in (first, second) and s.target in (first, second))
+
+    def leads(self, statement: Statement, source: str) -> str | None:
+        """The statement's type as read from its end `source`."""
+        return statement.type if statement.source == source else self._inverses.get(statement.type)
+
+    def load_all(self) -> None:
+        for path in self.vault.paths:
+            self.written_in(path)
+        self._is_whole = True
+
+    def all_edges(self) -> list[Edge]:
+        self.load_all()
+        return self.as_edges(s for written in self._written.values() for s in written if s.scope != "candidate")
+
+    def as_edges(self, statements: Iterable[Statement]) -> list[Edge]:
+        """Merges repeats and inverses. Sorted by source, type and target."""
+        backward = self.vault.dictionary.backward
+        merged: dict[tuple[str, str, str], list[Statement]] = {}
+        for statement in sorted(statements):
+            source, edge_type, target = statement.source, statement.type, statement.target
+            if edge_type in backward:
+                source, edge_type, target = target, backward[edge_type], source
+            elif self.is_symmetric(edge_type) and (target, edge_type, source) in merged:
+                source, target = target, source
+            merged.setdefault((source, edge_type, target), []).append(statement)
+        return [Edge(*key, tuple(merged[key])) for key in sorted(merged)]
+
+    def is_symmetric(self, edge_type: str) -> bool:
+        return self._inverses.get(edge_type) == edge_type
+
+    def _read_statements(self, path: str) -> Iterator[Statement]:
+        note = self.vault.note(path)
+        for link in note.links:
+            if not link.claims:
+                continue
+            resolved = self.vault.resolve(path, link)
+            target_file, target_section = resolved.target, resolved.target_section or 0
+            if resolved.type is None or target_file is None or not is_note(target_file):
+                continue
+            target = target_file
+            if target_section:
+                there = self.outline(target_file)
+                target = there.owners[target_section].id
+                target_section = target_section if there.scopes[target_section] == "section" else 0
+            section, outline = link.section, self.outline(path)
+            source, scope = outline.owners[section].id, outline.scopes[section]
+            if source != target:
+                yield Statement(
+                    path,
+                    link.line,
+                    link.column,
+                    section,
+                    note.sections[section].heading if section else None,
+                    "note" if scope == "candidate" and self.include_candidates else scope,
+                    source,
+                    resolved.type,
+                    resolved.spelled or resolved.type,
+                    link.written,
+                    target,
+                    target_file,
+                    target_section,
+                )

@@ -1,0 +1,74 @@
+"""A node's types: the names it was given, and what the settings and the built-in names make of them."""
+
+from collections.abc import Iterable
+
+from mindnet.model.graph import UNKNOWN_TYPE
+from mindnet.model.names import as_name
+from mindnet.model.note import Note
+from mindnet.model.settings import TypeRule
+
+_OTHER_NAMES = {
+    "experience": "incident postmortem post_mortem erfahrung erlebnis vorfall",
+    "insight": "lesson learning lesson_learned takeaway erkenntnis einsicht lektion",
+    "decision": "adr decision_record entscheidung beschluss",
+    "event": "ereignis",
+    "value": "wert",
+    "principle": "prinzip grundsatz",
+    "belief": "überzeugung glaubenssatz",
+    "claim": "hypothesis thesis behauptung hypothese these",
+    "goal": "objective ziel",
+    "risk": "risiko",
+    "task": "todo aufgabe",
+    "project": "projekt vorhaben",
+    "concept": "konzept begriff",
+    "source": "quelle",
+    "journal": "diary tagebuch",
+    "profile": "profil",
+    "trait": "eigenschaft",
+    "skill": "fähigkeit",
+    "role": "rolle",
+    "milestone": "meilenstein",
+    "open_question": "question frage offene_frage",
+}
+BUILTIN_NAMES = {name: node_type for node_type, names in _OTHER_NAMES.items() for name in names.split()}
+
+
+class NodeTypes:
+    def __init__(self, rules: tuple[TypeRule, ...]) -> None:
+        self._rules = rules
+        self._renamed: dict[str, list[str]] = {}
+        self._by_heading: dict[str, list[tuple[str, str]]] = {}
+        self._expanded: dict[tuple[str, ...], tuple[str, ...]] = {}
+        for rule in rules:
+            for name in rule.types:
+                self._renamed.setdefault(name, []).append(rule.node_type)
+            for note_type, heading in rule.headings:
+                self._by_heading.setdefault(heading.rstrip(":"), []).append((note_type, rule.node_type))
+
+    def of_note(self, path: str, note: Note) -> tuple[str, ...]:
+        mapped = [rule.node_type for rule in self._rules if _applies(rule, path, note)]
+        return self.expand([*note.names("type"), *mapped])
+
+    def of_heading(self, heading: str, note_types: tuple[str, ...]) -> tuple[str, ...] | None:
+        rules = self._by_heading.get(as_name(heading).rstrip(":"), ()) if self._by_heading else ()
+        return tuple(node_type for note_type, node_type in rules if note_type in (*note_types, "any")) or None
+
+    def expand(self, given: Iterable[str]) -> tuple[str, ...]:
+        """What each name stands for, then the name itself. A setting replaces a name's built-in meaning."""
+        key = tuple(given)
+        if key not in self._expanded:
+            names = []
+            for name in key:
+                for meaning in self._renamed.get(name, [name]):
+                    names += [BUILTIN_NAMES.get(meaning, meaning) if meaning not in self._renamed else meaning, meaning]
+                names.append(name)
+            self._expanded[key] = tuple(dict.fromkeys(names)) or (UNKNOWN_TYPE,)
+        return self._expanded[key]
+
+
+def _applies(rule: TypeRule, path: str, note: Note) -> bool:
+    return (
+        any(path.lower().startswith(f"{folder}/") for folder in rule.folders)
+        or any(f"{tag}/".startswith(f"{wanted}/") for wanted in rule.tags for tag in note.tags)
+        or any(value in note.names(key) for key, value in rule.properties)
+    )

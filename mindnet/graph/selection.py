@@ -1,0 +1,102 @@
+"""The part of a note that is inspected, and which edges are its own."""
+
+from typing import NamedTuple
+
+from mindnet.graph.graph import Graph
+from mindnet.model.errors import MindnetError
+from mindnet.model.graph import Edge, Node, Statement
+from mindnet.model.names import did_you_mean
+from mindnet.model.note import Note
+from mindnet.model.wording import clipped, counted, quoted
+from mindnet.vault.vault import Vault
+
+_LISTED_SECTIONS = 30
+
+
+class Selection(NamedTuple):
+    file: str
+    section: int
+    heading: str | None
+    line: int
+    # The numbers of the sections in it, and its lines.
+    sections: range
+    lines: range
+    # The node that it belongs to, then those inside it.
+    nodes: tuple[Node, ...]
+    # Whether it is only a part of its first node.
+    is_part: bool
+
+
+class OwnEdges(NamedTuple):
+    local: list[Edge]
+    general: list[Edge]
+
+
+def section_number(vault: Vault, path: str, section: str | None, line: int | None) -> int:
+    note = vault.note(path)
+    if line is not None:
+        # An editor may be ahead of the saved file, so a line past the end lies in the last section.
+        return max((number for number, found in enumerate(note.sections) if found.line <= line), default=0)
+    if section is None:
+        return 0
+    wanted = section.strip()
+    if wanted.isascii() and wanted.isdigit():
+        if len(wanted) < 10 and int(wanted) < len(note.sections):
+            return int(wanted)
+        raise MindnetError(_no_such_section(path, note, clipped(wanted), ""))
+    return section_named(vault, path, wanted)
+
+
+def section_named(vault: Vault, path: str, name: str) -> int:
+    note = vault.note(path)
+    # The text as it stands comes first: to a link, "C#" and "C++" are the same heading.
+    exact = (number for number, section in enumerate(note.sections) if section.heading == name)
+    number = next(exact, None)
+    if number is None:
+        number = vault.find_section(path, name)
+    if number is None:
+        hint = did_you_mean(name, (section.heading for section in note.sections[1:]))
+        raise MindnetError(_no_such_section(path, note, quoted(name), hint))
+    return number
+
+
+def _no_such_section(path: str, note: Note, wanted: str, hint: str) -> str:
+    headings = [f"\n  {number} {clipped(section.heading)}" for number, section in enumerate(note.sections) if number]
+    if not headings:
+        return f"{path} has no section {wanted}: it has no headings. Leave out --section to inspect the whole note."
+    rest = "\n  … (mindnet sections lists all)" if len(headings) > _LISTED_SECTIONS else ""
+    listed = "".join(headings[:_LISTED_SECTIONS])
+    return f"{path} has no section {wanted}.{hint} It has {counted(len(headings), 'section')}:{listed}{rest}"
+
+
+def select(graph: Graph, path: str, number: int) -> Selection:
+    note, outline = graph.vault.note(path), graph.outline(path)
+    chosen = note.sections[number]
+    first = 0 if number == note.title else number
+    lines = range(note.sections[first].line, note.sections[first].last_line + 1)
+    sections = range(first, sum(section.line < lines.stop for section in note.sections))
+    owner = outline.owners[first]
+    inside = [node for node in outline.nodes if node.section in sections and node is not owner]
+    heading = chosen.heading if number else None
+    return Selection(path, number, heading, chosen.line, sections, lines, (owner, *inside), owner.section != first)
+
+
+def own_edges(graph: Graph, selection: Selection, node: Node, *, note_links: bool) -> OwnEdges:
+    edges = graph.edges_at(node.id)
+    if not selection.is_part or node != selection.nodes[0]:
+        return OwnEdges(edges, [])
+
+    def is_local(statement: Statement) -> bool:
+        written_here = statement.source == node.id
+        return (statement.section if written_here else statement.target_section) in selection.sections
+
+    def is_general(statement: Statement) -> bool:
+        return statement.scope == "note" if statement.source == node.id else statement.target_section == node.section
+
+    own = OwnEdges([], [])
+    for edge in edges:
+        if any(map(is_local, edge.statements)):
+            own.local.append(edge)
+        elif note_links and any(map(is_general, edge.statements)):
+            own.general.append(edge)
+    return own

@@ -1,0 +1,101 @@
+"""What the dictionary files say, with all names in their compared form."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+WILDCARD = "any"
+Origin: TypeAlias = Literal["cli", "settings", "vault", "builtin"]
+
+
+class Vocabulary(NamedTuple):
+    # Every type and alias to its canonical type.
+    words: dict[str, str]
+    # Every canonical type, in the file's order, to its inverse.
+    inverses: dict[str, str | None]
+
+    def canonical(self, name: str) -> str:
+        return self.words.get(name, name)
+
+    def inverse(self, edge_type: str) -> str | None:
+        return self.inverses.get(edge_type)
+
+    def with_inverses(self, edge_types: tuple[str, ...]) -> frozenset[str]:
+        return frozenset(edge_types) | {inverse for name in edge_types if (inverse := self.inverse(name))}
+
+
+class Role(NamedTuple):
+    edge_types: tuple[str, ...]
+    causal: bool
+
+
+class Slot(NamedTuple):
+    id: str
+    # Empty where any node will do.
+    node_types: tuple[str, ...]
+    question: str | None = None
+
+    def takes(self, types: tuple[str, ...]) -> bool:
+        return not self.node_types or any(name in self.node_types for name in types)
+
+
+class TemplateLink(NamedTuple):
+    source: int
+    target: int
+    # None where any edge in either direction will do.
+    edge_types: tuple[str, ...] | None
+
+
+class Template(NamedTuple):
+    name: str
+    slots: tuple[Slot, ...]
+    links: tuple[TemplateLink, ...]
+    description: str | None = None
+    required_links: bool | None = None
+    required_for: tuple[str, ...] = ()
+
+
+class ProfileValues(NamedTuple):
+    """The fields are named as in the file. None where the file does not set one."""
+
+    required_links: bool | None
+    min_slots_filled_for_gap_findings: int | None
+    min_score_for_gap_findings: int | None
+
+
+class SchemaRow(NamedTuple):
+    typical: tuple[str, ...]
+    prohibited: tuple[str, ...]
+
+
+class Source(NamedTuple):
+    name: str
+    origin: Origin
+    sha256: str
+
+
+class Dictionary(NamedTuple):
+    vocabulary: Vocabulary
+    roles: dict[str, Role]
+    opposed: tuple[tuple[str, str], ...]
+    # Sets of types within which no circle may form.
+    acyclic: tuple[frozenset[str], ...]
+    # Types that are turned around when they become edges, each to its forward inverse.
+    backward: dict[str, str]
+    templates: tuple[Template, ...]
+    profiles: dict[str, ProfileValues]
+    default_required_links: bool | None
+    schema: dict[tuple[str, str], SchemaRow]
+    sources: dict[str, Source]
+    notices: tuple[str, ...]
+    ignored_keys: tuple[str, ...]
+
+    def schema_row(self, source_types: tuple[str, ...], target_types: tuple[str, ...]) -> SchemaRow | None:
+        """The most specific row. A named source outranks a named target."""
+        for sources in (source_types, (WILDCARD,)):
+            for source in sources:
+                for target in target_types:
+                    if row := self.schema.get((source, target)):
+                        return row
+            for source in sources:
+                if row := self.schema.get((source, WILDCARD)):
+                    return row
+        return None

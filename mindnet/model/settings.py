@@ -1,0 +1,52 @@
+"""The vault's settings. docs/settings.md explains each."""
+
+from typing import NamedTuple
+
+SETTINGS_FILE = ".mindnet.yaml"
+
+
+class TypeRule(NamedTuple):
+    """What else makes a node of this type."""
+
+    node_type: str
+    types: tuple[str, ...]
+    tags: tuple[str, ...]
+    folders: tuple[str, ...]
+    # Pairs of a property and a value, and of a note's type and a heading.
+    properties: tuple[tuple[str, str], ...]
+    headings: tuple[tuple[str, str], ...]
+
+
+class Settings(NamedTuple):
+    origins: dict[str, str]
+    severities: dict[str, str]
+    notices: tuple[str, ...] = ()
+    profile: str | None = None
+    templates_path: str | None = None
+    roles_path: str | None = None
+    vocabulary_path: str | None = None
+    schema_path: str | None = None
+    exclude: tuple[str, ...] = ()
+    node_types: tuple[TypeRule, ...] = ()
+    inactive_statuses: tuple[str, ...] = ("superseded", "rejected", "deprecated")
+    final_statuses: tuple[str, ...] = ("done", "failed")
+    note_template_path: str | None = None
+
+
+# Each key of the settings file to its field.
+FIELDS = {
+    "templateMatchingProfile": "profile",
+    "chainTemplatesPath": "templates_path",
+    "chainRolesPath": "roles_path",
+    "edgeVocabularyPath": "vocabulary_path",
+    "graphSchemaPath": "schema_path",
+    "exclude": "exclude",
+    "nodeTypes": "node_types",
+    "inactiveStatuses": "inactive_statuses",
+    "severities": "severities",
+    "finalStatuses": "final_statuses",
+    "noteTemplatePath": "note_template_path",
+}
+PLUGIN_KEYS = tuple(FIELDS)[:5]
+LIST_KEYS = ("exclude", "inactiveStatuses", "finalStatuses")
+MAPPING_KEYS = ("nodeTypes", "severities")

@@ -1,0 +1,76 @@
+"""The Markdown report of an inspection, for reading in Obsidian."""
+
+from mindnet.actions.chains import Chain
+from mindnet.actions.inspect import Inspection
+from mindnet.actions.saving import REPORT_PROPERTIES
+from mindnet.graph.paths import Step
+from mindnet.reports.markdown_parts import (
+    basis_section,
+    code,
+    escaped,
+    fenced,
+    node_link,
+    place_link,
+    repair_items,
+    section,
+    wikilink,
+)
+from mindnet.reports.mermaid import mermaid
+from mindnet.reports.picture import chain_picture
+from mindnet.reports.sentences import arithmetic, hop_text, links_origin, state, verdict, withheld_groups
+from mindnet.reports.text_parts import by_severity
+from mindnet.rules.gaps import wanted_types
+
+
+def inspection_markdown(inspection: Inspection) -> str:
+    selection, chains = inspection.selection, inspection.chains
+    where = wikilink(selection.file)
+    if selection.heading is not None:
+        where += f", section {selection.section}: {wikilink(selection.file, selection.heading, selection.heading)}"
+    lines = [
+        "# Chain report",
+        "",
+        f"> [!{'success' if inspection.is_whole else 'warning'}] {escaped(verdict(inspection))}",
+        f"> {where}",
+    ]
+    if chains:
+        lines += section(escaped(chains[0].match.template.name), chain_markdown(chains[0]))
+    else:
+        lines += ["", escaped(inspection.why_no_match or "")]
+    weaker = (chain.match for chain in chains[1:])
+    lines += section(
+        "Weaker matches", [f"- {code(m.template.name)}, score {m.score}: {escaped(state(m))}" for m in weaker]
+    )
+    findings = []
+    for finding in by_severity(inspection.findings):
+        findings.append(
+            f"- **{finding.severity}** {code(finding.code)} in {place_link(finding.file, finding.line)}: {escaped(finding.message)}"
+        )
+        findings += repair_items(finding.gap.repairs if finding.gap else ())
+    lines += section("Findings", findings or ["None."])
+    lines += section("Withheld by the profile", [f"- {escaped(text)}" for text in withheld_groups(inspection.withheld)])
+    lines += section("Neighbours", [f"- {node_link(node)}: {escaped(text)}" for node, text in inspection.reasons or ()])
+    lines += section("What leads here", list(map(_step, inspection.backward)))
+    lines += section("What follows", list(map(_step, inspection.forward)))
+    return REPORT_PROPERTIES + "\n".join([*lines, *basis_section(inspection.basis)]) + "\n"
+
+
+def chain_markdown(chain: Chain) -> list[str]:
+    template = chain.match.template
+    lines = [escaped(template.description), ""] if template.description else []
+    lines += [*fenced(mermaid(chain_picture(chain)), "mermaid"), ""]
+    for slot, node in zip(template.slots, chain.match.nodes, strict=True):
+        missing = f"*missing* ({escaped(wanted_types(slot))}). {escaped(slot.question or '')}".rstrip()
+        lines.append(f"- **{escaped(slot.id)}**: {f'{node_link(node)} ({escaped(node.type)})' if node else missing}")
+    for hop in chain.hops:
+        ends = " → ".join(escaped(template.slots[end].id) for end in hop.link[:2])
+        evidence = "".join(f" ({place_link(statement.file, statement.line)})" for statement in hop.statements[:1])
+        lines.append(f"- {'✓' if hop.satisfied else '✗'} {ends}: {escaped(hop_text(hop))}{evidence}")
+    return [*lines, "", f"{arithmetic(chain)} ({links_origin(chain)})"]
+
+
+def _step(step: Step) -> str:
+    first = step.edge.statements[0]
+    return (
+        f"- Step {step.depth}: {node_link(step.node)}, by {code(step.edge.type)} ({place_link(first.file, first.line)})"
+    )

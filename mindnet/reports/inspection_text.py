@@ -1,0 +1,118 @@
+"""The text report of an inspection. No part of it needs aligned columns: a hotkey shows it in any font."""
+
+from collections.abc import Iterator
+
+from mindnet.actions.chains import Chain, Hop
+from mindnet.actions.inspect import Inspection
+from mindnet.graph.paths import Step
+from mindnet.model.finding import Finding
+from mindnet.model.graph import Node
+from mindnet.model.wording import counted, quoted
+from mindnet.reports.lines import BLANK, Line, Span, dim, heading, line, place, visible
+from mindnet.reports.sentences import arithmetic, hop_text, links_origin, state, verdict, withheld_groups
+from mindnet.reports.text_parts import basis_lines, by_severity, code_span, node_span, repair_lines, severity_counts
+from mindnet.rules.gaps import wanted_types
+
+MOST_SHOWN = 12
+
+
+def inspection_lines(inspection: Inspection, *, complete: bool = False, with_paths: bool = False) -> list[Line]:
+    def section(title: str, groups: list[list[Line]]) -> list[Line]:
+        shown = groups if complete else groups[:MOST_SHOWN]
+        more = [line(dim("… and more. --output FILE writes all."), lead="  ")] if len(shown) < len(groups) else []
+        return [*heading(title), *(item for group in shown for item in group), *more] if groups else []
+
+    selection, chains = inspection.selection, inspection.chains
+    mark, style = ("✓", "bold green") if inspection.is_whole else ("✗", "bold yellow") if chains else ("–", "bold")
+    where = f", section {selection.section} {quoted(selection.heading)}" if selection.heading is not None else ""
+    lines = [
+        line(Span(f"{mark} {verdict(inspection)}", style)),
+        line(Span(selection.file + where, "dim", selection.file)),
+        BLANK,
+    ]
+    lines += chain_lines(chains[0], selection.nodes) if chains else [line(inspection.why_no_match or "")]
+    lines += section(
+        "Weaker matches", [[_weaker_match(chain, len(selection.nodes) > 1, selection.nodes)] for chain in chains[1:]]
+    )
+    findings = [list(_finding_lines(finding, selection.file)) for finding in by_severity(inspection.findings)]
+    lines += section(f"Findings: {severity_counts(inspection.findings)}", findings) or [BLANK, line("No findings.")]
+    if inspection.silenced:
+        lines.append(line(dim(f"{counted(inspection.silenced, 'finding')} silenced by ignores."), lead="  "))
+    lines += section(
+        "Withheld by the profile", [[line(text, lead="  ")] for text in withheld_groups(inspection.withheld)]
+    )
+    if inspection.reasons is not None:
+        reasons = [
+            line(node_span(node), dim(f" ({node.type})"), f": {text}", lead="  ") for node, text in inspection.reasons
+        ]
+        lines += [*heading("Neighbours"), *(reasons or [line("There are none.", lead="  ")])]
+    if with_paths:
+        lines += section("What leads here", _path_tree(inspection.backward, "←"))
+        lines += section("What follows", _path_tree(inspection.forward, "→"))
+    return [*lines, BLANK, *basis_lines(inspection.basis)]
+
+
+def chain_lines(chain: Chain, inspected: tuple[Node, ...] = ()) -> list[Line]:
+    """The slots from top to bottom. A link stands above the later of its two slots."""
+    match, template = chain.match, chain.match.template
+    lines = [line(Span(template.name, "bold"), dim(f": {template.description}" if template.description else ""))]
+    for number, (slot, node) in enumerate(zip(template.slots, match.nodes, strict=True)):
+        lines += [_hop_line(chain, hop) for hop in (*chain.hops, *chain.bridges) if max(hop.link[:2]) == number]
+        if node:
+            here = Span(" ◂ here" if node in inspected else "", "cyan")
+            lines.append(line(f"{slot.id}: ", node_span(node, "bold"), dim(f" ({node.type})"), here, lead="  ● "))
+        else:
+            lines.append(
+                line(f"{slot.id}: ", Span("missing", "bold yellow"), dim(f" ({wanted_types(slot)})"), lead="  ○ ")
+            )
+    return [*lines, line(arithmetic(chain), dim(f" ({links_origin(chain)})"), lead="  ")]
+
+
+def _hop_line(chain: Chain, hop: Hop) -> Line:
+    source, target = (chain.match.template.slots[end].id for end in hop.link[:2])
+    evidence = [Span("  "), place(hop.statements[0].file, hop.statements[0].line)] if hop.statements else []
+    if hop in chain.bridges:
+        return line(f"{source} and {target} are joined by {hop.statements[0].type}", *evidence, lead="  ┆ ")
+    way = {1: "↓", -1: "↑"}.get(hop.link.target - hop.link.source, f"{source} → {target}:")
+    mark = Span("✓ ", "green") if hop.satisfied else Span("✗ ", "bold yellow")
+    return line(mark, f"{way} {hop_text(hop)}", *evidence, lead="  │ " if hop.satisfied else "  ┆ ")
+
+
+def _weaker_match(chain: Chain, name_nodes: bool, inspected: tuple[Node, ...]) -> Line:
+    match = chain.match
+    at = next(
+        (f" at {quoted(node.heading or node.label)}" for node in match.filled if node in inspected and name_nodes), ""
+    )
+    mark = Span("✓ ", "green") if match.is_whole else Span("✗ ", "yellow")
+    return line(mark, f"{match.template.name}{at}, score {match.score}: {state(match)}", lead="  ")
+
+
+def _finding_lines(finding: Finding, inspected_file: str) -> Iterator[Line]:
+    where = (
+        Span(f"line {finding.line}", "dim", finding.file)
+        if finding.file == inspected_file
+        else place(finding.file, finding.line)
+    )
+    yield line(code_span(finding), ", ", where, f": {finding.message}", lead="  • ")
+    yield from repair_lines(finding.gap.repairs[:2] if finding.gap else (), "    ")
+
+
+def _path_tree(steps: list[Step], arrow: str) -> list[list[Line]]:
+    following: dict[str, list[Step]] = {}
+    for step in steps:
+        following.setdefault(step.previous, []).append(step)
+    lines, pending = [], [step for step in reversed(steps) if step.depth == 1]
+    while pending:
+        step = pending.pop()
+        first = step.edge.statements[0]
+        parts = (f"{step.edge.type} ", node_span(step.node, "bold"), " ", place(first.file, first.line))
+        lines.append([line(*parts, lead=f"{'  ' * min(step.depth, 12)}{arrow} ")])
+        pending += reversed(following.get(step.node.id, ()))
+    return lines
+
+
+def verdict_line(inspection: Inspection) -> str:
+    """One short line for a balloon, which takes its text as HTML."""
+    counts = severity_counts(finding for finding in inspection.findings if finding.severity != "info")
+    text = visible(verdict(inspection))[:200] + (f" ({counts})" if counts else "")
+    return text.translate(str.maketrans("<>&", "‹›＆")) + "\n"

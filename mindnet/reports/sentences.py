@@ -1,0 +1,59 @@
+"""What the text and the Markdown report of an inspection both say."""
+
+from mindnet.actions.chains import Chain, Hop
+from mindnet.actions.inspect import Inspection
+from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS, Match
+from mindnet.model.finding import Finding
+from mindnet.model.wording import counted, either
+from mindnet.rules.gaps import wanted_edge, what_it_lacks
+
+_LINKS_DECIDED_BY = {"profile": "profile", "template": "template", "defaults": "defaults", "builtin": "built in"}
+
+
+def verdict(inspection: Inspection) -> str:
+    if not inspection.chains:
+        return "No chain matches."
+    best, *others = (chain.match for chain in inspection.chains)
+    if best.is_whole:
+        gaps = sum(finding.gap is not None for finding in inspection.findings)
+        also = f" Weaker chains have {counted(gaps, 'gap')}." if gaps else ""
+        return f"Whole: {best.template.name} has every slot and every link.{also}"
+    whole = sum(match.is_whole for match in others)
+    also = f" {counted(whole, 'weaker chain is', 'weaker chains are')} whole." if whole else ""
+    return f"Not whole: {best.template.name} lacks {what_it_lacks(best)}.{also}"
+
+
+def arithmetic(chain: Chain) -> str:
+    match = chain.match
+    satisfied, unsatisfied = sum(match.satisfied), match.satisfied.count(False)
+    slots, links = counted(len(match.filled), "slot"), counted(satisfied, "link")
+    text = f"Score {match.score} = {slots}×{SLOT_POINTS} + {links}×{LINK_POINTS}"
+    if unsatisfied and match.links_required:
+        text += f" − {unsatisfied} missing×{LINK_PENALTY}"
+    return text
+
+
+def links_origin(chain: Chain) -> str:
+    value, origin = chain.required_links
+    return f"{_LINKS_DECIDED_BY[origin]}: links {'required' if value else 'optional'}"
+
+
+def state(match: Match) -> str:
+    return "whole" if match.is_whole else f"lacks {what_it_lacks(match)}"
+
+
+def hop_text(hop: Hop) -> str:
+    if hop.type:
+        return hop.type
+    if not hop.statements:
+        return f"needs {wanted_edge(hop.link, briefly=True)}"
+    return f"needs {wanted_edge(hop.link, briefly=True)}; has {'it the wrong way round' if hop.is_reversed else hop.statements[0].type}"
+
+
+def withheld_groups(withheld: list[Finding]) -> list[str]:
+    """A sentence for each template and reason."""
+    groups: dict[tuple[str, str | None], dict[str, None]] = {}
+    for finding in withheld:
+        if gap := finding.gap:
+            groups.setdefault((gap.template, finding.withheld), {})[gap.slot or " → ".join(gap.link or ())] = None
+    return [f"{template}: {', '.join(gaps)} ({reason})" for (template, reason), gaps in groups.items()]

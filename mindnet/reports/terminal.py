@@ -1,0 +1,38 @@
+"""Draws lines in a terminal. The only report module that loads rich."""
+
+import os
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from mindnet.reports.lines import Line, Span, visible
+
+# These print a link's escape sequence, where others that cannot link skip it.
+_TERMINALS_WITHOUT_LINKS = ("linux", "dumb", "cons25", "vt100")
+
+
+def obsidian_url(vault_name: str, note: str) -> str:
+    vault, file = (quote(value, safe="", errors="surrogateescape") for value in (vault_name, note))
+    return f"obsidian://open?vault={vault}&file={file}"
+
+
+def draw(lines: Iterable[Line], console: Console, vault_name: str | None) -> None:
+    can_link = vault_name and os.environ.get("TERM") not in _TERMINALS_WITHOUT_LINKS
+
+    def style(span: Span) -> Style:
+        link = obsidian_url(vault_name, span.note) if vault_name and can_link and span.note else None
+        return Style.parse(span.style or "none") + Style(link=link)
+
+    drawn = []
+    for item in lines:
+        text = Text.assemble(*((visible(span.text), style(span)) for span in item.spans))
+        # A wrapped line continues under its text, and keeps only the upright strokes of what leads it.
+        hanging = "".join(mark if mark in "│┆" else " " for mark in item.lead)
+        room = max(console.width - len(item.lead), 20)
+        for number, row in enumerate(text.wrap(console, room) if item.wraps and text.cell_len > room else [text]):
+            row.rstrip()
+            drawn.append(Text(hanging if number else item.lead) + row)
+    console.print(Text("\n").join(drawn), soft_wrap=True)

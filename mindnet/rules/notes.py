@@ -1,0 +1,27 @@
+"""Findings about notes as files: faults in one, and an id that two share."""
+
+from collections.abc import Iterator
+
+from mindnet.model.finding import Finding, Place
+from mindnet.model.names import fold
+from mindnet.model.wording import quoted, some
+from mindnet.vault.vault import Vault
+
+
+def fault_findings(vault: Vault, path: str) -> Iterator[Finding]:
+    for fault in vault.note(path).faults:
+        yield Finding(fault.code, path, fault.line, fault.column, fault.message, (path,))
+
+
+def duplicate_ids(vault: Vault) -> Iterator[Finding]:
+    holders: dict[str, list[str]] = {}
+    for path in vault.included_paths:
+        if "id" in (note := vault.note(path)).properties:
+            for value in dict.fromkeys(map(fold, note.values("id"))):
+                holders.setdefault(value, []).append(path)
+    for value, paths in holders.items():
+        if len(paths) > 1:
+            message = f"The id {quoted(value)} is shared by {some(paths)}."
+            yield Finding(
+                "duplicate_id", paths[0], 1, 0, message, (value, *paths), tuple(Place(path, 1) for path in paths)
+            )

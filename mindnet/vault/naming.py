@@ -1,0 +1,84 @@
+"""From what the user typed to notes of the vault."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from mindnet.model.errors import MindnetError
+from mindnet.model.names import closest, fold, nfc
+from mindnet.model.note import is_note, note_name
+from mindnet.model.wording import quoted, some
+from mindnet.vault.vault import Vault
+
+
+def find_note(vault: Vault, given: str) -> tuple[str, str | None]:
+    """The note's vault path, and the heading or block named after a `#`."""
+    if given.startswith("[[") and given.endswith("]]"):
+        given = given[2:-2].partition("|")[0]
+    # A file or folder name may hold a `#` itself, so the longest name that exists wins.
+    cuts = [len(given), *(index for index in range(len(given) - 1, 0, -1) if given[index] == "#")]
+    for cut in cuts:
+        if path := _file_named(vault, given[:cut]):
+            if not is_note(path):
+                raise MindnetError(f"{quoted(path)} is not a Markdown note.")
+            return path, given[cut + 1 :] or None
+    raise MindnetError(_no_such_note(vault, given[: cuts[-1]]))
+
+
+def notes_under(vault: Vault, given: list[str]) -> list[str]:
+    """The notes that files and folders name, less the excluded ones. Nothing given means all."""
+    if not given:
+        return vault.included_paths
+    chosen: set[str] = set()
+    for name in given:
+        folder = next((path for path in _vault_paths(vault, name) if os.path.isdir(vault.root / path)), None)
+        if folder is not None:
+            chosen.update(path for path in vault.paths if folder == "." or path.startswith(f"{folder}/"))
+        elif (path := _file_named(vault, name)) is not None:
+            chosen.add(path)
+        # A commit hook also passes files in dot folders, which are no part of the vault.
+        elif not any(os.path.isfile(vault.root / path) for path in _vault_paths(vault, name)):
+            raise MindnetError(_no_such_note(vault, name))
+    return [path for path in sorted(chosen) if is_note(path) and not vault.is_excluded(path)]
+
+
+def _vault_paths(vault: Vault, name: str) -> Iterator[str]:
+    """`name` as a path from the working folder, then from the root, as far as it stays in the vault."""
+    full = Path(os.path.abspath(name))
+    # The root may have been reached through a link, and the note may lie behind one.
+    through_link = (
+        vault.root / full.relative_to(above)
+        for above in (full, *full.parents)
+        if Path(os.path.realpath(above)) == vault.root
+    )
+    for path in (*through_link, Path(os.path.realpath(full)), Path(os.path.normpath(vault.root / name))):
+        if path.is_relative_to(vault.root):
+            yield nfc(path.relative_to(vault.root).as_posix())
+
+
+def _file_named(vault: Vault, name: str) -> str | None:
+    if "\0" in name or not name.strip():
+        return None
+    for path in _vault_paths(vault, name):
+        for candidate in (path, f"{path}.md"):
+            if vault.has_note(candidate):
+                return candidate
+        if path in vault.attachments:
+            return path
+    if os.path.isfile(name):
+        return None  # A namesake inside the vault is not the file that was asked for.
+    path, rivals = vault.resolver.resolve(name.replace("\\", "/"), "")
+    if path and rivals:
+        raise MindnetError(f"{quoted(name)} could be {some([path, *rivals])}. Give its path.")
+    return path
+
+
+def _no_such_note(vault: Vault, name: str) -> str:
+    if os.path.isfile(name):
+        return f"{name} is not in the vault {vault.root}: it lies outside, or in a dot folder. Name its vault with --vault."
+    if os.path.isdir(name):
+        return f"{name} is a folder. Name a note in the vault {vault.root}."
+    by_name = {note_name(path): path for path in reversed(vault.paths)}
+    guess = closest(note_name(name), by_name) or next((n for n in by_name if fold(note_name(name)) in fold(n)), None)
+    hint = f'Did you mean "{by_name[guess]}"?' if guess else "Check the name, or name the vault with --vault."
+    return f"There is no note {quoted(name)} in the vault {vault.root}. {hint}"

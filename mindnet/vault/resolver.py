@@ -1,0 +1,80 @@
+"""Which file a link means, by Obsidian's rules. docs/vault.md states them."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mindnet.model.names import fold
+
+
+class Resolution(NamedTuple):
+    path: str | None
+    # Namesakes that lost by the alphabet alone.
+    rivals: tuple[str, ...] = ()
+
+
+def name_key(path: str) -> str:
+    """Equal for a file and for every link that could resolve to it."""
+    name = fold(path.rpartition("/")[2])
+    while name.endswith(".md"):
+        name = name[:-3]
+    return name
+
+
+class Resolver:
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._by_name: dict[str, list[str]] = {}
+        for path in paths:
+            self._by_name.setdefault(path.rpartition("/")[2].lower(), []).append(path)
+        self._from_anywhere: dict[str, Resolution] = {}
+        self._endings: dict[str, list[tuple[str, str]]] = {}
+
+    def resolve(self, target: str, source: str) -> Resolution:
+        if known := self._from_anywhere.get(target):
+            return known
+        if not target:
+            return Resolution(source)
+        wanted = fold(target)
+        name = wanted.rpartition("/")[2]
+        if "." not in name or name not in self._by_name:
+            wanted, name = f"{wanted}.md", f"{name}.md"
+        candidates = self._by_name.get(name, ())
+        if not candidates or (len(candidates) == 1 and "/" not in wanted):
+            return self._from_anywhere.setdefault(target, Resolution(candidates[0] if candidates else None))
+        return self._among_namesakes(wanted, name, source.rpartition("/")[0].lower())
+
+    def _among_namesakes(self, wanted: str, name: str, folder: str) -> Resolution:
+        if wanted.startswith(("./", "../")):
+            wanted = _from_folder(wanted, folder)
+        whole = wanted.removeprefix("/")
+        if whole not in self._endings:
+            lowered = ((path.lower(), path) for path in self._by_name[name])
+            self._endings[whole] = sorted(pair for pair in lowered if pair[0].endswith(whole))
+        # Obsidian compares plain strings here, and takes no notice of where a folder's name ends.
+        ending = self._endings[whole]
+        exact = [path for lower, path in _starting_with(ending, whole) if lower == whole]
+        if exact or wanted.startswith("/"):
+            return _shortest(exact)
+        return _shortest([path for _, path in _starting_with(ending, folder) or ending])
+
+
+def _starting_with(pairs: list[tuple[str, str]], prefix: str) -> list[tuple[str, str]]:
+    return pairs[bisect_left(pairs, (prefix,)) : bisect_left(pairs, (prefix + "\U0010ffff",))]
+
+
+def _shortest(paths: list[str]) -> Resolution:
+    if not paths:
+        return Resolution(None)
+    length = min(map(len, paths))
+    first, *rivals = (path for path in paths if len(path) == length)
+    return Resolution(first, tuple(rivals))
+
+
+def _from_folder(target: str, folder: str) -> str:
+    parts = folder.split("/") if folder else []
+    for part in target.split("/"):
+        if part == "..":
+            del parts[-1:]
+        elif part != ".":
+            parts.append(part)
+    return "/".join(parts)

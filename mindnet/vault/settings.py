@@ -1,0 +1,102 @@
+"""Reads `.mindnet.yaml`, and under it the settings of the Obsidian plugin."""
+
+import json
+from typing import Any
+
+from mindnet.files.yaml_reader import Complaints, YamlReader
+from mindnet.files.yaml_tree import Value
+from mindnet.model.finding import DEFAULT_SEVERITIES, SEVERITIES
+from mindnet.model.names import as_name, did_you_mean, fold, value_name
+from mindnet.model.settings import FIELDS, LIST_KEYS, PLUGIN_KEYS, SETTINGS_FILE, Settings, TypeRule
+from mindnet.model.wording import quoted
+
+
+def read_settings(texts: dict[str, str]) -> Settings:
+    """`texts` maps each settings file to its text. The first file that sets a key wins."""
+    complaints = Complaints()
+    values: dict[str, Any] = {"severities": {}}
+    origins: dict[str, str] = {}
+    for file, text in texts.items():
+        found = _own(text, YamlReader(file, complaints)) if file == SETTINGS_FILE else _plugin(text, file, complaints)
+        for key, value in found.items():
+            if value is not None and key not in origins:
+                values[FIELDS[key]], origins[key] = value, file
+    complaints.raise_errors()
+    return Settings(origins=origins, notices=tuple(complaints.notices), **values)
+
+
+def _own(text: str, reader: YamlReader) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in reader.fields(reader.parse(text), "the file", FIELDS).items():
+        if key == "nodeTypes":
+            found[key] = tuple(_type_rule(name, rule, reader) for name, (_, rule) in reader.entries(value, key).items())
+        elif key == "severities":
+            found[key] = _severities(value, reader)
+        elif key == "exclude":
+            found[key] = reader.texts(value, key)
+        else:
+            found[key] = reader.names(value, key) if key in LIST_KEYS else reader.text(value, key)
+    return found
+
+
+def _plugin(text: str, file: str, complaints: Complaints) -> dict[str, object]:
+    try:
+        data = json.loads(text.strip() or "{}")
+    except (ValueError, RecursionError) as problem:
+        cause = getattr(problem, "msg", "it is too deep or too large")
+        complaints.errors.append(
+            (file, getattr(problem, "lineno", 1), f"broken JSON: {cause}. Mend or remove the file.")
+        )
+        return {}
+    found: dict[str, object] = {}
+    for key in PLUGIN_KEYS:
+        value = data.get(key) if isinstance(data, dict) else None
+        if isinstance(value, str):
+            found[key] = value.strip() or None
+        elif value is not None:
+            line = text.count("\n", 0, max(text.find(key), 0)) + 1
+            complaints.errors.append((file, line, f"{key} must be text, not {quoted(json.dumps(value))}."))
+    return found
+
+
+def _type_rule(name: str, value: Value, reader: YamlReader) -> TypeRule:
+    fields = {"types": value}
+    if isinstance(value.data, dict):
+        fields = reader.fields(value, name, ("types", "tags", "folders", "properties", "headings"))
+
+    def pairs(key: str) -> tuple[tuple[str, str], ...]:
+        return tuple(
+            (as_name(inner), value_name(text))
+            for inner, entry in reader.entries(fields.get(key), key).items()
+            # An unquoted `[[Books]]` is a list in a list.
+            for item in reader.items(entry.value)
+            for text in reader.texts(item, inner)
+        )
+
+    return TypeRule(
+        node_type=as_name(name),
+        types=reader.names(fields.get("types"), "types"),
+        tags=tuple(fold(str(tag.data)).lstrip("#") for tag in reader.words(fields.get("tags"), "tags")),
+        folders=tuple(
+            fold(path).replace("\\", "/").strip("/") for path in reader.texts(fields.get("folders"), "folders")
+        ),
+        properties=pairs("properties"),
+        headings=pairs("headings"),
+    )
+
+
+def _severities(value: Value, reader: YamlReader) -> dict[str, str]:
+    severities = {}
+    for key, entry in reader.entries(value, "severities").items():
+        code, level = as_name(key), as_name(reader.text(entry.value, key) or "")
+        if code not in DEFAULT_SEVERITIES:
+            # Only a notice, since a later version's settings may name codes that this one lacks.
+            place = f"{reader.file}:{entry.key.line}"
+            reader.complaints.notices.append(
+                f"{place}: no finding has the code {quoted(key)}.{did_you_mean(code, DEFAULT_SEVERITIES)}"
+            )
+        elif level in (*SEVERITIES, "off"):
+            severities[code] = level
+        else:
+            reader.error(entry.key, f"the severity of {code} must be error, warning, info or off, not {quoted(level)}.")
+    return severities

@@ -1,0 +1,185 @@
+"""The matcher against a brute-force reading of the rules in docs/chains.md."""
+
+from itertools import combinations, permutations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mindnet.chains import matcher as matcher_module
+from mindnet.chains.bounds import Relations
+from mindnet.chains.matcher import Matcher
+from mindnet.model.dictionary import Slot, Template, TemplateLink
+from mindnet.model.graph import Node
+
+INVERSES = {"causes": "caused_by", "caused_by": "causes", "near": "near", "cites": None}
+
+
+class MemoryGraph:
+    def __init__(self, types, edges, inactive=()):
+        self.nodes = {
+            name: Node(name, name, 0, 1, None, tuple(kinds), "rejected" if name in inactive else None)
+            for name, kinds in types.items()
+        }
+        self.edges = edges
+        self._relations = {name: {} for name in types}
+        for source, kind, target in edges:
+            self._relations[source].setdefault(target, set()).add(kind)
+            self._relations[target].setdefault(source, set()).update({INVERSES[kind]} - {None})
+
+    def node(self, name):
+        return self.nodes[name]
+
+    def relations(self, name):
+        return self._relations[name]
+
+
+def are_next_to_each_other(template, first, second, filled):
+    def reachable(may_pass):
+        seen, todo = {first}, [first]
+        while todo:
+            slot = todo.pop()
+            for link in template.links:
+                for here, there in (link[:2], link[1::-1]):
+                    if here == slot and there not in seen:
+                        seen.add(there)
+                        todo += [there] if may_pass(there) else []
+        return second in seen
+
+    return reachable(lambda slot: slot not in filled) or not reachable(lambda slot: True)
+
+
+def hangs_together(graph, template, placed):
+    touching = {frozenset((source, target)) for source, _, target in graph.edges}
+    reached = [next(iter(placed))]
+    for slot in reached:
+        reached += [
+            other
+            for other in placed
+            if other not in reached
+            and frozenset((placed[slot], placed[other])) in touching
+            and are_next_to_each_other(template, slot, other, placed)
+        ]
+    return len(reached) == len(placed)
+
+
+def is_satisfied(graph, link, placed):
+    ends = (placed.get(link.source), placed.get(link.target))
+    return any(
+        ((source, target) == ends and (link.edge_types is None or kind in link.edge_types))
+        or ((target, source) == ends and (link.edge_types is None or INVERSES[kind] in link.edge_types))
+        for source, kind, target in graph.edges
+    )
+
+
+def brute_force(graph, template, name, required, through):
+    count = len(template.slots)
+    usable = [other for other, node in graph.nodes.items() if other == name or not node.inactive]
+    matches = []
+    for size in range(1, count + 1):
+        for slots in combinations(range(count), size):
+            for names in permutations(usable, size):
+                placed = dict(zip(slots, names, strict=True))
+                if name not in names or not all(
+                    template.slots[s].takes(graph.nodes[n].types) for s, n in placed.items()
+                ):
+                    continue
+                if hangs_together(graph, template, placed):
+                    links = sum(is_satisfied(graph, link, placed) for link in template.links)
+                    score = 2 * size + 10 * links - (5 * (len(template.links) - links) if required else 0)
+                    order = [(slot not in placed, placed.get(slot)) for slot in range(count)]
+                    matches.append((-score, -links, order, set(names)))
+    larger = [match for match in matches if len(match[3]) > 1]
+    groups = [larger] if through is None else [[m for m in larger if m[3] & wanted] for wanted in through]
+    chosen = next(filter(None, groups), None) if larger else matches
+    if not chosen:
+        return None
+    score, _, order, _ = min(chosen)
+    return -score, [node for _, node in order]
+
+
+def found(match):
+    return match and (match.score, [node and node.id for node in match.nodes])
+
+
+@st.composite
+def worlds(draw):
+    rng = draw(st.randoms(use_true_random=True))
+    kinds = "xyz"[: rng.randint(1, 3)]
+    names = list("abcdef"[: rng.randint(2, 6)])
+    types = {name: rng.sample(kinds, rng.choice([1, 1, 1, len(kinds)])) for name in names}
+    pairs = [rng.sample(names, 2) for _ in range(rng.randint(0, 12))]
+    edges = [(source, rng.choice(list(INVERSES)), target) for source, target in pairs]
+    count = rng.randint(1, 5)
+    slots = tuple(Slot(f"s{n}", tuple(rng.sample(kinds, rng.choice([0, 1, 1])))) for n in range(count))
+    allowed = [None, ("causes",), ("causes",), ("causes", "caused_by"), ("near", "cites")]
+    ends = [rng.sample(range(count), 2) for _ in range(rng.randint(0, 6) if count > 1 else 0)]
+    links = tuple(TemplateLink(source, target, rng.choice(allowed)) for source, target in ends)
+    graph = MemoryGraph(types, edges, [name for name in names if rng.random() < 0.1])
+    return graph, Template("t", slots, links), rng.random() < 0.5, rng
+
+
+@settings(max_examples=250)
+@given(worlds())
+def test_the_matcher_equals_brute_force(world):
+    graph, template, required, rng = world
+    matcher = Matcher(Relations(graph), template, links_required=required)
+    for name, node in graph.nodes.items():
+        groups = {other: rng.randrange(3) for other in sorted(graph.relations(name))}
+        through = rng.choice([None, [{other for other in groups if groups[other] == group} for group in (0, 1)]])
+        match = matcher.best(node, through)
+        assert found(match) == brute_force(graph, template, name, required, through)
+        assert match is None or match.exhaustive
+
+
+@settings(max_examples=100)
+@given(worlds(), st.integers(0, 60))
+def test_a_spent_budget_still_gives_a_valid_match(world, budget):
+    graph, template, required, _ = world
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(matcher_module, "STEP_BUDGET", budget)
+        match = Matcher(Relations(graph), template, links_required=required).best(graph.nodes["a"])
+    best = brute_force(graph, template, "a", required, None)
+    assert (match is None) == (best is None)
+    if match:
+        placed = {slot: node.id for slot, node in enumerate(match.nodes) if node}
+        assert "a" in placed.values()
+        assert len(set(placed.values())) == len(placed)
+        assert hangs_together(graph, template, placed)
+        assert found(match) == best or not match.exhaustive
+
+
+def hub_world(kinds, edge_kinds):
+    """3,000 neighbours of the hub, each with two more edges among themselves."""
+    names = [f"n{number:04}" for number in range(3000)]
+    types = {name: [kinds[number % len(kinds)]] for number, name in enumerate(names)} | {"hub": [kinds[2 % len(kinds)]]}
+    edges = [(name, edge_kinds[number // 5 % len(edge_kinds)], "hub") for number, name in enumerate(names)]
+    for number, name in enumerate(names):
+        for step in (1, 1234):
+            edges.append((name, edge_kinds[number // 7 % len(edge_kinds)], names[(number + step) % 3000]))
+    return MemoryGraph(types, edges)
+
+
+def five_slots(kinds, extra=()):
+    slots = tuple(Slot(f"s{number}", (kind,) if kind else ()) for number, kind in enumerate(kinds))
+    ends = [(0, 1), (1, 2), (2, 3), (3, 4), *extra]
+    return Template("five", slots, tuple(TemplateLink(source, target, ("causes",)) for source, target in ends))
+
+
+@pytest.mark.parametrize("extra", [(), [(4, 0)], [(1, 3)]], ids=["line", "ring", "join"])
+@pytest.mark.parametrize("kinds", ["vwxyz", "vwxvw", "xwxwx"])
+@pytest.mark.parametrize("edge_kinds", [["causes", "caused_by", "near"], ["near"]], ids=["causal", "no-cause"])
+def test_a_hub_stays_exhaustive(edge_kinds, kinds, extra):
+    graph = hub_world("vwxyz", edge_kinds)
+    for name in ("hub", "n0001"):
+        match = Matcher(Relations(graph), five_slots(kinds, extra), links_required=True).best(graph.nodes[name])
+        assert match.exhaustive
+        assert len(match.filled) == 5
+
+
+def test_ten_slots_that_take_anything_end_with_a_match_that_says_so():
+    graph = hub_world("x", ["near"])
+    template = Template("loose", tuple(Slot(f"s{number}", ()) for number in range(10)), ())
+    match = Matcher(Relations(graph), template, links_required=False).best(graph.nodes["hub"])
+    assert not match.exhaustive
+    assert len(match.filled) == 10

@@ -1,0 +1,5 @@
+roles:
+  causal:
+    description: Ursache und Wirkung
+    edge_types: [resulted_in]
+  leitend: [guides]
