@@ -4,13 +4,20 @@ from collections.abc import Iterable, Iterator
 
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import own_edges, select
-from mindnet.model.finding import DEFAULT_SEVERITIES, Finding, Gap, Place
+from mindnet.model.errors import MindnetError
+from mindnet.model.finding import DEFAULT_SEVERITIES, NODE_CODES, Finding, Gap, Place
 from mindnet.model.graph import Node
-from mindnet.model.names import did_you_mean
+from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.note import Ignore
 from mindnet.model.wording import quoted
 
-_ABOUT_A_NODE = ("incomplete_chain", "search_limit")
+
+def known_code(spelled: str, place: str = "") -> str:
+    code = as_name(spelled)
+    if code not in DEFAULT_SEVERITIES:
+        hint = did_you_mean(code, DEFAULT_SEVERITIES) or " mindnet explain lists them."
+        raise MindnetError(f"{place}No finding has the code {quoted(spelled)}.{hint}")
+    return code
 
 
 class Judge:
@@ -61,7 +68,7 @@ class Judge:
                 if ignore.code == finding.code:
                     selection = select(self._graph, file, ignore.section)
                     # A finding about a whole node stands at the node's first line.
-                    about_its_node = finding.code in _ABOUT_A_NODE and selection.nodes[0].line == line
+                    about_its_node = finding.code in NODE_CODES and selection.nodes[0].line == line
                     if line in selection.lines or about_its_node:
                         yield file, ignore
 

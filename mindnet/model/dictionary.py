@@ -52,6 +52,9 @@ class Template(NamedTuple):
     required_links: bool | None = None
     required_for: tuple[str, ...] = ()
 
+    def slot_number(self, slot_id: str | None) -> int:
+        return [slot.id for slot in self.slots].index(slot_id or "")
+
 
 class ProfileValues(NamedTuple):
     """The fields are named as in the file. None where the file does not set one."""

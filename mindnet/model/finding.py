@@ -6,6 +6,10 @@ from typing import NamedTuple
 from mindnet.model.graph import Node
 
 SEVERITIES = ("info", "warning", "error")
+# About a template and a node, in that order.
+NODE_CODES = ("incomplete_chain", "search_limit")
+# Only `inspect-chains` raises these.
+SELECTION_CODES = ("only_candidates", "missing_edges", "no_causal_roles", "one_sided_connectivity")
 DEFAULT_SEVERITIES = {
     "missing_slot": "warning",
     "missing_link": "warning",
@@ -26,10 +30,7 @@ DEFAULT_SEVERITIES = {
     "unreadable_note": "warning",
     "duplicate_id": "warning",
     "unused_ignore": "warning",
-    "only_candidates": "info",
-    "missing_edges": "info",
-    "no_causal_roles": "info",
-    "one_sided_connectivity": "info",
+    **dict.fromkeys(SELECTION_CODES, "info"),
 }
 
 
@@ -61,6 +62,8 @@ class Gap(NamedTuple):
     # The nodes next to it, and what fills each slot of its chain.
     beside: tuple[Node, ...]
     nodes: tuple[Node | None, ...]
+    # Whether closing it would make the chain whole.
+    is_last: bool
     repairs: tuple[Repair, ...] = ()
 
     @property
@@ -83,6 +86,10 @@ class Finding(NamedTuple):
     # Why the profile keeps it out of the report.
     withheld: str | None = None
     severity: str = ""
+
+    @property
+    def template(self) -> str | None:
+        return self.gap.template if self.gap else self.about[0] if self.code in NODE_CODES else None
 
     @property
     def key(self) -> tuple[str, tuple[str, ...]]:

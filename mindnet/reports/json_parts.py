@@ -106,8 +106,9 @@ def finding_json(finding: Finding) -> Json:
     }
     if len(finding.related) > 1:
         data["related"] = [{"file": place.file, "line": place.line} for place in finding.related]
+    if finding.template:
+        data["templateName"] = finding.template
     if gap := finding.gap:
-        data["templateName"] = gap.template
         data |= {"from": gap.link[0], "to": gap.link[1]} if gap.link else {"slot": gap.slot, "question": gap.question}
         data["nextTo"] = [node.id for node in gap.beside]
         if gap.repairs:

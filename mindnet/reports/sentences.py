@@ -4,7 +4,7 @@ from mindnet.actions.chains import Chain, Hop
 from mindnet.actions.inspect import Inspection
 from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS, Match
 from mindnet.model.finding import Finding
-from mindnet.model.wording import counted, either
+from mindnet.model.wording import counted
 from mindnet.rules.gaps import wanted_edge, what_it_lacks
 
 _LINKS_DECIDED_BY = {"profile": "profile", "template": "template", "defaults": "defaults", "builtin": "built in"}

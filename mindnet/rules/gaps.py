@@ -9,8 +9,6 @@ from mindnet.model.finding import Finding, Gap
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 
-GAP_CODES = ("missing_slot", "missing_link")
-
 
 def wanted_types(slot: Slot) -> str:
     return either(slot.node_types) or "any note"
@@ -30,6 +28,7 @@ def gap_findings(
     """Each stands at one of the nodes that reach the match. `all_links` adds links that are not required, as withheld."""
     template = match.template
     withheld = profile.withholds(len(match.filled), match.score)
+    is_last = match.nodes.count(None) + len(match.open_links()) == 1
 
     def finding(code: str, message: str, names: tuple[str, ...], gap: Gap, reason: str | None) -> Finding:
         place = next((node for node in reached_by if node in gap.beside), reached_by[0])
@@ -43,13 +42,13 @@ def gap_findings(
             message = (
                 f"{template.name} lacks its {slot.id} ({wanted_types(slot)}) next to {labels}. {slot.question or ''}"
             )
-            gap = Gap(template.name, slot.id, None, slot.question, slot.node_types, beside, match.nodes)
+            gap = Gap(template.name, slot.id, None, slot.question, slot.node_types, beside, match.nodes, is_last)
             yield finding("missing_slot", message.rstrip(), (slot.id,), gap, withheld)
     for link in match.open_links() if match.links_required or all_links else ():
         source, target = (node for node in (match.nodes[link.source], match.nodes[link.target]) if node)
         ends = (template.slots[link.source].id, template.slots[link.target].id)
         message = f"{template.name} needs {wanted_edge(link)} from {quoted(source.label)} to {quoted(target.label)}."
-        gap = Gap(template.name, None, ends, None, link.edge_types or (), (source, target), match.nodes)
+        gap = Gap(template.name, None, ends, None, link.edge_types or (), (source, target), match.nodes, is_last)
         yield finding(
             "missing_link", message, ends, gap, withheld if match.links_required else "links are not required"
         )

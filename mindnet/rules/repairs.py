@@ -13,7 +13,7 @@ from mindnet.model.note import is_note
 from mindnet.model.wording import quoted
 from mindnet.vault.guesses import link_text
 
-_MOST_REPAIRS = 3
+MOST_REPAIRS = 3
 
 
 class Hint(NamedTuple):
@@ -33,16 +33,16 @@ class Repairs:
         self._fitting = cache(self._fitting_hints)
         self._written = cache(self._hints_written_in)
 
-    def added_to(self, finding: Finding) -> Finding:
-        gap = finding.gap
-        if gap is None:
-            return finding
+    def of(self, gap: Gap) -> tuple[Repair, ...]:
         found = self._for_slot(gap) if gap.slot else self._for_link(gap)
-        return finding._replace(gap=gap._replace(repairs=tuple(islice(filter(None, found), _MOST_REPAIRS))))
+        return tuple(islice(filter(None, found), MOST_REPAIRS))
+
+    def added_to(self, finding: Finding) -> Finding:
+        return finding._replace(gap=finding.gap._replace(repairs=self.of(finding.gap))) if finding.gap else finding
 
     def _for_slot(self, gap: Gap) -> Iterator[Repair | None]:
         template = self._templates[gap.template]
-        empty = next(number for number, slot in enumerate(template.slots) if slot.id == gap.slot)
+        empty = template.slot_number(gap.slot)
         for number, node in enumerate(gap.nodes):
             if node is None:
                 continue

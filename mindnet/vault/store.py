@@ -5,7 +5,7 @@ import os
 import pickle
 import sqlite3
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import cache
 from hashlib import blake2b

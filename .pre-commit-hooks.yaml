@@ -1,0 +1,8 @@
+- id: mindnet-check
+  name: mindnet check
+  description: Check the typed links and chains of a Markdown vault.
+  entry: mindnet check --format concise
+  language: python
+  # Deleting or renaming one note can break another, so every commit checks the whole vault.
+  pass_filenames: false
+  always_run: true

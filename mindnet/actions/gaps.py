@@ -1,0 +1,129 @@
+"""`mindnet gaps`: what to write next, ranked by how many chains it would complete."""
+
+from collections import Counter
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from mindnet.actions.chains import Basis, basis_of
+from mindnet.actions.judging import Judge
+from mindnet.actions.survey import survey
+from mindnet.actions.totals import Totals, count_by
+from mindnet.actions.where import notes_where
+from mindnet.graph.graph import Graph
+from mindnet.model.dictionary import Template
+from mindnet.model.finding import Finding, Gap, Repair
+from mindnet.model.wording import either, quoted
+from mindnet.rules.gaps import stands_alone
+from mindnet.rules.repairs import MOST_REPAIRS, Repairs
+from mindnet.vault.naming import notes_under
+from mindnet.vault.vault import Vault
+
+# One thing that a user could write: a type of note or edge, and where. Gaps of several chains may share one.
+Move: TypeAlias = tuple[str, tuple[object, ...]]
+
+
+class GapsOptions(NamedTuple):
+    paths: list[str]
+    profile: str | None = None
+    template: str | None = None
+    where: str | None = None
+    count_by: str | None = None
+    include_candidates: bool = False
+    limit: int | None = None
+
+
+class WorkItem(NamedTuple):
+    todo: str
+    # The first is one that the profile reports, if it reports any.
+    gaps: list[Finding]
+    completes: int
+    chains: int
+    repairs: tuple[Repair, ...] = ()
+
+    @property
+    def is_reported(self) -> bool:
+        return self.gaps[0].withheld is None
+
+    @property
+    def templates(self) -> list[str]:
+        return list(dict.fromkeys(finding.template for finding in self.gaps if finding.template))
+
+
+class Worklist(NamedTuple):
+    basis: Basis
+    items: list[WorkItem]
+    total: int
+    reported: int
+    totals: Totals | None
+
+
+def find_gaps(vault: Vault, options: GapsOptions) -> Worklist:
+    basis = basis_of(vault, options.profile)
+    graph = Graph(vault, include_candidates=options.include_candidates)
+    paths = notes_where(graph, notes_under(vault, options.paths), options.where)
+    found, judge = survey(graph, basis.profile, paths, options.template), Judge(graph)
+    templates = {template.name: template for template in vault.dictionary.templates}
+    items = _work_items(judge.judged(found.gaps(basis.profile, all_links=True)), templates)
+    for node, all_gaps in found.gaps_of_lone_nodes(basis.profile):
+        if gaps := judge.judged(all_gaps):
+            completes = sum(finding.gap is not None and finding.gap.is_last for finding in gaps)
+            todo = f"Connect {quoted(node.label)}, which stands alone"
+            items.append(WorkItem(todo, [stands_alone(node, gaps), *gaps], completes, len(found.alone[node])))
+    items.sort(key=lambda item: (-item.completes, -_progress(item), -item.chains, item.gaps[0].order))
+    totals = count_by(graph, (item.gaps[0] for item in items), options.count_by) if options.count_by else None
+    repairs = Repairs(graph)
+    shown = [] if totals else [_with_repairs(item, repairs) for item in islice(items, options.limit)]
+    return Worklist(basis, shown, len(items), sum(item.is_reported for item in items), totals)
+
+
+def _progress(item: WorkItem) -> float:
+    """How much of its fullest chain stands."""
+    return max(len(finding.gap.chain) / len(finding.gap.nodes) for finding in item.gaps if finding.gap)
+
+
+def _work_items(findings: list[Finding], templates: dict[str, Template]) -> list[WorkItem]:
+    gaps = [(finding, finding.gap, _moves(finding.gap, templates)) for finding in findings if finding.gap]
+    completes = Counter(move for _, gap, moves in gaps if gap.is_last for move in moves)
+    advances = Counter(move for _, _, moves in gaps for move in moves)
+    groups: dict[Move, list[tuple[Finding, Gap]]] = {}
+    for finding, gap, moves in gaps:
+        groups.setdefault(max(moves, key=lambda move: (completes[move], advances[move])), []).append((finding, gap))
+    items = []
+    for group in groups.values():
+        group.sort(key=lambda pair: (pair[0].withheld is not None, not pair[1].is_last))
+        chains = {(gap.template, gap.nodes): gap.is_last for _, gap in group}
+        items.append(
+            WorkItem(
+                _todo([gap for _, gap in group]), [finding for finding, _ in group], sum(chains.values()), len(chains)
+            )
+        )
+    return items
+
+
+def _moves(gap: Gap, templates: dict[str, Template]) -> list[Move]:
+    where: tuple[object, ...] = ("edge", *(node.id for node in gap.beside))
+    if gap.slot is not None:
+        template = templates[gap.template]
+        empty = template.slot_number(gap.slot)
+        ends = ((link, gap.nodes[link.source + link.target - empty]) for link in template.links if empty in link[:2])
+        edges = sorted((node.id, link.source == empty, (link.edge_types or ())[:1]) for link, node in ends if node)
+        # A slot that no link ties to a filled one cannot be written yet, and is shared with no other.
+        where = ("note", *edges) if edges else (gap.template, gap.slot, *where)
+    return [(name, where) for name in gap.wanted or ("",)]
+
+
+def _todo(gaps: list[Gap]) -> str:
+    first = gaps[0]
+    named = [gap.wanted for gap in gaps if gap.wanted]
+    wanted = [name for name in (named[0] if named else ()) if all(name in other for other in named)]
+    labels = [quoted(node.label) for node in first.beside]
+    if first.link:
+        return f"Add {wanted[0] if wanted else 'an edge'} from {labels[0]} to {labels[1]}"
+    kind = either(wanted) or "note"
+    return f"Add {'an' if kind[0] in 'aeiou' else 'a'} {kind} as the {first.slot} next to {either(labels, 'and')}"
+
+
+def _with_repairs(item: WorkItem, repairs: Repairs) -> WorkItem:
+    distinct = {finding.key: finding.gap for finding in item.gaps if finding.gap}
+    found = {(repair.into, repair.paste): repair for gap in distinct.values() for repair in repairs.of(gap)}
+    return item._replace(repairs=tuple(found.values())[:MOST_REPAIRS])

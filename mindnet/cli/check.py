@@ -1,0 +1,101 @@
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from mindnet.actions.baseline import BASELINE_FILE
+from mindnet.actions.check import Checked, CheckOptions, check_vault
+from mindnet.cli import options
+from mindnet.cli.output import emit
+from mindnet.model.errors import MindnetError
+from mindnet.model.finding import reaches
+from mindnet.model.wording import counted
+from mindnet.reports.check import check_json, check_lines, totals_json, totals_lines
+from mindnet.reports.json_parts import dumps
+from mindnet.reports.lines import Line, line
+from mindnet.vault.vault import Vault
+
+app = options.command_app()
+
+
+@app.command()
+def check(
+    paths: options.PathsArgument = None,
+    profile: options.ProfileOption = None,
+    select: Annotated[
+        list[str] | None, typer.Option("--select", metavar="CODES", help="Report only these codes.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option("--ignore", metavar="CODES", help="Leave these codes out.")
+    ] = None,
+    where: options.WhereOption = None,
+    count_by: options.CountByOption = None,
+    include_candidates: options.CandidatesOption = False,
+    fail_on: options.FailOnOption = "error",
+    write_baseline: Annotated[
+        bool, typer.Option("--write-baseline", help="Accept today's findings; later runs report only new ones.")
+    ] = False,
+    no_baseline: Annotated[bool, typer.Option("--no-baseline", help="Report accepted findings too.")] = False,
+    output_format: Annotated[
+        Literal["text", "concise", "json", "sarif", "github"] | None, typer.Option("--format", help=options.FORMAT_HELP)
+    ] = None,
+    output: options.OutputOption = None,
+    vault: options.VaultOption = None,
+    dictionary: options.DictionaryOption = None,
+    no_cache: options.NoCacheOption = False,
+) -> None:
+    """Check the whole vault, or some notes of it.
+
+    \b
+    Examples:
+      mindnet check
+      mindnet check Decisions --profile decisioning --fail-on warning
+      mindnet check --select broken_link,dangling_target --format concise
+      mindnet check --where 'status != "draft"' --count-by folder
+    """
+    chosen = options.chosen_format(output_format, output, {".json": "json", ".sarif": "sarif"})
+    if count_by and chosen not in ("text", "json"):
+        raise MindnetError("--count-by works with --format text or json.")
+    opened = options.open_vault(vault, paths, dictionary, no_cache)
+    asked = CheckOptions(
+        paths or [],
+        select or [],
+        ignore or [],
+        profile,
+        where,
+        count_by,
+        include_candidates,
+        not no_baseline,
+        write_baseline,
+    )
+    checked = check_vault(opened, asked)
+    if write_baseline and chosen == "text":
+        emit(
+            [line(f"{counted(checked.in_baseline, 'finding')} accepted in {opened.root / BASELINE_FILE}")],
+            opened.root,
+            output,
+        )
+    else:
+        emit(_report(checked, chosen, opened, complete=output is not None), opened.root, output, bound=True)
+    raise typer.Exit(int(reaches(checked.findings, fail_on)))
+
+
+def _report(checked: Checked, chosen: str, vault: Vault, *, complete: bool) -> str | list[Line]:
+    if checked.totals:
+        return dumps(totals_json(checked.totals)) if chosen == "json" else totals_lines(checked.totals)
+    if chosen in ("text", "json"):
+        return dumps(check_json(checked)) if chosen == "json" else check_lines(checked, complete=complete)
+    from mindnet.reports.annotations import concise, github, sarif
+
+    here = Path.cwd()
+    start = here if vault.root.is_relative_to(here) or here.is_relative_to(vault.root) else vault.root
+
+    def locate(path: str) -> str:
+        return os.path.relpath(vault.file_of(path), start).replace(os.sep, "/")
+
+    return (
+        dumps(sarif(checked, locate))
+        if chosen == "sarif"
+        else (github if chosen == "github" else concise)(checked, locate)
+    )

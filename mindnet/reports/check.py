@@ -1,0 +1,86 @@
+"""The report of `check` for people, and as JSON."""
+
+from collections import Counter
+from itertools import groupby
+
+from mindnet.actions.baseline import BASELINE_FILE
+from mindnet.actions.check import Checked
+from mindnet.actions.totals import Totals
+from mindnet.model.finding import SEVERITIES, Finding
+from mindnet.model.wording import counted
+from mindnet.reports.json_parts import Json, basis_json, finding_json, versioned
+from mindnet.reports.lines import BLANK, Line, Span, dim, line
+from mindnet.reports.text_parts import SEVERITY_STYLES, basis_lines, by_severity, code_span, severity_counts
+
+_MOST_SHOWN = 25
+
+
+def _sample(findings: list[Finding]) -> list[Finding]:
+    """The most severe first, and within a severity each code in turn, so that no common code hides a rare one."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for index, finding in enumerate(findings):
+        seen[finding.code] += 1
+        if seen[finding.code] <= _MOST_SHOWN:
+            turns.append((-SEVERITIES.index(finding.severity), seen[finding.code], index))
+    return [findings[index] for index in sorted(index for *_, index in sorted(turns)[:_MOST_SHOWN])]
+
+
+def check_lines(checked: Checked, *, complete: bool) -> list[Line]:
+    findings = checked.findings
+    shown = findings if complete else _sample(findings)
+    lines = []
+    for file, group in groupby(shown, key=lambda finding: finding.file):
+        lines.append(line(Span(file, "bold", file)))
+        lines += [line(dim(f"{found.line}: "), code_span(found), f": {found.message}", lead="  • ") for found in group]
+        lines.append(BLANK)
+    if len(shown) < len(findings):
+        lines += [
+            line(
+                f"… and {len(findings) - len(shown):,} more. Narrow it by path or --select, or list all with --format concise."
+            ),
+            BLANK,
+        ]
+    notes = counted(checked.notes, "note")
+    if findings:
+        lines.append(line(Span(f"{severity_counts(findings)} in {notes}", "bold")))
+    else:
+        lines.append(line(Span(f"✓ No {'new ' if checked.in_baseline else ''}findings in {notes}.", "bold green")))
+    for (code, severity), count in Counter((found.code, found.severity) for found in by_severity(findings)).items():
+        lines.append(line(f"{count:,} ", Span(code, SEVERITY_STYLES[severity]), lead="  "))
+    left_out = {
+        f"{counted(checked.withheld, 'gap')} withheld by the profile (see mindnet gaps)": checked.withheld,
+        f"{checked.silenced:,} silenced by ignores": checked.silenced,
+        f"{checked.in_baseline:,} in {BASELINE_FILE}": checked.in_baseline,
+    }
+    if any(left_out.values()):
+        lines.append(line(f"Not shown: {', '.join(text for text, count in left_out.items() if count)}."))
+    if findings:
+        lines.append(line(dim("mindnet explain CODE says what a code means.")))
+    return [*lines, BLANK, *basis_lines(checked.basis)]
+
+
+def check_json(checked: Checked) -> Json:
+    counts = Counter(finding.severity for finding in checked.findings)
+    summary = {"notes": checked.notes, **{level: counts[level] for level in reversed(SEVERITIES)}}
+    summary |= {"withheld": checked.withheld, "silenced": checked.silenced, "inBaseline": checked.in_baseline}
+    findings = list(map(finding_json, checked.findings))
+    return versioned(
+        **basis_json(checked.basis), findings=findings, summary=summary, notices=list(checked.basis.notices)
+    )
+
+
+def totals_lines(totals: Totals) -> list[Line]:
+    width = len(f"{max((totals.total, *(count for _, count in totals.counts))):,}")
+    rows = [
+        line(dim("(none)") if value is None else value, lead=f"{count:>{width},}  ") for value, count in totals.counts
+    ]
+    return [*rows, line(Span("in all", "bold"), lead=f"{totals.total:>{width},}  ")]
+
+
+def totals_json(totals: Totals) -> Json:
+    return versioned(
+        countBy=totals.key,
+        counts=[{"value": value, "count": count} for value, count in totals.counts],
+        total=totals.total,
+    )

@@ -1,0 +1,36 @@
+"""The relation names that the Breadcrumbs plugin is set up with."""
+
+from pathlib import Path
+from typing import Any
+
+from mindnet.model.names import as_name
+from mindnet.vault.exclusions import obsidian_json
+
+
+def breadcrumbs_relations(root: Path, notices: list[str]) -> dict[str, str | None]:
+    """Each name with its inverse, if it has one."""
+    data = obsidian_json(root, "plugins/breadcrumbs/data.json", notices)
+    pairs: list[tuple[Any, Any]] = [(field.get("label"), None) for field in _mappings(data.get("edge_fields"))]
+    for implied in _mappings([data.get("implied_relations")]):
+        for rule in _mappings(implied.get("transitive")):
+            chain = _mappings(rule.get("chain"))
+            if len(chain) == 1 and rule.get("close_reversed") is True:
+                pairs.append((chain[0].get("field"), rule.get("close_field")))
+    # Before version 4, a hierarchy listed its names by direction, with inverses at the same position.
+    for hierarchy in _mappings(data.get("userHiers")):
+        for way, back in (("up", "down"), ("down", "up"), ("next", "prev"), ("prev", "next"), ("same", "same")):
+            names, inverses = _list(hierarchy.get(way)), _list(hierarchy.get(back))
+            pairs += zip(names, inverses if len(names) == len(inverses) else [None] * len(names), strict=True)
+    relations: dict[str, str | None] = {}
+    for name, inverse in pairs:
+        if isinstance(name, str) and not relations.get(as_name(name)):
+            relations[as_name(name)] = as_name(inverse) if isinstance(inverse, str) else None
+    return relations
+
+
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _mappings(value: object) -> list[dict[str, Any]]:
+    return [item for item in _list(value) if isinstance(item, dict)]
