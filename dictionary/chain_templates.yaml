@@ -31,7 +31,7 @@ templates:
   - name: decision_rationale
     description: A decision stands on an insight and a principle, and is put to work.
     slots:
-      - {id: evidence, allowed_node_types: [experience, event, source], question: "What did you see or read that shows this?"}
+      - {id: evidence, allowed_node_types: [experience, source], question: "What did you see or read that shows this?"}
       - {id: reason, allowed_node_types: [insight, belief, claim], question: "Which insight does the decision rest on?"}
       - {id: decision, allowed_node_types: [decision], question: "What did you decide?"}
       - {id: principle, allowed_node_types: [principle, value], question: "Which principle or value does it serve?"}
@@ -67,10 +67,10 @@ templates:
       - {from: mitigation, to: action, allowed_edge_roles: [causal, guidance, grounds]}
 
   - name: claim_evidence
-    description: A claim answers a question, and both reading and experience support it.
+    description: A claim answers a question, and both reading and observation support it.
     slots:
       - {id: reading, allowed_node_types: [source], question: "Which source supports the claim?"}
-      - {id: observation, allowed_node_types: [experience, event], question: "What have you seen yourself that supports it?"}
+      - {id: observation, allowed_node_types: [observation, experiment], question: "What have you seen yourself that supports it?"}
       - {id: claim, allowed_node_types: [claim, belief], question: "What do you conclude?"}
       - {id: question, allowed_node_types: [open_question], question: "Which question does it answer?"}
     links:

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mindnet.actions.census import Census, take_census
+from mindnet.actions.census import Census, Starter, take_census
 from mindnet.actions.chains import Basis, basis_of
 from mindnet.chains.match import score
 from mindnet.dictionary.profiles import Profile, resolve_profile
+from mindnet.dictionary.sources import FILE_NAMES, VAULT_FOLDERS
 from mindnet.graph.graph import Graph
-from mindnet.model.dictionary import Template
+from mindnet.model.dictionary import Source, Template
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.wording import counted, quoted
 from mindnet.vault.vault import Vault
@@ -113,7 +114,7 @@ def _advice(graph: Graph, census: Census) -> Iterator[Advice]:
     if fitting:
         rules = (row for _, group in sorted(fitting.items()) for row in group.setting())
         yield Advice(
-            f"Some notes without a type look like ones that templates take. To type them, put this into {SETTINGS_FILE}:",
+            f"Some untyped notes look like ones that templates take. To type them, put this into {SETTINGS_FILE}:",
             ("nodeTypes:", *rules),
         )
     if example := _note_in_a_chain(graph):
@@ -125,18 +126,18 @@ def _advice(graph: Graph, census: Census) -> Iterator[Advice]:
         ("> [!edge] caused_by: [[Another note]]",),
     )
     if starter := census.starter:
-        source, target = starter.source.node_type, starter.target.node_type
-        templates = vault.dictionary.sources["templates"]
-        found = f"Or check what the vault already holds: {counted(starter.edges, 'link')} named {quoted(starter.edge_type)} from a {source} to a {target}."
-        if templates.origin == "builtin":
-            yield Advice(f"{found} Copy the dictionary into the vault:", ("mindnet init",))
-            found = ""
-        if starter.settings():
-            yield Advice(
-                f"{found} Put this into {SETTINGS_FILE}, under nodeTypes if that is there already:".lstrip(),
-                tuple(starter.settings()),
-            )
-            found = ""
-        file = "_system/dictionary/chain_templates.yaml" if templates.origin == "builtin" else templates.name
-        yield Advice(f"{found} Add this to the templates in {file}:".lstrip(), tuple(starter.template()))
-        yield Advice("Then look:", (_inspect_command(starter.example), "mindnet gaps"))
+        yield from _starter_advice(starter, vault.dictionary.sources["templates"])
+
+
+def _starter_advice(starter: Starter, templates: Source) -> Iterator[Advice]:
+    source, target = (quoted(group.node_type) for group in (starter.source, starter.target))
+    links = f"{counted(starter.edges, 'link')} named {quoted(starter.edge_type)}"
+    yield Advice(f"Or check what the vault already holds: {links}, from {source} notes to {target} notes.")
+    file = templates.name
+    if templates.origin == "builtin":
+        file = f"{VAULT_FOLDERS[0]}/{FILE_NAMES['templates']}"
+        yield Advice("Copy the dictionary into the vault:", ("mindnet init",))
+    if rules := starter.settings():
+        yield Advice(f"Put this into {SETTINGS_FILE} (under nodeTypes, if that is there):", tuple(rules))
+    yield Advice(f"Add this to the templates in {file}:", tuple(starter.template()))
+    yield Advice("Then look:", (_inspect_command(starter.example), "mindnet gaps"))

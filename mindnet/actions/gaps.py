@@ -12,7 +12,7 @@ from mindnet.actions.where import notes_where
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
 from mindnet.model.finding import Finding, Gap, Repair
-from mindnet.model.wording import either, quoted
+from mindnet.model.wording import either, quoted, with_article
 from mindnet.rules.gaps import stands_alone
 from mindnet.rules.repairs import MOST_REPAIRS, Repairs
 from mindnet.vault.naming import notes_under
@@ -120,7 +120,8 @@ def _todo(gaps: list[Gap]) -> str:
     if first.link:
         return f"Add {wanted[0] if wanted else 'an edge'} from {labels[0]} to {labels[1]}"
     kind = either(wanted) or "note"
-    return f"Add {'an' if kind[0] in 'aeiou' else 'a'} {kind} as the {first.slot} next to {either(labels, 'and')}"
+    role = "" if kind == first.slot else f" as the {first.slot}"
+    return f"Add {with_article(kind)}{role} next to {either(labels, 'and')}"
 
 
 def _with_repairs(item: WorkItem, repairs: Repairs) -> WorkItem:

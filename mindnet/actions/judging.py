@@ -40,6 +40,10 @@ class Judge:
                 kept.append(finding._replace(severity=severity))
         return sorted(kept, key=lambda finding: finding.order)
 
+    def allows(self, code: str, file: str, line: int) -> bool:
+        """Whether a finding with this code at this place would be reported."""
+        return bool(self.judged([Finding(code, file, line, 0, "", ())]))
+
     def unused_ignores(self, paths: Iterable[str], codes_not_run: Iterable[str]) -> Iterator[Finding]:
         exempt = {*codes_not_run, "unused_ignore"}
         for path in paths:

@@ -1,7 +1,7 @@
 """`--count-by`"""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from mindnet.actions.where import field_of
@@ -21,7 +21,7 @@ def count_by(graph: Graph, findings: Iterable[Finding], key: str) -> Totals:
     """A finding counts under each value of a list property."""
     name = as_name(key)
 
-    def values(finding: Finding) -> list[str]:
+    def values(finding: Finding) -> Sequence[str | None]:
         if name == "code":
             return [finding.code]
         if name == "template":

@@ -26,8 +26,10 @@ def why_no_match(selection: Selection, templates: list[Template]) -> str:
     takers = f"{one} takes" if one else "The templates take"
     types = [name for name in dict.fromkeys(node.type for node in selection.nodes) if name != UNKNOWN_TYPE]
     if not types:
-        return f'The note has no type. Give it a "type" property, or map one in the settings (mindnet doctor shows how). {takers}: {taken}.'
-    return f"{f'No slot of {one}' if one else 'No template'} takes the type {either(map(quoted, types))}. {takers}: {taken}."
+        way_out = 'Give it a "type" property, or map one in the settings (mindnet doctor shows how).'
+        return f"The note has no type. {way_out} {takers}: {taken}."
+    nobody = f"No slot of {one}" if one else "No template"
+    return f"{nobody} takes the type {either(map(quoted, types))}. {takers}: {taken}."
 
 
 def why_not_filled(

@@ -1,14 +1,13 @@
 """Options that several commands share, and opening the vault that they name."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias, TypeVar, cast
 
 import typer
 
-from mindnet.vault.parsing import Progress
+from mindnet.vault.parsing import Parsed
 from mindnet.vault.root import find_root
 from mindnet.vault.vault import Vault
 
@@ -62,25 +61,13 @@ def chosen_format(asked: F | None, output: Path | None, by_suffix: dict[str, str
 
 def open_vault(folder: Path | None, near: str | list[str] | None, dictionary: Path | None, no_cache: bool) -> Vault:
     root = find_root(folder, next(iter(near), None) if isinstance(near, list) else near)
-    with _progress() as progress:
-        return Vault(root, dictionary=dictionary, cache=not no_cache, progress=progress)
+    return Vault(root, dictionary=dictionary, cache=not no_cache, progress=_progress)
 
 
-@contextmanager
-def _progress() -> Iterator[Progress]:
-    """A bar on a terminal, made only once there is progress to show."""
-    with ExitStack() as stack:
-        bars = []
+def _progress(parsed: Iterator[Parsed], total: int) -> Iterable[Parsed]:
+    if not sys.stderr.isatty():
+        return parsed
+    from rich.console import Console
+    from rich.progress import track
 
-        def show(done: int, total: int) -> None:
-            if not sys.stderr.isatty():
-                return
-            if not bars:
-                from rich.console import Console
-                from rich.progress import Progress as Bar
-
-                bar = stack.enter_context(Bar(console=Console(stderr=True), transient=True))
-                bars.append((bar, bar.add_task(f"Reading {total:,} notes", total=total)))
-            bars[0][0].update(bars[0][1], completed=done)
-
-        yield show
+    return track(parsed, f"Reading {total:,} notes", total, console=Console(stderr=True), transient=True)

@@ -17,6 +17,7 @@ FILE_NAMES = {
     "vocabulary": "edge_vocabulary.md",
     "schema": "graph_schema.md",
 }
+NOTE_TEMPLATE = "note_template.md"
 VAULT_FOLDERS = ("_system/dictionary", "dictionary")
 
 
@@ -32,10 +33,13 @@ class FoundFiles(NamedTuple):
 
 
 def builtin_file(kind: str) -> DictionaryFile:
+    return _read(builtin_folder() / FILE_NAMES[kind], "builtin", "builtin")
+
+
+def builtin_folder() -> Path:
+    """A wheel carries the folder; a checkout has it at the top level."""
     package = Path(__file__).parent
-    # A wheel carries the folder; a checkout has it at the top level.
-    folder = package / "builtin" if (package / "builtin").is_dir() else package.parents[1] / "dictionary"
-    return _read(folder / FILE_NAMES[kind], "builtin", "builtin")
+    return package / "builtin" if (package / "builtin").is_dir() else package.parents[1] / "dictionary"
 
 
 def find_files(root: Path, settings: Settings, folder: Path | None) -> FoundFiles:

@@ -13,7 +13,9 @@ class ChangedMeanwhile(MindnetError):
     """The file is no longer what the caller read."""
 
 
-def write_file(path: Path, data: bytes, *, replacing: bytes | None, inside: Path | None = None) -> None:
+def write_file(
+    path: Path, data: bytes, *, replacing: bytes | None, inside: Path | None = None, permissions_of: Path | None = None
+) -> None:
     """Write `data` if the file still holds `replacing`; None means that there must be no file yet.
 
     With `inside`, missing folders are made, and neither `..` nor a symbolic link may lead out of that folder.
@@ -28,7 +30,9 @@ def write_file(path: Path, data: bytes, *, replacing: bytes | None, inside: Path
             target.parent.mkdir(parents=True, exist_ok=True)
         if replacing is not None and target.exists() and not target.stat().st_mode & 0o222:
             raise MindnetError(f"{path} was not written: it is read-only.")
-        _fill(temporary, data, private=replacing is not None)
+        _fill(temporary, data, private=replacing is not None or permissions_of is not None)
+        if permissions_of is not None:
+            shutil.copymode(permissions_of, temporary)
         if replacing is None:
             _create(temporary, target)
         else:

@@ -1,6 +1,6 @@
 """The typed graph of a vault. It loads a note only when a question reaches it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from mindnet.graph.node_types import NodeTypes
 from mindnet.graph.outline import Outline, outline_of
@@ -10,11 +10,17 @@ from mindnet.vault.vault import Vault
 
 
 class Graph:
-    def __init__(self, vault: Vault, *, include_candidates: bool = False, opened: str | None = None) -> None:
-        """`opened` is a note that was asked for by name, whose links count even if it is excluded."""
+    def __init__(
+        self, vault: Vault, *, include_candidates: bool = False, opened: str | None = None, without: Container[str] = ()
+    ) -> None:
+        """`opened` is a note that was asked for by name, whose links count even if it is excluded.
+
+        No edge leads from or to the notes in `without`.
+        """
         self.vault = vault
         self.include_candidates = include_candidates
         self._opened = opened
+        self._without = without
         self._types = NodeTypes(vault.settings.node_types)
         self._inverses = vault.dictionary.vocabulary.inverses
         self._outlines: dict[str, Outline] = {}
@@ -42,7 +48,7 @@ class Graph:
         """The note's typed links to nodes, candidates included, in document order."""
         written = self._written.get(path)
         if written is None:
-            counts = path == self._opened or not self.vault.is_excluded(path)
+            counts = path == self._opened or not (path in self._without or self.vault.is_excluded(path))
             written = self._written[path] = list(self._read_statements(path)) if counts else []
             for statement in written:
                 if statement.scope != "candidate":
@@ -116,7 +122,7 @@ class Graph:
                 continue
             resolved = self.vault.resolve(path, link)
             target_file, target_section = resolved.target, resolved.target_section or 0
-            if resolved.type is None or target_file is None or not is_note(target_file):
+            if resolved.type is None or target_file is None or not is_note(target_file) or target_file in self._without:
                 continue
             target = target_file
             if target_section:

@@ -16,6 +16,8 @@ _OTHER_NAMES = {
     "principle": "prinzip grundsatz",
     "belief": "überzeugung glaubenssatz",
     "claim": "hypothesis thesis behauptung hypothese these",
+    "observation": "measurement beobachtung messung",
+    "experiment": "trial versuch",
     "goal": "objective ziel",
     "risk": "risiko",
     "task": "todo aufgabe",

@@ -26,7 +26,7 @@ class Outline(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _zone(heading: str) -> Scope | None:
+def zone_of(heading: str) -> Scope | None:
     return _ZONES.get(as_name(heading).rstrip(":"))
 
 
@@ -49,7 +49,7 @@ def outline_of(path: str, note: Note, node_types: NodeTypes, inactive_statuses: 
             if number == title
             else "candidate"
             if zones[section.parent] == "candidate"
-            else _zone(heading) or zones[section.parent]
+            else zone_of(heading) or zones[section.parent]
         )
         zones.append(zone)
         scopes.append("note" if number == title else zone or "section")

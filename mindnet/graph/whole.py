@@ -39,7 +39,7 @@ def knots(edges: list[Edge]) -> Iterator[tuple[list[str], list[Edge]]]:
         return
     import networkx
 
-    directed = networkx.DiGraph(pairs)
+    directed: networkx.DiGraph[str] = networkx.DiGraph(pairs)
     for members in sorted(sorted(part) for part in networkx.strongly_connected_components(directed) if len(part) > 1):
         inside = set(members)
         cycle = _shortest_cycle({node: sorted(inside.intersection(directed[node])) for node in members})

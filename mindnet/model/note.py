@@ -45,6 +45,8 @@ class Fault(NamedTuple):
     line: int
     column: int
     message: str
+    # A column of the same line, the text there, and what to put in its place.
+    remedy: tuple[int, str, str] | None = None
 
 
 class Ignore(NamedTuple):

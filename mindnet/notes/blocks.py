@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -31,7 +31,8 @@ class Run(NamedTuple):
     quotes: tuple[tuple[int, int], ...]
     # The level and text, for a heading that stands in no quote or list.
     heading: tuple[int, str] | None = None
-    is_paragraph: bool = False
+    # "paragraph" only for one that stands in no quote or list.
+    kind: Literal["paragraph", "table row", "other"] = "other"
 
 
 def text_runs(text: str, lines: list[str]) -> Iterator[Run]:
@@ -50,7 +51,7 @@ def text_runs(text: str, lines: list[str]) -> Iterator[Run]:
         start, end = token.map
         if kind == "paragraph_open":
             in_footnote = _FOOTNOTE.match(lines[start]) is not None
-            yield Run(start, end, quotes, None, depth == 0)
+            yield Run(start, end, quotes, None, "other" if depth else "paragraph")
         elif kind in _CONTAINERS:
             depth += 1
             if depth > MAX_NESTING:
@@ -60,7 +61,7 @@ def text_runs(text: str, lines: list[str]) -> Iterator[Run]:
             in_footnote = False
             yield Run(start, end, quotes, None if depth else (int(token.tag[1]), tokens[index + 1].content))
         elif kind in ("tr_open", "math") or (kind == "code_block" and in_footnote):
-            yield Run(start, end, quotes)
+            yield Run(start, end, quotes, None, "table row" if kind == "tr_open" else "other")
 
 
 @cache

@@ -38,9 +38,11 @@ class Callouts:
         kind = head[1].strip().lower()
         is_ours = kind in ("edge", "section")
         if index != first_line and (is_ours or self._edge_types.get(quote)):
-            self._fault(index, start, f"Obsidian shows this [!{kind}] as text: put a blank line above it.")
-        elif is_ours and source[head.end() : head.end() + 1].strip():
-            self._fault(index, head.end(), f"Obsidian needs a space after [!{kind}].")
+            outer_quotes = source[:start].rstrip().removesuffix(">").rstrip()
+            message = f"Obsidian shows this [!{kind}] as text: put a blank line above it."
+            self._fault(index, start, message, (0, "", f"{outer_quotes}\n"))
+        if is_ours and source[head.end() : head.end() + 1].strip():
+            self._fault(index, head.end(), f"Obsidian needs a space after [!{kind}].", (head.end(), "", " "))
         self._edge_types[quote] = None
         if kind == "edge":
             end = _TITLE_END.search(masked, head.end())
@@ -54,5 +56,5 @@ class Callouts:
         title = _TYPE_END.split(source[head.end() :], maxsplit=1)[0]
         return Head(head.end(), tuple(name for part in title.split(",") if (name := value_name(part))))
 
-    def _fault(self, index: int, column: int, message: str) -> None:
-        self.faults.append(Fault("malformed_callout", index + 1, column, message))
+    def _fault(self, index: int, column: int, message: str, remedy: tuple[int, str, str] | None = None) -> None:
+        self.faults.append(Fault("malformed_callout", index + 1, column, message, remedy))

@@ -98,7 +98,9 @@ def _read_value(
         }
     if row := unquoted.get((value.line, value.column)):
         message = "Obsidian sees no link here. Put it in quotes."
-        result.faults.append(Fault("unquoted_link", row.line + 1, row.column, message))
+        result.faults.append(
+            Fault("unquoted_link", row.line + 1, row.column, message, (row.column, row.text, row.quoted()))
+        )
         texts: list[PropertyValue] = []
         for column, text in row.links():
             result.links.extend(_whole_link(text, Value(text, row.line, column, row.line, column), claims, lines))

@@ -7,7 +7,7 @@ from mindnet.files.text import Unreadable, decode
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, fold, nfc
 from mindnet.model.note import Fault, Ignore, Link, Note, Section, texts_of
-from mindnet.notes.blocks import TooDeep
+from mindnet.notes.blocks import Run, TooDeep, text_runs
 from mindnet.notes.body import BLOCK_ID, Body
 from mindnet.notes.frontmatter import frontmatter_length, read_frontmatter
 
@@ -30,6 +30,17 @@ def read_note(data: bytes) -> Note:
 def unreadable_note(reason: str, line: int = 1) -> Note:
     fault = Fault("unreadable_note", line, 0, f"The note was not read: {reason}.")
     return Note({}, (), (Section(1, 1, 0, "", 0, None, False),), {}, (), (fault,), ())
+
+
+def body_runs(text: str) -> list[Run]:
+    """For callers that need more of a note's layout than a `Note` keeps."""
+    lines = text.split("\n")
+    skipped = frontmatter_length(lines)
+    lines[:skipped] = [""] * skipped
+    try:
+        return list(text_runs("\n".join(lines), lines))
+    except TooDeep:
+        return []
 
 
 def parse_note(text: str) -> Note:
@@ -83,7 +94,7 @@ def _sections(body: Body, starts: list[int], lines: list[str]) -> tuple[Section,
             sections[closed] = sections[closed]._replace(last_line=line - 1)
         block = BLOCK_ID.search(text)
         heading, block_id = (text[: block.start()].rstrip(), block[1]) if block else (text, "")
-        types, own_text = declared.get(number), has_text(last_line, number)
-        sections.append(Section(line, len(lines), level, nfc(heading), unclosed[-1], types, own_text, block_id))
+        own_types, own_text = declared.get(number), has_text(last_line, number)
+        sections.append(Section(line, len(lines), level, nfc(heading), unclosed[-1], own_types, own_text, block_id))
         unclosed.append(number)
     return tuple(sections)

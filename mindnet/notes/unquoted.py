@@ -1,5 +1,6 @@
 """Finds `up: [[B]]` in frontmatter. YAML reads it as a nested list, or not at all, so it is read from the source."""
 
+import json
 import re
 from typing import NamedTuple
 
@@ -18,6 +19,10 @@ class Unquoted(NamedTuple):
 
     def links(self) -> list[tuple[int, str]]:
         return [(self.column + link.start(), link.group()) for link in re.finditer(_LINK, self.text)]
+
+    def quoted(self) -> str:
+        links = [text for _, text in self.links()]
+        return json.dumps(links if len(links) > 1 else links[0], ensure_ascii=False)
 
 
 def find_unquoted(lines: list[str]) -> list[Unquoted]:

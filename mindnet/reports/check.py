@@ -37,7 +37,7 @@ def check_lines(checked: Checked, *, complete: bool) -> list[Line]:
     if len(shown) < len(findings):
         lines += [
             line(
-                f"… and {len(findings) - len(shown):,} more. Narrow it by path or --select, or list all with --format concise."
+                f"… and {len(findings) - len(shown):,} more. Narrow with --select or a path, or use --format concise."
             ),
             BLANK,
         ]

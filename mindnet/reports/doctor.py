@@ -25,14 +25,14 @@ def _facts(title: str, facts: dict[str, str]) -> list[Line]:
 
 
 def doctor_lines(diagnosis: Diagnosis) -> list[Line]:
-    census = diagnosis.census
+    census, attachments = diagnosis.census, counted(diagnosis.attachments, "attachment")
     typed = Counter({name: count for name, count in census.note_types.items() if name != UNKNOWN_TYPE})
     known = Counter(
         {name: count for name, count in census.edge_types.items() if name not in diagnosis.unknown_relations}
     )
     lines = [line(Span(f"Vault {diagnosis.root}", "bold"), dim(f" ({diagnosis.root_reason})"))]
     lines += _facts(
-        f"{counted(diagnosis.notes, 'note')}, besides {diagnosis.excluded:,} excluded and {counted(diagnosis.attachments, 'attachment')}",
+        f"{counted(diagnosis.notes, 'note')}, besides {diagnosis.excluded:,} excluded and {attachments}",
         {
             "By type": _tally(typed),
             "Without a type": f"{census.note_types[UNKNOWN_TYPE]:,}",

@@ -17,7 +17,8 @@ def _summary(worklist: Worklist) -> str:
         if len(worklist.items) < worklist.total
         else ""
     )
-    return f"{counted(worklist.total, 'thing')} to write, of which {worklist.basis.profile.name} reports {worklist.reported:,}.{rest}"
+    reported = f"{worklist.basis.profile.name} reports {worklist.reported:,}"
+    return f"{counted(worklist.total, 'thing')} to write, of which {reported}.{rest}"
 
 
 def _effect(item: WorkItem) -> str:

@@ -43,9 +43,8 @@ def inspection_markdown(inspection: Inspection) -> str:
     )
     findings = []
     for finding in by_severity(inspection.findings):
-        findings.append(
-            f"- **{finding.severity}** {code(finding.code)} in {place_link(finding.file, finding.line)}: {escaped(finding.message)}"
-        )
+        place = place_link(finding.file, finding.line)
+        findings.append(f"- **{finding.severity}** {code(finding.code)} in {place}: {escaped(finding.message)}")
         findings += repair_items(finding.gap.repairs if finding.gap else ())
     lines += section("Findings", findings or ["None."])
     lines += section("Withheld by the profile", [f"- {escaped(text)}" for text in withheld_groups(inspection.withheld)])

@@ -47,7 +47,8 @@ def hop_text(hop: Hop) -> str:
         return hop.type
     if not hop.statements:
         return f"needs {wanted_edge(hop.link, briefly=True)}"
-    return f"needs {wanted_edge(hop.link, briefly=True)}; has {'it the wrong way round' if hop.is_reversed else hop.statements[0].type}"
+    found = "it the wrong way round" if hop.is_reversed else hop.statements[0].type
+    return f"needs {wanted_edge(hop.link, briefly=True)}; has {found}"
 
 
 def withheld_groups(withheld: list[Finding]) -> list[str]:

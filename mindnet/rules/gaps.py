@@ -25,7 +25,7 @@ def wanted_edge(link: TemplateLink, *, briefly: bool = False) -> str:
 def gap_findings(
     match: Match, reached_by: list[Node], profile: Profile, *, all_links: bool = False
 ) -> Iterator[Finding]:
-    """Each stands at one of the nodes that reach the match. `all_links` adds links that are not required, as withheld."""
+    """Each stands at a node that reaches the match. `all_links` adds links that are not required, as withheld."""
     template = match.template
     withheld = profile.withholds(len(match.filled), match.score)
     is_last = match.nodes.count(None) + len(match.open_links()) == 1

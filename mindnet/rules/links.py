@@ -42,7 +42,8 @@ class LinkRules:
             elif resolved.subpath_found is False:
                 yield self._missing_heading(resolved, resolved.target)
             if resolved.target and resolved.rivals:
-                message = f"{quoted(link.path)} leads to {resolved.target}, but could as well mean {some(resolved.rivals, 3)}."
+                rivals = some(resolved.rivals, 3)
+                message = f"{quoted(link.path)} leads to {resolved.target}, but could as well mean {rivals}."
                 yield self._finding("ambiguous_link", resolved, f"{message} Add its folder.", link.path)
             # A misspelt head or key is one mistake, however many links follow it.
             if (

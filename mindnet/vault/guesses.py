@@ -10,6 +10,7 @@ from mindnet.vault.anchors import heading_key
 from mindnet.vault.vault import Vault
 
 _BREAKS_A_LINK = re.compile(r"[#|\n]|\[\[|\]\]|\]$|\\$|^\s|\s$")
+_LABEL = re.compile(r"\d+|(?<!\S)(?:\w|[ivx]+)$")
 _SHORTEST_GUESSABLE = 5
 
 
@@ -28,10 +29,10 @@ class NearNames:
 
     def near(self, word: str) -> list[str]:
         keys = (key for length in range(len(word) - 1, len(word) + 2) for key in _half_keys(word, length))
-        digits = re.findall(r"\d+", word)
+        labels = _LABEL.findall(word)
         found = {name for key in keys for name in self._halves.get(key, ()) if one_slip_apart(word, name)}
-        # "2026-03-02" is another day and "Part 2" another part, not a slip.
-        return sorted(name for name in found if re.findall(r"\d+", name) == digits)
+        # "2026-03-02" is another day and "Plan B" another plan, not a slip.
+        return sorted(name for name in found if _LABEL.findall(name) == labels)
 
 
 def _half_keys(word: str, length: int) -> tuple[tuple[int, bool, str], ...]:

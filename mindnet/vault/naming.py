@@ -7,7 +7,7 @@ from pathlib import Path
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import closest, fold, nfc
 from mindnet.model.note import is_note, note_name
-from mindnet.model.wording import quoted, some
+from mindnet.model.wording import either, quoted
 from mindnet.vault.vault import Vault
 
 
@@ -67,15 +67,15 @@ def _file_named(vault: Vault, name: str) -> str | None:
             return path
     if os.path.isfile(name):
         return None  # A namesake inside the vault is not the file that was asked for.
-    path, rivals = vault.resolver.resolve(name.replace("\\", "/"), "")
-    if path and rivals:
-        raise MindnetError(f"{quoted(name)} could be {some([path, *rivals])}. Give its path.")
-    return path
+    linked, rivals = vault.resolver.resolve(name.replace("\\", "/"), "")
+    if linked and rivals:
+        raise MindnetError(f"{quoted(name)} could be {either([linked, *rivals[:4]])}. Give its path.")
+    return linked
 
 
 def _no_such_note(vault: Vault, name: str) -> str:
     if os.path.isfile(name):
-        return f"{name} is not in the vault {vault.root}: it lies outside, or in a dot folder. Name its vault with --vault."
+        return f"{name} is not in the vault {vault.root}, or in a dot folder of it. Name its vault with --vault."
     if os.path.isdir(name):
         return f"{name} is a folder. Name a note in the vault {vault.root}."
     by_name = {note_name(path): path for path in reversed(vault.paths)}

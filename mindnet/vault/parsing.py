@@ -1,7 +1,7 @@
 """Reads and parses notes for the index, on all cores when there are many."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -13,8 +13,8 @@ from mindnet.vault.store import digest, pack
 # Starting the workers costs about as much as parsing this many notes.
 POOL_THRESHOLD = 800
 _BATCH = 100
-# Called with the number of notes done and the number in all.
-Progress: TypeAlias = Callable[[int, int], None]
+# Passes on the results of a large job, whose size it is told, and may show how far it has come.
+Progress: TypeAlias = Callable[[Iterator["Parsed"], int], Iterable["Parsed"]]
 # A name in a link that claims a type, in one that claims none, or among the note's own other names.
 Mention: TypeAlias = Literal["typed", "plain", "alias"]
 
@@ -35,14 +35,18 @@ def mentions_of(note: Note) -> set[str]:
     return links | {mention("alias", name) for name in note.other_names}
 
 
-def parse_files(files: list[str], progress: Progress | None) -> Iterator[Parsed]:
+def parse_files(files: list[str], progress: Progress | None) -> Iterable[Parsed]:
     """In the order given. Only a caller that takes progress gets a pool: a library must not start processes."""
-    done = 0
     if progress and len(files) >= POOL_THRESHOLD:
-        for done, parsed in enumerate(_in_pool(files), 1):
-            yield parsed
-            if done % _BATCH == 0 or done == len(files):
-                progress(done, len(files))
+        return progress(_parse_in_parallel(files), len(files))
+    return map(_parse_file, files)
+
+
+def _parse_in_parallel(files: list[str]) -> Iterator[Parsed]:
+    done = 0
+    for parsed in _in_pool(files):
+        done += 1
+        yield parsed
     yield from map(_parse_file, files[done:])
 
 

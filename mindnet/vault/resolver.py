@@ -29,6 +29,9 @@ class Resolver:
         self._from_anywhere: dict[str, Resolution] = {}
         self._endings: dict[str, list[tuple[str, str]]] = {}
 
+    def files_named(self, path: str) -> list[str]:
+        return self._by_name.get(fold(path.rpartition("/")[2]), [])
+
     def resolve(self, target: str, source: str) -> Resolution:
         if known := self._from_anywhere.get(target):
             return known

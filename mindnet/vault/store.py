@@ -64,7 +64,7 @@ class _DataOnly(pickle.Unpickler):
 
     @staticmethod
     @cache
-    def find_class(module: str, name: str) -> Any:  # type: ignore[override]
+    def find_class(module: str, name: str) -> Any:
         if module.startswith("mindnet.model.") and issubclass(found := getattr(sys.modules[module], name), tuple):
             return found
         raise pickle.UnpicklingError(f"{module}.{name} does not belong in the cache")

@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from mindnet.dictionary.sources import FILE_NAMES, VAULT_FOLDERS, FoundFiles, find_files
+from mindnet.dictionary.sources import FILE_NAMES, NOTE_TEMPLATE, VAULT_FOLDERS, FoundFiles, find_files
 from mindnet.files.text import read_configuration
 from mindnet.model.dictionary import Dictionary
 from mindnet.model.graph import ResolvedLink
@@ -20,7 +20,6 @@ from mindnet.vault.root import Root
 from mindnet.vault.store import Store, cache_file
 from mindnet.vault.walk import list_files
 
-NOTE_TEMPLATE = "note_template.md"
 _EXCLUDED_STATUSES = frozenset({"system", "template"})
 _NEED_A_KNOWN_WORD = ("list", "alias")
 

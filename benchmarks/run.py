@@ -1,0 +1,144 @@
+"""Times an installed mindnet against the floor. docs/performance.md has the method. Needs Linux or macOS."""
+
+import argparse
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from generate import HUB, HUB_NEIGHBOURS, generate
+
+MINDNET = str(Path(sys.executable).with_name("mindnet"))
+FLOOR = """
+import os, sqlite3, typer
+folders = ["."]
+while folders:
+    for entry in os.scandir(folders.pop()):
+        if entry.name[0] != ".":
+            folders.append(entry.path) if entry.is_dir() else entry.stat()
+"""
+FULL_PARSE = """
+import glob, markdown_it
+parser = markdown_it.MarkdownIt("commonmark").enable("table")
+for path in glob.glob("**/*.md", recursive=True):
+    parser.parse(open(path, encoding="utf-8", errors="replace").read())
+"""
+PEERS = {
+    "lychee": ["--offline", "--include-wikilinks", "--base-url", "{}", "--no-progress", "."],
+    "foam": ["lint", "--workspace", "{}"],
+}
+# mindnet compares the content of notes that changed less than two seconds ago.
+SETTLING_SECONDS = 2.1
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+class Bench:
+    def __init__(self, vault: Path, repeats: int) -> None:
+        self.vault, self.repeats = vault, repeats
+        self.cache = vault.with_name(f"{vault.name}-cache")
+        self.environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
+        self.environment |= {"MINDNET_CACHE_DIR": str(self.cache), "MINDNET_VAULT": str(vault)}
+
+    def time(self, *command: str, good: Sequence[int] = (0,)) -> Timing:
+        start, nowhere = time.perf_counter(), subprocess.DEVNULL
+        process = subprocess.Popen(
+            command, cwd=self.vault, env=self.environment, stdin=nowhere, stdout=nowhere, stderr=nowhere
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in good:
+            sys.exit(f"{' '.join(command)} exited with {process.returncode}")
+        return Timing(time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+
+    def against_floor(self, label: str, runs: list[list[str]], before: Callable[[str], None] = lambda _: None) -> None:
+        """The floor runs between the commands, so that both meet the same load."""
+        floors, timings = [], []
+        for arguments in runs:
+            before(arguments[-1])
+            floors.append(self.time(sys.executable, "-c", FLOOR).seconds)
+            timings.append(self.time(MINDNET, *arguments, good=(0, 1)))
+        floor, seconds = statistics.median(floors), [timing.seconds for timing in timings]
+        median = statistics.median(seconds)
+        ratio = f"{median / floor:.1f}× the floor of {floor:.3f} s (slowest {max(seconds) / floor:.1f}×)"
+        row(label, Timing(median, max(timing.megabytes for timing in timings)), ratio)
+
+    def first_run(self, note: str) -> None:
+        parse = self.time(sys.executable, "-c", FULL_PARSE).seconds
+        timings = []
+        for _ in range(3):
+            shutil.rmtree(self.cache, ignore_errors=True)
+            timings.append(self.time(MINDNET, "inspect-chains", note))
+        median = sorted(timings)[1]
+        row("first run", median, f"{median.seconds / parse:.2f}× a full parse of {parse:.1f} s")
+
+    def edit(self, note: str) -> None:
+        with open(self.vault / note, "a", encoding="utf-8") as file:
+            file.write(f"\n> [!edge] caused_by: [[{HUB}x]]\n")
+
+    def settle(self, note: str) -> None:
+        time.sleep(SETTLING_SECONDS)
+        self.time(MINDNET, "inspect-chains", note)
+
+    def everyday(self, *, peers: bool) -> None:
+        found = (path.relative_to(self.vault) for path in self.vault.rglob("*.md"))
+        paths = sorted(str(path) for path in found if not any(part[0] == "." for part in path.parts))
+        notes = random.Random(1).choices(paths, k=self.repeats)
+        print(f"\n| {self.vault.name}, {len(paths):,} notes | Seconds | Peak MB | Ratio |\n|---|---|---|---|")
+        time.sleep(SETTLING_SECONDS)
+        self.first_run(notes[0])
+        self.against_floor("inspect-chains, nothing changed", [["inspect-chains", note] for note in notes])
+        for command in ("check", "gaps"):
+            self.against_floor(command, [[command]] * (3 if len(paths) < 10_000 else 1))
+        for name, arguments in PEERS.items():
+            if peers and (program := shutil.which(name)):
+                row(name, self.time(program, *(word.format(self.vault) for word in arguments), good=(0, 1, 2)), "")
+        self.against_floor("inspect-chains, one note edited", [["inspect-chains", note] for note in notes], self.edit)
+
+    def at_the_hub(self) -> None:
+        self.settle(HUB)
+        self.against_floor("inspect-chains at the hub", [["inspect-chains", HUB]] * 5)
+        beside = [
+            path for path in sorted(self.vault.rglob("Note *.md")) if f"[[{HUB}]]" in path.read_text(encoding="utf-8")
+        ]
+        self.against_floor(
+            "inspect-chains beside the hub", [["inspect-chains", str(path)] for path in beside[: self.repeats]]
+        )
+
+
+def row(label: str, timing: Timing, ratio: str) -> None:
+    print(f"| {label} | {timing.seconds:.2f} | {timing.megabytes:.0f} | {ratio} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--vault", type=Path, help="measure a copy of this vault, not generated ones")
+    parser.add_argument("--notes", type=int, nargs="+", default=[5_000, 50_000], help="sizes to generate")
+    parser.add_argument("--repeats", type=int, default=15)
+    parser.add_argument("--peers", action="store_true", help="also time lychee and foam, if they are on PATH")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for size in [None] if arguments.vault else arguments.notes:
+            bench = Bench(Path(scratch, "generated" if size else "copy", str(size or "vault")), arguments.repeats)
+            if size:
+                generate(bench.vault, size)
+            else:
+                shutil.copytree(arguments.vault, bench.vault, ignore=shutil.ignore_patterns(".git"))
+            bench.everyday(peers=arguments.peers)
+            if not size:
+                generate(bench.vault / "Added", HUB_NEIGHBOURS)
+            bench.at_the_hub()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""`mindnet council`: one dossier from a question and its follow-ups."""

@@ -1,0 +1,82 @@
+"""What each follow-up brings to the council."""
+
+import re
+from typing import NamedTuple
+
+from mindnet.actions.council.team import Citation, Member, cited
+from mindnet.actions.inspect import InspectOptions, inspect_selection
+from mindnet.files.text import Unreadable, decode, read_bytes
+from mindnet.graph.graph import Graph
+from mindnet.graph.selection import select
+from mindnet.model.finding import Finding
+from mindnet.model.names import as_name
+from mindnet.model.note import Note
+from mindnet.notes.reader import body_runs
+
+_SUMMARY_HEADINGS = (
+    "summary",
+    "result",
+    "results",
+    "conclusion",
+    "conclusions",
+    "zusammenfassung",
+    "ergebnis",
+    "fazit",
+)
+_NOT_PROSE = re.compile(r"%%.*?%%|^[^\n:]{1,100}::.*?$|^(?:#[^\s#]+[ \t]*)+$", re.DOTALL | re.MULTILINE)
+
+
+class Summary(NamedTuple):
+    # None where it is the first paragraph.
+    heading: str | None
+    line: int
+    text: str
+
+
+class Contribution(NamedTuple):
+    member: Member
+    text: str
+    summary: Summary | None
+    evidence: list[Citation]
+    gaps: list[Finding]
+
+
+def gather(graph: Graph, member: Member) -> Contribution:
+    path = member.node.file
+    try:
+        text = decode(read_bytes(graph.vault.file_of(path))).text
+    except Unreadable:
+        text = ""
+    evidence = [
+        citation
+        for relation in ("supported_by", "based_on", "derived_from")
+        for citation in cited(graph, [member.node], relation)
+    ]
+    inspection = inspect_selection(graph, select(graph, path, 0), InspectOptions(most_steps=0))
+    # Whatever the profile, but of the best chain only: a dossier is no worklist.
+    best = inspection.chains[0].match if inspection.chains else None
+    gaps = [
+        finding
+        for finding in (*inspection.findings, *inspection.withheld)
+        if finding.code == "dangling_target"
+        or (best and finding.gap and (finding.gap.template, finding.gap.nodes) == (best.template.name, best.nodes))
+    ]
+    return Contribution(member, text, _summary(graph.vault.note(path), text), evidence, gaps)
+
+
+def _summary(note: Note, text: str) -> Summary | None:
+    lines = text.split("\n")
+    paragraphs = [
+        (run.start + 1, prose)
+        for run in body_runs(text)
+        if run.kind == "paragraph"
+        and (prose := " ".join(_NOT_PROSE.sub("", "\n".join(lines[run.start : run.end])).split()))
+    ]
+    named = [section for section in note.sections if as_name(section.heading).rstrip(":") in _SUMMARY_HEADINGS]
+    if not named:
+        return Summary(None, *paragraphs[0]) if paragraphs else None
+    section = min(named, key=lambda section: _SUMMARY_HEADINGS.index(as_name(section.heading).rstrip(":")))
+    prose = " ".join(prose for line, prose in paragraphs if section.line < line <= section.last_line)
+    return Summary(
+        section.heading, section.line, prose or " ".join(" ".join(lines[section.line : section.last_line]).split())
+    )

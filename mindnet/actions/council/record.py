@@ -1,0 +1,139 @@
+"""Saves a dossier beside its question, and knows a saved one again. docs/council.md gives the format."""
+
+import re
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+from mindnet.actions.council.sitting import Council, Dossier
+from mindnet.actions.council.team import Team
+from mindnet.files.edits import Edit, apply_edits
+from mindnet.files.lock import exclusive
+from mindnet.files.text import Unreadable, decode, read_bytes
+from mindnet.files.writer import ChangedMeanwhile, write_file
+from mindnet.files.yaml_tree import YamlError
+from mindnet.model.errors import MindnetError
+from mindnet.notes.properties import property_edit
+from mindnet.notes.reader import read_note
+from mindnet.vault.vault import Vault
+
+Render: TypeAlias = Callable[[Dossier], str]
+_PROPERTIES = "---\nstatus: system\ngenerator: mindnet council\n---\n"
+_BEGIN = "%% mindnet dossier v1 {} begins. The next council replaces this block: write above or below it. %%"
+_END = "%% mindnet dossier ends %%"
+_BEGINNINGS = re.compile(r"^%% mindnet dossier v(\d+) (\w+) begins\b.*$", re.MULTILINE)
+_ENDS = re.compile(rf"^{_END}", re.MULTILINE)
+
+
+class Saved(NamedTuple):
+    data: bytes
+    line: int
+    block: str
+    fingerprint: str
+
+
+class Question(NamedTuple):
+    team: Team
+    state: Literal["waiting", "ready", "done"]
+    # None without a dossier.
+    is_out_of_date: bool | None
+
+
+def dossier_path(team: Team) -> str:
+    return f"{team.question.file[:-3]} - Dossier.md"
+
+
+def list_questions(council: Council, render: Render) -> list[Question]:
+    """An outline of `up` links is no question: some note of it must have a status, or the question that type."""
+    questions = []
+    for team in council.teams.values():
+        try:
+            saved = _read_saved(council.vault, team)
+        except MindnetError:
+            saved = None
+        if saved or "open_question" in team.question.types or any(member.status for member in team.members):
+            stale = saved.fingerprint != _fingerprint(council.sit(team), render) if saved else None
+            questions.append(Question(team, "waiting" if team.unfinished else "done" if saved else "ready", stale))
+    return questions
+
+
+def record(
+    council: Council, team: Team, reopen: Callable[[], Vault], render: Render, appendix: str
+) -> tuple[Dossier, list[str]]:
+    """Returns the dossier as saved, and the files that were written."""
+    vault, path = council.vault, team.question.file
+    with exclusive(vault.root):
+        saved = _read_saved(vault, team)
+        written = _set_status(vault, team)
+        # The status may have moved the lines that the dossier cites, and another run may have come first.
+        council = Council(reopen())
+        if path not in council.teams or council.teams[path].members != team.members:
+            raise ChangedMeanwhile(f"The follow-ups of {path} changed while the council sat. Run it again.")
+        dossier = council.sit(council.teams[path])
+        for proposal in dossier.proposals:
+            if proposal.text:
+                file = vault.file_of(path).with_name(proposal.path.rpartition("/")[2])
+                write_file(file, proposal.text.encode(), replacing=None, inside=vault.root)
+                written.append(proposal.path)
+        fingerprint = _fingerprint(dossier, render)
+        block = f"{_BEGIN.format(fingerprint)}\n\n{render(dossier)}{appendix}\n{_END}"
+        if saved is None:
+            data = f"{_PROPERTIES}{block}\n".encode()
+        elif saved.block != block and (appendix or saved.fingerprint != fingerprint):
+            data = apply_edits(saved.data, [Edit(saved.line, 0, saved.block, block)])
+        else:
+            return dossier, written
+        write_file(_dossier_file(vault, team), data, replacing=saved.data if saved else None, inside=vault.root)
+    return dossier, [*written, dossier_path(team)]
+
+
+def _dossier_file(vault: Vault, team: Team) -> Path:
+    path = dossier_path(team)
+    return (
+        vault.file_of(path)
+        if vault.has_note(path)
+        else vault.file_of(team.question.file).with_name(path.rpartition("/")[2])
+    )
+
+
+def _fingerprint(dossier: Dossier, render: Render) -> str:
+    """An embed stays the same when its section changes, so the summaries count too."""
+    summaries = (found.summary.text for found in dossier.contributions if found.summary)
+    return sha256("\n".join([render(dossier), *summaries]).encode()).hexdigest()[:16]
+
+
+def _read_saved(vault: Vault, team: Team) -> Saved | None:
+    path, file = dossier_path(team), _dossier_file(vault, team)
+    if not file.exists():
+        return None
+    try:
+        data = read_bytes(file)
+        text = decode(data).text
+    except Unreadable as problem:
+        raise MindnetError(f"{path} cannot be read: {problem}.") from problem
+    begins, ends = list(_BEGINNINGS.finditer(text)), list(_ENDS.finditer(text))
+    if len(begins) != 1 or len(ends) != 1 or ends[0].start() < begins[0].start():
+        raise MindnetError(
+            f"{path} does not hold exactly one marked dossier block, so it is left alone. Mend or rename it."
+        )
+    if begins[0][1] != "1":
+        raise MindnetError(f"{path} was written by a later mindnet. Upgrade to update it.")
+    start = begins[0].start()
+    return Saved(data, text.count("\n", 0, start) + 1, text[start : ends[0].end()], begins[0][2])
+
+
+def _set_status(vault: Vault, team: Team) -> list[str]:
+    path, status = team.question.file, "partial" if team.unfinished else "done"
+    try:
+        old = read_bytes(vault.file_of(path))
+        before = read_note(old)
+        if before.values("council_status") == [status]:
+            return []
+        new = apply_edits(old, [property_edit(decode(old).text, "council_status", status)])
+        if read_note(new).properties != before.properties | {"council_status": status}:
+            raise Unreadable("that would change its other properties")
+    except (Unreadable, YamlError) as problem:
+        raise MindnetError(f"council_status cannot be set in {path}: {problem}. Nothing was written.") from problem
+    write_file(vault.file_of(path), new, replacing=old, inside=vault.root)
+    return [path]

@@ -1,0 +1,86 @@
+"""The council's sitting: from a team to its dossier."""
+
+from typing import NamedTuple
+
+from mindnet.actions.chains import Basis, Chain
+from mindnet.actions.council.compare import Point, Positions
+from mindnet.actions.council.gather import Contribution, gather
+from mindnet.actions.council.principles import Proposal, domain_of, proposals, standing_principles
+from mindnet.actions.council.team import DRAFT, Team, teams
+from mindnet.actions.inspect import InspectOptions, inspect_selection
+from mindnet.graph.graph import Graph
+from mindnet.graph.selection import select
+from mindnet.model.errors import MindnetError
+from mindnet.model.finding import Finding
+from mindnet.rules.gaps import gap_findings
+from mindnet.vault.naming import find_note
+from mindnet.vault.vault import Vault
+
+
+class Thesis(NamedTuple):
+    chain: Chain | None
+    why_no_match: str | None
+    gaps: list[Finding]
+    conflicts: list[Point]
+
+    @property
+    def passes(self) -> bool:
+        return self.chain is not None and self.chain.match.is_whole and not self.conflicts
+
+
+class Dossier(NamedTuple):
+    basis: Basis
+    team: Team
+    domain: str
+    contributions: list[Contribution]
+    conflicts: list[Point]
+    connections: list[Point]
+    agreements: list[Point]
+    principles: list[Point]
+    thesis: Thesis
+    proposals: list[Proposal]
+
+
+class Council:
+    def __init__(self, vault: Vault) -> None:
+        self.vault = vault
+        self._whole_graph = Graph(vault)
+        self._whole_graph.load_all()
+        self.teams = teams(self._whole_graph)
+        self._drafts = {path for path in vault.paths if DRAFT in vault.note(path).names("status")}
+
+    def team_of(self, given: str) -> Team:
+        path, _ = find_note(self.vault, given)
+        if path not in self.teams:
+            raise MindnetError(
+                f"{path} has no follow-ups. A follow-up is part_of it, or has its id as parent_project_id."
+                " mindnet council alone lists the questions."
+            )
+        return self.teams[path]
+
+    def sit(self, team: Team) -> Dossier:
+        question = team.question
+        drafts = self._drafts - {question.file}
+        graph = Graph(self.vault, opened=question.file, without=drafts)
+        inspection = inspect_selection(
+            graph, select(graph, question.file, 0), InspectOptions(profile="decisioning", most_steps=0)
+        )
+        own_chains = (chain for chain in inspection.chains if question in chain.match.nodes)
+        chain = next(own_chains, next(iter(inspection.chains), None))
+        nodes = chain.match.filled if chain else ()
+        positions, domain = Positions(graph, team), domain_of(self.vault, team)
+        conflicts, agreements = list(positions.conflicts(nodes)), positions.agreements()
+        gaps = gap_findings(chain.match, [question], inspection.basis.profile, all_links=True) if chain else ()
+        touching = [point for point in conflicts if any(map(point.disputes, nodes))]
+        return Dossier(
+            basis=inspection.basis,
+            team=team,
+            domain=domain,
+            contributions=[gather(graph, member) for member in team.members],
+            conflicts=conflicts,
+            connections=list(positions.connections()),
+            agreements=agreements,
+            principles=list(standing_principles(graph, team, positions, domain, drafts)),
+            thesis=Thesis(chain, inspection.why_no_match, list(gaps), touching),
+            proposals=proposals(self._whole_graph, team, agreements, domain),
+        )

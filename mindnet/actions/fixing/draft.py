@@ -1,0 +1,66 @@
+"""A note as the fixes so far would leave it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mindnet.files.edits import Edit, apply_edits
+from mindnet.files.text import Unreadable, decode
+from mindnet.model.note import Note
+from mindnet.notes.reader import read_note
+
+_MOST_SINGLE_TRIES = 50
+
+
+class Fix(NamedTuple):
+    edit: Edit
+    description: str
+    # Whether a note shows the intended effect.
+    worked: Callable[[Note], bool] = lambda _: True
+
+
+class Draft:
+    def __init__(self, path: str, original: bytes | None, data: bytes) -> None:
+        self.path = path
+        self.original = original
+        self.descriptions: list[str] = []
+        self._hold(data, read_note(data))
+
+    def _hold(self, data: bytes, note: Note) -> None:
+        self.data, self.note = data, note
+        self.text = decode(data).text
+        self.lines = self.text.split("\n")
+
+    def apply(self, fixes: list[Fix], *, retypes: bool = False) -> bool:
+        """Applies those fixes that work and disturb nothing else. Says whether any did."""
+        fixes = list({fix.edit: fix for fix in fixes}.values())
+        if not fixes or self._try(fixes, retypes):
+            return bool(fixes)
+        # From the end, so that the places of the earlier ones stay right.
+        singly = sorted(fixes, key=lambda fix: fix.edit, reverse=True)[:_MOST_SINGLE_TRIES]
+        return sum(self._try([fix], retypes) for fix in singly) > 0
+
+    def _try(self, fixes: list[Fix], retypes: bool) -> bool:
+        try:
+            data = apply_edits(self.data, [fix.edit for fix in fixes])
+        except Unreadable:
+            return False
+        note = read_note(data)
+        if not _is_undisturbed(self.note, note, retypes) or not all(fix.worked(note) for fix in fixes):
+            return False
+        self._hold(data, note)
+        self.descriptions += [fix.description for fix in fixes]
+        return True
+
+
+def _is_undisturbed(old: Note, new: Note, retypes: bool) -> bool:
+    """No link, property or section type is gained or lost, and no link changes its type unless that is the fix."""
+
+    def meaning(note: Note) -> tuple[object, ...]:
+        return (
+            [[dialect if retypes else spelled for dialect, spelled in link.claims] for link in note.links],
+            [section.declared_types for section in note.sections if section.declared_types is not None],
+            len(note.properties),
+            {fault.code for fault in note.faults} & {"invalid_frontmatter", "unreadable_note"},
+        )
+
+    return meaning(old) == meaning(new)

@@ -1,0 +1,128 @@
+"""Where a missing note goes, which type it gets, and what it says."""
+
+import json
+import os
+import posixpath
+import re
+from collections import Counter
+from datetime import date
+from hashlib import sha256
+
+from mindnet.dictionary.sources import NOTE_TEMPLATE, VAULT_FOLDERS, builtin_folder, settings_path
+from mindnet.files.text import read_configuration
+from mindnet.files.yaml_edit import yaml_text
+from mindnet.model.dictionary import WILDCARD, Dictionary
+from mindnet.model.errors import MindnetError
+from mindnet.model.names import nfc
+from mindnet.model.note import is_note, note_name
+from mindnet.notes.frontmatter import frontmatter_length
+from mindnet.vault.exclusions import obsidian_json
+from mindnet.vault.resolver import Resolver, name_key
+from mindnet.vault.vault import Vault
+
+# Vaults travel between systems, so a name must be good on all of them.
+_BAD_NAME = re.compile(r'[<>:"\\|?*\x00-\x1f]|^$|^\.|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)', re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\{\{\s*(title|type|date|id)\s*\}\}")
+
+
+class CannotCreate(Exception):
+    """The message says why."""
+
+
+class NewNotes:
+    def __init__(self, vault: Vault, today: date) -> None:
+        self._vault = vault
+        self._today = today
+        self._app = obsidian_json(vault.root, "app.json", [])
+        self._template = _read_template(vault)
+        self._folders = {folder.lower(): folder for folder in map(posixpath.dirname, reversed(vault.paths))}
+
+    def path_for(self, name: str, source: str) -> str:
+        """As Obsidian would place it on a click."""
+        name = nfc(name if is_note(name) else f"{name}.md")
+        here, location = posixpath.dirname(source), self._app.get("newFileLocation")
+        folder = here if name.startswith(("./", "../")) else ""
+        if "/" not in name:
+            folder = (
+                here
+                if location == "current"
+                else str(self._app.get("newFileFolderPath") or "")
+                if location == "folder"
+                else ""
+            )
+        folder, file = posixpath.split(posixpath.normpath(posixpath.join(folder.strip("/"), name.lstrip("/"))))
+        path = posixpath.join(self._folders.get(folder.lower(), folder), file)
+        if path.startswith("../") or not (self._vault.root / path).resolve().is_relative_to(self._vault.root):
+            raise CannotCreate("it would lie outside the vault")
+        if any(_BAD_NAME.search(part) or len(os.fsencode(part)) > 255 for part in path.split("/")):
+            raise CannotCreate("that is not a name that a note can have on every system")
+        self._check_links(name, source, path)
+        return path
+
+    def _check_links(self, name: str, source: str, path: str) -> None:
+        vault = self._vault
+        namesakes = vault.resolver.files_named(path)
+        then = Resolver([*namesakes, path])
+        if then.resolve(name, source).path != path or os.path.lexists(vault.root / path):
+            raise CannotCreate(f"the link would not lead to a new {path}")
+        for other in (*vault.mentioning("typed", path), *vault.mentioning("plain", path)) if namesakes else ():
+            for link in vault.links(other):
+                if (
+                    link.target
+                    and name_key(link.link.path) == name_key(path)
+                    and then.resolve(link.link.path, other).path == path
+                ):
+                    raise CannotCreate(f"a link in {other} would then lead to it, and no longer to {link.target}")
+
+    def text_for(self, path: str, node_type: str | None) -> str:
+        identity = f"{self._today:%Y%m%d}-{sha256(os.fsencode(path)).hexdigest()[:8]}"
+        values = {"title": note_name(path), "type": node_type or "", "date": self._today.isoformat(), "id": identity}
+        lines = self._template.split("\n")
+        properties = frontmatter_length(lines)
+        return "\n".join(_filled(line, values, is_yaml=number < properties) for number, line in enumerate(lines))
+
+
+def _filled(line: str, values: dict[str, str], *, is_yaml: bool) -> str:
+    def value(found: re.Match[str]) -> str:
+        text, before = values[found[1]], line[: found.start()]
+        if not is_yaml or not text or found[1] in ("date", "id"):
+            return text
+        if before.count('"') % 2:
+            return json.dumps(text, ensure_ascii=False)[1:-1]
+        if before.count("'") % 2:
+            return text.replace("'", "''")
+        return (
+            yaml_text(text)
+            if before.rstrip().endswith((":", "-", "[", ",")) and line[found.end() :].strip()[:1] in ",]"
+            else text
+        )
+
+    filled = _PLACEHOLDER.sub(value, line)
+    return filled if filled == line else filled.rstrip()
+
+
+def _read_template(vault: Vault) -> str:
+    if configured := vault.settings.note_template_path:
+        if not (file := settings_path(vault.root, configured)).is_file():
+            raise MindnetError(f'noteTemplatePath names "{configured}", but there is no such file in the vault.')
+        return read_configuration(file, configured)
+    files = [*(vault.root / folder / NOTE_TEMPLATE for folder in VAULT_FOLDERS), builtin_folder() / NOTE_TEMPLATE]
+    return read_configuration(next(file for file in files if file.is_file()), NOTE_TEMPLATE)
+
+
+def suggested_types(dictionary: Dictionary, source_types: tuple[str, ...], edge_type: str) -> Counter[str]:
+    """Votes for the type at the far end of an edge: from the templates' slots, else from the schema."""
+    votes: Counter[str] = Counter()
+    inverse = dictionary.vocabulary.inverse(edge_type)
+    for template in dictionary.templates:
+        for link in template.links:
+            source, target = template.slots[link.source], template.slots[link.target]
+            for near, name, far in ((source, edge_type, target), (target, inverse, source)):
+                if name in (link.edge_types or ()) and near.takes(source_types):
+                    votes.update(far.node_types[:1])
+    if not votes:
+        for (first, second), row in dictionary.schema.items():
+            for here, name, there in ((first, edge_type, second), (second, inverse, first)):
+                if name in row.typical and here in source_types and there != WILDCARD:
+                    votes[there] += 1
+    return votes

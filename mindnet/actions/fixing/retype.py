@@ -1,0 +1,44 @@
+"""The fix for a misspelt edge type."""
+
+import re
+from collections.abc import Iterator
+
+from mindnet.actions.fixing.draft import Draft, Fix
+from mindnet.actions.judging import Judge
+from mindnet.files.edits import Edit
+from mindnet.model.graph import ResolvedLink
+from mindnet.model.wording import quoted
+from mindnet.vault.guesses import Guesses
+from mindnet.vault.vault import Vault
+
+# What stands before and after the type in each dialect that can have an unknown one.
+_CONTEXTS = {
+    "callout": (r"(?i:\[!\s*edge)[^\]]*\][+-]?[\s*_`]*", ""),
+    "rel": (r"(?i:\[\[\s*rel:)[\s*_`]*", ""),
+    "field": (r"(?<![^\W_])", r"[\s*_`]*::"),
+    "property": (r"(?<![^\W_])", r"""["']?\s*:(?!\S)"""),
+}
+
+
+def meant_type(vault: Vault, guesses: Guesses, resolved: ResolvedLink) -> str | None:
+    words = vault.dictionary.vocabulary.words
+    near = guesses.near_edge_types.near(resolved.type) if resolved.type and resolved.type not in words else []
+    return near[0] if len({words[word] for word in near}) == 1 else None
+
+
+def retype_fixes(vault: Vault, guesses: Guesses, judge: Judge, draft: Draft) -> Iterator[Fix]:
+    for link in draft.note.links:
+        resolved = vault.resolve(draft.path, link)
+        meant = meant_type(vault, guesses, resolved)
+        if not meant or not resolved.spelled or not judge.allows("unknown_edge_type", draft.path, link.line):
+            continue
+        spelled = resolved.spelled.strip("*_` ")
+        before, after = _CONTEXTS[str(resolved.dialect)]
+        pattern = re.compile(f"{before}({re.escape(spelled)}){after}")
+        on_own_line = resolved.dialect in ("rel", "field")
+        for line in range(link.line, link.line - 1 if on_own_line else 0, -1):
+            end = link.column + link.length * (resolved.dialect == "rel") if line == link.line else None
+            if found := list(pattern.finditer(draft.lines[line - 1][:end])):
+                new = meant.replace("_", " ") if " " in spelled else meant
+                yield Fix(Edit(line, found[-1].start(1), spelled, new), f"correct {quoted(spelled)} to {quoted(new)}")
+                break

@@ -1,0 +1,97 @@
+from functools import partial
+from typing import Annotated, Literal
+
+import typer
+
+from mindnet.actions.council.record import list_questions, record
+from mindnet.actions.council.sitting import Council, Dossier
+from mindnet.actions.council.synthesis import SynthesisFailed, prompt_for, synthesize
+from mindnet.actions.saving import REPORT_PROPERTIES
+from mindnet.cli import options
+from mindnet.cli.output import emit
+from mindnet.model.errors import MindnetError
+from mindnet.reports.council import dossier_json, questions_json, questions_lines, team_json, waiting_lines
+from mindnet.reports.dossier import dossier_lines, dossier_markdown, synthesis_markdown
+from mindnet.reports.json_parts import dumps, versioned
+from mindnet.reports.lines import BLANK, Line, Span, line, plain_text
+
+app = options.command_app()
+
+
+@app.command()
+def council(
+    note: Annotated[
+        str | None, typer.Argument(metavar="[NOTE]", help="The question. Default: list all questions.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Do not wait for open follow-ups; mark the dossier as partial.")
+    ] = False,
+    write: Annotated[
+        bool, typer.Option("--write", help="Save the dossier and the draft principles, and set council_status.")
+    ] = False,
+    command: Annotated[
+        str | None,
+        typer.Option(
+            "--synthesize",
+            metavar="COMMAND",
+            help="Give the dossier and the notes to this program on stdin, and append its answer.",
+        ),
+    ] = None,
+    timeout: Annotated[
+        int, typer.Option("--timeout", min=1, metavar="SECONDS", help="The time limit for --synthesize.")
+    ] = 300,
+    output_format: Annotated[
+        Literal["text", "markdown", "json"], typer.Option("--format", help="The output format.")
+    ] = "text",
+    vault: options.VaultOption = None,
+    dictionary: options.DictionaryOption = None,
+    no_cache: options.NoCacheOption = False,
+) -> None:
+    """Bring a question's follow-ups together.
+
+    Exits with 1 while a follow-up is still open.
+
+    \b
+    Examples:
+      mindnet council
+      mindnet council "Why is the house cold.md" --write
+      mindnet council question.md --synthesize "ollama run llama3.2"
+    """
+    if note is None and (write or force or command is not None or output_format == "markdown"):
+        raise MindnetError("--write, --force, --synthesize and --format markdown are for one question. Name its note.")
+    reopen = partial(options.open_vault, vault, note, dictionary, no_cache)
+    sitting = Council(reopen())
+    root = sitting.vault.root
+    if note is None:
+        questions = list_questions(sitting, dossier_markdown)
+        emit(dumps(questions_json(questions)) if output_format == "json" else questions_lines(questions), root)
+        return
+    team = sitting.team_of(note)
+    if team.unfinished and not force:
+        emit(dumps(versioned(**team_json(team))) if output_format == "json" else waiting_lines(team), root)
+        raise typer.Exit(1)
+    dossier, synthesis, written, failures = sitting.sit(team), None, None, []
+    try:
+        if command is not None:
+            synthesis = synthesize(command, prompt_for(dossier, plain_text(dossier_lines(dossier))), timeout)
+    except SynthesisFailed as problem:
+        failures.append(f"--synthesize failed: {problem}. The dossier is complete without it.")
+    try:
+        if write:
+            dossier, written = record(sitting, team, reopen, dossier_markdown, synthesis_markdown(synthesis))
+    except MindnetError as problem:
+        failures.append(str(problem))
+    emit(_report(dossier, synthesis, written, output_format), root)
+    if failures:
+        raise MindnetError("\n".join(failures))
+
+
+def _report(dossier: Dossier, synthesis: str | None, written: list[str] | None, output_format: str) -> str | list[Line]:
+    if output_format == "json":
+        return dumps(dossier_json(dossier, synthesis) | {"written": written or []})
+    if output_format == "markdown":
+        return REPORT_PROPERTIES + dossier_markdown(dossier) + synthesis_markdown(synthesis)
+    if written is None:
+        return dossier_lines(dossier, synthesis)
+    wrote = [line(Span("Wrote ", "green"), Span(path, "", path)) for path in written]
+    return [*dossier_lines(dossier, synthesis), BLANK, *(wrote or [line("Nothing is new, so nothing was written.")])]

@@ -1,0 +1,47 @@
+from datetime import date
+from typing import Annotated
+
+import typer
+
+from mindnet.actions.fixing.plan import FixOptions, plan_fixes, write_drafts
+from mindnet.cli import options
+from mindnet.cli.output import emit
+from mindnet.model.errors import MindnetError
+from mindnet.reports.fixes import fix_lines
+
+app = options.command_app()
+
+
+@app.command()
+def fix(
+    paths: options.PathsArgument = None,
+    write: Annotated[
+        bool, typer.Option("--write", help="Change the files. Without it, only the diff is shown.")
+    ] = False,
+    unsafe: Annotated[
+        bool, typer.Option("--unsafe", help="Also correct a misspelt type, note or heading that has one close match.")
+    ] = False,
+    create_missing: Annotated[
+        bool, typer.Option("--create-missing", help="Create the notes and headings that edges name.")
+    ] = False,
+    promote: Annotated[bool, typer.Option("--promote", help="Turn candidates into edges.")] = False,
+    vault: options.VaultOption = None,
+    dictionary: options.DictionaryOption = None,
+    no_cache: options.NoCacheOption = False,
+) -> None:
+    """Show fixes as a diff, or make them.
+
+    Safe fixes quote links in properties, part merged callouts, and point links to an alias at its note.
+
+    \b
+    Examples:
+      mindnet fix
+      mindnet fix --unsafe --write
+      mindnet fix note.md --create-missing --promote
+    """
+    opened = options.open_vault(vault, paths, dictionary, no_cache)
+    plan = plan_fixes(opened, FixOptions(paths or [], unsafe, create_missing, promote), date.today())
+    failures = write_drafts(opened, plan.drafts) if write else None
+    emit(fix_lines(plan, failures), opened.root)
+    if failures:
+        raise MindnetError("\n".join(failures.values()))

@@ -1,0 +1,81 @@
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mindnet.actions.hook import Entry, PluginSettings, entries_for
+from mindnet.cli import options
+from mindnet.cli.output import emit
+from mindnet.model.errors import MindnetError
+from mindnet.reports.hook import changed_lines, setup_lines
+from mindnet.reports.json_parts import dumps, versioned
+from mindnet.reports.lines import line
+from mindnet.vault.root import find_root
+
+app = options.command_app("hook")
+OnSave = Annotated[bool, typer.Option("--on-save", help="Also show a one-line verdict whenever a note is saved.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Obsidian is closed; do not ask.")]
+
+
+def _entries(on_save: bool) -> list[Entry]:
+    """The plugin's PATH is short, so mindnet is named in full. Links stay unresolved: they outlive upgrades."""
+    script = Path(os.path.abspath(sys.argv[0]))
+    is_script = script.stem == "mindnet" and script.is_file() and os.access(script, os.X_OK)
+    # -P keeps a folder in the vault from being imported in mindnet's place.
+    return entries_for(
+        [str(script)] if is_script else [sys.executable, "-P", "-m", "mindnet"], sys.platform, on_save=on_save
+    )
+
+
+@app.callback(invoke_without_command=True)
+def hook(
+    context: typer.Context,
+    on_save: OnSave = False,
+    output_format: options.TextOrJsonOption = "text",
+    vault: options.VaultOption = None,
+) -> None:
+    """Set up hotkeys in Obsidian.
+
+    They run through the Shell commands plugin. On its own, this prints the steps and the plugin's entries.
+
+    \b
+    Examples:
+      mindnet hook
+      mindnet hook install --on-save
+      mindnet hook uninstall
+    """
+    context.obj = (vault, on_save)
+    if context.invoked_subcommand is None:
+        entries = _entries(on_save)
+        emit(dumps(versioned(entries=entries)) if output_format == "json" else setup_lines(entries))
+
+
+@app.command()
+def install(
+    context: typer.Context, on_save: OnSave = False, yes: Yes = False, vault: options.VaultOption = None
+) -> None:
+    """Write the entries into the plugin's settings."""
+    settings = PluginSettings(find_root(vault or context.obj[0]).path)
+    ours = _entries(on_save or context.obj[1])
+    _change(settings, settings.with_ours(ours), ours, yes)
+
+
+@app.command()
+def uninstall(context: typer.Context, yes: Yes = False, vault: options.VaultOption = None) -> None:
+    """Take mindnet's entries out again."""
+    settings = PluginSettings(find_root(vault or context.obj[0]).path)
+    _change(settings, settings.without_ours(), [], yes)
+
+
+def _change(settings: PluginSettings, entries: list[Entry], installed: list[Entry], yes: bool) -> None:
+    if entries == settings.entries:
+        emit([line("The entries are installed already." if installed else "There are no entries of mindnet's.")])
+        return
+    why = "Close Obsidian first: while it runs, the plugin would overwrite the change."
+    if not yes and not (sys.stdin and sys.stdin.isatty()):
+        raise MindnetError(f"{why} Then run this again with --yes.")
+    if not yes and not typer.confirm(f"{why}\nIs it closed?"):
+        raise MindnetError("Nothing was changed.")
+    emit(changed_lines(settings.file, settings.save(entries), installed))

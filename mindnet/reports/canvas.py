@@ -1,0 +1,103 @@
+"""A picture as a JSON Canvas 1.0, laid out from left to right on a grid."""
+
+from collections import Counter
+from heapq import heappop, heappush
+
+from mindnet.actions.inspect import Inspection
+from mindnet.actions.saving import CARD_PREFIX
+from mindnet.reports.json_parts import Json, dumps
+from mindnet.reports.markdown_parts import escaped
+from mindnet.reports.picture import Arrow, Card, Picture, chain_picture
+from mindnet.reports.sentences import arithmetic, verdict
+from mindnet.reports.text_parts import profile_sentence
+from mindnet.vault.guesses import heading_text
+
+_WIDTH, _HEIGHT = 400, 300
+# The room between columns holds an edge's label.
+_COLUMN, _ROW = _WIDTH + 260, _HEIGHT + 80
+_ORANGE, _GREEN = "2", "4"
+
+
+def inspection_canvas(inspection: Inspection) -> str:
+    if inspection.chains:
+        picture, detail = chain_picture(inspection.chains[0]), arithmetic(inspection.chains[0])
+    else:
+        node = inspection.selection.nodes[0]
+        picture, detail = Picture([Card(node.label, node.type, node)], []), inspection.why_no_match or ""
+    profile = escaped(profile_sentence(inspection.basis.profile))
+    text = f"**{escaped(verdict(inspection))}**\n\n{escaped(detail)}\n\nProfile {profile}"
+    banner = {
+        "id": f"{CARD_PREFIX}verdict",
+        "type": "text",
+        "text": text,
+        "x": 0,
+        "y": -_HEIGHT,
+        "width": _COLUMN + _WIDTH,
+        "height": _HEIGHT - 100,
+    }
+    return canvas(picture, banner | {"color": _GREEN if inspection.is_whole else _ORANGE})
+
+
+def canvas(picture: Picture, *extra_cards: Json) -> str:
+    columns = _columns(picture)
+    filled: Counter[int] = Counter()
+    places = []
+    for column in columns:
+        places.append((column, filled[column]))
+        filled[column] += 1
+    nodes = [_card(number, card, *places[number]) for number, card in enumerate(picture.cards)]
+    edges = [_edge(number, arrow, places) for number, arrow in enumerate(picture.arrows)]
+    return dumps({"nodes": [*extra_cards, *nodes], "edges": edges})
+
+
+def _card(number: int, card: Card, column: int, row: int) -> Json:
+    if card.node is None:
+        content = {"type": "text", "text": f"**{escaped(card.caption)}**\n\n{escaped(card.title)}", "color": _ORANGE}
+    else:
+        content = {"type": "file", "file": card.node.file}
+        if card.node.heading:
+            content["subpath"] = f"#{heading_text(card.node.heading)}"
+    return {
+        "id": f"{CARD_PREFIX}{number}",
+        **content,
+        "x": column * _COLUMN,
+        "y": row * _ROW,
+        "width": _WIDTH,
+        "height": _HEIGHT,
+    }
+
+
+def _edge(number: int, arrow: Arrow, places: list[tuple[int, int]]) -> Json:
+    # Any other arrow would run behind the cards between its ends.
+    sides = ("right", "left") if places[arrow.target][0] - places[arrow.source][0] == 1 else ("bottom", "bottom")
+    return {
+        "id": f"{CARD_PREFIX}edge-{number}",
+        "fromNode": f"{CARD_PREFIX}{arrow.source}",
+        "fromSide": sides[0],
+        "toNode": f"{CARD_PREFIX}{arrow.target}",
+        "toSide": sides[1],
+        "label": arrow.label,
+    } | ({"color": _ORANGE} if arrow.missing else {})
+
+
+def _columns(picture: Picture) -> list[int]:
+    """Each card stands right of those that lead to it. A loop is opened at its first card."""
+    count = len(picture.cards)
+    following: list[list[int]] = [[] for _ in range(count)]
+    waiting = Counter(arrow.target for arrow in picture.arrows)
+    for arrow in picture.arrows:
+        following[arrow.source].append(arrow.target)
+    starts = [card for card in range(count) if not waiting[card]]
+    ready, columns, placed, in_order = list(starts), [0] * count, set[int](), iter(range(count))
+    while len(placed) < count:
+        card = heappop(ready) if ready else next(card for card in in_order if card not in placed)
+        placed.add(card)
+        for target in following[card]:
+            if target not in placed:
+                columns[target] = max(columns[target], columns[card] + 1)
+                waiting[target] -= 1
+                if not waiting[target]:
+                    heappush(ready, target)
+    for card in starts:
+        columns[card] = min((columns[target] for target in following[card]), default=1) - 1
+    return columns

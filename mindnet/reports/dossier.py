@@ -1,0 +1,184 @@
+"""A dossier as text and as Markdown. Both come from one outline, so they cannot say different things."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from mindnet.actions.council.compare import Point
+from mindnet.actions.council.gather import Contribution
+from mindnet.actions.council.sitting import Dossier, Thesis
+from mindnet.actions.council.team import Citation, Team
+from mindnet.model.finding import Finding, Place
+from mindnet.model.graph import Node
+from mindnet.model.note import note_name
+from mindnet.model.wording import clipped, counted
+from mindnet.reports.inspection_markdown import chain_markdown
+from mindnet.reports.inspection_text import chain_lines
+from mindnet.reports.lines import BLANK, Line, Span, dim, heading, line, place, visible
+from mindnet.reports.markdown_parts import can_be_linked, escaped, fenced, node_link, place_link, section, wikilink
+from mindnet.reports.text_parts import basis_lines, node_span
+from mindnet.rules.gaps import what_it_lacks
+
+CAVEAT = "This checks the recorded reasoning, not its truth."
+MODEL_WRITTEN = "Model-written, and not checked by mindnet"
+_POINTS = {
+    "contradiction": "Contradicted by another follow-up: ",
+    "opposite_sides": "Opposite sides on ",
+    "against_thesis": "Against the thesis: ",
+    "unblocks": "One was blocked by what another solves: ",
+    "shared_cause": "A shared cause: ",
+    "agreement": "Several support ",
+    "confirmed": "Confirmed: ",
+    "refuted": "Refuted: ",
+    "contested": "Both confirmed and refuted: ",
+    "untested": "Neither confirmed nor refuted: ",
+}
+
+
+class Embed(NamedTuple):
+    file: str
+    heading: str
+    text: str
+
+
+Part: TypeAlias = str | Node | Place | Embed
+
+
+class Item(NamedTuple):
+    depth: int
+    parts: tuple[Part, ...]
+
+
+def progress(team: Team) -> str:
+    return f"{len(team.members) - len(team.unfinished)}/{len(team.members)} follow-ups finished"
+
+
+def thesis_verdict(thesis: Thesis) -> str:
+    if thesis.chain is None:
+        return f"FAIL: the question is in no chain. {thesis.why_no_match}"
+    match = thesis.chain.match
+    state = "is whole" if match.is_whole else f"lacks {what_it_lacks(match)}"
+    conflicts = (
+        counted(len(thesis.conflicts), "conflict touches", "conflicts touch")
+        if thesis.conflicts
+        else "no conflict touches"
+    )
+    return f"{'PASS' if thesis.passes else 'FAIL'}: {match.template.name} {state}, and {conflicts} it."
+
+
+def _status(dossier: Dossier) -> str:
+    return f"{'PARTIAL: only ' if dossier.team.unfinished else ''}{progress(dossier.team)}. Domain: {dossier.domain}."
+
+
+def _cite(citation: Citation) -> tuple[Part, ...]:
+    return citation.subject, f" {citation.relation.replace('_', ' ')} ", citation.object, " (", citation.place, ")"
+
+
+def _points(points: list[Point]) -> Iterator[Item]:
+    for point in points:
+        yield Item(0, (_POINTS[point.kind], point.about))
+        yield from (Item(1, _cite(citation)) for citation in point.citations)
+
+
+def _gap(depth: int, finding: Finding) -> Item:
+    return Item(depth, (f"Gap: {finding.message} (", Place(finding.file, finding.line), ")"))
+
+
+def _contribution(found: Contribution) -> Iterator[Item]:
+    member, summary = found.member, found.summary
+    yield Item(0, (member.node, f": {member.status or 'no status'}{'' if member.is_finished else ' (not finished)'}"))
+    if summary:
+        text = clipped(summary.text, 600)
+        yield Item(1, (Embed(member.node.file, summary.heading, text) if summary.heading else text,))
+    for citation in found.evidence:
+        yield Item(1, ("Evidence: ", citation.object, " (", citation.place, ")"))
+    yield from (_gap(1, finding) for finding in found.gaps)
+
+
+def _proposals(dossier: Dossier) -> Iterator[Item]:
+    for proposal in dossier.proposals:
+        draft = Node(proposal.path, proposal.path, 0, 1, None, ("principle",), None)
+        yield Item(0, (draft, f", confidence {proposal.confidence:.2f}"))
+        yield from (Item(1, _cite(citation)) for citation in proposal.citations)
+
+
+def _outline(dossier: Dossier) -> dict[str, list[Item]]:
+    thesis = dossier.thesis
+    sections = {
+        "Follow-ups": [item for found in dossier.contributions for item in _contribution(found)],
+        "Conflicts": list(_points(dossier.conflicts)),
+        "Connections": list(_points(dossier.connections)),
+        "Agreement": list(_points(dossier.agreements)),
+        "Standing principles": list(_points(dossier.principles)),
+        "Thesis": [
+            Item(0, (thesis_verdict(thesis),)),
+            *(_gap(0, gap) for gap in thesis.gaps),
+            *_points(thesis.conflicts),
+        ],
+        "Draft principles": list(_proposals(dossier)),
+    }
+    return {title: items or [Item(0, ("None.",))] for title, items in sections.items()}
+
+
+def _as_span(part: Part) -> Span:
+    if isinstance(part, Node):
+        return node_span(part, "cyan")
+    if isinstance(part, Place):
+        return place(part.file, part.line)
+    return Span(part.text if isinstance(part, Embed) else part)
+
+
+def _as_markdown(part: Part) -> str:
+    if isinstance(part, Node):
+        return node_link(part)
+    if isinstance(part, Place):
+        return place_link(part.file, part.line)
+    if isinstance(part, Embed):
+        return f"!{wikilink(part.file, part.heading, part.heading)}" if can_be_linked(part.file) else escaped(part.text)
+    return escaped(part)
+
+
+def dossier_lines(dossier: Dossier, synthesis: str | None = None) -> list[Line]:
+    thesis, question = dossier.thesis, dossier.team.question
+    lines = [
+        line(Span("Council on ", "bold"), node_span(question, "bold")),
+        line(Span(thesis_verdict(thesis), "bold green" if thesis.passes else "bold yellow")),
+        line(dim(f"{_status(dossier)} {CAVEAT}")),
+    ]
+    for title, items in _outline(dossier).items():
+        lines += [
+            *heading(title),
+            *(line(*map(_as_span, parts), lead="    " if depth else "  • ") for depth, parts in items),
+        ]
+        if title == "Thesis" and thesis.chain:
+            lines += [BLANK, *chain_lines(thesis.chain, (question,))]
+    if synthesis:
+        lines += [
+            *heading(f"Synthesis ({MODEL_WRITTEN.lower()})"),
+            *(line(row, lead="  │ ") for row in synthesis.split("\n")),
+        ]
+    return [*lines, BLANK, *basis_lines(dossier.basis)]
+
+
+def dossier_markdown(dossier: Dossier) -> str:
+    thesis, question = dossier.thesis, dossier.team.question
+    lines = [
+        f"# Council on {escaped(note_name(question.file))}",
+        "",
+        f"> [!{'success' if thesis.passes else 'warning'}] {escaped(thesis_verdict(thesis))}",
+        f"> The question: {node_link(question)}. {escaped(_status(dossier))} {CAVEAT}",
+    ]
+    for title, items in _outline(dossier).items():
+        lines += section(title, [f"{'    ' * depth}- {''.join(map(_as_markdown, parts))}" for depth, parts in items])
+        if title == "Thesis" and thesis.chain:
+            lines += ["", f"### {escaped(thesis.chain.match.template.name)}", "", *chain_markdown(thesis.chain)]
+    return "\n".join(lines) + "\n"
+
+
+def synthesis_markdown(synthesis: str | None) -> str:
+    """In a code block it can hold no link, and in a quote no line of it can pass for a marker."""
+    if not synthesis:
+        return ""
+    code = fenced("\n".join(map(visible, synthesis.split("\n"))), "text")
+    return (
+        "\n".join(section("Synthesis", [f"> [!quote] {MODEL_WRITTEN}", *(f"> {row}".rstrip() for row in code)])) + "\n"
+    )

@@ -1,0 +1,29 @@
+"""What `hook` prints."""
+
+from pathlib import Path
+
+from mindnet.actions.hook import HOW_TO_GET_IT, Entry
+from mindnet.reports.lines import BLANK, Line, Span, dim, heading, line, verbatim
+
+_HANDLERS = {"modal": "Ask after execution", "open-files": "Open files", "notification": "Notification balloon"}
+_HOTKEY = 'Open Obsidian. In Settings, Hotkeys, search for "mindnet" and choose your keys.'
+
+
+def setup_lines(entries: list[Entry]) -> list[Line]:
+    steps = (HOW_TO_GET_IT, "Close Obsidian, and run in your vault: mindnet hook install", _HOTKEY)
+    lines = [line(Span("Run mindnet from Obsidian with a hotkey", "bold"))]
+    lines += [line(step, lead=f"{number}. ") for number, step in enumerate(steps, 1)]
+    lines += heading("In place of step 2, you can add these in the plugin's settings:")
+    for entry in entries:
+        handler = _HANDLERS[entry["output_handlers"]["stdout"]["handler"]]
+        event = "; event: File content modified; ignore error code 2" if entry["events"] else ""
+        lines += [BLANK, line(entry["alias"], dim(f" (output for stdout: {handler}{event})"))]
+        lines.append(verbatim(entry["platform_specific_commands"]["default"], "green", "  "))
+    return lines
+
+
+def changed_lines(file: Path, backup: Path | None, installed: list[Entry]) -> list[Line]:
+    lines = [line(f"Wrote to {file}:" if installed else f"Removed mindnet's entries from {file}.")]
+    lines += [line(entry["alias"], lead="  ") for entry in installed]
+    lines += [line(dim(f"The file as it was is beside it, as {backup.name}."))] if backup else []
+    return [*lines, line(_HOTKEY)] if installed else lines
