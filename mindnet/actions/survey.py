@@ -1,6 +1,7 @@
 """The best match of every template for every node of many notes."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from mindnet.actions.chains import matchers_for
@@ -31,9 +32,10 @@ class Survey(NamedTuple):
 def survey(graph: Graph, profile: Profile, paths: list[str], template: str | None = None) -> Survey:
     """A dead note is not asked to complete its chains."""
     matchers = matchers_for(graph, profile, template)
+    taking = cache(lambda types: [matcher for matcher in matchers if matcher.slots_for(types)])
     result = Survey({}, {}, [])
     for node in (node for path in paths for node in graph.outline(path).nodes if not node.inactive):
-        matches = [match for matcher in matchers if (match := matcher.best(node))]
+        matches = [match for matcher in taking(node.types) if (match := matcher.best(node))]
         for match in matches:
             result.about_nodes.extend((*search_limit(node, match), *incomplete_chain(node, match)))
         unfinished = [match for match in matches if not match.is_whole]

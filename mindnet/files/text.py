@@ -29,7 +29,7 @@ class Decoded(NamedTuple):
 
 def read_bytes(path: str | Path) -> bytes:
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
                 raise Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
             return file.read()
@@ -43,7 +43,10 @@ def reason(problem: OSError) -> str:
 
 def sniff(data: bytes) -> tuple[bytes, str]:
     """The byte-order mark, if any, and the encoding."""
-    return next(((bom, encoding) for bom, encoding in _BOMS if data.startswith(bom)), (b"", "utf-8"))
+    for bom, encoding in _BOMS:
+        if data.startswith(bom):
+            return bom, encoding
+    return b"", "utf-8"
 
 
 def decode(data: bytes) -> Decoded:

@@ -1,9 +1,11 @@
 """A node's types: the names it was given, and what the settings and the built-in names make of them."""
 
 from collections.abc import Iterable
+from functools import cache
 
+from mindnet.model.dictionary import WILDCARD
 from mindnet.model.graph import UNKNOWN_TYPE
-from mindnet.model.names import as_name
+from mindnet.model.names import heading_name
 from mindnet.model.note import Note
 from mindnet.model.settings import TypeRule
 
@@ -39,21 +41,24 @@ class NodeTypes:
     def __init__(self, rules: tuple[TypeRule, ...]) -> None:
         self._rules = rules
         self._renamed: dict[str, list[str]] = {}
-        self._by_heading: dict[str, list[tuple[str, str]]] = {}
+        self.headings_in = cache(self._headings_in)
         self._expanded: dict[tuple[str, ...], tuple[str, ...]] = {}
         for rule in rules:
             for name in rule.types:
                 self._renamed.setdefault(name, []).append(rule.node_type)
-            for note_type, heading in rule.headings:
-                self._by_heading.setdefault(heading.rstrip(":"), []).append((note_type, rule.node_type))
 
     def of_note(self, path: str, note: Note) -> tuple[str, ...]:
         mapped = [rule.node_type for rule in self._rules if _applies(rule, path, note)]
         return self.expand([*note.names("type"), *mapped])
 
-    def of_heading(self, heading: str, note_types: tuple[str, ...]) -> tuple[str, ...] | None:
-        rules = self._by_heading.get(as_name(heading).rstrip(":"), ()) if self._by_heading else ()
-        return tuple(node_type for note_type, node_type in rules if note_type in (*note_types, "any")) or None
+    def _headings_in(self, note_types: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+        """The headings that make a node in a note of these types, each with that node's types."""
+        found: dict[str, tuple[str, ...]] = {}
+        for rule in self._rules:
+            for note_type, heading in rule.headings:
+                if note_type in (*note_types, WILDCARD):
+                    found[heading_name(heading)] = (*found.get(heading_name(heading), ()), rule.node_type)
+        return found
 
     def expand(self, given: Iterable[str]) -> tuple[str, ...]:
         """What each name stands for, then the name itself. A setting replaces a name's built-in meaning."""

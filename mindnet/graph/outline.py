@@ -1,12 +1,13 @@
 """Divides a note into nodes: which node each section belongs to, and what scope its links have."""
 
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
 from mindnet.graph.node_types import NodeTypes
 from mindnet.model.graph import Node, Scope
-from mindnet.model.names import as_name
-from mindnet.model.note import Note
+from mindnet.model.names import heading_name
+from mindnet.model.note import Note, Section
 
 _NOTE_ZONES = (
     "note_verbindungen note_links relations relationen smart_edges global_links globale_verbindungen"
@@ -27,36 +28,25 @@ class Outline(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def zone_of(heading: str) -> Scope | None:
-    return _ZONES.get(as_name(heading).rstrip(":"))
+    return _ZONES.get(heading_name(heading))
 
 
 def outline_of(path: str, note: Note, node_types: NodeTypes, inactive_statuses: tuple[str, ...]) -> Outline:
     sections, title = note.sections, note.title
     declared = sections[0].declared_types or (sections[title].declared_types if title else None)
     types = node_types.expand(declared) if declared else node_types.of_note(path, note)
-    inactive = next((status for status in note.names("status") if status in inactive_statuses), None)
+    inactive = next(filter(inactive_statuses.__contains__, note.names("status")), None)
     whole = Node(path, path, 0, 1, None, types, inactive)
+    scopes, typed_headings = _scopes(sections, title), node_types.headings_in(types)
+    if not typed_headings and all(section.declared_types is None for section in sections):
+        return Outline((whole,), (whole,) * len(sections), scopes)
     nodes, owners = {path: whole}, [whole]
-    scopes: list[Scope] = ["note"]
-    zones: list[Scope | None] = [None]
-    repeats: dict[str, int] = {}
+    repeats: Counter[str] = Counter()
     for number, section in enumerate(sections[1:], 1):
         heading = section.heading
-        repeats[heading] = repeats.get(heading, 0) + 1
-        # The title stands for the note, so a note that is titled "Candidates" is no zone.
-        zone = (
-            None
-            if number == title
-            else "candidate"
-            if zones[section.parent] == "candidate"
-            else zone_of(heading) or zones[section.parent]
-        )
-        zones.append(zone)
-        scopes.append("note" if number == title else zone or "section")
+        repeats[heading] += 1
         owner = owners[section.parent] if scopes[number] == "section" else whole
-        declared = section.declared_types
-        if not declared:
-            declared = node_types.of_heading(heading, types) or declared
+        declared = section.declared_types or typed_headings.get(heading_name(heading), section.declared_types)
         if scopes[number] == "section" and declared is not None:
             node_id = f"{path}#{heading}" + (f"~{repeats[heading]}" if repeats[heading] > 1 else "")
             while node_id in nodes:  # A heading may itself end in `~2`.
@@ -64,4 +54,14 @@ def outline_of(path: str, note: Note, node_types: NodeTypes, inactive_statuses: 
             own_types = node_types.expand(declared) if declared else owner.types
             owner = nodes[node_id] = Node(node_id, path, number, section.line, heading, own_types, inactive)
         owners.append(owner)
-    return Outline(tuple(nodes.values()), tuple(owners), tuple(scopes))
+    return Outline(tuple(nodes.values()), tuple(owners), scopes)
+
+
+def _scopes(sections: tuple[Section, ...], title: int | None) -> tuple[Scope, ...]:
+    """The title stands for the note, so a note that is titled "Candidates" is no zone."""
+    first = (title or 0) + 1
+    scopes: list[Scope] = ["note"] * first
+    for section in sections[first:]:
+        around = scopes[section.parent] if section.parent >= first else "section"
+        scopes.append(around if around == "candidate" else zone_of(section.heading) or around)
+    return tuple(scopes)

@@ -25,6 +25,11 @@ def as_name(text: str) -> str:
     return _SEPARATORS.sub("_", bare)
 
 
+def heading_name(text: str) -> str:
+    """People end a heading with a colon as often as not."""
+    return as_name(text).rstrip(":")
+
+
 def value_name(text: str) -> str:
     """The name in a property value, which may be a link: `[[Types/Decision|x]]` is `decision`."""
     text = text.strip()

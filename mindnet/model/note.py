@@ -70,7 +70,7 @@ class Note(NamedTuple):
         return texts_of(self.properties.get(key))
 
     def names(self, key: str) -> list[str]:
-        return [name for text in self.values(key) if (name := value_name(text))]
+        return [name for text in self.values(key) if (name := value_name(text))] if key in self.properties else []
 
     @property
     def other_names(self) -> list[str]:

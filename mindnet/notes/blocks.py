@@ -6,10 +6,10 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from mindnet.model.limits import MAX_NESTING
+from mindnet.notes.block_rules import math_block, shortcut
 
 _TABLE_RULE = re.compile(r"\n[ \t>:-]*+\|[ \t|:-]*+(?:\n|$)")
 _UNDERLINE = re.compile(r"[^\n]\n {0,3}(?:=++|-++)[ \t]*+(?:\n|$)")
@@ -73,24 +73,6 @@ def _parser(*, tables: bool, underlines: bool) -> MarkdownIt:
     parser.disable(["reference"] if underlines else ["reference", "lheading"])
     if tables:
         parser.enable("table")
-    parser.block.ruler.after("fence", "math", _math_block, {"alt": ["paragraph"]})
+    parser.block.ruler.after("fence", "math", math_block, {"alt": ["paragraph"]})
+    parser.block.ruler.before("table", "shortcut", shortcut)
     return parser
-
-
-def _math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """`$$` to `$$` is one run, whatever blank lines, `=` or `#` the formula holds."""
-    source, start = state.src, state.bMarks[first] + state.tShift[first]
-    if not source.startswith("$$", start) or source.count("$$", start, state.eMarks[first]) != 1:
-        return False
-    if silent and source.count("$$", state.bMarks[state.line], start) % 2:
-        return False  # It closes a formula that began inside the paragraph.
-    for last in range(first + 1, end):
-        content = source[state.bMarks[last] + state.tShift[last] : state.eMarks[last]]
-        if content.startswith(("```", "~~~")):
-            break
-        if "$$" in content:
-            if not silent:
-                state.push("math", "", 0).map = [first, last + 1]
-                state.line = last + 1
-            return True
-    return False

@@ -4,16 +4,16 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from mindnet.model.note import Link
+from mindnet.model.note import Claim
 from mindnet.notes.blocks import Run, text_runs
 from mindnet.notes.callouts import Callouts
 from mindnet.notes.fields import line_claims
 from mindnet.notes.inline import Inline, Span, scan_inline
 
-LINE_PREFIX = re.compile(r"(?:[ \t]*+(?:>|[-+*](?=[ \t])|\d{1,9}[.)](?=[ \t])))*+[ \t]*+")
-BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]++)[ \t]*+$")
+_LINE_PREFIX = re.compile(r"(?:[ \t]*+(?:>|[-+*](?=[ \t])|\d{1,9}[.)](?=[ \t])))*+[ \t]*+")
+BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]++)[ \t]*+$")
 _WORTH_SCANNING = re.compile(r"[\[%^#]")
-_TAG = re.compile(r"(?<!\S)#([^\s!-,.:-@\[-^`{-~\x01\x02]+)")
+_TAG = re.compile(r"#(?<!\S#)([^\s!-,.:-@\[-^`{-~\x01\x02]+)")
 _IGNORE = re.compile(r"%%\s*+mindnet\s*+:\s*+ignore\b([^%]*+)", re.IGNORECASE)
 
 
@@ -26,7 +26,8 @@ class Heading(NamedTuple):
 
 class Body:
     def __init__(self, text: str, lines: list[str]) -> None:
-        self.links: list[Link] = []
+        # The fields of a `Link`, less its section.
+        self.links: list[tuple[int, int, int, str, str, tuple[Claim, ...]]] = []
         self.tags: list[str] = []
         self.block_ids: list[tuple[int, str]] = []
         self.section_types: list[tuple[int, tuple[str, ...]]] = []
@@ -37,7 +38,7 @@ class Body:
         headings = []
         for run in text_runs(text, lines):
             source = "\n".join(lines[run.start : run.end])
-            if _WORTH_SCANNING.search(source):
+            if _WORTH_SCANNING.search(source.lstrip("#") if run.heading else source):
                 self._read_run(run, source, scan_inline(source))
             if run.heading:
                 level, content = run.heading
@@ -49,6 +50,9 @@ class Body:
         if "#" in masked:
             self.tags += [tag for tag in _TAG.findall(masked) if not tag.isdigit()]
         if not (inline.links or inline.comment_marks or run.quotes or "^" in masked):
+            return
+        if run.end - run.start == 1 and not inline.comment_marks:
+            self._read_line(run, run.start, masked, 0, inline.links)
             return
         link_starts = [span.start for span in inline.links]
         offset = 0
@@ -63,27 +67,33 @@ class Body:
             offset = end
 
     def _read_line(self, run: Run, index: int, masked: str, offset: int, spans: list[Span]) -> None:
-        prefix = LINE_PREFIX.match(masked)
+        prefix = _LINE_PREFIX.match(masked)
         start = prefix.end() if prefix else 0
-        is_list_item = masked[:start].rstrip()[-1:] not in ("", ">")
+        is_list_item = start > 0 and masked[:start].rstrip()[-1:] not in ("", ">")
         if "^" in masked and (block := BLOCK_ID.search(masked)):
             ends_block = index == run.end - 1 or (run.heading is not None and index == run.end - 2)
             if ends_block or block.start() == start:
                 self.block_ids.append((index + 1, block[1].lower()))
-        if run.quotes and (head := self.callouts.read_head(run, index, self._lines[index], masked, start)):
+        if (
+            run.quotes
+            and "[!" in masked
+            and (head := self.callouts.read_head(run, index, self._lines[index], masked, start))
+        ):
             start, is_list_item = head.end, False
             if head.section_types is not None:
                 self.section_types.append((index + 1, head.section_types))
         if not spans:
             return
-        columns = [span.start - offset for span in spans]
-        edge_type = self.callouts.edge_type(run)
-        claimed = line_claims(masked, start, columns, is_list_item=is_list_item)
-        for (first, last, target), column, claims in zip(spans, columns, claimed, strict=True):
-            if edge_type:
-                claims.append(("callout", edge_type))
-            all_claims = (*target.claims, *claims)
-            self.links.append(Link(index + 1, column, last - first, 0, target.path, target.subpath, all_claims))
+        edge_type = self.callouts.edge_type(run) if run.quotes else None
+        widest: tuple[Claim, ...] = (("callout", edge_type),) if edge_type else ()
+        claimed = {}
+        if is_list_item or "::" in masked:
+            claimed = line_claims(masked, start, [span.start - offset for span in spans], is_list_item=is_list_item)
+        for first, last, (path, subpath, claims) in spans:
+            column = first - offset
+            self.links.append(
+                (index + 1, column, last - first, path, subpath, (*claims, *claimed.get(column, ()), *widest))
+            )
 
     def _read_comment_mark(self, line: int, column: int, ignore: re.Match[str] | None) -> None:
         self._comment_marks.append((line, column))

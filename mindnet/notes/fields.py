@@ -19,18 +19,18 @@ _LIST_ITEM = re.compile(
 )
 
 
-def line_claims(masked: str, start: int, columns: list[int], *, is_list_item: bool) -> list[list[Claim]]:
+def line_claims(masked: str, start: int, columns: list[int], *, is_list_item: bool) -> dict[int, list[Claim]]:
     """The claims on the links at `columns`, narrowest first. The line's content begins at `start`."""
-    claims: list[list[Claim]] = [[] for _ in columns]
+    claims: dict[int, list[Claim]] = {}
 
     def claim_between(first: int, last: int, claim: Claim) -> None:
         if as_name(claim[1]):
             for index in range(bisect_left(columns, first), bisect_left(columns, last)):
-                claims[index].append(claim)
+                claims.setdefault(columns[index], []).append(claim)
 
     if "::" in masked:
         for index, key in _bracketed_fields(masked, columns):
-            claims[index].append(("field", key))
+            claims.setdefault(columns[index], []).append(("field", key))
         for first, last in _field_ranges(masked, start):
             if field := _LINE_FIELD.match(masked, first, last):
                 claim_between(field.end(), last, ("field", field[1].strip()))

@@ -12,8 +12,10 @@ from mindnet.notes.targets import Target, markdown_target, wikilink_target
 HIDDEN = "\x01"
 LINK = "\x02"
 
-_SPECIAL = re.compile(r"\\[!-/:-@\[-`{-~]|`+|\$\$?|<!--|%%|\[\[?|\]")
-_BACKTICKS = re.compile(r"`+")
+# Every alternative starts with a plain character, which lets the search skip ahead at twice the speed.
+_SPECIAL = re.compile(r"\\[!-/:-@\[-`{-~]|``*|\$\$?|<!--|%%|\[\[[^\[\]\n]++\]\]|\[\[?|\]")
+_NOT_A_BREAK = re.compile(".")
+_BACKTICKS = re.compile(r"``*")
 _TO_NEXT_DOLLAR = re.compile(r"(?:[^\\$]++|\\.)*+\$", re.DOTALL)
 _DESTINATION = re.compile(
     r"""\([ \t]*+(<[^<>\n]*+>|(?:[^\s()\\]++|\\.|\([^\s()]*+\))*+)"""
@@ -57,7 +59,9 @@ class _Scanner:
             elif token == "]":
                 position = self._markdown_link(position)
             elif token == "[[":
-                position = self._wikilink(start)
+                position = self._bracketed_wikilink(start)
+            elif token[0] == "[":
+                self._add_wikilink(start, position)
             elif token == "%%":
                 comment_marks.append(start)
             elif end := self._end_of_hidden(token, position):
@@ -74,7 +78,8 @@ class _Scanner:
             found = self._found[needle] = len(self._text) if found < 0 else found
         return found
 
-    def _wikilink(self, start: int) -> int:
+    def _bracketed_wikilink(self, start: int) -> int:
+        """A `[[` that has other brackets before its `]]`, if it has one."""
         text = self._text
         close = self._next("]]", start + 2)
         is_innermost = close < self._next("\n", start) and close < self._next("[[", start + 2)
@@ -82,9 +87,12 @@ class _Scanner:
         if not is_innermost or (text[start + 2] == "[" and text.find("]", start + 2) == close):
             self._open_brackets.append(start)
             return start + 1
-        if target := wikilink_target(text[start + 2 : close]):
-            self._add_link(start, close + 2, target)
+        self._add_wikilink(start, close + 2)
         return close + 2
+
+    def _add_wikilink(self, start: int, end: int) -> None:
+        if target := wikilink_target(self._text[start + 2 : end - 2]):
+            self._add_link(start, end, target)
 
     def _markdown_link(self, position: int) -> int:
         if not self._open_brackets:
@@ -118,6 +126,9 @@ class _Scanner:
 
     def _end_of_code(self, length: int, position: int) -> int | None:
         if self._backtick_runs is None:
+            following = _BACKTICKS.search(self._text, position)
+            if following and following.end() - following.start() == length:
+                return following.end()
             self._backtick_runs = defaultdict(deque)
             for run in _BACKTICKS.finditer(self._text, position):
                 self._backtick_runs[run.end() - run.start()].append(run.start())
@@ -137,6 +148,7 @@ class _Scanner:
     def _masked(self) -> str:
         text, pieces, done = self._text, [], 0
         for start, end, filler in self._masks:
-            pieces += [text[done:start], "\n".join([filler * len(line) for line in text[start:end].split("\n")])]
+            hidden = text[start:end]
+            pieces += (text[done:start], _NOT_A_BREAK.sub(filler, hidden) if "\n" in hidden else filler * len(hidden))
             done = end
         return "".join([*pieces, text[done:]])

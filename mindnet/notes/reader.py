@@ -63,7 +63,7 @@ def parse_note(text: str) -> Note:
     ignores += [Ignore(as_name(code), line, bisect_right(starts, line)) for line, code in body.ignores]
     links = [
         Link(line, column, length, bisect_right(starts, line), path, subpath, claims)
-        for line, column, length, _, path, subpath, claims in body.links
+        for line, column, length, path, subpath, claims in body.links
     ]
     return Note(
         properties=front.properties,

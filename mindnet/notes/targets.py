@@ -24,8 +24,7 @@ def wikilink_target(inner: str) -> Target | None:
     if bar and target[:4].lower() == "rel:":
         relation = target[4:].strip()
         return _split(_trimmed(display.partition("|")[0]), (("rel", relation),) if relation else ())
-    words = _ALIAS_TYPE.findall(display) if "@" in display else ()
-    return _split(target, tuple(("alias", word) for word in words))
+    return _split(target, tuple(("alias", word) for word in _ALIAS_TYPE.findall(display)) if "@" in display else ())
 
 
 def markdown_target(destination: str) -> Target | None:

@@ -42,7 +42,7 @@ class Resolver:
         if "." not in name or name not in self._by_name:
             wanted, name = f"{wanted}.md", f"{name}.md"
         candidates = self._by_name.get(name, ())
-        if not candidates or (len(candidates) == 1 and "/" not in wanted):
+        if not candidates or (len(candidates) == 1 and wanted in (name, candidates[0].lower())):
             return self._from_anywhere.setdefault(target, Resolution(candidates[0] if candidates else None))
         return self._among_namesakes(wanted, name, source.rpartition("/")[0].lower())
 

@@ -99,10 +99,7 @@ class Vault:
         return Path(self._index.file_of(path))
 
     def is_excluded(self, path: str) -> bool:
-        if path in self._exclusions:
-            return True
-        note = self.note(path)
-        return "status" in note.properties and not _EXCLUDED_STATUSES.isdisjoint(note.names("status"))
+        return path in self._exclusions or not _EXCLUDED_STATUSES.isdisjoint(self.note(path).names("status"))
 
     def mentioning(self, kind: Mention, name: str) -> list[str]:
         return self._index.mentioning(kind, name)

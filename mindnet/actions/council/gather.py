@@ -9,7 +9,7 @@ from mindnet.files.text import Unreadable, decode, read_bytes
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import select
 from mindnet.model.finding import Finding
-from mindnet.model.names import as_name
+from mindnet.model.names import heading_name
 from mindnet.model.note import Note
 from mindnet.notes.reader import body_runs
 
@@ -72,10 +72,10 @@ def _summary(note: Note, text: str) -> Summary | None:
         if run.kind == "paragraph"
         and (prose := " ".join(_NOT_PROSE.sub("", "\n".join(lines[run.start : run.end])).split()))
     ]
-    named = [section for section in note.sections if as_name(section.heading).rstrip(":") in _SUMMARY_HEADINGS]
+    named = [section for section in note.sections if heading_name(section.heading) in _SUMMARY_HEADINGS]
     if not named:
         return Summary(None, *paragraphs[0]) if paragraphs else None
-    section = min(named, key=lambda section: _SUMMARY_HEADINGS.index(as_name(section.heading).rstrip(":")))
+    section = min(named, key=lambda section: _SUMMARY_HEADINGS.index(heading_name(section.heading)))
     prose = " ".join(prose for line, prose in paragraphs if section.line < line <= section.last_line)
     return Summary(
         section.heading, section.line, prose or " ".join(" ".join(lines[section.line : section.last_line]).split())

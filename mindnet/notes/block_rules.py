@@ -1,0 +1,53 @@
+"""Our two additions to markdown-it's block rules."""
+
+import re
+
+from markdown_it.rules_block import StateBlock, blockquote, heading
+
+# A line that starts otherwise can only be, or continue, a paragraph.
+_MAY_START_A_BLOCK = frozenset("#>-+*_=`~<$|:0123456789")
+_BULLET_WITH_TEXT = re.compile(r"[-+*] \w")
+
+
+def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Settles the commonest blocks by their first character, where markdown-it would try each rule on each line.
+
+    It saves a quarter of the time of a first index. A property test holds the result equal with and without it.
+    """
+    source, starts, shifts, ends = state.src, state.bMarks, state.tShift, state.eMarks
+    start = starts[first] + shifts[first]
+    if state.sCount[first] - state.blkIndent >= 4:
+        return False
+    if (mark := source[start]) in _MAY_START_A_BLOCK:
+        rule = heading if mark == "#" else blockquote if mark == ">" else None
+        # With a bar in it, the line could head a table.
+        return rule is not None and source.find("|", start, ends[first]) < 0 and rule(state, first, end, silent)
+    line = first + 1
+    while line < state.lineMax and (start := starts[line] + shifts[line]) < ends[line]:
+        if source[start] in _MAY_START_A_BLOCK:
+            if 0 <= state.sCount[line] < 4 and _BULLET_WITH_TEXT.match(source, start):
+                break
+            return False
+        line += 1
+    state.push("paragraph_open", "p", 0).map = [first, line]
+    state.line = line
+    return True
+
+
+def math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """`$$` to `$$` is one run, whatever blank lines, `=` or `#` the formula holds."""
+    source, start = state.src, state.bMarks[first] + state.tShift[first]
+    if not source.startswith("$$", start) or source.count("$$", start, state.eMarks[first]) != 1:
+        return False
+    if silent and source.count("$$", state.bMarks[state.line], start) % 2:
+        return False  # It closes a formula that began inside the paragraph.
+    for last in range(first + 1, end):
+        content = source[state.bMarks[last] + state.tShift[last] : state.eMarks[last]]
+        if content.startswith(("```", "~~~")):
+            break
+        if "$$" in content:
+            if not silent:
+                state.push("math", "", 0).map = [first, last + 1]
+                state.line = last + 1
+            return True
+    return False
