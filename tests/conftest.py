@@ -1,6 +1,35 @@
+import os
+import shutil
+
+import pytest
 from hypothesis import HealthCheck, settings
+from support import FIXTURES, Folder
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _isolated(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("MINDNET_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("MINDNET_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("MINDNET_DEBUG", "1")
+
+
+@pytest.fixture
+def vault(tmp_path):
+    """An empty vault."""
+    return Folder(tmp_path / "vault")
+
+
+@pytest.fixture
+def demo(tmp_path):
+    return Folder(shutil.copytree(FIXTURES / "demo", tmp_path / "demo"))
+
+
+@pytest.fixture
+def research(tmp_path):
+    return Folder(shutil.copytree(FIXTURES / "research", tmp_path / "research"))

@@ -11,7 +11,8 @@ from mindnet.notes.fields import line_claims
 from mindnet.notes.inline import Inline, Span, scan_inline
 
 _LINE_PREFIX = re.compile(r"(?:[ \t]*+(?:>|[-+*](?=[ \t])|\d{1,9}[.)](?=[ \t])))*+[ \t]*+")
-BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]++)[ \t]*+$")
+# After a space or, as in Obsidian's own help, straight after an embed.
+BLOCK_ID = re.compile(r"\^(?<![^\s\x02]\^)([A-Za-z0-9-]++)[ \t]*+$")
 _WORTH_SCANNING = re.compile(r"[\[%^#]")
 _TAG = re.compile(r"#(?<!\S#)([^\s!-,.:-@\[-^`{-~\x01\x02]+)")
 _IGNORE = re.compile(r"%%\s*+mindnet\s*+:\s*+ignore\b([^%]*+)", re.IGNORECASE)

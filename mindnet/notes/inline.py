@@ -146,7 +146,7 @@ class _Scanner:
         return None if text[position].isspace() or text[end - 2].isspace() or text[end : end + 1].isdigit() else end
 
     def _masked(self) -> str:
-        text, pieces, done = self._text, [], 0
+        text, pieces, done = self._text, list[str](), 0
         for start, end, filler in self._masks:
             hidden = text[start:end]
             pieces += (text[done:start], _NOT_A_BREAK.sub(filler, hidden) if "\n" in hidden else filler * len(hidden))

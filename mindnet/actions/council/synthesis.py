@@ -13,7 +13,7 @@ from typing import IO
 
 from mindnet.actions.council.sitting import Dossier
 from mindnet.files.text import reason, with_lf
-from mindnet.model.wording import clipped
+from mindnet.model.wording import clipped, counted
 
 _MOST_BYTES = 1_000_000
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
@@ -33,7 +33,7 @@ def prompt_for(dossier: Dossier, dossier_text: str) -> str:
     return "\n\n".join([_TASK, f"=== Dossier ===\n{dossier_text.strip()}", *notes, f"=== Task ===\n{_TASK}"]) + "\n"
 
 
-def synthesize(command: str, prompt: str, seconds: float) -> str:
+def synthesize(command: str, prompt: str, seconds: int) -> str:
     try:
         words = (
             [word.strip('"') for word in shlex.split(command, posix=False)]
@@ -66,7 +66,7 @@ def synthesize(command: str, prompt: str, seconds: float) -> str:
     raise SynthesisFailed(f"{words[0]} printed nothing")
 
 
-def _wait(process: subprocess.Popen[bytes], seconds: float, answer: IO[bytes]) -> None:
+def _wait(process: subprocess.Popen[bytes], seconds: int, answer: IO[bytes]) -> None:
     deadline = time.monotonic() + seconds
     while True:
         with suppress(subprocess.TimeoutExpired):
@@ -76,7 +76,7 @@ def _wait(process: subprocess.Popen[bytes], seconds: float, answer: IO[bytes]) -
         if process.returncode is not None:
             return
         if time.monotonic() > deadline:
-            raise SynthesisFailed(f"there was no answer within {seconds:g} seconds (see --timeout)")
+            raise SynthesisFailed(f"there was no answer within {counted(seconds, 'second')} (see --timeout)")
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

@@ -1,0 +1,66 @@
+"""Runs cases/*.toml. A case's vault is the file's `common` files, its own `files` and its `empty` files. It checks:
+
+links     `mindnet links NOTE`: "type | target", with "| found" or "| lost" for a subpath, and "-" for null
+check     codes that `mindnet check` raises
+args      arguments for `mindnet inspect-chains`, whose report the other keys describe
+matches   every match in order: "template score slot=node; slot=node"
+gaps      every gap finding, and `withheld` every withheld one: "code template [slot]"
+raises    codes that are there, and `quiet` codes that are not
+profile   "name resolvedFrom", with " none" if there is no profileConfig
+error     words in the message of a refusal
+"""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+
+def cases():
+    for file in sorted(Path(__file__).with_name("cases").glob("*.toml")):
+        suite = tomllib.loads(file.read_text(encoding="utf-8"))
+        for case in suite["case"]:
+            files = suite["common"] | dict.fromkeys(case.get("empty", []), "") | case.get("files", {})
+            yield pytest.param(case, files, id=case["name"])
+
+
+def describe_link(link):
+    subpath = {True: ["found"], False: ["lost"], None: []}[link["subpathFound"]]
+    return " | ".join([link["type"] or "-", link["target"] or "-", *subpath])
+
+
+def describe_report(report):
+    def gaps(findings):
+        found = (f for f in findings if f["code"] in ("missing_slot", "missing_link"))
+        return sorted(f"{f['code']} {f['templateName']} {f.get('slot', '')}".strip() for f in found)
+
+    def match(found):
+        slots = "; ".join(f"{slot}={filler['node']}" for slot, filler in found["slotAssignments"].items())
+        return f"{found['templateName']} {found['score']} {slots}"
+
+    used = report["templateMatchingProfileUsed"]
+    return {
+        "matches": list(map(match, report["templateMatches"])),
+        "gaps": gaps(report["findings"]),
+        "withheld": gaps(report["withheld"]),
+        "profile": f"{used['name']} {used['resolvedFrom']}" + ("" if "profileConfig" in used else " none"),
+    }
+
+
+@pytest.mark.parametrize(("case", "files"), list(cases()))
+def test_case(vault, case, files):
+    vault.write(files)
+    if "links" in case:
+        assert list(map(describe_link, vault.json("links", case.get("note", "a.md"))["links"])) == case["links"]
+        assert set(case.get("check", [])) <= set(vault.codes())
+    elif "error" in case:
+        message = vault.refusal("inspect-chains", *case["args"])
+        assert [word for word in case["error"] if word not in message] == []
+    else:
+        report = vault.json("inspect-chains", *case["args"])
+        for key, found in describe_report(report).items():
+            if key in case:
+                assert found == (sorted(case[key]) if key in ("gaps", "withheld") else case[key]), key
+        codes = {finding["code"] for finding in report["findings"]}
+        assert set(case.get("raises", [])) <= codes
+        assert codes.isdisjoint(case.get("quiet", []))

@@ -1,0 +1,222 @@
+"""The index never changes an answer."""
+
+import os
+import random
+import shutil
+import signal
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from support import Folder, finished, note, patched
+
+from mindnet.notes import reader
+from mindnet.vault import parsing, store, walk
+
+paths = st.sampled_from(["a.md", "b.md", "x/a.md", "x/b.md", "y/B.md", "c.md"])
+links = st.builds(
+    "{}[[{}]]".format,
+    st.sampled_from(["causes:: ", "up:: ", "", "zap:: "]),
+    st.sampled_from(["a", "b", "x/b", "c#S", "z"]),
+)
+texts = st.builds(
+    lambda kind, rows, more: note(kind, "\n\n".join(rows), **more),
+    st.sampled_from(["insight", "decision", "experience"]),
+    st.lists(links | st.sampled_from(["## S", "> [!section] insight"]), max_size=4),
+    st.sampled_from([{}, {}, {"aliases": "z"}, {"status": "system"}]),
+)
+CONFIGURATIONS = [
+    (".mindnet.yaml", "exclude: x"),
+    (".mindnet.yaml", "nodeTypes: {decision: {folders: x}}"),
+    ("dictionary/edge_vocabulary.md", "| Type | Alias |\n|-|-|\n| resulted_in | zap |"),
+    ("dictionary/chain_templates.yaml", "templates: [{name: pair, slots: [p, q]}]"),
+]
+
+
+class EditedVault(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.vault = Folder(tempfile.mkdtemp()).write({"home.md": note("insight", "causes:: [[a]] [[b]]")})
+
+    def teardown(self):
+        shutil.rmtree(self.vault.path)
+
+    @rule(path=paths, text=texts)
+    def write(self, path, text):
+        self.vault.write({path: text})
+
+    @rule(path=st.just("home.md") | paths)
+    def edit_and_keep_size_and_mtime(self, path):
+        if (file := self.vault.path / path).exists():
+            old = file.stat()
+            file.write_bytes(
+                file.read_bytes().replace(b"[[a]]", b"[[?]]").replace(b"[[b]]", b"[[a]]").replace(b"?", b"b")
+            )
+            os.utime(file, ns=(old.st_atime_ns, old.st_mtime_ns))
+
+    @rule(path=paths, new=st.none() | paths)
+    def delete_or_rename(self, path, new):
+        if (file := self.vault.path / path).exists():
+            if new:
+                (self.vault.path / new).parent.mkdir(exist_ok=True)
+            file.rename(self.vault.path / (new or ".trash"))
+
+    @rule(configuration=st.sampled_from(CONFIGURATIONS))
+    def configure(self, configuration):
+        self.vault.write(dict([configuration]))
+
+    @invariant()
+    def answers_are_the_same(self):
+        for question in (("inspect-chains", "home"), ("check",), ("links", "home", "--incoming")):
+            assert self.vault.run(*question, "--format", "json") == self.vault.run(
+                *question, "--format", "json", "--no-cache"
+            )
+
+
+@pytest.fixture
+def _stamps_are_trusted(monkeypatch):
+    """As if every note were older than the time in which its content is compared."""
+    monkeypatch.setattr(walk, "SETTLING_NANOSECONDS", -(10**12))
+
+
+@pytest.mark.parametrize("trusted", [False, True], ids=["by-content", "by-stamp"])
+def test_cached_and_uncached_answers_agree_after_any_edits(request, trusted):
+    if trusted:
+        request.getfixturevalue("_stamps_are_trusted")
+    run_state_machine_as_test(EditedVault, settings=settings(max_examples=6, stateful_step_count=12))
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The texts that get parsed."""
+    seen, real = [], reader.parse_note
+    monkeypatch.setattr(reader, "parse_note", lambda text: seen.append(text) or real(text))
+    return seen
+
+
+def index_file():
+    (file,) = Path(os.environ["MINDNET_CACHE_DIR"]).glob("*.sqlite")
+    return file
+
+
+@pytest.mark.usefixtures("_stamps_are_trusted")
+def test_only_changed_notes_are_parsed_until_the_program_changes(demo, parsed, monkeypatch):
+    demo.text("check")
+    everything = len(parsed)
+    demo.write({"Home.md": "new", ".mindnet.yaml": "exclude: Tasks"})
+    os.utime(demo.path / "Sources/Till records.md")
+    demo.text("check")
+    assert parsed[everything:] == ["new"]
+    monkeypatch.setattr(store, "program_identity", lambda: "another version")
+    demo.text("check")
+    assert len(parsed) == 2 * everything + 1
+
+
+def test_a_question_loads_only_its_neighbourhood(demo, monkeypatch):
+    demo.text("check")
+    asked, real = [], store.Store.get
+    monkeypatch.setattr(store.Store, "get", lambda self, key: asked.append(key) or real(self, key))
+    demo.text("inspect-chains", "People pay more for sourdough")
+    assert "Sources/Customer survey.md" in asked
+    assert "Decisions/Bake to order.md" not in asked
+
+
+def test_a_warm_piped_run_loads_no_parser_no_rich_and_no_networkx(demo):
+    def loaded():
+        result = demo.process("inspect-chains", "Bake to order", env={"PYTHONPROFILEIMPORTTIME": "1"})
+        names = {row.rpartition("|")[2].strip().partition(".")[0] for row in result.err.splitlines()}
+        return names & {"markdown_it", "ruamel", "rich", "networkx", "multiprocessing"}
+
+    assert loaded() == {"markdown_it", "ruamel"}
+    assert loaded() == set()
+
+
+def test_a_damaged_index_is_rebuilt(demo, parsed):
+    expected = demo.process("gaps", "--format", "json").out
+    sound, rng = index_file().read_bytes(), random.Random(1)
+    damaged = [b"", b"not a database" * 100, sound[: len(sound) // 2]]
+    used = [position for position, byte in enumerate(sound) if byte]
+    for _ in range(25):
+        data = bytearray(sound)
+        for position in rng.sample(used, 4):
+            data[position] ^= 1 << rng.randrange(8)
+        damaged.append(data)
+    for data in damaged:
+        for file in index_file().parent.glob("*.sqlite-*"):
+            file.unlink()
+        name = index_file()
+        name.unlink()
+        name.write_bytes(data)
+        assert demo.text("gaps", "--format", "json") == expected
+    demo.text("gaps")
+    parsed.clear()
+    demo.text("gaps")
+    assert parsed == []
+
+
+@pytest.mark.parametrize("lock", ["NORMAL", "EXCLUSIVE"])
+def test_a_locked_index_is_bypassed(demo, lock):
+    demo.process("check")
+    demo.write({"Home.md": "causes:: [[gone]]"})
+    with closing(sqlite3.connect(index_file(), isolation_level=None)) as other:
+        other.execute(f"PRAGMA locking_mode = {lock}")
+        other.execute("BEGIN EXCLUSIVE")
+        assert demo.process("check") == demo.run("check", "--no-cache")
+
+
+@pytest.mark.parametrize("place", ["Home.md/cache", "cache"], ids=["unwritable", "among-the-notes"])
+def test_a_cache_folder_that_will_not_do_is_bypassed(demo, monkeypatch, place):
+    before = demo.contents()
+    demo.write({"../Home.md": "A file, so no folder can be made below it."})
+    monkeypatch.setenv("MINDNET_CACHE_DIR", str(demo.path / place if place == "cache" else demo.path.parent / place))
+    assert demo.run("check") == demo.run("check", "--no-cache")
+    assert demo.contents() == before
+
+
+def test_no_cache_writes_nothing_and_the_index_is_private(demo):
+    demo.text("check", "--no-cache")
+    assert not Path(os.environ["MINDNET_CACHE_DIR"]).exists()
+    demo.text("check")
+    assert index_file().stat().st_mode & 0o077 == 0
+
+
+@pytest.fixture
+def large(vault):
+    count = parsing.POOL_THRESHOLD + 50
+    return vault.write(
+        {f"n{number}.md": note("insight", f"causes:: [[n{number * 7 % 900}]]") for number in range(count)}
+    )
+
+
+def test_runs_at_the_same_time_on_all_cores_agree(large, monkeypatch):
+    question = ("check", "--format", "concise")
+    runs = [large.spawn(*question) for _ in range(3)]
+    monkeypatch.setattr(parsing, "POOL_THRESHOLD", 10**9)
+    expected = large.run(*question, "--no-cache")
+    assert [finished(run) for run in runs] == [expected] * 3
+    assert large.process(*question) == expected
+
+
+KILL_IN_MID_WRITE = """
+import os, signal
+from mindnet.vault import store
+real = store._key
+def key(name):
+    if name == "n500.md" and any(frame.name == "_write" for frame in __import__("traceback").extract_stack()):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return real(name)
+store._key = key
+"""
+
+
+def test_a_run_killed_while_it_writes_leaves_the_index_sound(large, monkeypatch):
+    monkeypatch.setattr(parsing, "POOL_THRESHOLD", 10**9)
+    for text in ("causes:: [[first]]", "causes:: [[second]]"):
+        large.write({"n499.md": text, "n500.md": text})
+        assert large.process("check", program=patched(KILL_IN_MID_WRITE)).code == -signal.SIGKILL
+        assert large.process("check", "--format", "concise") == large.run("check", "--format", "concise", "--no-cache")

@@ -1,0 +1,214 @@
+"""Users' text stays text, pictures are sound, and the process behaves."""
+
+import json
+import os
+import pty
+import re
+import signal
+import termios
+from contextlib import suppress
+from itertools import combinations
+
+import networkx
+import pytest
+from markdown_it import MarkdownIt
+from support import finished, note, patched
+
+import mindnet
+from mindnet.notes.reader import parse_note
+
+AWKWARD = 'a "b" <i>&amp; `c` *d* $e$ %%f%% \\n {g} \x1b[31m [red]end'
+
+
+@pytest.fixture
+def awkward(vault):
+    body = f"## {AWKWARD}\n> [!section] experience\n\ncauses:: [[i]]\n> [!edge] <b>x\x1b\n> [[i]] [[gone \x1b <u>]]"
+    return vault.write({"e.md": body, "i.md": note("insight")})
+
+
+def on_a_terminal(folder, *arguments, columns=80):
+    controller, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, columns))
+    environment = {"TERM": "xterm-256color", "COLUMNS": str(columns), "NO_COLOR": ""}
+    process = folder.spawn(*arguments, stdout=terminal, env=environment)
+    os.close(terminal)
+    data = b""
+    with suppress(OSError):
+        while chunk := os.read(controller, 4096):
+            data += chunk
+    os.close(controller)
+    assert finished(process).err == ""
+    return data.decode()
+
+
+def without_escapes(text):
+    return re.sub(r"\x1b\[[\d;]*m|\x1b\]8;.*?\x1b\\|\r", "", text)
+
+
+def test_a_terminal_gets_colour_links_and_lines_that_fit(demo):
+    drawn = on_a_terminal(demo, "inspect-chains", "Oven failure", columns=60)
+    assert "obsidian://open?vault=demo&file=Experiences%2FOven%20failure.md%23Lessons" in drawn
+    assert max(len(row) for row in without_escapes(drawn).splitlines() if "[!edge]" not in row) <= 60
+    assert without_escapes(drawn).split()[:20] == demo.text("inspect-chains", "Oven failure").split()[:20]
+
+
+def test_a_terminal_shows_markup_and_escapes_as_text(awkward):
+    assert AWKWARD.replace("\x1b", "\\x1b") in without_escapes(
+        on_a_terminal(awkward, "inspect-chains", "e", columns=300)
+    )
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"inspect-chains e --format {name}" for name in ("text", "json", "markdown", "canvas", "verdict")),
+        *(f"check --format {name}" for name in ("text", "concise", "github", "sarif")),
+        *(f"export --format {name}" for name in ("graphml", "dot", "mermaid")),
+        *(
+            "gaps",
+            "gaps --format markdown",
+            "links",
+            "sections e",
+            "doctor",
+            "fix --create-missing",
+            "inspect-chains e --section 9",
+        ),
+    ],
+)
+def test_no_output_holds_a_raw_escape(awkward, command):
+    result = awkward.run(*command.split())
+    assert result.out or result.err
+    assert "\x1b" not in result.out + result.err
+
+
+def test_markdown_holds_no_markup_of_the_users_and_no_typed_link(awkward):
+    report = awkward.text("inspect-chains", "e", "--format", "markdown")
+    assert all(link.path in ("e", "i") and not link.claims for link in parse_note(report).links)
+    html = MarkdownIt("commonmark").render(re.sub(r"(?<!\\)\[\[.*?\]\]", "", report))
+    assert not re.search("<[iub]>|<em>d", html)
+
+
+def test_mermaid_and_dot_labels_decode_to_the_users_text(awkward):
+    shown = AWKWARD.replace("\x1b", "\\x1b")
+    label = re.search(r'n0\["([^"<`]*)<br>', awkward.text("export", "--format", "mermaid"))[1]
+    assert re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) == f"e › {shown}"
+    label = re.search(r'n0 \[label="((?:[^"\\]|\\.)*)\\n\(experience\)"\]', awkward.text("export", "--format", "dot"))[
+        1
+    ]
+    assert re.sub(r"\\(.)", r"\1", label).replace("&amp;", "&") == f"e › {shown}"
+
+
+def test_graphml_and_the_api_hold_the_same_graph(demo):
+    exported = networkx.parse_graphml(demo.text("export", "--format", "graphml"), force_multigraph=True)
+    with mindnet.open_vault(demo.path) as vault:
+        graph = vault.graph()
+    assert dict(exported.nodes(data="type")) == dict(graph.nodes(data="type"))
+    assert sorted(exported.edges(data="type")) == sorted(graph.edges(keys=True))
+    assert graph.has_edge("Insights/Demand is unguessable.md", "Decisions/Bake to order.md", "resulted_in")
+
+
+def test_export_takes_the_part_around_a_note_or_under_a_filter(vault):
+    vault.write(
+        {"a.md": note("x", "up:: [[b]]"), "b.md": note("x", "up:: [[c]]"), "c.md": note("y", "up:: [[d]]"), "d.md": ""}
+    )
+    for arguments, expected in ((("a",), "abc"), (("c", "--max-depth", "1"), "bcd"), (("--where", "type == x"), "ab")):
+        part = vault.json("export", *arguments)
+        assert "".join(node["node"][0] for node in part["nodes"]) == expected
+        assert len(part["edges"]) == len(expected) - 1
+
+
+@pytest.mark.parametrize("command", [("export",), ("inspect-chains", "Bake to order"), ("inspect-chains", "Home")])
+def test_a_canvas_has_no_overlaps_and_runs_left_to_right(demo, command):
+    canvas = json.loads(demo.text(*command, "--format", "canvas"))
+    cards = {card["id"]: card for card in canvas["nodes"]}
+    assert len(cards) == len(canvas["nodes"]) > 1
+    for first, second in combinations(cards.values(), 2):
+        assert any(
+            a[start] + a[size] <= b[start]
+            for a, b in ((first, second), (second, first))
+            for start, size in (("x", "width"), ("y", "height"))
+        )
+    assert all(cards[edge["fromNode"]]["x"] < cards[edge["toNode"]]["x"] and edge["label"] for edge in canvas["edges"])
+    assert all((demo.path / card["file"]).is_file() for card in cards.values() if card["type"] == "file")
+
+
+def test_a_piped_report_is_bounded_and_a_file_gets_all(vault):
+    vault.write(
+        {
+            "a.md": "\n".join(f"causes:: [[{'長' * 100}{number}]]" for number in range(300))
+            + "\n"
+            + "".join(f"up:: [[n{n}]]\n" for n in range(400))
+        }
+    )
+    vault.write({f"n{number}.md": "" for number in range(400)})
+    arguments = ("inspect-chains", "a", "--template", "learning_loop", "--why")
+    piped = vault.text(*arguments)
+    assert len(piped.encode()) < 16 * 1024
+    assert "--output FILE" in piped
+    assert "Profile discovery" in piped
+    vault.text(*arguments, "--output", "all.txt")
+    assert vault.read("all.txt").count("dangling_target") == 300
+
+
+def test_the_verdict_is_whole_only_with_every_link(vault):
+    vault.write(
+        {
+            "e.md": note("experience", "causes:: [[i]]"),
+            "i.md": note("insight", "related to:: [[d]]"),
+            "d.md": note("decision"),
+        }
+    )
+    arguments = ("inspect-chains", "e", "--template", "trigger_transformation_outcome")
+    assert vault.text(*arguments).startswith("✗ Not whole: trigger_transformation_outcome lacks the link from")
+    assert vault.write({"d.md": note("decision", "caused by:: [[i]]")}).text(*arguments).startswith("✓ Whole")
+    assert 'No template takes the type "recipe"' in vault.write({"r.md": note("recipe")}).text("inspect-chains", "r")
+
+
+def test_paths_follow_depth_and_direction(vault):
+    vault.write(
+        {
+            "a.md": "causes:: [[b]]",
+            "b.md": "causes:: [[c]]",
+            "c.md": "causes:: [[d]] [[b]]",
+            "d.md": "causes:: [[e]]",
+            "e.md": "",
+        }
+    )
+    paths = vault.json("inspect-chains", "b", "--max-depth", "2", "--direction", "forward")["paths"]
+    assert [(step["node"], step["depth"]) for step in paths["forward"]] == [("c.md", 1), ("d.md", 2)]
+    assert paths["backward"] == []
+
+
+def test_a_closed_pipe_ends_quietly(demo):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = demo.process("links", stdout=writer)
+    os.close(writer)
+    assert (result.code, result.err) == (0, "")
+
+
+def test_ctrl_c_ends_quietly(demo):
+    interrupt = (
+        f"import os, mindnet.vault.vault as v\nv.list_files = lambda _: os.kill(os.getpid(), {int(signal.SIGINT)})"
+    )
+    result = demo.process(
+        "check", program=patched(interrupt), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+    assert (result.code, result.err) == (130, "")
+
+
+def test_output_is_utf8_whatever_the_locale(demo):
+    assert demo.process("inspect-chains", "Bake to order", env={"PYTHONIOENCODING": "cp1252"}).out.startswith("✗")
+
+
+def test_the_api_gives_the_commands_report(demo):
+    assert mindnet.__all__ == ["MindnetError", "Report", "Vault", "__version__", "open_vault"]
+    assert demo.text("--version") == f"mindnet {mindnet.__version__}\n"
+    arguments = ("inspect-chains", "Bake to order", "--section", "3", "--profile", "decisioning")
+    with mindnet.open_vault(demo.path) as vault:
+        report = vault.inspect("Bake to order", section=3, profile="decisioning")
+        with pytest.raises(mindnet.MindnetError, match="no note"):
+            vault.inspect("Nothing like it")
+    assert not report.whole
+    assert report.to_dict() == demo.json(*arguments)
+    assert report.render() == demo.text(*arguments)

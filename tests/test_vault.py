@@ -1,0 +1,153 @@
+"""Finding the root, the files and the settings; and the first run."""
+
+import json
+import os
+import shutil
+
+import pytest
+from support import FIXTURES, Folder, note
+
+from mindnet.model.limits import MAX_FILE_BYTES
+
+
+def files_with_links(folder, *arguments):
+    return sorted({link["file"] for link in folder.json("links", *arguments)["links"]})
+
+
+def test_the_root_is_the_flag_then_the_variable_then_the_nearest_marker(tmp_path, monkeypatch):
+    top = Folder(tmp_path / "top").write({"a/.obsidian/app.json": "{}", "a/b/c/n.md": "[[x]]"})
+    assert files_with_links(top, "a/b/c/n.md") == files_with_links(Folder(top.path / "a/b"), "n") == ["b/c/n.md"]
+    monkeypatch.setenv("MINDNET_VAULT", str(top.path / "a/b"))
+    assert files_with_links(top, "a/b/c/n.md") == ["c/n.md"]
+    assert files_with_links(top, "a/b/c/n.md", "--vault", ".") == ["a/b/c/n.md"]
+
+
+def test_without_a_marker_the_root_is_the_working_folder_or_the_notes(tmp_path):
+    top = Folder(tmp_path / "top").write({"a/n.md": "[[x]]"})
+    assert files_with_links(top, "a/n.md") == ["a/n.md"]
+    assert files_with_links(Folder(tmp_path / "other"), "../top/a/n.md") == ["n.md"]
+
+
+def test_links_to_outside_folders_are_followed_but_no_loop(vault, tmp_path):
+    vault.write({"in/a.md": "[[x]]", "../outside/b.md": "[[x]]", ".trash/c.md": "[[x]]"})
+    for name, target in {"out": tmp_path / "outside", "again": vault.path / "in", "up": tmp_path}.items():
+        (vault.path / name).symlink_to(target)
+    (tmp_path / "outside/loop").symlink_to(tmp_path / "outside")
+    assert files_with_links(vault) == ["in/a.md", "out/b.md"]
+
+
+def test_exclusions(vault):
+    vault.write(
+        dict.fromkeys(["keep.md", "Temp/a.md", "Templates2/a.md", "x/2024.md", "Old/a.md", "y/z.draw.md"], "[[x]]")
+    )
+    vault.write({"dictionary/graph_schema.md": "[[x]]", "system.md": note("x", "[[x]]", status="System")})
+    vault.write({".obsidian/templates.json": '{"folder": "Temp"}', ".mindnet.yaml": "exclude: [old, '*.draw.md']"})
+    vault.write({".obsidian/app.json": json.dumps({"userIgnoreFilters": [r"/\d{4}\.MD$/", "kee*", "/[/"]})})
+    assert files_with_links(vault) == ["Templates2/a.md", "keep.md"]
+    assert any("the filter /[/ is skipped" in notice for notice in vault.json("check")["notices"])
+
+
+def test_notes_that_cannot_be_read_become_findings(vault):
+    vault.write({"binary.md": b"\x89PNG\0", "huge.md": b"x" * (MAX_FILE_BYTES + 1), "good.md": "causes:: [[huge]]"})
+    (vault.path / "gone.md").symlink_to("nowhere")
+    os.mkfifo(vault.path / "pipe.md")
+    reasons = {found["evidence"]["file"]: found["message"] for found in vault.findings("--select", "unreadable_note")}
+    assert list(reasons) == ["binary.md", "gone.md", "huge.md"]
+    assert "10 MB" in reasons["huge.md"]
+    assert vault.json("inspect-chains", "good")["neighbors"]["outgoing"][0]["to"] == "huge.md"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", "exclude: [a, b c]\n"),
+        ("# mine\r\nx:   1  # kept", "# mine\r\nx:   1  # kept\r\nexclude: [a, b c]\r\n"),
+        ("\ufeffExclude: old  # why\nx: 'y'\n", "\ufeffExclude: [a, b c]  # why\nx: 'y'\n"),
+        (
+            "exclude:\n  - old # one\n  # two\n  - older\n# three\nx: 1\n",
+            "exclude: [a, b c]\n# one\n# two\n# three\nx: 1\n",
+        ),
+        ("exclude:   # none yet\nx: 1\n", "exclude: [a, b c]   # none yet\nx: 1\n"),
+        ("# mine\n{x: 1}\n", "# mine\n{exclude: [a, b c], x: 1}\n"),
+    ],
+)
+def test_config_set_keeps_the_rest_of_the_file(vault, before, after):
+    vault.write({".mindnet.yaml": before}).text("config", "set", "exclude", "a", "b c")
+    assert vault.read(".mindnet.yaml") == after
+
+
+def test_config_shows_each_origin(vault):
+    vault.write(
+        {".obsidian/plugins/Mindnet-x/data.json": '{"templateMatchingProfile": "discovery", "chainRolesPath": "r"}'}
+    )
+    vault.text("config", "set", "templateMatchingProfile", "decisioning")
+    settings = vault.json("config")["settings"]
+    assert settings["templateMatchingProfile"] == {"value": "decisioning", "origin": ".mindnet.yaml"}
+    assert settings["chainRolesPath"]["origin"] == ".obsidian/plugins/Mindnet-x/data.json"
+    assert "inactiveStatuses: superseded, rejected, deprecated (default)" in vault.text("config")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("templateMatchingProfile", "decisoning"), '"decisioning"'),
+        (("exclud", "x"), '"exclude"'),
+        (("chainRolesPath", "no"), "no file"),
+    ],
+)
+def test_config_set_refuses_what_would_not_work(vault, arguments, words):
+    assert words in vault.refusal("config", "set", *arguments)
+    assert vault.contents() == {}
+
+
+def test_init_adds_the_vaults_relations_and_overwrites_nothing(vault):
+    def inverse(field, close):
+        return {"chain": [{"field": field}], "close_field": close, "close_reversed": True}
+
+    breadcrumbs = {
+        "edge_fields": [{"label": label} for label in ("up", "down", "Mentor", "pupil", "child")],
+        "implied_relations": {
+            "transitive": [inverse("up", "down"), inverse("Mentor", "pupil"), inverse("parent", "child")]
+        },
+    }
+    vault.write(
+        {".obsidian/plugins/breadcrumbs/data.json": json.dumps(breadcrumbs), "dictionary/chain_roles.yaml": "# mine"}
+    )
+    vault.write({"a.md": "author:: [[b]]\ncasued_by:: [[b]]\nmentor:: [[b]]\nchild:: [[b]]", "b.md": "pupil:: [[a]]"})
+    before = vault.contents()
+    assert "Left out, since they look like slips: casued_by" in vault.text("init")
+    after = vault.contents()
+    assert after.items() >= before.items()
+    assert "dictionary/chain_templates.yaml" in after
+    assert [edge["type"] for edge in vault.json("export")["edges"]] == ["author", "casued_by", "consists_of", "mentor"]
+    assert vault.json("doctor")["unknownRelations"] == {"casued_by": 1}
+    vault.text("init")
+    assert vault.contents() == after
+
+
+def test_doctor_leads_to_a_template_that_matches(tmp_path):
+    vault = Folder(shutil.copytree(FIXTURES / "reading", tmp_path / "reading"))
+    notes = vault.contents()
+    advice = vault.json("doctor")["advice"]
+    assert "no chain of causes" in advice[0]["text"]
+    command, settings, template = (step["paste"] for step in advice[2:5])
+    vault.text(*command.split()[1:])
+    for file, addition in ((".mindnet.yaml", settings), ("_system/dictionary/chain_templates.yaml", template)):
+        vault.write({file: vault.read(file) + addition + "\n"})
+    assert vault.text("inspect-chains", "Emma").startswith("✓ Whole: book_author")
+    assert "> [!edge] author: [[George Eliot]]" in vault.text("gaps")
+    assert vault.contents().items() >= notes.items()
+
+
+def test_doctor_names_what_is_odd_in_the_dictionary(demo):
+    demo.write(
+        {"dictionary/chain_roles.yaml": "colour: red\nroles: {causal: [resulted_in, caused_by], near: related_to}"}
+    )
+    demo.write({".mindnet.yaml": "exclude: [Goals, Projects, Tasks, Principles]"})
+    report = demo.json("doctor")
+    assert report["twoWayRoles"] == ["causal"]
+    assert report["ignoredKeys"] == ['dictionary/chain_roles.yaml:1: the key "colour" is ignored.']
+    assert report["unfitTemplates"] == ["value_to_action"]
+    assert report["gaplessTemplates"] == {"decisioning": ["trigger_transformation_outcome"]}
+    assert report["notesByType"]["decision"] == 4
+    assert report["linksByDialect"]["list"] == 1
