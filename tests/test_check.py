@@ -91,6 +91,7 @@ def test_one_finding_for_each_knot_with_its_shortest_cycle(vault):
     knot, hierarchy = (found["message"] for found in vault.findings())
     assert knot == 'This rests on itself: "c" supports "d" source_of "c". The same knot holds a, b.'
     assert "consists_of" in hierarchy
+    assert places(vault.findings("a.md")) == [("circular_reasoning", "a.md", 1)]
     assert places(vault.findings("d.md")) == [("circular_reasoning", "d.md", 1)]
 
 
@@ -104,7 +105,8 @@ def test_a_feedback_loop_is_no_contradiction(vault):
 def test_an_ignore_holds_in_its_section_and_a_property_in_its_note(vault):
     vault.write(
         {
-            "a.md": "## One\n%% mindnet: ignore broken_link because later %%\n### Sub\n[[x]]\n## Two\n[[y]]\n`%% mindnet: ignore no %%`"
+            "a.md": "## One\n%% mindnet: ignore broken_link because later %%\n### Sub\n[[x]]\n## Two\n[[y]]\n"
+            "`%% mindnet: ignore no %%`"
         }
     )
     vault.write({"b.md": "---\nmindnet-ignore: [broken_link, contradiction, brokn]\n---\n## One\n[[x]]"})
@@ -215,7 +217,7 @@ def test_gaps_puts_first_what_completes_most_chains(vault):
         ("", "See [[i]].", "plain_link", "d.md", "caused_by: [[i]]"),
         ("## Candidates\ncauses:: [[d]]\n## Next", "", "candidate", "i.md", "resulted_in: [[d]]"),
         ("related to:: [[d]]", "", "wrong_type", "i.md", "resulted_in: [[d]]"),
-        ("", "causes:: [[i]]", "reversed_edge", "d.md", "caused_by: [[i]]"),
+        ("", "related to:: [[i]]\ncauses:: [[i]]", "reversed_edge", "d.md", "caused_by: [[i]]"),
     ],
 )
 def test_pasting_a_repair_closes_its_gap(vault, insight, decision, kind, into, paste):
@@ -243,3 +245,26 @@ def test_why_gives_each_neighbour_its_reason(vault):
     }
     expected |= {"back": "wrong way", "plain": "plain link"}
     assert [name for name, words in expected.items() if words not in reasons[f"{name}.md"]] == []
+
+
+def test_an_ignore_further_along_a_chain_hides_no_other_notes_gap(vault):
+    vault.write(ONE_TEMPLATE | CHAIN | {"e.md": CHAIN["e.md"] + "%% mindnet: ignore missing_slot %%"})
+    assert places(vault.findings()) == [("missing_slot", "i.md", 1)]
+    assert vault.findings("e.md") == []
+
+
+def test_an_unknown_type_comes_once_for_each_callout(vault):
+    vault.write({"a.md": "zap:: [[b]]\n> [!edge] zap\n> [[b]]\n> [[b]]\n\n> [!edge] zap: [[b]]", "b.md": ""})
+    assert places(vault.findings()) == [("unknown_edge_type", "a.md", 3), ("unknown_edge_type", "a.md", 6)]
+
+
+def test_check_and_gaps_ask_a_lone_note_the_same_near_question(vault):
+    vault.write({"d.md": note("decision")})
+    assert vault.findings()[0]["question"] == vault.json("gaps")["gaps"][0]["findings"][0]["question"]
+    assert vault.findings()[0]["slot"] == "transformation"
+
+
+def test_mending_one_of_three_equal_ids_brings_nothing_new(vault):
+    vault.write(dict.fromkeys(["a.md", "b.md", "c.md"], note("x", id=1))).text("check", "--write-baseline")
+    assert vault.write({"a.md": ""}).codes() == []
+    assert vault.write({"d.md": note("x", id=1)}).codes() == ["duplicate_id"]

@@ -4,8 +4,6 @@ import sys
 import pytest
 from support import finished, note
 
-from mindnet.notes.reader import parse_note
-
 QUESTION = "Why is the house cold.md"
 DOSSIER = "Why is the house cold - Dossier.md"
 DRAFT = "Principle - Draughts lose the most heat.md"
@@ -148,7 +146,8 @@ def test_a_synthesis_is_labelled_and_inert(research):
     )
     saved = research.read(DOSSIER)
     assert "> [!quote] Model-written" in saved
-    assert not any(link.claims for link in parse_note(saved).links)
+    assert "> causes:: [[Smoke test]]" in saved
+    assert [link for link in research.json("links", DOSSIER)["links"] if link["type"]] == []
     assert research.json("council", QUESTION, "--write")["written"] == []
 
 
@@ -171,3 +170,20 @@ def test_a_failed_synthesis_is_told_and_the_dossier_delivered(research, command,
     assert words in err
     assert DOSSIER in research.contents()
     assert "made" not in research.contents()
+
+
+def test_an_earlier_synthesis_is_kept_and_a_contradicted_draft_is_withdrawn(research):
+    research.text("council", QUESTION, "--write", "--synthesize", script("print('Old prose')"))
+    edit(research, "Follow-ups/Run the heating all night.md", "Steady heat is cheaper", "Draughts lose the most heat")
+    assert [found["node"] for found in research.json("council", QUESTION, "--write")["withdrawnDrafts"]] == [DRAFT]
+    assert "> Old prose" in research.read(DOSSIER).partition("## Synthesis of an earlier dossier")[2]
+
+
+@pytest.mark.parametrize("properties", ["about: >\n  long text", "up: [[x]]  # c", "council_status:\n  - old\nx: 1"])
+def test_the_status_is_set_beside_any_properties(vault, properties):
+    follow_up = "up:: [[q]]\n\n![[pic.png]]\n\nWe found that rain causes:: damp.\n## Summary\n"
+    vault.write({"q.md": f"---\n{properties}\n---", "f.md": note("task", follow_up, status="done")})
+    assert (
+        vault.json("council", "q", "--write")["followUps"][0]["summary"]["text"] == "We found that rain causes:: damp."
+    )
+    assert "\ncouncil_status: done\n" in vault.read("q.md")

@@ -49,9 +49,11 @@ def test_templates_as_people_write_them_give_the_same_report(vault):
     "table",
     [
         VOCABULARY,
-        "Edge types\n| Description | Aliases | Inverse type | TYPE |\n|:-|:-|:-|:-|\n| | | | |\n| x | a, Bewirkt | caused by | **Resulted-In** |",
+        "Edge types\n| Description | Aliases | Inverse type | TYPE |\n|:-|:-|:-|:-|\n"
+        "| | | | |\n| x | a, Bewirkt | caused by | **Resulted-In** |",
         "System-Typ | Invers | Aliasse\n--- | --- | ---\n`resulted_in` | `caused_by` | `a`; `bewirkt`\n",
-        "| My edges | | |\n|---|---|---|\n| Canonical | Inverse | Aliases |\n| - | - | - |\n| resulted_in | caused_by | bewirkt |",
+        "| My edges | | |\n|---|---|---|\n| Canonical | Inverse | Aliases |\n"
+        "| - | - | - |\n| resulted_in | caused_by | bewirkt |",
     ],
     ids=["clean", "reordered", "german", "title-row"],
 )
@@ -134,7 +136,20 @@ def test_a_file_in_a_legacy_encoding_is_refused_with_its_line(vault):
 
 def test_the_most_specific_schema_row_wins(vault):
     header = "| Target-Note-type | Typical Edge-Types | Prohibited Edge-Types |\n|-|-|-|\n"
-    schema = f"## Source: `default`\n{header}| any | - | causes |\n\nProse.\n## Source: `goal`\n{header}| task | guides | - |\n"
+    schema = f"## Source: `default`\n### Notes\n{header}| any | - | causes |\n\nProse.\n"
+    schema += f"## Source: `goal`\n{header}| task | guides | - |\n"
     vault.write({"dictionary/graph_schema.md": schema, "g.md": note("goal", "causes:: [[t]]"), "t.md": note("task")})
     vault.write({"x.md": "caused by:: [[t]]"})
     assert [found["evidence"]["file"] for found in vault.findings("--select", "prohibited_edge")] == ["x.md"]
+
+
+def test_an_edited_copy_of_the_built_in_templates_still_borrows_roles(vault):
+    vault.write(NOTES | {"dictionary/chain_roles.yaml": "roles: {causal: [resulted_in, cuases]}"}).text("init")
+    report = inspect(
+        vault.write({"dictionary/chain_templates.yaml": vault.read("dictionary/chain_templates.yaml") + "# mine"})
+    )
+    assert "learning_loop" in [match["templateName"] for match in report["templateMatches"]]
+    assert report["notices"] == [
+        'dictionary/chain_roles.yaml:1: "cuases" is not in the vocabulary. Did you mean "causes"?'
+    ]
+    assert vault.json("doctor")["undeclaredTypes"] == ["cuases"]

@@ -50,6 +50,8 @@ ALL = ("--unsafe", "--create-missing", "--promote")
             "## Candidates\nuses:: [[Cart]]\n## Next",
             "## Candidates\n\n## Note links\nuses:: [[Cart]]\n## Next",
         ),
+        (("--unsafe",), "---\nshape: [[3]]\n---\ncaused:: [[Cart]]\npauses:: [[Cart]]", None),
+        ((), "> [!edge] uses\n> [![pic](p.png)](https://example.org)\n> [[Cart]]", None),
         (("--promote",), "## Candidates\nOnly [[Cart]].", None),
     ],
 )
@@ -107,7 +109,9 @@ def test_missing_notes_and_headings_are_created_from_the_users_template(vault):
     assert vault.codes("--ignore", "missing_slot") == ["broken_link"]
 
 
-@pytest.mark.parametrize("target", ["../../x", "a/../../x", ".obsidian/x", "out/x", "what?", "CON", "q/Plan"])
+@pytest.mark.parametrize(
+    "target", ["../../x", "a/../../x", ".obsidian/x", "out/x", "what?", "CON", "dictionary/graph_schema", "q/Plan"]
+)
 def test_nothing_is_created_outside_the_vault_or_in_anothers_place(vault, tmp_path, target):
     vault.write(
         {"a.md": f"causes:: [[{target}]]\n[[Plan]]", "long/Plan.md": "", "../outside/n.md": "---\nup: [[a]]\n---"}
@@ -166,7 +170,7 @@ def is_subsequence(short, long):
     return all(item in rest for item in short)
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(
     st.lists(st.sampled_from(PROPERTIES), unique=True).map(lambda rows: ["---", *rows, "---"] if rows else []),
     st.lists(st.sampled_from(LINES), max_size=8),

@@ -51,7 +51,7 @@ def press(folder, entry, shell, file):
         return process.wait(60), process.stdout.read().decode(), process.stderr.read().decode()
 
 
-@pytest.mark.parametrize("shell", filter(None, map(shutil.which, ["bash", "dash", "zsh"])))
+@pytest.mark.parametrize("shell", [path for name in ("bash", "dash", "zsh") if (path := shutil.which(name))])
 def test_the_installed_lines_work_through_a_real_shell(obsidian, tmp_path, shell):
     program = Folder(tmp_path / "my bin's").path / "mindnet"
     program.symlink_to(Path(sys.executable).with_name("mindnet"))
@@ -64,6 +64,7 @@ def test_the_installed_lines_work_through_a_real_shell(obsidian, tmp_path, shell
     assert "Profile decisioning (--profile)" in press(obsidian, decisioning, shell, NAME)[1]
     assert re.fullmatch(r"Not whole: [^\n<>&]*\n", press(obsidian, on_save, shell, NAME)[1])
     assert press(obsidian, here, shell, "b.pdf") == (2, "", 'mindnet: "b.pdf" is not a Markdown note.\n')
+    assert press(obsidian, on_save, shell, "b.pdf") == (0, "", "")
     assert obsidian.contents() == before
     code, out, err = press(obsidian, canvas, shell, NAME)
     assert NAME in [card.get("file") for card in json.loads(Path(out.strip()).read_bytes())["nodes"]]

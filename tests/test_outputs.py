@@ -15,7 +15,6 @@ from markdown_it import MarkdownIt
 from support import finished, note, patched
 
 import mindnet
-from mindnet.notes.reader import parse_note
 
 AWKWARD = 'a "b" <i>&amp; `c` *d* $e$ %%f%% \\n {g} \x1b[31m [red]end'
 
@@ -83,7 +82,8 @@ def test_no_output_holds_a_raw_escape(awkward, command):
 
 def test_markdown_holds_no_markup_of_the_users_and_no_typed_link(awkward):
     report = awkward.text("inspect-chains", "e", "--format", "markdown")
-    assert all(link.path in ("e", "i") and not link.claims for link in parse_note(report).links)
+    links = awkward.write({"report.md": report}).json("links", "report.md")["links"]
+    assert {(link["type"], link["target"]) for link in links} == {(None, "e.md"), (None, "i.md")}
     html = MarkdownIt("commonmark").render(re.sub(r"(?<!\\)\[\[.*?\]\]", "", report))
     assert not re.search("<[iub]>|<em>d", html)
 
@@ -161,6 +161,7 @@ def test_the_verdict_is_whole_only_with_every_link(vault):
     arguments = ("inspect-chains", "e", "--template", "trigger_transformation_outcome")
     assert vault.text(*arguments).startswith("✗ Not whole: trigger_transformation_outcome lacks the link from")
     assert vault.write({"d.md": note("decision", "caused by:: [[i]]")}).text(*arguments).startswith("✓ Whole")
+    assert vault.text("inspect-chains", "e").startswith("✓ Whole: trigger_transformation_outcome")
     assert 'No template takes the type "recipe"' in vault.write({"r.md": note("recipe")}).text("inspect-chains", "r")
 
 

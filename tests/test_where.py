@@ -24,6 +24,8 @@ def notes(vault):
         ("status == open or size < 10 and type == adr", "abc"),
         ("NOT status != 'open' AND owner isNotEmpty", "c"),
         ("size > 9", "b"),
+        ("due > 2025", "a"),
+        ("type != unknown", "abc"),
         ("size <= 9.0", "a"),
         ("size != 9", "bc"),
         ("due >= 2026-03-01 and due <= 2026-03-01", "a"),
@@ -60,13 +62,13 @@ def test_a_mistake_gets_a_caret_under_it(notes, source, column, words):
 @pytest.mark.parametrize(
     ("key", "expected"),
     [
-        ("code", {"broken_link": 4}),
-        ("folder", {"work": 3, "/": 1}),
-        ("template", {None: 4}),
-        ("topics", {"go": 2, "rust": 2, None: 2}),
+        ("code", {"broken_link": 5}),
+        ("folder", {"work": 4, "/": 1}),
+        ("template", {None: 5}),
+        ("topics", {"go": 2, "rust": 2, None: 3}),
     ],
 )
 def test_count_by(notes, key, expected):
     totals = notes.json("check", "--select", "broken_link", "--count-by", key)
     assert {row["value"]: row["count"] for row in totals["counts"]} == expected
-    assert totals["total"] == 4
+    assert totals["total"] == 5

@@ -59,9 +59,9 @@ def test_a_read_only_note_stays_as_it_is(vault):
     assert vault.read("a.md") == LONG_NOTE
 
 
-@pytest.mark.parametrize("target", ["Home.md", ".mindnet.yaml", "Mine.canvas", "photo.png", "no/folder.txt", "Tasks"])
+@pytest.mark.parametrize("target", ["Home.md", ".mindnet.yaml", "Mine.canvas", "diary.txt", "no/folder.txt", "Tasks"])
 def test_output_never_replaces_what_mindnet_did_not_write(demo, target):
-    before = demo.write({"Mine.canvas": '{"nodes": [{"id": "abc"}]}', "photo.png": "x"}).contents()
+    before = demo.write({"Mine.canvas": '{"nodes": [{"id": "abc"}]}', "diary.txt": "x"}).contents()
     assert f"--output {target}" in demo.refusal("inspect-chains", "Bake to order", "--output", target)
     assert demo.contents() == before
 
@@ -72,4 +72,22 @@ def test_output_replaces_its_own_and_stays_out_of_the_graph(demo, target):
     for name in ("Close on Mondays", "Bake to order"):
         assert demo.text("inspect-chains", name, "--output", target) == f"{target}\n"
         assert name in demo.read(target)
+    assert demo.text("export") == graph
+
+
+@pytest.mark.parametrize("target", ["Saved.md", "saved.dat"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"check --format {name}" for name in ("text", "concise", "github", "sarif", "json")),
+        *(f"export --format {name}" for name in ("graphml", "dot", "mermaid")),
+        *("check --count-by code", "links", "gaps", "inspect-chains Home --format verdict"),
+    ],
+)
+def test_every_kind_of_output_is_known_again_and_is_no_node(demo, command, target):
+    graph = demo.text("export")
+    demo.text(*command.split(), "--output", target)
+    saved = demo.read(target)
+    demo.write({target: saved + "\n"}).text(*command.split(), "--output", target)
+    assert demo.read(target) == saved
     assert demo.text("export") == graph

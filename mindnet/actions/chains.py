@@ -64,6 +64,11 @@ def matchers_for(graph: Graph, profile: Profile, only: str | None = None) -> lis
     return [Matcher(relations, template, links_required=profile.required_links(template).value) for template in chosen]
 
 
+def best_of(chains: list[Chain]) -> Chain | None:
+    """Among equal scores a whole chain comes first: a verdict must not hang on the templates' names."""
+    return max(chains, key=lambda chain: (chain.match.score, chain.match.is_whole), default=None)
+
+
 def with_evidence(graph: Graph, match: Match, profile: Profile) -> Chain:
     def hop(link: TemplateLink, satisfied: bool) -> Hop:
         source, target = match.nodes[link.source], match.nodes[link.target]

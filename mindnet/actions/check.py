@@ -11,7 +11,9 @@ from mindnet.actions.totals import Totals, count_by
 from mindnet.actions.where import notes_where
 from mindnet.dictionary.profiles import Profile
 from mindnet.graph.graph import Graph
-from mindnet.model.finding import DEFAULT_SEVERITIES, SELECTION_CODES, Finding
+from mindnet.model.errors import MindnetError
+from mindnet.model.finding import DEFAULT_SEVERITIES, GAP_CODES, NODE_CODES, SELECTION_CODES, Finding
+from mindnet.model.wording import either
 from mindnet.rules.edges import circles, contradictions, prohibited_edges
 from mindnet.rules.gaps import stands_alone
 from mindnet.rules.links import LinkRules
@@ -19,7 +21,7 @@ from mindnet.rules.notes import duplicate_ids, fault_findings
 from mindnet.vault.naming import notes_under
 from mindnet.vault.vault import Vault
 
-_CHAIN_CODES = frozenset({"missing_slot", "missing_link", "incomplete_chain", "search_limit"})
+_CHAIN_CODES = (*GAP_CODES, *NODE_CODES)
 
 
 class CheckOptions(NamedTuple):
@@ -47,8 +49,12 @@ class Checked(NamedTuple):
 def check_vault(vault: Vault, options: CheckOptions) -> Checked:
     basis = basis_of(vault, options.profile)
     codes = (_codes(options.select, "--select") or set(DEFAULT_SEVERITIES)) - _codes(options.ignore, "--ignore")
+    if options.select and codes and codes.issubset(SELECTION_CODES):
+        raise MindnetError(f"--select: only inspect-chains raises {either(sorted(codes))}.")
     graph = Graph(vault, include_candidates=options.include_candidates)
     paths = notes_where(graph, notes_under(vault, options.paths), options.where)
+    if options.paths and not paths and not options.where:
+        basis = basis._replace(notices=(*basis.notices, "The paths hold no note, or only excluded ones."))
     baseline = read_baseline(vault.root) if options.use_baseline else []
     chosen = set(paths)
     # Whether an ignore is used is known only once its rule has run.
@@ -61,7 +67,9 @@ def check_vault(vault: Vault, options: CheckOptions) -> Checked:
             *(_chain_findings(graph, basis.profile, paths) if with_chains else ()),
         ]
     )
-    judged += judge.judged(judge.unused_ignores(paths, SELECTION_CODES))
+    # An ignore of a gap may serve a chain that only a note outside the chosen ones reaches.
+    not_run = SELECTION_CODES if len(paths) == len(vault.included_paths) else (*SELECTION_CODES, *GAP_CODES)
+    judged += judge.judged(judge.unused_ignores(paths, not_run))
     selected = [finding for finding in each_gap_once(judged) if finding.code in codes]
     reported = sorted((finding for finding in selected if not finding.withheld), key=lambda finding: finding.order)
     if options.write_baseline:

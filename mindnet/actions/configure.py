@@ -43,6 +43,8 @@ def store_setting(root: Path, spelled: str, values: list[str], dictionary: Path 
         raise MindnetError(f"{key} is a mapping. Edit it in {root / SETTINGS_FILE}.")
     if key not in LIST_KEYS and len(values) != 1:
         raise MindnetError(f"{key} takes one value, not {len(values)}. Put a value with spaces in quotes.")
+    if not all(value.strip() and value.isprintable() for value in values):
+        raise MindnetError(f"{key} takes no empty or unprintable value. To unset it, remove it from {SETTINGS_FILE}.")
     if key.endswith("Path") and not settings_path(root, values[0]).is_file():
         raise MindnetError(f"{key}: there is no file {quoted(values[0])} in {root}. Give its path from there.")
     texts, file = settings_texts(root), root / SETTINGS_FILE

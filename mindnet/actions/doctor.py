@@ -10,9 +10,9 @@ from mindnet.actions.census import Census, Starter, take_census
 from mindnet.actions.chains import Basis, basis_of
 from mindnet.chains.match import score
 from mindnet.dictionary.profiles import Profile, resolve_profile
-from mindnet.dictionary.sources import FILE_NAMES, VAULT_FOLDERS
+from mindnet.dictionary.sources import FILE_NAMES, vault_folder
 from mindnet.graph.graph import Graph
-from mindnet.model.dictionary import Source, Template
+from mindnet.model.dictionary import Template
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.wording import counted, quoted
 from mindnet.vault.vault import Vault
@@ -37,6 +37,8 @@ class Diagnosis(NamedTuple):
     ignored_keys: tuple[str, ...]
     two_way_roles: list[str]
     unfit_templates: list[str]
+    # Edge types that templates ask for and the vocabulary lacks.
+    undeclared_types: list[str]
     # For each profile, the templates whose gaps can never pass its gate.
     gapless_templates: dict[str, list[str]]
     advice: list[Advice]
@@ -70,6 +72,7 @@ def diagnose(vault: Vault) -> Diagnosis:
             if any(inverse(listed) != listed and inverse(listed) in role.edge_types for listed in role.edge_types)
         ],
         unfit_templates=unfit,
+        undeclared_types=sorted(dictionary.template_types - dictionary.vocabulary.words.keys()),
         gapless_templates={name: templates for name, templates in gapless.items() if templates},
         advice=list(_advice(graph, census)),
     )
@@ -126,16 +129,17 @@ def _advice(graph: Graph, census: Census) -> Iterator[Advice]:
         ("> [!edge] caused_by: [[Another note]]",),
     )
     if starter := census.starter:
-        yield from _starter_advice(starter, vault.dictionary.sources["templates"])
+        yield from _starter_advice(starter, vault)
 
 
-def _starter_advice(starter: Starter, templates: Source) -> Iterator[Advice]:
+def _starter_advice(starter: Starter, vault: Vault) -> Iterator[Advice]:
     source, target = (quoted(group.node_type) for group in (starter.source, starter.target))
     links = f"{counted(starter.edges, 'link')} named {quoted(starter.edge_type)}"
     yield Advice(f"Or check what the vault already holds: {links}, from {source} notes to {target} notes.")
+    templates = vault.dictionary.sources["templates"]
     file = templates.name
     if templates.origin == "builtin":
-        file = f"{VAULT_FOLDERS[0]}/{FILE_NAMES['templates']}"
+        file = f"{vault_folder(vault.root)}/{FILE_NAMES['templates']}"
         yield Advice("Copy the dictionary into the vault:", ("mindnet init",))
     if rules := starter.settings():
         yield Advice(f"Put this into {SETTINGS_FILE} (under nodeTypes, if that is there):", tuple(rules))

@@ -54,6 +54,7 @@ class Worklist(NamedTuple):
     items: list[WorkItem]
     total: int
     reported: int
+    silenced: int
     totals: Totals | None
 
 
@@ -65,7 +66,7 @@ def find_gaps(vault: Vault, options: GapsOptions) -> Worklist:
     templates = {template.name: template for template in vault.dictionary.templates}
     items = _work_items(judge.judged(found.gaps(basis.profile, all_links=True)), templates)
     for node, all_gaps in found.gaps_of_lone_nodes(basis.profile):
-        if gaps := judge.judged(all_gaps):
+        if gaps := [kept for gap in all_gaps for kept in judge.judged([gap])]:
             completes = sum(finding.gap is not None and finding.gap.is_last for finding in gaps)
             todo = f"Connect {quoted(node.label)}, which stands alone"
             items.append(WorkItem(todo, [stands_alone(node, gaps), *gaps], completes, len(found.alone[node])))
@@ -73,7 +74,7 @@ def find_gaps(vault: Vault, options: GapsOptions) -> Worklist:
     totals = count_by(graph, (item.gaps[0] for item in items), options.count_by) if options.count_by else None
     repairs = Repairs(graph)
     shown = [] if totals else [_with_repairs(item, repairs) for item in islice(items, options.limit)]
-    return Worklist(basis, shown, len(items), sum(item.is_reported for item in items), totals)
+    return Worklist(basis, shown, len(items), sum(item.is_reported for item in items), len(judge.silenced), totals)
 
 
 def _progress(item: WorkItem) -> float:

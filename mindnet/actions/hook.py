@@ -28,7 +28,7 @@ _AT_CARET = ("{{file_path:absolute}}", "--vault", "{{vault_path}}", "--line", "{
 _ON_SAVE = Command(
     "mindnet004",
     "mindnet: verdict on save",
-    ("{{event_file_path:absolute}}", "--vault", "{{vault_path}}", "--format", "verdict"),
+    ("{{event_file_path:absolute}}", "--vault", "{{vault_path}}", "--format", "verdict", "--only-notes"),
     "notification",
 )
 _COMMANDS = (
@@ -74,8 +74,7 @@ def _entry(command: Command, program: list[str], platform: str) -> Entry:
         "alias": command.alias,
         "icon": None,
         "confirm_execution": False,
-        # The event also fires for every canvas and attachment, and each would show an error.
-        "ignore_error_codes": [2] if on_save else [],
+        "ignore_error_codes": [],
         "input_contents": {"stdin": None},
         "output_handlers": {
             "stdout": {"handler": command.handler, "convert_ansi_code": False},

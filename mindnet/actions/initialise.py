@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from mindnet.actions.census import take_census
-from mindnet.dictionary.sources import FILE_NAMES, VAULT_FOLDERS, builtin_file
+from mindnet.dictionary.sources import FILE_NAMES, VAULT_FOLDERS, builtin_file, vault_folder
 from mindnet.files.writer import write_file
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Vocabulary
@@ -15,7 +15,7 @@ from mindnet.vault.breadcrumbs import breadcrumbs_relations
 from mindnet.vault.guesses import NearNames
 from mindnet.vault.vault import Vault
 
-_FITS_A_TABLE = re.compile(r"\w[\w/.+]*")
+_FITS_A_TABLE = re.compile(r"[^|,;()<>\"'\\](?:[^|,;()<>\\]*[^|,;()<>\"'\\])?")
 _SETTINGS = """\
 # mindnet's settings. `mindnet config` lists them all, and `mindnet doctor` suggests node types for this vault.
 #
@@ -56,7 +56,7 @@ def initialise(vault: Vault) -> Initialised:
         return there if sources[kind].origin == "builtin" else sources[kind].name
 
     found = {kind: existing(kind) for kind in FILE_NAMES}
-    folder = VAULT_FOLDERS[any(file and file.startswith(f"{VAULT_FOLDERS[1]}/") for file in found.values())]
+    folder = vault_folder(vault.root)
     texts = {kind: builtin_file(kind).text for kind in FILE_NAMES if not found[kind]}
     if rows and "vocabulary" in texts:
         header = "\n## From this vault\n\n| Canonical | Inverse | Aliases | Description |\n|---|---|---|---|\n"

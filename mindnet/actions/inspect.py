@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from mindnet.actions.chains import Basis, Chain, basis_of, matchers_for, with_evidence
+from mindnet.actions.chains import Basis, Chain, basis_of, best_of, matchers_for, with_evidence
 from mindnet.actions.judging import Judge
 from mindnet.actions.why import Reason, why_no_match, why_not_filled
 from mindnet.chains.match import Match
@@ -53,8 +53,17 @@ class Inspection(NamedTuple):
     reasons: list[Reason] | None
 
     @property
+    def best(self) -> Chain | None:
+        return best_of(self.chains)
+
+    @property
+    def others(self) -> list[Chain]:
+        best = self.best
+        return [chain for chain in self.chains if chain is not best]
+
+    @property
     def is_whole(self) -> bool:
-        return bool(self.chains) and self.chains[0].match.is_whole
+        return self.best is not None and self.best.match.is_whole
 
 
 def inspect_note(vault: Vault, given: str, options: InspectOptions) -> Inspection:

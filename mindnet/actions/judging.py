@@ -32,12 +32,12 @@ class Judge:
         """Those that stay, with their severity and in order."""
         kept = []
         for finding in findings:
-            if ignores := set(self._ignores_of(finding)):
-                self._used |= ignores
-                if not finding.withheld:
-                    self.silenced.add(finding.key)
-            elif (severity := self._severities[finding.code]) != "off":
+            ignores, severity = set(self._ignores_of(finding)), self._severities[finding.code]
+            self._used |= ignores
+            if not ignores and severity != "off":
                 kept.append(finding._replace(severity=severity))
+            elif not finding.withheld:
+                self.silenced.add(finding.key)
         return sorted(kept, key=lambda finding: finding.order)
 
     def allows(self, code: str, file: str, line: int) -> bool:
@@ -65,7 +65,10 @@ class Judge:
             for node in finding.gap.chain:
                 for ignore in self._vault.note(node.file).ignores:
                     if ignore.code == finding.code and self._covers_chain(ignore, node, finding.gap):
-                        yield node.file, ignore
+                        # Further along the chain it still serves whoever inspects that node, but hides nothing here.
+                        self._used.add((node.file, ignore))
+                        if node in finding.gap.beside or node.file == finding.file:
+                            yield node.file, ignore
             return
         for file, line, _ in finding.related or (Place(finding.file, finding.line),):
             for ignore in self._vault.note(file).ignores:

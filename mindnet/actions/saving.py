@@ -5,14 +5,21 @@ import os
 import re
 from pathlib import Path
 
-from mindnet.files.text import reason
+from mindnet.files.text import reason, with_lf
 from mindnet.files.writer import write_file
 from mindnet.model.errors import MindnetError
 
 REPORT_PROPERTIES = "---\nstatus: system\ngenerator: mindnet report\n---\n"
 CARD_PREFIX = "mindnet-"
-# In a vault, only these are taken for earlier output without a look inside.
-_OUTPUT_SUFFIXES = (".txt", ".json", ".sarif", ".dot", ".gv", ".graphml", ".mmd", ".log", ".out")
+# How each kind of output begins or ends.
+_OUR_OUTPUT = re.compile(
+    r"""\A(?:\{\s*"(?:schemaVersion|\$schema": "https://docs.oasis-open.org/sarif))"""
+    r"|\A(?:digraph mindnet|flowchart LR\s+n0\[)"
+    r"|\A(?:<\?xml[^>]*>\s*<graphml|::(?:error|warning|notice) |notice: |Whole: |Not whole: |No chain matches)"
+    r"|\A.+:\d+:\d+: (?:error|warning|info) |\A[\d,]+ findings? accepted"
+    r"|^Profile .+\nDictionary: |^[\d,]+ links?: [\d,]+ typed|^ *[\d,]+  in all$",
+    re.MULTILINE,
+)
 
 
 def save_report(path: Path, text: str, root: Path) -> None:
@@ -36,15 +43,14 @@ def save_report(path: Path, text: str, root: Path) -> None:
 
 
 def _is_replaceable(path: Path, content: bytes, root: Path) -> bool:
-    suffix = path.suffix.lower()
+    """Outside the vault, only notes and canvases are protected: there, `--output` means what it does everywhere."""
+    suffix, text = path.suffix.lower(), with_lf(content.decode(errors="replace"))
     if suffix == ".md":
-        return re.match(rb"---\r?\n(?:.+\n){0,20}?generator: mindnet report\r?\n", content) is not None
+        return re.match(r"---\n(?:.+\n){0,20}?generator: mindnet report\n", text) is not None
     if suffix == ".canvas":
         try:
-            canvas = json.loads(content)
-            return all(item["id"].startswith(CARD_PREFIX) for item in (*canvas["nodes"], *canvas.get("edges", ())))
+            canvas = json.loads(text)
+            return all(item["id"].startswith(CARD_PREFIX) for key in ("nodes", "edges") for item in canvas.get(key, ()))
         except (ValueError, LookupError, TypeError, AttributeError):
             return False
-    if not path.is_relative_to(root):
-        return True
-    return suffix in _OUTPUT_SUFFIXES and not path.relative_to(root).parts[0].startswith((".obsidian", ".mindnet"))
+    return not path.is_relative_to(root) or (not path.name.startswith(".mindnet") and bool(_OUR_OUTPUT.search(text)))

@@ -25,8 +25,17 @@ class Survey(NamedTuple):
             yield from gap_findings(match, nodes, profile, all_links=all_links)
 
     def gaps_of_lone_nodes(self, profile: Profile) -> Iterator[tuple[Node, list[Finding]]]:
+        """In the templates' order, and first those that one edge from the node would close."""
         for node, matches in self.alone.items():
-            yield node, [gap for match in matches for gap in gap_findings(match, [node], profile)]
+            gaps = (
+                (_is_linked(match, node, gap), gap) for match in matches for gap in gap_findings(match, [node], profile)
+            )
+            yield node, [gap for _, gap in sorted(gaps, key=lambda pair: not pair[0])]
+
+
+def _is_linked(match: Match, node: Node, finding: Finding) -> bool:
+    ends = {match.nodes.index(node), match.template.slot_number(finding.gap.slot if finding.gap else None)}
+    return any({link.source, link.target} == ends for link in match.template.links)
 
 
 def survey(graph: Graph, profile: Profile, paths: list[str], template: str | None = None) -> Survey:

@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from mindnet.actions.where import field_of
 from mindnet.graph.graph import Graph
+from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
-from mindnet.model.names import as_name
+from mindnet.model.names import as_name, did_you_mean
+
+_KEYS = ("code", "template", "folder")
 
 
 class Totals(NamedTuple):
@@ -36,4 +39,6 @@ def count_by(graph: Graph, findings: Iterable[Finding], key: str) -> Totals:
     for finding in findings:
         counts.update(values(finding) or [None])
         total += 1
+    if list(counts) == [None] and name not in _KEYS and (hint := did_you_mean(name, _KEYS)):
+        raise MindnetError(f'--count-by: none of these notes has the property "{key}".{hint}')
     return Totals(key, sorted(counts.items(), key=lambda item: (-item[1], item[0] is None, item[0])), total)

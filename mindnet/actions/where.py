@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
+from mindnet.files.yaml_reader import TRUTH
 from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError
 from mindnet.model.graph import UNKNOWN_TYPE
@@ -106,6 +107,7 @@ class _Parser:
             self._fail(f"expected one of {' '.join(_OPERATORS)}.{hint}")
         wanted = "" if word.endswith("Empty") else self._text("a value")
         wanted = wanted.removeprefix("#") if name in ("tags", "tag") else wanted
+        wanted = "" if name == "type" and wanted == UNKNOWN_TYPE else wanted
         return lambda field: _holds(field(name), word, wanted)
 
     def _text(self, what: str) -> str:
@@ -135,6 +137,8 @@ def _holds(field: Field, word: str, wanted: str) -> bool:
 
 
 def _equal(value: str, wanted: str) -> bool:
+    if wanted.lower() in ("true", "false"):
+        return TRUTH.get(value.lower()) == TRUTH[wanted.lower()]
     pair = _comparable(value, wanted)
     return pair is not None and (
         pair[0] == pair[1] or (isinstance(pair[0], str) and value_name(value) == value_name(wanted))
@@ -145,6 +149,6 @@ def _comparable(value: str, wanted: str) -> tuple[float, float] | tuple[str, str
     if _NUMBER.fullmatch(wanted):
         if _NUMBER.fullmatch(value):
             return float(value), float(wanted)
-        return None
+        return (float(value[:4]), float(wanted)) if _DAY.match(value) else None
     # A time of day must not put a note after its own date.
     return (value[:10], wanted) if _DAY.fullmatch(wanted) and _DAY.match(value) else (fold(value), fold(wanted))

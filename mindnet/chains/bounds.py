@@ -7,6 +7,7 @@ a hub is worked out once, however many chains run through it.
 from collections.abc import Callable, Mapping, Set
 from typing import TypeAlias
 
+from mindnet.chains.budget import Budget
 from mindnet.chains.match import Neighbourhood, satisfies
 from mindnet.chains.shape import Branch, Plan
 from mindnet.model.dictionary import Template, TemplateLink
@@ -16,20 +17,6 @@ from mindnet.model.graph import Node
 # Smaller is better, and the best of independent tasks add up to the best of all.
 Key: TypeAlias = tuple[int, tuple[str, ...]]
 Option: TypeAlias = tuple[Key, str]
-
-
-class BudgetSpent(Exception):
-    pass
-
-
-class Budget:
-    def __init__(self) -> None:
-        self.left = 0
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.left < 0:
-            raise BudgetSpent
 
 
 def combined(first: Key, second: Key) -> Key:

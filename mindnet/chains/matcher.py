@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
-from mindnet.chains.bounds import Bounds, Budget, BudgetSpent, Relations
+from mindnet.chains.bounds import Bounds, Relations
+from mindnet.chains.budget import Budget, BudgetSpent
 from mindnet.chains.match import Match, satisfies
 from mindnet.chains.search import EMPTY, Rank, Search
 from mindnet.chains.shape import Plan, Plans, next_to
@@ -35,7 +36,7 @@ class Matcher:
         self._links_required = links_required
         self._budget = Budget()
         self._allowance = STEP_BUDGET
-        self._plans = Plans(template)
+        self._plans = Plans(template, self._budget)
         self._shared_bounds = self._bounds(lambda _, node: not node.inactive)
         self.slots_for = cache(self._slots_for)
         self._layouts = cache(self._layouts_for)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from heapq import merge
 from typing import NamedTuple, TypeAlias
 
-from mindnet.chains.bounds import Bounds, Budget, Key, Option, combined
+from mindnet.chains.bounds import Bounds, Key, Option, combined
+from mindnet.chains.budget import Budget
 from mindnet.chains.match import score
 from mindnet.chains.shape import Branch, Plan
 from mindnet.model.dictionary import Template

@@ -6,7 +6,10 @@ Sets of slots are integers' bits.
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
+from mindnet.chains.budget import Budget
 from mindnet.model.dictionary import Template, TemplateLink
+
+_STEPS_A_PLAN = 20
 
 
 def slots_in(bits: int) -> Iterator[int]:
@@ -54,6 +57,7 @@ class Plan:
     @cached_property
     def splits(self) -> "list[tuple[Branch, Plan | None]]":
         """Each way to take off the branch that holds the lowest slot, with the task that then remains."""
+        self._plans.budget.spend(1 << self.rest.bit_count())
         splits = []
         lowest, part = self.rest & -self.rest, self.rest
         while part:
@@ -84,7 +88,8 @@ class Branch:
 
 
 class Plans:
-    def __init__(self, template: Template) -> None:
+    def __init__(self, template: Template, budget: Budget) -> None:
+        self.budget = budget
         self._template = template
         self._plans: dict[tuple[int, int, tuple[int, ...], int], Plan] = {}
         self._branches: dict[tuple[int, int, Plan | None, int], Branch] = {}
@@ -100,6 +105,7 @@ class Plans:
     def plan(self, slot: int, rest: int, steps: tuple[int, ...], placed: int) -> Plan | None:
         if not rest:
             return None
+        self.budget.spend(_STEPS_A_PLAN)
         involved = rest | 1 << slot
         steps = tuple(near & involved if involved >> index & 1 else 0 for index, near in enumerate(steps))
         placed = sum(1 << earlier for earlier in slots_in(placed) if self._linked[earlier] & rest)

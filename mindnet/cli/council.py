@@ -38,7 +38,7 @@ def council(
         ),
     ] = None,
     timeout: Annotated[
-        int, typer.Option("--timeout", min=1, metavar="SECONDS", help="The time limit for --synthesize.")
+        int, typer.Option("--timeout", min=1, max=86_400, metavar="SECONDS", help="The time limit for --synthesize.")
     ] = 300,
     output_format: Annotated[
         Literal["text", "markdown", "json"], typer.Option("--format", help="The output format.")

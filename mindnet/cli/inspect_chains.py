@@ -6,6 +6,7 @@ from mindnet.actions.inspect import InspectOptions, inspect_note
 from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.model.finding import reaches
+from mindnet.model.note import is_note
 from mindnet.reports.inspection import Format, render_inspection
 from mindnet.reports.inspection_text import MOST_SHOWN, inspection_lines
 
@@ -35,6 +36,9 @@ def inspect_chains(
     no_note_links: Annotated[
         bool, typer.Option("--no-note-links", help="For a section, leave out the note's general edges.")
     ] = False,
+    only_notes: Annotated[
+        bool, typer.Option("--only-notes", help="Do nothing if NOTE does not end in .md, as on saving a canvas.")
+    ] = False,
     fail_on: options.FailOnOption = "never",
     output_format: Annotated[Format | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
     output: options.OutputOption = None,
@@ -51,6 +55,8 @@ def inspect_chains(
       mindnet inspect-chains note --template learning_loop --why
       mindnet inspect-chains note --output Chain.canvas
     """
+    if only_notes and not is_note(note):
+        return
     chosen = options.chosen_format(output_format, output, {".md": "markdown", ".json": "json", ".canvas": "canvas"})
     with_paths = max_depth is not None or direction is not None
     shows_all_steps = chosen in ("json", "markdown") or (with_paths and output is not None)

@@ -39,10 +39,12 @@ def emit(
     report: str | Iterable[Line], root: Path | None = None, output: Path | None = None, *, bound: bool = False
 ) -> None:
     """After writing a file it prints the file's path, which Obsidian's Shell commands plugin can open."""
-    if output and root:
+    if output and root and str(output) != "-":
         from mindnet.actions.saving import save_report
+        from mindnet.reports.markdown_parts import as_note
 
-        save_report(output, report if isinstance(report, str) else plain_text(report), root)
+        text = report if isinstance(report, str) else plain_text(report)
+        save_report(output, as_note(text) if output.suffix.lower() == ".md" else text, root)
         write(f"{visible(str(output))}\n")
     elif isinstance(report, str):
         write(report)
@@ -53,4 +55,4 @@ def emit(
 
         draw(report, Console(), root.name if root else None)
     else:
-        write(bounded(plain_text(report)) if bound else plain_text(report))
+        write(bounded(plain_text(report)) if bound and not output else plain_text(report))

@@ -33,12 +33,17 @@ def assemble(files: FoundFiles) -> Dictionary:
         give_way("roles", 'roles (under the key "roles")')
         roles = builtin_roles.roles
 
-    reader = YamlReader(name("templates"), complaints)
-    usable_roles = builtin_roles.roles | roles if chosen["templates"].text == builtin["templates"].text else roles
-    own = used = TemplatesReader(reader, vocabulary, usable_roles or None).read(chosen["templates"].text)
-    if own.templates is None:
-        reader = YamlReader("builtin", complaints)
-        used = TemplatesReader(reader, vocabulary, builtin_roles.roles | roles).read(builtin["templates"].text)
+    # A built-in template borrows the roles that the user's file lacks, also in an edited copy.
+    with_lent = builtin_roles.roles | roles
+    stock = TemplatesReader(YamlReader("builtin", complaints), vocabulary, lambda _: with_lent).read(
+        builtin["templates"].text
+    )
+    borrowers = {template.name for template in stock.templates or ()}
+    reader = TemplatesReader(
+        YamlReader(name("templates"), complaints), vocabulary, lambda name: with_lent if name in borrowers else roles
+    )
+    own = reader.read(chosen["templates"].text)
+    used = stock if own.templates is None else own
     complaints.raise_errors()
     roles = {key: role for key, role in builtin_roles.roles.items() if key in used.used_roles} | roles
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mindnet.files.yaml_reader import YamlReader
 from mindnet.files.yaml_tree import Value
 from mindnet.model.dictionary import Role, Vocabulary
-from mindnet.model.names import as_name
+from mindnet.model.names import as_name, closest
 
 
 class RolesFile(NamedTuple):
@@ -15,10 +15,16 @@ class RolesFile(NamedTuple):
     acyclic: tuple[str, ...] | None
 
 
-def read_roles(text: str, reader: YamlReader, vocabulary: Vocabulary) -> RolesFile:
-    def edge_types(value: Value | None, what: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(vocabulary.canonical, reader.names(value, what))))
+def edge_types(reader: YamlReader, value: Value | None, what: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    """A type that the vocabulary lacks is legal, but one that nearly spells a known one is probably a slip."""
+    for word in reader.words(value, what) if reader.file != "builtin" else ():
+        name = as_name(str(word.data))
+        if name not in vocabulary.words and (guess := closest(name, vocabulary.words, cutoff=0.8)):
+            reader.notice(word, f'"{name}" is not in the vocabulary. Did you mean "{guess}"?')
+    return tuple(dict.fromkeys(map(vocabulary.canonical, reader.names(value, what))))
 
+
+def read_roles(text: str, reader: YamlReader, vocabulary: Vocabulary) -> RolesFile:
     top = reader.fields(reader.parse(text), "the file", ("roles", "opposed", "version"))
     roles, acyclic, marks_acyclic = {}, list[str](), False
     for key, (_, value) in reader.entries(top.get("roles"), "roles").items():
@@ -27,7 +33,7 @@ def read_roles(text: str, reader: YamlReader, vocabulary: Vocabulary) -> RolesFi
             fields = reader.fields(value, key, ("description", "edge_types", "causal", "acyclic"))
         marks_acyclic |= "acyclic" in fields
         roles[as_name(key)] = Role(
-            edge_types(fields.get("edge_types"), "edge_types"),
+            edge_types(reader, fields.get("edge_types"), "edge_types", vocabulary),
             causal=bool(reader.boolean(fields.get("causal"), "causal")) or as_name(key) == "causal",
         )
         if reader.boolean(fields.get("acyclic"), "acyclic"):
@@ -37,7 +43,7 @@ def read_roles(text: str, reader: YamlReader, vocabulary: Vocabulary) -> RolesFi
         pairs = [top["opposed"]]
     opposed = []
     for pair in pairs:
-        names = edge_types(pair, "opposed")
+        names = edge_types(reader, pair, "opposed", vocabulary)
         if len(names) == 2:
             opposed.append((names[0], names[1]))
         else:

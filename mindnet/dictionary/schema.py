@@ -21,7 +21,7 @@ def _node_type(name: str) -> str:
 def read_schema(text: str, vocabulary: Vocabulary) -> dict[tuple[str, str], SchemaRow]:
     schema: dict[tuple[str, str], SchemaRow] = {}
     for row in table_rows(text, _column, "target"):
-        if heading := _SOURCE.match(row.heading):
+        if heading := next(filter(None, map(_SOURCE.match, row.headings)), None):
             typical, prohibited = (
                 tuple(map(vocabulary.canonical, row.names(key))) for key in ("typical", "prohibited")
             )

@@ -61,6 +61,14 @@ def find_files(root: Path, settings: Settings, folder: Path | None) -> FoundFile
     return FoundFiles(chosen, builtin, tuple(notices))
 
 
+def vault_folder(root: Path) -> str:
+    """Where new dictionary files belong: beside those that are there, else where the plugin keeps them."""
+    in_use = (
+        folder for folder in VAULT_FOLDERS for name in FILE_NAMES.values() if os.path.lexists(root / folder / name)
+    )
+    return next(in_use, VAULT_FOLDERS[0])
+
+
 def settings_path(root: Path, configured: str) -> Path:
     """A path from the vault's root, as people write it: also with backslashes or a leading slash."""
     portable = configured.replace("\\", "/")

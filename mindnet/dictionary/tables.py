@@ -1,4 +1,4 @@
-"""The tables of a Markdown file, each with the heading above it.
+"""The tables of a Markdown file, each with the headings above it.
 
 Read by line and not by a Markdown parser, which would drop a table over one missing dash or stray blank line.
 """
@@ -16,7 +16,8 @@ _EMPTY = frozenset({"", "_", "–", "—", "none", "keine", "kein", "n/a"})
 
 class Row(NamedTuple):
     line: int
-    heading: str
+    # The headings that it stands under, the nearest first.
+    headings: list[str]
     # Each column that the caller knows to the text of its cell.
     cells: dict[str, str]
 
@@ -28,13 +29,16 @@ class Row(NamedTuple):
 
 def table_rows(text: str, column_of: Callable[[str], str | None], key_column: str) -> Iterator[Row]:
     """The rows of the tables that have `key_column`. `column_of` names the column under a lower-case header."""
-    heading = ""
+    headings: dict[int, str] = {}
     columns: list[str | None] = []
     lines = _prose_lines(text)
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         if "|" not in line:
             if line.startswith("#"):
-                heading = line.lstrip("#").strip()
+                level = len(line) - len(line.lstrip("#"))
+                headings = {level: line[level:].strip()} | {
+                    above: text for above, text in headings.items() if above < level
+                }
             columns = [] if line else columns
         elif not _RULE.fullmatch(line):
             cells = [cell.strip() for cell in _BAR.split(line.removeprefix("|"))]
@@ -42,7 +46,7 @@ def table_rows(text: str, column_of: Callable[[str], str | None], key_column: st
                 columns = [column_of(value_name(cell)) for cell in cells]
             else:
                 known = {name: cell for name, cell in reversed(list(zip(columns, cells, strict=False))) if name}
-                yield Row(number, heading, known)
+                yield Row(number, list(headings.values()), known)
 
 
 def _is_rule(line: str) -> bool:

@@ -1,7 +1,9 @@
 """chain_templates.yaml"""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from mindnet.dictionary.roles import edge_types
 from mindnet.files.yaml_reader import YamlReader
 from mindnet.files.yaml_tree import Value
 from mindnet.model.dictionary import WILDCARD, ProfileValues, Role, Slot, Template, TemplateLink, Vocabulary
@@ -19,20 +21,19 @@ class TemplatesFile(NamedTuple):
 
 
 class TemplatesReader:
-    def __init__(self, reader: YamlReader, vocabulary: Vocabulary, roles: dict[str, Role] | None) -> None:
-        """`roles` is None when their file is broken: then no role can be called unknown."""
+    def __init__(self, reader: YamlReader, vocabulary: Vocabulary, roles_for: Callable[[str], dict[str, Role]]) -> None:
+        """`roles_for` gives the roles that a template of some name may use."""
         self._reader = reader
         self._vocabulary = vocabulary
-        self._roles = roles
+        self._roles_for = roles_for
+        self._roles: dict[str, Role] = {}
         self._used_roles: set[str] = set()
 
     def read(self, text: str) -> TemplatesFile:
         reader = self._reader
         top = reader.fields(reader.parse(text), "the file", ("version", "defaults", "templates", "profiles"))
         if "profiles" in top:
-            reader.complaints.notices.append(
-                f'{reader.file}:{top["profiles"].line}: these profiles are ignored. They belong under "defaults".'
-            )
+            reader.notice(top["profiles"], 'these profiles are ignored. They belong under "defaults".')
         defaults = reader.fields(top.get("defaults"), "defaults", ("matching", "profiles"))
         profiles = {
             as_name(name): self._profile(name, entry.value)
@@ -72,6 +73,7 @@ class TemplatesReader:
         name = reader.text(fields.get("name"), "name")
         if not name:
             reader.error(value, 'this template has no "name".')
+        self._roles = self._roles_for(as_name(name or ""))
         slots = self._slots(fields.get("slots"))
         if not 0 < len(slots) <= MAX_SLOTS:
             reader.error(value, f"{quoted(name or '')} has {len(slots)} slots; a template takes 1 to {MAX_SLOTS}.")
@@ -113,7 +115,7 @@ class TemplatesReader:
         source, target = (self._slot_number(value, key, fields.get(key), slots) for key in ("from", "to"))
         roles = reader.words(fields.get("allowed_edge_roles"), "allowed_edge_roles")
         types = [name for role in roles for name in self._types_of(role)]
-        types += map(self._vocabulary.canonical, reader.names(fields.get("allowed_edge_types"), "allowed_edge_types"))
+        types += edge_types(reader, fields.get("allowed_edge_types"), "allowed_edge_types", self._vocabulary)
         if source is None or target is None:
             return None
         if source == target:
@@ -132,8 +134,8 @@ class TemplatesReader:
 
     def _types_of(self, role: Value) -> tuple[str, ...]:
         name = as_name(str(role.data))
-        if self._roles is None:
-            return ()
+        if not self._roles:
+            return ()  # Their file is broken, which is told already.
         if name not in self._roles:
             known = f"The roles are: {some(list(self._roles), 20)}.{did_you_mean(name, self._roles)}"
             self._reader.error(role, f"unknown role {quoted(str(role.data))}. {known}")

@@ -25,7 +25,7 @@ def set_key(text: str, key: str, value: str | list[str]) -> Edit:
     spelled = next((name for name in entries if key_form(name) == key_form(key)), key)
     if spelled in entries:
         edit = _replacement(text.split("\n"), entries[spelled], source)
-    elif text.lstrip().startswith("{"):
+    elif text.split("\n")[root.line - 1].startswith("{", root.column):
         edit = Edit(root.line, root.column + 1, "", f"{key}: {source}" + (", " if entries else ""))
     else:
         line_break = "\n" if text and not text.endswith("\n") else ""

@@ -8,8 +8,8 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.names import as_name, closest
 from mindnet.model.wording import quoted
 
-_TRUTH = dict.fromkeys(("true", "yes", "on", "y", "1", "ja", "wahr"), True)
-_TRUTH |= dict.fromkeys(("false", "no", "off", "n", "0", "nein", "falsch"), False)
+TRUTH = dict.fromkeys(("true", "yes", "on", "y", "1", "ja", "wahr"), True)
+TRUTH |= dict.fromkeys(("false", "no", "off", "n", "0", "nein", "falsch"), False)
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})(?:\.0*)?")
 
 
@@ -46,6 +46,9 @@ class YamlReader:
 
     def error(self, value: Value, message: str) -> None:
         self.complaints.errors.append((self.file, value.line, message))
+
+    def notice(self, value: Value, message: str) -> None:
+        self.complaints.notices.append(f"{self.file}:{value.line}: {message}")
 
     def wrong(self, value: Value, what: str, expected: str) -> None:
         data = value.data
@@ -113,7 +116,7 @@ class YamlReader:
     def boolean(self, value: Value | None, what: str) -> bool | None:
         if value is None:
             return None
-        truth = _TRUTH.get(value.data.strip().lower()) if isinstance(value.data, str) else None
+        truth = TRUTH.get(value.data.strip().lower()) if isinstance(value.data, str) else None
         if truth is None:
             self.wrong(value, what, "true or false")
         return truth

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mindnet.model.limits import MAX_NESTING, MAX_YAML_CHARACTERS, MAX_YAML_VALUES
@@ -40,6 +41,8 @@ class Entry(NamedTuple):
     value: Value
 
 
+# The built-in files are read for several purposes in one run.
+@lru_cache(maxsize=8)
 def parse_yaml(text: str) -> Value:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import MarkedYAMLError, YAMLError

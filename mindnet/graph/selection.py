@@ -35,6 +35,8 @@ class OwnEdges(NamedTuple):
 def section_number(vault: Vault, path: str, section: str | None, line: int | None) -> int:
     note = vault.note(path)
     if line is not None:
+        if line < 1:
+            raise MindnetError(f"There is no line {line}: lines count from 1.")
         # An editor may be ahead of the saved file, so a line past the end lies in the last section.
         return max((number for number, found in enumerate(note.sections) if found.line <= line), default=0)
     if section is None:

@@ -31,8 +31,8 @@ def to_networkx(nodes: Iterable[Node], edges: Iterable[Edge]) -> "networkx.Multi
     return result
 
 
-def knots(edges: list[Edge]) -> Iterator[tuple[list[str], list[Edge]]]:
-    """Each set of nodes that all reach each other, with the edges of its shortest cycle."""
+def knots(edges: list[Edge]) -> Iterator[tuple[list[str], list[Edge], list[Edge]]]:
+    """Each set of nodes that all reach each other, with the edges of its shortest cycle, and its other edges."""
     first_edges = {(edge.source, edge.target): edge for edge in reversed(edges)}
     pairs = _without_dead_starts(sorted(first_edges))
     if not pairs:
@@ -42,8 +42,11 @@ def knots(edges: list[Edge]) -> Iterator[tuple[list[str], list[Edge]]]:
     directed: networkx.DiGraph[str] = networkx.DiGraph(pairs)
     for members in sorted(sorted(part) for part in networkx.strongly_connected_components(directed) if len(part) > 1):
         inside = set(members)
-        cycle = _shortest_cycle({node: sorted(inside.intersection(directed[node])) for node in members})
-        yield members, [first_edges[pair] for pair in pairwise([*cycle, cycle[0]])]
+        following = {node: sorted(inside.intersection(directed[node])) for node in members}
+        cycle = _shortest_cycle(following)
+        on_cycle = {pair: first_edges[pair] for pair in pairwise([*cycle, cycle[0]])}
+        others = ((source, target) for source in members for target in following[source])
+        yield members, list(on_cycle.values()), [first_edges[pair] for pair in others if pair not in on_cycle]
 
 
 def _without_dead_starts(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -91,6 +91,12 @@ class Dictionary(NamedTuple):
     notices: tuple[str, ...]
     ignored_keys: tuple[str, ...]
 
+    @property
+    def template_types(self) -> frozenset[str]:
+        """The edge types that can satisfy some template's link, in either direction."""
+        links = (link for template in self.templates for link in template.links)
+        return self.vocabulary.with_inverses(tuple(name for link in links for name in link.edge_types or ()))
+
     def schema_row(self, source_types: tuple[str, ...], target_types: tuple[str, ...]) -> SchemaRow | None:
         """The most specific row. A named source outranks a named target."""
         for sources in (source_types, (WILDCARD,)):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mindnet.model.graph import Node
 
 SEVERITIES = ("info", "warning", "error")
+GAP_CODES = ("missing_slot", "missing_link")
 # About a template and a node, in that order.
 NODE_CODES = ("incomplete_chain", "search_limit")
 # Only `inspect-chains` raises these.

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 _EMPHASIS = re.compile(r"[*`]|~~|==")
+_MARKDOWN_LINK = re.compile(r"\[[^\]]*\]\(<?([^:<>]+?)>?\)")
 _SEPARATORS = re.compile(r"[\s-]+")
 
 
@@ -35,6 +36,8 @@ def value_name(text: str) -> str:
     text = text.strip()
     if text.startswith("[[") and text.endswith("]]"):
         text = text[2:-2].partition("|")[0].partition("#")[0].rpartition("/")[2].removesuffix(".md")
+    elif link := _MARKDOWN_LINK.fullmatch(text):
+        text = link[1].replace("%20", " ").partition("#")[0].rpartition("/")[2].removesuffix(".md")
     return as_name(text)
 
 

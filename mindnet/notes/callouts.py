@@ -6,9 +6,9 @@ from typing import NamedTuple
 from mindnet.model.names import as_name, value_name
 from mindnet.model.note import Fault
 from mindnet.notes.blocks import Run
-from mindnet.notes.inline import LINK
+from mindnet.notes.inline import HIDDEN, LINK
 
-HEAD = re.compile(r"\[!([^\[\]|\n]++)(?:\|[^\[\]\n]*+)?\][+-]?")
+_HEAD = re.compile(rf"\[!([^\[\]|{LINK}{HIDDEN}]++)(?:\|[^\[\]]*+)?\][+-]?")
 _TITLE_END = re.compile(rf"[:{LINK}]|!{LINK}|%%|<!--| \^")
 _TYPE_END = re.compile(r"%%|<!--| \^")
 
@@ -31,7 +31,7 @@ class Callouts:
 
     def read_head(self, run: Run, index: int, source: str, masked: str, start: int) -> Head | None:
         """Take note of the head at `start` of the line, if there is one."""
-        head = HEAD.match(masked, start)
+        head = _HEAD.match(masked, start)
         if head is None or not masked[:start].rstrip().endswith(">"):
             return None
         quote, first_line = run.quotes[-1]

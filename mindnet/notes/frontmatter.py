@@ -65,7 +65,7 @@ def _parse(lines: list[str]) -> tuple[dict[str, Entry], dict[tuple[int, int], Un
 def _entries(text: str) -> dict[str, Entry]:
     if (flat := parse_flat_yaml(text)) is not None:
         return flat
-    root = parse_yaml(text)
+    root = parse_yaml(text + "\n")
     if root.data is not None and not isinstance(root.data, dict):
         raise YamlError(root.line, 'they are not "key: value" lines')
     return root.data or {}

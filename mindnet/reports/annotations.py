@@ -20,7 +20,7 @@ _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/sche
 
 def concise(checked: Checked, locate: Callable[[str], str]) -> str:
     rows = (f"{locate(f.file)}:{f.line}:{f.column + 1}: {f.severity} {f.code}: {f.message}" for f in checked.findings)
-    return "".join(visible(row) + "\n" for row in rows)
+    return "".join(visible(row) + "\n" for row in (*rows, *(f"notice: {text}" for text in checked.basis.notices)))
 
 
 def github(checked: Checked, locate: Callable[[str], str]) -> str:

@@ -19,8 +19,8 @@ _ORANGE, _GREEN = "2", "4"
 
 
 def inspection_canvas(inspection: Inspection) -> str:
-    if inspection.chains:
-        picture, detail = chain_picture(inspection.chains[0]), arithmetic(inspection.chains[0])
+    if inspection.best:
+        picture, detail = chain_picture(inspection.best), arithmetic(inspection.best)
     else:
         node = inspection.selection.nodes[0]
         picture, detail = Picture([Card(node.label, node.type, node)], []), inspection.why_no_match or ""

@@ -50,7 +50,7 @@ def check_lines(checked: Checked, *, complete: bool) -> list[Line]:
         lines.append(line(f"{count:,} ", Span(code, SEVERITY_STYLES[severity]), lead="  "))
     left_out = {
         f"{counted(checked.withheld, 'gap')} withheld by the profile (see mindnet gaps)": checked.withheld,
-        f"{checked.silenced:,} silenced by ignores": checked.silenced,
+        f"{checked.silenced:,} silenced by ignores or settings": checked.silenced,
         f"{checked.in_baseline:,} in {BASELINE_FILE}": checked.in_baseline,
     }
     if any(left_out.values()):

@@ -104,6 +104,7 @@ def dossier_json(dossier: Dossier, synthesis: str | None) -> Json:
             }
             for found in dossier.proposals
         ],
+        withdrawnDrafts=_points(dossier.withdrawn),
         synthesis={"modelWritten": True, "text": synthesis} if synthesis else None,
         **basis_json(dossier.basis),
         notices=list(dossier.basis.notices),

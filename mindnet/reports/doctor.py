@@ -54,6 +54,7 @@ def doctor_lines(diagnosis: Diagnosis) -> list[Line]:
             "Roles that list both directions, so that an edge fits either way round": ", ".join(
                 diagnosis.two_way_roles
             ),
+            "Types that templates ask for, but the vocabulary lacks": ", ".join(diagnosis.undeclared_types),
             "Templates that no node's type fits": ", ".join(diagnosis.unfit_templates),
             **{
                 f"Can never raise a gap under {name}": ", ".join(found)
@@ -82,6 +83,7 @@ def doctor_json(diagnosis: Diagnosis) -> Json:
         ignoredKeys=list(diagnosis.ignored_keys),
         twoWayRoles=diagnosis.two_way_roles,
         unfitTemplates=diagnosis.unfit_templates,
+        undeclaredTypes=diagnosis.undeclared_types,
         gaplessTemplates=diagnosis.gapless_templates,
         advice=[{"text": advice.text, "paste": "\n".join(advice.paste)} for advice in diagnosis.advice],
         notices=list(diagnosis.basis.notices),

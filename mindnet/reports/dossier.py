@@ -30,6 +30,7 @@ _POINTS = {
     "confirmed": "Confirmed: ",
     "refuted": "Refuted: ",
     "contested": "Both confirmed and refuted: ",
+    "withdrawn": "No longer proposed: ",
     "untested": "Neither confirmed nor refuted: ",
 }
 
@@ -114,7 +115,7 @@ def _outline(dossier: Dossier) -> dict[str, list[Item]]:
             *(_gap(0, gap) for gap in thesis.gaps),
             *_points(thesis.conflicts),
         ],
-        "Draft principles": list(_proposals(dossier)),
+        "Draft principles": [*_proposals(dossier), *_points(dossier.withdrawn)],
     }
     return {title: items or [Item(0, ("None.",))] for title, items in sections.items()}
 

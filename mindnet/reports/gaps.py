@@ -10,15 +10,16 @@ from mindnet.reports.text_parts import basis_lines, repair_lines
 
 
 def _summary(worklist: Worklist) -> str:
+    silenced = f" {worklist.silenced:,} silenced by ignores or settings." if worklist.silenced else ""
     if not worklist.total:
-        return "No gaps."
+        return f"No gaps.{silenced}"
     rest = (
         f" The first {len(worklist.items):,} are listed; --limit 0 lists all."
         if len(worklist.items) < worklist.total
         else ""
     )
     reported = f"{worklist.basis.profile.name} reports {worklist.reported:,}"
-    return f"{counted(worklist.total, 'thing')} to write, of which {reported}.{rest}"
+    return f"{counted(worklist.total, 'thing')} to write, of which {reported}.{silenced}{rest}"
 
 
 def _effect(item: WorkItem) -> str:

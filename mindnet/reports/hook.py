@@ -16,7 +16,7 @@ def setup_lines(entries: list[Entry]) -> list[Line]:
     lines += heading("In place of step 2, you can add these in the plugin's settings:")
     for entry in entries:
         handler = _HANDLERS[entry["output_handlers"]["stdout"]["handler"]]
-        event = "; event: File content modified; ignore error code 2" if entry["events"] else ""
+        event = "; event: File content modified" if entry["events"] else ""
         lines += [BLANK, line(entry["alias"], dim(f" (output for stdout: {handler}{event})"))]
         lines.append(verbatim(entry["platform_specific_commands"]["default"], "green", "  "))
     return lines

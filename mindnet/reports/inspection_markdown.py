@@ -23,7 +23,7 @@ from mindnet.rules.gaps import wanted_types
 
 
 def inspection_markdown(inspection: Inspection) -> str:
-    selection, chains = inspection.selection, inspection.chains
+    selection, best = inspection.selection, inspection.best
     where = wikilink(selection.file)
     if selection.heading is not None:
         where += f", section {selection.section}: {wikilink(selection.file, selection.heading, selection.heading)}"
@@ -33,13 +33,13 @@ def inspection_markdown(inspection: Inspection) -> str:
         f"> [!{'success' if inspection.is_whole else 'warning'}] {escaped(verdict(inspection))}",
         f"> {where}",
     ]
-    if chains:
-        lines += section(escaped(chains[0].match.template.name), chain_markdown(chains[0]))
+    if best:
+        lines += section(escaped(best.match.template.name), chain_markdown(best))
     else:
         lines += ["", escaped(inspection.why_no_match or "")]
-    weaker = (chain.match for chain in chains[1:])
+    others = (chain.match for chain in inspection.others)
     lines += section(
-        "Weaker matches", [f"- {code(m.template.name)}, score {m.score}: {escaped(state(m))}" for m in weaker]
+        "Other matches", [f"- {code(m.template.name)}, score {m.score}: {escaped(state(m))}" for m in others]
     )
     findings = []
     for finding in by_severity(inspection.findings):

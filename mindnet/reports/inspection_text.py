@@ -22,22 +22,25 @@ def inspection_lines(inspection: Inspection, *, complete: bool = False, with_pat
         more = [line(dim("… and more. --output FILE writes all."), lead="  ")] if len(shown) < len(groups) else []
         return [*heading(title), *(item for group in shown for item in group), *more] if groups else []
 
-    selection, chains = inspection.selection, inspection.chains
-    mark, style = ("✓", "bold green") if inspection.is_whole else ("✗", "bold yellow") if chains else ("–", "bold")
+    selection, best = inspection.selection, inspection.best
+    mark, style = ("✓", "bold green") if inspection.is_whole else ("✗", "bold yellow") if best else ("–", "bold")
     where = f", section {selection.section} {quoted(selection.heading)}" if selection.heading is not None else ""
     lines = [
         line(Span(f"{mark} {verdict(inspection)}", style)),
         line(Span(selection.file + where, "dim", selection.file)),
         BLANK,
     ]
-    lines += chain_lines(chains[0], selection.nodes) if chains else [line(inspection.why_no_match or "")]
+    lines += chain_lines(best, selection.nodes) if best else [line(inspection.why_no_match or "")]
     lines += section(
-        "Weaker matches", [[_weaker_match(chain, len(selection.nodes) > 1, selection.nodes)] for chain in chains[1:]]
+        "Other matches",
+        [[_other_match(chain, len(selection.nodes) > 1, selection.nodes)] for chain in inspection.others],
     )
     findings = [list(_finding_lines(finding, selection.file)) for finding in by_severity(inspection.findings)]
     lines += section(f"Findings: {severity_counts(inspection.findings)}", findings) or [BLANK, line("No findings.")]
     if inspection.silenced:
-        lines.append(line(dim(f"{counted(inspection.silenced, 'finding')} silenced by ignores."), lead="  "))
+        lines.append(
+            line(dim(f"{counted(inspection.silenced, 'finding')} silenced by ignores or settings."), lead="  ")
+        )
     lines += section(
         "Withheld by the profile", [[line(text, lead="  ")] for text in withheld_groups(inspection.withheld)]
     )
@@ -78,7 +81,7 @@ def _hop_line(chain: Chain, hop: Hop) -> Line:
     return line(mark, f"{way} {hop_text(hop)}", *evidence, lead="  │ " if hop.satisfied else "  ┆ ")
 
 
-def _weaker_match(chain: Chain, name_nodes: bool, inspected: tuple[Node, ...]) -> Line:
+def _other_match(chain: Chain, name_nodes: bool, inspected: tuple[Node, ...]) -> Line:
     match = chain.match
     at = next(
         (f" at {quoted(node.heading or node.label)}" for node in match.filled if node in inspected and name_nodes), ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from mindnet.actions.chains import Basis
+from mindnet.actions.saving import REPORT_PROPERTIES
 from mindnet.model.finding import Repair
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
@@ -29,6 +30,13 @@ def code(text: str) -> str:
 def fenced(text: str, language: str) -> list[str]:
     ticks = _longer_ticks(text, 3)
     return [ticks + language, *text.rstrip("\n").split("\n"), ticks]
+
+
+def as_note(report: str) -> str:
+    """Any report as a note that stays out of the graph."""
+    if report.startswith(REPORT_PROPERTIES):
+        return report
+    return REPORT_PROPERTIES + "\n".join(fenced(report, "mermaid" if report.startswith("flowchart") else "text")) + "\n"
 
 
 def _longer_ticks(text: str, least: int) -> str:

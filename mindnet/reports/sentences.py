@@ -11,15 +11,15 @@ _LINKS_DECIDED_BY = {"profile": "profile", "template": "template", "defaults": "
 
 
 def verdict(inspection: Inspection) -> str:
-    if not inspection.chains:
+    if inspection.best is None:
         return "No chain matches."
-    best, *others = (chain.match for chain in inspection.chains)
+    best, others = inspection.best.match, [chain.match for chain in inspection.others]
     if best.is_whole:
         gaps = sum(finding.gap is not None for finding in inspection.findings)
-        also = f" Weaker chains have {counted(gaps, 'gap')}." if gaps else ""
+        also = f" Other chains have {counted(gaps, 'gap')}." if gaps else ""
         return f"Whole: {best.template.name} has every slot and every link.{also}"
     whole = sum(match.is_whole for match in others)
-    also = f" {counted(whole, 'weaker chain is', 'weaker chains are')} whole." if whole else ""
+    also = f" {counted(whole, 'other chain is', 'other chains are')} whole." if whole else ""
     return f"Not whole: {best.template.name} lacks {what_it_lacks(best)}.{also}"
 
 

@@ -72,7 +72,7 @@ def circles(graph: Graph, edges: list[Edge]) -> Iterator[Finding]:
     seen = set()
     for edge_types in graph.vault.dictionary.acyclic:
         directed = {name for name in edge_types if not graph.is_symmetric(name)}
-        for members, cycle in knots([edge for edge in edges if edge.type in directed]):
+        for members, cycle, others_edges in knots([edge for edge in edges if edge.type in directed]):
             if tuple(members) in seen:
                 continue
             seen.add(tuple(members))
@@ -82,4 +82,4 @@ def circles(graph: Graph, edges: list[Edge]) -> Iterator[Finding]:
             on_cycle = {edge.source for edge in cycle}
             if others := [graph.node(node).label for node in members if node not in on_cycle]:
                 message += f" The same knot holds {some(others, 3)}."
-            yield _finding("circular_reasoning", message, tuple(members), cycle)
+            yield _finding("circular_reasoning", message, tuple(members), [*cycle, *others_edges])

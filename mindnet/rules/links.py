@@ -29,12 +29,11 @@ class LinkRules:
         self._vault = graph.vault
         self.guesses = Guesses(graph.vault)
         dictionary = graph.vault.dictionary
-        used = (name for template in dictionary.templates for link in template.links for name in link.edge_types or ())
-        self._template_types = dictionary.vocabulary.with_inverses(tuple(used))
+        self._template_types = dictionary.template_types
         self._words = dictionary.vocabulary.words
 
     def findings(self, path: str, links: Iterable[Link]) -> Iterator[Finding]:
-        unknown_types = set()
+        last_lines: dict[tuple[str, str | None], int] = {}
         for link in links:
             resolved = self._vault.resolve(path, link)
             if resolved.target is None:
@@ -45,14 +44,11 @@ class LinkRules:
                 rivals = some(resolved.rivals, 3)
                 message = f"{quoted(link.path)} leads to {resolved.target}, but could as well mean {rivals}."
                 yield self._finding("ambiguous_link", resolved, f"{message} Add its folder.", link.path)
-            # A misspelt head or key is one mistake, however many links follow it.
-            if (
-                resolved.type
-                and resolved.type not in self._words
-                and (resolved.type, link.section) not in unknown_types
-            ):
-                unknown_types.add((resolved.type, link.section))
-                yield from self._unknown_type(resolved, resolved.type)
+            if resolved.type and resolved.type not in self._words:
+                # A misspelt head or key is one mistake, however many lines of links follow it.
+                if link.line - last_lines.get((resolved.type, resolved.dialect), -1) > 1:
+                    yield from self._unknown_type(resolved, resolved.type)
+                last_lines[resolved.type, resolved.dialect] = link.line
 
     def bears_reasoning(self, resolved: ResolvedLink) -> bool:
         return resolved.dialect in EXPLICIT_DIALECTS or resolved.type in self._template_types

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mindnet.model.finding import Finding, Place
 from mindnet.model.names import fold
-from mindnet.model.wording import quoted, some
+from mindnet.model.wording import quoted
 from mindnet.vault.vault import Vault
 
 
@@ -19,9 +19,8 @@ def duplicate_ids(vault: Vault) -> Iterator[Finding]:
         if "id" in (note := vault.note(path)).properties:
             for value in dict.fromkeys(map(fold, note.values("id"))):
                 holders.setdefault(value, []).append(path)
-    for value, paths in holders.items():
-        if len(paths) > 1:
-            message = f"The id {quoted(value)} is shared by {some(paths)}."
-            yield Finding(
-                "duplicate_id", paths[0], 1, 0, message, (value, *paths), tuple(Place(path, 1) for path in paths)
-            )
+    # One for each further holder, so that a baseline still fits when one of several is mended.
+    for value, (first, *others) in holders.items():
+        for path in others:
+            message = f"{first} and {path} have the same id, {quoted(value)}."
+            yield Finding("duplicate_id", path, 1, 0, message, (value, path), (Place(path, 1), Place(first, 1)))

@@ -58,11 +58,10 @@ class Repairs:
     def _for_link(self, gap: Gap) -> Iterator[Repair | None]:
         source, target = gap.beside
         types = gap.wanted or None
-        for statement in self._graph.statements_between(source.id, target.id)[:1]:
-            is_reversed = self._graph.leads(statement, target.id) in gap.wanted
-            kind, fault = (
-                ("reversed_edge", "runs the other way") if is_reversed else ("wrong_type", "is of another type")
-            )
+        statements = self._graph.statements_between(source.id, target.id)
+        turned = [statement for statement in statements if self._graph.leads(statement, target.id) in gap.wanted]
+        for statement in (turned or statements)[:1]:
+            kind, fault = ("reversed_edge", "runs the other way") if turned else ("wrong_type", "is of another type")
             reason = f"the edge {quoted(statement.spelled)} {fault}"
             writer = self._graph.node(statement.source)
             yield self._repair(kind, reason, Place(*statement[:3]), writer, types, source, target)

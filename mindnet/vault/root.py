@@ -21,7 +21,8 @@ def find_root(given: Path | None, near: str | None = None) -> Root:
         if folder:
             path = os.path.expanduser(folder)
             if not os.path.isdir(path):
-                raise MindnetError(f"{reason}: {folder} is not a folder. Name the folder that holds your notes.")
+                hint = "" if given else f", in {reason}"
+                raise MindnetError(f"The vault {folder} is not a folder. Name the folder that holds your notes{hint}.")
             return Root(Path(os.path.realpath(path)), f"named by {reason}")
     working = Path.cwd()
     start = _folder_of(near) or working

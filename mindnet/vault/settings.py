@@ -78,7 +78,8 @@ def _type_rule(name: str, value: Value, reader: YamlReader) -> TypeRule:
         types=reader.names(fields.get("types"), "types"),
         tags=tuple(fold(str(tag.data)).lstrip("#") for tag in reader.words(fields.get("tags"), "tags")),
         folders=tuple(
-            fold(path).replace("\\", "/").strip("/") for path in reader.texts(fields.get("folders"), "folders")
+            fold(path).replace("\\", "/").removeprefix("./").strip("/")
+            for path in reader.texts(fields.get("folders"), "folders")
         ),
         properties=pairs("properties"),
         headings=pairs("headings"),
@@ -91,10 +92,7 @@ def _severities(value: Value, reader: YamlReader) -> dict[str, str]:
         code, level = as_name(key), as_name(reader.text(entry.value, key) or "")
         if code not in DEFAULT_SEVERITIES:
             # Only a notice, since a later version's settings may name codes that this one lacks.
-            place = f"{reader.file}:{entry.key.line}"
-            reader.complaints.notices.append(
-                f"{place}: no finding has the code {quoted(key)}.{did_you_mean(code, DEFAULT_SEVERITIES)}"
-            )
+            reader.notice(entry.key, f"no finding has the code {quoted(key)}.{did_you_mean(code, DEFAULT_SEVERITIES)}")
         elif level in (*SEVERITIES, "off"):
             severities[code] = level
         else:

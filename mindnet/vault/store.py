@@ -46,7 +46,8 @@ def program_identity() -> str:
         for entry in os.scandir(package / folder)
         if entry.name.endswith(".py")
     ]
-    files += [spec.origin for name in ("markdown_it", "ruamel.yaml") if (spec := find_spec(name)) and spec.origin]
+    for spec in filter(None, map(find_spec, ("markdown_it", "ruamel"))):
+        files += spec.submodule_search_locations or ()
     stamps = sorted((status.st_size, status.st_mtime_ns) for status in map(os.stat, files))
     return digest(repr((VERSION, sys.version, stamps)).encode()).hex()
 

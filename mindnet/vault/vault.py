@@ -61,14 +61,14 @@ class Vault:
         own_files = {f"{folder}/{name}" for folder in VAULT_FOLDERS for name in (*FILE_NAMES.values(), NOTE_TEMPLATE)}
         own_files |= {file.source.name for file in files.chosen.values()}
         own_files.add(nfc(self.settings.note_template_path or "").replace("\\", "/").lstrip("/"))
-        self._exclusions = Exclusions(self.root, self.settings.exclude, own_files)
+        self.exclusions = Exclusions(self.root, self.settings.exclude, own_files)
         self._listing = list_files(self.root)
         self._index = Index(self.root, self._listing, store, progress)
         self.resolver = Resolver([*self._listing.stamps, *self._listing.attachments])
         self.notices = (
             *self.settings.notices,
             *self.dictionary.notices,
-            *self._exclusions.notices,
+            *self.exclusions.notices,
             *self._listing.notices,
         )
         self._anchors: dict[str, Anchors] = {}
@@ -99,7 +99,7 @@ class Vault:
         return Path(self._index.file_of(path))
 
     def is_excluded(self, path: str) -> bool:
-        return path in self._exclusions or not _EXCLUDED_STATUSES.isdisjoint(self.note(path).names("status"))
+        return path in self.exclusions or not _EXCLUDED_STATUSES.isdisjoint(self.note(path).names("status"))
 
     def mentioning(self, kind: Mention, name: str) -> list[str]:
         return self._index.mentioning(kind, name)

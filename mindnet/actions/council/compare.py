@@ -29,7 +29,7 @@ class Positions:
 
     def __init__(self, graph: Graph, team: Team) -> None:
         self._graph, self._team = graph, team
-        self._files = {member.node.file for member in team.members}
+        self.files = {member.node.file for member in team.members}
         self.supports, self.contradicts = self._by_object("supports"), self._by_object("contradicts")
 
     def _by_object(self, relation: str) -> dict[Node, list[Citation]]:
@@ -41,7 +41,7 @@ class Positions:
     def conflicts(self, thesis: Container[Node]) -> Iterator[Point]:
         between: dict[frozenset[str], Citation] = {}
         for node, against in self.contradicts.items():
-            if node.file in self._files:
+            if node.file in self.files:
                 # The edge has no direction, so both ends report it. The one that wrote it speaks.
                 for citation in against:
                     pair = frozenset((citation.subject.file, node.file))

@@ -23,7 +23,8 @@ _SUMMARY_HEADINGS = (
     "ergebnis",
     "fazit",
 )
-_NOT_PROSE = re.compile(r"%%.*?%%|^[^\n:]{1,100}::.*?$|^(?:#[^\s#]+[ \t]*)+$", re.DOTALL | re.MULTILINE)
+# Comments, and lines that hold only a field, tags or an embed.
+_NOT_PROSE = re.compile(r"%%(?s:.*?)%%|^(?:[^\s:]+ ){0,2}[^\s:]+::.*$|^(?:#[^\s#]+[ \t]*)+$|^!\[.*[\])]$", re.MULTILINE)
 
 
 class Summary(NamedTuple):
@@ -54,7 +55,7 @@ def gather(graph: Graph, member: Member) -> Contribution:
     ]
     inspection = inspect_selection(graph, select(graph, path, 0), InspectOptions(most_steps=0))
     # Whatever the profile, but of the best chain only: a dossier is no worklist.
-    best = inspection.chains[0].match if inspection.chains else None
+    best = inspection.best.match if inspection.best else None
     gaps = [
         finding
         for finding in (*inspection.findings, *inspection.withheld)
@@ -73,6 +74,7 @@ def _summary(note: Note, text: str) -> Summary | None:
         and (prose := " ".join(_NOT_PROSE.sub("", "\n".join(lines[run.start : run.end])).split()))
     ]
     named = [section for section in note.sections if heading_name(section.heading) in _SUMMARY_HEADINGS]
+    named = [section for section in named if any(map(str.strip, lines[section.line : section.last_line]))]
     if not named:
         return Summary(None, *paragraphs[0]) if paragraphs else None
     section = min(named, key=lambda section: _SUMMARY_HEADINGS.index(heading_name(section.heading)))

@@ -57,6 +57,22 @@ def standing_principles(
         yield Point(kind, principle, [*backing, *against])
 
 
+def _drawn_from(whole_graph: Graph, claim: Node) -> list[Node]:
+    """The principles that were derived from a claim, drafts too."""
+    neighbours = map(whole_graph.node, sorted(whole_graph.relations(claim.id)))
+    principles = (node for node in neighbours if "principle" in node.types)
+    return [found.subject for found in cited(whole_graph, principles, "derived_from") if found.object == claim]
+
+
+def withdrawn_drafts(whole_graph: Graph, positions: Positions, drafts: set[str]) -> Iterator[Point]:
+    """Drafts are the user's once they are written, so the dossier says when one should no longer be accepted."""
+    for claim, against in positions.contradicts.items():
+        if claim.file not in positions.files:
+            yield from (
+                Point("withdrawn", node, against) for node in _drawn_from(whole_graph, claim) if node.file in drafts
+            )
+
+
 def proposals(whole_graph: Graph, team: Team, agreements: list[Point], domain: str) -> list[Proposal]:
     """`whole_graph` has the drafts too, so that no claim gets a second one."""
     vault = whole_graph.vault
@@ -67,10 +83,7 @@ def proposals(whole_graph: Graph, team: Team, agreements: list[Point], domain: s
         citations = [citation for citation in all_citations if citation.subject in finished]
         if len(citations) < 2 or "principle" in claim.types or claim.inactive or claim.id in files:
             continue
-        neighbours = (
-            node for node in map(whole_graph.node, sorted(whole_graph.relations(claim.id))) if "principle" in node.types
-        )
-        earlier = [c.subject.file for c in cited(whole_graph, neighbours, "derived_from") if c.object == claim]
+        earlier = [node.file for node in _drawn_from(whole_graph, claim)]
         if any(DRAFT not in vault.note(path).names("status") for path in earlier):
             continue
         confidence = round((len(citations) + 1) / (len(team.members) + 2), 2)

@@ -1,5 +1,6 @@
 """Saves a dossier beside its question, and knows a saved one again. docs/council.md gives the format."""
 
+import os
 import re
 from collections.abc import Callable
 from hashlib import sha256
@@ -23,6 +24,7 @@ _PROPERTIES = "---\nstatus: system\ngenerator: mindnet council\n---\n"
 _BEGIN = "%% mindnet dossier v1 {} begins. The next council replaces this block: write above or below it. %%"
 _END = "%% mindnet dossier ends %%"
 _BEGINNINGS = re.compile(r"^%% mindnet dossier v(\d+) (\w+) begins\b.*$", re.MULTILINE)
+_SYNTHESIS = re.compile(r"^## Synthesis.*\n(\n(?:>.*\n)+)", re.MULTILINE)
 _ENDS = re.compile(rf"^{_END}", re.MULTILINE)
 
 
@@ -77,7 +79,9 @@ def record(
                 write_file(file, proposal.text.encode(), replacing=None, inside=vault.root)
                 written.append(proposal.path)
         fingerprint = _fingerprint(dossier, render)
-        block = f"{_BEGIN.format(fingerprint)}\n\n{render(dossier)}{appendix}\n{_END}"
+        earlier = _SYNTHESIS.search(saved.block) if saved and not appendix else None
+        kept = f"\n## Synthesis of an earlier dossier\n{earlier[1]}" if earlier else ""
+        block = f"{_BEGIN.format(fingerprint)}\n\n{render(dossier)}{appendix or kept}\n{_END}"
         if saved is None:
             data = f"{_PROPERTIES}{block}\n".encode()
         elif saved.block != block and (appendix or saved.fingerprint != fingerprint):
@@ -105,7 +109,7 @@ def _fingerprint(dossier: Dossier, render: Render) -> str:
 
 def _read_saved(vault: Vault, team: Team) -> Saved | None:
     path, file = dossier_path(team), _dossier_file(vault, team)
-    if not file.exists():
+    if not os.path.exists(file):
         return None
     try:
         data = read_bytes(file)

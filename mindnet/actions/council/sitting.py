@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from mindnet.actions.chains import Basis, Chain
+from mindnet.actions.chains import Basis, Chain, best_of
 from mindnet.actions.council.compare import Point, Positions
 from mindnet.actions.council.gather import Contribution, gather
-from mindnet.actions.council.principles import Proposal, domain_of, proposals, standing_principles
+from mindnet.actions.council.principles import Proposal, domain_of, proposals, standing_principles, withdrawn_drafts
 from mindnet.actions.council.team import DRAFT, Team, teams
 from mindnet.actions.inspect import InspectOptions, inspect_selection
 from mindnet.graph.graph import Graph
@@ -39,6 +39,7 @@ class Dossier(NamedTuple):
     principles: list[Point]
     thesis: Thesis
     proposals: list[Proposal]
+    withdrawn: list[Point]
 
 
 class Council:
@@ -65,8 +66,7 @@ class Council:
         inspection = inspect_selection(
             graph, select(graph, question.file, 0), InspectOptions(profile="decisioning", most_steps=0)
         )
-        own_chains = (chain for chain in inspection.chains if question in chain.match.nodes)
-        chain = next(own_chains, next(iter(inspection.chains), None))
+        chain = best_of([chain for chain in inspection.chains if question in chain.match.nodes]) or inspection.best
         nodes = chain.match.filled if chain else ()
         positions, domain = Positions(graph, team), domain_of(self.vault, team)
         conflicts, agreements = list(positions.conflicts(nodes)), positions.agreements()
@@ -81,6 +81,7 @@ class Council:
             connections=list(positions.connections()),
             agreements=agreements,
             principles=list(standing_principles(graph, team, positions, domain, drafts)),
+            withdrawn=list(withdrawn_drafts(self._whole_graph, positions, drafts)),
             thesis=Thesis(chain, inspection.why_no_match, list(gaps), touching),
             proposals=proposals(self._whole_graph, team, agreements, domain),
         )

@@ -56,6 +56,8 @@ class NewNotes:
             raise CannotCreate("it would lie outside the vault")
         if any(_BAD_NAME.search(part) or len(os.fsencode(part)) > 255 for part in path.split("/")):
             raise CannotCreate("that is not a name that a note can have on every system")
+        if path in self._vault.exclusions:
+            raise CannotCreate("that place is excluded, or holds the dictionary")
         self._check_links(name, source, path)
         return path
 

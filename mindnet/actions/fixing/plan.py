@@ -1,5 +1,6 @@
 """Plans all fixes, and carries a plan out."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import date
@@ -24,6 +25,7 @@ from mindnet.vault.vault import Vault
 
 # One fix can uncover another, as a corrected note name does a misspelt heading.
 _MOST_ROUNDS = 20
+_YAML_VALUE = re.compile(r"\[\[(-?[\d.]+|true|false|null)\]\]")
 
 
 class FixOptions(NamedTuple):
@@ -102,11 +104,15 @@ class _Planner:
             return None
         return self._drafts.setdefault(path, draft)
 
-    def _fault_fixes(self, draft: Draft, code: str) -> list[Fix]:
-        return [fix for fix in fault_fixes(draft, code) if self._judge.allows(code, draft.path, fix.edit.line)]
+    def _quoting_fixes(self, draft: Draft) -> Iterable[Fix]:
+        for fix in fault_fixes(draft, "unquoted_link"):
+            value = _YAML_VALUE.fullmatch(fix.edit.old)
+            may_be_data = value and not self._vault.resolver.resolve(value[1], draft.path).path
+            if not may_be_data and self._judge.allows("unquoted_link", draft.path, fix.edit.line):
+                yield fix
 
     def _fix_in_place(self, draft: Draft) -> None:
-        _repeat(draft, lambda: self._fault_fixes(draft, "unquoted_link"))
+        _repeat(draft, lambda: self._quoting_fixes(draft))
         if self._options.unsafe:
             _repeat(draft, lambda: retype_fixes(self._vault, self._rules.guesses, self._judge, draft), retypes=True)
         _repeat(draft, lambda: self._retargeter.fixes(draft))

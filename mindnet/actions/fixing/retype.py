@@ -8,6 +8,7 @@ from mindnet.actions.judging import Judge
 from mindnet.files.edits import Edit
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.wording import quoted
+from mindnet.rules.links import EXPLICIT_DIALECTS
 from mindnet.vault.guesses import Guesses
 from mindnet.vault.vault import Vault
 
@@ -21,9 +22,14 @@ _CONTEXTS = {
 
 
 def meant_type(vault: Vault, guesses: Guesses, resolved: ResolvedLink) -> str | None:
-    words = vault.dictionary.vocabulary.words
-    near = guesses.near_edge_types.near(resolved.type) if resolved.type and resolved.type not in words else []
-    return near[0] if len({words[word] for word in near}) == 1 else None
+    name, words = resolved.type, vault.dictionary.vocabulary.words
+    # "caused" is as close to "caused_by" as to "causes", and those two point opposite ways.
+    if name is None or name in words or f"{name}_by" in words:
+        return None
+    near = guesses.near_edge_types.near(name)
+    # With another first letter, a key such as "pauses" or "clocks" is a word of its own.
+    is_slip = near and (resolved.dialect in EXPLICIT_DIALECTS or near[0][0] == name[0])
+    return near[0] if is_slip and len({words[word] for word in near}) == 1 else None
 
 
 def retype_fixes(vault: Vault, guesses: Guesses, judge: Judge, draft: Draft) -> Iterator[Fix]:

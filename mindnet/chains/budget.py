@@ -1,0 +1,15 @@
+"""A limit on a search. It counts steps and not seconds, so that every machine gives the same answer."""
+
+
+class BudgetSpent(Exception):
+    pass
+
+
+class Budget:
+    def __init__(self) -> None:
+        self.left = 0
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise BudgetSpent
