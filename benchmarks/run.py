@@ -1,6 +1,7 @@
 """Times an installed mindnet against the floor. docs/performance.md has the method. Needs Linux or macOS."""
 
 import argparse
+import json
 import os
 import random
 import shutil
@@ -34,6 +35,22 @@ PEERS = {
     "lychee": ["--offline", "--include-wikilinks", "--base-url", "{}", "--no-progress", "."],
     "foam": ["lint", "--workspace", "{}"],
 }
+# No generated edge is `uses`, so the search cannot stop at a perfect match.
+NEVER_WHOLE = """
+templates:
+  - name: never_whole
+    slots:
+      - {id: a, allowed_node_types: [experience, source]}
+      - {id: b, allowed_node_types: [insight, claim]}
+      - {id: c, allowed_node_types: [decision]}
+      - {id: d, allowed_node_types: [task, project]}
+      - {id: e, allowed_node_types: [goal, risk]}
+    links:
+      - {from: a, to: b, allowed_edge_types: [uses]}
+      - {from: b, to: c, allowed_edge_types: [resulted_in]}
+      - {from: c, to: d, allowed_edge_types: [resulted_in]}
+      - {from: d, to: e, allowed_edge_types: [uses]}
+"""
 # mindnet compares the content of notes that changed less than two seconds ago.
 SETTLING_SECONDS = 2.1
 
@@ -74,17 +91,17 @@ class Bench:
         row(label, Timing(median, max(timing.megabytes for timing in timings)), ratio)
 
     def first_run(self, note: str) -> None:
-        parse = self.time(sys.executable, "-c", FULL_PARSE).seconds
-        timings = []
+        parses, timings = [], []
         for _ in range(3):
+            parses.append(self.time(sys.executable, "-c", FULL_PARSE).seconds)
             shutil.rmtree(self.cache, ignore_errors=True)
             timings.append(self.time(MINDNET, "inspect-chains", note))
-        median = sorted(timings)[1]
+        parse, median = sorted(parses)[1], sorted(timings)[1]
         row("first run", median, f"{median.seconds / parse:.2f}× a full parse of {parse:.1f} s")
 
     def edit(self, note: str) -> None:
         with open(self.vault / note, "a", encoding="utf-8") as file:
-            file.write(f"\n> [!edge] caused_by: [[{HUB}x]]\n")
+            file.write("\n> [!edge] caused_by: [[Not written yet]]\n")
 
     def settle(self, note: str) -> None:
         time.sleep(SETTLING_SECONDS)
@@ -105,9 +122,22 @@ class Bench:
                 row(name, self.time(program, *(word.format(self.vault) for word in arguments), good=(0, 1, 2)), "")
         self.against_floor("inspect-chains, one note edited", [["inspect-chains", note] for note in notes], self.edit)
 
+    def require_exhaustive(self, *arguments: str) -> None:
+        """A search that gave up would be fast for the wrong reason."""
+        command = [MINDNET, "inspect-chains", *arguments, "--max-depth", "0", "--format", "json"]
+        matches = json.loads(subprocess.check_output(command, env=self.environment))["templateMatches"]
+        if not matches or not all(match["exhaustive"] for match in matches):
+            sys.exit(f"the search at {arguments[0]} was not exhaustive")
+
     def at_the_hub(self) -> None:
         self.settle(HUB)
+        self.require_exhaustive(HUB)
         self.against_floor("inspect-chains at the hub", [["inspect-chains", HUB]] * 5)
+        folder = self.vault.with_name("dictionary")
+        folder.mkdir(exist_ok=True)
+        (folder / "chain_templates.yaml").write_text(NEVER_WHOLE, encoding="utf-8")
+        self.require_exhaustive(HUB, "--dictionary", str(folder))
+        self.against_floor("the same, with no whole chain", [["inspect-chains", "--dictionary", str(folder), HUB]] * 5)
         beside = [
             path for path in sorted(self.vault.rglob("Note *.md")) if f"[[{HUB}]]" in path.read_text(encoding="utf-8")
         ]
@@ -129,7 +159,9 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for size in [None] if arguments.vault else arguments.notes:
-            bench = Bench(Path(scratch, "generated" if size else "copy", str(size or "vault")), arguments.repeats)
+            bench = Bench(
+                Path(scratch, str(size), "generated" if size else arguments.vault.resolve().name), arguments.repeats
+            )
             if size:
                 generate(bench.vault, size)
             else:

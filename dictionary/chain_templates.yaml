@@ -29,7 +29,7 @@ templates:
       required_links: true
 
   - name: decision_rationale
-    description: A decision stands on an insight and a principle, and is put to work.
+    description: Why a decision stands, and what carries it out.
     slots:
       - {id: evidence, allowed_node_types: [experience, source], question: "What did you see or read that shows this?"}
       - {id: reason, allowed_node_types: [insight, belief, claim], question: "Which insight does the decision rest on?"}
@@ -43,7 +43,7 @@ templates:
       - {from: decision, to: action, allowed_edge_roles: [causal, guidance, grounds]}
 
   - name: learning_loop
-    description: A lesson changed what you do, and you looked at how that went.
+    description: A lesson changed what you do, and you saw how that went.
     slots:
       - {id: experience, allowed_node_types: [experience], question: "What happened?"}
       - {id: lesson, allowed_node_types: [insight], question: "What did you learn from it?"}
@@ -55,7 +55,7 @@ templates:
       - {from: change, to: result, allowed_edge_roles: [causal]}
 
   - name: risk_mitigation
-    description: A risk to something that matters has an answer, and someone acts on it.
+    description: A risk to a goal has an answer, and someone acts on it.
     slots:
       - {id: stake, allowed_node_types: [goal, milestone], question: "Which goal does the risk threaten?"}
       - {id: risk, allowed_node_types: [risk], question: "What could go wrong?"}
@@ -67,7 +67,7 @@ templates:
       - {from: mitigation, to: action, allowed_edge_roles: [causal, guidance, grounds]}
 
   - name: claim_evidence
-    description: A claim answers a question, and both reading and observation support it.
+    description: Reading and observation back a claim that answers a question.
     slots:
       - {id: reading, allowed_node_types: [source], question: "Which source supports the claim?"}
       - {id: observation, allowed_node_types: [observation, experiment], question: "What have you seen yourself that supports it?"}

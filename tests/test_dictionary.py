@@ -23,7 +23,7 @@ TEMPLATES:
     - {ID: a, allowed-node-types: Experience}
     -
     - {id:\tb, allowed_node_types: "**insight**"}\t
-  links: {from: A, to: B, allowed_edge_roles: Causal}
+  links:\xa0{from: A, to: B, allowed_edge_roles: Causal}
 """
 NOTES = {"e.md": note("experience", "bewirkt:: [[i]]"), "i.md": note("insight")}
 VOCABULARY = "| Canonical | Inverse | Aliases |\n|---|---|---|\n| resulted_in | caused_by | bewirkt |\n"

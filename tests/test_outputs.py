@@ -98,6 +98,11 @@ def test_mermaid_and_dot_labels_decode_to_the_users_text(awkward):
     assert re.sub(r"\\(.)", r"\1", label).replace("&amp;", "&") == f"e › {shown}"
 
 
+def test_mermaid_finds_no_math_and_no_icon(vault):
+    diagram = vault.write({"a.md": "## $$x$$ fa:fa-car\n> [!section] goal"}).text("export", "--format", "mermaid")
+    assert "#36;#8203;#36;x#36;#8203;#36; fa#58;#8203;fa-car" in diagram
+
+
 def test_graphml_and_the_api_hold_the_same_graph(demo):
     exported = networkx.parse_graphml(demo.text("export", "--format", "graphml"), force_multigraph=True)
     with mindnet.open_vault(demo.path) as vault:
@@ -200,6 +205,12 @@ def test_ctrl_c_ends_quietly(demo):
 
 def test_output_is_utf8_whatever_the_locale(demo):
     assert demo.process("inspect-chains", "Bake to order", env={"PYTHONIOENCODING": "cp1252"}).out.startswith("✗")
+
+
+def test_accents_resolve_in_a_legacy_locale(vault):
+    vault.write({"ä.md": "[[ö]]", "ö.md": ""})
+    result = vault.process("links", "ä", env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    assert result.out.startswith("ä.md:1 [[ö]] → ö.md")
 
 
 def test_the_api_gives_the_commands_report(demo):

@@ -164,3 +164,7 @@ def test_a_limit_is_named_when_it_is_passed(text, code, limit):
 @pytest.mark.parametrize("prefix", [">", "- "])
 def test_nesting_up_to_the_limit_is_read(prefix):
     assert [link.path for link in parse_note(prefix * 100 + " [[A]]\n\n[[B]]").links] == ["A", "B"]
+
+
+def test_thousands_of_quotes_between_lazy_lines_keep_their_links():
+    assert len(parse_note("> # [[A]]\n[[B]]\n" * 2000).links) == 4000

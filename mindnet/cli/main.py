@@ -99,6 +99,9 @@ def main(arguments: list[str]) -> int:
 
 
 def run() -> None:
+    if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        # In a legacy locale, file names with accents would match no link. Only a new interpreter can change that.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A run makes millions of small objects and next to no garbage, so collecting would only cost time.
     gc.disable()
     use_utf8()

@@ -45,7 +45,7 @@ class Profile(NamedTuple):
         """Why a match does not pass the gate."""
         reasons = []
         if slots_filled < self.min_slots:
-            reasons.append(f"{counted(slots_filled, 'slot')} filled is below {self.min_slots}")
+            reasons.append(f"{counted(slots_filled, 'slot')} is below {self.min_slots}")
         if score < self.min_score:
             reasons.append(f"score {score} is below {self.min_score}")
         return " and ".join(reasons) or None

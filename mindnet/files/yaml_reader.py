@@ -36,7 +36,8 @@ class YamlReader:
 
     def parse(self, text: str) -> Value | None:
         try:
-            return parse_yaml(text)
+            # Text that was copied from a web page has no-break spaces where YAML needs plain ones.
+            return parse_yaml(text.replace("\xa0", " "))
         except YamlError as problem:
             line = "".join(text.split("\n")[problem.line - 1 : problem.line])
             hint = " Indent with spaces, not tabs." if re.match(r" *\t", line) else ""

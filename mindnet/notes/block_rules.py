@@ -1,4 +1,4 @@
-"""Our two additions to markdown-it's block rules."""
+"""Our additions to markdown-it's block rules."""
 
 import re
 
@@ -51,3 +51,15 @@ def math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
                 state.line = last + 1
             return True
     return False
+
+
+def end_of_rescanning(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Ends a quote at a line without `>` once the note has been scanned many times over.
+
+    markdown-it reads ahead over such lines for every quote anew, which is quadratic where thousands alternate.
+    """
+    if not silent:
+        return False
+    last_line, scanned = state.env.get("rescanning", (line, 0))
+    state.env["rescanning"] = (line, scanned + max(line - last_line, 1))
+    return bool(scanned > 10_000 + 10 * len(state.bMarks))

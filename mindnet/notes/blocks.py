@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from mindnet.model.limits import MAX_NESTING
-from mindnet.notes.block_rules import math_block, shortcut
+from mindnet.notes.block_rules import end_of_rescanning, math_block, shortcut
 
 _TABLE_RULE = re.compile(r"\n[ \t>:-]*+\|[ \t|:-]*+(?:\n|$)")
 _UNDERLINE = re.compile(r"[^\n]\n {0,3}(?:=++|-++)[ \t]*+(?:\n|$)")
@@ -75,4 +75,5 @@ def _parser(*, tables: bool, underlines: bool) -> MarkdownIt:
         parser.enable("table")
     parser.block.ruler.after("fence", "math", math_block, {"alt": ["paragraph"]})
     parser.block.ruler.before("table", "shortcut", shortcut)
+    parser.block.ruler.push("rescanning", end_of_rescanning, {"alt": ["blockquote"]})
     return parser

@@ -5,12 +5,15 @@ import re
 from mindnet.reports.lines import visible
 from mindnet.reports.picture import Picture
 
-# Mermaid reads labels as HTML, Markdown, math and icon names. As a numbered entity, a character is only itself.
-_MARKUP = re.compile(r"[!\"#$%&*+/:;<=>@\[\\\]^`{|}~]|(?<![^\W_])[_-]|[_-](?![^\W_])|(?<=\d)[.)](?= )")
+# Mermaid reads labels as HTML and Markdown. As a numbered entity, a character is only itself.
+_MARKUP = re.compile(r"[!\"#$%&*+/:;<=>@\[\\\]^`{|}~\u200b]|(?<![^\W_])[_-]|[_-](?![^\W_])|(?<=\d)[.)](?= )")
+# Math and icon names are found even in entities, but not across a space of no width.
+_READ_AFTER_DECODING = re.compile(r"(?<=\$)(?=\$)|(?<=:)(?=fa-)")
 
 
 def _label(text: str) -> str:
-    return _MARKUP.sub(lambda found: f"#{ord(found.group())};", visible(text))
+    apart = _READ_AFTER_DECODING.sub("\u200b", visible(text))
+    return _MARKUP.sub(lambda found: f"#{ord(found.group())};", apart)
 
 
 def mermaid(picture: Picture) -> str:
