@@ -65,7 +65,7 @@ class Bench:
         self.vault, self.repeats = vault, repeats
         self.cache = vault.with_name(f"{vault.name}-cache")
         self.environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
-        self.environment |= {"MINDNET_CACHE_DIR": str(self.cache), "MINDNET_VAULT": str(vault)}
+        self.environment |= {"MINDNET_CACHE_DIR": str(self.cache), "MINDNET_VAULT": str(vault), "FOAM_TELEMETRY": "0"}
 
     def time(self, *command: str, good: Sequence[int] = (0,)) -> Timing:
         start, nowhere = time.perf_counter(), subprocess.DEVNULL
