@@ -1,12 +1,19 @@
 """The typed graph of a vault. It loads a note only when a question reaches it."""
 
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 
 from mindnet.graph.node_types import NodeTypes
 from mindnet.graph.outline import Outline, outline_of
 from mindnet.model.graph import Edge, Node, Statement
 from mindnet.model.note import is_note
 from mindnet.vault.vault import Vault
+
+
+@lru_cache(maxsize=4096)
+def _with_type(types: frozenset[str] | None, edge_type: str | None) -> frozenset[str]:
+    """Shared, since a large graph has hundreds of thousands of these sets and few different ones."""
+    return frozenset(filter(None, (*(types or ()), edge_type)))
 
 
 class Graph:
@@ -66,16 +73,12 @@ class Graph:
                     self.written_in(source)
         return self._touching.get(node_id, [])
 
-    def relations(self, node_id: str) -> dict[str, set[str]]:
+    def relations(self, node_id: str) -> dict[str, frozenset[str]]:
         """Each neighbour with the types that lead from the node to it. An edge with no inverse leads only one way."""
-        relations: dict[str, set[str]] = {}
+        relations: dict[str, frozenset[str]] = {}
         for statement in self.statements_at(node_id):
-            if statement.source == node_id:
-                relations.setdefault(statement.target, set()).add(statement.type)
-            else:
-                types = relations.setdefault(statement.source, set())
-                if inverse := self._inverses.get(statement.type):
-                    types.add(inverse)
+            other = statement.target if statement.source == node_id else statement.source
+            relations[other] = _with_type(relations.get(other), self.leads(statement, node_id))
         return relations
 
     def edges_at(self, node_id: str) -> list[Edge]:

@@ -98,7 +98,8 @@ class Index:
         stamps, known = self._listing.stamps, self._manifest.stamps
         suspects = [path for path, stamp in stamps.items() if stamp is None or stamp != known.get(path)]
         changed = sorted(path for path in suspects if path not in known or not self._has_same_content(path))
-        gone = known.keys() - stamps.keys()
+        kept = len(stamps) - sum(path not in known for path in changed)
+        gone = known.keys() - stamps.keys() if kept < len(known) else set()
         if changed or gone:
             self._update(changed, gone)
         if changed or gone or any(stamps[path] != known[path] for path in suspects):

@@ -1,7 +1,6 @@
 """Which file a link means, by Obsidian's rules. docs/vault.md states them."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from mindnet.model.names import fold
@@ -22,15 +21,20 @@ def name_key(path: str) -> str:
 
 
 class Resolver:
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._by_name: dict[str, list[str]] = {}
-        for path in paths:
-            self._by_name.setdefault(path.rpartition("/")[2].lower(), []).append(path)
+    def __init__(self, paths: list[str]) -> None:
+        # This runs over every file on every run, so only namesakes get a list.
+        names = [path.rpartition("/")[2].lower() for path in paths]
+        self._by_name = dict(zip(names, paths, strict=True))
+        self._namesakes: dict[str, list[str]] = {}
+        for name, path in zip(names, paths, strict=True) if len(self._by_name) < len(paths) else ():
+            if path is not self._by_name[name]:
+                self._namesakes.setdefault(name, [self._by_name[name]]).append(path)
         self._from_anywhere: dict[str, Resolution] = {}
         self._endings: dict[str, list[tuple[str, str]]] = {}
 
     def files_named(self, path: str) -> list[str]:
-        return self._by_name.get(fold(path.rpartition("/")[2]), [])
+        name = fold(path.rpartition("/")[2])
+        return self._namesakes.get(name) or ([self._by_name[name]] if name in self._by_name else [])
 
     def resolve(self, target: str, source: str) -> Resolution:
         if known := self._from_anywhere.get(target):
@@ -41,7 +45,7 @@ class Resolver:
         name = wanted.rpartition("/")[2]
         if "." not in name or name not in self._by_name:
             wanted, name = f"{wanted}.md", f"{name}.md"
-        candidates = self._by_name.get(name, ())
+        candidates = self.files_named(name)
         if not candidates or (len(candidates) == 1 and wanted in (name, candidates[0].lower())):
             return self._from_anywhere.setdefault(target, Resolution(candidates[0] if candidates else None))
         return self._among_namesakes(wanted, name, source.rpartition("/")[0].lower())
@@ -51,7 +55,7 @@ class Resolver:
             wanted = _from_folder(wanted, folder)
         whole = wanted.removeprefix("/")
         if whole not in self._endings:
-            lowered = ((path.lower(), path) for path in self._by_name[name])
+            lowered = ((path.lower(), path) for path in self.files_named(name))
             self._endings[whole] = sorted(pair for pair in lowered if pair[0].endswith(whole))
         # Obsidian compares plain strings here, and takes no notice of where a folder's name ends.
         ending = self._endings[whole]

@@ -2,11 +2,14 @@
 
 import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from mindnet.files.text import reason
 from mindnet.model.names import nfc
+from mindnet.model.note import is_note
 
 # File systems keep times as coarsely as this, so a note changed this recently could change again unseen.
 SETTLING_NANOSECONDS = 2_000_000_000
@@ -25,7 +28,7 @@ class Listing(NamedTuple):
 
 def list_files(root: Path) -> Listing:
     listing = Listing({}, [], {}, [])
-    settled = time.time_ns() - SETTLING_NANOSECONDS if HAS_CHANGE_TIME else None
+    settled = time.time_ns() - SETTLING_NANOSECONDS if HAS_CHANGE_TIME else 0
     links = _walk(str(root), "", listing, settled)
     walked = [root]
     while links:
@@ -39,49 +42,53 @@ def list_files(root: Path) -> Listing:
     return listing
 
 
-def _walk(root: str, start: str, listing: Listing, settled: int | None) -> list[str]:
+def _walk(root: str, start: str, listing: Listing, settled: int) -> list[str]:
     """Returns the links to folders, which it does not follow."""
     pending, links = [start], []
     while pending:
         prefix = pending.pop()
+        folder = os.path.join(root, prefix)
         try:
-            with os.scandir(os.path.join(root, prefix)) as entries:
+            with _entries_of(folder) as entries:
                 for entry in entries:
                     name = entry.name
                     if name[0] == ".":
                         continue
-                    if entry.is_dir(follow_symlinks=False):
+                    if entry.is_file(follow_symlinks=False) or _is_linked_file(folder + name, root):
+                        _add(entry, prefix + name, listing, settled)
+                    elif entry.is_dir(follow_symlinks=False):
                         pending.append(f"{prefix}{name}/")
-                    elif entry.is_file(follow_symlinks=False):
-                        _add(entry, prefix + name, listing, settled)
-                    elif os.path.isdir(entry):
+                    elif os.path.isdir(folder + name):
                         links.append(f"{prefix}{name}/")
-                    elif entry.is_symlink() and _is_linked_file(entry, root):
-                        _add(entry, prefix + name, listing, settled)
         except OSError as problem:
             listing.notices.append(f'The folder "{nfc(prefix) or "/"}" was not read: {reason(problem)}.')
     return links
 
 
-def _is_linked_file(entry: os.DirEntry[str], root: str) -> bool:
+@contextmanager
+def _entries_of(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """Through a descriptor where the system allows it, so that it need not look the folder up for every file."""
+    descriptor = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
+    try:
+        with os.scandir(folder) if descriptor is None else os.scandir(descriptor) as entries:
+            yield entries
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)
+
+
+def _is_linked_file(file: str, root: str) -> bool:
     """A dead link stays in the list, so that it is reported as unreadable."""
-    if not os.path.exists(entry):
-        return True
-    return os.path.isfile(entry) and not Path(os.path.realpath(entry)).is_relative_to(root)
+    if not os.path.islink(file):
+        return False
+    return not os.path.exists(file) or (os.path.isfile(file) and not Path(os.path.realpath(file)).is_relative_to(root))
 
 
-def _add(entry: os.DirEntry[str], on_disk: str, listing: Listing, settled: int | None) -> None:
-    path = on_disk
-    if not path.isascii():
-        path = nfc(on_disk)
-        if path in listing.stamps:
-            listing.notices.append(f'Two files are named "{path}", with accents stored differently. One was read.')
-            if on_disk > listing.disk_names.get(path, path):
-                return
-            listing.disk_names.pop(path, None)
-        if path != on_disk:
-            listing.disk_names[path] = on_disk
-    if path[-3:].lower() != ".md":
+def _add(entry: os.DirEntry[str], on_disk: str, listing: Listing, settled: int) -> None:
+    path = on_disk if on_disk.isascii() else _vault_path(on_disk, listing)
+    if path is None:
+        return
+    if not (path.endswith(".md") or is_note(path)):
         listing.attachments.append(path)
         return
     try:
@@ -89,6 +96,20 @@ def _add(entry: os.DirEntry[str], on_disk: str, listing: Listing, settled: int |
     except OSError:
         listing.stamps[path] = None
         return
-    changed, modified = status.st_ctime_ns, status.st_mtime_ns
-    trusted = settled is not None and changed < settled
-    listing.stamps[path] = hash((status.st_size, modified, changed, status.st_ino)) if trusted else None
+    changed = status.st_ctime_ns
+    listing.stamps[path] = (
+        hash((status.st_size, status.st_mtime_ns, changed, status.st_ino)) if 0 < changed < settled else None
+    )
+
+
+def _vault_path(on_disk: str, listing: Listing) -> str | None:
+    """None for the loser of two files whose names differ only in how their accents are stored."""
+    path = nfc(on_disk)
+    if path in listing.stamps:
+        listing.notices.append(f'Two files are named "{path}", with accents stored differently. One was read.')
+        if on_disk > listing.disk_names.get(path, path):
+            return None
+        listing.disk_names.pop(path, None)
+    if path != on_disk:
+        listing.disk_names[path] = on_disk
+    return path

@@ -152,7 +152,7 @@ class _Planner:
                 except CannotCreate as problem:
                     self._left.append(f"{resolved.file}:{link.line}: {quoted(link.path)} is not created: {problem}.")
                     continue
-                namesakes.append(target)
+                namesakes += [] if target in namesakes else [target]
                 source = self._graph.outline(resolved.file).owners[link.section]
                 votes.setdefault(target, Counter()).update(
                     suggested_types(self._vault.dictionary, source.types, str(resolved.type))
