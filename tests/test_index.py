@@ -202,6 +202,13 @@ def test_runs_at_the_same_time_on_all_cores_agree(large, monkeypatch):
     assert large.process(*question) == expected
 
 
+@pytest.mark.skipif(os.cpu_count() < 2, reason="one core starts no pool")
+def test_a_large_job_is_parsed_by_workers_and_a_small_one_is_not(large):
+    no_parser_here = patched("from mindnet.notes import reader\nreader.read_note = None")
+    assert large.process("check", program=no_parser_here).err == ""
+    assert "not callable" in large.write({"n1.md": "edited"}).process("check", program=no_parser_here).err
+
+
 KILL_IN_MID_WRITE = """
 import os, signal
 from mindnet.vault import store
