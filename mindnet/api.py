@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
+from mindnet.model.errors import MindnetError
+
 if TYPE_CHECKING:
     import networkx
 
@@ -32,7 +34,7 @@ class Report:
         from mindnet.reports.inspection import render_inspection
 
         if format not in ("text", "json", "markdown", "canvas"):
-            raise ValueError(f"format must be text, json, markdown or canvas, not {format!r}")
+            raise MindnetError(f"format must be text, json, markdown or canvas, not {format!r}")
         return render_inspection(self._inspection, format)
 
 

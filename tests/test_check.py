@@ -215,7 +215,7 @@ def test_gaps_puts_first_what_completes_most_chains(vault):
     [
         ("See [[d]].", "", "plain_link", "i.md", "resulted_in: [[d]]"),
         ("", "See [[i]].", "plain_link", "d.md", "caused_by: [[i]]"),
-        ("## Candidates\ncauses:: [[d]]\n## Next", "", "candidate", "i.md", "resulted_in: [[d]]"),
+        ("## Candidates\ncauses:: [[d]]", "", "candidate", "i.md", "resulted_in: [[d]]"),
         ("related to:: [[d]]", "", "wrong_type", "i.md", "resulted_in: [[d]]"),
         ("", "related to:: [[i]]\ncauses:: [[i]]", "reversed_edge", "d.md", "caused_by: [[i]]"),
     ],
@@ -224,7 +224,9 @@ def test_pasting_a_repair_closes_its_gap(vault, insight, decision, kind, into, p
     vault.write(ONE_TEMPLATE | CHAIN | {"i.md": note("insight", insight), "d.md": note("decision", decision)})
     repair = vault.json("gaps")["gaps"][0]["repairs"][0]
     assert (repair["kind"], repair["into"]["file"], repair["paste"]) == (kind, into, f"> [!edge] {paste}")
-    vault.write({into: f"{vault.read(into)}\n{repair['paste']}\n"})
+    lines = vault.read(into).split("\n")
+    lines.insert(repair["aboveLine"] - 1 if repair["aboveLine"] else len(lines), repair["paste"])
+    vault.write({into: "\n".join(lines)})
     assert vault.json("gaps")["gaps"] == []
 
 

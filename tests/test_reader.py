@@ -50,8 +50,34 @@ def test_the_reader_never_raises(start, noise, text):
         assert read_note(data).sections[0].line == 1
 
 
-@settings(max_examples=800)
-@given(bodies)
+block_lines = st.builds(
+    str.__add__,
+    joined(["", "> ", "- ", "  ", "    ", "1. "], 2),
+    st.sampled_from(
+        [
+            "a",
+            "a",
+            "a | b",
+            "",
+            "# h",
+            "===",
+            "---",
+            "***",
+            "_ _ _",
+            "+ x",
+            "```",
+            "~~~",
+            "$$",
+            "<div>",
+            "|-|-|",
+            ":-|-",
+        ]
+    ),
+)
+
+
+@settings(max_examples=1000)
+@given(st.lists(block_lines, min_size=2, max_size=6).map("\n".join))
 def test_the_block_shortcut_changes_nothing(text):
     with_shortcut = body_runs(text)
     parsers = [blocks._parser(tables=tables, underlines=lines) for tables in (False, True) for lines in (False, True)]

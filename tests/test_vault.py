@@ -28,6 +28,13 @@ def test_without_a_marker_the_root_is_the_working_folder_or_the_notes(tmp_path):
     assert files_with_links(Folder(tmp_path / "other"), "../top/a/n.md") == ["n.md"]
 
 
+def test_a_vault_inside_the_root_is_pointed_out(vault):
+    vault.write({"notes/.mindnet.yaml": "", "notes/.obsidian/app.json": "{}"})
+    (notice,) = vault.json("check")["notices"]
+    assert '"notes" is a vault of its own' in notice
+    assert vault.json("check", "--vault", "notes")["notices"] == []
+
+
 def test_links_to_outside_folders_are_followed_but_no_loop(vault, tmp_path):
     vault.write({"in/a.md": "[[x]]", "../outside/b.md": "[[x]]", ".trash/c.md": "[[x]]"})
     for name, target in {"out": tmp_path / "outside", "again": vault.path / "in", "up": tmp_path}.items():

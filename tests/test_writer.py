@@ -91,3 +91,20 @@ def test_every_kind_of_output_is_known_again_and_is_no_node(demo, command, targe
     demo.write({target: saved + "\n"}).text(*command.split(), "--output", target)
     assert demo.read(target) == saved
     assert demo.text("export") == graph
+
+
+@pytest.mark.parametrize(
+    ("command", "target", "old", "harmless", "written"),
+    [
+        (("gaps",), "Next.md", "- [ ] ", "- [x] ", "- [ ] My note "),
+        (("inspect-chains", "Bake to order"), "Chain.canvas", 'out?"', 'out? "', 'out? My answer"'),
+    ],
+)
+def test_a_report_that_the_user_wrote_into_is_kept(demo, command, target, old, harmless, written):
+    demo.text(*command, "--output", target)
+    saved = demo.read(target)
+    demo.write({target: saved.replace(old, harmless)}).text(*command, "--output", target)
+    assert demo.read(target) == saved
+    demo.write({target: saved.replace(old, written)})
+    assert "did not write" in demo.refusal(*command, "--output", target)
+    assert written in demo.read(target)

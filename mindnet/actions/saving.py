@@ -4,6 +4,7 @@ import json
 import os
 import re
 from pathlib import Path
+from zlib import crc32
 
 from mindnet.files.text import reason, with_lf
 from mindnet.files.writer import write_file
@@ -22,7 +23,16 @@ _OUR_OUTPUT = re.compile(
 )
 
 
+def checksum(text: str) -> str:
+    """Shows whether a user has written into our output. Spacing and ticked boxes do not count."""
+    words = re.sub(r"(?m)^- \[.\]", "", text).split()
+    return f"c{crc32(' '.join(words).encode(errors='backslashreplace')):08x}"
+
+
 def save_report(path: Path, text: str, root: Path) -> None:
+    if text.startswith(REPORT_PROPERTIES):
+        body = text.removeprefix(REPORT_PROPERTIES)
+        text = f"{REPORT_PROPERTIES[:-4]}checksum: {checksum(body)}\n---\n{body}"
     data = text.encode("utf-8", "backslashreplace")
     try:
         if path.is_char_device() or path.is_fifo():
@@ -36,9 +46,8 @@ def save_report(path: Path, text: str, root: Path) -> None:
     if old == data:
         return
     if old and not _is_replaceable(Path(os.path.realpath(path)), old, root):
-        raise MindnetError(
-            f"--output {path} holds something that mindnet did not write. Choose another name, or remove it."
-        )
+        way_out = "Rename or remove it, or choose another name."
+        raise MindnetError(f"--output {path} holds something that mindnet did not write. {way_out}")
     write_file(path, data, replacing=old)
 
 
@@ -46,11 +55,18 @@ def _is_replaceable(path: Path, content: bytes, root: Path) -> bool:
     """Outside the vault, only notes and canvases are protected: there, `--output` means what it does everywhere."""
     suffix, text = path.suffix.lower(), with_lf(content.decode(errors="replace"))
     if suffix == ".md":
-        return re.match(r"---\n(?:.+\n){0,20}?generator: mindnet report\n", text) is not None
+        properties, _, body = text.partition("\n---\n")
+        return "\ngenerator: mindnet report" in properties and f"\nchecksum: {checksum(body)}" in properties
     if suffix == ".canvas":
         try:
             canvas = json.loads(text)
-            return all(item["id"].startswith(CARD_PREFIX) for key in ("nodes", "edges") for item in canvas.get(key, ()))
+            items = (item for key in ("nodes", "edges") for item in canvas.get(key, ()))
+            return all(item["id"].startswith(CARD_PREFIX) and _is_unedited(item) for item in items)
         except (ValueError, LookupError, TypeError, AttributeError):
             return False
     return not path.is_relative_to(root) or (not path.name.startswith(".mindnet") and bool(_OUR_OUTPUT.search(text)))
+
+
+def _is_unedited(item: dict[str, str]) -> bool:
+    """A text card's id ends in the checksum of its text."""
+    return "text" not in item or item["id"].endswith(checksum(item["text"]))

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeAlias, TypeVar, cast
 
 import typer
 
+from mindnet.model.errors import MindnetError
 from mindnet.vault.parsing import Parsed
 from mindnet.vault.root import find_root
 from mindnet.vault.vault import Vault
@@ -56,6 +57,10 @@ def command_app(name: str | None = None) -> typer.Typer:
 
 
 def chosen_format(asked: F | None, output: Path | None, by_suffix: dict[str, str], default: str = "text") -> F:
+    if output and output.suffix.lower() in (".png", ".svg", ".pdf", ".jpg"):
+        raise MindnetError(
+            f"--output {output}: mindnet writes no images. Use mindnet export --format dot, and Graphviz."
+        )
     return asked or cast(F, by_suffix.get(output.suffix.lower(), default) if output else default)
 
 

@@ -18,7 +18,7 @@ class RequiredLinks(NamedTuple):
 
 class Profile(NamedTuple):
     name: str
-    resolved_from: Literal["cli", "settings", "default"]
+    resolved_from: Literal["cli", "settings", "default", "council"]
     # None where the templates file does not define it.
     values: ProfileValues | None
     default_required_links: bool | None

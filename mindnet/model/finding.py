@@ -49,6 +49,8 @@ class Repair(NamedTuple):
     evidence: Place
     into: Node
     paste: str
+    # The line at which the node gives way to candidates or to another node, if it does.
+    above: int | None
 
 
 class Gap(NamedTuple):

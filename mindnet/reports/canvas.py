@@ -4,7 +4,7 @@ from collections import Counter
 from heapq import heappop, heappush
 
 from mindnet.actions.inspect import Inspection
-from mindnet.actions.saving import CARD_PREFIX
+from mindnet.actions.saving import CARD_PREFIX, checksum
 from mindnet.reports.json_parts import Json, dumps
 from mindnet.reports.markdown_parts import escaped
 from mindnet.reports.picture import Arrow, Card, Picture, chain_picture
@@ -27,7 +27,7 @@ def inspection_canvas(inspection: Inspection) -> str:
     profile = escaped(profile_sentence(inspection.basis.profile))
     text = f"**{escaped(verdict(inspection))}**\n\n{escaped(detail)}\n\nProfile {profile}"
     banner = {
-        "id": f"{CARD_PREFIX}verdict",
+        "id": f"{CARD_PREFIX}verdict-{checksum(text)}",
         "type": "text",
         "text": text,
         "x": 0,
@@ -46,19 +46,21 @@ def canvas(picture: Picture, *extra_cards: Json) -> str:
         places.append((column, filled[column]))
         filled[column] += 1
     nodes = [_card(number, card, *places[number]) for number, card in enumerate(picture.cards)]
-    edges = [_edge(number, arrow, places) for number, arrow in enumerate(picture.arrows)]
+    edges = [_edge(number, arrow, nodes) for number, arrow in enumerate(picture.arrows)]
     return dumps({"nodes": [*extra_cards, *nodes], "edges": edges})
 
 
 def _card(number: int, card: Card, column: int, row: int) -> Json:
+    name = f"{CARD_PREFIX}{number}"
     if card.node is None:
-        content = {"type": "text", "text": f"**{escaped(card.caption)}**\n\n{escaped(card.title)}", "color": _ORANGE}
+        text = f"**{escaped(card.caption)}**\n\n{escaped(card.title)}"
+        name, content = f"{name}-{checksum(text)}", {"type": "text", "text": text, "color": _ORANGE}
     else:
         content = {"type": "file", "file": card.node.file}
         if card.node.heading:
             content["subpath"] = f"#{heading_text(card.node.heading)}"
     return {
-        "id": f"{CARD_PREFIX}{number}",
+        "id": name,
         **content,
         "x": column * _COLUMN,
         "y": row * _ROW,
@@ -67,14 +69,15 @@ def _card(number: int, card: Card, column: int, row: int) -> Json:
     }
 
 
-def _edge(number: int, arrow: Arrow, places: list[tuple[int, int]]) -> Json:
+def _edge(number: int, arrow: Arrow, cards: list[Json]) -> Json:
+    source, target = cards[arrow.source], cards[arrow.target]
     # Any other arrow would run behind the cards between its ends.
-    sides = ("right", "left") if places[arrow.target][0] - places[arrow.source][0] == 1 else ("bottom", "bottom")
+    sides = ("right", "left") if target["x"] - source["x"] == _COLUMN else ("bottom", "bottom")
     return {
         "id": f"{CARD_PREFIX}edge-{number}",
-        "fromNode": f"{CARD_PREFIX}{arrow.source}",
+        "fromNode": source["id"],
         "fromSide": sides[0],
-        "toNode": f"{CARD_PREFIX}{arrow.target}",
+        "toNode": target["id"],
         "toSide": sides[1],
         "label": arrow.label,
     } | ({"color": _ORANGE} if arrow.missing else {})

@@ -93,6 +93,7 @@ def repair_json(repair: Repair) -> Json:
         "reason": repair.reason,
         "evidence": evidence,
         "into": node_json(repair.into),
+        "aboveLine": repair.above,
         "paste": repair.paste,
     }
 

@@ -9,7 +9,7 @@ from mindnet.model.finding import Repair
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
 from mindnet.reports.lines import visible
-from mindnet.reports.text_parts import profile_sentence, sources_sentence
+from mindnet.reports.text_parts import above_line, profile_sentence, sources_sentence
 from mindnet.vault.guesses import heading_text
 
 # An underscore inside a word and a single `=` or `%` mean nothing to Markdown, and stay readable.
@@ -69,7 +69,7 @@ def place_link(file: str, line: int) -> str:
 def repair_items(repairs: Iterable[Repair]) -> list[str]:
     return [
         f"    - {escaped(repair.reason[0].upper() + repair.reason[1:])} ({place_link(*repair.evidence[:2])})."
-        f" Paste into {node_link(repair.into)}: {code(repair.paste)}"
+        f" Paste into {node_link(repair.into)}{above_line(repair)}: {code(repair.paste)}"
         for repair in repairs
     ]
 

@@ -12,7 +12,7 @@ from mindnet.model.wording import clipped, counted
 from mindnet.reports.lines import Line, Span, dim, line, place, verbatim
 
 SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "info": "blue"}
-_PROFILE_ORIGINS = {"cli": "--profile", "settings": "settings", "default": "default"}
+_PROFILE_ORIGINS = {"cli": "--profile", "settings": "settings", "default": "default", "council": "council"}
 
 
 def node_span(node: Node, style: str = "") -> Span:
@@ -36,10 +36,21 @@ def severity_counts(findings: Iterable[Finding]) -> str:
     )
 
 
+def above_line(repair: Repair) -> str:
+    return f", above line {repair.above}" if repair.above else ""
+
+
 def repair_lines(repairs: Iterable[Repair], lead: str) -> Iterator[Line]:
     for repair in repairs:
         reason = f"{repair.reason[0].upper()}{repair.reason[1:]} ("
-        yield line(reason, place(*repair.evidence[:2]), "). Paste into ", node_span(repair.into), ":", lead=lead)
+        yield line(
+            reason,
+            place(*repair.evidence[:2]),
+            "). Paste into ",
+            node_span(repair.into),
+            f"{above_line(repair)}:",
+            lead=lead,
+        )
         yield verbatim(repair.paste, "green", lead + "  ")
 
 

@@ -95,7 +95,13 @@ class Repairs:
         text = link_text(vault, target.file, target.section, source.file)
         if text is None or vault.is_excluded(source.file):
             return None
-        return Repair(kind, reason, evidence, source, f"> [!edge] {edge_type}: [[{text}]]")
+        return Repair(kind, reason, evidence, source, f"> [!edge] {edge_type}: [[{text}]]", self._end_of(source))
+
+    def _end_of(self, node: Node) -> int | None:
+        outline, sections = self._graph.outline(node.file), self._graph.vault.note(node.file).sections
+        later = range(node.section + 1, len(sections))
+        ends = (number for number in later if outline.owners[number] != node or outline.scopes[number] == "candidate")
+        return next((sections[number].line for number in ends), None)
 
     def _fitting_hints(self, node: Node, slot: Slot) -> dict[Node, Hint]:
         return {

@@ -79,6 +79,8 @@ def _no_such_note(vault: Vault, name: str) -> str:
     if os.path.isdir(name):
         return f"{name} is a folder. Name a note in the vault {vault.root}."
     by_name = {note_name(path): path for path in reversed(vault.paths)}
-    guess = closest(note_name(name), by_name) or next((n for n in by_name if fold(note_name(name)) in fold(n)), None)
+    part = fold(note_name(name))
+    holding = sorted((not fold(other).startswith(part), other) for other in by_name if part in fold(other))
+    guess = closest(part, by_name) or (holding[0][1] if holding else None)
     hint = f'Did you mean "{by_name[guess]}"?' if guess else "Check the name, or name the vault with --vault."
     return f"There is no note {quoted(name)} in the vault {vault.root}. {hint}"

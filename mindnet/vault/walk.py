@@ -10,11 +10,13 @@ from typing import NamedTuple
 from mindnet.files.text import reason
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note
+from mindnet.model.settings import SETTINGS_FILE
 
 # File systems keep times as coarsely as this, so a note changed this recently could change again unseen.
 SETTLING_NANOSECONDS = 2_000_000_000
 # Programs can put back a file's size and mtime, but not its ctime. On Windows that field is the creation time.
 HAS_CHANGE_TIME = os.name != "nt"
+_INNER_VAULT = 'The folder "{}" is a vault of its own, whose settings are not read. To use them, name it with --vault.'
 
 
 class Listing(NamedTuple):
@@ -38,7 +40,7 @@ def list_files(root: Path) -> Listing:
         if not any(real.is_relative_to(other) or other.is_relative_to(real) for other in walked):
             walked.append(real)
             links += _walk(str(root), prefix, listing, settled)
-    listing.notices.sort()
+    listing.notices[:] = sorted(set(listing.notices))
     return listing
 
 
@@ -53,6 +55,8 @@ def _walk(root: str, start: str, listing: Listing, settled: int) -> list[str]:
                 for entry in entries:
                     name = entry.name
                     if name[0] == ".":
+                        if prefix and name in (".obsidian", SETTINGS_FILE):
+                            listing.notices.append(_INNER_VAULT.format(nfc(prefix[:-1])))
                         continue
                     if entry.is_file(follow_symlinks=False) or _is_linked_file(folder + name, root):
                         _add(entry, prefix + name, listing, settled)

@@ -73,7 +73,7 @@ class Council:
         gaps = gap_findings(chain.match, [question], inspection.basis.profile, all_links=True) if chain else ()
         touching = [point for point in conflicts if any(map(point.disputes, nodes))]
         return Dossier(
-            basis=inspection.basis,
+            basis=inspection.basis._replace(profile=inspection.basis.profile._replace(resolved_from="council")),
             team=team,
             domain=domain,
             contributions=[gather(graph, member) for member in team.members],
