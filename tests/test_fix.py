@@ -65,14 +65,17 @@ def test_fixes(vault, flags, before, after):
     assert vault.text("fix", *flags) == "Nothing to fix.\n"
 
 
-def test_two_close_candidates_are_left_alone(vault):
+def test_two_close_candidates_and_other_words_are_left_alone(vault):
     vault.write(
         {
             "House.md": "",
-            "Mouse.md": "",
+            "Horse.md": "",
+            "Rotation.md": "",
+            "Command ln.md": "",
+            "Links.md": "",
             "x.md": "---\naliases: Nick\n---",
             "y.md": "---\naliases: Nick\n---",
-            "a.md": "[[Louse]] [[Nick]]",
+            "a.md": "[[Hoise]] [[Nick]] [[Notation]] [[Command ls]] [[other/Link]]",
         }
     )
     assert vault.text("fix", "--unsafe") == "Nothing to fix.\n"

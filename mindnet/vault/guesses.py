@@ -40,6 +40,12 @@ def _half_keys(word: str, length: int) -> tuple[tuple[int, bool, str], ...]:
     return (length, True, word[:middle]), (length, False, word[middle + 1 - length :])
 
 
+def _is_another_word(first: str, second: str) -> bool:
+    """Links to unwritten notes are common, and "notation" is no slip for "rotation", nor "ls" for "ln"."""
+    pairs = [(left, right) for left, right in zip(first.split(), second.split(), strict=False) if left != right]
+    return len(pairs) == 1 and (pairs[0][0][0] != pairs[0][1][0] or max(map(len, pairs[0])) <= 2)
+
+
 class Guesses:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
@@ -50,7 +56,12 @@ class Guesses:
         return [path for path in notes if fold(name) in map(fold, self._vault.note(path).other_names)]
 
     def by_spelling(self, name: str) -> list[str]:
-        return [path for near in self._near_notes.near(fold(note_name(name))) for path in self._by_name[near]]
+        """The notes one slip away, in the folder that the link names if it names one."""
+        wanted, folder = fold(note_name(name)), fold(name.rpartition("/")[0]).strip("./")
+        names = (near for near in self._near_notes.near(wanted) if not _is_another_word(wanted, near))
+        return [
+            path for near in names for path in self._by_name[near] if path.rpartition("/")[0].lower().endswith(folder)
+        ]
 
     def headings(self, path: str, subpath: str) -> list[str]:
         """Headings one slip away, or the same but for hyphens, as in a slug."""
