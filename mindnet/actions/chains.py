@@ -1,12 +1,10 @@
 """What the actions share about chains: the matchers under a profile, and a match with its evidence."""
 
-from itertools import combinations
 from typing import NamedTuple
 
 from mindnet.chains.bounds import Relations
 from mindnet.chains.match import Match
 from mindnet.chains.matcher import Matcher
-from mindnet.chains.shape import next_to
 from mindnet.dictionary.profiles import Profile, RequiredLinks, resolve_profile
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Source, TemplateLink
@@ -74,20 +72,14 @@ def with_evidence(graph: Graph, match: Match, profile: Profile) -> Chain:
         source, target = match.nodes[link.source], match.nodes[link.target]
         if source is None or target is None:
             return Hop(link, False, ())
-        statements = graph.statements_between(source.id, target.id)
         if not satisfied:
-            turned = [found for found in statements if graph.leads(found, target.id) in (link.edge_types or ())]
-            return Hop(link, False, tuple(turned or statements), is_reversed=bool(turned))
-        if link.edge_types is not None:
-            statements = [found for found in statements if graph.leads(found, source.id) in link.edge_types]
+            statements, is_reversed = graph.near_misses(source.id, target.id, link.edge_types or ())
+            return Hop(link, False, tuple(statements), is_reversed=is_reversed)
+        statements = graph.statements_between(source.id, target.id, link.edge_types)
         return Hop(link, True, tuple(statements), graph.leads(statements[0], source.id) or statements[0].type)
 
-    filled = [number for number, node in enumerate(match.nodes) if node]
-    near = next_to(match.template, sum(1 << number for number in filled))
-    linked = {frozenset(link[:2]) for link in match.template.links}
-    unlinked = (
-        pair for pair in combinations(filled, 2) if near[pair[0]] >> pair[1] & 1 and frozenset(pair) not in linked
-    )
+    pairs = ((slot, near) for slot, node in enumerate(match.nodes) if node for near in match.slots_next_to(slot))
+    unlinked = (pair for pair in pairs if pair[0] < pair[1] and not match.template.links_between(*pair))
     bridges = (hop(TemplateLink(*pair, None), False) for pair in unlinked)
     hops = tuple(map(hop, match.template.links, match.satisfied))
     return Chain(match, profile.required_links(match.template), hops, tuple(b for b in bridges if b.statements))

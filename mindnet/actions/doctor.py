@@ -81,7 +81,7 @@ def diagnose(vault: Vault) -> Diagnosis:
 def _can_raise_a_gap(template: Template, profile: Profile) -> bool:
     """Tries the best matches that have one: all but one slot, and all but one required link."""
     slots, links, required = len(template.slots), len(template.links), profile.required_links(template).value
-    best = [(slots - 1, sum(empty not in link[:2] for link in template.links)) for empty in range(slots) if slots > 1]
+    best = [(slots - 1, links - len(template.links_at(empty))) for empty in range(slots) if slots > 1]
     best += [(slots, links - 1)] if required and links else []
     return any(
         not profile.withholds(filled, score(filled, held, links, links_required=required)) for filled, held in best

@@ -106,7 +106,7 @@ def _moves(gap: Gap, templates: dict[str, Template]) -> list[Move]:
     if gap.slot is not None:
         template = templates[gap.template]
         empty = template.slot_number(gap.slot)
-        ends = ((link, gap.nodes[link.source + link.target - empty]) for link in template.links if empty in link[:2])
+        ends = ((link, gap.nodes[link.other_end(empty)]) for link in template.links_at(empty))
         edges = sorted((node.id, link.source == empty, (link.edge_types or ())[:1]) for link, node in ends if node)
         # A slot that no link ties to a filled one cannot be written yet, and is shared with no other.
         where = ("note", *edges) if edges else (gap.template, gap.slot, *where)

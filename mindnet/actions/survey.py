@@ -34,8 +34,8 @@ class Survey(NamedTuple):
 
 
 def _is_linked(match: Match, node: Node, finding: Finding) -> bool:
-    ends = {match.nodes.index(node), match.template.slot_number(finding.gap.slot if finding.gap else None)}
-    return any({link.source, link.target} == ends for link in match.template.links)
+    empty = match.template.slot_number(finding.gap.slot if finding.gap else None)
+    return bool(match.template.links_between(match.nodes.index(node), empty))
 
 
 def survey(graph: Graph, profile: Profile, paths: list[str], template: str | None = None) -> Survey:

@@ -70,7 +70,7 @@ def _why_not_in(graph: Graph, match: Match, node: Node, other: Node, slot: int) 
     name = template.slots[slot].id
     if holder == node:
         return f"It fits {name}, which the inspected node fills."
-    links = [link for link in template.links if {link.source, link.target} == {slot, home}]
+    links = template.links_between(slot, home)
     if holder is None:
         if links:
             return f"It fits {name}, but the section's own edges come first."

@@ -110,7 +110,7 @@ class Bounds:
 
     def _could_close(self, link: TemplateLink, slot: int, node: str) -> bool:
         if (link, slot, node) not in self._closable:
-            others = self.fitting(link.source + link.target - slot, node)
+            others = self.fitting(link.other_end(slot), node)
             self._budget.spend(len(others))
             self._closable[link, slot, node] = any(self.holds(link, slot, node, other) for other in others)
         return self._closable[link, slot, node]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Set
 from typing import NamedTuple, Protocol
 
-from mindnet.chains.shape import next_to
+from mindnet.chains.shape import next_to, slots_in
 from mindnet.model.dictionary import Template, TemplateLink
 from mindnet.model.graph import Node
 
@@ -44,11 +44,13 @@ class Match(NamedTuple):
         """Sorts by template, then by node ids in slot order with an empty slot last."""
         return self.template.name, tuple((node is None, node.id if node else "") for node in self.nodes)
 
-    def beside(self, slot: int) -> tuple[Node, ...]:
-        """The nodes next to an empty slot."""
+    def slots_next_to(self, slot: int) -> list[int]:
+        """The filled ones."""
         filled = sum(1 << number for number, node in enumerate(self.nodes) if node)
-        near = next_to(self.template, filled)[slot]
-        return tuple(node for number, node in enumerate(self.nodes) if node and near >> number & 1)
+        return list(slots_in(next_to(self.template, filled)[slot]))
+
+    def beside(self, slot: int) -> tuple[Node, ...]:
+        return tuple(node for near in self.slots_next_to(slot) if (node := self.nodes[near]))
 
     def open_links(self) -> list[TemplateLink]:
         """The unsatisfied links between two filled slots."""

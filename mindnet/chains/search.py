@@ -85,7 +85,7 @@ class Search:
             return iter(ranked)
         closed: dict[str, int] = {}
         for link in branch.closing:
-            other = placed[link.source + link.target - branch.child]
+            other = placed[link.other_end(branch.child)]
             fewer, more = sorted((bounds.fitting(branch.child, node), bounds.fitting(branch.child, other)), key=len)
             self._budget.spend(len(fewer))
             for child in fewer:

@@ -95,8 +95,7 @@ class Plans:
         self._branches: dict[tuple[int, int, Plan | None, int], Branch] = {}
         every = (1 << len(template.slots)) - 1
         self._linked = [
-            sum({1 << (link.source + link.target - slot) for link in template.links if slot in link[:2]})
-            for slot in slots_in(every)
+            sum({1 << link.other_end(slot) for link in template.links_at(slot)}) for slot in slots_in(every)
         ]
 
     def whole(self, anchor: int, filled: int) -> Plan | None:
@@ -118,7 +117,7 @@ class Plans:
         earlier = placed & self._linked[child] & ~(1 << parent)
         key = (parent, child, below, earlier)
         if key not in self._branches:
-            links = [(link, link.source + link.target - child) for link in self._template.links if child in link[:2]]
+            links = [(link, link.other_end(child)) for link in self._template.links_at(child)]
             direct = [link for link, other in links if other == parent]
             self._branches[key] = Branch(child, below, direct, [link for link, other in links if earlier >> other & 1])
         return self._branches[key]

@@ -84,10 +84,17 @@ class Graph:
     def edges_at(self, node_id: str) -> list[Edge]:
         return self.as_edges(self.statements_at(node_id))
 
-    def statements_between(self, first: str, second: str) -> list[Statement]:
+    def statements_between(self, source: str, target: str, types: tuple[str, ...] | None = None) -> list[Statement]:
+        """All of them, or those that lead from `source` to `target` by one of `types`."""
         # Either node has them all, and one of the two may be a hub.
-        fewer = min(self.statements_at(first), self.statements_at(second), key=len)
-        return sorted(s for s in fewer if s.source in (first, second) and s.target in (first, second))
+        fewer = min(self.statements_at(source), self.statements_at(target), key=len)
+        between = (found for found in fewer if {found.source, found.target} == {source, target})
+        return sorted(found for found in between if types is None or self.leads(found, source) in types)
+
+    def near_misses(self, source: str, target: str, types: tuple[str, ...]) -> tuple[list[Statement], bool]:
+        """What is stated in place of a wanted edge, and whether that is the edge itself the wrong way round."""
+        turned = self.statements_between(target, source, types)
+        return turned or self.statements_between(source, target), bool(turned)
 
     def leads(self, statement: Statement, source: str) -> str | None:
         """The statement's type as read from its end `source`."""

@@ -43,6 +43,9 @@ class TemplateLink(NamedTuple):
     # None where any edge in either direction will do.
     edge_types: tuple[str, ...] | None
 
+    def other_end(self, slot: int) -> int:
+        return self.target if slot == self.source else self.source
+
 
 class Template(NamedTuple):
     name: str
@@ -51,6 +54,12 @@ class Template(NamedTuple):
     description: str | None = None
     required_links: bool | None = None
     required_for: tuple[str, ...] = ()
+
+    def links_at(self, slot: int) -> list[TemplateLink]:
+        return [link for link in self.links if slot in (link.source, link.target)]
+
+    def links_between(self, first: int, second: int) -> list[TemplateLink]:
+        return [link for link in self.links_at(first) if link.other_end(first) == second]
 
     def slot_number(self, slot_id: str | None) -> int:
         return [slot.id for slot in self.slots].index(slot_id or "")

@@ -22,6 +22,10 @@ class ResolvedLink(NamedTuple):
     rivals: tuple[str, ...]
     subpath_found: bool | None
 
+    @property
+    def is_missing(self) -> bool:
+        return self.target is None or self.subpath_found is False
+
 
 class Node(NamedTuple):
     id: str

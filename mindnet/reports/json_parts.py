@@ -9,10 +9,11 @@ from mindnet.model.dictionary import Source
 from mindnet.model.finding import Finding, Repair
 from mindnet.model.graph import Edge, Node, Statement
 from mindnet.model.version import SCHEMA_VERSION
+from mindnet.reports.lines import UNPRINTABLE_ABOVE_SPACE
 
 Json: TypeAlias = dict[str, Any]
 # What `json` leaves as it is, but a terminal would act on or UTF-8 cannot hold.
-_TO_ESCAPE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_TO_ESCAPE = re.compile(f"[{UNPRINTABLE_ABOVE_SPACE}]")
 
 
 def dumps(data: object) -> str:

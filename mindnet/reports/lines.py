@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 # Controls, line separators, marks that reorder text, and the stand-ins for bytes in a file name that are not UTF-8.
-UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+UNPRINTABLE_ABOVE_SPACE = "\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff"
+_UNPRINTABLE = re.compile(f"[\x00-\x08\x0a-\x1f{UNPRINTABLE_ABOVE_SPACE}]")
 # Obsidian's Shell commands plugin reads output only after the exit, and may cut or hang on more than 16 KiB.
 PIPE_LIMIT = 15_000
 
@@ -49,7 +50,7 @@ def place(file: str, number: int) -> Span:
 
 def visible(text: str) -> str:
     """Users' text can neither steer a terminal nor start a line of its own."""
-    return UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
+    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
 
 
 def plain_text(lines: Iterable[Line]) -> str:

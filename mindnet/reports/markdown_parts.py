@@ -68,7 +68,7 @@ def place_link(file: str, line: int) -> str:
 
 def repair_items(repairs: Iterable[Repair]) -> list[str]:
     return [
-        f"    - {escaped(repair.reason[0].upper() + repair.reason[1:])} ({place_link(*repair.evidence[:2])})."
+        f"    - {escaped(repair.reason)} ({place_link(*repair.evidence[:2])})."
         f" Paste into {node_link(repair.into)}{above_line(repair)}: {code(repair.paste)}"
         for repair in repairs
     ]

@@ -42,7 +42,7 @@ def above_line(repair: Repair) -> str:
 
 def repair_lines(repairs: Iterable[Repair], lead: str) -> Iterator[Line]:
     for repair in repairs:
-        reason = f"{repair.reason[0].upper()}{repair.reason[1:]} ("
+        reason = f"{repair.reason} ("
         yield line(
             reason,
             place(*repair.evidence[:2]),

@@ -12,6 +12,7 @@ from mindnet.model.wording import either, quoted, some
 from mindnet.vault.guesses import Guesses
 
 EXPLICIT_DIALECTS = ("callout", "rel")
+DANGLING_CODES = ("dangling_target", "dangling_target_heading")
 _ATTACHMENT = re.compile(
     r"\.(?:avif|bmp|gif|jpe?g|png|svg|webp|heic|flac|m4a|mp3|ogg|wav|3gp|mkv|mov|mp4|ogv|webm|pdf|canvas|base"
     r"|csv|docx?|xlsx?|pptx?|epub|zip|txt|html?)$",
@@ -50,32 +51,36 @@ class LinkRules:
                     yield from self._unknown_type(resolved, resolved.type)
                 last_lines[resolved.type, resolved.dialect] = link.line
 
-    def bears_reasoning(self, resolved: ResolvedLink) -> bool:
+    def missing_code(self, resolved: ResolvedLink) -> str:
+        """The finding for a link whose note, or else whose heading, is missing."""
+        is_edge = self._bears_reasoning(resolved)
+        if resolved.target:
+            return "dangling_target_heading" if is_edge else "broken_heading_link"
+        return "dangling_target" if is_edge and not names_attachment(resolved.link) else "broken_link"
+
+    def _bears_reasoning(self, resolved: ResolvedLink) -> bool:
         return resolved.dialect in EXPLICIT_DIALECTS or resolved.type in self._template_types
 
     def _missing_note(self, resolved: ResolvedLink) -> Finding:
-        name = resolved.link.path
+        name, code = resolved.link.path, self.missing_code(resolved)
         if names_attachment(resolved.link):
-            return self._finding("broken_link", resolved, f"There is no file {quoted(name)}.", name)
-        is_dangling = self.bears_reasoning(resolved)
-        hint = ""
+            return self._finding(code, resolved, f"There is no file {quoted(name)}.", name)
+        message = f"There is no note {quoted(name)}."
+        if code in DANGLING_CODES:
+            message = f"This {resolved.type} edge names {quoted(name)}, a note that does not exist."
         if owners := self.guesses.by_other_name(name):
-            hint = f" That is an alias, title or id of {some(owners, 3)}, and Obsidian links by file name only."
-        elif is_dangling and (near := self.guesses.by_spelling(name)):
-            hint = f" Did you mean {either(near[:3])}?"
-        if is_dangling:
-            message = f"This {resolved.type} edge names {quoted(name)}, a note that does not exist.{hint}"
-            return self._finding("dangling_target", resolved, message, name)
-        return self._finding("broken_link", resolved, f"There is no note {quoted(name)}.{hint}", name)
+            message += f" That is an alias, title or id of {some(owners, 3)}, and Obsidian links by file name only."
+        elif code in DANGLING_CODES and (near := self.guesses.by_spelling(name)):
+            message += f" Did you mean {either(near[:3])}?"
+        return self._finding(code, resolved, message, name)
 
     def _missing_heading(self, resolved: ResolvedLink, target: str) -> Finding:
-        subpath = resolved.link.subpath
-        message = f"{target} has no {'block' if subpath.startswith('^') else 'heading'} {quoted(subpath)}"
-        if not self.bears_reasoning(resolved):
-            return self._finding("broken_heading_link", resolved, f"{message}.", resolved.link.written)
-        hint = "".join(f" Did you mean {quoted(heading)}?" for heading in self.guesses.headings(target, subpath)[:1])
-        message += f", so this {resolved.type} edge points at the whole note.{hint}"
-        return self._finding("dangling_target_heading", resolved, message, resolved.link.written)
+        subpath, code = resolved.link.subpath, self.missing_code(resolved)
+        message = f"{target} has no {'block' if subpath.startswith('^') else 'heading'} {quoted(subpath)}."
+        if code in DANGLING_CODES:
+            message += f" So this {resolved.type} edge points at the whole note."
+            message += "".join(f" Did you mean {quoted(text)}?" for text in self.guesses.headings(target, subpath)[:1])
+        return self._finding(code, resolved, message, resolved.link.written)
 
     def _unknown_type(self, resolved: ResolvedLink, name: str) -> Iterator[Finding]:
         near = self.guesses.near_edge_types.near(name)

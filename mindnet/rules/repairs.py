@@ -46,8 +46,8 @@ class Repairs:
         for number, node in enumerate(gap.nodes):
             if node is None:
                 continue
-            links = [link for link in template.links if {link.source, link.target} == {number, empty}]
-            if not links and (node not in gap.beside or any(empty in link[:2] for link in template.links)):
+            links = template.links_between(number, empty)
+            if not links and (node not in gap.beside or template.links_at(empty)):
                 continue
             link = links[0] if links else TemplateLink(number, empty, None)
             for other, hint in self._fitting(node, template.slots[empty]).items():
@@ -58,11 +58,10 @@ class Repairs:
     def _for_link(self, gap: Gap) -> Iterator[Repair | None]:
         source, target = gap.beside
         types = gap.wanted or None
-        statements = self._graph.statements_between(source.id, target.id)
-        turned = [statement for statement in statements if self._graph.leads(statement, target.id) in gap.wanted]
-        for statement in (turned or statements)[:1]:
+        statements, turned = self._graph.near_misses(source.id, target.id, gap.wanted)
+        for statement in statements[:1]:
             kind, fault = ("reversed_edge", "runs the other way") if turned else ("wrong_type", "is of another type")
-            reason = f"the edge {quoted(statement.spelled)} {fault}"
+            reason = f"The edge {quoted(statement.spelled)} {fault}"
             writer = self._graph.node(statement.source)
             yield self._repair(kind, reason, Place(*statement[:3]), writer, types, source, target)
         if hint := self.hints(source).get(target):
@@ -71,7 +70,7 @@ class Repairs:
     def _from_hint(
         self, hint: Hint, types: tuple[str, ...] | None, source: Node, target: Node, effect: str
     ) -> Repair | None:
-        kind, what = ("plain_link", "a plain link") if hint.is_plain else ("candidate", "a candidate")
+        kind, what = ("plain_link", "A plain link") if hint.is_plain else ("candidate", "A candidate")
         return self._repair(kind, f"{what} {effect}", hint.place, hint.writer, types, source, target)
 
     def _repair(
@@ -110,8 +109,7 @@ class Repairs:
 
     def _hints(self, node: Node) -> dict[Node, Hint]:
         """The strongest hint for each node that this one is loosely joined to, strongest first."""
-        vault = self._graph.vault
-        sources = {node.file, *vault.mentioning("plain", node.file), *vault.mentioning("typed", node.file)}
+        sources = {node.file, *self._graph.vault.may_link_to(node.file)}
         hints = sorted(hint for source in sources for hint in self._written(source).get(node.file, ()))
         found: dict[Node, Hint] = {}
         for hint in hints:
@@ -128,8 +126,6 @@ class Repairs:
         outline = graph.outline(path)
         for link in graph.vault.note(path).links:
             is_candidate = outline.scopes[link.section] == "candidate" and not graph.include_candidates
-            if link.claims and link.claims[-1][0] not in ("list", "alias") and not is_candidate:
-                continue
             resolved = graph.vault.resolve(path, link)
             if resolved.target and is_note(resolved.target) and (resolved.type is None or is_candidate):
                 writer, other = (

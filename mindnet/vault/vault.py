@@ -104,12 +104,15 @@ class Vault:
     def mentioning(self, kind: Mention, name: str) -> list[str]:
         return self._index.mentioning(kind, name)
 
+    def may_link_to(self, path: str) -> set[str]:
+        return {*self.mentioning("typed", path), *self.mentioning("plain", path)}
+
     def links(self, path: str) -> list[ResolvedLink]:
         return [self.resolve(path, link) for link in self.note(path).links]
 
     def links_to(self, path: str) -> list[ResolvedLink]:
         """From other notes that are not excluded, in file and document order."""
-        sources = {*self.mentioning("typed", path), *self.mentioning("plain", path)} - {path}
+        sources = self.may_link_to(path) - {path}
         return [
             self.resolve(source, link)
             for source in sorted(sources)

@@ -67,7 +67,7 @@ class NewNotes:
         then = Resolver([*namesakes, path])
         if then.resolve(name, source).path != path or os.path.lexists(vault.root / path):
             raise CannotCreate(f"the link would not lead to a new {path}")
-        for other in (*vault.mentioning("typed", path), *vault.mentioning("plain", path)) if namesakes else ():
+        for other in sorted(vault.may_link_to(path)) if namesakes else ():
             for link in vault.links(other):
                 if (
                     link.target

@@ -18,7 +18,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.wording import quoted
-from mindnet.rules.links import LinkRules, names_attachment
+from mindnet.rules.links import DANGLING_CODES, LinkRules
 from mindnet.vault.naming import notes_under
 from mindnet.vault.resolver import Resolver, name_key
 from mindnet.vault.vault import Vault
@@ -126,14 +126,9 @@ class _Planner:
 
     def _dangling(self, path: str) -> Iterable[ResolvedLink]:
         note = self._drafts[path].note if path in self._drafts else self._vault.note(path)
-        for resolved in (self._vault.resolve(path, link) for link in note.links if not names_attachment(link)):
-            code = "dangling_target_heading" if resolved.target else "dangling_target"
-            is_missing = resolved.target is None or resolved.subpath_found is False
-            if (
-                is_missing
-                and self._rules.bears_reasoning(resolved)
-                and self._judge.allows(code, path, resolved.link.line)
-            ):
+        for resolved in (self._vault.resolve(path, link) for link in note.links):
+            code = self._rules.missing_code(resolved)
+            if resolved.is_missing and code in DANGLING_CODES and self._judge.allows(code, path, resolved.link.line):
                 yield resolved
 
     def _create(self, missing: list[ResolvedLink], new_notes: NewNotes) -> None:

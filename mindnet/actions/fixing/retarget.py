@@ -42,23 +42,21 @@ class Retargeter:
 
     def _better_target(self, resolved: ResolvedLink) -> tuple[str, bool] | None:
         """What to write instead, and whether the old name is one that readers should still see."""
-        link, guesses, bears = resolved.link, self._rules.guesses, self._rules.bears_reasoning(resolved)
-        if resolved.target and resolved.subpath_found is False and self._unsafe:
-            headings = guesses.headings(resolved.target, link.subpath)
-            code = "dangling_target_heading" if bears else "broken_heading_link"
-            if len(headings) == 1 and self._judge.allows(code, resolved.file, link.line):
-                return f"{link.path}#{heading_text(headings[0])}", False
-        if resolved.target or names_attachment(link):
+        link, guesses = resolved.link, self._rules.guesses
+        if not resolved.is_missing or not self._judge.allows(
+            self._rules.missing_code(resolved), resolved.file, link.line
+        ):
+            return None
+        if resolved.target:
+            headings = guesses.headings(resolved.target, link.subpath) if self._unsafe else []
+            return (f"{link.path}#{heading_text(headings[0])}", False) if len(headings) == 1 else None
+        if names_attachment(link):
             return None
         owners = guesses.by_other_name(link.path)
         if not self._unsafe and not all(_has_alias(self._vault.note(path), link.path) for path in owners):
             return None
         found = owners or (guesses.by_spelling(link.path) if self._unsafe else [])
-        if len(found) != 1 or not self._judge.allows(
-            "dangling_target" if bears else "broken_link", resolved.file, link.line
-        ):
-            return None
-        name = link_text(self._vault, found[0], 0, resolved.file)
+        name = link_text(self._vault, found[0], 0, resolved.file) if len(found) == 1 else None
         return (link._replace(path=name).written, bool(owners)) if name else None
 
 
