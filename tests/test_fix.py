@@ -81,6 +81,13 @@ def test_two_close_candidates_and_other_words_are_left_alone(vault):
     assert vault.text("fix", "--unsafe") == "Nothing to fix.\n"
 
 
+def test_many_fixes_that_cannot_be_made_hide_none_that_can(vault):
+    would_break_their_quotes = "".join(f"k{number}: '[[Nick]]'\n" for number in range(60))
+    vault.write({"It's.md": "---\naliases: Nick\n---", "a.md": f'---\nx: "[[Nick]]"\n{would_break_their_quotes}---'})
+    vault.text("fix", "--write")
+    assert vault.read("a.md") == f'---\nx: "[[It\'s|Nick]]"\n{would_break_their_quotes}---'
+
+
 def test_missing_notes_and_headings_are_created_from_the_users_template(vault):
     vault.write(
         {

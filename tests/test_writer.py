@@ -108,3 +108,9 @@ def test_a_report_that_the_user_wrote_into_is_kept(demo, command, target, old, h
     demo.write({target: saved.replace(old, written)})
     assert "did not write" in demo.refusal(*command, "--output", target)
     assert written in demo.read(target)
+
+
+@pytest.mark.parametrize("command", ["inspect-chains Home", "links", "check", "gaps", "export"])
+def test_the_suffix_of_the_output_chooses_the_format(demo, command):
+    demo.text(*command.split(), "--output", "saved.json")
+    assert demo.read("saved.json") == demo.text(*command.split(), "--format", "json")

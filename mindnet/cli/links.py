@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -15,7 +15,7 @@ app = options.command_app()
 def links(
     note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="Default: every note.")] = None,
     incoming: Annotated[bool, typer.Option("--incoming", help="List other notes' links to this one.")] = False,
-    output_format: options.TextOrJsonOption = "text",
+    output_format: Annotated[Literal["text", "json"] | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
     output: options.OutputOption = None,
     vault: options.VaultOption = None,
     dictionary: options.DictionaryOption = None,
@@ -29,6 +29,7 @@ def links(
       mindnet links note.md --incoming
       mindnet links --format json
     """
+    chosen = options.chosen_format(output_format, output, {".json": "json"})
     opened = options.open_vault(vault, note, dictionary, no_cache)
     found = list_links(opened, note, incoming=incoming)
-    emit(dumps(links_json(found)) if output_format == "json" else links_lines(found), opened.root, output)
+    emit(dumps(links_json(found)) if chosen == "json" else links_lines(found), opened.root, output)

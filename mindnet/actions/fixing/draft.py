@@ -8,8 +8,6 @@ from mindnet.files.text import Unreadable, decode
 from mindnet.model.note import Note
 from mindnet.notes.reader import read_note
 
-_MOST_SINGLE_TRIES = 50
-
 
 class Fix(NamedTuple):
     edit: Edit
@@ -32,12 +30,13 @@ class Draft:
 
     def apply(self, fixes: list[Fix], *, retypes: bool = False) -> bool:
         """Applies those fixes that work and disturb nothing else. Says whether any did."""
-        fixes = list({fix.edit: fix for fix in fixes}.values())
+        fixes = sorted({fix.edit: fix for fix in fixes}.values(), key=lambda fix: fix.edit)
         if not fixes or self._try(fixes, retypes):
             return bool(fixes)
-        # From the end, so that the places of the earlier ones stay right.
-        singly = sorted(fixes, key=lambda fix: fix.edit, reverse=True)[:_MOST_SINGLE_TRIES]
-        return sum(self._try([fix], retypes) for fix in singly) > 0
+        middle = len(fixes) // 2
+        # The later half first, so that the places of the earlier one stay right.
+        halves = (fixes[middle:], fixes[:middle]) if middle else ()
+        return sum(self.apply(half, retypes=retypes) for half in halves) > 0
 
     def _try(self, fixes: list[Fix], retypes: bool) -> bool:
         try:
