@@ -3,7 +3,12 @@
 links     `mindnet links NOTE`: "type | target", with "| found" or "| lost" for a subpath, and "-" for null
 check     codes that `mindnet check` raises
 asked     every gap finding of `mindnet check`, written as under `gaps`
-findings  every finding of `mindnet check` about reasons: "code file"
+findings  every finding of `mindnet check` whose code is in `codes` (the case's, the file's, or those about reasons):
+          "code file"
+edges     every edge between whole notes in `mindnet export`: "from type to"
+fallen    every fallen node in `mindnet list`: "node", then each "| successor"
+listed    every node of the type decision in `mindnet list`
+unsound   every node in `mindnet list` that stands but is not sound
 impact    all that rests on NOTE: "node depth"
 notes     lines that `mindnet list` holds: "file | status", then "| fallen" and each "| successor"
 args      arguments for `mindnet inspect-chains`, whose report the other keys describe
@@ -24,17 +29,18 @@ import pytest
 
 from mindnet.model.finding import REASON_CODES
 
-VAULT_KEYS = {"asked", "findings", "impact", "notes"}
+VAULT_KEYS = {"asked", "codes", "edges", "fallen", "findings", "impact", "listed", "notes", "unsound"}
 REPORT_KEYS = {"matches", "gaps", "withheld", "raises", "quiet", "profile", "sound"}
 
 
 def cases():
     for file in sorted(Path(__file__).with_name("cases").glob("*.toml")):
         suite = tomllib.loads(file.read_text(encoding="utf-8"))
-        assert set(suite) == {"common", "case"}, file
+        assert set(suite) <= {"common", "codes", "case"}, file
         for case in suite["case"]:
-            files = suite["common"] | dict.fromkeys(case.get("empty", []), "") | case.get("files", {})
-            yield pytest.param(case, files, id=case["name"])
+            files = suite.get("common", {}) | dict.fromkeys(case.get("empty", []), "") | case.get("files", {})
+            codes = {"codes": suite["codes"]} if "codes" in suite and "findings" in case else {}
+            yield pytest.param(codes | case, files, id=case["name"])
 
 
 def describe_link(link):
@@ -66,6 +72,32 @@ def describe_report(report):
     }
 
 
+def check_list(vault, case):
+    if not case.keys() & {"notes", "fallen", "listed", "unsound"}:
+        return
+    rows = [{"node": row["file"]} | row for row in vault.json("list")["notes"]]
+    assert set(case.get("notes", [])) <= set(map(describe_note, rows))
+    lists = {
+        "fallen": (" | ".join([row["node"], *sorted(row["supersededBy"])]) for row in rows if row["fallen"]),
+        "listed": (row["node"] for row in rows if "decision" in row["types"]),
+        "unsound": (row["node"] for row in rows if not row["sound"] and not row["fallen"]),
+    }
+    for key in lists.keys() & case.keys():
+        assert sorted(lists[key]) == sorted(case[key]), key
+
+
+def check_whole_vault(vault, case):
+    if "asked" in case:
+        assert gaps(vault.findings()) == sorted(case["asked"])
+    if "findings" in case:
+        codes = case.get("codes", REASON_CODES)
+        found = (f"{f['code']} {f['evidence']['file']}" for f in vault.findings() if f["code"] in codes)
+        assert sorted(found) == sorted(case["findings"])
+    if "edges" in case:
+        edges = (f"{edge['from']} {edge['type']} {edge['to']}" for edge in vault.json("export")["edges"])
+        assert sorted(edge for edge in edges if "#" not in edge) == sorted(case["edges"])
+
+
 @pytest.mark.parametrize(("case", "files"), list(cases()))
 def test_case(vault, case, files):
     vault.write(files)
@@ -74,13 +106,9 @@ def test_case(vault, case, files):
         keys.remove("note")
         dependants = vault.json("impact", case["note"])["dependants"]
         assert [f"{found['node']} {found['depth']}" for found in dependants] == case["impact"]
-    if "notes" in case:
-        assert set(case["notes"]) <= set(map(describe_note, vault.json("list")["notes"]))
-    if "asked" in case:
-        assert gaps(vault.findings()) == sorted(case["asked"])
-    if "findings" in case:
-        found = (f"{f['code']} {f['evidence']['file']}" for f in vault.findings() if f["code"] in REASON_CODES)
-        assert sorted(found) == sorted(case["findings"])
+    assert "findings" in case or "codes" not in case
+    check_list(vault, case)
+    check_whole_vault(vault, case)
     if not keys and not VAULT_KEYS.isdisjoint(case):
         return
     if "links" in case:
@@ -110,6 +138,7 @@ def test_case(vault, case, files):
         {"args": ["gone"], "error": [], "matches": []},
         {"args": ["a"], "matches": [], "gap": []},
         {"args": ["a"]},
+        {"fallen": [], "codes": ["broken_link"]},
     ],
 )
 def test_a_key_that_nothing_checks_fails_its_case(vault, case):
