@@ -1,10 +1,10 @@
 """Paths whose notes can be linked to, but add no edges and raise no findings of their own."""
 
 import re
+from collections.abc import Callable
 
 from mindnet.model.names import fold, nfc
 from mindnet.sources.obsidian import Obsidian
-from mindnet.vault.js_regex import code_units, compile_js
 
 _GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
@@ -14,7 +14,7 @@ class Exclusions:
         self.notices: list[str] = []
         self._own_files = own_files
         self._globs = [(_glob(glob), _glob(glob[1:]) if glob[0] == "!" else None) for glob in reversed(globs)]
-        self._filters: list[re.Pattern[str]] = []
+        self._filters: list[Callable[[str], object]] = []
         prefixes = []
         filters = obsidian.json("app.json", self.notices).get("userIgnoreFilters")
         for entry in filters if isinstance(filters, list) else [filters]:
@@ -32,7 +32,7 @@ class Exclusions:
         return (
             path in self._own_files
             or path.lower().startswith(self._prefixes)
-            or any(pattern.search(code_units(path)) for pattern in self._filters)
+            or any(find(_well_formed(path)) for find in self._filters)
             or self._is_globbed(path)
         )
 
@@ -46,10 +46,18 @@ class Exclusions:
         return False
 
     def _add_regex(self, text: str, file: str) -> None:
+        """Obsidian compiles the filter as a JavaScript regular expression that ignores case."""
+        from regress import Regex, RegressError
+
         try:
-            self._filters.append(compile_js(text[1:-1]))
-        except (re.error, ValueError, OverflowError, RecursionError) as problem:
-            self.notices.append(f"{file}: the filter {text} is skipped: {getattr(problem, 'msg', 'it is too large')}.")
+            self._filters.append(Regex(_well_formed(text[1:-1]), "i").find)
+        except RegressError as problem:
+            self.notices.append(f"{file}: the filter {text} is skipped: {problem}.")
+
+
+def _well_formed(text: str) -> str:
+    """Replaces lone surrogates, which JSON and file names can hold but regress refuses."""
+    return text.encode(errors="replace").decode()
 
 
 def _glob(glob: str) -> re.Pattern[str]:

@@ -114,7 +114,8 @@ def test_the_last_glob_that_matches_decides(vault, setting, kept):
         (r"^a{,2}", "a{,2}", "aa"),
         (r"^\p{L}", "p{L}", "a"),
         (r"^(?<x>a)?b\k<x>\.", "b", "ab"),
-        (r"^..\.md", "📁", "a"),
+        (r"^📁", "📁 a", "a"),
+        ("^a|\ud83d", "a", "b"),
     ],
 )
 def test_obsidians_filters_are_javascripts(vault, regex, excluded, kept):
