@@ -1,6 +1,7 @@
 import os
 import shutil
 
+import programs
 import pytest
 from hypothesis import HealthCheck, settings
 from repository import Repo, isolate_git
@@ -10,6 +11,22 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+# Otherwise each of the many processes that tests start would compile mindnet again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not programs.FIXTURES.isdisjoint(item.fixturenames):
+            item.add_marker("conda")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    programs.allowed = item.get_closest_marker("conda") is not None
 
 
 @pytest.fixture(autouse=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+from filelock import FileLock
 
 _MOSQUITTO, _NEOVIM = "mosquitto 2.*", "nvim 0.12.*"
 _PACKAGES = {
@@ -22,10 +23,16 @@ _PACKAGES = {
     "nvim": _NEOVIM,
 }
 _FOLDER = Path(sys.prefix, "programs")
+# A test that uses one of these fixtures gets the mark `conda` by itself.
+FIXTURES = {"broker_with"}
+# Whether the running test has that mark.
+allowed = False
 
 
 def program(name):
     """The program's path. A test that cannot have it fails, and never skips."""
+    if not allowed:
+        pytest.fail(f"Mark this test with pytest.mark.conda, since it runs {name}.", pytrace=False)
     package = _PACKAGES[name]
     prefix = _FOLDER / re.sub(r"\W+", "-", package).strip("-")
     if problem := _install(package, prefix):
@@ -38,12 +45,12 @@ def program(name):
 def _install(package, prefix):
     """Returns what went wrong, so that a run tries only once."""
     finished = prefix / "installed"
-    if finished.exists():
-        return None
     try:
-        with TemporaryDirectory() as downloads:
-            asyncio.run(_download(package, prefix, Path(downloads)))
-        finished.touch()
+        # Tests run in several processes.
+        with FileLock(f"{prefix}.lock"), TemporaryDirectory() as downloads:
+            if not finished.exists():
+                asyncio.run(_download(package, prefix, Path(downloads)))
+                finished.touch()
     except Exception as problem:  # rattler's errors have no common base.
         return str(problem) or repr(problem)
     return None

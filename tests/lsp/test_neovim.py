@@ -6,8 +6,11 @@ import re
 import subprocess
 import sysconfig
 
+import pytest
 from programs import program
 from support import PROJECT, note
+
+pytestmark = pytest.mark.conda
 
 SCRIPT = """
 local function wait(what, holds)

@@ -14,6 +14,8 @@ from programs import program
 from support import PROJECT, note
 from watchers import Record
 
+pytestmark = pytest.mark.conda
+
 EXAMPLES = re.findall(r"```sh\n(.*?)```", (PROJECT / "docs/watch.md").read_text(encoding="utf-8"), re.DOTALL)
 
 
