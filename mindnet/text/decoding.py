@@ -68,3 +68,8 @@ def configuration_text(data: bytes, shown_as: str) -> str:
     if bad_line:
         raise MindnetError(f"{shown_as}:{bad_line}: this line is not valid UTF-8. Save the file as UTF-8.")
     return text
+
+
+def well_formed(text: str) -> str:
+    """Joins surrogate pairs, and replaces a lone surrogate with U+FFFD. JSON and file names can hold either."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mindnet.model.limits import MAX_NESTING, MAX_YAML_CHARACTERS, MAX_YAML_VALUES
 from mindnet.model.note import PropertyValue
+from mindnet.text.decoding import well_formed
 
 NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 # YAML 1.2 takes these as ordinary characters, but ruamel.yaml breaks lines at them or skips them.
@@ -109,7 +110,7 @@ class _Builder:
     def _content(self, event: Any, depth: int) -> tuple[str | list[Value] | dict[str, Entry] | None, Any]:
         if _kind(event) == "Scalar":
             is_null = not event.style and event.value in NULLS
-            return (None if is_null else _whole_characters(event.value.translate(_UNHIDE))), event.end_mark
+            return (None if is_null else well_formed(event.value.translate(_UNHIDE))), event.end_mark
         items = []
         while not _kind(inner := next(self._events)).endswith("End"):
             items.append(self._value(inner, depth + 1))
@@ -118,11 +119,6 @@ class _Builder:
 
 def _kind(event: object) -> str:
     return type(event).__name__.removesuffix("Event")
-
-
-def _whole_characters(text: str) -> str:
-    """JSON-style escapes spell an emoji as two surrogates."""
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _mapping(items: list[Value]) -> dict[str, Entry]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from mindnet.model.names import fold, nfc
 from mindnet.sources.obsidian import Obsidian
+from mindnet.text.decoding import well_formed
 
 _GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
@@ -32,7 +33,7 @@ class Exclusions:
         return (
             path in self._own_files
             or path.lower().startswith(self._prefixes)
-            or any(find(_well_formed(path)) for find in self._filters)
+            or any(find(well_formed(path)) for find in self._filters)
             or self._is_globbed(path)
         )
 
@@ -50,14 +51,9 @@ class Exclusions:
         from regress import Regex, RegressError
 
         try:
-            self._filters.append(Regex(_well_formed(text[1:-1]), "i").find)
+            self._filters.append(Regex(well_formed(text[1:-1]), "i").find)
         except RegressError as problem:
             self.notices.append(f"{file}: the filter {text} is skipped: {problem}.")
-
-
-def _well_formed(text: str) -> str:
-    """Replaces lone surrogates, which JSON and file names can hold but regress refuses."""
-    return text.encode(errors="replace").decode()
 
 
 def _glob(glob: str) -> re.Pattern[str]:
