@@ -11,6 +11,9 @@ PropertyValue: TypeAlias = "str | list[PropertyValue] | dict[str, PropertyValue]
 # A dialect and the type as spelled. Some dialects count only if the vocabulary has the word, which a note
 # cannot know, so a link keeps every claim on it, the narrowest first.
 Claim: TypeAlias = tuple[Dialect, str]
+# Obsidian knows only the first. A link that leaves the suffix out tries them in this order.
+NOTE_SUFFIXES = (".md", ".mdx", ".markdown")
+
 # `[[B]]`, `[text](B.md)`, or `[text][label]` with its destination elsewhere in the note.
 LinkForm: TypeAlias = Literal["wikilink", "inline", "reference"]
 # The property by which the Discourse Graphs plugin knows a note.
@@ -130,9 +133,14 @@ def texts_of(value: PropertyValue) -> list[str]:
 
 
 def is_note(path: str) -> bool:
-    return path[-3:].lower() == ".md"
+    """Whether the name is that of a Markdown file. `Vault.has_note` tells whether a vault reads it as a note."""
+    return path.lower().endswith(NOTE_SUFFIXES)
+
+
+def without_suffix(path: str) -> str:
+    """The path less `.md`, `.mdx` or `.markdown`."""
+    return path.rpartition(".")[0] if is_note(path) else path
 
 
 def note_name(path: str) -> str:
-    name = path.rpartition("/")[2]
-    return name[:-3] if is_note(name) else name
+    return without_suffix(path.rpartition("/")[2])

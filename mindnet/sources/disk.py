@@ -2,14 +2,14 @@
 
 import os
 import stat
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from pathlib import Path
 
 from mindnet.model.names import nfc
 from mindnet.model.settings import SETTINGS_FILE
-from mindnet.sources.obsidian import USUAL_FOLDER, is_config_folder, unread_folders
+from mindnet.sources.obsidian import USUAL_FOLDER, is_config_folder, note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Source, Stamp
-from mindnet.sources.walk import Found, list_files, settled_before, stamp_of
+from mindnet.sources.walk import DiskFolders, Found, list_files, settled_before, stamp_of
 from mindnet.text.decoding import Unreadable, reason, refuse_past_limit
 
 _INNER_VAULT = 'The folder "{}" is a vault of its own, whose settings are not read. To use them, name it with --vault.'
@@ -27,11 +27,29 @@ def read_bytes(path: str | Path) -> bytes:
 def listing_of(source: Source, found: Found) -> Listing:
     inner = (
         _INNER_VAULT.format(nfc(path.rpartition("/")[0]))
-        for path in found.hidden
-        if path.rpartition("/")[2] in (USUAL_FOLDER, SETTINGS_FILE) or is_config_folder(source, path)
+        for path in (*found.dot_files, *found.dot_folders)
+        if "/" in path and (path.rpartition("/")[2] in (USUAL_FOLDER, SETTINGS_FILE) or is_config_folder(source, path))
     )
     # In order, so that two sources with the same files are seen to have them, and share what follows from that.
-    return Listing(found.stamps, sorted(found.attachments), sorted({*found.notices, *inner}))
+    notices = sorted({*found.notices, *inner})
+    return Listing(found.stamps, sorted(found.attachments), notices, sorted(found.dot_folders))
+
+
+def without(listing: Listing, paths: Container[str]) -> Listing:
+    return listing._replace(
+        stamps={path: stamp for path, stamp in listing.stamps.items() if path not in paths},
+        attachments=[path for path in listing.attachments if path not in paths],
+    )
+
+
+def _ignored_by_git(folder: Path) -> list[str]:
+    """The untracked files below the folder that git ignores, as paths from it. Empty without a repository."""
+    from mindnet.sources.git.program import Git, GitError
+
+    try:
+        return Git(folder, {}).records("ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+    except GitError:
+        return []
 
 
 class Disk:
@@ -44,10 +62,16 @@ class Disk:
         if self._last and changed is not None and (stamps := self._restamped(changed, self._last)) is not None:
             self._last = self._last._replace(stamps=self._last.stamps | stamps) if stamps else self._last
             return self._last
-        found = list_files(self.root, unread_folders(self))
+        found = list_files(DiskFolders(self.root), unread_folders(self), note_suffixes(self))
         self._disk_names = found.disk_names
         self._last = listing_of(self, found)
         return self._last
+
+    def listing_in(self, folder: str, *, with_ignored: bool) -> Listing:
+        found = list_files(DiskFolders(self.root), unread_folders(self), note_suffixes(self), f"{folder}/")
+        self._disk_names.update(found.disk_names)
+        ignored = () if with_ignored else _ignored_by_git(self.root / folder)
+        return without(listing_of(self, found), {nfc(f"{folder}/{path}") for path in ignored})
 
     def read(self, path: str) -> bytes:
         return read_bytes(self._file(path))

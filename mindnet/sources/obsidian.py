@@ -5,6 +5,7 @@ import os
 from typing import Any
 
 from mindnet.model.errors import MindnetError
+from mindnet.model.note import NOTE_SUFFIXES
 from mindnet.model.wording import either
 from mindnet.sources.source import Source, read_configuration
 
@@ -53,7 +54,16 @@ class Obsidian:
 
 def unread_folders(source: Source) -> tuple[str, ...]:
     """The names of the folders that are no part of the vault, at any depth. Obsidian shows them all."""
-    return () if source.is_folder(USUAL_FOLDER) or config_folders(source) else ("node_modules",)
+    return () if _is_obsidian_vault(source) else ("node_modules",)
+
+
+def note_suffixes(source: Source) -> tuple[str, ...]:
+    """How the names of notes end. To Obsidian, an `.mdx` or `.markdown` file is an attachment."""
+    return NOTE_SUFFIXES[:1] if _is_obsidian_vault(source) else NOTE_SUFFIXES
+
+
+def _is_obsidian_vault(source: Source) -> bool:
+    return source.is_folder(USUAL_FOLDER) or bool(config_folders(source))
 
 
 def config_folders(source: Source) -> list[str]:

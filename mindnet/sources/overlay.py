@@ -4,6 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from mindnet.model.note import is_note
+from mindnet.sources.obsidian import note_suffixes
 from mindnet.sources.source import Listing, Source, content_id
 from mindnet.text.decoding import refuse_past_limit
 
@@ -20,8 +21,20 @@ class Overlay:
     def listing(self, changed: Collection[str] | None = None) -> Listing:
         # What lies under a buffer is looked at when the buffer goes.
         listing = self._beneath.listing(changed and [path for path in changed if path not in self._buffers])
+        return self._with_buffers(listing, [path for path in self._buffers if "/." not in f"/{path}"])
+
+    def listing_in(self, folder: str, *, with_ignored: bool) -> Listing:
+        listing = self._beneath.listing_in(folder, with_ignored=with_ignored)
+        inside = [path for path in self._buffers if path.startswith(f"{folder}/") and "/." not in path[len(folder) :]]
+        # A file that is there and was not listed was left out for a reason, such as that git ignores it.
+        paths = [path for path in inside if path in listing.stamps or not self._beneath.is_file(path)]
+        return self._with_buffers(listing, paths)
+
+    def _with_buffers(self, listing: Listing, paths: list[str]) -> Listing:
         notes = {
-            path: content_id(data) for path, data in self._buffers.items() if is_note(path) and "/." not in f"/{path}"
+            path: content_id(self._buffers[path])
+            for path in paths
+            if path in listing.stamps or (is_note(path) and path.lower().endswith(note_suffixes(self._beneath)))
         }
         return listing._replace(stamps=listing.stamps | notes) if notes else listing
 

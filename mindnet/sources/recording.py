@@ -23,6 +23,9 @@ class Recording:
     def listing(self, changed: Collection[str] | None = None) -> Listing:
         return self._source.listing(changed)
 
+    def listing_in(self, folder: str, *, with_ignored: bool) -> Listing:
+        return self._source.listing_in(folder, with_ignored=with_ignored)
+
     def read(self, path: str) -> bytes:
         try:
             data = self._source.read(path)

@@ -16,6 +16,8 @@ class Listing(NamedTuple):
     stamps: dict[str, Stamp]
     attachments: list[str]
     notices: list[str]
+    # Those that were met and not entered, in order.
+    dot_folders: list[str]
 
 
 class Source(Protocol):
@@ -24,6 +26,9 @@ class Source(Protocol):
 
     def listing(self, changed: Collection[str] | None = None) -> Listing:
         """The notes and attachments. `changed` tells a source that nothing else has changed since it was last asked."""
+
+    def listing_in(self, folder: str, *, with_ignored: bool) -> Listing:
+        """The same for a dot folder, or one inside it. `with_ignored` also lists the files that git ignores."""
 
     def read(self, path: str) -> bytes:
         """Any file, also in a dot folder. Raises `Unreadable`."""

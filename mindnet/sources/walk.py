@@ -1,11 +1,11 @@
-"""Lists the vault's files, with a stamp for each note that changes whenever the note does."""
+"""Lists the vault's files, on disk or in git, with a stamp for each note that changes whenever the note does."""
 
 import os
 import time
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note
@@ -21,14 +21,29 @@ HAS_JUNCTIONS = os.name == "nt"
 _JUNCTION_TAG = 0xA0000003
 
 
+# A name in a folder, what it stands for, and the stamp if it is a note. A "link" leads to a folder.
+FolderEntry: TypeAlias = tuple[str, Literal["file", "folder", "link"], Stamp]
+
+
+class Folders(Protocol):
+    """What a walk needs of a file system. A prefix is a folder's path with a final slash, or "" for the root."""
+
+    def entries(self, prefix: str) -> Iterator[FolderEntry]:
+        """Raises `OSError`."""
+
+    def real_path(self, prefix: str) -> Path:
+        """Where the folder is once links are followed."""
+
+
 class Found(NamedTuple):
     stamps: dict[str, Stamp]
     attachments: set[str]
     notices: list[str]
     # Vault paths are NFC. This holds the name on disk where it differs.
     disk_names: dict[str, str]
-    # Dot files and folders below the root.
-    hidden: list[str]
+    # The dot files and dot folders that the walk met and left out.
+    dot_files: list[str]
+    dot_folders: list[str]
 
 
 def settled_before() -> int:
@@ -40,45 +55,69 @@ def stamp_of(status: os.stat_result, settled: int) -> Stamp:
     return hash((status.st_size, status.st_mtime_ns, changed, status.st_ino)) if 0 < changed < settled else None
 
 
-def list_files(root: Path, unread: Container[str] = ()) -> Found:
-    """`unread` has the names of folders to leave out."""
-    listing, settled = Found({}, set(), [], {}, []), settled_before()
-    links = _walk(str(root), "", listing, settled, unread)
-    walked = [root]
+def list_files(folders: Folders, unread: Container[str], suffixes: tuple[str, ...], start: str = "") -> Found:
+    """The files below the prefix `start`. `unread` has the names of folders to leave out, and `suffixes` of notes."""
+    found, root = Found({}, set(), [], {}, [], []), folders.real_path("")
+    is_link = bool(start) and folders.real_path(start) != root / start
+    walked, links = [root], [start] if is_link else _walk(folders, start, found, unread, suffixes)
     while links:
         links.sort(reverse=True)
         prefix = links.pop()
-        real = Path(os.path.realpath(root / prefix))
+        real = folders.real_path(prefix)
         if not any(real.is_relative_to(other) or other.is_relative_to(real) for other in walked):
             walked.append(real)
-            links += _walk(str(root), prefix, listing, settled, unread)
-    return listing
+            links += _walk(folders, prefix, found, unread, suffixes)
+    return found
 
 
-def _walk(root: str, start: str, listing: Found, settled: int, unread: Container[str]) -> list[str]:
+def _walk(folders: Folders, start: str, found: Found, unread: Container[str], suffixes: tuple[str, ...]) -> list[str]:
     """Returns the links to folders, which it does not follow."""
-    pending, links = [start], []
+    pending: list[str] = [start]
+    links: list[str] = []
     while pending:
         prefix = pending.pop()
-        folder = os.path.join(root, prefix)
         try:
-            with _entries_of(folder) as entries:
-                for entry in entries:
-                    name = entry.name
-                    if name[0] == ".":
-                        listing.hidden.extend([prefix + name] if prefix else ())
-                        continue
-                    if entry.is_file(follow_symlinks=False) or _is_linked_file(folder + name, root):
-                        _add(entry, prefix + name, listing, settled)
-                    elif name in unread:
-                        continue
-                    elif entry.is_dir(follow_symlinks=False) and not _is_junction(entry):
-                        pending.append(f"{prefix}{name}/")
-                    elif os.path.isdir(folder + name):
-                        links.append(f"{prefix}{name}/")
+            for name, kind, stamp in folders.entries(prefix):
+                path = prefix + name
+                if name[0] == ".":
+                    (found.dot_files if kind == "file" else found.dot_folders).append(path)
+                elif kind != "file":
+                    if name not in unread:
+                        (pending if kind == "folder" else links).append(f"{path}/")
+                elif listed := path if path.isascii() else _vault_path(path, found):
+                    if listed.endswith(".md") or listed.lower().endswith(suffixes):
+                        found.stamps[listed] = stamp
+                    else:
+                        found.attachments.add(listed)
         except OSError as problem:
-            listing.notices.append(f'The folder "{nfc(prefix) or "/"}" was not read: {reason(problem)}.')
+            found.notices.append(f'The folder "{nfc(prefix) or "/"}" was not read: {reason(problem)}.')
     return links
+
+
+class DiskFolders:
+    def __init__(self, root: Path) -> None:
+        self._root, self._settled = str(root), settled_before()
+
+    def entries(self, prefix: str) -> Iterator[FolderEntry]:
+        folder = os.path.join(self._root, prefix)
+        with _entries_of(folder) as entries:
+            for entry in entries:
+                name = entry.name
+                if entry.is_file(follow_symlinks=False) or _is_linked_file(folder + name, self._root):
+                    yield name, "file", self._stamp(entry) if name.endswith(".md") or is_note(name) else None
+                elif entry.is_dir(follow_symlinks=False) and not _is_junction(entry):
+                    yield name, "folder", None
+                elif os.path.isdir(folder + name):
+                    yield name, "link", None
+
+    def real_path(self, prefix: str) -> Path:
+        return Path(os.path.realpath(os.path.join(self._root, prefix)))
+
+    def _stamp(self, entry: os.DirEntry[str]) -> Stamp:
+        try:
+            return stamp_of(entry.stat(), self._settled)
+        except OSError:
+            return None
 
 
 @contextmanager
@@ -105,20 +144,7 @@ def _is_linked_file(file: str, root: str) -> bool:
     return not os.path.exists(file) or (os.path.isfile(file) and not Path(os.path.realpath(file)).is_relative_to(root))
 
 
-def _add(entry: os.DirEntry[str], on_disk: str, listing: Found, settled: int) -> None:
-    path = on_disk if on_disk.isascii() else vault_path(on_disk, listing)
-    if path is None:
-        return
-    if not (path.endswith(".md") or is_note(path)):
-        listing.attachments.add(path)
-        return
-    try:
-        listing.stamps[path] = stamp_of(entry.stat(), settled)
-    except OSError:
-        listing.stamps[path] = None
-
-
-def vault_path(on_disk: str, listing: Found) -> str | None:
+def _vault_path(on_disk: str, listing: Found) -> str | None:
     """None for the loser of two files whose names differ only in how their accents are stored."""
     path = nfc(on_disk)
     if path in listing.stamps or path in listing.attachments:

@@ -52,7 +52,7 @@ def content(source, path):
 
 
 def seen(source, probes=()):
-    stamps, attachments, notices = source.listing()
+    stamps, attachments, notices, _ = source.listing()
     paths = [*stamps, *attachments, *probes]
     answers = {p: (content(source, p), source.is_file(p), source.is_folder(p), source.names_in(p)) for p in paths}
     return sorted(stamps), sorted(attachments), notices, answers, {path: source.file_of(path) for path in paths}
@@ -90,7 +90,7 @@ def test_a_ref_and_the_index_read_as_their_checkout_does(repo, seed):
 def test_of_two_names_that_differ_only_in_stored_accents_the_same_one_is_read(repo, ending):
     repo.commit({f"{DECOMPOSED}/Café{ending}": "One", f"{DECOMPOSED}/{DECOMPOSED}{ending}": "Other"})
     for source in (Disk(repo.path), at(repo)):
-        stamps, attachments, (notice,) = source.listing()
+        stamps, attachments, (notice,), _ = source.listing()
         assert [source.read(path) for path in (*stamps, *attachments)] == [b"Other"]
         assert "accents stored differently" in notice
 
@@ -98,7 +98,7 @@ def test_of_two_names_that_differ_only_in_stored_accents_the_same_one_is_read(re
 def test_a_vault_that_was_not_there_yet_is_empty(repo):
     repo.commit({"README.md": "", "notes": "A file"})
     (repo.path / "notes").unlink()
-    assert at(repo.inside("notes").write({"a.md": ""})).listing() == ({}, [], [])
+    assert at(repo.inside("notes").write({"a.md": ""})).listing() == ({}, [], [], [])
 
 
 def test_a_vault_is_found_where_it_was_before_its_folder_was_renamed(repo):

@@ -1,17 +1,15 @@
 """A vault's files in a tree of git's, listed and read as its checkout would be from the disk."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from mindnet.model.names import nfc
-from mindnet.model.note import is_note
-from mindnet.sources.disk import listing_of
+from mindnet.sources.disk import listing_of, without
 from mindnet.sources.git.tree import Entry, Located, Tree
-from mindnet.sources.obsidian import unread_folders
+from mindnet.sources.obsidian import note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Stamp
-from mindnet.sources.walk import Found, settled_before, stamp_of, vault_path
+from mindnet.sources.walk import FolderEntry, Found, list_files, settled_before, stamp_of
 from mindnet.text.decoding import Unreadable, reason
 
 
@@ -28,6 +26,11 @@ class GitSource:
 
     def listing(self, changed: Collection[str] | None = None) -> Listing:
         return self._listing
+
+    def listing_in(self, folder: str, *, with_ignored: bool) -> Listing:
+        listing = listing_of(self, self._files_below(f"{folder}/"))
+        paths = () if with_ignored else (*listing.stamps, *listing.attachments)
+        return without(listing, set(filter(self._is_ignored, paths)))
 
     def read(self, path: str) -> bytes:
         try:
@@ -59,45 +62,43 @@ class GitSource:
 
     @cached_property
     def _listing(self) -> Listing:
-        found = Found({}, set(), [], self._stored_names, [])
-        if (start := self._tree.find(self._folder)) and start.entry.kind == "folder":
-            walked = [start.path]
-            links = self._walk(start.path, "", start.path, found)
-            while links:
-                links.sort(reverse=True)
-                prefix, real = links.pop()
-                if not any(real.is_relative_to(other) or other.is_relative_to(real) for other in walked):
-                    walked.append(real)
-                    links += self._walk(real, prefix, start.path, found)
+        found = self._files_below("")
         found.notices.extend(self._tree.notices)
         return listing_of(self, found)
 
-    def _walk(self, start: Path, prefix: str, root: Path, found: Found) -> list[tuple[str, Path]]:
-        """Returns the links to folders, which it does not follow."""
-        pending, links, unread = [(prefix, start)], [], unread_folders(self)
-        while pending:
-            prefix, folder = pending.pop()
-            try:
-                entries = self._tree.entries(folder)
-            except OSError as problem:
-                found.notices.append(f'The folder "{nfc(prefix) or "/"}" was not read: {reason(problem)}.')
-                continue
-            for name, entry in entries.items():
-                if name[0] == ".":
-                    found.hidden.extend([prefix + name] if prefix else ())
-                elif name in unread and self._is_folder(folder / name):
-                    continue
-                elif entry.kind == "folder":
-                    pending.append((f"{prefix}{name}/", folder / name))
-                elif entry.kind == "file":
-                    _add(found, prefix + name, _stamp(entry, folder, name))
-                elif entry.kind == "link":
-                    target = self._tree.find(folder / name)
-                    if target and target.entry.kind == "folder":
-                        links.append((f"{prefix}{name}/", target.path))
-                    elif _stands_for_a_file(target, root):
-                        _add(found, prefix + name, target and _stamp(target.entry, target.path))
-        return links
+    def _files_below(self, prefix: str) -> Found:
+        if not self.is_folder(prefix):
+            return Found({}, set(), [], {}, [], [])
+        found = list_files(_TreeFolders(self._tree, self._folder), unread_folders(self), note_suffixes(self), prefix)
+        self._stored_names.update(found.disk_names)
+        return found
+
+    def _is_ignored(self, path: str) -> bool:
+        """Inside the repository, a tree takes from the disk only what git does not see there."""
+        found = self._tree.find(self._place(path))
+        return found is not None and found.entry.repository is None and found.path.is_relative_to(self._tree.top)
+
+
+class _TreeFolders:
+    def __init__(self, tree: Tree, folder: Path) -> None:
+        self._tree, self._root = tree, tree.locate(folder).path
+
+    def entries(self, prefix: str) -> Iterator[FolderEntry]:
+        folder = self.real_path(prefix)
+        for name, entry in self._tree.entries(folder).items():
+            if entry.kind == "folder":
+                yield name, "folder", None
+            elif entry.kind == "file":
+                yield name, "file", _stamp(entry, folder, name)
+            elif entry.kind == "link":
+                target = self._tree.find(folder / name)
+                if target and target.entry.kind == "folder":
+                    yield name, "link", None
+                elif _stands_for_a_file(target, self._root):
+                    yield name, "file", target and _stamp(target.entry, target.path)
+
+    def real_path(self, prefix: str) -> Path:
+        return self._tree.locate(self._root / prefix).path
 
 
 def _stands_for_a_file(target: Located | None, root: Path) -> bool:
@@ -107,12 +108,3 @@ def _stands_for_a_file(target: Located | None, root: Path) -> bool:
 
 def _stamp(entry: Entry, *place: Path | str) -> Stamp:
     return bytes.fromhex(entry.id) if entry.id else stamp_of(os.stat(Path(*place)), settled_before())
-
-
-def _add(found: Found, stored_name: str, stamp: Stamp) -> None:
-    if (path := stored_name if stored_name.isascii() else vault_path(stored_name, found)) is None:
-        return
-    if is_note(path):
-        found.stamps[path] = stamp
-    else:
-        found.attachments.add(path)
