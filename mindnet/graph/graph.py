@@ -110,13 +110,12 @@ class Graph:
                     self.written_in(source)
         return self._touching.get(node_id, [])
 
-    def relations(self, node_id: str, *, from_records: bool = True) -> dict[str, frozenset[str]]:
+    def relations(self, node_id: str) -> dict[str, frozenset[str]]:
         """Each neighbour with the types that lead from the node to it. An edge with no inverse leads only one way."""
         relations: dict[str, frozenset[str]] = {}
         for statement in self.statements_at(node_id):
-            if from_records or not statement.is_from_record:
-                other = statement.target if statement.source == node_id else statement.source
-                relations[other] = _with_type(relations.get(other), self.leads(statement, node_id))
+            other = statement.target if statement.source == node_id else statement.source
+            relations[other] = _with_type(relations.get(other), self.leads(statement, node_id))
         return relations
 
     def edges_at(self, node_id: str) -> list[Edge]:

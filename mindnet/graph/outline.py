@@ -45,9 +45,8 @@ def outline_of(path: str, note: Note, node_types: NodeTypes, setup: Setup, also:
         types = tuple(dict.fromkeys(name for name in (*types, *also) if name != UNKNOWN_TYPE))
     status = status_of(note, setup.settings.inactive_statuses)
     statuses = status.names if status else ()
-    ended = next(filter(setup.settings.inactive_statuses.__contains__, statuses), None)
-    inactive = ended and next(filter(setup.slotless_statuses.__contains__, statuses), None)
-    whole = Node(path, path, 0, 1, None, types, inactive, statuses, ended)
+    inactive = next(filter(setup.settings.inactive_statuses.__contains__, statuses), None)
+    whole = Node(path, path, 0, 1, None, types, inactive, statuses)
     scopes, typed_headings = _scopes(sections, title), node_types.headings_in(types)
     if not typed_headings and all(section.declared_types is None for section in sections):
         return Outline((whole,), (whole,) * len(sections), scopes, status)
@@ -64,9 +63,7 @@ def outline_of(path: str, note: Note, node_types: NodeTypes, setup: Setup, also:
             while node_id in nodes:  # A heading may itself end in `~2`.
                 node_id += "~2"
             own_types = node_types.expand(declared) if declared else owner.types
-            owner = nodes[node_id] = Node(
-                node_id, path, number, section.line, heading, own_types, inactive, statuses, ended
-            )
+            owner = nodes[node_id] = Node(node_id, path, number, section.line, heading, own_types, inactive, statuses)
             if heading_name(heading) in typed_headings:
                 joins += [(owner, edge_type) for edge_type in node_types.joining(declared)]
         owners.append(owner)

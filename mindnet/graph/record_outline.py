@@ -18,20 +18,14 @@ def outline_in(vault: Vault, path: str, node_types: NodeTypes) -> Outline:
     note, record, inactive_statuses = vault.note(path), vault.record(path), vault.settings.inactive_statuses
     if record is None:
         return outline_of(path, note, node_types, vault.setup)
-    is_seen = vault.setup.templates_see_records
-    plain = outline_of(path, note, node_types, vault.setup, also=(DECISION,) if is_seen else ())
+    plain = outline_of(path, note, node_types, vault.setup, also=(DECISION,))
     status = _status(record, plain.status, inactive_statuses)
     statuses = status.names if status else ()
-    ended = next(filter(inactive_statuses.__contains__, statuses), None)
-    own_word = status.text if ended and status and status is not plain.status else None
-    nodes = {
-        node: node._replace(
-            statuses=statuses, ended=ended, own_word=own_word, inactive=ended if is_seen else node.inactive
-        )
-        for node in plain.nodes
-    }
+    inactive = next(filter(inactive_statuses.__contains__, statuses), None)
+    own_word = status.text if inactive and status and status is not plain.status else None
+    nodes = {node: node._replace(statuses=statuses, inactive=inactive, own_word=own_word) for node in plain.nodes}
     whole = nodes[plain.nodes[0]] = nodes[plain.nodes[0]]._replace(is_record=True)
-    parts = _parts(record, note, whole, plain) if is_seen else []
+    parts = _parts(record, note, whole, plain)
     return Outline(
         nodes=tuple(sorted([*nodes.values(), *(part for part, _ in parts)], key=lambda node: node.section)),
         # A part owns no section, so the edges written in it stay the record's.

@@ -30,7 +30,7 @@ class Standing:
         return not (self._final.isdisjoint(node.statuses) or self.lists.finished_fact_types.isdisjoint(node.types))
 
     def has_fallen(self, node: Node) -> bool:
-        return bool(node.ended or self.superseded_by(node))
+        return bool(node.inactive or self.superseded_by(node))
 
     def doubt(self, node: Node) -> Doubt | None:
         """None if the node has neither fallen nor is disputed."""
@@ -76,8 +76,8 @@ class Standing:
         """At least every node in doubt, found without a look at the other notes. Some come more than once."""
         graph, vault = self.graph, self.graph.vault
         types = self._disputing.forward.union(*self.lists.superseding_edges)
-        ended = (vault.mentioning("status", status) for status in vault.settings.inactive_statuses)
-        for path in sorted(graph.using(types).union(vault.records.by_path, *ended)):
+        inactive = (vault.mentioning("status", status) for status in vault.settings.inactive_statuses)
+        for path in sorted(graph.using(types).union(vault.records.by_path, *inactive)):
             others = (found.target_file for found in graph.written_in(path) if found.type in types)
             for file in dict.fromkeys((path, *others)):
                 yield from graph.outline(file).nodes
@@ -116,11 +116,11 @@ class Standing:
         found = [pair for pair in self._first_places(stated) if self.lists.void_statuses.isdisjoint(pair[0].statuses)]
         in_force = [pair for pair in found if self.lists.open_statuses.isdisjoint(pair[0].statuses)]
         # A proposal fells nothing, but it does succeed a note that has fallen by its own status.
-        return [Cause("superseded", place, by) for by, place in in_force or (found if node.ended else [])]
+        return [Cause("superseded", place, by) for by, place in in_force or (found if node.inactive else [])]
 
     def _why_fallen(self, node: Node) -> list[Cause]:
         status = self.graph.outline(node.file).status
-        own = [Cause("status", Place(node.file, status.line))] if node.ended and status else []
+        own = [Cause("status", Place(node.file, status.line))] if node.inactive and status else []
         return own + self.superseded_by(node)
 
     def _why_disputed(self, node: Node) -> list[Cause]:

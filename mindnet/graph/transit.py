@@ -49,7 +49,6 @@ class Transit:
         self.graph = graph
         self.node = graph.node
         self._types = frozenset(graph.vault.settings.transit_types)
-        self._sees_records = graph.vault.setup.templates_see_records
         self._steps: dict[str, dict[Way, list[str]]] = {}
         self._entries: dict[str, dict[Way, list[str]]] = {}
         self._spreads: dict[tuple[str, Way, int], Spread] = {}
@@ -59,7 +58,7 @@ class Transit:
 
     def relations(self, node_id: str) -> Mapping[str, frozenset[str]]:
         """As `Graph.relations`."""
-        near = self.graph.relations(node_id, from_records=self._sees_records)
+        near = self.graph.relations(node_id)
         fans: dict[Fan, None] = {}
         for way, entries in self.entries(node_id).items():
             types = self._leading(way)
@@ -152,7 +151,7 @@ class Transit:
         if node_id not in self._steps:
             found: dict[Way, set[str]] = {}
             for statement in self.graph.statements_at(node_id):
-                if not self.graph.is_symmetric(statement.type) and (self._sees_records or not statement.is_from_record):
+                if not self.graph.is_symmetric(statement.type):
                     other = statement.target if statement.source == node_id else statement.source
                     found.setdefault(self._way_of(statement, node_id), set()).add(other)
             self._steps[node_id] = {way: sorted(found[way]) for way in sorted(found)}

@@ -153,7 +153,7 @@ class Finding(NamedTuple):
 
 
 def _what_it_says(node: Node, cause: Cause) -> str:
-    what = f"{cause.kind} by {quoted(cause.by.label)}" if cause.by else node.ended_as_written
+    what = f"{cause.kind} by {quoted(cause.by.label)}" if cause.by else node.inactive_as_written
     return f"{quoted(node.label)} is {what}"
 
 

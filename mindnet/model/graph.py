@@ -39,20 +39,22 @@ class Node(NamedTuple):
     heading: str | None
     # Every name under which the node fits a slot, the one to show first.
     types: tuple[str, ...]
-    # The status that keeps it out of other notes' chains.
+    # The status by which it has fallen, which also keeps it out of other notes' chains.
     inactive: str | None
     # Those of its note. Most notes have one or none.
     statuses: tuple[str, ...] = ()
-    # The status by which it has fallen. It is `inactive` too, except under templates written for 0.1.0.
-    ended: str | None = None
     # A decision record, or one of its parts.
     is_record: bool = False
-    # A record's own word for `ended`, such as "reverted" for deprecated.
+    # A record's own word for `inactive`, such as "reverted" for deprecated.
     own_word: str | None = None
 
     @property
-    def ended_as_written(self) -> str | None:
-        return self.own_word or self.ended
+    def inactive_as_written(self) -> str | None:
+        return self.own_word or self.inactive
+
+    @property
+    def ended(self) -> str | None:
+        return self.inactive
 
     @property
     def type(self) -> str:

@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 SETTINGS_FILE = ".mindnet.yaml"
-# The default of 0.1.0.
-FIRST_INACTIVE_STATUSES = ("superseded", "rejected", "deprecated")
 
 
 class TypeRule(NamedTuple):
@@ -35,7 +33,9 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...] = ()
     node_types: tuple[TypeRule, ...] = ()
     inactive_statuses: tuple[str, ...] = (
-        *FIRST_INACTIVE_STATUSES,
+        "superseded",
+        "rejected",
+        "deprecated",
         "withdrawn",
         "retracted",
         "refuted",

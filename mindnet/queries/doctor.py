@@ -1,6 +1,5 @@
 """`mindnet doctor`: what mindnet sees in a vault, and what to do next."""
 
-import json
 import shlex
 from collections import Counter
 from collections.abc import Iterator
@@ -117,10 +116,6 @@ def _record_advice(vault: Vault) -> Iterator[Advice]:
     yield Advice(
         "Check the decision records, then read their log:", (f"mindnet check {folder}", f"mindnet list {folder}")
     )
-    if not vault.setup.templates_see_records:
-        folders = json.dumps([found.folder or "." for found in vault.records.collections], ensure_ascii=False)
-        text = f"Your own templates match as if there were no records. To change that, put this into {SETTINGS_FILE}:"
-        yield Advice(text, (f"records: {folders}",))
 
 
 def _can_raise_a_gap(template: Template, profile: Profile) -> bool:

@@ -13,7 +13,6 @@ from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import UNKNOWN_TYPE
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, closest, did_you_mean, fold, one_slip_apart, value_name
-from mindnet.model.records import DECISION
 from mindnet.model.wording import quoted, width_of
 from mindnet.text.yaml_reader import TRUTH
 from mindnet.vault.vault import Vault
@@ -66,10 +65,7 @@ def parse_filter(source: str, today: date) -> Filter:
 def field_of(graph: Graph, path: str, name: str) -> Field:
     note = graph.vault.note(path)
     if name == "type":
-        node = graph.node(path)
-        # Even where the vault's own templates do not see records.
-        types = dict.fromkeys((*node.types, DECISION) if node.is_record else node.types)
-        return Field([name for name in types if name != UNKNOWN_TYPE], True)
+        return Field([name for name in graph.node(path).types if name != UNKNOWN_TYPE], True)
     if name == "status" and graph.node(path).is_record:
         # The property as written, then what was read from it or from the text. A placeholder is none.
         status = graph.outline(path).status

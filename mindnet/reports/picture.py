@@ -74,7 +74,7 @@ def graph_picture(nodes: Sequence[Node], edges: Sequence[Edge]) -> Picture:
 def _caption(node: Node) -> str:
     """In a history of records, the status tells the one in force from the others."""
     is_told = node.is_record and node.statuses and not node.section
-    return f"{node.type}, {node.ended or node.statuses[-1]}" if is_told else node.type
+    return f"{node.type}, {node.inactive or node.statuses[-1]}" if is_told else node.type
 
 
 def tree_picture(start: Sequence[Node], branches: Sequence[Branch], doubt: Doubt | None) -> Picture:

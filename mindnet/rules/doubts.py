@@ -26,7 +26,7 @@ def why(doubt: Doubt) -> str:
     cited = {cause.place[:2] for cause in doubt.causes if cause.by}
     # "Superseded by X" states both a status and an edge.
     statuses = (cause.place for cause in doubt.causes if not cause.by and cause.place[:2] not in cited)
-    own = [f"its status is {doubt.node.ended_as_written} {at(place)}" for place in statuses]
+    own = [f"its status is {doubt.node.inactive_as_written} {at(place)}" for place in statuses]
     others = [f"{quoted(cause.by.label)} {at(cause.place)}" for cause in doubt.causes if cause.by]
     if others:
         verb = "superseded" if doubt.has_fallen else "contradicted"

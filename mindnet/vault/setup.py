@@ -10,7 +10,7 @@ from mindnet.model.dictionary import Dictionary
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note
-from mindnet.model.settings import FIRST_INACTIVE_STATUSES, SETTINGS_FILE, Settings
+from mindnet.model.settings import SETTINGS_FILE, Settings
 from mindnet.sources.obsidian import Obsidian
 from mindnet.sources.recording import Recording
 from mindnet.sources.root import repository_of
@@ -66,12 +66,6 @@ class Setup:
         self.has_slugs_in_wikilinks = self.is_github and bool(
             self.settings.link_style or self.repository or recording.is_folder(".foam")
         )
-        # Templates written for 0.1.0 keep their matches and gaps, until the vault opts in.
-        are_new = any(template.about or template.for_records for template in self.dictionary.templates)
-        self.templates_see_records = are_new or self.settings.records is not None
-        is_opted_in = are_new or "inactiveStatuses" in self.settings.origins
-        # Those of the inactive statuses that keep a note out of slots. With any of them, it has fallen.
-        self.slotless_statuses = self.settings.inactive_statuses if is_opted_in else FIRST_INACTIVE_STATUSES
         self.records = RecordSetup(recording, self.settings, dictionary_folder, store)
         self.discourse_problem: str | None = None
         try:

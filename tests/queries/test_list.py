@@ -57,7 +57,7 @@ def test_a_filter_sees_the_status_and_the_type_of_a_record(records, where, expec
     assert "".join(file[7] for file in listed(records, "--where", where)) == expected
 
 
-def test_a_record_is_a_decision_under_templates_that_do_not_see_records(records):
+def test_a_record_is_a_decision_under_templates_without_about(records):
     templates = "_system/dictionary/chain_templates.yaml"
     records.write({templates: (FIXTURES.parent / "tests/released/vault" / templates).read_bytes()})
     assert listed(records, "--where", "type == decision", field="types") == [["decision"]] * 5

@@ -269,13 +269,13 @@ def test_pasting_a_repair_closes_its_gap(vault, insight, decision, kind, into, p
     assert vault.json("gaps")["gaps"] == []
 
 
-def test_templates_without_about_keep_their_matches_over_a_status_that_is_newly_inactive(vault):
+def test_an_inactive_status_keeps_a_note_out_of_slots_under_templates_without_about(vault):
     vault.write(ONE_TEMPLATE | CHAIN | {"i.md": note("insight", "causes:: [[d]]", status="refuted")})
     vault.write({"d.md": note("decision")})
-    assert vault.codes() == ["fallen_premise"]
-    assert vault.json("inspect-chains", "d")["verdict"]["whole"]
-    vault.write({".mindnet.yaml": "inactiveStatuses: [refuted]"})
+    assert "fallen_premise" in vault.codes()
     assert not vault.json("inspect-chains", "d")["verdict"]["whole"]
+    vault.write({".mindnet.yaml": "inactiveStatuses: [rejected]"})
+    assert vault.json("inspect-chains", "d")["verdict"]["whole"]
 
 
 def test_why_gives_each_neighbour_its_reason(vault):

@@ -240,7 +240,7 @@ def test_a_strict_team_requires_the_whole_chain(log):
 
 
 @pytest.mark.parametrize("settings", ["", "nodeTypes: {decision: {folders: [d]}}\n"])
-def test_own_templates_keep_their_matches_and_gaps(vault, settings):
+def test_templates_without_about_see_records(vault, settings):
     files = {
         "d/0004-x.md": record("X", "Accepted. Requires [1](0001-pots.md)\n\nRequires [y](y.md)"),
         "d/0001-pots.md": record("Pots", "Deprecated"),
@@ -252,7 +252,7 @@ def test_own_templates_keep_their_matches_and_gaps(vault, settings):
         matches = [vault.json("inspect-chains", path)["templateMatches"] for path in files]
         return matches, vault.findings("--select", "missing_slot,missing_link,incomplete_chain,dangling_target")
 
-    assert chains("records: [d]") != chains("records: []") == chains("")
+    assert chains("records: []") != chains("records: [d]") == chains("")
     assert "fallen_premise" in vault.codes()
 
 

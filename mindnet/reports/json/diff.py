@@ -35,7 +35,7 @@ def _commit(commit: Commit) -> Json:
 def _fall(fall: Fall) -> Json:
     doubt = fall.doubt
     return node_json(doubt.node) | {
-        "status": doubt.node.ended,
+        "status": doubt.node.inactive,
         "supersededBy": [cause.by.id for cause in doubt.causes if cause.by],
         "dependants": [node.id for node in fall.dependants],
     }

@@ -130,7 +130,7 @@ def doubt_json(doubt: Doubt) -> Json:
     ]
     return node_json(doubt.node) | {
         "state": doubt.state,
-        "status": doubt.node.ended,
+        "status": doubt.node.inactive,
         "causes": causes,
         "moreCauses": doubt.more_causes,
         "successors": [node.id for node in doubt.successors],

@@ -59,7 +59,7 @@ def parts_of(diff: Diff) -> list[Part]:
 def _fall(fall: Fall) -> Row:
     resting = f" {_resting(fall.dependants)}." if fall.dependants else ""
     doubt = fall.doubt
-    if doubt.node.ended == "superseded" and (successions := tuple(cause for cause in doubt.causes if cause.by)):
+    if doubt.node.inactive == "superseded" and (successions := tuple(cause for cause in doubt.causes if cause.by)):
         doubt = doubt._replace(causes=successions)
     return Row(f"{quoted(doubt.node.label)}: {doubts.why(doubt)}.{resting}")
 

@@ -22,7 +22,7 @@ def _find_stale(subject: Subject) -> Iterator[Finding]:
         return
     node, status = subject.graph.node(subject.path), subject.graph.outline(subject.path).status
     causes = subject.context.shared(Reasons).superseded_by(node)
-    if causes and not node.ended and "superseded" not in node.statuses:
+    if causes and not node.inactive and "superseded" not in node.statuses:
         by = either(f"{quoted(cause.by.label)} {doubts.at(cause.place)}" for cause in causes[:3] if cause.by)
         said = f"its status is still {quoted(status.text)}" if status else "it has no status that says so"
         message = f"This record is superseded by {by}, but {said}. Whoever opens it will take it to be in force."
@@ -53,7 +53,7 @@ def _citing(doubt: Doubt) -> str:
     def names(nodes: tuple[Node, ...]) -> str:
         return either((quoted(node.label) for node in nodes), "and")
 
-    cited = f"This links to {quoted(doubt.node.label)}, which is {doubt.node.ended_as_written or 'superseded'}."
+    cited = f"This links to {quoted(doubt.node.label)}, which is {doubt.node.inactive_as_written or 'superseded'}."
     return f"{cited} Its place was taken by {names(doubt.successors)}." if doubt.successors else cited
 
 

@@ -73,7 +73,7 @@ def _advice(reasons: Reasons, reliance: Reliance) -> str:
     node, premise = reliance.node, reliance.premise
     if not premise.has_fallen:
         return f"Settle the dispute: give the side that is wrong {give('refuted')}."
-    in_force = [other for other in premise.successors if not other.ended and other.file != node.file]
+    in_force = [other for other in premise.successors if not other.inactive and other.file != node.file]
     if in_force:
         keep = f"move the edge to {either(quoted(other.label) for other in in_force)}"
     else:
