@@ -8,6 +8,7 @@ from mindnet.changes.seal import content_of, has_seal, is_intact, sealed
 from mindnet.changes.unsealed import is_whole_report, without_checksum
 from mindnet.changes.writer import real_target, write_file
 from mindnet.model.errors import MindnetError, Option
+from mindnet.model.names import NOTE_SUFFIXES
 from mindnet.text.decoding import reason, with_lf
 
 REPORT_PROPERTIES = "---\nstatus: system\ngenerator: mindnet report\n---\n"
@@ -29,7 +30,7 @@ def save_report(path: Path, text: str, root: Path, *, force: bool) -> Path | Non
     if not path.parent.is_dir():
         raise MindnetError(_OUTPUT, f" {path} cannot be written: there is no folder {path.parent}. Create it first.")
     # Outside the vault, only notes and canvases are protected: there, `--output` means what it does everywhere.
-    is_protected = inside is not None or target.suffix.lower() in (".md", ".canvas")
+    is_protected = inside is not None or target.suffix.lower() in (*NOTE_SUFFIXES, ".canvas")
     new, copy = sealed(text) if is_protected else text, None
     if old and is_protected and not force:
         found = with_lf(old.decode("utf-8-sig", "backslashreplace"))

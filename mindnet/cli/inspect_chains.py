@@ -36,7 +36,7 @@ def inspect_chains(
         bool, typer.Option("--no-note-links", help="For a section, leave out the note's general edges.")
     ] = False,
     only_notes: Annotated[
-        bool, typer.Option("--only-notes", help="Do nothing if NOTE does not end in .md, as on saving a canvas.")
+        bool, typer.Option("--only-notes", help="Do nothing if NOTE is not Markdown, as on saving a canvas.")
     ] = False,
     fail_on: options.FailOnOption = "never",
     output_format: Annotated[str | None, options.format_option(Inspection, with_output=True)] = None,

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from mindnet.council.sitting import Council, Dossier
 from mindnet.council.team import Team
 from mindnet.model.errors import MindnetError
+from mindnet.model.note import without_suffix
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.vault.vault import Vault
 
@@ -43,7 +44,7 @@ class Questions(NamedTuple):
 
 
 def dossier_path(team: Team) -> str:
-    return f"{team.question.file[:-3]} - Dossier.md"
+    return f"{without_suffix(team.question.file)} - Dossier.md"
 
 
 def list_questions(council: Council, render: Render) -> Questions:

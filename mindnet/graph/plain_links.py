@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Statement
-from mindnet.model.note import is_note
 
 # No typed edge can have this name, since a hyphen in a type reads as an underscore.
 PLAIN_LINK = "plain-link"
@@ -24,7 +23,7 @@ class GraphWithPlainLinks(Graph):
     def _plain_links(self, path: str) -> Iterator[Statement]:
         here = self.outline(path)
         for resolved in self.vault.links(path):
-            if resolved.type or not resolved.target or not is_note(resolved.target):
+            if resolved.type or not resolved.target or not self.vault.has_note(resolved.target):
                 continue
             link, section = resolved.link, resolved.target_section or 0
             scope, there = here.scopes[link.section], self.outline(resolved.target)

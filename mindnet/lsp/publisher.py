@@ -44,7 +44,9 @@ class Publisher:
         if snapshot and snapshot.vault.has_note(document.path):
             found += diagnostics.of_note(View(session, snapshot, document.path, encoding))
         elif is_note(document.path) and snapshot:
-            found.append(diagnostics.remark("Not checked: its folder is no part of the vault."))
+            is_attachment = document.path in snapshot.vault.attachments
+            why = "Obsidian reads only .md files" if is_attachment else "its folder is no part of the vault"
+            found.append(diagnostics.remark(f"Not checked: {why}."))
         elif is_note(document.path) and not found:
             found.append(diagnostics.remark(f"Not checked. {session.problem}", types.DiagnosticSeverity.Error))
         self.send(document, found)

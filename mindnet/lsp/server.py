@@ -142,7 +142,7 @@ class Server(LanguageServer):
         if location is None:
             return "this file is in no vault. Open its folder in the editor, or run mindnet init there"
         if item.language_id == "markdown" and not is_note(location.path):
-            return "only files that end in .md are notes"
+            return "only files that end in .md, .mdx or .markdown are notes"
         session = self._sessions.get(location.root.path)
         return "this note is open under another name too" if session and location.path in session.documents else None
 

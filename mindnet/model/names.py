@@ -5,6 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+# Obsidian knows only the first. A link that leaves the suffix out tries them in this order.
+NOTE_SUFFIXES = (".md", ".mdx", ".markdown")
+
+_NOTE_SUFFIX = re.compile(f"(?:{'|'.join(map(re.escape, NOTE_SUFFIXES))})$")
 _EMPHASIS = re.compile(r"[*`]|~~|==")
 _MARKDOWN_LINK = re.compile(r"\[[^\]]*\]\(<?([^:<>]+?)>?\)")
 # Of all emoji, only keycaps and the information sign hold a word character.
@@ -62,9 +66,9 @@ def written_name(text: str) -> str:
     """The same, as it is spelled."""
     text = text.strip()
     if text.startswith("[[") and text.endswith("]]"):
-        text = text[2:-2].partition("|")[0].partition("#")[0].rpartition("/")[2].removesuffix(".md")
+        text = _NOTE_SUFFIX.sub("", text[2:-2].partition("|")[0].partition("#")[0].rpartition("/")[2])
     elif link := _MARKDOWN_LINK.fullmatch(text):
-        text = link[1].replace("%20", " ").partition("#")[0].rpartition("/")[2].removesuffix(".md")
+        text = _NOTE_SUFFIX.sub("", link[1].replace("%20", " ").partition("#")[0].rpartition("/")[2])
     return text.strip()
 
 
@@ -100,6 +104,6 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 def name_key(path: str) -> str:
     """Equal for a file and for every link that could resolve to it."""
     name = path_key(path.rpartition("/")[2])
-    while name.endswith((".md", ".html")):
+    while name.endswith((*NOTE_SUFFIXES, ".html")):
         name = name.rpartition(".")[0]
     return name

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from mindnet.model.names import value_name
+from mindnet.model.names import NOTE_SUFFIXES, value_name
 
 Dialect: TypeAlias = Literal["callout", "rel", "property", "field", "list", "alias", "record", "discourse"]
 # Those that can mean nothing but an edge.
@@ -11,9 +11,6 @@ PropertyValue: TypeAlias = "str | list[PropertyValue] | dict[str, PropertyValue]
 # A dialect and the type as spelled. Some dialects count only if the vocabulary has the word, which a note
 # cannot know, so a link keeps every claim on it, the narrowest first.
 Claim: TypeAlias = tuple[Dialect, str]
-# Obsidian knows only the first. A link that leaves the suffix out tries them in this order.
-NOTE_SUFFIXES = (".md", ".mdx", ".markdown")
-
 # `[[B]]`, `[text](B.md)`, or `[text][label]` with its destination elsewhere in the note.
 LinkForm: TypeAlias = Literal["wikilink", "inline", "reference"]
 # The property by which the Discourse Graphs plugin knows a note.

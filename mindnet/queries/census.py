@@ -7,7 +7,6 @@ from mindnet.graph.graph import Graph
 from mindnet.graph.node_types import BUILTIN_NAMES
 from mindnet.model.graph import UNKNOWN_TYPE
 from mindnet.model.names import as_name
-from mindnet.model.note import is_note
 from mindnet.text.yaml_edit import yaml_text
 
 _CLASSIFYING_PROPERTIES = ("categories", "category", "kind", "class", "fileclass", "note_type", "typ", "kategorie")
@@ -96,7 +95,7 @@ def take_census(graph: Graph) -> Census:
             unresolved += not (link.target or link.unlisted)
             if link.type:
                 census.edge_types[link.type] += 1
-                other = groups.get(link.target) if link.target and is_note(link.target) else None
+                other = groups.get(link.target) if link.target and vault.has_note(link.target) else None
                 if group and other and group.node_type != other.node_type and link.type not in _CLASSIFYING_PROPERTIES:
                     examples.setdefault((group, link.type, other), []).append(path)
     sizes = Counter(groups.values())

@@ -12,6 +12,7 @@ from mindnet.queries.where import Filter, notes_where
 from mindnet.rules.registry import RULES, known_code
 from mindnet.vault.basis import Basis
 from mindnet.vault.naming import notes_under
+from mindnet.vault.unread import refuse_other_formats
 
 
 class CheckOptions(NamedTuple):
@@ -65,8 +66,8 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> Checked:
     if options.where:
         basis = basis._replace(notices=(*basis.notices, *options.where.notices))
     paths = notes_where(snapshot.graph, notes_under(vault, options.paths), options.where)
-    if options.paths and not paths and not options.where:
-        basis = basis._replace(notices=(*basis.notices, "The paths hold no note, or only excluded ones."))
+    if not options.paths:
+        refuse_other_formats(vault)
     baseline = read_baseline(vault.source) if options.use_baseline else []
     reported, withheld, silenced = snapshot.findings(paths)
     new, since = not_accepted(reported, baseline), None

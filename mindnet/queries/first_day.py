@@ -9,6 +9,7 @@ from mindnet.chains.asked import AskedTypes
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
 from mindnet.model.names import name_key
+from mindnet.model.note import note_name
 from mindnet.rules.findings.missing_targets import MissingTargets
 
 MOST_UNWRITTEN = 5
@@ -52,4 +53,4 @@ def most_linked_unwritten(graph: Graph, paths: Iterable[str]) -> list[Unwritten]
 
 
 def _shown(written: str) -> str:
-    return written.rpartition("/")[2].removesuffix(".md")
+    return note_name(written)

@@ -2,7 +2,6 @@
 
 from mindnet.graph.reasons import Reasons
 from mindnet.model.graph import Node
-from mindnet.model.note import is_note
 from mindnet.rules.subject import Subject
 
 
@@ -33,7 +32,7 @@ def with_outside_reasons(reasons: Reasons, path: str) -> set[str]:
     return {
         outline.owners[resolved.link.section].id
         for resolved in reasons.graph.vault.links(path)
-        if resolved.type in giving and not is_note(resolved.target or "")
+        if resolved.type in giving and not reasons.graph.vault.has_note(resolved.target or "")
         if outline.scopes[resolved.link.section] != "candidate" or reasons.graph.include_candidates
     }
 

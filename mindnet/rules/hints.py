@@ -7,7 +7,6 @@ from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Slot
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
-from mindnet.model.note import is_note
 
 
 class Hint(NamedTuple):
@@ -59,7 +58,7 @@ def _hints_written_in(graph: Graph, path: str) -> dict[str, list[Hint]]:
     for link in graph.vault.note(path).links:
         is_candidate = outline.scopes[link.section] == "candidate" and not graph.include_candidates
         resolved = graph.vault.resolve(path, link)
-        if resolved.target and is_note(resolved.target) and (resolved.type is None or is_candidate):
+        if resolved.target and graph.vault.has_note(resolved.target) and (resolved.type is None or is_candidate):
             writer, other = (
                 outline.owners[link.section],
                 graph.outline(resolved.target).owners[resolved.target_section or 0],

@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from mindnet.model.errors import MindnetError
-from mindnet.model.note import NOTE_SUFFIXES
+from mindnet.model.names import NOTE_SUFFIXES
 from mindnet.model.wording import either
 from mindnet.sources.source import Source, read_configuration
 

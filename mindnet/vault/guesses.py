@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import path_key
 from mindnet.model.near_names import NearNames
-from mindnet.model.note import Note, note_name
+from mindnet.model.note import Note, note_name, without_suffix
 from mindnet.vault.anchors import heading_key
 from mindnet.vault.vault import Vault
 
@@ -68,7 +68,7 @@ class Guesses:
 
 def link_text(vault: Vault, path: str, section: int, source: str) -> str | None:
     """The shortest text that, as a wikilink in `source`, leads to that section. None if there is no such text."""
-    names = ("", note_name(path), path[:-3], path, f"/{path}")[0 if section else 1 :]
+    names = ("", note_name(path), without_suffix(path), path, f"/{path}")[0 if section else 1 :]
     name = next((name for name in names if vault.resolver.resolve(name, source) == (path, ())), None)
     if name is None or _BREAKS_A_LINK.search(name):
         return None

@@ -5,14 +5,14 @@ from functools import cached_property
 
 from mindnet.index.index import Index
 from mindnet.index.store import sealed, unsealed
-from mindnet.model.names import path_key
+from mindnet.model.names import NOTE_SUFFIXES, path_key
 from mindnet.model.near_names import NearNames
 from mindnet.model.note import note_name
 from mindnet.model.record_names import numbered_notes
 from mindnet.model.records import RecordName
 from mindnet.vault.resolver import Resolver
 
-README = "readme.md"
+README = "readme"
 _NUMBERED = b"numbered"
 
 
@@ -20,7 +20,10 @@ class Names:
     def __init__(self, notes: Collection[str], attachments: list[str]) -> None:
         self._notes = list(notes)
         self.attachments = frozenset(attachments)
-        self.resolver = Resolver([*notes, *attachments])
+        used = {".md", *(path[path.rfind(".") :].lower() for path in notes if not path.endswith(".md"))}
+        # Those that the vault's notes have, and so a link may leave out.
+        self.suffixes = tuple(suffix for suffix in NOTE_SUFFIXES if suffix in used)
+        self.resolver = Resolver([*notes, *attachments], self.suffixes)
         self._numbered: dict[str, RecordName] | None = None
 
     @cached_property
@@ -47,7 +50,8 @@ class Names:
     @cached_property
     def readmes(self) -> dict[str, str]:
         """By their folder."""
-        return {path.rpartition("/")[0]: path for path in sorted(self.resolver.files_named(README), reverse=True)}
+        found = (path for suffix in self.suffixes for path in sorted(self.resolver.files_named(README + suffix)))
+        return {path.rpartition("/")[0]: path for path in reversed(list(found))}
 
     def numbered(self, index: Index) -> dict[str, RecordName]:
         """The notes that could be decision records. They are kept, so that a vault without any pays nothing."""

@@ -6,6 +6,7 @@ from mindnet.model.note import is_note, note_name
 from mindnet.model.record_names import name_in
 from mindnet.model.wording import either, quoted
 from mindnet.sources.typed_paths import is_behind_a_link, is_file, is_folder, vault_paths
+from mindnet.vault.unread import nothing_read
 from mindnet.vault.vault import Vault
 
 
@@ -17,29 +18,50 @@ def find_note(vault: Vault, given: str) -> tuple[str, str | None]:
     cuts = [len(given), *(index for index in range(len(given) - 1, 0, -1) if given[index] == "#")]
     for cut in cuts:
         if path := _file_named(vault, given[:cut]):
-            if not is_note(path):
+            if not vault.has_note(path):
                 raise MindnetError(f"{quoted(path)} is not a Markdown note.")
             return path, given[cut + 1 :] or None
     raise _no_such_note(vault, given[: cuts[-1]])
 
 
 def notes_under(vault: Vault, given: list[str]) -> list[str]:
-    """The notes that files and folders name, less the excluded ones. Nothing given means all."""
+    """The notes that files and folders name, less the excluded ones. Nothing given means all.
+
+    Raises `MindnetError` for a name under which nothing is read. Only a Markdown file that is left out on purpose
+    may stand beside others, since a commit hook or a glob passes those too.
+    """
     if not given:
         return vault.included_paths
     chosen: set[str] = set()
     folders = _notes_by_folder(vault)
+    left_out = []
     for name in given:
-        if (inside := _folder_named(vault, name, folders)) is not None:
-            chosen.update(inside)
-        elif (path := _file_named(vault, name)) is not None:
-            chosen.add(path)
-        elif inside := next(filter(None, (folders.get(path.lower()) for path in vault_paths(vault.root, name))), None):
-            chosen.update(inside)
-        # A commit hook also passes files in dot folders, which are no part of the vault.
-        elif not any(is_file(vault.root / path) for path in vault_paths(vault.root, name)):
-            raise _no_such_note(vault, name)
-    return [path for path in sorted(chosen) if is_note(path) and not vault.is_excluded(path)]
+        place, files = _files_under(vault, name, folders)
+        if read := [path for path in files if vault.has_note(path) and not vault.is_excluded(path)]:
+            chosen.update(read)
+        elif files == [place] and is_note(place) and place not in vault.attachments:
+            left_out.append((name, place, files))
+        else:
+            raise nothing_read(vault, name, place, files)
+    if not chosen:
+        raise nothing_read(vault, *left_out[0])
+    return sorted(chosen)
+
+
+def _files_under(vault: Vault, name: str, folders: dict[str, list[str]]) -> tuple[str, list[str]]:
+    """The vault path of the file or folder with this name, and that file or the notes in that folder."""
+    paths = list(vault_paths(vault.root, name))
+    if (inside := _folder_named(vault, name, folders)) is not None:
+        return next((path for path in paths if is_folder(vault.root / path)), paths[0]), inside
+    if (file := _file_named(vault, name)) is not None:
+        return file, [file]
+    for path in paths:
+        if inside := folders.get(path.lower()):
+            return path, inside
+    for path in paths:
+        if is_file(vault.root / path):
+            return path, [path]
+    raise _no_such_note(vault, name)
 
 
 def _notes_by_folder(vault: Vault) -> dict[str, list[str]]:
@@ -71,7 +93,7 @@ def _file_named(vault: Vault, name: str) -> str | None:
     if "\0" in name or not name.strip():
         return None
     for path in vault_paths(vault.root, name):
-        for candidate in (path, f"{path}.md"):
+        for candidate in (path, *(path + suffix for suffix in vault.names.suffixes)):
             if vault.has_note(candidate):
                 return candidate
         if path in vault.attachments:

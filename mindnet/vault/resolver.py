@@ -13,7 +13,9 @@ class Resolution(NamedTuple):
 
 
 class Resolver:
-    def __init__(self, paths: list[str]) -> None:
+    def __init__(self, paths: list[str], suffixes: tuple[str, ...] = (".md",)) -> None:
+        """`suffixes` are those that a link may leave out, in the order in which they are tried."""
+        self._suffixes = suffixes
         # This runs over every file on every run, so only namesakes get a list.
         names = [path_key(path.rpartition("/")[2]) for path in paths]
         self._by_name = dict(zip(names, paths, strict=True))
@@ -42,7 +44,11 @@ class Resolver:
         wanted = path_key(target)
         name = wanted.rpartition("/")[2]
         if "." not in name or name not in self._by_name:
-            wanted, name = f"{wanted}.md", f"{name}.md"
+            suffixes = [suffix for suffix in self._suffixes if name + suffix in self._by_name] or [".md"]
+            if len(suffixes) > 1:
+                answers = (self.resolve(target + suffix, source) for suffix in suffixes)
+                return next((answer for answer in answers if answer.path), Resolution(None))
+            wanted, name = wanted + suffixes[0], name + suffixes[0]
         candidates = self.files_named(name)
         if not candidates or (len(candidates) == 1 and wanted in (name, path_key(candidates[0]))):
             return self._from_anywhere.setdefault(target, Resolution(candidates[0] if candidates else None))

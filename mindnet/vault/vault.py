@@ -10,15 +10,16 @@ from mindnet.index.parsing import UNNAMED_FOLDER, Mention, Progress
 from mindnet.index.store import Store, cache_file
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import as_name, path_key, undecorated
-from mindnet.model.note import Dialect, Link, Note, is_note, note_name
+from mindnet.model.note import Dialect, Link, Note, note_name
 from mindnet.model.record_names import may_be_numbered, routes_of
 from mindnet.sources.disk import Disk
 from mindnet.sources.root import Root
-from mindnet.sources.source import Listing, Source
+from mindnet.sources.source import Source
 from mindnet.vault.anchors import Anchors
 from mindnet.vault.collections import folders_around
 from mindnet.vault.discourse import Discourse
 from mindnet.vault.discourse_files import WITHOUT_SETTINGS
+from mindnet.vault.dot_folders import Files
 from mindnet.vault.github_paths import GitHubPaths, Probes
 from mindnet.vault.names import README, Names
 from mindnet.vault.other_apps import notices_about_other_apps
@@ -48,15 +49,17 @@ def open_vault(
     source: Source | None = None,
 ) -> "Vault":
     disk, store = source or Disk(root.path), Store(cache_file(root.path) if cache and not source else None)
-    setup, listing = Setup(disk, codes, dictionary, store), disk.listing()
-    index = Index(disk, listing.stamps, store, progress)
-    return Vault(root.reason, disk, setup, listing, index, Names(listing.stamps, listing.attachments))
+    setup = Setup(disk, codes, dictionary, store)
+    files = Files(disk, setup, store)
+    stamps, attachments = files.listing.stamps, files.listing.attachments
+    return Vault(root.reason, disk, setup, files, Index(disk, stamps, store, progress), Names(stamps, attachments))
 
 
 class Vault:
     def __init__(
-        self, root_reason: str, source: Source, setup: Setup, listing: Listing, index: Index, names: Names
+        self, root_reason: str, source: Source, setup: Setup, files: Files, index: Index, names: Names
     ) -> None:
+        listing = files.listing
         self.root, self.root_reason, self.source = source.root, root_reason, source
         self.setup, self.index, self.names = setup, index, names
         self.settings, self.dictionary, self.exclusions = setup.settings, setup.dictionary, setup.exclusions
@@ -65,13 +68,14 @@ class Vault:
         if not (setup.discourse_plugin or setup.discourse_problem) and index.mentioning("discourse", ""):
             self.notices += (WITHOUT_SETTINGS,)
         self.github_paths = GitHubPaths(source, setup.repository, listing.stamps, names)
-        self._listing = listing
+        self._files, self._listing = files, listing
         self._anchors: dict[str, Anchors] = {}
         self._known_records: Known | None = None
 
     def following(self, source: Source, setup: Setup, changed: Collection[str] | None = None) -> "Vault":
         """Another state of this vault. `changed` promises that no other file differs."""
-        listing, old = source.listing(changed), self._listing
+        files = Files(source, setup, self.index.store, changed, self._files)
+        listing, old = files.listing, self._listing
         # A source that had to look at every file again has a new list of attachments.
         only_edits = (
             changed is not None
@@ -84,7 +88,7 @@ class Vault:
         )
         names = self.names if has_same_names else Names(listing.stamps, listing.attachments)
         names.resolver.forget()
-        after = Vault(self.root_reason, source, setup, listing, index, names)
+        after = Vault(self.root_reason, source, setup, files, index, names)
         after._known_records = self._known_records
         if only_edits and setup is self.setup and after._system == self._system and self._keeps_records(changed or ()):
             after.records = self.records
@@ -195,7 +199,7 @@ class Vault:
             return found
         folder, _, file = name.rpartition("/")
         others = routes_of(name) - {note_name(name)} if may_be_numbered(name) else set()
-        if path_key(file) == README:
+        if path_key(note_name(file)) == README:
             others |= {folder or self.root.name, UNNAMED_FOLDER}
         return list(set(found).union(*(self.index.mentioning(kind, other) for other in others))) if others else found
 
@@ -229,11 +233,11 @@ class Vault:
         target, rivals = self.locate(path, link)
         unlisted = self.github_paths.unlisted(path, link) if target is None and self.is_url(link) else None
         if dialect == "property" and self.discourse and edge_type in self.discourse.plugin.relation_types:
-            there = self.note(target) if target and is_note(target) else None
+            there = self.note(target) if target and self.has_note(target) else None
             edge_type = self.discourse.type_of_property(edge_type, self.note(path), there)
             spelled, dialect = (edge_type, dialect) if edge_type else (None, None)
         section = found = None
-        if link.subpath and target and is_note(target):
+        if link.subpath and target and self.has_note(target):
             section = self._section_of(link, target)
             found = section is not None
         return ResolvedLink(path, link, edge_type, spelled, dialect, target, section, rivals, found, unlisted)
@@ -242,7 +246,9 @@ class Vault:
         """The file that a link in the note at `path` leads to. A page that is built from a note stands for the note."""
         found = self._locate(path, link)
         if found.path is None and link.path.endswith(".html") and (self.is_url(link) or self.record(path)):
-            return self._locate(path, link._replace(path=f"{link.path.removesuffix('.html')}.md", fallback=None))
+            pages = (link.path.removesuffix(".html") + suffix for suffix in self.names.suffixes)
+            notes = (self._locate(path, link._replace(path=page, fallback=None)) for page in pages)
+            return next((note for note in notes if note.path), Resolution(None))
         if found.path is None and self.is_url(link) and (record := self.record(path)):
             there = record.collection.at_route(link.path, path)
             if there and not self.github_paths.unlisted(path, link):

@@ -14,7 +14,7 @@ from mindnet.watch.events import Event, Receiver, conversation_id
 from mindnet.watch.routing import receivers_of_finding
 
 _POSITION_FIELDS = ("line", "column", "aboveLine")
-_POSITION_IN_TEXT = re.compile(r"(?<=\.md:)\d+|(?<=\bline )\d+", re.IGNORECASE)
+_POSITION_IN_TEXT = re.compile(r"(?:(?<=\.md:)|(?<=\.mdx:)|(?<=\.markdown:))\d+|(?<=\bline )\d+", re.IGNORECASE)
 
 
 class _Told(NamedTuple):

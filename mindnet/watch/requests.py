@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import fold, nfc
-from mindnet.model.note import is_note
 from mindnet.model.wording import either, quoted
 from mindnet.queries.inspect import InspectOptions, inspect_note
 from mindnet.reports.json.parts import Json
@@ -118,7 +117,7 @@ def _note_named(vault: Vault, name: str) -> str:
         rivals = [other for other in others if not vault.is_excluded(other)]
         # It keeps every name that it was asked about.
         vault.resolver.forget()
-    if not path or not is_note(path) or vault.is_excluded(path):
+    if not path or not vault.has_note(path) or vault.is_excluded(path):
         raise MindnetError(f"The vault has no note {quoted(name)}.")
     if rivals:
         raise MindnetError(f"{quoted(name)} could be {either([path, *rivals[:4]])}. Give its path.")

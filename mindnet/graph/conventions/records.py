@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 
 from mindnet.graph.outline import Outline
 from mindnet.model.graph import Statement
-from mindnet.model.note import is_note
 from mindnet.model.records import IN_PART, SUPERSEDES, Relation
 from mindnet.vault.records import Record
 from mindnet.vault.vault import Vault
@@ -60,7 +59,7 @@ def _with_targets(vault: Vault, record: Record) -> Iterator[tuple[Relation, str]
     """A number that two records share names neither."""
     for relation in record.reading.relations:
         if link := relation.target.link:
-            if (target := vault.locate(record.path, link).path) and is_note(target):
+            if (target := vault.locate(record.path, link).path) and vault.has_note(target):
                 yield relation, target
         elif len(named := record.collection.named(relation.target, record.path)) == 1:
             yield relation, named[0].path

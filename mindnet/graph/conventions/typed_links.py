@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from mindnet.graph.outline import Outline
 from mindnet.model.graph import Statement
-from mindnet.model.note import is_note
 from mindnet.vault.vault import Vault
 
 
@@ -27,7 +26,7 @@ def stated_in(vault: Vault, outline: Callable[[str], Outline], path: str) -> Ite
         target_file, target_section = resolved.target, resolved.target_section or 0
         if resolved.type is None or resolved.dialect == "record":
             continue
-        if target_file is None or not is_note(target_file):
+        if target_file is None or not vault.has_note(target_file):
             continue
         target = target_file
         if target_section:

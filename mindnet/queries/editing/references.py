@@ -8,7 +8,7 @@ from mindnet.graph.selection import section_number
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node, ResolvedLink, Statement
 from mindnet.model.names import name_key
-from mindnet.model.note import Dialect, is_note
+from mindnet.model.note import Dialect
 from mindnet.queries.editing.spans import Span, Spans, span_in_line
 
 
@@ -80,14 +80,14 @@ def node_at(graph: Graph, place: Place) -> Node:
 
 def node_of(spans: Spans, reference: Reference) -> Node | None:
     target = reference.target
-    return spans.graph.outline(target).owners[reference.section] if target and is_note(target) else None
+    return spans.graph.outline(target).owners[reference.section] if target and spans.vault.has_note(target) else None
 
 
 def target_span(spans: Spans, reference: Reference) -> Span | None:
     target = reference.target
     if target is None:
         return None
-    if not is_note(target):
+    if not spans.vault.has_note(target):
         return span_in_line(target, 1, 0, 0)
     block = reference.written.rpartition("#")[2].lower()
     if block.startswith("^"):

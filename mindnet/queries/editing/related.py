@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from mindnet.graph.standing import Standing
 from mindnet.model.finding import Finding, Gap, Place
-from mindnet.model.note import is_note
 from mindnet.model.wording import quoted
 from mindnet.queries.editing.spans import Span, Spans
 
@@ -28,7 +27,7 @@ def related_spans(spans: Spans, finding: Finding) -> Iterator[tuple[Span, str]]:
     elif link := spans.link_at(own):
         resolved = spans.vault.resolve(own.file, link)
         if finding.code == "ambiguous_link":
-            for path in filter(is_note, (resolved.target or "", *resolved.rivals)):
+            for path in filter(spans.vault.has_note, (resolved.target or "", *resolved.rivals)):
                 yield spans.of_section(path, 0), "It leads here" if path == resolved.target else "It could mean this"
         elif resolved.target and finding.code in ("dangling_target_heading", "broken_heading_link"):
             yield spans.of_section(resolved.target, 0), "The note that lacks it"

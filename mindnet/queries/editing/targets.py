@@ -11,7 +11,7 @@ from mindnet.graph.graph import Graph
 from mindnet.graph.reasons import Reasons
 from mindnet.model.graph import Node
 from mindnet.model.names import fold
-from mindnet.model.note import is_note, note_name
+from mindnet.model.note import note_name
 from mindnet.notes.reader import parse_note
 from mindnet.queries.editing.facts import facts_about
 from mindnet.queries.editing.openings import Opening, far_types
@@ -46,13 +46,13 @@ class Targets:
             if node not in offered and (what := self._filled_by(node)):
                 offered.add(node)
                 yield self._to_node(node, what)
-        notes = [path for path in alike if is_note(path)]
+        notes = [path for path in alike if self._vault.has_note(path)]
         expected = set(far_types(self._vault.dictionary, self._node, [self._edge_type]) if self._edge_type else ())
         if expected:
             notes.sort(key=lambda path: (alike[path], expected.isdisjoint(graph.outline(path).nodes[0].types)))
         nodes = (node for path in notes if (node := graph.outline(path).nodes[0]) not in offered)
         yield from map(self._to_node, sorted(islice(nodes, MOST_SUGGESTIONS + 1), key=self._reasons.has_fallen))
-        yield from (self._to_file(path) for path in alike if not is_note(path))
+        yield from (self._to_file(path) for path in alike if not self._vault.has_note(path))
 
     def _alike(self) -> dict[str, int]:
         """The files whose name or path is like what is typed, the closest first."""
@@ -73,7 +73,7 @@ class Targets:
             return
         yield from (node for node in self._mentioned if node.file in alike)
         may_fit = cache(lambda types: any(opening.may_take(types) for opening in self._openings))
-        nodes = (node for path in filter(is_note, alike) for node in self._graph.outline(path).nodes)
+        nodes = (node for path in filter(self._vault.has_note, alike) for node in self._graph.outline(path).nodes)
         yield from (node for node in nodes if may_fit(node.types))
 
     @cached_property
@@ -102,7 +102,7 @@ class Targets:
         vault, typed = self._vault, self._typed
         links = vault.in_style(parse_note(f"[a]({name}#a)" if typed.is_markdown else f"[[{name}#a]]")).links
         path = vault.resolve(self._node.file, links[0]).target if links else None
-        if path is None or not is_note(path):
+        if path is None or not self._vault.has_note(path):
             return
         note, owners = vault.note(path), self._graph.outline(path).owners
         if self._wanted.startswith("^"):
@@ -125,7 +125,7 @@ class Targets:
     def _written(self, path: str, section: int, target: str | None) -> Suggestion | None:
         """Where people write Markdown links, `[[` starts one too, as it does in Obsidian."""
         typed, folder = self._typed, path.rpartition("/")[0]
-        if typed.whole and is_note(path) and (typed.is_markdown or self._writing.is_markdown):
+        if typed.whole and self._vault.has_note(path) and (typed.is_markdown or self._writing.is_markdown):
             link = self._writing.markdown_link(path, section)
             text = link and link + typed.closer.lstrip(")]")
             return Suggestion("file", note_name(path), folder, *typed.whole, text) if text else None

@@ -54,7 +54,9 @@ def wikilink(file: str, heading: str | None = None, label: str | None = None) ->
     if not can_be_linked(file):
         return escaped(label)
     # With a dot in the name, dropping `.md` could make it the name of an attachment.
-    target = (file if "." in note_name(file) else file[:-3]) + (f"#{heading_text(visible(heading))}" if heading else "")
+    target = (file if "." in note_name(file) else file.removesuffix(".md")) + (
+        f"#{heading_text(visible(heading))}" if heading else ""
+    )
     shown = heading_text(visible(label)).replace("<", "‹").replace(">", "›").replace(" @", " ＠")
     return f"[[{target}]]" if shown == target else f"[[{target}|{shown}]]"
 
