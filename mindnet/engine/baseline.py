@@ -62,7 +62,21 @@ def not_accepted(findings: list[Finding], baseline: list[Accepted]) -> list[Find
     def stands_for_accepted(finding: Finding) -> bool:
         return finding.code == "ungrounded" and bool(finding.parts) and all(gap.key in known for gap in finding.parts)
 
-    return [finding for finding in _divided(findings, keys)[1] if not stands_for_accepted(finding)]
+    others = without_lesser_duplicates(_divided(findings, keys)[1], keys)
+    return [finding for finding in others if not stands_for_accepted(finding)]
+
+
+def without_lesser_duplicates(findings: list[Finding], known: Iterable[Key]) -> list[Finding]:
+    """Leaves out each `duplicate_number` that involves no record beyond those of a known one."""
+    groups: dict[str, list[frozenset[str]]] = {}
+    for group in (frozenset(about) for code, about in known if code == "duplicate_number"):
+        for path in group:
+            groups.setdefault(path, []).append(group)
+
+    def is_known(finding: Finding) -> bool:
+        return any(group.issuperset(finding.about) for group in groups.get(finding.about[0], ()))
+
+    return [finding for finding in findings if finding.code != "duplicate_number" or not is_known(finding)]
 
 
 def among(findings: list[Finding], keys: Iterable[Key]) -> list[Finding]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from mindnet.engine.baseline import without_lesser_duplicates
 from mindnet.engine.counterparts import Counterparts
 from mindnet.engine.difference import Difference
 from mindnet.engine.rewiring import node_in, rewiring
@@ -14,6 +15,7 @@ def news_in(found: Difference, before: Snapshot, after: Snapshot) -> list[Findin
     raised = Ties(before, after, found.names).without_those_raised(found.raised)
     if before.vault.setup.identity == after.vault.setup.identity:
         raised = _without_old_lacks(raised, found.names)
+    raised = _without_shrunk_duplicates(raised, found.cleared, found.names)
     return _without_loosened_knots(raised, found.cleared, found.names)
 
 
@@ -52,6 +54,12 @@ def _without_old_lacks(raised: list[Finding], names: Counterparts) -> list[Findi
     """One more good record can make a folder a collection, or consequences its habit. It spoils no other record."""
     written = {*names.came, *names.changed.values()}
     return [finding for finding in raised if finding.code != "missing_section" or finding.file in written]
+
+
+def _without_shrunk_duplicates(raised: list[Finding], cleared: list[Finding], names: Counterparts) -> list[Finding]:
+    """A number that three records held and two still hold is not new."""
+    earlier = [(found.code, tuple(map(names.of, found.about))) for found in cleared]
+    return without_lesser_duplicates(raised, earlier)
 
 
 def _without_loosened_knots(raised: list[Finding], cleared: list[Finding], names: Counterparts) -> list[Finding]:

@@ -18,6 +18,7 @@ _MODULES = (
     "incomplete_chain",
     "search_limit",
     "missing_record",
+    "duplicate_number",
     "missing_section",
     "fallen_records",
     "missing_targets",

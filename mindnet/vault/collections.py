@@ -50,10 +50,18 @@ def looks_like_record(reading: Reading, words: RecordWords, *, is_dated: bool, i
 
 
 def recognise(
-    paths: list[str], counts: Callable[[str], bool], alike: Mapping[str, Reading], words: RecordWords
+    paths: list[str],
+    counts: Callable[[str], bool],
+    competes: Callable[[str, str], bool],
+    alike: Mapping[str, Reading],
+    words: RecordWords,
 ) -> dict[str, str]:
-    """Each collection with the reason for it. `alike` are those of the sorted paths that look like records."""
-    homes = {home_of(path) for path in alike}
+    """Each collection with the reason for it. `alike` are those of the sorted paths that look like records.
+
+    They must outnumber a folder's other notes that `counts` accepts. In a folder that is plainly meant for records,
+    they need only outnumber those that `competes` accepts there.
+    """
+    homes = Counter(home_of(path) for path in alike)
     records = Counter(folder for path in alike for folder in folders_around(home_of(path)))
     # One record alone makes a collection only if it has a status.
     with_status = {folder for path in alike if alike[path].status for folder in folders_around(home_of(path))}
@@ -66,8 +74,15 @@ def recognise(
         joins_topics = branches[folder] > 1 and folder not in above_one_called_so
         is_whole = folder in homes or folder in called_so or joins_topics
         if is_whole and (number > 1 or folder in with_status) and found.keys().isdisjoint(folders_around(folder)):
-            notes = sum(1 for _ in islice(filter(counts, paths_in(folder, paths)), 2 * number))
-            if notes < 2 * number:
+            # A stray record must not draw in a collection that lies below it.
+            holds_most = 2 * homes[folder] > number and folder not in above_one_called_so
+            others = (path for path in paths_in(folder, paths) if path not in alike and counts(path))
+            if folder in called_so or holds_most:
+                others = (path for path in others if competes(path, folder))
+            # Where the folder's name speaks for the records, a tie is enough.
+            too_many = number + (folder in called_so)
+            if sum(1 for _ in islice(others, too_many)) < too_many:
+                notes = sum(map(counts, paths_in(folder, paths)))
                 verb = "looks like a record" if number == 1 else "look like records"
                 found[folder] = f"{number:,} of its {counted(notes, 'note')} {verb}"
     return found

@@ -12,19 +12,20 @@ from mindnet.model.note import Link, note_name
 from mindnet.model.record_names import own_path, record_name, routes_of
 from mindnet.model.records import CONSEQUENCES, Lines, Part, Reading, RecordName, Reference, Relation, phrase_of
 from mindnet.vault.collections import folders_around, home_of
+from mindnet.vault.record_numbers import USUAL_PREFIXES
 
 # A record is expected to have consequences where so many of the others have them.
 USUAL_PERCENT = 80
-# What records are called whose files have a bare number.
-_USUAL_PREFIXES = frozenset(("adr", "decision", "record"))
 
 
 class Record(NamedTuple):
     path: str
-    # None for one without a number, in a folder that was named outright.
+    # None for one without a plain number or a date.
     name: RecordName | None
     reading: Reading
     collection: "Collection"
+    # An appendix or a translation. Its number names the record that it accompanies.
+    is_companion: bool = False
 
     def relation_at(self, link: Link) -> Relation | None:
         return self.collection.linked.get((self.path, link.line, link.column))
@@ -39,7 +40,10 @@ class Collection:
     def __init__(self, folder: str, reason: str, template_lines: frozenset[int]) -> None:
         self.folder, self.reason = folder, reason
         self.records: list[Record] = []
+        # Each group of records that have one number.
+        self.duplicates: list[list[Record]] = []
         self._template_lines = template_lines
+        self._nearest: dict[object, dict[str, list[Record]]] = {}
 
     def says_something(self, lines: Lines) -> bool:
         return lines is None or not lines <= self._template_lines
@@ -47,8 +51,9 @@ class Collection:
     @cached_property
     def expects_consequences(self) -> bool:
         """Of a record that has none."""
-        having = sum(not part.is_everyday for record in self.records if (part := record.part(CONSEQUENCES)))
-        return having > 0 and 100 * having >= USUAL_PERCENT * (len(self.records) - 1)
+        records = [record for record in self.records if not record.is_companion]
+        having = sum(not part.is_everyday for record in records if (part := record.part(CONSEQUENCES)))
+        return having > 0 and 100 * having >= USUAL_PERCENT * (len(records) - 1)
 
     @cached_property
     def keeps_statuses(self) -> bool:
@@ -63,21 +68,18 @@ class Collection:
     @property
     def identity(self) -> object:
         """All that one record's findings take from the collection as a whole."""
-        paths = [record.path for record in self.records]
+        paths = [(record.path, record.is_companion) for record in self.records]
         habits = self.expects_consequences, self.keeps_statuses
         return self.folder, paths, sorted(self._template_lines), habits, sorted(self._prefixes)
 
     def named(self, reference: Reference, by: str) -> list[Record]:
         """What the record `by` means by a number or a file's name. Several if it does not tell them apart."""
-        found = self._by_file.get(reference.file) or (self.numbered(reference.name) if reference.name else [])
-        around = set(folders_around(home_of(by)))
-
-        def distance(record: Record) -> tuple[int, int]:
-            there = set(folders_around(home_of(record.path)))
-            return len(around - there), len(there - around)
-
-        nearest = min(map(distance, found), default=None)
-        return [record for record in found if distance(record) == nearest]
+        by_file = self._by_file.get(reference.file)
+        key = reference.file if by_file else reference.name
+        if key not in self._nearest:
+            self._nearest[key] = _shallowest(by_file or (self.numbered(reference.name) if reference.name else []))
+        below = self._nearest[key]
+        return next((below[folder] for folder in folders_around(home_of(by)) if folder in below), [])
 
     def numbered(self, name: RecordName) -> list[Record]:
         found = self._by_number.get(name.number, []) if name.number is not None and self.knows(name) else []
@@ -106,16 +108,18 @@ class Collection:
     def at_route(self, path: str, by: str) -> Record | None:
         """The record whose page a site serves at `/adr/0012-dns`, `/adr/ADR-12` or `../0012-dns/`."""
         folder, _, last = path.rstrip("/").rpartition("/")
-        found = self._by_route.get(fold(last), []) if path.startswith("/") or folder == ".." else []
-        found = [record for record in found if folder != ".." or home_of(record.path) == home_of(by)]
+        home = home_of(by) if folder == ".." else None
+        found = self._by_route.get((home, fold(last)), []) if path.startswith("/") or folder == ".." else []
         return found[0] if len(found) == 1 else None
 
     @cached_property
-    def _by_route(self) -> dict[str, list[Record]]:
-        found: dict[str, list[Record]] = {}
+    def _by_route(self) -> dict[tuple[str | None, str], list[Record]]:
+        """Under the record's folder, and under None for any folder."""
+        found: dict[tuple[str | None, str], list[Record]] = {}
         for record in self.records:
             for route in routes_of(record.path):
-                found.setdefault(fold(route), []).append(record)
+                for home in (None, home_of(record.path)):
+                    found.setdefault((home, fold(route)), []).append(record)
         return found
 
     def _fits(self, name: RecordName, record: Record) -> bool:
@@ -134,13 +138,13 @@ class Collection:
         used = Counter(record.reading.called for record in self.records)
         in_texts = {word for word, count in used.items() if word and 4 * count > len(self.records)}
         called = phrase_of(self.folder.rpartition("/")[2]).removesuffix("s")
-        return _USUAL_PREFIXES.union(in_names, in_texts, (called,))
+        return USUAL_PREFIXES.union(in_names, in_texts, (called,))
 
     @cached_property
     def _by_number(self) -> dict[int, list[Record]]:
         found: dict[int, list[Record]] = {}
         for record in self.records:
-            if record.name and record.name.number is not None:
+            if record.name and record.name.number is not None and not record.is_companion:
                 found.setdefault(record.name.number, []).append(record)
         return found
 
@@ -152,6 +156,19 @@ class Collection:
             if not (file := fold(own_path(record.path).rpartition("/")[2])).isdecimal():
                 found.setdefault(file, []).append(record)
         return found
+
+
+def _shallowest(records: list[Record]) -> dict[str, list[Record]]:
+    """For each folder that holds any of these records, those that lie the fewest folders below it."""
+    found: dict[str, list[Record]] = {}
+    depths: dict[str, int] = {}
+    for record in records:
+        for depth, folder in enumerate(folders_around(home_of(record.path))):
+            if depth < depths.get(folder, depth + 1):
+                depths[folder], found[folder] = depth, []
+            if depth == depths[folder]:
+                found[folder].append(record)
+    return found
 
 
 def _shape(name: RecordName) -> tuple[bool, int, bool]:
@@ -177,6 +194,6 @@ class Records:
         naming: dict[str, set[str]] = {}
         for path, record in self.by_path.items():
             for relation in record.reading.relations:
-                for target in () if relation.target.link else record.collection.named(relation.target, path):
-                    naming.setdefault(target.path, set()).add(path)
+                if not relation.target.link and len(named := record.collection.named(relation.target, path)) == 1:
+                    naming.setdefault(named[0].path, set()).add(path)
         return naming

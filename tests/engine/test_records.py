@@ -12,7 +12,7 @@ from mindnet.sources.root import Root
 from mindnet.vault.readings import Readings
 
 PATHS = [f"{folder}000{number}-{name}.md" for folder in ("d/", "d/old/") for number, name in enumerate("abcdab", 1)]
-PATHS += ["d/0002-twin.md", "d/0003-own/README.md"]
+PATHS += ["d/0002-twin.md", "d/0003-own/README.md", "d/0001-twin-review.md", "d/0002a-late.md", "d/XXXX-new.md"]
 PLAIN = ["d/guide.md", "d/notes.md", "d/more.md"]
 STATUSES = ["Accepted"] * 4 + ["Proposed", "Rejected", "Deprecated", "TBD", "Superseded"]
 PHRASES = ["Supersedes", "Superseded by", "Partly supersedes", "Partly superseded by", "Requires", "Amends"]
@@ -85,7 +85,7 @@ def test_an_answer_never_depends_on_history(tmp_path, seed):
 
 
 def test_one_more_file_makes_a_folder_a_collection(vault):
-    engine = Engine(opened(vault.write({"0001-a.md": record("A"), "0002-b.md": "# B"})))
+    engine = Engine(opened(vault.write({"0001-a.md": record("A"), "0002-b.md": "# B\nText."})))
     assert engine.snapshot.findings().reported == []
     vault.write({"0003-c.md": record("C")})
     assert [found.file for found in engine.update(["0003-c.md"]).findings().reported] == ["0002-b.md"]

@@ -96,7 +96,7 @@ def test_where_no_record_has_a_status_a_sentence_says_that_one_fell(vault):
 
 def test_a_number_that_two_records_share_names_neither(log):
     log.write({"0002-can.md": record("Can"), "0004-x.md": record("X", "Accepted. Supersedes ADR-2")})
-    assert (log.codes(), edges(log)) == ([], [])
+    assert (log.codes(), edges(log)) == (["duplicate_number"], [])
 
 
 @pytest.mark.parametrize(

@@ -62,6 +62,32 @@ def having(text, *paths):
             having(RECORD, "d/01-net/001-x.md", "d/02-data/002-y.md") | {"d/01-net/README.md": "# Net"},
             {"d": ["01-net/001-x.md", "02-data/002-y.md"]},
         ),
+        ({"d/001-x.md": RECORD, "d/002-y.md": "", "d/003-z.md": "# Z"}, {"d": ["001-x.md", "002-y.md", "003-z.md"]}),
+        ({"adr/001-x.md": RECORD, "adr/002-y.md": "# Y\nSoon."}, {"adr": ["001-x.md", "002-y.md"]}),
+        ({"adr/001-x.md": RECORD} | having("Text", "adr/a.md", "adr/b.md"), {"adr": ["001-x.md"]}),
+        (
+            having(RECORD, "d/001-x.md", "d/002-y.md")
+            | having("Text", "d/notes/a.md", "d/notes/b.md", "d/notes/01-c.md", "d/notes/2020-01-01-d.md")
+            | {"d/old/003-z.md": "Text"},
+            {"d": ["001-x.md", "002-y.md", "old/003-z.md"]},
+        ),
+        (
+            having(RECORD, "adr/net/001-x.md", "adr/data/002-y.md") | having("Text", *(f"adr/n/{n}.md" for n in "abc")),
+            {"adr": ["data/002-y.md", "net/001-x.md"]},
+        ),
+        (
+            having(RECORD, "001-stray.md", "d/001-x.md", "d/002-y.md") | having("Text", *(f"n/{n}.md" for n in "abc")),
+            {"d": ["001-x.md", "002-y.md"]},
+        ),
+        (
+            having(RECORD, "d/001-x.md", "d/002-code-review.md", "d/REVIEW-7-x.md", "d/reviews/003-z.md"),
+            {"d": ["001-x.md", "002-code-review.md"]},
+        ),
+        (
+            having(RECORD, "d/001-x.md", "d/002-y.md", "d/002a-z.md", "d/XXXX-tin.md", "d/NNNN-short-title.md")
+            | having(RECORD, "d/003-w.md"),
+            {"d": ["001-x.md", "002-y.md", "002a-z.md", "003-w.md", "XXXX-tin.md"]},
+        ),
     ],
 )
 def test_a_collection(vault, files, expected):
@@ -101,6 +127,16 @@ def test_a_folder_named_outright(vault, file, text, others):
     found = collections(vault, files | sound_records("d/"))
     assert found.pop("doc/log") == ["1-x.md", "use-clay.md"]
     assert list(found) == others
+
+
+@pytest.mark.parametrize("is_numbered", [False, True])
+def test_an_unfinished_record_in_a_folder_named_outright(vault, is_numbered):
+    files = {".adr-dir": "d", "d/tin.md": "# Tin", "d/jug.md": "# Jug\n## Summary\nWe buy one."}
+    files |= having("# About", "d/README.md", "d/template.md", "d/CONTRIBUTING.md", "d/notes/trial.md")
+    first = "001-x.md" if is_numbered else "clay.md"
+    files |= {f"d/{first}": RECORD, "d/why.md": "One.\n\nTwo.\n\nThree.\n\nFour."}
+    assert collections(vault, files) == {"d": [first, "jug.md", "tin.md", *["why.md"] * (not is_numbered)]}
+    assert ("missing_section", "d/tin.md") in [(each["code"], each["evidence"]["file"]) for each in vault.findings()]
 
 
 @pytest.mark.parametrize(("file", "text"), [(".adr-dir", "../gone"), (".mindnet.yaml", "records: [gone]")])

@@ -31,7 +31,7 @@ def _lack(record: Record) -> tuple[str, int, str] | None:
             reading.status.line,
             "The status is still a placeholder. Was this proposed, accepted or rejected?",
         )
-    if record.part(CONSEQUENCES) or not collection.expects_consequences:
+    if record.is_companion or record.part(CONSEQUENCES) or not collection.expects_consequences:
         return None
     question = "What becomes easier or harder with this decision?"
     if empty := next((part for part in reading.parts if part.kind == CONSEQUENCES), None):

@@ -1,0 +1,94 @@
+"""A number that several decision records hold."""
+
+from collections.abc import Iterator
+
+from mindnet.graph.graph import Graph
+from mindnet.model.finding import Finding, Place
+from mindnet.model.records import Reference
+from mindnet.model.wording import either, quoted, some
+from mindnet.rules import doubts
+from mindnet.rules.record_samples import sample_record
+from mindnet.rules.rule import Aftermath, Rule
+from mindnet.rules.subject import Subject
+from mindnet.vault.records import Collection, Record
+from mindnet.vault.vault import Vault
+
+_LISTED = 5
+
+
+def _find(subject: Subject) -> Iterator[Finding]:
+    if subject.vault.record(subject.path) and (finding := subject.context.shared(_findings).get(subject.path)):
+        yield finding
+
+
+def _findings(graph: Graph) -> dict[str, Finding]:
+    """The finding of each group, under the path of each record in it."""
+    vault, findings = graph.vault, dict[str, Finding]()
+    for collection in vault.records.collections:
+        included = ([one for one in group if not vault.is_excluded(one.path)] for group in collection.duplicates)
+        groups = [group for group in included if len(group) > 1]
+        for group, unclear in zip(groups, _unclear(vault, collection, groups), strict=True):
+            findings |= dict.fromkeys((record.path for record in group), _finding(group, unclear))
+    return findings
+
+
+def _unclear(vault: Vault, collection: Collection, groups: list[list[Record]]) -> list[list[tuple[str, Reference]]]:
+    """For each group, the references that could mean more than one record, each with the path that holds it."""
+    found: list[list[tuple[str, Reference]]] = [[] for _ in groups]
+    of_path = {record.path: unclear for group, unclear in zip(groups, found, strict=True) for record in group}
+    for record in collection.records if groups else ():
+        references = dict.fromkeys(said.target for said in record.reading.relations if not said.target.link)
+        for reference in () if vault.is_excluded(record.path) else references:
+            named = collection.named(reference, record.path)
+            if len(named) > 1 and (meant := next((one.path for one in named if one.path in of_path), None)):
+                of_path[meant].append((record.path, reference))
+    return found
+
+
+def _finding(group: list[Record], unclear: list[tuple[str, Reference]]) -> Finding:
+    paths = [record.path for record in group]
+    number = group[0].name.digits if group[0].name else ""
+    message = f"{_listed(paths)} have the same number, {number}."
+    if unclear:
+        places = [f"{quoted(said.written)} {doubts.at(Place(path, said.line))}" for path, said in unclear]
+        makes = "makes" if len(places) == 1 else "make"
+        message += f" So it is unclear which is meant by {_listed(places)}, which {makes} no edge."
+    message += f" Give {'one' if len(paths) == 2 else 'all but one'} of them a free number."
+    # With the records that refer to the number, so that one more of those is news to --since and to a baseline.
+    about = tuple(dict.fromkeys([*paths, *(path for path, _ in unclear)]))
+    return Finding("duplicate_number", paths[0], 1, 0, message, about, tuple(Place(path, 1) for path in paths))
+
+
+def _listed(words: list[str]) -> str:
+    return either(words, "and") if len(words) <= _LISTED else some(words, _LISTED)
+
+
+def _holders(aftermath: Aftermath) -> Iterator[str]:
+    """An edit of any record may add, move or remove a reference to a number that its collection has twice."""
+    records = filter(None, map(aftermath.graph.vault.record, aftermath.change.edited))
+    for collection in {record.collection for record in records}:
+        yield from (record.path for group in collection.duplicates for record in group)
+
+
+RULES = (
+    Rule(
+        code="duplicate_number",
+        severity="warning",
+        scope="vault",
+        find=_find,
+        reach=_holders,
+        role="Author",
+        summary="Several decision records have the same number.",
+        details=(
+            "This happens when two branches each take the next free number. A relation that gives only that number "
+            "makes no edge, so the finding lists those. There is one finding for a number, and an ignore in any of "
+            "its records silences it. `0012a` is another number than `0012`. Dates, appendices, reviews, translations "
+            "and folders that each count from 1 raise nothing."
+        ),
+        failing={
+            "0001-air-the-cellar.md": sample_record("Air the cellar"),
+            "0001-seal-the-wall.md": sample_record("Seal the wall"),
+        },
+        passing={"0001-seal-the-wall.md": "<!-- mindnet: ignore duplicate_number -->"},
+    ),
+)
