@@ -66,4 +66,5 @@ def _phrases(entries: list[tuple[str, str]]) -> Phrases:
             ends[f" {phrase}"] = meaning
         else:
             whole[phrase] = meaning
-    return Phrases(whole, starts, ends, frozenset(phrase.partition(" ")[0] for phrase in whole))
+    split = frozenset(phrase_of(entry) for entry, _ in entries if " * " in entry)
+    return Phrases(whole, starts, ends, frozenset(phrase.partition(" ")[0] for phrase in whole), split)

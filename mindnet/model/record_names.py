@@ -17,9 +17,13 @@ _MAY_BE_ONE = re.compile(
     r"/(?:(?:[^\W\d_]++[-_]?){0,4}+|[A-Z]{2,6}+ |(?i:adr|rfc|d[eé]cision|entscheidung|proposal) )\d"
 )
 _PREFIX_WORD = re.compile(r"[^-_ ]+")
-# The rest of 05-01-2024, 2024-W03, 2024-01 and 1.2.3, and of a day that is named with its weekday.
-_CALENDAR_OR_OUTLINE = re.compile(
-    r"\.\d|[-_]\d\d?[-_]\d|[-_ ][wq]?\d\d?$"
+# The rest of 1.2.3 and of 0004-1.
+_OUTLINE = re.compile(r"\.\d|[-_ ]\d\d?$")
+# What a date can start with. After any other number, such as 0004, "24-7-sprinklers" and "q3" are titles.
+_START_OF_A_DATE = re.compile(r"\d\d?|(?:19|20)\d\d|[1-9]\d{5}|")
+# The rest of 05-01-2024 and 2024-W03, and of a day that is named with its weekday.
+_CALENDAR = re.compile(
+    r"[-_]\d\d?[-_]\d|[-_ ][wq]\d\d?$"
     r"|\W*(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|daily(?: notes?)?|journal)\W*$",
     re.IGNORECASE,
 )
@@ -52,7 +56,9 @@ _ABOUT_THE_TEMPLATE = frozenset(
 def name_in(text: str) -> RecordName | None:
     """The number or date that a name starts with, after any prefix."""
     found = _NAME.match(text)
-    if not found or _CALENDAR_OR_OUTLINE.match(found["rest"]):
+    if not found or _OUTLINE.match(found["rest"]):
+        return None
+    if _CALENDAR.match(found["rest"]) and _START_OF_A_DATE.fullmatch(found["digits"] or ""):
         return None
     prefix = tuple(_PREFIX_WORD.findall(found["prefix"].lower()))
     if found["date"] and not prefix and not any(map(str.isalpha, found["rest"])):

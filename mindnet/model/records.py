@@ -29,6 +29,8 @@ class Phrases(NamedTuple):
     ends: dict[str, str]
     # The first word of each whole one.
     first_words: frozenset[str]
+    # Whole ones of two words that stand on either side of their target, as in "durch ADR-5 ersetzt".
+    split: frozenset[str] = frozenset()
 
     def meaning(self, phrase: str) -> str | None:
         if phrase in self.whole:
@@ -49,6 +51,11 @@ class Grammar(NamedTuple):
     if_: frozenset[str]
     because: frozenset[str]
     padding: frozenset[str]
+    is_: frozenset[str]
+    for_: frozenset[str]
+    remains: frozenset[str]
+    formerly: frozenset[str]
+    tickets: frozenset[str]
 
 
 class RecordWords(NamedTuple):
@@ -92,6 +99,8 @@ class Reference(NamedTuple):
     file: str = ""
     # A number that is the text of a link to the web, and so may be that of a pull request.
     is_on_the_web: bool = False
+    # "owner/name", if the web address is that of a file in a hosted repository.
+    repository: str = ""
 
 
 class Relation(NamedTuple):
@@ -134,3 +143,5 @@ class Reading(NamedTuple):
     lines: Lines
     # What it calls itself, as in the title "SE-0012: Pots" or in "this RFC". May be empty.
     called: str
+    # Whether its first heading is its title.
+    has_title: bool = False

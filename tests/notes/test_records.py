@@ -9,6 +9,7 @@ from mindnet.dictionary.record_words import read_record_words
 from mindnet.model.record_names import numbered_notes
 from mindnet.notes.reader import parse_note
 from mindnet.notes.records.reader import read_record
+from mindnet.notes.records.tokens import Tokens
 from mindnet.text.yaml_reader import Complaints
 
 BUILTIN = (PROJECT / "dictionary/decision_records.yaml").read_text(encoding="utf-8")
@@ -142,6 +143,40 @@ def test_where_a_status_stands(head):
         ("| Date | Status |\n|-|-|\n| 2020-01-01 | Proposed |\n| 2020-02-01 | Accepted |", "accepted"),
         ("- [ ] Proposed\n- [x] Accepted\n- [ ] Rejected", "accepted"),
         ("> Say whether it is proposed or accepted.\n\nAccepted", "accepted"),
+        ("- 20.11.2024 Accepted\n- 03.12.2023 Rejected", "accepted"),
+        ("- 03.02.24 Rejected\n- 01.11.24 Accepted", "accepted"),
+        ("- 02/13/2024 Rejected\n- 11/01/2024 Accepted", "accepted"),
+        ("- 13/02/2024 Rejected\n- 01/11/2024 Accepted", "accepted"),
+        ("- 01/01/2024 Proposed\n- 09/02/2024 Rejected\n- 03/05/2024 Accepted\n- 04/06/2024 Accepted", "accepted"),
+        ("- 2020-01-01 Accepted\n- Deprecated", "deprecated"),
+        ("☐ Proposed ☑ Accepted ☐ Superseded by ADR-5", "accepted"),
+        ("[ ] Proposed [x] Accepted [ ] Rejected", "accepted"),
+        ("⬜ Proposed\n✅ Accepted\n⬜ Deprecated", "accepted"),
+        ("- [x] Accepted\n- [x] Superseded by ADR-5", "superseded"),
+        ("- ☐ Accepted\n- ☐ Superseded", None),
+        ("Proposed => Rejected ⇒ Accepted by the board", "accepted"),
+        ("Accepted --> Proposed", "proposed"),
+        ("Proposed → Accepted once the pump is in", "proposed"),
+        ("Accepted → deprecated calls are listed below", "accepted"),
+        ("Accepted (was: rejected)", "accepted"),
+        ("Accepted (previously superseded by ADR-5)", "accepted"),
+        ("Accepted, formerly deprecated", "accepted"),
+        ("Accepted\n\nWas: Rejected", "accepted"),
+        ("Accepted. Was superseded by ADR-5.", "superseded"),
+        ("Deprecated (was: partly superseded)", "deprecated"),
+        ("Superseded by ADR-5 for speed. This text remains for the record.", "superseded"),
+        ("Superseded by ADR-5 for the beds. ADR-5 remains current.", "superseded"),
+        ("Superseded by ADR-5 for the beds; the rest still\napplies.", "partly superseded"),
+        ("Superseded by ADR 0005 - split the plot into sections", "superseded"),
+        ("Superseded by ADR 0005 - Drip (in part)", "partly superseded"),
+        ("Superseded by ADR-5 - only the prices", "partly superseded"),
+        ("Active.\n\nThe limit — ten pots a bed — is superseded by ADR-5.", "active"),
+        ("Accepted in 2020, was superseded by ADR-5", "superseded"),
+        ("Accepted\n\n" + "The gate has a latch. " * 9 + "Retired by ADR-5.", "accepted"),
+        ("Provisionally superseded by ADR-5", "provisionally superseded"),
+        ("Door ADR-5 vervangen", "superseded"),
+        ("已被ADR-0005取代。", "superseded"),
+        ("已接受，取代 ADR 1", "已接受"),
         ("Ersetzt durch ADR-5", "superseded"),
         ("Akzeptiert\n\nErsetzt ADR-1", "akzeptiert"),
         ("Remplacée par ADR-5", "superseded"),
@@ -234,6 +269,22 @@ def test_another_things_status_is_not_the_records(text, expected):
         ("- Status: Accepted (until superseded by ADR-5)", ""),
         ("- Status: Accepted (unlike ADR-2 superseded by ADR-5)", ""),
         ("## Status\n\nExtended by ADR-4, which adds lids. Superseded by ADR-5.", "amended_by adr-4"),
+        ("- Status: Accepted. Section 2 is superseded by ADR-5", "amended_by adr-5"),
+        ("- Status: Accepted. Section 2 of ADR-3 is superseded by ADR-5", ""),
+        ("- Status: Superseded by ADR 0005 - Use plans 1 and 2", "superseded_by adr-5"),
+        ("- Status: Superseded by ADR 0005 - Drip, ADR 0006 - Mulch", "superseded_by adr-5, superseded_by adr-6"),
+        ("- Supersedes: ADR-3 - Use rain water only", "supersedes adr-3"),
+        ("- Supersedes: ADR-3: Storage section only", "amends adr-3"),
+        ("- Supersedes: ADR-3: Pots amends ADR-1, ADR-2", "supersedes adr-3"),
+        ("- Related: PR #962, 963 and ADR-3", "related_to #-962, related_to #-963, related_to adr-3"),
+        ("- 状态：已被 [滴灌](0005-drip.md) 取代", "superseded_by 0005-drip.md"),
+        ("- Status: durch ADR-5 und ADR-6 ersetzt", "superseded_by adr-5, superseded_by adr-6"),
+        (
+            "---\nlinks:\n- target: 5\n  kind: supersededby\n- kind: RelatesTo\n  target: 6\nnumber: 7\n---",
+            "superseded_by 5, related_to 6",
+        ),
+        ("---\nlinks: [{target: 5, kind: amends}, {target: 6, kind: likes}]\n---", "amends 5"),
+        ("---\nlinks:\n- target: 5\n- kind: supersedes\n---", ""),
         ("- Superseding Proposal: ADR-5", "superseded_by adr-5"),
         ("- Ersetzt: ADR-3\n- Remplacé par : ADR-5", "supersedes adr-3, superseded_by adr-5"),
     ],
@@ -287,6 +338,34 @@ def test_relations_in_the_body(text, expected):
     assert relations(f"# Pots{BODY}\n{text}\n") == expected
 
 
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("Partly superseded by [Drip](0005-drip.md)", "amended_by 0005-drip.md, amended_by adr-5"),
+        ("Partly superseded", "amended_by adr-5"),
+        ("Partly superseded by ADR-4", "amended_by adr-4, superseded_by adr-5"),
+    ],
+)
+def test_a_status_that_limits_a_supersession_outranks_the_body(written, expected):
+    assert relations(f"# Pots\n\nStatus: {written}{BODY}\n> Superseded by ADR-5: water at dawn.\n") == expected
+
+
+@pytest.mark.parametrize(
+    "piece",
+    ["this supersedes ADR-2, ADR-3 - ", "superseded by ADR-1 for a. ", "| Supersedes ", "(was: ", "Accepted → ", "被 "],
+)
+def test_the_steps_grow_as_the_text_does(piece, monkeypatch):
+    steps = []
+    monkeypatch.setattr(Tokens, "__getitem__", lambda *args: steps.append(1) or list.__getitem__(*args), raising=False)
+
+    def steps_for(count):
+        steps.clear()
+        read(f"# Pots\n\n## Status\n\nAccepted, {piece * count}{BODY}")
+        return len(steps)
+
+    assert 0 < steps_for(200) < 6 * steps_for(50)
+
+
 def test_a_relation_keeps_its_place():
     (relation,) = read("# Pots\n\n## Status\n\n> Accepted, and\n> replaces ADR-3\n").relations
     assert relation.target[:3] == (6, 11, "ADR-3")
@@ -308,6 +387,9 @@ def test_a_relation_keeps_its_place():
         ),
         ("**Context**\n\na\n\n**Consequences:** b", "context consequences"),
         ("## Decision: clay", "decision"),
+        ("## What this costs\na", "consequences"),
+        ("## Trade-offs accepted\na", "consequences"),
+        ("## Decision\na\n# Appendix\nb", "decision"),
         ("## Pros and Cons of the Selected Option\na\n## Pros and Cons of the Options\nb", "consequences options"),
         ("## Consequences\n\nNone.", "consequences"),
         ("## Consequences\n\n[Costs](costs.md)", "consequences"),
@@ -338,6 +420,12 @@ def test_parts_that_say_something(text, expected):
         ("0004-pots/README.md", "0004"),
         ("0014-label-templates.md", "0014"),
         ("0005-2-pots-a-bed.md", "0005"),
+        ("0004-24-7-sprinklers.md", "0004"),
+        ("ADR-005-q3.md", "adr 005"),
+        ("0006-journal.md", "0006"),
+        ("2024-q3.md", None),
+        ("2024-1-5.md", None),
+        ("240105 Friday.md", None),
         ("20200926-pots.md", ""),
         ("2020-09-26 Pots.md", ""),
         ("pots.md", None),

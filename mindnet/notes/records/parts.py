@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from mindnet.model.note import Note
+from mindnet.model.record_names import name_in
 from mindnet.model.records import PARTS, STATUS, Lines, Part, RecordWords, phrase_of
 from mindnet.notes.records.passages import Passage
 
@@ -32,12 +33,30 @@ def heading_kind(heading: str, words: RecordWords) -> tuple[str, bool] | None:
 
 def section_kinds(note: Note, words: RecordWords) -> dict[int, tuple[str, bool]]:
     """By the section's number. A title such as "Decision 4: Clay pots" heads no part."""
-    kinds = {}
-    for number, section in enumerate(note.sections[1:], 1):
-        is_title = number == note.title or (number == 1 and section.level == 1 and ":" in section.heading)
-        if not is_title and (kind := heading_kind(section.heading, words)):
-            kinds[number] = kind
+    found = ((number, heading_kind(section.heading, words)) for number, section in enumerate(note.sections[1:], 1))
+    kinds = {number: kind for number, kind in found if kind}
+    if (
+        1 in kinds
+        and note.sections[1].level == 1
+        and (":" in note.sections[1].heading or _heads_all_parts(note, kinds))
+    ):
+        del kinds[1]
     return kinds
+
+
+def has_title(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
+    """Whether the first heading is the title. Among parts of its own level, "Summary" is none."""
+    if len(note.sections) < 2 or note.sections[1].level > 1 or 1 in kinds:
+        return False
+    first = note.sections[1]
+    is_named = (name := name_in(first.heading)) is not None and bool(name.prefix or name.digits.startswith("0"))
+    return is_named or not first.has_own_text or _heads_all_parts(note, kinds)
+
+
+def _heads_all_parts(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
+    """Whether the first heading stands above the parts, whatever other level-1 headings follow, such as "Appendix"."""
+    later = [note.sections[number] for number in kinds if number > 1]
+    return note.title == 1 or (bool(later) and all(section.level > 1 for section in later))
 
 
 class Contents:

@@ -34,7 +34,7 @@ class Passage(NamedTuple):
 
 
 def passages_of(text: str, note: Note) -> list[Passage]:
-    lines = text.split("\n")
+    lines = text.replace("\xa0", " ").split("\n")
     skipped = frontmatter_length(lines)
     starts = [section.line for section in note.sections[1:]]
     groups: list[tuple[Kind, int, int, list[str]]] = []

@@ -4,25 +4,39 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import groupby, islice, takewhile
+from itertools import accumulate, groupby, islice, takewhile
 from typing import NamedTuple
 
 from mindnet.model.names import fold
 from mindnet.model.note import Note
-from mindnet.model.record_names import name_in
-from mindnet.model.records import OPTIONS, PARTS, STATUS, Phrases, Reading, RecordStatus, RecordWords, Relation
-from mindnet.notes.records.parts import Contents, section_kinds
+from mindnet.model.record_names import name_in, own_path
+from mindnet.model.records import (
+    IN_PART,
+    OPTIONS,
+    PARTS,
+    STATUS,
+    SUPERSEDED,
+    SUPERSEDED_BY,
+    Phrases,
+    Reading,
+    RecordStatus,
+    RecordWords,
+    Reference,
+    Relation,
+)
+from mindnet.notes.records.mappings import relations_in_mappings
+from mindnet.notes.records.parts import Contents, has_title, section_kinds
 from mindnet.notes.records.passages import Passage, passages_of
 from mindnet.notes.records.relations import Label, Sentence
 from mindnet.notes.records.status import is_choice, status_in
-from mindnet.notes.records.tokens import Token, Tokens, tokens_of, web_labels
+from mindnet.notes.records.tokens import UNSPACED, Token, Tokens, tokens_of, web_labels
 
 # A status, or a history of them, has no more paragraphs or items than these.
 _LONGEST_STATUS = 30
 _THIS_ACRONYM = re.compile(r"his\s([A-Z]{2,6})\b")
 # What must follow a word for its passage to be worth a closer look: the end of a label, or soon a link or a number.
 _LABEL_END = r"(?:\*\*|__|[*_` \t]*+(?:[:：|–—<\n-]|$))"
-_NEAR_TARGET = r"(?:by|on|to)?(?![^\W_])(?s:.{0,80}?[\[\d/]|.{0,40}$)"
+_NEAR_TARGET = rf"(?:(?<={UNSPACED})|(?:by|on|to)?(?![^\W_]))(?s:.{{0,80}}?[\[\d/]|.{{0,40}}$)"
 
 
 class _Field(NamedTuple):
@@ -37,8 +51,8 @@ def read_record(text: str, note: Note, words: RecordWords) -> Reading:
     passages, kinds = passages_of(text, note), section_kinds(note, words)
     reader, contents = _Reader(note, passages, kinds, words, web_labels(text)), Contents(note, passages, kinds, words)
     status, fields = reader.status()
-    relations = reader.relations(fields)
-    return Reading(status, relations, contents.parts(), contents.all_lines(), _called(text, note, words))
+    relations, called = reader.relations(status, fields), _called(text, note, words)
+    return Reading(status, relations, contents.parts(), contents.all_lines(), called, has_title(note, kinds))
 
 
 def _called(text: str, note: Note, words: RecordWords) -> str:
@@ -61,7 +75,7 @@ class _Reader:
         passages: list[Passage],
         kinds: dict[int, tuple[str, bool]],
         words: RecordWords,
-        web_labels: set[str],
+        web_labels: dict[str, str],
     ):
         self._note, self._words, self._web_labels = note, words, web_labels
         self._kinds = {number: kind for number, (kind, _) in kinds.items()}
@@ -92,7 +106,7 @@ class _Reader:
                 return status_in([_value_from(self._tokens_at(index), 1)], self._words, takes_unknown=False)
         return None
 
-    def relations(self, status_fields: list[_Field]) -> tuple[Relation, ...]:
+    def relations(self, status: RecordStatus | None, status_fields: list[_Field]) -> tuple[Relation, ...]:
         found: list[Relation] = []
         unchosen: set[int] = set()
         for field in status_fields:
@@ -100,8 +114,18 @@ class _Reader:
                 if is_choice(value, self._words):
                     unchosen.update(token.line for token in value)
                 found += Sentence(value, self._words, takes_numbers=True).in_status(is_first=number == 0)
+        # What the status says is superseded in part stays so, though that part is marked "Superseded by" in the body.
+        in_part = {_identity(said.target) for said in found if said.is_partial and said.type == IN_PART[SUPERSEDED_BY]}
+        limits_all = not in_part and status and status.meaning == "accepted" and status.text.endswith(SUPERSEDED)
         for index in self._holding(self._words.relations.first_words, _NEAR_TARGET):
-            found += self._relations_at(index)
+            for relation in self._relations_at(index):
+                is_limited = relation.type == SUPERSEDED_BY and (limits_all or _identity(relation.target) in in_part)
+                if is_limited and not self._is_head(self._passages[index]):
+                    found.append(relation._replace(type=IN_PART[SUPERSEDED_BY], is_partial=True))
+                else:
+                    found.append(relation)
+        properties = list(takewhile(lambda passage: passage.is_property, self._passages))
+        found += relations_in_mappings(properties, self._tokens_at, self._words)
         found = [relation for relation in found if relation.target.line not in unchosen]
         # Two readings may reach one target, and the one that found a qualifier has seen more.
         found.sort(key=lambda relation: (*relation.target[:2], not relation.is_partial))
@@ -153,19 +177,19 @@ class _Reader:
             return iter(following[:1] if is_value and ":" not in after.text[:20] else ())
         return takewhile(is_listed, following)
 
-    def _column(self, index: int, position: int) -> Tokens | None:
-        """The cell under this one, in a table of a header and one row."""
+    def _cells_under(self, index: int) -> dict[int, Tokens]:
+        """The cell under each token of the header, by its position, in a table of a header and one row."""
         rows = [at for at in range(index - 1, index + 3) if 0 <= at < len(self._passages)]
         if [at for at in rows if self._passages[at].kind == "row"] != [index, index + 1]:
-            return None
-        header, cells = self._tokens_at(index), [Tokens()]
+            return {}
+        cells = [Tokens()]
         for token in self._tokens_at(index + 1):
             if token.text == "|":
                 cells.append(Tokens())
             else:
                 cells[-1].append(token)
-        column = sum(token.text == "|" for token in header[:position])
-        return cells[column] if column < len(cells) else None
+        columns = accumulate(int(token.text == "|") for token in self._tokens_at(index))
+        return {position: cells[column] for position, column in enumerate(columns) if column < len(cells)}
 
     def _status_fields(self) -> Iterator[_Field]:
         last_words = frozenset(label.rpartition(" ")[2] for label in self._status_labels.whole)
@@ -223,7 +247,7 @@ class _Reader:
         while beside and beside.is_mark(len(beside) - 1, "|"):
             beside.pop()
         is_first = position <= 1
-        under = self._column(index, position)
+        under = self._cells_under(index).get(position)
         if not is_first:
             return [under] if under else []
         if under and self._is_known(under) and not self._is_known(beside):
@@ -246,9 +270,9 @@ class _Reader:
         )
         if label := sentence.bare_label():
             yield from self._listed_under(index, label)
-        for position in range(len(tokens)) if passage.kind == "row" and self._column(index, 0) is not None else ():
+        for position, cell in self._cells_under(index).items() if passage.kind == "row" else ():
             label = sentence.label_at(position) if tokens.is_mark(position - 1, "|") else None
-            if label and tokens.is_mark(label.end, "|") and (cell := self._column(index, position)):
+            if label and tokens.is_mark(label.end, "|"):
                 yield from Sentence(cell, self._words, takes_numbers=self._is_head(passage)).under(label)
 
     def _listed_under(self, index: int, label: Label) -> Iterator[Relation]:
@@ -258,6 +282,13 @@ class _Reader:
                 return
             if not sentence.label_at(0):
                 yield from sentence.under(label)
+
+
+def _identity(reference: Reference) -> int | str:
+    """What a link to a record and its number have in common."""
+    file = own_path(reference.link.path).rpartition("/")[2] if reference.link else reference.file
+    name = reference.name or name_in(file)
+    return name.number if name and name.number is not None else fold(file)
 
 
 def _value_from(tokens: Tokens, label_end: int) -> Tokens:

@@ -21,6 +21,8 @@ _LONGEST_GAP = 10
 _LONGEST_REMARK = 40
 # As in "builds on and supersedes".
 _LONGEST_VERB = 3
+# No collection has this prefix, so "PR #12" and the numbers listed after it name no record.
+_TICKET = ("#",)
 _CLAUSE_MARKS = ".,;(|-→\n"
 
 
@@ -62,7 +64,29 @@ class Sentence:
         return self._targets(label._replace(end=0), allows_gap=label.type == SUPERSEDES)
 
     def after(self, label: Label) -> Iterator[Relation]:
+        if label.type == SUPERSEDED_BY and self._has_another_subject(label):
+            label = label._replace(is_partial=True)
         return self._targets(label, allows_gap=True)
+
+    def _has_another_subject(self, label: Label) -> bool:
+        """As in "The limit - ten pots a bed - is superseded by", where the record itself is not."""
+        tokens, grammar = self._tokens, self._grammar
+        mark = self._last_mark(label.end, _CLAUSE_MARKS.replace("\n", ""))
+        verb = mark + 1 + tokens.is_mark(mark + 1, "\n")
+        # At the end of a long paragraph, "Retired by ADR-5." is said of the thing that it describes.
+        if mark > _LONGEST_REMARK and self._words.statuses.whole.get(tokens.at(verb).text) == "deprecated":
+            return tokens.is_mark(mark, ".")
+        if not (tokens.is_mark(mark, ",-") and tokens.is_word(verb, grammar.is_)):
+            return False
+        sentence = range(self._last_mark(mark, ".;") + 1, mark)
+        first = next((at for at in sentence if tokens[at].kind == "word"), None)
+        own = (self._words.statuses.first_words, grammar.this, grammar.it)
+        return first is not None and not any(tokens.is_word(first, words) for words in own)
+
+    def _last_mark(self, before: int, marks: str) -> int:
+        """Where the last of these stands before a position, or else where the search for it ends."""
+        limit = max(before - 2 * _LONGEST_REMARK, -1)
+        return next((at for at in range(before - 1, limit, -1) if self._tokens.is_mark(at, marks)), limit)
 
     def in_status(self, *, is_first: bool) -> Iterator[Relation]:
         """Every clause speaks of the record. "Superseded X" says by what only where it opens the status."""
@@ -75,8 +99,25 @@ class Sentence:
         for position in range(len(tokens)):
             if self.starts_clause(position) and (label := self.label_at(position)):
                 yield from self.after(label)
+            elif tokens.is_word(position, self._words.relations.first_words):
+                yield from self._of_a_named_part(position)
         if tokens.is_word(first, self._words.statuses.whole) and tokens.is_mark(first + 1, "("):
             yield from self._of_its_parts(first + 2)
+
+    def _of_a_named_part(self, position: int) -> Iterator[Relation]:
+        """As in "Section 2 is superseded by ADR-5", but not in "Section 2 of ADR-3 is superseded by ADR-5"."""
+        tokens, label = self._tokens, self.label_at(position)
+        if label is None or label.type != SUPERSEDED_BY:
+            return
+        subject = range(self._last_mark(position, ".;") + 1, position)
+        if any(self._reference_at(at, ()) and not self._is_piece(at - 1) and not self._is_piece(at) for at in subject):
+            return
+        if any(map(self._is_piece, subject)) and not any(tokens.is_word(at, self._grammar.if_) for at in subject):
+            yield from self.after(label._replace(is_partial=True))
+
+    def _is_piece(self, position: int) -> bool:
+        text = self._tokens.at(position).text.partition(" ")[0]
+        return text == "§" or text.removesuffix("s") in self._grammar.pieces
 
     def _of_its_parts(self, start: int) -> Iterator[Relation]:
         """As in "Accepted (the limits superseded by ADR-5; the prices replaced by ADR-6)"."""
@@ -199,13 +240,29 @@ class Sentence:
         while position is not None and (found := self._reference_at(position, prefix)):
             reference, end = found
             prefix = reference.name.prefix if reference.name else ()
-            position, is_qualified = self._next_target(end)
+            position, is_qualified = self._next_target(label, end)
+            is_qualified |= self._is_for_one_purpose(end)
             names_heading = bool(reference.link and reference.link.subpath)
             is_section = label.type == SUPERSEDES and (names_heading or self._names_a_part(label, end))
             if label.type in IN_PART and (is_partial or is_qualified or is_section or self._counts_a_part(end)):
                 yield Relation(IN_PART[label.type], label.spelled, reference, is_partial=True)
             else:
                 yield Relation(label.type, label.spelled, reference)
+
+    def _is_for_one_purpose(self, end: int) -> bool:
+        """As in "… for the beds. The rule for pots remains current", but not in "… for speed"."""
+        end += self._tokens.is_mark(end, "\n")
+        return self._tokens.is_word(end, self._grammar.for_) and self._last_remainder > end
+
+    @cached_property
+    def _last_remainder(self) -> int:
+        """Where the passage last says that something other than a named record remains in force, or -1."""
+        words = [(at, token.text) for at, token in enumerate(self._tokens) if token.text != "\n"]
+        for index in reversed(range(len(words))):
+            phrases = (" ".join(text for _, text in words[index : index + length]) for length in (2, 3))
+            if not self._grammar.remains.isdisjoint(phrases) and not self._tokens.at(words[index][0] - 1).reference:
+                return words[index][0]
+        return -1
 
     def _counts_a_part(self, end: int) -> bool:
         """As in "ADR-4 Option B"."""
@@ -259,6 +316,8 @@ class Sentence:
             prefix = (token.text.removesuffix("s") if self._is_own_name(position) else token.text,)
             if not tokens.at(at).text.isdecimal():
                 return None
+            if token.text in self._grammar.tickets and not self._is_own_name(position):
+                prefix = _TICKET
         reference = tokens.at(at).reference
         if reference is None or reference.name is None or not tokens.at(at).text.isdecimal():
             return (reference, at + 1) if reference else None
@@ -267,16 +326,19 @@ class Sentence:
         is_bare_number = digits[0] == "0" or (self._takes_numbers and stands_alone)
         if at == position and (tokens.is_mark(at - 1, "#") or not (is_bare_number or (prefix and stands_alone))):
             return None
-        written = f"{prefix[0].upper()} {digits}" if at > position else digits
+        written = f"{(token.text if prefix == _TICKET else prefix[0]).upper()} {digits}" if at > position else digits
         return reference._replace(written=written, name=RecordName(prefix, digits), file=""), at + 1
 
-    def _next_target(self, end: int) -> tuple[int | None, bool]:
+    def _next_target(self, label: Label, end: int) -> tuple[int | None, bool]:
         """Where the next of a list may stand, and whether what follows this one says "in part"."""
         tokens, depth, is_partial = self._tokens, 0, False
         has_title = tokens.is_mark(end, ":-") or tokens.at(end).is_capital
+        is_surely_title = has_title and self._starts_a_title(end + tokens.is_mark(end, ":-"))
         for position in range(end, end + _LONGEST_REMARK):
             token = tokens.at(position)
-            is_partial |= token.kind == "partly" and not (has_title and token.is_capital)
+            # "Supersedes ADR-3: Storage section only" may limit, and to take it for a title would fell ADR-3.
+            may_limit = depth > 0 or not is_surely_title or (label.type == SUPERSEDES and self._is_piece(position))
+            is_partial |= token.kind == "partly" and may_limit and not (has_title and token.is_capital)
             depth += tokens.is_mark(position, "(") - tokens.is_mark(position, ")")
             is_and = tokens.is_word(position, self._grammar.and_)
             if position >= len(tokens) or depth < 0 or (depth == 0 and tokens.is_mark(position, ".|")):
@@ -287,13 +349,34 @@ class Sentence:
                 return position, is_partial
             if is_and or tokens.is_mark(position, ",;&/\n"):
                 following = self._after_separator(position)
+                if has_title and following is not None and self._is_plain_number(following, position):
+                    continue
                 if following is not None or tokens.is_mark(position, ",;") or tokens.at(position + 1).is_capital:
                     return following, is_partial or (
                         tokens.at(position + 1).kind == "partly" and self._ends(position + 2)
                     )
             elif token.kind == "word" and not has_title and not self._is_padding(position):
                 return None, is_partial or self._is_qualified_from(position)
+            elif self._starts_another_list(position):
+                break
         return None, is_partial
+
+    def _starts_a_title(self, position: int) -> bool:
+        """Unlike "only the prices" and "for the beds"."""
+        token, grammar = self._tokens.at(position), self._grammar
+        is_small = any(token.text in small for small in (grammar.padding, grammar.because, grammar.of))
+        return token.kind == "number" or (token.kind == "word" and (token.is_capital or not is_small))
+
+    def _is_plain_number(self, position: int, separator: int) -> bool:
+        """Whether it may belong to a title, as in "Use plan A/2", and is no next entry, as in "…, 2: Drip"."""
+        tokens, text = self._tokens, self._tokens.at(position).text
+        is_entry = tokens.is_mark(separator, ",;\n") and tokens.is_mark(position + 1, ":-")
+        return tokens.at(position).kind == "number" and text.isdecimal() and text[0] != "0" and not is_entry
+
+    def _starts_another_list(self, position: int) -> bool:
+        is_phrase = self._tokens.is_word(position, self._words.relations.first_words)
+        label = self.label_at(position) if is_phrase else None
+        return label is not None and self._first_target(label, allows_gap=True)[0] is not None
 
     def _after_separator(self, separator: int) -> int | None:
         tokens, position = self._tokens, separator + 1

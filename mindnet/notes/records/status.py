@@ -1,11 +1,10 @@
 """The status in a field's value or in a Status section, which may be a history."""
 
 import re
-from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from mindnet.model.records import SUPERSEDED, RecordStatus, RecordWords, Relation, phrase_of
+from mindnet.model.records import SUPERSEDED, SUPERSEDED_BY, RecordStatus, RecordWords, Relation, phrase_of
 from mindnet.notes.records.relations import Sentence
 from mindnet.notes.records.tokens import MONTHS, Token, Tokens
 
@@ -19,12 +18,13 @@ _FALLEN = 3
 class _Stated(NamedTuple):
     status: RecordStatus
     stage: int
-    date: tuple[int, ...]
+    # As written, or empty.
+    date: str
 
 
 def status_in(values: list[Tokens], words: RecordWords, *, takes_unknown: bool) -> RecordStatus | None:
     """`values` has an item for each paragraph, list item or row."""
-    values = [_with_link_texts(value) for value in values if value and not _is_unticked(value)]
+    values = [_with_link_texts(value) for value in values if value]
     stated: list[_Stated] = []
     for value in values:
         if is_choice(value, words):
@@ -41,8 +41,20 @@ def _latest(stated: list[_Stated]) -> RecordStatus:
     meanings = {found.status.meaning for found in stated}
     if len(meanings) > 3 and {"accepted", "rejected"} <= meanings and not any(found.date for found in stated):
         return RecordStatus("", None, stated[0].status.line, is_placeholder=True)
-    is_dated = all(found.date for found in stated)
-    return max(stated, key=lambda found: (found.date if is_dated else (), found.stage)).status
+    latest = _latest_by_date([found for found in stated if found.date])
+    return max((found for found in stated if not found.date or found in latest), key=lambda found: found.stage).status
+
+
+def _latest_by_date(dated: list[_Stated]) -> set[_Stated]:
+    """Those on the last day. If 01/02/2020 can be read either way, those on the last day of each reading."""
+    readings = [[_day_of(found.date, is_day_first=is_day_first) for found in dated] for is_day_first in (True, False)]
+    possible = [days for days in readings if all(day[1] <= 12 for day in days)] or readings
+    in_order = [days for days in possible if sorted(days) in (days, days[::-1])] or possible
+    latest: set[_Stated] = set()
+    for days in in_order:
+        last = max(days, default=None)
+        latest.update(found for found, day in zip(dated, days, strict=True) if day == last)
+    return latest
 
 
 def _with_link_texts(value: Tokens) -> Tokens:
@@ -53,10 +65,6 @@ def _with_link_texts(value: Tokens) -> Tokens:
         return value
     text = phrase_of(value[0].text.rpartition("/")[2]) if not any(map(str.isdigit, value[0].text)) else ""
     return Tokens([*(Token("word", word, value[0].line) for word in text.split()), *value[bool(text) :]])
-
-
-def _is_unticked(value: Tokens) -> bool:
-    return value.is_mark(0, "[") and value.is_mark(1, "]")
 
 
 def is_choice(value: Tokens, words: RecordWords) -> bool:
@@ -71,9 +79,10 @@ def is_choice(value: Tokens, words: RecordWords) -> bool:
     return "|" in separators or separators.count("/") > 1 or (is_bracketed and bool(separators))
 
 
-def _stated_in(value: Tokens, words: RecordWords, *, is_first: bool) -> Iterator[_Stated]:
+def _stated_in(value: Tokens, words: RecordWords, *, is_first: bool) -> list[_Stated]:
+    stated: list[_Stated] = []
     sentence = Sentence(value, words, takes_numbers=True)
-    dates = {token.line: _day_of(token.text) for token in reversed(value) if token.kind == "date"}
+    dates = {token.line: token.text for token in reversed(value) if token.kind == "date"}
     opening = _after_lead(value, 0, words)
     # Whether this line began with a status or a date. In "Plan B - withdrawn" the status is another thing's.
     is_about_status = False
@@ -84,19 +93,31 @@ def _stated_in(value: Tokens, words: RecordWords, *, is_first: bool) -> Iterator
         if start and not (value[start - 1].kind == "mark" and sentence.starts_clause(start)):
             continue
         position = _after_lead(value, start, words)
-        found = value.phrase_at(position, words.statuses)
+        found, label = value.phrase_at(position, words.statuses), sentence.label_at(position)
+        if found is None and label and label.type == SUPERSEDED_BY and label.spelled in words.relations.split:
+            found = SUPERSEDED, label.end
         if found is None:
             continue
         end = found[1]
-        label = sentence.label_at(position)
         targets = list(sentence.after(label)) if label else []
-        if label and label.end == end and targets:
+        if label and label.type != SUPERSEDED_BY and label.end == end and targets:
             continue  # "Ersetzt ADR-3" is no status, though "Ersetzt" is one.
         opens_all = is_first and position == opening
-        if opens_all or targets or ((opens_line or is_about_status) and _stands_alone(value, end)):
+        is_next = is_about_status and value.is_mark(start - 1, "→") and _has_happened(value, end, words)
+        if opens_all or targets or is_next or ((opens_line or is_about_status) and _stands_alone(value, end)):
             is_about_status = True
             status = _status(value, start, position, found, targets, words)
-            yield _Stated(status, _STAGES.get(status.meaning or "", _FALLEN), dates.get(status.line, ()))
+            if is_next and stated:
+                stated.pop()
+            stated.append(_Stated(status, _STAGES.get(status.meaning or "", _FALLEN), dates.get(status.line, "")))
+    return stated
+
+
+def _has_happened(value: Tokens, end: int, words: RecordWords) -> bool:
+    """True of "Accepted by the board", but not of "Accepted once it works" or "Deprecated calls are listed"."""
+    grammar = words.grammar
+    goes_on = any(value.is_word(end, small) for small in (grammar.because, grammar.of, grammar.padding))
+    return _stands_alone(value, end) or (goes_on and not value.is_word(end, grammar.if_))
 
 
 def _stands_alone(value: Tokens, end: int) -> bool:
@@ -122,13 +143,17 @@ def _status(
     return RecordStatus(text, meaning, line)
 
 
-def _day_of(date: str) -> tuple[int, ...]:
-    """Of 01/02/2020 only the year is sure."""
+def _day_of(date: str, *, is_day_first: bool) -> tuple[int, ...]:
+    """The year, the month and any day. A date with dots has its day first in any case."""
     numbers = [int(number) for number in re.findall(r"\d+", date)]
     if date[:4].isdecimal():
         return tuple(numbers)
     month = next((number for number, name in enumerate(MONTHS, 1) if name in date.lower()), None)
-    return (numbers[-1], month, *numbers[:-1]) if month else (numbers[-1],)
+    if month:
+        return (numbers[-1], month, *numbers[:-1])
+    first, second, year = numbers
+    year += 2000 if year < 100 else 0
+    return (year, second, first) if is_day_first or "." in date else (year, first, second)
 
 
 def _after_lead(value: Tokens, start: int, words: RecordWords) -> int:

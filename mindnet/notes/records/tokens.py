@@ -1,4 +1,7 @@
-"""A passage as words, marks, dates and references. Emphasis, emoji, footnote marks and struck-out text are left out."""
+"""A passage as words, marks, dates and references.
+
+Left out are emphasis, emoji, footnote marks, struck-out text, what follows an empty checkbox, and former statuses.
+"""
 
 import re
 from bisect import bisect_right
@@ -17,11 +20,18 @@ from mindnet.notes.inline import scan_inline
 from mindnet.notes.records.passages import Passage
 
 _LONGEST_PHRASE = 6
+# How long a former status, or the targets inside a split phrase, may be, in tokens.
+_LONGEST_ASIDE = 40
+# Chinese and Japanese put no space between a word and a number or a Latin name.
+UNSPACED = r"[\u3041-\u30fa\u30fc\u3400-\u9fff]"
+_EMPTY_BOX = r"(?:[☐□⬜🔲]|(?<!\S)\[ ?\](?![(\[]))"
+_TICKED_BOX = r"(?:[☑☒✅✔✓■]|(?<!\S)\[x\](?![(\[:]))"
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}+\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _TOKEN = re.compile(
-    r"(?P<dropped>\[\^[^\[\]\s]++\](?!:)|~~[^~]{1,500}+~~|<(?P<struck>del|s|strike)>[^<]{0,500}+</(?P=struck)>)"
+    r"(?P<dropped>\[\^[^\[\]\s]++\](?!:)|~~[^~]{1,500}+~~|<(?P<struck>del|s|strike)>[^<]{0,500}+</(?P=struck)>"
+    rf"|{_TICKED_BOX}|{_EMPTY_BOX}(?:(?!{_TICKED_BOX})[^\n|])*+)"
     r"|(?:\[?!\[[^\[\]]{0,200}+\]\(|<img [^<>]{0,200}?)https?://img\.shields\.io/badge/(?P<badge>[^\s)\"]++)[^)>]{0,300}+.?"
     r"|\[(?P<text>[^\[\]]{0,300}+)\]\(\s*+(?P<address>[^\s)]{0,500}+)[^)]{0,200}+\)"
     r"|(?P<url>https?://[^\s<>()|,]++)"
@@ -30,16 +40,24 @@ _TOKEN = re.compile(
     r"|(?<!\w):[a-z_]{1,30}+:(?!\w)|&nbsp;)"
     r"|(?P<date>(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(?:19|20)\d\d-\d\d"
     rf"|(?:{_DAY} )?{_MONTH} (?:{_DAY},? )?\d{{4}})(?![\w-]))"
-    r"|(?P<chunk>(?:\.\.?/)*+[^\W_](?:[^\W_]|[\u0300-\u036f]|[-_.\u2010\u2011](?=[^\W_]))*+|§)"
-    r"|(?P<mark>-+>|=>|[-–—→:：,;.!?|·•/&#()\[\]{}<>\n])",
+    # A repeat that can fail is bounded or starts only once in a run, or a long run would take quadratic time.
+    rf"|(?P<chunk>{UNSPACED}++(?![-_]\d)|(?:\.\.?/){{0,20}}+[^\W_]"
+    rf"(?:(?!(?<=[a-z\d]){UNSPACED})[^\W_]|[\u0300-\u036f]|[-_.\u2010\u2011](?=[^\W_]))*+|§)"
+    r"|(?P<mark>(?<!-)-++>|=>|[-–—→⇒⟶➡:：,，、;；.。!?|·•/&#()（）\[\]{}<>\n])",
     re.IGNORECASE,
 )
-_WEB_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]++)\]:\s*+<?https?:", re.MULTILINE)
+_WEB_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]++)\]:\s*+<?(https?:[^\s>]*+)", re.MULTILINE)
 _REFERENCE_LINK = re.compile(r"\[([^\[\]]++)\](?:\[([^\[\]]*+)\])?")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HYPHENS = str.maketrans("\u2010\u2011", "--")
 _SAME_MARKS = {"–": "-", "—": "-", "：": ":", "·": "|", "•": "|", "=>": "→", "!": ".", "?": "."}
-_ANCHOR_OR_ENDING = re.compile(r"(?:\.md|\.html|/)?(?:[#?].*)?$", re.DOTALL)
+_SAME_MARKS |= dict(zip("⇒⟶➡，、；。（）", "→→→,,;.()", strict=True))
+# A file's page on GitHub, GitLab, Bitbucket or Gitea, or its raw text on GitHub.
+_IN_A_REPOSITORY = re.compile(
+    r"https?://(?:raw\.githubusercontent\.com/([^/]++/[^/]++)"
+    r"|[^/]++/(?:(?:[^/]++/){0,20}?([^/]++/[^/]++)/-|([^/]++/[^/]++)/(?:blob|tree|raw|blame|src)))/"
+)
+_ANCHOR_OR_ENDING = re.compile(r"(?:\.mdx?|\.markdown|\.html|/)?(?:[#?].*)?$", re.DOTALL)
 
 
 class Token(NamedTuple):
@@ -91,14 +109,51 @@ class Tokens(list[Token]):
         return found
 
 
-def web_labels(text: str) -> set[str]:
-    """Those of the reference links that lead to the web."""
-    return set(map(normalizeReference, _WEB_DEFINITION.findall(text)))
+def web_labels(text: str) -> dict[str, str]:
+    """The labels of the reference links that lead to the web, each with its address."""
+    return {normalizeReference(label): address for label, address in _WEB_DEFINITION.findall(text)}
 
 
-def tokens_of(passage: Passage, links: list[Link], on_the_web: set[str], words: RecordWords) -> Tokens:
+def _repository_in(address: str) -> str:
+    found = _IN_A_REPOSITORY.match(address.lower())
+    return "".join(found.groups("")) if found else ""
+
+
+def tokens_of(passage: Passage, links: list[Link], on_the_web: dict[str, str], words: RecordWords) -> Tokens:
     """`links` are those of the note that start in the passage."""
-    return _with_partly(Tokens(_Scanner(passage, links, on_the_web).tokens()), words.partly)
+    tokens = _with_partly(Tokens(_Scanner(passage, links, on_the_web).tokens()), words.partly)
+    _join_split_phrases(tokens, words.relations)
+    return _without_former_statuses(tokens, words)
+
+
+def _join_split_phrases(tokens: Tokens, phrases: Phrases) -> None:
+    """Turns "durch ADR-5 ersetzt" into "durch ersetzt ADR-5", since targets are looked for after their phrase."""
+    openers = {phrase.partition(" ")[0] for phrase in phrases.split}
+    for start in [at for at, token in enumerate(tokens) if token.text in openers]:
+        for end in range(start + 1, start + _LONGEST_ASIDE):
+            if tokens.is_mark(end, ".;|"):
+                break
+            if f"{tokens[start].text} {tokens[end].text}" in phrases.split:
+                tokens[start + 1 : end + 1] = [tokens[end], *tokens[start + 1 : end]]
+                break
+
+
+def _without_former_statuses(tokens: Tokens, words: RecordWords) -> Tokens:
+    """Drops the end of "Accepted (was: rejected)" and of "Accepted, previously deprecated"."""
+    dropped: set[int] = set()
+    for start in [at for at, token in enumerate(tokens) if token.text in words.grammar.formerly]:
+        is_bracketed, is_label = tokens.is_mark(start - 1, "("), tokens.at(start + 1).text == ":"
+        # Outside brackets, "was superseded by" says what holds now.
+        is_aside = start > 0 and tokens.is_mark(start - 1, ".,;-\n") and tokens[start].text not in words.grammar.is_
+        is_status = tokens.phrase_at(start + 1, words.statuses) or tokens.at(start + 1).kind == "partly"
+        if (is_label and tokens.at(start - 1).kind == "mark") or (is_status and (is_bracketed or is_aside)):
+            depth = 0
+            for position in range(start, start + _LONGEST_ASIDE):
+                depth += tokens.is_mark(position, "(") - tokens.is_mark(position, ")")
+                if depth < 0 or (depth == 0 and tokens.is_mark(position, ".;|" if is_bracketed else ".,;|\n")):
+                    break
+                dropped.add(position)
+    return Tokens(token for at, token in enumerate(tokens) if at not in dropped) if dropped else tokens
 
 
 def _with_partly(tokens: Tokens, phrases: Phrases) -> Tokens:
@@ -115,14 +170,14 @@ def _with_partly(tokens: Tokens, phrases: Phrases) -> Tokens:
 
 
 class _Scanner:
-    def __init__(self, passage: Passage, links: list[Link], on_the_web: set[str]) -> None:
+    def __init__(self, passage: Passage, links: list[Link], on_the_web: dict[str, str]) -> None:
         self._passage, self._text = passage, passage.text
         self._starts = [0, *accumulate(len(line) + 1 for line in passage.text.split("\n"))]
         self._links = {self._starts[link.line - passage.line] + link.column: link for link in links}
         self._on_the_web = {
-            offset
+            offset: address
             for found in (_REFERENCE_LINK.finditer(self._text) if on_the_web else ())
-            if normalizeReference(found[2] or found[1]) in on_the_web
+            if (address := on_the_web.get(normalizeReference(found[2] or found[1])))
             for offset in range(*found.span())
         }
         # A link inside a longer property is none to the note, but it does name a record.
@@ -145,8 +200,11 @@ class _Scanner:
                 yield Token("link", fold(shown), line, True, Reference(line, column, link.written, link))
                 continue
             for token in _tokens(found, line, column):
-                reference = token.reference if start in self._on_the_web else None
-                yield token._replace(reference=reference._replace(is_on_the_web=True)) if reference else token
+                if token.reference and (address := self._on_the_web.get(start)):
+                    reference = token.reference._replace(is_on_the_web=True, repository=_repository_in(address[:500]))
+                    yield token._replace(reference=reference)
+                else:
+                    yield token
 
 
 def _tokens(found: re.Match[str], line: int, column: int) -> Iterator[Token]:
@@ -171,7 +229,8 @@ def _tokens(found: re.Match[str], line: int, column: int) -> Iterator[Token]:
             yield from _tokens(inner, line, column)
     elif (address := found["address"] or found["url"]) is not None:
         file = own_path(_ANCHOR_OR_ENDING.sub("", fold(unquote(address)), count=1) + ".md").rpartition("/")[2]
-        yield Token("link", fold(found["text"] or ""), line, True, Reference(line, column, address, file=file))
+        reference = Reference(line, column, address, file=file, repository=_repository_in(address))
+        yield Token("link", fold(found["text"] or ""), line, True, reference)
 
 
 def _number(chunk: str, line: int, column: int) -> Token:
