@@ -19,7 +19,10 @@ def fix(
         bool, typer.Option("--write", help="Change the files. Without it, only the diff is shown.")
     ] = False,
     unsafe: Annotated[
-        bool, typer.Option("--unsafe", help="Also correct a misspelt type, note or heading that has one close match.")
+        bool,
+        typer.Option(
+            "--unsafe", help="Also correct a misspelt type, note or heading, a link to an alias, and a likely move."
+        ),
     ] = False,
     create_missing: Annotated[
         bool, typer.Option("--create-missing", help="Create the notes and headings that edges name.")
@@ -31,7 +34,7 @@ def fix(
 ) -> None:
     """Show fixes as a diff, or make them.
 
-    Safe fixes quote links in properties, part merged callouts, and point links to an alias or a moved note at it.
+    Safe fixes quote links in properties, part merged callouts, and point links to a moved note at it.
 
     \b
     Examples:

@@ -4,6 +4,7 @@ from functools import partial
 
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.graph import Node
+from mindnet.vault.boilerplate import Boilerplate
 from mindnet.vault.renames import Files, content_in, find_renames
 from mindnet.vault.vault import Vault
 
@@ -13,7 +14,8 @@ class Counterparts:
         old, new = before.vault, after.vault
         differing = sorted(new.index.differing(old.index.ids))
         gone, came = _only_in(old, new, differing), _only_in(new, old, differing)
-        self.renamed = {path: rename.to for path, rename in sorted(find_renames(gone, came).items())}
+        renames = find_renames(gone, came, Boilerplate(new))
+        self.renamed = {path: rename.to for path, rename in sorted(renames.items())}
         # The notes that were edited or renamed, as they were and are called.
         self.changed = {path: path for path in differing if old.has_note(path) and new.has_note(path)} | self.renamed
         self.edited = [path for path, now in self.changed.items() if path == now]

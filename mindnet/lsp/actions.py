@@ -1,5 +1,6 @@
 """Code actions. Each is an edit for the editor to apply."""
 
+import os
 from datetime import date
 
 from lsprotocol import types
@@ -8,6 +9,7 @@ from mindnet.changes.offers.choosing import Offers
 from mindnet.changes.offers.fixes import all_safe_fixes
 from mindnet.changes.offers.offer import Offer
 from mindnet.lsp.diagnostics import as_diagnostic
+from mindnet.lsp.locating import file_at
 from mindnet.lsp.server import Server
 from mindnet.lsp.view import View
 from mindnet.model.finding import Finding
@@ -16,7 +18,7 @@ from mindnet.reports.visible import visible
 from mindnet.text.edits import Edit
 
 _QUICK_FIX, _REWRITE, _FIX_ALL = "quickfix", "refactor.rewrite", "source.fixAll.mindnet"
-OPTIONS = types.CodeActionOptions(code_action_kinds=[_QUICK_FIX, _REWRITE, _FIX_ALL])
+OPTIONS = types.CodeActionOptions(code_action_kinds=[_QUICK_FIX, _REWRITE, _FIX_ALL], resolve_provider=True)
 # Each offer is proved by reading its note again, and a menu of hundreds helps nobody.
 _MOST_FINDINGS = 10
 
@@ -43,7 +45,32 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
         if offer and offer not in actions and (edit := _workspace_edit(server, view, offer)):
             diagnostics = [as_diagnostic(view, finding)] if finding else None
             actions[offer] = types.CodeAction(visible(offer.title), kind, diagnostics, offer.is_safe or None, edit=edit)
+    can_wait = server.can("text_document.code_action.data_support") and "edit" in (
+        server.can("text_document.code_action.resolve_support.properties") or ()
+    )
+    for offer, action in actions.items():
+        if offer.creates and can_wait:
+            action.edit, action.data = None, {"uri": view.uri(offer.path), "text": offer.edits[0].new}
     return list(actions.values())
+
+
+def resolve_action(server: Server, action: types.CodeAction) -> types.CodeAction:
+    """Gives a chosen "Create" its edit, unless the file has come while the menu was open."""
+    if action.data:
+        uri, start = action.data["uri"], types.Position(0, 0)
+        if (file := file_at(uri)) and os.path.lexists(file):
+            message = f"mindnet: {visible(file.name)} exists by now, and is left as it is."
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+            return action
+        edit = types.TextEdit(types.Range(start, start), action.data["text"])
+        action.edit = _creation(types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri), [edit]))
+    return action
+
+
+def _creation(change: types.TextDocumentEdit) -> types.WorkspaceEdit:
+    """Without `ignore_if_exists`, Neovim empties a file that is there."""
+    create = types.CreateFile(change.text_document.uri, options=types.CreateFileOptions(ignore_if_exists=True))
+    return types.WorkspaceEdit(document_changes=[create, change])
 
 
 def _findings_in(view: View, asked: types.Range) -> list[Finding]:
@@ -65,7 +92,7 @@ def _workspace_edit(server: Server, view: View, offer: Offer) -> types.Workspace
     # With the version, an editor refuses an edit to a text that has moved on.
     name = types.OptionalVersionedTextDocumentIdentifier(uri, document.version if document else None)
     change = types.TextDocumentEdit(name, edits)
-    return types.WorkspaceEdit(document_changes=[types.CreateFile(uri), change] if offer.creates else [change])
+    return _creation(change) if offer.creates else types.WorkspaceEdit(document_changes=[change])
 
 
 def _text_edit(view: View, path: str, edit: Edit) -> types.TextEdit:

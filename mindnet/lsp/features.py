@@ -14,6 +14,7 @@ def register(server: Server) -> None:
         (types.TEXT_DOCUMENT_DID_CLOSE, _closed, None),
         (types.SHUTDOWN, _shut_down, None),
         (types.TEXT_DOCUMENT_CODE_ACTION, actions.code_actions, actions.OPTIONS),
+        (types.CODE_ACTION_RESOLVE, actions.resolve_action, None),
         (types.TEXT_DOCUMENT_COMPLETION, completion.complete, completion.OPTIONS),
         (types.TEXT_DOCUMENT_HOVER, hover.hover, None),
         (types.TEXT_DOCUMENT_CODE_LENS, lenses.code_lenses, None),

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from mindnet.model.note import is_note
 from mindnet.sources.source import content_id
 from mindnet.text.decoding import Unreadable, decode
+from mindnet.vault.boilerplate import Boilerplate, line_keys
 from mindnet.vault.vault import Vault
 
 # The share of their pairs of words that two texts must have in common. Git asks for as much of their lines.
@@ -33,11 +34,11 @@ class Files(NamedTuple):
 
 class Rename(NamedTuple):
     to: str
-    # "guess" is one of several equal files, or a namesake with another text.
+    # "content" is the one file with the same or a like text. "guess" is one of several, or an unlike namesake.
     by: Literal["content", "guess"]
 
 
-def find_renames(gone: Files, came: Files) -> dict[str, Rename]:
+def find_renames(gone: Files, came: Files, boilerplate: Boilerplate) -> dict[str, Rename]:
     if not gone.ids or not came.ids:
         return {}
     pairing = _Pairing(gone, came)
@@ -46,7 +47,7 @@ def find_renames(gone: Files, came: Files) -> dict[str, Rename]:
         pairing.by(lambda path, name, depth=depth: name and (name, *path.split("/")[-depth:]), "content")
     pairing.by(lambda _, name: name, "content")
     pairing.by(lambda _, name: name, "guess", several=True)
-    pairing.by_likeness()
+    pairing.by_likeness(boilerplate)
     for depth in depths:
         pairing.by(lambda path, _, depth=depth: tuple(path.split("/")[-depth:]), "guess")
     return pairing.found
@@ -70,6 +71,7 @@ def text_in(data: bytes | None) -> str:
 class _Pairing:
     def __init__(self, gone: Files, came: Files) -> None:
         self._gone, self._came = (files._replace(ids=dict(sorted(files.ids.items()))) for files in (gone, came))
+        self._paths = {*gone.ids, *came.ids}
         self.found: dict[str, Rename] = {}
 
     def by(self, key: Callable[..., Hashable], kind: Literal["content", "guess"], *, several: bool = False) -> None:
@@ -83,10 +85,15 @@ class _Pairing:
             for pair in zip(old, new, strict=False) if several or len(old) == len(new) == 1 else ():
                 self._take(*pair, kind)
 
-    def by_likeness(self) -> None:
+    def by_likeness(self, boilerplate: Boilerplate) -> None:
         if not self._gone.ids or not self._came.ids:
             return
-        alike = list(_alike(_words(self._gone), _words(self._came)))
+        texts = _texts(self._gone), _texts(self._came)
+        alike = list(_alike(*(_words(side, set()) for side in texts)))
+        # Only now, so that other notes are read only if some two look alike.
+        if paths := {path for _, *pair in alike for path in pair}:
+            usual = boilerplate.near(paths, but=self._paths)
+            alike = list(_alike(*(_words(side, usual) for side in texts)))
         rivals = Counter((path, score) for score, *pair in alike for path in pair)
         for score, old, new in sorted(alike, key=lambda found: (-found[0], sorted(found[1:]))):
             if old in self._gone.ids and new in self._came.ids:
@@ -97,9 +104,18 @@ class _Pairing:
         self.found[old] = Rename(new, kind)
 
 
-def _words(files: Files) -> dict[str, _Words]:
-    texts = ((path, text_in(files.read(path))) for path in files.ids if is_note(path))
-    return {path: set(pairwise(["", *_WORD.findall(_KIND.sub("", text).lower())])) for path, text in texts if text}
+def _texts(files: Files) -> dict[str, str]:
+    return {path: _KIND.sub("", text_in(files.read(path))) for path in files.ids if is_note(path)}
+
+
+def _words(texts: dict[str, str], usual: set[str]) -> dict[str, _Words]:
+    """Each text's pairs of words, without the lines whose keys are in `usual`."""
+
+    def own(text: str) -> str:
+        lines = zip(text.split("\n"), line_keys(text), strict=True)
+        return "\n".join(line for line, key in lines if key not in usual) if usual else text
+
+    return {path: set(pairwise(["", *_WORD.findall(own(text).lower())])) for path, text in texts.items()}
 
 
 def _alike(old: dict[str, _Words], new: dict[str, _Words]) -> Iterator[tuple[float, str, str]]:

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from records import record, sound_records
 from support import Folder, note
 
 from mindnet.changes.fixing.plan import FixOptions, plan_fixes, write_drafts
@@ -17,6 +18,7 @@ from mindnet.sources.root import find_root
 OTHERS = {
     "Real note.md": "---\naliases: [Nick]\ntitle: Formal\n---\n## The heading\n",
     "Plan A.md": "",
+    "Doe, Jane.md": "",
     "Cart.md": "",
     "Carts.md": "",
 }
@@ -27,18 +29,25 @@ ALL = ("--unsafe", "--create-missing", "--promote")
     ("flags", "before", "after"),
     [
         (
-            (),
+            ("--unsafe",),
             "---\nup: [[Cart]] # why\nx:\n - [[Nick]]\n---",
             '---\nup: "[[Cart]]" # why\nx:\n - "[[Real note|Nick]]"\n---',
         ),
         ((), "---\nup: [[Cart]], [[Carts]]\n---", '---\nup: ["[[Cart]]", "[[Carts]]"]\n---'),
         ((), "> [!edge] up [[Cart]]\n> [!edge]uses [[Cart]]", "> [!edge] up [[Cart]]\n\n> [!edge] uses [[Cart]]"),
         ((), "> [!x]\n>> [!edge] up\n>> [!edge] uses", "> [!x]\n>> [!edge] up\n>\n>> [!edge] uses"),
-        ((), "[[nick#The heading]] [[Nick|x]] `[[Nick]]`", "[[Real note#The heading|nick]] [[Real note|x]] `[[Nick]]`"),
-        ((), "[[rel:up|Nick]] [t](Nick)", "[[rel:up|Real note]] [t](Real%20note.md)"),
-        ((), "| a |\n|-|\n| [[Nick]] |", "| a |\n|-|\n| [[Real note\\|Nick]] |"),
+        (
+            ("--unsafe",),
+            "[[nick#The heading]] [[Nick|x]] `[[Nick]]`",
+            "[[Real note#The heading|nick]] [[Real note|x]] `[[Nick]]`",
+        ),
+        (("--unsafe",), "[[rel:up|Nick]] [t](Nick)", "[[rel:up|Real note]] [t](Real%20note.md)"),
+        (("--unsafe",), "| a |\n|-|\n| [[Nick]] |", "| a |\n|-|\n| [[Real note\\|Nick]] |"),
         ((), "## [[Nick]]\n[[Formal]] [[Raal note]]\ncasued by:: [[Cart]]", None),
-        ((), "%% mindnet: ignore broken_link %%\n[[Nick]]", None),
+        ((), "[[Nick]] [t](Nick)\n\nbased on:: [[Nick]]", None),
+        ((), "---\npairs: [[red, green]]\nflags: [[true, false]]\nnote: |\n  up: [[Cart]]\n---", None),
+        ((), "---\nby: [[Doe, Jane]]\n---", '---\nby: "[[Doe, Jane]]"\n---'),
+        (("--unsafe",), "%% mindnet: ignore broken_link %%\n[[Nick]]", None),
         (("--unsafe",), "[[Raal note#The haeding|x]] [[Formal]]", "[[Real note#The heading|x]] [[Real note|Formal]]"),
         (("--unsafe",), "[[Real note#the-heading]]", "[[Real note#The heading]]"),
         (
@@ -105,12 +114,19 @@ def test_a_fix_that_is_dropped_says_so(vault, text, left):
     assert vault.text("fix", "--unsafe") == "Nothing to fix.\n"
 
 
+def test_the_label_of_a_record_is_not_taken_for_a_misspelt_type(vault):
+    vocabulary = "| Canonical | Inverse | Aliases |\n|-|-|-|\n| depend_on | needed_by | |\n"
+    vault.write(sound_records("adr/") | {"dictionary/edge_vocabulary.md": vocabulary})
+    vault.write({"adr/0004-tap.md": record("tap", "Accepted\n\nDepends on [hose](0002-hose.md)")})
+    assert vault.text("fix", "--unsafe") == "Nothing to fix.\n"
+
+
 def test_every_file_that_was_not_written_is_named(vault):
     names = [f"n{number}.md" for number in range(120)]
     vault.write(OTHERS | dict.fromkeys(names, "[[Nick]]"))
     for name in names:
         (vault.path / name).chmod(0o444)
-    result = vault.run("fix", "--write")
+    result = vault.run("fix", "--unsafe", "--write")
     assert all(f"{name} was not written" in result.out for name in names)
 
 
@@ -167,7 +183,7 @@ def test_near_names_are_the_same_however_many_share_a_half(names):
 def test_many_fixes_that_cannot_be_made_hide_none_that_can(vault):
     would_break_their_quotes = "".join(f"k{number}: '[[Nick]]'\n" for number in range(60))
     vault.write({"It's.md": "---\naliases: Nick\n---", "a.md": f'---\nx: "[[Nick]]"\n{would_break_their_quotes}---'})
-    vault.text("fix", "--write")
+    vault.text("fix", "--unsafe", "--write")
     assert vault.read("a.md") == f'---\nx: "[[It\'s|Nick]]"\n{would_break_their_quotes}---'
 
 
@@ -224,7 +240,7 @@ def test_a_note_that_changed_since_it_was_read_is_skipped(vault):
     vault.write(OTHERS | dict.fromkeys(["a.md", "b.md", "c.md"], "[[Nick]]"))
     opened = open_snapshot(find_root(vault.path))
     vault.write({"a.md": "Before the plan [[Nick]]"})
-    plan = plan_fixes(opened, FixOptions([]), date.today())
+    plan = plan_fixes(opened, FixOptions([], unsafe=True), date.today())
     vault.write({"b.md": "After the plan [[Nick]]"})
     failures = write_drafts(opened.vault, plan.drafts)
     assert plan.left == ["a.md is skipped: it changed after it was read."]

@@ -1,6 +1,8 @@
 import pytest
+from records import record, sound_records
 
 TEXT = "The cellar was flooded in March, after three days of rain.\n\n## Damage\n\nThe boxes got wet.\n"
+OWN = "No other note has this sentence."
 LINKS = '---\ncaused_by: "[[{0}]]"\n---\n> [!edge] based_on: [[{0}#Damage]]\n\nSee [[{0}|the flood]], ![[{0}]].\n'
 
 
@@ -16,13 +18,15 @@ def fixed(vault, path, *options):
 
 
 @pytest.mark.parametrize("how", ["unstaged", "staged", "committed"])
-@pytest.mark.parametrize("edit", ["", "One more line.\n"])
-def test_links_follow_a_renamed_note(repo, how, edit):
+@pytest.mark.parametrize("text", [TEXT, TEXT.replace("\n", "\r\n"), TEXT + "One more line.\n"])
+def test_links_follow_a_renamed_note(repo, how, text):
     repo.move("Flood.md", "In March.md")
-    repo.write({"In March.md": TEXT + edit})
+    repo.write({"In March.md": text})
     if how != "unstaged":
         repo.commit() if how == "committed" else repo.git("add", "-A")
-    assert fixed(repo, "Pump.md", "--create-missing") == LINKS.format("In March")
+    is_only_alike = "One more" in text
+    assert fixed(repo, "Pump.md", "--create-missing") == LINKS.format("Flood" if is_only_alike else "In March")
+    assert fixed(repo, "Pump.md", "--unsafe") == LINKS.format("In March")
     assert not (repo.path / "Flood.md").exists()
     assert repo.codes() == []
 
@@ -65,7 +69,9 @@ def test_one_of_two_equal_copies_is_unsafe(repo):
 @pytest.mark.parametrize("is_committed", [False, True])
 def test_relative_links_to_and_from_moved_files_in_a_vault_in_a_folder(repo, settings, is_committed):
     vault = repo.inside("docs").write(settings)
-    vault.write({"a/x.md": "[y](../b/y.md#one) ![p](../b/p.png)", "b/y.md": "# One\n[z](./z.md)", "b/z.md": "Z"})
+    vault.write(
+        {"a/x.md": "[y](../b/y.md#one) ![p](../b/p.png)", "b/y.md": f"# One\n[z](./z.md)\n{OWN}", "b/z.md": "Z"}
+    )
     vault.write({"b/p.png": b"\0png"})
     repo.commit()
     vault.move("b/y.md", "c/d/new y.md")
@@ -73,7 +79,7 @@ def test_relative_links_to_and_from_moved_files_in_a_vault_in_a_folder(repo, set
     if is_committed:
         repo.commit()
     assert fixed(vault, "a/x.md") == "[y](../c/d/new%20y.md#one) ![p](../b/q.png)"
-    assert vault.read("c/d/new y.md") == "# One\n[z](../../b/z.md)"
+    assert vault.read("c/d/new y.md") == f"# One\n[z](../../b/z.md)\n{OWN}"
     assert vault.codes() == []
 
 
@@ -84,3 +90,132 @@ def test_looking_for_moves_writes_nothing_and_needs_no_git(repo, monkeypatch):
     assert repo.state() == state
     monkeypatch.setenv("PATH", "")
     assert "Deluge" not in repo.text("fix")
+
+
+PLANT = """---
+type: plant
+---
+# {}
+
+## Sowing
+When does it go out, how deep, and how far apart?
+
+## Harvest
+How much did it give, and what would you do otherwise?
+"""
+
+
+def replace(repo, old, new, text, later_commits=0):
+    (repo.path / old).unlink()
+    repo.write({new: text})
+    for _ in range(later_commits):
+        repo.commit()
+
+
+@pytest.mark.parametrize("later_commits", [0, 5])
+def test_a_note_from_the_same_template_is_only_alike(repo, later_commits):
+    repo.commit({"Rye.md": PLANT.format("Rye"), "Plan.md": "[[Rye]]"})
+    replace(repo, "Rye.md", "Bees.md", PLANT.format("Bees"), later_commits)
+    assert 'Left: Plan.md:1: cannot link "Rye" to "Bees.md": that may be another file.' in repo.text("fix")
+    assert fixed(repo, "Plan.md") == "[[Rye]]"
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        {"Templates/Plant.md": PLANT.format("{{title}}")},
+        {"Oats.md": PLANT.format("Oats"), "Peas.md": PLANT.format("Peas")},
+    ],
+)
+def test_text_that_other_notes_share_is_no_likeness(repo, others):
+    repo.commit(others | {"Rye.md": PLANT.format("Rye"), "Plan.md": "[[Rye]]"})
+    replace(repo, "Rye.md", "Bees.md", PLANT.format("Bees"))
+    assert fixed(repo, "Plan.md", "--unsafe") == "[[Rye]]"
+    assert not repo.json("diff", "HEAD")["notes"]["renamed"]
+
+
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        ("", {}),
+        ("To be written.", {}),
+        ("---\nseason: early in the spring of the year\n---\n## Sowing and planting\n## Harvest and storage\n", {}),
+        (PLANT.format("Plant"), {"z/Oats.md": PLANT.format("Plant") + "They did well."}),
+        ("Sown on 2026-05-04 in the lower field.", {"Templates/Plant.md": "Sown on {{date}} in the lower field."}),
+    ],
+)
+def test_the_same_text_is_not_enough_if_it_is_not_the_notes_own(repo, text, others):
+    repo.commit(others | {"Rye.md": text, "Plan.md": "[[Rye]]"})
+    replace(repo, "Rye.md", "Bees.md", text, 1)
+    assert fixed(repo, "Plan.md") == "[[Rye]]"
+    assert fixed(repo, "Plan.md", "--unsafe") == "[[Bees]]"
+
+
+def test_an_empty_attachment_is_not_taken_for_another(repo):
+    repo.commit({"rye.csv": "", "Plan.md": "[[rye.csv]]"})
+    replace(repo, "rye.csv", "bees.csv", "", 1)
+    assert fixed(repo, "Plan.md") == "[[rye.csv]]"
+
+
+def test_a_note_that_is_only_alike_does_not_take_over_the_old_ones_relative_links(repo):
+    link = "[soil](./soil.md)"
+    repo.commit({"a/Rye.md": PLANT.format("Rye") + link, "a/soil.md": "", "c/soil.md": "", ".obsidian/app.json": "{}"})
+    replace(repo, "a/Rye.md", "b/Bees.md", PLANT.format("Bees") + link)
+    assert fixed(repo, "b/Bees.md").endswith(link)
+    assert fixed(repo, "b/Bees.md", "--unsafe").endswith("[soil](../a/soil.md)")
+
+
+@pytest.mark.parametrize(("before", "after"), [("", ""), (TEXT + OWN, TEXT + OWN + "\nOne more line.")])
+def test_a_note_that_keeps_its_name_in_another_folder_is_followed(repo, before, after):
+    repo.commit({"a/Rye.md": before, "Plan.md": "[[a/Rye]]"})
+    replace(repo, "a/Rye.md", "b/Rye.md", after, 1)
+    assert fixed(repo, "Plan.md") == "[[Rye]]"
+
+
+def test_a_link_that_git_has_not_seen_may_be_younger_than_the_move(repo):
+    repo.git("mv", "Flood.md", "Deluge.md")
+    assert fixed(repo.write({"Later.md": "[[Flood]]"}), "Later.md") == "[[Flood]]"
+
+
+def test_a_half_filled_record_is_not_taken_for_another(repo):
+    def madr(title):
+        return record(title, context="Describe the context and the problem in two or three sentences.")
+
+    link = "[ADR-0004](adr/0004-use-redis.md)"
+    repo.commit(sound_records("adr/") | {"adr/0004-use-redis.md": madr("Use Redis"), "Plan.md": link})
+    replace(repo, "adr/0004-use-redis.md", "adr/0005-use-kafka.md", madr("Use Kafka"), 1)
+    assert fixed(repo, "Plan.md") == link
+
+
+LABELS = {
+    "ADR-0004": "ADR-0012",
+    "**ADR 4**": "**ADR 12**",
+    "adr004: Tap": "adr012: Tap",
+    "decision #4": "decision #12",
+    "4. Tap": "12. Tap",
+    "see 0004": "see 0012",
+    "`0004-tap.md`": "`0012-tap.md`",
+    "ADR-4 (0004-tap)": "ADR-12 (0012-tap)",
+    "adr/0004-tap.md": "adr/0012-tap.md",
+    "ADR-0004, unlike ADR-0002": "ADR-0012, unlike ADR-0002",
+} | {label: label for label in ("the tap", "4 taps", "section 4", "RFC 0004", "ADR-40", "4.1 bar", "IPv4")}
+
+
+@pytest.mark.parametrize("heading", ["4. Tap", "12. Tap"])
+def test_a_renumbered_record_gets_its_new_number_in_labels_too(repo, heading):
+    def links(labels, name):
+        return "".join(f"- [{label}](adr/{name}.md)\n- [[{name}|{label}]]\n" for label in labels)
+
+    text = record("4. Tap", context=OWN)
+    repo.commit(sound_records("adr/") | {"adr/0004-tap.md": text, "Plan.md": links(LABELS, "0004-tap")})
+    replace(repo, "adr/0004-tap.md", "adr/0012-tap.md", text.replace("4. Tap", heading, 1), 1)
+    assert fixed(repo, "Plan.md") == links(LABELS.values(), "0012-tap")
+
+
+def test_a_label_that_spells_the_old_path_gets_the_new_one(repo):
+    repo.commit(
+        {"a/Rye.md": OWN, "b/Plan.md": "[../a/Rye.md](../a/Rye.md) [`a/Rye.md`](../a/Rye.md) [Rye](../a/Rye.md)"}
+    )
+    replace(repo, "a/Rye.md", "c/Secale.md", OWN)
+    new = "(../c/Secale.md)"
+    assert fixed(repo, "b/Plan.md") == f"[../c/Secale.md]{new} [`c/Secale.md`]{new} [Rye]{new}"

@@ -85,7 +85,9 @@ def test_renaming_notes_with_their_links_is_nothing_new(repo, seed):
     for _ in range(10):
         model.random.choice([model.add_link, model.add_heading, model.set_status, model.add_text])()
     # A link into the wrong folder is broken, and with a new name would be another broken link.
-    files = {path: re.sub(r"\[\[[a-z/]+/", "[[", text) + STORY for path, text in model.files().items()}
+    files = {path: re.sub(r"\[\[[a-z/]+/", "[[", text) for path, text in model.files().items()}
+    # A story that all notes share would be no likeness.
+    files = {path: text + STORY.replace(" ", f" w{number} ") for number, (path, text) in enumerate(files.items())}
     repo.commit(files | {".obsidian/app.json": "{}"})
     for path, text in files.items():
         (repo.path / path).unlink()

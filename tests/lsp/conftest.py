@@ -138,6 +138,7 @@ class Editor:
 
     def apply(self, action):
         """Gives the new text of the one buffer that it edits."""
+        action = action if action.edit else self.request(types.CODE_ACTION_RESOLVE, action)
         (uri, edits), *_ = (action.edit.changes or {}).items() or [(None, None)]
         for change in action.edit.document_changes or ():
             if isinstance(change, types.CreateFile):

@@ -60,11 +60,23 @@ def test_no_edge_is_offered_to_what_has_fallen_or_would_close_a_circle(editor, v
     assert started.endswith("[[Later]]\n\n> [!edge] based_on: [[]]\n")
 
 
-def test_an_edge_moves_to_the_successor(editor, vault):
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[[Old]]", "[[New]]"),
+        ("[[Old|what we measured]]", "[[New|what we measured]]"),
+        ("[[Old|Old]]", "[[New|New]]"),
+        ('[what *we* measured](Old.md "in May")', '[what *we* measured](New.md "in May")'),
+        ("[Old](Old.md)", "[New](New.md)"),
+        ("[Old.md](<Old.md>)", "[New.md](<New.md>)"),
+        ("[what we measured][m]\n\n[m]: Old.md", "[what we measured](New.md)\n\n[m]: Old.md"),
+    ],
+)
+def test_an_edge_moves_to_the_successor_and_keeps_its_display_text(editor, vault, old, new):
     vault.write({"Old.md": note("claim"), "New.md": note("claim", "supersedes:: [[Old]]")})
-    editor.write("D.md", note("decision", based_on='"[[Old|the old one]]"'))
-    action = editor.actions("D.md", "[[O‸ld")['Move the edge to the successor "New"']
-    assert editor.apply(action) == note("decision", based_on='"[[New]]"')
+    editor.write("D.md", note("decision", f"based_on:: {old}"))
+    action = editor.actions("D.md", ":: [‸")['Move the edge to the successor "New"']
+    assert editor.apply(action) == note("decision", f"based_on:: {new}")
     assert "fallen_premise" not in editor.codes("D.md")
 
 
@@ -79,7 +91,7 @@ def test_an_edge_moves_to_the_successor(editor, vault):
             "> [!edge] up: [[Storm]]\n\n> [!edge] up: [[Storm]]",
             True,
         ),
-        ("[[Gale]] 😀 [[Ga‸le]]", 'Link "Gale" to "Storm"', "[[Gale]] 😀 [[Storm|Gale]]", True),
+        ("[[Gale]] 😀 [[Ga‸le]]", 'Link "Gale" to "Storm"', "[[Gale]] 😀 [[Storm|Gale]]", False),
         ("[[St‸rom]]", 'Link "Strom" to "Storm"', "[[Storm]]", False),
         ("[[Storm#Dam‸gae]]", 'Link "Storm#Damgae" to "Storm#Damage"', "[[Storm#Damage]]", False),
         (
@@ -104,6 +116,11 @@ def test_each_fix_of_fix_is_offered_alone(editor, vault, marked, title, after, i
     assert (editor.apply(actions[title]), bool(actions[title].is_preferred)) == (after, is_safe)
 
 
+def test_quoting_what_may_be_a_list_of_values_is_not_preferred(editor):
+    editor.write("A.md", "---\npairs: [[a, b]]\n---")
+    assert not editor.actions("A.md", "[[a‸")["Quote a link in a property"].is_preferred
+
+
 def test_fix_all_does_what_fix_does(editor, vault):
     text = "---\r\nup: [[Gale]]\r\n---\r\n[[Strom]] 😀\r\n\r\n> [!edge]up [[Gale]]\r\nEnd"
     vault.write({"Storm.md": "---\naliases: [Gale]\n---", "A.md": text})
@@ -122,6 +139,28 @@ def test_the_missing_note_is_made_by_the_editor(editor, vault):
     assert text.endswith("# Lesson\n\n## Why\n")
     editor.until(lambda: [code for code in editor.codes("sub/Flood.md") if code.startswith("dangling")], [])
     assert vault.contents() == on_disk
+
+
+def test_a_note_that_came_while_the_menu_was_open_gets_no_edit(editor, vault):
+    editor.write("A.md", "[[B]]")
+    action = editor.actions("A.md", "‸[[")["Create B.md"]
+    vault.write({"B.md": "From another device."})
+    assert editor.request(types.CODE_ACTION_RESOLVE, action).edit is None
+    editor.until(editor.messages, ["mindnet: B.md exists by now, and is left as it is."])
+
+
+def test_creating_a_note_never_asks_to_overwrite_one(editor):
+    editor.write("A.md", "[[B]]")
+    action = editor.request(types.CODE_ACTION_RESOLVE, editor.actions("A.md", "‸[[")["Create B.md"])
+    assert action.edit.document_changes[0].options == types.CreateFileOptions(ignore_if_exists=True)
+
+
+def test_fix_all_takes_no_new_note_for_a_deleted_one_and_follows_no_alias(start_editor, repo):
+    plant = "# {}\n\n## Sowing\nWhen does it go out, and how deep?\n\n## Harvest\nHow much did it give?\n"
+    repo.commit({"Rye.md": plant.format("Rye"), "A.md": "[[Rye]] [[Gale]]", "Storm.md": "---\naliases: Gale\n---"})
+    (repo.path / "Rye.md").unlink()
+    editor = start_editor(repo.write({"Bees.md": plant.format("Bees")}).path, root=repo.path)
+    assert editor.actions("A.md", "‸[[Rye", only=["source.fixAll"]) == {}
 
 
 def test_a_missing_heading_is_added_to_its_note(editor, vault):
@@ -174,6 +213,8 @@ def test_every_ignore_and_every_edge_on_offer_does_away_with_its_finding(editor,
                 types.TextDocumentIdentifier(editor.uri(path)), found.range, types.CodeActionContext([])
             )
             for action in editor.request(types.TEXT_DOCUMENT_CODE_ACTION, params):
+                if action.title.startswith("Create"):
+                    continue
                 change = action.edit.document_changes[-1]
                 is_here = change.text_document.uri == editor.uri(path) and found in (action.diagnostics or ())
                 if is_here and action.title.startswith(("Ignore", "Add the edge")):

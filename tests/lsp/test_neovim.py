@@ -37,15 +37,26 @@ io.stdout:write(vim.json.encode(seen))
 """
 
 
-def test_open_see_the_gap_apply_the_action_and_see_it_go(vault, tmp_path):
+CREATE_TOO_LATE = """
+vim.cmd.edit('A.md')
+assert(vim.wait(90000, function() return #vim.diagnostic.get(0) > 0 end, 10))
+local seen
+vim.lsp.handlers['window/showMessage'] = function(_, shown) seen = shown.message end
+vim.ui.select = function(items, _, choose)
+  vim.fn.writefile({ 'From another device.' }, 'B.md')
+  choose(vim.iter(items):find(function(item) return item.action.title == 'Create B.md' end))
+end
+vim.lsp.buf.code_action()
+assert(vim.wait(90000, function() return seen or vim.fn.bufexists('B.md') == 1 end, 10))
+io.stdout:write(vim.json.encode({ seen, vim.fn.bufexists('B.md') }))
+"""
+
+
+def run_neovim(vault, tmp_path, script):
+    """Gives the JSON that the script prints."""
     manual = (PROJECT / "docs/editors.md").read_text(encoding="utf-8")
     (tmp_path / "init.lua").write_text(re.findall(r"```lua\n(.*?)```", manual, re.DOTALL)[0], encoding="utf-8")
-    (tmp_path / "script.lua").write_text(SCRIPT)
-    lesson = note("insight", "😀 So we [[Move]].")
-    vault.write(
-        {"Flood.md": note("experience", "causes:: [[Lesson]]"), "Lesson.md": lesson, "Move.md": note("decision")}
-    )
-    before = vault.write({".mindnet.yaml": ""}).contents()
+    (tmp_path / "script.lua").write_text(script)
     homes = {f"XDG_{kind}_HOME": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
     ran = subprocess.run(
         [program("nvim"), "--headless", "-n", "-i", "NONE", "-u", tmp_path / "init.lua", "-l", tmp_path / "script.lua"],
@@ -57,9 +68,24 @@ def test_open_see_the_gap_apply_the_action_and_see_it_go(vault, tmp_path):
         timeout=300,
     )
     assert ran.returncode == 0, ran.stderr
-    assert json.loads(ran.stdout) == {
+    return json.loads(ran.stdout)
+
+
+def test_open_see_the_gap_apply_the_action_and_see_it_go(vault, tmp_path):
+    lesson = note("insight", "😀 So we [[Move]].")
+    vault.write(
+        {"Flood.md": note("experience", "causes:: [[Lesson]]"), "Lesson.md": lesson, "Move.md": note("decision")}
+    )
+    before = vault.write({".mindnet.yaml": ""}).contents()
+    assert run_neovim(vault, tmp_path, SCRIPT) == {
         "gap": ["missing_slot", "type: insight"],
         "lines": ["😀 So we [[Move]].", "", "> [!edge] resulted_in: [[Move]]"],
         "lens": "whole · 1 note rests on this",
     }
     assert vault.contents() == before
+
+
+def test_create_leaves_a_file_that_came_while_the_menu_was_open(vault, tmp_path):
+    seen = run_neovim(vault.write({"A.md": "[[B]]", ".mindnet.yaml": ""}), tmp_path, CREATE_TOO_LATE)
+    assert vault.read("B.md") == "From another device.\n"
+    assert seen == ["mindnet: B.md exists by now, and is left as it is.", 0]

@@ -79,7 +79,16 @@ def test_a_lens_names_a_part_that_is_demanded(editor, records):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("ADR-2", "ADR-3"), ("ADR 002", "ADR 003"), ("0002", "0003"), ("[it](0002-hose.md)", "[shed](0003-shed.md)")],
+    [
+        ("ADR-2", "ADR-3"),
+        ("ADR 002", "ADR 003"),
+        ("0002", "0003"),
+        ("[it](0002-hose.md)", "[it](0003-shed.md)"),
+        ("[hose](0002-hose.md)", "[shed](0003-shed.md)"),
+        ("[2. Hose](0002-hose.md)", "[3. shed](0003-shed.md)"),
+        ("[ADR-002, on water](0002-hose.md)", "[ADR-003, on water](0003-shed.md)"),
+        ("[0002-hose](0002-hose.md)", "[0003-shed](0003-shed.md)"),
+    ],
 )
 def test_an_edge_moves_to_the_successor_in_the_way_it_was_written(editor, old, new):
     editor.write(NEW, record("tap", f"Accepted\n\nRequires {old}"))

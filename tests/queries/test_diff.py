@@ -189,7 +189,7 @@ class TestRecords:
 
 def test_a_rename_with_its_links_changes_nothing(repo):
     repo.git("mv", "Benchmark.md", "Vendor's test.md")
-    repo.text("fix", "--write")
+    repo.text("fix", "--unsafe", "--write")
     assert repo.text("diff", "HEAD") == f"HEAD → work tree: 1 note edited, 1 renamed\n\n{NOTHING}\n"
 
 

@@ -4,37 +4,41 @@ import posixpath
 from bisect import bisect_left
 from collections import defaultdict
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import name_key, nfc
-from mindnet.model.note import Link
+from mindnet.model.note import Link, is_note
+from mindnet.model.record_names import is_index, title_in
 from mindnet.notes.reader import read_note
 from mindnet.sources.git.history import History
 from mindnet.sources.git.program import GitError
 from mindnet.sources.git.steps import Step, Steps
 from mindnet.sources.source import content_id
 from mindnet.text.decoding import Unreadable
-from mindnet.vault.renames import Files, Rename, find_renames
+from mindnet.vault.boilerplate import Boilerplate
+from mindnet.vault.renames import Files, Rename, find_renames, text_in
 from mindnet.vault.resolver import Resolver
 from mindnet.vault.vault import Vault
 
 
 class Moved(NamedTuple):
     path: str
-    # False if the move is a guess, or if the link is younger than the move and may mean a note yet to be written.
+    # False if the file could be another one, or if the link is younger than the move and may mean a note yet to come.
     is_sure: bool
+    old_path: str
 
 
 class Moves:
     """Steps are numbered from the latest."""
 
     def __init__(self, vault: Vault) -> None:
-        self._vault = vault
+        self._vault, self._boilerplate = vault, Boilerplate(vault)
+        self._sure: dict[tuple[int, str], bool] = {}
         self._renamed: dict[int, dict[str, Rename]] = {}
         self._resolvers: dict[int, Resolver] = {}
-        self._links_before: dict[tuple[str, str], set[str]] = {}
+        self._links_before: dict[tuple[int, str], set[str]] = {}
 
     def target_of(self, resolved: ResolvedLink) -> Moved | None:
         """For a link whose file is missing, because that was moved or the link's own note was."""
@@ -45,8 +49,15 @@ class Moves:
         for number in sorted({*self._losing.get(name_key(link.path), ()), *own_moves}):
             source = next((path for at, path in reversed(own_moves.items()) if at <= number), resolved.file)
             if target := self._led_to(link, source, number, has_moved=number in own_moves):
-                moved = self._followed(target, number)
-                return moved and moved._replace(is_sure=moved.is_sure and self._was_there(link, source, number))
+                if not (followed := self._followed(target, number)):
+                    return None
+                today, moves = followed
+                is_sure = (
+                    self._was_there(link, source, number)
+                    and all(self._is_sure(at, path, today) for at, path in moves.items())
+                    and all(self._is_sure(at, path, resolved.file) for at, path in own_moves.items() if at <= number)
+                )
+                return Moved(today, is_sure, target)
         return None
 
     @cached_property
@@ -103,36 +114,62 @@ class Moves:
         found = self._resolvers[number].resolve(link.path, source)
         return None if found.rivals else found.path
 
-    def _followed(self, path: str, number: int) -> Moved | None:
-        """From before that step to today. None if it was deleted on the way."""
-        is_sure, end = True, number + 1
+    def _followed(self, path: str, number: int) -> tuple[str, dict[int, str]] | None:
+        """Today's path of a file from before that step, and its moves since. None if it was deleted on the way."""
+        moves, end = {}, number + 1
         while later := bisect_left(steps := self._losing.get(name_key(path), []), end):
             end = steps[later - 1]
             if path in self._steps[end].gone:
                 if not (rename := self._renames(end).get(path)):
                     return None
-                path, is_sure = rename.to, is_sure and rename.by == "content"
-        return Moved(path, is_sure) if self._vault.has_note(path) or path in self._vault.attachments else None
+                moves[end], path = path, rename.to
+        return (path, moves) if self._vault.has_note(path) or path in self._vault.attachments else None
 
     def _was_there(self, link: Link, source: str, number: int) -> bool:
-        if (commit := self._steps[number].commit) is None or self._git is None:
-            return True
-        if (commit, source) not in self._links_before:
-            note = self._vault.in_style(read_note(self._git.before(commit, source) or b""))
-            self._links_before[commit, source] = {found.path for found in note.links}
-        return link.path in self._links_before[commit, source]
+        if (number, source) not in self._links_before:
+            data = self._git.before(self._steps[number], source) if self._git else None
+            note = self._vault.in_style(read_note(data or b""))
+            self._links_before[number, source] = {found.path for found in note.links}
+        return link.path in self._links_before[number, source]
+
+    def _is_sure(self, number: int, old: str, today: str) -> bool:
+        """Whether what this step seems to have made of `old`, and is now at `today`, can be no other file."""
+        if (number, old) not in self._sure:
+            rename = self._renames(number)[old]
+            self._sure[number, old] = rename.by == "content" and self._is_same(number, old, rename.to, today)
+        return self._sure[number, old]
+
+    def _is_same(self, number: int, old: str, new: str, today: str) -> bool:
+        """It takes two of three signs: the same text, the same name, and prose that no other note has."""
+        step = self._steps[number]
+        if not is_note(old):
+            return step.gone[old] != content_id(b"").hex()
+        before, after = text_in(self._read(step.gone, old)), text_in(self._read(step.came, new))
+        signs = (before == after) + self._keeps_name(old, new, today)
+        return signs == 2 or (signs == 1 and self._boilerplate.share_own_text(before, after, path=today))
+
+    def _keeps_name(self, old: str, new: str, today: str) -> bool:
+        """Whether both paths have a file name that no other note has, or are one record's title under two numbers."""
+        if name_key(old) == name_key(new) and not is_index(new):
+            return set(self._vault.resolver.files_named(new)) <= {today}
+        record, title = self._vault.record(today), title_in(old)
+        if not (record and record.name and record.name.digits and title and title == title_in(new)):
+            return False
+        return all(other.path == today or title_in(other.path) != title for other in record.collection.records)
 
     def _renames(self, number: int) -> dict[str, Rename]:
         if number not in self._renamed:
             step = self._steps[number]
-            self._renamed[number] = find_renames(self._files(step.gone), self._files(step.came))
+            self._renamed[number] = find_renames(self._files(step.gone), self._files(step.came), self._boilerplate)
         return self._renamed[number]
 
+    def _read(self, blobs: dict[str, str], path: str) -> bytes | None:
+        with suppress(Unreadable):
+            return self._git.blob(blobs[path]) if self._git and blobs[path] else self._vault.source.read(path)
+        return None
+
     def _files(self, blobs: dict[str, str]) -> Files:
-        def read(path: str) -> bytes | None:
-            with suppress(Unreadable):
-                return self._git.blob(blobs[path]) if self._git and blobs[path] else self._vault.source.read(path)
-            return None
+        read = partial(self._read, blobs)
 
         def id_on_disk(path: str) -> bytes | None:
             return self._vault.index.ids.get(path) or (content_id(data) if (data := read(path)) else None)

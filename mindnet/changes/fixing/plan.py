@@ -1,6 +1,5 @@
 """Plans all fixes, and carries a plan out."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import date
@@ -10,7 +9,7 @@ from mindnet.changes.fixing.draft import Draft, Dropped, Fix
 from mindnet.changes.fixing.new_notes import CannotCreate, NewNotes, suggested_types
 from mindnet.changes.fixing.retarget import Retargeter
 from mindnet.changes.fixing.retype import meant_type, retype_fixes
-from mindnet.changes.fixing.structure import fault_fixes, heading_fixes, promotion_fixes, zones_to_promote
+from mindnet.changes.fixing.structure import fault_fixes, heading_fixes, may_be_data, promotion_fixes, zones_to_promote
 from mindnet.changes.writer import write_file
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
@@ -30,7 +29,6 @@ from mindnet.vault.vault import Vault
 # One fix can uncover another, as a corrected note name does a misspelt heading.
 _MOST_ROUNDS = 20
 _WOULD_DISTURB = "the edit would not work there, or would change another link or property"
-_YAML_VALUE = re.compile(r"\[\[(-?[\d.]+|true|false|null)\]\]")
 
 
 class FixOptions(NamedTuple):
@@ -117,10 +115,9 @@ class _Planner:
 
     def _quoting_fixes(self, draft: Draft) -> Iterable[Fix | Dropped]:
         for fix in fault_fixes(draft, "unquoted_link"):
-            value = _YAML_VALUE.fullmatch(fix.edit.old)
-            may_be_data = value and not self._vault.resolver.resolve(value[1], draft.path).path
+            is_unclear = may_be_data(self._vault, draft.path, fix.edit.old)
             if self._judge.allows("unquoted_link", draft.path, fix.edit.line):
-                yield Dropped(fix.edit.line, fix.description, "it may be a list of values") if may_be_data else fix
+                yield Dropped(fix.edit.line, fix.description, "it may be a list of values") if is_unclear else fix
 
     def _fix_in_place(self, draft: Draft) -> None:
         self._repeat(draft, lambda: self._quoting_fixes(draft))

@@ -1,26 +1,21 @@
 """Fixes that point a link elsewhere: from an old name or an alias to its note, and from a slip to a close name."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from functools import partial
-from urllib.parse import quote
 
 from mindnet.changes.fixing.draft import Draft, Dropped, Fix
+from mindnet.changes.fixing.link_edits import link_edit, relabelled
 from mindnet.changes.fixing.moves import Moves
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import fold
-from mindnet.model.note import Link, Note
+from mindnet.model.note import Note
 from mindnet.model.wording import quoted, some
 from mindnet.notes.reader import body_runs
 from mindnet.rules.findings.missing_targets import MissingTargets
 from mindnet.rules.judging import Judge
-from mindnet.text.edits import Edit
 from mindnet.vault.guesses import corrected
 from mindnet.vault.vault import Vault
-
-_WIKILINK = re.compile(r"\[\[(?P<rel>\s*rel:[^|]*\|)?(?P<target>[^|]*?)(?P<rest>\\?\|.*)?\]\]", re.IGNORECASE)
-_MARKDOWN_LINK = re.compile(r"\[.*\]\(\s*(?P<target><[^<>]*>|\S+?)(?:\s+[\"'].*)?\s*\)")
 
 
 class Retargeter:
@@ -43,6 +38,10 @@ class Retargeter:
             meant, keeps_name = self._meant(resolved, self._unsafe)
             if not meant:
                 continue
+            if not self._unsafe and not self._is_sure(resolved):
+                reason = "that may be another file. If it is the same one, --unsafe corrects the link"
+                yield Dropped(link.line, f"link {quoted(link.written)} to {quoted(meant[0])}", reason)
+                continue
             target = self._written(resolved, meant[0]) if len(meant) == 1 else None
             description = f"link {quoted(link.written)} to {quoted(target) if target else 'its note'}"
             display = ("\\|" if link.line in rows else "|") + link.path if keeps_name else ""
@@ -52,17 +51,32 @@ class Retargeter:
                 yield Dropped(link.line, description, f"no link can hold the name {meant[0]}, so rename that note")
             elif link.line in headings:
                 yield Dropped(link.line, description, "changing a heading would break the links to it")
-            elif edit := _edit(draft, link, target, display):
+            elif edit := link_edit(
+                draft.lines[link.line - 1], link, target, partial(self._label, resolved, meant[0]), display
+            ):
                 yield Fix(edit, description, partial(_reads, index, target))
             else:
                 yield Dropped(link.line, description, "the link is written in a form that cannot be edited safely")
+
+    def _is_sure(self, resolved: ResolvedLink) -> bool:
+        moved = self.moves.target_of(resolved)
+        return moved is not None and moved.is_sure
+
+    def _label(self, resolved: ResolvedLink, meant: str, label: str) -> str:
+        """A label that spells a moved file's old path, name or number gets the new one."""
+        if not (moved := self.moves.target_of(resolved)):
+            return label
+        paths = {moved.old_path: meant, resolved.link.path: _relative(meant, resolved.file)}
+        if "/" in (shown := label.strip("`")) and shown in paths and resolved.link.form != "wikilink":
+            return label.replace(shown, paths[shown])
+        return relabelled(self._vault, moved.old_path, meant, label)
 
     def _written(self, resolved: ResolvedLink, meant: str) -> str | None:
         """A Markdown link to a moved file becomes a relative path, which other programs can follow too."""
         link = resolved.link
         if link.form == "wikilink" or self._vault.is_url(link) or not self.moves.target_of(resolved):
             return corrected(self._vault, resolved, meant)
-        path = posixpath.relpath(f"/{meant}", posixpath.dirname(f"/{resolved.file}"))
+        path = _relative(meant, resolved.file)
         is_clear = self._vault.resolver.resolve(path, resolved.file) == (meant, ())
         return link._replace(path=path if is_clear else f"./{path}").written
 
@@ -73,20 +87,24 @@ class Retargeter:
             self._rules.missing_code(resolved), resolved.file, link.line
         ):
             return [], False
+        if moved := self.moves.target_of(resolved):
+            is_alias = self._vault.has_note(moved.path) and _has_alias(self._vault.note(moved.path), link.path)
+            return [moved.path], is_alias
+        if not unsafe:
+            return [], False
         if resolved.target:
-            near = guesses.headings(resolved.target, link.subpath) if unsafe else []
-        elif (moved := self.moves.target_of(resolved)) and (unsafe or moved.is_sure):
-            return [moved.path], self._vault.has_note(moved.path) and _has_alias(
-                self._vault.note(moved.path), link.path
-            )
+            near = guesses.headings(resolved.target, link.subpath)
         elif self._rules.names_no_note(resolved):
             near = []
         elif owners := guesses.by_other_name(link.path):
-            is_allowed = unsafe or all(_has_alias(self._vault.note(path), link.path) for path in owners)
-            return owners if is_allowed else [], True
+            return owners, True
         else:
-            near = guesses.by_spelling(link.path) if unsafe else []
+            near = guesses.by_spelling(link.path)
         return near if len(near) == 1 else [], False
+
+
+def _relative(path: str, source: str) -> str:
+    return posixpath.relpath(f"/{path}", posixpath.dirname(f"/{source}"))
 
 
 def _has_alias(note: Note, name: str) -> bool:
@@ -95,18 +113,3 @@ def _has_alias(note: Note, name: str) -> bool:
 
 def _reads(index: int, target: str, note: Note) -> bool:
     return note.links[index].written == target
-
-
-def _edit(draft: Draft, link: Link, target: str, display: str) -> Edit | None:
-    source = draft.lines[link.line - 1][link.column : link.column + link.length]
-    if found := _WIKILINK.fullmatch(source):
-        new = target + ("" if found["rel"] or found["rest"] else display)
-    elif found := _MARKDOWN_LINK.fullmatch(source):
-        new = (
-            f"<{target}>"
-            if found["target"].startswith("<")
-            else re.sub(r"[ ()%<>]", lambda mark: quote(mark.group()), target)
-        )
-    else:
-        return None
-    return Edit(link.line, link.column + found.start("target"), found["target"], new)

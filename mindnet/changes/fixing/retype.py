@@ -23,6 +23,9 @@ _CONTEXTS = {
 
 def meant_type(vault: Vault, guesses: Guesses, resolved: ResolvedLink) -> str | None:
     name, words = resolved.type, vault.dictionary.vocabulary.words
+    # The type of a record's "Depends on" is mindnet's word, so its author cannot have misspelt it.
+    if resolved.dialect not in _CONTEXTS:
+        return None
     # "caused" is as close to "caused_by" as to "causes", and those two point opposite ways.
     if name is None or name in words or f"{name}_by" in words:
         return None

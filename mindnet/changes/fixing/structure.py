@@ -1,5 +1,6 @@
 """Fixes that only add: quotes, the line between two callouts, and headings."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -15,12 +16,19 @@ from mindnet.vault.vault import Vault
 
 _DESCRIPTIONS = {"unquoted_link": "quote a link in a property", "malformed_callout": "mend a callout's head"}
 _GERMAN_ZONES = ("kandidaten", "unzugeordnete_kanten")
+_NESTED_LIST = re.compile(r"\[\[(-?[\d.]+|true|false|null|[^\[\]|#,]*+,[^\[\]|#]*+)\]\]")
 
 
 def fault_fixes(draft: Draft, code: str) -> Iterator[Fix]:
     for fault in draft.note.faults:
         if fault.code == code and fault.remedy:
             yield Fix(Edit(fault.line, *fault.remedy), _DESCRIPTIONS[code])
+
+
+def may_be_data(vault: Vault, path: str, value: str) -> bool:
+    """Whether a property's unquoted value, such as `[[3]]` or `[[a, b]]`, is a good nested list and names no note."""
+    found = _NESTED_LIST.fullmatch(value)
+    return found is not None and not vault.resolver.resolve(found[1], path).path
 
 
 def zones_to_promote(vault: Vault, path: str, note: Note) -> list[int]:

@@ -1,15 +1,18 @@
 """The line that closes a gap, and the move of an edge to its premise's successor."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from mindnet.changes.fixing.draft import Fix
+from mindnet.changes.fixing.link_edits import link_edit, relabelled
 from mindnet.changes.offers.offer import Offer, draft_of
 from mindnet.changes.offers.paragraphs import end_above, inserted, top_of
 from mindnet.graph.reasons import Reasons
 from mindnet.model.finding import Finding, Reliance
 from mindnet.model.graph import Node
-from mindnet.model.note import Note
+from mindnet.model.note import Link, Note, note_name
 from mindnet.model.wording import quoted
 from mindnet.notes.reader import parse_note
 from mindnet.queries.editing.openings import Opening, openings
@@ -18,6 +21,9 @@ from mindnet.queries.editing.spans import Spans
 from mindnet.queries.editing.writing import Writing
 from mindnet.rules.repairs import MOST_REPAIRS, Repairs
 from mindnet.text.edits import Edit
+
+# What stands before the title in "2. Use Redis" and "ADR-002: Use Redis".
+_TITLE_NUMBER = re.compile(r"^(?:[A-Za-z]+[- ]?)?\d+(?:[.:]| [-\u2013\u2014]) +")
 
 
 class Edges:
@@ -84,20 +90,44 @@ class Edges:
         for reference in written:
             if reference.span[:3] == stated and node_of(self._spans, reference) == reliance.premise.node:
                 for successor in reliance.premise.successors:
-                    yield self._moved(reference, reliance.node, successor)
+                    yield self._moved(reference, reliance.node, reliance.premise.node, successor)
 
-    def _moved(self, reference: Reference, node: Node, successor: Node) -> Offer | None:
+    def _moved(self, reference: Reference, node: Node, premise: Node, successor: Node) -> Offer | None:
         span, draft = reference.span, draft_of(self._vault, self._path)
         if not draft or not reference.type or span.line != span.end_line or reference.dialect in ("rel", "alias"):
             return None
         if successor == node or successor.ended or self._repairs.harm.of(node, reference.type, successor):
             return None
-        old, writing = draft.lines[span.line - 1][span.column : span.end_column], Writing(self._vault, self._path)
+        line = draft.lines[span.line - 1]
         if reference.resolved:
-            write = writing.wikilink if reference.resolved.link.form == "wikilink" else writing.markdown_link
-            new = write(successor.file, successor.section)
+            edit = self._relinked(line, reference.resolved.link, premise, successor)
         else:
-            new = writing.number(successor.file, like=old)
-        edit = Edit(span.line, span.column, old, new or "")
+            old = line[span.column : span.end_column]
+            new = Writing(self._vault, self._path).number(successor.file, like=old)
+            edit = Edit(span.line, span.column, old, new) if new else None
         title = f"Move the edge to the successor {quoted(successor.label)}"
-        return Offer(title, self._path, (edit,)) if new and not draft.apply([Fix(edit, title)]) else None
+        return Offer(title, self._path, (edit,)) if edit and not draft.apply([Fix(edit, title)]) else None
+
+    def _relinked(self, line: str, link: Link, premise: Node, successor: Node) -> Edit | None:
+        writing, relabel = Writing(self._vault, self._path), partial(self._label, premise, successor)
+        write = writing.wiki_target if link.form == "wikilink" else writing.destination
+        if not (target := write(successor.file, successor.section)):
+            return None
+        if link.form != "reference":
+            return link_edit(line, link, target, relabel, is_encoded=True)
+        # Other links may use its definition, so this one gets a destination of its own.
+        old = line[link.column : link.column + link.length]
+        label = old[1 : old.rindex("][") if "][" in old else -1]
+        return Edit(link.line, link.column, old, f"[{relabel(label)}]({target})")
+
+    def _label(self, premise: Node, successor: Node, label: str) -> str:
+        """The author's words stay, but the premise's name, title or number becomes the successor's."""
+        writing = Writing(self._vault, self._path)
+        old, new = (writing.title(node.file, node.section) for node in (premise, successor))
+        if label == note_name(premise.file) != old:
+            return note_name(successor.file)
+        old, new = (_TITLE_NUMBER.sub("", title) for title in (old, new))
+        number = found[0] if (found := _TITLE_NUMBER.match(label)) else ""
+        if label.removeprefix(number).casefold() == old.casefold():
+            return relabelled(self._vault, premise.file, successor.file, number) + re.sub(r"[\[\]|\\]", "", new)
+        return relabelled(self._vault, premise.file, successor.file, label)

@@ -9,7 +9,7 @@ from mindnet.changes.fixing.draft import Draft, Dropped, Fix
 from mindnet.changes.fixing.plan import FixOptions, plan_fixes
 from mindnet.changes.fixing.retarget import Retargeter
 from mindnet.changes.fixing.retype import retype_fixes
-from mindnet.changes.fixing.structure import fault_fixes, promotion_fixes, zones_to_promote
+from mindnet.changes.fixing.structure import fault_fixes, may_be_data, promotion_fixes, zones_to_promote
 from mindnet.changes.offers.offer import Offer, draft_of, sentence
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.finding import Finding, Place
@@ -37,9 +37,9 @@ class Fixes:
         if finding.code in ("unquoted_link", "malformed_callout"):
             faults = [fault for fault in draft.note.faults if fault[:4] == (finding.code, *finding[2:5])]
             edits = {Edit(fault.line, *fault.remedy) for fault in faults if fault.remedy}
-            yield from self._proved(
-                [fix for fix in fault_fixes(draft, finding.code) if fix.edit in edits], is_safe=True
-            )
+            is_safe = not any(may_be_data(self._vault, self._path, edit.old) for edit in edits)
+            fixes = [fix for fix in fault_fixes(draft, finding.code) if fix.edit in edits]
+            yield from self._proved(fixes, is_safe=is_safe)
         elif finding.code == "unknown_edge_type":
             yield from self._proved(
                 here(retype_fixes(self._vault, self._rules.guesses, self._judge, draft)), retypes=True

@@ -134,7 +134,7 @@ RULES = (
         summary="A link names a note or file that does not exist.",
         details=(
             "Links to unwritten notes are normal in Obsidian, so this is only information. An alias does not make a "
-            "link resolve; `mindnet fix` rewrites such links."
+            "link resolve; `mindnet fix --unsafe` rewrites such links."
         ),
         failing={"Flood.md": "Worse than the [[Storm]]."},
         passing={"Storm.md": "Three days of rain."},

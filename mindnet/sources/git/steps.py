@@ -17,8 +17,8 @@ class Step(NamedTuple):
     # Vault paths with their blobs. A file on disk has none.
     gone: dict[str, str]
     came: dict[str, str]
-    # None for a step that is not committed.
-    commit: str | None
+    # The revision before the step, or None for the index.
+    start: str | None
 
 
 class Steps:
@@ -30,8 +30,8 @@ class Steps:
         """Those in which a file went, the latest first. They end where the repository cannot tell more."""
         steps, later = [], dict.fromkeys(on_disk, "")
         with suppress(MindnetError):
-            for earlier in self._uncommitted():
-                steps.append(Step(_beyond(earlier, later), _beyond(later, earlier), None))
+            for start, earlier in self._uncommitted():
+                steps.append(Step(_beyond(earlier, later), _beyond(later, earlier), start))
                 later = earlier
             steps += self._committed()
         return [step for step in steps if step.gone]
@@ -41,17 +41,17 @@ class Steps:
             return self._repository.blobs.read(name)
         return None
 
-    def before(self, commit: str, path: str) -> bytes | None:
-        """The file as the commit found it."""
-        name = f"{commit}^:{self._prefix}{path}"
+    def before(self, step: Step, path: str) -> bytes | None:
+        """The file as the step found it."""
+        name = f"{step.start or ':0'}:{self._prefix}{path}"
         return self.blob(name) if name.isprintable() else None
 
-    def _uncommitted(self) -> Iterator[dict[str, str]]:
+    def _uncommitted(self) -> Iterator[tuple[str | None, dict[str, str]]]:
         """The index first: it knows a note that `git mv` has moved, however it was edited since."""
         with suppress(MindnetError):  # In a conflict it has no one state.
-            yield self._in_vault(self._repository.staged_files())
+            yield None, self._in_vault(self._repository.staged_files())
         if head := self._history.commit("HEAD").id:
-            yield self._in_vault(self._repository.files_at(head))
+            yield head, self._in_vault(self._repository.files_at(head))
 
     def _committed(self) -> Iterator[Step]:
         git = self._repository.git
@@ -65,7 +65,7 @@ class Steps:
                 continue
             _, _, old, new, status = record.split(" ")
             (gone if status == "D" else came).append((next(records), "", old if status == "D" else new))
-        return (Step(self._in_vault(gone), self._in_vault(came), commit) for commit, (gone, came) in changes.items())
+        return (Step(self._in_vault(gone), self._in_vault(came), f"{at}^") for at, (gone, came) in changes.items())
 
     def _in_vault(self, files: Iterable[Tracked]) -> dict[str, str]:
         inside = ((path.removeprefix(self._prefix), blob) for path, _, blob in files if path.startswith(self._prefix))

@@ -1,0 +1,66 @@
+"""Tells a note's own text from the lines that it shares with other notes, such as those of a template."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from functools import cached_property
+
+from mindnet.model.record_names import is_template
+from mindnet.notes.frontmatter import frontmatter_length
+from mindnet.text.decoding import Unreadable, decode
+from mindnet.vault.vault import Vault
+
+# How many notes on either side of a path are read to learn what is usual there.
+_NEIGHBOURS = 20
+# Unrelated stubs can both say "To be written".
+_FEWEST_OWN_LETTERS = 20
+# Without placeholders and numbers, a line with a date filled in equals the template's line.
+_NO_WORDS = re.compile(r"\{\{[^{}\n]*+\}\}|<%[^%\n]*+%>|[^\w\n{<]++|(?<![^\W_])\d++|[_{<]")
+
+
+def line_keys(text: str) -> list[str]:
+    """The words of each line, run together and in lower case."""
+    return _NO_WORDS.sub("", text.lower()).split("\n")
+
+
+class Boilerplate:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._lines: dict[str, set[str]] = {}
+
+    def near(self, paths: Collection[str], *, but: Collection[str]) -> set[str]:
+        """The keys of the lines that a template has, or two of the notes beside `paths`. `but` are not read."""
+        others = [path for path in self._vault.paths if path not in but]
+        places = {bisect_left(others, path) for path in paths}
+        beside = {path for at in places for path in others[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]}
+        holders = Counter(line for path in beside for line in self._lines_in(path))
+        in_templates = (self._lines_in(path) for path in self._templates if path not in but)
+        return {line for line, count in holders.items() if count > 1}.union(*in_templates)
+
+    def share_own_text(self, first: str, second: str, *, path: str) -> bool:
+        """Whether two texts have prose in common that no note of the vault has, other than the one at `path`."""
+        lines = first.split("\n")
+        prose = "\n".join(line for line in lines[frontmatter_length(lines) :] if not line.startswith("##"))
+        shared = set(line_keys(prose)).intersection(line_keys(second))
+        return sum(len(line) for line in shared if self._holders.get(line, [path]) == [path]) >= _FEWEST_OWN_LETTERS
+
+    @cached_property
+    def _templates(self) -> list[str]:
+        return [path for path in self._vault.paths if "templates/" in path.lower() or is_template(path)]
+
+    @cached_property
+    def _holders(self) -> dict[str, list[str]]:
+        holders = defaultdict(list)
+        for path in self._vault.paths:
+            for line in self._lines_in(path):
+                holders[line].append(path)
+        return holders
+
+    def _lines_in(self, path: str) -> set[str]:
+        if path not in self._lines:
+            self._lines[path] = set()
+            with suppress(Unreadable):
+                self._lines[path] = set(line_keys(decode(self._vault.source.read(path)).text)) - {""}
+        return self._lines[path]
