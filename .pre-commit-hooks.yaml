@@ -6,6 +6,8 @@
   # Deleting or renaming one note can break another, so every commit checks the whole vault.
   pass_filenames: false
   always_run: true
+  # Without this, pre-commit hides the warnings of a hook that passes.
+  verbose: true
   # Without a list it would also run for the commit's message and after the commit.
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"
@@ -16,5 +18,6 @@
   language: python
   pass_filenames: false
   always_run: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"

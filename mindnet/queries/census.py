@@ -1,5 +1,6 @@
 """Counts what a vault holds, and finds a template in a vault that fits none."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ _CLASSIFYING_PROPERTIES = ("categories", "category", "kind", "class", "fileclass
 # A template asks every note of a kind for its link, so the link must be a habit among them.
 _FEWEST_NOTES = 3
 _LEAST_SHARE = 0.5
+# As in "04-decisions" and "2.1 Risks".
+_SORTING_NUMBER = re.compile(r"^\d[\d._ -]*[._ -](?=[^\W\d])")
 
 
 class Group(NamedTuple):
@@ -23,7 +26,8 @@ class Group(NamedTuple):
 
     @property
     def node_type(self) -> str:
-        name = as_name(self.value.rpartition("/")[2])
+        last = self.value.rpartition("/")[2]
+        name = as_name(_SORTING_NUMBER.sub("", last) if self.by == "folders" else last)
         if self.by == "type":
             return name
         singular = name[:-3] + "y" if name.endswith("ies") and name not in ("movies", "series") else name

@@ -1,5 +1,6 @@
 """`mindnet doctor`: what mindnet sees in a vault, and what to do next."""
 
+import json
 import shlex
 from collections import Counter
 from collections.abc import Iterator
@@ -16,9 +17,10 @@ from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
 from mindnet.model.near_names import NearNames
 from mindnet.model.settings import SETTINGS_FILE
-from mindnet.model.wording import counted, quoted
+from mindnet.model.wording import counted, either, quoted
 from mindnet.queries.census import Census, Starter, take_census
 from mindnet.queries.first_day import Unwritten, most_linked_unwritten
+from mindnet.queries.unnumbered_records import folders_to_name
 from mindnet.vault.basis import Basis
 from mindnet.vault.dictionary_files import find_files, vault_folder
 from mindnet.vault.records import Collection
@@ -112,10 +114,27 @@ def _recognised(graph: Graph, collection: Collection) -> Recognised:
 
 
 def _record_advice(vault: Vault) -> Iterator[Advice]:
-    folder = shlex.quote(max(vault.records.collections, key=lambda found: len(found.records)).folder or ".")
+    named = vault.setup.records.named
+    # One that the user has named outranks a larger one, which may be a folder of test fixtures.
+    main = max(
+        (found for found in vault.records.collections if found.records),
+        key=lambda found: (found.folder in named, not _is_test_data(found.folder), len(found.records)),
+    )
+    folder = shlex.quote(main.folder or ".")
     yield Advice(
         "Check the decision records, then read their log:", (f"mindnet check {folder}", f"mindnet list {folder}")
     )
+
+
+def _is_test_data(folder: str) -> bool:
+    return not {"test", "tests", "testdata", "fixtures", "examples"}.isdisjoint(folder.lower().split("/"))
+
+
+def _naming_advice(vault: Vault, unnamed: list[str]) -> Advice:
+    """The setting ends the search for collections, so it must name those that were found too."""
+    folders = [*(found.folder or "." for found in vault.records.collections), *unnamed]
+    text = f"Records without numbers lie in {either(unnamed, 'and')}. To read them, put this into {SETTINGS_FILE}:"
+    return Advice(text, (f"records: {json.dumps(folders, ensure_ascii=False)}",))
 
 
 def _can_raise_a_gap(template: Template, profile: Profile) -> bool:
@@ -165,11 +184,13 @@ def _advice(graph: Graph, census: Census) -> Iterator[Advice]:
         return
     if vault.records.by_path:
         yield from _record_advice(vault)
+    if unnamed := folders_to_name(vault):
+        yield _naming_advice(vault, unnamed)
     yield from _misspelt_types(vault, census)
     general = (template for template in vault.dictionary.templates if not template.for_records)
     taken = {name for template in general for slot in template.slots for name in slot.node_types}
     # What is untyped beside records is their index or their template.
-    taken -= {"decision"} if vault.records.by_path else set()
+    taken -= {"decision"} if vault.records.by_path or unnamed else set()
     fitting = {group.node_type: group for group, _ in reversed(census.groups.most_common()) if group.node_type in taken}
     if fitting:
         rules = (row for _, group in sorted(fitting.items()) for row in group.setting())
@@ -180,7 +201,7 @@ def _advice(graph: Graph, census: Census) -> Iterator[Advice]:
     if example := _note_in_a_chain(graph):
         yield Advice("Look at one chain, then at what to write next:", (_inspect_command(example), "mindnet gaps"))
         return
-    if vault.records.by_path:
+    if vault.records.by_path or unnamed:
         return
     if vault.discourse:
         yield Advice("No relation fits a template yet. In the Discourse Graphs plugin, let evidence support a claim.")

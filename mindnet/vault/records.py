@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mindnet.index.store import digest
 from mindnet.model.names import fold
 from mindnet.model.note import Link, note_name
-from mindnet.model.record_names import own_path, record_name, routes_of
+from mindnet.model.record_names import own_path, record_name, routes_of, title_in
 from mindnet.model.records import CONSEQUENCES, Lines, Part, Reading, RecordName, Reference, Relation, phrase_of
 from mindnet.vault.collections import folders_around, home_of
 from mindnet.vault.record_numbers import USUAL_PREFIXES
@@ -64,6 +64,15 @@ class Collection:
         """The relations whose target is a link, by its place."""
         stated = ((record.path, relation) for record in self.records for relation in record.reading.relations)
         return {(path, *relation.target[:2]): relation for path, relation in stated if relation.target.link}
+
+    @cached_property
+    def by_title(self) -> dict[str, list[Record]]:
+        """The records by what follows the number in their names."""
+        found: dict[str, list[Record]] = {}
+        for record in self.records:
+            if title := title_in(record.path):
+                found.setdefault(title, []).append(record)
+        return found
 
     @property
     def identity(self) -> object:

@@ -24,7 +24,7 @@ from mindnet.vault.github_paths import GitHubPaths, Probes
 from mindnet.vault.names import README, Names
 from mindnet.vault.other_apps import notices_about_other_apps
 from mindnet.vault.readings import Known, Readings
-from mindnet.vault.record_survey import Survey
+from mindnet.vault.record_survey import Survey, may_await_number
 from mindnet.vault.records import Record, Records
 from mindnet.vault.resolver import Resolution
 from mindnet.vault.setup import Setup
@@ -120,7 +120,7 @@ class Vault:
 
     def record(self, path: str) -> Record | None:
         """None for a note that is no decision record."""
-        if "records" in vars(self) or self.setup.records.named or may_be_numbered(path):
+        if "records" in vars(self) or self.setup.records.named or may_be_numbered(path) or may_await_number(path):
             return self.records.by_path.get(path)
         return None
 

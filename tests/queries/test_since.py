@@ -194,6 +194,17 @@ class TestStaged:
         repo.git("add", "New.md")
         assert repo.run(*command).out.startswith("New.md:1:10: error")
 
+    def test_both_recipes_stop_a_commit_that_leaves_a_superseded_record_accepted(self, repo):
+        hooks = {hook["id"]: hook for hook in YAML(typ="safe").load(PROJECT / ".pre-commit-hooks.yaml")}
+        assert all(hook["verbose"] for hook in hooks.values())
+        (used,) = recipe(".pre-commit-config.yaml")["repos"][0]["hooks"]
+        plain = re.search(r"#!/bin/sh\nexec (.*)", MANUAL)[1]
+        repo.commit(sound_records("adr/"))
+        repo.write({"adr/0004-tap.md": record("Tap", "Accepted. Supersedes ADR-2")}).git("add", "-A")
+        for command in (shlex.split(hooks[used["id"]]["entry"]) + used["args"], shlex.split(plain)):
+            done = repo.run(*command[1:])
+            assert (done.code, "warning stale_status" in done.out) == (1, True)
+
 
 class TestGitLab:
     def test_it_has_the_fields_that_gitlab_reads(self, repo):

@@ -173,3 +173,29 @@ def test_doctor_says_what_it_took_for_a_collection_and_why(vault):
 def test_broken_words_are_refused_with_their_place(vault):
     vault.write({"a.md": "", "dictionary/decision_records.yaml": "names: [tdr]\npartly: ['?']"})
     assert "dictionary/decision_records.yaml:2: each item of partly must be one or more words" in vault.refusal("check")
+
+
+@pytest.mark.parametrize(("folder", "files"), [("tests/fixtures/adr", {}), ("other/adr", {".adr-dir": "doc/adr"})])
+def test_doctor_prefers_the_projects_own_records_to_a_larger_collection(vault, folder, files):
+    vault.write(sound_records(f"{folder}/") | {"doc/adr/0001-x.md": RECORD} | files)
+    assert "mindnet check doc/adr" in vault.text("doctor")
+
+
+def test_doctor_suggests_a_setting_that_reads_unnumbered_records(vault):
+    tagged = f"---\ntags: [shop]\n---\n{RECORD}"
+    vault.write(
+        sound_records("adr/") | having(tagged, "04-decisions/clay.md", "04-decisions/tin.md", "x/a.md", "x/b.md")
+    )
+    setting = 'records: ["adr", "04-decisions"]'
+    assert setting in vault.text("doctor")
+    assert collections(vault, {".mindnet.yaml": setting})["04-decisions"] == ["clay.md", "tin.md"]
+    assert "without numbers" not in vault.text("doctor")
+
+
+def test_doctor_sees_a_type_behind_a_folders_number(vault):
+    assert "decision: {folders: [" in vault.write({"04-decisions/clay.md": "Text"}).text("doctor")
+
+
+def test_a_proposal_without_a_number_is_a_record_when_asked_about_first(vault):
+    vault.write(sound_records() | {"XXXX-tin.md": record("Tin", "Proposed")})
+    assert open_snapshot(Root(vault.path, "")).vault.record("XXXX-tin.md")

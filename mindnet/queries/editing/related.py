@@ -10,6 +10,7 @@ from mindnet.queries.editing.spans import Span, Spans
 _PARTS = {
     "contradiction": "One of the opposed edges",
     "circular_reasoning": "An edge of the same knot",
+    "duplicate_number": "This record has the same number",
     "prohibited_edge": "The same edge is written here",
 }
 

@@ -69,7 +69,7 @@ _AIRING = "0001-air-the-cellar.md"
 RULES = (
     Rule(
         code="stale_status",
-        severity="info",
+        severity="warning",
         scope="node",
         find=_find_stale,
         role="Author",

@@ -41,9 +41,7 @@ def _hint(record: Record, reference: Reference, namesakes: list[Record]) -> str:
     """A record that was numbered anew keeps its title, and one that was renamed its number."""
     if reference.link is None:
         return ""
-    title = title_in(reference.link.path)
-    alike = [other for other in record.collection.records if title and title_in(other.path) == title]
-    if alike:
+    if alike := record.collection.by_title.get(title_in(reference.link.path)):
         return f" Did you mean {either(other.path for other in alike[:3])}?"
     return f" That is the number of {either(other.path for other in namesakes[:3])}." if namesakes else ""
 

@@ -1,0 +1,31 @@
+"""Folders of decision records without numbers, which are read as records only once a setting names them."""
+
+from mindnet.model.record_names import is_index, is_template
+from mindnet.model.records import CONTEXT, DECISION
+from mindnet.vault.collections import folders_around, home_of, is_called_so
+from mindnet.vault.vault import Vault
+
+_FEWEST_RECORDS = 2
+
+
+def folders_to_name(vault: Vault) -> list[str]:
+    """Folders called "decisions" or the like, in which at least half of the notes have a context and a decision."""
+    setup = vault.setup.records
+    if not setup.recognises:
+        return []
+    from mindnet.notes.records.parts import section_kinds
+
+    words, known = setup.words(), {collection.folder for collection in vault.records.collections}
+    notes: dict[str, list[str]] = {}
+    for path in vault.included_paths:
+        notes.setdefault(home_of(path), []).append(path)
+
+    def has_sections(path: str) -> bool:
+        return {CONTEXT, DECISION} <= {kind for kind, _ in section_kinds(vault.note(path), words).values()}
+
+    def holds_records(folder: str) -> bool:
+        paths = [path for path in notes[folder] if not is_index(path) and not is_template(path)]
+        return sum(map(has_sections, paths)) >= max(_FEWEST_RECORDS, len(paths) / 2)
+
+    called_so = (folder for folder in notes if is_called_so(folder, words))
+    return [folder for folder in called_so if known.isdisjoint(folders_around(folder)) and holds_records(folder)]
