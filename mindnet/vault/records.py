@@ -194,6 +194,12 @@ class Records:
     def identity(self) -> bytes:
         return digest(ascii([found.identity for found in self.collections]).encode()) if self.collections else b""
 
+    @cached_property
+    def cited_repositories(self) -> list[str]:
+        """Those in the web addresses that relations lead to."""
+        targets = (said.target for record in self.by_path.values() for said in record.reading.relations)
+        return sorted({target.repository for target in targets if target.repository})
+
     def naming(self, path: str) -> Iterable[str]:
         """The records that name this one by its number or its file's name."""
         return self._naming.get(path, ())

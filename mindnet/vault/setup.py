@@ -1,6 +1,7 @@
 """All that a vault holds besides its notes: settings, dictionary and exclusions."""
 
 from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 
 from mindnet.dictionary.files import FILE_NAMES, NOTE_TEMPLATE, VAULT_FOLDERS, FoundFiles
@@ -62,6 +63,7 @@ class Setup:
         # Whether Markdown links are read as GitHub reads them.
         self.is_github = (self.settings.link_style or ("obsidian" if obsidian.exists else "github")) == "github"
         self.repository = repository_of(source.root)
+        self._top = self.repository or source.root
         # A bare folder of wikilinks is most likely a copy of an Obsidian vault, where a slug names nothing.
         self.has_slugs_in_wikilinks = self.is_github and bool(
             self.settings.link_style or self.repository or recording.is_folder(".foam")
@@ -82,6 +84,16 @@ class Setup:
         self._folders = tuple(f"{path}/" for kind, path in recording.answers if kind == "is_folder")
         found = sorted((question, answer) for question, answer in recording.answers.items() if answer)
         self.identity = digest(ascii((found, made_from, self.repository, self.records.made_from)).encode())
+
+    def is_own_repository(self, name: str) -> bool:
+        """Whether "owner/name" in a web address is one of the remotes, or without any has the folder's name."""
+        return name in self._remotes if self._remotes else name.partition("/")[2] == self._top.name.lower()
+
+    @cached_property
+    def _remotes(self) -> frozenset[str]:
+        from mindnet.sources.git.remotes import remote_names
+
+        return remote_names(self.repository) if self.repository else frozenset()
 
     def may_depend_on(self, path: str) -> bool:
         return not is_note(path) or path in self._asked_about or path.startswith(self._folders)

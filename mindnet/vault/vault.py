@@ -105,7 +105,8 @@ class Vault:
     @property
     def identity(self) -> bytes:
         """Of all that bears on every note at once. No finding outlives a change of it."""
-        return self.setup.identity + self.records.identity + (self.discourse.identity if self.discourse else b"")
+        own = ascii(list(filter(self.setup.is_own_repository, self.records.cited_repositories))).encode()
+        return self.setup.identity + self.records.identity + own + (self.discourse.identity if self.discourse else b"")
 
     @cached_property
     def records(self) -> Records:

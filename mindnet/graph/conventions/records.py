@@ -56,8 +56,10 @@ def stated_in(vault: Vault, outline: Callable[[str], Outline], path: str) -> Ite
 
 
 def _with_targets(vault: Vault, record: Record) -> Iterator[tuple[Relation, str]]:
-    """A number that two records share names neither."""
+    """A number that two records share names neither, and an address in another repository names none."""
     for relation in record.reading.relations:
+        if relation.target.repository and not vault.setup.is_own_repository(relation.target.repository):
+            continue
         if link := relation.target.link:
             if (target := vault.locate(record.path, link).path) and vault.has_note(target):
                 yield relation, target

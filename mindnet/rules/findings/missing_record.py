@@ -69,11 +69,16 @@ def _in_numbers(subject: Subject, record: Record) -> Iterator[tuple[Reference, R
 
 
 def _is_sure(relation: Relation, collection: Collection) -> bool:
-    """In "Related: 4711" the number is as likely that of a ticket."""
+    """A bare number is as likely a ticket's if it is only "related", or longer than those of the records."""
     name = relation.target.name
     if name is None or relation.target.is_on_the_web or not collection.knows(name):
         return False
-    return relation.type != "related_to" or bool(name.prefix) or name.digits.startswith("0")
+    if not relation.target.written.isdecimal() or name.digits.startswith("0"):
+        return True
+    widths = (len(record.name.digits) for record in collection.records if record.name)
+    return relation.type != "related_to" and (
+        len(name.digits) < 4 or any(len(name.digits) <= width for width in widths)
+    )
 
 
 RULES = (
