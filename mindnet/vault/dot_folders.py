@@ -3,16 +3,18 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from math import ceil
 
 from mindnet.index.index import Index
 from mindnet.index.store import Store
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note
 from mindnet.model.record_names import numbered_notes, record_name
+from mindnet.model.records import RecordName
 from mindnet.sources.source import Listing, Source, Stamp, content_id
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.collections import paths_in
-from mindnet.vault.readings import Readings
+from mindnet.vault.readings import Known, Readings
 from mindnet.vault.record_survey import Survey
 from mindnet.vault.setup import Setup
 
@@ -41,6 +43,7 @@ class Files:
     ) -> None:
         """`changed` promises that no other file differs from `earlier`."""
         self._setup, self._outside = setup, source.listing(changed)
+        self._recogniser: _Recogniser = earlier._recogniser if earlier else _Recogniser(store)
         # A source that had to look at every file again has a new list of attachments.
         if earlier and (setup is not earlier._setup or self._outside.attachments is not earlier._outside.attachments):
             earlier = None
@@ -53,7 +56,7 @@ class Files:
             if folder in known and not any(path.startswith(f"{folder}/") for path in changed or ()):
                 self._inside[folder] = known[folder]
             elif folder not in named:
-                self._inside[folder] = _collections_in(source, setup, store, folder)
+                self._inside[folder] = _collections_in(source, setup, self._recogniser, folder)
             elif ".git" not in folder.split("/"):
                 self._inside[folder] = source.listing_in(folder, with_ignored=True)
         self.listing: Listing = self._joined(earlier if known else None, changed or ())
@@ -77,7 +80,7 @@ def is_in_dot_folder(path: str) -> bool:
     return "/." in f"/{path}"
 
 
-def _collections_in(source: Source, setup: Setup, store: Store, dot_folder: str) -> Listing:
+def _collections_in(source: Source, setup: Setup, recogniser: "_Recogniser", dot_folder: str) -> Listing:
     """The files of the dot folder if it is a collection, or else of those folders in it that are."""
     candidates = [folder for folder in _searched(source, dot_folder) if _has_numbered_names(source, folder)]
     if not candidates:
@@ -87,8 +90,8 @@ def _collections_in(source: Source, setup: Setup, store: Store, dot_folder: str)
     # What the paths of the admitted files start with.
     admitted: tuple[str, ...] = ()
     for folder in map(nfc, candidates):
-        inside = list(paths_in(folder, paths))
-        if not folder.startswith(admitted) and _is_collection(source, setup, store, folder, inside):
+        stamps = {path: listing.stamps[path] for path in paths_in(folder, paths)}
+        if not folder.startswith(admitted) and recogniser.is_collection(source, setup, folder, stamps):
             admitted += (f"{folder}/",)
     return Listing(
         {path: stamp for path, stamp in listing.stamps.items() if path.startswith(admitted)},
@@ -123,23 +126,51 @@ def _has_numbered_names(source: Source, folder: str) -> bool:
     return False
 
 
-def _is_collection(source: Source, setup: Setup, store: Store, folder: str, paths: list[str]) -> bool:
-    """Whether the folder would be recognised as a collection anywhere else. `paths` are its notes, in order."""
-    paths = [path for path in paths if path not in setup.exclusions]
-    if not (numbered := numbered_notes(paths)):
-        return False
-    step = -(-len(numbered) // _SAMPLE_SIZE)
-    sample = dict(list(numbered.items())[::step])
-    paths = sorted([*sample, *[path for path in paths if path not in numbered][::step]])
+class _Recogniser:
+    """Tells whether a folder would be a collection if it lay anywhere else, from a sample of its notes."""
 
-    def survey() -> bool:
-        index = Index(source, dict.fromkeys(paths), Store(None), None)
-        readings = Readings(source, index, lambda path: index.note(path).on_github(), setup.records, None)
-        found = Survey(paths, sample, setup.records, lambda _: False, readings).collections()
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        # Each folder's last sample, so that an edit of one note does not parse them all again.
+        self._samples: dict[str, tuple[Index, Known]] = {}
+
+    def is_collection(self, source: Source, setup: Setup, folder: str, stamps: dict[str, Stamp]) -> bool:
+        """`stamps` are those of the folder's notes, in order."""
+
+        def by_content() -> bool:
+            paths, numbered = _sample([path for path in stamps if path not in setup.exclusions])
+            made_from = (setup.identity, [(path, _content_id(source, path)) for path in paths])
+            return bool(numbered) and self._store.remember(
+                f"sample of {folder!a}".encode(),
+                made_from,
+                lambda: self._survey(source, setup, folder, paths, numbered),
+            )
+
+        if None in stamps.values():
+            return by_content()
+        return self._store.remember(f"stamps in {folder!a}".encode(), (setup.identity, stamps), by_content)
+
+    def _survey(
+        self, source: Source, setup: Setup, folder: str, paths: list[str], numbered: dict[str, RecordName]
+    ) -> bool:
+        earlier, known = self._samples.get(folder) or (Index(source, {}, Store(None), None), None)
+        index = earlier.following(source, dict.fromkeys(paths), None, only_told=False)
+        readings = Readings(source, index, lambda path: index.note(path).on_github(), setup.records, known)
+        found = Survey(paths, numbered, setup.records, lambda _: False, readings).collections()
+        self._samples[folder] = index, readings.known
         return any(is_in_dot_folder(each.folder) and f"{folder}/".startswith(f"{each.folder}/") for each in found)
 
-    made_from = (paths, [_content_id(source, path) for path in sample], setup.records.made_from, setup.records.named)
-    return store.remember(f"dot folder {folder!a}".encode(), made_from, survey)
+
+def _sample(paths: list[str]) -> tuple[list[str], dict[str, RecordName]]:
+    """Evenly spread paths, in order, and those of them that are numbered. The two kinds keep their proportion."""
+    if not (numbered := numbered_notes(paths)):
+        return [], {}
+    others = [path for path in paths if path not in numbered]
+    step = ceil(len(numbered) / _SAMPLE_SIZE)
+    chosen = dict(list(numbered.items())[::step])
+    # Once they far outnumber the numbered notes, more of them change nothing.
+    others = others[:: max(step, ceil(len(others) / (3 * _SAMPLE_SIZE)))]
+    return sorted([*chosen, *others]), chosen
 
 
 def _content_id(source: Source, path: str) -> bytes | None:

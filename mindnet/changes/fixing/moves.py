@@ -106,11 +106,11 @@ class Moves:
             beside = self._vault.github_paths.path_of(source, link)
         else:
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), nfc(link.path)))
-        for path in (beside, f"{beside}.md"):
+        for path in (beside, *(beside + suffix for suffix in self._vault.names.suffixes)):
             if path in gone or (has_moved and self._followed(path, number)):
                 return path
         if number not in self._resolvers:
-            self._resolvers[number] = Resolver(list(gone))
+            self._resolvers[number] = Resolver(list(gone), self._vault.names.suffixes)
         found = self._resolvers[number].resolve(link.path, source)
         return None if found.rivals else found.path
 

@@ -85,7 +85,7 @@ class NewNotes:
     def _check_links(self, name: str, source: str, path: str) -> None:
         vault = self._vault
         namesakes = vault.resolver.files_named(path)
-        then = Resolver([*namesakes, path])
+        then = Resolver([*namesakes, path], self._vault.names.suffixes)
         if then.resolve(name, source).path != path or os.path.lexists(self.file_for(path)):
             raise CannotCreate(f"the link would not lead to a new {path}")
         for other in sorted(vault.may_link_to(path)) if namesakes else ():

@@ -16,6 +16,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import name_key
+from mindnet.model.note import without_suffix
 from mindnet.model.wording import either, quoted
 from mindnet.rules.findings.missing_targets import DANGLING_CODES, MissingTargets
 from mindnet.rules.judging import Judge
@@ -166,7 +167,7 @@ class _Planner:
                 try:
                     self._refuse_twin(resolved, self._notes_meant_by(resolved))
                     name = wanted_name(self._vault, resolved)
-                    target = Resolver(namesakes).resolve(name, resolved.file).path
+                    target = Resolver(namesakes, self._vault.names.suffixes).resolve(name, resolved.file).path
                     target = target or new_notes.path_for(name, resolved.file)
                 except CannotCreate as problem:
                     self._left.append(f"{resolved.file}:{link.line}: {quoted(link.path)} is not created: {problem}.")
@@ -193,9 +194,7 @@ class _Planner:
         if moved := self._retargeter.moves.target_of(resolved):
             return [moved.path]
         name, guesses = resolved.link.path, self._rules.guesses
-        return (
-            guesses.by_other_name(name) or guesses.by_other_name(name.removesuffix(".md")) or guesses.by_spelling(name)
-        )
+        return guesses.by_other_name(name) or guesses.by_other_name(without_suffix(name)) or guesses.by_spelling(name)
 
     def _refuse_twin(self, resolved: ResolvedLink, meant: list[str]) -> None:
         """An empty twin would silence the finding, and leave the edge leading to nothing."""

@@ -25,10 +25,13 @@ class Steps:
     def __init__(self, history: History) -> None:
         self._history, self._repository = history, history.repository
         self._prefix = "".join(f"{part}/" for part in history.folder.relative_to(self._repository.top).parts)
+        # Those that hold a file of the vault. In a dot folder, only files that lie in one of these count.
+        self._folders: set[str] = set()
 
     def back_from(self, on_disk: Iterable[str]) -> list[Step]:
         """Those in which a file went, the latest first. They end where the repository cannot tell more."""
         steps, later = [], dict.fromkeys(on_disk, "")
+        self._folders = {path.rpartition("/")[0] for path in later}
         with suppress(MindnetError):
             for start, earlier in self._uncommitted():
                 steps.append(Step(_beyond(earlier, later), _beyond(later, earlier), start))
@@ -69,7 +72,11 @@ class Steps:
 
     def _in_vault(self, files: Iterable[Tracked]) -> dict[str, str]:
         inside = ((path.removeprefix(self._prefix), blob) for path, _, blob in files if path.startswith(self._prefix))
-        return {nfc(path): blob for path, blob in inside if "/." not in f"/{path}"}
+        return {nfc(path): blob for path, blob in inside if self._would_be_listed(path)}
+
+    def _would_be_listed(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        return not name.startswith(".") and ("/." not in f"/{folder}" or nfc(folder) in self._folders)
 
 
 def _beyond(files: dict[str, str], others: dict[str, str]) -> dict[str, str]:
