@@ -8,8 +8,9 @@ from support import PROJECT
 from mindnet.dictionary.record_words import read_record_words
 from mindnet.model.record_names import numbered_notes
 from mindnet.notes.reader import parse_note
+from mindnet.notes.records.passages import Passage
 from mindnet.notes.records.reader import read_record
-from mindnet.notes.records.tokens import Tokens
+from mindnet.notes.records.tokens import Tokens, tokens_of
 from mindnet.text.yaml_reader import Complaints
 
 BUILTIN = (PROJECT / "dictionary/decision_records.yaml").read_text(encoding="utf-8")
@@ -462,3 +463,9 @@ def test_odd_text_never_raises_and_places_are_real(text):
     lines = text.split("\n")
     for relation in read(text).relations:
         assert relation.target.column < len(lines[relation.target.line - 1])
+
+
+@pytest.mark.parametrize("piece", ["-", "../"])
+def test_a_long_run_is_one_token_and_so_is_scanned_once(piece):
+    passage = Passage("paragraph", 1, f"Accepted {piece * 10_000} in May", 0, 0, False)
+    assert [token.text for token in tokens_of(passage, [], {}, WORDS)] == ["accepted", piece[0], "in", "may"]

@@ -93,6 +93,8 @@ def _stated_in(value: Tokens, words: RecordWords, *, is_first: bool) -> list[_St
         if start and not (value[start - 1].kind == "mark" and sentence.starts_clause(start)):
             continue
         position = _after_lead(value, start, words)
+        if value.at(position).kind != "word":
+            continue
         found, label = value.phrase_at(position, words.statuses), sentence.label_at(position)
         if found is None and label and label.type == SUPERSEDED_BY and label.spelled in words.relations.split:
             found = SUPERSEDED, label.end

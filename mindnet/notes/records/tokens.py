@@ -40,10 +40,10 @@ _TOKEN = re.compile(
     r"|(?<!\w):[a-z_]{1,30}+:(?!\w)|&nbsp;)"
     r"|(?P<date>(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(?:19|20)\d\d-\d\d"
     rf"|(?:{_DAY} )?{_MONTH} (?:{_DAY},? )?\d{{4}})(?![\w-]))"
-    # A repeat that can fail is bounded or starts only once in a run, or a long run would take quadratic time.
-    rf"|(?P<chunk>{UNSPACED}++(?![-_]\d)|(?:\.\.?/){{0,20}}+[^\W_]"
+    rf"|(?P<chunk>{UNSPACED}++(?![-_]\d)|(?:\.\.?/)*+[^\W_]"
     rf"(?:(?!(?<=[a-z\d]){UNSPACED})[^\W_]|[\u0300-\u036f]|[-_.\u2010\u2011](?=[^\W_]))*+|§)"
-    r"|(?P<mark>(?<!-)-++>|=>|[-–—→⇒⟶➡:：,，、;；.。!?|·•/&#()（）\[\]{}<>\n])",
+    # A run of dashes or of "../" is taken whole. To try it again from each character would take quadratic time.
+    r"|(?P<mark>-++>?|(?:\.\.?/)++|=>|[–—→⇒⟶➡:：,，、;；.。!?|·•/&#()（）\[\]{}<>\n])",
     re.IGNORECASE,
 )
 _WEB_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]++)\]:\s*+<?(https?:[^\s>]*+)", re.MULTILINE)
@@ -218,7 +218,7 @@ def _tokens(found: re.Match[str], line: int, column: int) -> Iterator[Token]:
                 Token("word", fold(word), line, word[0].isupper()) for word in WORD.findall(_HUMP.sub(" ", nfc(chunk)))
             )
     elif mark := found["mark"]:
-        yield Token("mark", "→" if mark.endswith("->") else _SAME_MARKS.get(mark, mark), line)
+        yield Token("mark", "→" if mark.endswith("->") else _SAME_MARKS.get(mark, mark[0]), line)
     elif found["date"]:
         yield Token("date", found["date"], line)
     elif found["cell"] or found["break"]:
