@@ -60,6 +60,12 @@ class Survey:
         self._forms = {
             (folder, _form(numbered[path])) for path in self._alike for folder in folders_around(home_of(path))
         }
+        # A number inside a title, as in `audit-2024-01-05` or `plan-2`, is no sign that a folder numbers its records.
+        self._numbering = {
+            folder
+            for folder, (prefix, width) in self._forms
+            if width > 2 or not prefix or any(map(readings.words.is_name, prefix))
+        }
         found = recognise(paths, self._counts, self._competes, self._alike, readings.words) if setup.recognises else {}
         # A folder that was named outright takes the place of what was recognised in it.
         found = {folder: why for folder, why in found.items() if self._named.keys().isdisjoint(folders_around(folder))}
@@ -107,7 +113,7 @@ class Survey:
         if self._is_side_note(path, folder):
             return False
         if name is None:
-            return not is_called
+            return not (is_called and folder in self._numbering)
         # A record that is still empty must be reported, so it cannot speak against its collection.
         return not ((name.digits or is_called) and self._readings.of(path).lines == frozenset())
 

@@ -142,3 +142,9 @@ def test_a_renamed_duplicate_is_not_new(repo):
     repo.commit(sound_records("adr/") | TWIN)
     repo.move("adr/0002-can.md", "adr/0002-watering-can.md")
     assert duplicates(repo, "--since", "HEAD") == []
+
+
+def test_an_id_is_a_duplicate_only_within_one_collection(vault):
+    text = f"---\nid: 0001\n---\n{record('Pots')}"
+    assert vault.write({"adr/0001-pots.md": text, "rfc/0001-pots.md": text}).codes() == []
+    assert vault.write({"rfc/0002-tins.md": text}).codes() == ["duplicate_id"]

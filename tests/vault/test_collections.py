@@ -110,6 +110,8 @@ def test_a_collection(vault, files, expected):
         having("## Decision\nClay.", "2020-01-01 Board.md", "2020-01-02 Board.md"),
         having("Status: on hold\n## Background\nOld.\n## Risks\nRain.", "01 Roof.md", "02 Shed.md"),
         having(RECORD, "1-x.md", "2-y.md") | having("Text", "a.md", "b.md"),
+        having(RECORD, "decisions/audit-2024-01-05.md", "decisions/clay.md", "decisions/tin.md"),
+        having(RECORD, "decisions/plan-2.md", "decisions/clay.md", "decisions/tin.md"),
         having(RECORD, "t/1-x.md", "t/2-y.md") | {".mindnet.yaml": "exclude: [t]"},
         sound_records() | {".mindnet.yaml": "records: []", ".adr-dir": "."},
     ],
@@ -193,7 +195,7 @@ def test_doctor_suggests_a_setting_that_reads_unnumbered_records(vault):
 
 
 def test_doctor_sees_a_type_behind_a_folders_number(vault):
-    assert "decision: {folders: [" in vault.write({"04-decisions/clay.md": "Text"}).text("doctor")
+    assert 'decision: {folders: ["04-decisions"]}' in vault.write({"04-decisions/clay.md": "Text"}).text("doctor")
 
 
 def test_a_proposal_without_a_number_is_a_record_when_asked_about_first(vault):

@@ -1,6 +1,6 @@
 """An id that several notes hold."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from mindnet.graph.graph import Graph
@@ -10,25 +10,33 @@ from mindnet.model.note import DISCOURSE_ID
 from mindnet.model.wording import counted, quoted, some
 from mindnet.rules.rule import Rule
 from mindnet.rules.subject import Subject
+from mindnet.vault.vault import Vault
 
 
-class _Holders(dict[str, list[str]]):
-    """The notes with an id, in order."""
+class _Holders(dict[str, dict[str | None, list[str]]]):
+    """The notes with an id, in order, by their collection of records. Each collection has ids of its own."""
 
     def __init__(self, graph: Graph) -> None:
         self._vault = graph.vault
 
-    def __missing__(self, value: str) -> list[str]:
+    def __missing__(self, value: str) -> dict[str | None, list[str]]:
         vault = self._vault
         notes = (path for path in vault.mentioning("alias", value) if not vault.is_excluded(path))
-        found = self[value] = sorted(path for path in notes if value in map(fold, vault.note(path).values("id")))
+        found = self[value] = defaultdict(list)
+        for path in sorted(path for path in notes if value in map(fold, vault.note(path).values("id"))):
+            found[_collection_of(vault, path)].append(path)
         return found
+
+
+def _collection_of(vault: Vault, path: str) -> str | None:
+    record = vault.record(path)
+    return record.collection.folder if record else None
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
     """One for each further holder, so that a baseline still fits when one of several is mended."""
     for value in dict.fromkeys(map(fold, subject.note.values("id"))):
-        holders = subject.context.shared(_Holders)[value]
+        holders = subject.context.shared(_Holders)[value][_collection_of(subject.vault, subject.path)]
         first = holders[0]
         for path in holders[1:] if subject.path == first else [subject.path]:
             message = f"{first} and {path} have the same id, {quoted(value)}."
@@ -67,6 +75,7 @@ RULES = (
         summary="Several notes have the same `id` property.",
         details=(
             "This is usually a copied note. `mindnet council` finds follow-ups by id, and cannot tell the two apart. "
+            "Each collection of decision records has ids of its own. "
             "The same goes for the `nodeInstanceId` of the Discourse Graphs plugin, whose relations then make no edge."
         ),
         failing={"Flood.md": "---\nid: 17\n---", "Storm.md": "---\nid: 17\n---"},
