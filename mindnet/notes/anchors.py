@@ -18,8 +18,8 @@ _TAG = re.compile(r"<[A-Za-z][^<>]*+>")
 _NAME = re.compile(r"""\s(?:id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""", re.IGNORECASE)
 _HTML_HEADING = re.compile(r"<h[1-6](?:\s[^<>]*+)?>((?:[^<]++|<(?!/?h[1-6]))*+)</h[1-6]", re.IGNORECASE)
 _ONLY_TAGS = re.compile(r"(?:\s*+<[^<>]*+>)*+\s*+")
-# Site generators give a heading this id, where GitHub shows it as text.
-_OWN_ID = re.compile(r"\{:? ?#([^\s{}]++) ?\}$")
+# Site generators give a heading the id in `{#id}` or `{: #id .class }`, where GitHub shows that as text.
+_OWN_ID = re.compile(r"\{(?::|/\*)?+ *+(?:[^\s{}#][^\s{}]*+ ++)*+#([^\s{}*]++)[^{}]*+\}$")
 _MORE_THAN_TEXT = re.compile(r"\]\[|\}")
 _REFERENCE = re.compile(r"\]\[([^\[\]]++)\]")
 

@@ -5,7 +5,9 @@ import re
 from markdown_it.rules_block import StateBlock, blockquote, heading
 
 # A line that starts otherwise can only be, or continue, a paragraph.
-_MAY_START_A_BLOCK = frozenset("#>-+*_=`~<$|:0123456789")
+_MAY_START_A_BLOCK = frozenset("#>-+*_=`~<$|:!?0123456789")
+# The first line of an admonition, a folded one or a tab in MkDocs, whose body is indented.
+ADMONITION = re.compile(r'''!!! ?\w|\?\?\?\+? ?\w|===[!+]{0,2} "''')
 _BULLET_WITH_TEXT = re.compile(r"[-+*] \w")
 
 
@@ -51,6 +53,23 @@ def math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
                 state.line = last + 1
             return True
     return False
+
+
+def admonition(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Reads the indented body under `!!! note` as Markdown, where CommonMark sees a block of code."""
+    if state.is_code_block(first) or not ADMONITION.match(state.src, state.bMarks[first] + state.tShift[first]):
+        return False
+    body, indent = state.skipEmptyLines(first + 1), state.sCount[first] + 4
+    if body >= end or state.sCount[body] < indent:
+        return False
+    if not silent:
+        state.push("admonition_open", "", 1).map = [first, body]
+        state.push("paragraph_open", "p", 0).map = [first, first + 1]
+        outer, state.blkIndent = state.blkIndent, indent
+        state.md.block.tokenize(state, body, end)
+        state.blkIndent = outer
+        state.push("admonition_close", "", -1)
+    return True
 
 
 def end_of_rescanning(state: StateBlock, line: int, end: int, silent: bool) -> bool:

@@ -9,14 +9,14 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from mindnet.model.limits import MAX_NESTING
-from mindnet.notes.block_rules import end_of_rescanning, math_block, shortcut
+from mindnet.notes.block_rules import ADMONITION, admonition, end_of_rescanning, math_block, shortcut
 
 _TABLE_RULE = re.compile(r"\n[ \t>:-]*+\|[ \t|:-]*+(?:\n|$)")
 _UNDERLINE = re.compile(r"[^\n]\n {0,3}(?:=++|-++)[ \t]*+(?:\n|$)")
 # The marks of the quotes and lists that a line stands in.
 LINE_PREFIX = re.compile(r"(?:[ \t]*+(?:>|[-+*](?=[ \t])|\d{1,9}[.)](?=[ \t])))*+[ \t]*+")
 _FOOTNOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
-_CONTAINERS = ("blockquote_open", "list_item_open")
+_CONTAINERS = ("blockquote_open", "list_item_open", "admonition_open")
 
 
 class TooDeep(Exception):
@@ -44,7 +44,11 @@ def text_runs(text: str, lines: list[str]) -> Iterator[Run]:
 
 
 def all_runs(text: str, lines: list[str]) -> Iterator[Run]:
-    parser = _parser(tables=bool(_TABLE_RULE.search(text)), underlines=bool(_UNDERLINE.search(text)))
+    parser = _parser(
+        tables=bool(_TABLE_RULE.search(text)),
+        underlines=bool(_UNDERLINE.search(text)),
+        admonitions=any(mark in text for mark in ("!!!", "???", "===")) and bool(ADMONITION.search(text)),
+    )
     tokens: list[Token] = []
     parser.block.parse(text, parser, {}, tokens)
     quotes: tuple[tuple[int, int], ...] = ()
@@ -52,7 +56,7 @@ def all_runs(text: str, lines: list[str]) -> Iterator[Run]:
     for index, token in enumerate(tokens):
         kind = token.type
         if token.map is None:
-            if kind in ("blockquote_close", "list_item_close"):
+            if kind in ("blockquote_close", "list_item_close", "admonition_close"):
                 depth -= 1
                 quotes = quotes[:-1] if kind == "blockquote_close" else quotes
             continue
@@ -76,8 +80,8 @@ def all_runs(text: str, lines: list[str]) -> Iterator[Run]:
 
 
 @cache
-def _parser(*, tables: bool, underlines: bool) -> MarkdownIt:
-    """Both optional rules look at every paragraph, so they run only on notes that could need them."""
+def _parser(*, tables: bool, underlines: bool, admonitions: bool) -> MarkdownIt:
+    """The optional rules look at every paragraph, so they run only on notes that could need them."""
     # A list level takes two of markdown-it's. Past its limit it drops text silently, so ours must come first.
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4})
     # Obsidian reads `[^1]: [[B]]` as a footnote, where CommonMark sees a link definition.
@@ -85,6 +89,8 @@ def _parser(*, tables: bool, underlines: bool) -> MarkdownIt:
     if tables:
         parser.enable("table")
     parser.block.ruler.after("fence", "math", math_block, {"alt": ["paragraph"]})
+    if admonitions:
+        parser.block.ruler.after("fence", "admonition", admonition, {"alt": ["paragraph"]})
     parser.block.ruler.before("table", "shortcut", shortcut)
     parser.block.ruler.push("rescanning", end_of_rescanning, {"alt": ["blockquote"]})
     return parser

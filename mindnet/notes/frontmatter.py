@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mindnet.model.names import as_name
 from mindnet.model.note import Claim, Fault, Link, PropertyValue
 from mindnet.notes.inline import Scan
-from mindnet.notes.unquoted import Unquoted, find_unquoted, with_stand_ins
+from mindnet.notes.unquoted import CURLY_QUOTES, Unquoted, find_unquoted, with_stand_ins
 from mindnet.text.yaml_flat import parse_flat_yaml
 from mindnet.text.yaml_tree import Entry, Value, YamlError, parse_yaml
 
@@ -98,7 +98,8 @@ def _read_value(
             for key, entry in data.items()
         }
     if row := unquoted.get((value.line, value.column)):
-        message = "Obsidian sees no link here. Put it in quotes."
+        advice = "Use straight quotes, not curly ones" if row.text[0] in CURLY_QUOTES else "Put it in quotes"
+        message = f"Obsidian sees no link here. {advice}."
         result.faults.append(
             Fault("unquoted_link", row.line + 1, row.column, message, (row.column, row.text, row.quoted()))
         )

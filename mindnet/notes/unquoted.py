@@ -1,13 +1,20 @@
-"""Finds `up: [[B]]` in frontmatter. YAML reads it as a nested list, or not at all, so it is read from the source."""
+"""Finds links in frontmatter that lack straight quotes, and reads them from the source.
+
+To YAML, `up: [[B]]` is a nested list or an error, and in `up: “[[B]]”` the curly quotes are part of the text.
+"""
 
 import json
 import re
 from typing import NamedTuple
 
 _LINK = r"\[\[(?![\d\s.,+-]*,[\d\s.,+-]*\]\])(?![\"'][^\[\]]*[\"']\]\])[^\[\]]++\]\]"
-_VALUE_START = re.compile(r"[ \t]*+(?:-[ \t]++)*+(?:[^\s#\[][^:]*+:[ \t]++)?(?=\[)")
-_ONLY_LINKS = re.compile(rf"({_LINK}(?:[ \t,]*+{_LINK})*+),?[ \t]*+(?:#.*)?")
-_IN_FLOW_LIST = re.compile(rf"""(?<=[\[,])[ \t]*+(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|({_LINK})(?=[ \t]*+(?:[,\]]|$)))""")
+CURLY_QUOTES = "“”„‘’‚«»"
+_ANY_LINK = rf"\[[^\[\]]*+\]\([^()]*+\)|{_LINK}"
+_ITEM = rf"""(?:[{CURLY_QUOTES}]\s?(?:{_ANY_LINK})\s?[{CURLY_QUOTES}"']|{_LINK})"""
+_OPENING = rf"(?:[{CURLY_QUOTES}]\s?)?\["
+_VALUE_START = re.compile(rf"[ \t]*+(?:-[ \t]++)*+(?:(?!{_OPENING})[^\s#][^:]*+:[ \t]++)?(?={_OPENING})")
+_ONLY_LINKS = re.compile(rf"({_ITEM}(?:[ \t,]*+{_ITEM})*+),?[ \t]*+(?:#.*)?")
+_IN_FLOW_LIST = re.compile(rf"""(?<=[\[,])[ \t]*+(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|({_ITEM})(?=[ \t]*+(?:[,\]]|$)))""")
 
 
 class Unquoted(NamedTuple):
@@ -18,7 +25,7 @@ class Unquoted(NamedTuple):
     text: str
 
     def links(self) -> list[tuple[int, str]]:
-        return [(self.column + link.start(), link.group()) for link in re.finditer(_LINK, self.text)]
+        return [(self.column + link.start(), link.group()) for link in re.finditer(_ANY_LINK, self.text)]
 
     def quoted(self) -> str:
         links = [text for _, text in self.links()]
@@ -28,7 +35,7 @@ class Unquoted(NamedTuple):
 def find_unquoted(lines: list[str]) -> list[Unquoted]:
     found = []
     for number, line in enumerate(lines, 1):
-        if "[[" not in line or not (start := _VALUE_START.match(line)):
+        if ("[[" not in line and "](" not in line) or not (start := _VALUE_START.match(line)):
             continue
         if row := _ONLY_LINKS.fullmatch(line, start.end()):
             found.append(Unquoted(number, row.start(), row[1]))

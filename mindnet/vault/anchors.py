@@ -1,20 +1,29 @@
 """Which section a link's `#Heading` or `#^block` means."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from functools import cached_property, lru_cache
 
-from mindnet.model.names import fold
+from mindnet.model.names import as_name, fold
 from mindnet.model.note import Note
 from mindnet.notes.slugs import slugs_of
 
 _PUNCTUATION = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
 _LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L\d+(?:C\d+)?)?")
 
+_ATTRIBUTES = re.compile(r"\{[^{}]*+\}$")
+# How the Excalidraw plugin names a part of a drawing. The ids are in its data, which is usually compressed.
+_PART_OF_A_DRAWING = re.compile(r"\^|(?:group|area|frame|clippedframe)=|taskbone")
+
 
 @lru_cache(maxsize=4096)
 def heading_key(text: str) -> str:
     return " ".join(_PUNCTUATION.sub(" ", fold(text)).split())
+
+
+def _letters_and_digits(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fold(text))))
 
 
 class Anchors:
@@ -47,6 +56,21 @@ class Anchors:
         if found is None and (lines := _LINES.fullmatch(fragment)):
             return max(bisect_right(self._note.sections, int(lines[1]), key=lambda section: section.line) - 1, 0)
         return found
+
+    @cached_property
+    def _loose_fragments(self) -> dict[str, int]:
+        headings = (_ATTRIBUTES.sub("", section.heading).rstrip() for section in self._note.sections[1:])
+        plain = [(slug, number) for number, slug in enumerate(slugs_of(headings), 1)]
+        return {_letters_and_digits(name): number for name, number in reversed([*self._fragments.items(), *plain])}
+
+    def find_loosely(self, fragment: str) -> int | None:
+        """The section whose slug has the same letters and digits. Site generators differ in all other characters."""
+        return self._loose_fragments.get(_letters_and_digits(fragment))
+
+    def may_be_drawn(self, subpath: str) -> bool:
+        """Whether the note is an Excalidraw drawing, and the subpath may name a shape in it."""
+        is_drawing = as_name("excalidraw-plugin") in self._note.properties
+        return is_drawing and _PART_OF_A_DRAWING.match(subpath) is not None
 
     def find(self, subpath: str) -> int | None:
         """As Obsidian finds it."""

@@ -1,13 +1,20 @@
 """Paths whose notes can be linked to, but add no edges and raise no findings of their own."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from mindnet.model.names import fold, nfc
 from mindnet.sources.obsidian import Obsidian
 from mindnet.text.decoding import well_formed
 
 _GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+# The settings that name a folder of templates, by their file. QuickAdd had one folder before it had a list.
+_TEMPLATE_SETTINGS = {
+    "templates.json": ("folder",),
+    "plugins/templater-obsidian/data.json": ("templates_folder",),
+    "plugins/quickadd/data.json": ("templateFolderPath", "templateFolderPaths"),
+}
 
 
 class Exclusions:
@@ -24,9 +31,7 @@ class Exclusions:
                 self._add_regex(text, f"{obsidian.folder}/app.json")
             elif text:
                 prefixes.append(fold(text))
-        folder = obsidian.json("templates.json", self.notices).get("folder")
-        if isinstance(folder, str) and folder.strip("/ "):
-            prefixes.append(fold(folder.strip("/ ")) + "/")
+        prefixes += [f"{fold(folder)}/" for folder in _template_folders(obsidian, self.notices)]
         self._prefixes = tuple(prefixes)
 
     def __contains__(self, path: str) -> bool:
@@ -54,6 +59,15 @@ class Exclusions:
             self._filters.append(Regex(well_formed(text[1:-1]), "i").find)
         except RegressError as problem:
             self.notices.append(f"{file}: the filter {text} is skipped: {problem}.")
+
+
+def _template_folders(obsidian: Obsidian, notices: list[str]) -> Iterator[str]:
+    """The folders of the Templates, Templater and QuickAdd plugins. The vault's root is never one."""
+    for file, keys in _TEMPLATE_SETTINGS.items():
+        for value in map(obsidian.json(file, notices).get, keys):
+            for folder in value if isinstance(value, list) else [value]:
+                if isinstance(folder, str) and folder.strip("/ "):
+                    yield folder.strip("/ ")
 
 
 def _glob(glob: str) -> re.Pattern[str]:

@@ -6,7 +6,7 @@ from collections.abc import Container
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from mindnet.model.names import nfc
+from mindnet.model.names import nfc, path_key
 from mindnet.model.note import Link
 from mindnet.sources.source import Source
 from mindnet.vault.names import Names
@@ -52,6 +52,12 @@ class GitHubPaths:
         """For a link that `locate` found no file for: its path, if anything else stands there."""
         path = self.path_of(note, link)
         return (path or ".") if self._probe(path) else None
+
+    def misses(self, note: str, link: Link, target: str) -> bool:
+        """Whether GitHub finds nothing at the path of a link that `locate` led to `target`."""
+        path = self.path_of(note, link)
+        # GitHub minds case, also where this disk does not.
+        return path != target and (path_key(path) == path_key(target) or self._probe(path) is None)
 
     def path_of(self, note: str, link: Link) -> str:
         """From the vault's root, which is "". It starts with `..` if it lies outside."""

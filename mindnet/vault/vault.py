@@ -28,8 +28,11 @@ from mindnet.vault.record_survey import Survey, may_await_number
 from mindnet.vault.records import Record, Records
 from mindnet.vault.resolver import Resolution
 from mindnet.vault.setup import Setup
+from mindnet.vault.sites import INDEX_PAGE, Renderer, Sites, is_filled_in_later, is_page_address
 
 _NEED_A_KNOWN_WORD = ("list", "alias")
+# VitePress, GitLab and others put a table of contents in the place of such a wikilink.
+_TABLES_OF_CONTENTS = ("toc", "_toc_")
 
 
 class Contents(NamedTuple):
@@ -37,6 +40,7 @@ class Contents(NamedTuple):
     notes: dict[str, bytes]
     attachments: frozenset[str]
     probes: Probes
+    renderers: dict[str, Renderer]
 
 
 def open_vault(
@@ -64,11 +68,13 @@ class Vault:
         self.setup, self.index, self.names = setup, index, names
         self.settings, self.dictionary, self.exclusions = setup.settings, setup.dictionary, setup.exclusions
         self.resolver, self.attachments = names.resolver, names.attachments
-        self.notices = (*setup.notices, *listing.notices, *notices_about_other_apps(source, names))
+        self.notices = (*setup.notices, *listing.notices, *notices_about_other_apps(source, names, setup))
         if not (setup.discourse_plugin or setup.discourse_problem) and index.mentioning("discourse", ""):
             self.notices += (WITHOUT_SETTINGS,)
         self.github_paths = GitHubPaths(source, setup.repository, listing.stamps, names)
+        self.sites = Sites(source, setup.repository, names.resolver)
         self._files, self._listing = files, listing
+        self._has_wikilinks: dict[str, bool] = {}
         self._anchors: dict[str, Anchors] = {}
         self._known_records: Known | None = None
 
@@ -152,7 +158,7 @@ class Vault:
 
     @property
     def contents(self) -> Contents:
-        return Contents(self.index.ids, self.attachments, self.github_paths.probes)
+        return Contents(self.index.ids, self.attachments, self.github_paths.probes, self.sites.renderers)
 
     def differing(self, earlier: Contents) -> set[str]:
         """The files that came, went or were edited, and the notes with a link to anything else that came or went.
@@ -162,7 +168,8 @@ class Vault:
         edited = self.index.differing(earlier.notes)
         if self.attachments is not earlier.attachments:
             edited |= self.attachments ^ earlier.attachments
-        return edited | self.github_paths.probe_again(earlier.probes, but=edited)
+        probed = self.github_paths.probe_again(earlier.probes, but=edited)
+        return edited | probed | self.sites.ask_again(earlier.renderers, but=edited)
 
     @property
     def paths(self) -> list[str]:
@@ -187,6 +194,11 @@ class Vault:
     def in_style(self, note: Note) -> Note:
         return note.on_github() if self.setup.is_github else note
 
+    def has_wikilinks(self, path: str) -> bool:
+        if path not in self._has_wikilinks:
+            self._has_wikilinks[path] = any(link.form == "wikilink" for link in self.note(path).links)
+        return self._has_wikilinks[path]
+
     def file_of(self, path: str) -> Path:
         return self.source.file_of(path)
 
@@ -194,13 +206,13 @@ class Vault:
         return path in self._system or path in self.exclusions
 
     def mentioning(self, kind: Mention, name: str) -> list[str]:
-        """A link to a folder mentions the folder's README, and one to a record's page the record."""
+        """A link to a folder mentions the folder's README or index, and one to a record's page the record."""
         found = self.index.mentioning(kind, name)
         if kind not in ("typed", "plain") or not self.setup.is_github:
             return found
         folder, _, file = name.rpartition("/")
         others = routes_of(name) - {note_name(name)} if may_be_numbered(name) else set()
-        if path_key(note_name(file)) == README:
+        if path_key(note_name(file)) in (README, INDEX_PAGE):
             others |= {folder or self.root.name, UNNAMED_FOLDER}
         return list(set(found).union(*(self.index.mentioning(kind, other) for other in others))) if others else found
 
@@ -233,14 +245,17 @@ class Vault:
             )
         target, rivals = self.locate(path, link)
         unlisted = self.github_paths.unlisted(path, link) if target is None and self.is_url(link) else None
+        if not (target or unlisted or edge_type) and self._may_be_generated(path, link):
+            unlisted = link.path
         if dialect == "property" and self.discourse and edge_type in self.discourse.plugin.relation_types:
             there = self.note(target) if target and self.has_note(target) else None
             edge_type = self.discourse.type_of_property(edge_type, self.note(path), there)
             spelled, dialect = (edge_type, dialect) if edge_type else (None, None)
         section = found = None
         if link.subpath and target and self.has_note(target):
-            section = self._section_of(link, target)
-            found = section is not None
+            section = self._section_of(path, link, target)
+            is_unknown = section is None and self.anchors(target).may_be_drawn(link.subpath)
+            found = None if is_unknown else section is not None
         return ResolvedLink(path, link, edge_type, spelled, dialect, target, section, rivals, found, unlisted)
 
     def locate(self, path: str, link: Link) -> Resolution:
@@ -249,12 +264,22 @@ class Vault:
         if found.path is None and link.path.endswith(".html") and (self.is_url(link) or self.record(path)):
             pages = (link.path.removesuffix(".html") + suffix for suffix in self.names.suffixes)
             notes = (self._locate(path, link._replace(path=page, fallback=None)) for page in pages)
-            return next((note for note in notes if note.path), Resolution(None))
-        if found.path is None and self.is_url(link) and (record := self.record(path)):
-            there = record.collection.at_route(link.path, path)
-            if there and not self.github_paths.unlisted(path, link):
-                return Resolution(there.path)
-        return found
+            found = next((note for note in notes if note.path), Resolution(None))
+        if found.path or not self.is_url(link) or self.github_paths.unlisted(path, link):
+            return found
+        if (record := self.record(path)) and (there := record.collection.at_route(link.path, path)):
+            return Resolution(there.path)
+        return Resolution(self.sites.file_served_at(link.path, path))
+
+    def _may_be_generated(self, path: str, link: Link) -> bool:
+        """For a link that leads to no file: whether it may still work once the note is rendered."""
+        if not self.is_url(link):
+            return self.setup.is_github and path_key(link.path) in _TABLES_OF_CONTENTS
+        if is_filled_in_later(link.path):
+            return True
+        if (record := self.record(path)) and record.collection.name_in_link(link, path):
+            return False
+        return is_page_address(link.path) and self.sites.renderer_of(path).site is not None
 
     def _locate(self, path: str, link: Link) -> Resolution:
         return self.github_paths.locate(path, link) if self.is_url(link) else self.resolver.resolve(link.path, path)
@@ -274,12 +299,16 @@ class Vault:
             self._anchors[path] = Anchors(self.note(path))
         return self._anchors[path]
 
-    def _section_of(self, link: Link, target: str) -> int | None:
+    def _section_of(self, path: str, link: Link, target: str) -> int | None:
         if not self.is_url(link):
             return self.find_section(target, link.subpath)
         anchors = self.anchors(target)
         section = anchors.find_fragment(link.subpath)
-        return anchors.find(link.in_obsidian.subpath or link.subpath) if section is None else section
+        if section is None:
+            section = anchors.find(link.in_obsidian.subpath or link.subpath)
+        if section is None and self.sites.renderer_of(path).site is not None:
+            return anchors.find_loosely(link.subpath)
+        return section
 
     def _type_of(self, link: Link) -> tuple[str | None, str | None, Dialect | None]:
         """Its canonical name, its spelling and its dialect. A dictionary may hold a word with its decoration."""

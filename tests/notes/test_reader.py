@@ -1,5 +1,6 @@
 import codecs
 import re
+from itertools import product
 
 import pytest
 from hypothesis import example, given, settings
@@ -68,6 +69,7 @@ block_lines = st.builds(
             "```",
             "~~~",
             "$$",
+            "!!! note",
             "<div>",
             "|-|-|",
             ":-|-",
@@ -80,7 +82,7 @@ block_lines = st.builds(
 @given(st.lists(block_lines, min_size=2, max_size=6).map("\n".join))
 def test_the_block_shortcut_changes_nothing(text):
     with_shortcut = body_runs(text)
-    parsers = [blocks._parser(tables=tables, underlines=lines) for tables in (False, True) for lines in (False, True)]
+    parsers = [blocks._parser(tables=a, underlines=b, admonitions=c) for a, b, c in product((False, True), repeat=3)]
     for parser in parsers:
         parser.disable("shortcut")
     try:

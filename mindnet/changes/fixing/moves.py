@@ -18,6 +18,7 @@ from mindnet.sources.git.steps import Step, Steps
 from mindnet.sources.source import content_id
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.boilerplate import Boilerplate
+from mindnet.vault.broken_on_github import is_broken_on_github
 from mindnet.vault.renames import Files, Rename, find_renames, text_in
 from mindnet.vault.resolver import Resolver
 from mindnet.vault.vault import Vault
@@ -43,7 +44,7 @@ class Moves:
     def target_of(self, resolved: ResolvedLink) -> Moved | None:
         """For a link whose file is missing, because that was moved or the link's own note was."""
         link = resolved.link
-        if resolved.target or not self._steps:
+        if (resolved.target and not is_broken_on_github(self._vault, resolved)) or not self._steps:
             return None
         own_moves = self._moves_of(resolved.file)
         for number in sorted({*self._losing.get(name_key(link.path), ()), *own_moves}):

@@ -12,8 +12,10 @@ from mindnet.model.names import fold
 from mindnet.model.note import Note
 from mindnet.model.wording import quoted, some
 from mindnet.notes.reader import body_runs
+from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.findings.missing_targets import MissingTargets
 from mindnet.rules.judging import Judge
+from mindnet.vault.broken_on_github import is_broken_on_github
 from mindnet.vault.guesses import corrected
 from mindnet.vault.vault import Vault
 
@@ -74,6 +76,8 @@ class Retargeter:
     def _written(self, resolved: ResolvedLink, meant: str) -> str | None:
         """A Markdown link to a moved file becomes a relative path, which other programs can follow too."""
         link = resolved.link
+        if is_broken_on_github(self._vault, resolved):
+            return corrected(self._vault, resolved._replace(target=None), meant)
         if link.form == "wikilink" or self._vault.is_url(link) or not self.moves.target_of(resolved):
             return corrected(self._vault, resolved, meant)
         path = _relative(meant, resolved.file)
@@ -83,6 +87,12 @@ class Retargeter:
     def _meant(self, resolved: ResolvedLink, unsafe: bool) -> tuple[list[str], bool]:
         """The notes or the heading that the link stands for, and whether readers should still see the old name."""
         link, guesses = resolved.link, self._rules.guesses
+        if resolved.target and is_broken_on_github(self._vault, resolved):
+            code = "missing_record" if lost_record(self._vault, resolved) else "broken_link"
+            if not self._judge.allows(code, resolved.file, link.line):
+                return [], False
+            moved = self.moves.target_of(resolved)
+            return [moved.path if moved else resolved.target], False
         if not resolved.is_missing or not self._judge.allows(
             self._rules.missing_code(resolved), resolved.file, link.line
         ):

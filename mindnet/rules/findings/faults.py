@@ -31,10 +31,10 @@ RULES = (
         severity="warning",
         scope="note",
         find=_find,
-        summary="A link in a property has no quotes.",
+        summary="A link in a property has no quotes, or curly ones.",
         details=(
-            "mindnet reads it as it was meant, but Obsidian sees a nested list, and will not update it when the "
-            "target is renamed. `mindnet fix` adds the quotes."
+            "mindnet reads it as it was meant, but Obsidian sees a nested list or plain text, and will not update it "
+            "when the target is renamed. `mindnet fix` writes straight quotes."
         ),
         failing={"Flood.md": "---\ncaused_by: [[Storm]]\n---"},
         passing={"Flood.md": '---\ncaused_by: "[[Storm]]"\n---'},

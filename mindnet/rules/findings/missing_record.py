@@ -11,13 +11,15 @@ from mindnet.model.wording import either, quoted
 from mindnet.rules.record_samples import sample_record
 from mindnet.rules.rule import Rule
 from mindnet.rules.subject import Part, Subject
+from mindnet.vault.broken_on_github import is_broken_on_github, wrong_path_message
 from mindnet.vault.records import Collection, Record
 from mindnet.vault.vault import Vault
 
 
 def lost_record(vault: Vault, resolved: ResolvedLink) -> RecordName | None:
     """The name in a record's link that leads nowhere, if it is made like those of the collection."""
-    record = vault.record(resolved.file) if resolved.is_missing and resolved.target is None else None
+    leads_nowhere = is_broken_on_github(vault, resolved) if resolved.target else resolved.is_missing
+    record = vault.record(resolved.file) if leads_nowhere else None
     return record.collection.name_in_link(resolved.link, record.path) if record else None
 
 
@@ -31,6 +33,8 @@ def _find(subject: Subject) -> Iterator[Finding]:
         namesakes = record.collection.named(reference._replace(name=name, file=""), record.path)
         where = record.collection.folder or "this folder"
         message = f"There is no record {quoted(written)} in {where}.{_hint(record, reference, namesakes)}"
+        if reference.link and (resolved := subject.vault.resolve(record.path, reference.link)).target:
+            message = wrong_path_message(resolved)
         finding = Finding("missing_record", record.path, *reference[:2], message, (record.path, fold(written)))
         # A record that is named by its number and then by a link is missing once.
         found.setdefault(fold(written) if namesakes or name.number is None else name.number, finding)
@@ -90,9 +94,9 @@ RULES = (
         role="Author",
         summary="A decision record names another that does not exist.",
         details=(
-            "The number is a slip, or the record was renamed, deleted or never merged. Between records this takes the "
-            "place of `broken_link` and `dangling_target`. A number with another prefix, such as RFC 7231 among ADRs, "
-            "names no record of the collection."
+            "The number is a slip, or the record was moved, renamed, deleted or never merged. Between records this "
+            "takes the place of `broken_link` and `dangling_target`. A number with another prefix, such as RFC 7231 "
+            "among ADRs, names no record of the collection."
         ),
         failing={"0002-seal-the-wall.md": sample_record("Seal the wall", "Accepted, amends ADR-1")},
         passing={"0001-air-the-cellar.md": sample_record("Air the cellar")},

@@ -11,6 +11,7 @@ from mindnet.model.wording import either, quoted, some
 from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.rule import Aftermath, Rule
 from mindnet.rules.subject import Subject, link_finding
+from mindnet.vault.broken_on_github import is_broken_on_github, wrong_path_message
 from mindnet.vault.guesses import Guesses
 from mindnet.vault.vault import Vault
 
@@ -50,6 +51,9 @@ class MissingTargets:
 def _find(subject: Subject) -> Iterator[Finding]:
     targets = subject.context.shared(MissingTargets)
     for resolved in subject.links:
+        if is_broken_on_github(subject.vault, resolved) and not lost_record(subject.vault, resolved):
+            message = wrong_path_message(resolved)
+            yield link_finding("broken_link", subject, resolved, message, resolved.link.in_obsidian.path)
         if resolved.is_missing and not lost_record(subject.vault, resolved) and not _is_person(subject.vault, resolved):
             # A baseline knows a finding by the link as Obsidian reads it, whatever the style.
             code, link = targets.missing_code(resolved), resolved.link.in_obsidian
@@ -134,7 +138,8 @@ RULES = (
         summary="A link names a note or file that does not exist.",
         details=(
             "Links to unwritten notes are normal in Obsidian, so this is only information. An alias does not make a "
-            "link resolve; `mindnet fix --unsafe` rewrites such links."
+            "link resolve; `mindnet fix --unsafe` rewrites such links. In notes that are read on GitHub, a Markdown "
+            "link with a wrong relative path is reported too, though Obsidian would find its file."
         ),
         failing={"Flood.md": "Worse than the [[Storm]]."},
         passing={"Storm.md": "Three days of rain."},
