@@ -10,6 +10,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.reports.table import Rendered
 from mindnet.reports.text.lines import bounded, plain_text
 from mindnet.reports.visible import visible
+from mindnet.text.pipes import is_closed_pipe
 
 _MOST_COMPLAINTS = 100
 # These print a link's escape sequence, where others that cannot link skip it.
@@ -31,7 +32,7 @@ def write(text: str) -> bool:
     except OSError as problem:
         # Python flushes once more at exit, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(problem, BrokenPipeError):
+        if not is_closed_pipe(problem):
             raise MindnetError(f"The output cannot be written: {problem.strerror}.") from problem
         return False
     return True

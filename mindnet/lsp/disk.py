@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from mindnet.model.errors import MindnetError
-from mindnet.sources.watching import Batch, Changes, Unwatchable
+from mindnet.sources.watching import Batch, Changes
 
 
 class DiskListener:
@@ -17,11 +17,7 @@ class DiskListener:
         self._running = ExitStack()
         # Why it has to look at every file again and again, if it does.
         self.notice: str | None = None
-        try:
-            self._changes = self._running.enter_context(Changes(root))
-        except Unwatchable as problem:
-            self.notice = f"{problem} It is polled instead."
-            self._changes = self._running.enter_context(Changes(root, poll=True))
+        self._changes = self._running.enter_context(Changes(root, self._keep_notice))
         threading.Thread(target=self._follow, daemon=True).start()
 
     def include(self, files: list[Path]) -> None:
@@ -29,8 +25,14 @@ class DiskListener:
             self._outside = files
             self._changes.wake()
 
+    def expect(self, exists: Callable[[], dict[str, bool]]) -> None:
+        self._changes.expect(exists)
+
     def stop(self) -> None:
         self._changes.close()
+
+    def _keep_notice(self, notice: str) -> None:
+        self.notice = notice
 
     def _follow(self) -> None:
         with self._running:

@@ -12,6 +12,7 @@ def register(server: Server) -> None:
         (types.TEXT_DOCUMENT_DID_OPEN, _opened, None),
         (types.TEXT_DOCUMENT_DID_CHANGE, _changed, None),
         (types.TEXT_DOCUMENT_DID_CLOSE, _closed, None),
+        (types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, _folders_changed, None),
         (types.SHUTDOWN, _shut_down, None),
         (types.TEXT_DOCUMENT_CODE_ACTION, actions.code_actions, actions.OPTIONS),
         (types.CODE_ACTION_RESOLVE, actions.resolve_action, None),
@@ -38,6 +39,10 @@ def _changed(server: Server, params: types.DidChangeTextDocumentParams) -> None:
 
 def _closed(server: Server, params: types.DidCloseTextDocumentParams) -> None:
     server.close_document(params.text_document.uri)
+
+
+def _folders_changed(server: Server, _: types.DidChangeWorkspaceFoldersParams) -> None:
+    server.relocate_documents()
 
 
 def _shut_down(server: Server, _: None) -> None:

@@ -10,7 +10,6 @@ from typing import Any
 from lsprotocol import types
 from pygls import capabilities
 from pygls.exceptions import FeatureRequestError, JsonRpcMethodNotFound
-from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
 from mindnet.index.parsing import Parsed
@@ -21,7 +20,7 @@ from mindnet.lsp.progress import with_progress
 from mindnet.lsp.publisher import Publisher
 from mindnet.lsp.session import Options, Session
 from mindnet.lsp.view import View
-from mindnet.lsp.wire import Inbox, Protocol, claim_stdio
+from mindnet.lsp.wire import Inbox, PipeWriter, Protocol, claim_stdio
 from mindnet.model.note import is_note
 from mindnet.model.version import VERSION
 
@@ -39,11 +38,12 @@ class Server(LanguageServer):
         self._inbox, self._publisher = Inbox(), Publisher(self)
         self._sessions: dict[Path, Session] = {}
         self._open: dict[str, tuple[Session | None, Document]] = {}
+        self._languages: dict[str, str] = {}
         self._has_stale_lenses = self._is_ending = False
 
     def serve(self) -> None:
         incoming, outgoing = claim_stdio()
-        self.protocol.set_writer(StdoutWriter(outgoing))
+        self.protocol.set_writer(PipeWriter(outgoing))
         self._inbox.listen(incoming, refuse=self._complain, end=self._end)
         with suppress(BrokenPipeError):
             while True:
@@ -86,8 +86,8 @@ class Server(LanguageServer):
 
     def open_document(self, item: types.TextDocumentItem) -> None:
         self.close_document(item.uri)
-        file = file_at(item.uri)
-        location = locate(file, self._options.root, self._folders()) if file else None
+        self._languages[item.uri] = item.language_id
+        file, location = file_at(item.uri), self._locate(item.uri)
         document = Document(item.uri, location.path if location else "", item.version, item.text)
         if reason := self._why_unchecked(item, file, location):
             self._open[item.uri] = (None, document)
@@ -105,10 +105,23 @@ class Server(LanguageServer):
             session.take(document)
             self._publisher.queue(session, document)
             self._has_stale_lenses |= len(session.documents) > 1
+        elif uri in self._open:
+            # A folder that is added later may bring it into a vault.
+            _, document = self._open[uri]
+            document.version, document.text = version, text
+
+    def relocate_documents(self) -> None:
+        """Opens each buffer again whose vault is another, now that the editor's folders have changed."""
+        for uri, (session, document) in list(self._open.items()):
+            location = self._locate(uri)
+            if (location and location.root.path) != (session and session.root.path):
+                self.open_document(types.TextDocumentItem(uri, self._languages[uri], document.version, document.text))
+                self._has_stale_lenses = True
 
     def close_document(self, uri: str) -> None:
         if uri in self._open:
             session, document = self._open.pop(uri)
+            del self._languages[uri]
             if session:
                 session.drop(document.path)
                 self.look_again(session)
@@ -146,8 +159,13 @@ class Server(LanguageServer):
         session = self._sessions.get(location.root.path)
         return "this note is open under another name too" if session and location.path in session.documents else None
 
+    def _locate(self, uri: str) -> Location | None:
+        file = file_at(uri)
+        return locate(file, self._options.root, self._folders()) if file else None
+
     def _folders(self) -> list[Path]:
-        uris = list(self.workspace.folders) or [self.workspace.root_uri]
+        # The keys of `folders` are unquoted already, so that # or % in one would be misread.
+        uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]
         return [folder for uri in uris if uri and (folder := file_at(uri))]
 
     def _session_at(self, location: Location) -> Session:

@@ -16,7 +16,7 @@ from mindnet.model.finding import Finding
 from mindnet.model.note import is_note
 from mindnet.sources.root import Root
 from mindnet.sources.watching import Batch
-from mindnet.vault.outside import named_files
+from mindnet.vault.outside import linked_paths, named_files
 
 
 class Options(NamedTuple):
@@ -80,6 +80,8 @@ class Session:
             engine.edit({path: None if text is None else as_bytes(text) for path, text in texts.items()})
         if batch is None or not all(map(is_note, (*batch, *texts))):
             self._read_other_files(engine.snapshot)
+        if self._listener:
+            self._listener.expect(partial(linked_paths, engine.snapshot.vault))
         return engine.snapshot
 
     def supposing(self, path: str, text: str) -> Snapshot | None:
@@ -108,13 +110,14 @@ class Session:
         host, options = self._host, self._options
         self._batch = frozenset()
         try:
-            if not self.root.path.is_dir():
-                raise MindnetError(f"The vault {self.root.path} was moved or removed.")
+            # It also waits for a folder that is missing.
             self._listener = self._listener or DiskListener(
                 self.root.path,
                 changed=lambda batch: host.later(partial(self._hear, batch)),
                 lost=lambda: host.later(self._start_over),
             )
+            if not self.root.path.is_dir():
+                raise MindnetError(f"The vault {self.root.path} was moved or removed.")
             snapshot = open_snapshot(
                 self.root,
                 options.question,

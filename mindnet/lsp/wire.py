@@ -13,6 +13,8 @@ from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 from pygls.protocol import JsonRPCProtocol, LanguageServerProtocol
 
+from mindnet.text.pipes import is_closed_pipe
+
 Message: TypeAlias = dict[str, Any]
 # What the client sent, or something for the server's thread to do.
 Event: TypeAlias = Message | Callable[[], None]
@@ -26,6 +28,18 @@ def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
     # pygls logs whole messages, which hold the user's notes, and editors keep what a server logs.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     return incoming, outgoing
+
+
+class PipeWriter(io_.StdoutWriter):
+    """Raises `BrokenPipeError` on every system once the editor has gone. pygls passes on no other error."""
+
+    def write(self, data: bytes) -> None:
+        try:
+            super().write(data)
+        except OSError as problem:
+            if is_closed_pipe(problem):
+                raise BrokenPipeError from problem
+            raise
 
 
 class Inbox:

@@ -6,17 +6,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from mindnet.sources.disk import Disk
-from mindnet.sources.obsidian import config_folders
+from mindnet.sources.obsidian import config_folders, unread_folders
 
 
 def links_out(root: Path) -> dict[str, Path]:
     """Each link that leads out of the vault, by its path as the disk spells it, with its target."""
     links: dict[str, Path] = {}
-    configuration = config_folders(Disk(root))
+    configuration, unread = config_folders(Disk(root)), unread_folders(Disk(root))
     pending, walked = [""], [root]
     while pending:
         for path, is_link, is_folder in _links_and_folders(root, pending.pop()):
-            if is_folder and os.path.basename(path)[0] == "." and path not in configuration:
+            name = os.path.basename(path)
+            if is_folder and (name in unread or (name[0] == "." and path not in configuration)):
                 continue
             if not is_link:
                 pending.append(f"{path}/")

@@ -2,21 +2,25 @@
 
 import os
 import re
+import sys
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from watchdog import events
 from watchdog.observers import Observer
-from watchdog.observers.api import ObservedWatch
+from watchdog.observers.api import BaseObserver, ObservedWatch
 from watchdog.observers.polling import PollingObserverVFS
 
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
+from mindnet.sources.disk import Disk
 from mindnet.sources.links_out import links_out
+from mindnet.sources.obsidian import unread_folders
 from mindnet.text.decoding import reason
 
 # The vault paths of what was written, deleted or renamed, or None if anything may have changed.
@@ -27,6 +31,8 @@ PAUSE_SECONDS = 0.2
 # And at the latest after this long, or a program that never stops writing would silence the vault.
 LONGEST_WAIT_SECONDS = 5.0
 POLL_SECONDS = 1.0
+# A restore takes the vault's folder away for a moment.
+RETURN_SECONDS = 3.0
 
 # No reads, and not the news that a folder holds a changed file.
 _CHANGES: list[type[events.FileSystemEvent]] = [
@@ -44,47 +50,46 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
 _NOISY_FOLDERS = (".git", ".hg", ".jj", ".svn", ".trash", ".venv")
 # Settings may name a file in any dot folder, so this lists what is known not to matter: those folders, the layout of
 # Obsidian's windows, and the swap and lock files of Vim and Emacs.
-_NOISE = re.compile(
-    rf"(?:^|/)(?:{'|'.join(map(re.escape, _NOISY_FOLDERS))})(?:/|$)"
-    r"|^\.[^/]+/workspace[^/]*$"
-    r"|(?:^|/)\.(?:[^/]+\.sw[a-px]|#[^/]+)$"
-)
+_NOISY_FILES = re.compile(r"^\.[^/]+/workspace[^/]*$|(?:^|/)\.(?:[^/]+\.sw[a-px]|#[^/]+)$")
 
 
-class Unwatchable(MindnetError):
-    """The system will not report a folder's changes, as when its limit of watches is reached. Polling needs none."""
+class _Watched(NamedTuple):
+    folder: Path
+    is_recursive: bool
+    # Device and inode. A watch stays with the folder that it was set on, also when another takes its name.
+    identity: tuple[int, int]
 
 
 class Changes(events.FileSystemEventHandler):
     """Enter it before the vault is read, so that nothing is missed. Iterating waits for each batch, until `close`.
 
-    What changes while a batch is being worked on makes the next one. Raises `Unwatchable`, and `MindnetError` if the
-    vault goes away. One thread at a time may iterate or call `include`, and any may call `wake` and `close`.
+    What changes while a batch is being worked on makes the next one. Raises `MindnetError` if the vault goes away and
+    stays away. One thread at a time may iterate or call `include`, and any may call `expect`, `wake` and `close`.
     """
 
-    def __init__(self, root: Path, *, poll: bool = False) -> None:
-        self._root = root
-        self._observer = (
-            PollingObserverVFS(os.lstat, _quiet_entries, polling_interval=POLL_SECONDS) if poll else Observer()
-        )
-        # Polling can tell that the files are left alone only by a look that finds nothing.
-        self._pause = 1.5 * POLL_SECONDS if poll else PAUSE_SECONDS
+    def __init__(self, root: Path, warn: Callable[[str], None], *, poll: bool = False) -> None:
+        """`warn` is told if the system will not report changes, after which the files are polled."""
+        self._root, self._warn, self._polls = root, warn, poll
+        self._observer: BaseObserver | None = None
+        self._unwatchable: OSError | None = None
+        self._skipped_names: frozenset[str] = frozenset()
         self._links: dict[str, Path] = {}
         self._included: frozenset[Path] = frozenset()
+        self._expected: Callable[[], dict[str, bool]] = dict
+        self._unexpected: set[tuple[str, bool]] = set()
         # Each watched place with the vault paths that lead to it. None stands for a place that no vault path names.
         self._names: dict[Path, list[str | None]] = {}
-        self._watches: dict[tuple[Path, bool], ObservedWatch] = {}
+        self._wanted: set[_Watched] = set()
+        self._watches: dict[_Watched, ObservedWatch] = {}
         self._news = threading.Condition()
         self._changed: set[str | None] = set()
-        self._first = self._last = 0.0
+        self._first = self._last = self._next_look = 0.0
         self._removed: set[Path] = set()
         self._is_woken = self._is_closed = False
 
     def __enter__(self) -> Self:
-        self._observer.start()
         try:
-            self._links = links_out(self._root)
-            self._watch()
+            self._survey()
         except BaseException:
             self.__exit__()
             raise
@@ -92,28 +97,36 @@ class Changes(events.FileSystemEventHandler):
 
     def __exit__(self, *_: object) -> None:
         self.close()
-        self._observer.stop()
-        self._observer.join()
+        self._stop_observer()
 
     def __iter__(self) -> Iterator[Batch]:
         while (changed := self._wait()) is not None:
-            if changed and (self._root in self._removed or not self._root.is_dir()):
-                raise MindnetError(f"The vault {self._root} was moved or removed.")
             paths = frozenset(path for path in changed if path is not None)
-            if None in changed or any(path in self._links or os.path.islink(self._root / path) for path in paths):
-                self._links = links_out(self._root)
-                self._watch()
+            if changed and not self._root.is_dir():
+                self._await_the_root()
+            elif None in changed or any(path in self._links or os.path.islink(self._root / path) for path in paths):
+                self._survey()
                 yield None
             else:
+                if paths and self._names_to_skip() != self._skipped_names:
+                    self._survey()
                 yield frozenset(map(nfc, paths))
 
     def include(self, files: Iterable[Path]) -> None:
         """From now on also watches these files, such as a dictionary's, which need not be in the vault or exist."""
         real = (Path(os.path.realpath(file)) for file in files)
-        outside = frozenset(file for file in real if not file.is_relative_to(self._root))
+        outside = frozenset(
+            file
+            for file in real
+            if not file.is_relative_to(self._root) or self._is_skipped(file.relative_to(self._root).as_posix())
+        )
         if outside != self._included:
             self._included = outside
             self._watch()
+
+    def expect(self, exists: Callable[[], dict[str, bool]]) -> None:
+        """`exists` gives whether a file was found at each vault path. Those without a watch are tested every second."""
+        self._expected = exists
 
     def wake(self) -> None:
         """Makes the iteration give an empty batch at once, unless a real one is due."""
@@ -129,18 +142,31 @@ class Changes(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         """Runs in watchdog's thread."""
         places = [Path(os.fsdecode(place)) for place in (event.src_path, event.dest_path) if place]
-        paths = [path for place in places for path in self._vault_paths(place) if not _NOISE.search(path or "")]
+        paths = [path for place in places for path in self._vault_paths(place) if not self._is_noise(path)]
         is_lost = isinstance(event, events.EventsLostEvent)
         if not paths and not is_lost:
             return
         with self._news:
             if isinstance(event, events.DirDeletedEvent) and places[0] in self._names:
                 self._removed.add(places[0])
+            self._note([None] if is_lost or event.is_directory else paths)
+
+    def _note(self, paths: Iterable[str | None]) -> None:
+        with self._news:
             self._last = time.monotonic()
             if not self._changed:
                 self._first = self._last
                 self._news.notify()
-            self._changed.update([None] if is_lost or event.is_directory else paths)
+            self._changed.update(paths)
+
+    def _is_noise(self, path: str | None) -> bool:
+        return path is not None and (self._is_skipped(path) or bool(_NOISY_FILES.search(path)))
+
+    def _is_skipped(self, path: str) -> bool:
+        return not self._skipped_names.isdisjoint(path.split("/"))
+
+    def _names_to_skip(self) -> frozenset[str]:
+        return frozenset((*_NOISY_FOLDERS, *unread_folders(Disk(self._root))))
 
     def _vault_paths(self, place: Path) -> Iterator[str | None]:
         for above in (place, *place.parents):
@@ -148,37 +174,129 @@ class Changes(events.FileSystemEventHandler):
                 yield None if name is None else (name / place.relative_to(above)).as_posix()
 
     def _wait(self) -> set[str | None] | None:
-        with self._news:
-            while not self._is_closed:
-                due_in = min(self._last + self._pause, self._first + LONGEST_WAIT_SECONDS) - time.monotonic()
-                if self._changed and due_in <= 0:
+        """Never sleeps for more than a second, which on Windows is also what lets Ctrl-C through."""
+        while True:
+            with self._news:
+                if self._is_closed:
+                    return None
+                if not self._is_woken:
+                    self._news.wait(min(self._due(), self._next_look) - time.monotonic())
+                must_look = time.monotonic() >= min(self._due(), self._next_look)
+            if must_look:
+                self._look()
+            with self._news:
+                if self._is_closed:
+                    return None
+                if must_look and time.monotonic() >= self._due():
                     changed, self._changed = self._changed, set()
                     return changed
                 if self._is_woken:
                     self._is_woken = False
                     return set()
-                self._news.wait(due_in if self._changed else None)
-            return None
+
+    def _due(self) -> float:
+        # Polling can tell that the files are left alone only by a look that finds nothing.
+        pause = 1.5 * POLL_SECONDS if self._polls else PAUSE_SECONDS
+        return min(self._last + pause, self._first + LONGEST_WAIT_SECONDS) if self._changed else float("inf")
+
+    def _look(self) -> None:
+        """Notes what no watch reports: a watched folder that was replaced, and expected files that came or went."""
+        self._next_look = time.monotonic() + POLL_SECONDS
+        if self._removed or self._unwatchable or self._folders_to_watch() != self._wanted:
+            self._watch()
+            self._note([None])
+        unexpected = {
+            (path, exists)
+            for path, exists in self._expected().items()
+            if (path.startswith("..") or self._is_skipped(path)) and os.path.exists(self._root / path) != exists
+        }
+        if new := unexpected - self._unexpected:
+            self._note(path for path, _ in new)
+        self._unexpected = unexpected
+
+    def _await_the_root(self) -> None:
+        deadline = time.monotonic() + RETURN_SECONDS
+        while not self._root.is_dir() and not self._is_closed:
+            if time.monotonic() > deadline:
+                raise MindnetError(f"The vault {self._root} was moved or removed.")
+            time.sleep(PAUSE_SECONDS)
+        self._note([None])
+
+    def _survey(self) -> None:
+        if (skipped := self._names_to_skip()) != self._skipped_names:
+            self._stop_observer()
+            self._skipped_names = skipped
+        self._links = links_out(self._root)
+        self._watch()
+
+    def _folders_to_watch(self) -> set[_Watched]:
+        # A file is watched through its folder, since saving by rename puts another file in its place.
+        places = {(real, True) if os.path.isdir(real) else (real.parent, False) for real in self._names}
+        found = set()
+        for folder, is_recursive in places:
+            with suppress(OSError):
+                status = folder.stat()
+                found.add(_Watched(folder, is_recursive, (status.st_dev, status.st_ino)))
+        return found
 
     def _watch(self) -> None:
         names: dict[Path, list[str | None]] = defaultdict(list, {self._root: [""]})
         for path, real in (*self._links.items(), *((None, real) for real in self._included)):
             names[real].append(path)
         self._names = dict(names)
-        # A file is watched through its folder, since saving by rename puts another file in its place.
-        wanted = {(real, True) if real.is_dir() else (real.parent, False) for real in names if real.parent.is_dir()}
+        self._wanted = self._folders_to_watch()
+        try:
+            self._schedule()
+        except OSError as problem:
+            if self._polls:
+                raise MindnetError(f"{self._root} cannot be watched: {reason(problem)}.") from problem
+            self._unwatchable = self._unwatchable or problem
+        if cause := self._unwatchable:
+            self._stop_observer()
+            self._polls, self._unwatchable = True, None
+            self._warn(f"{self._root} cannot be watched: {reason(cause)}. It is polled instead.")
+            self._watch()
+
+    def _schedule(self) -> None:
+        if self._observer is None:
+            self._observer = self._new_observer()
+            self._observer.start()
         with self._news:
-            removed, self._removed = self._removed - {self._root}, self._removed & {self._root}
-        for key in [key for key in self._watches if key not in wanted or key[0] in removed]:
+            removed, self._removed = self._removed, set()
+        for key in [key for key in self._watches if key not in self._wanted or key.folder in removed]:
             self._observer.unschedule(self._watches.pop(key))
-        for folder, recursive in wanted - self._watches.keys():
+        for key in self._wanted - self._watches.keys():
             try:
-                watch = self._observer.schedule(self, folder, recursive=recursive, event_filter=_CHANGES)
-            except OSError as problem:
-                raise Unwatchable(f"{folder} cannot be watched: {reason(problem)}.") from problem
-            self._watches[folder, recursive] = watch
+                self._watches[key] = self._observer.schedule(
+                    self, key.folder, recursive=key.is_recursive, event_filter=_CHANGES
+                )
+            except FileNotFoundError:
+                # It went just now. The next look tries again if it is back.
+                self._wanted = self._wanted - {key}
 
+    def _new_observer(self) -> BaseObserver:
+        if self._polls:
+            return PollingObserverVFS(os.lstat, self._entries_to_poll, polling_interval=POLL_SECONDS)
+        if sys.platform == "linux":
+            from mindnet.sources.inotify import SelectiveObserver
 
-def _quiet_entries(folder: str | None) -> Iterator[os.DirEntry[str]]:
-    with os.scandir(folder) as entries:
-        yield from (entry for entry in entries if entry.name not in _NOISY_FOLDERS)
+            return SelectiveObserver(self._needs_no_watch, self._run_out)
+        return Observer()
+
+    def _stop_observer(self) -> None:
+        if self._observer:
+            self._observer.stop()
+            self._observer.join()
+        self._observer, self._watches = None, {}
+
+    def _needs_no_watch(self, folder: Path) -> bool:
+        paths = list(self._vault_paths(folder))
+        is_skipped = bool(paths) and all(path and self._is_skipped(path) for path in paths)
+        return is_skipped and all(folder != key.folder for key in self._wanted)
+
+    def _run_out(self, problem: OSError) -> None:
+        self._unwatchable = problem
+
+    def _entries_to_poll(self, folder: str | None) -> Iterator[os.DirEntry[str]]:
+        with os.scandir(folder) as entries:
+            yield from (entry for entry in entries if entry.name not in self._skipped_names)

@@ -21,6 +21,7 @@ class Broker:
     user: str | None
     password: bytes | None = field(repr=False)
     tls: ssl.SSLContext | None
+    authorities: Path | None
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
@@ -50,13 +51,16 @@ def read_broker(address: str, authorities: Path | None) -> Broker:
     if authorities and parts.scheme != "mqtts":
         raise MindnetError("--mqtt-ca is for a broker with TLS. Name it as mqtts://HOST.")
     tls = _verifying(authorities) if parts.scheme == "mqtts" else None
-    return Broker(host, port or _PORTS[parts.scheme], user or None, password or None, tls)
+    return Broker(host, port or _PORTS[parts.scheme], user or None, password or None, tls, authorities)
 
 
 def _verifying(authorities: Path | None) -> ssl.SSLContext:
     try:
-        return ssl.create_default_context(cafile=authorities)
+        context = ssl.create_default_context(cafile=authorities)
     except ssl.SSLError as problem:
         raise MindnetError(f"--mqtt-ca {authorities} holds no certificate in PEM form.") from problem
     except OSError as problem:
         raise MindnetError(f"--mqtt-ca {authorities} cannot be read: {reason(problem)}.") from problem
+    # From 3.13 on, Python asks for extensions that a CA made with a plain `openssl req -x509` lacks.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context

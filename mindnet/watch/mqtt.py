@@ -2,13 +2,13 @@
 
 import socket
 import ssl
-import sys
 import threading
+import time
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from paho.mqtt.client import Client
-from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from mindnet.model.errors import MindnetError
@@ -16,8 +16,9 @@ from mindnet.model.wording import counted
 from mindnet.text.decoding import reason
 from mindnet.watch.broker import PASSWORD_VARIABLE, Broker
 from mindnet.watch.events import conversation_id
+from mindnet.watch.limits import Limits, ask_limits
 from mindnet.watch.messages import Message
-from mindnet.watch.outbox import Outbox, Parcel
+from mindnet.watch.outbox import MOST_TRIES, Outbox, Parcel
 from mindnet.watch.requests import Requests
 from mindnet.watch.subscription import Subscription
 
@@ -25,6 +26,10 @@ _KEEPALIVE_SECONDS = 30
 _RETRY_SECONDS = (1, 5)
 _DRAIN_SECONDS = 10
 _REFUSED_LOGIN = ("Bad user name or password", "Not authorized")
+# The most that a PUBLISH adds to its topic and payload, and that a CONNECT adds to its will and login.
+_PUBLISH_BYTES, _CONNECT_BYTES = 9, 40
+# OpenSSL's codes for a certificate that is not yet valid or has expired, and for one of another host or address.
+_OUT_OF_DATE, _OTHER_HOST = (9, 10), (62, 64)
 
 
 class Connection:
@@ -41,20 +46,24 @@ class Connection:
         self._broker, self._registration = broker, registration
         self._warn, self._give_up = warn, give_up
         self._outbox = Outbox()
-        # The registrations that the broker has not acknowledged, by message id, the latest last.
-        self._registering: list[int] = []
+        self._limits = Limits()
+        self._client: Client | None = None
         self._is_down = self._is_closing = False
+        # Of the present connection. `_settled` is set once it has registered or ended.
+        self._is_registered = self._has_ended = False
+        self._settled = threading.Event()
         self._dropped = 0
         # A restart takes over from its own dead connection, whose will would otherwise come after the new registration.
-        name = conversation_id(socket.gethostname(), registration("online").topic)
-        client = self._client = _new_client(broker, f"mindnet{name[:15]}e")
-        client.on_pre_connect, client.on_connect = self._on_pre_connect, self._on_connect
-        client.on_connect_fail, client.on_disconnect = self._on_connect_fail, self._on_disconnect
-        client.on_publish = self._on_publish
-        self._subscription = requests and Subscription(_new_client(broker, f"mindnet{name[:15]}r"), requests, warn)
+        name = "mindnet" + conversation_id(socket.gethostname(), registration("online").topic)[:15]
+        self._name = f"{name}e"
+        self._subscription = requests and Subscription(_new_client(broker, f"{name}r", reconnects=True), requests, warn)
 
     def open(self) -> None:
-        threading.Thread(target=self._connect_and_send, daemon=True).start()
+        threading.Thread(target=self._stay_connected, daemon=True).start()
+
+    def room_for(self, topic: str) -> int:
+        """The bytes of the largest payload that the broker takes on this topic."""
+        return self._limits.packet_bytes - _PUBLISH_BYTES - len(topic.encode())
 
     def publish(self, messages: Iterable[Message]) -> None:
         if dropped := self._outbox.add_events([Parcel(message.topic, message.payload()) for message in messages]):
@@ -73,83 +82,143 @@ class Connection:
         self._is_closing = True
         if self._subscription:
             self._subscription.client.disconnect()
-        if not left:
+        if not left and self._client:
             self._client.disconnect()
             self._client.loop_stop()
         elif left > 1 and not self.failure:
             self._warn(f"{counted(left - 1, 'event')} did not reach the broker at {self._broker}.")
 
-    def _connect_and_send(self) -> None:
+    def _stay_connected(self) -> None:
         if self._subscription:
+            client = self._subscription.client
+            client.reconnect_delay_set(*_RETRY_SECONDS)
+            client.connect_async(self._broker.host, self._broker.port, _KEEPALIVE_SECONDS)
+            client.loop_start()
             # So that whoever asks as soon as the vault has registered is heard.
-            self._subscription.client.loop_start()
             self._subscription.was_tried.wait(_KEEPALIVE_SECONDS)
-        self._client.loop_start()
-        while True:
-            topic, payload, retain = self._outbox.take()
-            self._client.publish(topic, payload, qos=1, retain=retain)
+        shortest, longest = _RETRY_SECONDS
+        delay = shortest
+        while not self._is_closing and not self.failure:
+            self._is_registered = self._has_ended = False
+            self._settled.clear()
+            if client_of_events := self._connect():
+                self._send(client_of_events)
+            delay = shortest if self._is_registered else delay
+            time.sleep(delay)
+            delay = min(2 * delay, longest)
+
+    def _connect(self) -> Client | None:
+        """A new client each time, since an old one would send again by itself what the broker has refused."""
+        broker = self._broker
+        self._adopt(ask_limits(_new_client(broker, self._name, MQTTProtocolVersion.MQTTv5), broker))
+        topic, payload, _ = self._registration_parcel("offline")
+        login = len((broker.user or "").encode()) + len(broker.password or b"")
+        if len(payload) + login + _CONNECT_BYTES > self.room_for(topic):
+            self._fail(f"takes packets of at most {self._limits.packet_bytes:,} bytes, too few to register")
+            return None
+        client = self._client = _new_client(broker, self._name)
+        client.on_connect, client.on_disconnect = self._on_connect, self._on_disconnect
+        client.on_publish = self._on_publish
+        client.will_set(topic, payload, self._limits.qos, self._limits.retains)
+        try:
+            client.connect(broker.host, broker.port, _KEEPALIVE_SECONDS)
+        except ssl.SSLCertVerificationError as problem:
+            self._fail(_distrust(problem, broker))
+        except OSError as problem:
+            self._lose(f"No broker at {broker}: {reason(problem)}")
+        else:
+            return client
+        return None
+
+    def _adopt(self, limits: Limits) -> None:
+        if limits.qos < self._limits.qos:
+            self._warn(f"The broker at {self._broker} takes only QoS 0, so a lost connection can lose events.")
+        if self._limits.retains and not limits.retains:
+            self._warn(f"The broker at {self._broker} retains nothing, so later subscribers miss the registration.")
+        self._limits = limits
+
+    def _send(self, client: Client) -> None:
+        """Publishes until the connection ends."""
+        client.loop_start()
+        self._settled.wait()
+        while parcel := self._outbox.take(lambda: self._has_ended):
+            if len(parcel.payload) <= self.room_for(parcel.topic):
+                self._publish(client, parcel)
+            else:
+                self._tell_of_dropped(parcel, f"takes packets of at most {self._limits.packet_bytes:,} bytes")
+                self._outbox.discard_last()
+        if parcel := self._outbox.take_back():
+            self._tell_of_dropped(parcel, f"closed the connection at each of {MOST_TRIES} more tries")
+
+    def _publish(self, client: Client, parcel: Parcel) -> None:
+        client.publish(parcel.topic, parcel.payload, self._limits.qos, parcel.retain and self._limits.retains)
+
+    def _tell_of_dropped(self, parcel: Parcel, cause: str) -> None:
+        message = f"A message of {len(parcel.payload):,} bytes on {parcel.topic}"
+        self._warn(f"{message} is left out: the broker at {self._broker} {cause}.")
 
     def _registration_parcel(self, state: Literal["online", "offline"]) -> Parcel:
         message = self._registration(state)
         return Parcel(message.topic, message.payload(), retain=True)
-
-    def _on_pre_connect(self, client: Client, _: Any) -> None:
-        topic, payload, retain = self._registration_parcel("offline")
-        client.will_set(topic, payload, qos=1, retain=retain)
 
     def _on_connect(self, client: Client, _: Any, _flags: Any, code: ReasonCode, _properties: Any) -> None:
         if str(code) in _REFUSED_LOGIN:
             who = f'the login of "{self._broker.user}"' if self._broker.user else "a client without a login"
             self._fail(f"refused {who}. Check USER@ in --mqtt, and {PASSWORD_VARIABLE}")
         elif code.is_failure:
-            self._lose(f"it refuses with {str(code).lower()}")
+            self._lose(f"The broker at {self._broker} refuses the connection: {str(code).lower()}")
         else:
-            topic, payload, retain = self._registration_parcel("online")
-            self._registering.append(client.publish(topic, payload, qos=1, retain=retain).mid)
-            if self._is_down and not self._is_closing:
-                self._warn(f"Connected to the broker at {self._broker}.")
-            self._is_down = False
+            self._publish(client, self._registration_parcel("online"))
 
-    def _on_publish(self, _client: Client, _: Any, message_id: int, *_rest: Any) -> None:
-        if message_id not in self._registering:
+    def _on_publish(self, *_: Any) -> None:
+        if self._is_registered:
             self._outbox.acknowledge()
             return
-        # By now paho has sent again what the last connection left unacknowledged, so nothing can overtake that.
-        self._outbox.set_open(True)
-        self._registering.remove(message_id)
-
-    def _on_connect_fail(self, *_: Any) -> None:
-        # paho does not pass the cause, but calls this while it handles it.
-        problem = sys.exception()
-        if isinstance(problem, ssl.SSLCertVerificationError):
-            cause = problem.verify_message.rstrip(".")
-            self._fail(f"has a certificate that is not trusted: {cause}. Check the host, or give its CA with --mqtt-ca")
-        else:
-            self._lose(reason(problem) if isinstance(problem, OSError) else "it does not answer")
+        if self._is_down and not self._is_closing:
+            self._warn(f"Connected to the broker at {self._broker}.")
+        self._is_registered, self._is_down = True, False
+        self._settled.set()
 
     def _on_disconnect(self, *_: Any) -> None:
-        self._lose("the connection was closed")
+        when = "" if self._is_registered else " before the vault could register"
+        self._lose(f"The connection to the broker at {self._broker} was closed{when}")
 
-    def _lose(self, cause: str) -> None:
+    def _lose(self, what_happened: str) -> None:
         if not self._is_down and not self._is_closing:
-            self._warn(f"No broker at {self._broker}: {cause}. Watching goes on, and events wait until it is back.")
-        self._is_down = True
-        self._outbox.set_open(False)
+            self._warn(f"{what_happened}. Watching goes on, and events wait until it is back.")
+        self._end()
 
     def _fail(self, cause: str) -> None:
-        self.failure, self._is_down = MindnetError(f"The broker at {self._broker} {cause}."), True
-        self._outbox.set_open(False)
+        self.failure = MindnetError(f"The broker at {self._broker} {cause}.")
+        self._end()
         self._give_up()
 
+    def _end(self) -> None:
+        self._is_down = self._has_ended = True
+        self._settled.set()
+        self._outbox.wake()
 
-def _new_client(broker: Broker, name: str) -> Client:
-    """It connects once its loop is started, and again whenever it must."""
-    client = Client(CallbackAPIVersion.VERSION2, name)
+
+def _distrust(problem: ssl.SSLCertVerificationError, broker: Broker) -> str:
+    """Why the broker's certificate was refused, and what to do about it."""
+    if problem.verify_code in _OUT_OF_DATE:
+        advice = "Check the dates of it and its CA, and this machine's clock"
+    elif problem.verify_code in _OTHER_HOST:
+        advice = "Name the host in --mqtt as the certificate does"
+    elif broker.authorities:
+        advice = f"Check that {broker.authorities} holds the CA that signed it"
+    else:
+        advice = "Give its CA with --mqtt-ca"
+    return f"has a certificate that is not trusted: {problem.verify_message.rstrip('.')}. {advice}"
+
+
+def _new_client(
+    broker: Broker, name: str, protocol: MQTTProtocolVersion = MQTTProtocolVersion.MQTTv311, *, reconnects: bool = False
+) -> Client:
+    client = Client(CallbackAPIVersion.VERSION2, name, protocol=protocol, reconnect_on_failure=reconnects)
     if broker.user:
         client.username_pw_set(broker.user, broker.password)  # type: ignore[arg-type]
     if broker.tls:
         client.tls_set_context(broker.tls)
     client.max_inflight_messages = 0  # The outbox sets the limit.
-    client.reconnect_delay_set(*_RETRY_SECONDS)
-    client.connect_async(broker.host, broker.port, _KEEPALIVE_SECONDS)
     return client

@@ -17,7 +17,6 @@ from mindnet.watch.messages import BROADCAST, Message, Sender
 from mindnet.watch.routing import VAULT_ROLE
 
 MAX_REQUEST_BYTES = 10_000
-# A broker drops a client whose message is too large for it, and that message would be sent again for ever.
 MAX_ANSWER_BYTES = 1_000_000
 MOST_WAITING = 100
 _FIELDS = ("note", "section", "profile", "template")
@@ -47,16 +46,16 @@ class Requests:
             self._waiting.append(request)
             self._wake()
 
-    def answer_one(self, snapshot: Snapshot) -> Message | None:
-        """Only one, so that a change in the vault never waits for more."""
+    def answer_one(self, snapshot: Snapshot, room_for: Callable[[str], int]) -> Message | None:
+        """Only one, so that a change in the vault never waits for more. `room_for` gives a topic's largest payload."""
         if not self._waiting:
             return None
         sender, conversation, body = self._waiting.popleft()
         self._wake()
         try:
             answer = self._sender.response(sender, conversation, _report(snapshot, body))
-            if len(answer.payload()) > MAX_ANSWER_BYTES:
-                raise MindnetError(f"The report has more than {MAX_ANSWER_BYTES:,} bytes. Ask about one section.")
+            if len(answer.payload()) > (most := min(MAX_ANSWER_BYTES, room_for(answer.topic))):
+                raise MindnetError(f"The report has more than {most:,} bytes. Ask about one section.")
             return answer
         except MindnetError as problem:
             error = problem.spelled({key: key for key in _FIELDS})

@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mindnet.engine.snapshot import Question, Snapshot
-from mindnet.model.errors import MindnetError
 from mindnet.reports.table import Rendered
-from mindnet.sources.watching import Changes, Unwatchable
-from mindnet.vault.outside import named_files
+from mindnet.sources.watching import Changes
+from mindnet.vault.outside import linked_paths, named_files
 from mindnet.watch.broker import Broker
 from mindnet.watch.events import Event
 from mindnet.watch.follower import Follower
@@ -41,13 +41,10 @@ class Output(NamedTuple):
 
 def watch(root: Path, open_vault: Callable[[], Snapshot], options: WatchOptions, output: Output) -> None:
     """Until it is stopped. The files are watched before they are read, so that no change falls between the two."""
-    try:
-        with Changes(root, poll=options.poll) as changes:
-            watcher = _Watcher(changes, open_vault().asking(options.question), options, output)
-            with stopped_from_outside(changes.close):
-                watcher.run()
-    except Unwatchable as problem:
-        raise MindnetError(f"{problem} Try --poll.") from problem
+    with Changes(root, output.warn, poll=options.poll) as changes:
+        watcher = _Watcher(changes, open_vault().asking(options.question), options, output)
+        with stopped_from_outside(changes.close):
+            watcher.run()
 
 
 class _Watcher:
@@ -62,7 +59,7 @@ class _Watcher:
 
     def run(self) -> None:
         follower, connection = self._follower, self._connection
-        self._watch_the_dictionary()
+        self._watch_outside_files()
         self._show([follower.registration("online")])
         if connection:
             connection.open()
@@ -71,8 +68,9 @@ class _Watcher:
             for batch in self._changes:
                 if batch is None or batch:
                     self._tell(follower.update(batch))
-                    self._watch_the_dictionary()
-                if connection and self._requests and (answer := self._requests.answer_one(follower.snapshot)):
+                    self._watch_outside_files()
+                requests = self._requests
+                if connection and requests and (answer := requests.answer_one(follower.snapshot, connection.room_for)):
                     connection.answer(answer)
         finally:
             if connection:
@@ -81,8 +79,10 @@ class _Watcher:
         if connection and connection.failure:
             raise connection.failure
 
-    def _watch_the_dictionary(self) -> None:
-        self._changes.include(named_files(self._follower.snapshot.vault, self._options.dictionary))
+    def _watch_outside_files(self) -> None:
+        vault = self._follower.snapshot.vault
+        self._changes.include(named_files(vault, self._options.dictionary))
+        self._changes.expect(partial(linked_paths, vault))
 
     def _tell(self, events: list[Event]) -> None:
         if events:

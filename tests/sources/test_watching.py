@@ -52,8 +52,15 @@ class Listener:
 def listen(request, vault, monkeypatch):
     monkeypatch.setattr(watching, "PAUSE_SECONDS", 0.05)
     monkeypatch.setattr(watching, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(watching, "RETURN_SECONDS", 1)
     with ExitStack() as stack:
-        yield lambda: Listener(vault, stack.enter_context(Changes(vault.path, poll=request.param == "polling")))
+
+        def start(included=()):
+            changes = stack.enter_context(Changes(vault.path, pytest.fail, poll=request.param == "polling"))
+            changes.include(included)
+            return Listener(vault, changes)
+
+        yield start
 
 
 def test_writes_renames_and_deletions_are_named_as_the_vault_names_them(vault, listen):
@@ -111,19 +118,24 @@ def test_links_out_of_the_vault_are_followed(vault, listen, tmp_path):
 
 
 def test_an_included_file_means_everything(vault, listen, tmp_path):
-    outside = Folder(tmp_path / "outside")
-    listener = listen()
-    listener.changes.include([outside.path / "chain_roles.yaml", tmp_path / "no/such/folder.yaml"])
+    outside = Folder(tmp_path / "outside").write({"old.yaml": ""})
+    listener = listen([outside.path / "chain_roles.yaml", tmp_path / "no/such/folder.yaml"])
     outside.write({"other.yaml": ""})
     assert listener.heard() == set()
     outside.write({"chain_roles.yaml": ""})
     assert listener.next() is None
 
 
+def test_the_folder_of_an_included_file_may_come_later(listen, tmp_path):
+    listener = listen([tmp_path / "later/chain_roles.yaml"])
+    Folder(tmp_path / "later").write({"chain_roles.yaml": ""})
+    assert listener.next() is None
+
+
 def test_a_writer_that_never_pauses_is_heard(vault, monkeypatch):
     monkeypatch.setattr(watching, "PAUSE_SECONDS", 10 * PATIENCE)
     monkeypatch.setattr(watching, "LONGEST_WAIT_SECONDS", 0.1)
-    with Changes(vault.path) as changes:
+    with Changes(vault.path, pytest.fail) as changes:
         vault.write({"Log.md": ""})
         assert Listener(vault, changes).next() == {"Log.md"}
 

@@ -68,7 +68,7 @@ def test_a_closed_pipe_says_offline(vault, broker, cleanup):
 def test_events_wait_for_the_broker_and_keep_their_order(vault, broker, watch):
     watcher, listener = connected(broker, watch, vault)
     broker.stop()
-    watcher.says("No broker at")
+    watcher.says("was closed")
     for start in (0, 100):
         vault.write({"A.md": links(start, start + 200)})
         watcher.news()

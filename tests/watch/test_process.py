@@ -115,14 +115,6 @@ def test_what_is_broken_at_the_start_is_an_error(vault, file):
     assert file in vault.write({file: "{"}).refusal("watch")
 
 
-def test_a_folder_that_cannot_be_watched_suggests_polling(vault, monkeypatch):
-    def refuse(*_, **__):
-        raise OSError(28, "inotify watch limit reached")
-
-    monkeypatch.setattr("mindnet.sources.watching.Observer.schedule", refuse)
-    assert "inotify watch limit reached. Try --poll." in vault.refusal("watch")
-
-
 @pytest.mark.parametrize("arguments", [["--help"], ["check"], ["watch", "--help"]])
 def test_nothing_else_loads_its_libraries(vault, arguments):
     result = finished(vault.spawn(*arguments, program=[sys.executable, "-X", "importtime", "-m", "mindnet"]))

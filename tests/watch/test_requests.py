@@ -39,7 +39,7 @@ def ask(demo):
     def ask(message, warn=pytest.fail):
         desk = requests.Requests(Sender("mindnet", "demo"), wake=lambda: None, warn=warn)
         desk.receive(message if isinstance(message, bytes) else json.dumps(message).encode())
-        answer = desk.answer_one(open_snapshot(Root(demo.path, "")))
+        answer = desk.answer_one(open_snapshot(Root(demo.path, "")), lambda _topic: 1 << 28)
         return answer and json.loads(answer.payload())["body"]
 
     return ask

@@ -105,4 +105,8 @@ class Repository:
 
     def _index(self, *arguments: str) -> list[str]:
         is_compact = self._sparse and self.git.answer("config", "--bool", "index.sparse") == "true"
-        return self.git.records("ls-files", "-z", *["--sparse"] * is_compact, *arguments)
+        if is_compact:
+            # git 2.32 to 2.34 keep a sparse index, but lack this option.
+            with suppress(GitError):
+                return self.git.records("ls-files", "-z", "--sparse", *arguments)
+        return self.git.records("ls-files", "-z", *arguments)
