@@ -16,6 +16,8 @@ _UNDERLINE = re.compile(r"[^\n]\n {0,3}(?:=++|-++)[ \t]*+(?:\n|$)")
 # The marks of the quotes and lists that a line stands in.
 LINE_PREFIX = re.compile(r"(?:[ \t]*+(?:>|[-+*](?=[ \t])|\d{1,9}[.)](?=[ \t])))*+[ \t]*+")
 _FOOTNOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
+# Option-Space slips in after the `#` of a heading on many keyboards.
+_ODD_SPACE_IN_HEADING = re.compile(r"^([ >]*+#{1,6}+)[\xa0\u202f\u3000]", re.MULTILINE)
 _CONTAINERS = ("blockquote_open", "list_item_open", "admonition_open")
 
 
@@ -44,6 +46,8 @@ def text_runs(text: str, lines: list[str]) -> Iterator[Run]:
 
 
 def all_runs(text: str, lines: list[str]) -> Iterator[Run]:
+    if not text.isascii():
+        text = _ODD_SPACE_IN_HEADING.sub(r"\1 ", text)
     parser = _parser(
         tables=bool(_TABLE_RULE.search(text)),
         underlines=bool(_UNDERLINE.search(text)),

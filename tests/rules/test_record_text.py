@@ -1,5 +1,7 @@
 """What one record's text makes of the others: web addresses, ticket numbers, titles and odd spaces."""
 
+from pathlib import Path
+
 import pytest
 from records import record, sound_records
 from repository import Repo, isolate_git
@@ -65,3 +67,17 @@ def test_stored_findings_do_not_outlive_a_change_of_remote(repo):
 def test_a_tickets_number_is_no_missing_record(vault, line, is_missing):
     vault.write(sound_records() | {"0004-tap.md": f"---\n{line}\n---\n{record('tap')}"})
     assert vault.codes() == ["missing_record"] * is_missing
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u202f", "\u3000"])
+def test_a_no_break_space_in_a_heading_reads_as_a_space(vault, space):
+    text = record("tap", "- Superseded by ADR-1")
+    clean = vault.write(sound_records() | {"0004-tap.md": text}).json("list")
+    assert clean["notes"][-1]["fallen"]
+    assert vault.write({"0004-tap.md": text.replace("# ", f"#{space}")}).json("list") == clean
+
+
+def test_a_copy_of_the_words_of_0_2_0_opens_and_hides_no_newer_word(vault):
+    words = (Path(__file__).parents[1] / "released/0.2.0/decision_records.yaml").read_text(encoding="utf-8")
+    vault.write(sound_records() | {"dictionary/decision_records.yaml": words})
+    assert fallen(vault.write({"0004-tap.md": record("tap", "Moot")})) == ["0004-tap.md"]
