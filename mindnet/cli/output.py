@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mindnet.model.errors import MindnetError
+from mindnet.model.note import is_note
 from mindnet.reports.table import Rendered
 from mindnet.reports.text.lines import bounded, plain_text
 from mindnet.reports.visible import visible
@@ -69,7 +70,7 @@ def emit(
         from mindnet.reports.markdown.parts import as_note
 
         text = report if isinstance(report, str) else plain_text(report)
-        copy = save_report(output, as_note(text) if output.suffix.lower() == ".md" else text, root, force=force)
+        copy = save_report(output, as_note(text) if is_note(output.name) else text, root, force=force)
         write(f"{visible(str(output))}\n")
         if copy:
             write(f"The old report may hold changes of yours, so it is kept as {visible(str(copy))}\n")

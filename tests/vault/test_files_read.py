@@ -180,6 +180,11 @@ def test_a_record_names_an_mdx_record_by_its_address(vault):
     assert fallen(vault) == ["adr/0002-drip.mdx"]
 
 
+def test_a_report_saved_as_markdown_stays_out_of_the_graph(vault):
+    vault.write(records("adr")).text("list", "--format", "markdown", "--output", "Log.markdown")
+    assert opened(vault).vault.is_excluded("Log.markdown")
+
+
 def test_in_obsidian_mdx_is_an_attachment(vault):
     body = "based_on:: [[Soil.mdx#Clay]]\n\n[[Soil.mdx]]"
     vault.write(OBSIDIAN | {"a.md": note("decision", body), "Soil.mdx": "[[Gone]]"})
