@@ -85,10 +85,13 @@ def successions(count: int, *, is_cycle: bool) -> dict[str, str]:
 
 
 def premises_through_a_meeting(count: int) -> dict[str, str]:
-    """Every second premise has fallen, and each of the others rests on one that has."""
+    """Eight premises have fallen, and each of the others rests on one that has.
+
+    Each pair of a fallen premise and a dependant is a finding. With a fixed number fallen, the report grows linearly.
+    """
 
     def lines(n: int) -> str:
-        return edge("supports", "Meeting") + ("status: rejected" if n % 4 else edge("based_on", "Wrong"))
+        return edge("supports", "Meeting") + ("status: rejected" if n < 16 else edge("based_on", "Wrong"))
 
     files = premises(count, lambda n: edge("supported_by", "Meeting") if n % 2 else lines(n))
     return files | {".mindnet.yaml": "transitTypes: [meeting]", "Meeting.md": "---\ntype: meeting\n---\n"}

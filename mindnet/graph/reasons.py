@@ -46,9 +46,9 @@ class Reasons(Resting):
         return any(map(self.holds, chain(self.offered(node, upward=True), *fanned)))
 
     def premises_in_doubt(self, node: Node) -> list[tuple[Support, Doubt]]:
-        """Of those beyond a busy transit note, only the first few that have fallen and that are disputed."""
+        """Every direct premise that has fallen or is disputed. Each is a finding, so none may be left out."""
         near = (offer for offer in self.offered(node, upward=True) if self.doubt(offer.premise))
-        held = self.held(chain(near, *(self._first_fanned(node, state) for state in ("fallen", "disputed"))))
+        held = self.held(chain(near, *self._fanned_in(node, "fallen"), *self._fanned_in(node, "disputed")))
         return [(self.support(offer), doubt) for offer in held if (doubt := self.doubt(offer.premise))]
 
     def standing_premises(self, node: Node) -> list[Node]:
@@ -82,11 +82,16 @@ class Reasons(Resting):
             yield from chain.from_iterable(self.fanned(node, pick, upward=upward))
 
     def _first_fanned(self, node: Node, state: str | None) -> Iterator[Offer]:
+        for offers in self._fanned_in(node, state):
+            yield from islice(filter(self.holds, offers), MOST_NAMED)
+
+    def _fanned_in(self, node: Node, state: str | None) -> Iterator[Iterator[Offer]]:
+        """For each busy transit note, the edges to the premises beyond it that are in this state. None is standing."""
+
         def pick(fan: Fan, is_cause: bool) -> Iterable[str]:
             return self._by_state(fan).get(state, ()) if self.can_rest(node, on_cause=is_cause) else ()
 
-        for offers in self.fanned(node, pick, upward=True):
-            yield from islice(filter(self.holds, offers), MOST_NAMED)
+        return self.fanned(node, pick, upward=True)
 
     def _by_state(self, fan: Fan) -> dict[str | None, list[str]]:
         if fan not in self._ends_by_state:

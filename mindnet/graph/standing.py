@@ -57,6 +57,18 @@ class Standing:
             self._find_last(node)
         return tuple(map(self.graph.node, self._last[node.id]))
 
+    def is_last_successor(self, node: Node, of: Node) -> bool:
+        """Whether `node` is one of the last nodes along `superseded_by`, also past the few that `successors` names."""
+        named = self.successors(of)
+        if len(named) < MOST_NAMED or node in named:
+            return node in named
+        seen, pending = {of}, [of]
+        while pending:
+            following = {cause.by for cause in self.superseded_by(pending.pop()) if cause.by} - seen
+            seen |= following
+            pending += following
+        return node in seen and not self.superseded_by(node)
+
     def swayed_by(self, changed: Iterable[str]) -> set[str]:
         """The nodes whose doubt may differ once these nodes, or edges at them, have changed."""
         graph, swayed = self.graph, set[str]()

@@ -219,12 +219,12 @@ def test_a_premise_passes_through_meetings_which_are_told_nothing(vault, roles):
     assert told(vault, {"Tuesday.md": note("meeting", "supported by:: [[Monday]]")}) == []
 
 
-def test_of_the_many_premises_beyond_a_busy_meeting_a_few_are_told_at_a_time(vault):
+def test_of_the_many_premises_beyond_a_busy_meeting_each_fallen_one_is_told(vault):
     files = {
         f"P{n:02}.md": note("insight", "supports:: [[M]]", status="rejected" if n % 4 else "new") for n in range(40)
     }
     found = told(vault, TRANSIT | files | {"M.md": note("meeting"), "X.md": "supported by:: [[M]]\n\namends:: [[P01]]"})
-    assert [each["premise"]["node"] for each in found] == ["P02.md", "P03.md", "P05.md", "P06.md", "P07.md"]
+    assert [each["premise"]["node"] for each in found] == [f"P{n:02}.md" for n in range(2, 40) if n % 4]
     assert 'It still rests on "P00", "P04", "P08" and others.' in found[0]["message"]
 
 
