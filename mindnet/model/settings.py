@@ -46,7 +46,18 @@ class Settings(NamedTuple):
         "debunked",
         "falsified",
     )
-    final_statuses: tuple[str, ...] = ("done", "failed")
+    final_statuses: tuple[str, ...] = (
+        "done",
+        "failed",
+        "completed",
+        "complete",
+        "finished",
+        "closed",
+        "resolved",
+        "archived",
+        "erledigt",
+        "abgeschlossen",
+    )
     note_template_path: str | None = None
     # "obsidian" or "github". None leaves it to whether the root has an Obsidian folder.
     link_style: str | None = None

@@ -55,12 +55,13 @@ def thesis_verdict(thesis: Thesis) -> str:
         return f"FAIL: the question is in no chain. {thesis.why_no_match}"
     match = thesis.chain.match
     state = "is whole" if match.is_whole else f"lacks {what_it_lacks(match)}"
-    conflicts = (
-        counted(len(thesis.conflicts), "conflict touches", "conflicts touch")
-        if thesis.conflicts
-        else "no conflict touches"
-    )
-    verdict = f"{'PASS' if thesis.passes else 'FAIL'}: {match.template.name} {state}, and {conflicts} it."
+    if thesis.passes:
+        verdict = f"PASS: {match.template.name} {state}, and no conflict touches it."
+    elif thesis.conflicts:
+        conflicts = counted(len(thesis.conflicts), "conflict touches", "conflicts touch")
+        verdict = f"FAIL: {match.template.name} {state}, {'but' if match.is_whole else 'and'} {conflicts} it."
+    else:
+        verdict = f"FAIL: {match.template.name} {state}."
     if fallen := list(dict.fromkeys(found.premise.node for found in thesis.undermined)):
         names, has = doubts.named(fallen, len(fallen)), "has" if len(fallen) == 1 else "have"
         verdict += f" {'But it' if thesis.passes else 'It'} rests on {names}, which {has} fallen."
