@@ -11,8 +11,8 @@ class Footprint(NamedTuple):
     """What a note gives to the rest of the vault. It holds no lines of edges, so most edits leave it as it is."""
 
     nodes: tuple[Node, ...] = ()
-    # Source, type, target, and the target's file and section.
-    edges: tuple[tuple[str, str, str, str, int], ...] = ()
+    # Source, type, target, and the target's file and section, and whether the link misses its heading or block.
+    edges: tuple[tuple[str, str, str, str, int, bool], ...] = ()
     other_names: tuple[str, ...] = ()
     has_ignores: bool = False
 
@@ -37,7 +37,7 @@ def footprint(graph: Graph, path: str) -> Footprint:
         return Footprint()
     note = graph.vault.note(path)
     edges = tuple(
-        (found.source, found.type, found.target, found.target_file, found.target_section)
+        (found.source, found.type, found.target, found.target_file, found.target_section, found.misses_subpath)
         for found in graph.written_in(path)
         if found.scope != "candidate"
     )
@@ -61,7 +61,7 @@ def change_of(graph: Graph, edited: set[str], before: Callable[[str], Footprint]
     for path in sorted(change.relinked):
         old, new = before(path), footprint(graph, path)
         differing = set(old.edges) ^ set(new.edges)
-        change.edges.update((source, target) for source, _, target, _, _ in differing)
+        change.edges.update((source, target) for source, _, target, *_ in differing)
         change.neighbours.update(edge[3] for edge in ((*old.edges, *new.edges) if path in edited else differing))
         mark(set(old.nodes) ^ set(new.nodes))
         change.gone.update({node.id for node in old.nodes} - {node.id for node in new.nodes})

@@ -98,6 +98,9 @@ class Standing:
         """Each written edge of one kind from or to the node, with the node at its other end."""
         from_here, from_there = ways if outgoing else (ways.backward, ways.forward)
         for statement in self.graph.statements_at(node.id):
+            # To supersede a part that cannot be found says nothing about the rest of its note.
+            if statement.misses_subpath and statement.type in self.lists.superseding_edges.forward:
+                continue
             if statement.source == node.id:
                 if statement.type in from_here:
                     yield statement.target, statement
@@ -136,7 +139,8 @@ class Standing:
         return own + self.superseded_by(node)
 
     def _why_disputed(self, node: Node) -> list[Cause]:
-        stated = () if self.is_fact(node) else self.joined(node, self._disputing, outgoing=True)
+        joined = () if self.is_fact(node) else self.joined(node, self._disputing, outgoing=True)
+        stated = ((other, found) for other, found in joined if not (found.misses_subpath and found.target == node.id))
         return [Cause("contradicted", place, by) for by, place in self._first_places(stated) if not self.has_fallen(by)]
 
     def _first_places(self, stated: Iterable[tuple[str, Statement]]) -> list[tuple[Node, Place]]:

@@ -84,6 +84,8 @@ class Statement(NamedTuple):
     target_section: int
     # Read from a decision record's words, where no link has a type of its own.
     is_from_record: bool = False
+    # The link names a heading or block that the target lacks, so the edge has fallen back on the whole note.
+    misses_subpath: bool = False
 
 
 class Edge(NamedTuple):

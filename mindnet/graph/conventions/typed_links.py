@@ -48,4 +48,5 @@ def stated_in(vault: Vault, outline: Callable[[str], Outline], path: str) -> Ite
             target,
             target_file,
             target_section,
+            misses_subpath=resolved.subpath_found is False,
         )
