@@ -12,6 +12,7 @@ from mindnet.chains.shape import next_to
 from mindnet.graph.change import Change
 from mindnet.graph.fans import Fan, parts_of
 from mindnet.graph.graph import Graph
+from mindnet.graph.standing import Standing
 from mindnet.graph.transit import Transit
 from mindnet.model.dictionary import Template
 from mindnet.model.graph import Node
@@ -20,9 +21,19 @@ from mindnet.model.graph import Node
 def notes_reached(graph: Graph, change: Change) -> Iterator[str]:
     transit = Transit(graph)
     relations = Relations(transit)
-    changed = (change.nodes.keys() - change.gone).union(transit.disturbed(change))
+    changed = (change.nodes.keys() - change.gone).union(transit.disturbed(change), _felled_or_restored(graph, change))
     for template in graph.vault.dictionary.templates:
         yield from (node.file for node in _nodes_reached(relations, change, changed, template))
+
+
+def _felled_or_restored(graph: Graph, change: Change) -> Iterator[str]:
+    """The nodes that another may have begun or ceased to supersede. No gap next to a fallen node is asked about."""
+    standing = Standing(graph)
+    files = set(filter(graph.vault.has_note, change.supersessions))
+    for node in map(graph.node, change.nodes.keys() - change.gone):
+        superseded = standing.joined(node, standing.lists.superseding_edges, outgoing=True)
+        files.update(graph.node(other).file for other, _ in superseded)
+    return (node.id for file in files for node in graph.outline(file).nodes)
 
 
 def _nodes_reached(relations: Relations, change: Change, changed: set[str], template: Template) -> Iterator[Node]:

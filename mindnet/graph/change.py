@@ -30,6 +30,8 @@ class Change(NamedTuple):
     gone: set[str]
     # The pairs of nodes between which an edge came or went.
     edges: set[tuple[str, str]]
+    # The notes at either end of a supersession that came or went.
+    supersessions: set[str]
 
 
 def footprint(graph: Graph, path: str) -> Footprint:
@@ -52,7 +54,8 @@ def restated(graph: Graph, edited: set[str]) -> set[str]:
 def change_of(graph: Graph, edited: set[str], before: Callable[[str], Footprint]) -> Change:
     """`graph` is the one after the change."""
     vault = graph.vault
-    change = Change(edited, restated(graph, edited), set(), {}, set(), set())
+    change = Change(edited, restated(graph, edited), set(), {}, set(), set(), set())
+    superseding = frozenset[str]().union(*vault.dictionary.reasons.superseding_edges)
 
     def mark(nodes: tuple[Node, ...] | set[Node]) -> None:
         for node in nodes:
@@ -62,6 +65,7 @@ def change_of(graph: Graph, edited: set[str], before: Callable[[str], Footprint]
         old, new = before(path), footprint(graph, path)
         differing = set(old.edges) ^ set(new.edges)
         change.edges.update((source, target) for source, _, target, *_ in differing)
+        change.supersessions.update(file for edge in differing if edge[1] in superseding for file in (path, edge[3]))
         change.neighbours.update(edge[3] for edge in ((*old.edges, *new.edges) if path in edited else differing))
         mark(set(old.nodes) ^ set(new.nodes))
         change.gone.update({node.id for node in old.nodes} - {node.id for node in new.nodes})

@@ -83,13 +83,25 @@ def _gaps(context: Context, question: Question, reached_by: list[Node]) -> Itera
     reasons: dict[int | TemplateLink, str | None] = {}
     for slot in match.open_slots():
         reasons[slot] = context.needless.why_slot(match, slot, strays) if speaker else withheld
+        if speaker and not reasons[slot]:
+            reasons[slot] = _why_moot(context, [node for node in match.beside(slot) if node not in strays])
         if speaker and speaker in reached_by and not reasons[slot]:
             reasons[slot] = _why_vacated(context, match, slot, speaker)
     for link in match.open_links():
         reasons[link] = context.needless.why_link(link, *match.ends(link), strays) if speaker else withheld
+        if speaker and not reasons[link]:
+            source, target = match.ends(link)
+            reasons[link] = _why_moot(context, [source]) or _why_moot(context, [target])
     for lack, reason in reasons.items():
         if reason is None or context.wants_unasked:
             yield _finding(match, lack, reached_by, context.profile, reason, () if reason else strays)
+
+
+def _why_moot(context: Context, nodes: list[Node]) -> str | None:
+    """The reason not to ask about a gap next to these nodes, if all have fallen. A superseded one still fills slots."""
+    if nodes and all(map(context.shared(Reasons).has_fallen, nodes)):
+        return f"{quoted(nodes[0].label)} has fallen"
+    return None
 
 
 def _why_vacated(context: Context, match: Match, slot: int, speaker: Node) -> str | None:
