@@ -1,19 +1,15 @@
 """`mindnet list`: each note with its standing. For decision records, that is the decision log."""
 
 import re
-from posixpath import dirname
 from typing import NamedTuple
 
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.standing import Standing
 from mindnet.model.graph import Node
 from mindnet.model.names import fold
-from mindnet.model.note import note_name
-from mindnet.model.record_names import own_path, record_name
-from mindnet.model.records import phrase_of
+from mindnet.queries.titles import filed_under, title_of
 from mindnet.queries.where import Filter, field_of, notes_where
 from mindnet.vault.naming import notes_under
-from mindnet.vault.vault import Vault
 
 _ALWAYS_SHOWN = ("type", "status", "path", "title")
 _DIGITS = re.compile(r"(\d+)")
@@ -54,7 +50,7 @@ def list_notes(snapshot: Snapshot, given: list[str], where: Filter | None) -> Lo
         successors = (cause.by for cause in standing.superseded_by(node) if cause.by)
         return Entry(
             node=node,
-            title=_title(vault, node),
+            title=title_of(vault, node),
             types=field_of(graph, path, "type").values,
             status=status.text if status else None,
             has_fallen=standing.has_fallen(node),
@@ -65,26 +61,6 @@ def list_notes(snapshot: Snapshot, given: list[str], where: Filter | None) -> Lo
     entries = list(map(entry, sorted(map(graph.node, notes_where(graph, considered, where)), key=_natural)))
     notices = (*vault.notices, *(where.notices if where else ()))
     return Log(entries, properties, len(considered), where, vault.setup.is_github, notices)
-
-
-def _title(vault: Vault, node: Node) -> str:
-    note, name = vault.note(node.file), filed_under(node)[1]
-    first = note.sections[1].heading if len(note.sections) > 1 else ""
-    # Many records have their parts at the same level as their title, or no title at all.
-    is_title = note.title or (node.is_record and _repeats(first, name))
-    return " ".join(next(iter(note.values("title")), first if is_title and first else name).split())
-
-
-def _repeats(heading: str, name: str) -> bool:
-    """Whether the heading has most of the words in a file's name."""
-    words = set(phrase_of(name).split())
-    return 2 * len(words.intersection(phrase_of(heading).split())) > len(words)
-
-
-def filed_under(node: Node) -> tuple[str, str]:
-    """A folder and a name. A record that has a folder to itself goes by that folder's name."""
-    folder, _, name = own_path(node.file).rpartition("/")
-    return (folder, name) if node.is_record and record_name(node.file) else (dirname(node.file), note_name(node.file))
 
 
 def _natural(node: Node) -> tuple[object, ...]:

@@ -14,6 +14,8 @@ from mindnet.model.graph import UNKNOWN_TYPE
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, closest, did_you_mean, fold, one_slip_apart, value_name
 from mindnet.model.wording import quoted, width_of
+from mindnet.queries.record_dates import dates_of
+from mindnet.queries.titles import title_of
 from mindnet.text.yaml_reader import TRUTH
 from mindnet.vault.vault import Vault
 
@@ -31,7 +33,7 @@ _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _OPERATORS = ("==", "!=", *_ORDERINGS, "contains", "startsWith", "isEmpty", "isNotEmpty")
 _KEYWORDS = ("and", "or", "not")
-_BUILT_IN = ("type", "status", "tags", "tag", "path")
+_BUILT_IN = ("type", "status", "tags", "tag", "path", "title")
 
 
 class Field(NamedTuple):
@@ -74,6 +76,10 @@ def field_of(graph: Graph, path: str, name: str) -> Field:
     if name in ("tags", "tag"):
         parts = (tag.split("/") for tag in note.tags)
         return Field(["/".join(tag[:depth]) for tag in parts for depth in range(len(tag), 0, -1)], True)
+    if name == "title" and not note.values(name):
+        return Field([title_of(graph.vault, graph.node(path))], False)
+    if name == "date" and (record := graph.vault.record(path)) and (days := dates_of(graph.vault, record)):
+        return Field(days, False)
     if name == "path":
         return Field([path], False)
     return Field(note.values(name), isinstance(note.properties.get(name), list))
@@ -89,7 +95,7 @@ def notes_where(graph: Graph, paths: list[str], where: Filter | None) -> list[st
 
 def refuse_misspelt(vault: Vault, name: str, option: Option, other_names: Iterable[str] = ()) -> None:
     """The whole vault decides, templates too: a property may well be absent from the notes that a run looks at."""
-    known = {*_BUILT_IN, *other_names}
+    known = {*_BUILT_IN, *other_names, *(("date",) if vault.records.by_path else ())}
     if name in known or any(name in vault.note(path).properties for path in vault.paths):
         return
     known.update(key for path in vault.paths for key in vault.note(path).properties)

@@ -2,7 +2,8 @@
 
 from mindnet.model.graph import Node
 from mindnet.model.record_names import record_name
-from mindnet.queries.log import Entry, Log, filed_under
+from mindnet.queries.log import Entry, Log
+from mindnet.queries.titles import filed_under
 from mindnet.reports.text.lines import Line, Span, dim, line
 from mindnet.reports.text.parts import notice_lines
 from mindnet.reports.text.table import table_lines

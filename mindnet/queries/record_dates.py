@@ -1,0 +1,76 @@
+"""The date of a decision record, for filters. It is read from the text only when a filter asks for it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from itertools import chain
+
+from mindnet.model.record_names import own_path
+from mindnet.model.records import phrase_of
+from mindnet.vault.records import Record
+from mindnet.vault.renames import content_in, text_in
+from mindnet.vault.vault import Vault
+
+# The labels of a record's own date, the most telling first. "Review date" and the like are none.
+_LABELS = (
+    *("date", "datum", "fecha", "data", "дата", "日付", "日期", "날짜"),
+    *("decision date", "date decided", "decided", "decided on", "date accepted", "accepted date"),
+    *("created", "created date", "date created", "creation date", "start date", "date started"),
+)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+# With slashes or dashes, the day may come first or second, so such a date fits two of these.
+_FORMS = (
+    rf"{_YEAR}[-/._年](?P<month>\d\d?)[-/._月](?P<day>\d\d?)",
+    rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
+    rf"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.]{_YEAR}",
+    rf"(?P<month>\d\d?)[-/](?P<day>\d\d?)[-/]{_YEAR}",
+    rf"{_DAY}[- ](?:of )?{_MONTH},?[- ]{_YEAR}",
+    rf"{_MONTH} {_DAY},? {_YEAR}",
+)
+
+
+def dates_of(vault: Vault, record: Record) -> list[str]:
+    """The record's date as YYYY-MM-DD. Two where the order of day and month is unclear, and none if it states none."""
+    note, reading = vault.note(record.path), record.reading
+    if days := [day for value in note.values("date") for day in _first_date(value)]:
+        return days
+    lines = text_in(content_in(vault, record.path)).split("\n")
+    head = lines[: min((part.line - 1 for part in reading.parts), default=len(lines))]
+    fields = sorted(_date_fields(head), key=lambda field: _LABELS.index(field[0]))
+    status = lines[reading.status.line - 1 : reading.status.line] if reading.status else []
+    places = chain((value for _, value in fields), status, [own_path(record.path).rpartition("/")[2]])
+    return next(filter(None, map(_first_date, places)), [])
+
+
+def _date_fields(lines: list[str]) -> Iterator[tuple[str, str]]:
+    """Each label of a date, with the text that may hold its value: after it, in the next cell, or below it."""
+    rows = [re.split("[|·•]", line) for line in lines if any(map(str.isalnum, line))]
+    for row, below in zip(rows, [*rows[1:], []], strict=False):
+        for column, cell in enumerate(row):
+            name, _, value = cell.replace("：", ":").partition(":")
+            if (label := phrase_of(name)) in _LABELS:
+                nearby = [*row[column + 1 : column + 2], *below[column : column + 1]]
+                # A neighbour that starts with a label is another field.
+                texts = [value] if any(map(str.isalnum, value)) else (text for text in nearby if not _is_field(text))
+                yield from ((label, text) for text in texts)
+
+
+def _is_field(text: str) -> bool:
+    name, colon, _ = text.partition(":")
+    return bool(colon) and not any(map(str.isdigit, name))
+
+
+def _first_date(text: str) -> list[str]:
+    """The days that the first date in the text may mean."""
+    text = text.replace("\xa0", " ").lower()
+    starts: dict[str, int] = {}
+    for form in _FORMS:
+        if found := re.search(rf"(?<!\d){form}(?!\d)", text):
+            month = int(found["month"]) if found["month"].isdecimal() else _MONTHS.index(found["month"]) + 1
+            with suppress(ValueError):
+                starts.setdefault(date(int(found["year"]), month, int(found["day"])).isoformat(), found.start())
+    return sorted(day for day, start in starts.items() if start == min(starts.values()))

@@ -1,0 +1,30 @@
+"""The title and the name by which a note is listed."""
+
+from posixpath import dirname
+
+from mindnet.model.graph import Node
+from mindnet.model.note import note_name
+from mindnet.model.record_names import own_path, record_name
+from mindnet.model.records import phrase_of
+from mindnet.vault.vault import Vault
+
+
+def title_of(vault: Vault, node: Node) -> str:
+    """The property `title`, else the heading that stands for the note, else the name of its file."""
+    note, name = vault.note(node.file), filed_under(node)[1]
+    first = note.sections[1].heading if len(note.sections) > 1 else ""
+    # Many records have their parts at the same level as their title, or no title at all.
+    is_title = note.title or (node.is_record and _repeats(first, name))
+    return " ".join(next(iter(note.values("title")), first if is_title and first else name).split())
+
+
+def _repeats(heading: str, name: str) -> bool:
+    """Whether the heading has most of the words in a file's name."""
+    words = set(phrase_of(name).split())
+    return 2 * len(words.intersection(phrase_of(heading).split())) > len(words)
+
+
+def filed_under(node: Node) -> tuple[str, str]:
+    """A folder and a name. A record that has a folder to itself goes by that folder's name."""
+    folder, _, name = own_path(node.file).rpartition("/")
+    return (folder, name) if node.is_record and record_name(node.file) else (dirname(node.file), note_name(node.file))
