@@ -35,7 +35,7 @@ templates:
     description: Why a decision stands, and what carries it out.
     about: [reason, decision]
     slots:
-      - {id: evidence, allowed_node_types: [experience, source], question: "What did you see or read that shows this?"}
+      - {id: evidence, allowed_node_types: [experience, source, observation, experiment, event, evidence, result], question: "What did you see or read that shows this?"}
       - {id: reason, allowed_node_types: [insight, belief, claim], question: "Which insight does the decision rest on?"}
       - {id: decision, allowed_node_types: [decision], question: "What did you decide?"}
       - {id: principle, allowed_node_types: [principle, value], question: "Which principle or value does it serve?", excused_by: [reason]}
@@ -78,7 +78,7 @@ templates:
     about: [claim]
     slots:
       - {id: reading, allowed_node_types: [source], question: "Which source supports the claim?", excused_by: [observation]}
-      - {id: observation, allowed_node_types: [observation, experiment], question: "What have you seen yourself that supports it?", excused_by: [reading]}
+      - {id: observation, allowed_node_types: [observation, experiment, experience, event, evidence, result], question: "What have you seen yourself that supports it?", excused_by: [reading]}
       - {id: claim, allowed_node_types: [claim, belief], question: "What do you conclude?"}
       - {id: question, allowed_node_types: [open_question], question: "Which question does it answer?", excused_by: [reading, observation]}
     links:

@@ -195,7 +195,8 @@ def test_asking_less_only_takes_away(vault, seed):
     now = {profile: keys(vault, profile) for profile in ("discovery", "decisioning")}
     assert now["discovery"]
     assert {key for key in now["decisioning"] if key[0] == "missing_slot"} <= now["discovery"]
-    shutil.copytree(PROJECT / "tests/released/vault/_system", vault.path / "_system")
+    asking_less = r"(?m)^    (?:about|only_with): .*\n|, excused_by: \[.*?\]"
+    vault.write({TEMPLATES: re.sub(asking_less, "", (PROJECT / TEMPLATES).read_text(encoding="utf-8"))})
     for profile, asked in now.items():
         assert asked <= keys(vault, profile)
 
