@@ -44,7 +44,7 @@ def _find_citations(subject: Subject) -> Iterator[Finding]:
         if resolved.target and resolved.target not in seen and vault.record(resolved.target):
             seen.add(resolved.target)
             doubt = reasons.doubt(graph.node(resolved.target))
-            if doubt and doubt.has_fallen and node not in doubt.successors:
+            if doubt and doubt.has_fallen and not reasons.is_last_successor(node, doubt.node):
                 line, column = resolved.link[:2]
                 yield Finding("cites_fallen", node.file, line, column, _citing(doubt), (node.id, doubt.node.id))
 
