@@ -53,10 +53,6 @@ class Node(NamedTuple):
         return self.own_word or self.inactive
 
     @property
-    def ended(self) -> str | None:
-        return self.inactive
-
-    @property
     def type(self) -> str:
         return self.types[0]
 

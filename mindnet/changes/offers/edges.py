@@ -96,7 +96,7 @@ class Edges:
         span, draft = reference.span, draft_of(self._vault, self._path)
         if not draft or not reference.type or span.line != span.end_line or reference.dialect in ("rel", "alias"):
             return None
-        if successor == node or successor.ended or self._repairs.harm.of(node, reference.type, successor):
+        if successor == node or successor.inactive or self._repairs.harm.of(node, reference.type, successor):
             return None
         line = draft.lines[span.line - 1]
         if reference.resolved:
