@@ -46,7 +46,14 @@ def outline_of(path: str, note: Note, node_types: NodeTypes, setup: Setup, also:
     status = status_of(note, setup.settings.inactive_statuses)
     statuses = status.names if status else ()
     inactive = next(filter(setup.settings.inactive_statuses.__contains__, statuses), None)
-    whole = Node(path, path, 0, 1, None, types, inactive, statuses)
+    own_word = None
+    # A retired decision has fallen, and a retired person has not.
+    if not inactive and not setup.slot_types.isdisjoint(types):
+        word = next(filter(setup.inactive_synonyms.__contains__, statuses), None)
+        if word and (status := status_of(note, (word,))):
+            inactive, own_word = setup.inactive_synonyms[word], status.text
+            statuses = (*statuses, inactive)
+    whole = Node(path, path, 0, 1, None, types, inactive, statuses, own_word=own_word)
     scopes, typed_headings = _scopes(sections, title), node_types.headings_in(types)
     if not typed_headings and all(section.declared_types is None for section in sections):
         return Outline((whole,), (whole,) * len(sections), scopes, status)
@@ -63,7 +70,9 @@ def outline_of(path: str, note: Note, node_types: NodeTypes, setup: Setup, also:
             while node_id in nodes:  # A heading may itself end in `~2`.
                 node_id += "~2"
             own_types = node_types.expand(declared) if declared else owner.types
-            owner = nodes[node_id] = Node(node_id, path, number, section.line, heading, own_types, inactive, statuses)
+            owner = nodes[node_id] = whole._replace(
+                id=node_id, section=number, line=section.line, heading=heading, types=own_types
+            )
             if heading_name(heading) in typed_headings:
                 joins += [(owner, edge_type) for edge_type in node_types.joining(declared)]
         owners.append(owner)

@@ -88,7 +88,8 @@ class Standing:
         """At least every node in doubt, found without a look at the other notes. Some come more than once."""
         graph, vault = self.graph, self.graph.vault
         types = self._disputing.forward.union(*self.lists.superseding_edges)
-        inactive = (vault.mentioning("status", status) for status in vault.settings.inactive_statuses)
+        words = {*vault.settings.inactive_statuses, *vault.setup.inactive_synonyms}
+        inactive = (vault.mentioning("status", word) for word in words)
         for path in sorted(graph.using(types).union(vault.records.by_path, *inactive)):
             others = (found.target_file for found in graph.written_in(path) if found.type in types)
             for file in dict.fromkeys((path, *others)):

@@ -45,7 +45,7 @@ class Node(NamedTuple):
     statuses: tuple[str, ...] = ()
     # A decision record, or one of its parts.
     is_record: bool = False
-    # A record's own word for `inactive`, such as "reverted" for deprecated.
+    # The note's own word for `inactive`, such as "reverted" for deprecated.
     own_word: str | None = None
 
     @property

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mindnet.dictionary.files import VAULT_FOLDERS
 from mindnet.index.store import Store, digest
-from mindnet.model.names import nfc
+from mindnet.model.names import as_name, nfc
 from mindnet.model.records import RecordWords
 from mindnet.model.settings import Settings
 from mindnet.model.wording import quoted
@@ -46,10 +46,15 @@ class RecordSetup:
         self.made_from = digest(ascii(self._texts).encode())
         if own:
             self.notices += store.remember(b"record words", self.made_from, lambda: _parse(*self._texts.items())[1])
+        # Each word for a status, such as "cancelled", to the status that it means.
+        self.status_meanings = store.remember(b"status words", self.made_from, self._status_meanings)
 
     def words(self) -> RecordWords:
-        """A vault without numbered notes never asks for them."""
+        """This parses the files, so a warm run without numbered notes must not ask for them."""
         return _parse(*self._texts.items())[0]
+
+    def _status_meanings(self) -> dict[str, str]:
+        return {as_name(phrase): meaning for phrase, meaning in self.words().statuses.whole.items()}
 
     def _name(self, source: Source, written: str, by: str) -> None:
         folder = posixpath.normpath(nfc(written).replace("\\", "/").strip("/") or ".")

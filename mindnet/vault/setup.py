@@ -69,6 +69,14 @@ class Setup:
             self.settings.link_style or self.repository or recording.is_folder(".foam")
         )
         self.records = RecordSetup(recording, self.settings, dictionary_folder, store)
+        # Other words for the inactive statuses. They fell a record, and a note that has one of the `slot_types`.
+        self.inactive_synonyms = {
+            word: meaning
+            for word, meaning in self.records.status_meanings.items()
+            if meaning in self.settings.inactive_statuses and word not in self.settings.final_statuses
+        }
+        slots = (slot for template in self.dictionary.templates for slot in template.slots)
+        self.slot_types = frozenset(name for slot in slots for name in slot.node_types)
         self.discourse_problem: str | None = None
         try:
             self.discourse_plugin = read_plugin(recording, obsidian, obsidian.notices)
