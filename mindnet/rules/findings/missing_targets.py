@@ -31,14 +31,22 @@ class MissingTargets:
         self._vault = graph.vault
         self.guesses = Guesses(graph.vault)
         self._template_types = graph.vault.dictionary.template_types
+        lists = graph.vault.dictionary.reasons
+        self._felling = lists.superseding_edges.forward.union(*lists.disputing_edges)
+        self._deciding_standing = self._felling | lists.superseding_edges.backward
 
     def missing_code(self, resolved: ResolvedLink) -> str:
         """The finding for a link whose note, or else whose heading, is missing."""
         is_asked_for = resolved.type in self._template_types and resolved.dialect != "record"
         is_edge = resolved.dialect in EXPLICIT_DIALECTS or is_asked_for
         if resolved.target:
+            is_edge = is_edge or (resolved.type in self._deciding_standing and resolved.dialect != "record")
             return "dangling_target_heading" if is_edge else "broken_heading_link"
         return "dangling_target" if is_edge and not self.names_no_note(resolved) else "broken_link"
+
+    def would_fell(self, resolved: ResolvedLink) -> bool:
+        """Whether the link's edge supersedes or contradicts its target."""
+        return resolved.type in self._felling
 
     def names_no_note(self, resolved: ResolvedLink) -> bool:
         """Whether what is missing would be no note of the vault even if it were there."""
@@ -58,7 +66,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
             # A baseline knows a finding by the link as Obsidian reads it, whatever the style.
             code, link = targets.missing_code(resolved), resolved.link.in_obsidian
             if resolved.target:
-                message = _no_heading(code, resolved, resolved.target, targets.guesses)
+                message = _no_heading(code, resolved, resolved.target, targets)
                 yield link_finding(code, subject, resolved, message, link.written)
             else:
                 yield link_finding(code, subject, resolved, _no_note(code, resolved, targets, subject.vault), link.path)
@@ -86,12 +94,13 @@ def _no_note(code: str, resolved: ResolvedLink, targets: MissingTargets, vault: 
     return message
 
 
-def _no_heading(code: str, resolved: ResolvedLink, target: str, guesses: Guesses) -> str:
+def _no_heading(code: str, resolved: ResolvedLink, target: str, targets: MissingTargets) -> str:
     subpath = resolved.link.subpath
     message = f"{target} has no {'block' if subpath.startswith('^') else 'heading'} {quoted(subpath)}."
     if code in DANGLING_CODES:
-        message += f" So this {resolved.type} edge points at the whole note."
-        message += "".join(f" Did you mean {quoted(text)}?" for text in guesses.headings(target, subpath)[:1])
+        effect = "leaves that note standing" if targets.would_fell(resolved) else "points at the whole note"
+        message += f" So this {resolved.type} edge {effect}."
+        message += "".join(f" Did you mean {quoted(text)}?" for text in targets.guesses.headings(target, subpath)[:1])
     return message
 
 
@@ -124,8 +133,8 @@ RULES = (
         find=_find,
         summary="An edge names a heading or block that its note lacks.",
         details=(
-            "The edge still counts, but points at the whole note. In an Obsidian vault, headings are matched by their "
-            "text and not by a slug."
+            "The edge still counts, but points at the whole note. If it supersedes or contradicts, that note still "
+            "stands. In an Obsidian vault, headings are matched by their text and not by a slug."
         ),
         failing={"Flood.md": "> [!edge] leads_to: [[House#Cellar]]", "House.md": "## Basement"},
         passing={"Flood.md": "> [!edge] leads_to: [[House#Basement]]"},
