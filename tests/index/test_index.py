@@ -297,13 +297,13 @@ def test_of_two_runs_that_read_the_same_index_only_the_first_writes(tmp_path):
 
 
 def test_a_second_edit_within_one_tick_of_a_coarse_clock_is_seen(vault, monkeypatch):
-    first_status, real = {}, walk._add
+    first_status, real = {}, walk.DiskFolders._stamp
 
-    def add(entry, on_disk, *rest):
-        status = first_status.setdefault(on_disk, entry.stat())
-        real(SimpleNamespace(stat=lambda: status), on_disk, *rest)
+    def stamp(folders, entry):
+        status = first_status.setdefault(entry.name, entry.stat())
+        return real(folders, SimpleNamespace(stat=lambda: status))
 
-    monkeypatch.setattr(walk, "_add", add)
+    monkeypatch.setattr(walk.DiskFolders, "_stamp", stamp)
     vault.write({"n.md": "[[first]]"})
     a_second_later = (vault.path / "n.md").stat().st_ctime_ns + 10**9
     monkeypatch.setattr(walk, "time", SimpleNamespace(time_ns=lambda: a_second_later))
