@@ -97,6 +97,10 @@ def premises_through_a_meeting(count: int) -> dict[str, str]:
     return files | {".mindnet.yaml": "transitTypes: [meeting]", "Meeting.md": "---\ntype: meeting\n---\n"}
 
 
+def long_status(count: int, piece: str) -> dict[str, str]:
+    return {"adr/0001-a.md": f"# A\n\n## Status\n\nAccepted {piece * count} !\n\n## Decision\n\nText\n"}
+
+
 REASONS = "check --select fallen_premise,disputed_premise,ungrounded"
 IGNORED_EDGE = "causes:: [[Gone]] %% mindnet: ignore dangling_target %%\n\n"
 SHAPES = {
@@ -108,6 +112,9 @@ SHAPES = {
     "ignores-on-a-line": Shape(4000, "check", lambda n: ignores(n, "%% mindnet: ignore x ")),
     "ignores-in-a-note": Shape(4000, "check", lambda n: ignores(n, IGNORED_EDGE)),
     "ignores-in-sections": Shape(4000, "check", lambda n: ignores(n, "## S{}\n" + IGNORED_EDGE)),
+    "status-of-dashes": Shape(40000, "list", lambda n: long_status(n, "-")),
+    "status-of-parents": Shape(5000, "list", lambda n: long_status(n, "../")),
+    "status-of-lists": Shape(250, "list", lambda n: long_status(n, "this supersedes ADR-2, ADR-3 - ")),
     "busy-transit-note": Shape(1000, "gaps --limit 0", busy_meeting),
     "repairs-into-a-note": Shape(1000, "gaps --limit 0", repairs_into_one_note),
     "premise-chain": Shape(5000, REASONS, premise_chain),

@@ -14,7 +14,8 @@ def title_of(vault: Vault, node: Node) -> str:
     note, name = vault.note(node.file), filed_under(node)[1]
     first = note.sections[1].heading if len(note.sections) > 1 else ""
     # Many records have their parts at the same level as their title, or no title at all.
-    is_title = note.title or (node.is_record and _repeats(first, name))
+    record = vault.record(node.file) if node.is_record else None
+    is_title = note.title or (record and (record.reading.has_title or _repeats(first, name)))
     return " ".join(next(iter(note.values("title")), first if is_title and first else name).split())
 
 

@@ -69,6 +69,20 @@ def test_a_tickets_number_is_no_missing_record(vault, line, is_missing):
     assert vault.codes() == ["missing_record"] * is_missing
 
 
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        (record("Fit a tap") + "\n# Appendix\n\nPrices.\n", "Fit a tap"),
+        (record("Watering options") + "\n# Appendix\n\nPrices.\n", "Watering options"),
+        (record("Fit a tap").replace("## ", "# "), "Fit a tap"),
+        (record("Summary\n\nA tap.").replace("## ", "# "), "0004-x"),
+    ],
+)
+def test_a_second_level_1_heading_leaves_the_title(vault, text, title):
+    row = vault.write(sound_records() | {"0004-x.md": text}).json("list")["notes"][-1]
+    assert (row["title"], row["status"]) == (title, "accepted")
+
+
 @pytest.mark.parametrize("space", ["\xa0", "\u202f", "\u3000"])
 def test_a_no_break_space_in_a_heading_reads_as_a_space(vault, space):
     text = record("tap", "- Superseded by ADR-1")
