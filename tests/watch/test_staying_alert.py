@@ -21,6 +21,14 @@ def add_unless_full(descriptor, path, mask):
     return -1
 inotify_c.inotify_add_watch = add_unless_full
 """
+INTERRUPT_AT_END_OF_INPUT = """
+import _thread, os, time
+def interrupt():
+    os.read(0, 1)
+    time.sleep(1)  # Lets the watcher go idle.
+    _thread.interrupt_main()
+_thread.start_new_thread(interrupt, ())
+"""
 
 
 def await_event(watcher, kind, words):
@@ -81,8 +89,7 @@ def test_it_polls_once_the_watches_run_out(vault, watch, folder):
 
 def test_ctrl_c_ends_it_where_a_signal_interrupts_no_wait(vault, watch):
     """As on Windows: `interrupt_main` only leaves word for the main thread."""
-    code = "import _thread, os; _thread.start_new_thread(lambda: (os.read(0, 1), _thread.interrupt_main()), ())"
-    watcher = watch(vault, program=patched(code), stdin=subprocess.PIPE)
+    watcher = watch(vault, program=patched(INTERRUPT_AT_END_OF_INPUT), stdin=subprocess.PIPE)
     watcher.news()
     watcher.process.stdin.close()
     assert (watcher.end(), watcher.out.items[-1]["body"]["state"]) == (0, "offline")
