@@ -51,7 +51,8 @@ def _date_fields(lines: list[str]) -> Iterator[tuple[str, str]]:
     rows = [re.split("[|·•]", line) for line in lines if any(map(str.isalnum, line))]
     for row, below in zip(rows, [*rows[1:], []], strict=False):
         for column, cell in enumerate(row):
-            name, _, value = cell.replace("：", ":").partition(":")
+            name = re.split(r"[:：]|\d{2}", cell, maxsplit=1)[0]
+            value = cell.removeprefix(name)
             if (label := phrase_of(name)) in _LABELS:
                 nearby = [*row[column + 1 : column + 2], *below[column : column + 1]]
                 # A neighbour that starts with a label is another field.

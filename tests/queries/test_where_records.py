@@ -23,6 +23,7 @@ def test_the_title_is_the_one_that_the_list_shows(vault):
         "Date: 2021-03-04",
         "* **Date:** 2021/3/4 (revised 2023-01-01)",
         "Review date: 2030-01-01\r\nCreated: 2020-01-01\r\nDate:\xa0March\xa04,\xa02021\r",
+        "* Date 2021-03-04",
         "Datum: 04.03.2021",
         "Decided: 4th of March 2021",
         "日期：2021年3月4日",
