@@ -54,7 +54,7 @@ def test_half_typed_yaml_is_a_diagnostic_until_it_is_whole(editor):
         ("untitled:Untitled-1", "not a file yet"),
         ("file://", "not a file yet"),
         ("../Elsewhere.md", "in no vault"),
-        ("notes.markdown", "end in .md"),
+        ("notes.txt", "end in .md"),
         (".hidden/A.md", "no part of the vault"),
     ],
 )

@@ -213,7 +213,8 @@ def test_after_random_edits_the_diagnostics_equal_check(editor, vault, tmp_path,
             if text is not None or (vault.path / path).exists():
                 apply(vault, {path: text})
         for path in editor.texts:
-            expected = checked(twin, path)
+            is_excluded = "it is excluded" in twin.run("check", path).err
+            expected = [] if is_excluded else checked(twin, path)
             editor.settled(path)
             editor.until(lambda path=path: said(editor.diagnostics(path)), expected)
             seen.update(code for code, _, _ in expected)
