@@ -11,9 +11,9 @@ from pathlib import Path
 
 from generate import EDGE_TYPES, generate, note_name, note_path
 
-from mindnet.engine.difference import difference
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.sources.root import Root
+from mindnet.engine.snapshot_diff import difference
+from mindnet.sources.vault_root import Root
 
 REPORTS = 5
 

@@ -16,7 +16,7 @@ from lsp_client import PATIENCE_SECONDS, Client
 from run import FLOOR, MINDNET, SETTLING_SECONDS, Bench
 
 from mindnet.engine.engine import open_snapshot
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 SMALL, LARGE = 2_000, 20_000
 EDITS_A_NOTE, MARKSMANS_EDITS = 5, 3

@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     import networkx
 
     from mindnet.engine.snapshot import Snapshot
-    from mindnet.queries.check import Checked
+    from mindnet.queries.check import CheckResult
     from mindnet.queries.gaps import Worklist
     from mindnet.queries.impact import Impact
     from mindnet.queries.inspect import Inspection
-    from mindnet.queries.where import Filter
+    from mindnet.queries.where_filter import Filter
 
 _Path: TypeAlias = str | os.PathLike[str]
 _PARAMETERS = ("dictionary", "section", "line", "profile", "template", "select", "ignore", "where", "limit")
@@ -40,13 +40,13 @@ class _Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON report."""
-        from mindnet.reports.table import json_of
+        from mindnet.reports.renderers import json_of
 
         return json_of(self._result)
 
     def render(self, format: str = "text") -> str:
         """The whole report, in any format that the command has."""
-        from mindnet.reports.table import render
+        from mindnet.reports.renderers import render
         from mindnet.reports.text.lines import plain_text
         from mindnet.reports.view import View
 
@@ -69,7 +69,7 @@ class Report(_Report):
 class CheckReport(_Report):
     """What `mindnet check` reports. Made by `Vault.check`."""
 
-    _result: "Checked"
+    _result: "CheckResult"
 
     def fails(self, on: Literal["error", "warning", "info"] = "error") -> bool:
         """Whether a finding is this severe, or worse: the command would then exit with 1."""
@@ -206,10 +206,10 @@ class Vault:
 
     def graph(self, *, include_candidates: bool = False) -> "networkx.MultiDiGraph[str]":
         """Every node, and every edge in its forward direction, keyed by its type."""
-        from mindnet.engine.snapshot import Question
-        from mindnet.graph.whole import all_nodes, to_networkx
+        from mindnet.engine.snapshot import RunOptions
+        from mindnet.graph.networkx_graph import all_nodes, to_networkx
 
-        graph = self._snapshot.asking(Question(include_candidates=include_candidates)).graph
+        graph = self._snapshot.asking(RunOptions(include_candidates=include_candidates)).graph
         edges = graph.all_edges()
         return to_networkx(all_nodes(graph, edges), edges)
 
@@ -225,7 +225,7 @@ def open_vault(
 ) -> Vault:
     """Open the vault whose root is `path`. Raises `MindnetError` for bad settings or a bad dictionary."""
     from mindnet.engine.engine import open_snapshot
-    from mindnet.sources.root import find_root
+    from mindnet.sources.vault_root import find_root
 
     folder = None if dictionary is None else Path(dictionary)
     with _naming_parameters():
@@ -242,7 +242,7 @@ def _listed(given: _Path | Iterable[_Path]) -> list[str]:
 def _filter(where: str | None, today: "date | None") -> "Filter | None":
     from datetime import date
 
-    from mindnet.queries.where import parse_filter
+    from mindnet.queries.where_filter import parse_filter
 
     # A datetime is a date too, but cannot be compared with one.
     day = date.fromordinal((today or date.today()).toordinal())

@@ -17,7 +17,7 @@ SOURCES = {
 }
 # Parts of texts that name a flag in a module that also raises errors, but go into a report.
 ADVICE = ("--unsafe corrects the link", "is a vault of its own")
-WRITERS = ("changes/", "index/store.py")
+WRITERS = ("writers/", "index/store.py")
 WRITING_METHODS = {"write_text", "write_bytes", "touch", "mkdir", "unlink", "rmdir", "rename", "chmod", "symlink_to"}
 WRITING_FUNCTIONS = {"os.replace", "os.remove", "os.makedirs", "os.link", "os.symlink", "os.truncate", "os.utime"}
 
@@ -84,10 +84,10 @@ def test_every_option_that_an_error_names_is_a_flag():
     assert named <= all_flags()
 
 
-def test_only_changes_and_the_store_write_files():
+def test_only_the_writers_and_the_store_write_files():
     found = {path for path, tree in SOURCES.items() if any(map(writes, calls_in(tree)))}
     assert {path for path in found if not path.startswith(WRITERS)} == set()
-    assert {"changes/writer.py", "index/store.py"} <= found
+    assert {"writers/atomic_write.py", "index/store.py"} <= found
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Set
 from typing import NamedTuple, Protocol
 
-from mindnet.chains.shape import next_to, slots_in
+from mindnet.chains.search_plans import next_to, slots_in
 from mindnet.model.dictionary import Template, TemplateLink
 from mindnet.model.graph import Node
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache, partial
 from typing import NamedTuple
 
-from mindnet.chains.bounds import Bounds, Relations
-from mindnet.chains.budget import Budget, BudgetSpent
+from mindnet.analysis.shared_neighbours import parts_of
+from mindnet.chains.branch_and_bound import EMPTY, Rank, Search
 from mindnet.chains.match import Match, satisfies
-from mindnet.chains.search import EMPTY, Rank, Search
-from mindnet.chains.shape import Plan, Plans, next_to
-from mindnet.graph.fans import parts_of
+from mindnet.chains.score_bounds import Bounds, CachedRelations
+from mindnet.chains.search_plans import Plans, SearchPlan, next_to
+from mindnet.chains.step_budget import Budget, BudgetSpent
 from mindnet.model.dictionary import Template
 from mindnet.model.graph import Node
 
@@ -26,7 +26,7 @@ class _Layout(NamedTuple):
     ceiling: tuple[int, int]
     size: int
     blank: tuple[str, ...]
-    plan: Plan
+    plan: SearchPlan
 
 
 def _slots_for(template: Template, types: tuple[str, ...]) -> tuple[int, ...]:
@@ -43,7 +43,7 @@ def _is_tame(template: Template) -> bool:
 class Matcher:
     """Keeps what it learns about the graph, so asking it about many nodes is cheap. It serves one question."""
 
-    def __init__(self, relations: Relations, template: Template, *, links_required: bool) -> None:
+    def __init__(self, relations: CachedRelations, template: Template, *, links_required: bool) -> None:
         self.template = template
         self._relations = relations
         self._links_required = links_required

@@ -2,18 +2,18 @@ from typing import Annotated
 
 import typer
 
-from mindnet.changes.baseline import BaselineWritten, accept_findings
 from mindnet.cli import options
 from mindnet.cli.filters import chosen_filter
-from mindnet.cli.locating import repository, seen_from, working_folder
 from mindnet.cli.output import complain, emit
+from mindnet.cli.report_paths import repository, seen_from, working_folder
 from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import reaches
-from mindnet.queries.check import Checked, CheckOptions, check_vault
+from mindnet.queries.check import CheckOptions, CheckResult, check_vault
 from mindnet.queries.totals import Totals
-from mindnet.reports.table import formats_of, render
+from mindnet.reports.renderers import formats_of, render
 from mindnet.reports.view import View
+from mindnet.writers.save_baseline import BaselineWritten, accept_findings
 
 app = options.command_app()
 
@@ -44,7 +44,7 @@ def check(
         ),
     ] = None,
     staged: Annotated[bool, typer.Option("--staged", help="Check what git would commit, not the work tree.")] = False,
-    output_format: Annotated[str | None, options.format_option(Checked, with_output=True)] = None,
+    output_format: Annotated[str | None, options.format_option(CheckResult, with_output=True)] = None,
     output: options.OutputOption = None,
     force: options.ForceOption = False,
     vault: options.VaultOption = None,
@@ -61,7 +61,7 @@ def check(
       mindnet check --select broken_link,dangling_target --format concise
       mindnet check --where 'status != "draft"' --count-by folder
     """
-    chosen = options.chosen_format(Checked, output_format, output)
+    chosen = options.chosen_format(CheckResult, output_format, output)
     if count_by:
         options.require_format(Totals, chosen, "--count-by")
     if write_baseline and (staged or since is not None):
@@ -70,7 +70,7 @@ def check(
         )
     note_filter = chosen_filter(where, today)
     if staged:
-        from mindnet.cli.revisions import open_or_else
+        from mindnet.cli.open_for_git import open_or_else
 
         opened = open_or_else(lambda history: history.staged(), vault, paths, dictionary, no_cache)
     else:

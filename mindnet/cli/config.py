@@ -2,14 +2,14 @@ from typing import Annotated
 
 import typer
 
-from mindnet.changes.configure import store_setting
 from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.queries.config import Configuration, show_settings
-from mindnet.reports.table import render
+from mindnet.reports.renderers import render
 from mindnet.reports.text.lines import line
-from mindnet.sources.root import find_root
+from mindnet.sources.vault_root import find_root
+from mindnet.writers.store_setting import store_setting
 
 app = options.command_app("config")
 

@@ -3,18 +3,18 @@ from typing import Annotated
 
 import typer
 
-from mindnet.changes.dossier import record
 from mindnet.cli import options
 from mindnet.cli.output import emit
-from mindnet.council.saved import Questions, list_questions
-from mindnet.council.sitting import Council, Outcome
+from mindnet.council.build_dossier import Council, CouncilResult
+from mindnet.council.follow_ups import Team
+from mindnet.council.saved_dossiers import Questions, list_questions
 from mindnet.council.synthesis import SynthesisFailed, prompt_for, synthesize
-from mindnet.council.team import Team
 from mindnet.model.errors import MindnetError
 from mindnet.reports.markdown.dossier import dossier_markdown, synthesis_markdown
-from mindnet.reports.table import formats_of, render
+from mindnet.reports.renderers import formats_of, render
 from mindnet.reports.text.dossier import dossier_lines
 from mindnet.reports.text.lines import plain_text
+from mindnet.writers.save_dossier import record
 
 app = options.command_app()
 
@@ -41,7 +41,7 @@ def council(
     timeout: Annotated[
         int, typer.Option("--timeout", min=1, max=86_400, metavar="SECONDS", help="The time limit for --synthesize.")
     ] = 300,
-    output_format: Annotated[str, options.format_option(Outcome)] = "text",
+    output_format: Annotated[str, options.format_option(CouncilResult)] = "text",
     vault: options.VaultOption = None,
     dictionary: options.DictionaryOption = None,
     no_cache: options.NoCacheOption = False,
@@ -79,6 +79,6 @@ def council(
             dossier, written = record(sitting, team, reopen, dossier_markdown, synthesis_markdown(synthesis))
     except MindnetError as problem:
         failures.append(str(problem))
-    emit(render(Outcome(dossier, synthesis, written), output_format), root)
+    emit(render(CouncilResult(dossier, synthesis, written), output_format), root)
     if failures:
         raise MindnetError("\n".join(failures))

@@ -3,16 +3,16 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.locating import repository, seen_from
+from mindnet.cli.open_for_git import open_or_else
 from mindnet.cli.output import emit
-from mindnet.cli.revisions import open_or_else
-from mindnet.engine.snapshot import Question
+from mindnet.cli.report_paths import repository, seen_from
+from mindnet.engine.snapshot import RunOptions
 from mindnet.queries.check import chosen_codes
 from mindnet.queries.diff import Diff, commits_named, diff_vault
-from mindnet.reports.table import render
+from mindnet.reports.renderers import render
 from mindnet.reports.view import View
 from mindnet.sources.disk import Disk
-from mindnet.sources.git.history import History
+from mindnet.sources.git.revisions import History
 from mindnet.sources.source import Source
 
 app = options.command_app()
@@ -50,7 +50,7 @@ def diff(
         return history.at(end) if end else Disk(history.root)
 
     chosen = options.chosen_format(Diff, output_format, output)
-    question = Question(profile, include_candidates, codes=chosen_codes([], ignore or []))
+    question = RunOptions(profile, include_candidates, codes=chosen_codes([], ignore or []))
     opened = open_or_else(later_state, vault, None, dictionary, no_cache)
     view = View(complete=output is not None, from_repository=seen_from(repository, opened.vault))
     report = render(diff_vault(opened, question, first, second), chosen, view)

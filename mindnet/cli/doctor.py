@@ -3,7 +3,7 @@ from typing import Annotated
 from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.queries.doctor import Diagnosis, diagnose
-from mindnet.reports.table import render
+from mindnet.reports.renderers import render
 
 app = options.command_app()
 

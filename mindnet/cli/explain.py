@@ -5,8 +5,8 @@ import typer
 from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.queries.explain import Glossary, Manual, look_up
-from mindnet.reports.table import render
-from mindnet.sources.root import find_root
+from mindnet.reports.renderers import render
+from mindnet.sources.vault_root import find_root
 
 app = options.command_app()
 

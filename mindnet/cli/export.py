@@ -8,7 +8,7 @@ from mindnet.cli.filters import chosen_filter
 from mindnet.cli.output import complain, emit
 from mindnet.model.errors import MindnetError
 from mindnet.queries.export import Subgraph, export_graph
-from mindnet.reports.table import render
+from mindnet.reports.renderers import render
 from mindnet.reports.view import View
 
 app = options.command_app()

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from mindnet.queries.where import Filter, parse_filter
+from mindnet.queries.where_filter import Filter, parse_filter
 
 
 def chosen_filter(source: str | None, today: datetime | None) -> Filter | None:

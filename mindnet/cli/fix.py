@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
-from mindnet.changes.fixing.plan import Fixed, FixOptions, plan_fixes, write_drafts
 from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.model.errors import MindnetError
-from mindnet.reports.table import render
+from mindnet.reports.renderers import render
+from mindnet.writers.fixing.plan import Fixed, FixOptions, plan_fixes, write_drafts
 
 app = options.command_app()
 

@@ -7,7 +7,7 @@ from mindnet.cli.filters import chosen_filter
 from mindnet.cli.output import emit
 from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
 from mindnet.queries.totals import Totals
-from mindnet.reports.table import formats_of, render
+from mindnet.reports.renderers import formats_of, render
 
 app = options.command_app()
 _SHOWN_AS_TEXT = 10

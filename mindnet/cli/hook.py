@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from mindnet.changes.hook import Entry, Hotkeys, HotkeysChanged, PluginSettings, entries_for, is_ours
 from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.model.errors import MindnetError
-from mindnet.reports.table import render
+from mindnet.reports.renderers import render
 from mindnet.reports.text.lines import line
-from mindnet.sources.root import find_root
+from mindnet.sources.vault_root import find_root
+from mindnet.writers.obsidian_hotkeys import Entry, Hotkeys, HotkeysChanged, PluginSettings, entries_for, is_ours
 
 app = options.command_app("hook")
 OnSave = Annotated[bool, typer.Option("--on-save", help="Also show a one-line verdict whenever a note is saved.")]

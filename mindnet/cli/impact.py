@@ -2,10 +2,10 @@ import sys
 from typing import Annotated
 
 from mindnet.cli import options
-from mindnet.cli.locating import seen_from_report
 from mindnet.cli.output import complain, emit
+from mindnet.cli.report_paths import seen_from_report
 from mindnet.queries.impact import Impact, impact_of_note
-from mindnet.reports.table import render
+from mindnet.reports.renderers import render
 from mindnet.reports.view import View
 
 app = options.command_app()

@@ -2,11 +2,11 @@ from typing import Annotated
 
 import typer
 
-from mindnet.changes.initialise import initialise
-from mindnet.changes.upgrade import upgrade_templates
 from mindnet.cli import options
 from mindnet.cli.output import emit
-from mindnet.reports.table import render
+from mindnet.reports.renderers import render
+from mindnet.writers.init_dictionary import initialise
+from mindnet.writers.upgrade_templates import upgrade_templates
 
 app = options.command_app()
 

@@ -7,7 +7,7 @@ from mindnet.cli.output import emit
 from mindnet.model.finding import reaches
 from mindnet.model.note import is_note
 from mindnet.queries.inspect import Inspection, InspectOptions, inspect_note
-from mindnet.reports.table import formats_of, render
+from mindnet.reports.renderers import formats_of, render
 from mindnet.reports.text.inspection import MOST_SHOWN
 from mindnet.reports.view import View
 

@@ -4,8 +4,8 @@ import typer
 
 from mindnet.cli import options
 from mindnet.cli.output import emit
-from mindnet.queries.listing import Links, list_links
-from mindnet.reports.table import render
+from mindnet.queries.sections_and_links import Links, list_links
+from mindnet.reports.renderers import render
 
 app = options.command_app()
 

@@ -2,10 +2,10 @@ from typing import Annotated
 
 from mindnet.cli import options
 from mindnet.cli.filters import chosen_filter
-from mindnet.cli.locating import seen_from_report
 from mindnet.cli.output import emit, screen_width
-from mindnet.queries.log import Log, list_notes
-from mindnet.reports.table import render
+from mindnet.cli.report_paths import seen_from_report
+from mindnet.queries.list_notes import NoteList, list_notes
+from mindnet.reports.renderers import render
 from mindnet.reports.view import View
 
 app = options.command_app()
@@ -16,7 +16,7 @@ def list_command(
     paths: options.PathsArgument = None,
     where: options.WhereOption = None,
     today: options.TodayOption = None,
-    output_format: Annotated[str | None, options.format_option(Log, with_output=True)] = None,
+    output_format: Annotated[str | None, options.format_option(NoteList, with_output=True)] = None,
     output: options.OutputOption = None,
     force: options.ForceOption = False,
     vault: options.VaultOption = None,
@@ -31,7 +31,7 @@ def list_command(
       mindnet list --where 'review < today'
       mindnet list --where 'type == decision' --output Decisions.md
     """
-    chosen = options.chosen_format(Log, output_format, output)
+    chosen = options.chosen_format(NoteList, output_format, output)
     note_filter = chosen_filter(where, today)
     opened = options.open_vault(vault, paths, dictionary, no_cache)
     view = View(width=None if output else screen_width(), from_report=seen_from_report(output, opened.vault))

@@ -14,8 +14,8 @@ from mindnet.engine.snapshot import Snapshot
 from mindnet.index.parsing import Parsed
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import either
-from mindnet.reports.table import default_format, formats_of
-from mindnet.sources.root import find_root
+from mindnet.reports.renderers import default_format, formats_of
+from mindnet.sources.vault_root import find_root
 
 Level: TypeAlias = Literal["error", "warning", "info", "never"]
 

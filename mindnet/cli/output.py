@@ -8,9 +8,9 @@ from pathlib import Path
 
 from mindnet.model.errors import MindnetError
 from mindnet.model.note import is_note
-from mindnet.reports.table import Rendered
+from mindnet.reports.control_characters import visible
+from mindnet.reports.renderers import Rendered
 from mindnet.reports.text.lines import bounded, plain_text
-from mindnet.reports.visible import visible
 from mindnet.text.pipes import is_closed_pipe
 
 _MOST_COMPLAINTS = 100
@@ -66,8 +66,8 @@ def emit(
 ) -> None:
     """After writing a file it prints the file's path, which Obsidian's Shell commands plugin can open."""
     if output and root and str(output) != "-":
-        from mindnet.changes.saving import save_report
         from mindnet.reports.markdown.parts import as_note
+        from mindnet.writers.save_report import save_report
 
         text = report if isinstance(report, str) else plain_text(report)
         copy = save_report(output, as_note(text) if is_note(output.name) else text, root, force=force)

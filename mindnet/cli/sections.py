@@ -2,8 +2,8 @@ from typing import Annotated
 
 from mindnet.cli import options
 from mindnet.cli.output import emit
-from mindnet.queries.listing import Sections, list_sections
-from mindnet.reports.table import render
+from mindnet.queries.sections_and_links import Sections, list_sections
+from mindnet.reports.renderers import render
 
 app = options.command_app()
 

@@ -7,13 +7,13 @@ import typer
 
 from mindnet.cli import options
 from mindnet.cli.output import complain, emit, write
-from mindnet.engine.snapshot import Question
+from mindnet.engine.snapshot import RunOptions
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
 from mindnet.queries.check import chosen_codes
-from mindnet.reports.table import Rendered
+from mindnet.reports.renderers import Rendered
 from mindnet.reports.text.lines import plain_text
-from mindnet.sources.root import find_root
+from mindnet.sources.vault_root import find_root
 
 app = options.command_app()
 
@@ -76,7 +76,7 @@ def watch(
     if not vault_id.strip() or not namespace.strip():
         raise MindnetError(f"{'--namespace' if vault_id.strip() else '--id'} needs a name that is not empty.")
     asked = watcher.WatchOptions(
-        question=Question(profile, include_candidates, codes=chosen_codes(select or [], ignore or [])),
+        question=RunOptions(profile, include_candidates, codes=chosen_codes(select or [], ignore or [])),
         use_baseline=not no_baseline,
         dictionary=dictionary,
         namespace=nfc(namespace),

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from mindnet.council.cases import backing_of_several_cases
-from mindnet.council.compare import Point, Positions
-from mindnet.council.team import DRAFT, Citation, Team, cited
+from mindnet.council.compare_follow_ups import DossierPoint, FollowUpClaims
+from mindnet.council.follow_ups import DRAFT, CitedRelation, Team, cited
+from mindnet.council.independent_support import backing_of_several_cases
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
-from mindnet.vault.guesses import link_text
+from mindnet.vault.links.suggestions import link_text
 from mindnet.vault.vault import Vault
 
 _MOST_PROPOSALS = 3
@@ -21,7 +21,7 @@ _MOST_PROPOSALS = 3
 
 class Proposal(NamedTuple):
     claim: Node
-    citations: list[Citation]
+    citations: list[CitedRelation]
     confidence: float
     path: str
     # The note to write. None if an earlier council has written it.
@@ -36,8 +36,8 @@ def domain_of(vault: Vault, team: Team) -> str:
 
 
 def standing_principles(
-    graph: Graph, team: Team, positions: Positions, domain: str, drafts: set[str]
-) -> Iterator[Point]:
+    graph: Graph, team: Team, positions: FollowUpClaims, domain: str, drafts: set[str]
+) -> Iterator[DossierPoint]:
     """Those that a follow-up touches, and those of the domain."""
     vault = graph.vault
     members = {member.node for member in team.members}
@@ -55,7 +55,7 @@ def standing_principles(
         ]
         against = [found for claim in claims for found in positions.contradicts.get(claim, ())]
         kind = "contested" if backing and against else "refuted" if against else "confirmed" if backing else "untested"
-        yield Point(kind, principle, [*backing, *against])
+        yield DossierPoint(kind, principle, [*backing, *against])
 
 
 def _drawn_from(whole_graph: Graph, claim: Node) -> list[Node]:
@@ -65,18 +65,20 @@ def _drawn_from(whole_graph: Graph, claim: Node) -> list[Node]:
     return [found.subject for found in cited(whole_graph, principles, "derived_from") if found.object == claim]
 
 
-def withdrawn_drafts(whole_graph: Graph, positions: Positions, drafts: set[str]) -> Iterator[Point]:
+def withdrawn_drafts(whole_graph: Graph, positions: FollowUpClaims, drafts: set[str]) -> Iterator[DossierPoint]:
     """Drafts are the user's once they are written, so the dossier says when one should no longer be accepted."""
     for claim, against in positions.contradicts.items():
         if claim.file not in positions.files:
             yield from (
-                Point("withdrawn", node, against) for node in _drawn_from(whole_graph, claim) if node.file in drafts
+                DossierPoint("withdrawn", node, against)
+                for node in _drawn_from(whole_graph, claim)
+                if node.file in drafts
             )
 
 
 def candidates(
-    graph: Graph, team: Team, teams: dict[str, Team], agreements: list[Point], in_doubt: set[Node]
-) -> Iterator[Point]:
+    graph: Graph, team: Team, teams: dict[str, Team], agreements: list[DossierPoint], in_doubt: set[Node]
+) -> Iterator[DossierPoint]:
     """Claims that finished follow-ups agree on, each as "general" or as a "single_case"."""
     finished = {member.node for member in team.members if member.is_finished} - in_doubt
     files = {member.node.file for member in team.members}
@@ -84,10 +86,10 @@ def candidates(
         support = [citation for citation in citations if citation.subject in finished]
         if len(support) > 1 and not ("principle" in claim.types or claim in in_doubt or claim.id in files):
             backing = backing_of_several_cases(graph, team, teams, claim, support)
-            yield Point("general" if backing else "single_case", claim, backing or support)
+            yield DossierPoint("general" if backing else "single_case", claim, backing or support)
 
 
-def proposals(whole_graph: Graph, team: Team, general: list[Point], domain: str) -> list[Proposal]:
+def proposals(whole_graph: Graph, team: Team, general: list[DossierPoint], domain: str) -> list[Proposal]:
     """`whole_graph` has the drafts too, so that no claim gets a second one."""
     vault = whole_graph.vault
     members = {member.node for member in team.members}

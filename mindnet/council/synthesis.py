@@ -11,7 +11,7 @@ from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import IO
 
-from mindnet.council.sitting import Dossier
+from mindnet.council.build_dossier import Dossier
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.wording import clipped, counted
 from mindnet.text.decoding import reason, with_lf

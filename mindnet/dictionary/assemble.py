@@ -1,7 +1,7 @@
 """The four files to one `Dictionary`, with the built-in copies standing in where a file has nothing to say."""
 
 from mindnet.dictionary.files import FoundFiles
-from mindnet.dictionary.reasons import read_lists, reason_lists
+from mindnet.dictionary.reason_lists import read_lists, reason_lists
 from mindnet.dictionary.roles import read_roles
 from mindnet.dictionary.schema import read_schema
 from mindnet.dictionary.templates import TemplatesReader

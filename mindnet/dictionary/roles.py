@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mindnet.model.dictionary import Role, Vocabulary
 from mindnet.model.names import as_name, closest
 from mindnet.text.yaml_reader import YamlReader
-from mindnet.text.yaml_tree import Value
+from mindnet.text.yaml_tree import YamlValue
 
 
 class RolesFile(NamedTuple):
@@ -13,10 +13,10 @@ class RolesFile(NamedTuple):
     # None where the file does not speak of them.
     opposed: tuple[tuple[str, str], ...] | None
     acyclic: tuple[str, ...] | None
-    reasons: Value | None
+    reasons: YamlValue | None
 
 
-def edge_types(reader: YamlReader, value: Value | None, what: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+def edge_types(reader: YamlReader, value: YamlValue | None, what: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     """A type that the vocabulary lacks is legal, but one that nearly spells a known one is probably a slip."""
     for word in reader.words(value, what) if reader.file != "builtin" else ():
         name = as_name(str(word.data))

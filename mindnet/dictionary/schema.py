@@ -2,7 +2,7 @@
 
 import re
 
-from mindnet.dictionary.tables import table_rows
+from mindnet.dictionary.markdown_tables import table_rows
 from mindnet.model.dictionary import WILDCARD, SchemaRow, Vocabulary
 from mindnet.model.names import as_name
 

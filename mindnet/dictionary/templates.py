@@ -9,7 +9,7 @@ from mindnet.model.limits import MAX_SLOTS
 from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted, some
 from mindnet.text.yaml_reader import YamlReader
-from mindnet.text.yaml_tree import Value
+from mindnet.text.yaml_tree import YamlValue
 
 _TEMPLATE_KEYS = (
     "name",
@@ -62,7 +62,7 @@ class TemplatesReader:
         found = tuple(templates.values()) if "templates" in top else None
         return TemplatesFile(found, profiles, required_links, self._used_roles)
 
-    def _profile(self, name: str, value: Value) -> ProfileValues:
+    def _profile(self, name: str, value: YamlValue) -> ProfileValues:
         fields = self._reader.fields(value, f"the profile {name}", ProfileValues._fields)
         required, slots, score = ProfileValues._fields
         return ProfileValues(
@@ -71,11 +71,11 @@ class TemplatesReader:
             self._reader.integer(fields.get(score), score),
         )
 
-    def _required_links(self, matching: Value | None) -> bool | None:
+    def _required_links(self, matching: YamlValue | None) -> bool | None:
         fields = self._reader.fields(matching, "matching", ("required_links",))
         return self._reader.boolean(fields.get("required_links"), "required_links")
 
-    def _template(self, value: Value) -> Template | None:
+    def _template(self, value: YamlValue) -> Template | None:
         reader = self._reader
         if not isinstance(value.data, dict):
             reader.wrong(value, "a template", "a mapping with a name and slots")
@@ -104,7 +104,7 @@ class TemplatesReader:
             return None
         return Template(name, slots, links, description, required_links, required_for, about, only_with, for_records)
 
-    def _about(self, value: Value | None, slots: tuple[Slot, ...]) -> tuple[int, ...]:
+    def _about(self, value: YamlValue | None, slots: tuple[Slot, ...]) -> tuple[int, ...]:
         """Files from before this key had a meaning may use it for a description."""
         if value and isinstance(value.data, str):
             names = [as_name(slot.id) for slot in slots]
@@ -114,10 +114,10 @@ class TemplatesReader:
                 return ()
         return self._slot_numbers(value, "about", slots)
 
-    def _slots(self, value: Value | None) -> tuple[Slot, ...]:
+    def _slots(self, value: YamlValue | None) -> tuple[Slot, ...]:
         reader = self._reader
         slots: dict[str, Slot] = {}
-        excuses: list[Value | None] = []
+        excuses: list[YamlValue | None] = []
         for item in reader.words(value, "slots") if value and isinstance(value.data, str) else reader.items(value):
             fields = {"id": item}
             if isinstance(item.data, dict):
@@ -136,13 +136,13 @@ class TemplatesReader:
         found = tuple(slots.values())
         return tuple(self._with_excuse(number, excuse, found) for number, excuse in enumerate(excuses))
 
-    def _with_excuse(self, number: int, value: Value | None, slots: tuple[Slot, ...]) -> Slot:
+    def _with_excuse(self, number: int, value: YamlValue | None, slots: tuple[Slot, ...]) -> Slot:
         excused_by = self._slot_numbers(value, "excused_by", slots)
         if value and number in excused_by:
             self._reader.error(value, f'{quoted(slots[number].id)} cannot excuse itself. Write "excused: true".')
         return slots[number]._replace(excused_by=excused_by)
 
-    def _link(self, value: Value, slots: tuple[Slot, ...]) -> TemplateLink | None:
+    def _link(self, value: YamlValue, slots: tuple[Slot, ...]) -> TemplateLink | None:
         reader = self._reader
         if not isinstance(value.data, dict):
             reader.wrong(value, "a link", 'a mapping with "from" and "to"')
@@ -160,24 +160,24 @@ class TemplatesReader:
             reader.error(value, f"this link joins {quoted(slots[source].id)} to itself, which no edge can satisfy.")
         return TemplateLink(source, target, tuple(dict.fromkeys(types)) if roles or types else None)
 
-    def _end(self, link: Value, key: str, value: Value | None, slots: tuple[Slot, ...]) -> int | None:
+    def _end(self, link: YamlValue, key: str, value: YamlValue | None, slots: tuple[Slot, ...]) -> int | None:
         name = self._reader.text(value, key)
         if value is None or name is None:
             self._reader.error(link, f'this link has no "{key}".')
             return None
         return self._slot_number(value, name, slots)
 
-    def _slot_numbers(self, value: Value | None, key: str, slots: tuple[Slot, ...]) -> tuple[int, ...]:
+    def _slot_numbers(self, value: YamlValue | None, key: str, slots: tuple[Slot, ...]) -> tuple[int, ...]:
         numbers = (self._slot_number(word, str(word.data), slots) for word in self._reader.words(value, key))
         return tuple(dict.fromkeys(number for number in numbers if number is not None))
 
-    def _slot_number(self, value: Value, name: str, slots: tuple[Slot, ...]) -> int | None:
+    def _slot_number(self, value: YamlValue, name: str, slots: tuple[Slot, ...]) -> int | None:
         number = next((index for index, slot in enumerate(slots) if as_name(slot.id) == as_name(name)), None)
         if number is None:
             self._reader.error(value, f"unknown slot {quoted(name)}. The slots are: {some([s.id for s in slots], 10)}.")
         return number
 
-    def _types_of(self, role: Value) -> tuple[str, ...]:
+    def _types_of(self, role: YamlValue) -> tuple[str, ...]:
         name = as_name(str(role.data))
         if not self._roles:
             return ()  # Their file is broken, which is told already.

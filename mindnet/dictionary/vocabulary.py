@@ -1,6 +1,6 @@
 """edge_vocabulary.md"""
 
-from mindnet.dictionary.tables import table_rows
+from mindnet.dictionary.markdown_tables import table_rows
 from mindnet.model.dictionary import Vocabulary
 from mindnet.text.yaml_reader import Complaints
 

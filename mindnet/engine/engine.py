@@ -3,19 +3,19 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from mindnet.engine.snapshot import Question, Snapshot
+from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.index.parsing import Progress
 from mindnet.model.errors import MindnetError
 from mindnet.rules.registry import RULES
 from mindnet.sources.overlay import Overlay
-from mindnet.sources.root import Root
 from mindnet.sources.source import Source
+from mindnet.sources.vault_root import Root
 from mindnet.vault.vault import open_vault
 
 
 def open_snapshot(
     root: Root,
-    question: Question | None = None,
+    question: RunOptions | None = None,
     *,
     dictionary: Path | None = None,
     cache: bool = True,

@@ -5,23 +5,23 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
-from mindnet.chains.matching import Matching, templates_named
-from mindnet.engine.examining import Examined, Examiner
-from mindnet.engine.gathering import Findings, chain_gaps, gather
-from mindnet.engine.staleness import still_true
-from mindnet.graph.change import change_of, footprint, restated
+from mindnet.chains.matcher_set import MatcherSet, templates_named
+from mindnet.engine.invalidation import still_true
+from mindnet.engine.merge_findings import Findings, chain_gaps, gather
+from mindnet.engine.run_rules import Examined, Examiner
+from mindnet.graph.footprints import change_of, footprint, restated
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import GAP_CODES, PREMISE_CODES, Finding
 from mindnet.rules.registry import RULES, Selected
 from mindnet.rules.subject import Context
-from mindnet.vault.basis import Basis, basis_of
+from mindnet.vault.provenance import Basis, basis_of
 from mindnet.vault.vault import Vault
 
 # For fewer notes, examining them is quicker than loading the findings of all.
 _WORTH_RECALLING = 100
 
 
-class Question(NamedTuple):
+class RunOptions(NamedTuple):
     profile: str | None = None
     include_candidates: bool = False
     template: str | None = None
@@ -30,12 +30,12 @@ class Question(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, vault: Vault, question: Question | None = None, graph: Graph | None = None) -> None:
-        self.vault, self.question = vault, question or Question()
+    def __init__(self, vault: Vault, question: RunOptions | None = None, graph: Graph | None = None) -> None:
+        self.vault, self.question = vault, question or RunOptions()
         self.graph = graph or Graph(vault, include_candidates=self.question.include_candidates)
         self._kept: dict[str, Examined] = {}
 
-    def asking(self, question: Question) -> "Snapshot":
+    def asking(self, question: RunOptions) -> "Snapshot":
         """The same state under another question."""
         if question == self.question:
             return self
@@ -70,7 +70,7 @@ class Snapshot:
         graph, profile = graph or self.graph, self.basis.profile
         templates = templates_named(self.vault.dictionary.templates, self.question.template)
         return Context(
-            graph, profile, Matching(graph, templates, profile), {code: rule.only_in for code, rule in RULES.items()}
+            graph, profile, MatcherSet(graph, templates, profile), {code: rule.only_in for code, rule in RULES.items()}
         )
 
     def findings(self, paths: Sequence[str] | None = None) -> Findings:
@@ -110,9 +110,9 @@ class Snapshot:
             return {path: self._kept[path] for path in paths}
         context, memory = self.context(), None
         if not self._kept and self._is_remembered and (len(paths) >= _WORTH_RECALLING or self._is_all(paths)):
-            from mindnet.engine.memory import Memory
+            from mindnet.engine.findings_cache import FindingsCache
 
-            memory = Memory(
+            memory = FindingsCache(
                 self.vault.index.store, f"{context.profile.name} {self.question.include_candidates}", self.graph
             )
             self._kept = memory.recall(self._rules.rules.values())

@@ -9,7 +9,7 @@ from mindnet.graph.status import Status, status_of
 from mindnet.model.graph import UNKNOWN_TYPE, Node, Scope
 from mindnet.model.names import heading_name
 from mindnet.model.note import Note, Section
-from mindnet.vault.setup import Setup
+from mindnet.vault.config.setup import Setup
 
 _NOTE_ZONES = (
     "note_verbindungen note_links relations relationen smart_edges global_links globale_verbindungen"

@@ -6,8 +6,8 @@ from mindnet.graph.status import Status
 from mindnet.model.graph import Node
 from mindnet.model.names import as_name
 from mindnet.model.note import Note
-from mindnet.model.records import CONSEQUENCES, CONTEXT, DECISION, OPTIONS
-from mindnet.vault.records import Record
+from mindnet.records.model import CONSEQUENCES, CONTEXT, DECISION, OPTIONS
+from mindnet.vault.records.catalogue import Record
 from mindnet.vault.vault import Vault
 
 # The edge from each part to its record. None is one to rest on: a record's own context is no premise that still stands.

@@ -9,7 +9,7 @@ from mindnet.model.graph import Edge, Node, Statement
 from mindnet.model.names import did_you_mean
 from mindnet.model.note import Note
 from mindnet.model.wording import clipped, counted, quoted
-from mindnet.vault.naming import find_note
+from mindnet.vault.find_note import find_note
 from mindnet.vault.vault import Vault
 
 _LISTED_SECTIONS = 30

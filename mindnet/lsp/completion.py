@@ -4,13 +4,13 @@ from functools import partial
 
 from lsprotocol import types
 
+from mindnet.lsp.positions import column_at, units_in
 from mindnet.lsp.server import Server
-from mindnet.lsp.view import column_at, units_in
 from mindnet.model.finding import Place
 from mindnet.model.names import fold
 from mindnet.queries.editing.completion import suggest
 from mindnet.queries.editing.suggestion import Suggestion
-from mindnet.reports.visible import visible
+from mindnet.reports.control_characters import visible
 from mindnet.text.decoding import with_lf
 
 OPTIONS = types.CompletionOptions(trigger_characters=["[", "(", "#", "^", "|", ":", " "])

@@ -6,10 +6,10 @@ from itertools import islice
 
 from lsprotocol import types
 
+from mindnet.lsp.positions import Positions
 from mindnet.lsp.session import Session
-from mindnet.lsp.view import View
 from mindnet.model.finding import SEVERITIES, Finding
-from mindnet.queries.editing.related import related_spans
+from mindnet.queries.editing.related_places import related_spans
 
 SOURCE = "mindnet"
 MOST_DIAGNOSTICS = 1000
@@ -22,7 +22,7 @@ _SEVERITIES = {
 _NAMES_A_FILE = re.compile(r"(?P<file>[^:]+?\.(?:ya?ml|json|md))(?::(?P<line>\d{1,9}))?[: ]")
 
 
-def of_note(view: View) -> list[types.Diagnostic]:
+def of_note(view: Positions) -> list[types.Diagnostic]:
     findings = view.session.findings(view.snapshot, view.path)
     if len(findings) <= MOST_DIAGNOSTICS:
         return [as_diagnostic(view, finding) for finding in findings]
@@ -31,7 +31,7 @@ def of_note(view: View) -> list[types.Diagnostic]:
     return [rest, *(as_diagnostic(view, finding) for finding in findings[:MOST_DIAGNOSTICS])]
 
 
-def as_diagnostic(view: View, finding: Finding) -> types.Diagnostic:
+def as_diagnostic(view: Positions, finding: Finding) -> types.Diagnostic:
     related = [
         types.DiagnosticRelatedInformation(view.location(span), what)
         for span, what in islice(related_spans(view.spans, finding), _MOST_RELATED)

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from mindnet.lsp import actions, completion, hierarchy, hover, lenses, navigation
+from mindnet.lsp import call_hierarchy, code_actions, code_lenses, completion, hover, navigation
 from mindnet.lsp.server import Server
 
 
@@ -14,16 +14,16 @@ def register(server: Server) -> None:
         (types.TEXT_DOCUMENT_DID_CLOSE, _closed, None),
         (types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, _folders_changed, None),
         (types.SHUTDOWN, _shut_down, None),
-        (types.TEXT_DOCUMENT_CODE_ACTION, actions.code_actions, actions.OPTIONS),
-        (types.CODE_ACTION_RESOLVE, actions.resolve_action, None),
+        (types.TEXT_DOCUMENT_CODE_ACTION, code_actions.code_actions, code_actions.OPTIONS),
+        (types.CODE_ACTION_RESOLVE, code_actions.resolve_action, None),
         (types.TEXT_DOCUMENT_COMPLETION, completion.complete, completion.OPTIONS),
         (types.TEXT_DOCUMENT_HOVER, hover.hover, None),
-        (types.TEXT_DOCUMENT_CODE_LENS, lenses.code_lenses, None),
+        (types.TEXT_DOCUMENT_CODE_LENS, code_lenses.code_lenses, None),
         (types.TEXT_DOCUMENT_DEFINITION, navigation.definition, None),
         (types.TEXT_DOCUMENT_REFERENCES, navigation.references, None),
-        (types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY, hierarchy.prepare, None),
-        (types.CALL_HIERARCHY_INCOMING_CALLS, hierarchy.dependants, None),
-        (types.CALL_HIERARCHY_OUTGOING_CALLS, hierarchy.premises, None),
+        (types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY, call_hierarchy.prepare, None),
+        (types.CALL_HIERARCHY_INCOMING_CALLS, call_hierarchy.dependants, None),
+        (types.CALL_HIERARCHY_OUTGOING_CALLS, call_hierarchy.premises, None),
     ):
         server.feature(method, options)(handler)
 

@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
-from mindnet.graph.reasons import Reasons
-from mindnet.lsp.lenses import resting_on
+from mindnet.lsp.code_lenses import resting_on
+from mindnet.lsp.positions import Positions
 from mindnet.lsp.server import Server
-from mindnet.lsp.view import View
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.model.wording import some
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.queries.editing.facts import facts_about
-from mindnet.queries.editing.meanings import meaning
-from mindnet.queries.editing.references import Reference, TypeWord, node_at, node_of, pointed_at
-from mindnet.queries.editing.summary import Summary, summary_of
+from mindnet.queries.editing.edge_type_help import meaning
+from mindnet.queries.editing.node_labels import facts_about
+from mindnet.queries.editing.node_summary import NodeSummary, summary_of
+from mindnet.queries.editing.references import ReferenceAt, TypeWord, node_at, node_of, pointed_at
+from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.parts import escaped
-from mindnet.reports.visible import visible
 from mindnet.reports.wording.inspection import verdict
-from mindnet.rules import doubts
+from mindnet.rules import doubt_wording
 
 
 class Paragraph(NamedTuple):
@@ -52,7 +52,7 @@ def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
     return types.Hover(content, pointed and view.range(pointed.span))
 
 
-def _is_at_head(view: View, node: Node, place: Place) -> bool:
+def _is_at_head(view: Positions, node: Node, place: Place) -> bool:
     """Over prose, a window that opens wherever the mouse rests would be in the way."""
     note, status = view.vault.note(view.path), view.graph.outline(view.path).status
     if node.section:
@@ -61,7 +61,7 @@ def _is_at_head(view: View, node: Node, place: Place) -> bool:
     return place.line in heads or place.line <= frontmatter_length(view.spans.lines(view.path))
 
 
-def _of_type(view: View, name: str) -> Iterator[Paragraph]:
+def _of_type(view: Positions, name: str) -> Iterator[Paragraph]:
     vocabulary = view.vault.dictionary.vocabulary
     if name not in vocabulary.inverses:
         return
@@ -72,7 +72,7 @@ def _of_type(view: View, name: str) -> Iterator[Paragraph]:
         yield Paragraph(f"Also written {some(aliases, 8)}.")
 
 
-def _of_reference(view: View, reference: Reference) -> Iterator[Paragraph]:
+def _of_reference(view: Positions, reference: ReferenceAt) -> Iterator[Paragraph]:
     resolved = reference.resolved
     if node := node_of(view.spans, reference):
         yield from _of_node(view, node, with_path=True)
@@ -82,8 +82,8 @@ def _of_reference(view: View, reference: Reference) -> Iterator[Paragraph]:
         yield Paragraph("It does not exist.", reference.written)
 
 
-def _of_node(view: View, node: Node, *, with_path: bool = False) -> Iterator[Paragraph]:
-    reasons = Reasons(view.graph)
+def _of_node(view: Positions, node: Node, *, with_path: bool = False) -> Iterator[Paragraph]:
+    reasons = Traversal(view.graph)
     summary = summary_of(view.snapshot, reasons, node)
     facts = [*facts_about(reasons, node), *([node.file] if with_path and "/" in node.file else ())]
     told = list(_sentences(summary))
@@ -92,11 +92,11 @@ def _of_node(view: View, node: Node, *, with_path: bool = False) -> Iterator[Par
         yield from told
 
 
-def _sentences(summary: Summary) -> Iterator[Paragraph]:
+def _sentences(summary: NodeSummary) -> Iterator[Paragraph]:
     doubt, inspection = summary.doubt, summary.inspection
     if doubt and doubt.has_fallen:
-        yield Paragraph(f"It {doubts.state(doubt)}: {doubts.why(doubt)}.")
-        yield from map(Paragraph, doubts.line_of_successors(doubt))
+        yield Paragraph(f"It {doubt_wording.state(doubt)}: {doubt_wording.why(doubt)}.")
+        yield from map(Paragraph, doubt_wording.line_of_successors(doubt))
     elif inspection.best or not inspection.is_sound:
         yield Paragraph(verdict(inspection), items=tuple(_slots(inspection.best.match)) if inspection.best else ())
     yield from (Paragraph(f"{text[0].upper()}{text[1:]}.") for text in resting_on(summary))

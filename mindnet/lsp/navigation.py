@@ -4,12 +4,12 @@ from itertools import islice
 
 from lsprotocol import types
 
+from mindnet.lsp.positions import Positions
 from mindnet.lsp.server import Server
-from mindnet.lsp.view import View
 from mindnet.model.finding import Place
 from mindnet.queries.editing import references as found_in_notes
-from mindnet.queries.editing.meanings import vocabulary_row
-from mindnet.queries.editing.references import Reference, TypeWord, pointed_at, section_at, target_span
+from mindnet.queries.editing.edge_type_help import vocabulary_row
+from mindnet.queries.editing.references import ReferenceAt, TypeWord, pointed_at, section_at, target_span
 
 MOST_REFERENCES = 5000
 
@@ -46,7 +46,7 @@ def references(server: Server, params: types.ReferenceParams) -> list[types.Loca
     return [declared, *locations] if declared and params.context.include_declaration else locations
 
 
-def _referred_to(view: View, place: Place, pointed: Reference | None) -> tuple[str, int]:
+def _referred_to(view: Positions, place: Place, pointed: ReferenceAt | None) -> tuple[str, int]:
     """A link's target, the heading under the cursor, or else the note itself."""
     if pointed and pointed.target:
         return pointed.target, pointed.section
@@ -54,7 +54,7 @@ def _referred_to(view: View, place: Place, pointed: Reference | None) -> tuple[s
     return view.path, section if note.sections[section].line == place.line and section != note.title else 0
 
 
-def _vocabulary_row(view: View, edge_type: str) -> types.Location | None:
+def _vocabulary_row(view: Positions, edge_type: str) -> types.Location | None:
     if not (row := vocabulary_row(view.vault, edge_type)):
         return None
     file, line = row

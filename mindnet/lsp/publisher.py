@@ -5,10 +5,10 @@ from pygls.lsp.server import LanguageServer
 
 from mindnet.lsp import diagnostics
 from mindnet.lsp.document import Document
+from mindnet.lsp.positions import Positions
 from mindnet.lsp.session import Session
-from mindnet.lsp.view import View
 from mindnet.model.note import is_note
-from mindnet.reports.visible import visible
+from mindnet.reports.control_characters import visible
 
 
 class Publisher:
@@ -42,7 +42,7 @@ class Publisher:
         self._tell_of(session)
         found = [diagnostic for path, diagnostic in diagnostics.of_problem(session) if path == document.path]
         if snapshot and snapshot.vault.has_note(document.path):
-            found += diagnostics.of_note(View(session, snapshot, document.path, encoding))
+            found += diagnostics.of_note(Positions(session, snapshot, document.path, encoding))
         elif is_note(document.path) and snapshot:
             is_attachment = document.path in snapshot.vault.attachments
             why = "Obsidian reads only .md files" if is_attachment else "its folder is no part of the vault"

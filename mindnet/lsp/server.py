@@ -15,12 +15,12 @@ from pygls.lsp.server import LanguageServer
 from mindnet.index.parsing import Parsed
 from mindnet.lsp.diagnostics import remark
 from mindnet.lsp.document import Document
-from mindnet.lsp.locating import Location, file_at, locate
+from mindnet.lsp.find_vault import VaultLocation, file_at, locate
+from mindnet.lsp.positions import Positions
 from mindnet.lsp.progress import with_progress
 from mindnet.lsp.publisher import Publisher
-from mindnet.lsp.session import Options, Session
-from mindnet.lsp.view import View
-from mindnet.lsp.wire import Inbox, PipeWriter, Protocol, claim_stdio
+from mindnet.lsp.session import Session, SessionOptions
+from mindnet.lsp.transport import Inbox, PipeWriter, Protocol, claim_stdio
 from mindnet.model.note import is_note
 from mindnet.model.version import VERSION
 
@@ -31,7 +31,7 @@ _REST_SECONDS = 0.3
 class Server(LanguageServer):
     protocol: Protocol
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: SessionOptions) -> None:
         # pygls would put an incremental edit on the wrong line after U+2028.
         super().__init__("mindnet", VERSION, types.TextDocumentSyncKind.Full, protocol_cls=Protocol)
         self._options = options
@@ -68,21 +68,21 @@ class Server(LanguageServer):
         session, document = self._open.get(uri, (None, None))
         return (session, document) if session and document else None
 
-    def view(self, uri: str) -> View | None:
+    def view(self, uri: str) -> Positions | None:
         """Of an open note of a vault that can be read."""
         if not (found := self.document(uri)):
             return None
         session, document = found
         snapshot = session.snapshot()
         is_read = snapshot and snapshot.vault.has_note(document.path)
-        return View(session, snapshot, document.path, self.encoding) if snapshot and is_read else None
+        return Positions(session, snapshot, document.path, self.encoding) if snapshot and is_read else None
 
-    def view_of(self, root: str, path: str) -> View | None:
+    def view_of(self, root: str, path: str) -> Positions | None:
         """Of a note that need not be open."""
         session = self._sessions.get(Path(root))
         snapshot = session.snapshot() if session else None
         is_read = snapshot and snapshot.vault.has_note(path)
-        return View(session, snapshot, path, self.encoding) if session and snapshot and is_read else None
+        return Positions(session, snapshot, path, self.encoding) if session and snapshot and is_read else None
 
     def open_document(self, item: types.TextDocumentItem) -> None:
         self.close_document(item.uri)
@@ -147,7 +147,9 @@ class Server(LanguageServer):
         if source is not FeatureRequestError:
             self._complain(f"internal error: {error}. The editor's log of this server shows where.")
 
-    def _why_unchecked(self, item: types.TextDocumentItem, file: Path | None, location: Location | None) -> str | None:
+    def _why_unchecked(
+        self, item: types.TextDocumentItem, file: Path | None, location: VaultLocation | None
+    ) -> str | None:
         if file is None:
             return "this buffer is not a file yet. Save it in a vault"
         if location is None and self._options.root:
@@ -159,7 +161,7 @@ class Server(LanguageServer):
         session = self._sessions.get(location.root.path)
         return "this note is open under another name too" if session and location.path in session.documents else None
 
-    def _locate(self, uri: str) -> Location | None:
+    def _locate(self, uri: str) -> VaultLocation | None:
         file = file_at(uri)
         return locate(file, self._options.root, self._folders()) if file else None
 
@@ -168,7 +170,7 @@ class Server(LanguageServer):
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]
         return [folder for uri in uris if uri and (folder := file_at(uri))]
 
-    def _session_at(self, location: Location) -> Session:
+    def _session_at(self, location: VaultLocation) -> Session:
         """A vault with no open note is kept, since the next one is likely to be in it, until another is needed."""
         root = location.root
         if root.path not in self._sessions:

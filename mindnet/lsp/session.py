@@ -7,21 +7,21 @@ from typing import NamedTuple, Protocol
 
 from mindnet.engine.baseline import Accepted, not_accepted, read_baseline
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.engine.snapshot import Question, Snapshot
+from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.index.parsing import Parsed
-from mindnet.lsp.disk import DiskListener
 from mindnet.lsp.document import Document, as_bytes
+from mindnet.lsp.file_listener import DiskListener
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
 from mindnet.model.note import is_note
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 from mindnet.sources.watching import Batch
-from mindnet.vault.outside import linked_paths, named_files
+from mindnet.vault.config.outside_files import linked_paths, named_files
 
 
-class Options(NamedTuple):
+class SessionOptions(NamedTuple):
     root: Root | None
-    question: Question
+    question: RunOptions
     dictionary: Path | None
     cache: bool
 
@@ -36,7 +36,7 @@ class Host(Protocol):
 
 
 class Session:
-    def __init__(self, root: Root, shown_root: Path, options: Options, host: Host) -> None:
+    def __init__(self, root: Root, shown_root: Path, options: SessionOptions, host: Host) -> None:
         self.root, self.shown_root, self._options, self._host = root, shown_root, options, host
         self.documents: dict[str, Document] = {}
         self._engine: Engine | None = None

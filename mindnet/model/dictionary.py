@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
-from mindnet.model.reasons import ReasonLists
+from mindnet.model.reason_lists import ReasonLists
 
 WILDCARD = "any"
 Origin: TypeAlias = Literal["cli", "settings", "vault", "builtin"]

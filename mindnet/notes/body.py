@@ -7,9 +7,9 @@ from typing import NamedTuple
 from mindnet.model.note import Claim
 from mindnet.notes.blocks import LINE_PREFIX, Run
 from mindnet.notes.callouts import Callouts
-from mindnet.notes.fields import TYPE_FIELD, line_claims, type_names
-from mindnet.notes.inline import Inline, Scan, Span
-from mindnet.notes.targets import Target
+from mindnet.notes.inline import Inline, LinkSpan, Scan
+from mindnet.notes.inline_fields import TYPE_FIELD, line_claims, type_names
+from mindnet.notes.link_targets import Target
 
 # After a space or, as in Obsidian's own help, straight after an embed.
 BLOCK_ID = re.compile(r"\^(?<![^\s\x02]\^)([A-Za-z0-9-]++)[ \t]*+$")
@@ -81,7 +81,7 @@ class Body:
                 self._read_comment_mark(index + 1, mark - offset, _IGNORE.match(source, mark))
             offset = end
 
-    def _read_line(self, run: Run, index: int, masked: str, offset: int, spans: list[Span]) -> None:
+    def _read_line(self, run: Run, index: int, masked: str, offset: int, spans: list[LinkSpan]) -> None:
         start, is_list_item = _content_of(masked)
         if "^" in masked and (block := BLOCK_ID.search(masked)):
             ends_block = index == run.end - 1 or (run.heading is not None and index == run.end - 2)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from mindnet.model.names import as_name
 from mindnet.model.note import Claim, Fault, Link, PropertyValue
 from mindnet.notes.inline import Scan
-from mindnet.notes.unquoted import CURLY_QUOTES, Unquoted, find_unquoted, with_stand_ins
+from mindnet.notes.unquoted_links import CURLY_QUOTES, Unquoted, find_unquoted, with_stand_ins
 from mindnet.text.yaml_flat import parse_flat_yaml
-from mindnet.text.yaml_tree import Entry, Value, YamlError, parse_yaml
+from mindnet.text.yaml_tree import YamlEntry, YamlError, YamlValue, parse_yaml
 
 
 class Frontmatter(NamedTuple):
@@ -50,7 +50,7 @@ def _as_list(value: PropertyValue) -> list[PropertyValue]:
     return value if isinstance(value, list) else [value]
 
 
-def _parse(lines: list[str]) -> tuple[dict[str, Entry], dict[tuple[int, int], Unquoted]]:
+def _parse(lines: list[str]) -> tuple[dict[str, YamlEntry], dict[tuple[int, int], Unquoted]]:
     unquoted = find_unquoted(lines)
     entries = _entries(with_stand_ins(lines, unquoted))
     if unquoted:
@@ -62,7 +62,7 @@ def _parse(lines: list[str]) -> tuple[dict[str, Entry], dict[tuple[int, int], Un
     return entries, {(value.line, value.column): value for value in unquoted}
 
 
-def _entries(text: str) -> dict[str, Entry]:
+def _entries(text: str) -> dict[str, YamlEntry]:
     if (flat := parse_flat_yaml(text)) is not None:
         return flat
     root = parse_yaml(text + "\n")
@@ -71,7 +71,7 @@ def _entries(text: str) -> dict[str, Entry]:
     return root.data or {}
 
 
-def _texts(value: Value) -> Iterator[Value]:
+def _texts(value: YamlValue) -> Iterator[YamlValue]:
     if isinstance(value.data, str):
         yield value
     elif value.data:
@@ -80,7 +80,7 @@ def _texts(value: Value) -> Iterator[Value]:
 
 
 def _read_value(
-    value: Value,
+    value: YamlValue,
     claims: tuple[Claim, ...],
     lines: list[str],
     unquoted: dict[tuple[int, int], Unquoted],
@@ -105,7 +105,9 @@ def _read_value(
         )
         texts: list[PropertyValue] = []
         for column, text in row.links():
-            result.links.extend(_whole_link(text, Value(text, row.line, column, row.line, column), claims, lines, scan))
+            result.links.extend(
+                _whole_link(text, YamlValue(text, row.line, column, row.line, column), claims, lines, scan)
+            )
             texts.append(text)
         return texts if len(texts) > 1 else texts[0]
     if data and "[" in data:
@@ -113,7 +115,7 @@ def _read_value(
     return data
 
 
-def _whole_link(text: str, value: Value, claims: tuple[Claim, ...], lines: list[str], scan: Scan) -> Iterator[Link]:
+def _whole_link(text: str, value: YamlValue, claims: tuple[Claim, ...], lines: list[str], scan: Scan) -> Iterator[Link]:
     spans = scan(text).links if text.startswith("[") else []
     if spans and (spans[0].start, spans[0].end) == (0, len(text)):
         target = spans[0].target

@@ -8,7 +8,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from mindnet.notes.targets import Target, markdown_target, wikilink_target
+from mindnet.notes.link_targets import Target, markdown_target, wikilink_target
 
 HIDDEN = "\x01"
 LINK = "\x02"
@@ -24,7 +24,7 @@ DESTINATION = re.compile(
 )
 
 
-class Span(NamedTuple):
+class LinkSpan(NamedTuple):
     start: int
     end: int
     target: Target
@@ -33,7 +33,7 @@ class Span(NamedTuple):
 class Inline(NamedTuple):
     # The text at its own length and with its own line breaks, links as LINK and what does not count as HIDDEN.
     masked: str
-    links: list[Span]
+    links: list[LinkSpan]
     comment_marks: list[int]
     html_comments: list[int]
 
@@ -54,7 +54,7 @@ class Scanner:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._links: list[Span] = []
+        self._links: list[LinkSpan] = []
         self._masks: list[tuple[int, int, str]] = []
         self._open_brackets: list[int] = []
         self._found: dict[str, int] = {}
@@ -123,7 +123,7 @@ class Scanner:
         return (found.end(), markdown_target(destination_in(found))) if found else (position, None)
 
     def _add_link(self, start: int, end: int, target: Target) -> None:
-        self._links.append(Span(start, end, target))
+        self._links.append(LinkSpan(start, end, target))
         while self._masks and self._masks[-1][0] >= start:
             self._masks.pop()
         self._masks.append((start, end, LINK))

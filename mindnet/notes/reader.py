@@ -6,11 +6,11 @@ from bisect import bisect_right
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, fold, nfc
 from mindnet.model.note import Fault, Ignore, Link, Note, Section, texts_of
-from mindnet.notes.anchors import anchors_in
 from mindnet.notes.blocks import Run, TooDeep, all_runs, text_runs
 from mindnet.notes.body import BLOCK_ID, Body
 from mindnet.notes.frontmatter import Frontmatter, frontmatter_length, read_frontmatter
-from mindnet.notes.github import Definitions, may_differ_on_github
+from mindnet.notes.github_anchors import anchors_in
+from mindnet.notes.github_links import Definitions, may_differ_on_github
 from mindnet.notes.inline import scan_inline
 from mindnet.text.decoding import Unreadable, decode
 

@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 from mindnet.engine.baseline import among, not_accepted, read_baseline
-from mindnet.engine.snapshot import Question, Snapshot
+from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import Finding
 from mindnet.model.wording import either
 from mindnet.queries.totals import Totals, count_by
-from mindnet.queries.where import Filter, notes_where
+from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.registry import RULES, known_code
-from mindnet.vault.basis import Basis
-from mindnet.vault.naming import notes_under
-from mindnet.vault.unread import refuse_other_formats
+from mindnet.vault.find_note import notes_under
+from mindnet.vault.provenance import Basis
+from mindnet.vault.unread_paths import refuse_other_formats
 
 
 class CheckOptions(NamedTuple):
@@ -37,7 +37,7 @@ class Since(NamedTuple):
     earlier: int
 
 
-class Checked(NamedTuple):
+class CheckResult(NamedTuple):
     basis: Basis
     paths: list[str]
     codes: frozenset[str]
@@ -53,12 +53,12 @@ class Checked(NamedTuple):
     has_chains: bool = True
 
 
-def check_vault(snapshot: Snapshot, options: CheckOptions) -> Checked:
+def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     codes = chosen_codes(options.select, options.ignore)
-    snapshot = snapshot.asking(Question(options.profile, options.include_candidates, codes=codes))
+    snapshot = snapshot.asking(RunOptions(options.profile, options.include_candidates, codes=codes))
     change = None
     if options.staged or options.since is not None:
-        from mindnet.queries.since import Comparison
+        from mindnet.queries.check_since import Comparison
 
         change = Comparison(snapshot, options.since, staged=options.staged)
         snapshot = change.after
@@ -84,7 +84,7 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> Checked:
     has_chains = (
         names_a_chain or "missing_slot" not in codes or any(note.is_asked for note in snapshot.examined(paths).values())
     )
-    return Checked(
+    return CheckResult(
         basis, paths, codes, new, withheld, silenced, accepted, totals, options.where, since, options.staged, has_chains
     )
 

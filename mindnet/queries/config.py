@@ -8,9 +8,9 @@ from mindnet.model.settings import Settings
 from mindnet.rules.registry import RULES
 from mindnet.sources.disk import Disk
 from mindnet.sources.obsidian import Obsidian
-from mindnet.sources.root import Root
-from mindnet.vault.dictionary_files import find_files
-from mindnet.vault.setup import parse_settings, settings_texts
+from mindnet.sources.vault_root import Root
+from mindnet.vault.config.dictionary_files import find_files
+from mindnet.vault.config.setup import parse_settings, settings_texts
 
 
 class Configuration(NamedTuple):

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from mindnet.chains.evidence import Chain, with_evidence
+from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
-from mindnet.engine import revisions
-from mindnet.engine.counterparts import Counterparts
-from mindnet.engine.difference import difference
-from mindnet.engine.news import Ties
-from mindnet.engine.rewiring import node_in, rewiring
-from mindnet.engine.snapshot import Question, Snapshot
+from mindnet.chains.match_evidence import Chain, with_evidence
+from mindnet.engine import git_snapshots
+from mindnet.engine.graph_diff import node_in, rewiring
+from mindnet.engine.new_findings import Ties
+from mindnet.engine.rename_map import RenameMap
+from mindnet.engine.snapshot import RunOptions, Snapshot
+from mindnet.engine.snapshot_diff import difference
 from mindnet.graph.graph import Graph
-from mindnet.graph.reasons import Reasons
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Doubt, Finding
 from mindnet.model.graph import Edge, Node
 from mindnet.model.wording import quoted
-from mindnet.queries.reworded import Reworded, reworded_premises
-from mindnet.sources.git.history import History
+from mindnet.queries.reworded_premises import Reworded, reworded_premises
 from mindnet.sources.git.refs import Commit, ends_of
-from mindnet.vault.basis import Basis
+from mindnet.sources.git.revisions import History
+from mindnet.vault.provenance import Basis
 
 
 class EdgeWithEnds(NamedTuple):
@@ -47,7 +47,7 @@ class Diff(NamedTuple):
     # None for the work tree.
     after: Commit | None
     basis: Basis
-    notes: Counterparts
+    notes: RenameMap
     completed: list[Chain]
     broken: list[Chain]
     raised: list[Finding]
@@ -69,16 +69,16 @@ def commits_named(history: History, first: str, second: str | None) -> tuple[Com
     return history.commit(start), None if last is None else history.commit(last)
 
 
-def diff_vault(work_tree: Snapshot, question: Question, first: str, second: str | None) -> Diff:
+def diff_vault(work_tree: Snapshot, question: RunOptions, first: str, second: str | None) -> Diff:
     history = History(work_tree.vault.root)
     start, end = commits_named(history, first, second)
     today = work_tree.asking(question)
-    after, notices = revisions.committed(today, history, end, beside_disk=False) if end else (today, [])
-    before, more = revisions.committed(after, history, start, beside_disk=end is None, today=today)
+    after, notices = git_snapshots.committed(today, history, end, beside_disk=False) if end else (today, [])
+    before, more = git_snapshots.committed(after, history, start, beside_disk=end is None, today=today)
     found = difference(before, after)
     names = found.names
     wiring, ties = rewiring(before, after, names), Ties(before, after, names)
-    old, new = Reasons(before.graph), Reasons(after.graph)
+    old, new = Traversal(before.graph), Traversal(after.graph)
     stirred = wiring.stirred if before.vault.identity == after.vault.identity else _all_nodes(after.graph)
     return Diff(
         start,
@@ -98,7 +98,7 @@ def diff_vault(work_tree: Snapshot, question: Question, first: str, second: str 
     )
 
 
-def _all_fallen(matches: list[Match], there: Reasons, name_there: Callable[[str], str]) -> list[Match]:
+def _all_fallen(matches: list[Match], there: Traversal, name_there: Callable[[str], str]) -> list[Match]:
     def has_fallen(file: str) -> bool:
         node = node_in(there.graph, name_there(file))
         return node is not None and there.has_fallen(node)
@@ -119,7 +119,7 @@ def _with_ends(graph: Graph, edges: list[Edge]) -> list[EdgeWithEnds]:
     return [EdgeWithEnds(edge, graph.node(edge.source), graph.node(edge.target)) for edge in edges]
 
 
-def _falls(here: Reasons, stirred: Iterable[str], there: Reasons, name_there: Callable[[str], str]) -> list[Fall]:
+def _falls(here: Traversal, stirred: Iterable[str], there: Traversal, name_there: Callable[[str], str]) -> list[Fall]:
     """The nodes that have fallen here and stand there. A note speaks for its sections."""
     graph, falls = here.graph, dict[str, Fall]()
     for name in sorted(here.swayed_by(name for name in stirred if node_in(graph, name))):

@@ -10,20 +10,20 @@ from typing import NamedTuple
 
 from mindnet.chains.match import score
 from mindnet.dictionary.files import FILE_NAMES, FoundFiles
+from mindnet.dictionary.outdated_templates import outdated_copies
 from mindnet.dictionary.profiles import Profile, resolve_profile
-from mindnet.dictionary.upgrade import outdated_copies
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
 from mindnet.model.near_names import NearNames
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.wording import counted, either, quoted
-from mindnet.queries.census import Census, Starter, take_census
-from mindnet.queries.first_day import Unwritten, most_linked_unwritten
+from mindnet.queries.empty_state import Unwritten, most_linked_unwritten
 from mindnet.queries.unnumbered_records import folders_to_name
-from mindnet.vault.basis import Basis
-from mindnet.vault.dictionary_files import find_files, vault_folder
-from mindnet.vault.records import Collection
+from mindnet.queries.vault_statistics import Starter, VaultStatistics, take_census
+from mindnet.vault.config.dictionary_files import find_files, vault_folder
+from mindnet.vault.provenance import Basis
+from mindnet.vault.records.catalogue import Collection
 from mindnet.vault.vault import Vault
 
 
@@ -50,7 +50,7 @@ class Diagnosis(NamedTuple):
     notes: int
     excluded: int
     attachments: int
-    census: Census
+    census: VaultStatistics
     faults: Counter[str]
     unknown_relations: Counter[str]
     ignored_keys: tuple[str, ...]
@@ -177,7 +177,7 @@ def _upgrade_advice(vault: Vault, files: FoundFiles) -> Iterator[Advice]:
             yield Advice(f"{news} This adds the keys for that, and keeps your edits:", ("mindnet init --upgrade",))
 
 
-def _advice(graph: Graph, census: Census) -> Iterator[Advice]:
+def _advice(graph: Graph, census: VaultStatistics) -> Iterator[Advice]:
     vault = graph.vault
     if not vault.included_paths:
         yield Advice("There are no notes here. Run mindnet in your vault, or name it with --vault.")
@@ -215,7 +215,7 @@ def _advice(graph: Graph, census: Census) -> Iterator[Advice]:
         yield from _starter_advice(starter, vault)
 
 
-def _misspelt_types(vault: Vault, census: Census) -> Iterator[Advice]:
+def _misspelt_types(vault: Vault, census: VaultStatistics) -> Iterator[Advice]:
     taken = {name for template in vault.dictionary.templates for slot in template.slots for name in slot.node_types}
     near = NearNames(taken)
     for name in sorted(census.note_types.keys() - taken):

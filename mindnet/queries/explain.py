@@ -15,8 +15,8 @@ from mindnet.model.wording import quoted
 from mindnet.rules.registry import RULES
 from mindnet.rules.rule import Rule
 from mindnet.sources.disk import Disk
-from mindnet.sources.root import Root
-from mindnet.vault.setup import Setup
+from mindnet.sources.vault_root import Root
+from mindnet.vault.config.setup import Setup
 
 
 class EdgeType(NamedTuple):

@@ -3,17 +3,17 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from mindnet.engine.snapshot import Question, Snapshot
+from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
+from mindnet.graph.networkx_graph import all_nodes
 from mindnet.graph.plain_links import GraphWithPlainLinks
 from mindnet.graph.selection import section_named, select
-from mindnet.graph.whole import all_nodes
 from mindnet.model.errors import MindnetError
 from mindnet.model.graph import UNKNOWN_TYPE, Edge, Node, Statement
 from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted
-from mindnet.queries.where import Filter, notes_where
-from mindnet.vault.naming import find_note
+from mindnet.queries.where_filter import Filter, notes_where
+from mindnet.vault.find_note import find_note
 
 
 class Subgraph(NamedTuple):
@@ -43,7 +43,7 @@ def export_graph(
 ) -> Subgraph:
     vault = snapshot.vault
     path, subpath = find_note(vault, note) if note else (None, None)
-    graph = typed = snapshot.asking(Question(include_candidates=include_candidates)).graph_for(path)
+    graph = typed = snapshot.asking(RunOptions(include_candidates=include_candidates)).graph_for(path)
     if include_plain_links:
         graph = GraphWithPlainLinks(vault, include_candidates=include_candidates, opened=path)
     wanted = _with_inverses(graph, edge_types)

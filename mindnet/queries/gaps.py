@@ -3,24 +3,24 @@
 from collections import Counter
 from typing import NamedTuple, TypeAlias
 
-from mindnet.chains.evidence import with_evidence
-from mindnet.engine.examining import Examined, Examiner
-from mindnet.engine.gathering import chain_gaps
-from mindnet.engine.snapshot import Question, Snapshot
+from mindnet.chains.match_evidence import with_evidence
+from mindnet.engine.merge_findings import chain_gaps
+from mindnet.engine.run_rules import Examined, Examiner
+from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
 from mindnet.model.finding import GAP_CODES, OFF, REASON_CODES, Finding, Gap, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted, with_article
-from mindnet.queries.first_day import NothingChecked, nothing_checked
+from mindnet.queries.empty_state import NothingChecked, nothing_checked
 from mindnet.queries.totals import Totals, count_by
-from mindnet.queries.where import Filter, notes_where
-from mindnet.rules.harm import Harm
+from mindnet.queries.where_filter import Filter, notes_where
+from mindnet.rules.edge_validation import EdgeValidator
 from mindnet.rules.registry import Selected
 from mindnet.rules.repairs import MOST_REPAIRS, Repairs
 from mindnet.rules.subject import Context
-from mindnet.vault.basis import Basis
-from mindnet.vault.naming import notes_under
+from mindnet.vault.find_note import notes_under
+from mindnet.vault.provenance import Basis
 
 # One thing that a user could write: a type of note or edge, and where. Gaps of several chains may share one.
 Move: TypeAlias = tuple[str, tuple[object, ...]]
@@ -74,7 +74,7 @@ class Worklist(NamedTuple):
 
 def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
     # With every rule, the findings that `check` has kept serve here too.
-    snapshot = snapshot.asking(Question(options.profile, options.include_candidates, options.template))
+    snapshot = snapshot.asking(RunOptions(options.profile, options.include_candidates, options.template))
     vault, graph, basis = snapshot.vault, snapshot.graph, snapshot.basis
     if options.where:
         basis = basis._replace(notices=(*basis.notices, *options.where.notices))
@@ -162,7 +162,7 @@ def _moves(gap: Gap, templates: dict[str, Template]) -> list[Move]:
     return [(name, where) for name in gap.wanted or ("",)]
 
 
-def _todo(item: WorkItem, harm: Harm) -> str:
+def _todo(item: WorkItem, harm: EdgeValidator) -> str:
     gaps = [finding.gap for finding in item.gaps if finding.gap]
     first = gaps[0]
     if item.gaps[0].parts:

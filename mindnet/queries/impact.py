@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from mindnet.engine.snapshot import Question, Snapshot
+from mindnet.analysis.traversal import Traversal, TreeNode
+from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
-from mindnet.graph.reasons import Branch, Reasons
 from mindnet.graph.selection import Selection, find_section, select
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
@@ -26,7 +26,7 @@ class Impact(NamedTuple):
     start: tuple[Node, ...]
     doubt: Doubt | None
     # Breadth first.
-    dependants: list[Branch]
+    dependants: list[TreeNode]
     unused: Unused | None
     # The heading that was asked for, if that is only a part of the node.
     part: str | None
@@ -42,14 +42,14 @@ def impact_of_note(
     snapshot: Snapshot, given: str, section: str | None, line: int | None, *, include_candidates: bool
 ) -> Impact:
     path, number = find_section(snapshot.vault, given, section, line)
-    graph = snapshot.asking(Question(include_candidates=include_candidates)).graph_for(path)
+    graph = snapshot.asking(RunOptions(include_candidates=include_candidates)).graph_for(path)
     return impact_of(graph, select(graph, path, number))
 
 
 def impact_of(graph: Graph, selection: Selection) -> Impact:
     """Only a node can be rested on, so a section that is none stands for the node around it."""
     start = select(graph, selection.file, selection.nodes[0].section).nodes
-    reasons = Reasons(graph)
+    reasons = Traversal(graph)
     dependants = list(reasons.impact(start))
     return Impact(
         start=start,
@@ -62,7 +62,7 @@ def impact_of(graph: Graph, selection: Selection) -> Impact:
     )
 
 
-def _unused(reasons: Reasons, start: tuple[Node, ...]) -> Unused:
+def _unused(reasons: Traversal, start: tuple[Node, ...]) -> Unused:
     graph, own = reasons.graph, set(start)
     offers = [offer for offer in reasons.around(start, upward=False) if offer.dependant not in own]
     fallen = sorted({offer.dependant for offer in offers if reasons.holds(offer)})

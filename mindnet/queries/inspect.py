@@ -3,21 +3,21 @@
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from mindnet.chains.evidence import Chain, best_of, with_evidence
-from mindnet.engine.snapshot import Question, Snapshot
-from mindnet.graph.footing import Footing, nearest_doubt
+from mindnet.analysis.breadth_first import WalkStep, walk
+from mindnet.analysis.nearest_doubt import DoubtedPremise, nearest_doubt
+from mindnet.analysis.traversal import Traversal
+from mindnet.chains.match_evidence import Chain, best_of, with_evidence
+from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
-from mindnet.graph.paths import Step, walk
-from mindnet.graph.reasons import Reasons
 from mindnet.graph.selection import Selection, find_section, select
 from mindnet.model.finding import OFF, OPTIONAL_LINK, Doubt, Finding
 from mindnet.model.graph import Edge, Node
-from mindnet.queries.why import Reason, why_no_match, why_not_filled
-from mindnet.rules.judging import Judge
+from mindnet.queries.why_no_match import NoMatchReason, why_no_match, why_not_filled
 from mindnet.rules.registry import Selected
 from mindnet.rules.repairs import Repairs
-from mindnet.rules.subject import Part
-from mindnet.vault.basis import Basis
+from mindnet.rules.subject import SelectionSubject
+from mindnet.rules.suppression import Suppressor
+from mindnet.vault.provenance import Basis
 
 
 class InspectOptions(NamedTuple):
@@ -41,18 +41,18 @@ class Inspection(NamedTuple):
     selection: Selection
     incoming: list[Edge]
     outgoing: list[Edge]
-    forward: list[Step]
-    backward: list[Step]
+    forward: list[WalkStep]
+    backward: list[WalkStep]
     chains: list[Chain]
     why_no_match: str | None
     findings: list[Finding]
     withheld: list[Finding]
     silenced: int
-    reasons: list[Reason] | None
+    reasons: list[NoMatchReason] | None
     # Of the inspected node and the nodes of its chains, those that have fallen or are disputed.
     doubts: dict[Node, Doubt]
     # The nearest such premise of what is inspected, at any depth.
-    footing: Footing | None
+    footing: DoubtedPremise | None
 
     @property
     def best(self) -> Chain | None:
@@ -79,7 +79,7 @@ class Inspection(NamedTuple):
 
 
 def inspect_note(snapshot: Snapshot, given: str, options: InspectOptions) -> Inspection:
-    snapshot = snapshot.asking(Question(options.profile, options.include_candidates, options.template))
+    snapshot = snapshot.asking(RunOptions(options.profile, options.include_candidates, options.template))
     path, number = find_section(snapshot.vault, given, options.section, options.line)
     graph = snapshot.graph_for(path)
     return inspect_selection(snapshot, graph, select(graph, path, number), options)
@@ -91,9 +91,9 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
     context.wants_unasked = True
     is_named = snapshot.question.template is not None
     context.replaces_gaps = not is_named
-    part = Part(context, selection, note_links=options.note_links, asks_everything=is_named)
+    part = SelectionSubject(context, selection, note_links=options.note_links, asks_everything=is_named)
     own, reached = part.own, part.matches.reached()
-    judge, repairs = Judge(graph), Repairs(graph)
+    judge, repairs = Suppressor(graph), Repairs(graph)
     judged = [
         judge.weigh(finding._replace(line=max(finding.line, selection.line)) if finding.gap else finding)[0]
         for finding in Selected("inspect-chains").findings(part)
@@ -101,11 +101,11 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
     ]
     findings = sorted((finding for finding in judged if finding.severity != OFF), key=lambda finding: finding.order)
 
-    def steps(direction: str) -> list[Step]:
+    def steps(direction: str) -> list[WalkStep]:
         found = walk(graph, selection.nodes, own, options.max_depth, forward=direction == "forward")
         return list(islice(found, options.most_steps)) if options.direction in ("both", direction) else []
 
-    reasons = context.shared(Reasons)
+    reasons = context.shared(Traversal)
     shown = (selection.nodes[0], *(node for match in reached for node in match.filled))
     inspected = {node.id for node in selection.nodes}
     standing = [node for node in selection.nodes if not reasons.has_fallen(node)]

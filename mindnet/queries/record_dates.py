@@ -6,9 +6,9 @@ from contextlib import suppress
 from datetime import date
 from itertools import chain
 
-from mindnet.model.record_names import own_path
-from mindnet.model.records import phrase_of
-from mindnet.vault.records import Record
+from mindnet.records.file_names import own_path
+from mindnet.records.model import phrase_of
+from mindnet.vault.records.catalogue import Record
 from mindnet.vault.renames import content_in, text_in
 from mindnet.vault.vault import Vault
 

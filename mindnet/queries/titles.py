@@ -4,8 +4,8 @@ from posixpath import dirname
 
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
-from mindnet.model.record_names import own_path, record_name
-from mindnet.model.records import phrase_of
+from mindnet.records.file_names import own_path, record_name
+from mindnet.records.model import phrase_of
 from mindnet.vault.vault import Vault
 
 

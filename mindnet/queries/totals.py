@@ -8,7 +8,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.errors import Option
 from mindnet.model.finding import Finding
 from mindnet.model.names import as_name
-from mindnet.queries.where import Filter, field_of, refuse_misspelt
+from mindnet.queries.where_filter import Filter, field_of, refuse_misspelt
 
 _KEYS = ("code", "template", "folder")
 

@@ -1,8 +1,8 @@
 """Folders of decision records without numbers, which are read as records only once a setting names them."""
 
-from mindnet.model.record_names import is_index, is_template
-from mindnet.model.records import CONTEXT, DECISION
-from mindnet.vault.collections import folders_around, home_of, is_called_so
+from mindnet.records.file_names import is_index, is_template
+from mindnet.records.model import CONTEXT, DECISION
+from mindnet.vault.records.recognition import folders_around, home_of, is_called_so
 from mindnet.vault.vault import Vault
 
 _FEWEST_RECORDS = 2
@@ -13,7 +13,7 @@ def folders_to_name(vault: Vault) -> list[str]:
     setup = vault.setup.records
     if not setup.recognises:
         return []
-    from mindnet.notes.records.parts import section_kinds
+    from mindnet.records.parts import section_kinds
 
     words, known = setup.words(), {collection.folder for collection in vault.records.collections}
     notes: dict[str, list[str]] = {}

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mindnet.chains.evidence import Chain
-from mindnet.chains.wording import by_way_of, wanted_edge, wanted_types
+from mindnet.analysis.traversal import TreeNode
+from mindnet.chains.gap_wording import by_way_of, wanted_edge, wanted_types
+from mindnet.chains.match_evidence import Chain
 from mindnet.graph.plain_links import PLAIN_LINK
-from mindnet.graph.reasons import Branch
 from mindnet.model.dictionary import Slot
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Edge, Node
@@ -77,7 +77,7 @@ def _caption(node: Node) -> str:
     return f"{node.type}, {node.inactive or node.statuses[-1]}" if is_told else node.type
 
 
-def tree_picture(start: Sequence[Node], branches: Sequence[Branch], doubt: Doubt | None) -> Picture:
+def tree_picture(start: Sequence[Node], branches: Sequence[TreeNode], doubt: Doubt | None) -> Picture:
     """The first node, which `doubt` is about, and all that rests on it or on the others."""
     parents = {branch.parent.id for branch in branches}
     nodes = [start[0], *(node for node in start[1:] if node.id in parents), *(branch.node for branch in branches)]

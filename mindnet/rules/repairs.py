@@ -9,9 +9,9 @@ from mindnet.model.dictionary import TemplateLink
 from mindnet.model.finding import Finding, Gap, Place, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import quoted
-from mindnet.rules.harm import Harm
-from mindnet.rules.hints import Hint, Hints
-from mindnet.vault.guesses import link_text
+from mindnet.rules.edge_validation import EdgeValidator
+from mindnet.rules.link_hints import Hint, Hints
+from mindnet.vault.links.suggestions import link_text
 
 MOST_REPAIRS = 3
 
@@ -20,7 +20,7 @@ class Repairs:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._templates = {template.name: template for template in graph.vault.dictionary.templates}
-        self.harm = Harm(graph)
+        self.harm = EdgeValidator(graph)
         self.hints = Hints(graph)
         self.end_of = cache(partial(_end_of, graph))
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from mindnet.chains.reach import notes_reached
-from mindnet.graph.change import Change
+from mindnet.chains.affected_notes import notes_reached
+from mindnet.graph.footprints import GraphChange
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.rules.subject import Subject
@@ -20,7 +20,7 @@ class Aftermath(NamedTuple):
     """A change, for a rule that works out how far it reaches."""
 
     graph: Graph
-    change: Change
+    change: GraphChange
     # The notes that had a finding with this code before the change, each with that finding.
     raised: Callable[[str], Iterator[tuple[str, Finding]]]
 

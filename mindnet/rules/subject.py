@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from mindnet.chains.match import Match
-from mindnet.chains.matching import Matching
+from mindnet.chains.matcher_set import MatcherSet
 from mindnet.dictionary.profiles import Profile
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import Selection, own_edges
@@ -13,7 +13,7 @@ from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Edge, Node, ResolvedLink
 from mindnet.model.names import fold
 from mindnet.model.note import Fault, is_note
-from mindnet.rules.needless import Needless
+from mindnet.rules.gap_filters import GapFilters
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ T = TypeVar("T")
 class Context:
     """What the subjects of one question share."""
 
-    def __init__(self, graph: Graph, profile: Profile, matching: Matching, codes: Mapping[str, str | None]) -> None:
+    def __init__(self, graph: Graph, profile: Profile, matching: MatcherSet, codes: Mapping[str, str | None]) -> None:
         self.graph, self.profile, self.matching = graph, profile, matching
         # Every rule's code, with the one command that raises it, if only one does.
         self.codes = codes
@@ -29,7 +29,7 @@ class Context:
         self.wants_unasked = False
         # Whether `ungrounded` takes the place of a node's gaps. It does not where the user has named a template.
         self.replaces_gaps = True
-        self.needless = Needless(graph.vault.dictionary, matching)
+        self.needless = GapFilters(graph.vault.dictionary, matching)
         self._shared: dict[Callable[[Graph], Any], Any] = {}
 
     def shared(self, make: Callable[[Graph], T]) -> T:
@@ -93,7 +93,7 @@ class Subject:
         return Matches(by_node, [(node, match) for node, matches in by_node.items() for match in matches])
 
 
-class Part(Subject):
+class SelectionSubject(Subject):
     """A selection, which may also be all of its note."""
 
     def __init__(self, context: Context, selection: Selection, *, note_links: bool, asks_everything: bool) -> None:

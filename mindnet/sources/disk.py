@@ -9,7 +9,7 @@ from mindnet.model.names import nfc
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.sources.obsidian import USUAL_FOLDER, is_config_folder, note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Source, Stamp
-from mindnet.sources.walk import DiskFolders, Found, list_files, settled_before, stamp_of
+from mindnet.sources.walk import DiskFolders, FoundOnDisk, list_files, settled_before, stamp_of
 from mindnet.text.decoding import Unreadable, reason, refuse_past_limit
 
 _INNER_VAULT = 'The folder "{}" is a vault of its own, whose settings are not read. To use them, name it with --vault.'
@@ -24,7 +24,7 @@ def read_bytes(path: str | Path) -> bytes:
         raise Unreadable(reason(problem)) from problem
 
 
-def listing_of(source: Source, found: Found) -> Listing:
+def listing_of(source: Source, found: FoundOnDisk) -> Listing:
     inner = (
         _INNER_VAULT.format(nfc(path.rpartition("/")[0]))
         for path in (*found.dot_files, *found.dot_folders)

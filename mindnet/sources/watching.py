@@ -19,8 +19,8 @@ from watchdog.observers.polling import PollingObserverVFS
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
 from mindnet.sources.disk import Disk
-from mindnet.sources.links_out import links_out
 from mindnet.sources.obsidian import unread_folders
+from mindnet.sources.symlinks import links_out
 from mindnet.text.decoding import reason
 
 # The vault paths of what was written, deleted or renamed, or None if anything may have changed.
@@ -60,7 +60,7 @@ class _Watched(NamedTuple):
     identity: tuple[int, int]
 
 
-class Changes(events.FileSystemEventHandler):
+class FileWatcher(events.FileSystemEventHandler):
     """Enter it before the vault is read, so that nothing is missed. Iterating waits for each batch, until `close`.
 
     What changes while a batch is being worked on makes the next one. Raises `MindnetError` if the vault goes away and

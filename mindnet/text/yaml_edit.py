@@ -5,7 +5,7 @@ import re
 
 from mindnet.text.edits import Edit, append, apply_edits
 from mindnet.text.yaml_reader import key_form
-from mindnet.text.yaml_tree import NULLS, Entry, Value, YamlError, parse_yaml
+from mindnet.text.yaml_tree import NULLS, YamlEntry, YamlError, YamlValue, parse_yaml
 
 _COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|[^#]|(?<=\S)#)*+(#.*)""")
 
@@ -36,7 +36,7 @@ def set_key(text: str, key: str, value: str | list[str]) -> Edit:
     return edit
 
 
-def _replacement(lines: list[str], entry: Entry, source: str) -> Edit:
+def _replacement(lines: list[str], entry: YamlEntry, source: str) -> Edit:
     key, value = entry
     column = lines[key.line - 1].find(":", key.end_column) + 1
     is_absent = value.data is None and (value.line, value.column) == (value.end_line, value.end_column)
@@ -49,7 +49,7 @@ def _replacement(lines: list[str], entry: Entry, source: str) -> Edit:
     return Edit(key.line, column, "\n".join(old), f" {source}{''.join(comments)}")
 
 
-def _end(value: Value, lines: list[str]) -> tuple[int, int]:
+def _end(value: YamlValue, lines: list[str]) -> tuple[int, int]:
     """The parser ends a block where the next key starts, which would take in the comments before that key."""
     if isinstance(value.data, list) and value.data and lines[value.line - 1][value.column :][:1] != "[":
         return _end(value.data[-1], lines)

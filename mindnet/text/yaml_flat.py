@@ -7,7 +7,7 @@ half of a first index. Whatever is not plainly flat goes to it; a property test 
 import re
 
 from mindnet.model.limits import MAX_YAML_VALUES
-from mindnet.text.yaml_tree import NULLS, Entry, Value
+from mindnet.text.yaml_tree import NULLS, YamlEntry, YamlValue
 
 _SCALAR = r"""(?:"[^"\\]*+"|'[^']*+'|[^\s\-?:,\[\]{}#&*!|>'"%@`](?:[^ :]++|:(?=[^ ])| ++(?=[^ #]))*+)"""
 _KEY_LINE = re.compile(rf"(\w[\w-]{{0,60}}(?: [\w-]{{1,60}}){{0,9}}):(?: ++({_SCALAR}|\[.*\]))? *+")
@@ -15,11 +15,11 @@ _ITEM_LINE = re.compile(rf"( *+)-(?: ++({_SCALAR}))? *+")
 _FLOW_ITEM = re.compile(r""" *+("[^"\\]*+"|'[^']*+'|\w[\w/.-]*+(?: [\w/.-]++)*+) *+(?:,|(?=\]$))""")
 
 
-def parse_flat_yaml(text: str) -> dict[str, Entry] | None:
+def parse_flat_yaml(text: str) -> dict[str, YamlEntry] | None:
     """The entries, with exact places for keys and texts, or None if this needs the real parser."""
     if len(text) > MAX_YAML_VALUES or not text.replace("\n", "").isprintable():
         return None
-    entries: dict[str, Entry] = {}
+    entries: dict[str, YamlEntry] = {}
     open_key, indent = None, None
     for number, line in enumerate(text.split("\n"), 1):
         if found := _KEY_LINE.fullmatch(line):
@@ -27,25 +27,25 @@ def parse_flat_yaml(text: str) -> dict[str, Entry] | None:
             value = _flow_list(found, number) if source and source[0] == "[" else _scalar(found, 2, number)
             if value is None or key in entries or key in NULLS:
                 return None
-            entries[key] = Entry(_scalar(found, 1, number), value)
+            entries[key] = YamlEntry(_scalar(found, 1, number), value)
             open_key, indent = (None if source else key), None
         elif open_key and (found := _ITEM_LINE.fullmatch(line)) and indent in (None, found[1]):
             if indent is None:
-                indent, items = found[1], list[Value]()
-                entries[open_key] = Entry(entries[open_key].key, Value(items, number, len(indent), number, 0))
+                indent, items = found[1], list[YamlValue]()
+                entries[open_key] = YamlEntry(entries[open_key].key, YamlValue(items, number, len(indent), number, 0))
             items.append(_scalar(found, 2, number))
         elif line.strip():
             return None
     return entries
 
 
-def _scalar(found: re.Match[str], group: int, line: int) -> Value:
+def _scalar(found: re.Match[str], group: int, line: int) -> YamlValue:
     source = found[group] or ""
     data = None if source in NULLS else source[1:-1] if source[0] in "\"'" else source
-    return Value(data, line, found.start(group), line, found.end(group))
+    return YamlValue(data, line, found.start(group), line, found.end(group))
 
 
-def _flow_list(found: re.Match[str], line: int) -> Value | None:
+def _flow_list(found: re.Match[str], line: int) -> YamlValue | None:
     start, end = found.span(2)
     items, position = [], start + 1
     while position < end - 1:
@@ -54,4 +54,4 @@ def _flow_list(found: re.Match[str], line: int) -> Value | None:
             return None
         items.append(_scalar(item, 1, line))
         position = item.end()
-    return Value(items, line, start, line, end)
+    return YamlValue(items, line, start, line, end)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import as_name, closest
 from mindnet.model.wording import quoted
-from mindnet.text.yaml_tree import Entry, Value, YamlError, parse_yaml
+from mindnet.text.yaml_tree import YamlEntry, YamlError, YamlValue, parse_yaml
 
 TRUTH = dict.fromkeys(("true", "yes", "on", "y", "1", "ja", "wahr"), True)
 TRUTH |= dict.fromkeys(("false", "no", "off", "n", "0", "nein", "falsch"), False)
@@ -34,7 +34,7 @@ class YamlReader:
         self.file = file
         self.complaints = complaints
 
-    def parse(self, text: str) -> Value | None:
+    def parse(self, text: str) -> YamlValue | None:
         try:
             # Text that was copied from a web page has no-break spaces where YAML needs plain ones.
             return parse_yaml(text.replace("\xa0", " "))
@@ -45,18 +45,18 @@ class YamlReader:
             self.complaints.errors.append((self.file, problem.line, f"broken YAML{place}: {problem}.{hint}"))
             return None
 
-    def error(self, value: Value, message: str) -> None:
+    def error(self, value: YamlValue, message: str) -> None:
         self.complaints.errors.append((self.file, value.line, message))
 
-    def notice(self, value: Value, message: str) -> None:
+    def notice(self, value: YamlValue, message: str) -> None:
         self.complaints.notices.append(f"{self.file}:{value.line}: {message}")
 
-    def wrong(self, value: Value, what: str, expected: str) -> None:
+    def wrong(self, value: YamlValue, what: str, expected: str) -> None:
         data = value.data
         found = quoted(data) if isinstance(data, str) else "a list" if isinstance(data, list) else "a mapping"
         self.error(value, f"{what} must be {expected}, not {found}.")
 
-    def entries(self, value: Value | None, what: str) -> dict[str, Entry]:
+    def entries(self, value: YamlValue | None, what: str) -> dict[str, YamlEntry]:
         """A mapping whose keys the user chooses."""
         if value is None or value.data is None:
             return {}
@@ -70,7 +70,7 @@ class YamlReader:
             seen.add(as_name(key))
         return {key.strip(): entry for key, entry in value.data.items()}
 
-    def fields(self, value: Value | None, what: str, known: Iterable[str]) -> dict[str, Value]:
+    def fields(self, value: YamlValue | None, what: str, known: Iterable[str]) -> dict[str, YamlValue]:
         """The known keys that have a value. Others are ignored, with a notice if they look like a slip."""
         spellings = {key_form(key): key for key in known}
         found = {}
@@ -85,13 +85,13 @@ class YamlReader:
                 self.complaints.notices.append(f'{ignored} Did you mean "{spellings[guess]}"?')
         return found
 
-    def items(self, value: Value | None) -> list[Value]:
+    def items(self, value: YamlValue | None) -> list[YamlValue]:
         """A list, or one item written without its list."""
         if value is None or value.data is None:
             return []
         return [item for item in value.data if item.data is not None] if isinstance(value.data, list) else [value]
 
-    def text(self, value: Value | None, what: str) -> str | None:
+    def text(self, value: YamlValue | None, what: str) -> str | None:
         if value is None or value.data is None:
             return None
         if not isinstance(value.data, str):
@@ -99,10 +99,10 @@ class YamlReader:
             return None
         return value.data.strip() or None
 
-    def texts(self, value: Value | None, what: str) -> tuple[str, ...]:
+    def texts(self, value: YamlValue | None, what: str) -> tuple[str, ...]:
         return tuple(text for item in self.items(value) if (text := self.text(item, f"each item of {what}")))
 
-    def words(self, value: Value | None, what: str) -> list[Value]:
+    def words(self, value: YamlValue | None, what: str) -> list[YamlValue]:
         """Names in a list, or in one text with commas."""
         return [
             item._replace(data=word.strip())
@@ -111,10 +111,10 @@ class YamlReader:
             if as_name(word)
         ]
 
-    def names(self, value: Value | None, what: str) -> tuple[str, ...]:
+    def names(self, value: YamlValue | None, what: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(as_name(str(word.data)) for word in self.words(value, what)))
 
-    def boolean(self, value: Value | None, what: str) -> bool | None:
+    def boolean(self, value: YamlValue | None, what: str) -> bool | None:
         if value is None:
             return None
         truth = TRUTH.get(value.data.strip().lower()) if isinstance(value.data, str) else None
@@ -122,7 +122,7 @@ class YamlReader:
             self.wrong(value, what, "true or false")
         return truth
 
-    def integer(self, value: Value | None, what: str) -> int | None:
+    def integer(self, value: YamlValue | None, what: str) -> int | None:
         if value is None:
             return None
         text = value.data.strip().replace("−", "-") if isinstance(value.data, str) else ""

@@ -22,8 +22,8 @@ class YamlError(Exception):
         self.line = line
 
 
-class Value(NamedTuple):
-    data: "str | list[Value] | dict[str, Entry] | None"
+class YamlValue(NamedTuple):
+    data: "str | list[YamlValue] | dict[str, YamlEntry] | None"
     line: int
     column: int
     end_line: int
@@ -37,14 +37,14 @@ class Value(NamedTuple):
         return self.data
 
 
-class Entry(NamedTuple):
-    key: Value
-    value: Value
+class YamlEntry(NamedTuple):
+    key: YamlValue
+    value: YamlValue
 
 
 # The built-in files are read for several purposes in one run.
 @lru_cache(maxsize=8)
-def parse_yaml(text: str) -> Value:
+def parse_yaml(text: str) -> YamlValue:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import MarkedYAMLError, YAMLError
     from ruamel.yaml.reader import ReaderError
@@ -72,18 +72,18 @@ class _Builder:
 
     def __init__(self, events: Iterator[Any]) -> None:
         self._events = events
-        self._anchors: dict[str, tuple[Value, int, int]] = {}
+        self._anchors: dict[str, tuple[YamlValue, int, int]] = {}
         self._size = 0
         self._deepest = 0
 
-    def document(self) -> Value:
+    def document(self) -> YamlValue:
         documents = [self._value(next(self._events), 0) for event in self._events if _kind(event) == "DocumentStart"]
         filled = [document for document in documents if document.data is not None]
         if len(filled) > 1:
             raise YamlError(filled[1].line, "a second document starts here")
-        return filled[0] if filled else Value(None, 1, 0, 1, 0)
+        return filled[0] if filled else YamlValue(None, 1, 0, 1, 0)
 
-    def _value(self, event: Any, depth: int) -> Value:
+    def _value(self, event: Any, depth: int) -> YamlValue:
         line = event.start_mark.line + 1
         if _kind(event) == "Alias":
             if event.anchor not in self._anchors:
@@ -94,7 +94,7 @@ class _Builder:
         size_before = self._size
         self._grow(1, depth, line)
         data, end = self._content(event, depth)
-        value = Value(data, line, event.start_mark.column, end.line + 1, end.column)
+        value = YamlValue(data, line, event.start_mark.column, end.line + 1, end.column)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._size - size_before, self._deepest - depth)
         return value
@@ -107,7 +107,7 @@ class _Builder:
         if self._size > MAX_YAML_VALUES:
             raise YamlError(line, f"it expands to more than the limit of {MAX_YAML_VALUES:,} values")
 
-    def _content(self, event: Any, depth: int) -> tuple[str | list[Value] | dict[str, Entry] | None, Any]:
+    def _content(self, event: Any, depth: int) -> tuple[str | list[YamlValue] | dict[str, YamlEntry] | None, Any]:
         if _kind(event) == "Scalar":
             is_null = not event.style and event.value in NULLS
             return (None if is_null else well_formed(event.value.translate(_UNHIDE))), event.end_mark
@@ -121,14 +121,14 @@ def _kind(event: object) -> str:
     return type(event).__name__.removesuffix("Event")
 
 
-def _mapping(items: list[Value]) -> dict[str, Entry]:
-    entries: dict[str, Entry] = {}
+def _mapping(items: list[YamlValue]) -> dict[str, YamlEntry]:
+    entries: dict[str, YamlEntry] = {}
     for key, value in zip(items[::2], items[1::2], strict=True):
         # A template's `{{date}}` is a mapping whose key is a mapping.
         name = key.data if isinstance(key.data, str) else f"?{len(entries)}"
         if name in entries:
             raise YamlError(key.line, f'the key "{name}" is repeated')
-        entries[name] = Entry(key, value)
+        entries[name] = YamlEntry(key, value)
     if merged := entries.pop("<<", None):
         for base in merged.value.data if isinstance(merged.value.data, list) else [merged.value]:
             if isinstance(base.data, dict):

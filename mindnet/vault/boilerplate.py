@@ -7,8 +7,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 
-from mindnet.model.record_names import is_template
 from mindnet.notes.frontmatter import frontmatter_length
+from mindnet.records.file_names import is_template
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.vault.vault import Vault
 

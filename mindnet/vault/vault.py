@@ -11,24 +11,24 @@ from mindnet.index.store import Store, cache_file
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import as_name, path_key, undecorated
 from mindnet.model.note import Dialect, Link, Note, note_name
-from mindnet.model.record_names import may_be_numbered, routes_of
+from mindnet.records.file_names import may_be_numbered, routes_of
 from mindnet.sources.disk import Disk
-from mindnet.sources.root import Root
 from mindnet.sources.source import Source
-from mindnet.vault.anchors import Anchors
-from mindnet.vault.collections import folders_around
-from mindnet.vault.discourse import Discourse
-from mindnet.vault.discourse_files import WITHOUT_SETTINGS
-from mindnet.vault.dot_folders import Files
-from mindnet.vault.github_paths import GitHubPaths, Probes
-from mindnet.vault.names import README, Names
-from mindnet.vault.other_apps import notices_about_other_apps
-from mindnet.vault.readings import Known, Readings
-from mindnet.vault.record_survey import Survey, may_await_number
-from mindnet.vault.records import Record, Records
-from mindnet.vault.resolver import Resolution
-from mindnet.vault.setup import Setup
-from mindnet.vault.sites import INDEX_PAGE, Renderer, Sites, is_filled_in_later, is_page_address
+from mindnet.sources.vault_root import Root
+from mindnet.vault.config.setup import Setup
+from mindnet.vault.links.anchors import Anchors
+from mindnet.vault.links.file_names import README, FileNames
+from mindnet.vault.links.generated_sites import INDEX_PAGE, Renderer, Sites, is_filled_in_later, is_page_address
+from mindnet.vault.links.github_paths import GitHubPaths, Probes
+from mindnet.vault.links.resolver import Resolution
+from mindnet.vault.plugins.discourse_files import WITHOUT_SETTINGS
+from mindnet.vault.plugins.discourse_graph import Discourse
+from mindnet.vault.plugins.other_apps import notices_about_other_apps
+from mindnet.vault.records.catalogue import Record, Records
+from mindnet.vault.records.dot_folders import Files
+from mindnet.vault.records.find_collections import Survey, may_await_number
+from mindnet.vault.records.parsed_records import Known, ParsedRecords
+from mindnet.vault.records.recognition import folders_around
 
 _NEED_A_KNOWN_WORD = ("list", "alias")
 # VitePress, GitLab and others put a table of contents in the place of such a wikilink.
@@ -56,12 +56,12 @@ def open_vault(
     setup = Setup(disk, codes, dictionary, store)
     files = Files(disk, setup, store)
     stamps, attachments = files.listing.stamps, files.listing.attachments
-    return Vault(root.reason, disk, setup, files, Index(disk, stamps, store, progress), Names(stamps, attachments))
+    return Vault(root.reason, disk, setup, files, Index(disk, stamps, store, progress), FileNames(stamps, attachments))
 
 
 class Vault:
     def __init__(
-        self, root_reason: str, source: Source, setup: Setup, files: Files, index: Index, names: Names
+        self, root_reason: str, source: Source, setup: Setup, files: Files, index: Index, names: FileNames
     ) -> None:
         listing = files.listing
         self.root, self.root_reason, self.source = source.root, root_reason, source
@@ -92,7 +92,7 @@ class Vault:
         has_same_names = only_edits or (
             listing.attachments == old.attachments and listing.stamps.keys() == old.stamps.keys()
         )
-        names = self.names if has_same_names else Names(listing.stamps, listing.attachments)
+        names = self.names if has_same_names else FileNames(listing.stamps, listing.attachments)
         names.resolver.forget()
         after = Vault(self.root_reason, source, setup, files, index, names)
         after._known_records = self._known_records
@@ -119,7 +119,7 @@ class Vault:
         setup, numbered = self.setup.records, self.names.numbered(self.index)
         if not setup.named and not (numbered and setup.recognises):
             return Records([])
-        readings = Readings(self.source, self.index, self._note_on_github, setup, self._known_records)
+        readings = ParsedRecords(self.source, self.index, self._note_on_github, setup, self._known_records)
         records = Records(Survey(self.paths, numbered, setup, self.is_excluded, readings).collections())
         readings.save()
         self._known_records = readings.known

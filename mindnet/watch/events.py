@@ -4,8 +4,8 @@ from collections import Counter
 from hashlib import sha256
 from typing import Literal, NamedTuple, TypeAlias
 
-from mindnet.chains.evidence import Chain
-from mindnet.council.team import Team
+from mindnet.chains.match_evidence import Chain
+from mindnet.council.follow_ups import Team
 from mindnet.model.finding import Finding
 
 EventType: TypeAlias = Literal[

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from paho.mqtt import MQTTException
 from paho.mqtt.client import Client
 
-from mindnet.watch.broker import Broker
+from mindnet.watch.broker_address import Broker
 
 _PATIENCE_SECONDS = 5
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mindnet.chains.evidence import Chain
-from mindnet.council.team import Team
+from mindnet.chains.match_evidence import Chain
+from mindnet.council.follow_ups import Team
 from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.model.wording import clipped
 from mindnet.reports.json.council import team_json

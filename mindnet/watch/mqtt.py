@@ -14,7 +14,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import counted
 from mindnet.text.decoding import reason
-from mindnet.watch.broker import PASSWORD_VARIABLE, Broker
+from mindnet.watch.broker_address import PASSWORD_VARIABLE, Broker
 from mindnet.watch.events import conversation_id
 from mindnet.watch.limits import Limits, ask_limits
 from mindnet.watch.messages import Message

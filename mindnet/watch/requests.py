@@ -11,7 +11,7 @@ from mindnet.model.names import fold, nfc
 from mindnet.model.wording import either, quoted
 from mindnet.queries.inspect import InspectOptions, inspect_note
 from mindnet.reports.json.parts import Json
-from mindnet.reports.table import json_of
+from mindnet.reports.renderers import json_of
 from mindnet.vault.vault import Vault
 from mindnet.watch.messages import BROADCAST, Message, Sender
 from mindnet.watch.routing import VAULT_ROLE

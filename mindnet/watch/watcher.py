@@ -6,22 +6,22 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mindnet.engine.snapshot import Question, Snapshot
-from mindnet.reports.table import Rendered
-from mindnet.sources.watching import Changes
-from mindnet.vault.outside import linked_paths, named_files
-from mindnet.watch.broker import Broker
+from mindnet.engine.snapshot import RunOptions, Snapshot
+from mindnet.reports.renderers import Rendered
+from mindnet.sources.watching import FileWatcher
+from mindnet.vault.config.outside_files import linked_paths, named_files
+from mindnet.watch.broker_address import Broker
+from mindnet.watch.event_stream import EventStream
 from mindnet.watch.events import Event
-from mindnet.watch.follower import Follower
-from mindnet.watch.lines import event_lines
 from mindnet.watch.messages import Message, Sender
 from mindnet.watch.mqtt import Connection
 from mindnet.watch.requests import Requests
-from mindnet.watch.stopping import stopped_from_outside
+from mindnet.watch.shutdown import stopped_from_outside
+from mindnet.watch.text_output import event_lines
 
 
 class WatchOptions(NamedTuple):
-    question: Question
+    question: RunOptions
     use_baseline: bool
     dictionary: Path | None
     namespace: str
@@ -41,16 +41,16 @@ class Output(NamedTuple):
 
 def watch(root: Path, open_vault: Callable[[], Snapshot], options: WatchOptions, output: Output) -> None:
     """Until it is stopped. The files are watched before they are read, so that no change falls between the two."""
-    with Changes(root, output.warn, poll=options.poll) as changes:
+    with FileWatcher(root, output.warn, poll=options.poll) as changes:
         watcher = _Watcher(changes, open_vault().asking(options.question), options, output)
         with stopped_from_outside(changes.close):
             watcher.run()
 
 
 class _Watcher:
-    def __init__(self, changes: Changes, snapshot: Snapshot, options: WatchOptions, output: Output) -> None:
+    def __init__(self, changes: FileWatcher, snapshot: Snapshot, options: WatchOptions, output: Output) -> None:
         self._changes, self._options, self._output = changes, options, output
-        self._follower = Follower(snapshot, options.vault_id, output.warn, use_baseline=options.use_baseline)
+        self._follower = EventStream(snapshot, options.vault_id, output.warn, use_baseline=options.use_baseline)
         self._sender = Sender(options.namespace, options.vault_id)
         self._requests = Requests(self._sender, changes.wake, output.warn) if options.answer else None
         self._connection = options.broker and Connection(

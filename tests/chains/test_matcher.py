@@ -8,15 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import note
 
+from mindnet.analysis import transit_edges as transit_module
+from mindnet.analysis.transit_edges import Transit
 from mindnet.chains import matcher as matcher_module
-from mindnet.chains.bounds import Relations
 from mindnet.chains.matcher import Matcher
+from mindnet.chains.score_bounds import CachedRelations
 from mindnet.engine.engine import open_snapshot
-from mindnet.graph import transit as transit_module
-from mindnet.graph.transit import Transit
 from mindnet.model.dictionary import Slot, Template, TemplateLink
 from mindnet.model.graph import Node
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 INVERSES = {"causes": "caused_by", "caused_by": "causes", "near": "near", "cites": None}
 
@@ -133,7 +133,7 @@ def any_template(rng, kinds, most_slots):
 @given(worlds())
 def test_the_matcher_equals_brute_force(world):
     graph, template, required, rng = world
-    matcher = Matcher(Relations(graph), template, links_required=required)
+    matcher = Matcher(CachedRelations(graph), template, links_required=required)
     for name, node in graph.nodes.items():
         groups = {other: rng.randrange(3) for other in sorted(graph.relations(name))}
         through = rng.choice([None, [{other for other in groups if groups[other] == group} for group in (0, 1)]])
@@ -148,7 +148,7 @@ def test_a_spent_budget_still_gives_a_valid_match(world, budget):
     graph, template, required, _ = world
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(matcher_module, "STEP_BUDGET", budget)
-        match = Matcher(Relations(graph), template, links_required=required).best(graph.nodes["a"])
+        match = Matcher(CachedRelations(graph), template, links_required=required).best(graph.nodes["a"])
     best = brute_force(graph, template, "a", required, None)
     assert (match is None) == (best is None)
     if match:
@@ -204,7 +204,7 @@ def test_through_transit_notes_the_matcher_equals_brute_force(vault, monkeypatch
     for few in (0, 2, 32):
         monkeypatch.setattr(transit_module, "_FEW", few)
         transit = Transit(graph)
-        matcher = Matcher(Relations(transit), template, links_required=required)
+        matcher = Matcher(CachedRelations(transit), template, links_required=required)
         for name in names:
             assert dict(transit.relations(name)) == expected.relations(name)
             assert found(matcher.best(graph.node(name), through[name])) == best[name]
@@ -227,7 +227,7 @@ def test_shared_fans_give_the_matches_that_edges_written_out_give(vault, monkeyp
     graphs = Transit(written_out(vault, types, edges)), MemoryGraph(types, with_transit_edges(types, edges))
     for _ in range(12):
         template = any_template(rng, "xy", 4)
-        fanned, plain = (Matcher(Relations(graph), template, links_required=True) for graph in graphs)
+        fanned, plain = (Matcher(CachedRelations(graph), template, links_required=True) for graph in graphs)
         for name in types:
             assert found(fanned.best(graphs[0].node(name))) == found(plain.best(graphs[1].node(name)))
 
@@ -255,7 +255,7 @@ def five_slots(kinds, extra=()):
 def test_a_hub_stays_exhaustive(edge_kinds, kinds, extra):
     graph = hub_world("vwxyz", edge_kinds)
     for name in ("hub", "n0001"):
-        match = Matcher(Relations(graph), five_slots(kinds, extra), links_required=True).best(graph.nodes[name])
+        match = Matcher(CachedRelations(graph), five_slots(kinds, extra), links_required=True).best(graph.nodes[name])
         assert match.exhaustive
         assert len(match.filled) == 5
 
@@ -263,6 +263,6 @@ def test_a_hub_stays_exhaustive(edge_kinds, kinds, extra):
 def test_ten_slots_that_take_anything_end_with_a_match_that_says_so():
     graph = hub_world("x", ["near"])
     template = Template("loose", tuple(Slot(f"s{number}", ()) for number in range(10)), ())
-    match = Matcher(Relations(graph), template, links_required=False).best(graph.nodes["hub"])
+    match = Matcher(CachedRelations(graph), template, links_required=False).best(graph.nodes["hub"])
     assert not match.exhaustive
     assert len(match.filled) == 10

@@ -6,12 +6,12 @@ import random
 import pytest
 from support import note, whole_chains
 
-from mindnet.chains.bounds import Bounds
+from mindnet.analysis import transit_edges as transit_module
+from mindnet.analysis.shared_neighbours import Fanned
+from mindnet.analysis.transit_edges import Transit
+from mindnet.chains.score_bounds import Bounds
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.graph import transit as transit_module
-from mindnet.graph.fans import Fanned
-from mindnet.graph.transit import Transit
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 SETTINGS = {".mindnet.yaml": "transitTypes: [Meeting]"}
 CHAIN = SETTINGS | {

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from mindnet.cli.output import write
-from mindnet.lsp.wire import PipeWriter
+from mindnet.lsp.transport import PipeWriter
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import pytest
 from support import PROJECT, note
 
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.engine.examining import Examiner
-from mindnet.sources.root import Root
+from mindnet.engine.run_rules import Examiner
+from mindnet.sources.vault_root import Root
 
 CHAIN = {
     "Flood.md": note("experience", "causes:: [[Wet]]"),

@@ -8,8 +8,8 @@ from records import record, sound_records
 from support import Folder, whole_chains
 
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.sources.root import Root
-from mindnet.vault.readings import Readings
+from mindnet.sources.vault_root import Root
+from mindnet.vault.records.parsed_records import ParsedRecords
 
 PATHS = [f"{folder}000{number}-{name}.md" for folder in ("d/", "d/old/") for number, name in enumerate("abcdab", 1)]
 PATHS += ["d/0002-twin.md", "d/0003-own/README.md", "d/0001-twin-review.md", "d/0002a-late.md", "d/XXXX-new.md"]
@@ -115,8 +115,8 @@ def test_an_earlier_state_keeps_its_records_when_the_files_change(vault):
 
 @pytest.fixture
 def read(monkeypatch):
-    paths, original = [], Readings._read
-    monkeypatch.setattr(Readings, "_read", lambda self, path: paths.append(path) or original(self, path))
+    paths, original = [], ParsedRecords._read
+    monkeypatch.setattr(ParsedRecords, "_read", lambda self, path: paths.append(path) or original(self, path))
     return paths
 
 

@@ -12,15 +12,15 @@ from random_vault import RandomVault, apply
 from support import Folder
 
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.engine.snapshot import Question
+from mindnet.engine.snapshot import RunOptions
 from mindnet.index import parsing
-from mindnet.sources.root import Root
-from mindnet.vault import setup
+from mindnet.sources.vault_root import Root
+from mindnet.vault.config import setup
 
 STEPS_A_SEED = 50
 SEEDS = range(int(os.environ.get("MINDNET_TEST_STEPS", 300)) // STEPS_A_SEED)
-QUESTIONS = [Question(), Question("decisioning"), Question(include_candidates=True)]
-QUESTIONS.append(Question(codes=frozenset({"missing_slot", "contradiction"})))
+QUESTIONS = [RunOptions(), RunOptions("decisioning"), RunOptions(include_candidates=True)]
+QUESTIONS.append(RunOptions(codes=frozenset({"missing_slot", "contradiction"})))
 
 
 @pytest.fixture(autouse=True)

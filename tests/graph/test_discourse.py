@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
+from mindnet.analysis.traversal import Traversal
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.graph.reasons import Reasons
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 PLUGIN = ".obsidian/plugins/discourse-graphs/data.json"
 PASSWORD = "hunter2-0f3a9c"
@@ -42,7 +42,7 @@ def test_every_command_sees_the_edge_at_its_line(lab):
     (exported,) = lab.json("export")["edges"]
     (inspected,) = lab.json("inspect-chains", "Fewer")["neighbors"]["incoming"]
     graph = open_snapshot(Root(lab.path, "")).graph
-    (support,) = Reasons(graph).dependants(graph.node("Counts.md"))
+    (support,) = Traversal(graph).dependants(graph.node("Counts.md"))
     (link,) = lab.json("links", "Fewer", "--incoming")["links"]
     assert (exported["from"], exported["type"], exported["to"]) == ("Counts.md", "supports", "Fewer.md")
     assert (link["source"], link["type"], link["dialect"]) == ("Counts.md", "supports", "discourse")

@@ -1,16 +1,17 @@
-"""`Reasons` against the definitions, worked out by brute force on random vaults."""
+"""`Traversal` against the definitions, worked out by brute force on random vaults."""
 
 import random
 
 import pytest
 from support import note
 
+from mindnet.analysis import nearest_doubt as search
+from mindnet.analysis import transit_edges
+from mindnet.analysis.nearest_doubt import nearest_doubt
+from mindnet.analysis.traversal import Traversal
+from mindnet.analysis.validity import MOST_NAMED
 from mindnet.engine.engine import open_snapshot
-from mindnet.graph import footing, transit
-from mindnet.graph.footing import nearest_doubt
-from mindnet.graph.reasons import Reasons
-from mindnet.graph.standing import MOST_NAMED
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 TYPES = ["decision", "claim", "task", "source", "insight"]
 STATUSES = [*["accepted"] * 6, "rejected", "deprecated", "proposed", "done"]
@@ -25,7 +26,7 @@ INVERSES = {
 
 
 def reasons_of(vault):
-    return Reasons(open_snapshot(Root(vault.path, ""), cache=False).graph)
+    return Traversal(open_snapshot(Root(vault.path, ""), cache=False).graph)
 
 
 class Model:
@@ -106,8 +107,8 @@ class Model:
 
 @pytest.mark.parametrize("seed", range(60))
 def test_every_answer_is_the_definitions_in_any_order_of_asking(vault, monkeypatch, seed):
-    monkeypatch.setattr(transit, "_FEW", [1, 32][seed // 2 % 2])
-    monkeypatch.setattr(footing, "_IN_ORDER", 0)
+    monkeypatch.setattr(transit_edges, "_FEW", [1, 32][seed // 2 % 2])
+    monkeypatch.setattr(search, "_IN_ORDER", 0)
     vault.write({".mindnet.yaml": "transitTypes: [meeting]"})
     model = Model(seed)
     reasons = reasons_of(vault.write(model.files()))

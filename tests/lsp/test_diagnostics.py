@@ -8,7 +8,7 @@ from support import Folder, note
 
 from mindnet.engine.engine import open_snapshot
 from mindnet.rules.registry import RULES
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 SEVERITIES = {1: "error", 2: "warning", 3: "info"}
 DECISION = note("decision", "> [!edge] based_on: [[Claim]]")

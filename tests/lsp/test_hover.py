@@ -1,7 +1,7 @@
 import pytest
 from support import note
 
-from mindnet.lsp.lenses import MOST_FOLLOWED
+from mindnet.lsp.code_lenses import MOST_FOLLOWED
 
 
 @pytest.fixture

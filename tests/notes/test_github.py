@@ -3,8 +3,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mindnet.notes import reader
+from mindnet.notes.heading_slugs import slugs_of
 from mindnet.notes.reader import parse_note
-from mindnet.notes.slugs import slugs_of
 
 PIECES = [
     *("[", "]", "[[", "]]", "](", "[t](", "[t](", "(", ")", ")", ")", "<", ">", " ", "\n", "\n\n", "`", "> ", "## "),

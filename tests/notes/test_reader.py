@@ -10,7 +10,7 @@ from support import FIXTURES
 from mindnet.notes import blocks
 from mindnet.notes.reader import body_runs, parse_note, read_note
 from mindnet.text.yaml_flat import parse_flat_yaml
-from mindnet.text.yaml_tree import Value, parse_yaml
+from mindnet.text.yaml_tree import YamlValue, parse_yaml
 
 PIECES = [
     *("\n", "\n", "\n", "\n\n", " ", "  ", "    ", "\t", "> ", ">", "- ", "1. ", "# ", "## ", "---", "===", "|", "|-|"),
@@ -137,7 +137,7 @@ def with_places(value):
 @example("a: [x, '[[A]]']\nb:\n- 12:30\n\n- x#y\nc:")
 def test_flat_yaml_is_read_as_the_real_parser_reads_it(text):
     if flat := parse_flat_yaml(text):
-        assert with_places(Value(flat, 1, 0, 1, 0)) == with_places(parse_yaml(text))
+        assert with_places(YamlValue(flat, 1, 0, 1, 0)) == with_places(parse_yaml(text))
 
 
 def test_the_fixtures_take_the_flat_shortcut():

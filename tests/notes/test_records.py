@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import PROJECT
 
-from mindnet.dictionary.record_words import read_record_words
-from mindnet.model.record_names import numbered_notes
 from mindnet.notes.reader import parse_note
-from mindnet.notes.records.passages import Passage
-from mindnet.notes.records.reader import read_record
-from mindnet.notes.records.tokens import Tokens, tokens_of
+from mindnet.records.file_names import numbered_notes
+from mindnet.records.passages import Passage
+from mindnet.records.reader import read_record
+from mindnet.records.tokens import Tokens, tokens_of
+from mindnet.records.words import read_record_words
 from mindnet.text.yaml_reader import Complaints
 
 BUILTIN = (PROJECT / "dictionary/decision_records.yaml").read_text(encoding="utf-8")

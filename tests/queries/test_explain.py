@@ -2,7 +2,7 @@ import pytest
 from support import PROJECT
 
 from mindnet.queries.explain import Glossary
-from mindnet.sources.root import find_root
+from mindnet.sources.vault_root import find_root
 
 OWN = {
     "dictionary/edge_vocabulary.md": "| Type | Inverse | Aliases | Description |\n|---|---|---|---|\n"

@@ -8,9 +8,9 @@ from support import note
 
 from mindnet.engine.engine import open_snapshot
 from mindnet.queries.inspect import InspectOptions, inspect_note
-from mindnet.reports.table import render
+from mindnet.reports.renderers import render
 from mindnet.reports.text.terminal import draw
-from mindnet.sources.root import find_root
+from mindnet.sources.vault_root import find_root
 
 DEMO = ("inspect-chains", "Bake to order", "--profile", "decisioning")
 TWO_GAPS = {"Flood.md": note("risk"), "Sandbags.md": note("decision", "solves:: [[Flood]]")}

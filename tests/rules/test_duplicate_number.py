@@ -4,7 +4,7 @@ import pytest
 from records import record, sound_records
 
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 TWIN = {"adr/0002-can.md": record("Can")}
 SUCCESSOR = {"adr/0004-tap.md": record("Tap", "Accepted. Supersedes ADR-2")}

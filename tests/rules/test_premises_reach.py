@@ -5,16 +5,16 @@ import random
 import pytest
 from support import note
 
+from mindnet.analysis import transit_edges
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.engine.examining import Examiner
-from mindnet.engine.snapshot import Question
-from mindnet.graph import transit
+from mindnet.engine.run_rules import Examiner
+from mindnet.engine.snapshot import RunOptions
 from mindnet.model.finding import PREMISE_CODES
 from mindnet.rules.findings import premises
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 # Other rules would reach some of the same notes, and hide a miss.
-ONLY_PREMISES = Question(codes=frozenset(PREMISE_CODES))
+ONLY_PREMISES = RunOptions(codes=frozenset(PREMISE_CODES))
 TYPES = ["decision", "decision", "claim", "task", "source"]
 STATUSES = [*["accepted"] * 6, "rejected", "deprecated", "proposed", "done"]
 EDGES = [*["based_on", "supports"] * 6, *["contradicts"] * 2, "causes", "supersedes", "amends"]
@@ -58,9 +58,9 @@ class Notes:
 @pytest.mark.parametrize("seed", range(13))
 def test_an_update_says_what_a_fresh_run_says(vault, monkeypatch, seed):
     monkeypatch.setattr(premises, "MOST_COUNTED", [2, 50][seed % 2])
-    question = Question(codes=frozenset(PREMISE_CODES[seed % 2 : seed % 2 + 1])) if seed in (7, 8) else ONLY_PREMISES
-    question = Question(codes=frozenset({"ungrounded", "missing_slot"})) if seed in (6, 12) else question
-    monkeypatch.setattr(transit, "_FEW", [1, 32][seed // 2 % 2])
+    question = RunOptions(codes=frozenset(PREMISE_CODES[seed % 2 : seed % 2 + 1])) if seed in (7, 8) else ONLY_PREMISES
+    question = RunOptions(codes=frozenset({"ungrounded", "missing_slot"})) if seed in (6, 12) else question
+    monkeypatch.setattr(transit_edges, "_FEW", [1, 32][seed // 2 % 2])
     vault.write({".mindnet.yaml": "transitTypes: [meeting]"})
     notes, root = Notes(seed), Root(vault.path, "")
     vault.write({f"N{number}.md": notes.text(number) for number in range(COUNT)})
@@ -138,7 +138,7 @@ def test_a_change_with_very_many_premises_above_it_still_reaches_the_finding(ask
 def test_a_reason_that_stands_again_reaches_the_finding_beside_it(asked_again):
     files = {"Wrong.md": note("insight", status="rejected"), "Right.md": "", "X.md": "based on:: [[Wrong]], [[Right]]"}
     files["Trial.md"] = note("experiment", "refutes:: [[Right]]")
-    only_fallen = Question(codes=frozenset({"fallen_premise"}))
+    only_fallen = RunOptions(codes=frozenset({"fallen_premise"}))
     assert "X" in asked_again(files, {"Trial.md": note("experiment")}, only_fallen)
 
 

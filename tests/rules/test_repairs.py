@@ -12,10 +12,10 @@ from support import PROJECT, note
 
 from mindnet.engine.engine import open_snapshot
 from mindnet.queries.gaps import GapsOptions, find_gaps
-from mindnet.reports.table import render
+from mindnet.reports.renderers import render
 from mindnet.reports.text.terminal import draw
 from mindnet.rules.repairs import Repairs
-from mindnet.sources.root import find_root
+from mindnet.sources.vault_root import find_root
 
 ADVICE = re.compile(r"Paste into (\w+), (?:above line (\d+)|at the end), between blank lines:\n(.*)\n")
 

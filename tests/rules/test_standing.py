@@ -4,7 +4,7 @@ import pytest
 from support import note
 
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 
 def test_every_type_of_fact_is_evidence(vault):

@@ -6,7 +6,7 @@ import pytest
 
 from mindnet.model.errors import MindnetError
 from mindnet.sources.git import program
-from mindnet.sources.git.history import History
+from mindnet.sources.git.revisions import History
 
 HOOKS = ["post-index-change", "reference-transaction", "post-checkout", "pre-auto-gc"]
 # Each with a command that runs it.

@@ -8,7 +8,7 @@ from repository import Repo
 
 from mindnet.model.errors import MindnetError
 from mindnet.sources.disk import Disk
-from mindnet.sources.git.history import History
+from mindnet.sources.git.revisions import History
 from mindnet.sources.source import content_id
 from mindnet.text.decoding import Unreadable
 

@@ -12,7 +12,7 @@ from watchdog.events import EventsLostEvent
 
 from mindnet.model.errors import MindnetError
 from mindnet.sources import watching
-from mindnet.sources.watching import Changes
+from mindnet.sources.watching import FileWatcher
 
 PATIENCE = 60
 
@@ -56,7 +56,7 @@ def listen(request, vault, monkeypatch):
     with ExitStack() as stack:
 
         def start(included=()):
-            changes = stack.enter_context(Changes(vault.path, pytest.fail, poll=request.param == "polling"))
+            changes = stack.enter_context(FileWatcher(vault.path, pytest.fail, poll=request.param == "polling"))
             changes.include(included)
             return Listener(vault, changes)
 
@@ -135,7 +135,7 @@ def test_the_folder_of_an_included_file_may_come_later(listen, tmp_path):
 def test_a_writer_that_never_pauses_is_heard(vault, monkeypatch):
     monkeypatch.setattr(watching, "PAUSE_SECONDS", 10 * PATIENCE)
     monkeypatch.setattr(watching, "LONGEST_WAIT_SECONDS", 0.1)
-    with Changes(vault.path, pytest.fail) as changes:
+    with FileWatcher(vault.path, pytest.fail) as changes:
         vault.write({"Log.md": ""})
         assert Listener(vault, changes).next() == {"Log.md"}
 

@@ -4,7 +4,7 @@ import pytest
 from records import record, sound_records
 
 from mindnet.engine.engine import open_snapshot
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 RECORD, BARE = record("Pots"), record("Pots", status=None, consequences=None)
 ESSAY = "---\nstatus: draft\n---\n## Intro\n\nHello.\n\n## What\n\nThis."

@@ -7,7 +7,7 @@ from support import note
 
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.index import parsing
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 PARTS = "## Context\n\nIt is dry.\n\n## Decision\n\nWater more.\n\n## Consequences\n\nA larger bill.\n"
 OBSIDIAN = {".obsidian/app.json": "{}"}

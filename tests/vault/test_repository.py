@@ -9,7 +9,7 @@ import pytest
 from support import Folder, note
 
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 
 
 @pytest.fixture

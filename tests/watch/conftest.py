@@ -7,8 +7,8 @@ from random_vault import apply
 from watchers import Watcher
 
 from mindnet.engine.engine import open_snapshot
-from mindnet.sources.root import Root
-from mindnet.watch.follower import Follower
+from mindnet.sources.vault_root import Root
+from mindnet.watch.event_stream import EventStream
 from mindnet.watch.messages import Sender
 
 
@@ -18,7 +18,7 @@ class Followed:
     def __init__(self, folder, question=None):
         self.folder, self.warnings = folder, []
         snapshot = open_snapshot(Root(folder.path, ""), question, cache=False)
-        self.follower = Follower(snapshot, "notes", self.warnings.append, use_baseline=True)
+        self.follower = EventStream(snapshot, "notes", self.warnings.append, use_baseline=True)
 
     def replay(self):
         return self._as_json(self.follower.standing())

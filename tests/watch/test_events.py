@@ -7,7 +7,7 @@ from random_vault import RandomVault
 from support import note
 from watchers import lineless, standing, told, type_of
 
-from mindnet.engine.snapshot import Question
+from mindnet.engine.snapshot import RunOptions
 
 RAISED, CLEARED = "Finding/Raised", "Finding/Cleared"
 BASELINE = ".mindnet-baseline.json"
@@ -81,7 +81,7 @@ def test_a_renamed_note_hands_its_findings_on(vault, follow):
 def test_a_premise_falls_moves_and_stands_again(vault, follow):
     premise = "Writes are slow.md"
     vault.write({"Use Mongo.md": note("decision", "based_on:: [[Writes are slow]]"), premise: note("claim")})
-    watched = follow(vault, Question(codes=frozenset({"fallen_premise"})))
+    watched = follow(vault, RunOptions(codes=frozenset({"fallen_premise"})))
     [raised] = watched.edit({premise: note("claim", status="rejected")})
     assert raised["topic"] == "/mindnet/Reviewer/broadcast/Finding/Raised"
     assert [raised["body"]] == vault.findings("--select", "fallen_premise")
@@ -106,7 +106,7 @@ def test_another_severity_keeps_the_conversation(vault, follow):
 
 
 def test_ignores_and_the_selection_apply(vault, follow):
-    watched = follow(vault.write({"A.md": ""}), Question(codes=frozenset({"broken_link"})))
+    watched = follow(vault.write({"A.md": ""}), RunOptions(codes=frozenset({"broken_link"})))
     assert told(watched.edit({"A.md": "[[B]]\n\ncauses:: [[C]]"})) == [(RAISED, "broken_link")]
     assert told(watched.edit({"A.md": "%% mindnet: ignore broken_link %%\n\n[[B]]"})) == [(CLEARED, "broken_link")]
 

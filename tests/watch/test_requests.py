@@ -11,7 +11,7 @@ from support import patched
 from watchers import type_of
 
 from mindnet.engine.engine import open_snapshot
-from mindnet.sources.root import Root
+from mindnet.sources.vault_root import Root
 from mindnet.watch import requests
 from mindnet.watch.messages import Sender
 

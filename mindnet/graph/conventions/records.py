@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from mindnet.graph.outline import Outline
 from mindnet.model.graph import Statement
-from mindnet.model.records import IN_PART, SUPERSEDES, Relation
-from mindnet.vault.records import Record
+from mindnet.records.model import IN_PART, SUPERSEDES, RecordRelation
+from mindnet.vault.records.catalogue import Record
 from mindnet.vault.vault import Vault
 
 
@@ -55,7 +55,7 @@ def stated_in(vault: Vault, outline: Callable[[str], Outline], path: str) -> Ite
         )
 
 
-def _with_targets(vault: Vault, record: Record) -> Iterator[tuple[Relation, str]]:
+def _with_targets(vault: Vault, record: Record) -> Iterator[tuple[RecordRelation, str]]:
     """A number that two records share names neither, and an address in another repository names none."""
     for relation in record.reading.relations:
         if relation.target.repository and not vault.setup.is_own_repository(relation.target.repository):
@@ -68,7 +68,7 @@ def _with_targets(vault: Vault, record: Record) -> Iterator[tuple[Relation, str]
 
 
 def _holds_in_part(
-    vault: Vault, record: Record, relation: Relation, target: str, in_part: set[tuple[str, str]]
+    vault: Vault, record: Record, relation: RecordRelation, target: str, in_part: set[tuple[str, str]]
 ) -> bool:
     """Where either record says "partly", that wins over a bare number. The older one's word wins over a link too."""
     is_bare = relation.target.link is None

@@ -6,12 +6,12 @@ from itertools import islice
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.finding import Finding, Place
 from mindnet.notes.reader import parse_note
-from mindnet.queries.editing import words
-from mindnet.queries.editing.openings import openings
+from mindnet.queries.editing import word_completion
+from mindnet.queries.editing.cursor_context import TypedLink, typed_at, with_line
+from mindnet.queries.editing.gap_closing_edges import openings
+from mindnet.queries.editing.link_completion import Targets
 from mindnet.queries.editing.references import node_at
 from mindnet.queries.editing.suggestion import MOST_SUGGESTIONS, Suggestion
-from mindnet.queries.editing.targets import Targets
-from mindnet.queries.editing.typed import TypedLink, typed_at, with_line
 
 
 def suggest(lines: list[str], place: Place, supposing: Callable[[str], Snapshot | None]) -> list[Suggestion]:
@@ -32,11 +32,13 @@ def suggest(lines: list[str], place: Place, supposing: Callable[[str], Snapshot 
             Targets(graph, node, vault.resolve(place.file, link).type, typed, open_here).suggestions() if link else ()
         )
     elif typed.kind == "type":
-        found = words.node_types(graph, typed)
+        found = word_completion.node_types(graph, typed)
     elif typed.kind == "status":
-        found = words.statuses(graph, typed)
+        found = word_completion.statuses(graph, typed)
     elif typed.kind == "record_status":
-        found = map(words.as_prose, words.statuses(graph, typed)) if vault.record(place.file) else ()
+        found = (
+            map(word_completion.as_prose, word_completion.statuses(graph, typed)) if vault.record(place.file) else ()
+        )
     else:
-        found = words.edge_types(graph, place.file, typed, open_here)
+        found = word_completion.edge_types(graph, place.file, typed, open_here)
     return list(islice(found, MOST_SUGGESTIONS))

@@ -12,7 +12,7 @@ from mindnet.model.note import Dialect
 from mindnet.queries.editing.spans import Span, Spans, span_in_line
 
 
-class Reference(NamedTuple):
+class ReferenceAt(NamedTuple):
     """A link, or the number by which a record names another."""
 
     span: Span
@@ -32,28 +32,28 @@ class TypeWord(NamedTuple):
     type: str
 
 
-def references_in(spans: Spans, path: str) -> list[Reference]:
+def references_in(spans: Spans, path: str) -> list[ReferenceAt]:
     return sorted([*_links(spans, path), *_numbers(spans, path)], key=lambda reference: reference.span)
 
 
-def _links(spans: Spans, path: str) -> Iterator[Reference]:
+def _links(spans: Spans, path: str) -> Iterator[ReferenceAt]:
     for found in spans.vault.links(path):
         span, section = spans.of_link(path, found.link), found.target_section or 0
-        yield Reference(
+        yield ReferenceAt(
             span, found.link.written, found.type, found.target, section, found.dialect, found.spelled, found
         )
 
 
-def _numbers(spans: Spans, path: str) -> Iterator[Reference]:
+def _numbers(spans: Spans, path: str) -> Iterator[ReferenceAt]:
     """One that names no record may well be that of a ticket."""
     relations = spans.relations(path)
     for found in spans.graph.written_in(path) if relations else ():
         if found.is_from_record and (relation := relations.get(found[1:3])):
             span = spans.of_relation(path, relation)
-            yield Reference(span, found.written, found.type, found.target_file, 0, "record", found.spelled, None)
+            yield ReferenceAt(span, found.written, found.type, found.target_file, 0, "record", found.spelled, None)
 
 
-def pointed_at(spans: Spans, place: Place) -> Reference | TypeWord | None:
+def pointed_at(spans: Spans, place: Place) -> ReferenceAt | TypeWord | None:
     references = references_in(spans, place.file)
     # One head or key may give its type to links on the lines below it.
     near = [reference for reference in references if reference.span.line == place.line]
@@ -65,7 +65,7 @@ def pointed_at(spans: Spans, place: Place) -> Reference | TypeWord | None:
     return next((reference for reference in reversed(references) if reference.span.touches(place)), None)
 
 
-def _around(references: list[Reference], place: Place) -> list[Reference]:
+def _around(references: list[ReferenceAt], place: Place) -> list[ReferenceAt]:
     """A type stands in its link or before it."""
     return [found for found in references if (found.span.end_line, found.span.end_column) >= place[1:]][:2]
 
@@ -78,12 +78,12 @@ def node_at(graph: Graph, place: Place) -> Node:
     return graph.outline(place.file).owners[section_at(graph, place)]
 
 
-def node_of(spans: Spans, reference: Reference) -> Node | None:
+def node_of(spans: Spans, reference: ReferenceAt) -> Node | None:
     target = reference.target
     return spans.graph.outline(target).owners[reference.section] if target and spans.vault.has_note(target) else None
 
 
-def target_span(spans: Spans, reference: Reference) -> Span | None:
+def target_span(spans: Spans, reference: ReferenceAt) -> Span | None:
     target = reference.target
     if target is None:
         return None
@@ -123,7 +123,7 @@ def edges_of_type(spans: Spans, edge_type: str) -> Iterator[Span]:
             yield from (span for found, span in _stated_apart(spans, path) if found.type in types)
 
 
-def references_like(spans: Spans, missing: Reference) -> Iterator[Span]:
+def references_like(spans: Spans, missing: ReferenceAt) -> Iterator[Span]:
     """All links to the same unwritten note."""
     vault, name = spans.vault, missing.written.partition("#")[0]
     for source in sorted(source for source in vault.may_link_to(name) if not vault.is_excluded(source)):

@@ -8,9 +8,9 @@ from mindnet.model.finding import NODE_CODES, Finding, Place
 from mindnet.model.graph import Node
 from mindnet.model.names import as_name
 from mindnet.model.note import DISCOURSE_ID, Dialect, Link
-from mindnet.model.records import Relation
+from mindnet.notes.edge_type_position import type_position
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.notes.spelling import type_position
+from mindnet.records.model import RecordRelation
 from mindnet.text.decoding import Unreadable, decode
 
 _CALLOUT_HEAD = re.compile(r"\[![^\[\]]*\]")
@@ -44,7 +44,7 @@ class Spans:
         self.graph, self.vault = graph, graph.vault
         self._lines: dict[str, list[str]] = {}
         self._links: dict[str, dict[tuple[int, int], Link]] = {}
-        self._relations: dict[str, dict[tuple[int, int], Relation]] = {}
+        self._relations: dict[str, dict[tuple[int, int], RecordRelation]] = {}
 
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
@@ -71,7 +71,7 @@ class Spans:
             self._links[place.file] = {link[:2]: link for link in links}
         return self._links[place.file].get(place[1:])
 
-    def relations(self, path: str) -> dict[tuple[int, int], Relation]:
+    def relations(self, path: str) -> dict[tuple[int, int], RecordRelation]:
         """By line and column, what a decision record says of others without a link of the note's."""
         if path not in self._relations:
             record = self.vault.record(path) if self.vault.has_note(path) else None
@@ -82,7 +82,7 @@ class Spans:
             }
         return self._relations[path]
 
-    def of_relation(self, path: str, relation: Relation) -> Span:
+    def of_relation(self, path: str, relation: RecordRelation) -> Span:
         line, column, written, *_ = relation.target
         text = self.line(path, line)
         found = None if text.startswith(written, column) else _TARGET.match(text, column)

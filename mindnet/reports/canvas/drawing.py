@@ -3,11 +3,11 @@
 from collections import Counter
 from heapq import heappop, heappush
 
-from mindnet.changes.unsealed import CARD_PREFIX, checksum
 from mindnet.reports.json.parts import Json, dumps
 from mindnet.reports.markdown.parts import escaped
 from mindnet.reports.picture import Arrow, Card, Picture
-from mindnet.vault.guesses import heading_text
+from mindnet.vault.links.suggestions import heading_text
+from mindnet.writers.unsealed import CARD_PREFIX, checksum
 
 WIDTH, HEIGHT = 400, 300
 # The room between columns holds an edge's label.

@@ -3,12 +3,12 @@
 from collections import Counter
 
 from mindnet.model.finding import SEVERITIES
-from mindnet.queries.check import Checked
+from mindnet.queries.check import CheckResult
 from mindnet.reports.json.parts import Json, basis_json, filter_json, finding_json, versioned
 from mindnet.reports.view import View
 
 
-def check_json(checked: Checked, _: View) -> Json:
+def check_json(checked: CheckResult, _: View) -> Json:
     counts = Counter(finding.severity for finding in checked.findings)
     summary = {"notes": len(checked.paths), **{level: counts[level] for level in reversed(SEVERITIES)}}
     summary |= {"withheld": checked.withheld, "silenced": checked.silenced, "inBaseline": checked.in_baseline}

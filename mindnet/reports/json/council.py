@@ -1,11 +1,11 @@
 """A dossier and the state of questions as JSON."""
 
-from mindnet.council.compare import Point
-from mindnet.council.gather import Contribution
-from mindnet.council.premises import Undermined
-from mindnet.council.saved import Questions
-from mindnet.council.sitting import Outcome
-from mindnet.council.team import Citation, Team
+from mindnet.council.build_dossier import CouncilResult
+from mindnet.council.compare_follow_ups import DossierPoint
+from mindnet.council.contributions import Contribution
+from mindnet.council.fallen_premises import Undermined
+from mindnet.council.follow_ups import CitedRelation, Team
+from mindnet.council.saved_dossiers import Questions
 from mindnet.reports.json.parts import Json, basis_json, chain_json, versioned
 from mindnet.reports.view import View
 from mindnet.reports.wording.dossier import CAVEAT, thesis_verdict
@@ -30,12 +30,12 @@ def questions_json(questions: Questions, _: View) -> Json:
     )
 
 
-def _citation(citation: Citation) -> Json:
+def _citation(citation: CitedRelation) -> Json:
     subject, relation, other, place = citation
     return {"from": subject.id, "type": relation, "to": other.id, "file": place.file, "line": place.line}
 
 
-def _points(points: list[Point]) -> list[Json]:
+def _points(points: list[DossierPoint]) -> list[Json]:
     return [
         {"kind": point.kind, "node": point.about.id, "evidence": list(map(_citation, point.citations))}
         for point in points
@@ -57,7 +57,7 @@ def _follow_up(found: Contribution) -> Json:
     }
 
 
-def outcome_json(outcome: Outcome, _: View) -> Json:
+def outcome_json(outcome: CouncilResult, _: View) -> Json:
     dossier, synthesis, written = outcome
     thesis = dossier.thesis
     return versioned(

@@ -1,7 +1,7 @@
 """The JSON report of `diff`."""
 
 from mindnet.queries.diff import Diff, Fall
-from mindnet.queries.reworded import Reworded
+from mindnet.queries.reworded_premises import Reworded
 from mindnet.reports.json.impact import dependant_json
 from mindnet.reports.json.parts import Json, basis_json, chain_json, edge_json, finding_json, node_json, versioned
 from mindnet.reports.view import View

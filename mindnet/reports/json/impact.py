@@ -1,6 +1,6 @@
 """An impact as JSON."""
 
-from mindnet.graph.reasons import Branch
+from mindnet.analysis.traversal import TreeNode
 from mindnet.queries.impact import Impact
 from mindnet.reports.json.parts import Json, doubt_json, support_json, versioned
 from mindnet.reports.view import View
@@ -15,6 +15,6 @@ def impact_json(impact: Impact, _: View) -> Json:
     )
 
 
-def dependant_json(branch: Branch) -> Json:
+def dependant_json(branch: TreeNode) -> Json:
     where = support_json(branch.support.hops, branch.support.via)
     return {"node": branch.node.id, "depth": branch.depth, "restsOn": branch.parent.id, **where}

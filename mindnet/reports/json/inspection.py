@@ -1,6 +1,6 @@
 """The JSON report of an inspection."""
 
-from mindnet.graph.paths import Step
+from mindnet.analysis.breadth_first import WalkStep
 from mindnet.queries.inspect import Inspection
 from mindnet.reports.json.parts import Json, basis_json, chain_json, doubt_json, edge_json, finding_json, versioned
 from mindnet.reports.view import View
@@ -39,5 +39,5 @@ def inspection_json(inspection: Inspection, _: View) -> Json:
     return data
 
 
-def _step(step: Step) -> Json:
+def _step(step: WalkStep) -> Json:
     return {"node": step.node.id, "depth": step.depth, "previous": step.previous, "type": step.edge.type}

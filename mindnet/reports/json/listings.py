@@ -1,7 +1,7 @@
 """The reports of `sections`, `links` and `config` as JSON."""
 
 from mindnet.queries.config import Configuration
-from mindnet.queries.listing import Links, Sections
+from mindnet.queries.sections_and_links import Links, Sections
 from mindnet.reports.json.parts import Json, sources_json, versioned
 from mindnet.reports.view import View
 from mindnet.reports.wording.settings import setting_values

@@ -4,17 +4,17 @@ import json
 import re
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from mindnet.chains.evidence import Chain
+from mindnet.chains.match_evidence import Chain
 from mindnet.model.dictionary import Provenance
 from mindnet.model.finding import Doubt, Finding, Place, Repair
 from mindnet.model.graph import Edge, Node, Statement
 from mindnet.model.version import SCHEMA_VERSION
-from mindnet.reports.visible import UNPRINTABLE_ABOVE_SPACE
-from mindnet.vault.basis import Basis
+from mindnet.reports.control_characters import UNPRINTABLE_ABOVE_SPACE
+from mindnet.vault.provenance import Basis
 
 if TYPE_CHECKING:
     # An inspection has no filter, and should not pay for loading its parser.
-    from mindnet.queries.where import Filter
+    from mindnet.queries.where_filter import Filter
 
 Json: TypeAlias = dict[str, Any]
 # What `json` leaves as it is, but a terminal would act on or UTF-8 cannot hold.

@@ -1,19 +1,19 @@
 """A diff as a comment on a pull request, or a job's summary."""
 
-from mindnet.changes.saving import REPORT_PROPERTIES
 from mindnet.model.wording import clipped
 from mindnet.queries.diff import Diff
 from mindnet.reports.markdown.parts import code, escaped, fenced
 from mindnet.reports.mermaid.diff import diff_mermaid
 from mindnet.reports.view import View
-from mindnet.reports.wording.diff import NOTHING, Row, parts_of, title_of
+from mindnet.reports.wording.diff import NOTHING, DiffRow, parts_of, title_of
+from mindnet.writers.save_report import REPORT_PROPERTIES
 
 _MOST_ROWS = 5
 _LONGEST = 400
 
 
 def diff_markdown(diff: Diff, view: View) -> str:
-    def item(row: Row) -> str:
+    def item(row: DiffRow) -> str:
         place = (
             f"{code(clipped(f'{view.from_repository(row.place[0])}:{row.place[1]}', _LONGEST))} " if row.place else ""
         )

@@ -1,15 +1,15 @@
 """A dossier as Markdown."""
 
-from mindnet.changes.saving import REPORT_PROPERTIES
-from mindnet.council.sitting import Dossier, Outcome
+from mindnet.council.build_dossier import CouncilResult, Dossier
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
+from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.inspection import chain_markdown
 from mindnet.reports.markdown.parts import can_be_linked, escaped, fenced, node_link, place_link, section, wikilink
 from mindnet.reports.view import View
-from mindnet.reports.visible import visible
 from mindnet.reports.wording.dossier import CAVEAT, MODEL_WRITTEN, Embed, Part, outline, standing, thesis_verdict
+from mindnet.writers.save_report import REPORT_PROPERTIES
 
 
 def _as_markdown(part: Part) -> str:
@@ -48,5 +48,5 @@ def synthesis_markdown(synthesis: str | None) -> str:
     )
 
 
-def outcome_markdown(outcome: Outcome, _: View) -> str:
+def outcome_markdown(outcome: CouncilResult, _: View) -> str:
     return REPORT_PROPERTIES + dossier_markdown(outcome.dossier) + synthesis_markdown(outcome.synthesis)

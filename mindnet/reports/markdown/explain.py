@@ -3,10 +3,10 @@
 import textwrap
 
 from mindnet.queries.explain import Explanation, Manual
+from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.parts import escaped, fenced
 from mindnet.reports.view import View
-from mindnet.reports.visible import visible
-from mindnet.reports.wording.glossary import Entry, entry_of
+from mindnet.reports.wording.glossary import GlossaryEntry, entry_of
 from mindnet.reports.wording.manual import captioned_samples
 from mindnet.rules.rule import Rule
 
@@ -21,7 +21,7 @@ def explanation_markdown(explanation: Explanation, _: View) -> str:
     return "\n".join(sections)
 
 
-def _entry_markdown(entry: Entry) -> str:
+def _entry_markdown(entry: GlossaryEntry) -> str:
     lines = [f"## {escaped(f'{entry.name} ({entry.kind})')}"]
     if prose := " ".join(filter(None, [entry.summary, *entry.facts])):
         lines += ["", escaped(prose)]

@@ -1,13 +1,13 @@
 """The worklist of `gaps` as a note with boxes to tick."""
 
-from mindnet.changes.saving import REPORT_PROPERTIES
 from mindnet.model.wording import counted
-from mindnet.queries.first_day import NothingChecked
+from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import Worklist
+from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.parts import basis_section, escaped, fenced, node_link, repair_items, section
 from mindnet.reports.view import View
-from mindnet.reports.visible import visible
 from mindnet.reports.wording.gaps import UNWRITTEN, effect_of, first_steps, question_of, status_of, worklist_summary
+from mindnet.writers.save_report import REPORT_PROPERTIES
 
 
 def gaps_markdown(worklist: Worklist, _: View) -> str:

@@ -1,6 +1,5 @@
 """An impact as a note: a nested list of links, and a diagram."""
 
-from mindnet.changes.saving import REPORT_PROPERTIES
 from mindnet.model.note import note_name
 from mindnet.model.wording import either
 from mindnet.queries.impact import Impact
@@ -9,7 +8,8 @@ from mindnet.reports.markdown.parts import code, escaped, fenced, section
 from mindnet.reports.mermaid.drawing import mermaid, why_not_drawn
 from mindnet.reports.picture import tree_picture
 from mindnet.reports.view import View
-from mindnet.reports.wording.impact import CONTINUED, Row, kind_of, remarks, standing, summary, trees
+from mindnet.reports.wording.impact import CONTINUED, ImpactRow, kind_of, remarks, standing, summary, trees
+from mindnet.writers.save_report import REPORT_PROPERTIES
 
 # In a larger diagram, no label can be read at the width of a page.
 _MOST_DRAWN = 50
@@ -29,7 +29,7 @@ def impact_markdown(impact: Impact, view: View) -> str:
     return REPORT_PROPERTIES + "\n".join(lines) + "\n"
 
 
-def _item(row: Row, linker: Linker) -> str:
+def _item(row: ImpactRow, linker: Linker) -> str:
     node, support = row.branch.node, row.branch.support
     file, number = support.place[:2]
     via = f" via {either(map(linker.node, support.via), 'and')}" if support.via else ""

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from mindnet.chains.evidence import Chain
-from mindnet.chains.wording import wanted_types
-from mindnet.changes.saving import REPORT_PROPERTIES
-from mindnet.graph.paths import Step
+from mindnet.analysis.breadth_first import WalkStep
+from mindnet.chains.gap_wording import wanted_types
+from mindnet.chains.match_evidence import Chain
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node
 from mindnet.queries.inspect import Inspection
@@ -23,7 +22,6 @@ from mindnet.reports.markdown.parts import (
 from mindnet.reports.mermaid.drawing import mermaid, why_not_drawn
 from mindnet.reports.picture import chain_picture
 from mindnet.reports.view import View
-from mindnet.reports.wording.agenda import agenda_of, in_short
 from mindnet.reports.wording.chain_items import codes_of, message_of, repairs_of
 from mindnet.reports.wording.inspection import (
     arithmetic,
@@ -34,7 +32,9 @@ from mindnet.reports.wording.inspection import (
     verdict,
     withheld_groups,
 )
+from mindnet.reports.wording.inspection_order import agenda_of, in_short
 from mindnet.reports.wording.lineage import lineage
+from mindnet.writers.save_report import REPORT_PROPERTIES
 
 
 def inspection_markdown(inspection: Inspection, view: View) -> str:
@@ -117,7 +117,7 @@ def _score(chain: Chain) -> str:
     return f"{arithmetic(chain)} ({links_origin(chain)})"
 
 
-def _step(step: Step) -> str:
+def _step(step: WalkStep) -> str:
     first = step.edge.statements[0]
     return (
         f"- Step {step.depth}: {node_link(step.node)}, by {code(step.edge.type)} ({place_link(first.file, first.line)})"

@@ -5,10 +5,10 @@ from urllib.parse import quote
 
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
-from mindnet.notes.slugs import slugs_of
+from mindnet.notes.heading_slugs import slugs_of
+from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.parts import can_be_linked, escaped, wikilink
 from mindnet.reports.view import View
-from mindnet.reports.visible import visible
 
 _NOT_IN_A_LABEL = re.compile(r"[#|^\[\]\\<>`*$]|%%|==|~~| @")
 

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from mindnet.changes.saving import REPORT_PROPERTIES
 from mindnet.model.finding import Repair
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
-from mindnet.reports.visible import visible
+from mindnet.reports.control_characters import visible
 from mindnet.reports.wording.basis import profile_sentence, sources_sentence
 from mindnet.reports.wording.findings import above_line
-from mindnet.vault.basis import Basis
-from mindnet.vault.guesses import heading_text
+from mindnet.vault.links.suggestions import heading_text
+from mindnet.vault.provenance import Basis
+from mindnet.writers.save_report import REPORT_PROPERTIES
 
 # An underscore inside a word and a single `=` or `%` mean nothing to Markdown, and stay readable.
 _MARKUP = re.compile(r"[\\`*\[\]<>#|$~^&]|(?<![^\W_])_|_(?![^\W_])|=(?==)|(?<==)=|%(?=%)|(?<=%)%|(?<=:):|^[-+]")

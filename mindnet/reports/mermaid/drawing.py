@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from mindnet.reports.control_characters import visible
 from mindnet.reports.picture import Picture
-from mindnet.reports.visible import visible
 
 # Mermaid reads labels as HTML and Markdown. As a numbered entity, a character is only itself.
 _MARKUP = re.compile(r"[!\"#$%&*+/:;<=>@\[\\\]^`{|}~\u200b]|(?<![^\W_])[_-]|[_-](?![^\W_])|(?<=\d)[.)](?= )")

@@ -2,10 +2,10 @@
 
 from collections.abc import Container, Iterator, Mapping
 
-from mindnet.chains.evidence import Chain, Hop
-from mindnet.chains.wording import by_way_of, wanted_types
+from mindnet.chains.gap_wording import by_way_of, wanted_types
+from mindnet.chains.match_evidence import Chain, Hop
 from mindnet.model.graph import Node
-from mindnet.reports.text.lines import Line, Span, dim, line
+from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.reports.text.parts import node_span, place_from
 from mindnet.reports.wording.inspection import hop_text
 
@@ -20,22 +20,22 @@ def chain_lines(
         yield from (_hop_line(chain, hop, file) for hop in (*hops, *chain.bridges) if max(hop.link[:2]) == number)
         if node:
             kind = dim("" if node.type == slot.id else f" ({node.type})")
-            doubt = Span(f" ✗ {doubts[node]}" if node in doubts else "", "bold red")
-            here = Span(" ◂ here" if node in inspected else "", "cyan")
+            doubt = Styled(f" ✗ {doubts[node]}" if node in doubts else "", "bold red")
+            here = Styled(" ◂ here" if node in inspected else "", "cyan")
             yield line(f"{slot.id}: ", node_span(node, "bold"), kind, doubt, here, lead="  ● ")
         elif number in excused:
             yield line(dim(f"{slot.id}: not needed"), lead="  ○ ")
         else:
             kind = dim("" if wanted_types(slot) == slot.id else f" ({wanted_types(slot)})")
-            yield line(f"{slot.id}: ", Span("missing", "bold yellow"), kind, lead="  ○ ")
+            yield line(f"{slot.id}: ", Styled("missing", "bold yellow"), kind, lead="  ○ ")
 
 
 def _hop_line(chain: Chain, hop: Hop, file: str | None) -> Line:
     source, target = (chain.match.template.slots[end].id for end in hop.link[:2])
-    evidence = [span for found in hop.places for span in (Span("  "), place_from(file, found.file, found.line))]
+    evidence = [span for found in hop.places for span in (Styled("  "), place_from(file, found.file, found.line))]
     if hop in chain.bridges:
         return line(f"{source} and {target} are joined by {hop.found}{by_way_of(hop.via)}", *evidence, lead="  ┆ ")
     way = {1: "↓", -1: "↑"}.get(hop.link.target - hop.link.source, f"{source} → {target}:")
     if hop.satisfied:
-        return line(Span(f"{way} {hop_text(hop)}", "green"), *evidence, lead="  │ ")
-    return line(Span(f"✗ {way} {hop_text(hop)}", "yellow"), *evidence, lead="  ┆ ")
+        return line(Styled(f"{way} {hop_text(hop)}", "green"), *evidence, lead="  │ ")
+    return line(Styled(f"✗ {way} {hop_text(hop)}", "yellow"), *evidence, lead="  ┆ ")

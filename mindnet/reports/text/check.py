@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from mindnet.changes.baseline import BaselineWritten
 from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.model.wording import counted
-from mindnet.queries.check import Checked
-from mindnet.reports.text.lines import BLANK, Line, Span, dim, line
+from mindnet.queries.check import CheckResult
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.text.parts import SEVERITY_STYLES, basis_lines, code_span
 from mindnet.reports.text.totals import filter_lines
 from mindnet.reports.view import View
 from mindnet.reports.wording.chain_items import by_chain, message_of
 from mindnet.reports.wording.findings import by_severity, severity_counts
+from mindnet.writers.save_baseline import BaselineWritten
 
 _MOST_SHOWN = 25
 
@@ -38,26 +38,26 @@ def _file_lines(groups: list[list[Finding]]) -> Iterator[Line]:
     """A fallen premise comes first, and so does its file."""
     files = [list(found) for _, found in groupby(groups, key=lambda group: group[0].file)]
     for found in sorted(files, key=lambda found: min(map(_rank, found))):
-        yield line(Span(found[0][0].file, "bold", found[0][0].file))
+        yield line(Styled(found[0][0].file, "bold", found[0][0].file))
         for group in sorted(found, key=_rank):
             yield line(dim(f"{group[0].line}: "), code_span(group), f": {message_of(group)}", lead="  • ")
         yield BLANK
 
 
-def _summary(checked: Checked) -> Span:
+def _summary(checked: CheckResult) -> Styled:
     notes = counted(len(checked.paths), "note") + (" as staged" if checked.staged else "")
     since = checked.since
     if checked.findings:
-        return Span(
+        return Styled(
             f"{severity_counts(checked.findings)} in {notes}{f', new since {since.ref}' if since else ''}", "bold"
         )
     mark, style = ("✓", "bold green") if checked.has_chains else ("–", "bold")
     if since:
-        return Span(f"{mark} No new findings in {notes} since {since.ref}", style)
-    return Span(f"{mark} No {'new ' if checked.in_baseline else ''}findings in {notes}.", style)
+        return Styled(f"{mark} No new findings in {notes} since {since.ref}", style)
+    return Styled(f"{mark} No {'new ' if checked.in_baseline else ''}findings in {notes}.", style)
 
 
-def check_lines(checked: Checked, view: View) -> list[Line]:
+def check_lines(checked: CheckResult, view: View) -> list[Line]:
     findings, since = checked.findings, checked.since
     groups = by_chain(findings)
     shown = groups if view.complete else _sample(groups)
@@ -66,7 +66,7 @@ def check_lines(checked: Checked, view: View) -> list[Line]:
         lines += [line(f"… and {rest:,} more. Narrow with --select or a path, or use --format concise."), BLANK]
     lines.append(line(_summary(checked)))
     for (code, severity), count in Counter((found.code, found.severity) for found in by_severity(findings)).items():
-        lines.append(line(f"{count:,} ", Span(code, SEVERITY_STYLES[severity]), lead="  "))
+        lines.append(line(f"{count:,} ", Styled(code, SEVERITY_STYLES[severity]), lead="  "))
     left_out = {
         f"{counted(checked.withheld, 'gap')} withheld by the profile (see mindnet gaps)": checked.withheld,
         f"{checked.silenced:,} silenced by ignores or settings": checked.silenced,
@@ -78,7 +78,7 @@ def check_lines(checked: Checked, view: View) -> list[Line]:
         lines.append(line(f"Not shown: {', '.join(text for text, count in left_out.items() if count)}."))
     if not checked.has_chains:
         why = ", since none of these notes has a type that a template asks about. mindnet gaps says how to begin."
-        lines.append(line(Span("No chain of reasoning was checked", "yellow"), why))
+        lines.append(line(Styled("No chain of reasoning was checked", "yellow"), why))
     if findings:
         lines.append(line(dim("mindnet explain CODE says what a code means.")))
     return [*lines, BLANK, *basis_lines(checked.basis)]

@@ -1,8 +1,8 @@
 """The state of questions as text."""
 
-from mindnet.council.saved import Questions
-from mindnet.council.team import Team
-from mindnet.reports.text.lines import Line, Span, dim, line
+from mindnet.council.follow_ups import Team
+from mindnet.council.saved_dossiers import Questions
+from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.reports.text.parts import node_span
 from mindnet.reports.view import View
 from mindnet.reports.wording.dossier import progress
@@ -16,7 +16,7 @@ def waiting_lines(team: Team, _: View) -> list[Line]:
         for member in team.unfinished
     ]
     return [
-        line(Span(f"{progress(team)}.", "bold"), " Still open:"),
+        line(Styled(f"{progress(team)}.", "bold"), " Still open:"),
         *still_open,
         line(dim("--force goes on without them.")),
     ]
@@ -26,8 +26,8 @@ def questions_lines(questions: Questions, _: View) -> list[Line]:
     remarks = {None: "", False: "; its dossier is up to date", True: "; its dossier is out of date"}
     lines = [
         line(
-            Span(f"{state}: ", _STYLES[state]),
-            Span(team.question.file, "bold", team.question.file),
+            Styled(f"{state}: ", _STYLES[state]),
+            Styled(team.question.file, "bold", team.question.file),
             f" ({progress(team)}{remarks[stale]})",
         )
         for team, state, stale in questions.agendas

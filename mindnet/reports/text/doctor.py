@@ -5,7 +5,7 @@ from collections import Counter
 from mindnet.model.graph import UNKNOWN_TYPE
 from mindnet.model.wording import clipped, counted, some
 from mindnet.queries.doctor import Diagnosis
-from mindnet.reports.text.lines import BLANK, Line, Span, dim, heading, line, verbatim
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, verbatim
 from mindnet.reports.text.parts import basis_lines
 from mindnet.reports.view import View
 from mindnet.reports.wording.counts import ranked
@@ -22,7 +22,7 @@ def _tally(counts: Counter[str]) -> str:
 
 
 def _facts(title: str, facts: dict[str, str]) -> list[Line]:
-    rows = [line(Span(f"{name}: ", "cyan"), text, lead="  ") for name, text in facts.items() if text]
+    rows = [line(Styled(f"{name}: ", "cyan"), text, lead="  ") for name, text in facts.items() if text]
     return [*heading(title), *rows] if rows else []
 
 
@@ -32,7 +32,7 @@ def doctor_lines(diagnosis: Diagnosis, _: View) -> list[Line]:
     known = Counter(
         {name: count for name, count in census.edge_types.items() if name not in diagnosis.unknown_relations}
     )
-    lines = [line(Span(f"Vault {diagnosis.root}", "bold"), dim(f" ({diagnosis.root_reason})"))]
+    lines = [line(Styled(f"Vault {diagnosis.root}", "bold"), dim(f" ({diagnosis.root_reason})"))]
     lines += _facts(
         f"{counted(diagnosis.notes, 'note')}, besides {diagnosis.excluded:,} excluded and {attachments}",
         {

@@ -1,28 +1,28 @@
 """A dossier as text."""
 
-from mindnet.council.sitting import Dossier, Outcome
+from mindnet.council.build_dossier import CouncilResult, Dossier
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.reports.text.chain import chain_lines
-from mindnet.reports.text.lines import BLANK, Line, Span, dim, heading, line, place
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place
 from mindnet.reports.text.parts import basis_lines, node_span
 from mindnet.reports.view import View
 from mindnet.reports.wording.dossier import CAVEAT, MODEL_WRITTEN, Embed, Part, outline, standing, thesis_verdict
 
 
-def _as_span(part: Part) -> Span:
+def _as_span(part: Part) -> Styled:
     if isinstance(part, Node):
         return node_span(part, "cyan")
     if isinstance(part, Place):
         return place(part.file, part.line)
-    return Span(part.text if isinstance(part, Embed) else part)
+    return Styled(part.text if isinstance(part, Embed) else part)
 
 
 def dossier_lines(dossier: Dossier, synthesis: str | None = None) -> list[Line]:
     thesis, question = dossier.thesis, dossier.team.question
     lines = [
-        line(Span("Council on ", "bold"), node_span(question, "bold")),
-        line(Span(thesis_verdict(thesis), "bold green" if thesis.is_sound else "bold yellow")),
+        line(Styled("Council on ", "bold"), node_span(question, "bold")),
+        line(Styled(thesis_verdict(thesis), "bold green" if thesis.is_sound else "bold yellow")),
         line(dim(f"{standing(dossier)} {CAVEAT}")),
     ]
     for title, items in outline(dossier).items():
@@ -40,9 +40,9 @@ def dossier_lines(dossier: Dossier, synthesis: str | None = None) -> list[Line]:
     return [*lines, BLANK, *basis_lines(dossier.basis)]
 
 
-def outcome_lines(outcome: Outcome, _: View) -> list[Line]:
+def outcome_lines(outcome: CouncilResult, _: View) -> list[Line]:
     lines = dossier_lines(outcome.dossier, outcome.synthesis)
     if outcome.written is None:
         return lines
-    wrote = [line(Span("Wrote ", "green"), Span(path, "", path)) for path in outcome.written]
+    wrote = [line(Styled("Wrote ", "green"), Styled(path, "", path)) for path in outcome.written]
     return [*lines, BLANK, *(wrote or [line("Nothing is new, so nothing was written.")])]

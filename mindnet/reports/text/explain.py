@@ -1,17 +1,19 @@
 """The manual as text."""
 
 from mindnet.queries.explain import Explanation, Manual
-from mindnet.reports.text.lines import BLANK, Line, Span, dim, heading, line, verbatim
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, verbatim
 from mindnet.reports.text.parts import SEVERITY_STYLES, notice_lines
 from mindnet.reports.view import View
-from mindnet.reports.wording.glossary import Entry, entry_of
+from mindnet.reports.wording.glossary import GlossaryEntry, entry_of
 from mindnet.reports.wording.manual import captioned_samples
 from mindnet.rules.rule import Rule
 
 
 def _title(entry: Rule) -> Line:
     return line(
-        Span(entry.code, "bold"), Span(f" ({entry.severity})", SEVERITY_STYLES[entry.severity]), f": {entry.summary}"
+        Styled(entry.code, "bold"),
+        Styled(f" ({entry.severity})", SEVERITY_STYLES[entry.severity]),
+        f": {entry.summary}",
     )
 
 
@@ -24,7 +26,7 @@ def index_lines(manual: Manual, _: View) -> list[Line]:
             "Edge types": glossary.edge_types,
             "Node types": glossary.node_types,
         }
-        lines += [line(Span(kind, "bold"), f": {', '.join(names)}") for kind, names in kinds.items() if names]
+        lines += [line(Styled(kind, "bold"), f": {', '.join(names)}") for kind, names in kinds.items() if names]
     return [*lines, *notice_lines(manual.notices), BLANK, line(dim("mindnet explain NAME says more of each."))]
 
 
@@ -43,13 +45,13 @@ def _rule_lines(entry: Rule) -> list[Line]:
     for caption, files in captioned_samples(entry):
         lines += heading(caption)
         for path, text in files.items():
-            lines += [line(Span(path, "cyan"), lead="  "), *(verbatim(row, lead="    ") for row in text.split("\n"))]
+            lines += [line(Styled(path, "cyan"), lead="  "), *(verbatim(row, lead="    ") for row in text.split("\n"))]
     return lines
 
 
-def _entry_lines(entry: Entry) -> list[Line]:
+def _entry_lines(entry: GlossaryEntry) -> list[Line]:
     summary = f": {entry.summary}" if entry.summary else ""
-    lines = [line(Span(entry.name, "bold"), dim(f" ({entry.kind})"), summary)]
+    lines = [line(Styled(entry.name, "bold"), dim(f" ({entry.kind})"), summary)]
     lines += [BLANK, *map(line, entry.facts)] if entry.facts else []
     for caption, items in entry.lists.items():
         lines += [*heading(caption), *(line(item, lead="  • ") for item in items)]

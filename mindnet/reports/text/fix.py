@@ -3,12 +3,12 @@
 from collections import Counter
 from difflib import unified_diff
 
-from mindnet.changes.fixing.draft import Draft
-from mindnet.changes.fixing.plan import Fixed
 from mindnet.model.wording import counted
-from mindnet.reports.text.lines import BLANK, Line, Span, dim, line, verbatim
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, verbatim
 from mindnet.reports.view import View
 from mindnet.text.decoding import decode
+from mindnet.writers.fixing.draft import Draft
+from mindnet.writers.fixing.plan import Fixed
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -31,11 +31,11 @@ def fix_lines(fixed: Fixed, _: View) -> list[Line]:
         what = "; ".join(
             text + (f" ({count} times)" if count > 1 else "") for text, count in Counter(draft.descriptions).items()
         )
-        lines += [line(Span(draft.path, "bold", draft.path), dim(f": {what}")), *_diff(draft), BLANK]
-    lines += [line(Span("Left: ", "yellow"), text) for text in (*plan.left, *(failures or {}).values())]
+        lines += [line(Styled(draft.path, "bold", draft.path), dim(f": {what}")), *_diff(draft), BLANK]
+    lines += [line(Styled("Left: ", "yellow"), text) for text in (*plan.left, *(failures or {}).values())]
     amount = (
         f"{counted(sum(len(draft.descriptions) for draft in drafts), 'fix', 'fixes')} in {counted(len(drafts), 'file')}"
     )
     summary = f"Would make {amount}. Add --write to make them." if failures is None else f"Made {amount}."
     nothing = "No fix can be made." if plan.left else "Nothing to fix."
-    return [*lines, line(Span(summary if plan.drafts else nothing, "bold"))]
+    return [*lines, line(Styled(summary if plan.drafts else nothing, "bold"))]

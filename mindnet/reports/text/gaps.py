@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from mindnet.model.wording import clipped, counted
-from mindnet.queries.first_day import NothingChecked
+from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import WorkItem, Worklist
-from mindnet.reports.text.lines import BLANK, Line, Span, dim, heading, line, place, verbatim
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place, verbatim
 from mindnet.reports.text.parts import basis_lines, repair_lines
 from mindnet.reports.view import View
 from mindnet.reports.wording.chain_items import chain_of
@@ -13,7 +13,7 @@ from mindnet.reports.wording.gaps import UNWRITTEN, effect_of, first_steps, ques
 
 
 def gaps_lines(worklist: Worklist, _: View) -> list[Line]:
-    lines = [line(Span(worklist_summary(worklist), "bold"))]
+    lines = [line(Styled(worklist_summary(worklist), "bold"))]
     chains: dict[object, list[WorkItem]] = {}
     for item in worklist.items:
         chains.setdefault((chain_of(item.gaps[0]), item.is_reported), []).append(item)
@@ -27,7 +27,7 @@ def gaps_lines(worklist: Worklist, _: View) -> list[Line]:
 def _chain_lines(items: list[WorkItem], lead: str) -> Iterator[Line]:
     indent, file, effect = " " * len(lead), items[0].gaps[0].file, max(items, key=lambda item: item.chains)
     for item in items:
-        yield line(Span(f"{item.todo}.", "bold"), question_of(item), lead=lead if item is items[0] else indent)
+        yield line(Styled(f"{item.todo}.", "bold"), question_of(item), lead=lead if item is items[0] else indent)
     status = "" if items[0].is_reported else f" · {status_of(items[0])}"
     yield line(dim(f"{effect_of(effect)}{status} · "), place(file, items[0].gaps[0].line), lead=indent)
     yield from repair_lines(dict.fromkeys(repair for item in items for repair in item.repairs), indent, file)

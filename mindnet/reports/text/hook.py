@@ -1,8 +1,8 @@
 """What `hook` prints."""
 
-from mindnet.changes.hook import HOW_TO_GET_IT, Hotkeys, HotkeysChanged
-from mindnet.reports.text.lines import BLANK, Line, Span, dim, heading, line, verbatim
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, verbatim
 from mindnet.reports.view import View
+from mindnet.writers.obsidian_hotkeys import HOW_TO_GET_IT, Hotkeys, HotkeysChanged
 
 _HANDLERS = {"modal": "Ask after execution", "open-files": "Open files", "notification": "Notification balloon"}
 _HOTKEY = 'Open Obsidian. In Settings, Hotkeys, search for "mindnet" and choose your keys.'
@@ -10,7 +10,7 @@ _HOTKEY = 'Open Obsidian. In Settings, Hotkeys, search for "mindnet" and choose 
 
 def setup_lines(hotkeys: Hotkeys, _: View) -> list[Line]:
     steps = (HOW_TO_GET_IT, "Close Obsidian, and run in your vault: mindnet hook install", _HOTKEY)
-    lines = [line(Span("Run mindnet from Obsidian with a hotkey", "bold"))]
+    lines = [line(Styled("Run mindnet from Obsidian with a hotkey", "bold"))]
     lines += [line(step, lead=f"{number}. ") for number, step in enumerate(steps, 1)]
     lines += heading("In place of step 2, you can add these in the plugin's settings:")
     lines.append(line(dim("If your shell is fish or nushell, choose Bash as each one's shell.")))

@@ -1,11 +1,11 @@
 """An impact as a tree of text."""
 
-from mindnet.chains.wording import by_way_of
+from mindnet.chains.gap_wording import by_way_of
 from mindnet.queries.impact import Impact
-from mindnet.reports.text.lines import BLANK, Line, Span, dim, line, place
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.parts import node_span, notice_lines
 from mindnet.reports.view import View
-from mindnet.reports.wording.impact import CONTINUED, Row, kind_of, remarks, standing, summary, trees
+from mindnet.reports.wording.impact import CONTINUED, ImpactRow, kind_of, remarks, standing, summary, trees
 
 _MOST_SHOWN = 100
 _STYLES = {"fallen": "bold red", "disputed": "yellow"}
@@ -13,8 +13,8 @@ _STYLES = {"fallen": "bold red", "disputed": "yellow"}
 
 def impact_lines(impact: Impact, view: View) -> list[Line]:
     shown = impact.dependants if view.complete else impact.dependants[:_MOST_SHOWN]
-    state = Span(standing(impact), _STYLES[impact.doubt.state] if impact.doubt else "dim")
-    lines = [line(Span(summary(impact), "bold")), line(state), *map(line, remarks(impact))]
+    state = Styled(standing(impact), _STYLES[impact.doubt.state] if impact.doubt else "dim")
+    lines = [line(Styled(summary(impact), "bold")), line(state), *map(line, remarks(impact))]
     for root, depth, rows in trees(impact.start, shown):
         detail = f", continued from depth {depth:,}" if depth else kind_of(root)
         lines += [BLANK, line(node_span(root, "bold"), dim(detail)), *map(_row, rows)]
@@ -24,11 +24,11 @@ def impact_lines(impact: Impact, view: View) -> list[Line]:
     return [*lines, BLANK, *ending] if ending else lines
 
 
-def _row(row: Row) -> Line:
+def _row(row: ImpactRow) -> Line:
     node, support = row.branch.node, row.branch.support
     *above, is_last = row.lasts
     return line(
-        Span(f"{support.edge_type} → ", "cyan"),
+        Styled(f"{support.edge_type} → ", "cyan"),
         node_span(node),
         dim(kind_of(node)),
         f"{by_way_of(support.via)} · ",

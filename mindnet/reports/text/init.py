@@ -1,15 +1,15 @@
 """The report of `init`."""
 
-from mindnet.changes.initialise import Initialised
-from mindnet.changes.upgrade import Upgraded
 from mindnet.model.wording import either, some
-from mindnet.reports.text.lines import Line, Span, dim, line
+from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.reports.text.parts import notice_lines
 from mindnet.reports.view import View
+from mindnet.writers.init_dictionary import Initialised
+from mindnet.writers.upgrade_templates import Upgraded
 
 
 def init_lines(result: Initialised, _: View) -> list[Line]:
-    lines = [line(Span("Wrote ", "green"), file) for file in result.written]
+    lines = [line(Styled("Wrote ", "green"), file) for file in result.written]
     lines += [line(dim(f"Kept {file} as it is")) for file in result.kept]
     if result.new_names:
         what = "Added to the vocabulary" if result.names_were_added else "In use, but not in your vocabulary"
@@ -23,7 +23,7 @@ def upgraded_lines(result: Upgraded, _: View) -> list[Line]:
     if not result.templates:
         return [line("No template here is an older copy of a built-in one, so nothing was written.")]
     return [
-        line(Span("Wrote ", "green"), result.file),
+        line(Styled("Wrote ", "green"), result.file),
         line(f"These now ask less: {either(result.templates, 'and')}."),
         line(dim("mindnet gaps --all still lists what is no longer asked.")),
     ]

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from mindnet.chains.evidence import Chain
-from mindnet.chains.wording import by_way_of
-from mindnet.graph.paths import Step
+from mindnet.analysis.breadth_first import WalkStep
+from mindnet.chains.gap_wording import by_way_of
+from mindnet.chains.match_evidence import Chain
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
 from mindnet.model.note import note_name
 from mindnet.model.wording import quoted
 from mindnet.queries.inspect import Inspection
 from mindnet.reports.text.chain import chain_lines
-from mindnet.reports.text.lines import BLANK, Line, Span, dim, line, place
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.parts import basis_lines, code_span, node_span, place_from, repair_lines
 from mindnet.reports.view import View
-from mindnet.reports.wording.agenda import Agenda, agenda_of, left_out
 from mindnet.reports.wording.chain_items import message_of, repairs_of
 from mindnet.reports.wording.inspection import arithmetic, links_origin, state, verdict, withheld_groups
+from mindnet.reports.wording.inspection_order import OrderedFindings, agenda_of, left_out
 from mindnet.reports.wording.lineage import lineage
 
 MOST_SHOWN = 12
@@ -28,7 +28,7 @@ def inspection_lines(inspection: Inspection, view: View) -> list[Line]:
     def listed(groups: list[list[Line]], title: str = "") -> list[Line]:
         shown = groups if view.complete else groups[:MOST_SHOWN]
         more = [line(dim("… and more. --output FILE writes all."), lead="  ")] if len(shown) < len(groups) else []
-        head = [line(Span(title, "bold"))] if title and groups else []
+        head = [line(Styled(title, "bold"))] if title and groups else []
         return [*head, *(item for group in shown for item in group), *more]
 
     selection, best, agenda = inspection.selection, inspection.best, agenda_of(inspection)
@@ -62,10 +62,10 @@ def inspection_lines(inspection: Inspection, view: View) -> list[Line]:
 
 
 def _lineage_line(words: str, other: str, stated: Statement) -> Line:
-    return line(f"{words} ", Span(note_name(other), "bold"), "  ", place(stated.file, stated.line))
+    return line(f"{words} ", Styled(note_name(other), "bold"), "  ", place(stated.file, stated.line))
 
 
-def _verdict_lines(inspection: Inspection, agenda: Agenda) -> list[Line]:
+def _verdict_lines(inspection: Inspection, agenda: OrderedFindings) -> list[Line]:
     selection = inspection.selection
     if agenda.doubts:
         mark, style = "✗", "bold red"
@@ -75,15 +75,15 @@ def _verdict_lines(inspection: Inspection, agenda: Agenda) -> list[Line]:
         mark, style = "–", "bold"
     where = f", section {selection.section} {quoted(selection.heading)}" if selection.heading is not None else ""
     return [
-        line(Span(f"{mark} {verdict(inspection)}", style)),
-        line(Span(selection.file + where, "dim", selection.file)),
+        line(Styled(f"{mark} {verdict(inspection)}", style)),
+        line(Styled(selection.file + where, "dim", selection.file)),
     ]
 
 
-def _next_step(agenda: Agenda, file: str) -> Iterator[Line]:
+def _next_step(agenda: OrderedFindings, file: str) -> Iterator[Line]:
     if agenda.next_step:
-        lead = Span("Then: " if agenda.premises else "Next: ", "bold yellow")
-        yield line(lead, Span(agenda.next_step, "bold"), dim(f" ({agenda.next_codes})"))
+        lead = Styled("Then: " if agenda.premises else "Next: ", "bold yellow")
+        yield line(lead, Styled(agenda.next_step, "bold"), dim(f" ({agenda.next_codes})"))
         yield from repair_lines(repairs_of(agenda.next_findings, 1), "", file)
     elif agenda.why_not_asked:
         yield line(f"Nothing is asked here: {agenda.why_not_asked}.")
@@ -98,7 +98,7 @@ def _finding_lines(group: list[Finding], file: str) -> Iterator[Line]:
 def _score_lines(chain: Chain) -> list[Line]:
     template = chain.match.template
     return [
-        line(Span(template.name, "bold"), dim(f": {template.description}" if template.description else "")),
+        line(Styled(template.name, "bold"), dim(f": {template.description}" if template.description else "")),
         line(arithmetic(chain), dim(f" ({links_origin(chain)})"), lead="  "),
     ]
 
@@ -107,7 +107,7 @@ def _other_match(chain: Chain, inspected: tuple[Node, ...]) -> Line:
     match = chain.match
     own = (node for node in match.filled if node in inspected and len(inspected) > 1)
     at = next((f" at {quoted(node.heading or node.label)}" for node in own), "")
-    mark = Span("✓ ", "green") if match.is_whole else Span("✗ ", "yellow")
+    mark = Styled("✓ ", "green") if match.is_whole else Styled("✗ ", "yellow")
     return line(
         mark, f"{match.template.name}{at}{by_way_of(chain.via)}, score {match.score}: {state(match)}", lead="  "
     )
@@ -117,11 +117,11 @@ def _neighbour_lines(inspection: Inspection) -> list[Line]:
     if inspection.reasons is None:
         return []
     found = [line(node_span(node), dim(f" ({node.type})"), f": {text}", lead="  ") for node, text in inspection.reasons]
-    return [line(Span("Neighbours", "bold")), *(found or [line("There are none.", lead="  ")])]
+    return [line(Styled("Neighbours", "bold")), *(found or [line("There are none.", lead="  ")])]
 
 
-def _path_tree(steps: list[Step], arrow: str) -> list[list[Line]]:
-    following: dict[str, list[Step]] = {}
+def _path_tree(steps: list[WalkStep], arrow: str) -> list[list[Line]]:
+    following: dict[str, list[WalkStep]] = {}
     for step in steps:
         following.setdefault(step.previous, []).append(step)
     lines, pending = [], [step for step in reversed(steps) if step.depth == 1]

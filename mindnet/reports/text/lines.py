@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mindnet.reports.visible import visible
+from mindnet.reports.control_characters import visible
 
 # Obsidian's Shell commands plugin reads output only after the exit, and may cut or hang on more than 16 KiB.
 PIPE_LIMIT = 15_000
 
 
-class Span(NamedTuple):
+class Styled(NamedTuple):
     text: str
     style: str = ""
     # A vault path, with `#Heading` if any, for terminals that can link.
@@ -17,7 +17,7 @@ class Span(NamedTuple):
 
 
 class Line(NamedTuple):
-    spans: tuple[Span, ...]
+    spans: tuple[Styled, ...]
     lead: str = ""
     # A line that is meant to be copied must not be broken.
     wraps: bool = True
@@ -26,24 +26,24 @@ class Line(NamedTuple):
 BLANK = Line(())
 
 
-def line(*parts: str | Span, lead: str = "") -> Line:
-    return Line(tuple(Span(part) if isinstance(part, str) else part for part in parts), lead)
+def line(*parts: str | Styled, lead: str = "") -> Line:
+    return Line(tuple(Styled(part) if isinstance(part, str) else part for part in parts), lead)
 
 
 def verbatim(text: str, style: str = "", lead: str = "") -> Line:
-    return Line((Span(text, style),), lead, wraps=False)
+    return Line((Styled(text, style),), lead, wraps=False)
 
 
 def heading(text: str) -> list[Line]:
-    return [BLANK, line(Span(text, "bold"))]
+    return [BLANK, line(Styled(text, "bold"))]
 
 
-def dim(text: str) -> Span:
-    return Span(text, "dim")
+def dim(text: str) -> Styled:
+    return Styled(text, "dim")
 
 
-def place(file: str, number: int) -> Span:
-    return Span(f"{file}:{number}", "dim", file)
+def place(file: str, number: int) -> Styled:
+    return Styled(f"{file}:{number}", "dim", file)
 
 
 def plain_text(lines: Iterable[Line]) -> str:

@@ -2,9 +2,9 @@
 
 from mindnet.model.wording import counted
 from mindnet.queries.config import Configuration
-from mindnet.queries.listing import Links, Sections
+from mindnet.queries.sections_and_links import Links, Sections
 from mindnet.reports.json.parts import dumps
-from mindnet.reports.text.lines import BLANK, Line, Span, dim, line, place
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.parts import notice_lines
 from mindnet.reports.view import View
 from mindnet.reports.wording.basis import sources_sentence
@@ -16,19 +16,19 @@ def sections_lines(sections: Sections, _: View) -> list[Line]:
     for number, section, node, scope in rows:
         title = f"{'#' * section.level} {section.heading}" if number else "(the whole note)"
         remark = ", candidates" if scope == "candidate" else ", note scope" if number and scope == "note" else ""
-        owner = Span(node.id if node.section or not number else "the note", "" if node.section == number else "dim")
-        details = (dim(f"  line {section.line}{remark} · "), owner, Span(f" ({node.type})", "cyan"))
-        lines.append(line(Span(title, "bold"), *details, lead=f"{number:>{len(str(len(rows)))}}  "))
+        owner = Styled(node.id if node.section or not number else "the note", "" if node.section == number else "dim")
+        details = (dim(f"  line {section.line}{remark} · "), owner, Styled(f" ({node.type})", "cyan"))
+        lines.append(line(Styled(title, "bold"), *details, lead=f"{number:>{len(str(len(rows)))}}  "))
     return lines
 
 
 def links_lines(found: Links, _: View) -> list[Line]:
     links, lines = found.links, []
     for resolved in links:
-        target = Span(resolved.target, "", resolved.target) if resolved.target else Span("not found", "red")
-        target = Span(f"{resolved.unlisted} (no note)") if resolved.unlisted else target
-        lost = Span(" (no such heading or block)" if resolved.subpath_found is False else "", "yellow")
-        edge_type = Span(f"{resolved.type} " if resolved.type else "", "cyan")
+        target = Styled(resolved.target, "", resolved.target) if resolved.target else Styled("not found", "red")
+        target = Styled(f"{resolved.unlisted} (no note)") if resolved.unlisted else target
+        lost = Styled(" (no such heading or block)" if resolved.subpath_found is False else "", "yellow")
+        edge_type = Styled(f"{resolved.type} " if resolved.type else "", "cyan")
         lines.append(
             line(
                 place(resolved.file, resolved.link.line),
@@ -51,5 +51,5 @@ def config_lines(config: Configuration, _: View) -> list[Line]:
     for key, value in setting_values(config.settings).items():
         shown = " ".join(dumps(value).split()).replace('"', "") if isinstance(value, dict) else value
         shown = (", ".join(value) if isinstance(value, tuple) else shown) if value else "not set"
-        lines.append(line(Span(f"{key}: ", "bold"), shown, dim(f" ({config.settings.origins.get(key, 'default')})")))
+        lines.append(line(Styled(f"{key}: ", "bold"), shown, dim(f" ({config.settings.origins.get(key, 'default')})")))
     return [*lines, BLANK, line(f"Dictionary: {sources_sentence(config.sources)}"), *notice_lines(config.notices)]

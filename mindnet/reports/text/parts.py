@@ -5,27 +5,27 @@ from collections.abc import Iterable, Iterator
 from mindnet.model.finding import Finding, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import clipped
-from mindnet.reports.text.lines import Line, Span, dim, line, place, verbatim
+from mindnet.reports.text.lines import Line, Styled, dim, line, place, verbatim
 from mindnet.reports.wording.basis import profile_sentence, sources_sentence
 from mindnet.reports.wording.chain_items import codes_of
 from mindnet.reports.wording.findings import above_line
-from mindnet.vault.basis import Basis
+from mindnet.vault.provenance import Basis
 
 SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "info": "blue"}
 
 
-def node_span(node: Node, style: str = "") -> Span:
-    return Span(clipped(node.label), style, node.file if node.heading is None else f"{node.file}#{node.heading}")
+def node_span(node: Node, style: str = "") -> Styled:
+    return Styled(clipped(node.label), style, node.file if node.heading is None else f"{node.file}#{node.heading}")
 
 
-def place_from(reported_file: str | None, file: str, number: int) -> Span:
+def place_from(reported_file: str | None, file: str, number: int) -> Styled:
     """A report on one file need not name it again."""
-    return Span(f"line {number}", "dim", file) if file == reported_file else place(file, number)
+    return Styled(f"line {number}", "dim", file) if file == reported_file else place(file, number)
 
 
-def code_span(group: list[Finding]) -> Span:
+def code_span(group: list[Finding]) -> Styled:
     style = "bold red" if group[0].code == "fallen_premise" else SEVERITY_STYLES[group[0].severity]
-    return Span(f"{group[0].severity} {codes_of(group)}", style)
+    return Styled(f"{group[0].severity} {codes_of(group)}", style)
 
 
 def repair_lines(repairs: Iterable[Repair], lead: str, reported_file: str | None = None) -> Iterator[Line]:
@@ -44,7 +44,7 @@ def repair_lines(repairs: Iterable[Repair], lead: str, reported_file: str | None
 
 
 def notice_lines(notices: Iterable[str]) -> list[Line]:
-    return [line(Span("Notice: ", "yellow"), notice) for notice in notices]
+    return [line(Styled("Notice: ", "yellow"), notice) for notice in notices]
 
 
 def basis_lines(basis: Basis, *, briefly: bool = False) -> list[Line]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from mindnet.model.wording import width_of
-from mindnet.reports.text.lines import Line, Span
-from mindnet.reports.visible import visible
+from mindnet.reports.control_characters import visible
+from mindnet.reports.text.lines import Line, Styled
 
 _GAP = 2
 _NARROWEST = 4
@@ -14,10 +14,10 @@ _NARROWEST = 4
 _MOST_PADDED = 70
 
 
-def table_lines(titles: Sequence[str], rows: Sequence[Sequence[Span]], screen: int | None) -> list[Line]:
+def table_lines(titles: Sequence[str], rows: Sequence[Sequence[Styled]], screen: int | None) -> list[Line]:
     """An empty column is left out. Without a screen nothing is cut, so that a pipe can be searched."""
     columns = [
-        [span._replace(text=visible(span.text).replace("\t", " ")) for span in (Span(title, "bold"), *cells)]
+        [span._replace(text=visible(span.text).replace("\t", " ")) for span in (Styled(title, "bold"), *cells)]
         for title, cells in zip(titles, zip(*rows, strict=True), strict=False)
         if any(cell.text for cell in cells)
     ]
@@ -25,10 +25,10 @@ def table_lines(titles: Sequence[str], rows: Sequence[Sequence[Span]], screen: i
     limit = _MOST_PADDED if screen is None else _widest(widths, screen - _GAP * (len(widths) - 1))
     lines = []
     for row in zip(*columns, strict=True):
-        spans: list[Span] = []
+        spans: list[Styled] = []
         for span, width in zip(row, widths, strict=True):
             text = span.text if screen is None else _cut(span.text, limit)
-            spans += [span._replace(text=text), Span(" " * (max(min(width, limit) - width_of(text), 0) + _GAP))]
+            spans += [span._replace(text=text), Styled(" " * (max(min(width, limit) - width_of(text), 0) + _GAP))]
         lines.append(Line(tuple(spans), wraps=False))
     return lines
 

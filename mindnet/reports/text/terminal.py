@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from mindnet.reports.text.lines import Line, Span
-from mindnet.reports.visible import visible
+from mindnet.reports.control_characters import visible
+from mindnet.reports.text.lines import Line, Styled
 
 
 def obsidian_url(vault_name: str, note: str) -> str:
@@ -19,7 +19,7 @@ def obsidian_url(vault_name: str, note: str) -> str:
 def draw(lines: Iterable[Line], console: Console, vault_name: str | None) -> None:
     """With the vault's name, notes are links that open in Obsidian."""
 
-    def style(span: Span) -> Style:
+    def style(span: Styled) -> Style:
         link = obsidian_url(vault_name, span.note) if vault_name and span.note else None
         return Style.parse(span.style or "none") + Style(link=link)
 

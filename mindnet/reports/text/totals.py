@@ -1,8 +1,8 @@
 """Totals as text."""
 
 from mindnet.queries.totals import Totals
-from mindnet.queries.where import Filter
-from mindnet.reports.text.lines import Line, Span, dim, line
+from mindnet.queries.where_filter import Filter
+from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.reports.text.parts import notice_lines
 from mindnet.reports.view import View
 
@@ -12,7 +12,7 @@ def totals_lines(totals: Totals, _: View) -> list[Line]:
     rows = [
         line(dim("(none)") if value is None else value, lead=f"{count:>{width},}  ") for value, count in totals.counts
     ]
-    return [*rows, line(Span("in all", "bold"), lead=f"{totals.total:>{width},}  "), *filter_lines(totals.where)]
+    return [*rows, line(Styled("in all", "bold"), lead=f"{totals.total:>{width},}  "), *filter_lines(totals.where)]
 
 
 def filter_lines(where: Filter | None) -> list[Line]:

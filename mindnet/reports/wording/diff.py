@@ -3,31 +3,31 @@
 import re
 from typing import NamedTuple
 
-from mindnet.chains.evidence import Chain
+from mindnet.chains.match_evidence import Chain
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
 from mindnet.model.wording import clipped, counted, quoted
 from mindnet.queries.diff import Diff, EdgeWithEnds, Fall
-from mindnet.queries.reworded import Reworded
+from mindnet.queries.reworded_premises import Reworded
 from mindnet.reports.wording.findings import by_severity
-from mindnet.rules import doubts
+from mindnet.rules import doubt_wording
 
 NOTHING = "No chain, finding, premise or edge between notes has changed."
 _FULL_HASH = re.compile(r"\b([0-9a-f]{10})[0-9a-f]{30,54}\b")
 _SENTENCE = re.compile(r'(?:"[^"]*+"|[^"])*?\.(?= [A-Z])')
 
 
-class Row(NamedTuple):
+class DiffRow(NamedTuple):
     text: str
     # Where to look in the later state, if it is there.
     place: tuple[str, int] | None = None
 
 
-class Part(NamedTuple):
+class DiffSection(NamedTuple):
     title: str
     is_good: bool | None
-    rows: list[Row]
+    rows: list[DiffRow]
 
 
 def title_of(diff: Diff) -> str:
@@ -41,39 +41,41 @@ def title_of(diff: Diff) -> str:
     return f"{refs}: {what or 'no note differs'}"
 
 
-def parts_of(diff: Diff) -> list[Part]:
+def parts_of(diff: Diff) -> list[DiffSection]:
     parts = [
-        Part("Fell", False, list(map(_fall, diff.fell))),
-        Part("Findings raised", False, [Row(_finding(f), (f.file, f.line)) for f in by_severity(diff.raised)]),
-        Part("Premises to reread", None, list(map(_reworded, diff.reworded))),
-        Part("Chains broken", False, _chains(diff.broken, diff)),
-        Part("Chains completed", True, _chains(diff.completed, diff)),
-        Part("Findings cleared", True, [Row(_cleared(found)) for found in by_severity(diff.cleared)]),
-        Part("In force again", None, [Row(quoted(fall.doubt.node.label)) for fall in diff.restored]),
-        Part("Edges added", None, _edges(diff.added)),
-        Part("Edges removed", None, _edges(diff.removed)),
+        DiffSection("Fell", False, list(map(_fall, diff.fell))),
+        DiffSection(
+            "Findings raised", False, [DiffRow(_finding(f), (f.file, f.line)) for f in by_severity(diff.raised)]
+        ),
+        DiffSection("Premises to reread", None, list(map(_reworded, diff.reworded))),
+        DiffSection("Chains broken", False, _chains(diff.broken, diff)),
+        DiffSection("Chains completed", True, _chains(diff.completed, diff)),
+        DiffSection("Findings cleared", True, [DiffRow(_cleared(found)) for found in by_severity(diff.cleared)]),
+        DiffSection("In force again", None, [DiffRow(quoted(fall.doubt.node.label)) for fall in diff.restored]),
+        DiffSection("Edges added", None, _edges(diff.added)),
+        DiffSection("Edges removed", None, _edges(diff.removed)),
     ]
     return [part for part in parts if part.rows]
 
 
-def _fall(fall: Fall) -> Row:
+def _fall(fall: Fall) -> DiffRow:
     resting = f" {_resting(fall.dependants)}." if fall.dependants else ""
     doubt = fall.doubt
     if doubt.node.inactive == "superseded" and (successions := tuple(cause for cause in doubt.causes if cause.by)):
         doubt = doubt._replace(causes=successions)
-    return Row(f"{quoted(doubt.node.label)}: {doubts.why(doubt)}.{resting}")
+    return DiffRow(f"{quoted(doubt.node.label)}: {doubt_wording.why(doubt)}.{resting}")
 
 
-def _reworded(found: Reworded) -> Row:
+def _reworded(found: Reworded) -> DiffRow:
     direct = [branch.node for branch in found.dependants if branch.depth == 1]
     further = len(found.dependants) - len(direct)
     more = f", and {'over ' * found.has_more}{further:,} more through {'it' if len(direct) == 1 else 'them'}"
     text = f"{quoted(found.premise.label)} has changed. {_resting(direct)}{more if further else ''}."
-    return Row(text, (found.premise.file, found.line))
+    return DiffRow(text, (found.premise.file, found.line))
 
 
 def _resting(nodes: list[Node]) -> str:
-    return f"{doubts.named(nodes, len(nodes))} {'rests' if len(nodes) == 1 else 'rest'} on it"
+    return f"{doubt_wording.named(nodes, len(nodes))} {'rests' if len(nodes) == 1 else 'rest'} on it"
 
 
 def _finding(finding: Finding) -> str:
@@ -86,29 +88,29 @@ def _cleared(finding: Finding) -> str:
     return f"{finding.code} in {finding.file}: {first.group() if first else finding.message}"
 
 
-def _chains(chains: list[Chain], diff: Diff) -> list[Row]:
+def _chains(chains: list[Chain], diff: Diff) -> list[DiffRow]:
     """That a note's own chain goes when the note falls, or when its status catches up with that, is no news."""
     idle = {match.identity for match in diff.idle}
     return [_chain(chain) for chain in chains if chain.match.identity not in idle]
 
 
-def _chain(chain: Chain) -> Row:
+def _chain(chain: Chain) -> DiffRow:
     """A chain within one note names the note once."""
     name, nodes = chain.match.template.name, chain.match.filled
     if len(nodes) > 1 and len({node.file for node in nodes}) == 1:
         headings = ", ".join(clipped(node.heading) for node in nodes if node.heading is not None)
-        return Row(f"{name}: {quoted(note_name(nodes[0].file))} ({headings})")
-    return Row(f"{name}: {', '.join(quoted(node.label) for node in nodes)}")
+        return DiffRow(f"{name}: {quoted(note_name(nodes[0].file))} ({headings})")
+    return DiffRow(f"{name}: {', '.join(quoted(node.label) for node in nodes)}")
 
 
-def _edges(edges: list[EdgeWithEnds]) -> list[Row]:
+def _edges(edges: list[EdgeWithEnds]) -> list[DiffRow]:
     """A screen may not hold them all, and a mere relation says least."""
     shown = [joined for joined in edges if not joined.is_structure]
     return [_edge(joined) for joined in sorted(shown, key=lambda joined: joined.edge.type == "related_to")]
 
 
-def _edge(joined: EdgeWithEnds) -> Row:
+def _edge(joined: EdgeWithEnds) -> DiffRow:
     """As it is written."""
     first = joined.edge.statements[0]
     ends = (joined.source, joined.target) if first.source == joined.source.id else (joined.target, joined.source)
-    return Row(f"{quoted(ends[0].label)} {first.type} {quoted(ends[1].label)}")
+    return DiffRow(f"{quoted(ends[0].label)} {first.type} {quoted(ends[1].label)}")

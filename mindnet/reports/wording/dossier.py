@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from mindnet.chains.wording import what_it_lacks
-from mindnet.council.compare import Point
-from mindnet.council.gather import Contribution
-from mindnet.council.premises import Undermined
-from mindnet.council.sitting import Dossier, Thesis
-from mindnet.council.team import Citation, Team
+from mindnet.chains.gap_wording import what_it_lacks
+from mindnet.council.build_dossier import Dossier, Thesis
+from mindnet.council.compare_follow_ups import DossierPoint
+from mindnet.council.contributions import Contribution
+from mindnet.council.fallen_premises import Undermined
+from mindnet.council.follow_ups import CitedRelation, Team
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node
 from mindnet.model.wording import clipped, counted
-from mindnet.rules import doubts
+from mindnet.rules import doubt_wording
 
 CAVEAT = "This checks the recorded reasoning, not its truth."
 MODEL_WRITTEN = "Model-written, and not checked by mindnet"
@@ -63,7 +63,7 @@ def thesis_verdict(thesis: Thesis) -> str:
     else:
         verdict = f"FAIL: {match.template.name} {state}."
     if fallen := list(dict.fromkeys(found.premise.node for found in thesis.undermined)):
-        names, has = doubts.named(fallen, len(fallen)), "has" if len(fallen) == 1 else "have"
+        names, has = doubt_wording.named(fallen, len(fallen)), "has" if len(fallen) == 1 else "have"
         verdict += f" {'But it' if thesis.passes else 'It'} rests on {names}, which {has} fallen."
     return verdict
 
@@ -72,11 +72,11 @@ def standing(dossier: Dossier) -> str:
     return f"{'PARTIAL: only ' if dossier.team.unfinished else ''}{progress(dossier.team)}. Domain: {dossier.domain}."
 
 
-def _cite(citation: Citation) -> tuple[Part, ...]:
+def _cite(citation: CitedRelation) -> tuple[Part, ...]:
     return citation.subject, f" {citation.relation.replace('_', ' ')} ", citation.object, " (", citation.place, ")"
 
 
-def _points(points: list[Point]) -> Iterator[Item]:
+def _points(points: list[DossierPoint]) -> Iterator[Item]:
     for point in points:
         yield Item(0, (_POINTS[point.kind], point.about))
         yield from (Item(1, _cite(citation)) for citation in point.citations)
@@ -84,7 +84,7 @@ def _points(points: list[Point]) -> Iterator[Item]:
 
 def _undermined(found: Undermined) -> Item:
     rests = (" rests on ", found.premise.node, " (", found.place, "), which") if found.place else ()
-    return Item(0, (found.finding, *rests, f" has fallen: {doubts.why(found.premise)}."))
+    return Item(0, (found.finding, *rests, f" has fallen: {doubt_wording.why(found.premise)}."))
 
 
 def _gaps(depth: int, findings: list[Finding], told: set[object]) -> Iterator[Item]:

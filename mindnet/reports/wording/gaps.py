@@ -1,8 +1,8 @@
 """What reports say of a worklist."""
 
-from mindnet.chains.wording import by_way_of
+from mindnet.chains.gap_wording import by_way_of
 from mindnet.model.wording import counted, quoted, some, with_article
-from mindnet.queries.first_day import NothingChecked
+from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import WorkItem, Worklist
 from mindnet.text.yaml_edit import yaml_text
 

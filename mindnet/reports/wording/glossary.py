@@ -3,18 +3,18 @@
 import shlex
 from typing import NamedTuple
 
+from mindnet.chains.gap_wording import wanted_edge, wanted_types
 from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS
-from mindnet.chains.wording import wanted_edge, wanted_types
 from mindnet.dictionary.profiles import STANDARD_PROFILES, Profile
 from mindnet.model.dictionary import Dictionary, Slot, Template
 from mindnet.model.names import as_name
-from mindnet.model.reasons import Ways
+from mindnet.model.reason_lists import Ways
 from mindnet.model.wording import counted, either
 from mindnet.queries.explain import EdgeType, Glossary, NodeType
 from mindnet.text.yaml_edit import yaml_text
 
 
-class Entry(NamedTuple):
+class GlossaryEntry(NamedTuple):
     name: str
     kind: str
     summary: str | None
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     example: tuple[str, list[str]]
 
 
-def entry_of(meaning: Template | Profile | EdgeType | NodeType, asked: str, glossary: Glossary) -> Entry:
+def entry_of(meaning: Template | Profile | EdgeType | NodeType, asked: str, glossary: Glossary) -> GlossaryEntry:
     if isinstance(meaning, Template):
         entry = _template(meaning)
     elif isinstance(meaning, Profile):
@@ -47,7 +47,7 @@ def _slot(slot: Slot, template: Template) -> str:
     return f"{slot.id} ({wanted_types(slot)}){f': {slot.question}' if slot.question else '.'}{excuse}"
 
 
-def _template(template: Template) -> Entry:
+def _template(template: Template) -> GlossaryEntry:
     ids = [slot.id for slot in template.slots]
     if template.about:
         condition = either((ids[number] for number in template.only_with), "and")
@@ -66,10 +66,10 @@ def _template(template: Template) -> Entry:
         "To see how a note fits it",
         [f"mindnet inspect-chains NOTE --template {shlex.quote(template.name)} --why"],
     )
-    return Entry(template.name, "template", template.description, facts, lists, example)
+    return GlossaryEntry(template.name, "template", template.description, facts, lists, example)
 
 
-def _profile(profile: Profile, glossary: Glossary) -> Entry:
+def _profile(profile: Profile, glossary: Glossary) -> GlossaryEntry:
     links = {
         True: "Links are required: a missing one is a finding, and lowers the score.",
         False: "Links are optional: a missing one is no finding, and only mindnet gaps lists it.",
@@ -87,10 +87,10 @@ def _profile(profile: Profile, glossary: Glossary) -> Entry:
     if profile.name == as_name(glossary.settings.profile or STANDARD_PROFILES[0]):
         facts.append("It applies here unless --profile names another.")
     example = "To use it", [f"mindnet check --profile {shlex.quote(profile.name)}"]
-    return Entry(profile.name, "profile", summary, facts, {}, example)
+    return GlossaryEntry(profile.name, "profile", summary, facts, {}, example)
 
 
-def _edge_type(edge_type: EdgeType, asked: str, dictionary: Dictionary) -> Entry:
+def _edge_type(edge_type: EdgeType, asked: str, dictionary: Dictionary) -> GlossaryEntry:
     name, vocabulary = edge_type.name, dictionary.vocabulary
     inverse = vocabulary.inverse(name)
     facts = [f"{asked} is another way to write {name}."] if asked != name else []
@@ -112,7 +112,7 @@ def _edge_type(edge_type: EdgeType, asked: str, dictionary: Dictionary) -> Entry
     facts += [] if joins else ["No template asks for it by name."]
     example = "Write it in one of these ways, the last as a property"
     ways = [f"> [!edge] {name}: [[Another note]]", f"{name}:: [[Another note]]", f'{name}: "[[Another note]]"']
-    return Entry(name, "edge type", edge_type.description, facts, {"In templates": joins}, (example, ways))
+    return GlossaryEntry(name, "edge type", edge_type.description, facts, {"In templates": joins}, (example, ways))
 
 
 def _as_a_reason(name: str, dictionary: Dictionary) -> list[str]:
@@ -132,7 +132,7 @@ def _as_a_reason(name: str, dictionary: Dictionary) -> list[str]:
     ]
 
 
-def _node_type(node_type: NodeType, asked: str, dictionary: Dictionary) -> Entry:
+def _node_type(node_type: NodeType, asked: str, dictionary: Dictionary) -> GlossaryEntry:
     name, reasons = node_type.name, dictionary.reasons
     facts = [f"A note of the type {asked} counts as {name}."] if asked != name else []
     if name in reasons.fact_types:
@@ -147,4 +147,4 @@ def _node_type(node_type: NodeType, asked: str, dictionary: Dictionary) -> Entry
         if (ids := [slot.id for slot in template.slots if name in slot.node_types])
     ]
     example = "Give a note this property", [f"type: {yaml_text(name)}"]
-    return Entry(name, "node type", None, facts, {"The slots that it fills": fills}, example)
+    return GlossaryEntry(name, "node type", None, facts, {"The slots that it fills": fills}, example)

@@ -4,19 +4,19 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mindnet.graph.reasons import Branch
+from mindnet.analysis.traversal import TreeNode
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.wording import counted, quoted
 from mindnet.queries.impact import Impact, Unused
-from mindnet.rules import doubts
+from mindnet.rules import doubt_wording
 
 # Indenting a long chain all the way would take quadratic room, and Markdown parsers give up on deep lists.
 _MOST_LEVELS = 8
 CONTINUED = "continued below"
 
 
-class Row(NamedTuple):
-    branch: Branch
+class ImpactRow(NamedTuple):
+    branch: TreeNode
     # For each level down to its own, whether the node there is the last among its siblings.
     lasts: tuple[bool, ...]
     # What rests on it comes as a tree of its own.
@@ -26,20 +26,20 @@ class Row(NamedTuple):
 class Tree(NamedTuple):
     root: Node
     depth: int
-    rows: list[Row]
+    rows: list[ImpactRow]
 
 
-def trees(start: tuple[Node, ...], branches: list[Branch]) -> Iterator[Tree]:
-    below: dict[str, list[Branch]] = {}
+def trees(start: tuple[Node, ...], branches: list[TreeNode]) -> Iterator[Tree]:
+    below: dict[str, list[TreeNode]] = {}
     for branch in branches:
         below.setdefault(branch.parent.id, []).append(branch)
 
-    def rows(parent: Node, above: tuple[bool, ...]) -> Iterator[Row]:
+    def rows(parent: Node, above: tuple[bool, ...]) -> Iterator[ImpactRow]:
         siblings = below.get(parent.id, [])
         for branch in siblings:
             lasts = (*above, branch is siblings[-1])
             has_room = len(lasts) < _MOST_LEVELS
-            yield Row(branch, lasts, not has_room and branch.node.id in below)
+            yield ImpactRow(branch, lasts, not has_room and branch.node.id in below)
             if has_room:
                 yield from rows(branch.node, lasts)
 
@@ -64,7 +64,9 @@ def standing(impact: Impact) -> str:
     doubt = impact.doubt
     if doubt is None:
         return "It has not fallen, and is not disputed."
-    return " ".join([f"It {doubts.state(doubt)}: {doubts.why(doubt)}.", *doubts.line_of_successors(doubt)])
+    return " ".join(
+        [f"It {doubt_wording.state(doubt)}: {doubt_wording.why(doubt)}.", *doubt_wording.line_of_successors(doubt)]
+    )
 
 
 def remarks(impact: Impact) -> Iterator[str]:
@@ -75,7 +77,7 @@ def remarks(impact: Impact) -> Iterator[str]:
 
 
 def _why_nothing(impact: Impact, unused: Unused) -> Iterator[str]:
-    fallen, facts, linking = (doubts.named(nodes, len(nodes)) for nodes in unused[:3])
+    fallen, facts, linking = (doubt_wording.named(nodes, len(nodes)) for nodes in unused[:3])
     if fallen:
         yield f"What rested on it has fallen: {fallen}."
     if facts:

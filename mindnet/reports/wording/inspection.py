@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from mindnet.chains.evidence import Chain, Hop
+from mindnet.chains.gap_wording import by_way_of, wanted_edge, what_it_lacks
 from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS, Match
-from mindnet.chains.wording import by_way_of, wanted_edge, what_it_lacks
+from mindnet.chains.match_evidence import Chain, Hop
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted, quoted
 from mindnet.queries.inspect import Inspection
-from mindnet.rules import doubts
+from mindnet.rules import doubt_wording
 
 _LINKS_DECIDED_BY = {"profile": "profile", "template": "template", "defaults": "defaults", "builtin": "built in"}
 
@@ -25,7 +25,7 @@ def verdict(inspection: Inspection) -> str:
         if unsound:
             return f"Whole, but not sound. It {unsound}."
         if doubt := next((inspection.doubts[node] for node in best.filled if node in inspection.doubts), None):
-            return f"Whole, but {quoted(doubt.node.label)} in {name} {doubts.state(doubt)}."
+            return f"Whole, but {quoted(doubt.node.label)} in {name} {doubt_wording.state(doubt)}."
         gaps = sum(finding.gap is not None for finding in inspection.findings)
         also = f" Other chains have {counted(gaps, 'gap')}." if gaps else ""
         return f"Whole: {name} has every slot and every link{' that it needs' if best.excused() else ''}.{also}"
@@ -43,10 +43,10 @@ def _unsound(inspection: Inspection) -> Iterator[str]:
         doubt, depth, support = inspection.footing
         step = f", through {quoted(support.dependant.label)}," if depth > 1 else ""
         is_told = any(found.reliance and found.reliance.premise == doubt for found in inspection.findings)
-        why = "" if is_told else f": {doubts.why(doubt)}"
-        yield f"rests{step} on {quoted(doubt.node.label)}, which {doubts.state(doubt)}{why}"
+        why = "" if is_told else f": {doubt_wording.why(doubt)}"
+        yield f"rests{step} on {quoted(doubt.node.label)}, which {doubt_wording.state(doubt)}{why}"
     if own := inspection.doubts.get(inspection.selection.nodes[0]):
-        yield f"{doubts.state(own)}: {doubts.why(own)}"
+        yield f"{doubt_wording.state(own)}: {doubt_wording.why(own)}"
 
 
 def doubts_shown(inspection: Inspection) -> dict[Node, str]:

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
+from mindnet.analysis.cycles import CycleGroup, Cycles
 from mindnet.graph.graph import Graph
-from mindnet.graph.knots import Knot, Knots
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted, some
 from mindnet.rules.rule import Aftermath, Rule
-from mindnet.rules.subject import Part, Subject, edge_finding
+from mindnet.rules.subject import SelectionSubject, Subject, edge_finding
 
 
 class _Circles:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._groups = [Knots(graph, edge_types) for edge_types in graph.vault.dictionary.acyclic]
+        self._groups = [Cycles(graph, edge_types) for edge_types in graph.vault.dictionary.acyclic]
         self._findings: dict[tuple[int, str], tuple[Finding, set[str]] | None] = {}
 
     def at(self, node: str) -> Iterator[tuple[Finding, set[str]]]:
@@ -28,7 +28,7 @@ class _Circles:
                 if found := self._findings[key]:
                     yield found
 
-    def _finding(self, knot: Knot) -> tuple[Finding, set[str]]:
+    def _finding(self, knot: CycleGroup) -> tuple[Finding, set[str]]:
         graph, cycle = self._graph, knot.cycle
         hops = [f"{quoted(graph.node(edge.source).label)} {edge.type}" for edge in cycle]
         shown = " ".join(hops) if len(hops) <= 6 else f"{' '.join(hops[:6])} … ({len(hops)} steps)"
@@ -44,7 +44,7 @@ def _find(subject: Subject) -> Iterable[Finding]:
     circles = subject.context.shared(_Circles)
     # In `check`, a circle is reported by the notes that state a part of it. Whoever inspects a node in it is told too.
     pairs = (pair for node in subject.joined_nodes for pair in circles.at(node.id))
-    found = (finding for finding, files in pairs if subject.path in files or isinstance(subject, Part))
+    found = (finding for finding, files in pairs if subject.path in files or isinstance(subject, SelectionSubject))
     return {id(finding): finding for finding in found}.values()
 
 

@@ -8,12 +8,12 @@ from mindnet.model.finding import Finding
 from mindnet.model.graph import Edge
 from mindnet.model.wording import counted, some
 from mindnet.rules.rule import Rule
-from mindnet.rules.subject import Part, Subject
+from mindnet.rules.subject import SelectionSubject, Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
     # A record's reasons stand in its sections, and nobody expects typed edges there.
-    if isinstance(subject, Part) and not subject.nodes[0].is_record:
+    if isinstance(subject, SelectionSubject) and not subject.nodes[0].is_record:
         graph, selection, own = subject.graph, subject.selection, subject.own
         for code, message in _with_edges(graph, selection, own) if own else _without_edges(graph, selection):
             yield Finding(code, selection.file, selection.line, 0, message, (selection.nodes[0].id,))

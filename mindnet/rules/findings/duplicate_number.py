@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding, Place
-from mindnet.model.records import Reference
 from mindnet.model.wording import either, quoted, some
-from mindnet.rules import doubts
+from mindnet.records.model import RecordReference
+from mindnet.rules import doubt_wording
 from mindnet.rules.record_samples import sample_record
 from mindnet.rules.rule import Aftermath, Rule
 from mindnet.rules.subject import Subject
-from mindnet.vault.records import Collection, Record
+from mindnet.vault.records.catalogue import Collection, Record
 from mindnet.vault.vault import Vault
 
 _LISTED = 5
@@ -32,9 +32,11 @@ def _findings(graph: Graph) -> dict[str, Finding]:
     return findings
 
 
-def _unclear(vault: Vault, collection: Collection, groups: list[list[Record]]) -> list[list[tuple[str, Reference]]]:
+def _unclear(
+    vault: Vault, collection: Collection, groups: list[list[Record]]
+) -> list[list[tuple[str, RecordReference]]]:
     """For each group, the references that could mean more than one record, each with the path that holds it."""
-    found: list[list[tuple[str, Reference]]] = [[] for _ in groups]
+    found: list[list[tuple[str, RecordReference]]] = [[] for _ in groups]
     of_path = {record.path: unclear for group, unclear in zip(groups, found, strict=True) for record in group}
     for record in collection.records if groups else ():
         references = dict.fromkeys(said.target for said in record.reading.relations if not said.target.link)
@@ -45,12 +47,12 @@ def _unclear(vault: Vault, collection: Collection, groups: list[list[Record]]) -
     return found
 
 
-def _finding(group: list[Record], unclear: list[tuple[str, Reference]]) -> Finding:
+def _finding(group: list[Record], unclear: list[tuple[str, RecordReference]]) -> Finding:
     paths = [record.path for record in group]
     number = group[0].name.digits if group[0].name else ""
     message = f"{_listed(paths)} have the same number, {number}."
     if unclear:
-        places = [f"{quoted(said.written)} {doubts.at(Place(path, said.line))}" for path, said in unclear]
+        places = [f"{quoted(said.written)} {doubt_wording.at(Place(path, said.line))}" for path, said in unclear]
         makes = "makes" if len(places) == 1 else "make"
         message += f" So it is unclear which is meant by {_listed(places)}, which {makes} no edge."
     message += f" Give {'one' if len(paths) == 2 else 'all but one'} of them a free number."

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from mindnet.graph.reasons import Reasons
+from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Doubt, Finding
 from mindnet.model.graph import Node
-from mindnet.model.records import SUPERSEDED_BY
 from mindnet.model.wording import either, quoted
-from mindnet.rules import doubts
+from mindnet.records.model import SUPERSEDED_BY
+from mindnet.rules import doubt_wording
 from mindnet.rules.record_samples import sample_record
 from mindnet.rules.rule import Aftermath, Rule
 from mindnet.rules.subject import Subject
@@ -21,9 +21,9 @@ def _find_stale(subject: Subject) -> Iterator[Finding]:
     if not record.collection.keeps_statuses and any(said.type == SUPERSEDED_BY for said in record.reading.relations):
         return
     node, status = subject.graph.node(subject.path), subject.graph.outline(subject.path).status
-    causes = subject.context.shared(Reasons).superseded_by(node)
+    causes = subject.context.shared(Traversal).superseded_by(node)
     if causes and not node.inactive and "superseded" not in node.statuses:
-        by = either(f"{quoted(cause.by.label)} {doubts.at(cause.place)}" for cause in causes[:3] if cause.by)
+        by = either(f"{quoted(cause.by.label)} {doubt_wording.at(cause.place)}" for cause in causes[:3] if cause.by)
         said = f"its status is still {quoted(status.text)}" if status else "it has no status that says so"
         message = f"This record is superseded by {by}, but {said}. Whoever opens it will take it to be in force."
         yield Finding("stale_status", node.file, status.line if status else 1, 0, message, (node.id,))
@@ -33,7 +33,7 @@ def _find_citations(subject: Subject) -> Iterator[Finding]:
     vault, graph = subject.vault, subject.graph
     if vault.record(subject.path) is None:
         return
-    reasons, node = subject.context.shared(Reasons), graph.node(subject.path)
+    reasons, node = subject.context.shared(Traversal), graph.node(subject.path)
     if reasons.has_fallen(node):
         return
     # What it rests on is left to `fallen_premise`.
@@ -61,7 +61,7 @@ def _citing_notes(aftermath: Aftermath) -> Iterator[str]:
     graph, change = aftermath.graph, aftermath.change
     if graph.vault.records.by_path:
         changed = change.nodes.keys() | {end for pair in change.edges for end in pair}
-        for file in {graph.node(node).file for node in Reasons(graph).swayed_by(changed - change.gone)}:
+        for file in {graph.node(node).file for node in Traversal(graph).swayed_by(changed - change.gone)}:
             yield from graph.vault.may_link_to(file) if graph.vault.record(file) else ()
 
 

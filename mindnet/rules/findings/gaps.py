@@ -2,39 +2,39 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from mindnet.analysis.traversal import Traversal
+from mindnet.chains.gap_wording import wanted_edge, wanted_types
 from mindnet.chains.match import Match
-from mindnet.chains.wording import wanted_edge, wanted_types
 from mindnet.dictionary.profiles import Profile
-from mindnet.graph.reasons import Reasons
 from mindnet.model.dictionary import TemplateLink
 from mindnet.model.finding import OFF, OPTIONAL_LINK, Finding, Gap
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
-from mindnet.rules.asking import Question, questions
-from mindnet.rules.grounding import ungrounded_nodes, with_outside_reasons
+from mindnet.rules.chain_selection import AskedChain, questions
+from mindnet.rules.missing_reasons import ungrounded_nodes, with_outside_reasons
 from mindnet.rules.rule import Rule, along_chains
-from mindnet.rules.subject import Context, Part, Subject
+from mindnet.rules.subject import Context, SelectionSubject, Subject
 
 
 def _find(subject: Subject) -> Iterable[Finding]:
     if not any(subject.matches.by_node.values()):
         return ()
-    ungrounded, reasons = _asked_as_ungrounded(subject), subject.context.shared(Reasons)
+    ungrounded, reasons = _asked_as_ungrounded(subject), subject.context.shared(Traversal)
     outside = with_outside_reasons(reasons, subject.path) if subject.context.replaces_gaps else ()
 
-    def left(question: Question) -> Question:
+    def left(question: AskedChain) -> AskedChain:
         match, speaker, _ = question
         if speaker and speaker in ungrounded:
-            return Question(match, withheld=f"{quoted(speaker.label)} needs a reason first")
+            return AskedChain(match, withheld=f"{quoted(speaker.label)} needs a reason first")
         if speaker and reasons.has_fallen(speaker):
-            return Question(match, withheld=f"{quoted(speaker.label)} has fallen")
+            return AskedChain(match, withheld=f"{quoted(speaker.label)} has fallen")
         if speaker and _awaits_review(subject, speaker):
-            return Question(match, withheld=f"no reason of {quoted(speaker.label)} stands")
+            return AskedChain(match, withheld=f"no reason of {quoted(speaker.label)} stands")
         if speaker and len(match.filled) == 1 and speaker.id in outside:
-            return Question(match, withheld=f"{quoted(speaker.label)} names a reason that is no note")
+            return AskedChain(match, withheld=f"{quoted(speaker.label)} names a reason that is no note")
         return question
 
-    def asked(node: Node, matches: list[Match]) -> Iterator[Question]:
+    def asked(node: Node, matches: list[Match]) -> Iterator[AskedChain]:
         found = map(left, questions(subject, node, matches))
         return (question for question in found if not question.withheld or subject.context.wants_unasked)
 
@@ -56,16 +56,18 @@ def _asked_as_ungrounded(subject: Subject) -> set[Node]:
 
 def _awaits_review(subject: Subject, node: Node) -> bool:
     """Whether it may stand at all comes before what it lacks, and a finding about its premise asks that."""
-    reasons, severities = subject.context.shared(Reasons), subject.vault.settings.severities
+    reasons, severities = subject.context.shared(Traversal), subject.vault.settings.severities
     in_doubt = reasons.premises_in_doubt(node) if subject.context.replaces_gaps else ()
     is_told = any(severities.get(f"{doubt.state}_premise") != OFF for _, doubt in in_doubt)
     return is_told and not reasons.standing_premises(node)
 
 
-def _worded(subject: Subject, by_node: Iterable[tuple[Node, Iterable[Question]]]) -> Iterator[Finding]:
-    shared: dict[object, list[tuple[Question, Node]]] = {}
+def _worded(subject: Subject, by_node: Iterable[tuple[Node, Iterable[AskedChain]]]) -> Iterator[Finding]:
+    shared: dict[object, list[tuple[AskedChain, Node]]] = {}
     for node, asked in by_node:
-        if isinstance(subject, Part) or any(len(match.filled) > 1 for match in subject.matches.by_node[node]):
+        if isinstance(subject, SelectionSubject) or any(
+            len(match.filled) > 1 for match in subject.matches.by_node[node]
+        ):
             for question in asked:
                 shared.setdefault(question.match.identity, []).append((question, node))
         elif gaps := [(each.match, gap) for each in asked for gap in _gaps(subject.context, each, [node])]:
@@ -77,7 +79,7 @@ def _worded(subject: Subject, by_node: Iterable[tuple[Node, Iterable[Question]]]
         yield from _gaps(subject.context, asking[0][0], [node for _, node in asking])
 
 
-def _gaps(context: Context, question: Question, reached_by: list[Node]) -> Iterator[Finding]:
+def _gaps(context: Context, question: AskedChain, reached_by: list[Node]) -> Iterator[Finding]:
     match, speaker, withheld = question
     strays = context.needless.strays(match, speaker) if speaker else set()
     reasons: dict[int | TemplateLink, str | None] = {}
@@ -99,7 +101,7 @@ def _gaps(context: Context, question: Question, reached_by: list[Node]) -> Itera
 
 def _why_moot(context: Context, nodes: list[Node]) -> str | None:
     """The reason not to ask about a gap next to these nodes, if all have fallen. A superseded one still fills slots."""
-    if nodes and all(map(context.shared(Reasons).has_fallen, nodes)):
+    if nodes and all(map(context.shared(Traversal).has_fallen, nodes)):
         return f"{quoted(nodes[0].label)} has fallen"
     return None
 
@@ -109,7 +111,7 @@ def _why_vacated(context: Context, match: Match, slot: int, speaker: Node) -> st
     template = match.template
     if not any(link.source == slot and match.nodes[link.target] == speaker for link in template.links):
         return None
-    premises = (support.premise for support, _ in context.shared(Reasons).premises_in_doubt(speaker))
+    premises = (support.premise for support, _ in context.shared(Traversal).premises_in_doubt(speaker))
     fallen = next((node for node in premises if node.inactive), None)
     return fallen and f"{quoted(fallen.label)} has fallen"
 

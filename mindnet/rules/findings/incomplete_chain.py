@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mindnet.chains.wording import what_it_lacks
+from mindnet.chains.gap_wording import what_it_lacks
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted
 from mindnet.rules.rule import Rule, along_chains

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from mindnet.model.finding import Finding
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import fold
-from mindnet.model.record_names import title_in
-from mindnet.model.records import RecordName, Reference, Relation
 from mindnet.model.wording import either, quoted
+from mindnet.records.file_names import title_in
+from mindnet.records.model import RecordName, RecordReference, RecordRelation
 from mindnet.rules.record_samples import sample_record
 from mindnet.rules.rule import Rule
-from mindnet.rules.subject import Part, Subject
-from mindnet.vault.broken_on_github import is_broken_on_github, wrong_path_message
-from mindnet.vault.records import Collection, Record
+from mindnet.rules.subject import SelectionSubject, Subject
+from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
+from mindnet.vault.records.catalogue import Collection, Record
 from mindnet.vault.vault import Vault
 
 
@@ -41,7 +41,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
     yield from found.values()
 
 
-def _hint(record: Record, reference: Reference, namesakes: list[Record]) -> str:
+def _hint(record: Record, reference: RecordReference, namesakes: list[Record]) -> str:
     """A record that was numbered anew keeps its title, and one that was renamed its number."""
     if reference.link is None:
         return ""
@@ -50,20 +50,20 @@ def _hint(record: Record, reference: Reference, namesakes: list[Record]) -> str:
     return f" That is the number of {either(other.path for other in namesakes[:3])}." if namesakes else ""
 
 
-def _in_links(subject: Subject) -> Iterator[tuple[Reference, RecordName]]:
+def _in_links(subject: Subject) -> Iterator[tuple[RecordReference, RecordName]]:
     for resolved in subject.links:
         if name := lost_record(subject.vault, resolved):
             link = resolved.link
-            yield Reference(link.line, link.column, link.written, link), name
+            yield RecordReference(link.line, link.column, link.written, link), name
 
 
-def _in_numbers(subject: Subject, record: Record) -> Iterator[tuple[Reference, RecordName]]:
+def _in_numbers(subject: Subject, record: Record) -> Iterator[tuple[RecordReference, RecordName]]:
     """Also in links inside a property's text, which are none to the note."""
     vault, collection = subject.vault, record.collection
     places = {link[:2] for link in subject.note.links}
     for relation in record.reading.relations:
         target = relation.target
-        if isinstance(subject, Part) and target.line not in subject.selection.lines:
+        if isinstance(subject, SelectionSubject) and target.line not in subject.selection.lines:
             continue
         if target.link:
             if target[:2] not in places and (name := lost_record(vault, vault.resolve(record.path, target.link))):
@@ -72,7 +72,7 @@ def _in_numbers(subject: Subject, record: Record) -> Iterator[tuple[Reference, R
             yield target, target.name
 
 
-def _is_sure(relation: Relation, collection: Collection) -> bool:
+def _is_sure(relation: RecordRelation, collection: Collection) -> bool:
     """A bare number is as likely a ticket's if it is only "related", or longer than those of the records."""
     name = relation.target.name
     if name is None or relation.target.is_on_the_web or not collection.knows(name):

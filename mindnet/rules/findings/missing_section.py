@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from mindnet.graph.reasons import Reasons
+from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Finding
-from mindnet.model.records import CONSEQUENCES, STATUS
+from mindnet.records.model import CONSEQUENCES, STATUS
 from mindnet.rules.record_samples import sample_record
 from mindnet.rules.rule import Rule
 from mindnet.rules.subject import Subject
-from mindnet.vault.records import Record
+from mindnet.vault.records.catalogue import Record
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
@@ -16,7 +16,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
     is_readable = all(fault.code != "unreadable_note" for fault in subject.note.faults)
     if record and is_readable and (lack := _lack(record)):
         what, line, message = lack
-        if not subject.context.shared(Reasons).has_fallen(subject.graph.node(subject.path)):
+        if not subject.context.shared(Traversal).has_fallen(subject.graph.node(subject.path)):
             yield Finding("missing_section", subject.path, line, 0, message, (subject.path, what))
 
 

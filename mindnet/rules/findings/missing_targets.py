@@ -11,8 +11,8 @@ from mindnet.model.wording import either, quoted, some
 from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.rule import Aftermath, Rule
 from mindnet.rules.subject import Subject, link_finding
-from mindnet.vault.broken_on_github import is_broken_on_github, wrong_path_message
-from mindnet.vault.guesses import Guesses
+from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
+from mindnet.vault.links.suggestions import LinkSuggestions
 from mindnet.vault.vault import Vault
 
 DANGLING_CODES = ("dangling_target", "dangling_target_heading")
@@ -29,7 +29,7 @@ _PERSON = re.compile(r"@[\w-]*+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 class MissingTargets:
     def __init__(self, graph: Graph) -> None:
         self._vault = graph.vault
-        self.guesses = Guesses(graph.vault)
+        self.guesses = LinkSuggestions(graph.vault)
         self._template_types = graph.vault.dictionary.template_types
         lists = graph.vault.dictionary.reasons
         self._felling = lists.superseding_edges.forward.union(*lists.disputing_edges)

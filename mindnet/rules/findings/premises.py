@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from mindnet.chains.wording import by_way_of
-from mindnet.graph.reasons import Reasons
-from mindnet.graph.standing import MOST_NAMED
+from mindnet.analysis.traversal import Traversal
+from mindnet.analysis.validity import MOST_NAMED
+from mindnet.chains.gap_wording import by_way_of
 from mindnet.model.finding import PREMISE_CODES, Finding, Place, Reliance
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
-from mindnet.rules import doubts
+from mindnet.rules import doubt_wording
 from mindnet.rules.rule import Aftermath, Rule
 from mindnet.rules.subject import Subject
 
@@ -18,7 +18,7 @@ MOST_COUNTED = 50
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
-    reasons = subject.context.shared(Reasons)
+    reasons = subject.context.shared(Traversal)
     for node in subject.joined_nodes:
         for reliance in _reliances(reasons, node):
             premise, stated = reliance.premise, reliance.hops[-1]
@@ -27,7 +27,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
             yield Finding(f"{premise.state}_premise", *place, message, (node.id, premise.node.id), reliance=reliance)
 
 
-def _reliances(reasons: Reasons, node: Node) -> Iterator[Reliance]:
+def _reliances(reasons: Traversal, node: Node) -> Iterator[Reliance]:
     if reasons.has_fallen(node) or _only_passes(reasons, node) or not (in_doubt := reasons.premises_in_doubt(node)):
         return
     # A meeting that handed on the fallen premise is no reason beside it.
@@ -38,25 +38,25 @@ def _reliances(reasons: Reasons, node: Node) -> Iterator[Reliance]:
         yield Reliance(node, doubt, support.hops, support.via, standing, min(count, MOST_COUNTED), count > MOST_COUNTED)
 
 
-def _only_passes(reasons: Reasons, node: Node) -> bool:
+def _only_passes(reasons: Traversal, node: Node) -> bool:
     """There is nothing to reconsider in the minutes of a meeting. What it passed the premise on to is told."""
     lists = reasons.lists
     return reasons.transit.passes(node) and (lists.chosen_types | lists.reasoned_types).isdisjoint(node.types)
 
 
-def _is_written_in(reasons: Reasons, node: Node, place: Place) -> bool:
+def _is_written_in(reasons: Traversal, node: Node, place: Place) -> bool:
     section = reasons.graph.vault.note(node.file).sections[node.section]
     return place.file == node.file and section.line <= place.line <= section.last_line
 
 
 def _facts(reliance: Reliance, place: Place) -> Iterator[str]:
     premise, count = reliance.premise, reliance.dependants
-    edge = "" if reliance.hops[-1] == place else f" {doubts.at(reliance.hops[-1])}"
+    edge = "" if reliance.hops[-1] == place else f" {doubt_wording.at(reliance.hops[-1])}"
     rests = f"{quoted(reliance.node.label)} rests{by_way_of(reliance.via)} on {quoted(premise.node.label)}{edge}"
-    yield f"{rests}, which {doubts.state(premise)}: {doubts.why(premise)}."
-    yield from doubts.line_of_successors(premise)
+    yield f"{rests}, which {doubt_wording.state(premise)}: {doubt_wording.why(premise)}."
+    yield from doubt_wording.line_of_successors(premise)
     if reliance.standing:
-        yield f"It still rests on {doubts.named(reliance.standing, None)}."
+        yield f"It still rests on {doubt_wording.named(reliance.standing, None)}."
     else:
         yield "No other reason stands."
     if reliance.has_more_dependants:
@@ -65,7 +65,7 @@ def _facts(reliance: Reliance, place: Place) -> Iterator[str]:
         yield "1 more node rests on it." if count == 1 else f"{count} more nodes rest on it."
 
 
-def _advice(reasons: Reasons, reliance: Reliance) -> str:
+def _advice(reasons: Traversal, reliance: Reliance) -> str:
     def give(status: str) -> str:
         inactive = reasons.graph.vault.settings.inactive_statuses
         return f"the status {status if status in inactive else inactive[0]}" if inactive else "an inactive status"
@@ -85,7 +85,7 @@ def _advice(reasons: Reasons, reliance: Reliance) -> str:
 def _reach(aftermath: Aftermath) -> Iterator[str]:
     """The nodes on a premise that is newly in doubt, and the findings that tell of something that has changed."""
     graph, change = aftermath.graph, aftermath.change
-    reasons = Reasons(graph)
+    reasons = Traversal(graph)
     raised = [(path, f.reliance) for code in PREMISE_CODES for path, f in aftermath.raised(code) if f.reliance]
     told = {reliance.premise.node.id for _, reliance in raised}
     rerouted = set(reasons.transit.disturbed(change))
@@ -116,7 +116,7 @@ def _reach(aftermath: Aftermath) -> Iterator[str]:
             yield path
 
 
-def _counting(reasons: Reasons, swayed: set[str]) -> Iterator[str]:
+def _counting(reasons: Traversal, swayed: set[str]) -> Iterator[str]:
     """The nodes whose count of dependants may take in one of these. Further up, it has stopped before them."""
     seen, level = set(swayed), list(map(reasons.graph.node, swayed))
     yield from swayed

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from mindnet.graph.reasons import Reasons
+from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
 from mindnet.model.wording import quoted, with_article
-from mindnet.rules import doubts
+from mindnet.rules import doubt_wording
 from mindnet.rules.findings.gaps import replaced_gaps
-from mindnet.rules.grounding import ungrounded_nodes
+from mindnet.rules.missing_reasons import ungrounded_nodes
 from mindnet.rules.rule import Rule, along_chains
 from mindnet.rules.subject import Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
-    reasons = subject.context.shared(Reasons)
+    reasons = subject.context.shared(Traversal)
     for node in ungrounded_nodes(subject):
         kind = next(name for name in node.types if name in reasons.lists.reasoned_types)
         message = f"The {kind} {quoted(node.label)} rests on nothing.{_near_miss(reasons, node, kind)}"
@@ -22,19 +22,19 @@ def _find(subject: Subject) -> Iterator[Finding]:
         yield Finding("ungrounded", node.file, node.line, 0, message + _advice(reasons, node), (node.id,), parts=parts)
 
 
-def _near_miss(reasons: Reasons, node: Node, kind: str) -> str:
+def _near_miss(reasons: Traversal, node: Node, kind: str) -> str:
     """Whoever wrote an edge that looks like a reason wants to know why it is none."""
     written = (offer for offer in reasons.offered(node, upward=True) if isinstance(offer.stated, Statement))
     offer = min(written, key=lambda offer: offer.stated, default=None)
     if offer is None:
         return ""
-    other = f"{quoted(offer.premise.label)} {doubts.at(reasons.support(offer).place)}"
+    other = f"{quoted(offer.premise.label)} {doubt_wording.at(reasons.support(offer).place)}"
     if not reasons.can_rest(node, on_cause=offer.is_cause):
         return f" {other} caused it, but a cause is no evidence for {with_article(kind)}."
     return f" It cannot rest on {other}, which it supersedes, amends or contradicts."
 
 
-def _advice(reasons: Reasons, node: Node) -> str:
+def _advice(reasons: Traversal, node: Node) -> str:
     is_chosen = not reasons.lists.chosen_types.isdisjoint(node.types)
     edge_type = reasons.edge_to_write("based_on" if is_chosen else "supported_by")
     question = " Why was it chosen?" if is_chosen else " What speaks for it?"

@@ -6,15 +6,15 @@ from functools import cached_property
 from pathlib import Path
 
 from mindnet.sources.disk import listing_of, without
-from mindnet.sources.git.tree import Entry, Located, Tree
+from mindnet.sources.git.tree import GitTree, Located, TreeEntry
 from mindnet.sources.obsidian import note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Stamp
-from mindnet.sources.walk import FolderEntry, Found, list_files, settled_before, stamp_of
+from mindnet.sources.walk import FolderEntry, FoundOnDisk, list_files, settled_before, stamp_of
 from mindnet.text.decoding import Unreadable, reason
 
 
 class GitSource:
-    def __init__(self, tree: Tree, root: Path, folder: Path) -> None:
+    def __init__(self, tree: GitTree, root: Path, folder: Path) -> None:
         """`root` is the vault on disk, and `folder` where the tree has it."""
         self.root, self._tree, self._folder = root, tree, folder
         self._stored_names: dict[str, str] = {}
@@ -66,9 +66,9 @@ class GitSource:
         found.notices.extend(self._tree.notices)
         return listing_of(self, found)
 
-    def _files_below(self, prefix: str) -> Found:
+    def _files_below(self, prefix: str) -> FoundOnDisk:
         if not self.is_folder(prefix):
-            return Found({}, set(), [], {}, [], [])
+            return FoundOnDisk({}, set(), [], {}, [], [])
         found = list_files(_TreeFolders(self._tree, self._folder), unread_folders(self), note_suffixes(self), prefix)
         self._stored_names.update(found.disk_names)
         return found
@@ -80,7 +80,7 @@ class GitSource:
 
 
 class _TreeFolders:
-    def __init__(self, tree: Tree, folder: Path) -> None:
+    def __init__(self, tree: GitTree, folder: Path) -> None:
         self._tree, self._root = tree, tree.locate(folder).path
 
     def entries(self, prefix: str) -> Iterator[FolderEntry]:
@@ -106,5 +106,5 @@ def _stands_for_a_file(target: Located | None, root: Path) -> bool:
     return target is None or (target.entry.kind == "file" and not target.path.is_relative_to(root))
 
 
-def _stamp(entry: Entry, *place: Path | str) -> Stamp:
+def _stamp(entry: TreeEntry, *place: Path | str) -> Stamp:
     return bytes.fromhex(entry.id) if entry.id else stamp_of(os.stat(Path(*place)), settled_before())

@@ -18,7 +18,7 @@ _LINK_MODE, _SUBMODULE_MODE = "120000", "160000"
 _MOST_LINKS = 40
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     kind: Literal["file", "link", "folder", "other"]
     # Where git has it. One on disk has neither.
     repository: Repository | None = None
@@ -28,18 +28,18 @@ class Entry(NamedTuple):
 class Located(NamedTuple):
     # Free of links.
     path: Path
-    entry: Entry
+    entry: TreeEntry
 
 
-_FOLDER = Entry("folder")
+_FOLDER = TreeEntry("folder")
 
 
-class Tree:
+class GitTree:
     def __init__(self, repository: Repository, files: Iterable[Tracked], label: str) -> None:
         """`label` says which files these are, as in "at main"."""
         self.top, self._label = repository.top, label
         self.notices: list[str] = []
-        self._folders: dict[Path, dict[str, Entry]] = {}
+        self._folders: dict[Path, dict[str, TreeEntry]] = {}
         self._unread_submodules: dict[Path, tuple[Repository, str]] = {}
         self._mount(repository, files)
 
@@ -58,7 +58,7 @@ class Tree:
                 return
         self._folders[folder].setdefault(path.name, entry)
 
-    def entries(self, folder: Path) -> dict[str, Entry]:
+    def entries(self, folder: Path) -> dict[str, TreeEntry]:
         """`folder` is one that was located. Raises `OSError`."""
         if (tracked := self._tracked(folder)) is not None:
             return tracked
@@ -101,7 +101,7 @@ class Tree:
             )
         return data
 
-    def files(self) -> Iterator[tuple[Path, str, Entry]]:
+    def files(self) -> Iterator[tuple[Path, str, TreeEntry]]:
         """Each with its folder and name."""
         return (
             (folder, name, entry)
@@ -117,7 +117,7 @@ class Tree:
             if siblings.pop(gone.name, None) is None or siblings:
                 return
 
-    def _entry(self, folder: Path, name: str) -> Entry:
+    def _entry(self, folder: Path, name: str) -> TreeEntry:
         if (tracked := self._tracked(folder)) is None:
             return _on_disk(folder / name)
         if name not in tracked:
@@ -127,7 +127,7 @@ class Tree:
     def _target(self, link: Located) -> Path:
         return Path(os.fsdecode(self.read(link)) if link.entry.repository else os.readlink(link.path))
 
-    def _tracked(self, folder: Path) -> dict[str, Entry] | None:
+    def _tracked(self, folder: Path) -> dict[str, TreeEntry] | None:
         if folder in self._unread_submodules:
             self._mount_submodule(folder, *self._unread_submodules.pop(folder))
         return self._folders.get(folder)
@@ -155,12 +155,12 @@ class Tree:
                 self._unread_submodules[top / path] = (repository, name)
             else:
                 is_link = mode == _LINK_MODE and repository.has_links
-                folders[parent][last] = Entry("link" if is_link else "file", repository, name)
+                folders[parent][last] = TreeEntry("link" if is_link else "file", repository, name)
         # A repository's top is known by it.
         with suppress(OSError):
             folders[""][".git"] = _on_disk(top / ".git")
 
-    def _folder(self, path: Path) -> dict[str, Entry]:
+    def _folder(self, path: Path) -> dict[str, TreeEntry]:
         missing, above = [], path
         while above not in self._folders:
             missing.append(above)
@@ -171,11 +171,11 @@ class Tree:
         return self._folders[path]
 
 
-def _on_disk(path: Path) -> Entry:
+def _on_disk(path: Path) -> TreeEntry:
     mode = os.lstat(path).st_mode
     if stat.S_ISDIR(mode):
         return _FOLDER
-    return Entry("link" if stat.S_ISLNK(mode) else "file" if stat.S_ISREG(mode) else "other")
+    return TreeEntry("link" if stat.S_ISLNK(mode) else "file" if stat.S_ISREG(mode) else "other")
 
 
 def _failure(code: int) -> OSError:

@@ -1,0 +1,45 @@
+"""The templates' matchers for one question."""
+
+from mindnet.analysis.transit_edges import Transit
+from mindnet.chains.match import Match
+from mindnet.chains.matcher import Matcher
+from mindnet.chains.score_bounds import CachedRelations
+from mindnet.dictionary.profiles import Profile
+from mindnet.graph.graph import Graph
+from mindnet.model.dictionary import Template
+from mindnet.model.errors import MindnetError
+from mindnet.model.graph import Node
+from mindnet.model.names import as_name, did_you_mean
+from mindnet.model.wording import quoted, some
+
+
+def templates_named(templates: tuple[Template, ...], only: str | None) -> tuple[Template, ...]:
+    chosen = tuple(template for template in templates if only is None or as_name(template.name) == as_name(only))
+    if only is not None and not chosen:
+        names = [template.name for template in templates]
+        raise MindnetError(
+            f"There is no template {quoted(only)}.{did_you_mean(only, names)} The templates are: {some(names, 20)}."
+        )
+    return chosen
+
+
+class MatcherSet:
+    def __init__(self, graph: Graph, templates: tuple[Template, ...], profile: Profile) -> None:
+        self.transit = Transit(graph)
+        self.relations = CachedRelations(self.transit)
+        self.matchers = [
+            Matcher(self.relations, template, links_required=profile.required_links(template).value)
+            for template in templates
+        ]
+        self._taking: dict[tuple[str, ...], list[Matcher]] = {}
+
+    def of(self, node: Node) -> list[Match]:
+        """The best match of each template that takes the node."""
+        if node.types not in self._taking:
+            self._taking[node.types] = [matcher for matcher in self.matchers if matcher.slots_for(node.types)]
+        return [match for matcher in self._taking[node.types] if (match := matcher.best(node))]
+
+    @property
+    def depends_on_order(self) -> bool:
+        """Whether asking about the same nodes among others, or in another order, could have given other matches."""
+        return any(matcher.depends_on_order for matcher in self.matchers)

@@ -1,0 +1,179 @@
+"""The best that a task could yield at a node, if two slots could share a node and every loop could close.
+
+For a template without loops that is nearly always the true answer. It depends on the node and not on who asks, so
+a hub is worked out once, however many chains run through it. So is a fan, however many nodes share it.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
+from heapq import heappop, heappush, merge
+from itertools import chain, islice
+from typing import TypeAlias
+
+from mindnet.analysis.shared_neighbours import SharedNeighbours, parts_of
+from mindnet.chains.match import Neighbourhood, satisfies
+from mindnet.chains.search_plans import PlanStep, SearchPlan
+from mindnet.chains.step_budget import Budget
+from mindnet.model.dictionary import Template, TemplateLink
+from mindnet.model.graph import Node
+
+# Minus the number of satisfied links, then a node id for each slot ("" where the slot is another task's).
+# Smaller is better, and the best of independent tasks add up to the best of all.
+Key: TypeAlias = tuple[int, tuple[str, ...]]
+Option: TypeAlias = tuple[Key, str]
+
+
+def combined(first: Key, second: Key) -> Key:
+    return first[0] + second[0], tuple(map(max, first[1], second[1]))
+
+
+def _with_child(below: Key, branch: PlanStep, child: str, satisfied: int) -> Key:
+    return below[0] - satisfied, (*below[1][: branch.child], child, *below[1][branch.child + 1 :])
+
+
+class CachedRelations(dict[str, Mapping[str, Set[str]]]):
+    """The graph's answers, kept."""
+
+    def __init__(self, graph: Neighbourhood) -> None:
+        self.graph = graph
+
+    def __missing__(self, node: str) -> Mapping[str, Set[str]]:
+        found = self[node] = self.graph.relations(node)
+        return found
+
+
+class _Joined(Collection[str]):
+    """Several sets as one, without copying them. Its length counts a member of two twice."""
+
+    def __init__(self, own: dict[str, None], shared: list[dict[str, None]]) -> None:
+        self.own, self._parts = own, [own, *shared]
+
+    def __contains__(self, node: object) -> bool:
+        return any(node in part for part in self._parts)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys(chain(*self._parts)))
+
+    def __len__(self) -> int:
+        return sum(map(len, self._parts))
+
+
+class Bounds:
+    def __init__(
+        self, relations: CachedRelations, template: Template, admits: Callable[[int, Node], bool], budget: Budget
+    ) -> None:
+        self.relations = relations
+        self.nothing: Key = (0, ("",) * len(template.slots))
+        self._admits = admits
+        self._budget = budget
+        self._fitting: dict[tuple[int, str], Collection[str]] = {}
+        self._fitting_in: dict[tuple[int, SharedNeighbours], dict[str, None]] = {}
+        self._best: dict[tuple[SearchPlan, str, str], Key | None] = {}
+        self._ranked: dict[tuple[PlanStep, str | SharedNeighbours, bool], list[Option]] = {}
+        self._closable: dict[tuple[TemplateLink, int, str], bool] = {}
+
+    def fitting(self, slot: int, node: str) -> Collection[str]:
+        """The node's neighbours that the slot takes, in a fixed order. Through a fan the node itself may be one."""
+        found = self._fitting.get((slot, node))
+        if found is None:
+            near, fans = parts_of(self.relations[node])
+            own = self._taken(slot, near)
+            found = _Joined(own, [self._taken_in(slot, fan) for fan in fans]) if fans else own
+            self._fitting[slot, node] = found
+        return found
+
+    def _taken(self, slot: int, nodes: Collection[str]) -> dict[str, None]:
+        self._budget.spend(1 + len(nodes))
+        look_up = self.relations.graph.node
+        return dict.fromkeys(sorted(other for other in nodes if self._admits(slot, look_up(other))))
+
+    def _taken_in(self, slot: int, fan: SharedNeighbours) -> dict[str, None]:
+        if (slot, fan) not in self._fitting_in:
+            self._fitting_in[slot, fan] = self._taken(slot, fan.ends)
+        return self._fitting_in[slot, fan]
+
+    def best(self, plan: SearchPlan | None, node: str, parent: str = "") -> Key | None:
+        """None if the task cannot be done. No step leads straight back to `parent`."""
+        if plan is None:
+            return self.nothing
+        if parent:
+            key = self.best(plan, node)
+            if key is None or parent not in key[1]:
+                return key
+        if (plan, node, parent) not in self._best:
+            self._budget.spend(len(plan.splits))
+            keys = []
+            for branch, remaining in plan.splits:
+                for key, child in islice(self.ranked(branch, node, hopeful=bool(branch.closing)), 2):
+                    if child != parent:
+                        if rest := self.best(remaining, node, parent):
+                            keys.append(combined(key, rest) if remaining else key)
+                        break
+            self._best[plan, node, parent] = min(keys, default=None)
+        return self._best[plan, node, parent]
+
+    def ranked(self, branch: PlanStep, node: str, *, hopeful: bool) -> Iterable[Option]:
+        """The branch's options, best first. Only the hopeful ranking counts links that would close a loop."""
+        children = self.fitting(branch.child, node)
+        if not children:
+            return []
+        options = self._ranked.get((branch, node, hopeful))
+        if options is None:
+            own = children.own if type(children) is _Joined else children
+            found = ((self.option(branch, node, child), child) for child in own)
+            options = sorted(self._hoped(branch, key, child, hopeful) for key, child in found if key)
+            self._ranked[branch, node, hopeful] = options
+        if type(children) is not _Joined:
+            return options
+        estimates = [self._estimates(branch, fan, hopeful) for fan in parts_of(self.relations[node])[1]]
+        return self._made_exact(branch, node, merge(options, *estimates), hopeful)
+
+    def _hoped(self, branch: PlanStep, key: Key, child: str, hopeful: bool) -> Option:
+        closable = sum(self._could_close(link, branch.child, child) for link in branch.closing) if hopeful else 0
+        return (key[0] - closable, key[1]), child
+
+    def _estimates(self, branch: PlanStep, fan: SharedNeighbours, hopeful: bool) -> list[Option]:
+        """A fan's options for whichever node shares it, best first. No option is better than its best estimate."""
+        if (branch, fan, hopeful) not in self._ranked:
+            links = [satisfies(link, fan.back if link.source == branch.child else fan.there) for link in branch.direct]
+            # Of several links, another fan may satisfy the rest.
+            satisfied = sum(links) if len(links) < 2 else len(links)
+            options = []
+            for child in self._taken_in(branch.child, fan):
+                self._budget.spend(3)
+                if below := self.best(branch.below, child):
+                    options.append(self._hoped(branch, _with_child(below, branch, child, satisfied), child, hopeful))
+            self._ranked[branch, fan, hopeful] = sorted(options)
+        return self._ranked[branch, fan, hopeful]
+
+    def _made_exact(self, branch: PlanStep, node: str, estimates: Iterable[Option], hopeful: bool) -> Iterator[Option]:
+        """Works out an option only once its estimate is the best one left."""
+        waiting: list[Option] = []
+        seen = {node}
+        for estimate, child in estimates:
+            while waiting and waiting[0] <= (estimate, child):
+                yield heappop(waiting)
+            if child not in seen:
+                seen.add(child)
+                if key := self.option(branch, node, child):
+                    heappush(waiting, self._hoped(branch, key, child, hopeful))
+        yield from sorted(waiting)
+
+    def option(self, branch: PlanStep, node: str, child: str) -> Key | None:
+        self._budget.spend(3)
+        below = self.best(branch.below, child, node)
+        if below is None:
+            return None
+        satisfied = sum(self.holds(link, branch.child, child, node) for link in branch.direct)
+        return _with_child(below, branch, child, satisfied)
+
+    def holds(self, link: TemplateLink, slot: int, node: str, other: str) -> bool:
+        """Whether the link is satisfied with `node` in `slot` and `other` at its far end."""
+        source, target = (node, other) if link.source == slot else (other, node)
+        return satisfies(link, self.relations[source].get(target))
+
+    def _could_close(self, link: TemplateLink, slot: int, node: str) -> bool:
+        if (link, slot, node) not in self._closable:
+            others = self.fitting(link.other_end(slot), node)
+            self._budget.spend(len(others))
+            self._closable[link, slot, node] = any(self.holds(link, slot, node, other) for other in others)
+        return self._closable[link, slot, node]

@@ -1,0 +1,73 @@
+"""Sets the follow-ups against each other."""
+
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from mindnet.council.follow_ups import CitedRelation, Team, cited
+from mindnet.graph.graph import Graph
+from mindnet.model.graph import Node
+
+
+class DossierPoint(NamedTuple):
+    """One thing that the dossier says about a node, with the statements that show it."""
+
+    kind: str
+    about: Node
+    citations: list[CitedRelation]
+
+    @property
+    def files(self) -> set[str]:
+        return {citation.subject.file for citation in self.citations}
+
+    def disputes(self, node: Node) -> bool:
+        """Taking a side on one claim does not put a follow-up's other claims in doubt."""
+        return node == self.about or (self.kind == "contradiction" and node.file in {self.about.file, *self.files})
+
+
+class FollowUpClaims:
+    """What the follow-ups state, by the node that they state it of."""
+
+    def __init__(self, graph: Graph, team: Team) -> None:
+        self._graph, self._team = graph, team
+        self.files = {member.node.file for member in team.members}
+        self.supports, self.contradicts = self._by_object("supports"), self._by_object("contradicts")
+
+    def _by_object(self, relation: str) -> dict[Node, list[CitedRelation]]:
+        found: dict[Node, list[CitedRelation]] = {}
+        for citation in cited(self._graph, (member.node for member in self._team.members), relation):
+            found.setdefault(citation.object, []).append(citation)
+        return {node: found[node] for node in sorted(found, key=lambda node: node.id)}
+
+    def conflicts(self, thesis: Container[Node]) -> Iterator[DossierPoint]:
+        between: dict[frozenset[str], CitedRelation] = {}
+        for node, against in self.contradicts.items():
+            if node.file in self.files:
+                # The edge has no direction, so both ends report it. The one that wrote it speaks.
+                for citation in against:
+                    pair = frozenset((citation.subject.file, node.file))
+                    if len(pair) == 2 and (pair not in between or citation.place.file != node.file):
+                        between[pair] = citation
+            elif node in self.supports:
+                yield DossierPoint("opposite_sides", node, [*self.supports[node], *against])
+            elif node in thesis:
+                yield DossierPoint("against_thesis", node, against)
+        yield from (DossierPoint("contradiction", citation.object, [citation]) for citation in between.values())
+
+    def connections(self) -> Iterator[DossierPoint]:
+        solved = self._by_object("solves")
+        for node, blocked in self._by_object("blocked_by").items():
+            point = DossierPoint("unblocks", node, [*blocked, *solved.get(node, ())])
+            if node in solved and len(point.files) > 1:
+                yield point
+        for node, caused in self._by_object("caused_by").items():
+            if len(caused) > 1 and node != self._team.question:
+                yield DossierPoint("shared_cause", node, caused)
+
+    def agreements(self) -> list[DossierPoint]:
+        """Best supported first."""
+        points = [
+            DossierPoint("agreement", node, citations)
+            for node, citations in self.supports.items()
+            if len(citations) > 1 and node not in self.contradicts and node != self._team.question
+        ]
+        return sorted(points, key=lambda point: -len(point.citations))

@@ -1,0 +1,112 @@
+"""Which notes are a question's follow-ups, and what they state."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mindnet.graph.graph import Graph
+from mindnet.model.finding import Place
+from mindnet.model.graph import Node
+from mindnet.model.names import fold
+from mindnet.vault.vault import Vault
+
+DRAFT = "draft"
+# Each type that the council reads, with its inverse, for vocabularies that do not declare the pair.
+_INVERSES = {
+    "part_of": "consists_of",
+    "supports": "supported_by",
+    "supported_by": "supports",
+    "contradicts": "contradicts",
+    "blocked_by": "blocks",
+    "solves": "solved_by",
+    "solved_by": "solves",
+    "caused_by": "resulted_in",
+    "based_on": "foundation_for",
+    "derived_from": "source_of",
+}
+
+
+class Member(NamedTuple):
+    node: Node
+    status: str | None
+    is_finished: bool
+
+
+class Team(NamedTuple):
+    question: Node
+    members: list[Member]
+
+    @property
+    def unfinished(self) -> list[Member]:
+        return [member for member in self.members if not member.is_finished]
+
+
+class CitedRelation(NamedTuple):
+    """That `subject`, a note, has this relation to `object`, and where that is written."""
+
+    subject: Node
+    relation: str
+    object: Node
+    place: Place
+
+
+def cited(graph: Graph, notes: Iterable[Node], relation: str) -> list[CitedRelation]:
+    """Once for each note and object, whichever end states it. A note speaks for its sections too."""
+    canonical = graph.vault.dictionary.vocabulary.canonical
+    forward, backward = canonical(relation), canonical(_INVERSES[relation])
+    found: dict[tuple[Node, Node], CitedRelation] = {}
+    for note in notes:
+        for node in graph.outline(note.file).nodes:
+            for statement in sorted(graph.statements_at(node.id)):
+                is_incoming = statement.target == node.id
+                other = graph.node(statement.source if is_incoming else statement.target)
+                if graph.leads(statement, node.id) == forward or (is_incoming and statement.type == backward):
+                    found.setdefault((note, other), CitedRelation(note, relation, other, Place(*statement[:3])))
+    return list(found.values())
+
+
+def evidence_of(graph: Graph, note: Node) -> list[CitedRelation]:
+    return [
+        found for relation in ("supported_by", "based_on", "derived_from") for found in cited(graph, [note], relation)
+    ]
+
+
+def teams(graph: Graph) -> dict[str, Team]:
+    """By the question's path. A superseded or rejected follow-up is nobody's: it would never finish."""
+    vault = graph.vault
+    notes = [graph.node(path) for path in vault.included_paths]
+    by_id: dict[str, list[str]] = {}
+    for note in notes:
+        for value in vault.note(note.file).values("id"):
+            by_id.setdefault(fold(value), []).append(note.file)
+    members: dict[str, list[Member]] = {}
+    for note in notes:
+        parents = {citation.object.file for citation in cited(graph, [note], "part_of")}
+        parents.update(
+            path for value in vault.note(note.file).values("parent_project_id") for path in by_id.get(fold(value), ())
+        )
+        for parent in () if note.inactive else parents - {note.file}:
+            members.setdefault(parent, []).append(_member(vault, note))
+    return {path: Team(graph.node(path), members[path]) for path in sorted(members)}
+
+
+def membership(graph: Graph, path: str) -> object:
+    """All that `teams` reads of one note. Empty for the many that have no part in any."""
+    vault = graph.vault
+    if not vault.has_note(path):
+        return ()
+    note, words = vault.note(path), vault.dictionary.vocabulary
+    types = {words.canonical("part_of"), words.canonical(_INVERSES["part_of"])}
+    edges = {
+        (statement.source, statement.type, statement.target)
+        for node in graph.outline(path).nodes
+        for statement in graph.statements_at(node.id)
+        if statement.type in types or words.inverses.get(statement.type) in types
+    }
+    ids = note.values("id"), note.values("parent_project_id")
+    return (edges, ids, note.names("status"), graph.node(path).inactive) if edges or any(ids) else ()
+
+
+def _member(vault: Vault, note: Node) -> Member:
+    statuses = vault.note(note.file).names("status")
+    final = [status for status in statuses if status in vault.settings.final_statuses]
+    return Member(note, next(iter(final or statuses), None), bool(final))

@@ -1,0 +1,97 @@
+"""Knows a saved dossier again, and so which questions are done. docs/council.md gives the format."""
+
+import re
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+from mindnet.council.build_dossier import Council, Dossier
+from mindnet.council.follow_ups import Team
+from mindnet.model.errors import MindnetError
+from mindnet.model.note import without_suffix
+from mindnet.text.decoding import Unreadable, decode
+from mindnet.vault.vault import Vault
+
+Render: TypeAlias = Callable[[Dossier], str]
+
+
+DOSSIER_END = "%% mindnet dossier ends %%"
+
+
+_BEGINNINGS = re.compile(r"^%% mindnet dossier v(\d+) (\w+) begins\b.*$", re.MULTILINE)
+
+
+_ENDS = re.compile(rf"^{DOSSIER_END}", re.MULTILINE)
+
+
+class SavedDossier(NamedTuple):
+    data: bytes
+    line: int
+    block: str
+    fingerprint: str
+
+
+class QuestionState(NamedTuple):
+    team: Team
+    state: Literal["waiting", "ready", "done"]
+    # None without a dossier.
+    is_out_of_date: bool | None
+
+
+class Questions(NamedTuple):
+    agendas: list[QuestionState]
+
+
+def dossier_path(team: Team) -> str:
+    return f"{without_suffix(team.question.file)} - Dossier.md"
+
+
+def list_questions(council: Council, render: Render) -> Questions:
+    """An outline of `up` links is no question: some note of it must have a status, or the question that type."""
+    questions = []
+    for team in council.teams.values():
+        try:
+            saved = read_saved(council.vault, team)
+        except MindnetError:
+            saved = None
+        if saved or "open_question" in team.question.types or any(member.status for member in team.members):
+            stale = saved.fingerprint != fingerprint_of(council.sit(team), render) if saved else None
+            questions.append(QuestionState(team, "waiting" if team.unfinished else "done" if saved else "ready", stale))
+    return Questions(questions)
+
+
+def dossier_file(vault: Vault, team: Team) -> Path:
+    path = dossier_path(team)
+    return (
+        vault.file_of(path)
+        if vault.has_note(path)
+        else vault.file_of(team.question.file).with_name(path.rpartition("/")[2])
+    )
+
+
+def fingerprint_of(dossier: Dossier, render: Render) -> str:
+    """An embed stays the same when its section changes, so the summaries count too."""
+    summaries = (found.summary.text for found in dossier.contributions if found.summary)
+    return sha256("\n".join([render(dossier), *summaries]).encode()).hexdigest()[:16]
+
+
+def read_saved(vault: Vault, team: Team) -> SavedDossier | None:
+    path = dossier_path(team)
+    on_disk = dossier_file(vault, team).relative_to(vault.root).as_posix()
+    if not vault.source.is_file(on_disk) and not vault.source.is_folder(on_disk):
+        return None
+    try:
+        data = vault.source.read(on_disk)
+        text = decode(data).text
+    except Unreadable as problem:
+        raise MindnetError(f"{path} cannot be read: {problem}.") from problem
+    begins, ends = list(_BEGINNINGS.finditer(text)), list(_ENDS.finditer(text))
+    if len(begins) != 1 or len(ends) != 1 or ends[0].start() < begins[0].start():
+        raise MindnetError(
+            f"{path} does not hold exactly one marked dossier block, so it is left alone. Mend or rename it."
+        )
+    if begins[0][1] != "1":
+        raise MindnetError(f"{path} was written by a later mindnet. Upgrade to update it.")
+    start = begins[0].start()
+    return SavedDossier(data, text.count("\n", 0, start) + 1, text[start : ends[0].end()], begins[0][2])

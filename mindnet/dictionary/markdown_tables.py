@@ -1,0 +1,64 @@
+"""The tables of a Markdown file, each with the headings above it.
+
+Read by line and not by a Markdown parser, which would drop a table over one missing dash or stray blank line.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from mindnet.model.names import value_name
+
+_RULE = re.compile(r"[\s|:–—-]*-[\s|:–—-]*")
+_BAR = re.compile(r"(?<!\\)\|")
+_EMPTY = frozenset({"", "_", "–", "—", "none", "keine", "kein", "n/a"})
+
+
+class TableRow(NamedTuple):
+    line: int
+    # The headings that it stands under, the nearest first.
+    headings: list[str]
+    # Each column that the caller knows to the text of its cell.
+    cells: dict[str, str]
+
+    def names(self, column: str) -> list[str]:
+        cell = re.sub(r"\([^()]*\)", "", self.cells.get(column, ""))
+        names = (value_name(part.strip(" \"'")) for part in re.split(r"[,;]|<br\s*/?>", cell.replace("\\_", "_")))
+        return [name for name in names if name not in _EMPTY]
+
+
+def table_rows(text: str, column_of: Callable[[str], str | None], key_column: str) -> Iterator[TableRow]:
+    """The rows of the tables that have `key_column`. `column_of` names the column under a lower-case header."""
+    headings: dict[int, str] = {}
+    columns: list[str | None] = []
+    lines = _prose_lines(text)
+    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
+        if "|" not in line:
+            if line.startswith("#"):
+                level = len(line) - len(line.lstrip("#"))
+                headings = {level: line[level:].strip()} | {
+                    above: text for above, text in headings.items() if above < level
+                }
+            columns = [] if line else columns
+        elif not _RULE.fullmatch(line):
+            cells = [cell.strip() for cell in _BAR.split(line.removeprefix("|"))]
+            if key_column not in columns or ("|" in following and _is_rule(following)):
+                columns = [column_of(value_name(cell)) for cell in cells]
+            else:
+                known = {name: cell for name, cell in reversed(list(zip(columns, cells, strict=False))) if name}
+                yield TableRow(number, list(headings.values()), known)
+
+
+def _is_rule(line: str) -> bool:
+    """`| - | - |` may be a row of empty cells, but under a header it has longer dashes or none of the spaces."""
+    return _RULE.fullmatch(line) is not None and ("--" in line or " " not in line or ":" in line)
+
+
+def _prose_lines(text: str) -> list[str]:
+    uncommented = re.sub(r"<!--.*?(?:-->|\Z)", lambda found: "\n" * found.group().count("\n"), text, flags=re.DOTALL)
+    lines, in_fence = [], False
+    for line in uncommented.split("\n"):
+        content = line.lstrip("> \t").strip()
+        in_fence ^= content.startswith(("```", "~~~"))
+        lines.append("" if in_fence else content)
+    return lines

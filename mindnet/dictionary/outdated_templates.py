@@ -1,0 +1,73 @@
+"""Finds copies of the built-in templates that predate `about`, and the keys that would make them ask less."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from mindnet.model.names import as_name
+from mindnet.text.edits import Edit
+from mindnet.text.yaml_reader import key_form
+from mindnet.text.yaml_tree import YamlEntry, YamlValue, parse_yaml
+
+# A mapping starts at its anchor, if it has one.
+_OPENS_A_FLOW = re.compile(r"(?:&\S+\s+)?\{")
+
+
+class Outdated(NamedTuple):
+    name: str
+    # They only insert, so whatever was edited in the copy stays.
+    edits: list[Edit]
+
+
+def outdated_copies(text: str, builtin_text: str) -> list[Outdated]:
+    """A copy is known by its name and its slots' ids. One that has an `about`, even an empty one, is left alone."""
+    builtin = _named(parse_yaml(builtin_text), "templates", "name")
+    copies = _named(parse_yaml(text), "templates", "name")
+    found = (
+        Outdated(name, list(_edits(copy, builtin[name], text)))
+        for name, copy in copies.items()
+        if name in builtin and not _entry(copy, "about")
+    )
+    return [copy for copy in found if copy.edits]
+
+
+def _edits(copy: YamlValue, builtin: YamlValue, text: str) -> Iterator[Edit]:
+    slots = _named(copy, "slots", "id")
+    if not _slots_in(builtin, "about", slots):
+        return
+    for key in ("about", "only_with"):
+        yield from _insertion(copy, key, _slots_in(builtin, key, slots), text)
+    # An excuse would lower what `required_for` demands.
+    if not _entry(copy, "required_for"):
+        for name, slot in _named(builtin, "slots", "id").items():
+            if name in slots:
+                yield from _insertion(slots[name], "excused_by", _slots_in(slot, "excused_by", slots), text)
+
+
+def _insertion(mapping: YamlValue, key: str, names: list[str], text: str) -> Iterator[Edit]:
+    if not names or _entry(mapping, key) or not isinstance(mapping.data, dict):
+        return
+    # In front of a key there is never a comment or a value of several lines to get past.
+    before = (_entry(mapping, "slots") or list(mapping.data.values())[-1]).key
+    is_flow = _OPENS_A_FLOW.match(text.split("\n")[mapping.line - 1], mapping.column)
+    separator = ", " if is_flow else "\n" + " " * before.column
+    yield Edit(before.line, before.column, "", f"{key}: [{', '.join(names)}]{separator}")
+
+
+def _entry(mapping: YamlValue, key: str) -> YamlEntry | None:
+    entries = mapping.data if isinstance(mapping.data, dict) else {}
+    return next((entry for name, entry in entries.items() if key_form(name) == key_form(key)), None)
+
+
+def _items(mapping: YamlValue, key: str) -> list[YamlValue]:
+    entry = _entry(mapping, key)
+    return entry.value.data if entry and isinstance(entry.value.data, list) else []
+
+
+def _named(mapping: YamlValue, key: str, name_key: str) -> dict[str, YamlValue]:
+    items = _items(mapping, key)
+    return {as_name(str(name.value.data)): item for item in items if (name := _entry(item, name_key))}
+
+
+def _slots_in(mapping: YamlValue, key: str, present: Collection[str]) -> list[str]:
+    return [name for item in _items(mapping, key) if (name := str(item.data)) in present]

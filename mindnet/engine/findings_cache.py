@@ -1,0 +1,66 @@
+"""Keeps a whole vault's findings between runs, with what it takes to tell which of them still hold."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from mindnet.engine.invalidation import still_true
+from mindnet.engine.run_rules import Examined
+from mindnet.graph.footprints import Footprint, change_of, footprint
+from mindnet.graph.graph import Graph
+from mindnet.index.store import Store, pack, sealed, unpack, unsealed
+from mindnet.rules.rule import Rule
+from mindnet.vault.vault import Contents
+
+# Writing all findings again costs about as much as examining this share of the notes.
+_WORTH_SAVING = 0.01
+
+
+class _Saved(NamedTuple):
+    contents: Contents
+    # Packed, since a run reads only those near a change.
+    footprints: dict[str, bytes]
+    examined: dict[str, Examined]
+
+
+class FindingsCache:
+    def __init__(self, store: Store, question: str, graph: Graph) -> None:
+        self._store, self._graph = store, graph
+        self._key = f"findings {question}".encode(errors="replace")
+        # Those of the saved ones that are still right.
+        self._footprints: dict[str, bytes] = {}
+        self._recalled = 0
+
+    def recall(self, rules: Collection[Rule]) -> dict[str, Examined]:
+        vault = self._graph.vault
+        saved: _Saved | None = unsealed(self._store.get(self._key), vault.identity)
+        if saved is None:
+            return {}
+        self._footprints, kept = saved.footprints, saved.examined
+        edited = vault.differing(saved.contents)
+        if len(edited) > len(kept) // 2:
+            self._footprints = {}
+            return {}
+        if edited:
+            change = change_of(self._graph, edited, self._footprint)
+            kept = still_true(kept, self._graph, change, rules)
+            for path in change.relinked:
+                self._footprints.pop(path, None)
+        self._recalled = len(kept)
+        return kept
+
+    def save(self, examined: dict[str, Examined]) -> None:
+        """`examined` holds every note that is not excluded."""
+        if len(examined) - self._recalled <= _WORTH_SAVING * len(examined):
+            return
+        vault = self._graph.vault
+        footprints = {path: self.take_footprint(path) for path in vault.paths}
+        self._store.save_apart(self._key, sealed(_Saved(vault.contents, footprints, examined), vault.identity))
+        self._recalled = len(examined)
+
+    def take_footprint(self, path: str) -> bytes:
+        if path not in self._footprints:
+            self._footprints[path] = pack(tuple(footprint(self._graph, path)))
+        return self._footprints[path]
+
+    def _footprint(self, path: str) -> Footprint:
+        return Footprint(*unpack(self._footprints[path])) if path in self._footprints else Footprint()

@@ -1,0 +1,35 @@
+"""Which notes' findings outlive a change."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from mindnet.engine.run_rules import Examined
+from mindnet.graph.footprints import GraphChange
+from mindnet.graph.graph import Graph
+from mindnet.model.finding import Finding
+from mindnet.rules.rule import Aftermath, Rule
+
+# Following a change this many steps for each kept note costs about as much as examining them all again.
+_STEPS_A_NOTE = 20
+
+
+def still_true(
+    kept: dict[str, Examined], graph: Graph, change: GraphChange, rules: Collection[Rule]
+) -> dict[str, Examined]:
+    if any(rule.scope == "vault" and not rule.reach for rule in rules):
+        return {}
+    stale = change.relinked | (change.neighbours if any(rule.scope != "note" for rule in rules) else set())
+    left = dict(kept)
+    for path in stale:
+        left.pop(path, None)
+
+    def raised(code: str) -> Iterator[tuple[str, Finding]]:
+        return ((path, found) for path, note in kept.items() for found in note.findings if found.code == code)
+
+    for reach in dict.fromkeys(rule.reach for rule in rules if rule.reach):
+        reached = iter(reach(Aftermath(graph, change, raised)) if left else ())
+        for path in islice(reached, _STEPS_A_NOTE * len(left)):
+            left.pop(path, None)
+        if next(reached, None) is not None:
+            return {}
+    return left

@@ -1,0 +1,69 @@
+"""The call hierarchy: outgoing calls are a node's reasons, and incoming ones are its `impact`, a level at a time."""
+
+from collections.abc import Callable, Collection, Iterator
+from itertools import takewhile
+
+from lsprotocol import types
+
+from mindnet.analysis.dependencies import Support
+from mindnet.analysis.traversal import Traversal, TreeNode
+from mindnet.graph.selection import select
+from mindnet.lsp.positions import Positions
+from mindnet.lsp.server import Server
+from mindnet.model.graph import Node
+from mindnet.queries.editing.node_labels import facts_about
+from mindnet.queries.editing.references import ReferenceAt, node_at, node_of, pointed_at
+from mindnet.reports.control_characters import visible
+
+
+def prepare(server: Server, params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
+    if not (view := server.view(params.text_document.uri)):
+        return None
+    place = view.place(params.position)
+    pointed = pointed_at(view.spans, place)
+    node = node_of(view.spans, pointed) if isinstance(pointed, ReferenceAt) else node_at(view.graph, place)
+    return [_item(view, Traversal(view.graph), node, is_root=True)] if node else None
+
+
+def dependants(server: Server, params: types.CallHierarchyIncomingCallsParams) -> list[types.CallHierarchyIncomingCall]:
+    return [types.CallHierarchyIncomingCall(*call) for call in _calls(server, params.item, Traversal.impact)]
+
+
+def premises(server: Server, params: types.CallHierarchyOutgoingCallsParams) -> list[types.CallHierarchyOutgoingCall]:
+    return [types.CallHierarchyOutgoingCall(*call) for call in _calls(server, params.item, Traversal.grounds)]
+
+
+def _calls(
+    server: Server, item: types.CallHierarchyItem, tree: Callable[[Traversal, Collection[Node]], Iterator[TreeNode]]
+) -> Iterator[tuple[types.CallHierarchyItem, list[types.Range]]]:
+    """As in `impact`, the root stands for the nodes inside it too. A node that has gone since it was drawn has none."""
+    match item.data:
+        case [str(root), str(path), str(node_id), bool(is_root)] if view := server.view_of(root, path):
+            reasons, start = (
+                Traversal(view.graph),
+                [node for node in view.graph.outline(path).nodes if node.id == node_id],
+            )
+            if start and is_root:
+                start = list(select(view.graph, path, start[0].section).nodes)
+            for branch in takewhile(lambda branch: branch.depth == 1, tree(reasons, start)):
+                yield _item(view, reasons, branch.node), [_range(view, branch.support)]
+
+
+def _item(view: Positions, reasons: Traversal, node: Node, *, is_root: bool = False) -> types.CallHierarchyItem:
+    place = view.range(view.spans.of_node(node))
+    return types.CallHierarchyItem(
+        name=visible(node.label).strip() or visible(node.id),
+        kind=types.SymbolKind.String if node.section else types.SymbolKind.File,
+        uri=view.uri(node.file),
+        range=place,
+        selection_range=place,
+        tags=[types.SymbolTag.Deprecated] if reasons.has_fallen(node) else None,
+        detail=visible(" · ".join(facts_about(reasons, node))) or None,
+        data=[str(view.vault.root), node.file, node.id, is_root],
+    )
+
+
+def _range(view: Positions, support: Support) -> types.Range:
+    """The protocol wants it in the file of the node that rests, wherever the edge is written."""
+    is_there = support.place.file == support.dependant.file
+    return view.range(view.spans.of_place(support.place) if is_there else view.spans.of_node(support.dependant))

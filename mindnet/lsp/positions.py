@@ -1,0 +1,64 @@
+"""One state of a vault in the editor's terms: URIs, lines from 0, and columns in the units that it chose."""
+
+import os
+
+from lsprotocol import types
+
+from mindnet.engine.snapshot import Snapshot
+from mindnet.lsp.session import Session
+from mindnet.model.finding import Place
+from mindnet.queries.editing.spans import Span, Spans
+
+# For each position encoding, the codec and the bytes in a unit.
+_UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+_BOM = "\ufeff"
+
+
+class Positions:
+    """pygls's own conversion takes U+2028 and form feeds for line ends, which the protocol does not."""
+
+    def __init__(self, session: Session, snapshot: Snapshot, path: str, encoding: str) -> None:
+        self.session, self.snapshot, self.path = session, snapshot, path
+        self.vault, self.graph, self.spans = snapshot.vault, snapshot.graph, Spans(snapshot.graph)
+        self._encoding = encoding
+
+    def uri(self, path: str) -> str:
+        if document := self.session.documents.get(path):
+            return document.uri
+        file = os.path.relpath(self.vault.file_of(path), self.vault.root)
+        return (self.session.shown_root / file).as_uri()
+
+    def range(self, span: Span) -> types.Range:
+        start, end = (span.line, span.column), (span.end_line, span.end_column)
+        return types.Range(self._position(span.file, *start), self._position(span.file, *end))
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(self.uri(span.file), self.range(span))
+
+    def place(self, position: types.Position) -> Place:
+        """In the document that was asked about."""
+        line = position.line + 1
+        mark = _mark(self.session, self.path, line)
+        column = column_at(mark + self.spans.line(self.path, line), position.character, self._encoding)
+        return Place(self.path, line, max(column - len(mark), 0))
+
+    def _position(self, path: str, line: int, column: int) -> types.Position:
+        before = _mark(self.session, path, line) + self.spans.line(path, line)[:column]
+        return types.Position(line - 1, units_in(before, self._encoding))
+
+
+def units_in(text: str, encoding: str) -> int:
+    codec, size = _UNITS[encoding]
+    return len(text.encode(codec, "surrogatepass")) // size
+
+
+def column_at(line: str, units: int, encoding: str) -> int:
+    """A position inside a character is that character's."""
+    codec, size = _UNITS[encoding]
+    return len(line.encode(codec, "surrogatepass")[: units * size].decode(codec, "ignore"))
+
+
+def _mark(session: Session, path: str, line: int) -> str:
+    """A byte-order mark is no part of a note, but an editor that sends it counts it."""
+    document = session.documents.get(path)
+    return _BOM if line == 1 and document and document.text.startswith(_BOM) else ""

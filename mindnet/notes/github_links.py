@@ -1,0 +1,115 @@
+"""Where GitHub reads a note's links otherwise than Obsidian: references, citations, and destinations as URLs."""
+
+import re
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import normalizeReference
+
+from mindnet.model.names import name_key
+from mindnet.notes.blocks import LINE_PREFIX, Run
+from mindnet.notes.inline import DESTINATION, Inline, Scanner, destination_in
+from mindnet.notes.link_targets import Target, github_target, is_web_address, wikilink_target
+
+_LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]")
+_END_OF_A_LABEL = re.compile(r"\]:(?<![^\\]\]\]:)")
+# In `[[A]](2020)` the parentheses hold a remark.
+_LIKE_AN_ADDRESS = re.compile(r"[#./:]")
+_BETWEEN_CITATIONS = re.compile(r"\][,;\s]++\[")
+_AFTER_A_WIKILINK = r"\]\("
+# It stops at the next destination, so that the search stays linear.
+_READ_ALIKE = r"(?:[^\]\n?:&%\\\xa0]|\](?!\()|%(?!2[346BCF]|3[ABDF]|40|C2%A0))*+"
+_ODD_DESTINATION = rf"\([\s<]*+(?://|(?!https?:|obsidian:|mailto:){_READ_ALIKE}[^\n\]])"
+_DIFFERENCE = re.compile(rf"\](?:{_AFTER_A_WIKILINK}|{_ODD_DESTINATION})", re.IGNORECASE)
+
+
+def may_differ_on_github(text: str) -> bool:
+    """For a note with no definitions. It spares most notes a second reading, and a property test holds it true."""
+    return _DIFFERENCE.search(text) is not None
+
+
+class Definitions:
+    """A note's `[label]: destination` lines."""
+
+    def __init__(self, text: str, runs: list[Run], lines: list[str]) -> None:
+        self.destinations: dict[str, str] = {}
+        self._lines = lines
+        self._own_lines: set[int] = set()
+        for run in runs if _END_OF_A_LABEL.search(text) else ():
+            if run.kind in ("paragraph", "inner paragraph") and "]:" in lines[run.start]:
+                self._read(run)
+
+    def of(self, label: str) -> str | None:
+        return self.destinations.get(normalizeReference(label)) if self.destinations else None
+
+    def lines_without(self) -> list[str]:
+        return ["" if index in self._own_lines else line for index, line in enumerate(self._lines)]
+
+    def scan(self, text: str) -> Inline:
+        return _GitHubScanner(text, self).scan()
+
+    def _read(self, run: Run) -> None:
+        source = "\n".join(LINE_PREFIX.sub("", line, count=1) for line in self._lines[run.start : run.end])
+        found: dict[str, Any] = {}
+        if source.startswith("["):
+            _parser().block.parse(source, _parser(), found, [])
+        references = [*found.get("references", {}).items(), *((r["label"], r) for r in found.get("duplicate_refs", ()))]
+        for label, reference in references:
+            if not label.startswith("^"):  # A footnote.
+                self.destinations.setdefault(label, reference["href"])
+                self._own_lines.update(run.start + index for index in range(*reference["map"]))
+
+
+class _AsWritten(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return _AsWritten("zero").enable("reference")
+
+
+class _GitHubScanner(Scanner):
+    def __init__(self, text: str, definitions: Definitions) -> None:
+        super().__init__(text)
+        self._definitions = definitions
+
+    def _wikilink(self, start: int, end: int) -> int:
+        if self._is_markdown(start, end):
+            self._open_brackets.append(start)
+            return start + 1
+        inner = self._text[start + 2 : end - 2]
+        destination = self._definitions.of(inner)
+        defined, own = destination and github_target(destination, "reference"), wikilink_target(inner)
+        # Foam writes a definition for each wikilink. Only one that names another note has anything to add.
+        if defined and own and defined.path and name_key(defined.path) != name_key(own.path):
+            self._add_link(start, end, defined._replace(claims=own.claims, fallback=own[:2]))
+            return end
+        return super()._wikilink(start, end)
+
+    def _is_markdown(self, start: int, end: int) -> bool:
+        """Whether `[[...]]` is a link's text in brackets, or a link in brackets, as citations are written."""
+        text, defined = self._text, self._definitions.of
+        if found := DESTINATION.match(text, end):
+            return _LIKE_AN_ADDRESS.search(found[1]) is not None
+        if (label := _LABEL.match(text, end)) and defined(label[1]) is not None:
+            return True
+        if len(cited := _BETWEEN_CITATIONS.split(text[start + 2 : end - 2])) > 1:
+            return defined(cited[-1].rpartition("][")[2]) is not None
+        first, joint, second = text[start + 2 : end - 2].rpartition("][")
+        if joint:
+            return defined(second or first) is not None
+        return is_web_address(defined(second) or "")
+
+    def _destination(self, start: int, position: int) -> tuple[int, Target | None]:
+        text = self._text
+        if found := DESTINATION.match(text, position):
+            return found.end(), github_target(destination_in(found), "inline")
+        own, following = _LABEL.fullmatch(text, start, position), _LABEL.match(text, position)
+        label = following if following and following[1] else own
+        destination = self._definitions.of(label[1]) if label else None
+        if destination is None:
+            return position, None
+        return following.end() if following else position, github_target(destination, "reference")

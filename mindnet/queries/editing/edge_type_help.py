@@ -1,0 +1,22 @@
+"""What the vocabulary says of an edge type, and where."""
+
+from pathlib import Path
+
+from mindnet.dictionary.files import FILE_NAMES
+from mindnet.sources.named_files import builtin
+from mindnet.vault.vault import Vault
+
+
+def meaning(vault: Vault, edge_type: str) -> str:
+    return vault.dictionary.vocabulary.rows.get(edge_type, (0, ""))[1]
+
+
+def vocabulary_row(vault: Vault, edge_type: str) -> tuple[Path, int] | None:
+    """The file and line that declare the type, or else its inverse. None for a file outside the vault."""
+    vocabulary, source = vault.dictionary.vocabulary, vault.dictionary.sources["vocabulary"]
+    if source.origin == "builtin":
+        holder, name = builtin(FILE_NAMES["vocabulary"])
+    else:
+        holder, name = vault.source, source.name
+    lines = (vocabulary.rows.get(word or "", (0, ""))[0] for word in (edge_type, vocabulary.inverse(edge_type)))
+    return next(((holder.file_of(name), line) for line in lines if line and holder.is_file(name)), None)

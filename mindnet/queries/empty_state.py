@@ -1,0 +1,56 @@
+"""What there is to say of notes that no template asks about."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from mindnet.chains.required_types import AskedTypes
+from mindnet.graph.graph import Graph
+from mindnet.model.dictionary import Template
+from mindnet.model.names import name_key
+from mindnet.model.note import note_name
+from mindnet.rules.findings.missing_targets import MissingTargets
+
+MOST_UNWRITTEN = 5
+
+
+class Unwritten(NamedTuple):
+    name: str
+    linking_notes: int
+
+
+class NothingChecked(NamedTuple):
+    notes: int
+    # The node types that would be asked about.
+    wanted: list[str]
+    unwritten: list[Unwritten]
+
+
+def nothing_checked(graph: Graph, paths: list[str], templates: list[Template]) -> NothingChecked | None:
+    asked = AskedTypes(templates)
+    if asked.take_one_of(node for path in paths for node in graph.outline(path).nodes):
+        return None
+    wanted = Counter(name for slot in asked.slots for name in slot.node_types)
+    return NothingChecked(len(paths), [name for name, _ in wanted.most_common()], most_linked_unwritten(graph, paths))
+
+
+def most_linked_unwritten(graph: Graph, paths: Iterable[str]) -> list[Unwritten]:
+    """By how many notes link to them. An attachment is no note, and an alias names one that is written."""
+    targets = MissingTargets(graph)
+    spellings: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for path in paths:
+        missing = (found for found in graph.vault.links(path) if found.is_missing and found.target is None)
+        names = {name_key(found.link.path): found.link.path for found in missing if not targets.names_no_note(found)}
+        names.pop("", None)
+        counts.update(names.keys())
+        for key, name in names.items():
+            spellings.setdefault(key, name)
+    ranked = sorted(counts, key=lambda key: (-counts[key], key))
+    unwritten = (key for key in ranked if not targets.guesses.by_other_name(spellings[key]))
+    return [Unwritten(_shown(spellings[key]), counts[key]) for key in islice(unwritten, MOST_UNWRITTEN)]
+
+
+def _shown(written: str) -> str:
+    return note_name(written)

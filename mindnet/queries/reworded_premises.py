@@ -1,0 +1,104 @@
+"""The premises whose text has changed between two states of a vault, with what rests on them."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from mindnet.analysis.traversal import Traversal, TreeNode
+from mindnet.engine.graph_diff import node_in
+from mindnet.engine.rename_map import RenameMap
+from mindnet.graph.graph import Graph
+from mindnet.model.graph import Node, ResolvedLink
+from mindnet.model.names import name_key
+from mindnet.notes.frontmatter import frontmatter_length
+from mindnet.notes.prose import words_in
+from mindnet.vault.renames import content_in, text_in
+
+# With all the dependants of each, rewording a long chain would take quadratic time.
+MOST_DEPENDANTS = 100
+# The properties that say what a note claims. The others file it.
+_TELLING = ("title", "summary", "description")
+_SHOWN_TEXT = re.compile(r"\[\[(?!\s*rel:)[^|]*\|(.*)\]\]|\[(?!\[)(.*)\][(\[].*", re.IGNORECASE)
+_CALLOUT = re.compile(r"\[!(?:edge|section)[^\]]{0,100}\]", re.IGNORECASE)
+_WORDS = re.compile(r"[^\W_]+")
+
+
+class Reworded(NamedTuple):
+    premise: Node
+    # Of the first word that differs.
+    line: int
+    dependants: list[TreeNode]
+    has_more: bool
+
+
+def reworded_premises(before: Graph, reasons: Traversal, names: RenameMap) -> Iterator[Reworded]:
+    """`reasons` are those of the later state. A premise that has fallen is reported as that."""
+    after = reasons.graph
+    for earlier, path in sorted(names.changed.items(), key=lambda pair: pair[1]):
+        old, new = _Text(before, earlier, names.of), _Text(after, path, str)
+        for node in after.outline(path).nodes:
+            was = node_in(before, names.earlier(node.id))
+            # Where only its own note rests on a section, the note's entry speaks for it.
+            is_premise = any(support.dependant.id != path for support in reasons.dependants(node))
+            if was and is_premise and not reasons.has_fallen(node):
+                pairs = zip_longest(old.words_of(was), words := new.words_of(node), fillvalue=(0, ""))
+                line = next((now[0] for then, now in pairs if then[1] != now[1]), None)
+                if line is not None:
+                    found = list(islice(reasons.impact([node]), MOST_DEPENDANTS + 1))
+                    line = line or (words[-1][0] if words else node.line)
+                    yield Reworded(node, line, found[:MOST_DEPENDANTS], len(found) > MOST_DEPENDANTS)
+
+
+class _Text:
+    """A note's words. Edges and the status are left out, since their changes are reported as such."""
+
+    def __init__(self, graph: Graph, path: str, today: Callable[[str], str]) -> None:
+        self._graph, self._path, self._today = graph, path, today
+        self._note = graph.vault.note(path)
+
+    def words_of(self, node: Node) -> list[tuple[int, str]]:
+        section = self._note.sections[node.section]
+        start, end = (bisect_left(self._words, (line,)) for line in (section.line, section.last_line + 1))
+        told = [] if node.section else [text for key in _TELLING for text in self._note.values(key)]
+        return [*((1, word) for _, word in words_in(told)), *self._words[start:end]]
+
+    @cached_property
+    def _words(self) -> list[tuple[int, str]]:
+        vault = self._graph.vault
+        lines = text_in(content_in(vault, self._path)).split("\n")
+        status = self._graph.outline(self._path).status
+        left_out = {*range(1, frontmatter_length(lines) + 1), status.line if status else 0}
+        links: dict[int, list[ResolvedLink]] = defaultdict(list)
+        # By line, the words that name the types of its edges.
+        labels: dict[int, set[str]] = defaultdict(set)
+        for found in sorted(vault.links(self._path), key=lambda found: found.link[:2]):
+            links[found.link.line].append(found)
+            if found.spelled:
+                labels[found.link.line].update(_WORDS.findall(found.spelled.lower()))
+        for statement in self._graph.written_in(self._path):
+            if statement.file == self._path and (statement.line in links or statement.is_from_record):
+                # A record may name another by its number, with no link.
+                number = "" if statement.line in links else statement.written
+                labels[statement.line].update(_WORDS.findall(f"{statement.spelled} {number}".lower()))
+
+        def prose(number: int, line: str) -> str:
+            between, named = self._apart(line, links.get(number, []))
+            is_only_edges = number in labels and labels[number].issuperset(_WORDS.findall(between.lower()))
+            return "" if number in left_out or is_only_edges or _CALLOUT.search(line) else named
+
+        return list(words_in([prose(number, line) for number, line in enumerate(lines, 1)]))
+
+    def _apart(self, line: str, links: list[ResolvedLink]) -> tuple[str, str]:
+        """The line without its links, and with each as its own text or as its target's name today."""
+        between, named, end = [], [], 0
+        for found in links:
+            between.append(line[end : found.link.column])
+            end = found.link.column + found.link.length
+            shown = _SHOWN_TEXT.fullmatch(line[found.link.column : end])
+            name = name_key(self._today(found.target) if found.target else found.link.path)
+            named += [between[-1], (shown and (shown[1] or shown[2])) or name]
+        return " ".join([*between, line[end:]]), "".join([*named, line[end:]])

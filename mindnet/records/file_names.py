@@ -1,0 +1,132 @@
+"""What the name of a file says about whether it could be a decision record."""
+
+import re
+from functools import lru_cache
+
+from mindnet.model.note import note_name
+from mindnet.records.model import RecordName
+
+_DATE = r"(?:19|20)\d\d(?P<dash>[-_.]?)(?:0[1-9]|1[0-2])(?P=dash)(?:[0-2]\d|3[01])"
+_NAME = re.compile(
+    rf"(?P<prefix>(?:[^\W\d_]{{1,20}}+[-_ ]?){{0,4}}+)"
+    rf"(?:(?P<date>{_DATE})|(?P<digits>\d{{1,6}}+))(?![^\W_])(?P<rest>.*)",
+    re.DOTALL,
+)
+# Quick to search all paths for. Only some words name a record before a space: "ADR 12" does and "Note 12" does not.
+_MAY_BE_ONE = re.compile(
+    r"/(?:(?:[^\W\d_]++[-_]?){0,4}+|[A-Z]{2,6}+ |(?i:adr|rfc|d[eé]cision|entscheidung|proposal) )\d"
+)
+_PREFIX_WORD = re.compile(r"[^-_ ]+")
+# The rest of 1.2.3 and of 0004-1.
+_OUTLINE = re.compile(r"\.\d|[-_ ]\d\d?$")
+# What a date can start with. After any other number, such as 0004, "24-7-sprinklers" and "q3" are titles.
+_START_OF_A_DATE = re.compile(r"\d\d?|(?:19|20)\d\d|[1-9]\d{5}|")
+# The rest of 05-01-2024 and 2024-W03, and of a day that is named with its weekday.
+_CALENDAR = re.compile(
+    r"[-_]\d\d?[-_]\d|[-_ ][wq]\d\d?$"
+    r"|\W*(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|daily(?: notes?)?|journal)\W*$",
+    re.IGNORECASE,
+)
+_TEMPLATE = re.compile(
+    r"(?:^|[\W_])(?:templates?|vorlage|modèle|gabarit|plantilla)(?:$|[\W_])|^(?:[a-z]+[-_])?(?:x{3,}|n{3,})\b",
+    re.IGNORECASE,
+)
+_TEMPLATE_WORDS = re.compile(r"[^\W\d_]+")
+_INDEXES = ("readme", "index", "_index")
+_DIARIES = frozenset(("_posts", "_drafts", "posts", "blog", "daily", "daily notes", "journal", "journals", "diary"))
+# With these alone beside it, "template" names a template. "0014-project-templates" is a record about some.
+_ABOUT_THE_TEMPLATE = frozenset(
+    (
+        "template",
+        "vorlage",
+        "modèle",
+        "gabarit",
+        "plantilla",
+        "adr",
+        "madr",
+        "rfc",
+        "decision",
+        "record",
+        "short",
+        "long",
+    )
+)
+
+
+def name_in(text: str) -> RecordName | None:
+    """The number or date that a name starts with, after any prefix."""
+    found = _NAME.match(text)
+    if not found or _OUTLINE.match(found["rest"]):
+        return None
+    if _CALENDAR.match(found["rest"]) and _START_OF_A_DATE.fullmatch(found["digits"] or ""):
+        return None
+    prefix = tuple(_PREFIX_WORD.findall(found["prefix"].lower()))
+    if found["date"] and not prefix and not any(map(str.isalpha, found["rest"])):
+        return None
+    return RecordName(prefix, found["digits"] or "")
+
+
+def title_in(path: str) -> str:
+    """What follows the number in the name of a file or of the page built from it."""
+    found = _NAME.match(own_path(path.rstrip("/").removesuffix(".html")).rpartition("/")[2])
+    return found["rest"].lower() if found else ""
+
+
+def routes_of(path: str) -> set[str]:
+    """What the address of a record's page may end in: its name, or the "ADR-12" that this starts with."""
+    name = own_path(path).rpartition("/")[2]
+    found = _NAME.match(name)
+    return {name, name[: found.start("rest")]} if found and found["prefix"] else {name}
+
+
+@lru_cache(maxsize=16384)
+def own_path(path: str) -> str:
+    """What carries a note's name: the note without `.md`, or its folder if it is that folder's README."""
+    folder, name = path.rpartition("/")[0], note_name(path)
+    stands_for_folder = name.lower() in _INDEXES or folder.rpartition("/")[2] == name
+    return folder if folder and stands_for_folder else f"{folder}/{name}".removeprefix("/")
+
+
+@lru_cache(maxsize=16384)
+def record_name(path: str) -> RecordName | None:
+    """None for a note that is neither numbered nor dated, and for daily notes, posts and Zettelkasten ids."""
+    folder, _, text = own_path(path).rpartition("/")
+    name = name_in(text)
+    if name is None or not _MAY_BE_ONE.match(f"/{text}") or (text == name.digits and len(text) < 3):
+        return None
+    return None if not name.digits and not _DIARIES.isdisjoint(folder.lower().split("/")) else name
+
+
+def may_be_numbered(path: str) -> bool:
+    return _MAY_BE_ONE.search(f"/{path}") is not None
+
+
+def numbered_notes(paths: list[str]) -> dict[str, RecordName]:
+    """Those that could be records, in order. Of a folder's README and index, only one can."""
+    chosen: dict[str, tuple[str, RecordName]] = {}
+    for path in sorted(filter(may_be_numbered, paths)):
+        if (name := record_name(path)) and not _is_about_records(path):
+            first = chosen.setdefault(own_path(path), (path, name))[0]
+            if is_index(path) and not is_index(first):
+                chosen[own_path(path)] = path, name
+    return dict(sorted(chosen.values()))
+
+
+def _is_about_records(path: str) -> bool:
+    return is_index(f"{own_path(path)}.md") or is_template(path)
+
+
+def is_index(path: str) -> bool:
+    name = note_name(path).lower()
+    return name.lstrip("0-_ ") in (*_INDEXES, "toc", "summary", "contents")
+
+
+def is_template(path: str) -> bool:
+    folder, _, text = own_path(path).rpartition("/")
+    if folder.rpartition("/")[2].lower() in ("template", "templates"):
+        return True
+    name = name_in(text)
+    if name is None or name.number == 0:
+        return bool(_TEMPLATE.search(text))
+    words = set(_TEMPLATE_WORDS.findall(text.lower()))
+    return bool(_TEMPLATE.search(text)) and words - {*name.prefix} <= _ABOUT_THE_TEMPLATE

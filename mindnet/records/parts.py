@@ -1,0 +1,142 @@
+"""A record's context, options, decision and consequences, and which of its lines say something."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from zlib import crc32
+
+from mindnet.model.note import Note
+from mindnet.records.file_names import name_in
+from mindnet.records.model import PARTS, STATUS, Lines, RecordPart, RecordWords, phrase_of
+from mindnet.records.passages import Passage
+
+# No template has more lines in one place than these.
+_MOST_TEMPLATE_LINES = 60
+_LONGEST_HEADING = 8
+_AROUND_A_HEADING = re.compile(r"<[^<>]*+>|\([^()]*+\)|\{[^{}]*+\}|:[a-z_]++:|^\W*+(?:[IVX]++|[A-Z])[.)]\s")
+_HALVES = re.compile(r"[,&/+]| and | und | et | y ", re.IGNORECASE)
+_AFTER_A_HEADING = re.compile(r"[:：]| [-–—] ")
+_LABEL = re.compile(
+    r"\W{0,12}?(?:\*\*|__)?(?P<label>[^\W_][\w &/-]{0,40}+)(?::?(?:\*\*|__):?|:(?!//)|\s*+\|)(?P<value>.*)"
+)
+_BLANKS = re.compile(r"\{[^{}]*+\}|(?<!\[)\[[^\[\]]*+\](?![(\[\]])|<[^\W\d][\w ,.]*+>")
+
+
+def heading_kind(heading: str, words: RecordWords) -> tuple[str, bool] | None:
+    """A part or the status, and whether other writing has such a heading too."""
+    text = _AFTER_A_HEADING.split(_AROUND_A_HEADING.sub(" ", heading[:200]), maxsplit=1)[0]
+    for phrase in map(phrase_of, (text, *_HALVES.split(text))):
+        if phrase.count(" ") < _LONGEST_HEADING and (kind := words.headings.meaning(phrase)):
+            return kind, phrase in words.everyday
+    return None
+
+
+def section_kinds(note: Note, words: RecordWords) -> dict[int, tuple[str, bool]]:
+    """By the section's number. A title such as "Decision 4: Clay pots" heads no part."""
+    found = ((number, heading_kind(section.heading, words)) for number, section in enumerate(note.sections[1:], 1))
+    kinds = {number: kind for number, kind in found if kind}
+    if (
+        1 in kinds
+        and note.sections[1].level == 1
+        and (":" in note.sections[1].heading or _heads_all_parts(note, kinds))
+    ):
+        del kinds[1]
+    return kinds
+
+
+def has_title(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
+    """Whether the first heading is the title. Among parts of its own level, "Summary" is none."""
+    if len(note.sections) < 2 or note.sections[1].level > 1 or 1 in kinds:
+        return False
+    first = note.sections[1]
+    is_named = (name := name_in(first.heading)) is not None and bool(name.prefix or name.digits.startswith("0"))
+    return is_named or not first.has_own_text or _heads_all_parts(note, kinds)
+
+
+def _heads_all_parts(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
+    """Whether the first heading stands above the parts, whatever other level-1 headings follow, such as "Appendix"."""
+    later = [note.sections[number] for number in kinds if number > 1]
+    return note.title == 1 or (bool(later) and all(section.level > 1 for section in later))
+
+
+class Contents:
+    def __init__(self, note: Note, passages: list[Passage], kinds: dict[int, tuple[str, bool]], words: RecordWords):
+        self._note, self._kinds, self._words = note, kinds, words
+        self._passages = [passage for passage in passages if not passage.is_property]
+        self._starts = [passage.line for passage in self._passages]
+
+    def parts(self) -> tuple[RecordPart, ...]:
+        sections = self._note.sections
+        headed = [
+            RecordPart(kind, number, sections[number].line, is_everyday, self._lines(*sections[number][:2]))
+            for number, (kind, is_everyday) in self._kinds.items()
+            if kind in PARTS
+        ]
+        headed.sort(key=lambda part: (part.is_everyday, sections[part.section].level))
+        return (*headed, *self._labelled({part.kind for part in headed}))
+
+    def all_lines(self) -> Lines:
+        """Less the title, the status and fields such as the date."""
+
+        def is_text(passage: Passage, line: str) -> bool:
+            if passage.kind == "heading" or self._kinds.get(passage.section, ("",))[0] == STATUS:
+                return False
+            field = _LABEL.match(line.strip()) if passage.section <= 1 and passage.section not in self._kinds else None
+            if field is None:
+                return True
+            is_sentence = len(field["label"].split()) > 3 or len(field["value"].split()) > _LONGEST_HEADING
+            return is_sentence or self._label_kind(field) in PARTS
+
+        return self._checksums(
+            line for passage in self._passages for line in passage.text.split("\n") if is_text(passage, line)
+        )
+
+    def _label_kind(self, field: re.Match[str]) -> str | None:
+        return self._words.headings.meaning(phrase_of(field["label"]))
+
+    def _labelled(self, headed: set[str]) -> Iterator[RecordPart]:
+        """A part under a bold line, or after a label."""
+        seen = set(headed)
+        for index, passage in enumerate(self._passages):
+            lines = passage.text.split("\n") if passage.kind in ("paragraph", "item", "row") else []
+            for offset, line in enumerate(lines):
+                field = _LABEL.match(line.strip())
+                if field and (kind := self._label_kind(field)) in PARTS and kind and kind not in seen:
+                    seen.add(kind)
+                    is_everyday = phrase_of(field["label"]) in self._words.everyday
+                    following = (
+                        found.text for found in self._passages[index + 1 : index + 2] if found.kind != "heading"
+                    )
+                    text = field["value"].strip() or "\n".join(lines[offset + 1 :]) or next(following, "")
+                    yield RecordPart(
+                        kind, 0, passage.line + offset, is_everyday, self._checksums(iter(text.split("\n")))
+                    )
+
+    def _lines(self, heading_line: int, last_line: int) -> Lines:
+        """With what follows a colon in the heading. A heading below it says something, unless it is a part's."""
+        first, last = bisect_left(self._starts, heading_line), bisect_left(self._starts, last_line + 1)
+
+        def lines() -> Iterator[str]:
+            for passage in map(self._passages.__getitem__, range(first, last)):
+                if passage.kind == "heading" and passage.section in self._kinds:
+                    yield from _AFTER_A_HEADING.split(passage.text, maxsplit=1)[1:]
+                elif not self._is_placeholder(passage.text):
+                    yield from passage.text.split("\n")
+
+        return self._checksums(lines())
+
+    def _checksums(self, lines: Iterator[str]) -> Lines:
+        found: set[int] = set()
+        for line in lines:
+            if not self._is_placeholder(line):
+                found.add(crc32(phrase_of(line).encode()))
+                if len(found) > _MOST_TEMPLATE_LINES:
+                    return None
+        return frozenset(found)
+
+    def _is_placeholder(self, text: str) -> bool:
+        # Blanks may hold blanks.
+        for _ in range(3 if "[" in text or "{" in text or "<" in text else 0):
+            text = _BLANKS.sub("", text)
+        phrase = phrase_of(text)
+        return not phrase or self._words.placeholders.meaning(phrase) is not None

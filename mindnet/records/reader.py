@@ -1,0 +1,309 @@
+"""A note's text to a `ParsedRecord`. Never raises."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache, cached_property
+from itertools import accumulate, groupby, islice, takewhile
+from typing import NamedTuple
+
+from mindnet.model.names import fold
+from mindnet.model.note import Note
+from mindnet.records.file_names import name_in, own_path
+from mindnet.records.mappings import relations_in_mappings
+from mindnet.records.model import (
+    IN_PART,
+    OPTIONS,
+    PARTS,
+    STATUS,
+    SUPERSEDED,
+    SUPERSEDED_BY,
+    ParsedRecord,
+    Phrases,
+    RecordReference,
+    RecordRelation,
+    RecordStatus,
+    RecordWords,
+)
+from mindnet.records.parts import Contents, has_title, section_kinds
+from mindnet.records.passages import Passage, passages_of
+from mindnet.records.relations import Label, Sentence
+from mindnet.records.status import is_choice, status_in
+from mindnet.records.tokens import UNSPACED, Token, Tokens, tokens_of, web_labels
+
+# A status, or a history of them, has no more paragraphs or items than these.
+_LONGEST_STATUS = 30
+_THIS_ACRONYM = re.compile(r"his\s([A-Z]{2,6})\b")
+# What must follow a word for its passage to be worth a closer look: the end of a label, or soon a link or a number.
+_LABEL_END = r"(?:\*\*|__|[*_` \t]*+(?:[:：|–—<\n-]|$))"
+_NEAR_TARGET = rf"(?:(?<={UNSPACED})|(?:by|on|to)?(?![^\W_]))(?s:.{{0,80}}?[\[\d/]|.{{0,40}}$)"
+
+
+class _Field(NamedTuple):
+    """Something that is labelled as a status."""
+
+    values: list[Tokens]
+    # Whether it stands where a record's own status does. Further down it may be that of an API or an option.
+    is_prominent: bool
+
+
+def read_record(text: str, note: Note, words: RecordWords) -> ParsedRecord:
+    passages, kinds = passages_of(text, note), section_kinds(note, words)
+    reader, contents = _Reader(note, passages, kinds, words, web_labels(text)), Contents(note, passages, kinds, words)
+    status, fields = reader.status()
+    relations, called = reader.relations(status, fields), _called(text, note, words)
+    return ParsedRecord(status, relations, contents.parts(), contents.all_lines(), called, has_title(note, kinds))
+
+
+def _called(text: str, note: Note, words: RecordWords) -> str:
+    title = name_in(note.sections[1].heading) if len(note.sections) > 1 else None
+    if title and title.prefix:
+        return title.prefix[-1]
+    nouns = (found[1].lower() for found in _THIS_ACRONYM.finditer(text))
+    return next(filter(words.is_name, nouns), "")
+
+
+@cache
+def _any_of(words: frozenset[str], then: str) -> re.Pattern[str]:
+    return re.compile(f"(?:{'|'.join(map(re.escape, sorted(words)))}){then}")
+
+
+class _Reader:
+    def __init__(
+        self,
+        note: Note,
+        passages: list[Passage],
+        kinds: dict[int, tuple[str, bool]],
+        words: RecordWords,
+        web_labels: dict[str, str],
+    ):
+        self._note, self._words, self._web_labels = note, words, web_labels
+        self._kinds = {number: kind for number, (kind, _) in kinds.items()}
+        # The head is all before the first part. Without parts, it ends with the first section below the title.
+        self._body = min((number for number, kind in self._kinds.items() if kind in PARTS), default=3)
+        # Some write their head as a block of code, which may have a section to itself.
+        has_preamble = all(passage.kind in ("heading", "code") for passage in passages if passage.section == 2)
+        last = min(2 if has_preamble else 1, self._body - 1)
+        self._passages = [passage for passage in passages if passage.kind != "code" or passage.section <= last]
+        labels = {label: kind for label, kind in words.headings.whole.items() if kind == STATUS}
+        self._status_labels = Phrases(labels, {}, {}, frozenset(label.partition(" ")[0] for label in labels))
+        self._links = sorted(note.links, key=lambda link: link.line)
+        self._folded = [fold(passage.text) for passage in self._passages]
+        self._tokens: dict[int, Tokens] = {}
+
+    def status(self) -> tuple[RecordStatus | None, list[_Field]]:
+        """And the fields that speak of the record's own status."""
+        fields = list(self._status_fields())
+        own = [field for field in fields if field.is_prominent]
+        for field in own or (fields if len(fields) == 1 else ()):
+            if status := status_in(field.values, self._words, takes_unknown=field.is_prominent):
+                return status, own or fields
+        return self._stage(), own
+
+    def _stage(self) -> RecordStatus | None:
+        for index, passage in enumerate(takewhile(lambda passage: passage.is_property, self._passages)):
+            if passage.indent == 0 and self._folded[index].partition(":")[0] in self._words.stages:
+                return status_in([_value_from(self._tokens_at(index), 1)], self._words, takes_unknown=False)
+        return None
+
+    def relations(self, status: RecordStatus | None, status_fields: list[_Field]) -> tuple[RecordRelation, ...]:
+        found: list[RecordRelation] = []
+        unchosen: set[int] = set()
+        for field in status_fields:
+            for number, value in enumerate(field.values):
+                if is_choice(value, self._words):
+                    unchosen.update(token.line for token in value)
+                found += Sentence(value, self._words, takes_numbers=True).in_status(is_first=number == 0)
+        # What the status says is superseded in part stays so, though that part is marked "Superseded by" in the body.
+        in_part = {_identity(said.target) for said in found if said.is_partial and said.type == IN_PART[SUPERSEDED_BY]}
+        limits_all = not in_part and status and status.meaning == "accepted" and status.text.endswith(SUPERSEDED)
+        for index in self._holding(self._words.relations.first_words, _NEAR_TARGET):
+            for relation in self._relations_at(index):
+                is_limited = relation.type == SUPERSEDED_BY and (limits_all or _identity(relation.target) in in_part)
+                if is_limited and not self._is_head(self._passages[index]):
+                    found.append(relation._replace(type=IN_PART[SUPERSEDED_BY], is_partial=True))
+                else:
+                    found.append(relation)
+        properties = list(takewhile(lambda passage: passage.is_property, self._passages))
+        found += relations_in_mappings(properties, self._tokens_at, self._words)
+        found = [relation for relation in found if relation.target.line not in unchosen]
+        # Two readings may reach one target, and the one that found a qualifier has seen more.
+        found.sort(key=lambda relation: (*relation.target[:2], not relation.is_partial))
+        return tuple(next(same) for _, same in groupby(found, key=lambda relation: relation.target[:3]))
+
+    def _is_head(self, passage: Passage) -> bool:
+        return passage.section < self._body or self._kinds.get(passage.section) == STATUS
+
+    @cached_property
+    def _in_options(self) -> set[int]:
+        """What stands there is said of an option."""
+        inside: set[int] = set()
+        for number, section in enumerate(self._note.sections):
+            if self._kinds.get(number) == OPTIONS or section.parent in inside:
+                inside.add(number)
+        return inside
+
+    def _holding(self, words: frozenset[str], then: str) -> Iterator[int]:
+        """The passages that are worth a closer look."""
+        search = _any_of(words, then).search
+        return (index for index, text in enumerate(self._folded) if search(text))
+
+    def _tokens_at(self, index: int) -> Tokens:
+        if index not in self._tokens:
+            passage = self._passages[index]
+            lines = (passage.line, passage.line + passage.text.count("\n") + 1)
+            first, last = (bisect_left(self._links, line, key=lambda link: link.line) for line in lines)
+            tokens = tokens_of(passage, self._links[first:last], self._web_labels, self._words)
+            while passage.kind == "heading" and tokens and tokens[0].text.strip("#.0123456789") == "":
+                del tokens[0]
+            self._tokens[index] = tokens
+        return self._tokens[index]
+
+    def _below(self, index: int) -> Iterator[int]:
+        """The passages that belong to a label with nothing after it: its section, its list, or the next line."""
+        passages, label = self._passages, self._passages[index]
+        following = range(index + 1, len(passages))
+        if label.kind == "heading":
+            return takewhile(lambda at: passages[at].kind != "heading", following)
+
+        def is_listed(at: int) -> bool:
+            passage = passages[at]
+            is_inside = passage.indent > label.indent or (passage.kind == "item" and label.kind != "item")
+            return is_inside and passage.is_property == label.is_property and passage.kind != "heading"
+
+        if following and not is_listed(index + 1):
+            after = passages[index + 1]
+            is_value = label.kind == after.kind == "paragraph" or "</t" in label.text
+            return iter(following[:1] if is_value and ":" not in after.text[:20] else ())
+        return takewhile(is_listed, following)
+
+    def _cells_under(self, index: int) -> dict[int, Tokens]:
+        """The cell under each token of the header, by its position, in a table of a header and one row."""
+        rows = [at for at in range(index - 1, index + 3) if 0 <= at < len(self._passages)]
+        if [at for at in rows if self._passages[at].kind == "row"] != [index, index + 1]:
+            return {}
+        cells = [Tokens()]
+        for token in self._tokens_at(index + 1):
+            if token.text == "|":
+                cells.append(Tokens())
+            else:
+                cells[-1].append(token)
+        columns = accumulate(int(token.text == "|") for token in self._tokens_at(index))
+        return {position: cells[column] for position, column in enumerate(columns) if column < len(cells)}
+
+    def _status_fields(self) -> Iterator[_Field]:
+        last_words = frozenset(label.rpartition(" ")[2] for label in self._status_labels.whole)
+        headed = (index for index, passage in enumerate(self._passages) if passage.kind == "heading")
+        for index in sorted({*headed, *self._holding(last_words, _LABEL_END)}):
+            passage = self._passages[index]
+            if passage.section in self._in_options:
+                continue
+            if passage.kind == "heading" and self._kinds.get(passage.section) == STATUS:
+                yield self._status_section(index)
+            elif passage.kind != "heading" and (values := self._status_values(index)):
+                is_nested = passage.is_property and passage.indent > 0
+                yield _Field(values, self._is_head(passage) and not is_nested)
+
+    def _status_section(self, index: int) -> _Field:
+        tokens, section = self._tokens_at(index), self._note.sections[self._passages[index].section]
+        mark = next((at for at in range(len(tokens)) if tokens.is_mark(at, ":-")), len(tokens))
+        values = [Tokens(tokens[mark + 1 :])]
+        for at in islice(self._below(index), _LONGEST_STATUS):
+            values += self._status_values(at) or [self._tokens_at(at)]
+        is_outermost = section.parent in (0, 1) and section.parent not in self._kinds
+        return _Field([value for value in values if value], is_outermost or self._passages[index].section < self._body)
+
+    def _status_values(self, index: int) -> list[Tokens]:
+        tokens, passage = self._tokens_at(index), self._passages[index]
+        for position in range(len(tokens)):
+            found = tokens.phrase_at(position, self._status_labels)
+            before = tokens.at(position - 1)
+            if not found or (before.kind == "word" and not self._follows_a_field(tokens, position)):
+                continue
+            end = found[1]
+            if passage.kind == "row" and tokens.is_mark(end + tokens.is_mark(end, ":"), "|"):
+                return self._status_cell(index, position, end)
+            is_alone = position == 0 and (end == len(tokens) or tokens.is_mark(end, "\n"))
+            if is_alone or (end < len(tokens) and tokens.is_mark(end, ":-" if position == 0 else ":")):
+                is_repeated = tokens.at(end + 1).text == found[0] and tokens.is_mark(end + 2, ":")
+                value = _value_from(tokens, end + 2 if is_repeated else end)
+                return [value] if value else list(map(self._tokens_at, islice(self._below(index), _LONGEST_STATUS)))
+            if (
+                tokens.is_mark(position - 1, ".\n")
+                and self._is_head(passage)
+                and tokens.phrase_at(end, self._words.statuses)
+            ):
+                return [_value_from(tokens, end)]
+        return []
+
+    def _follows_a_field(self, tokens: Tokens, position: int) -> bool:
+        """As in "**Author:** Ann **Status:** Accepted", but not in "Review status: done"."""
+        earlier = takewhile(lambda at: not tokens.is_mark(at, "\n"), range(position - 2, max(position - 8, -1), -1))
+        return tokens[position].is_capital and any(tokens.is_mark(at, ":") for at in earlier)
+
+    def _status_cell(self, index: int, position: int, end: int) -> list[Tokens]:
+        tokens = self._tokens_at(index)
+        beside = Tokens(tokens[end + 1 + tokens.is_mark(end, ":") :])
+        while beside and beside.is_mark(len(beside) - 1, "|"):
+            beside.pop()
+        is_first = position <= 1
+        under = self._cells_under(index).get(position)
+        if not is_first:
+            return [under] if under else []
+        if under and self._is_known(under) and not self._is_known(beside):
+            return [under]
+        return [beside] if beside else list(map(self._tokens_at, islice(self._below(index), 1)))
+
+    def _is_known(self, value: Tokens) -> bool:
+        return status_in([value], self._words, takes_unknown=False) is not None
+
+    def _relations_at(self, index: int) -> Iterator[RecordRelation]:
+        passage, tokens = self._passages[index], self._tokens_at(index)
+        sentence = Sentence(tokens, self._words, takes_numbers=self._is_head(passage))
+        yield from sentence.of_itself()
+        if passage.section in self._in_options:
+            return
+        # Under a heading of its own, "Replaced by ADR-5." is said of what the heading names.
+        is_nested = self._note.sections[passage.section].parent not in (None, 0, self._note.title or 1)
+        yield from sentence.labelled(
+            needs_field=is_nested and passage.kind == "paragraph" and not self._is_head(passage)
+        )
+        if label := sentence.bare_label():
+            yield from self._listed_under(index, label)
+        for position, cell in self._cells_under(index).items() if passage.kind == "row" else ():
+            label = sentence.label_at(position) if tokens.is_mark(position - 1, "|") else None
+            if label and tokens.is_mark(label.end, "|"):
+                yield from Sentence(cell, self._words, takes_numbers=self._is_head(passage)).under(label)
+
+    def _listed_under(self, index: int, label: Label) -> Iterator[RecordRelation]:
+        for at in self._below(index):
+            sentence = Sentence(self._tokens_at(at), self._words, takes_numbers=self._is_head(self._passages[at]))
+            if sentence.bare_label():
+                return
+            if not sentence.label_at(0):
+                yield from sentence.under(label)
+
+
+def _identity(reference: RecordReference) -> int | str:
+    """What a link to a record and its number have in common."""
+    file = own_path(reference.link.path).rpartition("/")[2] if reference.link else reference.file
+    name = reference.name or name_in(file)
+    return name.number if name and name.number is not None else fold(file)
+
+
+def _value_from(tokens: Tokens, label_end: int) -> Tokens:
+    """Up to the next field, in this line or another."""
+    start = label_end
+    while start < len(tokens) and tokens.is_mark(start, ":-\n|>"):
+        start += 1
+    for position in range(start, len(tokens)):
+        if position == start and not tokens.is_mark(start - 1, "\n"):
+            continue
+        label = list(takewhile(_is_word, tokens[position : position + 3]))
+        if label and tokens.is_mark(position - 1, "\n|") and tokens.is_mark(position + len(label), ":"):
+            return Tokens(tokens[start : position - 1])
+    return Tokens(tokens[start:])
+
+
+def _is_word(token: Token) -> bool:
+    return token.kind == "word"

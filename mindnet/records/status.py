@@ -1,0 +1,190 @@
+"""The status in a field's value or in a Status section, which may be a history."""
+
+import re
+from itertools import takewhile
+from typing import NamedTuple
+
+from mindnet.records.model import SUPERSEDED, SUPERSEDED_BY, RecordRelation, RecordStatus, RecordWords, phrase_of
+from mindnet.records.relations import Sentence
+from mindnet.records.tokens import MONTHS, Token, Tokens
+
+# More words than these are a remark and no status.
+_LONGEST_UNKNOWN = 4
+# A record is open, then in force, then fallen. Of several statuses without dates, the latest in that life holds.
+_STAGES = {"draft": 0, "proposed": 1, "accepted": 2, SUPERSEDED: 4}
+_FALLEN = 3
+
+
+class _Stated(NamedTuple):
+    status: RecordStatus
+    stage: int
+    # As written, or empty.
+    date: str
+
+
+def status_in(values: list[Tokens], words: RecordWords, *, takes_unknown: bool) -> RecordStatus | None:
+    """`values` has an item for each paragraph, list item or row."""
+    values = [_with_link_texts(value) for value in values if value]
+    stated: list[_Stated] = []
+    for value in values:
+        if is_choice(value, words):
+            if not stated:
+                return RecordStatus("", None, value[0].line, is_placeholder=True)
+        else:
+            stated += _stated_in(value, words, is_first=not stated)
+    if stated:
+        return _latest(stated)
+    return _unknown(values[0], words) if values and takes_unknown else None
+
+
+def _latest(stated: list[_Stated]) -> RecordStatus:
+    meanings = {found.status.meaning for found in stated}
+    if len(meanings) > 3 and {"accepted", "rejected"} <= meanings and not any(found.date for found in stated):
+        return RecordStatus("", None, stated[0].status.line, is_placeholder=True)
+    latest = _latest_by_date([found for found in stated if found.date])
+    return max((found for found in stated if not found.date or found in latest), key=lambda found: found.stage).status
+
+
+def _latest_by_date(dated: list[_Stated]) -> set[_Stated]:
+    """Those on the last day. If 01/02/2020 can be read either way, those on the last day of each reading."""
+    readings = [[_day_of(found.date, is_day_first=is_day_first) for found in dated] for is_day_first in (True, False)]
+    possible = [days for days in readings if all(day[1] <= 12 for day in days)] or readings
+    in_order = [days for days in possible if sorted(days) in (days, days[::-1])] or possible
+    latest: set[_Stated] = set()
+    for days in in_order:
+        last = max(days, default=None)
+        latest.update(found for found, day in zip(dated, days, strict=True) if day == last)
+    return latest
+
+
+def _with_link_texts(value: Tokens) -> Tokens:
+    """A status may be a link to the page that explains it."""
+    if value.is_mark(0, ".") and len(value) > 1:
+        value = Tokens(value[1:])  # The `!` of an image.
+    if value[0].kind != "link":
+        return value
+    text = phrase_of(value[0].text.rpartition("/")[2]) if not any(map(str.isdigit, value[0].text)) else ""
+    return Tokens([*(Token("word", word, value[0].line) for word in text.split()), *value[bool(text) :]])
+
+
+def is_choice(value: Tokens, words: RecordWords) -> bool:
+    """The template's list of statuses to choose from."""
+    separators = []
+    position = next((at for at, token in enumerate(value) if token.kind != "mark"), 0)
+    while (found := value.phrase_at(position, words.statuses)) and value.is_mark(found[1], "|/,"):
+        position = found[1] + 1
+        if value.phrase_at(position, words.statuses) and found[1] < len(value):
+            separators.append(value[found[1]].text)
+    is_bracketed = value.is_mark(0, "[{<")
+    return "|" in separators or separators.count("/") > 1 or (is_bracketed and bool(separators))
+
+
+def _stated_in(value: Tokens, words: RecordWords, *, is_first: bool) -> list[_Stated]:
+    stated: list[_Stated] = []
+    sentence = Sentence(value, words, takes_numbers=True)
+    dates = {token.line: token.text for token in reversed(value) if token.kind == "date"}
+    opening = _after_lead(value, 0, words)
+    # Whether this line began with a status or a date. In "Plan B - withdrawn" the status is another thing's.
+    is_about_status = False
+    for start in range(len(value)):
+        opens_line = start == 0 or value.is_mark(start - 1, "\n")
+        if opens_line:
+            is_about_status = value[start].kind == "date" or value.at(start + 1).kind == "date"
+        if start and not (value[start - 1].kind == "mark" and sentence.starts_clause(start)):
+            continue
+        position = _after_lead(value, start, words)
+        if value.at(position).kind != "word":
+            continue
+        found, label = value.phrase_at(position, words.statuses), sentence.label_at(position)
+        if found is None and label and label.type == SUPERSEDED_BY and label.spelled in words.relations.split:
+            found = SUPERSEDED, label.end
+        if found is None:
+            continue
+        end = found[1]
+        targets = list(sentence.after(label)) if label else []
+        if label and label.type != SUPERSEDED_BY and label.end == end and targets:
+            continue  # "Ersetzt ADR-3" is no status, though "Ersetzt" is one.
+        opens_all = is_first and position == opening
+        is_next = is_about_status and value.is_mark(start - 1, "→") and _has_happened(value, end, words)
+        if opens_all or targets or is_next or ((opens_line or is_about_status) and _stands_alone(value, end)):
+            is_about_status = True
+            status = _status(value, start, position, found, targets, words)
+            if is_next and stated:
+                stated.pop()
+            stated.append(_Stated(status, _STAGES.get(status.meaning or "", _FALLEN), dates.get(status.line, "")))
+    return stated
+
+
+def _has_happened(value: Tokens, end: int, words: RecordWords) -> bool:
+    """True of "Accepted by the board", but not of "Accepted once it works" or "Deprecated calls are listed"."""
+    grammar = words.grammar
+    goes_on = any(value.is_word(end, small) for small in (grammar.because, grammar.of, grammar.padding))
+    return _stands_alone(value, end) or (goes_on and not value.is_word(end, grammar.if_))
+
+
+def _stands_alone(value: Tokens, end: int) -> bool:
+    """Unlike the first word of "Rejected options follow" or of "Deprecated: no"."""
+    if "date" in (value.at(end).kind, value.at(end + 1).kind):
+        return True
+    return value.at(end).kind in ("mark", "partly") and not value.is_mark(end, ":")
+
+
+def _status(
+    value: Tokens, start: int, position: int, found: tuple[str, int], targets: list[RecordRelation], words: RecordWords
+) -> RecordStatus:
+    """What holds only in part leaves the record in force."""
+    (phrase, end), line = found, value[position].line
+    meaning = words.statuses.whole[phrase]
+    text = SUPERSEDED if meaning == SUPERSEDED else phrase
+    before = [token.text for token in value[start:position] if token.kind == "partly"]
+    after = value.at(end + value.is_mark(end, "(")).kind == "partly"
+    has_fallen = _STAGES.get(meaning, _FALLEN) >= _FALLEN
+    if before or (has_fallen and (after or (targets and all(target.is_partial for target in targets)))):
+        lead = before[0] if before and before[0].endswith("ly") else "partly"
+        return RecordStatus(f"{lead} {text}", "accepted", line)
+    return RecordStatus(text, meaning, line)
+
+
+def _day_of(date: str, *, is_day_first: bool) -> tuple[int, ...]:
+    """The year, the month and any day. A date with dots has its day first in any case."""
+    numbers = [int(number) for number in re.findall(r"\d+", date)]
+    if date[:4].isdecimal():
+        return tuple(numbers)
+    month = next((number for number, name in enumerate(MONTHS, 1) if name in date.lower()), None)
+    if month:
+        return (numbers[-1], month, *numbers[:-1])
+    first, second, year = numbers
+    year += 2000 if year < 100 else 0
+    return (year, second, first) if is_day_first or "." in date else (year, first, second)
+
+
+def _after_lead(value: Tokens, start: int, words: RecordWords) -> int:
+    """Past dates, ticks, brackets and "This ADR is now"."""
+    grammar = words.grammar
+    for position in range(start, min(start + 10, len(value))):
+        token = value[position]
+        is_subject = value.is_word(position - 1, grammar.this) and (
+            words.is_name(token.text) or token.text in grammar.itself
+        )
+        is_lead = token.text in grammar.padding or token.text in grammar.this or token.text == "x" or is_subject
+        if token.reference or (token.kind == "word" and not is_lead) or value.is_mark(position, "."):
+            return position
+    return start
+
+
+def _unknown(value: Tokens, words: RecordWords) -> RecordStatus | None:
+    start = next((at for at, token in enumerate(value) if token.kind in ("word", "partly")), len(value))
+    said = [token.text for token in takewhile(lambda token: token.kind in ("word", "partly"), value[start:])]
+    text = " ".join(said)
+    is_blank = bool(said) and value.is_mark(0, "{<")
+    if is_blank or text in words.headings.whole or words.placeholders.meaning(_words_of(value)):
+        return RecordStatus("", None, value[0].line, is_placeholder=True)
+    if not said or len(said) > _LONGEST_UNKNOWN or Sentence(value, words, takes_numbers=True).label_at(start):
+        return None
+    if value.at(start + len(said)).kind == "date" and said[-1] in words.grammar.padding:
+        text = " ".join(said[:-1])
+    return RecordStatus(text, None, value[start].line) if len(text) > 1 and text not in ("none", "null") else None
+
+
+def _words_of(value: Tokens) -> str:
+    return " ".join(token.text for token in value if token.kind in ("word", "partly"))

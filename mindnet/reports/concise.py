@@ -1,0 +1,11 @@
+"""Findings one to a line, as editors read them."""
+
+from mindnet.queries.check import CheckResult
+from mindnet.reports.control_characters import visible
+from mindnet.reports.view import View
+
+
+def check_concise(checked: CheckResult, view: View) -> str:
+    locate = view.from_working_folder
+    rows = (f"{locate(f.file)}:{f.line}:{f.column + 1}: {f.severity} {f.code}: {f.message}" for f in checked.findings)
+    return "".join(visible(row) + "\n" for row in (*rows, *(f"notice: {text}" for text in checked.basis.notices)))

@@ -1,0 +1,30 @@
+"""A graph for Graphviz."""
+
+from mindnet.queries.export import Subgraph
+from mindnet.reports.control_characters import visible
+from mindnet.reports.picture import graph_picture
+from mindnet.reports.view import View
+
+
+def _dot_text(text: str) -> str:
+    """Graphviz reads backslash codes and HTML entities inside quotes."""
+    return visible(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+
+
+def graph_dot(part: Subgraph, _: View) -> str:
+    picture = graph_picture(part.worth_drawing(), part.edges)
+    lines = [
+        "digraph mindnet {",
+        *(f"  // {comment}" for comment in part.notices),
+        "  rankdir=LR;",
+        '  node [shape=box, style=rounded, fontname="sans-serif"];',
+        '  edge [fontname="sans-serif", fontsize=11];',
+    ]
+    lines += [
+        f'  n{number} [label="{_dot_text(card.title)}\\n({_dot_text(card.caption)})"];'
+        for number, card in enumerate(picture.cards)
+    ]
+    for arrow in picture.arrows:
+        look = f'label="{_dot_text(arrow.label)}"' if arrow.label else "color=gray"
+        lines.append(f"  n{arrow.source} -> n{arrow.target} [{look}];")
+    return "\n".join([*lines, "}"]) + "\n"

@@ -1,1 +1,0 @@
-"""GitLab's Code Quality report."""

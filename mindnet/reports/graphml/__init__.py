@@ -1,1 +1,0 @@
-"""Graphs for network tools."""

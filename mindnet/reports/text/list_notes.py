@@ -1,0 +1,44 @@
+"""A list of notes as a table of text, under a line for each folder."""
+
+from mindnet.model.graph import Node
+from mindnet.queries.list_notes import ListRow, NoteList
+from mindnet.queries.titles import filed_under
+from mindnet.records.file_names import record_name
+from mindnet.reports.text.lines import Line, Styled, dim, line
+from mindnet.reports.text.parts import notice_lines
+from mindnet.reports.text.table import table_lines
+from mindnet.reports.view import View
+from mindnet.reports.wording.list_notes import SUCCESSORS, status_of, summary, type_of
+
+
+def log_lines(log: NoteList, view: View) -> list[Line]:
+    titles = ["Note", "Title", "Type", "Status", *log.properties, SUCCESSORS]
+    table = table_lines(titles, [_cells(entry, is_brief=view.width is not None) for entry in log.entries], view.width)
+    lines, current = table[:1], ""
+    for entry, row in zip(log.entries, table[1:], strict=True):
+        if (folder := filed_under(entry.node)[0]) != current:
+            lines.append(line(Styled(f"{folder}/", "blue")))
+        lines.append(row)
+        current = folder
+    return [*lines, line(dim(summary(log))), *notice_lines(log.notices)]
+
+
+def _cells(entry: ListRow, *, is_brief: bool) -> list[Styled]:
+    node = entry.node
+    name = _name(node, is_brief=is_brief)
+    return [
+        Styled(name, "", node.file),
+        Styled("" if entry.title == name else entry.title),
+        Styled(type_of(entry), "cyan"),
+        Styled(status_of(entry), "red" if entry.has_fallen else ""),
+        *(Styled(", ".join(values)) for values in entry.values),
+        Styled(", ".join(_name(other, is_brief=is_brief) for other in entry.successors)),
+    ]
+
+
+def _name(node: Node, *, is_brief: bool) -> str:
+    """In brief, a record goes by its number, since its title says the rest."""
+    name = filed_under(node)[1]
+    if is_brief and node.is_record and (numbered := record_name(node.file)) and numbered.digits:
+        name = "".join(name.partition(numbered.digits)[:2])
+    return name if node.heading is None else f"{name} › {node.heading}"

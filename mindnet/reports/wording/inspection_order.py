@@ -1,0 +1,83 @@
+"""An inspection's findings in the order in which people need them. Text and Markdown both come from it."""
+
+from typing import NamedTuple
+
+from mindnet.chains.match_evidence import Chain
+from mindnet.model.finding import OPTIONAL_LINK, PREMISE_CODES, Finding
+from mindnet.model.graph import Node
+from mindnet.model.wording import counted
+from mindnet.queries.inspect import Inspection
+from mindnet.reports.wording.chain_items import by_chain, chain_of, step_of
+from mindnet.reports.wording.findings import by_severity
+from mindnet.reports.wording.inspection import doubts_shown
+
+# A drawn chain shows as much, and its first and its last note each have one.
+_REMARKS = ("missing_edges", "no_causal_roles", "one_sided_connectivity")
+
+
+class OrderedFindings(NamedTuple):
+    # Each node in doubt, to "fallen" or "disputed".
+    doubts: dict[Node, str]
+    premises: list[Finding]
+    # A reason that is lacking, else the gaps of the chain that is drawn, and failing those why it has none to report.
+    next_findings: list[Finding]
+    why_not_asked: str | None
+    # The rest, with a chain's gaps together.
+    others: list[list[Finding]]
+    remarks: list[Finding]
+
+    @property
+    def next_step(self) -> str:
+        return " ".join(step_of(finding.gap) if finding.gap else finding.message for finding in self.next_findings)
+
+    @property
+    def next_codes(self) -> str:
+        return ", ".join(dict.fromkeys(finding.code for finding in self.next_findings))
+
+
+def agenda_of(inspection: Inspection) -> OrderedFindings:
+    best = inspection.best
+    drawn = (best.match.template.name, best.match.nodes) if best else None
+    findings = by_severity(finding for finding in inspection.findings if not _is_remark(finding, best))
+    premises = [finding for code in PREMISE_CODES for finding in findings if finding.code == code]
+    ungrounded = [finding for finding in findings if finding.code == "ungrounded"]
+    upcoming = ungrounded[:1] or [finding for finding in findings if chain_of(finding) == drawn]
+    others = [finding for finding in findings if finding not in upcoming and finding.code not in PREMISE_CODES]
+    is_asked = premises or any(finding.severity != "info" for finding in others)
+    return OrderedFindings(
+        doubts=doubts_shown(inspection),
+        premises=premises,
+        next_findings=upcoming,
+        why_not_asked=None if is_asked else _why_not_asked(inspection, drawn),
+        others=by_chain(others),
+        remarks=[finding for finding in inspection.findings if _is_remark(finding, best)],
+    )
+
+
+def _why_not_asked(inspection: Inspection, drawn: object) -> str | None:
+    match = inspection.best.match if inspection.best else None
+    optional = OPTIONAL_LINK if match and match.open_links() and not match.links_required else None
+    return next((finding.withheld for finding in inspection.withheld if chain_of(finding) == drawn), optional)
+
+
+def _is_remark(finding: Finding, best: Chain | None) -> bool:
+    return finding.code in _REMARKS and finding.severity == "info" and best is not None
+
+
+def in_short(inspection: Inspection, agenda: OrderedFindings) -> list[str]:
+    """What the details come to."""
+    counts = {
+        counted(len(inspection.others), "other match", "other matches"): inspection.others,
+        f"{counted(len(inspection.withheld), 'gap')} withheld": inspection.withheld,
+        counted(len(agenda.remarks), "remark"): agenda.remarks,
+    }
+    score = [f"Score {inspection.best.match.score}"] if inspection.best else []
+    return [*score, *(text for text, items in counts.items() if items)]
+
+
+def left_out(inspection: Inspection, agenda: OrderedFindings, *, is_shown: bool) -> str:
+    details = [] if is_shown else in_short(inspection, agenda)
+    sentences = [f"{', '.join(details)}: --why shows more."] if details else []
+    if inspection.silenced:
+        sentences.append(f"{counted(inspection.silenced, 'finding')} silenced by ignores or settings.")
+    return " ".join(sentences)

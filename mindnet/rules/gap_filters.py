@@ -1,0 +1,104 @@
+"""Gaps of an asked chain that the notes have answered already, or that it would be untrue to close."""
+
+from collections.abc import Iterable
+from heapq import nsmallest
+from itertools import compress, filterfalse
+
+from mindnet.analysis.shared_neighbours import SharedNeighbours, parts_of
+from mindnet.chains.match import Match, satisfies
+from mindnet.chains.matcher_set import MatcherSet
+from mindnet.chains.template_for_edge import template_served
+from mindnet.model.dictionary import Dictionary, Template, TemplateLink
+from mindnet.model.graph import UNKNOWN_TYPE, Node
+from mindnet.model.wording import either, quoted
+
+
+class GapFilters:
+    """Each `why_…` gives the reason not to ask, or None."""
+
+    def __init__(self, dictionary: Dictionary, matching: MatcherSet) -> None:
+        self._dictionary, self._relations, self._transit = dictionary, matching.relations, matching.transit
+        self._stand_ins: dict[tuple[str, TemplateLink, str], str | None] = {}
+        self._in_fans: dict[tuple[str, TemplateLink, SharedNeighbours], list[str]] = {}
+
+    def strays(self, match: Match, speaker: Node) -> set[Node]:
+        """The nodes that are in the match only by an edge that means something else.
+
+        What a decision led to fits the slot for what led to it, but no step is missing between the two.
+        """
+        held = [match.nodes.index(speaker)]
+        satisfied = [set(link[:2]) for link in compress(match.template.links, match.satisfied)]
+        for slot in held:
+            for near in match.slots_next_to(slot):
+                if near not in held and ({slot, near} in satisfied or self._may_hold(match, slot, near)):
+                    held.append(near)
+        return {node for slot, node in enumerate(match.nodes) if node and slot not in held}
+
+    def why_slot(self, match: Match, slot: int, strays: set[Node]) -> str | None:
+        template = match.template
+        links = template.links_at(slot)
+        tied = [(link, node) for link in links if (node := match.nodes[link.other_end(slot)]) and node not in strays]
+        if links and not tied:
+            nearer = dict.fromkeys(template.slots[link.other_end(slot)].id for link in links)
+            return f"the {either(nearer)} comes first"
+        for link, node in tied:
+            if link.source == slot and (other := self._stand_in(template, link, node)):
+                return f"{quoted(self._transit.node(other).label)} already leads to {quoted(node.label)}"
+        return None
+
+    def why_link(self, link: TemplateLink, source: Node, target: Node, strays: set[Node]) -> str | None:
+        if reason := self._other_meaning([link], source, target):
+            return reason
+        stray = next((node for node in (source, target) if node in strays), None)
+        return stray and f"{quoted(stray.label)} belongs to another chain"
+
+    def _may_hold(self, match: Match, slot: int, near: int) -> bool:
+        first, second = match.nodes[slot], match.nodes[near]
+        if first is None or second is None or second.id not in self._relations[first.id]:
+            return False
+        return not self._other_meaning(match.template.links_between(slot, near), first, second)
+
+    def _other_meaning(self, links: list[TemplateLink], first: Node, second: Node) -> str | None:
+        if served := template_served(self._dictionary.templates, self._relations, first, second):
+            return f"their edge serves {served}"
+        wanted = {name for link in links for name in link.edge_types or ()}
+        written = {*self._relations[first.id].get(second.id, ()), *self._relations[second.id].get(first.id, ())}
+        for pair in self._dictionary.opposed:
+            for one, opposite in (pair, pair[::-1]):
+                if one in wanted and opposite in written - wanted:
+                    return f"their edge is {opposite}"
+        return None
+
+    def _stand_in(self, template: Template, link: TemplateLink, node: Node) -> str | None:
+        """A note that does what the link's empty source would, but that no earlier slot of the template takes."""
+        key = (template.name, link, node.id)
+        if key not in self._stand_ins:
+            alike = link._replace(edge_types=self._types_like(link, node))
+            near, fans = parts_of(self._relations[node.id])
+            leading = (other for other in near if satisfies(alike, self._relations[other].get(node.id)))
+            found = self._first_unplaced(template, link, leading)
+            for fan in fans:
+                if satisfies(alike, fan.back):
+                    if (template.name, link, fan) not in self._in_fans:
+                        self._in_fans[template.name, link, fan] = self._first_unplaced(template, link, fan.ends)
+                    found += self._in_fans[template.name, link, fan]
+            self._stand_ins[key] = min((other for other in found if other != node.id), default=None)
+        return self._stand_ins[key]
+
+    def _first_unplaced(self, template: Template, link: TemplateLink, ids: Iterable[str]) -> list[str]:
+        """Two, since in a fan one may be the node that asks."""
+        earlier = [template.slots[other.source] for other in template.links if other.source != link.target]
+        nodes = filterfalse(self._transit.passes, map(self._transit.node, ids))
+        typed = (node for node in nodes if node.type != UNKNOWN_TYPE and not node.inactive)
+        return nsmallest(2, (node.id for node in typed if not any(slot.takes(node.types) for slot in earlier)))
+
+    def _types_like(self, link: TemplateLink, node: Node) -> tuple[str, ...]:
+        """The link's types, and those that any template allows in their place on the way to such a node."""
+        own = set(link.edge_types or ())
+        return tuple(
+            name
+            for template in self._dictionary.templates
+            for other in template.links
+            if template.slots[other.target].takes(node.types) and not own.isdisjoint(other.edge_types or ())
+            for name in other.edge_types or ()
+        )

@@ -1,0 +1,88 @@
+"""What ignores and the settings make of the findings that rules yield."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import TypeAlias
+
+from mindnet.analysis.transit_edges import Transit
+from mindnet.graph.graph import Graph
+from mindnet.graph.selection import own_edges, select
+from mindnet.model.finding import NODE_CODES, OFF, Finding, Gap, Place
+from mindnet.model.graph import Node
+from mindnet.rules.registry import RULES
+
+# A file, a code and a section: repeats of an ignore silence the same findings.
+IgnoreKey: TypeAlias = tuple[str, str, int]
+
+
+class Suppressor:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._vault = graph.vault
+        self._transit = Transit(graph)
+        self._severities = {code: rule.severity for code, rule in RULES.items()} | graph.vault.settings.severities
+        self._ignores_in = cache(partial(_index_ignores, graph))
+        self._select = cache(partial(select, graph))
+
+    def weigh(self, finding: Finding) -> tuple[Finding, set[IgnoreKey]]:
+        """The finding with its severity, and the ignores that bear on it."""
+        found = list(self._ignores_of(finding))
+        severity = OFF if any(silences for _, _, silences in found) else self._severities[finding.code]
+        used = {(file, finding.code, section) for file, section, _ in found}
+        return finding._replace(severity=severity), used
+
+    def allows(self, code: str, file: str, line: int) -> bool:
+        """Whether a finding with this code at this place would be reported."""
+        return self.weigh(Finding(code, file, line, 0, "", ()))[0].severity != OFF
+
+    def _ignores_of(self, finding: Finding) -> Iterator[tuple[str, int, bool]]:
+        """Each by its file and section, and whether it silences the finding."""
+        code = finding.code
+        if finding.gap:
+            for node in finding.gap.chain:
+                for section in self._sections_ignoring(code, node.file, node.line, whole_node=True):
+                    if self._covers_chain(section, node, finding.gap):
+                        # Further along the chain it still serves whoever inspects that node, but hides nothing here.
+                        yield node.file, section, node in finding.gap.beside or node.file == finding.file
+            return
+        for file, line, _ in finding.related or (Place(finding.file, finding.line),):
+            for section in self._sections_ignoring(code, file, line, whole_node=code in NODE_CODES):
+                selection = self._select(file, section)
+                # A finding about a whole node stands at the node's first line.
+                if line in selection.lines or (code in NODE_CODES and selection.nodes[0].line == line):
+                    yield file, section, True
+
+    def _sections_ignoring(self, code: str, file: str, line: int, *, whole_node: bool) -> set[int]:
+        """Of those around the line and, with `whole_node`, those of the node that starts there."""
+        by_node = self._ignores_in(file).get(code)
+        if not by_node:
+            return set()
+        note, owners = self._vault.note(file), self._graph.outline(file).owners
+        around = {0, note.title or 0}
+        number = bisect_right(note.sections, line, key=lambda section: section.line) - 1
+        while number > 0:
+            around.add(number)
+            number = note.sections[number].parent
+        found = {section for section in around if section in by_node.get(owners[section].line, ())}
+        return found.union(by_node.get(line, ())) if whole_node else found
+
+    def _covers_chain(self, section: int, node: Node, gap: Gap) -> bool:
+        """An ignore covers the chains that inspecting its section could show."""
+        selection = self._select(node.file, section)
+        if node != selection.nodes[0] and node.section not in selection.sections:
+            return False
+        if len(gap.chain) == 1 or not selection.is_part:
+            return True
+        local, general = own_edges(self._graph, selection, node, note_links=True)
+        members = {member.id for member in gap.chain}
+        return any(not members.isdisjoint(self._transit.along(node.id, edge)) for edge in (*local, *general))
+
+
+def _index_ignores(graph: Graph, file: str) -> dict[str, dict[int, set[int]]]:
+    """The sections that hold an ignore, by its code and the first line of their node."""
+    index: dict[str, dict[int, set[int]]] = {}
+    for ignore in graph.vault.note(file).ignores if graph.vault.has_note(file) else ():
+        node = graph.outline(file).owners[ignore.section]
+        index.setdefault(ignore.code, {}).setdefault(node.line, set()).add(ignore.section)
+    return index

@@ -1,0 +1,118 @@
+"""All that a vault holds besides its notes: settings, dictionary and exclusions."""
+
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+
+from mindnet.dictionary.files import FILE_NAMES, NOTE_TEMPLATE, VAULT_FOLDERS, FoundFiles
+from mindnet.dictionary.profiles import resolve_profile
+from mindnet.index.store import Store, digest
+from mindnet.model.dictionary import Dictionary
+from mindnet.model.errors import MindnetError
+from mindnet.model.names import nfc
+from mindnet.model.note import is_note
+from mindnet.model.settings import SETTINGS_FILE, Settings
+from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.recording import Recording
+from mindnet.sources.source import Source, read_configuration
+from mindnet.sources.vault_root import repository_of
+from mindnet.vault.config.dictionary_files import find_files
+from mindnet.vault.config.exclusions import Exclusions
+from mindnet.vault.plugins.discourse_files import read_plugin
+from mindnet.vault.plugins.discourse_graph import type_rules
+from mindnet.vault.records.configuration import RecordSetup
+
+
+def parse_settings(texts: dict[str, str], codes: Collection[str]) -> Settings:
+    from mindnet.vault.config.settings import read_settings
+
+    return read_settings(texts, codes)
+
+
+def parse_dictionary(files: FoundFiles) -> Dictionary:
+    from mindnet.dictionary.assemble import assemble
+
+    return assemble(files)
+
+
+def settings_texts(source: Source, obsidian: Obsidian) -> dict[str, str]:
+    plugins = f"{obsidian.folder}/plugins"
+    files = [
+        SETTINGS_FILE,
+        *(f"{plugins}/{name}/data.json" for name in source.names_in(plugins) if "mindnet" in name.lower()),
+    ]
+    return {file: read_configuration(source, file) for file in files if source.is_file(file) or source.is_folder(file)}
+
+
+class Setup:
+    """Whatever it reads from the source counts towards its identity, and a new identity makes every finding stale."""
+
+    def __init__(self, source: Source, codes: Collection[str], dictionary_folder: Path | None, store: Store) -> None:
+        self._codes, self._dictionary_folder, self._store = codes, dictionary_folder, store
+        recording = Recording(source)
+        obsidian = Obsidian(recording)
+        texts = settings_texts(recording, obsidian)
+        self.settings = store.remember(b"settings", texts, lambda: parse_settings(texts, codes))
+        files = find_files(recording, self.settings, dictionary_folder)
+        made_from = ([file.source for file in (*files.chosen.values(), *files.builtin.values())], files.notices)
+        self.dictionary = store.remember(b"dictionary", made_from, lambda: parse_dictionary(files))
+        own_files = {f"{folder}/{name}" for folder in VAULT_FOLDERS for name in (*FILE_NAMES.values(), NOTE_TEMPLATE)}
+        own_files |= {file.source.name for file in files.chosen.values()}
+        own_files.add(nfc(self.settings.note_template_path or "").replace("\\", "/").lstrip("/"))
+        self.exclusions = Exclusions(obsidian, self.settings.exclude, own_files)
+        # Whether Markdown links are read as GitHub reads them.
+        self.is_github = (self.settings.link_style or ("obsidian" if obsidian.exists else "github")) == "github"
+        self.repository = repository_of(source.root)
+        self._top = self.repository or source.root
+        # A bare folder of wikilinks is most likely a copy of an Obsidian vault, where a slug names nothing.
+        self.has_slugs_in_wikilinks = self.is_github and bool(
+            self.settings.link_style or self.repository or recording.is_folder(".foam")
+        )
+        self.records = RecordSetup(recording, self.settings, dictionary_folder, store)
+        # Other words for the inactive statuses. They fell a record, and a note that has one of the `slot_types`.
+        self.inactive_synonyms = {
+            word: meaning
+            for word, meaning in self.records.status_meanings.items()
+            if meaning in self.settings.inactive_statuses and word not in self.settings.final_statuses
+        }
+        slots = (slot for template in self.dictionary.templates for slot in template.slots)
+        self.slot_types = frozenset(name for slot in slots for name in slot.node_types)
+        self.discourse_problem: str | None = None
+        try:
+            self.discourse_plugin = read_plugin(recording, obsidian, obsidian.notices)
+        except MindnetError as problem:
+            # With its types and without its relations, every claim would seem ungrounded.
+            self.discourse_plugin, self.discourse_problem = None, str(problem)
+            obsidian.notices.append(f"{problem} Until that is mended, nothing of Discourse Graphs is read.")
+        self.type_rules = self.settings.node_types + type_rules(self.discourse_plugin, self.settings.node_types)
+        self.notices = (*self.settings.notices, *self.dictionary.notices, *obsidian.notices, *self.exclusions.notices)
+        self.notices += tuple(self.records.notices)
+        self._asked_about = {path for _, path in recording.answers}
+        # A note may be the first or the last thing in such a folder.
+        self._folders = tuple(f"{path}/" for kind, path in recording.answers if kind == "is_folder")
+        found = sorted((question, answer) for question, answer in recording.answers.items() if answer)
+        self.identity = digest(ascii((found, made_from, self.repository, self.records.made_from)).encode())
+
+    def is_own_repository(self, name: str) -> bool:
+        """Whether "owner/name" in a web address is one of the remotes, or without any has the folder's name."""
+        return name in self._remotes if self._remotes else name.partition("/")[2] == self._top.name.lower()
+
+    @cached_property
+    def _remotes(self) -> frozenset[str]:
+        from mindnet.sources.git.remotes import remote_names
+
+        return remote_names(self.repository) if self.repository else frozenset()
+
+    def may_depend_on(self, path: str) -> bool:
+        return not is_note(path) or path in self._asked_about or path.startswith(self._folders)
+
+    def read_again(self, source: Source) -> "Setup":
+        return Setup(source, self._codes, self._dictionary_folder, self._store)
+
+    def read_to_compare(self, source: Source, profile: str | None) -> "Setup":
+        """Raises `MindnetError` for all that would pass for a change of the reasoning, and is only a broken file."""
+        setup = self.read_again(source)
+        resolve_profile(setup.dictionary, setup.settings, profile)
+        if setup.discourse_problem and self.discourse_plugin:
+            raise MindnetError(setup.discourse_problem)
+        return setup

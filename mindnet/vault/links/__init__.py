@@ -1,0 +1,1 @@
+"""Which file or heading a link means, and what a broken link probably meant."""

@@ -1,0 +1,87 @@
+"""Which section a link's `#Heading` or `#^block` means."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from functools import cached_property, lru_cache
+
+from mindnet.model.names import as_name, fold
+from mindnet.model.note import Note
+from mindnet.notes.heading_slugs import slugs_of
+
+_PUNCTUATION = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
+_LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L\d+(?:C\d+)?)?")
+
+_ATTRIBUTES = re.compile(r"\{[^{}]*+\}$")
+# How the Excalidraw plugin names a part of a drawing. The ids are in its data, which is usually compressed.
+_PART_OF_A_DRAWING = re.compile(r"\^|(?:group|area|frame|clippedframe)=|taskbone")
+
+
+@lru_cache(maxsize=4096)
+def heading_key(text: str) -> str:
+    return " ".join(_PUNCTUATION.sub(" ", fold(text)).split())
+
+
+def _letters_and_digits(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fold(text))))
+
+
+class Anchors:
+    def __init__(self, note: Note) -> None:
+        self._note = note
+        self._sections: dict[str, list[int]] = {}
+        for number, section in enumerate(note.sections[1:], 1):
+            for text in {section.heading, f"{section.heading} {section.block_id}"}:
+                self._sections.setdefault(heading_key(text), []).append(number)
+
+    @cached_property
+    def slugs(self) -> dict[str, int]:
+        """The section for the slug of each heading, in document order."""
+        others = [(anchor.line, anchor.text, anchor.section) for anchor in self._note.anchors if anchor.is_heading]
+        respelled = {line for line, _, _ in others}
+        own = [(section.line, section.heading, number) for number, section in enumerate(self._note.sections) if number]
+        headings = sorted([*others, *(found for found in own if found[0] not in respelled)], key=lambda found: found[0])
+        return dict(zip(slugs_of(text for _, text, _ in headings), (number for _, _, number in headings), strict=True))
+
+    @cached_property
+    def _fragments(self) -> dict[str, int]:
+        names = {fold(anchor.text): anchor.section for anchor in self._note.anchors[::-1] if not anchor.is_heading}
+        return {"top": 0, "readme": 0} | names | self.slugs
+
+    def find_fragment(self, fragment: str) -> int | None:
+        """As GitHub finds it."""
+        name = fold(fragment)
+        # GitHub puts this before every id, and finds the id with or without it.
+        found = self._fragments.get(name, self._fragments.get(name.removeprefix("user-content-")))
+        if found is None and (lines := _LINES.fullmatch(fragment)):
+            return max(bisect_right(self._note.sections, int(lines[1]), key=lambda section: section.line) - 1, 0)
+        return found
+
+    @cached_property
+    def _loose_fragments(self) -> dict[str, int]:
+        headings = (_ATTRIBUTES.sub("", section.heading).rstrip() for section in self._note.sections[1:])
+        plain = [(slug, number) for number, slug in enumerate(slugs_of(headings), 1)]
+        return {_letters_and_digits(name): number for name, number in reversed([*self._fragments.items(), *plain])}
+
+    def find_loosely(self, fragment: str) -> int | None:
+        """The section whose slug has the same letters and digits. Site generators differ in all other characters."""
+        return self._loose_fragments.get(_letters_and_digits(fragment))
+
+    def may_be_drawn(self, subpath: str) -> bool:
+        """Whether the note is an Excalidraw drawing, and the subpath may name a shape in it."""
+        is_drawing = as_name("excalidraw-plugin") in self._note.properties
+        return is_drawing and _PART_OF_A_DRAWING.match(subpath) is not None
+
+    def find(self, subpath: str) -> int | None:
+        """As Obsidian finds it."""
+        parts = [part.strip() for part in subpath.split("#") if part.strip()]
+        if parts and parts[-1].startswith("^"):
+            return self._note.blocks.get(parts[-1][1:].lower())
+        found, sections = 0, self._note.sections
+        for part in parts:
+            named = self._sections.get(heading_key(part), [])
+            later = named[bisect_right(named, found) :]
+            found = next((number for number in later if sections[number].level > sections[found].level), 0)
+            if not found:
+                return None
+        return found

@@ -1,0 +1,69 @@
+"""What follows from the names of a vault's files alone, and so outlives any edit of their text."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from mindnet.index.index import Index
+from mindnet.index.store import sealed, unsealed
+from mindnet.model.names import NOTE_SUFFIXES, path_key
+from mindnet.model.near_names import NearNames
+from mindnet.model.note import note_name
+from mindnet.records.file_names import numbered_notes
+from mindnet.records.model import RecordName
+from mindnet.vault.links.resolver import Resolver
+
+README = "readme"
+_NUMBERED = b"numbered"
+
+
+class FileNames:
+    def __init__(self, notes: Collection[str], attachments: list[str]) -> None:
+        self._notes = list(notes)
+        self.attachments = frozenset(attachments)
+        used = {".md", *(path[path.rfind(".") :].lower() for path in notes if not path.endswith(".md"))}
+        # Those that the vault's notes have, and so a link may leave out.
+        self.suffixes = tuple(suffix for suffix in NOTE_SUFFIXES if suffix in used)
+        self.resolver = Resolver([*notes, *attachments], self.suffixes)
+        self._numbered: dict[str, RecordName] | None = None
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return sorted(self._notes)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        """The notes, by their name in lower case."""
+        by_name: dict[str, list[str]] = {}
+        for path in self.paths:
+            by_name.setdefault(path_key(note_name(path)), []).append(path)
+        return by_name
+
+    @cached_property
+    def folders(self) -> set[str]:
+        """Those with a file at any depth, and the root, whose path is empty."""
+        folders = {""}
+        for path in (*self._notes, *self.attachments):
+            while (path := path.rpartition("/")[0]) not in folders:
+                folders.add(path)
+        return folders
+
+    @cached_property
+    def readmes(self) -> dict[str, str]:
+        """By their folder."""
+        found = (path for suffix in self.suffixes for path in sorted(self.resolver.files_named(README + suffix)))
+        return {path.rpartition("/")[0]: path for path in reversed(list(found))}
+
+    def numbered(self, index: Index) -> dict[str, RecordName]:
+        """The notes that could be decision records. They are kept, so that a vault without any pays nothing."""
+        if self._numbered is None:
+            made_from = "\0".join(self._notes).encode(errors="surrogatepass")
+            self._numbered = unsealed(index.store.get(_NUMBERED), made_from)
+            if self._numbered is None:
+                self._numbered = numbered_notes(self._notes)
+                if index.is_stored:
+                    index.store.save_apart(_NUMBERED, sealed(self._numbered, made_from))
+        return self._numbered
+
+    @cached_property
+    def near(self) -> NearNames:
+        return NearNames(self.by_name)

@@ -1,0 +1,94 @@
+"""Who renders a note, a site generator or GitHub, and which links a site may answer. docs/vault.md states the rules."""
+
+import posixpath
+import re
+from collections.abc import Container
+from pathlib import Path
+from typing import NamedTuple
+
+from mindnet.model.names import path_key
+from mindnet.model.note import is_note, without_suffix
+from mindnet.sources.obsidian import USUAL_FOLDER
+from mindnet.sources.source import Source
+from mindnet.vault.links.resolver import Resolver
+
+INDEX_PAGE = "index"
+
+_GENERATOR_SETTINGS = re.compile(
+    r"(?:mkdocs|zensical|hugo|_config|_quarto|\.gitbook|\.log4brains)\.(?:ya?ml|toml)"
+    r"|(?:(?:astro|docusaurus|eleventy|quartz|rspress)\.config|\.eleventy)\.[cm]?[jt]s"
+    r"|\.vitepress|\.vuepress|book\.toml|conf\.py|(?:docfx|docs|mint)\.json"
+)
+_VARIABLE = re.compile(r"\{[{%]|\$\{")
+# What stands for the site's root or a parent page at the start of an address.
+_START = re.compile(r"\{\{[^{}]*+\}\}/?|/|(?:\.\.?/)*+")
+# An ending of digits alone, as in `/releases/1.2`, is part of a page's name.
+_FILE_EXTENSION = re.compile(r"\.(?!html?$)\d?[a-z][a-z\d]{0,9}$", re.IGNORECASE)
+
+
+class Renderer(NamedTuple):
+    """What the folders around a note show about where it is read."""
+
+    # The nearest folder with a site generator's settings, from the vault's root. It is "" for the root or one above.
+    site: str | None = None
+    # A `.github` folder is nearer than any Obsidian folder.
+    is_github: bool = False
+
+
+def is_filled_in_later(address: str) -> bool:
+    """Whether it holds a template's variable, such as `{{site.baseurl}}`."""
+    return _VARIABLE.search(address) is not None
+
+
+def is_page_address(address: str) -> bool:
+    """Whether it names a page, which a site may build from anything, and not a file."""
+    return _FILE_EXTENSION.search(address) is None
+
+
+class Sites:
+    def __init__(self, source: Source, repository: Path | None, resolver: Resolver) -> None:
+        self._source, self._resolver = source, resolver
+        self._top = "/".join([".."] * len(source.root.relative_to(repository or source.root).parts))
+        self._by_folder: dict[str, Renderer] = {}
+        # The answers so far, by note. Only a link that would otherwise be reported asks.
+        self.renderers: dict[str, Renderer] = {}
+
+    def renderer_of(self, note: str) -> Renderer:
+        found = self.renderers[note] = self._of_folder(posixpath.dirname(note))
+        return found
+
+    def ask_again(self, earlier: dict[str, Renderer], but: Container[str]) -> set[str]:
+        """Takes over an earlier state's questions, and returns the notes that now get another answer."""
+        return {note for note, answer in earlier.items() if note not in but and self.renderer_of(note) != answer}
+
+    def file_served_at(self, address: str, note: str) -> str | None:
+        """The file of the note's site whose path ends like the address, such as `public/a.png` for `/a.png`."""
+        rest = _START.sub("", address, count=1).rstrip("/")
+        is_page = is_page_address(rest)
+        # Every generator reads a relative path to a file as GitHub does.
+        if not rest or not (is_page or address.startswith(("/", "{{"))):
+            return None
+        if (site := self.renderer_of(note).site) is None:
+            return None
+        page = rest.removesuffix(".html")
+        for ending in (page, f"{page}/{INDEX_PAGE}") if is_page else (rest,):
+            found, rivals = self._resolver.resolve(ending, posixpath.join(site, INDEX_PAGE))
+            # Namesakes leave a note in doubt, but for any other file it is enough that one exists.
+            if found and not (rivals and is_note(found)):
+                is_whole_name = path_key(f"/{without_suffix(found) if is_page else found}").endswith(
+                    path_key(f"/{ending}")
+                )
+                if is_whole_name and found.startswith(posixpath.join(site, "")):
+                    return found
+        return None
+
+    def _of_folder(self, folder: str) -> Renderer:
+        if folder not in self._by_folder:
+            is_above = folder.partition("/")[0] == ".."
+            parent = posixpath.join(folder, "..") if is_above or not folder else posixpath.dirname(folder)
+            site, is_github = Renderer() if folder == self._top else self._of_folder(parent)
+            names = self._source.names_in(folder)
+            if any(map(_GENERATOR_SETTINGS.fullmatch, names)):
+                site = "" if is_above else folder
+            self._by_folder[folder] = Renderer(site, (is_github or ".github" in names) and USUAL_FOLDER not in names)
+        return self._by_folder[folder]

@@ -1,0 +1,90 @@
+"""Which file a Markdown link means on GitHub. docs/vault.md states the rules."""
+
+import posixpath
+import re
+from collections.abc import Container
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from mindnet.model.names import nfc, path_key
+from mindnet.model.note import Link
+from mindnet.sources.source import Source
+from mindnet.vault.links.file_names import FileNames
+from mindnet.vault.links.resolver import Resolution
+
+# What stands at a path that is no file of the vault: one of its folders, something that it does not list, or nothing.
+Answer: TypeAlias = Literal["folder", "unlisted"] | None
+# By the note that asked and the path that it asked about.
+Probes: TypeAlias = dict[tuple[str, str], Answer]
+
+# A file's page is at OWNER/REPOSITORY/blob/BRANCH/PATH, so these are two steps above the repository's top.
+_PAGE_OF_THE_REPOSITORY = re.compile(
+    r"\.\./\.\./(?:actions|blob|branches|commits?|compare|discussions|fork|graphs|issues|labels|milestones?|projects"
+    r"|pulls?|raw|releases|security|stargazers|tags|tree|wiki)(?:/|$)"
+)
+
+
+class GitHubPaths:
+    def __init__(self, source: Source, repository: Path | None, notes: Container[str], names: FileNames) -> None:
+        self._source, self._notes, self._names = source, notes, names
+        self._is_in_repository = repository is not None
+        # The folders from the repository's top down to the vault's root.
+        self._down = [nfc(part) for part in source.root.relative_to(repository or source.root).parts]
+        self.probes: Probes = {}
+        self._answers: dict[str, Answer] = {}
+
+    def locate(self, note: str, link: Link) -> Resolution:
+        if not link.path:
+            return Resolution(note)
+        path = self.path_of(note, link)
+        if path in self._notes or path in self._names.attachments:
+            return Resolution(path)
+        if readme := self._names.readmes.get(path):
+            return Resolution(readme)
+        answer = self.probes[note, path] = self._probe(path)
+        # A disk that ignores case finds files that the vault lists under another spelling. Those are left to Obsidian.
+        if answer == "folder" or (answer and "/." in f"/{path}") or self.leaves_the_vault(note, link):
+            return Resolution(None)
+        found = self._names.resolver.resolve(link.in_obsidian.path, note)
+        return found if found.path else self._names.resolver.resolve(link.path, note)
+
+    def unlisted(self, note: str, link: Link) -> str | None:
+        """For a link that `locate` found no file for: its path, if anything else stands there."""
+        path = self.path_of(note, link)
+        return (path or ".") if self._probe(path) else None
+
+    def misses(self, note: str, link: Link, target: str) -> bool:
+        """Whether GitHub finds nothing at the path of a link that `locate` led to `target`."""
+        path = self.path_of(note, link)
+        # GitHub minds case, also where this disk does not.
+        return path != target and (path_key(path) == path_key(target) or self._probe(path) is None)
+
+    def path_of(self, note: str, link: Link) -> str:
+        """From the vault's root, which is "". It starts with `..` if it lies outside."""
+        start = [] if link.path.startswith("/") else [*self._down, *note.split("/")[:-1]]
+        parts = posixpath.normpath("/".join([".", *start, nfc(link.path)])).split("/")
+        shared = len(posixpath.commonprefix([parts, self._down]))
+        return "/".join([".."] * (len(self._down) - shared) + [part for part in parts[shared:] if part != "."])
+
+    def leaves_the_vault(self, note: str, link: Link) -> bool:
+        """One that starts with `/` need not: a site that is built from the vault starts it at the vault's root."""
+        return ".." in link.path and f"{self.path_of(note, link)}/".startswith("../")
+
+    def probe_again(self, earlier: Probes, but: Container[str]) -> set[str]:
+        """Takes over an earlier state's questions, and returns the notes that now get another answer."""
+        again = {(note, path): self._probe(path) for note, path in earlier if note not in but}
+        self.probes.update(again)
+        return {note for (note, path), answer in again.items() if answer != earlier[note, path]}
+
+    def _probe(self, path: str) -> Answer:
+        if path not in self._answers:
+            self._answers[path] = (
+                "folder" if path in self._names.folders else "unlisted" if self._exists(path) else None
+            )
+        return self._answers[path]
+
+    def _exists(self, path: str) -> bool:
+        if self._is_in_repository and _PAGE_OF_THE_REPOSITORY.match(path.removeprefix("../" * len(self._down))):
+            return True
+        # To Windows, a path with backslashes may name another machine.
+        return "\\" not in path and (self._source.is_file(path) or self._source.is_folder(path))

@@ -1,0 +1,109 @@
+"""What a link that leads nowhere probably meant, and how to write one that leads somewhere."""
+
+import posixpath
+import re
+from functools import cache, cached_property
+
+from mindnet.model.graph import ResolvedLink
+from mindnet.model.names import path_key
+from mindnet.model.near_names import NearNames
+from mindnet.model.note import Note, note_name, without_suffix
+from mindnet.vault.links.anchors import heading_key
+from mindnet.vault.vault import Vault
+
+_BREAKS_A_LINK = re.compile(r"[#|\n]|\[\[|\]\]|\]$|\\$|^\s|\s$")
+
+
+def _is_another_word(first: str, second: str) -> bool:
+    """Links to unwritten notes are common, and "notation" is no slip for "rotation", nor "ls" for "ln"."""
+    pairs = [(left, right) for left, right in zip(first.split(), second.split(), strict=False) if left != right]
+    return len(pairs) == 1 and (pairs[0][0][0] != pairs[0][1][0] or max(map(len, pairs[0])) <= 2)
+
+
+class _NearHeadings:
+    def __init__(self, note: Note) -> None:
+        self._headings = {heading_key(section.heading): section.heading for section in note.sections[1:]}
+        self._names = NearNames(self._headings)
+        self._slugs: dict[str, list[str]] = {}
+        for key in self._headings:
+            self._slugs.setdefault(key.replace("-", " "), []).append(key)
+
+    def near(self, subpath: str) -> list[str]:
+        wanted = heading_key(subpath)
+        return [self._headings[key] for key in self._slugs.get(wanted.replace("-", " ")) or self._names.near(wanted)]
+
+
+class LinkSuggestions:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._near_headings = cache(lambda path: _NearHeadings(vault.note(path)))
+
+    def by_other_name(self, name: str) -> list[str]:
+        """The notes that have `name` as an alias, title or id."""
+        notes = sorted(self._vault.mentioning("alias", name))
+        return [path for path in notes if path_key(name) in map(path_key, self._vault.note(path).other_names)]
+
+    def by_spelling(self, name: str) -> list[str]:
+        """The notes one slip away, in the folder that the link names if it names one."""
+        wanted, folder = path_key(note_name(name)), path_key(name.rpartition("/")[0]).strip("./")
+        names = (near for near in self._vault.names.near.near(wanted) if not _is_another_word(wanted, near))
+        return [
+            path
+            for near in names
+            for path in self._vault.names.by_name[near]
+            if path_key(path.rpartition("/")[0]).endswith(folder)
+        ]
+
+    def headings(self, path: str, subpath: str) -> list[str]:
+        """Headings one slip away, or the same but for hyphens, as in a slug."""
+        if subpath.startswith("^"):
+            return []
+        near = self._near_headings(path).near
+        return near(subpath) or (near(subpath.replace("-", " ")) if self._vault.setup.is_github else [])
+
+    @cached_property
+    def near_edge_types(self) -> NearNames:
+        return NearNames(self._vault.dictionary.vocabulary.words)
+
+
+def link_text(vault: Vault, path: str, section: int, source: str) -> str | None:
+    """The shortest text that, as a wikilink in `source`, leads to that section. None if there is no such text."""
+    names = ("", note_name(path), without_suffix(path), path, f"/{path}")[0 if section else 1 :]
+    name = next((name for name in names if vault.resolver.resolve(name, source) == (path, ())), None)
+    if name is None or _BREAKS_A_LINK.search(name):
+        return None
+    if not section:
+        return name
+    found = vault.note(path).sections[section]
+    for subpath in (heading_text(found.heading), f"^{found.block_id}"):
+        if vault.find_section(path, subpath) == section:
+            return f"{name}#{subpath}"
+    return None
+
+
+def corrected(vault: Vault, resolved: ResolvedLink, meant: str) -> str | None:
+    """What to write in a link that `meant` this note or, if its note exists, this heading. None if nothing would do."""
+    link = resolved.link
+    if resolved.target:
+        subpath = heading_text(meant)
+        if vault.is_url(link):
+            anchors = vault.anchors(resolved.target)
+            section = anchors.find(subpath)
+            subpath = next((slug for slug, number in anchors.slugs.items() if number == section), "")
+        return f"{link.path}#{subpath}" if subpath else None
+    if vault.is_url(link):
+        name: str | None = posixpath.relpath(f"/{meant}", posixpath.dirname(f"/{resolved.file}"))
+    else:
+        name = link_text(vault, meant, 0, resolved.file)
+    return link._replace(path=name).written if name else None
+
+
+def wanted_name(vault: Vault, resolved: ResolvedLink) -> str:
+    """The note that a link asks for, as a wikilink in its place would name it."""
+    link = resolved.link
+    return f"/{vault.github_paths.path_of(resolved.file, link)}" if vault.is_url(link) else link.path
+
+
+def heading_text(heading: str) -> str:
+    """A heading as a link can hold it. What is dropped here is ignored when headings are compared."""
+    return " ".join(re.sub(r"[#|^\[\]\\]|%%", " ", heading).split())

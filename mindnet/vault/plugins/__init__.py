@@ -1,0 +1,1 @@
+"""What other apps and Obsidian's plugins keep in a vault."""

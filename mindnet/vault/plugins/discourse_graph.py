@@ -1,0 +1,104 @@
+"""A vault's discourse graph: the plugin's types and relations, joined to the notes that hold their ids."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from mindnet.index.store import digest
+from mindnet.model.dictionary import Vocabulary
+from mindnet.model.names import as_name
+from mindnet.model.note import DISCOURSE_ID, Note
+from mindnet.model.settings import TypeRule
+from mindnet.vault.plugins.discourse_files import DiscourseRelation, Plugin, RelationType
+
+_TYPE_KEY = "nodetypeid"
+# A note from someone else's vault answers to this id as well.
+_IMPORTED_KEY = "importedfromrid"
+# What the plugin's usual words mean. In other vaults, a `result` or a `conclusion` may be anything.
+_NODE_TYPES = {"conclusion": "claim", "evidence": "observation", "result": "observation"}
+_LABELS = {"opposes": "contradicts", "addresses": "solves"}
+
+
+class Joined(NamedTuple):
+    relation: DiscourseRelation
+    source: str
+    type: str
+    destination: str
+
+
+def type_rules(plugin: Plugin | None, own_rules: tuple[TypeRule, ...]) -> tuple[TypeRule, ...]:
+    """A setting that gives one of the names a meaning replaces the usual one."""
+    renamed = {name for rule in own_rules for name in rule.types}
+    return tuple(
+        TypeRule(node_type, (), (), (), ((_TYPE_KEY, type_id),), ())
+        for type_id, name in (plugin.node_types.items() if plugin else ())
+        for node_type in dict.fromkeys([name if name in renamed else _NODE_TYPES.get(name, name), name])
+    )
+
+
+class Discourse:
+    def __init__(self, plugin: Plugin, vocabulary: Vocabulary, notes: Mapping[str, Note]) -> None:
+        """`notes` are those with an id that are not excluded, in order."""
+        self.plugin, self._vocabulary = plugin, vocabulary
+        self.holders: dict[str, list[str]] = {}
+        self._imported: dict[str, list[str]] = {}
+        for path, note in notes.items():
+            for key, table in ((DISCOURSE_ID, self.holders), (_IMPORTED_KEY, self._imported)):
+                for value in note.values(key)[:1]:
+                    table.setdefault(value, []).append(path)
+        self.joined: list[Joined] = []
+        self.leaving: dict[str, list[Joined]] = {}
+        self.reaching: dict[str, list[Joined]] = {}
+        for relation in plugin.relations:
+            sources, destinations = self.notes_with(relation.source), self.notes_with(relation.destination)
+            if len(sources) == len(destinations) == 1:
+                joined = Joined(relation, sources[0], self._edge_type(relation.type), destinations[0])
+                self.joined.append(joined)
+                self.leaving.setdefault(joined.source, []).append(joined)
+                self.reaching.setdefault(joined.destination, []).append(joined)
+
+    @cached_property
+    def identity(self) -> bytes:
+        """An id in one note can make or break an edge between two others, and no link leads from it to them."""
+        shared = [(value, holders) for value, holders in self.holders.items() if len(holders) > 1]
+        return digest(ascii((self.joined, shared)).encode())
+
+    def notes_with(self, end: str) -> list[str]:
+        """An end is a note's id, or an address that ends in the id."""
+        return self._imported.get(end) or self.holders.get(end) or self.holders.get(end.rpartition("/")[2], [])
+
+    def outcomes(self) -> Counter[str]:
+        def outcome(relation: DiscourseRelation) -> str:
+            holders = {len(self.notes_with(end)) for end in (relation.source, relation.destination)}
+            if holders == {1}:
+                return "joined" if relation.is_accepted else "tentative"
+            return "gone" if 0 in holders else "shared"
+
+        return Counter(map(outcome, self.plugin.relations))
+
+    def shares_its_id(self, note: Note) -> bool:
+        return any(len(self.holders.get(value, ())) > 1 for value in note.values(DISCOURSE_ID)[:1])
+
+    def has_node(self, note: Note) -> bool:
+        return any(type_id in self.plugin.node_types for type_id in note.names(_TYPE_KEY))
+
+    def type_of_property(self, key: str, note: Note, target: Note | None) -> str | None:
+        """Early versions wrote a relation into both notes under its type's id, and left its way to their types."""
+        source, destination = (next(iter(end.names(_TYPE_KEY)), "") if end else "" for end in (note, target))
+        edge_type, triples = self._edge_type(self.plugin.relation_types[key]), self.plugin.triples
+        runs_forward, runs_back = (source, key, destination) in triples, (destination, key, source) in triples
+        inverse = self._vocabulary.inverse(edge_type)
+        if runs_forward != runs_back or inverse == edge_type:
+            return edge_type if runs_forward else inverse
+        return self._vocabulary.canonical("related_to")
+
+    def _edge_type(self, names: RelationType) -> str:
+        if known := self._known(names.label):
+            return known
+        opposite = self._known(names.complement)
+        return (opposite and self._vocabulary.inverse(opposite)) or as_name(names.label)
+
+    def _known(self, label: str) -> str | None:
+        name, words = as_name(label), self._vocabulary.words
+        return words.get(name) or words.get(name.removeprefix("is_")) or words.get(_LABELS.get(name, ""))

@@ -1,0 +1,39 @@
+"""Folders of apps whose links follow rules of their own."""
+
+import posixpath
+from collections.abc import Iterator
+
+from mindnet.sources.source import Source
+from mindnet.vault.config.setup import Setup
+from mindnet.vault.links.file_names import FileNames
+
+_MARKS = {"Logseq": "logseq/config.edn", "Dendron": "dendron.yml"}
+_MARKSMAN = ".marksman.toml"
+
+
+def notices_about_other_apps(source: Source, names: FileNames, setup: Setup) -> Iterator[str]:
+    signs = {app: _find_mark(source, names, mark) for app, mark in _MARKS.items()}
+    # An Obsidian vault may be edited with Marksman or published as a wiki, and keeps Obsidian's rules.
+    if setup.is_github:
+        signs["Marksman"] = next(filter(source.is_file, (_MARKSMAN, f"../{_MARKSMAN}")), None)
+        signs["GitHub Wiki"] = _sign_of_a_wiki(source, names)
+    for app, sign in signs.items():
+        if sign:
+            yield (
+                f"{sign} shows that notes here are written for {app}. mindnet does not follow {app}'s rules for links,"
+                " so it may miss some, and call others broken that work there."
+            )
+
+
+def _find_mark(source: Source, names: FileNames, mark: str) -> str | None:
+    inside = [path for path in names.resolver.files_named(mark) if f"/{path}".endswith(f"/{mark}")]
+    # Logseq and Dendron keep their notes one folder below the mark, and that folder may be the root.
+    return min(inside, default=None) or (f"../{mark}" if source.is_file(f"../{mark}") else None)
+
+
+def _sign_of_a_wiki(source: Source, names: FileNames) -> str | None:
+    """A wiki's sidebar or footer beside its home page, or else the name that a clone of a wiki gets."""
+    homes = set(map(posixpath.dirname, names.resolver.files_named("Home.md")))
+    parts = [*names.resolver.files_named("_Sidebar.md"), *names.resolver.files_named("_Footer.md")]
+    by_name = f"The folder name {source.root.name}" if source.root.name.endswith(".wiki") else None
+    return min((part for part in parts if posixpath.dirname(part) in homes), default=by_name)

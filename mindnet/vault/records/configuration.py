@@ -1,0 +1,64 @@
+"""What a vault says about its decision records: where they are, and words of its own."""
+
+import posixpath
+from functools import lru_cache
+from pathlib import Path
+
+from mindnet.dictionary.files import VAULT_FOLDERS
+from mindnet.index.store import Store, digest
+from mindnet.model.names import as_name, nfc
+from mindnet.model.settings import Settings
+from mindnet.model.wording import quoted
+from mindnet.records.model import RecordWords
+from mindnet.sources.named_files import NamedFile, builtin, in_folder
+from mindnet.sources.source import Source, read_configuration
+
+WORDS_FILE = "decision_records.yaml"
+# Where adr-tools notes its folder.
+_POINTER = ".adr-dir"
+
+
+@lru_cache(maxsize=4)
+def _parse(*texts: tuple[str, str]) -> tuple[RecordWords, list[str]]:
+    from mindnet.records.words import read_record_words
+    from mindnet.text.yaml_reader import Complaints
+
+    complaints = Complaints()
+    return read_record_words(dict(texts), complaints), complaints.notices
+
+
+class RecordSetup:
+    def __init__(self, source: Source, settings: Settings, dictionary_folder: Path | None, store: Store) -> None:
+        self.notices: list[str] = []
+        self.recognises = settings.records is None
+        # Each folder that is named outright, with what names it.
+        self.named: dict[str, str] = {}
+        for folder in settings.records or ():
+            self._name(source, folder, "the setting records")
+        if self.recognises and source.is_file(_POINTER) and (folder := read_configuration(source, _POINTER).strip()):
+            self._name(source, folder, _POINTER)
+        places = [in_folder(dictionary_folder, WORDS_FILE)] if dictionary_folder else []
+        places += [NamedFile(source, f"{folder}/{WORDS_FILE}") for folder in VAULT_FOLDERS]
+        self._texts = {"builtin": builtin(WORDS_FILE).text("builtin")}
+        if own := next((file for file in places if file.exists), None):
+            shown = own.shown(source.root)
+            self._texts[shown] = own.text(shown)
+        self.made_from = digest(ascii(self._texts).encode())
+        if own:
+            self.notices += store.remember(b"record words", self.made_from, lambda: _parse(*self._texts.items())[1])
+        # Each word for a status, such as "cancelled", to the status that it means.
+        self.status_meanings = store.remember(b"status words", self.made_from, self._status_meanings)
+
+    def words(self) -> RecordWords:
+        """This parses the files, so a warm run without numbered notes must not ask for them."""
+        return _parse(*self._texts.items())[0]
+
+    def _status_meanings(self) -> dict[str, str]:
+        return {as_name(phrase): meaning for phrase, meaning in self.words().statuses.whole.items()}
+
+    def _name(self, source: Source, written: str, by: str) -> None:
+        folder = posixpath.normpath(nfc(written).replace("\\", "/").strip("/") or ".")
+        if folder.partition("/")[0] != ".." and (folder == "." or source.is_folder(folder)):
+            self.named["" if folder == "." else folder] = f"{by} names it"
+        else:
+            self.notices.append(f"{quoted(written)} is no folder of this vault, though {by} names it.")

@@ -1,0 +1,179 @@
+"""Which files in dot folders belong to the vault: those of collections of decision records, and no others."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from math import ceil
+
+from mindnet.index.index import Index
+from mindnet.index.store import Store
+from mindnet.model.names import nfc
+from mindnet.model.note import is_note
+from mindnet.records.file_names import numbered_notes, record_name
+from mindnet.records.model import RecordName
+from mindnet.sources.source import Listing, Source, Stamp, content_id
+from mindnet.text.decoding import Unreadable
+from mindnet.vault.config.setup import Setup
+from mindnet.vault.records.find_collections import Survey
+from mindnet.vault.records.parsed_records import Known, ParsedRecords
+from mindnet.vault.records.recognition import paths_in
+
+# Folders of version control, installed packages and editors' settings, and those that hold copies or discarded notes.
+_NEVER_SEARCHED = re.compile(
+    r"^\.(?:git|hg|jj|svn|bzr|tox|nox|direnv|pixi|sync|obsidian.*)$|^node_modules$"
+    r"|trash|versions|history|backup|snapshot|worktree|cache|venv"
+    r"|(?<![a-z])(?:archived?|bak|cop(?:y|ies)|deleted|drafts?|old|originals?|te?mp)(?![a-z])",
+    re.IGNORECASE,
+)
+_MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+# Coding agents keep thousands of numbered notes in dot folders, so a folder is judged by this many of them.
+_SAMPLE_SIZE = 40
+
+
+class Files:
+    """A source's listing, with the collections in its dot folders added."""
+
+    def __init__(
+        self,
+        source: Source,
+        setup: Setup,
+        store: Store,
+        changed: Collection[str] | None = None,
+        earlier: "Files | None" = None,
+    ) -> None:
+        """`changed` promises that no other file differs from `earlier`."""
+        self._setup, self._outside = setup, source.listing(changed)
+        self._recogniser: _Recogniser = earlier._recogniser if earlier else _Recogniser(store)
+        # A source that had to look at every file again has a new list of attachments.
+        if earlier and (setup is not earlier._setup or self._outside.attachments is not earlier._outside.attachments):
+            earlier = None
+        known = earlier._inside if earlier and changed is not None else {}
+        # By the dot folder that was searched, or the folder that a setting names.
+        self._inside: dict[str, Listing] = {}
+        named = [folder for folder in setup.records.named if is_in_dot_folder(folder)]
+        searched = self._outside.dot_folders if setup.records.recognises else []
+        for folder in dict.fromkeys((*searched, *named)):
+            if folder in known and not any(path.startswith(f"{folder}/") for path in changed or ()):
+                self._inside[folder] = known[folder]
+            elif folder not in named:
+                self._inside[folder] = _collections_in(source, setup, self._recogniser, folder)
+            elif ".git" not in folder.split("/"):
+                self._inside[folder] = source.listing_in(folder, with_ignored=True)
+        self.listing: Listing = self._joined(earlier if known else None, changed or ())
+
+    def _joined(self, earlier: "Files | None", changed: Collection[str]) -> Listing:
+        parts = [part for part in self._inside.values() if part.stamps or part.attachments or part.notices]
+        self._stamps: dict[str, Stamp] = {path: stamp for part in parts for path, stamp in part.stamps.items()}
+        if not parts:
+            return self._outside
+        attachments = sorted(set(self._outside.attachments).union(*(part.attachments for part in parts)))
+        if earlier and self._stamps.keys() == earlier._stamps.keys() and attachments == earlier.listing.attachments:
+            # The index will read only the changed notes, so it must not learn a newer stamp of any other.
+            self._stamps = earlier._stamps | {path: self._stamps[path] for path in changed if path in self._stamps}
+            attachments = earlier.listing.attachments
+        notices = sorted(set(self._outside.notices).union(*(part.notices for part in parts)))
+        return Listing(self._outside.stamps | self._stamps, attachments, notices, self._outside.dot_folders)
+
+
+def is_in_dot_folder(path: str) -> bool:
+    """Also true for a dot folder or a dot file itself."""
+    return "/." in f"/{path}"
+
+
+def _collections_in(source: Source, setup: Setup, recogniser: "_Recogniser", dot_folder: str) -> Listing:
+    """The files of the dot folder if it is a collection, or else of those folders in it that are."""
+    candidates = [folder for folder in _searched(source, dot_folder) if _has_numbered_names(source, folder)]
+    if not candidates:
+        return Listing({}, [], [], [])
+    listing = source.listing_in(dot_folder, with_ignored=False)
+    paths = sorted(listing.stamps)
+    # What the paths of the admitted files start with.
+    admitted: tuple[str, ...] = ()
+    for folder in map(nfc, candidates):
+        stamps = {path: listing.stamps[path] for path in paths_in(folder, paths)}
+        if not folder.startswith(admitted) and recogniser.is_collection(source, setup, folder, stamps):
+            admitted += (f"{folder}/",)
+    return Listing(
+        {path: stamp for path, stamp in listing.stamps.items() if path.startswith(admitted)},
+        [path for path in listing.attachments if path.startswith(admitted)],
+        [notice for notice in listing.notices if any(f'"{prefix}' in notice for prefix in admitted)],
+        [],
+    )
+
+
+def _searched(source: Source, dot_folder: str) -> Iterator[str]:
+    """The dot folder and the folders directly in it, less those that are never searched."""
+    if _may_be_searched(source, dot_folder):
+        yield dot_folder
+        inside = (f"{dot_folder}/{name}" for name in source.names_in(dot_folder) if name[0] != ".")
+        yield from (path for path in inside if source.is_folder(path) and _may_be_searched(source, path))
+
+
+def _may_be_searched(source: Source, folder: str) -> bool:
+    if _NEVER_SEARCHED.search(folder.rpartition("/")[2]):
+        return False
+    marks = (f"{folder}/{name}" for name in _MARKS_OF_AN_ENVIRONMENT)
+    return not any(source.is_file(mark) or source.is_folder(mark) for mark in marks)
+
+
+def _has_numbered_names(source: Source, folder: str) -> bool:
+    """Whether a note in the folder, or in a folder directly in it, is named like a record. It opens no file."""
+    for name in source.names_in(folder):
+        path = f"{folder}/{name}"
+        paths = [path] if is_note(name) else [f"{path}/{inner}" for inner in source.names_in(path)]
+        if name[0] != "." and any(is_note(path) and record_name(path) for path in paths):
+            return True
+    return False
+
+
+class _Recogniser:
+    """Tells whether a folder would be a collection if it lay anywhere else, from a sample of its notes."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        # Each folder's last sample, so that an edit of one note does not parse them all again.
+        self._samples: dict[str, tuple[Index, Known]] = {}
+
+    def is_collection(self, source: Source, setup: Setup, folder: str, stamps: dict[str, Stamp]) -> bool:
+        """`stamps` are those of the folder's notes, in order."""
+
+        def by_content() -> bool:
+            paths, numbered = _sample([path for path in stamps if path not in setup.exclusions])
+            made_from = (setup.identity, [(path, _content_id(source, path)) for path in paths])
+            return bool(numbered) and self._store.remember(
+                f"sample of {folder!a}".encode(),
+                made_from,
+                lambda: self._survey(source, setup, folder, paths, numbered),
+            )
+
+        if None in stamps.values():
+            return by_content()
+        return self._store.remember(f"stamps in {folder!a}".encode(), (setup.identity, stamps), by_content)
+
+    def _survey(
+        self, source: Source, setup: Setup, folder: str, paths: list[str], numbered: dict[str, RecordName]
+    ) -> bool:
+        earlier, known = self._samples.get(folder) or (Index(source, {}, Store(None), None), None)
+        index = earlier.following(source, dict.fromkeys(paths), None, only_told=False)
+        readings = ParsedRecords(source, index, lambda path: index.note(path).on_github(), setup.records, known)
+        found = Survey(paths, numbered, setup.records, lambda _: False, readings).collections()
+        self._samples[folder] = index, readings.known
+        return any(is_in_dot_folder(each.folder) and f"{folder}/".startswith(f"{each.folder}/") for each in found)
+
+
+def _sample(paths: list[str]) -> tuple[list[str], dict[str, RecordName]]:
+    """Evenly spread paths, in order, and those of them that are numbered. The two kinds keep their proportion."""
+    if not (numbered := numbered_notes(paths)):
+        return [], {}
+    others = [path for path in paths if path not in numbered]
+    step = ceil(len(numbered) / _SAMPLE_SIZE)
+    chosen = dict(list(numbered.items())[::step])
+    # Once they far outnumber the numbered notes, more of them change nothing.
+    others = others[:: max(step, ceil(len(others) / (3 * _SAMPLE_SIZE)))]
+    return sorted([*chosen, *others]), chosen
+
+
+def _content_id(source: Source, path: str) -> bytes | None:
+    with suppress(Unreadable):
+        return content_id(source.read(path))
+    return None

@@ -1,0 +1,79 @@
+"""Edits that give a link another target and keep the rest of it."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from urllib.parse import quote
+
+from mindnet.model.note import Link
+from mindnet.records.file_names import own_path, record_name
+from mindnet.records.model import RecordName
+from mindnet.text.edits import Edit
+from mindnet.vault.vault import Vault
+
+_WIKILINK = re.compile(r"\[\[(?P<rel>\s*rel:[^|]*\|)?(?P<target>[^|]*?)(?:\\?\|(?P<label>.*))?\]\]", re.IGNORECASE)
+_MARKDOWN_LINK = re.compile(r"\[(?P<label>.*)\]\(\s*(?P<target><[^<>]*>|\S+?)(?:\s+[\"'].*)?\s*\)")
+_NUMBER = re.compile(
+    r"(?<![^\W_])(?<!\d[-./])(?:(?P<word>[^\W\d_]++)[-_#\s]{0,3})?(?P<digits>\d{1,6}+)(?![^\W_]|[.,]\d)"
+)
+_MARKUP = "*_`#[( "
+# After a number that starts a label, as in "2. Use Redis", and not as in "2 replicas".
+_ENDS_A_NUMBER = re.compile(r"[*_`\])]*+(?:$|[.:)]|\s+[-\u2013\u2014]\s)")
+
+
+def link_edit(
+    line: str, link: Link, target: str, relabel: Callable[[str], str], display: str = "", *, is_encoded: bool = False
+) -> Edit | None:
+    """Puts `target` and the changed label into a link of this line. None for a form that cannot be edited.
+
+    `display` is added to a wikilink that has no label. `is_encoded` says that `target` has its percent escapes.
+    """
+    source = line[link.column : link.column + link.length]
+    if found := _WIKILINK.fullmatch(source):
+        target += "" if found["rel"] or found["label"] is not None else display
+    elif found := _MARKDOWN_LINK.fullmatch(source):
+        if found["target"].startswith("<"):
+            target = f"<{target}>"
+        elif not is_encoded:
+            target = re.sub(r"[ ()%<>]", lambda mark: quote(mark[0]), target)
+    else:
+        return None
+    changes = [(*found.span("target"), target)]
+    if found["label"] and (label := relabel(found["label"])) != found["label"]:
+        changes.append((*found.span("label"), label))
+    (start, end, new), *later = sorted(changes)
+    for next_start, next_end, text in later:
+        new, end = new + source[end:next_start] + text, next_end
+    return Edit(link.line, link.column + start, source[start:end], new)
+
+
+def relabelled(vault: Vault, old: str, new: str, label: str) -> str:
+    """The label of a link that led to the path `old` and now leads to `new`, with the new file name or number."""
+    # Without its ending, the name of a note that is no record is just a word of the sentence.
+    names = [(posixpath.basename(old), posixpath.basename(new))] if posixpath.splitext(old)[1] else []
+    if record_name(old) and record_name(new):
+        names.append((posixpath.basename(own_path(old)), posixpath.basename(own_path(new))))
+    for before, after in names:
+        if len(pieces := re.split(rf"(?<![\w.-]){re.escape(before)}(?![\w-])", label)) > 1:
+            return after.join(_renumbered(vault, old, new, piece) for piece in pieces)
+    return _renumbered(vault, old, new, label)
+
+
+def _renumbered(vault: Vault, old: str, new: str, label: str) -> str:
+    was, now = record_name(old), record_name(new)
+    if not was or not now or was.number is None or now.number in (None, was.number):
+        return label
+    record = vault.record(new)
+
+    def renumbered(found: re.Match[str]) -> str:
+        word, digits = (found["word"] or "").lower(), found["digits"]
+        is_called_so = word in ("adr", *was.prefix) or (record and record.collection.knows(RecordName((word,), digits)))
+        is_first = not word and not label[: found.start()].strip(_MARKUP) and _ENDS_A_NUMBER.match(label, found.end())
+        is_padded = digits.startswith("0")
+        # "see 0002" means this record, and "RFC 0002" another series.
+        is_spelt_so = is_padded and digits == was.digits and not (found["word"] or "").isupper()
+        if int(digits) != was.number or not (is_called_so or is_first or is_spelt_so):
+            return found[0]
+        return found[0].removesuffix(digits) + str(now.number).zfill(len(digits) if is_padded else 0)
+
+    return _NUMBER.sub(renumbered, label)

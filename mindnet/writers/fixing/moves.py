@@ -1,0 +1,178 @@
+"""Where a link would lead if no file had been moved, as far as git can tell."""
+
+import posixpath
+from bisect import bisect_left
+from collections import defaultdict
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from mindnet.model.graph import ResolvedLink
+from mindnet.model.names import name_key, nfc
+from mindnet.model.note import Link, is_note
+from mindnet.notes.reader import read_note
+from mindnet.records.file_names import is_index, title_in
+from mindnet.sources.git.file_history import FileHistory, HistoryStep
+from mindnet.sources.git.program import GitError
+from mindnet.sources.git.revisions import History
+from mindnet.sources.source import content_id
+from mindnet.text.decoding import Unreadable
+from mindnet.vault.boilerplate import Boilerplate
+from mindnet.vault.links.broken_on_github import is_broken_on_github
+from mindnet.vault.links.resolver import Resolver
+from mindnet.vault.renames import Files, Rename, find_renames, text_in
+from mindnet.vault.vault import Vault
+
+
+class Moved(NamedTuple):
+    path: str
+    # False if the file could be another one, or if the link is younger than the move and may mean a note yet to come.
+    is_sure: bool
+    old_path: str
+
+
+class Moves:
+    """Steps are numbered from the latest."""
+
+    def __init__(self, vault: Vault) -> None:
+        self._vault, self._boilerplate = vault, Boilerplate(vault)
+        self._sure: dict[tuple[int, str], bool] = {}
+        self._renamed: dict[int, dict[str, Rename]] = {}
+        self._resolvers: dict[int, Resolver] = {}
+        self._links_before: dict[tuple[int, str], set[str]] = {}
+
+    def target_of(self, resolved: ResolvedLink) -> Moved | None:
+        """For a link whose file is missing, because that was moved or the link's own note was."""
+        link = resolved.link
+        if (resolved.target and not is_broken_on_github(self._vault, resolved)) or not self._steps:
+            return None
+        own_moves = self._moves_of(resolved.file)
+        for number in sorted({*self._losing.get(name_key(link.path), ()), *own_moves}):
+            source = next((path for at, path in reversed(own_moves.items()) if at <= number), resolved.file)
+            if target := self._led_to(link, source, number, has_moved=number in own_moves):
+                if not (followed := self._followed(target, number)):
+                    return None
+                today, moves = followed
+                is_sure = (
+                    self._was_there(link, source, number)
+                    and all(self._is_sure(at, path, today) for at, path in moves.items())
+                    and all(self._is_sure(at, path, resolved.file) for at, path in own_moves.items() if at <= number)
+                )
+                return Moved(today, is_sure, target)
+        return None
+
+    @cached_property
+    def _git(self) -> FileHistory | None:
+        with suppress(GitError):
+            return FileHistory(History(self._vault.root)) if self._vault.setup.repository else None
+        return None
+
+    @cached_property
+    def _steps(self) -> list[HistoryStep]:
+        return self._git.back_from([*self._vault.paths, *self._vault.attachments]) if self._git else []
+
+    @cached_property
+    def _losing(self) -> dict[str, list[int]]:
+        """By a file's name, the steps in which one with that name went."""
+        steps = defaultdict(list)
+        for number, step in enumerate(self._steps):
+            for name in set(map(name_key, step.gone)):
+                steps[name].append(number)
+        return steps
+
+    @cached_property
+    def _bringing(self) -> dict[str, list[int]]:
+        """By path, the steps in which it came."""
+        steps = defaultdict(list)
+        for number, step in enumerate(self._steps):
+            for path in step.came:
+                steps[path].append(number)
+        return steps
+
+    def _moves_of(self, path: str) -> dict[int, str]:
+        """The steps that moved the note, each with its path until then."""
+        moves, number = {}, -1
+        while earlier := [at for at in self._bringing.get(path, ()) if at > number]:
+            number = earlier[0]
+            olds = [old for old, rename in self._renames(number).items() if rename.to == path]
+            if not olds:
+                break
+            path = moves[number] = olds[0]
+        return moves
+
+    def _led_to(self, link: Link, source: str, number: int, *, has_moved: bool) -> str | None:
+        """The file that the link led to before the step, if the step has parted the two."""
+        gone = self._steps[number].gone
+        if self._vault.is_url(link):
+            beside = self._vault.github_paths.path_of(source, link)
+        else:
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), nfc(link.path)))
+        for path in (beside, *(beside + suffix for suffix in self._vault.names.suffixes)):
+            if path in gone or (has_moved and self._followed(path, number)):
+                return path
+        if number not in self._resolvers:
+            self._resolvers[number] = Resolver(list(gone), self._vault.names.suffixes)
+        found = self._resolvers[number].resolve(link.path, source)
+        return None if found.rivals else found.path
+
+    def _followed(self, path: str, number: int) -> tuple[str, dict[int, str]] | None:
+        """Today's path of a file from before that step, and its moves since. None if it was deleted on the way."""
+        moves, end = {}, number + 1
+        while later := bisect_left(steps := self._losing.get(name_key(path), []), end):
+            end = steps[later - 1]
+            if path in self._steps[end].gone:
+                if not (rename := self._renames(end).get(path)):
+                    return None
+                moves[end], path = path, rename.to
+        return (path, moves) if self._vault.has_note(path) or path in self._vault.attachments else None
+
+    def _was_there(self, link: Link, source: str, number: int) -> bool:
+        if (number, source) not in self._links_before:
+            data = self._git.before(self._steps[number], source) if self._git else None
+            note = self._vault.in_style(read_note(data or b""))
+            self._links_before[number, source] = {found.path for found in note.links}
+        return link.path in self._links_before[number, source]
+
+    def _is_sure(self, number: int, old: str, today: str) -> bool:
+        """Whether what this step seems to have made of `old`, and is now at `today`, can be no other file."""
+        if (number, old) not in self._sure:
+            rename = self._renames(number)[old]
+            self._sure[number, old] = rename.by == "content" and self._is_same(number, old, rename.to, today)
+        return self._sure[number, old]
+
+    def _is_same(self, number: int, old: str, new: str, today: str) -> bool:
+        """It takes two of three signs: the same text, the same name, and prose that no other note has."""
+        step = self._steps[number]
+        if not is_note(old):
+            return step.gone[old] != content_id(b"").hex()
+        before, after = text_in(self._read(step.gone, old)), text_in(self._read(step.came, new))
+        signs = (before == after) + self._keeps_name(old, new, today)
+        return signs == 2 or (signs == 1 and self._boilerplate.share_own_text(before, after, path=today))
+
+    def _keeps_name(self, old: str, new: str, today: str) -> bool:
+        """Whether both paths have a file name that no other note has, or are one record's title under two numbers."""
+        if name_key(old) == name_key(new) and not is_index(new):
+            return set(self._vault.resolver.files_named(new)) <= {today}
+        record, title = self._vault.record(today), title_in(old)
+        if not (record and record.name and record.name.digits and title and title == title_in(new)):
+            return False
+        return all(other.path == today or title_in(other.path) != title for other in record.collection.records)
+
+    def _renames(self, number: int) -> dict[str, Rename]:
+        if number not in self._renamed:
+            step = self._steps[number]
+            self._renamed[number] = find_renames(self._files(step.gone), self._files(step.came), self._boilerplate)
+        return self._renamed[number]
+
+    def _read(self, blobs: dict[str, str], path: str) -> bytes | None:
+        with suppress(Unreadable):
+            return self._git.blob(blobs[path]) if self._git and blobs[path] else self._vault.source.read(path)
+        return None
+
+    def _files(self, blobs: dict[str, str]) -> Files:
+        read = partial(self._read, blobs)
+
+        def id_on_disk(path: str) -> bytes | None:
+            return self._vault.index.ids.get(path) or (content_id(data) if (data := read(path)) else None)
+
+        return Files({path: bytes.fromhex(blob) or id_on_disk(path) for path, blob in blobs.items()}, read)

@@ -1,0 +1,55 @@
+"""`mindnet check --write-baseline`"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from mindnet.engine.baseline import BASELINE_FILE, BASELINE_VERSION, Accepted, read_baseline
+from mindnet.engine.snapshot import Snapshot
+from mindnet.model.errors import MindnetError
+from mindnet.model.finding import Finding
+from mindnet.queries.check import CheckOptions, CheckResult, check_vault
+from mindnet.queries.where_filter import Filter
+from mindnet.sources.source import Source
+from mindnet.text.decoding import Unreadable
+from mindnet.writers.atomic_write import write_file
+
+
+class BaselineWritten(NamedTuple):
+    file: Path
+    findings: int
+    where: Filter | None
+
+
+def accept_findings(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
+    """Checks, and accepts all that is found."""
+    vault, checked = snapshot.vault, check_vault(snapshot, options._replace(use_baseline=False))
+    chosen = set(checked.paths)
+
+    def was_checked(entry: Accepted) -> bool:
+        is_gone = not vault.has_note(entry.file) or vault.is_excluded(entry.file)
+        return entry.code in checked.codes and (entry.file in chosen or is_gone)
+
+    _write_baseline(vault.source, checked.findings, was_checked)
+    totals = checked.totals and checked.totals._replace(counts=[], total=0)
+    return checked._replace(findings=[], in_baseline=len(checked.findings), totals=totals)
+
+
+def _write_baseline(source: Source, findings: list[Finding], was_checked: Callable[[Accepted], bool]) -> None:
+    """Entries that this run did not look at are kept. One a line, so that diffs and merges stay readable."""
+    try:
+        old = source.read(BASELINE_FILE) if source.is_file(BASELINE_FILE) else None
+    except Unreadable as problem:
+        raise MindnetError(f"{BASELINE_FILE}: cannot be read: {problem}.") from problem
+    found = {finding.key for finding in findings}
+    entries = [
+        entry for entry in read_baseline(source) if not was_checked(entry) and (entry.code, entry.about) not in found
+    ]
+    entries += [Accepted(finding.file, finding.code, finding.about) for finding in findings]
+    rows = ",".join(f"\n    {json.dumps(entry._asdict(), ensure_ascii=False)}" for entry in sorted(entries))
+    new = f'{{\n  "schemaVersion": {BASELINE_VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode(
+        errors="backslashreplace"
+    )
+    if new != old:
+        write_file(source.file_of(BASELINE_FILE), new, replacing=old, inside=source.root)

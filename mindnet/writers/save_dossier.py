@@ -1,0 +1,92 @@
+"""Saves a dossier and its drafts beside their question."""
+
+import re
+from collections.abc import Callable
+
+from mindnet.council.build_dossier import Council, Dossier
+from mindnet.council.follow_ups import Team
+from mindnet.council.saved_dossiers import DOSSIER_END, Render, dossier_file, dossier_path, fingerprint_of, read_saved
+from mindnet.engine.snapshot import Snapshot
+from mindnet.model.errors import MindnetError
+from mindnet.notes.reader import read_note
+from mindnet.notes.set_property import property_edit
+from mindnet.text.decoding import Unreadable, decode
+from mindnet.text.edits import Edit, apply_edits
+from mindnet.text.yaml_tree import YamlError
+from mindnet.vault.vault import Vault
+from mindnet.writers.atomic_write import ChangedMeanwhile, write_file
+from mindnet.writers.vault_lock import exclusive
+
+_PROPERTIES = "---\nstatus: system\ngenerator: mindnet council\n---\n"
+_BEGIN = "%% mindnet dossier v1 {} begins. The next council replaces this block: write above or below it. %%"
+_SYNTHESIS = re.compile(r"^## Synthesis.*\n(\n(?:>.*\n)+)", re.MULTILINE)
+
+
+def record(
+    council: Council, team: Team, reopen: Callable[[], Snapshot], render: Render, appendix: str
+) -> tuple[Dossier, list[str]]:
+    """Returns the dossier as saved, and the files that were written."""
+    vault, path = council.vault, team.question.file
+    written: list[str] = []
+
+    def sit_and_save() -> Dossier:
+        fresh = Council(reopen())
+        if path not in fresh.teams or fresh.teams[path].members != team.members:
+            raise ChangedMeanwhile(f"The follow-ups of {path} changed while the council sat. Run it again.")
+        dossier = fresh.sit(fresh.teams[path])
+        if _save_dossier(vault, team, dossier, render, appendix) and dossier_path(team) not in written:
+            written.append(dossier_path(team))
+        for proposal in dossier.proposals:
+            if proposal.text:
+                file = vault.file_of(path).with_name(proposal.path.rpartition("/")[2])
+                write_file(file, proposal.text.encode(), replacing=None, inside=vault.root)
+                written.append(proposal.path)
+        return dossier
+
+    with exclusive(vault.root):
+        old, new = _with_status(vault, team)
+        try:
+            # Another run may have come first.
+            dossier = sit_and_save()
+            if new != old:
+                # The status comes last, since it vouches for the rest. It may move the lines that the dossier cites.
+                write_file(vault.file_of(path), new, replacing=old, inside=vault.root)
+                written.append(path)
+                dossier = sit_and_save()
+        except MindnetError as problem:
+            if written:
+                raise MindnetError(*problem.parts, f" Written before that: {', '.join(written)}.") from problem
+            raise
+    return dossier, sorted(written, key=lambda file: (file != path, file == dossier_path(team)))
+
+
+def _save_dossier(vault: Vault, team: Team, dossier: Dossier, render: Render, appendix: str) -> bool:
+    """Returns whether there was anything new to write."""
+    saved, fingerprint = read_saved(vault, team), fingerprint_of(dossier, render)
+    earlier = _SYNTHESIS.search(saved.block) if saved and not appendix else None
+    kept = f"\n## Synthesis of an earlier dossier\n{earlier[1]}" if earlier else ""
+    block = f"{_BEGIN.format(fingerprint)}\n\n{render(dossier)}{appendix or kept}\n{DOSSIER_END}"
+    if saved is None:
+        data = f"{_PROPERTIES}{block}\n".encode()
+    elif saved.block != block and (appendix or saved.fingerprint != fingerprint):
+        data = apply_edits(saved.data, [Edit(saved.line, 0, saved.block, block)])
+    else:
+        return False
+    write_file(dossier_file(vault, team), data, replacing=saved.data if saved else None, inside=vault.root)
+    return True
+
+
+def _with_status(vault: Vault, team: Team) -> tuple[bytes, bytes]:
+    """The question's note as it is, and as it is to be."""
+    path, status = team.question.file, "partial" if team.unfinished else "done"
+    try:
+        old = vault.source.read(path)
+        before = read_note(old)
+        if before.values("council_status") == [status]:
+            return old, old
+        new = apply_edits(old, [property_edit(decode(old).text, "council_status", status)])
+        if read_note(new).properties != before.properties | {"council_status": status}:
+            raise Unreadable("that would change its other properties")
+    except (Unreadable, YamlError) as problem:
+        raise MindnetError(f"council_status cannot be set in {path}: {problem}. Nothing was written.") from problem
+    return old, new
