@@ -9,7 +9,7 @@ from mindnet.analysis.validity import Validity
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node, Statement
-from mindnet.model.reason_lists import Ways
+from mindnet.model.reason_lists import DirectedTypes
 
 # Which of the many nodes beyond a busy transit note to look at. It is told whether the edges to them are causes.
 Pick: TypeAlias = Callable[[SharedNeighbours, bool], Iterable[str]]
@@ -46,7 +46,7 @@ class Dependencies(Validity):
         super().__init__(graph)
         self.transit = Transit(graph)
         premises, causes = self.lists.premise_edges, self.lists.cause_edges
-        self._resting = Ways(premises.forward | causes.forward, premises.backward | causes.backward)
+        self._resting = DirectedTypes(premises.forward | causes.forward, premises.backward | causes.backward)
         self._opposed: dict[str, tuple[set[str], set[str]]] = {}
 
     def offered(self, node: Node, *, upward: bool) -> Iterator[ReasonEdge]:

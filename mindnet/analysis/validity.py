@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Cause, Doubt, Place
 from mindnet.model.graph import Node, Statement
-from mindnet.model.reason_lists import Ways
+from mindnet.model.reason_lists import DirectedTypes
 
 # How many causes and successors a doubt holds. Thousands of findings may each repeat them.
 MOST_NAMED = 5
@@ -19,7 +19,7 @@ class Validity:
         self.lists = graph.vault.dictionary.reasons
         self._final = frozenset(graph.vault.settings.final_statuses)
         either_way = self.lists.disputing_edges.forward | self.lists.disputing_edges.backward
-        self._disputing = Ways(either_way, either_way)
+        self._disputing = DirectedTypes(either_way, either_way)
         self._superseded: dict[str, list[Cause]] = {}
         self._doubts: dict[str, Doubt | None] = {}
         self._last: dict[str, list[str]] = {}
@@ -95,7 +95,7 @@ class Validity:
             for file in dict.fromkeys((path, *others)):
                 yield from graph.outline(file).nodes
 
-    def joined(self, node: Node, ways: Ways, *, outgoing: bool) -> Iterator[tuple[str, Statement]]:
+    def joined(self, node: Node, ways: DirectedTypes, *, outgoing: bool) -> Iterator[tuple[str, Statement]]:
         """Each written edge of one kind from or to the node, with the node at its other end."""
         from_here, from_there = ways if outgoing else (ways.backward, ways.forward)
         for statement in self.graph.statements_at(node.id):

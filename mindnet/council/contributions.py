@@ -10,7 +10,7 @@ from mindnet.graph.selection import select
 from mindnet.model.finding import Finding
 from mindnet.model.names import heading_name
 from mindnet.model.note import Note
-from mindnet.notes.reader import body_runs
+from mindnet.notes.reader import body_blocks
 from mindnet.queries.inspect import InspectOptions, inspect_selection
 from mindnet.text.decoding import Unreadable, decode
 
@@ -69,7 +69,7 @@ def _summary(note: Note, text: str) -> FollowUpSummary | None:
     lines = text.split("\n")
     paragraphs = [
         (run.start + 1, prose)
-        for run in body_runs(text)
+        for run in body_blocks(text)
         if run.kind == "paragraph"
         and (prose := " ".join(_NOT_PROSE.sub("", "\n".join(lines[run.start : run.end])).split()))
     ]

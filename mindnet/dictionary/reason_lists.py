@@ -5,7 +5,7 @@ from typing import Any
 from mindnet.dictionary.roles import edge_types
 from mindnet.dictionary.vocabulary import own_type
 from mindnet.model.dictionary import Vocabulary
-from mindnet.model.reason_lists import ReasonLists, Ways
+from mindnet.model.reason_lists import DirectedTypes, ReasonLists
 from mindnet.text.yaml_reader import YamlReader
 from mindnet.text.yaml_tree import YamlValue
 
@@ -31,25 +31,27 @@ def reason_lists(lists: dict[str, tuple[str, ...]], own: Vocabulary, builtin: Vo
             ways = [_ways(name, own, builtin) for name in names]
             forward = frozenset(name for way in ways for name in way.forward)
             backward = frozenset(name for way in ways for name in way.backward)
-            fields[key] = Ways(forward, backward)
+            fields[key] = DirectedTypes(forward, backward)
             understood |= forward | backward
     fields["understood_edges"] = frozenset(understood)
     return ReasonLists(**fields)
 
 
-def _ways(name: str, own: Vocabulary, builtin: Vocabulary) -> Ways:
+def _ways(name: str, own: Vocabulary, builtin: Vocabulary) -> DirectedTypes:
     def inverses(types: frozenset[str]) -> frozenset[str]:
         return frozenset(filter(None, map(own.inverse, types)))
 
     name = name if name in own.words else builtin.canonical(name)
     if name not in builtin.inverses:
         forward = frozenset({own.canonical(name)})
-        return Ways(forward, inverses(forward))
+        return DirectedTypes(forward, inverses(forward))
     inverse = builtin.inverse(name)
     forward, backward = _standing_for(name, own, builtin), _standing_for(inverse, own, builtin)
     forward, backward = forward | inverses(backward), backward | inverses(forward)
     # A type that the vault gives no direction cannot say which end rests on the other.
-    return Ways(forward, backward) if inverse == name else Ways(forward - backward, backward - forward)
+    return (
+        DirectedTypes(forward, backward) if inverse == name else DirectedTypes(forward - backward, backward - forward)
+    )
 
 
 def _standing_for(name: str | None, own: Vocabulary, builtin: Vocabulary) -> frozenset[str]:

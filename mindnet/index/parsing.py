@@ -36,10 +36,10 @@ def mention(kind: Mention, name: str) -> str:
 
 def mentions_of(note: Note) -> set[str]:
     written = (*note.links, *(form for link in note.github_links or () for form in (link, link.in_obsidian)))
-    links = {mention("typed" if link.claims else "plain", _last_name(link.path)) for link in written if link.path}
+    links = {mention("typed" if link.type_labels else "plain", _last_name(link.path)) for link in written if link.path}
     system = {mention("system", "")} if note.is_system else set()
     discourse = {mention("discourse", "")} if DISCOURSE_ID in note.properties else set()
-    spelled = {text for link in written for _, text in link.claims}
+    spelled = {text for link in written for _, text in link.type_labels}
     claims = {mention("claim", as_name(form)) for text in spelled for form in (text, undecorated(text))}
     statuses = {mention("status", name) for name in note.names("status")}
     return links | claims | statuses | system | discourse | {mention("alias", name) for name in note.other_names}

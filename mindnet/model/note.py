@@ -10,7 +10,7 @@ EXPLICIT_DIALECTS = ("callout", "rel")
 PropertyValue: TypeAlias = "str | list[PropertyValue] | dict[str, PropertyValue] | None"
 # A dialect and the type as spelled. Some dialects count only if the vocabulary has the word, which a note
 # cannot know, so a link keeps every claim on it, the narrowest first.
-Claim: TypeAlias = tuple[Dialect, str]
+TypeLabel: TypeAlias = tuple[Dialect, str]
 # `[[B]]`, `[text](B.md)`, or `[text][label]` with its destination elsewhere in the note.
 LinkForm: TypeAlias = Literal["wikilink", "inline", "reference"]
 # The property by which the Discourse Graphs plugin knows a note.
@@ -24,7 +24,7 @@ class Link(NamedTuple):
     section: int
     path: str
     subpath: str
-    claims: tuple[Claim, ...]
+    type_labels: tuple[TypeLabel, ...]
     form: LinkForm = "wikilink"
     # The path and subpath as Obsidian reads them, in a link that was read as GitHub does and came out otherwise.
     fallback: tuple[str, str] | None = None

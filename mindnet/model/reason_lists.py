@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Ways(NamedTuple):
+class DirectedTypes(NamedTuple):
     """The types that state one kind of edge: read from its start, and read from its end."""
 
     forward: frozenset[str] = frozenset()
@@ -17,12 +17,12 @@ class ReasonLists(NamedTuple):
     finished_fact_types: frozenset[str] = frozenset()
     chosen_types: frozenset[str] = frozenset()
     reasoned_types: frozenset[str] = frozenset()
-    premise_edges: Ways = Ways()
-    cause_edges: Ways = Ways()
-    remedy_edges: Ways = Ways()
-    superseding_edges: Ways = Ways()
-    amending_edges: Ways = Ways()
-    disputing_edges: Ways = Ways()
+    premise_edges: DirectedTypes = DirectedTypes()
+    cause_edges: DirectedTypes = DirectedTypes()
+    remedy_edges: DirectedTypes = DirectedTypes()
+    superseding_edges: DirectedTypes = DirectedTypes()
+    amending_edges: DirectedTypes = DirectedTypes()
+    disputing_edges: DirectedTypes = DirectedTypes()
     open_statuses: frozenset[str] = frozenset()
     void_statuses: frozenset[str] = frozenset()
     # The edge types of which mindnet can tell whether they give a reason.

@@ -26,7 +26,7 @@ class TooDeep(Exception):
         self.line = line
 
 
-class Run(NamedTuple):
+class TextBlock(NamedTuple):
     """Lines that inline markup can span. They count from 0, and `end` is the first line after them."""
 
     start: int
@@ -41,11 +41,11 @@ class Run(NamedTuple):
     title: str = ""
 
 
-def text_runs(text: str, lines: list[str]) -> Iterator[Run]:
+def text_runs(text: str, lines: list[str]) -> Iterator[TextBlock]:
     return (run for run in all_runs(text, lines) if run.kind != "html")
 
 
-def all_runs(text: str, lines: list[str]) -> Iterator[Run]:
+def all_runs(text: str, lines: list[str]) -> Iterator[TextBlock]:
     if not text.isascii():
         text = _ODD_SPACE_IN_HEADING.sub(r"\1 ", text)
     parser = _parser(
@@ -67,7 +67,7 @@ def all_runs(text: str, lines: list[str]) -> Iterator[Run]:
         start, end = token.map
         if kind == "paragraph_open":
             in_footnote = _FOOTNOTE.match(lines[start]) is not None
-            yield Run(start, end, quotes, None, "inner paragraph" if depth else "paragraph")
+            yield TextBlock(start, end, quotes, None, "inner paragraph" if depth else "paragraph")
         elif kind in _CONTAINERS:
             depth += 1
             if depth > MAX_NESTING:
@@ -76,11 +76,11 @@ def all_runs(text: str, lines: list[str]) -> Iterator[Run]:
         elif kind == "heading_open":
             in_footnote = False
             title = tokens[index + 1].content
-            yield Run(start, end, quotes, None if depth else (int(token.tag[1]), title), "other", title)
+            yield TextBlock(start, end, quotes, None if depth else (int(token.tag[1]), title), "other", title)
         elif kind == "html_block":
-            yield Run(start, end, quotes, None, "html")
+            yield TextBlock(start, end, quotes, None, "html")
         elif kind in ("tr_open", "math") or (kind == "code_block" and in_footnote):
-            yield Run(start, end, quotes, None, "table row" if kind == "tr_open" else "other")
+            yield TextBlock(start, end, quotes, None, "table row" if kind == "tr_open" else "other")
 
 
 @cache

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from mindnet.model.note import Claim
-from mindnet.notes.blocks import LINE_PREFIX, Run
+from mindnet.model.note import TypeLabel
+from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.callouts import Callouts
 from mindnet.notes.inline import Inline, LinkSpan, Scan
-from mindnet.notes.inline_fields import TYPE_FIELD, line_claims, type_names
+from mindnet.notes.inline_fields import TYPE_FIELD, type_labels_in_line, type_names
 from mindnet.notes.link_targets import Target
 
 # After a space or, as in Obsidian's own help, straight after an embed.
@@ -28,7 +28,7 @@ class Heading(NamedTuple):
 
 
 class Body:
-    def __init__(self, runs: list[Run], lines: list[str], scan: Scan) -> None:
+    def __init__(self, runs: list[TextBlock], lines: list[str], scan: Scan) -> None:
         # Each with its line, column and length, and every claim on it.
         self.links: list[tuple[int, int, int, Target]] = []
         self.field_types: list[str] = []
@@ -60,7 +60,7 @@ class Body:
             start, is_list_item = _content_of(masked_line)
             self.field_types += type_names(line, masked_line, start, is_list_item=is_list_item)
 
-    def _read_run(self, run: Run, source: str, inline: Inline) -> None:
+    def _read_run(self, run: TextBlock, source: str, inline: Inline) -> None:
         masked = inline.masked
         if "#" in masked:
             self.tags += [tag for tag in _TAG.findall(masked) if not tag.isdigit()]
@@ -81,7 +81,7 @@ class Body:
                 self._read_comment_mark(index + 1, mark - offset, _IGNORE.match(source, mark))
             offset = end
 
-    def _read_line(self, run: Run, index: int, masked: str, offset: int, spans: list[LinkSpan]) -> None:
+    def _read_line(self, run: TextBlock, index: int, masked: str, offset: int, spans: list[LinkSpan]) -> None:
         start, is_list_item = _content_of(masked)
         if "^" in masked and (block := BLOCK_ID.search(masked)):
             ends_block = index == run.end - 1 or (run.heading is not None and index == run.end - 2)
@@ -98,14 +98,16 @@ class Body:
         if not spans:
             return
         edge_type = self.callouts.edge_type(run) if run.quotes else None
-        widest: tuple[Claim, ...] = (("callout", edge_type),) if edge_type else ()
+        widest: tuple[TypeLabel, ...] = (("callout", edge_type),) if edge_type else ()
         claimed = {}
         if is_list_item or "::" in masked:
-            claimed = line_claims(masked, start, [span.start - offset for span in spans], is_list_item=is_list_item)
+            claimed = type_labels_in_line(
+                masked, start, [span.start - offset for span in spans], is_list_item=is_list_item
+            )
         for first, last, target in spans:
             column = first - offset
             wider = (*claimed.get(column, ()), *widest)
-            typed = target._replace(claims=target.claims + wider) if wider else target
+            typed = target._replace(type_labels=target.type_labels + wider) if wider else target
             self.links.append((index + 1, column, last - first, typed))
 
     def _read_comment_mark(self, line: int, column: int, ignore: re.Match[str] | None) -> None:
@@ -113,7 +115,7 @@ class Body:
         if ignore:
             self._add_ignore(line, ignore[1])
 
-    def _read_html_ignores(self, run: Run, source: str, inline: Inline) -> None:
+    def _read_html_ignores(self, run: TextBlock, source: str, inline: Inline) -> None:
         line, counted = run.start + 1, 0
         for start in inline.html_comments:
             line, counted = line + source.count("\n", counted, start), start

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mindnet.model.names import as_name, value_name
 from mindnet.model.note import Fault
-from mindnet.notes.blocks import Run
+from mindnet.notes.blocks import TextBlock
 from mindnet.notes.inline import HIDDEN, LINK
 
 _HEAD = re.compile(rf"\[!([^\[\]|{LINK}{HIDDEN}]++)(?:\|[^\[\]]*+)?\][+-]?")
@@ -23,13 +23,13 @@ class Callouts:
         self.faults: list[Fault] = []
         self._edge_types: dict[int, str | None] = {}
 
-    def edge_type(self, run: Run) -> str | None:
+    def edge_type(self, run: TextBlock) -> str | None:
         for quote, _ in reversed(run.quotes):
             if spelled := self._edge_types.get(quote):
                 return spelled
         return None
 
-    def read_head(self, run: Run, index: int, source: str, masked: str, start: int) -> Head | None:
+    def read_head(self, run: TextBlock, index: int, source: str, masked: str, start: int) -> Head | None:
         """Take note of the head at `start` of the line, if there is one."""
         head = _HEAD.match(masked, start)
         if head is None or not masked[:start].rstrip().endswith(">"):

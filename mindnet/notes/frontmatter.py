@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mindnet.model.names import as_name
-from mindnet.model.note import Claim, Fault, Link, PropertyValue
+from mindnet.model.note import Fault, Link, PropertyValue, TypeLabel
 from mindnet.notes.inline import Scan
 from mindnet.notes.unquoted_links import CURLY_QUOTES, Unquoted, find_unquoted, with_stand_ins
 from mindnet.text.yaml_flat import parse_flat_yaml
@@ -35,8 +35,8 @@ def read_frontmatter(lines: list[str], scan: Scan) -> Frontmatter:
     result = Frontmatter({}, {}, [], [])
     for key, entry in entries.items():
         name = as_name(key)
-        claims: tuple[Claim, ...] = (("property", key),) if name not in ("type", "") else ()
-        value = _read_value(entry.value, claims, lines, unquoted, scan, result)
+        type_labels: tuple[TypeLabel, ...] = (("property", key),) if name not in ("type", "") else ()
+        value = _read_value(entry.value, type_labels, lines, unquoted, scan, result)
         # Keys that differ only in case are one property, and neither value may get lost.
         if name in result.properties:
             value = [*_as_list(result.properties[name]), *_as_list(value)]
@@ -81,7 +81,7 @@ def _texts(value: YamlValue) -> Iterator[YamlValue]:
 
 def _read_value(
     value: YamlValue,
-    claims: tuple[Claim, ...],
+    type_labels: tuple[TypeLabel, ...],
     lines: list[str],
     unquoted: dict[tuple[int, int], Unquoted],
     scan: Scan,
@@ -89,7 +89,7 @@ def _read_value(
 ) -> PropertyValue:
     data = value.data
     if isinstance(data, list):
-        items = (_read_value(item, claims, lines, unquoted, scan, result) for item in data)
+        items = (_read_value(item, type_labels, lines, unquoted, scan, result) for item in data)
         return [leaf for item in items for leaf in _as_list(item)]
     if isinstance(data, dict):
         # The nearest key says what a nested link is: `relations: {causes: "[[A]]"}`.
@@ -106,16 +106,18 @@ def _read_value(
         texts: list[PropertyValue] = []
         for column, text in row.links():
             result.links.extend(
-                _whole_link(text, YamlValue(text, row.line, column, row.line, column), claims, lines, scan)
+                _whole_link(text, YamlValue(text, row.line, column, row.line, column), type_labels, lines, scan)
             )
             texts.append(text)
         return texts if len(texts) > 1 else texts[0]
     if data and "[" in data:
-        result.links.extend(_whole_link(data.strip(), value, claims, lines, scan))
+        result.links.extend(_whole_link(data.strip(), value, type_labels, lines, scan))
     return data
 
 
-def _whole_link(text: str, value: YamlValue, claims: tuple[Claim, ...], lines: list[str], scan: Scan) -> Iterator[Link]:
+def _whole_link(
+    text: str, value: YamlValue, type_labels: tuple[TypeLabel, ...], lines: list[str], scan: Scan
+) -> Iterator[Link]:
     spans = scan(text).links if text.startswith("[") else []
     if spans and (spans[0].start, spans[0].end) == (0, len(text)):
         target = spans[0].target
@@ -123,4 +125,6 @@ def _whole_link(text: str, value: YamlValue, claims: tuple[Claim, ...], lines: l
         line, column = value.line, lines[value.line - 1].find("[", value.column)
         while column < 0 and line < min(value.end_line, len(lines)):
             line, column = line + 1, lines[line].find("[")
-        yield Link(line + 1, max(column, 0), len(text), 0, *target._replace(claims=target.claims + claims))
+        yield Link(
+            line + 1, max(column, 0), len(text), 0, *target._replace(type_labels=target.type_labels + type_labels)
+        )

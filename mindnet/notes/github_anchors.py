@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from html import unescape
 
 from mindnet.model.note import Anchor, Section
-from mindnet.notes.blocks import Run
+from mindnet.notes.blocks import TextBlock
 from mindnet.notes.github_links import Definitions
 from mindnet.notes.inline import HIDDEN, scan_inline
 
@@ -25,7 +25,7 @@ _REFERENCE = re.compile(r"\]\[([^\[\]]++)\]")
 
 
 def anchors_in(
-    text: str, runs: list[Run], lines: list[str], sections: tuple[Section, ...], definitions: Definitions
+    text: str, runs: list[TextBlock], lines: list[str], sections: tuple[Section, ...], definitions: Definitions
 ) -> tuple[Anchor, ...]:
     starts = [section.line for section in sections[1:]]
     anchors: list[Anchor] = []
@@ -47,7 +47,7 @@ def _is_worth_scanning(text: str) -> bool:
     return any(sign.search(text) for sign in _SIGNS_OF_HTML)
 
 
-def _of_heading(run: Run, number: int, section: Section, definitions: Definitions) -> Iterator[Anchor]:
+def _of_heading(run: TextBlock, number: int, section: Section, definitions: Definitions) -> Iterator[Anchor]:
     line, text = run.start + 1, run.title
     if "][" in text:
         # So that its slug can be made without the definitions.
@@ -58,7 +58,7 @@ def _of_heading(run: Run, number: int, section: Section, definitions: Definition
         yield Anchor(line, number, own[1], is_heading=False)
 
 
-def _of_html(run: Run, source: str, section: int) -> Iterator[Anchor]:
+def _of_html(run: TextBlock, source: str, section: int) -> Iterator[Anchor]:
     if run.kind == "html":
         source = masked = _COMMENT.sub(lambda comment: "\n" * comment.group().count("\n"), source)
     else:

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 
 from mindnet.model.names import name_key
-from mindnet.notes.blocks import LINE_PREFIX, Run
+from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.inline import DESTINATION, Inline, Scanner, destination_in
 from mindnet.notes.link_targets import Target, github_target, is_web_address, wikilink_target
 
@@ -32,7 +32,7 @@ def may_differ_on_github(text: str) -> bool:
 class Definitions:
     """A note's `[label]: destination` lines."""
 
-    def __init__(self, text: str, runs: list[Run], lines: list[str]) -> None:
+    def __init__(self, text: str, runs: list[TextBlock], lines: list[str]) -> None:
         self.destinations: dict[str, str] = {}
         self._lines = lines
         self._own_lines: set[int] = set()
@@ -49,7 +49,7 @@ class Definitions:
     def scan(self, text: str) -> Inline:
         return _GitHubScanner(text, self).scan()
 
-    def _read(self, run: Run) -> None:
+    def _read(self, run: TextBlock) -> None:
         source = "\n".join(LINE_PREFIX.sub("", line, count=1) for line in self._lines[run.start : run.end])
         found: dict[str, Any] = {}
         if source.startswith("["):
@@ -85,7 +85,7 @@ class _GitHubScanner(Scanner):
         defined, own = destination and github_target(destination, "reference"), wikilink_target(inner)
         # Foam writes a definition for each wikilink. Only one that names another note has anything to add.
         if defined and own and defined.path and name_key(defined.path) != name_key(own.path):
-            self._add_link(start, end, defined._replace(claims=own.claims, fallback=own[:2]))
+            self._add_link(start, end, defined._replace(type_labels=own.type_labels, fallback=own[:2]))
             return end
         return super()._wikilink(start, end)
 

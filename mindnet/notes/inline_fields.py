@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 
 from mindnet.model.names import as_name, undecorated, value_name
-from mindnet.model.note import Claim
+from mindnet.model.note import TypeLabel
 from mindnet.notes.inline import HIDDEN, LINK
 
 # A space or a link follows the colons, also behind the end of bold. In `std::vector` they are part of a word.
@@ -29,24 +29,26 @@ _VALUE_ITEM = re.compile(rf"{LINK}++|[^,{LINK}{HIDDEN}]++")
 _CODE = re.compile(r"[(){};=<>]|::")
 
 
-def line_claims(masked: str, start: int, columns: list[int], *, is_list_item: bool) -> dict[int, list[Claim]]:
+def type_labels_in_line(
+    masked: str, start: int, columns: list[int], *, is_list_item: bool
+) -> dict[int, list[TypeLabel]]:
     """The claims on the links at `columns`, narrowest first. The line's content begins at `start`."""
-    claims: dict[int, list[Claim]] = {}
+    type_labels: dict[int, list[TypeLabel]] = {}
 
-    def claim_between(first: int, last: int, claim: Claim) -> None:
+    def claim_between(first: int, last: int, claim: TypeLabel) -> None:
         if as_name(claim[1]):
             for index in range(bisect_left(columns, first), bisect_left(columns, last)):
-                claims.setdefault(columns[index], []).append(claim)
+                type_labels.setdefault(columns[index], []).append(claim)
 
     if "::" in masked:
         for index, key in _bracketed_fields(masked, columns):
-            claims.setdefault(columns[index], []).append(("field", key))
+            type_labels.setdefault(columns[index], []).append(("field", key))
         for first, last in _field_ranges(masked, start):
             if field := _LINE_FIELD.match(masked, first, last):
                 claim_between(field.end(), last, ("field", field[1].strip()))
     if is_list_item and (item := _LIST_ITEM.fullmatch(masked, start)):
         claim_between(*item.span(3), ("list", item[1] or item[2]))
-    return claims
+    return type_labels
 
 
 def type_names(line: str, masked: str, start: int, *, is_list_item: bool) -> list[str]:

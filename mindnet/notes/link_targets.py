@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from markdown_it.common.utils import unescapeAll
 
-from mindnet.model.note import Claim, LinkForm
+from mindnet.model.note import LinkForm, TypeLabel
 
 _ALIAS_TYPE = re.compile(r"(?<!\S)@([\w-]+)")
 _KEPT_ESCAPES = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
@@ -18,7 +18,7 @@ _WEB_ADDRESS = re.compile(r"//|[A-Za-z][A-Za-z0-9+.-]*+:|[^/#?:]*+://")
 class Target(NamedTuple):
     path: str
     subpath: str
-    claims: tuple[Claim, ...]
+    type_labels: tuple[TypeLabel, ...]
     form: LinkForm = "wikilink"
     fallback: tuple[str, str] | None = None
 
@@ -60,7 +60,7 @@ def _trimmed(target: str) -> str:
     return target.strip().removesuffix("\\")
 
 
-def _split(target: str, claims: tuple[Claim, ...], form: LinkForm = "wikilink") -> Target | None:
+def _split(target: str, type_labels: tuple[TypeLabel, ...], form: LinkForm = "wikilink") -> Target | None:
     path, _, subpath = target.partition("#")
     path, subpath = path.strip(), subpath.strip()
-    return Target(path, subpath, claims, form) if path or subpath else None
+    return Target(path, subpath, type_labels, form) if path or subpath else None

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, fold, nfc
 from mindnet.model.note import Fault, Ignore, Link, Note, Section, texts_of
-from mindnet.notes.blocks import Run, TooDeep, all_runs, text_runs
+from mindnet.notes.blocks import TextBlock, TooDeep, all_runs, text_runs
 from mindnet.notes.body import BLOCK_ID, Body
 from mindnet.notes.frontmatter import Frontmatter, frontmatter_length, read_frontmatter
 from mindnet.notes.github_anchors import anchors_in
@@ -35,7 +35,7 @@ def unreadable_note(reason: str, line: int = 1) -> Note:
     return Note({}, (), (Section(1, 1, 0, "", 0, None, False),), {}, (), (fault,), ())
 
 
-def body_runs(text: str) -> list[Run]:
+def body_blocks(text: str) -> list[TextBlock]:
     """For callers that need more of a note's layout than a `Note` keeps."""
     lines = text.split("\n")
     skipped = frontmatter_length(lines)

@@ -111,7 +111,7 @@ class SelectionSubject(Subject):
         return [
             self.vault.resolve(self.path, link)
             for link in self.note.links
-            if link.section in self.selection.sections or (link.claims and scopes[link.section] == "note")
+            if link.section in self.selection.sections or (link.type_labels and scopes[link.section] == "note")
         ]
 
     @property

@@ -234,7 +234,7 @@ class Vault:
         ]
 
     def resolve(self, path: str, link: Link) -> ResolvedLink:
-        edge_type, spelled, dialect = self._type_of(link) if link.claims else (None, None, None)
+        edge_type, spelled, dialect = self._type_of(link) if link.type_labels else (None, None, None)
         # A list item that Juggl would take for a supersession may say that it holds only in part.
         relation = record.relation_at(link) if dialect in (None, "list") and (record := self.record(path)) else None
         if relation and (dialect is None or relation.is_partial):
@@ -313,7 +313,7 @@ class Vault:
     def _type_of(self, link: Link) -> tuple[str | None, str | None, Dialect | None]:
         """Its canonical name, its spelling and its dialect. A dictionary may hold a word with its decoration."""
         words = self.dictionary.vocabulary.words
-        for dialect, spelled in link.claims:
+        for dialect, spelled in link.type_labels:
             name = as_name(spelled)
             if name in words:
                 return words[name], spelled, dialect

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import FIXTURES
 
 from mindnet.notes import blocks
-from mindnet.notes.reader import body_runs, parse_note, read_note
+from mindnet.notes.reader import body_blocks, parse_note, read_note
 from mindnet.text.yaml_flat import parse_flat_yaml
 from mindnet.text.yaml_tree import YamlValue, parse_yaml
 
@@ -36,7 +36,7 @@ def test_every_position_points_at_its_link(text):
     for link in note.links:
         source = "\n".join(lines[link.line - 1 :])[link.column :]
         assert source.startswith("[")
-        if not any(dialect == "property" for dialect, _ in link.claims):
+        if not any(dialect == "property" for dialect, _ in link.type_labels):
             assert re.fullmatch(r"\[\[.*\]\]|\[(?s:.*)\]\(.*\)", source[: link.length])
         if re.fullmatch(r"\w+", link.path):
             assert link.path in source
@@ -81,12 +81,12 @@ block_lines = st.builds(
 @settings(max_examples=1000)
 @given(st.lists(block_lines, min_size=2, max_size=6).map("\n".join))
 def test_the_block_shortcut_changes_nothing(text):
-    with_shortcut = body_runs(text)
+    with_shortcut = body_blocks(text)
     parsers = [blocks._parser(tables=a, underlines=b, admonitions=c) for a, b, c in product((False, True), repeat=3)]
     for parser in parsers:
         parser.disable("shortcut")
     try:
-        without = body_runs(text)
+        without = body_blocks(text)
     finally:
         for parser in parsers:
             parser.enable("shortcut")

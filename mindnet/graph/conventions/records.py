@@ -26,7 +26,9 @@ def stated_in(vault: Vault, outline: Callable[[str], Outline], path: str) -> Ite
     note, vocabulary = vault.note(path), vault.dictionary.vocabulary
     # `typed_links` states those that have a type of their own.
     typed = {
-        link[:2] for link in note.links if link.claims and vault.resolve(path, link).dialect not in (None, "record")
+        link[:2]
+        for link in note.links
+        if link.type_labels and vault.resolve(path, link).dialect not in (None, "record")
     }
     stated = [
         (relation, target) for relation, target in _with_targets(vault, record) if relation.target[:2] not in typed

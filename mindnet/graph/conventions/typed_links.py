@@ -20,7 +20,7 @@ def using(vault: Vault, edge_types: frozenset[str]) -> set[str]:
 def stated_in(vault: Vault, outline: Callable[[str], Outline], path: str) -> Iterator[Statement]:
     note = vault.note(path)
     for link in note.links:
-        if not link.claims:
+        if not link.type_labels:
             continue
         resolved = vault.resolve(path, link)
         target_file, target_section = resolved.target, resolved.target_section or 0

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from mindnet.model.names import as_name
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.notes.reader import body_runs
+from mindnet.notes.reader import body_blocks
 
 # Nothing that can be completed is longer, and a line may be of any length.
 _LONGEST = 300
@@ -76,7 +76,7 @@ def typed_at(lines: list[str], line: int, column: int) -> TypedWord | TypedLink 
     word = _record_status(lines, line, column) or _in_body(text, column)
     # A blank line is in no block.
     filled = with_line(lines, line, text if text.strip() else "x")
-    return word if word and any(run.start < line <= run.end for run in body_runs(filled)) else None
+    return word if word and any(run.start < line <= run.end for run in body_blocks(filled)) else None
 
 
 def _record_status(lines: list[str], line: int, column: int) -> TypedWord | None:

@@ -8,7 +8,7 @@ from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS
 from mindnet.dictionary.profiles import STANDARD_PROFILES, Profile
 from mindnet.model.dictionary import Dictionary, Slot, Template
 from mindnet.model.names import as_name
-from mindnet.model.reason_lists import Ways
+from mindnet.model.reason_lists import DirectedTypes
 from mindnet.model.wording import counted, either
 from mindnet.queries.explain import EdgeType, Glossary, NodeType
 from mindnet.text.yaml_edit import yaml_text
@@ -118,7 +118,7 @@ def _edge_type(edge_type: EdgeType, asked: str, dictionary: Dictionary) -> Gloss
 def _as_a_reason(name: str, dictionary: Dictionary) -> list[str]:
     reasons = dictionary.reasons
     chosen = either(sorted(reasons.chosen_types))
-    sentences: list[tuple[Ways, str]] = [
+    sentences: list[tuple[DirectedTypes, str]] = [
         (reasons.premise_edges, "{end} rests on {start}, so mindnet warns if {start} falls."),
         (reasons.cause_edges, "{end} rests on {start} if {end} is of the type {chosen}."),
         (reasons.superseding_edges, "{end} falls, and mindnet warns at what rests on it."),

@@ -71,7 +71,7 @@ class Edges:
             return None
 
         def worked(note: Note, line: int) -> bool:
-            return any(link.line == line and link.claims for link in note.links)
+            return any(link.line == line and link.type_labels for link in note.links)
 
         places = [end_above(draft, self._repairs.end_of(node)), top_of(draft, node.section or draft.note.title or 0)]
         # A link that is still empty is none, so the place is proved with a whole one.

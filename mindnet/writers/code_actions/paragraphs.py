@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from mindnet.model.note import Note
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.notes.reader import body_runs, parse_note
+from mindnet.notes.reader import body_blocks, parse_note
 from mindnet.text.decoding import decode
 from mindnet.text.edits import Edit, apply_edits
 from mindnet.writers.fixing.draft import Draft
@@ -15,7 +15,7 @@ def top_of(draft: Draft, section: int) -> int:
     if not section:
         return frontmatter_length(draft.lines)
     line = draft.note.sections[section].line
-    return next((run.end for run in body_runs(draft.text) if run.start + 1 == line), line)
+    return next((run.end for run in body_blocks(draft.text) if run.start + 1 == line), line)
 
 
 def end_above(draft: Draft, line: int | None) -> int:
@@ -47,7 +47,7 @@ def _edits(draft: Draft, text: str, after: list[int]) -> Iterator[tuple[Edit, in
 def _meaning(note: Note, but: int = 0) -> tuple[object, ...]:
     return (
         note.properties,
-        [(link.section, link.written, link.claims) for link in note.links if link.line != but],
+        [(link.section, link.written, link.type_labels) for link in note.links if link.line != but],
         [(section.heading, section.declared_types) for section in note.sections],
         note.blocks,
         [fault.code for fault in note.faults],

@@ -69,7 +69,7 @@ def _is_undisturbed(old: Note, new: Note, retypes: bool) -> bool:
 
     def meaning(note: Note) -> tuple[object, ...]:
         return (
-            [[dialect if retypes else spelled for dialect, spelled in link.claims] for link in note.links],
+            [[dialect if retypes else spelled for dialect, spelled in link.type_labels] for link in note.links],
             [section.declared_types for section in note.sections if section.declared_types is not None],
             len(note.properties),
             {fault.code for fault in note.faults} & {"invalid_frontmatter", "unreadable_note"},

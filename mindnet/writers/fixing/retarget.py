@@ -8,7 +8,7 @@ from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import fold
 from mindnet.model.note import Note
 from mindnet.model.wording import quoted, some
-from mindnet.notes.reader import body_runs
+from mindnet.notes.reader import body_blocks
 from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.findings.missing_targets import MissingTargets
 from mindnet.rules.suppression import Suppressor
@@ -33,7 +33,7 @@ class Retargeter:
         return not self._unsafe and len(meant) == 1 and corrected(self._vault, resolved, meant[0]) is not None
 
     def fixes(self, draft: Draft) -> Iterator[Fix | Dropped]:
-        rows = {run.start + 1 for run in body_runs(draft.text) if run.kind == "table row"}
+        rows = {run.start + 1 for run in body_blocks(draft.text) if run.kind == "table row"}
         headings = {section.line for section in draft.note.sections[1:]}
         for index, link in enumerate(draft.note.links):
             resolved = self._vault.resolve(draft.path, link)

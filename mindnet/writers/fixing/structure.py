@@ -8,7 +8,7 @@ from mindnet.graph.outline import zone_of
 from mindnet.model.names import as_name
 from mindnet.model.note import Note
 from mindnet.model.wording import quoted
-from mindnet.notes.reader import body_runs
+from mindnet.notes.reader import body_blocks
 from mindnet.text.edits import Edit, append
 from mindnet.vault.links.anchors import Anchors
 from mindnet.vault.vault import Vault
@@ -45,7 +45,7 @@ def zones_to_promote(vault: Vault, path: str, note: Note) -> list[int]:
 
 def promotion_fixes(vault: Vault, draft: Draft) -> Iterator[Fix]:
     """A new heading takes over all that stood in the zone, which stays behind empty. No text moves or goes."""
-    last_lines = {run.start + 1: run.end for run in body_runs(draft.text)}
+    last_lines = {run.start + 1: run.end for run in body_blocks(draft.text)}
     for number in zones_to_promote(vault, draft.path, draft.note):
         section = draft.note.sections[number]
         name = "Note-Verbindungen" if as_name(section.heading) in _GERMAN_ZONES else "Note links"
