@@ -7,35 +7,35 @@ from mindnet.dictionary.schema import read_schema
 from mindnet.dictionary.templates import TemplatesReader
 from mindnet.dictionary.vocabulary import read_vocabulary, with_lent_types
 from mindnet.model.dictionary import Dictionary, Role, Vocabulary
-from mindnet.text.yaml_reader import Complaints, YamlReader
+from mindnet.text.yaml_reader import ConfigProblems, YamlReader
 
 
 def assemble(files: FoundFiles) -> Dictionary:
-    complaints = Complaints()
-    complaints.notices += files.notices
+    problems = ConfigProblems()
+    problems.notices += files.notices
     chosen, builtin = dict(files.chosen), files.builtin
 
     def name(kind: str) -> str:
         return chosen[kind].source.name
 
     def give_way(kind: str, lacking: str) -> None:
-        complaints.notices.append(f"{name(kind)} holds no {lacking}, so the built-in {kind} file is used.")
+        problems.notices.append(f"{name(kind)} holds no {lacking}, so the built-in {kind} file is used.")
         chosen[kind] = builtin[kind]
 
-    builtin_words = read_vocabulary(builtin["vocabulary"].text, "builtin", complaints)
-    vocabulary = read_vocabulary(chosen["vocabulary"].text, name("vocabulary"), complaints)
+    builtin_words = read_vocabulary(builtin["vocabulary"].text, "builtin", problems)
+    vocabulary = read_vocabulary(chosen["vocabulary"].text, name("vocabulary"), problems)
     if not vocabulary.words:
         give_way("vocabulary", "table of edge types (a column headed Canonical or Type)")
         vocabulary = builtin_words
     vocabulary = with_lent_types(vocabulary, builtin_words)
 
-    builtin_reader, roles_reader = YamlReader("builtin", complaints), YamlReader(name("roles"), complaints)
+    builtin_reader, roles_reader = YamlReader("builtin", problems), YamlReader(name("roles"), problems)
     builtin_roles = read_roles(builtin["roles"].text, builtin_reader, vocabulary)
     own_roles = read_roles(chosen["roles"].text, roles_reader, vocabulary)
     own_lists = read_lists(roles_reader, own_roles.reasons, vocabulary, builtin_words)
     lists = read_lists(builtin_reader, builtin_roles.reasons, vocabulary, builtin_words) | own_lists
     roles = own_roles.roles or builtin_roles.roles
-    if not (own_roles.roles or own_lists or complaints.errors):
+    if not (own_roles.roles or own_lists or problems.errors):
         give_way("roles", 'roles (under the key "roles")')
 
     # A built-in template borrows the roles that the user's file lacks, also in an edited copy.
@@ -43,18 +43,16 @@ def assemble(files: FoundFiles) -> Dictionary:
     stock = TemplatesReader(builtin_reader, vocabulary, lambda _: with_lent).read(builtin["templates"].text)
     borrowers = {template.name for template in stock.templates or ()}
     reader = TemplatesReader(
-        YamlReader(name("templates"), complaints), vocabulary, lambda name: with_lent if name in borrowers else roles
+        YamlReader(name("templates"), problems), vocabulary, lambda name: with_lent if name in borrowers else roles
     )
     own = reader.read(chosen["templates"].text)
     used = stock if own.templates is None else own
-    complaints.raise_errors()
+    problems.raise_errors()
     roles = {key: role for key, role in builtin_roles.roles.items() if key in used.used_roles} | roles
 
     schema = read_schema(chosen["schema"].text, vocabulary)
     if not schema and chosen["schema"].text.strip():
-        complaints.notices.append(
-            f'{name("schema")} holds no table under a "Source:" heading, so it prohibits nothing.'
-        )
+        problems.notices.append(f'{name("schema")} holds no table under a "Source:" heading, so it prohibits nothing.')
     return Dictionary(
         vocabulary=vocabulary,
         roles=roles,
@@ -66,8 +64,8 @@ def assemble(files: FoundFiles) -> Dictionary:
         default_required_links=own.required_links,
         schema=schema,
         sources={kind: file.source for kind, file in chosen.items()},
-        notices=tuple(dict.fromkeys(complaints.notices)),
-        ignored_keys=tuple(complaints.ignored_keys),
+        notices=tuple(dict.fromkeys(problems.notices)),
+        ignored_keys=tuple(problems.ignored_keys),
         reasons=reason_lists(lists, vocabulary, builtin_words),
     )
 

@@ -2,7 +2,7 @@
 
 from mindnet.dictionary.markdown_tables import table_rows
 from mindnet.model.dictionary import Vocabulary
-from mindnet.text.yaml_reader import Complaints
+from mindnet.text.yaml_reader import ConfigProblems
 
 # The first that fits wins, since "Inverse type" and "Aliases of the type" hold "typ" too.
 _HEADERS = (
@@ -20,13 +20,13 @@ def _column(header: str) -> str | None:
     return next((column for column, words in _HEADERS if any(word in header for word in words)), None)
 
 
-def read_vocabulary(text: str, file: str, complaints: Complaints) -> Vocabulary:
+def read_vocabulary(text: str, file: str, problems: ConfigProblems) -> Vocabulary:
     rows = [(row, names[0]) for row in table_rows(text, _column, "type") if (names := row.names("type"))]
     words = {name: name for _, name in rows}
     for row, name in rows:
         for alias in [*row.names("type")[1:], *row.names("aliases")]:
             if words.setdefault(alias, name) != name:
-                complaints.notices.append(
+                problems.notices.append(
                     f'{file}:{row.line}: "{alias}" already means {words[alias]}, so it is no alias of {name}.'
                 )
     described = {name: (row.line, row.cells.get("description", "").strip("-–— ")) for row, name in reversed(rows)}
@@ -37,7 +37,7 @@ def read_vocabulary(text: str, file: str, complaints: Complaints) -> Vocabulary:
             inverse = words.setdefault(spelled, spelled)
             for one, other in ((name, inverse), (inverse, name)):
                 if inverses.get(one) not in (None, other):
-                    complaints.notices.append(
+                    problems.notices.append(
                         f"{file}:{row.line}: the inverse of {one} is already {inverses[one]}, not {other}."
                     )
                 inverses[one] = inverses.get(one) or other

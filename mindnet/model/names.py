@@ -72,7 +72,7 @@ def written_name(text: str) -> str:
     return text.strip()
 
 
-def one_slip_apart(first: str, second: str) -> bool:
+def one_typo_apart(first: str, second: str) -> bool:
     """One letter added, dropped or changed, or two neighbours swapped."""
     if first == second or abs(len(first) - len(second)) > 1:
         return False

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from mindnet.model.names import one_slip_apart
+from mindnet.model.names import one_typo_apart
 
 _LABEL = re.compile(r"\d+|(?<!\S)(?:\w|[ivx]+)$")
 
@@ -20,7 +20,7 @@ _MOST_SCANS = 16
 _Half: TypeAlias = tuple[int, bool, str]
 
 
-class NearNames:
+class TypoIndex:
     """Finds the names one slip away from a word without comparing it with them all.
 
     One slip leaves either the first or the second half of a name untouched. Many names may share a half. Two that
@@ -39,7 +39,7 @@ class NearNames:
     def near(self, word: str) -> list[str]:
         keys = (key for length in range(len(word) - 1, len(word) + 2) for key in _half_keys(word, length))
         labels = _LABEL.findall(word)
-        found = {name for key in keys for name in self._sharing(key, word) if one_slip_apart(word, name)}
+        found = {name for key in keys for name in self._sharing(key, word) if one_typo_apart(word, name)}
         # "2026-03-02" is another day and "Plan B" another plan, not a slip.
         return sorted(name for name in found if _LABEL.findall(name) == labels)
 

@@ -30,7 +30,7 @@ def quoted(text: str) -> str:
     return f'"{clipped(text)}"'
 
 
-def width_of(text: str) -> int:
+def terminal_width(text: str) -> int:
     """In a terminal's cells."""
     if text.isascii():
         return len(text)

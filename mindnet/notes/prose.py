@@ -14,7 +14,7 @@ _PLAIN = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "
 _WORD = re.compile(r"\w+|\S")
 
 
-def words_in(lines: list[str]) -> Iterator[tuple[int, str]]:
+def plain_words(lines: list[str]) -> Iterator[tuple[int, str]]:
     """Each word in lower case and each sign, with its line from 1. Striking out says something, so `~~` stays."""
     text = _COMMENT.sub(lambda comment: "\n" * comment.group().count("\n"), "\n".join(lines))
     for number, line in enumerate(text.split("\n"), 1):

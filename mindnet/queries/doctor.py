@@ -15,7 +15,7 @@ from mindnet.dictionary.profiles import Profile, resolve_profile
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
-from mindnet.model.near_names import NearNames
+from mindnet.model.near_names import TypoIndex
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.wording import counted, either, quoted
 from mindnet.queries.empty_state import Unwritten, most_linked_unwritten
@@ -217,7 +217,7 @@ def _advice(graph: Graph, census: VaultStatistics) -> Iterator[Advice]:
 
 def _misspelt_types(vault: Vault, census: VaultStatistics) -> Iterator[Advice]:
     taken = {name for template in vault.dictionary.templates for slot in template.slots for name in slot.node_types}
-    near = NearNames(taken)
+    near = TypoIndex(taken)
     for name in sorted(census.note_types.keys() - taken):
         for meant in near.near(name)[:1]:
             yield Advice(f"No template takes the type {quoted(name)}. Did you mean {quoted(meant)}?")

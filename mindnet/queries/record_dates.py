@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from itertools import chain
 
-from mindnet.records.file_names import own_path
+from mindnet.records.file_names import naming_path
 from mindnet.records.model import phrase_of
 from mindnet.vault.records.catalogue import Record
 from mindnet.vault.renames import content_in, text_in
@@ -42,7 +42,7 @@ def dates_of(vault: Vault, record: Record) -> list[str]:
     head = lines[: min((part.line - 1 for part in reading.parts), default=len(lines))]
     fields = sorted(_date_fields(head), key=lambda field: _LABELS.index(field[0]))
     status = lines[reading.status.line - 1 : reading.status.line] if reading.status else []
-    places = chain((value for _, value in fields), status, [own_path(record.path).rpartition("/")[2]])
+    places = chain((value for _, value in fields), status, [naming_path(record.path).rpartition("/")[2]])
     return next(filter(None, map(_first_date, places)), [])
 
 

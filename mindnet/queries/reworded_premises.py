@@ -15,7 +15,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node, ResolvedLink
 from mindnet.model.names import name_key
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.notes.prose import words_in
+from mindnet.notes.prose import plain_words
 from mindnet.vault.renames import content_in, text_in
 
 # With all the dependants of each, rewording a long chain would take quadratic time.
@@ -64,7 +64,7 @@ class _Text:
         section = self._note.sections[node.section]
         start, end = (bisect_left(self._words, (line,)) for line in (section.line, section.last_line + 1))
         told = [] if node.section else [text for key in _TELLING for text in self._note.values(key)]
-        return [*((1, word) for _, word in words_in(told)), *self._words[start:end]]
+        return [*((1, word) for _, word in plain_words(told)), *self._words[start:end]]
 
     @cached_property
     def _words(self) -> list[tuple[int, str]]:
@@ -90,7 +90,7 @@ class _Text:
             is_only_edges = number in labels and labels[number].issuperset(_WORDS.findall(between.lower()))
             return "" if number in left_out or is_only_edges or _CALLOUT.search(line) else named
 
-        return list(words_in([prose(number, line) for number, line in enumerate(lines, 1)]))
+        return list(plain_words([prose(number, line) for number, line in enumerate(lines, 1)]))
 
     def _apart(self, line: str, links: list[ResolvedLink]) -> tuple[str, str]:
         """The line without its links, and with each as its own text or as its target's name today."""

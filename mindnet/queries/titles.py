@@ -4,7 +4,7 @@ from posixpath import dirname
 
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
-from mindnet.records.file_names import own_path, record_name
+from mindnet.records.file_names import naming_path, record_name
 from mindnet.records.model import phrase_of
 from mindnet.vault.vault import Vault
 
@@ -27,5 +27,5 @@ def _repeats(heading: str, name: str) -> bool:
 
 def filed_under(node: Node) -> tuple[str, str]:
     """A folder and a name. A record that has a folder to itself goes by that folder's name."""
-    folder, _, name = own_path(node.file).rpartition("/")
+    folder, _, name = naming_path(node.file).rpartition("/")
     return (folder, name) if node.is_record and record_name(node.file) else (dirname(node.file), note_name(node.file))

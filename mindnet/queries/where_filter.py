@@ -12,8 +12,8 @@ from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import UNKNOWN_TYPE
 from mindnet.model.limits import MAX_NESTING
-from mindnet.model.names import as_name, closest, did_you_mean, fold, one_slip_apart, value_name
-from mindnet.model.wording import quoted, width_of
+from mindnet.model.names import as_name, closest, did_you_mean, fold, one_typo_apart, value_name
+from mindnet.model.wording import quoted, terminal_width
 from mindnet.queries.record_dates import dates_of
 from mindnet.queries.titles import title_of
 from mindnet.text.yaml_reader import TRUTH
@@ -99,7 +99,7 @@ def refuse_misspelt(vault: Vault, name: str, option: Option, other_names: Iterab
     if name in known or any(name in vault.note(path).properties for path in vault.paths):
         return
     known.update(key for path in vault.paths for key in vault.note(path).properties)
-    slips = (other for other in sorted(known) if len(name) > 2 and one_slip_apart(name, other))
+    slips = (other for other in sorted(known) if len(name) > 2 and one_typo_apart(name, other))
     if near := next(slips, None) or closest(name, known, cutoff=0.8):
         raise MindnetError(option, f": no note has the property {quoted(name)}. Did you mean {quoted(near)}?")
 
@@ -129,7 +129,7 @@ class _Parser:
         return found
 
     def _fail(self, message: str) -> NoReturn:
-        width = width_of(self._source[: self._tokens[self._position][1]])
+        width = terminal_width(self._source[: self._tokens[self._position][1]])
         raise MindnetError(Option("where"), f": {message}\n  {self._source}\n  {' ' * width}^")
 
     def _joined(self, word: str, depth: int) -> Test:
@@ -164,7 +164,7 @@ class _Parser:
         if word in _ORDERINGS:
             if _MEANT_AS_A_DAY.fullmatch(token) and not _day(token):
                 self._fail("there is no such date. Write it as YYYY-MM-DD.")
-            if token in ("now", "yesterday", "tomorrow") or one_slip_apart(token, "today"):
+            if token in ("now", "yesterday", "tomorrow") or one_typo_apart(token, "today"):
                 self._fail("a date is YYYY-MM-DD or today. To compare with this word, put it in quotes.")
         text = self._text("a value")
         if name in ("tags", "tag"):

@@ -53,7 +53,7 @@ _ABOUT_THE_TEMPLATE = frozenset(
 )
 
 
-def name_in(text: str) -> RecordName | None:
+def parse_record_name(text: str) -> RecordName | None:
     """The number or date that a name starts with, after any prefix."""
     found = _NAME.match(text)
     if not found or _OUTLINE.match(found["rest"]):
@@ -66,21 +66,21 @@ def name_in(text: str) -> RecordName | None:
     return RecordName(prefix, found["digits"] or "")
 
 
-def title_in(path: str) -> str:
+def title_after_number(path: str) -> str:
     """What follows the number in the name of a file or of the page built from it."""
-    found = _NAME.match(own_path(path.rstrip("/").removesuffix(".html")).rpartition("/")[2])
+    found = _NAME.match(naming_path(path.rstrip("/").removesuffix(".html")).rpartition("/")[2])
     return found["rest"].lower() if found else ""
 
 
-def routes_of(path: str) -> set[str]:
+def page_routes(path: str) -> set[str]:
     """What the address of a record's page may end in: its name, or the "ADR-12" that this starts with."""
-    name = own_path(path).rpartition("/")[2]
+    name = naming_path(path).rpartition("/")[2]
     found = _NAME.match(name)
     return {name, name[: found.start("rest")]} if found and found["prefix"] else {name}
 
 
 @lru_cache(maxsize=16384)
-def own_path(path: str) -> str:
+def naming_path(path: str) -> str:
     """What carries a note's name: the note without `.md`, or its folder if it is that folder's README."""
     folder, name = path.rpartition("/")[0], note_name(path)
     stands_for_folder = name.lower() in _INDEXES or folder.rpartition("/")[2] == name
@@ -90,8 +90,8 @@ def own_path(path: str) -> str:
 @lru_cache(maxsize=16384)
 def record_name(path: str) -> RecordName | None:
     """None for a note that is neither numbered nor dated, and for daily notes, posts and Zettelkasten ids."""
-    folder, _, text = own_path(path).rpartition("/")
-    name = name_in(text)
+    folder, _, text = naming_path(path).rpartition("/")
+    name = parse_record_name(text)
     if name is None or not _MAY_BE_ONE.match(f"/{text}") or (text == name.digits and len(text) < 3):
         return None
     return None if not name.digits and not _DIARIES.isdisjoint(folder.lower().split("/")) else name
@@ -106,14 +106,14 @@ def numbered_notes(paths: list[str]) -> dict[str, RecordName]:
     chosen: dict[str, tuple[str, RecordName]] = {}
     for path in sorted(filter(may_be_numbered, paths)):
         if (name := record_name(path)) and not _is_about_records(path):
-            first = chosen.setdefault(own_path(path), (path, name))[0]
+            first = chosen.setdefault(naming_path(path), (path, name))[0]
             if is_index(path) and not is_index(first):
-                chosen[own_path(path)] = path, name
+                chosen[naming_path(path)] = path, name
     return dict(sorted(chosen.values()))
 
 
 def _is_about_records(path: str) -> bool:
-    return is_index(f"{own_path(path)}.md") or is_template(path)
+    return is_index(f"{naming_path(path)}.md") or is_template(path)
 
 
 def is_index(path: str) -> bool:
@@ -122,10 +122,10 @@ def is_index(path: str) -> bool:
 
 
 def is_template(path: str) -> bool:
-    folder, _, text = own_path(path).rpartition("/")
+    folder, _, text = naming_path(path).rpartition("/")
     if folder.rpartition("/")[2].lower() in ("template", "templates"):
         return True
-    name = name_in(text)
+    name = parse_record_name(text)
     if name is None or name.number == 0:
         return bool(_TEMPLATE.search(text))
     words = set(_TEMPLATE_WORDS.findall(text.lower()))

@@ -121,7 +121,7 @@ class RecordStatus(NamedTuple):
 
 
 # A checksum of each line that says something, to tell a template's lines by. None if there are too many for that.
-Lines = frozenset[int] | None
+LineChecksums = frozenset[int] | None
 
 
 class RecordPart(NamedTuple):
@@ -130,7 +130,7 @@ class RecordPart(NamedTuple):
     section: int
     line: int
     is_everyday: bool
-    lines: Lines
+    lines: LineChecksums
 
 
 class ParsedRecord(NamedTuple):
@@ -140,7 +140,7 @@ class ParsedRecord(NamedTuple):
     relations: tuple[RecordRelation, ...]
     # The outermost first.
     parts: tuple[RecordPart, ...]
-    lines: Lines
+    lines: LineChecksums
     # What it calls itself, as in the title "SE-0012: Pots" or in "this RFC". May be empty.
     called: str
     # Whether its first heading is its title.

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from mindnet.model.note import Note
-from mindnet.records.file_names import name_in
-from mindnet.records.model import PARTS, STATUS, Lines, RecordPart, RecordWords, phrase_of
+from mindnet.records.file_names import parse_record_name
+from mindnet.records.model import PARTS, STATUS, LineChecksums, RecordPart, RecordWords, phrase_of
 from mindnet.records.passages import Passage
 
 # No template has more lines in one place than these.
@@ -49,7 +49,9 @@ def has_title(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
     if len(note.sections) < 2 or note.sections[1].level > 1 or 1 in kinds:
         return False
     first = note.sections[1]
-    is_named = (name := name_in(first.heading)) is not None and bool(name.prefix or name.digits.startswith("0"))
+    is_named = (name := parse_record_name(first.heading)) is not None and bool(
+        name.prefix or name.digits.startswith("0")
+    )
     return is_named or not first.has_own_text or _heads_all_parts(note, kinds)
 
 
@@ -75,7 +77,7 @@ class Contents:
         headed.sort(key=lambda part: (part.is_everyday, sections[part.section].level))
         return (*headed, *self._labelled({part.kind for part in headed}))
 
-    def all_lines(self) -> Lines:
+    def all_lines(self) -> LineChecksums:
         """Less the title, the status and fields such as the date."""
 
         def is_text(passage: Passage, line: str) -> bool:
@@ -112,7 +114,7 @@ class Contents:
                         kind, 0, passage.line + offset, is_everyday, self._checksums(iter(text.split("\n")))
                     )
 
-    def _lines(self, heading_line: int, last_line: int) -> Lines:
+    def _lines(self, heading_line: int, last_line: int) -> LineChecksums:
         """With what follows a colon in the heading. A heading below it says something, unless it is a part's."""
         first, last = bisect_left(self._starts, heading_line), bisect_left(self._starts, last_line + 1)
 
@@ -125,7 +127,7 @@ class Contents:
 
         return self._checksums(lines())
 
-    def _checksums(self, lines: Iterator[str]) -> Lines:
+    def _checksums(self, lines: Iterator[str]) -> LineChecksums:
         found: set[int] = set()
         for line in lines:
             if not self._is_placeholder(line):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mindnet.model.names import fold
 from mindnet.model.note import Note
-from mindnet.records.file_names import name_in, own_path
+from mindnet.records.file_names import naming_path, parse_record_name
 from mindnet.records.mappings import relations_in_mappings
 from mindnet.records.model import (
     IN_PART,
@@ -56,7 +56,7 @@ def read_record(text: str, note: Note, words: RecordWords) -> ParsedRecord:
 
 
 def _called(text: str, note: Note, words: RecordWords) -> str:
-    title = name_in(note.sections[1].heading) if len(note.sections) > 1 else None
+    title = parse_record_name(note.sections[1].heading) if len(note.sections) > 1 else None
     if title and title.prefix:
         return title.prefix[-1]
     nouns = (found[1].lower() for found in _THIS_ACRONYM.finditer(text))
@@ -286,8 +286,8 @@ class _Reader:
 
 def _identity(reference: RecordReference) -> int | str:
     """What a link to a record and its number have in common."""
-    file = own_path(reference.link.path).rpartition("/")[2] if reference.link else reference.file
-    name = reference.name or name_in(file)
+    file = naming_path(reference.link.path).rpartition("/")[2] if reference.link else reference.file
+    name = reference.name or parse_record_name(file)
     return name.number if name and name.number is not None else fold(file)
 
 

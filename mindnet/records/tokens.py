@@ -15,7 +15,7 @@ from markdown_it.common.utils import normalizeReference
 from mindnet.model.names import fold, nfc
 from mindnet.model.note import Link
 from mindnet.notes.inline import scan_inline
-from mindnet.records.file_names import name_in, own_path
+from mindnet.records.file_names import naming_path, parse_record_name
 from mindnet.records.model import WORD, Phrases, RecordName, RecordReference, RecordWords
 from mindnet.records.passages import Passage
 
@@ -228,14 +228,14 @@ def _tokens(found: re.Match[str], line: int, column: int) -> Iterator[Token]:
         for inner in _TOKEN.finditer(f"\n{label}: {rest.partition('-')[0]}\n"):
             yield from _tokens(inner, line, column)
     elif (address := found["address"] or found["url"]) is not None:
-        file = own_path(_ANCHOR_OR_ENDING.sub("", fold(unquote(address)), count=1) + ".md").rpartition("/")[2]
+        file = naming_path(_ANCHOR_OR_ENDING.sub("", fold(unquote(address)), count=1) + ".md").rpartition("/")[2]
         reference = RecordReference(line, column, address, file=file, repository=_repository_in(address))
         yield Token("link", fold(found["text"] or ""), line, True, reference)
 
 
 def _number(chunk: str, line: int, column: int) -> Token:
     file = _ANCHOR_OR_ENDING.sub("", fold(chunk).lstrip("./").translate(_HYPHENS), count=1)
-    name = RecordName((), file) if file.isdecimal() and len(file) <= 6 else name_in(file)
+    name = RecordName((), file) if file.isdecimal() and len(file) <= 6 else parse_record_name(file)
     if name is None:
         return Token("word", file, line)
     return Token("number", file, line, True, RecordReference(line, column, chunk, None, name, file))

@@ -2,24 +2,24 @@
 
 from mindnet.model.names import as_name
 from mindnet.records.model import PARTS, STATUS, Grammar, Phrases, RecordWords, phrase_of
-from mindnet.text.yaml_reader import Complaints, YamlReader
+from mindnet.text.yaml_reader import ConfigProblems, YamlReader
 from mindnet.text.yaml_tree import YamlValue
 
 _GRAMMAR = tuple(field.rstrip("_") for field in Grammar._fields)
 
 
-def read_record_words(texts: dict[str, str], complaints: Complaints) -> RecordWords:
+def read_record_words(texts: dict[str, str], problems: ConfigProblems) -> RecordWords:
     """`texts` are by the name of their file. Where two give one phrase different meanings, the later one holds."""
     # By key, each entry as written with its meaning.
     lists: dict[str, list[tuple[str, str]]] = {key: [] for key in RecordWords._fields}
     for file, text in texts.items():
-        reader = YamlReader(file, complaints)
+        reader = YamlReader(file, problems)
         for key, value in reader.fields(reader.parse(text), "the file", RecordWords._fields).items():
             for meaning, entries in _groups(reader, key, value).items():
                 lists[key] += [(entry, meaning) for entry in _entries(reader, entries, meaning)]
                 if key in ("statuses", "relations"):
                     lists[key].append((meaning, meaning))
-    complaints.raise_errors()
+    problems.raise_errors()
 
     def listed(key: str, meaning: str | None = None) -> frozenset[str]:
         return frozenset(phrase_of(entry) for entry, found in lists[key] if meaning in (None, found))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
 
 from mindnet.model.errors import MindnetError
-from mindnet.text.decoding import Unreadable, configuration_text, sniff
+from mindnet.text.decoding import Unreadable, configuration_text, detect_encoding
 
 # Changes whenever the note does: a number made from its status, or its `content_id`. None if only reading it can tell.
 Stamp: TypeAlias = int | bytes | None
@@ -47,7 +47,7 @@ class Source(Protocol):
 def content_id(data: bytes) -> bytes:
     """Git's name for this text with LF, so that a tree's listing says which notes are parsed already."""
     # With a lone CR or in UTF-16, dropping bytes could give two texts one name.
-    if b"\r" in data and data.count(b"\r") == data.count(b"\r\n") and sniff(data)[1] == "utf-8":
+    if b"\r" in data and data.count(b"\r") == data.count(b"\r\n") and detect_encoding(data)[1] == "utf-8":
         data = data.replace(b"\r\n", b"\n")
     return sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).digest()
 

@@ -29,7 +29,7 @@ def reason(problem: OSError) -> str:
     return (problem.strerror or str(problem)).lower()
 
 
-def sniff(data: bytes) -> tuple[bytes, str]:
+def detect_encoding(data: bytes) -> tuple[bytes, str]:
     """The byte-order mark, if any, and the encoding."""
     for bom, encoding in _BOMS:
         if data.startswith(bom):
@@ -38,7 +38,7 @@ def sniff(data: bytes) -> tuple[bytes, str]:
 
 
 def decode(data: bytes) -> Decoded:
-    bom, encoding = sniff(data)
+    bom, encoding = detect_encoding(data)
     body = data[len(bom) :]
     first_bad_line = None
     try:

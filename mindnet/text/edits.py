@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mindnet.text.decoding import Unreadable, sniff
+from mindnet.text.decoding import Unreadable, detect_encoding
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
@@ -24,7 +24,7 @@ def append(text: str, addition: str) -> Edit:
 
 def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
     """New lines get the line end of the line that they are put in."""
-    bom, encoding = sniff(data)
+    bom, encoding = detect_encoding(data)
     errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
     try:
         text = data[len(bom) :].decode(encoding, errors)

@@ -18,7 +18,7 @@ def key_form(key: str) -> str:
     return as_name(key).replace("_", "")
 
 
-class Complaints:
+class ConfigProblems:
     def __init__(self) -> None:
         self.errors: list[tuple[str, int, str]] = []
         self.notices: list[str] = []
@@ -30,9 +30,9 @@ class Complaints:
 
 
 class YamlReader:
-    def __init__(self, file: str, complaints: Complaints) -> None:
+    def __init__(self, file: str, problems: ConfigProblems) -> None:
         self.file = file
-        self.complaints = complaints
+        self.problems = problems
 
     def parse(self, text: str) -> YamlValue | None:
         try:
@@ -42,14 +42,14 @@ class YamlReader:
             line = "".join(text.split("\n")[problem.line - 1 : problem.line])
             hint = " Indent with spaces, not tabs." if re.match(r" *\t", line) else ""
             place = f" in {quoted(line.strip())}" if line.strip() else ""
-            self.complaints.errors.append((self.file, problem.line, f"broken YAML{place}: {problem}.{hint}"))
+            self.problems.errors.append((self.file, problem.line, f"broken YAML{place}: {problem}.{hint}"))
             return None
 
     def error(self, value: YamlValue, message: str) -> None:
-        self.complaints.errors.append((self.file, value.line, message))
+        self.problems.errors.append((self.file, value.line, message))
 
     def notice(self, value: YamlValue, message: str) -> None:
-        self.complaints.notices.append(f"{self.file}:{value.line}: {message}")
+        self.problems.notices.append(f"{self.file}:{value.line}: {message}")
 
     def wrong(self, value: YamlValue, what: str, expected: str) -> None:
         data = value.data
@@ -80,9 +80,9 @@ class YamlReader:
                     found[known_key] = entry.value
                 continue
             ignored = f"{self.file}:{entry.key.line}: the key {quoted(key)} is ignored."
-            self.complaints.ignored_keys.append(ignored)
+            self.problems.ignored_keys.append(ignored)
             if guess := closest(key_form(key), spellings, cutoff=0.75 if len(key) < 6 else 0.8):
-                self.complaints.notices.append(f'{ignored} Did you mean "{spellings[guess]}"?')
+                self.problems.notices.append(f'{ignored} Did you mean "{spellings[guess]}"?')
         return found
 
     def items(self, value: YamlValue | None) -> list[YamlValue]:

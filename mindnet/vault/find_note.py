@@ -4,7 +4,7 @@ from mindnet.model.errors import MindnetError, Option
 from mindnet.model.names import closest, fold
 from mindnet.model.note import is_note, note_name
 from mindnet.model.wording import either, quoted
-from mindnet.records.file_names import name_in
+from mindnet.records.file_names import parse_record_name
 from mindnet.sources.path_arguments import is_behind_a_link, is_file, is_folder, vault_paths
 from mindnet.vault.unread_paths import nothing_read
 from mindnet.vault.vault import Vault
@@ -112,7 +112,7 @@ def _file_named(vault: Vault, name: str) -> str | None:
 
 def _record_numbered(vault: Vault, name: str) -> str | None:
     """The record that `0012` or `ADR-12` means."""
-    wanted = name_in(name) if name[-1].isdecimal() else None
+    wanted = parse_record_name(name) if name[-1].isdecimal() else None
     if wanted is None or wanted.number is None or not name.endswith(wanted.digits):
         return None
     found = [record.path for collection in vault.records.collections for record in collection.numbered(wanted)]

@@ -11,7 +11,7 @@ from mindnet.index.store import Store, cache_file
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import as_name, path_key, undecorated
 from mindnet.model.note import Dialect, Link, Note, note_name
-from mindnet.records.file_names import may_be_numbered, routes_of
+from mindnet.records.file_names import may_be_numbered, page_routes
 from mindnet.sources.disk import Disk
 from mindnet.sources.source import Source
 from mindnet.sources.vault_root import Root
@@ -211,7 +211,7 @@ class Vault:
         if kind not in ("typed", "plain") or not self.setup.is_github:
             return found
         folder, _, file = name.rpartition("/")
-        others = routes_of(name) - {note_name(name)} if may_be_numbered(name) else set()
+        others = page_routes(name) - {note_name(name)} if may_be_numbered(name) else set()
         if path_key(note_name(file)) in (README, INDEX_PAGE):
             others |= {folder or self.root.name, UNNAMED_FOLDER}
         return list(set(found).union(*(self.index.mentioning(kind, other) for other in others))) if others else found

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mindnet.dictionary.files import FILE_NAMES, VAULT_FOLDERS
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.dictionary import Vocabulary
-from mindnet.model.near_names import NearNames
+from mindnet.model.near_names import TypoIndex
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.wording import counted
 from mindnet.queries.vault_statistics import take_census
@@ -44,7 +44,7 @@ def initialise(snapshot: Snapshot) -> Initialised:
     vocabulary, sources = vault.dictionary.vocabulary, vault.dictionary.sources
     used = take_census(snapshot.graph).edge_types
     imported = breadcrumbs_relations(Obsidian(vault.source), notices)
-    near = NearNames(vocabulary.words)
+    near = TypoIndex(vocabulary.words)
     slips = sorted(name for name in used if name not in vocabulary.words and name not in imported and near.near(name))
     described = {name: (inverse, "From Breadcrumbs.") for name, inverse in imported.items()}
     for name in sorted(used.keys() - imported.keys() - {*slips}):

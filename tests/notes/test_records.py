@@ -11,10 +11,10 @@ from mindnet.records.passages import Passage
 from mindnet.records.reader import read_record
 from mindnet.records.tokens import Tokens, tokens_of
 from mindnet.records.words import read_record_words
-from mindnet.text.yaml_reader import Complaints
+from mindnet.text.yaml_reader import ConfigProblems
 
 BUILTIN = (PROJECT / "dictionary/decision_records.yaml").read_text(encoding="utf-8")
-WORDS = read_record_words({"builtin": BUILTIN}, Complaints())
+WORDS = read_record_words({"builtin": BUILTIN}, ConfigProblems())
 BODY = "\n\n## Context\n\nDry.\n\n## Decision\n\nWater.\n"
 PLACEHOLDER = "(placeholder)"
 

@@ -10,8 +10,8 @@ from records import record, sound_records
 from support import Folder, note
 
 from mindnet.engine.engine import open_snapshot
-from mindnet.model.names import one_slip_apart
-from mindnet.model.near_names import NearNames
+from mindnet.model.names import one_typo_apart
+from mindnet.model.near_names import TypoIndex
 from mindnet.sources.vault_root import find_root
 from mindnet.writers.fixing.plan import FixOptions, plan_fixes, write_drafts
 
@@ -175,9 +175,9 @@ def test_headings_are_added_once_each_in_the_order_of_their_links(vault):
 @given(st.lists(st.text("abc", min_size=3, max_size=5).map("shared half ".__add__), min_size=80, max_size=120))
 @settings(max_examples=10)
 def test_near_names_are_the_same_however_many_share_a_half(names):
-    index = NearNames(names)
+    index = TypoIndex(names)
     for word in names * 2:
-        assert index.near(word) == sorted({name for name in names if one_slip_apart(word, name)})
+        assert index.near(word) == sorted({name for name in names if one_typo_apart(word, name)})
 
 
 def test_many_fixes_that_cannot_be_made_hide_none_that_can(vault):

@@ -21,7 +21,7 @@ _TARGET = re.compile(r"\[[^\[\]]*\]\([^)]*\)|\[\[[^\[\]]*\]\]|\w*")
 
 
 class Span(NamedTuple):
-    """Lines count from 1, columns from 0 and in characters. The end is the first place behind it."""
+    """LineChecksums count from 1, columns from 0 and in characters. The end is the first place behind it."""
 
     file: str
     line: int

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from mindnet.model.graph import Node
 from mindnet.model.note import is_note, note_name
 from mindnet.notes.reader import parse_note
-from mindnet.records.file_names import name_in
+from mindnet.records.file_names import parse_record_name
 from mindnet.records.model import RecordReference
 from mindnet.sources.obsidian import Obsidian
 from mindnet.vault.links.suggestions import heading_text, link_text
@@ -65,7 +65,7 @@ class Writing:
             return None
         width = len(model["digits"]) if model["digits"].startswith("0") else 0
         text = model["prefix"] + other.name.digits.lstrip("0").zfill(width)
-        named = own.collection.named(RecordReference(0, 0, text, name=name_in(text)), self._path)
+        named = own.collection.named(RecordReference(0, 0, text, name=parse_record_name(text)), self._path)
         return text if [record.path for record in named] == [path] else None
 
     def title(self, path: str, section: int = 0) -> str:

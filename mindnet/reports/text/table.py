@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from mindnet.model.wording import width_of
+from mindnet.model.wording import terminal_width
 from mindnet.reports.control_characters import visible
 from mindnet.reports.text.lines import Line, Styled
 
@@ -21,14 +21,14 @@ def table_lines(titles: Sequence[str], rows: Sequence[Sequence[Styled]], screen:
         for title, cells in zip(titles, zip(*rows, strict=True), strict=False)
         if any(cell.text for cell in cells)
     ]
-    widths = [max(width_of(span.text) for span in column) for column in columns]
+    widths = [max(terminal_width(span.text) for span in column) for column in columns]
     limit = _MOST_PADDED if screen is None else _widest(widths, screen - _GAP * (len(widths) - 1))
     lines = []
     for row in zip(*columns, strict=True):
         spans: list[Styled] = []
         for span, width in zip(row, widths, strict=True):
             text = span.text if screen is None else _cut(span.text, limit)
-            spans += [span._replace(text=text), Styled(" " * (max(min(width, limit) - width_of(text), 0) + _GAP))]
+            spans += [span._replace(text=text), Styled(" " * (max(min(width, limit) - terminal_width(text), 0) + _GAP))]
         lines.append(Line(tuple(spans), wraps=False))
     return lines
 
@@ -40,6 +40,6 @@ def _widest(widths: list[int], room: int) -> int:
 
 
 def _cut(text: str, width: int) -> str:
-    if width_of(text) <= width:
+    if terminal_width(text) <= width:
         return text
-    return text[: bisect_right(list(accumulate(map(width_of, text))), width - 1)] + "…"
+    return text[: bisect_right(list(accumulate(map(terminal_width, text))), width - 1)] + "…"

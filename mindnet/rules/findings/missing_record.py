@@ -6,7 +6,7 @@ from mindnet.model.finding import Finding
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import fold
 from mindnet.model.wording import either, quoted
-from mindnet.records.file_names import title_in
+from mindnet.records.file_names import title_after_number
 from mindnet.records.model import RecordName, RecordReference, RecordRelation
 from mindnet.rules.record_samples import sample_record
 from mindnet.rules.rule import Rule
@@ -45,7 +45,7 @@ def _hint(record: Record, reference: RecordReference, namesakes: list[Record]) -
     """A record that was numbered anew keeps its title, and one that was renamed its number."""
     if reference.link is None:
         return ""
-    if alike := record.collection.by_title.get(title_in(reference.link.path)):
+    if alike := record.collection.by_title.get(title_after_number(reference.link.path)):
         return f" Did you mean {either(other.path for other in alike[:3])}?"
     return f" That is the number of {either(other.path for other in namesakes[:3])}." if namesakes else ""
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.names import did_you_mean
-from mindnet.model.near_names import NearNames
+from mindnet.model.near_names import TypoIndex
 from mindnet.model.note import EXPLICIT_DIALECTS
 from mindnet.model.wording import quoted
 from mindnet.rules.rule import Rule
 from mindnet.rules.subject import Subject, link_finding
 
 
-def _near_words(graph: Graph) -> NearNames:
-    return NearNames(graph.vault.dictionary.vocabulary.words)
+def _near_words(graph: Graph) -> TypoIndex:
+    return TypoIndex(graph.vault.dictionary.vocabulary.words)
 
 
 def _find(subject: Subject) -> Iterator[Finding]:

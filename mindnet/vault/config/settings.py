@@ -9,23 +9,23 @@ from mindnet.model.finding import OFF, SEVERITIES
 from mindnet.model.names import as_name, did_you_mean, fold, value_name
 from mindnet.model.settings import FIELDS, LIST_KEYS, PLUGIN_KEYS, SETTINGS_FILE, Settings, TypeRule
 from mindnet.model.wording import quoted
-from mindnet.text.yaml_reader import Complaints, YamlReader
+from mindnet.text.yaml_reader import ConfigProblems, YamlReader
 from mindnet.text.yaml_tree import YamlValue
 
 
 def read_settings(texts: dict[str, str], codes: Collection[str]) -> Settings:
     """`texts` maps each settings file to its text. The first file that sets a key wins. `codes` are the rules'."""
-    complaints = Complaints()
+    problems = ConfigProblems()
     values: dict[str, Any] = {"severities": {}, "roles": {}}
     origins: dict[str, str] = {}
     for file, text in texts.items():
-        reader = YamlReader(file, complaints)
-        found = _own(text, reader, codes) if file == SETTINGS_FILE else _plugin(text, file, complaints)
+        reader = YamlReader(file, problems)
+        found = _own(text, reader, codes) if file == SETTINGS_FILE else _plugin(text, file, problems)
         for key, value in found.items():
             if value is not None and key not in origins:
                 values[FIELDS[key]], origins[key] = value, file
-    complaints.raise_errors()
-    return Settings(origins=origins, notices=tuple(complaints.notices), **values)
+    problems.raise_errors()
+    return Settings(origins=origins, notices=tuple(problems.notices), **values)
 
 
 def _own(text: str, reader: YamlReader, codes: Collection[str]) -> dict[str, object]:
@@ -45,8 +45,8 @@ def _own(text: str, reader: YamlReader, codes: Collection[str]) -> dict[str, obj
             found[key] = _link_style(value, reader)
         else:
             found[key] = reader.names(value, key) if key in LIST_KEYS else reader.text(value, key)
-    said = "\n".join(reader.complaints.notices)
-    reader.complaints.notices += [ignored for ignored in reader.complaints.ignored_keys if ignored not in said]
+    said = "\n".join(reader.problems.notices)
+    reader.problems.notices += [ignored for ignored in reader.problems.ignored_keys if ignored not in said]
     return found
 
 
@@ -84,14 +84,12 @@ def _parts(path: str) -> list[str]:
     return posixpath.normpath(path.replace("\\", "/").strip("/")).split("/")
 
 
-def _plugin(text: str, file: str, complaints: Complaints) -> dict[str, object]:
+def _plugin(text: str, file: str, problems: ConfigProblems) -> dict[str, object]:
     try:
         data = json.loads(text.strip() or "{}")
     except (ValueError, RecursionError) as problem:
         cause = getattr(problem, "msg", "it is too deep or too large")
-        complaints.errors.append(
-            (file, getattr(problem, "lineno", 1), f"broken JSON: {cause}. Mend or remove the file.")
-        )
+        problems.errors.append((file, getattr(problem, "lineno", 1), f"broken JSON: {cause}. Mend or remove the file."))
         return {}
     found: dict[str, object] = {}
     for key in PLUGIN_KEYS:
@@ -100,7 +98,7 @@ def _plugin(text: str, file: str, complaints: Complaints) -> dict[str, object]:
             found[key] = value.strip() or None
         elif value is not None:
             line = text.count("\n", 0, max(text.find(key), 0)) + 1
-            complaints.errors.append((file, line, f"{key} must be text, not {quoted(json.dumps(value))}."))
+            problems.errors.append((file, line, f"{key} must be text, not {quoted(json.dumps(value))}."))
     return found
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from mindnet.index.index import Index
 from mindnet.index.store import sealed, unsealed
 from mindnet.model.names import NOTE_SUFFIXES, path_key
-from mindnet.model.near_names import NearNames
+from mindnet.model.near_names import TypoIndex
 from mindnet.model.note import note_name
 from mindnet.records.file_names import numbered_notes
 from mindnet.records.model import RecordName
@@ -65,5 +65,5 @@ class FileNames:
         return self._numbered
 
     @cached_property
-    def near(self) -> NearNames:
-        return NearNames(self.by_name)
+    def near(self) -> TypoIndex:
+        return TypoIndex(self.by_name)

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import path_key
-from mindnet.model.near_names import NearNames
+from mindnet.model.near_names import TypoIndex
 from mindnet.model.note import Note, note_name, without_suffix
 from mindnet.vault.links.anchors import heading_key
 from mindnet.vault.vault import Vault
@@ -23,7 +23,7 @@ def _is_another_word(first: str, second: str) -> bool:
 class _NearHeadings:
     def __init__(self, note: Note) -> None:
         self._headings = {heading_key(section.heading): section.heading for section in note.sections[1:]}
-        self._names = NearNames(self._headings)
+        self._names = TypoIndex(self._headings)
         self._slugs: dict[str, list[str]] = {}
         for key in self._headings:
             self._slugs.setdefault(key.replace("-", " "), []).append(key)
@@ -62,8 +62,8 @@ class LinkSuggestions:
         return near(subpath) or (near(subpath.replace("-", " ")) if self._vault.setup.is_github else [])
 
     @cached_property
-    def near_edge_types(self) -> NearNames:
-        return NearNames(self._vault.dictionary.vocabulary.words)
+    def near_edge_types(self) -> TypoIndex:
+        return TypoIndex(self._vault.dictionary.vocabulary.words)
 
 
 def link_text(vault: Vault, path: str, section: int, source: str) -> str | None:

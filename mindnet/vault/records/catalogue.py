@@ -9,10 +9,10 @@ from typing import NamedTuple
 from mindnet.index.store import digest
 from mindnet.model.names import fold
 from mindnet.model.note import Link, note_name
-from mindnet.records.file_names import own_path, record_name, routes_of, title_in
+from mindnet.records.file_names import naming_path, page_routes, record_name, title_after_number
 from mindnet.records.model import (
     CONSEQUENCES,
-    Lines,
+    LineChecksums,
     ParsedRecord,
     RecordName,
     RecordPart,
@@ -54,7 +54,7 @@ class Collection:
         self._template_lines = template_lines
         self._nearest: dict[object, dict[str, list[Record]]] = {}
 
-    def says_something(self, lines: Lines) -> bool:
+    def says_something(self, lines: LineChecksums) -> bool:
         return lines is None or not lines <= self._template_lines
 
     @cached_property
@@ -79,7 +79,7 @@ class Collection:
         """The records by what follows the number in their names."""
         found: dict[str, list[Record]] = {}
         for record in self.records:
-            if title := title_in(record.path):
+            if title := title_after_number(record.path):
                 found.setdefault(title, []).append(record)
         return found
 
@@ -135,7 +135,7 @@ class Collection:
         """Under the record's folder, and under None for any folder."""
         found: dict[tuple[str | None, str], list[Record]] = {}
         for record in self.records:
-            for route in routes_of(record.path):
+            for route in page_routes(record.path):
                 for home in (None, home_of(record.path)):
                     found.setdefault((home, fold(route)), []).append(record)
         return found
@@ -171,7 +171,7 @@ class Collection:
         """A bare number is no file's name, or the address of pull request 12 would name a record."""
         found: dict[str, list[Record]] = {}
         for record in self.records:
-            if not (file := fold(own_path(record.path).rpartition("/")[2])).isdecimal():
+            if not (file := fold(naming_path(record.path).rpartition("/")[2])).isdecimal():
                 found.setdefault(file, []).append(record)
         return found
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from mindnet.records.file_names import title_in
+from mindnet.records.file_names import title_after_number
 from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, phrase_of
 
 _REVIEW_WORDS = frozenset(("review", "reviews", "critique", "critiques", "debate", "feedback", "comments"))
@@ -27,12 +27,12 @@ def is_called_review(home: str, name: RecordName) -> bool:
 
 def ends_as_review(path: str) -> bool:
     """Whether a companion's title says that it is a review, as `-security-review` and `-debate-log` do."""
-    return not _REVIEW_WORDS.isdisjoint(phrase_of(title_in(path)).split()[-2:])
+    return not _REVIEW_WORDS.isdisjoint(phrase_of(title_after_number(path)).split()[-2:])
 
 
 def companions_among(namesakes: Mapping[str, ParsedRecord]) -> set[str]:
     """Of notes with one number, those that only accompany another. At least one note is left."""
-    titles = {path: phrase_of(title_in(path)) for path in namesakes}
+    titles = {path: phrase_of(title_after_number(path)) for path in namesakes}
     counts = Counter(titles.values())
     originals = {path: original for path in namesakes if (original := _untranslated(path, counts)) is not None}
     found = {path for path, title in titles.items() if _accompanies(title, namesakes[path], counts)}
@@ -48,7 +48,7 @@ def companions_among(namesakes: Mapping[str, ParsedRecord]) -> set[str]:
 
 def _untranslated(path: str, titles: Counter[str]) -> str | None:
     """The title without its language code, or None if it has none."""
-    title = title_in(path)
+    title = title_after_number(path)
     if (suffix := _SUFFIX.search(title)) is None:
         return None
     original, code = phrase_of(title[: suffix.start()]), suffix["code"]

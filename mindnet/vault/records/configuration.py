@@ -21,10 +21,10 @@ _POINTER = ".adr-dir"
 @lru_cache(maxsize=4)
 def _parse(*texts: tuple[str, str]) -> tuple[RecordWords, list[str]]:
     from mindnet.records.words import read_record_words
-    from mindnet.text.yaml_reader import Complaints
+    from mindnet.text.yaml_reader import ConfigProblems
 
-    complaints = Complaints()
-    return read_record_words(dict(texts), complaints), complaints.notices
+    problems = ConfigProblems()
+    return read_record_words(dict(texts), problems), problems.notices
 
 
 class RecordSetup:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from mindnet.records.file_names import is_index, is_template, own_path
+from mindnet.records.file_names import is_index, is_template, naming_path
 from mindnet.records.model import ParsedRecord, RecordName, phrase_of
 from mindnet.vault.records.catalogue import Collection, Record
 from mindnet.vault.records.companions import companions_among, ends_as_review, is_called_review
@@ -33,7 +33,7 @@ _HOUSEKEEPING = frozenset(
 
 def may_await_number(path: str) -> bool:
     """Whether the name has a placeholder for its number and a real title, as `XXXX-use-mulch.md` does."""
-    name = own_path(path).rpartition("/")[2]
+    name = naming_path(path).rpartition("/")[2]
     return bool(_AWAITS_NUMBER.match(name)) and _WORDS_OF_A_FORM.isdisjoint(phrase_of(name).split())
 
 
@@ -53,7 +53,7 @@ class Survey:
         candidates = (path for path in numbered if path not in self._reviews and not is_excluded(path))
         alike = {path: reading for path in candidates if (reading := self._if_alike(path))}
         # A record may have a folder to itself, for its pictures and its appendices.
-        self._own_folders = {own_path(path) for path in alike} - self._named.keys()
+        self._own_folders = {naming_path(path) for path in alike} - self._named.keys()
         self._alike = {path: reading for path, reading in alike.items() if not self._is_attached(path)}
         self._topics = {folder for path in self._alike for folder in folders_around(home_of(path))}
         self._homes = set(map(home_of, self._alike))
@@ -118,12 +118,12 @@ class Survey:
         return not ((name.digits or is_called) and self._readings.of(path).lines == frozenset())
 
     def _heads_a_topic(self, path: str) -> bool:
-        return own_path(path) in self._topics and path not in self._alike
+        return naming_path(path) in self._topics and path not in self._alike
 
     def _counts(self, path: str) -> bool:
         if path in self._numbered:
             return self._is_member(path) and not self._is_excluded(path)
-        is_apparatus = is_index(path) or is_template(path) or own_path(path) in self._own_folders
+        is_apparatus = is_index(path) or is_template(path) or naming_path(path) in self._own_folders
         return not (is_apparatus or self._is_attached(path) or self._is_excluded(path))
 
     def _inside(self, folder: str) -> Iterator[str]:
@@ -184,14 +184,14 @@ class Survey:
         if may_await_number(path):
             status = self._readings.of(path).status
             return bool(status and status.meaning and not status.is_placeholder and self._if_alike(path))
-        return bool(_LETTERED.match(own_path(path).rpartition("/")[2])) and not is_template(path)
+        return bool(_LETTERED.match(naming_path(path).rpartition("/")[2])) and not is_template(path)
 
     def _is_unfinished(self, path: str, *, is_habit: bool) -> bool:
         """Whether an unnumbered note that lacks a record's sections is one all the same.
 
         Among numbered records, one that is more than a stub is rather a guide to them, unless its name says otherwise.
         """
-        title, words = phrase_of(own_path(path).rpartition("/")[2]), self._readings.words
+        title, words = phrase_of(naming_path(path).rpartition("/")[2]), self._readings.words
         if title in _HOUSEKEEPING or words.is_name(title):
             return False
         lines = self._readings.of(path).lines

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
 from mindnet.model.wording import counted
-from mindnet.records.file_names import own_path
+from mindnet.records.file_names import naming_path
 from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, RecordWords, phrase_of
 
 
 def home_of(path: str) -> str:
     """The folder that a record lies in, also where it has a folder to itself. The root is ""."""
-    return own_path(path).rpartition("/")[0]
+    return naming_path(path).rpartition("/")[0]
 
 
 def folders_around(folder: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from mindnet.records.file_names import title_in
+from mindnet.records.file_names import title_after_number
 from mindnet.records.model import RecordName
 from mindnet.vault.records.recognition import home_of
 
@@ -38,7 +38,7 @@ def _numbers(names: Mapping[str, RecordName]) -> dict[str, Number]:
         if name.number is None or name.number in _UNASSIGNED:
             continue
         if name.number < highest or not _DATE.fullmatch(name.digits):
-            second = _SUB_NUMBER.match(title_in(path))
+            second = _SUB_NUMBER.match(title_after_number(path))
             prefix = () if USUAL_PREFIXES.issuperset(name.prefix) else name.prefix
             numbers[path] = prefix, name.number, second[1] if second else ""
     return numbers

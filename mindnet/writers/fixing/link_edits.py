@@ -6,7 +6,7 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from mindnet.model.note import Link
-from mindnet.records.file_names import own_path, record_name
+from mindnet.records.file_names import naming_path, record_name
 from mindnet.records.model import RecordName
 from mindnet.text.edits import Edit
 from mindnet.vault.vault import Vault
@@ -52,7 +52,7 @@ def relabelled(vault: Vault, old: str, new: str, label: str) -> str:
     # Without its ending, the name of a note that is no record is just a word of the sentence.
     names = [(posixpath.basename(old), posixpath.basename(new))] if posixpath.splitext(old)[1] else []
     if record_name(old) and record_name(new):
-        names.append((posixpath.basename(own_path(old)), posixpath.basename(own_path(new))))
+        names.append((posixpath.basename(naming_path(old)), posixpath.basename(naming_path(new))))
     for before, after in names:
         if len(pieces := re.split(rf"(?<![\w.-]){re.escape(before)}(?![\w-])", label)) > 1:
             return after.join(_renumbered(vault, old, new, piece) for piece in pieces)

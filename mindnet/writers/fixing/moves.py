@@ -11,7 +11,7 @@ from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import name_key, nfc
 from mindnet.model.note import Link, is_note
 from mindnet.notes.reader import read_note
-from mindnet.records.file_names import is_index, title_in
+from mindnet.records.file_names import is_index, title_after_number
 from mindnet.sources.git.file_history import FileHistory, HistoryStep
 from mindnet.sources.git.program import GitError
 from mindnet.sources.git.revisions import History
@@ -153,10 +153,12 @@ class Moves:
         """Whether both paths have a file name that no other note has, or are one record's title under two numbers."""
         if name_key(old) == name_key(new) and not is_index(new):
             return set(self._vault.resolver.files_named(new)) <= {today}
-        record, title = self._vault.record(today), title_in(old)
-        if not (record and record.name and record.name.digits and title and title == title_in(new)):
+        record, title = self._vault.record(today), title_after_number(old)
+        if not (record and record.name and record.name.digits and title and title == title_after_number(new)):
             return False
-        return all(other.path == today or title_in(other.path) != title for other in record.collection.records)
+        return all(
+            other.path == today or title_after_number(other.path) != title for other in record.collection.records
+        )
 
     def _renames(self, number: int) -> dict[str, Rename]:
         if number not in self._renamed:
