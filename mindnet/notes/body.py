@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mindnet.model.note import TypeLabel
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.callouts import Callouts
+from mindnet.notes.ignore_comments import IGNORE_COMMENT, ignored_codes
 from mindnet.notes.inline import Inline, LinkSpan, Scan
 from mindnet.notes.inline_fields import TYPE_FIELD, type_labels_in_line, type_names
 from mindnet.notes.link_targets import Target
@@ -15,9 +16,6 @@ from mindnet.notes.link_targets import Target
 BLOCK_ID = re.compile(r"\^(?<![^\s\x02]\^)([A-Za-z0-9-]++)[ \t]*+$")
 _WORTH_SCANNING = re.compile(r"[\[%^#]")
 _TAG = re.compile(r"#(?<!\S#)([^\s!-,.:-@\[-^`{-~\x01\x02]+)")
-_IGNORE = re.compile(r"%%\s*+mindnet\s*+:\s*+ignore\b([^%]*+)", re.IGNORECASE)
-# GitHub shows `%%` as text, and hides this.
-_HTML_IGNORE = re.compile(r"<!--\s*+mindnet\s*+:\s*+ignore\b((?:(?!-->|<!--).)*+)", re.IGNORECASE | re.DOTALL)
 
 
 class Heading(NamedTuple):
@@ -42,7 +40,7 @@ class Body:
         headings = []
         for run in runs:
             source = "\n".join(lines[run.start : run.end])
-            if "<!--" in source and _HTML_IGNORE.search(source):
+            if "<!--" in source and IGNORE_COMMENT.search(source):
                 self._read_html_ignores(run, source, scan(source))
             if run.kind == "html":
                 continue
@@ -78,7 +76,7 @@ class Body:
                 self._read_line(run, index, line, offset, spans)
             marks = inline.comment_marks
             for mark in marks[bisect_left(marks, offset) : bisect_left(marks, end)]:
-                self._read_comment_mark(index + 1, mark - offset, _IGNORE.match(source, mark))
+                self._read_comment_mark(index + 1, mark - offset, IGNORE_COMMENT.match(source, mark))
             offset = end
 
     def _read_line(self, run: TextBlock, index: int, masked: str, offset: int, spans: list[LinkSpan]) -> None:
@@ -113,18 +111,14 @@ class Body:
     def _read_comment_mark(self, line: int, column: int, ignore: re.Match[str] | None) -> None:
         self._comment_marks.append((line, column))
         if ignore:
-            self._add_ignore(line, ignore[1])
+            self.ignores += [(line, code) for code in ignored_codes(ignore)]
 
     def _read_html_ignores(self, run: TextBlock, source: str, inline: Inline) -> None:
         line, counted = run.start + 1, 0
         for start in inline.html_comments:
             line, counted = line + source.count("\n", counted, start), start
-            if ignore := _HTML_IGNORE.match(source, start):
-                self._add_ignore(line, ignore[1])
-
-    def _add_ignore(self, line: int, words: str) -> None:
-        codes = re.split(r"\bbecause\b", words.lower(), maxsplit=1)[0]
-        self.ignores += [(line, code) for code in re.findall(r"[\w-]+", codes) or [""]]
+            if ignore := IGNORE_COMMENT.match(source, start):
+                self.ignores += [(line, code) for code in ignored_codes(ignore)]
 
     def _outside_comments(self, headings: list[Heading]) -> list[Heading]:
         marks = self._comment_marks

@@ -37,7 +37,7 @@ def _mappings(properties: list[Passage], tokens_at: Callable[[int], Tokens]) -> 
     for index, passage in enumerate(properties):
         if passage.kind == "item" or passage.indent == 0 or not mappings:
             mappings.append(Tokens())
-        for token in (*tokens_at(index), Token("mark", ",", passage.line)):
+        for token in (*tokens_at(index), Token("mark", ",", passage.line, 0)):
             if token.text == "{":
                 mappings.append(Tokens())
             else:

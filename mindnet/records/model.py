@@ -117,6 +117,8 @@ class RecordStatus(NamedTuple):
     # The dictionary's status for it, if it has one.
     meaning: str | None
     line: int
+    # Where the status word starts, after any qualifier. If a link or a badge holds it, where that starts.
+    column: int
     is_placeholder: bool = False
 
 

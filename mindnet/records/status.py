@@ -29,7 +29,7 @@ def status_in(values: list[Tokens], words: RecordWords, *, takes_unknown: bool) 
     for value in values:
         if is_choice(value, words):
             if not stated:
-                return RecordStatus("", None, value[0].line, is_placeholder=True)
+                return RecordStatus("", None, value[0].line, value[0].column, is_placeholder=True)
         else:
             stated += _stated_in(value, words, is_first=not stated)
     if stated:
@@ -40,7 +40,7 @@ def status_in(values: list[Tokens], words: RecordWords, *, takes_unknown: bool) 
 def _latest(stated: list[_Stated]) -> RecordStatus:
     meanings = {found.status.meaning for found in stated}
     if len(meanings) > 3 and {"accepted", "rejected"} <= meanings and not any(found.date for found in stated):
-        return RecordStatus("", None, stated[0].status.line, is_placeholder=True)
+        return stated[0].status._replace(text="", meaning=None, is_placeholder=True)
     latest = _latest_by_date([found for found in stated if found.date])
     return max((found for found in stated if not found.date or found in latest), key=lambda found: found.stage).status
 
@@ -64,7 +64,9 @@ def _with_link_texts(value: Tokens) -> Tokens:
     if value[0].kind != "link":
         return value
     text = phrase_of(value[0].text.rpartition("/")[2]) if not any(map(str.isdigit, value[0].text)) else ""
-    return Tokens([*(Token("word", word, value[0].line) for word in text.split()), *value[bool(text) :]])
+    return Tokens(
+        [*(Token("word", word, value[0].line, value[0].column) for word in text.split()), *value[bool(text) :]]
+    )
 
 
 def is_choice(value: Tokens, words: RecordWords) -> bool:
@@ -133,7 +135,7 @@ def _status(
     value: Tokens, start: int, position: int, found: tuple[str, int], targets: list[RecordRelation], words: RecordWords
 ) -> RecordStatus:
     """What holds only in part leaves the record in force."""
-    (phrase, end), line = found, value[position].line
+    (phrase, end), first = found, value[position]
     meaning = words.statuses.whole[phrase]
     text = SUPERSEDED if meaning == SUPERSEDED else phrase
     before = [token.text for token in value[start:position] if token.kind == "partly"]
@@ -141,8 +143,8 @@ def _status(
     has_fallen = _STAGES.get(meaning, _FALLEN) >= _FALLEN
     if before or (has_fallen and (after or (targets and all(target.is_partial for target in targets)))):
         lead = before[0] if before and before[0].endswith("ly") else "partly"
-        return RecordStatus(f"{lead} {text}", "accepted", line)
-    return RecordStatus(text, meaning, line)
+        return RecordStatus(f"{lead} {text}", "accepted", first.line, first.column)
+    return RecordStatus(text, meaning, first.line, first.column)
 
 
 def _day_of(date: str, *, is_day_first: bool) -> tuple[int, ...]:
@@ -178,12 +180,14 @@ def _unknown(value: Tokens, words: RecordWords) -> RecordStatus | None:
     text = " ".join(said)
     is_blank = bool(said) and value.is_mark(0, "{<")
     if is_blank or text in words.headings.whole or words.placeholders.meaning(_words_of(value)):
-        return RecordStatus("", None, value[0].line, is_placeholder=True)
+        return RecordStatus("", None, value[0].line, value[0].column, is_placeholder=True)
     if not said or len(said) > _LONGEST_UNKNOWN or Sentence(value, words, takes_numbers=True).label_at(start):
         return None
     if value.at(start + len(said)).kind == "date" and said[-1] in words.grammar.padding:
         text = " ".join(said[:-1])
-    return RecordStatus(text, None, value[start].line) if len(text) > 1 and text not in ("none", "null") else None
+    if len(text) < 2 or text in ("none", "null"):
+        return None
+    return RecordStatus(text, None, value[start].line, value[start].column)
 
 
 def _words_of(value: Tokens) -> str:

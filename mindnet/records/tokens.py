@@ -66,11 +66,12 @@ class Token(NamedTuple):
     # Folded. For a link, its text.
     text: str
     line: int
+    column: int
     is_capital: bool = False
     reference: RecordReference | None = None
 
 
-END = Token("mark", ".", 0)
+END = Token("mark", ".", 0, 0)
 
 
 class Tokens(list[Token]):
@@ -197,7 +198,7 @@ class _Scanner:
             if link := self._links.get(start):
                 position = start + max(link.length, 1)
                 shown = self._text[start:position].lstrip("[").partition("]")[0].rpartition("|")[2]
-                yield Token("link", fold(shown), line, True, RecordReference(line, column, link.written, link))
+                yield Token("link", fold(shown), line, column, True, RecordReference(line, column, link.written, link))
                 continue
             for token in _tokens(found, line, column):
                 if token.reference and (address := self._on_the_web.get(start)):
@@ -210,19 +211,20 @@ class _Scanner:
 def _tokens(found: re.Match[str], line: int, column: int) -> Iterator[Token]:
     if chunk := found["chunk"]:
         if chunk.isalpha() and (chunk[1:].islower() or chunk[0].isupper()):
-            yield Token("word", fold(chunk), line, chunk[0].isupper())
+            yield Token("word", fold(chunk), line, column, chunk[0].isupper())
         elif any(map(str.isdigit, chunk)):
             yield _number(chunk, line, column)
         else:
             yield from (
-                Token("word", fold(word), line, word[0].isupper()) for word in WORD.findall(_HUMP.sub(" ", nfc(chunk)))
+                Token("word", fold(word), line, column, word[0].isupper())
+                for word in WORD.findall(_HUMP.sub(" ", nfc(chunk)))
             )
     elif mark := found["mark"]:
-        yield Token("mark", "→" if mark.endswith("->") else _SAME_MARKS.get(mark, mark[0]), line)
+        yield Token("mark", "→" if mark.endswith("->") else _SAME_MARKS.get(mark, mark[0]), line, column)
     elif found["date"]:
-        yield Token("date", found["date"], line)
+        yield Token("date", found["date"], line, column)
     elif found["cell"] or found["break"]:
-        yield Token("mark", "|" if found["cell"] else "\n", line)
+        yield Token("mark", "|" if found["cell"] else "\n", line, column)
     elif found["badge"]:
         label, _, rest = unquote(found["badge"]).replace("--", " ").replace("_", " ").partition("-")
         for inner in _TOKEN.finditer(f"\n{label}: {rest.partition('-')[0]}\n"):
@@ -230,12 +232,12 @@ def _tokens(found: re.Match[str], line: int, column: int) -> Iterator[Token]:
     elif (address := found["address"] or found["url"]) is not None:
         file = naming_path(_ANCHOR_OR_ENDING.sub("", fold(unquote(address)), count=1) + ".md").rpartition("/")[2]
         reference = RecordReference(line, column, address, file=file, repository=_repository_in(address))
-        yield Token("link", fold(found["text"] or ""), line, True, reference)
+        yield Token("link", fold(found["text"] or ""), line, column, True, reference)
 
 
 def _number(chunk: str, line: int, column: int) -> Token:
     file = _ANCHOR_OR_ENDING.sub("", fold(chunk).lstrip("./").translate(_HYPHENS), count=1)
     name = RecordName((), file) if file.isdecimal() and len(file) <= 6 else parse_record_name(file)
     if name is None:
-        return Token("word", file, line)
-    return Token("number", file, line, True, RecordReference(line, column, chunk, None, name, file))
+        return Token("word", file, line, column)
+    return Token("number", file, line, column, True, RecordReference(line, column, chunk, None, name, file))

@@ -28,6 +28,15 @@ def status(text):
     return found and (PLACEHOLDER if found.is_placeholder else found.text)
 
 
+@pytest.mark.parametrize(
+    "head",
+    ["---\nstatus: 'Accepted'\n---", "- **Status:** Accepted", "| Status | Accepted |", "## Status\n\n> Accepted"],
+)
+def test_a_status_knows_its_column(head):
+    found = read(head + BODY).status
+    assert head.split("\n")[found.line - 1][found.column :].startswith("Accepted")
+
+
 def relations(text):
     def target(reference):
         if reference.link:
