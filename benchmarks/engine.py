@@ -12,7 +12,7 @@ from pathlib import Path
 from generate import EDGE_TYPES, generate, note_name, note_path
 
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.engine.snapshot_diff import difference
+from mindnet.engine.snapshot_diff import diff_snapshots
 from mindnet.sources.vault_root import Root
 
 REPORTS = 5
@@ -34,7 +34,7 @@ def main() -> None:
             path, edge = note_path(rng.randrange(notes)), rng.choice(EDGE_TYPES.split())
             added = f"\n## Thought {edit}\n{edge}:: [[{note_name(rng.randrange(notes))}]] [[Unwritten {edit}]]\n"
             start, before = time.perf_counter(), engine.snapshot
-            difference(before, engine.edit({path: (folder / path).read_bytes() + added.encode()}))
+            diff_snapshots(before, engine.edit({path: (folder / path).read_bytes() + added.encode()}))
             seconds.append(time.perf_counter() - start)
             if edit % (arguments.edits // REPORTS) == 0:
                 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)

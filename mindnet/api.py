@@ -209,7 +209,7 @@ class Vault:
         from mindnet.engine.snapshot import RunOptions
         from mindnet.graph.networkx_graph import all_nodes, to_networkx
 
-        graph = self._snapshot.asking(RunOptions(include_candidates=include_candidates)).graph
+        graph = self._snapshot.with_options(RunOptions(include_candidates=include_candidates)).graph
         edges = graph.all_edges()
         return to_networkx(all_nodes(graph, edges), edges)
 

@@ -80,7 +80,7 @@ class Council:
         question = team.question
         drafts = self._drafts - {question.file}
         graph = self._snapshot.graph_for(question.file, drafts)
-        deciding = self._snapshot.asking(RunOptions("decisioning"))
+        deciding = self._snapshot.with_options(RunOptions("decisioning"))
         inspection = inspect_selection(deciding, graph, select(graph, question.file, 0), InspectOptions(most_steps=0))
         own = [chain for chain in inspection.chains if question in chain.match.nodes]
         chain = best_of([chain for chain in own if chain.match.is_whole] or own) or inspection.best

@@ -19,13 +19,13 @@ BASELINE_FILE = ".mindnet-baseline.json"
 BASELINE_VERSION = 1
 
 
-class Accepted(NamedTuple):
+class BaselineEntry(NamedTuple):
     file: str
     code: str
     about: tuple[str, ...]
 
 
-def read_baseline(source: Source) -> list[Accepted]:
+def read_baseline(source: Source) -> list[BaselineEntry]:
     if not source.is_file(BASELINE_FILE) and not source.is_folder(BASELINE_FILE):
         return []
     way_out = ("Mend it, or remove it and run mindnet check ", Option("write_baseline"), ".")
@@ -41,9 +41,9 @@ def read_baseline(source: Source) -> list[Accepted]:
         raise MindnetError(f"{BASELINE_FILE} is not a baseline: it needs {fields}. ", *way_out) from problem
 
 
-def _entry(item: dict[str, object]) -> Accepted:
+def _entry(item: dict[str, object]) -> BaselineEntry:
     about = tuple(_expect(str, part) for part in _expect(list, item["about"]))
-    return Accepted(_expect(str, item["file"]), _expect(str, item["code"]), about)
+    return BaselineEntry(_expect(str, item["file"]), _expect(str, item["code"]), about)
 
 
 def _expect(kind: type[T], value: object) -> T:
@@ -52,7 +52,7 @@ def _expect(kind: type[T], value: object) -> T:
     return value
 
 
-def not_accepted(findings: list[Finding], baseline: list[Accepted]) -> list[Finding]:
+def not_accepted(findings: list[Finding], baseline: list[BaselineEntry]) -> list[Finding]:
     """To accept all of a node's gaps is to accept the `ungrounded` that has taken their place."""
     if not baseline:
         return findings
@@ -79,7 +79,7 @@ def without_lesser_duplicates(findings: list[Finding], known: Iterable[Key]) -> 
     return [finding for finding in findings if finding.code != "duplicate_number" or not is_known(finding)]
 
 
-def among(findings: list[Finding], keys: Iterable[Key]) -> list[Finding]:
+def with_keys(findings: list[Finding], keys: Iterable[Key]) -> list[Finding]:
     return _divided(findings, keys)[0]
 
 

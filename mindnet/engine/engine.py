@@ -46,7 +46,7 @@ class Engine:
         setup = vault.setup
         if changed is None or self.problem or any(map(setup.may_depend_on, changed)):
             try:
-                setup, self.problem = setup.read_to_compare(source, self.snapshot.question.profile), None
+                setup, self.problem = setup.read_to_compare(source, self.snapshot.options.profile), None
             except MindnetError as problem:
                 self.problem = problem
         self.snapshot = self.snapshot.following(vault.following(source, setup, changed))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from mindnet.engine.invalidation import still_true
-from mindnet.engine.run_rules import Examined
+from mindnet.engine.run_rules import NoteResult
 from mindnet.graph.footprints import Footprint, change_of, footprint
 from mindnet.graph.graph import Graph
 from mindnet.index.store import Store, pack, sealed, unpack, unsealed
@@ -19,7 +19,7 @@ class _Saved(NamedTuple):
     contents: Contents
     # Packed, since a run reads only those near a change.
     footprints: dict[str, bytes]
-    examined: dict[str, Examined]
+    examined: dict[str, NoteResult]
 
 
 class FindingsCache:
@@ -30,7 +30,7 @@ class FindingsCache:
         self._footprints: dict[str, bytes] = {}
         self._recalled = 0
 
-    def recall(self, rules: Collection[Rule]) -> dict[str, Examined]:
+    def recall(self, rules: Collection[Rule]) -> dict[str, NoteResult]:
         vault = self._graph.vault
         saved: _Saved | None = unsealed(self._store.get(self._key), vault.identity)
         if saved is None:
@@ -48,7 +48,7 @@ class FindingsCache:
         self._recalled = len(kept)
         return kept
 
-    def save(self, examined: dict[str, Examined]) -> None:
+    def save(self, examined: dict[str, NoteResult]) -> None:
         """`examined` holds every note that is not excluded."""
         if len(examined) - self._recalled <= _WORTH_SAVING * len(examined):
             return

@@ -23,7 +23,7 @@ def committed(
     today = today or near
     notices = list(source.notices)
     try:
-        setup = today.vault.setup.read_to_compare(source, today.question.profile)
+        setup = today.vault.setup.read_to_compare(source, today.options.profile)
     except MindnetError as problem:
         setup = today.vault.setup
         cause = str(problem).partition("\n")[0]

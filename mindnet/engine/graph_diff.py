@@ -15,24 +15,24 @@ class GraphDiff(NamedTuple):
     added: list[Edge]
     removed: list[Edge]
     # By today's names, the nodes that came or went, are of another kind, or gained or lost an edge or an ignore.
-    stirred: set[str]
+    changed_nodes: set[str]
 
 
-def rewiring(before: Snapshot, after: Snapshot, names: RenameMap) -> GraphDiff:
+def diff_graphs(before: Snapshot, after: Snapshot, names: RenameMap) -> GraphDiff:
     old, new = before.graph, after.graph
-    edited = {*names.changed, *names.changed.values(), *names.gone, *names.came}
+    edited = {*names.changed, *names.changed.values(), *names.removed, *names.added}
     if before.vault.identity == after.vault.identity:
         files = restated(old, edited) | restated(new, edited)
     else:
         files = {*before.vault.paths, *after.vault.paths}
-    added, removed = _edges_beyond(new, files, old, names.earlier), _edges_beyond(old, files, new, names.of)
-    stirred = {name for name, *_ in _traits(old, files, names.of) ^ _traits(new, files, str)}
-    stirred.update(end for edge in added for end in (edge.source, edge.target))
-    stirred.update(names.of(end) for edge in removed for end in (edge.source, edge.target))
-    return GraphDiff(added, removed, stirred)
+    added, removed = _edges_beyond(new, files, old, names.old_name), _edges_beyond(old, files, new, names.new_name)
+    changed_nodes = {name for name, *_ in _traits(old, files, names.new_name) ^ _traits(new, files, str)}
+    changed_nodes.update(end for edge in added for end in (edge.source, edge.target))
+    changed_nodes.update(names.new_name(end) for edge in removed for end in (edge.source, edge.target))
+    return GraphDiff(added, removed, changed_nodes)
 
 
-def node_in(graph: Graph, name: str) -> Node | None:
+def find_node(graph: Graph, name: str) -> Node | None:
     with suppress(KeyError):
         return graph.node(name)
     return None
@@ -45,7 +45,7 @@ def _edges_beyond(graph: Graph, files: set[str], other: Graph, name_there: Calla
     def is_there(edge: Edge) -> bool:
         source, target = name_there(edge.source), name_there(edge.target)
         if source not in known:
-            edges = other.edges_at(source) if node_in(other, source) else []
+            edges = other.edges_at(source) if find_node(other, source) else []
             known[source] = {found[:3] for found in edges}
             known[source] |= {found[2::-1] for found in edges if other.is_symmetric(found.type)}
         return (source, edge.type, target) in known[source]

@@ -3,19 +3,19 @@
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from mindnet.engine.run_rules import Examined
+from mindnet.engine.run_rules import NoteResult
 from mindnet.graph.footprints import GraphChange
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
-from mindnet.rules.rule import Aftermath, Rule
+from mindnet.rules.rule import ChangeContext, Rule
 
 # Following a change this many steps for each kept note costs about as much as examining them all again.
 _STEPS_A_NOTE = 20
 
 
 def still_true(
-    kept: dict[str, Examined], graph: Graph, change: GraphChange, rules: Collection[Rule]
-) -> dict[str, Examined]:
+    kept: dict[str, NoteResult], graph: Graph, change: GraphChange, rules: Collection[Rule]
+) -> dict[str, NoteResult]:
     if any(rule.scope == "vault" and not rule.reach for rule in rules):
         return {}
     stale = change.relinked | (change.neighbours if any(rule.scope != "note" for rule in rules) else set())
@@ -27,7 +27,7 @@ def still_true(
         return ((path, found) for path, note in kept.items() for found in note.findings if found.code == code)
 
     for reach in dict.fromkeys(rule.reach for rule in rules if rule.reach):
-        reached = iter(reach(Aftermath(graph, change, raised)) if left else ())
+        reached = iter(reach(ChangeContext(graph, change, raised)) if left else ())
         for path in islice(reached, _STEPS_A_NOTE * len(left)):
             left.pop(path, None)
         if next(reached, None) is not None:

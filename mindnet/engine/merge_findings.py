@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from mindnet.engine.run_rules import Examined
+from mindnet.engine.run_rules import NoteResult
 from mindnet.model.finding import GAP_CODES, OFF, OPTIONAL_LINK, Finding
 
 
@@ -13,7 +13,7 @@ class Findings(NamedTuple):
     silenced: int
 
 
-def chain_gaps(examined: Iterable[Examined]) -> list[Finding]:
+def chain_gaps(examined: Iterable[NoteResult]) -> list[Finding]:
     """Each gap of each chain, silenced ones too. It stands at a node next to it, if one of these notes has one."""
     chosen: dict[tuple[object, ...], Finding] = {}
     for note in examined:
@@ -26,7 +26,7 @@ def chain_gaps(examined: Iterable[Examined]) -> list[Finding]:
     return list(chosen.values())
 
 
-def gather(examined: dict[str, Examined], codes: Container[str], *, is_whole_vault: bool) -> Findings:
+def gather(examined: dict[str, NoteResult], codes: Container[str], *, is_whole_vault: bool) -> Findings:
     gaps = [finding for finding in chain_gaps(examined.values()) if finding.withheld != OPTIONAL_LINK]
     found = [finding for finding in (*gaps, *_others(examined, is_whole_vault)) if finding.code in codes]
     silenced = {finding.key for finding in found if finding.severity == OFF and not finding.withheld}
@@ -45,7 +45,7 @@ def _is_beside(finding: Finding) -> bool:
     return any(node.file == finding.file and node.line == finding.line for node in beside)
 
 
-def _others(examined: dict[str, Examined], is_whole_vault: bool) -> Iterable[Finding]:
+def _others(examined: dict[str, NoteResult], is_whole_vault: bool) -> Iterable[Finding]:
     used = {key for note in examined.values() for key in note.used_ignores}
     used_lines = {(*key[:2], line) for note in examined.values() for line, key in note.ignores if key in used}
     shared: dict[int, Finding] = {}

@@ -21,7 +21,7 @@ class Paired(NamedTuple):
 
 def pair_findings(before: Vault, old: list[Finding], after: Vault, new: list[Finding], names: RenameMap) -> Paired:
     """Each key is looser than the last, and is tried on what that has left."""
-    first, second = _Keys(before, names.of), _Keys(after, str)
+    first, second = _Keys(before, names.new_name), _Keys(after, str)
     counts = Counter(map(first.exact, old)) | Counter(map(second.exact, new))
     first.repeated = second.repeated = {key for key, count in counts.items() if count > 1}
     same: list[tuple[Finding, Finding]] = []

@@ -19,18 +19,18 @@ class RenameMap:
         # The notes that were edited or renamed, as they were and are called.
         self.changed = {path: path for path in differing if old.has_note(path) and new.has_note(path)} | self.renamed
         self.edited = [path for path, now in self.changed.items() if path == now]
-        self.gone = [path for path in gone.ids if path not in self.renamed]
-        self.came = sorted(came.ids.keys() - self.renamed.values())
+        self.removed = [path for path in gone.ids if path not in self.renamed]
+        self.added = sorted(came.ids.keys() - self.renamed.values())
         self._ids: dict[str, str] = {}
         for first, second in self.changed.items():
             self._ids |= _same_nodes(before.graph.outline(first).nodes, after.graph.outline(second).nodes)
         self._earlier_ids = {now: was for was, now in self._ids.items()}
 
-    def of(self, name: str) -> str:
+    def new_name(self, name: str) -> str:
         """Today's name for an earlier path or node. Any other text stays as it is."""
         return self._ids.get(name, name)
 
-    def earlier(self, name: str) -> str:
+    def old_name(self, name: str) -> str:
         return self._earlier_ids.get(name, name)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mindnet.chains.match import Match
 from mindnet.chains.required_types import AskedTypes
 from mindnet.model.finding import OPTIONAL_LINK, Finding
-from mindnet.rules.registry import Selected
+from mindnet.rules.registry import RuleSet
 from mindnet.rules.subject import Context, Subject
 from mindnet.rules.suppression import IgnoreKey, Suppressor
 
@@ -13,7 +13,7 @@ from mindnet.rules.suppression import IgnoreKey, Suppressor
 _FEW_PLACES = 8
 
 
-class Examined(NamedTuple):
+class NoteResult(NamedTuple):
     """All that the rules say of one note, whichever other notes are asked about."""
 
     # With their severity, which is "off" for a silenced one.
@@ -27,25 +27,25 @@ class Examined(NamedTuple):
     is_asked: bool = False
 
 
-_NOTHING = Examined()
+_NOTHING = NoteResult()
 
 
-class Examiner:
-    def __init__(self, context: Context, rules: Selected) -> None:
+class RuleRunner:
+    def __init__(self, context: Context, rules: RuleSet) -> None:
         self._context, self._rules = context, rules
         self._judge = Suppressor(context.graph)
         self._with_chains = "missing_slot" in rules.rules
         self._asked = AskedTypes(context.graph.vault.dictionary.templates)
         self._widely_shared: dict[int, tuple[Finding, Finding, set[IgnoreKey]]] = {}
 
-    def examine(self, path: str) -> Examined:
+    def examine(self, path: str) -> NoteResult:
         subject, findings, used = Subject(self._context, path), [], set[IgnoreKey]()
         for finding in self._rules.findings(subject):
             if len(finding.related) <= _FEW_PLACES:
-                judged, ignores = self._judge.weigh(finding)
+                judged, ignores = self._judge.apply(finding)
             else:
                 if id(finding) not in self._widely_shared:
-                    self._widely_shared[id(finding)] = (finding, *self._judge.weigh(finding))
+                    self._widely_shared[id(finding)] = (finding, *self._judge.apply(finding))
                 _, judged, ignores = self._widely_shared[id(finding)]
             findings.append(judged)
             used |= ignores if finding.withheld != OPTIONAL_LINK else set()
@@ -55,4 +55,4 @@ class Examiner:
         if not (findings or whole or is_asked):
             return _NOTHING
         own = tuple((ignore.line, (path, ignore.code, ignore.section)) for ignore in subject.note.ignores)
-        return Examined(tuple(findings), frozenset(used) if used else _NOTHING.used_ignores, own, whole, is_asked)
+        return NoteResult(tuple(findings), frozenset(used) if used else _NOTHING.used_ignores, own, whole, is_asked)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from mindnet.chains.matcher_set import MatcherSet, templates_named
 from mindnet.engine.invalidation import still_true
 from mindnet.engine.merge_findings import Findings, chain_gaps, gather
-from mindnet.engine.run_rules import Examined, Examiner
+from mindnet.engine.run_rules import NoteResult, RuleRunner
 from mindnet.graph.footprints import change_of, footprint, restated
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import GAP_CODES, PREMISE_CODES, Finding
-from mindnet.rules.registry import RULES, Selected
+from mindnet.rules.registry import RULES, RuleSet
 from mindnet.rules.subject import Context
 from mindnet.vault.provenance import Basis, basis_of
 from mindnet.vault.vault import Vault
@@ -30,21 +30,21 @@ class RunOptions(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, vault: Vault, question: RunOptions | None = None, graph: Graph | None = None) -> None:
-        self.vault, self.question = vault, question or RunOptions()
-        self.graph = graph or Graph(vault, include_candidates=self.question.include_candidates)
-        self._kept: dict[str, Examined] = {}
+    def __init__(self, vault: Vault, options: RunOptions | None = None, graph: Graph | None = None) -> None:
+        self.vault, self.options = vault, options or RunOptions()
+        self.graph = graph or Graph(vault, include_candidates=self.options.include_candidates)
+        self._kept: dict[str, NoteResult] = {}
 
-    def asking(self, question: RunOptions) -> "Snapshot":
+    def with_options(self, options: RunOptions) -> "Snapshot":
         """The same state under another question."""
-        if question == self.question:
+        if options == self.options:
             return self
-        is_same_graph = question.include_candidates == self.question.include_candidates
-        return Snapshot(self.vault, question, self.graph if is_same_graph else None)
+        is_same_graph = options.include_candidates == self.options.include_candidates
+        return Snapshot(self.vault, options, self.graph if is_same_graph else None)
 
     def following(self, vault: Vault) -> "Snapshot":
         """Another state of the same vault, which takes over all that the difference cannot have affected."""
-        after = Snapshot(vault, self.question)
+        after = Snapshot(vault, self.options)
         edited = vault.differing(self.vault.contents)
         if vault.identity != self.vault.identity or len(edited) > max(len(vault.contents.notes) // 2, 10):
             return after
@@ -59,16 +59,16 @@ class Snapshot:
         """With the links of a note that was asked for by name even if it is excluded, and no edge at `without`."""
         if not without and not (opened and self.vault.is_excluded(opened)):
             return self.graph
-        return Graph(self.vault, include_candidates=self.question.include_candidates, opened=opened, without=without)
+        return Graph(self.vault, include_candidates=self.options.include_candidates, opened=opened, without=without)
 
     @cached_property
     def basis(self) -> Basis:
-        return basis_of(self.vault, self.question.profile)
+        return basis_of(self.vault, self.options.profile)
 
     def context(self, graph: Graph | None = None) -> Context:
         """New for each question, so that no answer depends on an earlier one."""
         graph, profile = graph or self.graph, self.basis.profile
-        templates = templates_named(self.vault.dictionary.templates, self.question.template)
+        templates = templates_named(self.vault.dictionary.templates, self.options.template)
         return Context(
             graph, profile, MatcherSet(graph, templates, profile), {code: rule.only_in for code, rule in RULES.items()}
         )
@@ -81,31 +81,31 @@ class Snapshot:
         """Each gap of each chain, also those that are withheld or silenced."""
         return chain_gaps(self.examined(paths).values())
 
-    def examined(self, paths: Sequence[str] | None = None) -> dict[str, Examined]:
+    def examined(self, paths: Sequence[str] | None = None) -> dict[str, NoteResult]:
         """What the rules say of each note. What a following snapshot has kept is the same object there."""
         return self._all_examined if paths is None else self._examined(paths)
 
     @property
     def codes(self) -> Container[str]:
-        return RULES if self.question.codes is None else self.question.codes
+        return RULES if self.options.codes is None else self.options.codes
 
     @cached_property
-    def _all_examined(self) -> dict[str, Examined]:
+    def _all_examined(self) -> dict[str, NoteResult]:
         return self._examined(self.vault.included_paths)
 
     @cached_property
-    def _rules(self) -> Selected:
-        codes = self.question.codes
+    def _rules(self) -> RuleSet:
+        codes = self.options.codes
         # Whether an ignore is used is known only once its rule has run.
         if codes is None or "unused_ignore" in codes:
-            return Selected("check")
+            return RuleSet("check")
         # Gaps give way to findings about premises, so a change reaches them as far as it reaches those.
-        return Selected("check", codes if codes.isdisjoint(GAP_CODES) else codes.union(PREMISE_CODES))
+        return RuleSet("check", codes if codes.isdisjoint(GAP_CODES) else codes.union(PREMISE_CODES))
 
     def _is_all(self, paths: Sequence[str]) -> bool:
         return len(paths) == len(self.vault.included_paths)
 
-    def _examined(self, paths: Sequence[str]) -> dict[str, Examined]:
+    def _examined(self, paths: Sequence[str]) -> dict[str, NoteResult]:
         if self._kept and all(path in self._kept for path in paths):
             return {path: self._kept[path] for path in paths}
         context, memory = self.context(), None
@@ -113,11 +113,11 @@ class Snapshot:
             from mindnet.engine.findings_cache import FindingsCache
 
             memory = FindingsCache(
-                self.vault.index.store, f"{context.profile.name} {self.question.include_candidates}", self.graph
+                self.vault.index.store, f"{context.profile.name} {self.options.include_candidates}", self.graph
             )
             self._kept = memory.recall(self._rules.rules.values())
-        examiner = Examiner(context, self._rules)
-        new: dict[str, Examined] = {}
+        examiner = RuleRunner(context, self._rules)
+        new: dict[str, NoteResult] = {}
         for path in filterfalse(self._kept.__contains__, paths):
             new[path] = examiner.examine(path)
             if memory:
@@ -125,7 +125,7 @@ class Snapshot:
                 memory.take_footprint(path)
         if context.matching.depends_on_order:
             # A search with a budget must meet the notes as a fresh run would, and its answer holds for no other.
-            examiner = Examiner(self.context(), self._rules)
+            examiner = RuleRunner(self.context(), self._rules)
             return new if len(new) == len(paths) else {path: examiner.examine(path) for path in paths}
         self._kept |= new
         if memory and self._is_all(paths):
@@ -134,5 +134,5 @@ class Snapshot:
 
     @property
     def _is_remembered(self) -> bool:
-        is_usual = self.question.template is None and self._rules.rules.keys() == Selected("check").rules.keys()
+        is_usual = self.options.template is None and self._rules.rules.keys() == RuleSet("check").rules.keys()
         return is_usual and self.vault.index.is_stored

@@ -7,7 +7,7 @@ from mindnet.chains.match import Match
 from mindnet.engine.merge_findings import gather
 from mindnet.engine.pair_findings import pair_findings
 from mindnet.engine.rename_map import RenameMap
-from mindnet.engine.run_rules import Examined
+from mindnet.engine.run_rules import NoteResult
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.finding import Finding
 
@@ -24,7 +24,7 @@ class SnapshotDiff(NamedTuple):
     names: RenameMap
 
 
-def difference(before: Snapshot, after: Snapshot) -> SnapshotDiff:
+def diff_snapshots(before: Snapshot, after: Snapshot) -> SnapshotDiff:
     """Where one follows the other, only what the change has touched is gathered and compared."""
     old, new = before.examined(), after.examined()
     changed = {path for path, note in new.items() if old.get(path) is not note} | (old.keys() - new.keys())
@@ -33,19 +33,19 @@ def difference(before: Snapshot, after: Snapshot) -> SnapshotDiff:
     names = RenameMap(before, after)
     found_before, found_after = _reported(before, old, touched), _reported(after, new, touched)
     cleared, raised, same = pair_findings(before.vault, found_before, after.vault, found_after, names)
-    was_whole, is_whole = _whole(was, names.of), _whole(now, str)
+    was_whole, is_whole = _whole(was, names.new_name), _whole(now, str)
     restated = sorted((pair for pair in same if pair[0] != pair[1]), key=lambda pair: pair[1].order)
     return SnapshotDiff(raised, cleared, restated, _only_in(is_whole, was_whole), _only_in(was_whole, is_whole), names)
 
 
-def _touched(changed: list[Examined], *states: dict[str, Examined]) -> set[tuple[str, ...]]:
+def _touched(changed: list[NoteResult], *states: dict[str, NoteResult]) -> set[tuple[str, ...]]:
     """What their findings are about, and those of the notes whose ignores they use."""
     ignoring = {file for note in changed for file, _, _ in note.used_ignores}
     notes = [*changed, *(state[file] for state in states for file in ignoring if file in state)]
     return {finding.about for note in notes for finding in note.findings}
 
 
-def _reported(snapshot: Snapshot, examined: dict[str, Examined], touched: set[tuple[str, ...]]) -> list[Finding]:
+def _reported(snapshot: Snapshot, examined: dict[str, NoteResult], touched: set[tuple[str, ...]]) -> list[Finding]:
     """Those of `snapshot.findings()` that are about these things, gathered from the notes that have a say in them."""
     if not touched:
         return []
@@ -56,7 +56,7 @@ def _reported(snapshot: Snapshot, examined: dict[str, Examined], touched: set[tu
     return [found for found in gather(notes, snapshot.codes, is_whole_vault=True).reported if found.about in touched]
 
 
-def _whole(notes: list[Examined], today: Callable[[str], str]) -> dict[tuple[str, str], Match]:
+def _whole(notes: list[NoteResult], today: Callable[[str], str]) -> dict[tuple[str, str], Match]:
     return {(match.template.name, today(node)): match for note in notes for node, match in note.whole}
 
 

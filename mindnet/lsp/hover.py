@@ -95,7 +95,7 @@ def _of_node(view: Positions, node: Node, *, with_path: bool = False) -> Iterato
 def _sentences(summary: NodeSummary) -> Iterator[Paragraph]:
     doubt, inspection = summary.doubt, summary.inspection
     if doubt and doubt.has_fallen:
-        yield Paragraph(f"It {doubt_wording.state(doubt)}: {doubt_wording.why(doubt)}.")
+        yield Paragraph(f"It {doubt_wording.state(doubt)}: {doubt_wording.explanation(doubt)}.")
         yield from map(Paragraph, doubt_wording.line_of_successors(doubt))
     elif inspection.best or not inspection.is_sound:
         yield Paragraph(verdict(inspection), items=tuple(_slots(inspection.best.match)) if inspection.best else ())

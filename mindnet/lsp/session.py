@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from mindnet.engine.baseline import Accepted, not_accepted, read_baseline
+from mindnet.engine.baseline import BaselineEntry, not_accepted, read_baseline
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.index.parsing import Parsed
@@ -44,7 +44,7 @@ class Session:
         # What the engine has not been told: texts that came or went, and what happened on disk.
         self._texts: dict[str, str | None] = {}
         self._batch: Batch = frozenset()
-        self._baseline: dict[tuple[str, tuple[str, ...]], list[Accepted]] = {}
+        self._baseline: dict[tuple[str, tuple[str, ...]], list[BaselineEntry]] = {}
         self._not_opened: MindnetError | None = None
         self._bad_baseline: MindnetError | None = None
 

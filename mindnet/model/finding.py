@@ -100,7 +100,7 @@ class Reliance(NamedTuple):
     hops: tuple[Place, ...]
     via: tuple[Node, ...]
     # The first few of its other premises that stand.
-    standing: tuple[Node, ...]
+    valid_premises: tuple[Node, ...]
     # How many nodes rest on it at any depth, and whether counting stopped there.
     dependants: int
     has_more_dependants: bool

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mindnet.engine.baseline import among, not_accepted, read_baseline
+from mindnet.engine.baseline import not_accepted, read_baseline, with_keys
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import Finding
@@ -55,7 +55,7 @@ class CheckResult(NamedTuple):
 
 def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     codes = chosen_codes(options.select, options.ignore)
-    snapshot = snapshot.asking(RunOptions(options.profile, options.include_candidates, codes=codes))
+    snapshot = snapshot.with_options(RunOptions(options.profile, options.include_candidates, codes=codes))
     change = None
     if options.staged or options.since is not None:
         from mindnet.queries.check_since import Comparison
@@ -75,7 +75,7 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
         raised = change.raised_among(reported)
         since = Since(*change.commit, len(reported) - len(raised))
         # The baseline and the ref may know the very same finding, so their counts do not add up.
-        reported, new = raised, among(raised, (finding.key for finding in new))
+        reported, new = raised, with_keys(raised, (finding.key for finding in new))
         basis = basis._replace(notices=(*basis.notices, *(n for n in change.notices if n not in basis.notices)))
     totals = count_by(snapshot.graph, new, options.count_by, options.where) if options.count_by else None
     accepted = len(reported) - len(new)

@@ -1,10 +1,10 @@
 """`check --since` and `check --staged`: which state is checked, and which of its findings a git ref has not."""
 
 from mindnet.engine import git_snapshots
-from mindnet.engine.baseline import among
-from mindnet.engine.new_findings import news_in
+from mindnet.engine.baseline import with_keys
+from mindnet.engine.new_findings import new_findings
 from mindnet.engine.snapshot import Snapshot
-from mindnet.engine.snapshot_diff import difference
+from mindnet.engine.snapshot_diff import diff_snapshots
 from mindnet.model.finding import Finding
 from mindnet.sources.git.revisions import History
 
@@ -18,11 +18,11 @@ class Comparison:
         self._raised: list[Finding] = []
         if self.commit:
             before, self.notices = git_snapshots.committed(self.after, history, self.commit, beside_disk=not staged)
-            self._raised = news_in(difference(before, self.after), before, self.after)
+            self._raised = new_findings(diff_snapshots(before, self.after), before, self.after)
 
     def raised_among(self, findings: list[Finding]) -> list[Finding]:
         """Where only some notes are checked, a finding that several have a part in may stand at another of them."""
         raised = set(self._raised)
         shared = [finding.key for finding in raised if finding.gap or finding.related]
-        raised.update(among([finding for finding in findings if finding.gap or finding.related], shared))
+        raised.update(with_keys([finding for finding in findings if finding.gap or finding.related], shared))
         return [finding for finding in findings if finding in raised]

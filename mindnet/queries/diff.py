@@ -7,11 +7,11 @@ from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
 from mindnet.chains.match_evidence import Chain, with_evidence
 from mindnet.engine import git_snapshots
-from mindnet.engine.graph_diff import node_in, rewiring
-from mindnet.engine.new_findings import Ties
+from mindnet.engine.graph_diff import diff_graphs, find_node
+from mindnet.engine.new_findings import RenameTies
 from mindnet.engine.rename_map import RenameMap
 from mindnet.engine.snapshot import RunOptions, Snapshot
-from mindnet.engine.snapshot_diff import difference
+from mindnet.engine.snapshot_diff import diff_snapshots
 from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Doubt, Finding
@@ -72,14 +72,14 @@ def commits_named(history: History, first: str, second: str | None) -> tuple[Com
 def diff_vault(work_tree: Snapshot, question: RunOptions, first: str, second: str | None) -> Diff:
     history = History(work_tree.vault.root)
     start, end = commits_named(history, first, second)
-    today = work_tree.asking(question)
+    today = work_tree.with_options(question)
     after, notices = git_snapshots.committed(today, history, end, beside_disk=False) if end else (today, [])
     before, more = git_snapshots.committed(after, history, start, beside_disk=end is None, today=today)
-    found = difference(before, after)
+    found = diff_snapshots(before, after)
     names = found.names
-    wiring, ties = rewiring(before, after, names), Ties(before, after, names)
+    wiring, ties = diff_graphs(before, after, names), RenameTies(before, after, names)
     old, new = Traversal(before.graph), Traversal(after.graph)
-    stirred = wiring.stirred if before.vault.identity == after.vault.identity else _all_nodes(after.graph)
+    stirred = wiring.changed_nodes if before.vault.identity == after.vault.identity else _all_nodes(after.graph)
     return Diff(
         start,
         end,
@@ -91,16 +91,16 @@ def diff_vault(work_tree: Snapshot, question: RunOptions, first: str, second: st
         ties.without_those_cleared(found.cleared),
         _with_ends(after.graph, wiring.added),
         _with_ends(before.graph, wiring.removed),
-        _falls(new, stirred, old, names.earlier),
-        _falls(old, map(names.earlier, stirred), new, names.of),
+        _falls(new, stirred, old, names.old_name),
+        _falls(old, map(names.old_name, stirred), new, names.new_name),
         list(reworded_premises(before.graph, new, names)),
-        [*_all_fallen(found.completed, old, names.earlier), *_all_fallen(found.broken, new, names.of)],
+        [*_all_fallen(found.completed, old, names.old_name), *_all_fallen(found.broken, new, names.new_name)],
     )
 
 
 def _all_fallen(matches: list[Match], there: Traversal, name_there: Callable[[str], str]) -> list[Match]:
     def has_fallen(file: str) -> bool:
-        node = node_in(there.graph, name_there(file))
+        node = find_node(there.graph, name_there(file))
         return node is not None and there.has_fallen(node)
 
     return [match for match in matches if all(has_fallen(node.file) for node in match.filled)]
@@ -122,8 +122,8 @@ def _with_ends(graph: Graph, edges: list[Edge]) -> list[EdgeWithEnds]:
 def _falls(here: Traversal, stirred: Iterable[str], there: Traversal, name_there: Callable[[str], str]) -> list[Fall]:
     """The nodes that have fallen here and stand there. A note speaks for its sections."""
     graph, falls = here.graph, dict[str, Fall]()
-    for name in sorted(here.swayed_by(name for name in stirred if node_in(graph, name))):
-        node, other = graph.node(name), node_in(there.graph, name_there(name))
+    for name in sorted(here.swayed_by(name for name in stirred if find_node(graph, name))):
+        node, other = graph.node(name), find_node(there.graph, name_there(name))
         stands_there = other is not None and not there.has_fallen(other)
         if stands_there and here.has_fallen(node) and node.file not in falls and not graph.vault.is_excluded(node.file):
             parts = [node] if node.section else graph.outline(node.file).nodes

@@ -43,7 +43,7 @@ def export_graph(
 ) -> Subgraph:
     vault = snapshot.vault
     path, subpath = find_note(vault, note) if note else (None, None)
-    graph = typed = snapshot.asking(RunOptions(include_candidates=include_candidates)).graph_for(path)
+    graph = typed = snapshot.with_options(RunOptions(include_candidates=include_candidates)).graph_for(path)
     if include_plain_links:
         graph = GraphWithPlainLinks(vault, include_candidates=include_candidates, opened=path)
     wanted = _with_inverses(graph, edge_types)

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from mindnet.chains.match_evidence import with_evidence
 from mindnet.engine.merge_findings import chain_gaps
-from mindnet.engine.run_rules import Examined, Examiner
+from mindnet.engine.run_rules import NoteResult, RuleRunner
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
@@ -16,7 +16,7 @@ from mindnet.queries.empty_state import NothingChecked, nothing_checked
 from mindnet.queries.totals import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.edge_validation import EdgeValidator
-from mindnet.rules.registry import Selected
+from mindnet.rules.registry import RuleSet
 from mindnet.rules.repairs import MOST_REPAIRS, Repairs
 from mindnet.rules.subject import Context
 from mindnet.vault.find_note import notes_under
@@ -74,7 +74,7 @@ class Worklist(NamedTuple):
 
 def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
     # With every rule, the findings that `check` has kept serve here too.
-    snapshot = snapshot.asking(RunOptions(options.profile, options.include_candidates, options.template))
+    snapshot = snapshot.with_options(RunOptions(options.profile, options.include_candidates, options.template))
     vault, graph, basis = snapshot.vault, snapshot.graph, snapshot.basis
     if options.where:
         basis = basis._replace(notices=(*basis.notices, *options.where.notices))
@@ -104,22 +104,22 @@ def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
     return Worklist(basis, shown, len(items), reported, len(silenced), totals, options.where, unchecked)
 
 
-def _examined(snapshot: Snapshot, paths: list[str], *, with_unasked: bool) -> list[Examined]:
+def _examined(snapshot: Snapshot, paths: list[str], *, with_unasked: bool) -> list[NoteResult]:
     """The engine keeps only the gaps that are asked, since there are many more of the others."""
-    is_named = snapshot.question.template is not None
+    is_named = snapshot.options.template is not None
     if not (with_unasked or is_named):
         return list(snapshot.examined(paths).values())
     context = snapshot.context()
     context.wants_unasked, context.replaces_gaps = with_unasked, not is_named
     return list(
-        map(Examiner(context, Selected("check", GAP_CODES + (() if is_named else REASON_CODES))).examine, paths)
+        map(RuleRunner(context, RuleSet("check", GAP_CODES + (() if is_named else REASON_CODES))).examine, paths)
     )
 
 
 def _urgency(finding: Finding) -> tuple[object, ...]:
     """Among premises of one kind, first where nothing else stands, then where the most rests on the node."""
     reliance = finding.reliance
-    weight = (bool(reliance.standing), -reliance.dependants) if reliance else ()
+    weight = (bool(reliance.valid_premises), -reliance.dependants) if reliance else ()
     return REASON_CODES.index(finding.code), weight, finding.order
 
 

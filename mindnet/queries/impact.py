@@ -42,7 +42,7 @@ def impact_of_note(
     snapshot: Snapshot, given: str, section: str | None, line: int | None, *, include_candidates: bool
 ) -> Impact:
     path, number = find_section(snapshot.vault, given, section, line)
-    graph = snapshot.asking(RunOptions(include_candidates=include_candidates)).graph_for(path)
+    graph = snapshot.with_options(RunOptions(include_candidates=include_candidates)).graph_for(path)
     return impact_of(graph, select(graph, path, number))
 
 

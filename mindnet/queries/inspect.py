@@ -13,7 +13,7 @@ from mindnet.graph.selection import Selection, find_section, select
 from mindnet.model.finding import OFF, OPTIONAL_LINK, Doubt, Finding
 from mindnet.model.graph import Edge, Node
 from mindnet.queries.why_no_match import NoMatchReason, why_no_match, why_not_filled
-from mindnet.rules.registry import Selected
+from mindnet.rules.registry import RuleSet
 from mindnet.rules.repairs import Repairs
 from mindnet.rules.subject import SelectionSubject
 from mindnet.rules.suppression import Suppressor
@@ -79,7 +79,7 @@ class Inspection(NamedTuple):
 
 
 def inspect_note(snapshot: Snapshot, given: str, options: InspectOptions) -> Inspection:
-    snapshot = snapshot.asking(RunOptions(options.profile, options.include_candidates, options.template))
+    snapshot = snapshot.with_options(RunOptions(options.profile, options.include_candidates, options.template))
     path, number = find_section(snapshot.vault, given, options.section, options.line)
     graph = snapshot.graph_for(path)
     return inspect_selection(snapshot, graph, select(graph, path, number), options)
@@ -89,14 +89,14 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
     """The profile and the template are those of the snapshot's question."""
     basis, context = snapshot.basis, snapshot.context(graph)
     context.wants_unasked = True
-    is_named = snapshot.question.template is not None
+    is_named = snapshot.options.template is not None
     context.replaces_gaps = not is_named
     part = SelectionSubject(context, selection, note_links=options.note_links, asks_everything=is_named)
     own, reached = part.own, part.matches.reached()
     judge, repairs = Suppressor(graph), Repairs(graph)
     judged = [
-        judge.weigh(finding._replace(line=max(finding.line, selection.line)) if finding.gap else finding)[0]
-        for finding in Selected("inspect-chains").findings(part)
+        judge.apply(finding._replace(line=max(finding.line, selection.line)) if finding.gap else finding)[0]
+        for finding in RuleSet("inspect-chains").findings(part)
         if finding.withheld != OPTIONAL_LINK
     ]
     findings = sorted((finding for finding in judged if finding.severity != OFF), key=lambda finding: finding.order)

@@ -9,7 +9,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal, TreeNode
-from mindnet.engine.graph_diff import node_in
+from mindnet.engine.graph_diff import find_node
 from mindnet.engine.rename_map import RenameMap
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node, ResolvedLink
@@ -39,9 +39,9 @@ def reworded_premises(before: Graph, reasons: Traversal, names: RenameMap) -> It
     """`reasons` are those of the later state. A premise that has fallen is reported as that."""
     after = reasons.graph
     for earlier, path in sorted(names.changed.items(), key=lambda pair: pair[1]):
-        old, new = _Text(before, earlier, names.of), _Text(after, path, str)
+        old, new = _Text(before, earlier, names.new_name), _Text(after, path, str)
         for node in after.outline(path).nodes:
-            was = node_in(before, names.earlier(node.id))
+            was = find_node(before, names.old_name(node.id))
             # Where only its own note rests on a section, the note's entry speaks for it.
             is_premise = any(support.dependant.id != path for support in reasons.dependants(node))
             if was and is_premise and not reasons.has_fallen(node):

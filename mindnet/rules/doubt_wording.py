@@ -9,11 +9,11 @@ from mindnet.model.wording import either, quoted
 _NAMED = 3
 
 
-def at(place: Place) -> str:
+def location(place: Place) -> str:
     return f"({place.file}:{place.line})"
 
 
-def named(nodes: Sequence[Node], count: int | None) -> str:
+def list_labels(nodes: Sequence[Node], count: int | None) -> str:
     """The first few of `count` nodes, or of a list that may itself be cut short."""
     labels = [quoted(node.label) for node in nodes]
     if count is None and len(labels) > _NAMED:
@@ -21,13 +21,13 @@ def named(nodes: Sequence[Node], count: int | None) -> str:
     return _listed(labels, count or 0)
 
 
-def why(doubt: Doubt) -> str:
+def explanation(doubt: Doubt) -> str:
     """A clause, such as: its status is refuted (Claim.md:3)."""
     cited = {cause.place[:2] for cause in doubt.causes if cause.by}
     # "Superseded by X" states both a status and an edge.
     statuses = (cause.place for cause in doubt.causes if not cause.by and cause.place[:2] not in cited)
-    own = [f"its status is {doubt.node.inactive_as_written} {at(place)}" for place in statuses]
-    others = [f"{quoted(cause.by.label)} {at(cause.place)}" for cause in doubt.causes if cause.by]
+    own = [f"its status is {doubt.node.inactive_as_written} {location(place)}" for place in statuses]
+    others = [f"{quoted(cause.by.label)} {location(cause.place)}" for cause in doubt.causes if cause.by]
     if others:
         verb = "superseded" if doubt.has_fallen else "contradicted"
         own.append(f"it is {verb} by {_listed(others, len(others) + doubt.more_causes)}")
@@ -35,7 +35,7 @@ def why(doubt: Doubt) -> str:
 
 
 def line_of_successors(doubt: Doubt) -> list[str]:
-    """A sentence, unless `why` names them all."""
+    """A sentence, unless `explanation` names them all."""
     if {cause.by for cause in doubt.causes}.issuperset(doubt.successors):
         return []
     return [f"The line of successors ends in {either((quoted(node.label) for node in doubt.successors), 'and')}."]

@@ -45,7 +45,7 @@ def known_code(spelled: str) -> str:
     return code
 
 
-class Selected:
+class RuleSet:
     """The rules that a command runs."""
 
     def __init__(self, command: str, codes: Container[str] = RULES) -> None:

@@ -16,7 +16,7 @@ from mindnet.rules.subject import Subject
 Scope: TypeAlias = Literal["note", "node", "vault"]
 
 
-class Aftermath(NamedTuple):
+class ChangeContext(NamedTuple):
     """A change, for a rule that works out how far it reaches."""
 
     graph: Graph
@@ -41,9 +41,9 @@ class Rule(NamedTuple):
     role: Literal["Author", "Reviewer", "Editor"] = "Editor"
     only_in: Literal["check", "inspect-chains"] | None = None
     # The notes, beyond its scope's, where a change may have altered what it finds.
-    reach: Callable[[Aftermath], Iterable[str]] | None = None
+    reach: Callable[[ChangeContext], Iterable[str]] | None = None
 
 
-def along_chains(aftermath: Aftermath) -> Iterator[str]:
+def along_chains(aftermath: ChangeContext) -> Iterator[str]:
     """The reach of a rule that reads matches."""
     return notes_reached(aftermath.graph, aftermath.change)

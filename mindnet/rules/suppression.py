@@ -25,7 +25,7 @@ class Suppressor:
         self._ignores_in = cache(partial(_index_ignores, graph))
         self._select = cache(partial(select, graph))
 
-    def weigh(self, finding: Finding) -> tuple[Finding, set[IgnoreKey]]:
+    def apply(self, finding: Finding) -> tuple[Finding, set[IgnoreKey]]:
         """The finding with its severity, and the ignores that bear on it."""
         found = list(self._ignores_of(finding))
         severity = OFF if any(silences for _, _, silences in found) else self._severities[finding.code]
@@ -34,7 +34,7 @@ class Suppressor:
 
     def allows(self, code: str, file: str, line: int) -> bool:
         """Whether a finding with this code at this place would be reported."""
-        return self.weigh(Finding(code, file, line, 0, "", ()))[0].severity != OFF
+        return self.apply(Finding(code, file, line, 0, "", ()))[0].severity != OFF
 
     def _ignores_of(self, finding: Finding) -> Iterator[tuple[str, int, bool]]:
         """Each by its file and section, and whether it silences the finding."""

@@ -6,10 +6,10 @@ from typing import Literal
 from mindnet.chains.match import Match
 from mindnet.chains.match_evidence import with_evidence
 from mindnet.council.readiness import Readiness
-from mindnet.engine.baseline import BASELINE_FILE, Accepted, read_baseline
+from mindnet.engine.baseline import BASELINE_FILE, BaselineEntry, read_baseline
 from mindnet.engine.engine import Engine
 from mindnet.engine.snapshot import Snapshot
-from mindnet.engine.snapshot_diff import difference
+from mindnet.engine.snapshot_diff import diff_snapshots
 from mindnet.model.errors import MindnetError
 from mindnet.watch.events import Event, Registration, conversation_id
 from mindnet.watch.reported_findings import ReportedFindings
@@ -20,7 +20,7 @@ class EventStream:
     def __init__(self, snapshot: Snapshot, vault_id: str, warn: Callable[[str], None], *, use_baseline: bool) -> None:
         """Raises `MindnetError` for what is broken at the start. What breaks later goes to `warn`."""
         self._vault_id, self._warn, self._use_baseline = vault_id, warn, use_baseline
-        self._baseline: list[Accepted] = read_baseline(snapshot.vault.source) if use_baseline else []
+        self._baseline: list[BaselineEntry] = read_baseline(snapshot.vault.source) if use_baseline else []
         self._problems: dict[str, str] = {}
         self._notices: Collection[str] = ()
         self._ledger = ReportedFindings(vault_id, snapshot.findings().reported, snapshot.vault, self._baseline)
@@ -45,7 +45,7 @@ class EventStream:
         if self._use_baseline and (changed is None or BASELINE_FILE in changed):
             self._read_baseline()
         self._tell_notices()
-        change, old, new = difference(before, after), before.vault, after.vault
+        change, old, new = diff_snapshots(before, after), before.vault, after.vault
         anew = (
             self._baseline != baseline
             or old.settings.roles != new.settings.roles
@@ -56,7 +56,7 @@ class EventStream:
         if "missing_slot" in after.codes:
             events += self._chains("Chain/Broken", change.broken, before)
             events += self._chains("Chain/Completed", change.completed, after)
-        for team in self._readiness.update(before.graph, after.graph, change.names.of):
+        for team in self._readiness.update(before.graph, after.graph, change.names.new_name):
             path = team.question.file
             conversation = conversation_id(self._vault_id, "council", path)
             events.append(Event("Council/Ready", team, conversation, receivers(new, [path], COUNCIL_ROLE)))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from mindnet.engine.baseline import Accepted, Key, not_accepted
+from mindnet.engine.baseline import BaselineEntry, Key, not_accepted
 from mindnet.engine.snapshot_diff import SnapshotDiff
 from mindnet.model.finding import Finding
 from mindnet.reports.json.parts import finding_json
@@ -29,7 +29,7 @@ class _Conversation(NamedTuple):
 
 
 class ReportedFindings:
-    def __init__(self, vault_id: str, findings: list[Finding], vault: Vault, baseline: list[Accepted]) -> None:
+    def __init__(self, vault_id: str, findings: list[Finding], vault: Vault, baseline: list[BaselineEntry]) -> None:
         self._vault_id = vault_id
         # Those that the baseline accepts too, since one more of a kind can bring them out.
         self._reported: dict[Key, list[Finding]] = {}
@@ -41,7 +41,7 @@ class ReportedFindings:
         told = self._conversations((told for same in self._told.values() for told in same), ())
         return [Event("Finding/Raised", finding, id_, receivers) for id_, ((finding, receivers), _) in told.items()]
 
-    def update(self, change: SnapshotDiff, vault: Vault, baseline: list[Accepted], *, anew: bool) -> list[Event]:
+    def update(self, change: SnapshotDiff, vault: Vault, baseline: list[BaselineEntry], *, anew: bool) -> list[Event]:
         """`anew` also goes through the findings that are as they were, for when the baseline or a receiver is not."""
         restated, cleared = dict(change.restated), set(change.cleared)
         leaving = Counter([*change.cleared, *(old for old, _ in change.restated)])
@@ -62,7 +62,7 @@ class ReportedFindings:
             *_events("Finding/Raised", after, before, earlier),
         ]
 
-    def _enter(self, findings: list[Finding], vault: Vault, baseline: list[Accepted]) -> list[_Told]:
+    def _enter(self, findings: list[Finding], vault: Vault, baseline: list[BaselineEntry]) -> list[_Told]:
         findings = sorted(findings, key=lambda finding: finding.order)
         for finding in findings:
             self._reported.setdefault(finding.key, []).append(finding)

@@ -100,7 +100,7 @@ def _report(snapshot: Snapshot, body: Json) -> Json:
     section = str(section) if type(section) is int else section
     if not isinstance(note, str) or not all(isinstance(text, str | None) for text in (section, profile, template)):
         raise MindnetError(f"The body needs note, and may have {either(_FIELDS[1:], 'and')}, each as text.")
-    vault, asked = snapshot.vault, snapshot.question
+    vault, asked = snapshot.vault, snapshot.options
     options = InspectOptions(
         section, None, profile or asked.profile, template, include_candidates=asked.include_candidates
     )

@@ -42,7 +42,7 @@ class Output(NamedTuple):
 def watch(root: Path, open_vault: Callable[[], Snapshot], options: WatchOptions, output: Output) -> None:
     """Until it is stopped. The files are watched before they are read, so that no change falls between the two."""
     with FileWatcher(root, output.warn, poll=options.poll) as changes:
-        watcher = _Watcher(changes, open_vault().asking(options.question), options, output)
+        watcher = _Watcher(changes, open_vault().with_options(options.question), options, output)
         with stopped_from_outside(changes.close):
             watcher.run()
 

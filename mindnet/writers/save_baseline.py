@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from mindnet.engine.baseline import BASELINE_FILE, BASELINE_VERSION, Accepted, read_baseline
+from mindnet.engine.baseline import BASELINE_FILE, BASELINE_VERSION, BaselineEntry, read_baseline
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
@@ -27,7 +27,7 @@ def accept_findings(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     vault, checked = snapshot.vault, check_vault(snapshot, options._replace(use_baseline=False))
     chosen = set(checked.paths)
 
-    def was_checked(entry: Accepted) -> bool:
+    def was_checked(entry: BaselineEntry) -> bool:
         is_gone = not vault.has_note(entry.file) or vault.is_excluded(entry.file)
         return entry.code in checked.codes and (entry.file in chosen or is_gone)
 
@@ -36,7 +36,7 @@ def accept_findings(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     return checked._replace(findings=[], in_baseline=len(checked.findings), totals=totals)
 
 
-def _write_baseline(source: Source, findings: list[Finding], was_checked: Callable[[Accepted], bool]) -> None:
+def _write_baseline(source: Source, findings: list[Finding], was_checked: Callable[[BaselineEntry], bool]) -> None:
     """Entries that this run did not look at are kept. One a line, so that diffs and merges stay readable."""
     try:
         old = source.read(BASELINE_FILE) if source.is_file(BASELINE_FILE) else None
@@ -46,7 +46,7 @@ def _write_baseline(source: Source, findings: list[Finding], was_checked: Callab
     entries = [
         entry for entry in read_baseline(source) if not was_checked(entry) and (entry.code, entry.about) not in found
     ]
-    entries += [Accepted(finding.file, finding.code, finding.about) for finding in findings]
+    entries += [BaselineEntry(finding.file, finding.code, finding.about) for finding in findings]
     rows = ",".join(f"\n    {json.dumps(entry._asdict(), ensure_ascii=False)}" for entry in sorted(entries))
     new = f'{{\n  "schemaVersion": {BASELINE_VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode(
         errors="backslashreplace"

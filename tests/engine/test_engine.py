@@ -8,7 +8,7 @@ import pytest
 from support import PROJECT, note
 
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.engine.run_rules import Examiner
+from mindnet.engine.run_rules import RuleRunner
 from mindnet.sources.vault_root import Root
 
 CHAIN = {
@@ -27,8 +27,8 @@ def codes(snapshot, *paths):
 
 @pytest.fixture
 def examined(monkeypatch):
-    paths, examine = [], Examiner.examine
-    monkeypatch.setattr(Examiner, "examine", lambda self, path: paths.append(path) or examine(self, path))
+    paths, examine = [], RuleRunner.examine
+    monkeypatch.setattr(RuleRunner, "examine", lambda self, path: paths.append(path) or examine(self, path))
     return paths
 
 

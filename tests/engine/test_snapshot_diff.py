@@ -10,9 +10,9 @@ from support import note, whole_chains
 from mindnet.engine import snapshot_diff as module
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.engine.git_snapshots import committed, staged
-from mindnet.engine.graph_diff import rewiring
-from mindnet.engine.new_findings import Ties, news_in
-from mindnet.engine.snapshot_diff import difference
+from mindnet.engine.graph_diff import diff_graphs
+from mindnet.engine.new_findings import RenameTies, new_findings
+from mindnet.engine.snapshot_diff import diff_snapshots
 from mindnet.index import parsing
 from mindnet.sources.git.revisions import History
 from mindnet.sources.vault_root import Root
@@ -31,7 +31,7 @@ def at(repo, ref, today=None):
 
 def since(repo, ref="HEAD"):
     today = opened(repo)
-    return difference(at(repo, ref, today), today)
+    return diff_snapshots(at(repo, ref, today), today)
 
 
 def news(found):
@@ -52,12 +52,12 @@ def test_applying_it_to_the_old_findings_gives_the_new_ones(vault, seed):
     findings, whole = Counter(engine.snapshot.findings().reported), whole_chains(engine.snapshot)
     for _ in range(25):
         apply(vault, changes := model.step())
-        found = difference(engine.snapshot, engine.update(changes))
+        found = diff_snapshots(engine.snapshot, engine.update(changes))
         findings.subtract([*found.cleared, *(old for old, _ in found.restated)])
         findings.update([*found.raised, *(new for _, new in found.restated)])
         fresh = opened(vault, cache=False)
         assert findings == Counter(fresh.findings().reported)
-        was, whole = {(name, found.names.of(node)): m for (name, node), m in whole.items()}, whole_chains(fresh)
+        was, whole = {(name, found.names.new_name(node)): m for (name, node), m in whole.items()}, whole_chains(fresh)
         assert {m.identity for m in found.completed} == {whole[key].identity for key in whole.keys() - was.keys()}
         assert {m.identity for m in found.broken} == {was[key].identity for key in was.keys() - whole.keys()}
 
@@ -73,7 +73,7 @@ def test_a_ref_has_the_findings_of_its_checkout_and_a_difference_mirrors(repo, s
             apply(repo, model.step())
     for commit, findings in expected.items():
         assert at(repo, commit).findings() == findings
-        there, back = difference(at(repo, commit), opened(repo)), difference(opened(repo), at(repo, commit))
+        there, back = diff_snapshots(at(repo, commit), opened(repo)), diff_snapshots(opened(repo), at(repo, commit))
         assert (there.raised, there.cleared) == (back.cleared, back.raised)
         assert (there.completed, there.broken) == (back.broken, back.completed)
         assert there.names.renamed == {old: new for new, old in back.names.renamed.items()}
@@ -96,10 +96,14 @@ def test_renaming_notes_with_their_links_is_nothing_new(repo, seed):
                 path, text = (part.replace(f"N{number}{end}", f"A{99 - number}{end}") for part in (path, text))
         repo.write({path: text})
     before, after = at(repo, "HEAD"), opened(repo)
-    found = difference(before, after)
+    found = diff_snapshots(before, after)
     assert len(found.names.renamed) == 4
-    assert news_in(found, before, after) == Ties(before, after, found.names).without_those_cleared(found.cleared) == []
-    assert (found.completed, found.broken, *rewiring(before, after, found.names)) == ([], [], [], [], set())
+    assert (
+        new_findings(found, before, after)
+        == RenameTies(before, after, found.names).without_those_cleared(found.cleared)
+        == []
+    )
+    assert (found.completed, found.broken, *diff_graphs(before, after, found.names)) == ([], [], [], [], set())
 
 
 @pytest.mark.parametrize("is_staged", [False, True])
@@ -148,7 +152,7 @@ def test_a_rename_is_followed_on_disk_where_the_old_text_is_gone(vault):
     os.rename(vault.path / "a", vault.path / "b")
     os.rename(vault.path / "b/Wet.md", vault.path / "b/Damp.md")
     vault.write({"b/Flood.md": "Edited [[Gone]]"})
-    assert news(difference(before, engine.update())) == []
+    assert news(diff_snapshots(before, engine.update())) == []
 
 
 SECTIONS = "## One\n> [!section] insight\n\n{}\n\n## {}\n> [!section] insight\n\n{}\n"
@@ -188,7 +192,7 @@ def test_only_what_a_change_touched_is_gathered(vault, monkeypatch):
     engine.snapshot.findings()
     gathered, gather = [], module.gather
     monkeypatch.setattr(module, "gather", lambda notes, *a, **k: gathered.extend(notes) or gather(notes, *a, **k))
-    found = difference(engine.snapshot, engine.edit({"7.md": note("insight").encode()}))
+    found = diff_snapshots(engine.snapshot, engine.edit({"7.md": note("insight").encode()}))
     assert (news(found), gathered) == ([("-", "broken_link", "7.md")], ["7.md", "7.md"])
 
 

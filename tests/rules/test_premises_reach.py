@@ -7,7 +7,7 @@ from support import note
 
 from mindnet.analysis import transit_edges
 from mindnet.engine.engine import Engine, open_snapshot
-from mindnet.engine.run_rules import Examiner
+from mindnet.engine.run_rules import RuleRunner
 from mindnet.engine.snapshot import RunOptions
 from mindnet.model.finding import PREMISE_CODES
 from mindnet.rules.findings import premises
@@ -76,14 +76,14 @@ def test_an_update_says_what_a_fresh_run_says(vault, monkeypatch, seed):
 
 @pytest.fixture
 def asked_again(vault, monkeypatch):
-    examine = Examiner.examine
+    examine = RuleRunner.examine
 
     def after(files, edits, question=ONLY_PREMISES):
         root, asked = Root(vault.write(files).path, ""), set()
         engine = Engine(open_snapshot(root, question, cache=False))
         engine.snapshot.findings()
         fresh = open_snapshot(Root(vault.write(edits).path, ""), question, cache=False).findings()
-        monkeypatch.setattr(Examiner, "examine", lambda self, path: asked.add(path[:-3]) or examine(self, path))
+        monkeypatch.setattr(RuleRunner, "examine", lambda self, path: asked.add(path[:-3]) or examine(self, path))
         assert engine.update(edits).findings() == fresh
         return asked
 

@@ -15,7 +15,7 @@ def diff_json(diff: Diff, _: View) -> Json:
         before=_commit(diff.before),
         after=diff.after and _commit(diff.after),
         **basis_json(diff.basis),
-        notes={"added": notes.came, "removed": notes.gone, "edited": notes.edited, "renamed": renamed},
+        notes={"added": notes.added, "removed": notes.removed, "edited": notes.edited, "renamed": renamed},
         chains={"completed": list(map(chain_json, diff.completed)), "broken": list(map(chain_json, diff.broken))},
         findings={"raised": list(map(finding_json, diff.raised)), "cleared": list(map(finding_json, diff.cleared))},
         edges={

@@ -156,7 +156,7 @@ def finding_json(finding: Finding) -> Json:
             "node": reliance.node.id,
             "premise": doubt_json(reliance.premise),
             "edge": support_json(reliance.hops, reliance.via),
-            "standing": [node.id for node in reliance.standing],
+            "standing": [node.id for node in reliance.valid_premises],
             "dependants": reliance.dependants,
             "moreDependants": reliance.has_more_dependants,
         }

@@ -17,7 +17,7 @@ _STYLES = {"fell": "stroke:#dc2626", "changed": "stroke:#d97706", "new": "stroke
 
 def diff_mermaid(diff: Diff) -> str:
     """Empty where there is nothing to draw."""
-    states = dict.fromkeys(diff.notes.came, "new") | dict.fromkeys(diff.notes.gone, "removed")
+    states = dict.fromkeys(diff.notes.added, "new") | dict.fromkeys(diff.notes.removed, "removed")
     states |= {found.premise.id: "changed" for found in diff.reworded}
     states |= {fall.doubt.node.id: "fell" for fall in diff.fell}
     cards: list[Card] = []

@@ -32,7 +32,7 @@ class DiffSection(NamedTuple):
 
 def title_of(diff: Diff) -> str:
     notes = diff.notes
-    counts = {"added": notes.came, "edited": notes.edited, "renamed": notes.renamed, "removed": notes.gone}
+    counts = {"added": notes.added, "edited": notes.edited, "renamed": notes.renamed, "removed": notes.removed}
     said = [(len(paths), word) for word, paths in counts.items() if paths]
     what = ", ".join(
         f"{f'{count:,}' if at else counted(count, 'note')} {word}" for at, (count, word) in enumerate(said)
@@ -63,7 +63,7 @@ def _fall(fall: Fall) -> DiffRow:
     doubt = fall.doubt
     if doubt.node.inactive == "superseded" and (successions := tuple(cause for cause in doubt.causes if cause.by)):
         doubt = doubt._replace(causes=successions)
-    return DiffRow(f"{quoted(doubt.node.label)}: {doubt_wording.why(doubt)}.{resting}")
+    return DiffRow(f"{quoted(doubt.node.label)}: {doubt_wording.explanation(doubt)}.{resting}")
 
 
 def _reworded(found: Reworded) -> DiffRow:
@@ -75,7 +75,7 @@ def _reworded(found: Reworded) -> DiffRow:
 
 
 def _resting(nodes: list[Node]) -> str:
-    return f"{doubt_wording.named(nodes, len(nodes))} {'rests' if len(nodes) == 1 else 'rest'} on it"
+    return f"{doubt_wording.list_labels(nodes, len(nodes))} {'rests' if len(nodes) == 1 else 'rest'} on it"
 
 
 def _finding(finding: Finding) -> str:

@@ -63,7 +63,7 @@ def thesis_verdict(thesis: Thesis) -> str:
     else:
         verdict = f"FAIL: {match.template.name} {state}."
     if fallen := list(dict.fromkeys(found.premise.node for found in thesis.undermined)):
-        names, has = doubt_wording.named(fallen, len(fallen)), "has" if len(fallen) == 1 else "have"
+        names, has = doubt_wording.list_labels(fallen, len(fallen)), "has" if len(fallen) == 1 else "have"
         verdict += f" {'But it' if thesis.passes else 'It'} rests on {names}, which {has} fallen."
     return verdict
 
@@ -84,7 +84,7 @@ def _points(points: list[DossierPoint]) -> Iterator[Item]:
 
 def _undermined(found: Undermined) -> Item:
     rests = (" rests on ", found.premise.node, " (", found.place, "), which") if found.place else ()
-    return Item(0, (found.finding, *rests, f" has fallen: {doubt_wording.why(found.premise)}."))
+    return Item(0, (found.finding, *rests, f" has fallen: {doubt_wording.explanation(found.premise)}."))
 
 
 def _gaps(depth: int, findings: list[Finding], told: set[object]) -> Iterator[Item]:

@@ -65,7 +65,10 @@ def standing(impact: Impact) -> str:
     if doubt is None:
         return "It has not fallen, and is not disputed."
     return " ".join(
-        [f"It {doubt_wording.state(doubt)}: {doubt_wording.why(doubt)}.", *doubt_wording.line_of_successors(doubt)]
+        [
+            f"It {doubt_wording.state(doubt)}: {doubt_wording.explanation(doubt)}.",
+            *doubt_wording.line_of_successors(doubt),
+        ]
     )
 
 
@@ -77,7 +80,7 @@ def remarks(impact: Impact) -> Iterator[str]:
 
 
 def _why_nothing(impact: Impact, unused: Unused) -> Iterator[str]:
-    fallen, facts, linking = (doubt_wording.named(nodes, len(nodes)) for nodes in unused[:3])
+    fallen, facts, linking = (doubt_wording.list_labels(nodes, len(nodes)) for nodes in unused[:3])
     if fallen:
         yield f"What rested on it has fallen: {fallen}."
     if facts:

@@ -43,10 +43,10 @@ def _unsound(inspection: Inspection) -> Iterator[str]:
         doubt, depth, support = inspection.footing
         step = f", through {quoted(support.dependant.label)}," if depth > 1 else ""
         is_told = any(found.reliance and found.reliance.premise == doubt for found in inspection.findings)
-        why = "" if is_told else f": {doubt_wording.why(doubt)}"
+        why = "" if is_told else f": {doubt_wording.explanation(doubt)}"
         yield f"rests{step} on {quoted(doubt.node.label)}, which {doubt_wording.state(doubt)}{why}"
     if own := inspection.doubts.get(inspection.selection.nodes[0]):
-        yield f"{doubt_wording.state(own)}: {doubt_wording.why(own)}"
+        yield f"{doubt_wording.state(own)}: {doubt_wording.explanation(own)}"
 
 
 def doubts_shown(inspection: Inspection) -> dict[Node, str]:

@@ -6,7 +6,7 @@ from mindnet.analysis.cycles import CycleGroup, Cycles
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted, some
-from mindnet.rules.rule import Aftermath, Rule
+from mindnet.rules.rule import ChangeContext, Rule
 from mindnet.rules.subject import SelectionSubject, Subject, edge_finding
 
 
@@ -48,7 +48,7 @@ def _find(subject: Subject) -> Iterable[Finding]:
     return {id(finding): finding for finding in found}.values()
 
 
-def _reach(aftermath: Aftermath) -> Iterator[str]:
+def _reach(aftermath: ChangeContext) -> Iterator[str]:
     """The knots that held a changed edge or lay in an edited note, and those that hold one now."""
     graph, change = aftermath.graph, aftermath.change
     ends = {end for pair in change.edges for end in pair}

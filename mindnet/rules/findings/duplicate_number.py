@@ -8,7 +8,7 @@ from mindnet.model.wording import either, quoted, some
 from mindnet.records.model import RecordReference
 from mindnet.rules import doubt_wording
 from mindnet.rules.record_samples import sample_record
-from mindnet.rules.rule import Aftermath, Rule
+from mindnet.rules.rule import ChangeContext, Rule
 from mindnet.rules.subject import Subject
 from mindnet.vault.records.catalogue import Collection, Record
 from mindnet.vault.vault import Vault
@@ -52,7 +52,7 @@ def _finding(group: list[Record], unclear: list[tuple[str, RecordReference]]) ->
     number = group[0].name.digits if group[0].name else ""
     message = f"{_listed(paths)} have the same number, {number}."
     if unclear:
-        places = [f"{quoted(said.written)} {doubt_wording.at(Place(path, said.line))}" for path, said in unclear]
+        places = [f"{quoted(said.written)} {doubt_wording.location(Place(path, said.line))}" for path, said in unclear]
         makes = "makes" if len(places) == 1 else "make"
         message += f" So it is unclear which is meant by {_listed(places)}, which {makes} no edge."
     message += f" Give {'one' if len(paths) == 2 else 'all but one'} of them a free number."
@@ -65,7 +65,7 @@ def _listed(words: list[str]) -> str:
     return either(words, "and") if len(words) <= _LISTED else some(words, _LISTED)
 
 
-def _holders(aftermath: Aftermath) -> Iterator[str]:
+def _holders(aftermath: ChangeContext) -> Iterator[str]:
     """An edit of any record may add, move or remove a reference to a number that its collection has twice."""
     records = filter(None, map(aftermath.graph.vault.record, aftermath.change.edited))
     for collection in {record.collection for record in records}:

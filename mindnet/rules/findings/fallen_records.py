@@ -9,7 +9,7 @@ from mindnet.model.wording import either, quoted
 from mindnet.records.model import SUPERSEDED_BY
 from mindnet.rules import doubt_wording
 from mindnet.rules.record_samples import sample_record
-from mindnet.rules.rule import Aftermath, Rule
+from mindnet.rules.rule import ChangeContext, Rule
 from mindnet.rules.subject import Subject
 
 
@@ -23,7 +23,9 @@ def _find_stale(subject: Subject) -> Iterator[Finding]:
     node, status = subject.graph.node(subject.path), subject.graph.outline(subject.path).status
     causes = subject.context.shared(Traversal).superseded_by(node)
     if causes and not node.inactive and "superseded" not in node.statuses:
-        by = either(f"{quoted(cause.by.label)} {doubt_wording.at(cause.place)}" for cause in causes[:3] if cause.by)
+        by = either(
+            f"{quoted(cause.by.label)} {doubt_wording.location(cause.place)}" for cause in causes[:3] if cause.by
+        )
         said = f"its status is still {quoted(status.text)}" if status else "it has no status that says so"
         message = f"This record is superseded by {by}, but {said}. Whoever opens it will take it to be in force."
         yield Finding("stale_status", node.file, status.line if status else 1, 0, message, (node.id,))
@@ -57,7 +59,7 @@ def _citing(doubt: Doubt) -> str:
     return f"{cited} Its place was taken by {names(doubt.successors)}." if doubt.successors else cited
 
 
-def _citing_notes(aftermath: Aftermath) -> Iterator[str]:
+def _citing_notes(aftermath: ChangeContext) -> Iterator[str]:
     graph, change = aftermath.graph, aftermath.change
     if graph.vault.records.by_path:
         changed = change.nodes.keys() | {end for pair in change.edges for end in pair}

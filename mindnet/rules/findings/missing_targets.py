@@ -9,7 +9,7 @@ from mindnet.model.graph import ResolvedLink
 from mindnet.model.note import EXPLICIT_DIALECTS, is_note
 from mindnet.model.wording import either, quoted, some
 from mindnet.rules.findings.missing_record import lost_record
-from mindnet.rules.rule import Aftermath, Rule
+from mindnet.rules.rule import ChangeContext, Rule
 from mindnet.rules.subject import Subject, link_finding
 from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
 from mindnet.vault.links.suggestions import LinkSuggestions
@@ -104,7 +104,7 @@ def _no_heading(code: str, resolved: ResolvedLink, target: str, targets: Missing
     return message
 
 
-def _new_guesses(aftermath: Aftermath) -> Iterator[str]:
+def _new_guesses(aftermath: ChangeContext) -> Iterator[str]:
     """A note that comes or goes may be the one that a misspelt name means."""
     if aftermath.change.nodes:
         yield from (path for path, _ in aftermath.raised("dangling_target"))

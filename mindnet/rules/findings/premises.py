@@ -10,7 +10,7 @@ from mindnet.model.finding import PREMISE_CODES, Finding, Place, Reliance
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.rules import doubt_wording
-from mindnet.rules.rule import Aftermath, Rule
+from mindnet.rules.rule import ChangeContext, Rule
 from mindnet.rules.subject import Subject
 
 # To count all the dependants of every node of a long chain would take quadratic time.
@@ -51,12 +51,12 @@ def _is_written_in(reasons: Traversal, node: Node, place: Place) -> bool:
 
 def _facts(reliance: Reliance, place: Place) -> Iterator[str]:
     premise, count = reliance.premise, reliance.dependants
-    edge = "" if reliance.hops[-1] == place else f" {doubt_wording.at(reliance.hops[-1])}"
+    edge = "" if reliance.hops[-1] == place else f" {doubt_wording.location(reliance.hops[-1])}"
     rests = f"{quoted(reliance.node.label)} rests{by_way_of(reliance.via)} on {quoted(premise.node.label)}{edge}"
-    yield f"{rests}, which {doubt_wording.state(premise)}: {doubt_wording.why(premise)}."
+    yield f"{rests}, which {doubt_wording.state(premise)}: {doubt_wording.explanation(premise)}."
     yield from doubt_wording.line_of_successors(premise)
-    if reliance.standing:
-        yield f"It still rests on {doubt_wording.named(reliance.standing, None)}."
+    if reliance.valid_premises:
+        yield f"It still rests on {doubt_wording.list_labels(reliance.valid_premises, None)}."
     else:
         yield "No other reason stands."
     if reliance.has_more_dependants:
@@ -77,12 +77,12 @@ def _advice(reasons: Traversal, reliance: Reliance) -> str:
     if in_force:
         keep = f"move the edge to {either(quoted(other.label) for other in in_force)}"
     else:
-        keep = "remove the edge" if reliance.standing else "replace the edge with a reason that stands"
+        keep = "remove the edge" if reliance.valid_premises else "replace the edge with a reason that stands"
     drop = "rewrite it" if node.section else f"give it {give('obsolete')}"
     return f"If it still holds, {keep}; if not, {drop}."
 
 
-def _reach(aftermath: Aftermath) -> Iterator[str]:
+def _reach(aftermath: ChangeContext) -> Iterator[str]:
     """The nodes on a premise that is newly in doubt, and the findings that tell of something that has changed."""
     graph, change = aftermath.graph, aftermath.change
     reasons = Traversal(graph)

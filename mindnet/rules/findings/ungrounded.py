@@ -28,7 +28,7 @@ def _near_miss(reasons: Traversal, node: Node, kind: str) -> str:
     offer = min(written, key=lambda offer: offer.stated, default=None)
     if offer is None:
         return ""
-    other = f"{quoted(offer.premise.label)} {doubt_wording.at(reasons.support(offer).place)}"
+    other = f"{quoted(offer.premise.label)} {doubt_wording.location(reasons.support(offer).place)}"
     if not reasons.can_rest(node, on_cause=offer.is_cause):
         return f" {other} caused it, but a cause is no evidence for {with_article(kind)}."
     return f" It cannot rest on {other}, which it supersedes, amends or contradicts."
