@@ -8,8 +8,8 @@ from mindnet.model.note import TypeLabel
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.callouts import Callouts
 from mindnet.notes.ignore_comments import IGNORE_COMMENT, ignored_codes
-from mindnet.notes.inline import Inline, LinkSpan, Scan
 from mindnet.notes.inline_fields import TYPE_FIELD, type_labels_in_line, type_names
+from mindnet.notes.inline_scanner import Inline, LinkSpan, Scan
 from mindnet.notes.link_targets import Target
 
 # After a space or, as in Obsidian's own help, straight after an embed.

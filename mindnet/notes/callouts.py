@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mindnet.model.names import as_name, value_name
 from mindnet.model.note import Fault
 from mindnet.notes.blocks import TextBlock
-from mindnet.notes.inline import HIDDEN, LINK
+from mindnet.notes.inline_scanner import HIDDEN, LINK
 
 _HEAD = re.compile(rf"\[!([^\[\]|{LINK}{HIDDEN}]++)(?:\|[^\[\]]*+)?\][+-]?")
 _TITLE_END = re.compile(rf"[:{LINK}]|!{LINK}|%%|<!--| \^")

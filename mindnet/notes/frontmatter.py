@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mindnet.model.names import as_name
 from mindnet.model.note import Fault, Link, PropertyValue, TypeLabel
-from mindnet.notes.inline import Scan
+from mindnet.notes.inline_scanner import Scan
 from mindnet.notes.unquoted_links import CURLY_QUOTES, Unquoted, find_unquoted, with_stand_ins
 from mindnet.text.yaml_flat import parse_flat_yaml
 from mindnet.text.yaml_tree import YamlEntry, YamlError, YamlValue, parse_yaml

@@ -8,7 +8,7 @@ from html import unescape
 from mindnet.model.note import Anchor, Section
 from mindnet.notes.blocks import TextBlock
 from mindnet.notes.github_links import Definitions
-from mindnet.notes.inline import HIDDEN, scan_inline
+from mindnet.notes.inline_scanner import HIDDEN, scan_inline
 
 # Each starts with a plain character, which lets the search skip ahead.
 _SIGNS_OF_HTML = re.compile(r"<[hH][1-6]"), re.compile(r"=(?i:(?<=\sid=)|(?<=\sname=)|(?<=\s=))")

@@ -9,7 +9,7 @@ from markdown_it.common.utils import normalizeReference
 
 from mindnet.model.names import name_key
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
-from mindnet.notes.inline import DESTINATION, Inline, Scanner, destination_in
+from mindnet.notes.inline_scanner import DESTINATION, Inline, Scanner, destination_in
 from mindnet.notes.link_targets import Target, github_target, is_web_address, wikilink_target
 
 _LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]")

@@ -9,7 +9,7 @@ from bisect import bisect_left
 
 from mindnet.model.names import as_name, undecorated, value_name
 from mindnet.model.note import TypeLabel
-from mindnet.notes.inline import HIDDEN, LINK
+from mindnet.notes.inline_scanner import HIDDEN, LINK
 
 # A space or a link follows the colons, also behind the end of bold. In `std::vector` they are part of a word.
 _VALUE_STARTS = rf"(?=(?:\*\*|__|~~|==)?\s|[*_~=\"'!(\[]{{0,4}}+[ \t{HIDDEN}]*+{LINK})"

@@ -11,7 +11,7 @@ from mindnet.notes.body import BLOCK_ID, Body
 from mindnet.notes.frontmatter import Frontmatter, frontmatter_length, read_frontmatter
 from mindnet.notes.github_anchors import anchors_in
 from mindnet.notes.github_links import Definitions, may_differ_on_github
-from mindnet.notes.inline import scan_inline
+from mindnet.notes.inline_scanner import scan_inline
 from mindnet.text.decoding import Unreadable, decode
 
 _IGNORE_PROPERTY = "mindnet_ignore"

@@ -15,8 +15,8 @@ from mindnet.dictionary.profiles import Profile, resolve_profile
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
-from mindnet.model.near_names import TypoIndex
 from mindnet.model.settings import SETTINGS_FILE
+from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted, either, quoted
 from mindnet.queries.empty_state import Unwritten, most_linked_unwritten
 from mindnet.queries.unnumbered_records import folders_to_name

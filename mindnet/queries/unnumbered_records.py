@@ -13,7 +13,7 @@ def folders_to_name(vault: Vault) -> list[str]:
     setup = vault.setup.records
     if not setup.recognises:
         return []
-    from mindnet.records.parts import section_kinds
+    from mindnet.records.section_parts import section_kinds
 
     words, known = setup.words(), {collection.folder for collection in vault.records.collections}
     notes: dict[str, list[str]] = {}

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from mindnet.model.names import fold
 from mindnet.model.note import Note
 from mindnet.records.file_names import naming_path, parse_record_name
-from mindnet.records.mappings import relations_in_mappings
 from mindnet.records.model import (
     IN_PART,
     OPTIONS,
@@ -25,11 +24,12 @@ from mindnet.records.model import (
     RecordStatus,
     RecordWords,
 )
-from mindnet.records.parts import Contents, has_title, section_kinds
 from mindnet.records.passages import Passage, passages_of
 from mindnet.records.relations import Label, Sentence
+from mindnet.records.section_parts import Contents, has_title, section_kinds
 from mindnet.records.status import is_choice, status_in
 from mindnet.records.tokens import UNSPACED, Token, Tokens, tokens_of, web_labels
+from mindnet.records.yaml_relations import relations_in_mappings
 
 # A status, or a history of them, has no more paragraphs or items than these.
 _LONGEST_STATUS = 30

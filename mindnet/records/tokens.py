@@ -14,7 +14,7 @@ from markdown_it.common.utils import normalizeReference
 
 from mindnet.model.names import fold, nfc
 from mindnet.model.note import Link
-from mindnet.notes.inline import scan_inline
+from mindnet.notes.inline_scanner import scan_inline
 from mindnet.records.file_names import naming_path, parse_record_name
 from mindnet.records.model import WORD, Phrases, RecordName, RecordReference, RecordWords
 from mindnet.records.passages import Passage

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mindnet.dictionary.files import FILE_NAMES, VAULT_FOLDERS
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.dictionary import Vocabulary
-from mindnet.model.near_names import TypoIndex
 from mindnet.model.settings import SETTINGS_FILE
+from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted
 from mindnet.queries.vault_statistics import take_census
 from mindnet.sources.obsidian import Obsidian

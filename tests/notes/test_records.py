@@ -10,7 +10,7 @@ from mindnet.records.file_names import numbered_notes
 from mindnet.records.passages import Passage
 from mindnet.records.reader import read_record
 from mindnet.records.tokens import Tokens, tokens_of
-from mindnet.records.words import read_record_words
+from mindnet.records.word_lists import read_record_words
 from mindnet.text.yaml_reader import ConfigProblems
 
 BUILTIN = (PROJECT / "dictionary/decision_records.yaml").read_text(encoding="utf-8")

@@ -11,7 +11,7 @@ from support import Folder, note
 
 from mindnet.engine.engine import open_snapshot
 from mindnet.model.names import one_typo_apart
-from mindnet.model.near_names import TypoIndex
+from mindnet.model.typo_index import TypoIndex
 from mindnet.sources.vault_root import find_root
 from mindnet.writers.fixing.plan import FixOptions, plan_fixes, write_drafts
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.names import did_you_mean
-from mindnet.model.near_names import TypoIndex
 from mindnet.model.note import EXPLICIT_DIALECTS
+from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import quoted
 from mindnet.rules.rule import Rule
 from mindnet.rules.subject import Subject, link_finding

@@ -6,8 +6,8 @@ from functools import cached_property
 from mindnet.index.index import Index
 from mindnet.index.store import sealed, unsealed
 from mindnet.model.names import NOTE_SUFFIXES, path_key
-from mindnet.model.near_names import TypoIndex
 from mindnet.model.note import note_name
+from mindnet.model.typo_index import TypoIndex
 from mindnet.records.file_names import numbered_notes
 from mindnet.records.model import RecordName
 from mindnet.vault.links.resolver import Resolver

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import path_key
-from mindnet.model.near_names import TypoIndex
 from mindnet.model.note import Note, note_name, without_suffix
+from mindnet.model.typo_index import TypoIndex
 from mindnet.vault.links.anchors import heading_key
 from mindnet.vault.vault import Vault
 

@@ -20,7 +20,7 @@ _POINTER = ".adr-dir"
 
 @lru_cache(maxsize=4)
 def _parse(*texts: tuple[str, str]) -> tuple[RecordWords, list[str]]:
-    from mindnet.records.words import read_record_words
+    from mindnet.records.word_lists import read_record_words
     from mindnet.text.yaml_reader import ConfigProblems
 
     problems = ConfigProblems()

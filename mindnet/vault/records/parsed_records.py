@@ -63,7 +63,7 @@ class ParsedRecords:
             self._index.store.save_apart(_ROW, sealed(self.known, self.known.made_from))
 
     def _has_parts(self, path: str) -> bool:
-        from mindnet.records.parts import section_kinds
+        from mindnet.records.section_parts import section_kinds
 
         kinds = section_kinds(self._note(path), self.words).values()
         return len({kind for kind, _ in kinds if kind in PARTS}) > 1
