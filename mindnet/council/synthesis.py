@@ -14,7 +14,7 @@ from typing import IO
 from mindnet.council.build_dossier import Dossier
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.wording import clipped, counted
-from mindnet.text.decoding import reason, with_lf
+from mindnet.text.decoding import os_error_text, with_lf
 
 _MOST_BYTES = 1_000_000
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
@@ -52,7 +52,7 @@ def synthesize(command: str, prompt: str, seconds: int) -> str:
         try:
             process = subprocess.Popen(words, stdin=question, stdout=answer, stderr=errors, start_new_session=True)
         except OSError as problem:
-            raise SynthesisFailed(f"{words[0]} cannot be started: {reason(problem)}") from problem
+            raise SynthesisFailed(f"{words[0]} cannot be started: {os_error_text(problem)}") from problem
         try:
             _wait(process, seconds, answer)
         finally:

@@ -10,7 +10,7 @@ from mindnet.model.settings import SETTINGS_FILE
 from mindnet.sources.obsidian import USUAL_FOLDER, is_config_folder, note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Source, Stamp
 from mindnet.sources.walk import DiskFolders, FoundOnDisk, list_files, settled_before, stamp_of
-from mindnet.text.decoding import Unreadable, reason, refuse_past_limit
+from mindnet.text.decoding import Unreadable, os_error_text, refuse_past_limit
 
 _INNER_VAULT = 'The folder "{}" is a vault of its own, whose settings are not read. To use them, name it with --vault.'
 
@@ -21,7 +21,7 @@ def read_bytes(path: str | Path) -> bytes:
             refuse_past_limit(os.fstat(file.fileno()).st_size)
             return file.read()
     except OSError as problem:
-        raise Unreadable(reason(problem)) from problem
+        raise Unreadable(os_error_text(problem)) from problem
 
 
 def listing_of(source: Source, found: FoundOnDisk) -> Listing:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note
 from mindnet.sources.source import Stamp
-from mindnet.text.decoding import reason
+from mindnet.text.decoding import os_error_text
 
 # File systems keep times as coarsely as this, so a note changed this recently could change again unseen.
 SETTLING_NANOSECONDS = 2_000_000_000
@@ -92,7 +92,7 @@ def _walk(
                     else:
                         found.attachments.add(listed)
         except OSError as problem:
-            found.notices.append(f'The folder "{nfc(prefix) or "/"}" was not read: {reason(problem)}.')
+            found.notices.append(f'The folder "{nfc(prefix) or "/"}" was not read: {os_error_text(problem)}.')
     return links
 
 

@@ -21,7 +21,7 @@ from mindnet.model.names import nfc
 from mindnet.sources.disk import Disk
 from mindnet.sources.obsidian import unread_folders
 from mindnet.sources.symlinks import links_out
-from mindnet.text.decoding import reason
+from mindnet.text.decoding import os_error_text
 
 # The vault paths of what was written, deleted or renamed, or None if anything may have changed.
 Batch: TypeAlias = frozenset[str] | None
@@ -249,12 +249,12 @@ class FileWatcher(events.FileSystemEventHandler):
             self._schedule()
         except OSError as problem:
             if self._polls:
-                raise MindnetError(f"{self._root} cannot be watched: {reason(problem)}.") from problem
+                raise MindnetError(f"{self._root} cannot be watched: {os_error_text(problem)}.") from problem
             self._unwatchable = self._unwatchable or problem
         if cause := self._unwatchable:
             self._stop_observer()
             self._polls, self._unwatchable = True, None
-            self._warn(f"{self._root} cannot be watched: {reason(cause)}. It is polled instead.")
+            self._warn(f"{self._root} cannot be watched: {os_error_text(cause)}. It is polled instead.")
             self._watch()
 
     def _schedule(self) -> None:

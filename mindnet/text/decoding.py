@@ -25,7 +25,7 @@ class Decoded(NamedTuple):
     first_bad_line: int | None
 
 
-def reason(problem: OSError) -> str:
+def os_error_text(problem: OSError) -> str:
     return (problem.strerror or str(problem)).lower()
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from mindnet.model.errors import MindnetError
-from mindnet.text.decoding import reason
+from mindnet.text.decoding import os_error_text
 
 PASSWORD_VARIABLE = "MINDNET_MQTT_PASSWORD"
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
@@ -60,7 +60,7 @@ def _verifying(authorities: Path | None) -> ssl.SSLContext:
     except ssl.SSLError as problem:
         raise MindnetError(f"--mqtt-ca {authorities} holds no certificate in PEM form.") from problem
     except OSError as problem:
-        raise MindnetError(f"--mqtt-ca {authorities} cannot be read: {reason(problem)}.") from problem
+        raise MindnetError(f"--mqtt-ca {authorities} cannot be read: {os_error_text(problem)}.") from problem
     # From 3.13 on, Python asks for extensions that a CA made with a plain `openssl req -x509` lacks.
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     return context

@@ -13,7 +13,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import counted
-from mindnet.text.decoding import reason
+from mindnet.text.decoding import os_error_text
 from mindnet.watch.broker_address import PASSWORD_VARIABLE, Broker
 from mindnet.watch.events import conversation_id
 from mindnet.watch.limits import Limits, ask_limits
@@ -125,7 +125,7 @@ class Connection:
         except ssl.SSLCertVerificationError as problem:
             self._fail(_distrust(problem, broker))
         except OSError as problem:
-            self._lose(f"No broker at {broker}: {reason(problem)}")
+            self._lose(f"No broker at {broker}: {os_error_text(problem)}")
         else:
             return client
         return None

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mindnet.model.errors import MindnetError
-from mindnet.text.decoding import reason
+from mindnet.text.decoding import os_error_text
 
 
 class ChangedMeanwhile(MindnetError):
@@ -39,7 +39,7 @@ def write_file(
     except FileExistsError as problem:
         raise ChangedMeanwhile(f"{path} was not written: something of that name is already there.") from problem
     except OSError as problem:
-        raise MindnetError(f"{path} was not written: {reason(problem)}.") from problem
+        raise MindnetError(f"{path} was not written: {os_error_text(problem)}.") from problem
     finally:
         with suppress(OSError):
             temporary.unlink()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.names import NOTE_SUFFIXES
-from mindnet.text.decoding import reason, with_lf
+from mindnet.text.decoding import os_error_text, with_lf
 from mindnet.writers.atomic_write import real_target, write_file
 from mindnet.writers.report_checksum import content_of, has_seal, is_intact, sealed
 from mindnet.writers.unsealed import is_whole_report, without_checksum
@@ -26,7 +26,7 @@ def save_report(path: Path, text: str, root: Path, *, force: bool) -> Path | Non
         target = real_target(path, inside)
         old = path.read_bytes() if path.exists() else None
     except OSError as problem:
-        raise MindnetError(_OUTPUT, f" {path} cannot be written: {reason(problem)}.") from problem
+        raise MindnetError(_OUTPUT, f" {path} cannot be written: {os_error_text(problem)}.") from problem
     if not path.parent.is_dir():
         raise MindnetError(_OUTPUT, f" {path} cannot be written: there is no folder {path.parent}. Create it first.")
     # Outside the vault, only notes and canvases are protected: there, `--output` means what it does everywhere.

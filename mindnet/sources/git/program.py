@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from mindnet.model.errors import MindnetError
-from mindnet.text.decoding import Unreadable, reason, refuse_past_limit
+from mindnet.text.decoding import Unreadable, os_error_text, refuse_past_limit
 
 # Reading the index starts the file system monitor. Older versions would take "false" for a program's name.
 _OPTIONS = ("--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=")
@@ -68,7 +68,9 @@ class Git:
         try:
             return subprocess.Popen([*self._command, *arguments], env=self._environment, **streams)
         except OSError as problem:
-            raise GitError(f"git cannot be run: {reason(problem)}. Install it, and put it on the PATH.") from problem
+            raise GitError(
+                f"git cannot be run: {os_error_text(problem)}. Install it, and put it on the PATH."
+            ) from problem
 
 
 class Blobs:

@@ -10,7 +10,7 @@ from mindnet.sources.git.tree import GitTree, Located, TreeEntry
 from mindnet.sources.obsidian import note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Stamp
 from mindnet.sources.walk import FolderEntry, FoundOnDisk, list_files, settled_before, stamp_of
-from mindnet.text.decoding import Unreadable, reason
+from mindnet.text.decoding import Unreadable, os_error_text
 
 
 class GitSource:
@@ -36,7 +36,7 @@ class GitSource:
         try:
             return self._tree.read(self._tree.locate(self._place(path)))
         except OSError as problem:
-            raise Unreadable(reason(problem)) from problem
+            raise Unreadable(os_error_text(problem)) from problem
 
     def is_file(self, path: str) -> bool:
         return (found := self._tree.find(self._place(path))) is not None and found.entry.kind == "file"
