@@ -24,7 +24,7 @@ class Cycles:
         self._types = frozenset(name for name in edge_types if not graph.is_symmetric(name))
         self._settled: dict[str, CycleGroup | None] = {}
 
-    def at(self, node: str) -> CycleGroup | None:
+    def group_of(self, node: str) -> CycleGroup | None:
         if node not in self._settled:
             self._settle(self._smaller_side(node))
         return self._settled[node]

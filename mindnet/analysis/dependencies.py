@@ -49,10 +49,10 @@ class Dependencies(Validity):
         self._resting = DirectedTypes(premises.forward | causes.forward, premises.backward | causes.backward)
         self._opposed: dict[str, tuple[set[str], set[str]]] = {}
 
-    def offered(self, node: Node, *, upward: bool) -> Iterator[ReasonEdge]:
+    def reason_edges(self, node: Node, *, upward: bool) -> Iterator[ReasonEdge]:
         """Towards the node's premises or its dependants: the written edges, then those through transit notes."""
         premises = self.lists.premise_edges
-        for other, statement in self.joined(node, self._resting, outgoing=not upward):
+        for other, statement in self.neighbours(node, self._resting, outgoing=not upward):
             is_forward = (statement.source == node.id) != upward
             is_cause = statement.type not in (premises.forward if is_forward else premises.backward)
             yield self._offer(node, other, is_cause, statement, upward=upward)
@@ -84,14 +84,14 @@ class Dependencies(Validity):
         usual = vocabulary.canonical(usual)
         return min(known, key=lambda name: (name != usual, name not in vocabulary.words, name), default=None)
 
-    def holds(self, offer: ReasonEdge) -> bool:
+    def is_dependency(self, offer: ReasonEdge) -> bool:
         premise, dependant, is_cause, _ = offer
         return self.can_rest(dependant, on_cause=is_cause) and not self._opposes(dependant, premise)
 
     def held(self, offers: Iterable[ReasonEdge]) -> list[ReasonEdge]:
         """One for each pair of nodes, by their ids. A written edge is preferred, and one that the dependant states."""
         held: dict[tuple[str, str], ReasonEdge] = {}
-        for offer in sorted(filter(self.holds, offers), key=_order):
+        for offer in sorted(filter(self.is_dependency, offers), key=_order):
             held.setdefault((offer.premise.id, offer.dependant.id), offer)
         return list(held.values())
 
@@ -99,12 +99,12 @@ class Dependencies(Validity):
         """With its evidence."""
         premise, dependant, _, stated = offer
         if isinstance(stated, Statement):
-            edge_type = self.graph.leads(stated, premise.id) or stated.type
+            edge_type = self.graph.type_seen_from(stated, premise.id) or stated.type
             return Support(premise, dependant, edge_type, (Place(*stated[:3]),))
         route = self.transit.route_along(premise.id, dependant.id, stated)
         step = 1 if stated.forward else -1
         hops = tuple(Place(*leg[0][:3]) for leg in route.legs)
-        edge_type = self.graph.leads(route.legs[::step][0][0], premise.id) or route.type
+        edge_type = self.graph.type_seen_from(route.legs[::step][0][0], premise.id) or route.type
         return Support(premise, dependant, edge_type, hops[::step], route.via[::step])
 
     def _offer(self, node: Node, other: str, is_cause: bool, stated: Statement | Way, *, upward: bool) -> ReasonEdge:
@@ -132,7 +132,7 @@ class Dependencies(Validity):
         if node.id not in self._opposed:
             kinds = (self.lists.superseding_edges, self.lists.amending_edges, self._disputing)
             superseded, amended, contradicted = (
-                {other for other, _ in self.joined(node, ways, outgoing=True)} for ways in kinds
+                {other for other, _ in self.neighbours(node, ways, outgoing=True)} for ways in kinds
             )
             self._opposed[node.id] = superseded, amended | contradicted
         return self._opposed[node.id]

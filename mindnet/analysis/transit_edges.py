@@ -53,7 +53,7 @@ class Transit:
         self._entries: dict[str, dict[Way, list[str]]] = {}
         self._spreads: dict[tuple[str, Way, int], Spread] = {}
 
-    def passes(self, node: Node) -> bool:
+    def is_transit(self, node: Node) -> bool:
         return not self._types.isdisjoint(node.types)
 
     def relations(self, node_id: str) -> Mapping[str, frozenset[str]]:
@@ -76,7 +76,7 @@ class Transit:
             self._entries[node_id] = {
                 way: found
                 for way, others in self._steps_from(node_id).items()
-                if (found := [other for other in others if self.passes(self.node(other))])
+                if (found := [other for other in others if self.is_transit(self.node(other))])
             }
         return self._entries[node_id]
 
@@ -94,10 +94,10 @@ class Transit:
             self._spreads[key] = Spread(ends, fans)
         return self._spreads[key]
 
-    def along(self, node_id: str, edge: Edge) -> set[str]:
+    def reached_by_edge(self, node_id: str, edge: Edge) -> set[str]:
         """The nodes that one of its written edges joins this one to."""
         other, way = edge.other_end(node_id), Way(edge.type, edge.source == node_id)
-        if not self.passes(self.node(other)):
+        if not self.is_transit(self.node(other)):
             return {other}
         few, fans = self.spread(other, way)
         return {other}.union(few, *(fan.ends for fan in fans)) - {node_id}
@@ -123,7 +123,7 @@ class Transit:
         via = next(filter(None, (self._via(start, goal, way, inside) for inside in range(1, MOST_INSIDE + 1))))
         return self._route([start, *via, goal], way)
 
-    def disturbed(self, change: GraphChange) -> Iterator[str]:
+    def rerouted_nodes(self, change: GraphChange) -> Iterator[str]:
         """At least both ends of each edge through transit nodes that came or went. This is the graph after the change.
 
         From either end, such a path is still there as far as the first thing on it that changed.
@@ -144,7 +144,7 @@ class Transit:
                 seen.update(fans)
 
     def _is_or_was_transit(self, node_id: str, change: GraphChange) -> bool:
-        return any(map(self.passes, change.nodes.get(node_id) or (self.node(node_id),)))
+        return any(map(self.is_transit, change.nodes.get(node_id) or (self.node(node_id),)))
 
     def _steps_from(self, node_id: str) -> dict[Way, list[str]]:
         """An edge without a direction passes nothing on: two notes that contradict one meeting may well agree."""

@@ -34,26 +34,26 @@ class Traversal(Dependencies):
 
     def premises(self, node: Node) -> list[Support]:
         """What the node rests on directly, fallen or not."""
-        return list(map(self.support, self.held(self.around([node], upward=True))))
+        return list(map(self.support, self.held(self.all_reason_edges([node], upward=True))))
 
     def dependants(self, node: Node) -> list[Support]:
         """What rests directly on the node and has not fallen."""
-        held = self.held(self.around([node], upward=False))
+        held = self.held(self.all_reason_edges([node], upward=False))
         return [self.support(offer) for offer in held if not self.has_fallen(offer.dependant)]
 
     def has_premise(self, node: Node) -> bool:
         fanned = (self._first_fanned(node, state) for state in (None, "fallen", "disputed"))
-        return any(map(self.holds, chain(self.offered(node, upward=True), *fanned)))
+        return any(map(self.is_dependency, chain(self.reason_edges(node, upward=True), *fanned)))
 
     def premises_in_doubt(self, node: Node) -> list[tuple[Support, Doubt]]:
         """Every direct premise that has fallen or is disputed. Each is a finding, so none may be left out."""
-        near = (offer for offer in self.offered(node, upward=True) if self.doubt(offer.premise))
+        near = (offer for offer in self.reason_edges(node, upward=True) if self.doubt(offer.premise))
         held = self.held(chain(near, *self._fanned_in(node, "fallen"), *self._fanned_in(node, "disputed")))
         return [(self.support(offer), doubt) for offer in held if (doubt := self.doubt(offer.premise))]
 
-    def standing_premises(self, node: Node) -> list[Node]:
+    def valid_premises(self, node: Node) -> list[Node]:
         """Of those beyond a busy transit note, only the first few."""
-        near = (offer for offer in self.offered(node, upward=True) if not self.doubt(offer.premise))
+        near = (offer for offer in self.reason_edges(node, upward=True) if not self.doubt(offer.premise))
         return [offer.premise for offer in self.held(chain(near, self._first_fanned(node, None)))]
 
     def impact(self, start: Collection[Node]) -> Iterator[TreeNode]:
@@ -64,12 +64,12 @@ class Traversal(Dependencies):
     def count_dependants(self, node: Node, most: int) -> int:
         return sum(1 for _ in islice(self.walk([node], upward=False), most))
 
-    def grounds(self, start: Collection[Node]) -> Iterator[TreeNode]:
+    def premise_tree(self, start: Collection[Node]) -> Iterator[TreeNode]:
         """All that these nodes rest on, breadth first. What has fallen ends a branch, and is its last node."""
         for depth, offer in self.walk(start, upward=True):
             yield TreeNode(offer.premise, offer.dependant, depth, self.support(offer))
 
-    def around(self, nodes: Iterable[Node], *, upward: bool) -> Iterator[ReasonEdge]:
+    def all_reason_edges(self, nodes: Iterable[Node], *, upward: bool) -> Iterator[ReasonEdge]:
         """The offers at these nodes, whether they hold or not. A fan that many share comes for the first two."""
         crossed: Counter[SharedNeighbours] = Counter()
 
@@ -78,12 +78,12 @@ class Traversal(Dependencies):
             return fan.ends if crossed[fan] <= 2 else ()
 
         for node in nodes:
-            yield from self.offered(node, upward=upward)
+            yield from self.reason_edges(node, upward=upward)
             yield from chain.from_iterable(self.fanned(node, pick, upward=upward))
 
     def _first_fanned(self, node: Node, state: str | None) -> Iterator[ReasonEdge]:
         for offers in self._fanned_in(node, state):
-            yield from islice(filter(self.holds, offers), MOST_NAMED)
+            yield from islice(filter(self.is_dependency, offers), MOST_NAMED)
 
     def _fanned_in(self, node: Node, state: str | None) -> Iterator[Iterator[ReasonEdge]]:
         """For each busy transit note, the edges to the premises beyond it that are in this state. None is standing."""
@@ -118,9 +118,9 @@ class Traversal(Dependencies):
         while level:
             parents, level, depth = level, [], depth + 1
             for parent in parents:
-                near = self.held(self.offered(parent, upward=True)) if upward else self._resting_on(parent)
+                near = self.held(self.reason_edges(parent, upward=True)) if upward else self._resting_on(parent)
                 far = chain.from_iterable(self.fanned(parent, partial(unseen, parent), upward=upward))
-                for offer in chain(near, filter(self.holds, far)):
+                for offer in chain(near, filter(self.is_dependency, far)):
                     node = offer.premise if upward else offer.dependant
                     if node.id not in seen:
                         seen.add(node.id)
@@ -130,7 +130,7 @@ class Traversal(Dependencies):
 
     def _resting_on(self, node: Node) -> list[ReasonEdge]:
         if node.id not in self._below:
-            held = self.held(self.offered(node, upward=False))
+            held = self.held(self.reason_edges(node, upward=False))
             self._below[node.id] = [offer for offer in held if not self.has_fallen(offer.dependant)]
         return self._below[node.id]
 

@@ -69,7 +69,7 @@ class Validity:
             pending += following
         return node in seen and not self.superseded_by(node)
 
-    def swayed_by(self, changed: Iterable[str]) -> set[str]:
+    def affected_by(self, changed: Iterable[str]) -> set[str]:
         """The nodes whose doubt may differ once these nodes, or edges at them, have changed."""
         graph, swayed = self.graph, set[str]()
         files = {graph.node(node).file for node in changed}
@@ -77,8 +77,8 @@ class Validity:
         while pending:
             for node in graph.outline(pending.pop()).nodes:
                 swayed.add(node.id)
-                swayed.update(other for other, _ in self.joined(node, self._disputing, outgoing=True))
-                for other, _ in self.joined(node, self.lists.superseding_edges, outgoing=True):
+                swayed.update(other for other, _ in self.neighbours(node, self._disputing, outgoing=True))
+                for other, _ in self.neighbours(node, self.lists.superseding_edges, outgoing=True):
                     if (file := graph.node(other).file) not in files:
                         files.add(file)
                         pending.append(file)
@@ -90,12 +90,12 @@ class Validity:
         types = self._disputing.forward.union(*self.lists.superseding_edges)
         words = {*vault.settings.inactive_statuses, *vault.setup.inactive_synonyms}
         inactive = (vault.mentioning("status", word) for word in words)
-        for path in sorted(graph.using(types).union(vault.records.by_path, *inactive)):
+        for path in sorted(graph.notes_with_edge_types(types).union(vault.records.by_path, *inactive)):
             others = (found.target_file for found in graph.written_in(path) if found.type in types)
             for file in dict.fromkeys((path, *others)):
                 yield from graph.outline(file).nodes
 
-    def joined(self, node: Node, ways: DirectedTypes, *, outgoing: bool) -> Iterator[tuple[str, Statement]]:
+    def neighbours(self, node: Node, ways: DirectedTypes, *, outgoing: bool) -> Iterator[tuple[str, Statement]]:
         """Each written edge of one kind from or to the node, with the node at its other end."""
         from_here, from_there = ways if outgoing else (ways.backward, ways.forward)
         for statement in self.graph.statements_at(node.id):
@@ -124,7 +124,7 @@ class Validity:
         # An edge to a heading that is no node of its own replaces only a part, and the rest stands.
         stated = [
             (other, statement)
-            for other, statement in self.joined(node, self.lists.superseding_edges, outgoing=False)
+            for other, statement in self.neighbours(node, self.lists.superseding_edges, outgoing=False)
             if statement.source == node.id or statement.target_section in (0, node.section)
         ]
         if not stated:
@@ -140,7 +140,7 @@ class Validity:
         return own + self.superseded_by(node)
 
     def _why_disputed(self, node: Node) -> list[Cause]:
-        joined = () if self.is_fact(node) else self.joined(node, self._disputing, outgoing=True)
+        joined = () if self.is_fact(node) else self.neighbours(node, self._disputing, outgoing=True)
         stated = ((other, found) for other, found in joined if not (found.misses_subpath and found.target == node.id))
         return [Cause("contradicted", place, by) for by, place in self._first_places(stated) if not self.has_fallen(by)]
 

@@ -18,10 +18,12 @@ from mindnet.model.dictionary import Template
 from mindnet.model.graph import Node
 
 
-def notes_reached(graph: Graph, change: GraphChange) -> Iterator[str]:
+def notes_to_match_again(graph: Graph, change: GraphChange) -> Iterator[str]:
     transit = Transit(graph)
     relations = CachedRelations(transit)
-    changed = (change.nodes.keys() - change.gone).union(transit.disturbed(change), _felled_or_restored(graph, change))
+    changed = (change.nodes.keys() - change.gone).union(
+        transit.rerouted_nodes(change), _felled_or_restored(graph, change)
+    )
     for template in graph.vault.dictionary.templates:
         yield from (node.file for node in _nodes_reached(relations, change, changed, template))
 
@@ -31,7 +33,7 @@ def _felled_or_restored(graph: Graph, change: GraphChange) -> Iterator[str]:
     standing = Validity(graph)
     files = set(filter(graph.vault.has_note, change.supersessions))
     for node in map(graph.node, change.nodes.keys() - change.gone):
-        superseded = standing.joined(node, standing.lists.superseding_edges, outgoing=True)
+        superseded = standing.neighbours(node, standing.lists.superseding_edges, outgoing=True)
         files.update(graph.node(other).file for other, _ in superseded)
     return (node.id for file in files for node in graph.outline(file).nodes)
 

@@ -12,7 +12,7 @@ def ranked(matches: Iterable[Match]) -> list[Match]:
     return sorted(taking_part, key=lambda match: (-sum(match.satisfied), not match.is_whole, len(match.open_slots())))
 
 
-def spoken_for(match: Match) -> list[Node]:
+def askable_nodes(match: Match) -> list[Node]:
     """The nodes that may be asked about this chain."""
     template = match.template
     if any(match.nodes[slot] is None for slot in template.only_with):
@@ -25,4 +25,4 @@ def chain_of(node: Node, matches: Iterable[Match]) -> Match | None:
     in_order = ranked(matches)
     if in_order and in_order[0].is_whole:
         return in_order[0]
-    return next((match for match in in_order if node in spoken_for(match)), None)
+    return next((match for match in in_order if node in askable_nodes(match)), None)

@@ -77,7 +77,7 @@ def _satisfied(transit: Transit, link: TemplateLink, source: str, target: str) -
     graph = transit.graph
     statements = graph.statements_between(source, target, link.edge_types)
     if statements or not (route := transit.route(source, target, link.edge_types)):
-        return Hop(link, True, tuple(statements), graph.leads(statements[0], source) or statements[0].type)
+        return Hop(link, True, tuple(statements), graph.type_seen_from(statements[0], source) or statements[0].type)
     inverse = graph.vault.dictionary.vocabulary.inverse(route.type) if route.source == target else None
     return Hop(link, True, _stated(route), inverse or route.type, route=route)
 

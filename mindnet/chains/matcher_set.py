@@ -33,7 +33,7 @@ class MatcherSet:
         ]
         self._taking: dict[tuple[str, ...], list[Matcher]] = {}
 
-    def of(self, node: Node) -> list[Match]:
+    def best_matches(self, node: Node) -> list[Match]:
         """The best match of each template that takes the node."""
         if node.types not in self._taking:
             self._taking[node.types] = [matcher for matcher in self.matchers if matcher.slots_for(node.types)]

@@ -17,5 +17,5 @@ class AskedTypes:
         self._takes_any = any(not slot.node_types for slot in self.slots)
         self._names = {name for slot in self.slots for name in slot.node_types}
 
-    def take_one_of(self, nodes: Iterable[Node]) -> bool:
+    def include_any(self, nodes: Iterable[Node]) -> bool:
         return any(self._takes_any or not self._names.isdisjoint(node.types) for node in nodes)

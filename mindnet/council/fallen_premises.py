@@ -25,7 +25,7 @@ def undermined(reasons: Traversal, findings: Iterable[Node], evidence: Iterable[
 
 
 def _beneath(reasons: Traversal, finding: Node, start: Node, place: Place | None) -> Iterator[Undermined]:
-    grounds = ((branch.node, branch.support.place) for branch in reasons.grounds([start]))
+    grounds = ((branch.node, branch.support.place) for branch in reasons.premise_tree([start]))
     for node, stated in [(start, place)] if reasons.has_fallen(start) else grounds:
         if reasons.has_fallen(node) and (doubt := reasons.doubt(node)):
             yield Undermined(finding, doubt, stated)

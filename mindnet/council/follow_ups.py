@@ -59,7 +59,7 @@ def cited(graph: Graph, notes: Iterable[Node], relation: str) -> list[CitedRelat
             for statement in sorted(graph.statements_at(node.id)):
                 is_incoming = statement.target == node.id
                 other = graph.node(statement.source if is_incoming else statement.target)
-                if graph.leads(statement, node.id) == forward or (is_incoming and statement.type == backward):
+                if graph.type_seen_from(statement, node.id) == forward or (is_incoming and statement.type == backward):
                     found.setdefault((note, other), CitedRelation(note, relation, other, Place(*statement[:3])))
     return list(found.values())
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mindnet.engine.invalidation import still_true
 from mindnet.engine.run_rules import NoteResult
-from mindnet.graph.footprints import Footprint, change_of, footprint
+from mindnet.graph.footprints import Footprint, footprint, graph_change
 from mindnet.graph.graph import Graph
 from mindnet.index.store import Store, pack, sealed, unpack, unsealed
 from mindnet.rules.rule import Rule
@@ -41,7 +41,7 @@ class FindingsCache:
             self._footprints = {}
             return {}
         if edited:
-            change = change_of(self._graph, edited, self._footprint)
+            change = graph_change(self._graph, edited, self._footprint)
             kept = still_true(kept, self._graph, change, rules)
             for path in change.relinked:
                 self._footprints.pop(path, None)

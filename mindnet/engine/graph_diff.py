@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mindnet.engine.rename_map import RenameMap
 from mindnet.engine.snapshot import Snapshot
-from mindnet.graph.footprints import restated
+from mindnet.graph.footprints import files_to_compare
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Edge, Node
 
@@ -22,7 +22,7 @@ def diff_graphs(before: Snapshot, after: Snapshot, names: RenameMap) -> GraphDif
     old, new = before.graph, after.graph
     edited = {*names.changed, *names.changed.values(), *names.removed, *names.added}
     if before.vault.identity == after.vault.identity:
-        files = restated(old, edited) | restated(new, edited)
+        files = files_to_compare(old, edited) | files_to_compare(new, edited)
     else:
         files = {*before.vault.paths, *after.vault.paths}
     added, removed = _edges_beyond(new, files, old, names.old_name), _edges_beyond(old, files, new, names.new_name)

@@ -44,7 +44,7 @@ class RenameTies:
             for context, there, now in ((self._old, names.old_name(name), names.new_name), (self._new, name, str)):
                 if not (node := find_node(context.graph, there)):
                     return False
-                nodes = [node, *(other for match in context.matching.of(node) for other in match.filled)]
+                nodes = [node, *(other for match in context.matching.best_matches(node) for other in match.filled)]
                 around.update((now(other.id), now(other.file)) for other in nodes)
         ids, files = zip(*around, strict=True)
         return self._stirred.isdisjoint(ids) and not self._renamed.isdisjoint(files)

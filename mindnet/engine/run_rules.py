@@ -51,7 +51,7 @@ class RuleRunner:
             used |= ignores if finding.withheld != OPTIONAL_LINK else set()
         matches = subject.matches.best if self._with_chains else ()
         whole = tuple((node.id, match) for node, match in matches if match.is_whole)
-        is_asked = self._asked.take_one_of(subject.nodes)
+        is_asked = self._asked.include_any(subject.nodes)
         if not (findings or whole or is_asked):
             return _NOTHING
         own = tuple((ignore.line, (path, ignore.code, ignore.section)) for ignore in subject.note.ignores)

@@ -9,7 +9,7 @@ from mindnet.chains.matcher_set import MatcherSet, templates_named
 from mindnet.engine.invalidation import still_true
 from mindnet.engine.merge_findings import Findings, chain_gaps, gather
 from mindnet.engine.run_rules import NoteResult, RuleRunner
-from mindnet.graph.footprints import change_of, footprint, restated
+from mindnet.graph.footprints import files_to_compare, footprint, graph_change
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import GAP_CODES, PREMISE_CODES, Finding
 from mindnet.rules.registry import RULES, RuleSet
@@ -48,10 +48,10 @@ class Snapshot:
         edited = vault.differing(self.vault.contents)
         if vault.identity != self.vault.identity or len(edited) > max(len(vault.contents.notes) // 2, 10):
             return after
-        before = {path: footprint(self.graph, path) for path in restated(after.graph, edited)}
-        after.graph.take_over(self.graph, before)
+        before = {path: footprint(self.graph, path) for path in files_to_compare(after.graph, edited)}
+        after.graph.copy_unchanged(self.graph, before)
         if self._kept:
-            change = change_of(after.graph, edited, before.__getitem__)
+            change = graph_change(after.graph, edited, before.__getitem__)
             after._kept = still_true(self._kept, after.graph, change, self._rules.rules.values())
         return after
 

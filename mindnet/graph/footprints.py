@@ -46,15 +46,15 @@ def footprint(graph: Graph, path: str) -> Footprint:
     return Footprint(graph.outline(path).nodes, edges, tuple(note.other_names), bool(note.ignores))
 
 
-def restated(graph: Graph, edited: set[str]) -> set[str]:
+def files_to_compare(graph: Graph, edited: set[str]) -> set[str]:
     """The files whose footprint may differ once these are edited."""
-    return edited.union(*map(graph.stating, edited))
+    return edited.union(*map(graph.notes_with_edges_at, edited))
 
 
-def change_of(graph: Graph, edited: set[str], before: Callable[[str], Footprint]) -> GraphChange:
+def graph_change(graph: Graph, edited: set[str], before: Callable[[str], Footprint]) -> GraphChange:
     """`graph` is the one after the change."""
     vault = graph.vault
-    change = GraphChange(edited, restated(graph, edited), set(), {}, set(), set(), set())
+    change = GraphChange(edited, files_to_compare(graph, edited), set(), {}, set(), set(), set())
     superseding = frozenset[str]().union(*vault.dictionary.reasons.superseding_edges)
 
     def mark(nodes: tuple[Node, ...] | set[Node]) -> None:

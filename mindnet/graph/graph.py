@@ -42,7 +42,7 @@ class Graph:
         self._gathered: set[str] = set()
         self._is_whole = False
 
-    def take_over(self, earlier: "Graph", stale: Collection[str]) -> None:
+    def copy_unchanged(self, earlier: "Graph", stale: Collection[str]) -> None:
         """Takes all that an earlier graph has loaded but for the `stale` notes. That one loads again what it needs."""
         self._outlines, self._nodes, self._written = earlier._outlines, earlier._nodes, earlier._written
         self._touching, self._gathered, self._is_whole = earlier._touching, earlier._gathered, earlier._is_whole
@@ -76,17 +76,19 @@ class Graph:
                 self.outline(file)
         return self._nodes[node_id]
 
-    def stating(self, path: str) -> set[str]:
+    def notes_with_edges_at(self, path: str) -> set[str]:
         """The other notes that may state an edge at this one."""
-        return {source for convention in CONVENTIONS for source in convention.stating(self.vault, path)}
+        return {source for convention in CONVENTIONS for source in convention.notes_with_edges_at(self.vault, path)}
 
-    def using(self, edge_types: frozenset[str]) -> set[str]:
+    def notes_with_edge_types(self, edge_types: frozenset[str]) -> set[str]:
         """The notes that may state an edge of one of these types."""
-        return {source for convention in CONVENTIONS for source in convention.using(self.vault, edge_types)}
+        return {
+            source for convention in CONVENTIONS for source in convention.notes_with_edge_types(self.vault, edge_types)
+        }
 
     def cost_of(self, node_id: str) -> int:
         """About how many notes it takes to know the node's edges. It does not depend on what is loaded."""
-        return 1 + len(self.stating(self.node(node_id).file))
+        return 1 + len(self.notes_with_edges_at(self.node(node_id).file))
 
     def written_in(self, path: str) -> list[Statement]:
         """The note's typed links to nodes, candidates included, in document order."""
@@ -106,7 +108,7 @@ class Graph:
             path = self.node(node_id).file
             if path not in self._gathered:
                 self._gathered.add(path)
-                for source in (path, *self.stating(path)):
+                for source in (path, *self.notes_with_edges_at(path)):
                     self.written_in(source)
         return self._touching.get(node_id, [])
 
@@ -115,7 +117,7 @@ class Graph:
         relations: dict[str, frozenset[str]] = {}
         for statement in self.statements_at(node_id):
             other = statement.target if statement.source == node_id else statement.source
-            relations[other] = _with_type(relations.get(other), self.leads(statement, node_id))
+            relations[other] = _with_type(relations.get(other), self.type_seen_from(statement, node_id))
         return relations
 
     def edges_at(self, node_id: str) -> list[Edge]:
@@ -126,14 +128,14 @@ class Graph:
         # Either node has them all, and one of the two may be a hub.
         fewer = min(self.statements_at(source), self.statements_at(target), key=len)
         between = (found for found in fewer if {found.source, found.target} == {source, target})
-        return sorted(found for found in between if types is None or self.leads(found, source) in types)
+        return sorted(found for found in between if types is None or self.type_seen_from(found, source) in types)
 
     def near_misses(self, source: str, target: str, types: tuple[str, ...]) -> tuple[list[Statement], bool]:
         """What is stated in place of a wanted edge, and whether that is the edge itself the wrong way round."""
         turned = self.statements_between(target, source, types)
         return turned or self.statements_between(source, target), bool(turned)
 
-    def leads(self, statement: Statement, source: str) -> str | None:
+    def type_seen_from(self, statement: Statement, source: str) -> str | None:
         """The statement's type as read from its end `source`."""
         return statement.type if statement.source == source else self._inverses.get(statement.type)
 

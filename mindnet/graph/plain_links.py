@@ -10,8 +10,8 @@ PLAIN_LINK = "plain-link"
 
 
 class GraphWithPlainLinks(Graph):
-    def stating(self, path: str) -> set[str]:
-        return super().stating(path) | self.vault.may_link_to(path)
+    def notes_with_edges_at(self, path: str) -> set[str]:
+        return super().notes_with_edges_at(path) | self.vault.may_link_to(path)
 
     def _read_statements(self, path: str) -> list[Statement]:
         typed = super()._read_statements(path)

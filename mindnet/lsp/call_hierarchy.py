@@ -30,7 +30,7 @@ def dependants(server: Server, params: types.CallHierarchyIncomingCallsParams) -
 
 
 def premises(server: Server, params: types.CallHierarchyOutgoingCallsParams) -> list[types.CallHierarchyOutgoingCall]:
-    return [types.CallHierarchyOutgoingCall(*call) for call in _calls(server, params.item, Traversal.grounds)]
+    return [types.CallHierarchyOutgoingCall(*call) for call in _calls(server, params.item, Traversal.premise_tree)]
 
 
 def _calls(

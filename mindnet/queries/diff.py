@@ -122,7 +122,7 @@ def _with_ends(graph: Graph, edges: list[Edge]) -> list[EdgeWithEnds]:
 def _falls(here: Traversal, stirred: Iterable[str], there: Traversal, name_there: Callable[[str], str]) -> list[Fall]:
     """The nodes that have fallen here and stand there. A note speaks for its sections."""
     graph, falls = here.graph, dict[str, Fall]()
-    for name in sorted(here.swayed_by(name for name in stirred if find_node(graph, name))):
+    for name in sorted(here.affected_by(name for name in stirred if find_node(graph, name))):
         node, other = graph.node(name), find_node(there.graph, name_there(name))
         stands_there = other is not None and not there.has_fallen(other)
         if stands_there and here.has_fallen(node) and node.file not in falls and not graph.vault.is_excluded(node.file):

@@ -154,7 +154,7 @@ def _note_in_a_chain(graph: Graph) -> str | None:
         for statement in graph.written_in(path):
             ends = graph.node(statement.source), graph.node(statement.target)
             for source, target in (ends, ends[::-1]) if statement.scope != "candidate" else ():
-                edge_type = graph.leads(statement, source.id)
+                edge_type = graph.type_seen_from(statement, source.id)
                 for slots, link in links:
                     is_allowed = link.edge_types is None or edge_type in link.edge_types
                     if is_allowed and slots[link.source].takes(source.types) and slots[link.target].takes(target.types):

@@ -29,7 +29,7 @@ class NothingChecked(NamedTuple):
 
 def nothing_checked(graph: Graph, paths: list[str], templates: list[Template]) -> NothingChecked | None:
     asked = AskedTypes(templates)
-    if asked.take_one_of(node for path in paths for node in graph.outline(path).nodes):
+    if asked.include_any(node for path in paths for node in graph.outline(path).nodes):
         return None
     wanted = Counter(name for slot in asked.slots for name in slot.node_types)
     return NothingChecked(len(paths), [name for name, _ in wanted.most_common()], most_linked_unwritten(graph, paths))

@@ -64,8 +64,8 @@ def impact_of(graph: Graph, selection: Selection) -> Impact:
 
 def _unused(reasons: Traversal, start: tuple[Node, ...]) -> Unused:
     graph, own = reasons.graph, set(start)
-    offers = [offer for offer in reasons.around(start, upward=False) if offer.dependant not in own]
-    fallen = sorted({offer.dependant for offer in offers if reasons.holds(offer)})
+    offers = [offer for offer in reasons.all_reason_edges(start, upward=False) if offer.dependant not in own]
+    fallen = sorted({offer.dependant for offer in offers if reasons.is_dependency(offer)})
     facts = sorted({offer.dependant for offer in offers if reasons.is_fact(offer.dependant)})
     linking = {link.file for link in graph.vault.links_to(start[0].file)} - {node.file for node in (*fallen, *facts)}
     return Unused(fallen, facts, list(map(graph.node, sorted(linking))), reasons.edge_to_write("based_on"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mindnet.chains.chain_ranking import chain_of, ranked, spoken_for
+from mindnet.chains.chain_ranking import askable_nodes, chain_of, ranked
 from mindnet.chains.match import Match
 from mindnet.chains.matcher_set import MatcherSet
 from mindnet.model.graph import Node
@@ -53,7 +53,7 @@ def _of_a_record(matches: list[Match], *, wants_unasked: bool) -> Iterator[Asked
 
 def _for_inspection(matching: MatcherSet, node: Node, matches: list[Match]) -> tuple[Match | None, Node]:
     """The node's own question. Failing that, one that another node of its chains is asked."""
-    own, overall = chain_of(node, matches), chain_of(node, matching.of(node))
+    own, overall = chain_of(node, matches), chain_of(node, matching.best_matches(node))
     # A section may hold only a lesser chain of a node that has a whole one.
     if overall and overall.is_whole and not (own and own.is_whole):
         own = overall
@@ -62,8 +62,8 @@ def _for_inspection(matching: MatcherSet, node: Node, matches: list[Match]) -> t
     for match in ranked(matches):
         if match.is_whole:
             break
-        for other in spoken_for(match):
-            if other != node and _lacks_no_more(match, chain_of(other, matching.of(other))):
+        for other in askable_nodes(match):
+            if other != node and _lacks_no_more(match, chain_of(other, matching.best_matches(other))):
                 return match, other
     return own, node
 
@@ -75,9 +75,9 @@ def _lacks_no_more(match: Match, asked: Match | None) -> bool:
 
 
 def _why_not(matching: MatcherSet, match: Match, chosen: Match | None, speaker: Node) -> str:
-    if chosen is None and (others := spoken_for(match)):
+    if chosen is None and (others := askable_nodes(match)):
         speaker = others[0]
-        chosen = chain_of(speaker, matching.of(speaker))
+        chosen = chain_of(speaker, matching.best_matches(speaker))
     if chosen is None:
         template = match.template
         needed = [slot for slot in template.only_with if match.nodes[slot] is None] or template.about

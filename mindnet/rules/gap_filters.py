@@ -88,7 +88,7 @@ class GapFilters:
     def _first_unplaced(self, template: Template, link: TemplateLink, ids: Iterable[str]) -> list[str]:
         """Two, since in a fan one may be the node that asks."""
         earlier = [template.slots[other.source] for other in template.links if other.source != link.target]
-        nodes = filterfalse(self._transit.passes, map(self._transit.node, ids))
+        nodes = filterfalse(self._transit.is_transit, map(self._transit.node, ids))
         typed = (node for node in nodes if node.type != UNKNOWN_TYPE and not node.inactive)
         return nsmallest(2, (node.id for node in typed if not any(slot.takes(node.types) for slot in earlier)))
 

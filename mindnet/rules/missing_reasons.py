@@ -20,7 +20,7 @@ def _lacks_reason(reasons: Traversal, node: Node) -> bool:
     is_chosen = not lists.chosen_types.isdisjoint(node.types)
     return not (
         reasons.has_premise(node)
-        or (is_chosen and any(reasons.joined(node, lists.remedy_edges, outgoing=True)))
+        or (is_chosen and any(reasons.neighbours(node, lists.remedy_edges, outgoing=True)))
         or any(statement.type not in lists.understood_edges for statement in reasons.graph.statements_at(node.id))
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from mindnet.chains.affected_notes import notes_reached
+from mindnet.chains.affected_notes import notes_to_match_again
 from mindnet.graph.footprints import GraphChange
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
@@ -46,4 +46,4 @@ class Rule(NamedTuple):
 
 def along_chains(aftermath: ChangeContext) -> Iterator[str]:
     """The reach of a rule that reads matches."""
-    return notes_reached(aftermath.graph, aftermath.change)
+    return notes_to_match_again(aftermath.graph, aftermath.change)

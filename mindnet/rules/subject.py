@@ -89,7 +89,7 @@ class Subject:
     @cached_property
     def matches(self) -> Matches:
         """A dead note is not asked to complete its chains."""
-        by_node = {node: self.context.matching.of(node) for node in self.nodes if not node.inactive}
+        by_node = {node: self.context.matching.best_matches(node) for node in self.nodes if not node.inactive}
         return Matches(by_node, [(node, match) for node, matches in by_node.items() for match in matches])
 
 
@@ -146,7 +146,10 @@ class SelectionSubject(Subject):
     def neighbours(self, node: Node) -> list[set[str]]:
         """Those that its local edges join it to, and those that its general ones do."""
         transit = self.context.matching.transit
-        return [{other for edge in edges for other in transit.along(node.id, edge)} for edges in self.grouped[node]]
+        return [
+            {other for edge in edges for other in transit.reached_by_edge(node.id, edge)}
+            for edges in self.grouped[node]
+        ]
 
 
 def places_of(edges: Collection[Edge]) -> tuple[Place, ...]:

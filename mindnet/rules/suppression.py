@@ -76,7 +76,7 @@ class Suppressor:
             return True
         local, general = own_edges(self._graph, selection, node, note_links=True)
         members = {member.id for member in gap.chain}
-        return any(not members.isdisjoint(self._transit.along(node.id, edge)) for edge in (*local, *general))
+        return any(not members.isdisjoint(self._transit.reached_by_edge(node.id, edge)) for edge in (*local, *general))
 
 
 def _index_ignores(graph: Graph, file: str) -> dict[str, dict[int, set[int]]]:

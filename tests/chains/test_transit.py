@@ -110,7 +110,7 @@ def test_export_and_links_show_only_what_is_written(vault):
 def test_a_busy_transit_note_costs_no_edge_for_each_pair(vault, monkeypatch, kinds, own_meetings):
     """Counts the pairs of nodes that are looked at."""
     looked = []
-    for owner, name in ((Bounds, "option"), (Fanned, "__getitem__"), (Fanned, "__iter__"), (Transit, "passes")):
+    for owner, name in ((Bounds, "option"), (Fanned, "__getitem__"), (Fanned, "__iter__"), (Transit, "is_transit")):
         real = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *given, real=real: looked.append(1) or real(*given))
     relations = Transit.relations

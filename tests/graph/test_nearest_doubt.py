@@ -83,7 +83,7 @@ def test_the_two_searches_meet_at_a_nearest_doubt(vault, monkeypatch, seed):
     standing = [node for node in map(reasons.graph.node, names) if not reasons.doubt(node)]
     for node in standing:
         start = dict.fromkeys([node, *rng.sample(standing, seed % 2)])
-        depths = {branch.node: branch.depth for branch in reasons.grounds(start)}
+        depths = {branch.node: branch.depth for branch in reasons.premise_tree(start)}
         nearest = min((depth for node, depth in depths.items() if reasons.doubt(node)), default=None)
         found = nearest_doubt(reasons, start)
         assert (found and found.depth) == nearest

@@ -149,7 +149,7 @@ def test_the_tree_of_reasons_ends_at_what_has_fallen(vault):
             }
         )
     )
-    tree = reasons.grounds([reasons.graph.node("Plan.md")])
+    tree = reasons.premise_tree([reasons.graph.node("Plan.md")])
     assert [(branch.parent.label, branch.node.label, branch.depth) for branch in tree] == [
         ("Plan", "Right", 1),
         ("Plan", "Wrong", 1),
@@ -164,5 +164,5 @@ def test_a_chain_deeper_than_the_stack(vault):
     reasons = reasons_of(vault.write({"A.md": "".join(sections), "B.md": "".join(versions)}))
     node = reasons.graph.node
     assert list(reasons.impact([node("A.md#S0")]))[-1].depth == count - 1
-    assert list(reasons.grounds([node(f"A.md#S{count - 1}")]))[-1].depth == count - 1
+    assert list(reasons.premise_tree([node(f"A.md#S{count - 1}")]))[-1].depth == count - 1
     assert reasons.successors(node("B.md#V0")) == (node(f"B.md#V{count - 1}"),)

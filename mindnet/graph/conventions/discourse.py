@@ -8,11 +8,11 @@ from mindnet.model.note import note_name
 from mindnet.vault.vault import Vault
 
 
-def stating(vault: Vault, path: str) -> list[str]:
+def notes_with_edges_at(vault: Vault, path: str) -> list[str]:
     return [found.source for found in vault.discourse.reaching.get(path, ())] if vault.discourse else []
 
 
-def using(vault: Vault, edge_types: frozenset[str]) -> list[str]:
+def notes_with_edge_types(vault: Vault, edge_types: frozenset[str]) -> list[str]:
     return list(vault.discourse.leaving) if vault.discourse else []
 
 

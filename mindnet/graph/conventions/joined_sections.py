@@ -7,11 +7,11 @@ from mindnet.model.graph import Statement
 from mindnet.vault.vault import Vault
 
 
-def stating(vault: Vault, path: str) -> tuple[str, ...]:
+def notes_with_edges_at(vault: Vault, path: str) -> tuple[str, ...]:
     return ()
 
 
-def using(vault: Vault, edge_types: frozenset[str]) -> list[str]:
+def notes_with_edge_types(vault: Vault, edge_types: frozenset[str]) -> list[str]:
     canonical = vault.dictionary.vocabulary.canonical
     is_set = any(canonical(rule.joined_by) in edge_types for rule in vault.setup.type_rules if rule.joined_by)
     return vault.paths if is_set else list(vault.records.by_path)

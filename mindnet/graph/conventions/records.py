@@ -10,12 +10,12 @@ from mindnet.vault.records.catalogue import Record
 from mindnet.vault.vault import Vault
 
 
-def stating(vault: Vault, path: str) -> set[str]:
+def notes_with_edges_at(vault: Vault, path: str) -> set[str]:
     linking = vault.records_linking_to(path)
     return linking.union(vault.records.naming(path)) if vault.record(path) else linking
 
 
-def using(vault: Vault, edge_types: frozenset[str]) -> list[str]:
+def notes_with_edge_types(vault: Vault, edge_types: frozenset[str]) -> list[str]:
     return list(vault.records.by_path)
 
 

@@ -13,10 +13,10 @@ class Convention(Protocol):
     def stated_in(self, vault: Vault, outline: Callable[[str], Outline], path: str) -> Iterable[Statement]:
         """The edges that the note states, in document order."""
 
-    def stating(self, vault: Vault, path: str) -> Iterable[str]:
+    def notes_with_edges_at(self, vault: Vault, path: str) -> Iterable[str]:
         """At least every note that states an edge at this file, or would if the file were there."""
 
-    def using(self, vault: Vault, edge_types: frozenset[str]) -> Iterable[str]:
+    def notes_with_edge_types(self, vault: Vault, edge_types: frozenset[str]) -> Iterable[str]:
         """At least every note that states an edge of one of these types."""
 
 

@@ -7,11 +7,11 @@ from mindnet.model.graph import Statement
 from mindnet.vault.vault import Vault
 
 
-def stating(vault: Vault, path: str) -> list[str]:
+def notes_with_edges_at(vault: Vault, path: str) -> list[str]:
     return vault.mentioning("typed", path)
 
 
-def using(vault: Vault, edge_types: frozenset[str]) -> set[str]:
+def notes_with_edge_types(vault: Vault, edge_types: frozenset[str]) -> set[str]:
     aliases = (word for word, meant in vault.dictionary.vocabulary.words.items() if meant in edge_types)
     names = {*edge_types, *aliases, *(vault.discourse.plugin.relation_types if vault.discourse else ())}
     return {path for name in names for path in vault.mentioning("claim", name)}

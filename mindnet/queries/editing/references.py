@@ -100,7 +100,7 @@ def target_span(spans: Spans, reference: ReferenceAt) -> Span | None:
 def references_to(spans: Spans, path: str, section: int) -> Iterator[Span]:
     """To a file and anything in it, or to one section. What excluded notes write does not count."""
     vault = spans.vault
-    sources = {path, *vault.may_link_to(path), *spans.graph.stating(path)}
+    sources = {path, *vault.may_link_to(path), *spans.graph.notes_with_edges_at(path)}
     for source in sorted(source for source in sources if vault.has_note(source) and not vault.is_excluded(source)):
         for reference in references_in(spans, source):
             if reference.target == path and section in (0, reference.section):

@@ -18,7 +18,7 @@ class _Circles:
 
     def at(self, node: str) -> Iterator[tuple[Finding, set[str]]]:
         """Each with the files that state a part of it. The same nodes in a second group are no news."""
-        knots = [knots.at(node) for knots in self._groups]
+        knots = [knots.group_of(node) for knots in self._groups]
         for number, knot in enumerate(knots):
             if knot:
                 key = (number, knot.members[0])

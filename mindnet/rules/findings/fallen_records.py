@@ -41,7 +41,7 @@ def _find_citations(subject: Subject) -> Iterator[Finding]:
     # What it rests on is left to `fallen_premise`.
     seen = {node.file, *(support.premise.file for own in subject.nodes for support in reasons.premises(own))}
     for ways in (reasons.lists.superseding_edges, reasons.lists.amending_edges):
-        seen.update(graph.node(other).file for other, _ in reasons.joined(node, ways, outgoing=True))
+        seen.update(graph.node(other).file for other, _ in reasons.neighbours(node, ways, outgoing=True))
     for resolved in subject.links:
         if resolved.target and resolved.target not in seen and vault.record(resolved.target):
             seen.add(resolved.target)
@@ -63,7 +63,7 @@ def _citing_notes(aftermath: ChangeContext) -> Iterator[str]:
     graph, change = aftermath.graph, aftermath.change
     if graph.vault.records.by_path:
         changed = change.nodes.keys() | {end for pair in change.edges for end in pair}
-        for file in {graph.node(node).file for node in Traversal(graph).swayed_by(changed - change.gone)}:
+        for file in {graph.node(node).file for node in Traversal(graph).affected_by(changed - change.gone)}:
             yield from graph.vault.may_link_to(file) if graph.vault.record(file) else ()
 
 

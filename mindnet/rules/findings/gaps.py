@@ -59,7 +59,7 @@ def _awaits_review(subject: Subject, node: Node) -> bool:
     reasons, severities = subject.context.shared(Traversal), subject.vault.settings.severities
     in_doubt = reasons.premises_in_doubt(node) if subject.context.replaces_gaps else ()
     is_told = any(severities.get(f"{doubt.state}_premise") != OFF for _, doubt in in_doubt)
-    return is_told and not reasons.standing_premises(node)
+    return is_told and not reasons.valid_premises(node)
 
 
 def _worded(subject: Subject, by_node: Iterable[tuple[Node, Iterable[AskedChain]]]) -> Iterator[Finding]:

@@ -32,7 +32,7 @@ def _reliances(reasons: Traversal, node: Node) -> Iterator[Reliance]:
         return
     # A meeting that handed on the fallen premise is no reason beside it.
     passed = {inside for support, _ in in_doubt for inside in support.via if _only_passes(reasons, inside)}
-    standing = tuple(islice((other for other in reasons.standing_premises(node) if other not in passed), MOST_NAMED))
+    standing = tuple(islice((other for other in reasons.valid_premises(node) if other not in passed), MOST_NAMED))
     count = reasons.count_dependants(node, MOST_COUNTED + 1)
     for support, doubt in in_doubt:
         yield Reliance(node, doubt, support.hops, support.via, standing, min(count, MOST_COUNTED), count > MOST_COUNTED)
@@ -41,7 +41,7 @@ def _reliances(reasons: Traversal, node: Node) -> Iterator[Reliance]:
 def _only_passes(reasons: Traversal, node: Node) -> bool:
     """There is nothing to reconsider in the minutes of a meeting. What it passed the premise on to is told."""
     lists = reasons.lists
-    return reasons.transit.passes(node) and (lists.chosen_types | lists.reasoned_types).isdisjoint(node.types)
+    return reasons.transit.is_transit(node) and (lists.chosen_types | lists.reasoned_types).isdisjoint(node.types)
 
 
 def _is_written_in(reasons: Traversal, node: Node, place: Place) -> bool:
@@ -88,19 +88,19 @@ def _reach(aftermath: ChangeContext) -> Iterator[str]:
     reasons = Traversal(graph)
     raised = [(path, f.reliance) for code in PREMISE_CODES for path, f in aftermath.raised(code) if f.reliance]
     told = {reliance.premise.node.id for _, reliance in raised}
-    rerouted = set(reasons.transit.disturbed(change))
+    rerouted = set(reasons.transit.rerouted_nodes(change))
     yield from (graph.node(node).file for node in rerouted)
     changed = change.nodes.keys() | rerouted | {end for pair in change.edges for end in pair}
-    swayed = reasons.swayed_by(changed - change.gone)
+    swayed = reasons.affected_by(changed - change.gone)
     untold = filter(reasons.doubt, map(graph.node, swayed - told))
-    yield from (offer.dependant.file for offer in reasons.around(untold, upward=False))
+    yield from (offer.dependant.file for offer in reasons.all_reason_edges(untold, upward=False))
     if not raised:
         return
     # Past this, it is cheaper to ask about every finding again than to learn which of them count a changed node.
     budget = len(swayed) + 2 * MOST_COUNTED * len(raised)
     counting = set(islice(_counting(reasons, swayed), budget + 1))
     swayed_premises: dict[str, set[str]] = {}
-    for offer in reasons.around(map(graph.node, swayed), upward=False):
+    for offer in reasons.all_reason_edges(map(graph.node, swayed), upward=False):
         swayed_premises.setdefault(offer.dependant.id, set()).add(offer.premise.id)
     for path, reliance in raised:
         node_id, premise_id = reliance.node.id, reliance.premise.node.id
@@ -122,7 +122,7 @@ def _counting(reasons: Traversal, swayed: set[str]) -> Iterator[str]:
     yield from swayed
     for _ in range(MOST_COUNTED + 1):
         below, level = level, []
-        for premise, *_ in reasons.around(below, upward=True):
+        for premise, *_ in reasons.all_reason_edges(below, upward=True):
             if premise.id not in seen:
                 seen.add(premise.id)
                 yield premise.id

@@ -24,7 +24,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
 
 def _near_miss(reasons: Traversal, node: Node, kind: str) -> str:
     """Whoever wrote an edge that looks like a reason wants to know why it is none."""
-    written = (offer for offer in reasons.offered(node, upward=True) if isinstance(offer.stated, Statement))
+    written = (offer for offer in reasons.reason_edges(node, upward=True) if isinstance(offer.stated, Statement))
     offer = min(written, key=lambda offer: offer.stated, default=None)
     if offer is None:
         return ""
