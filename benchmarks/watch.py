@@ -18,13 +18,13 @@ from pathlib import Path
 from generate import generate
 from run import FLOOR, MINDNET, SETTLING_SECONDS, Bench
 
-from mindnet.sources.watching import PAUSE_SECONDS
+from mindnet.sources.file_watcher import PAUSE_SECONDS
 
 EDITED_NOTES = 200
 IDLE_SECONDS = 30
 REPORTS = 5
 # With the usual pause, 10,000 edits would take over half an hour.
-HASTY = "import mindnet.sources.watching as w; w.PAUSE_SECONDS = 0.002; from mindnet.cli.main import run; run()"
+HASTY = "import mindnet.sources.file_watcher as w; w.PAUSE_SECONDS = 0.002; from mindnet.cli.main import run; run()"
 NAMES = (f"Unwritten {number} of the benchmark" for number in count())
 
 

@@ -15,8 +15,8 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
 from mindnet.queries.inspect import InspectOptions, inspect_selection
 from mindnet.rules.findings.gaps import gap_findings
+from mindnet.vault.config.provenance import Basis
 from mindnet.vault.find_note import find_note
-from mindnet.vault.provenance import Basis
 
 
 class Thesis(NamedTuple):

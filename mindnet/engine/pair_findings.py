@@ -9,7 +9,7 @@ from mindnet.engine.rename_map import RenameMap
 from mindnet.model.finding import Finding
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import fold, name_key
-from mindnet.vault.renames import content_in, text_in
+from mindnet.vault.renames.detection import content_in, text_in
 from mindnet.vault.vault import Vault
 
 

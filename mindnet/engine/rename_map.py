@@ -4,8 +4,8 @@ from functools import partial
 
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.graph import Node
-from mindnet.vault.boilerplate import Boilerplate
-from mindnet.vault.renames import Files, content_in, find_renames
+from mindnet.vault.renames.boilerplate import Boilerplate
+from mindnet.vault.renames.detection import UnpairedFiles, content_in, find_renames
 from mindnet.vault.vault import Vault
 
 
@@ -34,8 +34,8 @@ class RenameMap:
         return self._earlier_ids.get(name, name)
 
 
-def _only_in(vault: Vault, other: Vault, paths: list[str]) -> Files:
-    return Files(
+def _only_in(vault: Vault, other: Vault, paths: list[str]) -> UnpairedFiles:
+    return UnpairedFiles(
         {path: vault.index.ids[path] for path in paths if not other.has_note(path)}, partial(content_in, vault)
     )
 

@@ -14,7 +14,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.finding import GAP_CODES, PREMISE_CODES, Finding
 from mindnet.rules.registry import RULES, RuleSet
 from mindnet.rules.subject import Context
-from mindnet.vault.provenance import Basis, basis_of
+from mindnet.vault.config.provenance import Basis, basis_of
 from mindnet.vault.vault import Vault
 
 # For fewer notes, examining them is quicker than loading the findings of all.

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from mindnet.model.errors import MindnetError
-from mindnet.sources.watching import Batch, FileWatcher
+from mindnet.sources.file_watcher import Batch, FileWatcher
 
 
 class DiskListener:

@@ -14,9 +14,9 @@ from mindnet.lsp.file_listener import DiskListener
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
 from mindnet.model.note import is_note
+from mindnet.sources.file_watcher import Batch
 from mindnet.sources.vault_root import Root
-from mindnet.sources.watching import Batch
-from mindnet.vault.config.outside_files import linked_paths, named_files
+from mindnet.vault.config.files_to_watch import linked_paths, named_files
 
 
 class SessionOptions(NamedTuple):

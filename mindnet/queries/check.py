@@ -10,8 +10,8 @@ from mindnet.model.wording import either
 from mindnet.queries.totals import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.registry import RULES, known_code
+from mindnet.vault.config.provenance import Basis
 from mindnet.vault.find_note import notes_under
-from mindnet.vault.provenance import Basis
 from mindnet.vault.unread_paths import refuse_other_formats
 
 

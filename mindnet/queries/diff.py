@@ -20,7 +20,7 @@ from mindnet.model.wording import quoted
 from mindnet.queries.reworded_premises import Reworded, reworded_premises
 from mindnet.sources.git.refs import Commit, ends_of
 from mindnet.sources.git.revisions import History
-from mindnet.vault.provenance import Basis
+from mindnet.vault.config.provenance import Basis
 
 
 class EdgeWithEnds(NamedTuple):

@@ -19,11 +19,11 @@ from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted, either, quoted
 from mindnet.queries.empty_state import Unwritten, most_linked_unwritten
-from mindnet.queries.unnumbered_records import folders_to_name
 from mindnet.queries.vault_statistics import Starter, VaultStatistics, take_census
 from mindnet.vault.config.dictionary_files import find_files, vault_folder
-from mindnet.vault.provenance import Basis
+from mindnet.vault.config.provenance import Basis
 from mindnet.vault.records.catalogue import Collection
+from mindnet.vault.records.unnumbered_folders import folders_to_name
 from mindnet.vault.vault import Vault
 
 

@@ -19,8 +19,8 @@ from mindnet.rules.edge_validation import EdgeValidator
 from mindnet.rules.registry import RuleSet
 from mindnet.rules.repairs import MOST_REPAIRS, Repairs
 from mindnet.rules.subject import Context
+from mindnet.vault.config.provenance import Basis
 from mindnet.vault.find_note import notes_under
-from mindnet.vault.provenance import Basis
 
 # One thing that a user could write: a type of note or edge, and where. Gaps of several chains may share one.
 Move: TypeAlias = tuple[str, tuple[object, ...]]

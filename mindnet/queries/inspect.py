@@ -17,7 +17,7 @@ from mindnet.rules.registry import RuleSet
 from mindnet.rules.repairs import Repairs
 from mindnet.rules.subject import SelectionSubject
 from mindnet.rules.suppression import Suppressor
-from mindnet.vault.provenance import Basis
+from mindnet.vault.config.provenance import Basis
 
 
 class InspectOptions(NamedTuple):

@@ -16,7 +16,7 @@ from mindnet.model.graph import Node, ResolvedLink
 from mindnet.model.names import name_key
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.notes.plain_words import plain_words
-from mindnet.vault.renames import content_in, text_in
+from mindnet.vault.renames.detection import content_in, text_in
 
 # With all the dependants of each, rewording a long chain would take quadratic time.
 MOST_DEPENDANTS = 100

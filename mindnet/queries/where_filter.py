@@ -14,9 +14,9 @@ from mindnet.model.graph import UNKNOWN_TYPE
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, closest, did_you_mean, fold, one_typo_apart, value_name
 from mindnet.model.wording import quoted, terminal_width
-from mindnet.queries.record_dates import dates_of
 from mindnet.queries.titles import title_of
 from mindnet.text.yaml_reader import TRUTH
+from mindnet.vault.records.dates import dates_of
 from mindnet.vault.vault import Vault
 
 _TOKEN = re.compile(r"""\s*+("(?:[^"\\]|\\.)*+"|'[^']*+'|[=!<>]=|[<>()]|[^\s"'=!<>()]++|\S)""")

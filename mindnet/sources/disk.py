@@ -9,7 +9,7 @@ from mindnet.model.names import nfc
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.sources.obsidian import USUAL_FOLDER, is_config_folder, note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Source, Stamp
-from mindnet.sources.walk import DiskFolders, FoundOnDisk, list_files, settled_before, stamp_of
+from mindnet.sources.walk import DiskFolders, WalkResult, list_files, settled_before, stamp_of
 from mindnet.text.decoding import Unreadable, os_error_text, refuse_past_limit
 
 _INNER_VAULT = 'The folder "{}" is a vault of its own, whose settings are not read. To use them, name it with --vault.'
@@ -24,7 +24,7 @@ def read_bytes(path: str | Path) -> bytes:
         raise Unreadable(os_error_text(problem)) from problem
 
 
-def listing_of(source: Source, found: FoundOnDisk) -> Listing:
+def listing_of(source: Source, found: WalkResult) -> Listing:
     inner = (
         _INNER_VAULT.format(nfc(path.rpartition("/")[0]))
         for path in (*found.dot_files, *found.dot_folders)
@@ -44,7 +44,7 @@ def without(listing: Listing, paths: Container[str]) -> Listing:
 
 def _ignored_by_git(folder: Path) -> list[str]:
     """The untracked files below the folder that git ignores, as paths from it. Empty without a repository."""
-    from mindnet.sources.git.program import Git, GitError
+    from mindnet.sources.git.process import Git, GitError
 
     try:
         return Git(folder, {}).records("ls-files", "-z", "--others", "--ignored", "--exclude-standard")

@@ -35,7 +35,7 @@ class Folders(Protocol):
         """Where the folder is once links are followed."""
 
 
-class FoundOnDisk(NamedTuple):
+class WalkResult(NamedTuple):
     stamps: dict[str, Stamp]
     attachments: set[str]
     notices: list[str]
@@ -55,9 +55,9 @@ def stamp_of(status: os.stat_result, settled: int) -> Stamp:
     return hash((status.st_size, status.st_mtime_ns, changed, status.st_ino)) if 0 < changed < settled else None
 
 
-def list_files(folders: Folders, unread: Container[str], suffixes: tuple[str, ...], start: str = "") -> FoundOnDisk:
+def list_files(folders: Folders, unread: Container[str], suffixes: tuple[str, ...], start: str = "") -> WalkResult:
     """The files below the prefix `start`. `unread` has the names of folders to leave out, and `suffixes` of notes."""
-    found, root = FoundOnDisk({}, set(), [], {}, [], []), folders.real_path("")
+    found, root = WalkResult({}, set(), [], {}, [], []), folders.real_path("")
     is_link = bool(start) and folders.real_path(start) != root / start
     walked, links = [root], [start] if is_link else _walk(folders, start, found, unread, suffixes)
     while links:
@@ -71,7 +71,7 @@ def list_files(folders: Folders, unread: Container[str], suffixes: tuple[str, ..
 
 
 def _walk(
-    folders: Folders, start: str, found: FoundOnDisk, unread: Container[str], suffixes: tuple[str, ...]
+    folders: Folders, start: str, found: WalkResult, unread: Container[str], suffixes: tuple[str, ...]
 ) -> list[str]:
     """Returns the links to folders, which it does not follow."""
     pending: list[str] = [start]
@@ -146,7 +146,7 @@ def _is_linked_file(file: str, root: str) -> bool:
     return not os.path.exists(file) or (os.path.isfile(file) and not Path(os.path.realpath(file)).is_relative_to(root))
 
 
-def _vault_path(on_disk: str, listing: FoundOnDisk) -> str | None:
+def _vault_path(on_disk: str, listing: WalkResult) -> str | None:
     """None for the loser of two files whose names differ only in how their accents are stored."""
     path = nfc(on_disk)
     if path in listing.stamps or path in listing.attachments:

@@ -18,16 +18,16 @@ from mindnet.sources.vault_root import Root
 from mindnet.vault.config.setup import Setup
 from mindnet.vault.links.anchors import Anchors
 from mindnet.vault.links.file_names import README, FileNames
-from mindnet.vault.links.generated_sites import INDEX_PAGE, Renderer, Sites, is_filled_in_later, is_page_address
+from mindnet.vault.links.generated_sites import INDEX_PAGE, NoteRenderer, Sites, is_filled_in_later, is_page_address
 from mindnet.vault.links.github_paths import GitHubPaths, Probes
 from mindnet.vault.links.resolver import Resolution
 from mindnet.vault.plugins.discourse_files import WITHOUT_SETTINGS
 from mindnet.vault.plugins.discourse_graph import Discourse
 from mindnet.vault.plugins.other_apps import notices_about_other_apps
 from mindnet.vault.records.catalogue import Record, Records
-from mindnet.vault.records.dot_folders import Files
-from mindnet.vault.records.find_collections import Survey, may_await_number
-from mindnet.vault.records.parsed_records import Known, ParsedRecords
+from mindnet.vault.records.dot_folders import VaultListing
+from mindnet.vault.records.find_collections import CollectionFinder, may_await_number
+from mindnet.vault.records.parsed_records import ParsedRecords, RecordCache
 from mindnet.vault.records.recognition import folders_around
 
 _NEED_A_KNOWN_WORD = ("list", "alias")
@@ -40,7 +40,7 @@ class Contents(NamedTuple):
     notes: dict[str, bytes]
     attachments: frozenset[str]
     probes: Probes
-    renderers: dict[str, Renderer]
+    renderers: dict[str, NoteRenderer]
 
 
 def open_vault(
@@ -54,14 +54,14 @@ def open_vault(
 ) -> "Vault":
     disk, store = source or Disk(root.path), Store(cache_file(root.path) if cache and not source else None)
     setup = Setup(disk, codes, dictionary, store)
-    files = Files(disk, setup, store)
+    files = VaultListing(disk, setup, store)
     stamps, attachments = files.listing.stamps, files.listing.attachments
     return Vault(root.reason, disk, setup, files, Index(disk, stamps, store, progress), FileNames(stamps, attachments))
 
 
 class Vault:
     def __init__(
-        self, root_reason: str, source: Source, setup: Setup, files: Files, index: Index, names: FileNames
+        self, root_reason: str, source: Source, setup: Setup, files: VaultListing, index: Index, names: FileNames
     ) -> None:
         listing = files.listing
         self.root, self.root_reason, self.source = source.root, root_reason, source
@@ -76,11 +76,11 @@ class Vault:
         self._files, self._listing = files, listing
         self._has_wikilinks: dict[str, bool] = {}
         self._anchors: dict[str, Anchors] = {}
-        self._known_records: Known | None = None
+        self._known_records: RecordCache | None = None
 
     def following(self, source: Source, setup: Setup, changed: Collection[str] | None = None) -> "Vault":
         """Another state of this vault. `changed` promises that no other file differs."""
-        files = Files(source, setup, self.index.store, changed, self._files)
+        files = VaultListing(source, setup, self.index.store, changed, self._files)
         listing, old = files.listing, self._listing
         # A source that had to look at every file again has a new list of attachments.
         only_edits = (
@@ -120,7 +120,7 @@ class Vault:
         if not setup.named and not (numbered and setup.recognises):
             return Records([])
         readings = ParsedRecords(self.source, self.index, self._note_on_github, setup, self._known_records)
-        records = Records(Survey(self.paths, numbered, setup, self.is_excluded, readings).collections())
+        records = Records(CollectionFinder(self.paths, numbered, setup, self.is_excluded, readings).collections())
         readings.save()
         self._known_records = readings.known
         return records

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.reports.renderers import Rendered
-from mindnet.sources.watching import FileWatcher
-from mindnet.vault.config.outside_files import linked_paths, named_files
+from mindnet.sources.file_watcher import FileWatcher
+from mindnet.vault.config.files_to_watch import linked_paths, named_files
 from mindnet.watch.broker_address import Broker
 from mindnet.watch.event_stream import EventStream
 from mindnet.watch.events import Event

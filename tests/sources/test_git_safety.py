@@ -5,7 +5,7 @@ import os
 import pytest
 
 from mindnet.model.errors import MindnetError
-from mindnet.sources.git import program
+from mindnet.sources.git import process
 from mindnet.sources.git.revisions import History
 
 HOOKS = ["post-index-change", "reference-transaction", "post-checkout", "pre-auto-gc"]
@@ -86,7 +86,7 @@ def test_a_partial_clone_fetches_nothing(repo, monkeypatch, lacking, is_old_git)
     clone = repo.clone("clone", f"--filter={lacking}")
     state = clone.state()
     if is_old_git:
-        monkeypatch.delitem(program._NO_FETCH, "GIT_NO_LAZY_FETCH")
+        monkeypatch.delitem(process._NO_FETCH, "GIT_NO_LAZY_FETCH")
     with pytest.raises(MindnetError, match=r"lacks .*HEAD~.* git diff with the same refs fetches it"):
         read_everything(clone, "HEAD~")
     assert clone.state() == state

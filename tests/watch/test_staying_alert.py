@@ -46,7 +46,7 @@ def test_a_restored_vault_is_followed(vault, watch, flags, script):
 
 
 def test_a_vault_that_is_moved_for_good_is_an_error(vault, watch):
-    watcher = watch(vault, program=patched("import mindnet.sources.watching as w; w.RETURN_SECONDS = 0"))
+    watcher = watch(vault, program=patched("import mindnet.sources.file_watcher as w; w.RETURN_SECONDS = 0"))
     vault.path.rename(vault.path.with_name("old"))
     assert (watcher.end(), "was moved or removed" in watcher.err.items[-1]) == (2, True)
 

@@ -10,7 +10,7 @@ from mindnet.model.finding import Doubt, Finding, Place, Repair
 from mindnet.model.graph import Edge, Node, Statement
 from mindnet.model.version import SCHEMA_VERSION
 from mindnet.reports.control_characters import UNPRINTABLE_ABOVE_SPACE
-from mindnet.vault.provenance import Basis
+from mindnet.vault.config.provenance import Basis
 
 if TYPE_CHECKING:
     # An inspection has no filter, and should not pay for loading its parser.

@@ -9,8 +9,8 @@ from mindnet.model.note import note_name
 from mindnet.reports.control_characters import visible
 from mindnet.reports.wording.basis import profile_sentence, sources_sentence
 from mindnet.reports.wording.findings import above_line
+from mindnet.vault.config.provenance import Basis
 from mindnet.vault.links.suggestions import heading_text
-from mindnet.vault.provenance import Basis
 from mindnet.writers.save_report import REPORT_PROPERTIES
 
 # An underscore inside a word and a single `=` or `%` mean nothing to Markdown, and stay readable.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import quoted
-from mindnet.sources.git.program import Git
+from mindnet.sources.git.process import Git
 
 FETCH_ALL = 'git fetch --unshallow origin "+refs/heads/*:refs/remotes/origin/*"'
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from mindnet.sources.git.program import Git
+from mindnet.sources.git.process import Git
 
 
 def remote_names(top: Path) -> frozenset[str]:

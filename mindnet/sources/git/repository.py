@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from mindnet.model.errors import MindnetError
-from mindnet.sources.git.program import LOCATING, Blobs, Git, GitError
+from mindnet.sources.git.process import LOCATING, Blobs, Git, GitError
 
 # A path from the repository's top, with its mode and its object's id.
 Tracked: TypeAlias = tuple[str, str, str]

@@ -9,7 +9,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note
 from mindnet.model.wording import some
-from mindnet.sources.git.program import GitError
+from mindnet.sources.git.process import GitError
 from mindnet.sources.git.refs import Commit, commit_named
 from mindnet.sources.git.repository import Tracked, repository_around
 from mindnet.sources.git.source import GitSource

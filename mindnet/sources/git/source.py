@@ -9,7 +9,7 @@ from mindnet.sources.disk import listing_of, without
 from mindnet.sources.git.tree import GitTree, Located, TreeEntry
 from mindnet.sources.obsidian import note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Stamp
-from mindnet.sources.walk import FolderEntry, FoundOnDisk, list_files, settled_before, stamp_of
+from mindnet.sources.walk import FolderEntry, WalkResult, list_files, settled_before, stamp_of
 from mindnet.text.decoding import Unreadable, os_error_text
 
 
@@ -66,9 +66,9 @@ class GitSource:
         found.notices.extend(self._tree.notices)
         return listing_of(self, found)
 
-    def _files_below(self, prefix: str) -> FoundOnDisk:
+    def _files_below(self, prefix: str) -> WalkResult:
         if not self.is_folder(prefix):
-            return FoundOnDisk({}, set(), [], {}, [], [])
+            return WalkResult({}, set(), [], {}, [], [])
         found = list_files(_TreeFolders(self._tree, self._folder), unread_folders(self), note_suffixes(self), prefix)
         self._stored_names.update(found.disk_names)
         return found

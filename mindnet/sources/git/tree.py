@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from mindnet.model.errors import MindnetError
 from mindnet.sources.disk import read_bytes
-from mindnet.sources.git.program import GitError
+from mindnet.sources.git.process import GitError
 from mindnet.sources.git.repository import Repository, Tracked
 
 _LINK_MODE, _SUBMODULE_MODE = "120000", "160000"

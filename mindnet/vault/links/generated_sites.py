@@ -26,7 +26,7 @@ _START = re.compile(r"\{\{[^{}]*+\}\}/?|/|(?:\.\.?/)*+")
 _FILE_EXTENSION = re.compile(r"\.(?!html?$)\d?[a-z][a-z\d]{0,9}$", re.IGNORECASE)
 
 
-class Renderer(NamedTuple):
+class NoteRenderer(NamedTuple):
     """What the folders around a note show about where it is read."""
 
     # The nearest folder with a site generator's settings, from the vault's root. It is "" for the root or one above.
@@ -49,15 +49,15 @@ class Sites:
     def __init__(self, source: Source, repository: Path | None, resolver: Resolver) -> None:
         self._source, self._resolver = source, resolver
         self._top = "/".join([".."] * len(source.root.relative_to(repository or source.root).parts))
-        self._by_folder: dict[str, Renderer] = {}
+        self._by_folder: dict[str, NoteRenderer] = {}
         # The answers so far, by note. Only a link that would otherwise be reported asks.
-        self.renderers: dict[str, Renderer] = {}
+        self.renderers: dict[str, NoteRenderer] = {}
 
-    def renderer_of(self, note: str) -> Renderer:
+    def renderer_of(self, note: str) -> NoteRenderer:
         found = self.renderers[note] = self._of_folder(posixpath.dirname(note))
         return found
 
-    def ask_again(self, earlier: dict[str, Renderer], but: Container[str]) -> set[str]:
+    def ask_again(self, earlier: dict[str, NoteRenderer], but: Container[str]) -> set[str]:
         """Takes over an earlier state's questions, and returns the notes that now get another answer."""
         return {note for note, answer in earlier.items() if note not in but and self.renderer_of(note) != answer}
 
@@ -82,13 +82,15 @@ class Sites:
                     return found
         return None
 
-    def _of_folder(self, folder: str) -> Renderer:
+    def _of_folder(self, folder: str) -> NoteRenderer:
         if folder not in self._by_folder:
             is_above = folder.partition("/")[0] == ".."
             parent = posixpath.join(folder, "..") if is_above or not folder else posixpath.dirname(folder)
-            site, is_github = Renderer() if folder == self._top else self._of_folder(parent)
+            site, is_github = NoteRenderer() if folder == self._top else self._of_folder(parent)
             names = self._source.names_in(folder)
             if any(map(_GENERATOR_SETTINGS.fullmatch, names)):
                 site = "" if is_above else folder
-            self._by_folder[folder] = Renderer(site, (is_github or ".github" in names) and USUAL_FOLDER not in names)
+            self._by_folder[folder] = NoteRenderer(
+                site, (is_github or ".github" in names) and USUAL_FOLDER not in names
+            )
         return self._by_folder[folder]

@@ -42,7 +42,7 @@ class DiscourseRelation(NamedTuple):
     is_accepted: bool
 
 
-class Plugin(NamedTuple):
+class DiscoursePlugin(NamedTuple):
     # By their ids, in the form in which a property's value and key are compared.
     node_types: dict[str, str]
     relation_types: dict[str, RelationType]
@@ -51,14 +51,14 @@ class Plugin(NamedTuple):
     relations: tuple[DiscourseRelation, ...]
 
 
-def read_plugin(source: Source, obsidian: Obsidian, notices: list[str]) -> Plugin | None:
+def read_plugin(source: Source, obsidian: Obsidian, notices: list[str]) -> DiscoursePlugin | None:
     """None without the plugin. Raises `MindnetError` if one of its files is broken."""
     files = (f"{obsidian.folder}/plugins/{folder}/data.json" for folder in _PLUGIN_FOLDERS)
     file = next(filter(source.is_file, files), None) if obsidian.exists else None
     return _read(source, file, notices) if file else None
 
 
-def _read(source: Source, file: str, notices: list[str]) -> Plugin:
+def _read(source: Source, file: str, notices: list[str]) -> DiscoursePlugin:
     settings = _mapping(read_configuration(source, file), file)
 
     def entries(key: str, *fields: str) -> Iterator[dict[str, Any]]:
@@ -80,7 +80,7 @@ def _read(source: Source, file: str, notices: list[str]) -> Plugin:
     relations: dict[str, DiscourseRelation] = {}
     for path in filter(source.is_file, dict.fromkeys([posixpath.join(folder, _RELATIONS), _RELATIONS])):
         relations |= _relations(read_configuration(source, path), path, types, notices)
-    return Plugin(
+    return DiscoursePlugin(
         {value_name(entry["id"]): as_name(_text(entry, "name")) for entry in entries("nodeTypes", "id", "name")},
         {as_name(key): found for key, found in types.items()},
         frozenset(

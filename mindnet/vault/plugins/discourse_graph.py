@@ -10,7 +10,7 @@ from mindnet.model.dictionary import Vocabulary
 from mindnet.model.names import as_name
 from mindnet.model.note import DISCOURSE_ID, Note
 from mindnet.model.settings import TypeRule
-from mindnet.vault.plugins.discourse_files import DiscourseRelation, Plugin, RelationType
+from mindnet.vault.plugins.discourse_files import DiscoursePlugin, DiscourseRelation, RelationType
 
 _TYPE_KEY = "nodetypeid"
 # A note from someone else's vault answers to this id as well.
@@ -20,14 +20,14 @@ _NODE_TYPES = {"conclusion": "claim", "evidence": "observation", "result": "obse
 _LABELS = {"opposes": "contradicts", "addresses": "solves"}
 
 
-class Joined(NamedTuple):
+class JoinedRelation(NamedTuple):
     relation: DiscourseRelation
     source: str
     type: str
     destination: str
 
 
-def type_rules(plugin: Plugin | None, own_rules: tuple[TypeRule, ...]) -> tuple[TypeRule, ...]:
+def type_rules(plugin: DiscoursePlugin | None, own_rules: tuple[TypeRule, ...]) -> tuple[TypeRule, ...]:
     """A setting that gives one of the names a meaning replaces the usual one."""
     renamed = {name for rule in own_rules for name in rule.types}
     return tuple(
@@ -38,7 +38,7 @@ def type_rules(plugin: Plugin | None, own_rules: tuple[TypeRule, ...]) -> tuple[
 
 
 class Discourse:
-    def __init__(self, plugin: Plugin, vocabulary: Vocabulary, notes: Mapping[str, Note]) -> None:
+    def __init__(self, plugin: DiscoursePlugin, vocabulary: Vocabulary, notes: Mapping[str, Note]) -> None:
         """`notes` are those with an id that are not excluded, in order."""
         self.plugin, self._vocabulary = plugin, vocabulary
         self.holders: dict[str, list[str]] = {}
@@ -47,13 +47,13 @@ class Discourse:
             for key, table in ((DISCOURSE_ID, self.holders), (_IMPORTED_KEY, self._imported)):
                 for value in note.values(key)[:1]:
                     table.setdefault(value, []).append(path)
-        self.joined: list[Joined] = []
-        self.leaving: dict[str, list[Joined]] = {}
-        self.reaching: dict[str, list[Joined]] = {}
+        self.joined: list[JoinedRelation] = []
+        self.leaving: dict[str, list[JoinedRelation]] = {}
+        self.reaching: dict[str, list[JoinedRelation]] = {}
         for relation in plugin.relations:
             sources, destinations = self.notes_with(relation.source), self.notes_with(relation.destination)
             if len(sources) == len(destinations) == 1:
-                joined = Joined(relation, sources[0], self._edge_type(relation.type), destinations[0])
+                joined = JoinedRelation(relation, sources[0], self._edge_type(relation.type), destinations[0])
                 self.joined.append(joined)
                 self.leaving.setdefault(joined.source, []).append(joined)
                 self.reaching.setdefault(joined.destination, []).append(joined)

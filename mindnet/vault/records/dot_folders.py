@@ -14,8 +14,8 @@ from mindnet.records.model import RecordName
 from mindnet.sources.source import Listing, Source, Stamp, content_id
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.config.setup import Setup
-from mindnet.vault.records.find_collections import Survey
-from mindnet.vault.records.parsed_records import Known, ParsedRecords
+from mindnet.vault.records.find_collections import CollectionFinder
+from mindnet.vault.records.parsed_records import ParsedRecords, RecordCache
 from mindnet.vault.records.recognition import paths_in
 
 # Folders of version control, installed packages and editors' settings, and those that hold copies or discarded notes.
@@ -30,7 +30,7 @@ _MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 _SAMPLE_SIZE = 40
 
 
-class Files:
+class VaultListing:
     """A source's listing, with the collections in its dot folders added."""
 
     def __init__(
@@ -39,7 +39,7 @@ class Files:
         setup: Setup,
         store: Store,
         changed: Collection[str] | None = None,
-        earlier: "Files | None" = None,
+        earlier: "VaultListing | None" = None,
     ) -> None:
         """`changed` promises that no other file differs from `earlier`."""
         self._setup, self._outside = setup, source.listing(changed)
@@ -61,7 +61,7 @@ class Files:
                 self._inside[folder] = source.listing_in(folder, with_ignored=True)
         self.listing: Listing = self._joined(earlier if known else None, changed or ())
 
-    def _joined(self, earlier: "Files | None", changed: Collection[str]) -> Listing:
+    def _joined(self, earlier: "VaultListing | None", changed: Collection[str]) -> Listing:
         parts = [part for part in self._inside.values() if part.stamps or part.attachments or part.notices]
         self._stamps: dict[str, Stamp] = {path: stamp for part in parts for path, stamp in part.stamps.items()}
         if not parts:
@@ -132,7 +132,7 @@ class _Recogniser:
     def __init__(self, store: Store) -> None:
         self._store = store
         # Each folder's last sample, so that an edit of one note does not parse them all again.
-        self._samples: dict[str, tuple[Index, Known]] = {}
+        self._samples: dict[str, tuple[Index, RecordCache]] = {}
 
     def is_collection(self, source: Source, setup: Setup, folder: str, stamps: dict[str, Stamp]) -> bool:
         """`stamps` are those of the folder's notes, in order."""
@@ -156,7 +156,7 @@ class _Recogniser:
         earlier, known = self._samples.get(folder) or (Index(source, {}, Store(None), None), None)
         index = earlier.following(source, dict.fromkeys(paths), None, only_told=False)
         readings = ParsedRecords(source, index, lambda path: index.note(path).on_github(), setup.records, known)
-        found = Survey(paths, numbered, setup.records, lambda _: False, readings).collections()
+        found = CollectionFinder(paths, numbered, setup.records, lambda _: False, readings).collections()
         self._samples[folder] = index, readings.known
         return any(is_in_dot_folder(each.folder) and f"{folder}/".startswith(f"{each.folder}/") for each in found)
 

@@ -37,7 +37,7 @@ def may_await_number(path: str) -> bool:
     return bool(_AWAITS_NUMBER.match(name)) and _WORDS_OF_A_FORM.isdisjoint(phrase_of(name).split())
 
 
-class Survey:
+class CollectionFinder:
     def __init__(
         self,
         paths: list[str],

@@ -19,7 +19,7 @@ _ROW = b"records"
 _NOTHING = ParsedRecord(None, (), (), None, "")
 
 
-class Known(NamedTuple):
+class RecordCache(NamedTuple):
     made_from: bytes
     words: RecordWords
     # By content. None for a note whose headings show that it needs no reading.
@@ -28,7 +28,7 @@ class Known(NamedTuple):
 
 class ParsedRecords:
     def __init__(
-        self, source: Source, index: Index, note: Callable[[str], Note], setup: RecordSetup, earlier: Known | None
+        self, source: Source, index: Index, note: Callable[[str], Note], setup: RecordSetup, earlier: RecordCache | None
     ) -> None:
         self._source, self._index, self._note = source, index, note
         if earlier is None or earlier.made_from != setup.made_from:
@@ -36,7 +36,7 @@ class ParsedRecords:
         self._earlier = earlier.readings if earlier else {}
         self.words = earlier.words if earlier else setup.words()
         self._used: dict[bytes, ParsedRecord | None] = {}
-        self.known = Known(setup.made_from, self.words, self._used)
+        self.known = RecordCache(setup.made_from, self.words, self._used)
         self._has_news = earlier is None
 
     def of(self, path: str) -> ParsedRecord:

@@ -13,14 +13,14 @@ from mindnet.model.note import Link, is_note
 from mindnet.notes.reader import read_note
 from mindnet.records.file_names import is_index, title_after_number
 from mindnet.sources.git.file_history import FileHistory, HistoryStep
-from mindnet.sources.git.program import GitError
+from mindnet.sources.git.process import GitError
 from mindnet.sources.git.revisions import History
 from mindnet.sources.source import content_id
 from mindnet.text.decoding import Unreadable
-from mindnet.vault.boilerplate import Boilerplate
 from mindnet.vault.links.broken_on_github import is_broken_on_github
 from mindnet.vault.links.resolver import Resolver
-from mindnet.vault.renames import Files, Rename, find_renames, text_in
+from mindnet.vault.renames.boilerplate import Boilerplate
+from mindnet.vault.renames.detection import Rename, UnpairedFiles, find_renames, text_in
 from mindnet.vault.vault import Vault
 
 
@@ -171,10 +171,10 @@ class Moves:
             return self._git.blob(blobs[path]) if self._git and blobs[path] else self._vault.source.read(path)
         return None
 
-    def _files(self, blobs: dict[str, str]) -> Files:
+    def _files(self, blobs: dict[str, str]) -> UnpairedFiles:
         read = partial(self._read, blobs)
 
         def id_on_disk(path: str) -> bytes | None:
             return self._vault.index.ids.get(path) or (content_id(data) if (data := read(path)) else None)
 
-        return Files({path: bytes.fromhex(blob) or id_on_disk(path) for path, blob in blobs.items()}, read)
+        return UnpairedFiles({path: bytes.fromhex(blob) or id_on_disk(path) for path, blob in blobs.items()}, read)

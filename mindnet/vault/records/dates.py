@@ -9,7 +9,7 @@ from itertools import chain
 from mindnet.records.file_names import naming_path
 from mindnet.records.model import phrase_of
 from mindnet.vault.records.catalogue import Record
-from mindnet.vault.renames import content_in, text_in
+from mindnet.vault.renames.detection import content_in, text_in
 from mindnet.vault.vault import Vault
 
 # The labels of a record's own date, the most telling first. "Review date" and the like are none.

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from mindnet.model.note import is_note
 from mindnet.sources.source import content_id
 from mindnet.text.decoding import Unreadable, decode
-from mindnet.vault.boilerplate import Boilerplate, line_keys
+from mindnet.vault.renames.boilerplate import Boilerplate, line_keys
 from mindnet.vault.vault import Vault
 
 # The share of their pairs of words that two texts must have in common. Git asks for as much of their lines.
@@ -24,7 +24,7 @@ _WORD = re.compile(r"\w+")
 _Words: TypeAlias = set[tuple[str, str]]
 
 
-class Files(NamedTuple):
+class UnpairedFiles(NamedTuple):
     """Those that only one state of a vault has."""
 
     # Each with the id of its content, where that is known.
@@ -38,7 +38,7 @@ class Rename(NamedTuple):
     by: Literal["content", "guess"]
 
 
-def find_renames(gone: Files, came: Files, boilerplate: Boilerplate) -> dict[str, Rename]:
+def find_renames(gone: UnpairedFiles, came: UnpairedFiles, boilerplate: Boilerplate) -> dict[str, Rename]:
     if not gone.ids or not came.ids:
         return {}
     pairing = _Pairing(gone, came)
@@ -69,7 +69,7 @@ def text_in(data: bytes | None) -> str:
 
 
 class _Pairing:
-    def __init__(self, gone: Files, came: Files) -> None:
+    def __init__(self, gone: UnpairedFiles, came: UnpairedFiles) -> None:
         self._gone, self._came = (files._replace(ids=dict(sorted(files.ids.items()))) for files in (gone, came))
         self._paths = {*gone.ids, *came.ids}
         self.found: dict[str, Rename] = {}
@@ -104,7 +104,7 @@ class _Pairing:
         self.found[old] = Rename(new, kind)
 
 
-def _texts(files: Files) -> dict[str, str]:
+def _texts(files: UnpairedFiles) -> dict[str, str]:
     return {path: _KIND.sub("", text_in(files.read(path))) for path in files.ids if is_note(path)}
 
 

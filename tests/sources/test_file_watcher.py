@@ -11,8 +11,8 @@ from support import Folder
 from watchdog.events import EventsLostEvent
 
 from mindnet.model.errors import MindnetError
-from mindnet.sources import watching
-from mindnet.sources.watching import FileWatcher
+from mindnet.sources import file_watcher
+from mindnet.sources.file_watcher import FileWatcher
 
 PATIENCE = 60
 
@@ -50,9 +50,9 @@ class Listener:
 
 @pytest.fixture(params=["native", "polling"])
 def listen(request, vault, monkeypatch):
-    monkeypatch.setattr(watching, "PAUSE_SECONDS", 0.05)
-    monkeypatch.setattr(watching, "POLL_SECONDS", 0.05)
-    monkeypatch.setattr(watching, "RETURN_SECONDS", 1)
+    monkeypatch.setattr(file_watcher, "PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr(file_watcher, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(file_watcher, "RETURN_SECONDS", 1)
     with ExitStack() as stack:
 
         def start(included=()):
@@ -133,8 +133,8 @@ def test_the_folder_of_an_included_file_may_come_later(listen, tmp_path):
 
 
 def test_a_writer_that_never_pauses_is_heard(vault, monkeypatch):
-    monkeypatch.setattr(watching, "PAUSE_SECONDS", 10 * PATIENCE)
-    monkeypatch.setattr(watching, "LONGEST_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(file_watcher, "PAUSE_SECONDS", 10 * PATIENCE)
+    monkeypatch.setattr(file_watcher, "LONGEST_WAIT_SECONDS", 0.1)
     with FileWatcher(vault.path, pytest.fail) as changes:
         vault.write({"Log.md": ""})
         assert Listener(vault, changes).next() == {"Log.md"}

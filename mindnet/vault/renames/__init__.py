@@ -1,0 +1,1 @@
+"""Detects which notes were renamed between two states of a vault."""
