@@ -46,12 +46,12 @@ class _Report:
 
     def render(self, format: str = "text") -> str:
         """The whole report, in any format that the command has."""
+        from mindnet.reports.render_options import RenderOptions
         from mindnet.reports.renderers import render
         from mindnet.reports.text.lines import plain_text
-        from mindnet.reports.view import View
 
         with _naming_parameters():
-            report = render(self._result, format, View(complete=True))
+            report = render(self._result, format, RenderOptions(complete=True))
         return report if isinstance(report, str) else plain_text(report)
 
 

@@ -11,8 +11,8 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.finding import reaches
 from mindnet.queries.check import CheckOptions, CheckResult, check_vault
 from mindnet.queries.totals import Totals
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import formats_of, render
-from mindnet.reports.view import View
 from mindnet.writers.save_baseline import BaselineWritten, accept_findings
 
 app = options.command_app()
@@ -92,7 +92,7 @@ def check(
     result: object = checked.totals or checked
     if write_baseline and chosen in formats_of(BaselineWritten):
         result = BaselineWritten(root / BASELINE_FILE, checked.in_baseline, note_filter)
-    view = View(
+    view = RenderOptions(
         complete=output is not None,
         warn=complain,
         from_working_folder=seen_from(working_folder, opened.vault),

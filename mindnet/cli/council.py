@@ -5,16 +5,16 @@ import typer
 
 from mindnet.cli import options
 from mindnet.cli.output import emit
-from mindnet.council.build_dossier import Council, CouncilResult
-from mindnet.council.follow_ups import Team
+from mindnet.council.build_dossier import CouncilResult, DossierBuilder
+from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.council.saved_dossiers import Questions, list_questions
 from mindnet.council.synthesis import SynthesisFailed, prompt_for, synthesize
 from mindnet.model.errors import MindnetError
 from mindnet.reports.markdown.dossier import dossier_markdown, synthesis_markdown
 from mindnet.reports.renderers import formats_of, render
-from mindnet.reports.text.dossier import dossier_lines
+from mindnet.reports.text.council import dossier_lines
 from mindnet.reports.text.lines import plain_text
-from mindnet.writers.save_dossier import record
+from mindnet.writers.save_dossier import save_dossier
 
 app = options.command_app()
 
@@ -59,16 +59,16 @@ def council(
     if note is None and (write or force or command is not None or output_format not in formats_of(Questions)):
         raise MindnetError("--write, --force, --synthesize and --format markdown are for one question. Name its note.")
     reopen = partial(options.open_vault, vault, note, dictionary, no_cache)
-    sitting = Council(reopen())
-    root = sitting.vault.root
+    builder = DossierBuilder(reopen())
+    root = builder.vault.root
     if note is None:
-        emit(render(list_questions(sitting, dossier_markdown), output_format), root)
+        emit(render(list_questions(builder, dossier_markdown), output_format), root)
         return
-    team = sitting.team_of(note)
-    if team.unfinished and not force:
-        emit(render(team, output_format if output_format in formats_of(Team) else None), root)
+    group = builder.group_of(note)
+    if group.unfinished and not force:
+        emit(render(group, output_format if output_format in formats_of(FollowUpGroup) else None), root)
         raise typer.Exit(1)
-    dossier, synthesis, written, failures = sitting.sit(team), None, None, []
+    dossier, synthesis, written, failures = builder.build_dossier(group), None, None, []
     try:
         if command is not None:
             synthesis = synthesize(command, prompt_for(dossier, plain_text(dossier_lines(dossier))), timeout)
@@ -76,7 +76,7 @@ def council(
         failures.append(f"--synthesize failed: {problem}. The dossier is complete without it.")
     try:
         if write:
-            dossier, written = record(sitting, team, reopen, dossier_markdown, synthesis_markdown(synthesis))
+            dossier, written = save_dossier(builder, group, reopen, dossier_markdown, synthesis_markdown(synthesis))
     except MindnetError as problem:
         failures.append(str(problem))
     emit(render(CouncilResult(dossier, synthesis, written), output_format), root)

@@ -9,8 +9,8 @@ from mindnet.cli.report_paths import repository, seen_from
 from mindnet.engine.snapshot import RunOptions
 from mindnet.queries.check import chosen_codes
 from mindnet.queries.diff import Diff, commits_named, diff_vault
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import render
-from mindnet.reports.view import View
 from mindnet.sources.disk import Disk
 from mindnet.sources.git.revisions import History
 from mindnet.sources.source import Source
@@ -52,6 +52,6 @@ def diff(
     chosen = options.chosen_format(Diff, output_format, output)
     question = RunOptions(profile, include_candidates, codes=chosen_codes([], ignore or []))
     opened = open_or_else(later_state, vault, None, dictionary, no_cache)
-    view = View(complete=output is not None, from_repository=seen_from(repository, opened.vault))
+    view = RenderOptions(complete=output is not None, from_repository=seen_from(repository, opened.vault))
     report = render(diff_vault(opened, question, first, second), chosen, view)
     emit(report, opened.vault.root, output, force=force, bound=True)

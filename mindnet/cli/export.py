@@ -8,8 +8,8 @@ from mindnet.cli.filters import chosen_filter
 from mindnet.cli.output import complain, emit
 from mindnet.model.errors import MindnetError
 from mindnet.queries.export import Subgraph, export_graph
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import render
-from mindnet.reports.view import View
 
 app = options.command_app()
 _NO_EDGES = "There is no typed link to export. --include-plain-links adds the others."
@@ -32,9 +32,6 @@ def export(
         bool, typer.Option("--include-plain-links", help="Add the links that have no type, as plain-link edges.")
     ] = False,
     output_format: Annotated[str | None, options.format_option(Subgraph, with_output=True)] = None,
-    numbered_ids: Annotated[
-        bool, typer.Option("--numbered-ids", help="In GraphML, name nodes n0, n1 and so on, as strict readers demand.")
-    ] = False,
     output: options.OutputOption = None,
     force: options.ForceOption = False,
     vault: options.VaultOption = None,
@@ -54,8 +51,6 @@ def export(
     if max_depth is not None and note is None:
         raise MindnetError("--max-depth counts edges from one note. Name the note.")
     chosen = options.chosen_format(Subgraph, output_format, output)
-    if numbered_ids and chosen != "graphml":
-        raise MindnetError("--numbered-ids works with --format graphml.")
     note_filter = chosen_filter(where, today)
     opened = options.open_vault(vault, note, dictionary, no_cache)
     part = export_graph(
@@ -68,7 +63,7 @@ def export(
         edge_types=edge_types or (),
     )
     warnings = [] if part.edges or include_plain_links or edge_types else [_NO_EDGES]
-    view = View(numbered_ids=numbered_ids, warn=warnings.append)
+    view = RenderOptions(warn=warnings.append)
     emit(render(part, chosen, view), opened.vault.root, output, force=force)
     # A piped stderr stays empty. A diagram that is too large says so in a comment, too.
     if warnings and sys.stderr.isatty():

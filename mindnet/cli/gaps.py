@@ -7,7 +7,7 @@ from mindnet.cli.filters import chosen_filter
 from mindnet.cli.output import emit
 from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
 from mindnet.queries.totals import Totals
-from mindnet.reports.renderers import formats_of, render
+from mindnet.reports.renderers import BRIEF_FORMATS, render
 
 app = options.command_app()
 _SHOWN_AS_TEXT = 10
@@ -53,7 +53,7 @@ def gaps(
     chosen = options.chosen_format(Worklist, output_format, output)
     if count_by:
         options.require_format(Totals, chosen, "--count-by")
-    is_glance = limit is None and not output and formats_of(Worklist)[chosen].is_brief
+    is_glance = limit is None and not output and chosen in BRIEF_FORMATS
     most = _SHOWN_AS_TEXT if is_glance else limit or None
     note_filter = chosen_filter(where, today)
     opened = options.open_vault(vault, paths, dictionary, no_cache)

@@ -5,8 +5,8 @@ from mindnet.cli import options
 from mindnet.cli.output import complain, emit
 from mindnet.cli.report_paths import seen_from_report
 from mindnet.queries.impact import Impact, impact_of_note
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import render
-from mindnet.reports.view import View
 
 app = options.command_app()
 
@@ -36,7 +36,9 @@ def impact(
     opened = options.open_vault(vault, note, dictionary, no_cache)
     found = impact_of_note(opened, note, section, line, include_candidates=include_candidates)
     warnings: list[str] = []
-    view = View(complete=output is not None, from_report=seen_from_report(output, opened.vault), warn=warnings.append)
+    view = RenderOptions(
+        complete=output is not None, from_report=seen_from_report(output, opened.vault), warn=warnings.append
+    )
     emit(render(found, chosen, view), opened.vault.root, output, force=force, bound=True)
     # A piped stderr stays empty. A diagram that is too large says so in a comment, too.
     if warnings and sys.stderr.isatty():

@@ -7,9 +7,9 @@ from mindnet.cli.output import emit
 from mindnet.model.finding import reaches
 from mindnet.model.note import is_note
 from mindnet.queries.inspect import Inspection, InspectOptions, inspect_note
-from mindnet.reports.renderers import formats_of, render
+from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.renderers import BRIEF_FORMATS, render
 from mindnet.reports.text.inspection import MOST_SHOWN
-from mindnet.reports.view import View
 
 app = options.command_app()
 
@@ -59,7 +59,7 @@ def inspect_chains(
         return
     chosen = options.chosen_format(Inspection, output_format, output)
     with_paths = max_depth is not None or direction is not None
-    shows_all_steps = not formats_of(Inspection)[chosen].is_brief or (with_paths and output is not None)
+    shows_all_steps = chosen not in BRIEF_FORMATS or (with_paths and output is not None)
     asked = InspectOptions(
         section=section,
         line=line,
@@ -74,6 +74,6 @@ def inspect_chains(
     )
     opened = options.open_vault(vault, note, dictionary, no_cache)
     inspection = inspect_note(opened, note, asked)
-    view = View(complete=output is not None, with_paths=with_paths, explains=why)
+    view = RenderOptions(complete=output is not None, with_paths=with_paths, explains=why)
     emit(render(inspection, chosen, view), opened.vault.root, output, force=force, bound=True)
     raise typer.Exit(int(reaches(inspection.findings, fail_on)))

@@ -5,8 +5,8 @@ from mindnet.cli.filters import chosen_filter
 from mindnet.cli.output import emit, screen_width
 from mindnet.cli.report_paths import seen_from_report
 from mindnet.queries.list_notes import NoteList, list_notes
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import render
-from mindnet.reports.view import View
 
 app = options.command_app()
 
@@ -34,5 +34,5 @@ def list_command(
     chosen = options.chosen_format(NoteList, output_format, output)
     note_filter = chosen_filter(where, today)
     opened = options.open_vault(vault, paths, dictionary, no_cache)
-    view = View(width=None if output else screen_width(), from_report=seen_from_report(output, opened.vault))
+    view = RenderOptions(width=None if output else screen_width(), from_report=seen_from_report(output, opened.vault))
     emit(render(list_notes(opened, paths or [], note_filter), chosen, view), opened.vault.root, output, force=force)

@@ -66,14 +66,12 @@ def emit(
 ) -> None:
     """After writing a file it prints the file's path, which Obsidian's Shell commands plugin can open."""
     if output and root and str(output) != "-":
-        from mindnet.reports.markdown.parts import as_note
+        from mindnet.reports.markdown.markup import as_note
         from mindnet.writers.save_report import save_report
 
         text = report if isinstance(report, str) else plain_text(report)
-        copy = save_report(output, as_note(text) if is_note(output.name) else text, root, force=force)
+        save_report(output, as_note(text) if is_note(output.name) else text, root, force=force)
         write(f"{visible(str(output))}\n")
-        if copy:
-            write(f"The old report may hold changes of yours, so it is kept as {visible(str(copy))}\n")
     elif isinstance(report, str):
         write(report)
     elif sys.stdout.isatty():

@@ -7,7 +7,7 @@ from mindnet.chains.match_evidence import Chain, best_of
 from mindnet.council.compare_follow_ups import DossierPoint, FollowUpClaims
 from mindnet.council.contributions import Contribution, gather
 from mindnet.council.fallen_premises import Undermined, undermined
-from mindnet.council.follow_ups import DRAFT, Team, teams
+from mindnet.council.follow_ups import DRAFT, FollowUpGroup, follow_up_groups
 from mindnet.council.principles import Proposal, candidates, domain_of, proposals, standing_principles, withdrawn_drafts
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.selection import select
@@ -37,7 +37,7 @@ class Thesis(NamedTuple):
 
 class Dossier(NamedTuple):
     basis: Basis
-    team: Team
+    group: FollowUpGroup
     domain: str
     contributions: list[Contribution]
     conflicts: list[DossierPoint]
@@ -58,26 +58,26 @@ class CouncilResult(NamedTuple):
     written: list[str] | None
 
 
-class Council:
+class DossierBuilder:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         vault = self.vault = snapshot.vault
         self._whole_graph = snapshot.graph
         self._whole_graph.load_all()
-        self.teams = teams(self._whole_graph)
+        self.groups = follow_up_groups(self._whole_graph)
         self._drafts = {path for path in vault.paths if DRAFT in vault.note(path).names("status")}
 
-    def team_of(self, given: str) -> Team:
+    def group_of(self, given: str) -> FollowUpGroup:
         path, _ = find_note(self.vault, given)
-        if path not in self.teams:
+        if path not in self.groups:
             raise MindnetError(
                 f"{path} has no follow-ups. A follow-up is part_of it, or has its id as parent_project_id."
                 " mindnet council alone lists the questions."
             )
-        return self.teams[path]
+        return self.groups[path]
 
-    def sit(self, team: Team) -> Dossier:
-        question = team.question
+    def build_dossier(self, group: FollowUpGroup) -> Dossier:
+        question = group.question
         drafts = self._drafts - {question.file}
         graph = self._snapshot.graph_for(question.file, drafts)
         deciding = self._snapshot.with_options(RunOptions("decisioning"))
@@ -85,28 +85,28 @@ class Council:
         own = [chain for chain in inspection.chains if question in chain.match.nodes]
         chain = best_of([chain for chain in own if chain.match.is_whole] or own) or inspection.best
         nodes = chain.match.filled if chain else ()
-        positions, domain = FollowUpClaims(graph, team), domain_of(self.vault, team)
+        positions, domain = FollowUpClaims(graph, group), domain_of(self.vault, group)
         conflicts, agreements = list(positions.conflicts(nodes)), positions.agreements()
         gaps = gap_findings(chain.match, [question], inspection.basis.profile) if chain else ()
         touching = [point for point in conflicts if any(map(point.disputes, nodes))]
-        contributions = [gather(self._snapshot, graph, member) for member in team.members]
-        findings = [*nodes, *(member.node for member in team.members), *positions.supports]
+        contributions = [gather(self._snapshot, graph, member) for member in group.follow_ups]
+        findings = [*nodes, *(member.node for member in group.follow_ups), *positions.supports]
         shaken = undermined(Traversal(graph), findings, (cited for found in contributions for cited in found.evidence))
-        agreed = list(candidates(graph, team, self.teams, agreements, {found.finding for found in shaken}))
+        agreed = list(candidates(graph, group, self.groups, agreements, {found.finding for found in shaken}))
         under_thesis = [found for found in shaken if found.finding in nodes]
         return Dossier(
             basis=inspection.basis._replace(profile=inspection.basis.profile._replace(resolved_from="council")),
-            team=team,
+            group=group,
             domain=domain,
             contributions=contributions,
             conflicts=conflicts,
             connections=list(positions.connections()),
             agreements=agreements,
-            principles=list(standing_principles(graph, team, positions, domain, drafts)),
+            principles=list(standing_principles(graph, group, positions, domain, drafts)),
             withdrawn=list(withdrawn_drafts(self._whole_graph, positions, drafts)),
             thesis=Thesis(chain, inspection.why_no_match, list(gaps), touching, under_thesis),
             proposals=proposals(
-                self._whole_graph, team, [point for point in agreed if point.kind == "general"], domain
+                self._whole_graph, group, [point for point in agreed if point.kind == "general"], domain
             ),
             single_cases=[point for point in agreed if point.kind == "single_case"],
             undermined=shaken,

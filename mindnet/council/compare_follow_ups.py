@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from mindnet.council.follow_ups import CitedRelation, Team, cited
+from mindnet.council.follow_ups import CitedRelation, FollowUpGroup, cited
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
 
@@ -27,14 +27,14 @@ class DossierPoint(NamedTuple):
 class FollowUpClaims:
     """What the follow-ups state, by the node that they state it of."""
 
-    def __init__(self, graph: Graph, team: Team) -> None:
-        self._graph, self._team = graph, team
-        self.files = {member.node.file for member in team.members}
+    def __init__(self, graph: Graph, group: FollowUpGroup) -> None:
+        self._graph, self._group = graph, group
+        self.files = {member.node.file for member in group.follow_ups}
         self.supports, self.contradicts = self._by_object("supports"), self._by_object("contradicts")
 
     def _by_object(self, relation: str) -> dict[Node, list[CitedRelation]]:
         found: dict[Node, list[CitedRelation]] = {}
-        for citation in cited(self._graph, (member.node for member in self._team.members), relation):
+        for citation in cited(self._graph, (member.node for member in self._group.follow_ups), relation):
             found.setdefault(citation.object, []).append(citation)
         return {node: found[node] for node in sorted(found, key=lambda node: node.id)}
 
@@ -60,7 +60,7 @@ class FollowUpClaims:
             if node in solved and len(point.files) > 1:
                 yield point
         for node, caused in self._by_object("caused_by").items():
-            if len(caused) > 1 and node != self._team.question:
+            if len(caused) > 1 and node != self._group.question:
                 yield DossierPoint("shared_cause", node, caused)
 
     def agreements(self) -> list[DossierPoint]:
@@ -68,6 +68,6 @@ class FollowUpClaims:
         points = [
             DossierPoint("agreement", node, citations)
             for node, citations in self.supports.items()
-            if len(citations) > 1 and node not in self.contradicts and node != self._team.question
+            if len(citations) > 1 and node not in self.contradicts and node != self._group.question
         ]
         return sorted(points, key=lambda point: -len(point.citations))

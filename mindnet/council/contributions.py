@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mindnet.council.follow_ups import CitedRelation, Member, evidence_of
+from mindnet.council.follow_ups import CitedRelation, FollowUp, evidence_of
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import select
@@ -36,14 +36,14 @@ class FollowUpSummary(NamedTuple):
 
 
 class Contribution(NamedTuple):
-    member: Member
+    member: FollowUp
     text: str
     summary: FollowUpSummary | None
     evidence: list[CitedRelation]
     gaps: list[Finding]
 
 
-def gather(snapshot: Snapshot, graph: Graph, member: Member) -> Contribution:
+def gather(snapshot: Snapshot, graph: Graph, member: FollowUp) -> Contribution:
     path = member.node.file
     try:
         text = decode(graph.vault.source.read(path)).text

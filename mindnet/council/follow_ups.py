@@ -25,19 +25,19 @@ _INVERSES = {
 }
 
 
-class Member(NamedTuple):
+class FollowUp(NamedTuple):
     node: Node
     status: str | None
     is_finished: bool
 
 
-class Team(NamedTuple):
+class FollowUpGroup(NamedTuple):
     question: Node
-    members: list[Member]
+    follow_ups: list[FollowUp]
 
     @property
-    def unfinished(self) -> list[Member]:
-        return [member for member in self.members if not member.is_finished]
+    def unfinished(self) -> list[FollowUp]:
+        return [member for member in self.follow_ups if not member.is_finished]
 
 
 class CitedRelation(NamedTuple):
@@ -70,7 +70,7 @@ def evidence_of(graph: Graph, note: Node) -> list[CitedRelation]:
     ]
 
 
-def teams(graph: Graph) -> dict[str, Team]:
+def follow_up_groups(graph: Graph) -> dict[str, FollowUpGroup]:
     """By the question's path. A superseded or rejected follow-up is nobody's: it would never finish."""
     vault = graph.vault
     notes = [graph.node(path) for path in vault.included_paths]
@@ -78,7 +78,7 @@ def teams(graph: Graph) -> dict[str, Team]:
     for note in notes:
         for value in vault.note(note.file).values("id"):
             by_id.setdefault(fold(value), []).append(note.file)
-    members: dict[str, list[Member]] = {}
+    members: dict[str, list[FollowUp]] = {}
     for note in notes:
         parents = {citation.object.file for citation in cited(graph, [note], "part_of")}
         parents.update(
@@ -86,7 +86,7 @@ def teams(graph: Graph) -> dict[str, Team]:
         )
         for parent in () if note.inactive else parents - {note.file}:
             members.setdefault(parent, []).append(_member(vault, note))
-    return {path: Team(graph.node(path), members[path]) for path in sorted(members)}
+    return {path: FollowUpGroup(graph.node(path), members[path]) for path in sorted(members)}
 
 
 def membership(graph: Graph, path: str) -> object:
@@ -106,7 +106,7 @@ def membership(graph: Graph, path: str) -> object:
     return (edges, ids, note.names("status"), graph.node(path).inactive) if edges or any(ids) else ()
 
 
-def _member(vault: Vault, note: Node) -> Member:
+def _member(vault: Vault, note: Node) -> FollowUp:
     statuses = vault.note(note.file).names("status")
     final = [status for status in statuses if status in vault.settings.final_statuses]
-    return Member(note, next(iter(final or statuses), None), bool(final))
+    return FollowUp(note, next(iter(final or statuses), None), bool(final))

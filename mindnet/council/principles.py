@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from mindnet.council.compare_follow_ups import DossierPoint, FollowUpClaims
-from mindnet.council.follow_ups import DRAFT, CitedRelation, Team, cited
+from mindnet.council.follow_ups import DRAFT, CitedRelation, FollowUpGroup, cited
 from mindnet.council.independent_support import backing_of_several_cases
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
@@ -28,19 +28,19 @@ class Proposal(NamedTuple):
     text: str | None
 
 
-def domain_of(vault: Vault, team: Team) -> str:
+def domain_of(vault: Vault, group: FollowUpGroup) -> str:
     """The question's, else the one that most follow-ups name."""
-    own = vault.note(team.question.file).names("domain")
-    others = Counter(name for member in team.members for name in vault.note(member.node.file).names("domain"))
+    own = vault.note(group.question.file).names("domain")
+    others = Counter(name for member in group.follow_ups for name in vault.note(member.node.file).names("domain"))
     return next(iter(own or [name for name, _ in others.most_common()]), "general")
 
 
 def standing_principles(
-    graph: Graph, team: Team, positions: FollowUpClaims, domain: str, drafts: set[str]
+    graph: Graph, group: FollowUpGroup, positions: FollowUpClaims, domain: str, drafts: set[str]
 ) -> Iterator[DossierPoint]:
     """Those that a follow-up touches, and those of the domain."""
     vault = graph.vault
-    members = {member.node for member in team.members}
+    members = {member.node for member in group.follow_ups}
     nodes = (node for member in members for node in graph.outline(member.file).nodes)
     ids = {other for node in nodes for other in graph.relations(node.id)}
     ids.update(path for path in vault.included_paths if domain in vault.note(path).names("domain"))
@@ -77,22 +77,26 @@ def withdrawn_drafts(whole_graph: Graph, positions: FollowUpClaims, drafts: set[
 
 
 def candidates(
-    graph: Graph, team: Team, teams: dict[str, Team], agreements: list[DossierPoint], in_doubt: set[Node]
+    graph: Graph,
+    group: FollowUpGroup,
+    groups: dict[str, FollowUpGroup],
+    agreements: list[DossierPoint],
+    in_doubt: set[Node],
 ) -> Iterator[DossierPoint]:
     """Claims that finished follow-ups agree on, each as "general" or as a "single_case"."""
-    finished = {member.node for member in team.members if member.is_finished} - in_doubt
-    files = {member.node.file for member in team.members}
+    finished = {member.node for member in group.follow_ups if member.is_finished} - in_doubt
+    files = {member.node.file for member in group.follow_ups}
     for _, claim, citations in agreements:
         support = [citation for citation in citations if citation.subject in finished]
         if len(support) > 1 and not ("principle" in claim.types or claim in in_doubt or claim.id in files):
-            backing = backing_of_several_cases(graph, team, teams, claim, support)
+            backing = backing_of_several_cases(graph, group, groups, claim, support)
             yield DossierPoint("general" if backing else "single_case", claim, backing or support)
 
 
-def proposals(whole_graph: Graph, team: Team, general: list[DossierPoint], domain: str) -> list[Proposal]:
+def proposals(whole_graph: Graph, group: FollowUpGroup, general: list[DossierPoint], domain: str) -> list[Proposal]:
     """`whole_graph` has the drafts too, so that no claim gets a second one."""
     vault = whole_graph.vault
-    members = {member.node for member in team.members}
+    members = {member.node for member in group.follow_ups}
     found: list[Proposal] = []
     for _, claim, citations in general:
         earlier = [node.file for node in _drawn_from(whole_graph, claim)]
@@ -102,7 +106,7 @@ def proposals(whole_graph: Graph, team: Team, general: list[DossierPoint], domai
         path = (
             earlier[0]
             if earlier
-            else _free_path(vault, team.question, claim, {proposal.path.lower() for proposal in found})
+            else _free_path(vault, group.question, claim, {proposal.path.lower() for proposal in found})
         )
         proposal = Proposal(claim, citations, confidence, path, None)
         if earlier or (proposal := proposal._replace(text=_draft_text(vault, proposal, domain))).text:

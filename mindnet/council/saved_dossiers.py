@@ -6,8 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
-from mindnet.council.build_dossier import Council, Dossier
-from mindnet.council.follow_ups import Team
+from mindnet.council.build_dossier import Dossier, DossierBuilder
+from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.model.errors import MindnetError
 from mindnet.model.note import without_suffix
 from mindnet.text.decoding import Unreadable, decode
@@ -33,40 +33,42 @@ class SavedDossier(NamedTuple):
 
 
 class QuestionState(NamedTuple):
-    team: Team
+    group: FollowUpGroup
     state: Literal["waiting", "ready", "done"]
     # None without a dossier.
     is_out_of_date: bool | None
 
 
 class Questions(NamedTuple):
-    agendas: list[QuestionState]
+    states: list[QuestionState]
 
 
-def dossier_path(team: Team) -> str:
-    return f"{without_suffix(team.question.file)} - Dossier.md"
+def dossier_path(group: FollowUpGroup) -> str:
+    return f"{without_suffix(group.question.file)} - Dossier.md"
 
 
-def list_questions(council: Council, render: Render) -> Questions:
+def list_questions(council: DossierBuilder, render: Render) -> Questions:
     """An outline of `up` links is no question: some note of it must have a status, or the question that type."""
     questions = []
-    for team in council.teams.values():
+    for group in council.groups.values():
         try:
-            saved = read_saved(council.vault, team)
+            saved = read_saved(council.vault, group)
         except MindnetError:
             saved = None
-        if saved or "open_question" in team.question.types or any(member.status for member in team.members):
-            stale = saved.fingerprint != fingerprint_of(council.sit(team), render) if saved else None
-            questions.append(QuestionState(team, "waiting" if team.unfinished else "done" if saved else "ready", stale))
+        if saved or "open_question" in group.question.types or any(member.status for member in group.follow_ups):
+            stale = saved.fingerprint != fingerprint_of(council.build_dossier(group), render) if saved else None
+            questions.append(
+                QuestionState(group, "waiting" if group.unfinished else "done" if saved else "ready", stale)
+            )
     return Questions(questions)
 
 
-def dossier_file(vault: Vault, team: Team) -> Path:
-    path = dossier_path(team)
+def dossier_file(vault: Vault, group: FollowUpGroup) -> Path:
+    path = dossier_path(group)
     return (
         vault.file_of(path)
         if vault.has_note(path)
-        else vault.file_of(team.question.file).with_name(path.rpartition("/")[2])
+        else vault.file_of(group.question.file).with_name(path.rpartition("/")[2])
     )
 
 
@@ -76,9 +78,9 @@ def fingerprint_of(dossier: Dossier, render: Render) -> str:
     return sha256("\n".join([render(dossier), *summaries]).encode()).hexdigest()[:16]
 
 
-def read_saved(vault: Vault, team: Team) -> SavedDossier | None:
-    path = dossier_path(team)
-    on_disk = dossier_file(vault, team).relative_to(vault.root).as_posix()
+def read_saved(vault: Vault, group: FollowUpGroup) -> SavedDossier | None:
+    path = dossier_path(group)
+    on_disk = dossier_file(vault, group).relative_to(vault.root).as_posix()
     if not vault.source.is_file(on_disk) and not vault.source.is_folder(on_disk):
         return None
     try:

@@ -32,7 +32,7 @@ def code_lenses(server: Server, params: types.CodeLensParams) -> list[types.Code
 
 def _state(summary: NodeSummary) -> Iterator[str]:
     """A chain that nobody is asked about is no reason to nag."""
-    doubt, footing, best = summary.doubt, summary.inspection.footing, summary.inspection.best
+    doubt, footing, best = summary.doubt, summary.inspection.weak_premise, summary.inspection.best
     if doubt and doubt.has_fallen:
         successors = either((quoted(node.label) for node in doubt.successors), "and")
         yield f"superseded by {successors}" if successors else "fallen"

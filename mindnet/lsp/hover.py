@@ -19,7 +19,7 @@ from mindnet.queries.editing.node_labels import facts_about
 from mindnet.queries.editing.node_summary import NodeSummary, summary_of
 from mindnet.queries.editing.references import ReferenceAt, TypeWord, node_at, node_of, pointed_at
 from mindnet.reports.control_characters import visible
-from mindnet.reports.markdown.parts import escaped
+from mindnet.reports.markdown.markup import escaped
 from mindnet.reports.wording.inspection import verdict
 from mindnet.rules import doubt_wording
 

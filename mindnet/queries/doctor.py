@@ -19,7 +19,7 @@ from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted, either, quoted
 from mindnet.queries.empty_state import Unwritten, most_linked_unwritten
-from mindnet.queries.vault_statistics import Starter, VaultStatistics, take_census
+from mindnet.queries.vault_statistics import Starter, VaultStatistics, collect_statistics
 from mindnet.vault.config.dictionary_files import find_files, vault_folder
 from mindnet.vault.config.provenance import Basis
 from mindnet.vault.records.catalogue import Collection
@@ -71,7 +71,7 @@ class Diagnosis(NamedTuple):
 
 def diagnose(snapshot: Snapshot, dictionary_folder: Path | None = None) -> Diagnosis:
     vault, graph, dictionary = snapshot.vault, snapshot.graph, snapshot.vault.dictionary
-    census, inverse = take_census(graph), dictionary.vocabulary.inverse
+    census, inverse = collect_statistics(graph), dictionary.vocabulary.inverse
     names = tuple(census.type_names)
     general = (template for template in dictionary.templates if not template.for_records)
     unfit = [template.name for template in general if not any(slot.takes(names) for slot in template.slots)]

@@ -52,7 +52,7 @@ class Inspection(NamedTuple):
     # Of the inspected node and the nodes of its chains, those that have fallen or are disputed.
     doubts: dict[Node, Doubt]
     # The nearest such premise of what is inspected, at any depth.
-    footing: DoubtedPremise | None
+    weak_premise: DoubtedPremise | None
 
     @property
     def best(self) -> Chain | None:
@@ -75,7 +75,7 @@ class Inspection(NamedTuple):
 
     @property
     def is_sound(self) -> bool:
-        return self.footing is None and self.selection.nodes[0] not in self.doubts
+        return self.weak_premise is None and self.selection.nodes[0] not in self.doubts
 
 
 def inspect_note(snapshot: Snapshot, given: str, options: InspectOptions) -> Inspection:
@@ -126,5 +126,5 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
         if options.why and options.template
         else None,
         doubts={node: doubt for node in shown if (doubt := reasons.doubt(node))},
-        footing=nearest_doubt(reasons, standing, options.most_premises),
+        weak_premise=nearest_doubt(reasons, standing, options.most_premises),
     )

@@ -1,4 +1,4 @@
-"""Counts what a vault holds, and finds a template in a vault that fits none."""
+"""Counts a vault's node types and links, and suggests a template for its most common kind of edge."""
 
 import re
 from collections import Counter
@@ -83,7 +83,7 @@ class VaultStatistics(NamedTuple):
     starter: Starter | None
 
 
-def take_census(graph: Graph) -> VaultStatistics:
+def collect_statistics(graph: Graph) -> VaultStatistics:
     vault = graph.vault
     census = VaultStatistics(Counter(), Counter(), set(), Counter(), Counter(), 0, Counter(), None)
     groups = {path: _group_of(graph, path) for path in vault.included_paths}
@@ -121,3 +121,7 @@ def _group_of(graph: Graph, path: str) -> Group | None:
         *([Group("folders", path.partition("/")[0])] if "/" in path else []),
     ]
     return next((group for group in found if group.node_type), None)
+
+
+def ranked(counts: Counter[str]) -> dict[str, int]:
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

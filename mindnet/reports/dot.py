@@ -2,8 +2,8 @@
 
 from mindnet.queries.export import Subgraph
 from mindnet.reports.control_characters import visible
-from mindnet.reports.picture import graph_picture
-from mindnet.reports.view import View
+from mindnet.reports.diagram import graph_diagram
+from mindnet.reports.render_options import RenderOptions
 
 
 def _dot_text(text: str) -> str:
@@ -11,8 +11,8 @@ def _dot_text(text: str) -> str:
     return visible(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
 
 
-def graph_dot(part: Subgraph, _: View) -> str:
-    picture = graph_picture(part.worth_drawing(), part.edges)
+def graph_dot(part: Subgraph, _: RenderOptions) -> str:
+    picture = graph_diagram(part.worth_drawing(), part.edges)
     lines = [
         "digraph mindnet {",
         *(f"  // {comment}" for comment in part.notices),

@@ -5,14 +5,14 @@ from collections import Counter
 from mindnet.model.finding import Finding
 from mindnet.queries.check import CheckResult
 from mindnet.reports.control_characters import visible
-from mindnet.reports.view import View
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.findings import severity_counts
 
 # How many annotations of one level GitHub keeps from a step.
 _GITHUB_KEEPS = 10
 
 
-def check_github(checked: CheckResult, view: View) -> str:
+def check_github(checked: CheckResult, view: RenderOptions) -> str:
     """GitHub drops annotations past its limits, and logs only the message. So errors lead, and it names the place."""
 
     def data(text: str) -> str:

@@ -4,13 +4,13 @@ from collections import Counter
 from hashlib import sha256
 
 from mindnet.queries.check import CheckResult
-from mindnet.reports.json.parts import dumps
-from mindnet.reports.view import View
+from mindnet.reports.json.serializers import dumps
+from mindnet.reports.render_options import RenderOptions
 
 _SEVERITIES = {"error": "major", "warning": "minor", "info": "info"}
 
 
-def check_gitlab(checked: CheckResult, view: View) -> str:
+def check_gitlab(checked: CheckResult, view: RenderOptions) -> str:
     """GitLab shows each fingerprint once and compares pipelines by them, so they hold no line and never repeat."""
     for notice in checked.basis.notices:
         view.warn(notice)

@@ -4,15 +4,12 @@ import networkx
 
 from mindnet.queries.export import Subgraph
 from mindnet.reports.control_characters import visible
-from mindnet.reports.view import View
+from mindnet.reports.render_options import RenderOptions
 
 
-def graph_graphml(part: Subgraph, view: View) -> str:
-    """GraphML holds only single values, XML no control characters, and edge ids must be unique in the file.
-
-    The schema allows no space or slash in an id, but NetworkX users look nodes up by their path. So it is a choice.
-    """
-    ids = {node.id: f"n{number}" if view.numbered_ids else visible(node.id) for number, node in enumerate(part.nodes)}
+def graph_graphml(part: Subgraph, _: RenderOptions) -> str:
+    """Returns the graph as GraphML. Its schema allows no space or slash in an id, so each path goes into `node`."""
+    ids = {node.id: f"n{number}" for number, node in enumerate(part.nodes)}
     flat: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
     for node in part.nodes:
         flat.add_node(
@@ -21,7 +18,7 @@ def graph_graphml(part: Subgraph, view: View) -> str:
             type=visible(node.type),
             file=visible(node.file),
             line=node.line,
-            **({"node": visible(node.id)} if view.numbered_ids else {}),
+            node=visible(node.id),
         )
     for number, edge in enumerate(part.edges):
         first = edge.statements[0]

@@ -7,8 +7,8 @@ from urllib.parse import quote
 from mindnet.model.finding import Finding
 from mindnet.model.version import VERSION
 from mindnet.queries.check import CheckResult
-from mindnet.reports.json.parts import Json
-from mindnet.reports.view import View
+from mindnet.reports.json.serializers import Json
+from mindnet.reports.render_options import RenderOptions
 from mindnet.rules.registry import RULES
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
@@ -20,7 +20,7 @@ def _sarif_text(text: str) -> Json:
     return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\\\[\]]", r"\\\g<0>", text))}
 
 
-def check_sarif(checked: CheckResult, view: View) -> Json:
+def check_sarif(checked: CheckResult, view: RenderOptions) -> Json:
     def location(file: str, line: int, column: int) -> Json:
         uri = quote(view.from_repository(file), errors="surrogateescape")
         return {

@@ -2,12 +2,12 @@
 
 from mindnet.queries.inspect import Inspection
 from mindnet.reports.control_characters import visible
-from mindnet.reports.view import View
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.findings import severity_counts
 from mindnet.reports.wording.inspection import verdict
 
 
-def verdict_line(inspection: Inspection, _: View) -> str:
+def verdict_line(inspection: Inspection, _: RenderOptions) -> str:
     """One short line for a balloon, which takes its text as HTML."""
     counts = severity_counts(finding for finding in inspection.findings if finding.severity != "info")
     text = visible(verdict(inspection))[:200] + (f" ({counts})" if counts else "")

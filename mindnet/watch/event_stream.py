@@ -5,7 +5,7 @@ from typing import Literal
 
 from mindnet.chains.match import Match
 from mindnet.chains.match_evidence import with_evidence
-from mindnet.council.readiness import Readiness
+from mindnet.council.readiness import ReadinessTracker
 from mindnet.engine.baseline import BASELINE_FILE, BaselineEntry, read_baseline
 from mindnet.engine.engine import Engine
 from mindnet.engine.snapshot import Snapshot
@@ -24,7 +24,7 @@ class EventStream:
         self._problems: dict[str, str] = {}
         self._notices: Collection[str] = ()
         self._ledger = ReportedFindings(vault_id, snapshot.findings().reported, snapshot.vault, self._baseline)
-        self._readiness = Readiness(snapshot.graph)
+        self._readiness = ReadinessTracker(snapshot.graph)
         self._engine = Engine(snapshot)
         self._tell_notices()
 

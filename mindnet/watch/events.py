@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Literal, NamedTuple, TypeAlias
 
 from mindnet.chains.match_evidence import Chain
-from mindnet.council.follow_ups import Team
+from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.model.finding import Finding
 
 EventType: TypeAlias = Literal[
@@ -30,7 +30,7 @@ class Registration(NamedTuple):
 
 class Event(NamedTuple):
     type: EventType
-    subject: Registration | Finding | Chain | Team
+    subject: Registration | Finding | Chain | FollowUpGroup
     conversation: str
     receivers: tuple[Receiver, ...] = (Receiver(),)
     # Where a finding is cleared only to be raised in another form: the conversation of the other event of the two.

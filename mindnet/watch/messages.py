@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mindnet.chains.match_evidence import Chain
-from mindnet.council.follow_ups import Team
+from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.model.wording import clipped
-from mindnet.reports.json.council import team_json
-from mindnet.reports.json.parts import Json, chain_json, dumps, finding_json
+from mindnet.reports.json.council import progress_json
+from mindnet.reports.json.serializers import Json, chain_json, dumps, finding_json
 from mindnet.watch.events import Event, Receiver, Registration
 from mindnet.watch.routing import BUILTIN_ROLES, VAULT_ROLE
 
@@ -76,7 +76,7 @@ def _receiver_json(receiver: Receiver) -> Json:
     return {"id": f"{team}_{role}" if team else owner, "role": role}
 
 
-def _body(subject: Registration | Finding | Chain | Team) -> Json:
+def _body(subject: Registration | Finding | Chain | FollowUpGroup) -> Json:
     match subject:
         case Registration(state, severities):
             return {"state": state, "findings": {level: severities[level] for level in reversed(SEVERITIES)}}
@@ -84,8 +84,8 @@ def _body(subject: Registration | Finding | Chain | Team) -> Json:
             return finding_json(subject)
         case Chain():
             return chain_json(subject)
-        case Team():
-            return team_json(subject)
+        case FollowUpGroup():
+            return progress_json(subject)
 
 
 def _name(text: str, is_namesake: bool) -> str:

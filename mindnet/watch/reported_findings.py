@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mindnet.engine.baseline import BaselineEntry, Key, not_accepted
 from mindnet.engine.snapshot_diff import SnapshotDiff
 from mindnet.model.finding import Finding
-from mindnet.reports.json.parts import finding_json
+from mindnet.reports.json.serializers import finding_json
 from mindnet.vault.vault import Vault
 from mindnet.watch.events import Event, Receiver, conversation_id
 from mindnet.watch.routing import receivers_of_finding

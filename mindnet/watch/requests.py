@@ -10,7 +10,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.names import fold, nfc
 from mindnet.model.wording import either, quoted
 from mindnet.queries.inspect import InspectOptions, inspect_note
-from mindnet.reports.json.parts import Json
+from mindnet.reports.json.serializers import Json
 from mindnet.reports.renderers import json_of
 from mindnet.vault.vault import Vault
 from mindnet.watch.messages import BROADCAST, Message, Sender

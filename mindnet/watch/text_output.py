@@ -1,11 +1,11 @@
 """Events for people."""
 
 from mindnet.chains.match_evidence import Chain
-from mindnet.council.follow_ups import Team
+from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.model.finding import Finding
 from mindnet.model.wording import counted, some
 from mindnet.reports.text.lines import Line, Styled, dim, line
-from mindnet.reports.text.parts import code_span, node_span
+from mindnet.reports.text.shared_lines import code_span, node_span
 from mindnet.reports.wording.findings import counts_sentence
 from mindnet.watch.events import Event, Receiver, Registration
 
@@ -38,7 +38,7 @@ def _spans(event: Event, vault_id: str) -> list[Styled | str]:
             mark, word, colour = ("✓", "whole", "green") if event.type == "Chain/Completed" else ("✗", "broken", "red")
             nodes = [part for node in match.filled for part in (", ", node_span(node))][1:]
             return [Styled(f"{mark} {match.template.name} is {word}: ", colour), *nodes]
-        case Team(question, members):
+        case FollowUpGroup(question, members):
             finished = f" ({counted(len(members), 'follow-up')} finished)"
             return [Styled("★ Ready for the council: ", "cyan"), node_span(question, "bold"), finished]
 

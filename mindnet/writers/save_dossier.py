@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from mindnet.council.build_dossier import Council, Dossier
-from mindnet.council.follow_ups import Team
+from mindnet.council.build_dossier import Dossier, DossierBuilder
+from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.council.saved_dossiers import DOSSIER_END, Render, dossier_file, dossier_path, fingerprint_of, read_saved
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
@@ -22,20 +22,20 @@ _BEGIN = "%% mindnet dossier v1 {} begins. The next council replaces this block:
 _SYNTHESIS = re.compile(r"^## Synthesis.*\n(\n(?:>.*\n)+)", re.MULTILINE)
 
 
-def record(
-    council: Council, team: Team, reopen: Callable[[], Snapshot], render: Render, appendix: str
+def save_dossier(
+    council: DossierBuilder, group: FollowUpGroup, reopen: Callable[[], Snapshot], render: Render, appendix: str
 ) -> tuple[Dossier, list[str]]:
     """Returns the dossier as saved, and the files that were written."""
-    vault, path = council.vault, team.question.file
+    vault, path = council.vault, group.question.file
     written: list[str] = []
 
-    def sit_and_save() -> Dossier:
-        fresh = Council(reopen())
-        if path not in fresh.teams or fresh.teams[path].members != team.members:
+    def build_and_save() -> Dossier:
+        fresh = DossierBuilder(reopen())
+        if path not in fresh.groups or fresh.groups[path].follow_ups != group.follow_ups:
             raise ChangedMeanwhile(f"The follow-ups of {path} changed while the council sat. Run it again.")
-        dossier = fresh.sit(fresh.teams[path])
-        if _save_dossier(vault, team, dossier, render, appendix) and dossier_path(team) not in written:
-            written.append(dossier_path(team))
+        dossier = fresh.build_dossier(fresh.groups[path])
+        if _write_dossier_file(vault, group, dossier, render, appendix) and dossier_path(group) not in written:
+            written.append(dossier_path(group))
         for proposal in dossier.proposals:
             if proposal.text:
                 file = vault.file_of(path).with_name(proposal.path.rpartition("/")[2])
@@ -44,25 +44,25 @@ def record(
         return dossier
 
     with exclusive(vault.root):
-        old, new = _with_status(vault, team)
+        old, new = _with_status(vault, group)
         try:
             # Another run may have come first.
-            dossier = sit_and_save()
+            dossier = build_and_save()
             if new != old:
                 # The status comes last, since it vouches for the rest. It may move the lines that the dossier cites.
                 write_file(vault.file_of(path), new, replacing=old, inside=vault.root)
                 written.append(path)
-                dossier = sit_and_save()
+                dossier = build_and_save()
         except MindnetError as problem:
             if written:
                 raise MindnetError(*problem.parts, f" Written before that: {', '.join(written)}.") from problem
             raise
-    return dossier, sorted(written, key=lambda file: (file != path, file == dossier_path(team)))
+    return dossier, sorted(written, key=lambda file: (file != path, file == dossier_path(group)))
 
 
-def _save_dossier(vault: Vault, team: Team, dossier: Dossier, render: Render, appendix: str) -> bool:
+def _write_dossier_file(vault: Vault, group: FollowUpGroup, dossier: Dossier, render: Render, appendix: str) -> bool:
     """Returns whether there was anything new to write."""
-    saved, fingerprint = read_saved(vault, team), fingerprint_of(dossier, render)
+    saved, fingerprint = read_saved(vault, group), fingerprint_of(dossier, render)
     earlier = _SYNTHESIS.search(saved.block) if saved and not appendix else None
     kept = f"\n## Synthesis of an earlier dossier\n{earlier[1]}" if earlier else ""
     block = f"{_BEGIN.format(fingerprint)}\n\n{render(dossier)}{appendix or kept}\n{DOSSIER_END}"
@@ -72,13 +72,13 @@ def _save_dossier(vault: Vault, team: Team, dossier: Dossier, render: Render, ap
         data = apply_edits(saved.data, [Edit(saved.line, 0, saved.block, block)])
     else:
         return False
-    write_file(dossier_file(vault, team), data, replacing=saved.data if saved else None, inside=vault.root)
+    write_file(dossier_file(vault, group), data, replacing=saved.data if saved else None, inside=vault.root)
     return True
 
 
-def _with_status(vault: Vault, team: Team) -> tuple[bytes, bytes]:
+def _with_status(vault: Vault, group: FollowUpGroup) -> tuple[bytes, bytes]:
     """The question's note as it is, and as it is to be."""
-    path, status = team.question.file, "partial" if team.unfinished else "done"
+    path, status = group.question.file, "partial" if group.unfinished else "done"
     try:
         old = vault.source.read(path)
         before = read_note(old)

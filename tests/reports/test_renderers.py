@@ -1,41 +1,65 @@
-"""The table of renderers is the only list of formats."""
+"""The table of renderers is the only list of formats, and every name in it exists."""
 
-from importlib import import_module
+import ast
 from inspect import signature
+from pkgutil import resolve_name
 
 import pytest
-from support import patched
+from support import PROJECT, patched
 
-from mindnet.reports.renderers import RENDERERS
-from mindnet.reports.view import View
+from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.renderers import BRIEF_FORMATS, FORMAT_BY_SUFFIX, RENDERERS, formats_of, render
+
+FORMATS = {name for formats in RENDERERS.values() for name in formats}
 
 
-@pytest.mark.parametrize(("result", "output_format"), RENDERERS)
-def test_a_renderer_takes_its_result_and_lies_in_its_formats_folder(result, output_format):
-    module, name = RENDERERS[result, output_format].function.split(":")
-    first, second = signature(getattr(import_module(f"mindnet.reports.{module}"), name)).parameters.values()
-    assert (first.annotation.__name__, second.annotation) == (result, View)
-    assert module.partition(".")[0] == output_format
+@pytest.mark.parametrize("path", RENDERERS)
+def test_each_key_is_a_class_that_its_renderers_take(path):
+    result = resolve_name(path)
+    assert formats_of(result) is RENDERERS[path]
+    for output_format, renderer in RENDERERS[path].items():
+        first, second = signature(resolve_name(f"mindnet.reports.{renderer}")).parameters.values()
+        assert first.annotation in (result, result.__name__)
+        assert second.annotation is RenderOptions
+        assert renderer.startswith((f"{output_format}.", f"{output_format}:"))
+
+
+def test_every_renderer_is_in_the_table():
+    folder = PROJECT / "mindnet" / "reports"
+    defined = {
+        f"{'.'.join(file.relative_to(folder).with_suffix('').parts)}:{node.name}"
+        for file in folder.rglob("*.py")
+        for node in ast.parse(file.read_bytes()).body
+        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_")
+        if [ast.unparse(argument.annotation) for argument in node.args.args[1:]] == ["RenderOptions"]
+    }
+    assert defined == {renderer for formats in RENDERERS.values() for renderer in formats.values()}
+
+
+def test_suffixes_and_brief_formats_name_real_formats():
+    assert {*FORMAT_BY_SUFFIX.values(), *BRIEF_FORMATS} <= FORMATS
+
+
+def test_another_class_of_the_same_name_has_no_renderer():
+    with pytest.raises(KeyError, match="Inspection"):
+        render(type("Inspection", (), {})())
 
 
 def test_a_new_format_is_one_file_and_one_line(demo, tmp_path):
-    (tmp_path / "tally.py").write_text("def tally(checked, view):\n    return f'{len(checked.findings)} found\\n'\n")
+    (tmp_path / "tally.py").write_text("def tally(checked, options):\n    return f'{len(checked.findings)} found\\n'\n")
     program = patched(
         "import mindnet.reports.renderers as table, mindnet.reports as reports\n"
         f"reports.__path__.append({str(tmp_path)!r})\n"
-        "table.RENDERERS['CheckResult', 'tally'] = table.Renderer('tally:tally', ('.tally',))"
+        "table.RENDERERS['mindnet.queries.check.CheckResult']['tally'] = 'tally:tally'"
     )
-    expected = f"{len(demo.findings())} found\n"
-    assert "|tally" in demo.process("check", "--help", program=program).out
-    assert demo.process("check", "--format", "tally", program=program).out == expected
-    demo.process("check", "--output", tmp_path / "out.tally", program=program)
-    assert (tmp_path / "out.tally").read_text() == expected
+    assert demo.process("check", "--format", "tally", program=program).out == f"{len(demo.findings())} found\n"
 
 
-@pytest.mark.parametrize("chosen", ["text", "json"])
+@pytest.mark.parametrize("chosen", ["text", "json", "canvas"])
 def test_an_inspection_loads_only_what_it_prints(demo, chosen):
     program = patched("import atexit, sys\natexit.register(lambda: print(*sys.modules, file=sys.stderr))")
     loaded = demo.process("inspect-chains", "Bake to order", "--format", chosen, program=program).err.split()
-    formats = {name for _, name in RENDERERS if f"mindnet.reports.{name}" in loaded}
-    assert formats == {"text", chosen}
+    formats = {name for name in FORMATS if f"mindnet.reports.{name}" in loaded}
+    # A canvas is JSON, and its cards hold Markdown.
+    assert formats == {"text", chosen, *(("json", "markdown") if chosen == "canvas" else ())}
     assert not {"filelock", "mindnet.queries.where_filter"}.intersection(loaded)

@@ -4,29 +4,29 @@ from mindnet.council.build_dossier import CouncilResult
 from mindnet.council.compare_follow_ups import DossierPoint
 from mindnet.council.contributions import Contribution
 from mindnet.council.fallen_premises import Undermined
-from mindnet.council.follow_ups import CitedRelation, Team
+from mindnet.council.follow_ups import CitedRelation, FollowUpGroup
 from mindnet.council.saved_dossiers import Questions
-from mindnet.reports.json.parts import Json, basis_json, chain_json, versioned
-from mindnet.reports.view import View
+from mindnet.reports.json.serializers import Json, basis_json, chain_json, versioned
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.dossier import CAVEAT, thesis_verdict
 
 
-def team_json(team: Team) -> Json:
+def progress_json(group: FollowUpGroup) -> Json:
     return {
-        "question": team.question.id,
-        "finished": len(team.members) - len(team.unfinished),
-        "total": len(team.members),
-        "open": [member.node.id for member in team.unfinished],
+        "question": group.question.id,
+        "finished": len(group.follow_ups) - len(group.unfinished),
+        "total": len(group.follow_ups),
+        "open": [member.node.id for member in group.unfinished],
     }
 
 
-def waiting_json(team: Team, _: View) -> Json:
-    return versioned(**team_json(team))
+def waiting_json(group: FollowUpGroup, _: RenderOptions) -> Json:
+    return versioned(**progress_json(group))
 
 
-def questions_json(questions: Questions, _: View) -> Json:
+def questions_json(questions: Questions, _: RenderOptions) -> Json:
     return versioned(
-        questions=[team_json(team) | {"state": state, "outOfDate": stale} for team, state, stale in questions.agendas]
+        questions=[progress_json(group) | {"state": state, "outOfDate": old} for group, state, old in questions.states]
     )
 
 
@@ -57,12 +57,12 @@ def _follow_up(found: Contribution) -> Json:
     }
 
 
-def outcome_json(outcome: CouncilResult, _: View) -> Json:
+def outcome_json(outcome: CouncilResult, _: RenderOptions) -> Json:
     dossier, synthesis, written = outcome
     thesis = dossier.thesis
     return versioned(
-        **team_json(dossier.team),
-        partial=bool(dossier.team.unfinished),
+        **progress_json(dossier.group),
+        partial=bool(dossier.group.unfinished),
         domain=dossier.domain,
         followUps=list(map(_follow_up, dossier.contributions)),
         fallenPremises=list(map(_undermined, dossier.undermined)),

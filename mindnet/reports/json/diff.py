@@ -3,12 +3,12 @@
 from mindnet.queries.diff import Diff, Fall
 from mindnet.queries.reworded_premises import Reworded
 from mindnet.reports.json.impact import dependant_json
-from mindnet.reports.json.parts import Json, basis_json, chain_json, edge_json, finding_json, node_json, versioned
-from mindnet.reports.view import View
+from mindnet.reports.json.serializers import Json, basis_json, chain_json, edge_json, finding_json, node_json, versioned
+from mindnet.reports.render_options import RenderOptions
 from mindnet.sources.git.refs import Commit
 
 
-def diff_json(diff: Diff, _: View) -> Json:
+def diff_json(diff: Diff, _: RenderOptions) -> Json:
     notes = diff.notes
     renamed = [{"from": old, "to": new} for old, new in notes.renamed.items()]
     return versioned(

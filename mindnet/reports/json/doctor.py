@@ -1,12 +1,12 @@
 """The JSON report of `doctor`."""
 
 from mindnet.queries.doctor import Diagnosis
-from mindnet.reports.json.parts import Json, basis_json, versioned
-from mindnet.reports.view import View
-from mindnet.reports.wording.counts import ranked
+from mindnet.queries.vault_statistics import ranked
+from mindnet.reports.json.serializers import Json, basis_json, versioned
+from mindnet.reports.render_options import RenderOptions
 
 
-def doctor_json(diagnosis: Diagnosis, _: View) -> Json:
+def doctor_json(diagnosis: Diagnosis, _: RenderOptions) -> Json:
     census = diagnosis.census
     return versioned(
         rootReason=diagnosis.root_reason,

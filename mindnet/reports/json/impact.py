@@ -2,11 +2,11 @@
 
 from mindnet.analysis.traversal import TreeNode
 from mindnet.queries.impact import Impact
-from mindnet.reports.json.parts import Json, doubt_json, support_json, versioned
-from mindnet.reports.view import View
+from mindnet.reports.json.serializers import Json, doubt_json, support_json, versioned
+from mindnet.reports.render_options import RenderOptions
 
 
-def impact_json(impact: Impact, _: View) -> Json:
+def impact_json(impact: Impact, _: RenderOptions) -> Json:
     return versioned(
         node=impact.node.id,
         **({"doubt": doubt_json(impact.doubt)} if impact.doubt else {}),

@@ -2,14 +2,22 @@
 
 from mindnet.analysis.breadth_first import WalkStep
 from mindnet.queries.inspect import Inspection
-from mindnet.reports.json.parts import Json, basis_json, chain_json, doubt_json, edge_json, finding_json, versioned
-from mindnet.reports.view import View
+from mindnet.reports.json.serializers import (
+    Json,
+    basis_json,
+    chain_json,
+    doubt_json,
+    edge_json,
+    finding_json,
+    versioned,
+)
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.inspection import verdict
 
 
-def inspection_json(inspection: Inspection, _: View) -> Json:
+def inspection_json(inspection: Inspection, _: RenderOptions) -> Json:
     selection = inspection.selection
-    doubt = inspection.footing.doubt if inspection.footing else inspection.doubts.get(selection.nodes[0])
+    doubt = inspection.weak_premise.doubt if inspection.weak_premise else inspection.doubts.get(selection.nodes[0])
     data = versioned(
         context={
             "file": selection.file,

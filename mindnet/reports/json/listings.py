@@ -1,13 +1,19 @@
-"""The reports of `sections`, `links` and `config` as JSON."""
+"""The JSON reports of the commands that only list things: `sections`, `links`, `config`, `list`, `export`, `hook`."""
 
-from mindnet.queries.config import Configuration
-from mindnet.queries.sections_and_links import Links, Sections
-from mindnet.reports.json.parts import Json, sources_json, versioned
-from mindnet.reports.view import View
-from mindnet.reports.wording.settings import setting_values
+from typing import TYPE_CHECKING
+
+from mindnet.reports.json.serializers import Json, edge_json, filter_json, node_json, sources_json, versioned
+from mindnet.reports.render_options import RenderOptions
+
+if TYPE_CHECKING:
+    from mindnet.queries.config import Configuration
+    from mindnet.queries.export import Subgraph
+    from mindnet.queries.list_notes import NoteList
+    from mindnet.queries.sections_and_links import Links, Sections
+    from mindnet.writers.obsidian_hotkeys import Hotkeys
 
 
-def sections_json(sections: Sections, _: View) -> Json:
+def sections_json(sections: "Sections", _: RenderOptions) -> Json:
     return versioned(
         file=sections.rows[0].node.file,
         sections=[
@@ -25,7 +31,7 @@ def sections_json(sections: Sections, _: View) -> Json:
     )
 
 
-def links_json(found: Links, _: View) -> Json:
+def links_json(found: "Links", _: RenderOptions) -> Json:
     return versioned(
         links=[
             {
@@ -45,10 +51,32 @@ def links_json(found: Links, _: View) -> Json:
     )
 
 
-def config_json(config: Configuration, _: View) -> Json:
-    origins = config.settings.origins
+def config_json(config: "Configuration", _: RenderOptions) -> Json:
     values = {
-        key: {"value": value, "origin": origins.get(key, "default")}
-        for key, value in setting_values(config.settings).items()
+        key: {"value": value, "origin": config.origins.get(key, "default")} for key, value in config.values.items()
     }
     return versioned(settings=values, dictionary=sources_json(config.sources), notices=list(config.notices))
+
+
+def log_json(log: "NoteList", _: RenderOptions) -> Json:
+    notes = [
+        {
+            "file": entry.node.file,
+            "title": entry.title,
+            "types": entry.types,
+            "status": entry.status,
+            "fallen": entry.has_fallen,
+            "supersededBy": [node.id for node in entry.successors],
+        }
+        for entry in log.entries
+    ]
+    return versioned(notes=notes, **({"notices": list(log.notices)} if log.notices else {}), **filter_json(log.where))
+
+
+def graph_json(part: "Subgraph", _: RenderOptions) -> Json:
+    nodes = [node_json(node) | {"label": node.label, "types": list(node.types)} for node in part.nodes]
+    return versioned(nodes=nodes, edges=list(map(edge_json, part.edges)), **filter_json(part.where))
+
+
+def hotkeys_json(hotkeys: "Hotkeys", _: RenderOptions) -> Json:
+    return versioned(entries=hotkeys.entries)

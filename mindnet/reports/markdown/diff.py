@@ -2,9 +2,9 @@
 
 from mindnet.model.wording import clipped
 from mindnet.queries.diff import Diff
-from mindnet.reports.markdown.parts import code, escaped, fenced
-from mindnet.reports.mermaid.diff import diff_mermaid
-from mindnet.reports.view import View
+from mindnet.reports.markdown.markup import code, escaped, fenced
+from mindnet.reports.mermaid import diff_mermaid
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.diff import NOTHING, DiffRow, parts_of, title_of
 from mindnet.writers.save_report import REPORT_PROPERTIES
 
@@ -12,7 +12,7 @@ _MOST_ROWS = 5
 _LONGEST = 400
 
 
-def diff_markdown(diff: Diff, view: View) -> str:
+def diff_markdown(diff: Diff, view: RenderOptions) -> str:
     def item(row: DiffRow) -> str:
         place = (
             f"{code(clipped(f'{view.from_repository(row.place[0])}:{row.place[1]}', _LONGEST))} " if row.place else ""

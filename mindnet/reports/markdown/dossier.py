@@ -6,8 +6,8 @@ from mindnet.model.graph import Node
 from mindnet.model.note import note_name
 from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.inspection import chain_markdown
-from mindnet.reports.markdown.parts import can_be_linked, escaped, fenced, node_link, place_link, section, wikilink
-from mindnet.reports.view import View
+from mindnet.reports.markdown.markup import can_be_linked, escaped, fenced, node_link, place_link, section, wikilink
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.dossier import CAVEAT, MODEL_WRITTEN, Embed, Part, outline, standing, thesis_verdict
 from mindnet.writers.save_report import REPORT_PROPERTIES
 
@@ -23,7 +23,7 @@ def _as_markdown(part: Part) -> str:
 
 
 def dossier_markdown(dossier: Dossier) -> str:
-    thesis, question = dossier.thesis, dossier.team.question
+    thesis, question = dossier.thesis, dossier.group.question
     lines = [
         f"# Council on {escaped(note_name(question.file))}",
         "",
@@ -48,5 +48,5 @@ def synthesis_markdown(synthesis: str | None) -> str:
     )
 
 
-def outcome_markdown(outcome: CouncilResult, _: View) -> str:
+def outcome_markdown(outcome: CouncilResult, _: RenderOptions) -> str:
     return REPORT_PROPERTIES + dossier_markdown(outcome.dossier) + synthesis_markdown(outcome.synthesis)

@@ -4,14 +4,13 @@ import textwrap
 
 from mindnet.queries.explain import Explanation, Manual
 from mindnet.reports.control_characters import visible
-from mindnet.reports.markdown.parts import escaped, fenced
-from mindnet.reports.view import View
-from mindnet.reports.wording.glossary import GlossaryEntry, entry_of
-from mindnet.reports.wording.manual import captioned_samples
+from mindnet.reports.markdown.markup import escaped, fenced
+from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.wording.explain import GlossaryEntry, captioned_samples, entry_of
 from mindnet.rules.rule import Rule
 
 
-def explanation_markdown(explanation: Explanation, _: View) -> str:
+def explanation_markdown(explanation: Explanation, _: RenderOptions) -> str:
     sections = []
     for meaning in explanation.meanings:
         if isinstance(meaning, Rule):
@@ -39,7 +38,7 @@ def _rule_markdown(entry: Rule) -> str:
     return "\n".join(lines) + "\n"
 
 
-def manual_markdown(manual: Manual, _: View) -> str:
+def manual_markdown(manual: Manual, _: RenderOptions) -> str:
     """Only the findings, so that it is the same in every vault."""
     rows = "".join(
         f"| [`{entry.code}`](#{entry.code}) | {entry.severity} | {entry.summary} |\n" for entry in manual.rules

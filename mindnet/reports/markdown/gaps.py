@@ -4,13 +4,13 @@ from mindnet.model.wording import counted
 from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import Worklist
 from mindnet.reports.control_characters import visible
-from mindnet.reports.markdown.parts import basis_section, escaped, fenced, node_link, repair_items, section
-from mindnet.reports.view import View
+from mindnet.reports.markdown.markup import basis_section, escaped, fenced, node_link, repair_items, section
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.gaps import UNWRITTEN, effect_of, first_steps, question_of, status_of, worklist_summary
 from mindnet.writers.save_report import REPORT_PROPERTIES
 
 
-def gaps_markdown(worklist: Worklist, _: View) -> str:
+def gaps_markdown(worklist: Worklist, _: RenderOptions) -> str:
     lines = ["# What to write next", "", escaped(worklist_summary(worklist)), ""]
     for item in worklist.items:
         gap = item.gaps[0].gap

@@ -3,11 +3,11 @@
 from mindnet.model.note import note_name
 from mindnet.model.wording import either
 from mindnet.queries.impact import Impact
+from mindnet.reports.diagram import tree_diagram
 from mindnet.reports.markdown.links import Linker
-from mindnet.reports.markdown.parts import code, escaped, fenced, section
-from mindnet.reports.mermaid.drawing import mermaid, why_not_drawn
-from mindnet.reports.picture import tree_picture
-from mindnet.reports.view import View
+from mindnet.reports.markdown.markup import code, escaped, fenced, section
+from mindnet.reports.mermaid import mermaid, why_not_drawn
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.impact import CONTINUED, ImpactRow, kind_of, remarks, standing, summary, trees
 from mindnet.writers.save_report import REPORT_PROPERTIES
 
@@ -15,7 +15,7 @@ from mindnet.writers.save_report import REPORT_PROPERTIES
 _MOST_DRAWN = 50
 
 
-def impact_markdown(impact: Impact, view: View) -> str:
+def impact_markdown(impact: Impact, view: RenderOptions) -> str:
     linker = Linker(view, is_github=impact.is_github)
     said = " ".join([summary(impact), standing(impact), *remarks(impact)])
     lines = [f"# What rests on {linker.node(impact.node)}", "", escaped(said)]
@@ -23,7 +23,7 @@ def impact_markdown(impact: Impact, view: View) -> str:
         detail = f", continued from depth {depth:,}" if depth else ""
         lines += ["", f"On {linker.node(root)}{detail}:", "", *(_item(row, linker) for row in rows)]
     if 0 < len(impact.dependants) <= _MOST_DRAWN:
-        picture = tree_picture(impact.start, impact.dependants, impact.doubt)
+        picture = tree_diagram(impact.start, impact.dependants, impact.doubt)
         lines += [] if why_not_drawn(picture) else ["", *fenced(mermaid(picture), "mermaid")]
     lines += section("Notices", [f"- {escaped(notice)}" for notice in impact.notices])
     return REPORT_PROPERTIES + "\n".join(lines) + "\n"

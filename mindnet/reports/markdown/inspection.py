@@ -8,7 +8,8 @@ from mindnet.chains.match_evidence import Chain
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node
 from mindnet.queries.inspect import Inspection
-from mindnet.reports.markdown.parts import (
+from mindnet.reports.diagram import chain_diagram
+from mindnet.reports.markdown.markup import (
     basis_section,
     code,
     escaped,
@@ -19,25 +20,24 @@ from mindnet.reports.markdown.parts import (
     section,
     wikilink,
 )
-from mindnet.reports.mermaid.drawing import mermaid, why_not_drawn
-from mindnet.reports.picture import chain_picture
-from mindnet.reports.view import View
-from mindnet.reports.wording.chain_items import codes_of, message_of, repairs_of
+from mindnet.reports.mermaid import mermaid, why_not_drawn
+from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.wording.finding_order import agenda_of, in_short
+from mindnet.reports.wording.findings import codes_of, message_of, repairs_of
 from mindnet.reports.wording.inspection import (
     arithmetic,
     hop_mark,
     hop_text,
+    lineage,
     links_origin,
     state,
     verdict,
     withheld_groups,
 )
-from mindnet.reports.wording.inspection_order import agenda_of, in_short
-from mindnet.reports.wording.lineage import lineage
 from mindnet.writers.save_report import REPORT_PROPERTIES
 
 
-def inspection_markdown(inspection: Inspection, view: View) -> str:
+def inspection_markdown(inspection: Inspection, view: RenderOptions) -> str:
     selection, best, agenda = inspection.selection, inspection.best, agenda_of(inspection)
     where = wikilink(selection.file)
     if selection.heading is not None:
@@ -94,7 +94,7 @@ def _details(inspection: Inspection, remarks: list[Finding]) -> list[str]:
 def _drawn(chain: Chain, doubts: Mapping[Node, str]) -> list[str]:
     template = chain.match.template
     lines = [escaped(template.description), ""] if template.description else []
-    picture = chain_picture(chain)
+    picture = chain_diagram(chain)
     too_large = why_not_drawn(picture)
     lines += [f"{too_large} Use `--format canvas`.", ""] if too_large else [*fenced(mermaid(picture), "mermaid"), ""]
     for number, (slot, node) in enumerate(zip(template.slots, chain.match.nodes, strict=True)):

@@ -7,14 +7,14 @@ from mindnet.model.graph import Node
 from mindnet.model.note import note_name
 from mindnet.notes.heading_slugs import slugs_of
 from mindnet.reports.control_characters import visible
-from mindnet.reports.markdown.parts import can_be_linked, escaped, wikilink
-from mindnet.reports.view import View
+from mindnet.reports.markdown.markup import can_be_linked, escaped, wikilink
+from mindnet.reports.render_options import RenderOptions
 
 _NOT_IN_A_LABEL = re.compile(r"[#|^\[\]\\<>`*$]|%%|==|~~| @")
 
 
 class Linker:
-    def __init__(self, view: View, *, is_github: bool, in_table: bool = False) -> None:
+    def __init__(self, view: RenderOptions, *, is_github: bool, in_table: bool = False) -> None:
         self._from_report, self._is_github, self._in_table = view.from_report, is_github, in_table
 
     def link(self, file: str, heading: str | None, label: str) -> str:

@@ -2,13 +2,13 @@
 
 from mindnet.queries.list_notes import NoteList
 from mindnet.reports.markdown.links import Linker
-from mindnet.reports.markdown.parts import escaped, section
-from mindnet.reports.view import View
+from mindnet.reports.markdown.markup import escaped, section
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.list_notes import SUCCESSORS, status_of, summary, type_of
 from mindnet.writers.save_report import REPORT_PROPERTIES
 
 
-def log_markdown(log: NoteList, view: View) -> str:
+def log_markdown(log: NoteList, view: RenderOptions) -> str:
     linker = Linker(view, is_github=log.is_github, in_table=True)
     titles = ["Note", "Type", "Status", *map(escaped, log.properties), SUCCESSORS]
     rows = [

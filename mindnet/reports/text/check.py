@@ -8,12 +8,10 @@ from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.model.wording import counted
 from mindnet.queries.check import CheckResult
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
-from mindnet.reports.text.parts import SEVERITY_STYLES, basis_lines, code_span
-from mindnet.reports.text.totals import filter_lines
-from mindnet.reports.view import View
-from mindnet.reports.wording.chain_items import by_chain, message_of
-from mindnet.reports.wording.findings import by_severity, severity_counts
+from mindnet.reports.text.shared_lines import SEVERITY_STYLES, basis_lines, code_span, notice_lines
+from mindnet.reports.wording.findings import by_chain, by_severity, message_of, severity_counts
 from mindnet.writers.save_baseline import BaselineWritten
 
 _MOST_SHOWN = 25
@@ -57,7 +55,7 @@ def _summary(checked: CheckResult) -> Styled:
     return Styled(f"{mark} No {'new ' if checked.in_baseline else ''}findings in {notes}.", style)
 
 
-def check_lines(checked: CheckResult, view: View) -> list[Line]:
+def check_lines(checked: CheckResult, view: RenderOptions) -> list[Line]:
     findings, since = checked.findings, checked.since
     groups = by_chain(findings)
     shown = groups if view.complete else _sample(groups)
@@ -84,5 +82,6 @@ def check_lines(checked: CheckResult, view: View) -> list[Line]:
     return [*lines, BLANK, *basis_lines(checked.basis)]
 
 
-def accepted_lines(accepted: BaselineWritten, _: View) -> list[Line]:
-    return [line(f"{counted(accepted.findings, 'finding')} accepted in {accepted.file}"), *filter_lines(accepted.where)]
+def accepted_lines(accepted: BaselineWritten, _: RenderOptions) -> list[Line]:
+    notices = notice_lines(accepted.where.notices if accepted.where else ())
+    return [line(f"{counted(accepted.findings, 'finding')} accepted in {accepted.file}"), *notices]

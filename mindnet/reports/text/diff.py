@@ -2,9 +2,9 @@
 
 from mindnet.model.wording import clipped
 from mindnet.queries.diff import Diff
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
-from mindnet.reports.text.parts import notice_lines
-from mindnet.reports.view import View
+from mindnet.reports.text.shared_lines import notice_lines
 from mindnet.reports.wording.diff import NOTHING, DiffRow, DiffSection, parts_of, title_of
 
 # Rows of a screen, at this width, for the parts with their titles.
@@ -13,7 +13,7 @@ _LONGEST = 3 * _WIDTH
 _STYLES = {True: "bold green", False: "bold red", None: "bold"}
 
 
-def diff_lines(diff: Diff, view: View) -> list[Line]:
+def diff_lines(diff: Diff, view: RenderOptions) -> list[Line]:
     parts = parts_of(diff)
     counts = [len(part.rows) for part in parts] if view.complete else _fitting(parts)
     lines = [line(Styled(title_of(diff), "bold")), BLANK]

@@ -5,10 +5,10 @@ from collections import Counter
 from mindnet.model.graph import UNKNOWN_TYPE
 from mindnet.model.wording import clipped, counted, some
 from mindnet.queries.doctor import Diagnosis
+from mindnet.queries.vault_statistics import ranked
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, verbatim
-from mindnet.reports.text.parts import basis_lines
-from mindnet.reports.view import View
-from mindnet.reports.wording.counts import ranked
+from mindnet.reports.text.shared_lines import basis_lines
 
 _NO_EDGE = {
     "tentative": "Imported and not yet accepted, so candidates",
@@ -26,7 +26,7 @@ def _facts(title: str, facts: dict[str, str]) -> list[Line]:
     return [*heading(title), *rows] if rows else []
 
 
-def doctor_lines(diagnosis: Diagnosis, _: View) -> list[Line]:
+def doctor_lines(diagnosis: Diagnosis, _: RenderOptions) -> list[Line]:
     census, attachments = diagnosis.census, counted(diagnosis.attachments, "attachment")
     typed = Counter({name: count for name, count in census.note_types.items() if name != UNKNOWN_TYPE})
     known = Counter(

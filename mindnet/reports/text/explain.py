@@ -1,11 +1,10 @@
 """The manual as text."""
 
 from mindnet.queries.explain import Explanation, Manual
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, verbatim
-from mindnet.reports.text.parts import SEVERITY_STYLES, notice_lines
-from mindnet.reports.view import View
-from mindnet.reports.wording.glossary import GlossaryEntry, entry_of
-from mindnet.reports.wording.manual import captioned_samples
+from mindnet.reports.text.shared_lines import SEVERITY_STYLES, notice_lines
+from mindnet.reports.wording.explain import GlossaryEntry, captioned_samples, entry_of
 from mindnet.rules.rule import Rule
 
 
@@ -17,7 +16,7 @@ def _title(entry: Rule) -> Line:
     )
 
 
-def index_lines(manual: Manual, _: View) -> list[Line]:
+def index_lines(manual: Manual, _: RenderOptions) -> list[Line]:
     lines = [*map(_title, manual.rules), BLANK]
     if glossary := manual.glossary:
         kinds = {
@@ -30,7 +29,7 @@ def index_lines(manual: Manual, _: View) -> list[Line]:
     return [*lines, *notice_lines(manual.notices), BLANK, line(dim("mindnet explain NAME says more of each."))]
 
 
-def explanation_lines(explanation: Explanation, _: View) -> list[Line]:
+def explanation_lines(explanation: Explanation, _: RenderOptions) -> list[Line]:
     lines = []
     for meaning in explanation.meanings:
         if isinstance(meaning, Rule):

@@ -4,8 +4,8 @@ from collections import Counter
 from difflib import unified_diff
 
 from mindnet.model.wording import counted
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, verbatim
-from mindnet.reports.view import View
 from mindnet.text.decoding import decode
 from mindnet.writers.fixing.draft import Draft
 from mindnet.writers.fixing.plan import Fixed
@@ -23,7 +23,7 @@ def _diff(draft: Draft) -> list[Line]:
     return [verbatim(row, "bold" if number < 2 else _STYLES.get(row[:1], "")) for number, row in enumerate(rows)]
 
 
-def fix_lines(fixed: Fixed, _: View) -> list[Line]:
+def fix_lines(fixed: Fixed, _: RenderOptions) -> list[Line]:
     plan, failures = fixed
     drafts = [draft for draft in plan.drafts if draft.path not in (failures or ())]
     lines = []

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from mindnet.model.wording import clipped, counted
 from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import WorkItem, Worklist
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place, verbatim
-from mindnet.reports.text.parts import basis_lines, repair_lines
-from mindnet.reports.view import View
-from mindnet.reports.wording.chain_items import chain_of
+from mindnet.reports.text.shared_lines import basis_lines, repair_lines
+from mindnet.reports.wording.findings import chain_of
 from mindnet.reports.wording.gaps import UNWRITTEN, effect_of, first_steps, question_of, status_of, worklist_summary
 
 
-def gaps_lines(worklist: Worklist, _: View) -> list[Line]:
+def gaps_lines(worklist: Worklist, _: RenderOptions) -> list[Line]:
     lines = [line(Styled(worklist_summary(worklist), "bold"))]
     chains: dict[object, list[WorkItem]] = {}
     for item in worklist.items:

@@ -1,14 +1,14 @@
 """What `hook` prints."""
 
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, verbatim
-from mindnet.reports.view import View
 from mindnet.writers.obsidian_hotkeys import HOW_TO_GET_IT, Hotkeys, HotkeysChanged
 
 _HANDLERS = {"modal": "Ask after execution", "open-files": "Open files", "notification": "Notification balloon"}
 _HOTKEY = 'Open Obsidian. In Settings, Hotkeys, search for "mindnet" and choose your keys.'
 
 
-def setup_lines(hotkeys: Hotkeys, _: View) -> list[Line]:
+def setup_lines(hotkeys: Hotkeys, _: RenderOptions) -> list[Line]:
     steps = (HOW_TO_GET_IT, "Close Obsidian, and run in your vault: mindnet hook install", _HOTKEY)
     lines = [line(Styled("Run mindnet from Obsidian with a hotkey", "bold"))]
     lines += [line(step, lead=f"{number}. ") for number, step in enumerate(steps, 1)]
@@ -22,7 +22,7 @@ def setup_lines(hotkeys: Hotkeys, _: View) -> list[Line]:
     return lines
 
 
-def changed_lines(changed: HotkeysChanged, _: View) -> list[Line]:
+def changed_lines(changed: HotkeysChanged, _: RenderOptions) -> list[Line]:
     file, backup, installed = changed
     lines = [line(f"Wrote to {file}:" if installed else f"Removed mindnet's entries from {file}.")]
     lines += [line(str(entry.get("alias") or entry["id"]), lead="  ") for entry in installed]

@@ -2,16 +2,16 @@
 
 from mindnet.chains.gap_wording import by_way_of
 from mindnet.queries.impact import Impact
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
-from mindnet.reports.text.parts import node_span, notice_lines
-from mindnet.reports.view import View
+from mindnet.reports.text.shared_lines import node_span, notice_lines
 from mindnet.reports.wording.impact import CONTINUED, ImpactRow, kind_of, remarks, standing, summary, trees
 
 _MOST_SHOWN = 100
 _STYLES = {"fallen": "bold red", "disputed": "yellow"}
 
 
-def impact_lines(impact: Impact, view: View) -> list[Line]:
+def impact_lines(impact: Impact, view: RenderOptions) -> list[Line]:
     shown = impact.dependants if view.complete else impact.dependants[:_MOST_SHOWN]
     state = Styled(standing(impact), _STYLES[impact.doubt.state] if impact.doubt else "dim")
     lines = [line(Styled(summary(impact), "bold")), line(state), *map(line, remarks(impact))]

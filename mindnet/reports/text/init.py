@@ -1,14 +1,14 @@
 """The report of `init`."""
 
 from mindnet.model.wording import either, some
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import Line, Styled, dim, line
-from mindnet.reports.text.parts import notice_lines
-from mindnet.reports.view import View
+from mindnet.reports.text.shared_lines import notice_lines
 from mindnet.writers.init_dictionary import Initialised
 from mindnet.writers.upgrade_templates import Upgraded
 
 
-def init_lines(result: Initialised, _: View) -> list[Line]:
+def init_lines(result: Initialised, _: RenderOptions) -> list[Line]:
     lines = [line(Styled("Wrote ", "green"), file) for file in result.written]
     lines += [line(dim(f"Kept {file} as it is")) for file in result.kept]
     if result.new_names:
@@ -19,7 +19,7 @@ def init_lines(result: Initialised, _: View) -> list[Line]:
     return [*lines, *notice_lines(result.notices), line("Next: mindnet doctor")]
 
 
-def upgraded_lines(result: Upgraded, _: View) -> list[Line]:
+def upgraded_lines(result: Upgraded, _: RenderOptions) -> list[Line]:
     if not result.templates:
         return [line("No template here is an older copy of a built-in one, so nothing was written.")]
     return [

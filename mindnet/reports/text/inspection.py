@@ -10,19 +10,18 @@ from mindnet.model.graph import Node, Statement
 from mindnet.model.note import note_name
 from mindnet.model.wording import quoted
 from mindnet.queries.inspect import Inspection
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.chain import chain_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
-from mindnet.reports.text.parts import basis_lines, code_span, node_span, place_from, repair_lines
-from mindnet.reports.view import View
-from mindnet.reports.wording.chain_items import message_of, repairs_of
-from mindnet.reports.wording.inspection import arithmetic, links_origin, state, verdict, withheld_groups
-from mindnet.reports.wording.inspection_order import OrderedFindings, agenda_of, left_out
-from mindnet.reports.wording.lineage import lineage
+from mindnet.reports.text.shared_lines import basis_lines, code_span, node_span, place_from, repair_lines
+from mindnet.reports.wording.finding_order import OrderedFindings, agenda_of, left_out
+from mindnet.reports.wording.findings import message_of, repairs_of
+from mindnet.reports.wording.inspection import arithmetic, lineage, links_origin, state, verdict, withheld_groups
 
 MOST_SHOWN = 12
 
 
-def inspection_lines(inspection: Inspection, view: View) -> list[Line]:
+def inspection_lines(inspection: Inspection, view: RenderOptions) -> list[Line]:
     """The verdict, the chain and the next step come first, and a premise in doubt even before the chain."""
 
     def listed(groups: list[list[Line]], title: str = "") -> list[Line]:

@@ -4,14 +4,14 @@ from mindnet.model.graph import Node
 from mindnet.queries.list_notes import ListRow, NoteList
 from mindnet.queries.titles import filed_under
 from mindnet.records.file_names import record_name
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import Line, Styled, dim, line
-from mindnet.reports.text.parts import notice_lines
+from mindnet.reports.text.shared_lines import notice_lines
 from mindnet.reports.text.table import table_lines
-from mindnet.reports.view import View
 from mindnet.reports.wording.list_notes import SUCCESSORS, status_of, summary, type_of
 
 
-def log_lines(log: NoteList, view: View) -> list[Line]:
+def log_lines(log: NoteList, view: RenderOptions) -> list[Line]:
     titles = ["Note", "Title", "Type", "Status", *log.properties, SUCCESSORS]
     table = table_lines(titles, [_cells(entry, is_brief=view.width is not None) for entry in log.entries], view.width)
     lines, current = table[:1], ""

@@ -3,15 +3,14 @@
 from mindnet.model.wording import counted
 from mindnet.queries.config import Configuration
 from mindnet.queries.sections_and_links import Links, Sections
-from mindnet.reports.json.parts import dumps
+from mindnet.reports.json.serializers import dumps
+from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
-from mindnet.reports.text.parts import notice_lines
-from mindnet.reports.view import View
+from mindnet.reports.text.shared_lines import notice_lines
 from mindnet.reports.wording.basis import sources_sentence
-from mindnet.reports.wording.settings import setting_values
 
 
-def sections_lines(sections: Sections, _: View) -> list[Line]:
+def sections_lines(sections: Sections, _: RenderOptions) -> list[Line]:
     rows, lines = sections.rows, []
     for number, section, node, scope in rows:
         title = f"{'#' * section.level} {section.heading}" if number else "(the whole note)"
@@ -22,7 +21,7 @@ def sections_lines(sections: Sections, _: View) -> list[Line]:
     return lines
 
 
-def links_lines(found: Links, _: View) -> list[Line]:
+def links_lines(found: Links, _: RenderOptions) -> list[Line]:
     links, lines = found.links, []
     for resolved in links:
         target = Styled(resolved.target, "", resolved.target) if resolved.target else Styled("not found", "red")
@@ -46,10 +45,10 @@ def links_lines(found: Links, _: View) -> list[Line]:
     return [*lines, line(dim(f"{counted(len(links), 'link')}: {typed:,} typed, {broken:,} not found"))]
 
 
-def config_lines(config: Configuration, _: View) -> list[Line]:
+def config_lines(config: Configuration, _: RenderOptions) -> list[Line]:
     lines = [line(f"Vault: {config.root.path}", dim(f" ({config.root.reason})")), BLANK]
-    for key, value in setting_values(config.settings).items():
+    for key, value in config.values.items():
         shown = " ".join(dumps(value).split()).replace('"', "") if isinstance(value, dict) else value
         shown = (", ".join(value) if isinstance(value, tuple) else shown) if value else "not set"
-        lines.append(line(Styled(f"{key}: ", "bold"), shown, dim(f" ({config.settings.origins.get(key, 'default')})")))
+        lines.append(line(Styled(f"{key}: ", "bold"), shown, dim(f" ({config.origins.get(key, 'default')})")))
     return [*lines, BLANK, line(f"Dictionary: {sources_sentence(config.sources)}"), *notice_lines(config.notices)]

@@ -8,7 +8,7 @@ from mindnet.council.build_dossier import Dossier, Thesis
 from mindnet.council.compare_follow_ups import DossierPoint
 from mindnet.council.contributions import Contribution
 from mindnet.council.fallen_premises import Undermined
-from mindnet.council.follow_ups import CitedRelation, Team
+from mindnet.council.follow_ups import CitedRelation, FollowUpGroup
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node
 from mindnet.model.wording import clipped, counted
@@ -46,8 +46,8 @@ class Item(NamedTuple):
     parts: tuple[Part, ...]
 
 
-def progress(team: Team) -> str:
-    return f"{len(team.members) - len(team.unfinished)}/{len(team.members)} follow-ups finished"
+def progress(group: FollowUpGroup) -> str:
+    return f"{len(group.follow_ups) - len(group.unfinished)}/{len(group.follow_ups)} follow-ups finished"
 
 
 def thesis_verdict(thesis: Thesis) -> str:
@@ -69,7 +69,7 @@ def thesis_verdict(thesis: Thesis) -> str:
 
 
 def standing(dossier: Dossier) -> str:
-    return f"{'PARTIAL: only ' if dossier.team.unfinished else ''}{progress(dossier.team)}. Domain: {dossier.domain}."
+    return f"{'PARTIAL: only ' if dossier.group.unfinished else ''}{progress(dossier.group)}. Domain: {dossier.domain}."
 
 
 def _cite(citation: CitedRelation) -> tuple[Part, ...]:

@@ -1,10 +1,10 @@
-"""What reports say of findings and their repairs."""
+"""Sorts, counts and words findings for people, who read one item per chain where programs get one per gap."""
 
 from collections import Counter
 from collections.abc import Iterable
 
-from mindnet.model.finding import SEVERITIES, Finding, Repair
-from mindnet.model.wording import counted
+from mindnet.model.finding import SEVERITIES, Finding, Gap, Repair
+from mindnet.model.wording import counted, either, quoted
 
 
 def by_severity(findings: Iterable[Finding]) -> list[Finding]:
@@ -26,3 +26,58 @@ def counts_sentence(counts: Counter[str]) -> str:
 def above_line(repair: Repair) -> str:
     """Without blank lines, the callout would join a quote above it, or swallow an underlined heading below."""
     return f", {f'above line {repair.above}' if repair.above else 'at the end'}, between blank lines"
+
+
+def chain_of(finding: Finding) -> object:
+    """Equal for the gaps of one chain, and for nothing else."""
+    gap = finding.gap
+    return (gap.template, gap.nodes) if gap and not finding.parts else id(finding)
+
+
+def by_chain(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Each group stands where its first finding stood, and has one severity."""
+    groups: dict[object, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((chain_of(finding), finding.severity), []).append(finding)
+    return list(groups.values())
+
+
+def codes_of(group: list[Finding]) -> str:
+    codes = ", ".join(dict.fromkeys(finding.code for finding in group))
+    return f"{codes} ({len(group)} gaps)" if len(group) > 1 else codes
+
+
+def message_of(group: list[Finding]) -> str:
+    gaps = [finding.gap for finding in group if finding.gap]
+    if len(gaps) < 2:
+        return group[0].message
+    places: dict[str, list[str]] = {}
+    for gap in gaps:
+        places.setdefault(_where(gap), []).append(_lack(gap))
+    lacks = ", and ".join(f"{either(found, 'and')} {where}" for where, found in places.items())
+    return " ".join([f"{gaps[0].template} lacks {lacks}.", *(gap.question for gap in gaps if gap.question)])
+
+
+def _lack(gap: Gap) -> str:
+    if gap.link:
+        return f"an edge ({either(gap.wanted) or 'of any type'})"
+    return f"its {gap.slot} ({either(gap.wanted) or 'any note'})"
+
+
+def _where(gap: Gap) -> str:
+    labels = [quoted(node.label) for node in gap.beside]
+    return f"from {labels[0]} to {labels[1]}" if gap.link else f"next to {either(labels, 'and')}"
+
+
+def step_of(gap: Gap) -> str:
+    """What to do about one gap of a chain that the reader has in view."""
+    if gap.link:
+        return f"Add {_lack(gap)} {_where(gap)}."
+    return gap.question or f"Add {_lack(gap)} {_where(gap)}."
+
+
+def repairs_of(group: list[Finding], most: int | None = None) -> list[Repair]:
+    """Each gap's best one first."""
+    lists = [finding.repairs for finding in group]
+    ranked = sorted(((rank, repair) for found in lists for rank, repair in enumerate(found)), key=lambda pair: pair[0])
+    return list(dict.fromkeys(repair for _, repair in ranked))[:most]

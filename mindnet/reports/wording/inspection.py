@@ -1,4 +1,4 @@
-"""What reports say of an inspection and its chains."""
+"""The sentences about an inspection and its chains that several formats share."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from mindnet.chains.gap_wording import by_way_of, wanted_edge, what_it_lacks
 from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS, Match
 from mindnet.chains.match_evidence import Chain, Hop
 from mindnet.model.finding import Finding
-from mindnet.model.graph import Node
+from mindnet.model.graph import Node, Statement
 from mindnet.model.wording import counted, quoted
 from mindnet.queries.inspect import Inspection
 from mindnet.rules import doubt_wording
@@ -39,8 +39,8 @@ def verdict(inspection: Inspection) -> str:
 
 def _unsound(inspection: Inspection) -> Iterator[str]:
     """A direct premise has a finding that says why. For any other, this does."""
-    if inspection.footing:
-        doubt, depth, support = inspection.footing
+    if inspection.weak_premise:
+        doubt, depth, support = inspection.weak_premise
         step = f", through {quoted(support.dependant.label)}," if depth > 1 else ""
         is_told = any(found.reliance and found.reliance.premise == doubt for found in inspection.findings)
         why = "" if is_told else f": {doubt_wording.explanation(doubt)}"
@@ -52,7 +52,9 @@ def _unsound(inspection: Inspection) -> Iterator[str]:
 def doubts_shown(inspection: Inspection) -> dict[Node, str]:
     """The nodes in doubt that the verdict or the drawn chain holds, each to "fallen" or "disputed"."""
     nodes = (inspection.selection.nodes[0], *(inspection.best.match.filled if inspection.best else ()))
-    found = [inspection.doubts.get(node) for node in nodes] + [inspection.footing.doubt if inspection.footing else None]
+    found = [inspection.doubts.get(node) for node in nodes] + [
+        inspection.weak_premise.doubt if inspection.weak_premise else None
+    ]
     return {doubt.node: doubt.state for doubt in found if doubt}
 
 
@@ -97,3 +99,16 @@ def withheld_groups(withheld: list[Finding]) -> list[str]:
         if gap := finding.gap:
             groups.setdefault((gap.template, finding.withheld), {})[gap.slot or " → ".join(gap.link or ())] = None
     return [f"{template}: {', '.join(gaps)} ({reason})" for (template, reason), gaps in groups.items()]
+
+
+# By an edge's type: for one that leaves the record, and for one that comes in.
+_WORDS = {"supersedes": ("Supersedes", "Superseded by"), "amends": ("Amends", "Amended by")}
+
+
+def lineage(inspection: Inspection) -> list[tuple[str, str, Statement]]:
+    """Each as the words for it, the other node's id, and the first place that says so."""
+    if not inspection.selection.nodes[0].is_record:
+        return []
+    earlier = [(_WORDS[edge.type][0], edge.target, edge) for edge in inspection.outgoing if edge.type in _WORDS]
+    later = [(_WORDS[edge.type][1], edge.source, edge) for edge in inspection.incoming if edge.type in _WORDS]
+    return [(words, other, edge.statements[0]) for words, other, edge in (*earlier, *later)]

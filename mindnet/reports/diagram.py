@@ -28,12 +28,12 @@ class Arrow(NamedTuple):
     missing: bool = False
 
 
-class Picture(NamedTuple):
+class Diagram(NamedTuple):
     cards: list[Card]
     arrows: list[Arrow]
 
 
-def chain_picture(chain: Chain) -> Picture:
+def chain_diagram(chain: Chain) -> Diagram:
     """An excused slot that is empty is left out, and so is a link that is not needed."""
     match = chain.match
     drawn = [number for number, node in enumerate(match.nodes) if node or number not in match.excused()]
@@ -52,7 +52,7 @@ def chain_picture(chain: Chain) -> Picture:
     for hop in chain.bridges:
         stated = hop.route or hop.statements[0]
         arrows.append(Arrow(position[stated.source], position[stated.target], hop.found + by_way_of(hop.via)))
-    return Picture(cards, arrows)
+    return Diagram(cards, arrows)
 
 
 def _card(slot: Slot, node: Node | None) -> Card:
@@ -61,14 +61,14 @@ def _card(slot: Slot, node: Node | None) -> Card:
     return Card(slot.question or "?", f"missing {slot.id} ({wanted_types(slot)})", None)
 
 
-def graph_picture(nodes: Sequence[Node], edges: Sequence[Edge]) -> Picture:
+def graph_diagram(nodes: Sequence[Node], edges: Sequence[Edge]) -> Diagram:
     position = {node.id: number for number, node in enumerate(nodes)}
     cards = [Card(node.label, _caption(node), node) for node in nodes]
     labels = ("" if edge.type == PLAIN_LINK else edge.type for edge in edges)
     arrows = (
         Arrow(position[edge.source], position[edge.target], label) for edge, label in zip(edges, labels, strict=True)
     )
-    return Picture(cards, list(arrows))
+    return Diagram(cards, list(arrows))
 
 
 def _caption(node: Node) -> str:
@@ -77,7 +77,7 @@ def _caption(node: Node) -> str:
     return f"{node.type}, {node.inactive or node.statuses[-1]}" if is_told else node.type
 
 
-def tree_picture(start: Sequence[Node], branches: Sequence[TreeNode], doubt: Doubt | None) -> Picture:
+def tree_diagram(start: Sequence[Node], branches: Sequence[TreeNode], doubt: Doubt | None) -> Diagram:
     """The first node, which `doubt` is about, and all that rests on it or on the others."""
     parents = {branch.parent.id for branch in branches}
     nodes = [start[0], *(node for node in start[1:] if node.id in parents), *(branch.node for branch in branches)]
@@ -89,4 +89,4 @@ def tree_picture(start: Sequence[Node], branches: Sequence[TreeNode], doubt: Dou
         Arrow(position[parent.id], position[node.id], support.edge_type + by_way_of(support.via))
         for node, parent, _, support in branches
     ]
-    return Picture(cards, arrows)
+    return Diagram(cards, arrows)

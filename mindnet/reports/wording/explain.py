@@ -1,4 +1,4 @@
-"""What `explain` says of a name from the dictionary. Text and Markdown both come from it."""
+"""The content of `explain`, which the text and Markdown reports share."""
 
 import shlex
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from mindnet.model.names import as_name
 from mindnet.model.reason_lists import DirectedTypes
 from mindnet.model.wording import counted, either
 from mindnet.queries.explain import EdgeType, Glossary, NodeType
+from mindnet.rules.rule import Rule
 from mindnet.text.yaml_edit import yaml_text
 
 
@@ -148,3 +149,7 @@ def _node_type(node_type: NodeType, asked: str, dictionary: Dictionary) -> Gloss
     ]
     example = "Give a note this property", [f"type: {yaml_text(name)}"]
     return GlossaryEntry(name, "node type", None, facts, {"The slots that it fills": fills}, example)
+
+
+def captioned_samples(entry: Rule) -> list[tuple[str, dict[str, str]]]:
+    return [(f"`mindnet {entry.command}` raises it here:", entry.failing), ("With this, it does not:", entry.passing)]

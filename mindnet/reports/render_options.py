@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 
-class View(NamedTuple):
+class RenderOptions(NamedTuple):
     # A file gets everything, where a screen gets what fits.
     complete: bool = False
     # Of the screen, if the report goes to one.
@@ -12,7 +12,6 @@ class View(NamedTuple):
     with_paths: bool = False
     # With the score's arithmetic, the other matches and what is withheld.
     explains: bool = False
-    numbered_ids: bool = False
     # From a vault path to the path by which a reader will look for the file. By default they are the same.
     from_working_folder: Callable[[str], str] = str
     from_repository: Callable[[str], str] = str

@@ -7,8 +7,7 @@ from mindnet.model.graph import Node
 from mindnet.model.wording import clipped
 from mindnet.reports.text.lines import Line, Styled, dim, line, place, verbatim
 from mindnet.reports.wording.basis import profile_sentence, sources_sentence
-from mindnet.reports.wording.chain_items import codes_of
-from mindnet.reports.wording.findings import above_line
+from mindnet.reports.wording.findings import above_line, codes_of
 from mindnet.vault.config.provenance import Basis
 
 SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "info": "blue"}

@@ -1,13 +1,22 @@
-"""A picture as a JSON Canvas 1.0, laid out from left to right on a grid."""
+"""Renders chains, impacts and graphs as JSON Canvas 1.0 files, laid out from left to right on a grid."""
 
 from collections import Counter
 from heapq import heappop, heappush
+from typing import TYPE_CHECKING
 
-from mindnet.reports.json.parts import Json, dumps
-from mindnet.reports.markdown.parts import escaped
-from mindnet.reports.picture import Arrow, Card, Picture
+from mindnet.reports.diagram import Arrow, Card, Diagram, chain_diagram, graph_diagram, tree_diagram
+from mindnet.reports.json.serializers import Json, dumps
+from mindnet.reports.markdown.markup import escaped
+from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.wording.basis import profile_sentence
+from mindnet.reports.wording.impact import remarks, standing, summary
+from mindnet.reports.wording.inspection import arithmetic, doubts_shown, verdict
 from mindnet.vault.links.suggestions import heading_text
-from mindnet.writers.unsealed import CARD_PREFIX, checksum
+
+if TYPE_CHECKING:
+    from mindnet.queries.export import Subgraph
+    from mindnet.queries.impact import Impact
+    from mindnet.queries.inspect import Inspection
 
 WIDTH, HEIGHT = 400, 300
 # The room between columns holds an edge's label.
@@ -15,7 +24,7 @@ COLUMN, ROW = WIDTH + 260, HEIGHT + 80
 ORANGE, GREEN = "2", "4"
 
 
-def canvas(picture: Picture, *extra_cards: Json) -> str:
+def canvas(picture: Diagram, *extra_cards: Json) -> str:
     columns = _columns(picture)
     filled: Counter[int] = Counter()
     places = []
@@ -30,7 +39,7 @@ def canvas(picture: Picture, *extra_cards: Json) -> str:
 def banner(text: str, color: str) -> Json:
     """A card of Markdown above the picture."""
     return {
-        "id": f"{CARD_PREFIX}verdict-{checksum(text)}",
+        "id": "mindnet-verdict",
         "type": "text",
         "text": text,
         "x": 0,
@@ -42,16 +51,15 @@ def banner(text: str, color: str) -> Json:
 
 
 def _card(number: int, card: Card, column: int, row: int) -> Json:
-    name = f"{CARD_PREFIX}{number}"
     if card.node is None:
         text = f"**{escaped(card.caption)}**\n\n{escaped(card.title)}"
-        name, content = f"{name}-{checksum(text)}", {"type": "text", "text": text, "color": ORANGE}
+        content = {"type": "text", "text": text, "color": ORANGE}
     else:
         content = {"type": "file", "file": card.node.file}
         if card.node.heading:
             content["subpath"] = f"#{heading_text(card.node.heading)}"
     return {
-        "id": name,
+        "id": f"mindnet-{number}",
         **content,
         "x": column * COLUMN,
         "y": row * ROW,
@@ -65,7 +73,7 @@ def _edge(number: int, arrow: Arrow, cards: list[Json]) -> Json:
     # Any other arrow would run behind the cards between its ends.
     sides = ("right", "left") if target["x"] - source["x"] == COLUMN else ("bottom", "bottom")
     return {
-        "id": f"{CARD_PREFIX}edge-{number}",
+        "id": f"mindnet-edge-{number}",
         "fromNode": source["id"],
         "fromSide": sides[0],
         "toNode": target["id"],
@@ -74,7 +82,7 @@ def _edge(number: int, arrow: Arrow, cards: list[Json]) -> Json:
     } | ({"color": ORANGE} if arrow.missing else {})
 
 
-def _columns(picture: Picture) -> list[int]:
+def _columns(picture: Diagram) -> list[int]:
     """Each card stands right of those that lead to it. A loop is opened at its first card."""
     count = len(picture.cards)
     following: list[list[int]] = [[] for _ in range(count)]
@@ -95,3 +103,27 @@ def _columns(picture: Picture) -> list[int]:
     for card in starts:
         columns[card] = min((columns[target] for target in following[card]), default=1) - 1
     return columns
+
+
+def inspection_canvas(inspection: "Inspection", _: RenderOptions) -> str:
+    if inspection.best:
+        picture, detail = chain_diagram(inspection.best), arithmetic(inspection.best)
+    else:
+        node = inspection.selection.nodes[0]
+        picture, detail = Diagram([Card(node.label, node.type, node)], []), inspection.why_no_match or ""
+    profile = escaped(profile_sentence(inspection.basis.profile))
+    text = f"**{escaped(verdict(inspection))}**\n\n{escaped(detail)}\n\nProfile {profile}"
+    return canvas(picture, banner(text, GREEN if inspection.is_whole and not doubts_shown(inspection) else ORANGE))
+
+
+def impact_canvas(impact: "Impact", _: RenderOptions) -> str:
+    text = f"**{escaped(summary(impact))}**\n\n{escaped(' '.join([standing(impact), *remarks(impact)]))}"
+    picture = tree_diagram(impact.start, impact.dependants, impact.doubt)
+    return canvas(picture, banner(text, ORANGE if impact.doubt else GREEN))
+
+
+def graph_canvas(part: "Subgraph", _: RenderOptions) -> str:
+    picture = graph_diagram(part.worth_drawing(), part.edges)
+    # A canvas has no comments.
+    notices = (Card(text, "notice", None) for text in part.notices)
+    return canvas(picture._replace(cards=[*picture.cards, *notices]))

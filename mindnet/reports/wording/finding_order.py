@@ -7,8 +7,7 @@ from mindnet.model.finding import OPTIONAL_LINK, PREMISE_CODES, Finding
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted
 from mindnet.queries.inspect import Inspection
-from mindnet.reports.wording.chain_items import by_chain, chain_of, step_of
-from mindnet.reports.wording.findings import by_severity
+from mindnet.reports.wording.findings import by_chain, by_severity, chain_of, step_of
 from mindnet.reports.wording.inspection import doubts_shown
 
 # A drawn chain shows as much, and its first and its last note each have one.

@@ -1,1 +1,0 @@
-"""Pictures as JSON Canvas."""

@@ -1,0 +1,131 @@
+"""Renders chains, impacts, diffs and graphs as Mermaid flowcharts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from mindnet.model.graph import Node
+from mindnet.model.wording import clipped
+from mindnet.reports.control_characters import visible
+from mindnet.reports.diagram import Arrow, Card, Diagram, graph_diagram, tree_diagram
+from mindnet.reports.render_options import RenderOptions
+
+if TYPE_CHECKING:
+    from mindnet.queries.diff import Diff
+    from mindnet.queries.export import Subgraph
+    from mindnet.queries.impact import Impact
+
+# Mermaid reads labels as HTML and Markdown. As a numbered entity, a character is only itself.
+_MARKUP = re.compile(r"[!\"#$%&*+/:;<=>@\[\\\]^`{|}~\u200b]|(?<![^\W_])[_-]|[_-](?![^\W_])|(?<=\d)[.)](?= )")
+# Math and icon names are found even in entities, but not across a space of no width.
+_READ_AFTER_DECODING = re.compile(r"(?<=\$)(?=\$)|(?<=:)(?=fa-)")
+# Mermaid takes any line that holds "direction LR" for that statement, quotes or not.
+_SPACE_IN_A_DIRECTION = re.compile(r"(?<=direction)[\s\ufeff](?=[\s\ufeff]*+(?:TB|TD|BT|LR|RL))")
+# Its defaults, which only the program that embeds it can raise.
+_MOST_EDGES = 500
+_MOST_CHARACTERS = 50_000
+
+
+def _label(text: str) -> str:
+    apart = _READ_AFTER_DECODING.sub("\u200b", visible(text))
+    return _SPACE_IN_A_DIRECTION.sub(_entity, _MARKUP.sub(_entity, apart))
+
+
+def _entity(found: re.Match[str]) -> str:
+    return f"#{ord(found.group())};"
+
+
+def why_not_drawn(picture: Diagram) -> str | None:
+    # JavaScript counts in UTF-16, and Mermaid does so after it has dropped the comments.
+    characters = len(mermaid(picture).encode("utf-16-le")) // 2
+    sizes = (("edges", len(picture.arrows), _MOST_EDGES), ("characters", characters, _MOST_CHARACTERS))
+    for unit, size, most in sizes:
+        if size > most:
+            return f"Mermaid will not draw this diagram: it has {size:,} {unit}, and the limit is {most:,}."
+    return None
+
+
+def mermaid(picture: Diagram, comments: Sequence[str] = ()) -> str:
+    lines = ["flowchart LR", *(f"  %% {comment}" for comment in comments)]
+    for number, card in enumerate(picture.cards):
+        style = "" if card.node else ":::missing"
+        lines.append(f'  n{number}["{_label(card.title)}<br><small>{_label(card.caption)}</small>"]{style}')
+    for arrow in picture.arrows:
+        label = f'|"{_label(arrow.label)}"|' if arrow.label else ""
+        lines.append(f"  n{arrow.source} {'-.->' if arrow.missing else '-->'}{label} n{arrow.target}")
+    if any(card.node is None for card in picture.cards):
+        lines.append("  classDef missing fill:none,stroke:#d97706,stroke-width:2px,stroke-dasharray:5 5")
+    return "\n".join(lines) + "\n"
+
+
+def impact_mermaid(impact: "Impact", view: RenderOptions) -> str:
+    picture = tree_diagram(impact.start, impact.dependants, impact.doubt)
+    if reason := why_not_drawn(picture):
+        warning = f"{reason} Use --format canvas or --format markdown."
+        view.warn(warning)
+        return mermaid(picture, [warning])
+    return mermaid(picture, [] if impact.dependants else ["Nothing that stands rests on it."])
+
+
+_NARROW = "Narrow it by naming a note, with --max-depth or with --where, or use --format dot."
+
+
+def graph_mermaid(part: "Subgraph", view: RenderOptions) -> str:
+    picture = graph_diagram(part.worth_drawing(), part.edges)
+    if reason := why_not_drawn(picture):
+        warning = f"{reason} {_NARROW}"
+        view.warn(warning)
+        return mermaid(picture, [warning, *part.notices])
+    return mermaid(picture, part.notices)
+
+
+# More cannot be read at the width of a comment.
+_MOST_ARROWS = 20
+_LONGEST = 60
+_STYLES = {"fell": "stroke:#dc2626", "changed": "stroke:#d97706", "new": "stroke:#16a34a", "removed": "stroke:#6b7280"}
+
+
+def diff_mermaid(diff: "Diff") -> str:
+    """Empty where there is nothing to draw."""
+    states = dict.fromkeys(diff.notes.added, "new") | dict.fromkeys(diff.notes.removed, "removed")
+    states |= {found.premise.id: "changed" for found in diff.reworded}
+    states |= {fall.doubt.node.id: "fell" for fall in diff.fell}
+    cards: list[Card] = []
+    numbers: dict[str, int] = {}
+
+    def card(node: Node) -> int:
+        name = diff.notes.new_name(node.id)
+        if name not in numbers:
+            numbers[name] = len(cards)
+            caption = f"{node.type}, {states[name]}" if name in states else node.type
+            cards.append(Card(clipped(node.label, _LONGEST), clipped(caption, _LONGEST), node))
+        return numbers[name]
+
+    for fall in diff.fell[:_MOST_ARROWS]:
+        card(fall.doubt.node)
+    wanted = list(islice(_arrows(diff), _MOST_ARROWS + 1))
+    arrows = [
+        Arrow(card(a), card(b), clipped(label, _LONGEST), is_gone) for a, b, label, is_gone in wanted[:_MOST_ARROWS]
+    ]
+    if not cards:
+        return ""
+    text = mermaid(Diagram(cards, arrows))
+    if len(wanted) > _MOST_ARROWS:
+        text += f'  more["Only the first {_MOST_ARROWS} arrows are drawn"]\n'
+    styled = ((number, states[name]) for name, number in numbers.items() if name in states)
+    return text + "".join(f"  style n{number} {_STYLES[state]},stroke-width:3px\n" for number, state in styled)
+
+
+def _arrows(diff: "Diff") -> Iterator[tuple[Node, Node, str, bool]]:
+    """The edges that came and went, and those that stay and lead from a premise in question."""
+    added = {frozenset(joined.edge[:3:2]) for joined in diff.added}
+    resting = [(fall.doubt.node, node) for fall in diff.fell for node in fall.dependants]
+    resting += [(found.premise, b.node) for found in diff.reworded for b in found.dependants if b.depth == 1]
+    for premise, node in resting:
+        if frozenset((premise.id, node.id)) not in added:
+            yield premise, node, "premise of", False
+    for word, edges in (("added", diff.added), ("removed", diff.removed)):
+        for joined in edges:
+            if not joined.is_structure:
+                yield joined.source, joined.target, f"{word}: {joined.edge.type}", word == "removed"
