@@ -1,4 +1,4 @@
-"""What version 0.1.0 wrote still opens. The files in released/ are its own bytes: never write them anew."""
+"""What earlier releases wrote still opens. The files in released/ are their own bytes: never write them anew."""
 
 import json
 import shutil
@@ -13,36 +13,30 @@ from mindnet.model.errors import MindnetError
 from mindnet.sources.disk import Disk
 
 RELEASED = Path(__file__).parent / "released"
-REPORTS = sorted(file.name for file in (RELEASED / "reports").iterdir())
+# One for each format, named after it.
+REPORTS = sorted((RELEASED / "0.2.0" / "reports").iterdir())
 SAVE = ("inspect-chains", "Close on Mondays", "--output")
 
 
-def report(name):
-    return (RELEASED / "reports" / name).read_bytes()
+def test_the_saved_reports_cover_the_formats_of_their_release():
+    formats = "canvas concise dot github gitlab graphml json markdown mermaid sarif text verdict"
+    assert " ".join(file.stem for file in REPORTS) == formats
+    assert all(b"mindnet-checksum-" in file.read_bytes() for file in REPORTS)
 
 
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
-@pytest.mark.parametrize("name", REPORTS)
-def test_a_report_without_proof_is_replaced_and_a_copy_kept(demo, name, line_end):
-    graph, old, copy = demo.text("export"), report(name).replace(b"\n", line_end), f"{name}.mindnet-backup-2"
-    before = demo.write({name: old, f"{name}.mindnet-backup-1": "Mine"}).contents()
-    code, out, _ = demo.run(*SAVE, name)
-    assert (code, out.split("\n")[0], out.split()[-1]) == (0, name, copy)
-    assert "Close on Mondays" in demo.read(name)
-    assert demo.contents() | {name: old} == before | {copy: old}
-    assert demo.text("export") == graph
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"], ids=["lf", "crlf"])
+@pytest.mark.parametrize("file", REPORTS, ids=lambda file: file.stem)
+def test_a_saved_report_is_recognised_and_replaced(demo, file, line_end):
+    before = demo.write({file.name: file.read_bytes().replace(b"\n", line_end)}).contents()
+    assert demo.text(*SAVE, file.name) == f"{file.name}\n"
+    assert "Close on Mondays" in demo.read(file.name)
+    assert demo.contents().keys() == before.keys()
 
 
-@pytest.mark.parametrize("name", REPORTS)
-def test_a_report_with_a_line_added_is_not_replaced(demo, name):
-    before = demo.write({name: report(name) + b"My own line\n"}).contents()
-    assert "--force" in demo.refusal(*SAVE, name)
-    assert demo.contents() == before
-
-
-def test_a_report_that_still_says_the_same_is_left_alone(demo):
-    before = demo.write({"golden.txt": report("links.txt")}).contents()
-    assert demo.text("links", "Bake to order", "--output", "golden.txt") == "golden.txt\n"
+@pytest.mark.parametrize("file", REPORTS, ids=lambda file: file.stem)
+def test_a_saved_report_with_a_line_added_is_not_replaced(demo, file):
+    before = demo.write({file.name: file.read_bytes() + b"My own line\n"}).contents()
+    assert "--force" in demo.refusal(*SAVE, file.name)
     assert demo.contents() == before
 
 

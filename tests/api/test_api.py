@@ -27,6 +27,7 @@ def test_the_api_gives_the_commands_report(demo):
 
 def test_graphml_and_the_api_hold_the_same_graph(demo):
     exported = networkx.parse_graphml(demo.text("export", "--format", "graphml"), force_multigraph=True)
+    exported = networkx.relabel_nodes(exported, dict(exported.nodes(data="node")))
     with mindnet.open_vault(demo.path) as vault:
         graph = vault.graph()
     assert dict(exported.nodes(data="type")) == dict(graph.nodes(data="type"))

@@ -74,15 +74,17 @@ def test_the_same_bytes_under_another_hash_seed_folder_and_file_order(tmp_path, 
         {unicodedata.normalize("NFD", path): b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n") for path, data in files}
     )
     asked = {"demo": DEMO, "german": COMMANDS["german"][1:], "research": QUESTION}[name]
-    backwards = patched(
+    backwards = (
         "import os; real = os.scandir\n"
         "class Reversed(list):\n"
         "    __enter__ = lambda self: self\n"
         "    __exit__ = lambda *_: None\n"
-        "os.scandir = lambda path: Reversed(list(real(path))[::-1])"
+        "os.scandir = lambda path: Reversed(list(real(path))[::-1])\n"
     )
-    for arguments in ((*asked, "--format", "json"), ("gaps", "--format", "json"), ("check",)):
-        first = original.process(*arguments, env={"PYTHONHASHSEED": "1", "COLUMNS": "40"})
-        second = other.process(*arguments, program=backwards, env={"PYTHONHASHSEED": "2", "COLUMNS": "200"})
-        assert (first.code, first.err) == (0, "")
-        assert second == first
+    # One interpreter runs all three, since starting it takes most of the time.
+    commands = [[*asked, "--format", "json"], ["gaps", "--format", "json"]]
+    run_two = f"from mindnet.cli.main import main\nfor words in {commands!r}: assert main(words) == 0"
+    first = original.process("check", program=patched(run_two), env={"PYTHONHASHSEED": "1", "COLUMNS": "40"})
+    second = other.process("check", program=patched(backwards + run_two), env={"PYTHONHASHSEED": "2", "COLUMNS": "200"})
+    assert (first.code, first.err, first.out.count('"schemaVersion"')) == (0, "", 2)
+    assert second == first

@@ -147,16 +147,15 @@ def test_mermaid_counts_characters_as_javascript_does(vault):
     assert "characters, and the limit is 50,000" in diagram
 
 
-def test_numbered_graphml_ids_are_name_tokens_of_the_same_graph(demo):
-    def read(*more):
-        return networkx.parse_graphml(demo.text("export", "--format", "graphml", *more), force_multigraph=True)
-
-    named, numbered = read(), read("--numbered-ids")
-    assert all(re.fullmatch(r"n\d+", node) for node in numbered)
-    assert set(named.nodes["Decisions/Bake to order.md"]) == {"label", "type", "file", "line"}
-    names = {node: data.pop("node") for node, data in numbered.nodes(data=True)}
-    assert networkx.utils.graphs_equal(networkx.relabel_nodes(numbered, names), named)
-    assert "graphml" in demo.refusal("export", "--numbered-ids")
+def test_graphml_ids_are_name_tokens_and_one_line_gives_networkx_the_paths(demo):
+    graph = networkx.parse_graphml(demo.text("export", "--format", "graphml"), force_multigraph=True)
+    assert all(re.fullmatch(r"n\d+", node) for node in graph)
+    # This is the line that docs/export.md gives.
+    graph = networkx.relabel_nodes(graph, dict(graph.nodes(data="node")))
+    expected = demo.json("export")
+    assert list(graph) == [node["node"] for node in expected["nodes"]]
+    assert sorted(graph.edges(data="type")) == sorted((e["from"], e["to"], e["type"]) for e in expected["edges"])
+    assert set(graph.nodes["Decisions/Bake to order.md"]) == {"label", "type", "file", "line", "node"}
 
 
 def test_export_takes_the_part_around_a_note_or_under_a_filter(vault):

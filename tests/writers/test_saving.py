@@ -77,6 +77,24 @@ def test_a_users_file_is_never_replaced(demo, target, content):
     assert demo.contents() == before
 
 
+@pytest.mark.parametrize("output_format", ["text", "json", "markdown", "canvas"])
+def test_a_report_without_a_checksum_is_replaced_only_with_force(demo, output_format):
+    before = demo.write({"saved": demo.text("inspect-chains", "Bake to order", "--format", output_format)}).contents()
+    refusal = demo.refusal(*OTHER, "--output", "saved")
+    assert "no checksum" in refusal
+    assert "--force" in refusal
+    assert demo.contents() == before
+    assert demo.text(*OTHER, "--output", "saved", "--force") == "saved\n"
+    assert "Close on Mondays" in demo.read("saved")
+    assert demo.contents().keys() == before.keys()
+
+
+def test_a_file_that_already_holds_the_printed_report_is_left_alone(demo):
+    before = demo.write({"golden.txt": demo.text("links", "Bake to order")}).contents()
+    assert demo.text("links", "Bake to order", "--output", "golden.txt") == "golden.txt\n"
+    assert demo.contents() == before
+
+
 def test_a_canvas_is_known_again_after_obsidian_saved_it(demo):
     demo.text("inspect-chains", "Bake to order", "--output", "Chain.canvas")
     canvas = json.loads(demo.read("Chain.canvas"))
