@@ -1,33 +1,35 @@
-"""Our additions to markdown-it's block rules."""
+"""Extra block rules for markdown-it: math, MkDocs admonitions, a fast path, and a guard against quadratic time."""
 
 import re
 
-from markdown_it.rules_block import StateBlock, blockquote, heading
+from markdown_it.rules_block import StateBlock, blockquote, fence, heading, hr, html_block, list_block
 
 # A line that starts otherwise can only be, or continue, a paragraph.
 _MAY_START_A_BLOCK = frozenset("#>-+*_=`~<$|:!?0123456789")
 # The first line of an admonition, a folded one or a tab in MkDocs, whose body is indented.
 ADMONITION = re.compile(r'''!!! ?\w|\?\?\?\+? ?\w|===[!+]{0,2} "''')
-_BULLET_WITH_TEXT = re.compile(r"[-+*] \w")
+# These always end the paragraph above them.
+_BULLET_OR_HEADING = re.compile(r"[-+*] [\w\[]|#{1,6} ")
+# The rules that can apply to a line, by its first character and in markdown-it's order.
+_RULES = {"#": [heading], ">": [blockquote], "<": [html_block], "`": [fence]} | {
+    mark: [hr, list_block] for mark in "-+*"
+}
 
 
 def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Settles the commonest blocks by their first character, where markdown-it would try each rule on each line.
+    """Parse the commonest blocks by their first character, where markdown-it would try every rule on every line.
 
-    It saves a quarter of the time of a first index. A property test holds the result equal with and without it.
+    This is only for speed. A property test checks that the result is the same without it.
     """
     source, starts, shifts, ends = state.src, state.bMarks, state.tShift, state.eMarks
-    start = starts[first] + shifts[first]
     if state.sCount[first] - state.blkIndent >= 4:
         return False
-    if (mark := source[start]) in _MAY_START_A_BLOCK:
-        rule = heading if mark == "#" else blockquote if mark == ">" else None
-        # With a bar in it, the line could head a table.
-        return rule is not None and source.find("|", start, ends[first]) < 0 and rule(state, first, end, silent)
+    if (mark := source[starts[first] + shifts[first]]) in _MAY_START_A_BLOCK:
+        return any(rule(state, first, end, silent) for rule in _RULES.get(mark, ()))
     line = first + 1
     while line < state.lineMax and (start := starts[line] + shifts[line]) < ends[line]:
         if source[start] in _MAY_START_A_BLOCK:
-            if 0 <= state.sCount[line] < 4 and _BULLET_WITH_TEXT.match(source, start):
+            if 0 <= state.sCount[line] < 4 and _BULLET_OR_HEADING.match(source, start):
                 break
             return False
         line += 1
@@ -37,7 +39,7 @@ def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """`$$` to `$$` is one run, whatever blank lines, `=` or `#` the formula holds."""
+    """Parse `$$` to `$$` as one block, whatever blank lines, `=` or `#` the formula holds."""
     source, start = state.src, state.bMarks[first] + state.tShift[first]
     if not source.startswith("$$", start) or source.count("$$", start, state.eMarks[first]) != 1:
         return False
@@ -56,7 +58,7 @@ def math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def admonition(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Reads the indented body under `!!! note` as Markdown, where CommonMark sees a block of code."""
+    """Parse the indented body under `!!! note` as Markdown, where CommonMark would see a block of code."""
     if state.is_code_block(first) or not ADMONITION.match(state.src, state.bMarks[first] + state.tShift[first]):
         return False
     body, indent = state.skipEmptyLines(first + 1), state.sCount[first] + 4
@@ -72,10 +74,10 @@ def admonition(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     return True
 
 
-def end_of_rescanning(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Ends a quote at a line without `>` once the note has been scanned many times over.
+def limit_quote_lookahead(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """End a quote at a line without `>` once markdown-it has scanned the note many times over.
 
-    markdown-it reads ahead over such lines for every quote anew, which is quadratic where thousands alternate.
+    markdown-it reads ahead over such lines for every quote, which takes quadratic time where thousands alternate.
     """
     if not silent:
         return False

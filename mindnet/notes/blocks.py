@@ -1,51 +1,61 @@
-"""The runs of text in a note's body, found by markdown-it-py. Code blocks are left out."""
+"""Splits a note's body into paragraphs, headings, table rows, HTML and code, using markdown-it-py."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from mindnet.model.limits import MAX_NESTING
-from mindnet.notes.block_rules import ADMONITION, admonition, end_of_rescanning, math_block, shortcut
+from mindnet.notes.block_rules import ADMONITION, admonition, limit_quote_lookahead, math_block, shortcut
 
 _TABLE_RULE = re.compile(r"\n[ \t>:-]*+\|[ \t|:-]*+(?:\n|$)")
 _UNDERLINE = re.compile(r"[^\n]\n {0,3}(?:=++|-++)[ \t]*+(?:\n|$)")
-# The marks of the quotes and lists that a line stands in.
+# The quote marks, bullets and indentation at the start of a line.
 LINE_PREFIX = re.compile(r"(?:[ \t]*+(?:>|[-+*](?=[ \t])|\d{1,9}[.)](?=[ \t])))*+[ \t]*+")
 _FOOTNOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
-# Option-Space slips in after the `#` of a heading on many keyboards.
+# On many keyboards it is easy to type a no-break space after the `#` of a heading.
 _ODD_SPACE_IN_HEADING = re.compile(r"^([ >]*+#{1,6}+)[\xa0\u202f\u3000]", re.MULTILINE)
 _CONTAINERS = ("blockquote_open", "list_item_open", "admonition_open")
 
+BlockKind: TypeAlias = Literal["paragraph", "inner paragraph", "table row", "html", "fence", "indented code", "other"]
+CODE_KINDS = ("fence", "indented code")
+_LEAF_KINDS: dict[str, BlockKind] = {
+    "html_block": "html",
+    "tr_open": "table row",
+    "fence": "fence",
+    "code_block": "indented code",
+    "math": "other",
+}
+
 
 class TooDeep(Exception):
+    """Raised when quotes and lists are nested more than `MAX_NESTING` levels deep."""
+
     def __init__(self, line: int) -> None:
         self.line = line
 
 
 class TextBlock(NamedTuple):
-    """Lines that inline markup can span. They count from 0, and `end` is the first line after them."""
+    """A range of lines that inline markup can span. Lines count from 0, and `end` is exclusive."""
 
     start: int
     end: int
-    # The quotes around it, outermost first, each as a number of its own and its first line.
+    # The block quotes around it, outermost first, each as a unique id and its first line.
     quotes: tuple[tuple[int, int], ...]
-    # The level and text, for a heading that stands in no quote or list.
+    # The level and text of a heading that starts a section, that is, one outside quotes and lists.
     heading: tuple[int, str] | None = None
-    # An inner paragraph stands in a quote or a list. HTML holds no links.
-    kind: Literal["paragraph", "inner paragraph", "table row", "html", "other"] = "other"
-    # The text of a heading, wherever it stands.
+    # An inner paragraph is one inside a quote or a list.
+    kind: BlockKind = "other"
+    # The text of any heading, also one inside a quote or a list.
     title: str = ""
 
 
-def text_runs(text: str, lines: list[str]) -> Iterator[TextBlock]:
-    return (run for run in all_runs(text, lines) if run.kind != "html")
-
-
-def all_runs(text: str, lines: list[str]) -> Iterator[TextBlock]:
+def find_blocks(lines: list[str]) -> Iterator[TextBlock]:
+    """Yield the blocks in order. The caller must blank the frontmatter's lines. Raises `TooDeep`."""
+    text = "\n".join(lines)
     if not text.isascii():
         text = _ODD_SPACE_IN_HEADING.sub(r"\1 ", text)
     parser = _parser(
@@ -77,15 +87,16 @@ def all_runs(text: str, lines: list[str]) -> Iterator[TextBlock]:
             in_footnote = False
             title = tokens[index + 1].content
             yield TextBlock(start, end, quotes, None if depth else (int(token.tag[1]), title), "other", title)
-        elif kind == "html_block":
-            yield TextBlock(start, end, quotes, None, "html")
-        elif kind in ("tr_open", "math") or (kind == "code_block" and in_footnote):
-            yield TextBlock(start, end, quotes, None, "table row" if kind == "tr_open" else "other")
+        elif kind in _LEAF_KINDS:
+            # The later paragraphs of a footnote are indented like code.
+            yield TextBlock(
+                start, end, quotes, None, "other" if kind == "code_block" and in_footnote else _LEAF_KINDS[kind]
+            )
 
 
 @cache
 def _parser(*, tables: bool, underlines: bool, admonitions: bool) -> MarkdownIt:
-    """The optional rules look at every paragraph, so they run only on notes that could need them."""
+    """Return a parser with only the optional rules that a note needs, because each one inspects every paragraph."""
     # A list level takes two of markdown-it's. Past its limit it drops text silently, so ours must come first.
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4})
     # Obsidian reads `[^1]: [[B]]` as a footnote, where CommonMark sees a link definition.
@@ -95,6 +106,6 @@ def _parser(*, tables: bool, underlines: bool, admonitions: bool) -> MarkdownIt:
     parser.block.ruler.after("fence", "math", math_block, {"alt": ["paragraph"]})
     if admonitions:
         parser.block.ruler.after("fence", "admonition", admonition, {"alt": ["paragraph"]})
-    parser.block.ruler.before("table", "shortcut", shortcut)
-    parser.block.ruler.push("rescanning", end_of_rescanning, {"alt": ["blockquote"]})
+    parser.block.ruler.after("table", "shortcut", shortcut)
+    parser.block.ruler.push("rescanning", limit_quote_lookahead, {"alt": ["blockquote"]})
     return parser

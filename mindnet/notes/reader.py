@@ -1,4 +1,4 @@
-"""A note's bytes to a `Note`. Never raises: what cannot be read becomes a fault."""
+"""Parses a note's bytes into a `Note`. It never raises: what cannot be read is recorded as a `Fault`."""
 
 import re
 from bisect import bisect_right
@@ -6,7 +6,7 @@ from bisect import bisect_right
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, fold, nfc
 from mindnet.model.note import Fault, Ignore, Link, Note, Section, texts_of
-from mindnet.notes.blocks import TextBlock, TooDeep, all_runs, text_runs
+from mindnet.notes.blocks import CODE_KINDS, BlockKind, TextBlock, TooDeep, find_blocks
 from mindnet.notes.body import BLOCK_ID, Body
 from mindnet.notes.frontmatter import Frontmatter, frontmatter_length, read_frontmatter
 from mindnet.notes.github_anchors import anchors_in
@@ -31,17 +31,18 @@ def read_note(data: bytes) -> Note:
 
 
 def unreadable_note(reason: str, line: int = 1) -> Note:
+    """Return an empty note whose only fault says why the file was not read."""
     fault = Fault("unreadable_note", line, 0, f"The note was not read: {reason}.")
     return Note({}, (), (Section(1, 1, 0, "", 0, None, False),), {}, (), (fault,), ())
 
 
-def body_blocks(text: str) -> list[TextBlock]:
-    """For callers that need more of a note's layout than a `Note` keeps."""
+def body_blocks(text: str, without: tuple[BlockKind, ...] = (*CODE_KINDS, "html")) -> list[TextBlock]:
+    """Return the blocks below the frontmatter, by default only those that can hold links."""
     lines = text.split("\n")
     skipped = frontmatter_length(lines)
     lines[:skipped] = [""] * skipped
     try:
-        return list(text_runs("\n".join(lines), lines))
+        return [block for block in find_blocks(lines) if block.kind not in without]
     except TooDeep:
         return []
 
@@ -53,34 +54,34 @@ def parse_note(text: str) -> Note:
     front = read_frontmatter(front_lines, scan_inline)
     lines[:skipped] = [""] * skipped
     try:
-        runs = list(all_runs("\n".join(lines), lines))
+        blocks = [block for block in find_blocks(lines) if block.kind not in CODE_KINDS]
     except TooDeep as problem:
         return unreadable_note(f"it is nested deeper than the limit of {MAX_NESTING} levels", problem.line)
-    body = Body(runs, lines, scan_inline)
+    body = Body(blocks, lines, scan_inline)
     starts = [heading.line for heading in body.headings]
 
-    def listed(*keys: str) -> list[str]:
+    def property_words(*keys: str) -> list[str]:
         return [
             word for key in keys for text in texts_of(front.properties.get(key)) for word in _LIST_ITEM.findall(text)
         ]
 
-    ignores = [Ignore(as_name(code), front.key_lines[_IGNORE_PROPERTY], 0) for code in listed(_IGNORE_PROPERTY)]
+    ignores = [Ignore(as_name(code), front.key_lines[_IGNORE_PROPERTY], 0) for code in property_words(_IGNORE_PROPERTY)]
     ignores += [Ignore(as_name(code), line, bisect_right(starts, line)) for line, code in body.ignores]
-    sections, definitions = _sections(body, starts, lines), Definitions(text, runs, lines)
+    sections, definitions = _sections(body, starts, lines), Definitions(text, blocks, lines)
     links = github_links = _links(front, body, starts)
     if definitions.destinations or may_differ_on_github(text):
-        other_body = Body(runs, definitions.lines_without(), definitions.scan)
+        other_body = Body(blocks, definitions.lines_without(), definitions.scan)
         github_links = _links(read_frontmatter(front_lines, definitions.scan), other_body, starts)
     return Note(
         properties=front.properties,
-        tags=tuple(dict.fromkeys(map(fold, [*listed("tags", "tag"), *body.tags]))),
+        tags=tuple(dict.fromkeys(map(fold, [*property_words("tags", "tag"), *body.tags]))),
         sections=sections,
-        blocks={block: bisect_right(starts, line) for line, block in reversed(body.block_ids)},
+        blocks={name: bisect_right(starts, line) for line, name in reversed(body.block_ids)},
         links=links,
         faults=(*front.faults, *body.callouts.faults),
         ignores=tuple(ignores),
         status_line=front.key_lines.get("status", 1),
-        anchors=anchors_in(text, runs, lines, sections, definitions),
+        anchors=anchors_in(text, blocks, lines, sections, definitions),
         field_types=tuple(dict.fromkeys(body.field_types)),
         github_links=None if github_links == links else github_links,
     )

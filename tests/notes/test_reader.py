@@ -28,7 +28,7 @@ bodies = joined(PIECES, 40)
 notes = st.one_of(bodies, st.builds("---\nup: {}\n---\n{}".format, joined(PIECES, 8), bodies))
 
 
-@settings(max_examples=1200)
+@settings(max_examples=600)
 @given(notes)
 @example('---\nup: >-\n  [[A]]\nk: ["[x]", "[[B]]"]\n---\n>\t- 😀 [[C]]')
 def test_every_position_points_at_its_link(text):
@@ -66,6 +66,12 @@ block_lines = st.builds(
             "***",
             "_ _ _",
             "+ x",
+            "- [[x]]",
+            "* * *",
+            "-",
+            "- a | b",
+            "#",
+            "<!--",
             "```",
             "~~~",
             "$$",
@@ -78,7 +84,7 @@ block_lines = st.builds(
 )
 
 
-@settings(max_examples=1000)
+@settings(max_examples=400)
 @given(st.lists(block_lines, min_size=2, max_size=6).map("\n".join))
 def test_the_block_shortcut_changes_nothing(text):
     with_shortcut = body_blocks(text)

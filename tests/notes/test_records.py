@@ -37,6 +37,11 @@ def test_a_status_knows_its_column(head):
     assert head.split("\n")[found.line - 1][found.column :].startswith("Accepted")
 
 
+def test_a_comment_that_opens_in_mid_line_hides_the_blocks_below():
+    text = "## Status\n\nAccepted <!-- or:\n\n- Superseded by ADR-5\n\n-->" + BODY
+    assert (status(text), relations(text)) == ("accepted", "")
+
+
 def relations(text):
     def target(reference):
         if reference.link:
