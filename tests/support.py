@@ -94,6 +94,14 @@ def patched(code):
     return [sys.executable, "-c", f"{code}\nfrom mindnet.cli.main import run\nrun()"]
 
 
+def hurried(code=""):
+    """Like `patched`, with shorter pauses in watching files, so that tests do not sit them out."""
+    pauses = (
+        "import mindnet.sources.file_watcher as w; w.PAUSE_SECONDS, w.POLL_SECONDS, w.RETURN_SECONDS = 0.05, 0.1, 1"
+    )
+    return patched(f"{pauses}\n{code}")
+
+
 def whole_chains(snapshot):
     """By template and node, the node's best match where that is whole."""
     return {(match.template.name, node): match for note in snapshot.examined().values() for node, match in note.whole}

@@ -5,6 +5,8 @@ import re
 import threading
 from collections import Counter
 
+from support import hurried
+
 # Only a failing test waits this long.
 PATIENCE = 120
 PROBE = "~probe.md"
@@ -58,7 +60,10 @@ class Record:
 
 
 class Watcher:
-    def __init__(self, folder, *arguments, **options):
+    def __init__(self, folder, *arguments, patch="", **options):
+        """`patch` is code to run in the process first."""
+        quick_retries = "import mindnet.watch.mqtt as m; m._RETRY_SECONDS = (0.1, 0.1)"
+        options.setdefault("program", hurried(f"{quick_retries}\n{patch}"))
         self.folder = folder.write({PROBE: ""})
         self.process = folder.spawn("watch", *map(str, arguments), **options)
         self.out = Record().fill_from(map(json.loads, self.process.stdout))

@@ -76,7 +76,7 @@ def watch(
     if not vault_id.strip() or not namespace.strip():
         raise MindnetError(f"{'--namespace' if vault_id.strip() else '--id'} needs a name that is not empty.")
     asked = watcher.WatchOptions(
-        question=RunOptions(profile, include_candidates, codes=chosen_codes(select or [], ignore or [])),
+        run=RunOptions(profile, include_candidates, codes=chosen_codes(select or [], ignore or [])),
         use_baseline=not no_baseline,
         dictionary=dictionary,
         namespace=nfc(namespace),

@@ -11,9 +11,9 @@ from mindnet.sources.vault_root import named_root
 
 
 def serve(*, vault: Path | None, dictionary: Path | None, cache: bool, profile: str | None, candidates: bool) -> None:
-    """Ends the process when the client leaves."""
+    """Runs the server on standard input and output, and ends the process when the editor disconnects."""
     server = Server(SessionOptions(named_root(vault), RunOptions(profile, candidates), dictionary, cache))
     register(server)
-    # The protocol's classes are many, and no collection need look at them again.
+    # lsprotocol creates many long-lived objects, which the garbage collector need not scan again.
     gc.freeze()
     server.serve()

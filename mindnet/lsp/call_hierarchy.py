@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import takewhile
+from pathlib import Path
 
 from lsprotocol import types
 
@@ -38,7 +39,7 @@ def _calls(
 ) -> Iterator[tuple[types.CallHierarchyItem, list[types.Range]]]:
     """As in `impact`, the root stands for the nodes inside it too. A node that has gone since it was drawn has none."""
     match item.data:
-        case [str(root), str(path), str(node_id), bool(is_root)] if view := server.view_of(root, path):
+        case [str(root), str(path), str(node_id), bool(is_root)] if view := server.view_of(Path(root), path):
             reasons, start = (
                 Traversal(view.graph),
                 [node for node in view.graph.outline(path).nodes if node.id == node_id],

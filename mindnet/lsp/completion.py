@@ -32,7 +32,9 @@ def complete(server: Server, params: types.CompletionParams) -> types.Completion
         return None
     line = lines[number]
     column = column_at(line, params.position.character, encoding)
-    suggestions = suggest(lines, Place(document.path, number + 1, column), partial(session.supposing, document.path))
+    suggestions = suggest(
+        lines, Place(document.path, number + 1, column), partial(session.snapshot_with, document.path)
+    )
 
     def item(rank: int, suggestion: Suggestion) -> types.CompletionItem:
         ends = (types.Position(number, units_in(line[:end], encoding)) for end in (suggestion.start, suggestion.end))

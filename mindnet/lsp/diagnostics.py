@@ -1,4 +1,4 @@
-"""Findings, and whatever keeps a buffer from being checked, as diagnostics."""
+"""Converts findings, and errors in the vault's settings, to LSP diagnostics."""
 
 import re
 from collections.abc import Iterator
@@ -22,12 +22,14 @@ _SEVERITIES = {
 _NAMES_A_FILE = re.compile(r"(?P<file>[^:]+?\.(?:ya?ml|json|md))(?::(?P<line>\d{1,9}))?[: ]")
 
 
-def of_note(view: Positions) -> list[types.Diagnostic]:
+def note_diagnostics(view: Positions) -> list[types.Diagnostic]:
     findings = view.session.findings(view.snapshot, view.path)
     if len(findings) <= MOST_DIAGNOSTICS:
         return [as_diagnostic(view, finding) for finding in findings]
     findings = sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity))
-    rest = remark(f"{len(findings) - MOST_DIAGNOSTICS:,} more findings are not shown. mindnet check lists all.")
+    rest = file_diagnostic(
+        f"{len(findings) - MOST_DIAGNOSTICS:,} more findings are not shown. mindnet check lists all."
+    )
     return [rest, *(as_diagnostic(view, finding) for finding in findings[:MOST_DIAGNOSTICS])]
 
 
@@ -47,17 +49,19 @@ def as_diagnostic(view: Positions, finding: Finding) -> types.Diagnostic:
     )
 
 
-def remark(message: str, severity: types.DiagnosticSeverity = types.DiagnosticSeverity.Hint) -> types.Diagnostic:
-    """About the buffer as a whole."""
+def file_diagnostic(
+    message: str, severity: types.DiagnosticSeverity = types.DiagnosticSeverity.Hint
+) -> types.Diagnostic:
+    """Returns a diagnostic about a whole file, placed at its start."""
     start = types.Position(0, 0)
     return types.Diagnostic(types.Range(start, start), message, severity, source=SOURCE)
 
 
-def of_problem(session: Session) -> Iterator[tuple[str, types.Diagnostic]]:
-    """Each complaint about settings, the dictionary or the baseline that names a file of the vault, with its path."""
-    for complaint in islice(str(session.problem or "").split("\n"), MOST_DIAGNOSTICS):
-        named = _NAMES_A_FILE.match(complaint)
+def problem_diagnostics(session: Session) -> Iterator[tuple[str, types.Diagnostic]]:
+    """Yields a path and a diagnostic for each line of the session's error that names a file of the vault."""
+    for error_line in islice(str(session.problem or "").split("\n"), MOST_DIAGNOSTICS):
+        named = _NAMES_A_FILE.match(error_line)
         if named and (named["file"] in session.documents or (session.root.path / named["file"]).is_file()):
             line = max(int(named["line"] or 1) - 1, 0)
             whole_line = types.Range(types.Position(line, 0), types.Position(line + 1, 0))
-            yield named["file"], types.Diagnostic(whole_line, complaint, _SEVERITIES["error"], source=SOURCE)
+            yield named["file"], types.Diagnostic(whole_line, error_line, _SEVERITIES["error"], source=SOURCE)

@@ -5,20 +5,21 @@ from dataclasses import dataclass
 
 from lsprotocol import types
 
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass
 class Document:
     uri: str
-    # In its vault. Empty for a buffer that is in none.
+    # The path in its vault, or empty if it is in none.
     path: str
+    language: str
     version: int
     text: str
-    # The version that the editor was last told about, and what it was told.
-    told: tuple[int, list[types.Diagnostic]] | None = None
+    # The diagnostics that were last sent, with the version that they were for.
+    published: tuple[int, list[types.Diagnostic]] | None = None
 
 
 def as_bytes(text: str) -> bytes:
-    """An editor can hold half of a surrogate pair. What stands in for it is as wide in every encoding."""
-    return _HALF_A_CHARACTER.sub("\ufffd", text).encode()
+    """Encodes a buffer as UTF-8. A lone surrogate becomes U+FFFD, which keeps every column in place."""
+    return _LONE_SURROGATE.sub("\ufffd", text).encode()

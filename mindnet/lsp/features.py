@@ -1,4 +1,4 @@
-"""The one list of what the server answers."""
+"""Registers a handler for each request and notification that the server supports."""
 
 from lsprotocol import types
 
@@ -7,7 +7,7 @@ from mindnet.lsp.server import Server
 
 
 def register(server: Server) -> None:
-    """pygls hands the server to a function whose first parameter is one."""
+    """Adds the handlers. pygls passes the server to each one whose first parameter is annotated as a server."""
     for method, handler, options in (
         (types.TEXT_DOCUMENT_DID_OPEN, _opened, None),
         (types.TEXT_DOCUMENT_DID_CHANGE, _changed, None),
@@ -46,4 +46,4 @@ def _folders_changed(server: Server, _: types.DidChangeWorkspaceFoldersParams) -
 
 
 def _shut_down(server: Server, _: None) -> None:
-    server.wind_down()
+    server.shut_down()

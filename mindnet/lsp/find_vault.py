@@ -1,4 +1,4 @@
-"""Which vault a file belongs to."""
+"""Finds the vault that an editor's file belongs to."""
 
 import os
 from collections.abc import Iterable
@@ -20,6 +20,7 @@ class VaultLocation(NamedTuple):
 
 
 def file_at(uri: str) -> Path | None:
+    """Returns the absolute path of a file URI, or None for any other URI."""
     name = to_fs_path(uri)
     if not name or b"\0" in unquote_to_bytes(uri):
         return None
@@ -27,7 +28,7 @@ def file_at(uri: str) -> Path | None:
 
 
 def locate(file: Path, named: Root | None, folders: Iterable[Path]) -> VaultLocation | None:
-    """The vault that `check` would take, if it ran in the editor's folder. No other folder is read unasked."""
+    """Returns the file's vault: the named one, else the nearest marked folder, else a workspace folder."""
     real = Path(os.path.realpath(file))
     opened = (Root(Path(os.path.realpath(folder)), "the editor opened it") for folder in folders)
     widest_last = sorted(opened, key=lambda root: -len(root.path.parts))

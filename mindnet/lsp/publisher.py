@@ -1,4 +1,4 @@
-"""Decides which diagnostics are sent, and when. Only open notes get any, and files that break the settings."""
+"""Sends diagnostics to the editor, for open notes and for broken settings, dictionary and baseline files."""
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -15,59 +15,63 @@ class Publisher:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         # The documents whose diagnostics may be out of date. The last is the next.
-        self._due: dict[str, tuple[Session, Document]] = {}
+        self._stale: dict[str, tuple[Session, Document]] = {}
         self._problems: dict[Session, str] = {}
         # The URIs of the closed files that a session's problem is shown in.
-        self._blamed: dict[Session, set[str]] = {}
+        self._problem_files: dict[Session, set[str]] = {}
         self._logged: set[str] = set()
 
     @property
     def has_work(self) -> bool:
-        return bool(self._due)
+        return bool(self._stale)
 
     def queue(self, session: Session, first: Document | None = None) -> None:
-        """Any change can bear on any note. The engine knows which it does, so asking about the others is cheap."""
+        """Marks all open documents of the session as needing new diagnostics, and puts `first` at the front."""
         for document in session.documents.values():
-            self._due.setdefault(document.uri, (session, document))
+            self._stale.setdefault(document.uri, (session, document))
         if first:
-            self._due[first.uri] = self._due.pop(first.uri)
+            self._stale[first.uri] = self._stale.pop(first.uri)
 
     def next_session(self) -> Session:
-        return next(reversed(self._due.values()))[0]
+        return next(reversed(self._stale.values()))[0]
 
-    def step(self, encoding: str) -> None:
-        """One document at a time, so that a key press never waits for more than one."""
-        _, (session, document) = self._due.popitem()
+    def publish_next(self, encoding: str) -> None:
+        """Checks one queued document and sends its diagnostics. Only one, so that new input never waits long."""
+        _, (session, document) = self._stale.popitem()
         snapshot = session.snapshot()
-        self._tell_of(session)
-        found = [diagnostic for path, diagnostic in diagnostics.of_problem(session) if path == document.path]
+        self._report_problems(session)
+        found = [diagnostic for path, diagnostic in diagnostics.problem_diagnostics(session) if path == document.path]
         if snapshot and snapshot.vault.has_note(document.path):
-            found += diagnostics.of_note(Positions(session, snapshot, document.path, encoding))
+            found += diagnostics.note_diagnostics(Positions(session, snapshot, document.path, encoding))
         elif is_note(document.path) and snapshot:
             is_attachment = document.path in snapshot.vault.attachments
-            why = "Obsidian reads only .md files" if is_attachment else "its folder is no part of the vault"
-            found.append(diagnostics.remark(f"Not checked: {why}."))
+            cause = "Obsidian reads only .md files" if is_attachment else "its folder is no part of the vault"
+            found.append(diagnostics.file_diagnostic(f"Not checked: {cause}."))
         elif is_note(document.path) and not found:
-            found.append(diagnostics.remark(f"Not checked. {session.problem}", types.DiagnosticSeverity.Error))
+            found.append(diagnostics.file_diagnostic(f"Not checked. {session.problem}", types.DiagnosticSeverity.Error))
         self.send(document, found)
 
     def send(self, document: Document, found: list[types.Diagnostic]) -> None:
-        if document.told != (document.version, found):
-            document.told = (document.version, found)
+        """Sends the diagnostics, unless the editor already has the same for this version."""
+        if document.published != (document.version, found):
+            document.published = (document.version, found)
             self._publish(document.uri, found, document.version)
 
-    def withdraw(self, document: Document, session: Session | None) -> None:
-        self._due.pop(document.uri, None)
+    def clear(self, document: Document, session: Session | None) -> None:
+        """Removes the diagnostics of a document that was closed."""
+        self._stale.pop(document.uri, None)
         self._publish(document.uri, [])
         if session and session.problem:
-            self._blame(session)
+            self._publish_in_closed_files(session)
 
     def forget(self, session: Session) -> None:
+        """Removes the diagnostics that a closed session left in broken files."""
         self._problems.pop(session, None)
-        for uri in self._blamed.pop(session, ()):
+        for uri in self._problem_files.pop(session, ()):
             self._publish(uri, [])
 
-    def _tell_of(self, session: Session) -> None:
+    def _report_problems(self, session: Session) -> None:
+        """Logs the session's new notices, and shows its error if that has changed."""
         for notice in session.notices:
             if notice not in self._logged:
                 self._logged.add(notice)
@@ -76,21 +80,21 @@ class Publisher:
         if problem == self._problems.get(session, ""):
             return
         self._problems[session] = problem
-        self._blame(session)
-        # Whoever is typing in the file sees the diagnostic, and wants no message at every key.
-        if problem and not any(path in session.documents for path, _ in diagnostics.of_problem(session)):
+        self._publish_in_closed_files(session)
+        # If the broken file is open, its diagnostic is enough. A message would pop up at every key.
+        if problem and not any(path in session.documents for path, _ in diagnostics.problem_diagnostics(session)):
             first = visible(problem.partition("\n")[0])
             self._server.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"mindnet: {first}"))
 
-    def _blame(self, session: Session) -> None:
-        blamed: dict[str, list[types.Diagnostic]] = {}
-        for path, diagnostic in diagnostics.of_problem(session):
+    def _publish_in_closed_files(self, session: Session) -> None:
+        by_uri: dict[str, list[types.Diagnostic]] = {}
+        for path, diagnostic in diagnostics.problem_diagnostics(session):
             if path not in session.documents:
-                blamed.setdefault((session.shown_root / path).as_uri(), []).append(diagnostic)
+                by_uri.setdefault((session.shown_root / path).as_uri(), []).append(diagnostic)
         still_open = {document.uri for document in session.documents.values()}
-        for uri in sorted(blamed.keys() | (self._blamed.get(session, set()) - still_open)):
-            self._publish(uri, blamed.get(uri, []))
-        self._blamed[session] = set(blamed)
+        for uri in sorted(by_uri.keys() | (self._problem_files.get(session, set()) - still_open)):
+            self._publish(uri, by_uri.get(uri, []))
+        self._problem_files[session] = set(by_uri)
 
     def _publish(self, uri: str, found: list[types.Diagnostic], version: int | None = None) -> None:
         self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))

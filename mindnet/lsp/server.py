@@ -1,4 +1,4 @@
-"""The server's one thread: it takes in all that has come, and works only when nothing is waiting."""
+"""The language server's main loop and its open documents. It handles all waiting input before it checks a note."""
 
 import sys
 import traceback
@@ -13,19 +13,19 @@ from pygls.exceptions import FeatureRequestError, JsonRpcMethodNotFound
 from pygls.lsp.server import LanguageServer
 
 from mindnet.index.parsing import Parsed
-from mindnet.lsp.diagnostics import remark
+from mindnet.lsp.diagnostics import file_diagnostic
 from mindnet.lsp.document import Document
 from mindnet.lsp.find_vault import VaultLocation, file_at, locate
 from mindnet.lsp.positions import Positions
 from mindnet.lsp.progress import with_progress
 from mindnet.lsp.publisher import Publisher
 from mindnet.lsp.session import Session, SessionOptions
-from mindnet.lsp.transport import Inbox, PipeWriter, Protocol, claim_stdio
+from mindnet.lsp.transport import Inbox, PipeWriter, Protocol, take_over_stdio
 from mindnet.model.note import is_note
 from mindnet.model.version import VERSION
 
-# Code lenses of other notes are asked for again after this much rest.
-_REST_SECONDS = 0.3
+# After this long without input, the editor is told to request code lenses again.
+_IDLE_SECONDS = 0.3
 
 
 class Server(LanguageServer):
@@ -37,115 +37,111 @@ class Server(LanguageServer):
         self._options = options
         self._inbox, self._publisher = Inbox(), Publisher(self)
         self._sessions: dict[Path, Session] = {}
-        self._open: dict[str, tuple[Session | None, Document]] = {}
-        self._languages: dict[str, str] = {}
-        self._has_stale_lenses = self._is_ending = False
+        self._documents: dict[str, tuple[Session | None, Document]] = {}
+        self._has_stale_lenses = self._is_shut_down = False
 
     def serve(self) -> None:
-        incoming, outgoing = claim_stdio()
+        incoming, outgoing = take_over_stdio()
         self.protocol.set_writer(PipeWriter(outgoing))
-        self._inbox.listen(incoming, refuse=self._complain, end=self._end)
+        self._inbox.listen(incoming, on_error=self._show_error, on_end=self._exit)
         with suppress(BrokenPipeError):
             while True:
-                has_work = self._publisher.has_work and not self._is_ending
-                if events := self._inbox.take(0 if has_work else _REST_SECONDS if self._has_stale_lenses else None):
+                has_work = self._publisher.has_work and not self._is_shut_down
+                if events := self._inbox.take(0 if has_work else _IDLE_SECONDS if self._has_stale_lenses else None):
                     self.protocol.receive(events)
                 elif has_work:
-                    self._step()
+                    self._publish_next()
                 else:
                     self._refresh_lenses()
-        self._end()
+        self._exit()
 
     @property
     def encoding(self) -> str:
+        """The unit of columns that was agreed with the editor: utf-8, utf-16 or utf-32."""
         chosen = self.workspace.position_encoding
         return chosen.value if isinstance(chosen, types.PositionEncodingKind) else str(chosen)
 
     def can(self, capability: str) -> Any:
+        """Returns the value of a client capability, given as a dotted path, or None if the editor lacks it."""
         return capabilities.get_capability(self.client_capabilities, capability)  # type: ignore[attr-defined]
 
     def document(self, uri: str) -> tuple[Session, Document] | None:
-        session, document = self._open.get(uri, (None, None))
+        session, document = self._documents.get(uri, (None, None))
         return (session, document) if session and document else None
 
     def view(self, uri: str) -> Positions | None:
-        """Of an open note of a vault that can be read."""
-        if not (found := self.document(uri)):
-            return None
-        session, document = found
-        snapshot = session.snapshot()
-        is_read = snapshot and snapshot.vault.has_note(document.path)
-        return Positions(session, snapshot, document.path, self.encoding) if snapshot and is_read else None
+        """Returns the view of an open note, or None if the buffer is no note of a readable vault."""
+        session, document = self._documents.get(uri, (None, None))
+        return self.view_of(session.root.path, document.path) if session and document else None
 
-    def view_of(self, root: str, path: str) -> Positions | None:
-        """Of a note that need not be open."""
-        session = self._sessions.get(Path(root))
+    def view_of(self, root: Path, path: str) -> Positions | None:
+        """Returns the view of any note in an open vault, or None if there is no such note."""
+        session = self._sessions.get(root)
         snapshot = session.snapshot() if session else None
         is_read = snapshot and snapshot.vault.has_note(path)
         return Positions(session, snapshot, path, self.encoding) if session and snapshot and is_read else None
 
     def open_document(self, item: types.TextDocumentItem) -> None:
         self.close_document(item.uri)
-        self._languages[item.uri] = item.language_id
         file, location = file_at(item.uri), self._locate(item.uri)
-        document = Document(item.uri, location.path if location else "", item.version, item.text)
+        document = Document(item.uri, location.path if location else "", item.language_id, item.version, item.text)
         if reason := self._why_unchecked(item, file, location):
-            self._open[item.uri] = (None, document)
-            self._publisher.send(document, [remark(f"Not checked: {reason}.")])
+            self._documents[item.uri] = (None, document)
+            self._publisher.send(document, [file_diagnostic(f"Not checked: {reason}.")])
         elif location:
             session = self._session_at(location)
-            self._open[item.uri] = (session, document)
-            session.take(document)
+            self._documents[item.uri] = (session, document)
+            session.update(document)
             self._publisher.queue(session, document)
 
     def change_document(self, uri: str, version: int, text: str) -> None:
-        if found := self.document(uri):
-            session, document = found
-            document.version, document.text = version, text
-            session.take(document)
+        if uri not in self._documents:
+            return
+        session, document = self._documents[uri]
+        # Also kept for a buffer outside any vault, since a folder that is added later may bring it into one.
+        document.version, document.text = version, text
+        if session:
+            session.update(document)
             self._publisher.queue(session, document)
             self._has_stale_lenses |= len(session.documents) > 1
-        elif uri in self._open:
-            # A folder that is added later may bring it into a vault.
-            _, document = self._open[uri]
-            document.version, document.text = version, text
 
     def relocate_documents(self) -> None:
-        """Opens each buffer again whose vault is another, now that the editor's folders have changed."""
-        for uri, (session, document) in list(self._open.items()):
+        """Reopens each buffer that belongs to a different vault after the workspace folders changed."""
+        for uri, (session, document) in list(self._documents.items()):
             location = self._locate(uri)
             if (location and location.root.path) != (session and session.root.path):
-                self.open_document(types.TextDocumentItem(uri, self._languages[uri], document.version, document.text))
+                self.open_document(types.TextDocumentItem(uri, document.language, document.version, document.text))
                 self._has_stale_lenses = True
 
     def close_document(self, uri: str) -> None:
-        if uri in self._open:
-            session, document = self._open.pop(uri)
-            del self._languages[uri]
+        if uri in self._documents:
+            session, document = self._documents.pop(uri)
             if session:
-                session.drop(document.path)
-                self.look_again(session)
-            self._publisher.withdraw(document, session)
+                session.remove(document.path)
+                self.refresh(session)
+            self._publisher.clear(document, session)
 
-    def wind_down(self) -> None:
-        self._is_ending = True
+    def shut_down(self) -> None:
+        self._is_shut_down = True
 
     def show_progress(self, parsed: Iterator[Parsed], total: int) -> Iterator[Parsed]:
-        return with_progress(self, self._go_on, parsed, total)
+        return with_progress(self, self._exit_if_disconnected, parsed, total)
 
-    def later(self, action: Callable[[], None]) -> None:
+    def call_soon(self, action: Callable[[], None]) -> None:
+        """Runs the action in the server's thread. Any thread may call this."""
         self._inbox.post(action)
 
-    def look_again(self, session: Session) -> None:
+    def refresh(self, session: Session) -> None:
+        """Schedules new diagnostics and code lenses for all open documents of the session."""
         self._publisher.queue(session)
         self._has_stale_lenses |= bool(session.documents)
 
     def report_server_error(self, error: Exception, source: object) -> None:
-        """The answer to a request carries its own error."""
+        """Logs an error, and shows it to the user unless the response to a request carries it."""
         if not isinstance(error, JsonRpcMethodNotFound):
             traceback.print_exc()
         if source is not FeatureRequestError:
-            self._complain(f"internal error: {error}. The editor's log of this server shows where.")
+            self._show_error(f"internal error: {error}. The editor's log of this server shows where.")
 
     def _why_unchecked(
         self, item: types.TextDocumentItem, file: Path | None, location: VaultLocation | None
@@ -163,15 +159,15 @@ class Server(LanguageServer):
 
     def _locate(self, uri: str) -> VaultLocation | None:
         file = file_at(uri)
-        return locate(file, self._options.root, self._folders()) if file else None
+        return locate(file, self._options.root, self._workspace_folders()) if file else None
 
-    def _folders(self) -> list[Path]:
+    def _workspace_folders(self) -> list[Path]:
         # The keys of `folders` are unquoted already, so that # or % in one would be misread.
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]
         return [folder for uri in uris if uri and (folder := file_at(uri))]
 
     def _session_at(self, location: VaultLocation) -> Session:
-        """A vault with no open note is kept, since the next one is likely to be in it, until another is needed."""
+        """Returns the session of a vault. Starting a new one closes those that have no open document."""
         root = location.root
         if root.path not in self._sessions:
             for idle in [session for session in self._sessions.values() if not session.documents]:
@@ -180,10 +176,10 @@ class Server(LanguageServer):
             self._sessions[root.path] = Session(root, location.shown_root, self._options, self)
         return self._sessions[root.path]
 
-    def _step(self) -> None:
+    def _publish_next(self) -> None:
         session = self._publisher.next_session()
         try:
-            self._publisher.step(self.encoding)
+            self._publisher.publish_next(self.encoding)
         except BrokenPipeError:
             raise
         except Exception as error:
@@ -193,16 +189,16 @@ class Server(LanguageServer):
 
     def _refresh_lenses(self) -> None:
         self._has_stale_lenses = False
-        if self.can("workspace.code_lens.refresh_support") and not self._is_ending:
+        if self.can("workspace.code_lens.refresh_support") and not self._is_shut_down:
             self.workspace_code_lens_refresh(None)
 
-    def _complain(self, message: str) -> None:
+    def _show_error(self, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"mindnet: {message}"))
 
-    def _go_on(self) -> None:
+    def _exit_if_disconnected(self) -> None:
         if self._inbox.has_ended:
-            self._end()
+            self._exit()
 
-    def _end(self) -> None:
-        """The protocol wants 1 from a server that was not shut down first."""
-        sys.exit(0 if self._is_ending else 1)
+    def _exit(self) -> None:
+        """Ends the process: with 0 after a shutdown request and with 1 without, as the protocol requires."""
+        sys.exit(0 if self._is_shut_down else 1)

@@ -1,155 +1,127 @@
-"""One vault while an editor has it open. Changes pile up, and reach the engine together when it is next asked."""
+"""A vault in which the editor has files open. It feeds their text, and changes on disk, to a `LiveVault`."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from mindnet.engine.baseline import BaselineEntry, not_accepted, read_baseline
-from mindnet.engine.engine import Engine, open_snapshot
+from mindnet.engine.background_watcher import BackgroundWatcher
+from mindnet.engine.engine import open_snapshot
+from mindnet.engine.live_vault import LiveVault
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.index.parsing import Parsed
 from mindnet.lsp.document import Document, as_bytes
-from mindnet.lsp.file_listener import DiskListener
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
-from mindnet.model.note import is_note
 from mindnet.sources.file_watcher import Batch
 from mindnet.sources.vault_root import Root
-from mindnet.vault.config.files_to_watch import linked_paths, named_files
 
 
 class SessionOptions(NamedTuple):
     root: Root | None
-    question: RunOptions
+    run: RunOptions
     dictionary: Path | None
     cache: bool
 
 
-class Host(Protocol):
+class SessionHost(Protocol):
+    """The methods of the server that a session calls."""
+
     def show_progress(self, parsed: Iterator[Parsed], total: int) -> Iterator[Parsed]: ...
 
-    def later(self, action: Callable[[], None]) -> None:
-        """Any thread may call it."""
+    def call_soon(self, action: Callable[[], None]) -> None: ...
 
-    def look_again(self, session: "Session") -> None: ...
+    def refresh(self, session: "Session") -> None: ...
 
 
 class Session:
-    def __init__(self, root: Root, shown_root: Path, options: SessionOptions, host: Host) -> None:
+    def __init__(self, root: Root, shown_root: Path, options: SessionOptions, host: SessionHost) -> None:
         self.root, self.shown_root, self._options, self._host = root, shown_root, options, host
         self.documents: dict[str, Document] = {}
-        self._engine: Engine | None = None
-        self._listener: DiskListener | None = None
-        # What the engine has not been told: texts that came or went, and what happened on disk.
-        self._texts: dict[str, str | None] = {}
-        self._batch: Batch = frozenset()
-        self._baseline: dict[tuple[str, tuple[str, ...]], list[BaselineEntry]] = {}
-        self._not_opened: MindnetError | None = None
-        self._bad_baseline: MindnetError | None = None
+        self._live: LiveVault | None = None
+        # Some editors report no changes on disk, so the server watches the files itself.
+        self._watcher: BackgroundWatcher | None = None
+        self._open_error: MindnetError | None = None
+        self._should_open = True
 
     @property
     def problem(self) -> MindnetError | None:
-        """Why the vault cannot be read, or is read with the last good settings."""
-        return (self._engine.problem or self._bad_baseline) if self._engine else self._not_opened
+        """The error that keeps the vault from opening, or its current settings or baseline from being used."""
+        return (self._live.settings_error or self._live.baseline_error) if self._live else self._open_error
 
     @property
     def notices(self) -> list[str]:
-        polling = [self._listener.notice] if self._listener and self._listener.notice else []
-        return [*polling, *(self._engine.snapshot.basis.notices if self._engine else ())]
+        polling = self._watcher.notices if self._watcher else []
+        return [*polling, *(self._live.last_snapshot.basis.notices if self._live else ())]
 
-    def take(self, document: Document) -> None:
+    def update(self, document: Document) -> None:
         self.documents[document.path] = document
-        self._texts[document.path] = document.text
+        self._set_buffer(document.path, document.text)
 
-    def drop(self, path: str) -> None:
+    def remove(self, path: str) -> None:
         del self.documents[path]
-        self._texts[path] = None
+        self._set_buffer(path, None)
 
     def snapshot(self) -> Snapshot | None:
-        """None until the settings have once been good."""
-        if self._engine is None and (self._not_opened is None or self._batch != frozenset() or not self._listener):
+        """Returns the vault with the editor's unsaved text, or None if it cannot be opened."""
+        if self._live is None and (self._should_open or not self._watcher):
             self._open()
-        engine = self._engine
-        if engine is None:
-            return None
-        (batch, self._batch), (texts, self._texts) = (self._batch, frozenset()), (self._texts, {})
-        if batch is None or batch:
-            engine.update(batch)
-        if texts:
-            engine.edit({path: None if text is None else as_bytes(text) for path, text in texts.items()})
-        if batch is None or not all(map(is_note, (*batch, *texts))):
-            self._read_other_files(engine.snapshot)
-        if self._listener:
-            self._listener.expect(partial(linked_paths, engine.snapshot.vault))
-        return engine.snapshot
+        return self._live.snapshot() if self._live else None
 
-    def supposing(self, path: str, text: str) -> Snapshot | None:
-        """As if an open buffer held another text. The next snapshot has the real one again."""
-        self._texts[path] = text
+    def snapshot_with(self, path: str, text: str) -> Snapshot | None:
+        """Returns the vault as if this open file held `text`. The next snapshot has the real text again."""
+        if self._live is None:
+            self.snapshot()
+        self._set_buffer(path, text)
         try:
             return self.snapshot()
         finally:
-            self._texts[path] = self.documents[path].text
+            self.update(self.documents[path])
 
     def findings(self, snapshot: Snapshot, path: str) -> list[Finding]:
-        """What `mindnet check` says when it is given this one note."""
-        if not snapshot.vault.has_note(path) or snapshot.vault.is_excluded(path):
-            return []
-        found = snapshot.findings([path]).reported
-        keys = {each.key for finding in found for each in (finding, *finding.parts)}
-        return not_accepted(found, [entry for key in keys for entry in self._baseline.get(key, ())])
+        return self._live.findings(path) if self._live else []
 
     def close(self) -> None:
-        """If it is asked again, it starts over."""
-        if self._listener:
-            self._listener.stop()
-        self._engine = self._listener = self._not_opened = None
+        """Stops watching and frees the vault. The next call of `snapshot` opens it again."""
+        if self._watcher:
+            self._watcher.close()
+        self._live = self._watcher = self._open_error = None
+
+    def _set_buffer(self, path: str, text: str | None) -> None:
+        if self._live:
+            self._live.set_buffer(path, None if text is None else as_bytes(text))
 
     def _open(self) -> None:
         host, options = self._host, self._options
-        self._batch = frozenset()
+        self._should_open = False
         try:
-            # It also waits for a folder that is missing.
-            self._listener = self._listener or DiskListener(
+            # Started first, so that it also reports when a missing folder comes back.
+            self._watcher = self._watcher or BackgroundWatcher(
                 self.root.path,
-                changed=lambda batch: host.later(partial(self._hear, batch)),
-                lost=lambda: host.later(self._start_over),
+                on_change=lambda batch: host.call_soon(partial(self._files_changed, batch)),
+                on_lost=lambda: host.call_soon(self._restart),
             )
             if not self.root.path.is_dir():
                 raise MindnetError(f"The vault {self.root.path} was moved or removed.")
             snapshot = open_snapshot(
-                self.root,
-                options.question,
-                dictionary=options.dictionary,
-                cache=options.cache,
-                progress=host.show_progress,
+                self.root, options.run, dictionary=options.dictionary, cache=options.cache, progress=host.show_progress
             )
-            # An unknown profile shows only here.
+            # Raises for an unknown profile.
             snapshot.context()
-        except MindnetError as problem:
-            self._not_opened = problem
+        except MindnetError as error:
+            self._open_error = error
             return
-        self._engine = Engine(snapshot)
-        self._texts = {path: document.text for path, document in self.documents.items()} | self._texts
-        self._read_other_files(snapshot)
+        self._live = LiveVault(snapshot, self._watcher, options.dictionary)
+        for document in self.documents.values():
+            self._set_buffer(document.path, document.text)
 
-    def _read_other_files(self, snapshot: Snapshot) -> None:
-        if self._listener:
-            self._listener.include(named_files(snapshot.vault, self._options.dictionary))
-        try:
-            entries = read_baseline(snapshot.vault.source)
-        except MindnetError as problem:
-            self._bad_baseline = problem
-            return
-        self._baseline, self._bad_baseline = {}, None
-        for entry in entries:
-            self._baseline.setdefault((entry.code, entry.about), []).append(entry)
+    def _files_changed(self, batch: Batch) -> None:
+        if self._live:
+            self._live.files_changed(batch)
+        else:
+            self._should_open = True
+        self._host.refresh(self)
 
-    def _hear(self, batch: Batch) -> None:
-        self._batch = None if batch is None or self._batch is None else self._batch | batch
-        self._host.look_again(self)
-
-    def _start_over(self) -> None:
+    def _restart(self) -> None:
         self.close()
-        self._host.look_again(self)
+        self._host.refresh(self)

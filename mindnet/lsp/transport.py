@@ -1,4 +1,4 @@
-"""Standard input and output, and the one queue through which everything reaches the server's thread."""
+"""The server's input and output: the editor's pipes, and the queue that feeds the server's thread."""
 
 import logging
 import os
@@ -15,13 +15,13 @@ from pygls.protocol import JsonRPCProtocol, LanguageServerProtocol
 
 from mindnet.text.pipes import is_closed_pipe
 
-Message: TypeAlias = dict[str, Any]
+RawMessage: TypeAlias = dict[str, Any]
 # What the client sent, or something for the server's thread to do.
-Event: TypeAlias = Message | Callable[[], None]
+InboxItem: TypeAlias = RawMessage | Callable[[], None]
 
 
-def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
-    """The client's pipes, out of reach of a stray `print` and of the processes that parse notes."""
+def take_over_stdio() -> tuple[BinaryIO, BinaryIO]:
+    """Returns private copies of stdin and stdout, so that a stray `print` or a child process cannot use them."""
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -31,7 +31,7 @@ def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
 
 
 class PipeWriter(io_.StdoutWriter):
-    """Raises `BrokenPipeError` on every system once the editor has gone. pygls passes on no other error."""
+    """Writes to the editor, and turns each system's closed-pipe error into the `BrokenPipeError` that pygls expects."""
 
     def write(self, data: bytes) -> None:
         try:
@@ -43,36 +43,36 @@ class PipeWriter(io_.StdoutWriter):
 
 
 class Inbox:
-    """Reads ahead in a thread, so that the server can see that work is stale before it starts on it."""
+    """A queue of the editor's messages. A thread reads ahead, so that the server can skip outdated work."""
 
     def __init__(self) -> None:
-        self._events: SimpleQueue[Event] = SimpleQueue()
+        self._events: SimpleQueue[InboxItem] = SimpleQueue()
         self.post = self._events.put
         self.has_ended = False
 
-    def listen(self, stream: BinaryIO, *, refuse: Callable[[str], None], end: Callable[[], None]) -> None:
+    def listen(self, stream: BinaryIO, *, on_error: Callable[[str], None], on_end: Callable[[], None]) -> None:
         def read() -> None:
             def report(problem: Exception, _: object) -> None:
-                self.post(lambda: refuse(f"A message from the editor cannot be read: {problem}"))
+                self.post(lambda: on_error(f"A message from the editor cannot be read: {problem}"))
 
             try:
-                io_.run(threading.Event(), _Lenient(stream), cast(JsonRPCProtocol, self), error_handler=report)
+                io_.run(threading.Event(), _Utf8Reader(stream), cast(JsonRPCProtocol, self), error_handler=report)
             finally:
                 self.has_ended = True
-                self.post(end)
+                self.post(on_end)
 
         threading.Thread(target=read, daemon=True).start()
 
-    def take(self, seconds: float | None) -> list[Event]:
-        """All that has come. It waits this long for the first, or with None for ever."""
+    def take(self, seconds: float | None) -> list[InboxItem]:
+        """Returns all queued items. It waits up to `seconds` for the first, or for ever with None."""
         events = []
         with suppress(Empty):
             events.append(self._events.get(timeout=seconds))
             events += [self._events.get_nowait() for _ in range(self._events.qsize())]
         return events
 
-    def structure_message(self, data: Message) -> Message:
-        """This and `handle_message` are all that pygls's reader asks of a protocol."""
+    def structure_message(self, data: RawMessage) -> RawMessage:
+        """Returns the message unchanged. pygls's reader calls this and `handle_message` on its protocol."""
         return data
 
     def handle_message(self, message: object) -> None:
@@ -81,8 +81,8 @@ class Inbox:
         self.post(message)
 
 
-class _Lenient:
-    """Neovim passes on the bytes of a note that are not UTF-8. Each becomes one byte, so that no column moves."""
+class _Utf8Reader:
+    """Replaces each byte that is not valid UTF-8 with `?`, so that no column moves. Neovim sends such bytes."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
@@ -95,7 +95,8 @@ class _Lenient:
 
 
 class Protocol(LanguageServerProtocol):
-    def receive(self, events: list[Event]) -> None:
+    def receive(self, events: list[InboxItem]) -> None:
+        """Handles a batch of queued items. A request that the same batch cancels gets an error and is not run."""
         messages = [event for event in events if isinstance(event, dict)]
         cancellations = (message.get("params") for message in messages if message.get("method") == types.CANCEL_REQUEST)
         cancelled = [params.get("id") for params in cancellations if isinstance(params, dict)]
@@ -103,19 +104,19 @@ class Protocol(LanguageServerProtocol):
             if not isinstance(event, dict):
                 event()
             elif _is_request(event) and event["id"] in cancelled:
-                self._refuse(event, JsonRpcRequestCancelled())
+                self._send_error(event, JsonRpcRequestCancelled())
             else:
                 try:
                     self.handle_message(self.structure_message({"jsonrpc": self.VERSION} | event))
                 except JsonRpcException as problem:
-                    self._refuse(event, problem)
+                    self._send_error(event, problem)
 
-    def _refuse(self, message: Message, problem: JsonRpcException) -> None:
+    def _send_error(self, message: RawMessage, problem: JsonRpcException) -> None:
         if _is_request(message):
             self._send_response(message["id"], error=problem.to_response_error())
         else:
             self._server.report_server_error(problem, JsonRpcException)
 
 
-def _is_request(message: Message) -> bool:
+def _is_request(message: RawMessage) -> bool:
     return "id" in message and "method" in message

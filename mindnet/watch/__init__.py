@@ -1,4 +1,4 @@
-"""`mindnet watch`: each difference between two states of a vault as an event, on stdout and over MQTT."""
+"""`mindnet watch`: reports what each change of a vault breaks or mends, on stdout and over MQTT."""
 
 from mindnet.watch.broker_address import read_broker
 from mindnet.watch.watcher import Output, WatchOptions, watch

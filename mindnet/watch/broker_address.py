@@ -1,4 +1,4 @@
-"""The broker that the user names, and the login for it."""
+"""Parses the `--mqtt` address, and reads the password and TLS settings for that broker."""
 
 import os
 import ssl
@@ -28,7 +28,7 @@ class Broker:
 
 
 def read_broker(address: str, authorities: Path | None) -> Broker:
-    """No error repeats the address, since a password may have slipped into it."""
+    """Returns the broker at an mqtt:// or mqtts:// URL. Errors never quote the URL, which may hold a password."""
     wrong_form = MindnetError(
         "--mqtt takes mqtt://HOST or mqtts://HOST, with USER@ before it and :PORT after if needed."
     )
@@ -50,11 +50,11 @@ def read_broker(address: str, authorities: Path | None) -> Broker:
         raise MindnetError(f"The user or {PASSWORD_VARIABLE} is longer than MQTT allows, {_LONGEST_FIELD:,} bytes.")
     if authorities and parts.scheme != "mqtts":
         raise MindnetError("--mqtt-ca is for a broker with TLS. Name it as mqtts://HOST.")
-    tls = _verifying(authorities) if parts.scheme == "mqtts" else None
+    tls = _tls_context(authorities) if parts.scheme == "mqtts" else None
     return Broker(host, port or _PORTS[parts.scheme], user or None, password or None, tls, authorities)
 
 
-def _verifying(authorities: Path | None) -> ssl.SSLContext:
+def _tls_context(authorities: Path | None) -> ssl.SSLContext:
     try:
         context = ssl.create_default_context(cafile=authorities)
     except ssl.SSLError as problem:

@@ -1,4 +1,4 @@
-"""What happened, and who is to hear of it."""
+"""The events that `mindnet watch` emits, and their receivers."""
 
 from collections import Counter
 from hashlib import sha256
@@ -14,13 +14,13 @@ EventType: TypeAlias = Literal[
 
 
 class Receiver(NamedTuple):
-    """An owner, a team's role, or whoever has the role."""
+    """Whom an event is for: a note's owner, a role within a team, or everyone with a role."""
 
     owner: str | None = None
     team: str | None = None
     role: str | None = None
     # Whether the owner or the team has the name of a role.
-    is_namesake: bool = False
+    is_role_name: bool = False
 
 
 class Registration(NamedTuple):
@@ -33,10 +33,10 @@ class Event(NamedTuple):
     subject: Registration | Finding | Chain | FollowUpGroup
     conversation: str
     receivers: tuple[Receiver, ...] = (Receiver(),)
-    # Where a finding is cleared only to be raised in another form: the conversation of the other event of the two.
-    twin: str | None = None
+    # If a finding is cleared and raised again in another form: the conversation id of the other event.
+    paired_with: str | None = None
 
 
 def conversation_id(vault_id: str, *about: object) -> str:
-    """Made of what the conversation is about and nothing else, so that a restart finds the same one."""
+    """Returns an id that depends only on the arguments, so that it is the same after a restart."""
     return sha256(ascii((vault_id, *about)).encode()).hexdigest()[:32]

@@ -1,4 +1,4 @@
-"""Events as topics, frames and bodies. docs/watch.md is their specification."""
+"""Converts events to MQTT messages, each with a topic, a frame and a body, as docs/watch.md specifies."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ BROADCAST = "broadcast"
 # A topic can hold 65,535 bytes, and an encoded character takes up to twelve.
 _LONGEST_NAME = 200
 _NONCHARACTERS = "\ufdd0-\ufdef" + "".join(chr(plane << 16 | last) for plane in range(17) for last in (0xFFFE, 0xFFFF))
-# What has a meaning in a topic, and what makes a broker close the connection.
+# Characters that are special in a topic, or that make a broker close the connection.
 _TO_ENCODE = re.compile(f"[/+#%\x00-\x1f\x7f-\x9f\ud800-\udfff{_NONCHARACTERS}]")
 
 
@@ -34,20 +34,20 @@ class Message(NamedTuple):
 
 
 class Sender:
-    """A vault under its id, in a namespace."""
+    """Builds the messages that one vault sends, under its id and namespace."""
 
     def __init__(self, namespace: str, vault_id: str) -> None:
         self.id = vault_id
-        self._top = f"/{_level(namespace)}"
-        self._own = f"{self._top}/{_name(vault_id, vault_id in BUILTIN_ROLES)}"
+        self._top = f"/{_topic_level(namespace)}"
+        self._own = f"{self._top}/{_name_level(vault_id, vault_id in BUILTIN_ROLES)}"
         self.request_topics = [f"{self._top}/{VAULT_ROLE}/{BROADCAST}/Inspect/Request", f"{self._own}/Inspect/Request"]
 
     def messages(self, event: Event) -> Iterator[Message]:
         body = _body(event.subject)
         for receiver in event.receivers:
             frame = self._frame(_receiver_json(receiver), event.type, event.conversation)
-            if event.twin:
-                frame["replaces" if event.type == "Finding/Raised" else "replacedBy"] = event.twin
+            if event.paired_with:
+                frame["replaces" if event.type == "Finding/Raised" else "replacedBy"] = event.paired_with
             yield Message(f"{self._address(receiver)}/{event.type}", frame, body)
 
     def response(self, receiver: Json, conversation: object, body: Json) -> Message:
@@ -59,20 +59,20 @@ class Sender:
         return {"sender": sender, "receiver": receiver, "type": kind, "conversationId": conversation}
 
     def _address(self, receiver: Receiver) -> str:
-        owner, team, role, is_namesake = receiver
+        owner, team, role, is_role_name = receiver.owner, receiver.team, receiver.role, receiver.is_role_name
         if owner:
-            return f"{self._top}/{_name(owner, is_namesake)}"
+            return f"{self._top}/{_name_level(owner, is_role_name)}"
         if not role:
             return self._own
-        level = _name(role, role == VAULT_ROLE)
-        return f"{self._top}/{_name(team, is_namesake)}/{level}" if team else f"{self._top}/{level}/{BROADCAST}"
+        level = _name_level(role, role == VAULT_ROLE)
+        return f"{self._top}/{_name_level(team, is_role_name)}/{level}" if team else f"{self._top}/{level}/{BROADCAST}"
 
 
 def _receiver_json(receiver: Receiver) -> Json:
-    owner, team, role, _ = receiver
-    # Receivers take the id Broadcast, in any case, for their own.
+    owner, team, role = receiver.owner, receiver.team, receiver.role
+    # Every receiver treats the id Broadcast as its own, whatever its capitalisation.
     if owner and owner.lower() == BROADCAST:
-        owner = _name(owner, is_namesake=False)
+        owner = _name_level(owner, is_role_name=False)
     return {"id": f"{team}_{role}" if team else owner, "role": role}
 
 
@@ -88,16 +88,16 @@ def _body(subject: Registration | Finding | Chain | FollowUpGroup) -> Json:
             return progress_json(subject)
 
 
-def _name(text: str, is_namesake: bool) -> str:
-    """Encoding its first letter keeps a name from posing as a role or as `broadcast`, and can be undone."""
-    if is_namesake or text.lower() == BROADCAST:
-        return _encoded(text[0]) + _level(text[1:])
-    return _level(text)
+def _name_level(text: str, is_role_name: bool) -> str:
+    """Returns a name as a topic level. If it equals a role or `broadcast`, its first letter is percent-encoded."""
+    if is_role_name or text.lower() == BROADCAST:
+        return _percent_encoded(text[0]) + _topic_level(text[1:])
+    return _topic_level(text)
 
 
-def _level(text: str) -> str:
-    return _TO_ENCODE.sub(lambda found: _encoded(found.group()), clipped(text, _LONGEST_NAME))
+def _topic_level(text: str) -> str:
+    return _TO_ENCODE.sub(lambda found: _percent_encoded(found.group()), clipped(text, _LONGEST_NAME))
 
 
-def _encoded(character: str) -> str:
+def _percent_encoded(character: str) -> str:
     return "".join(f"%{byte:02X}" for byte in character.encode(errors="surrogatepass"))

@@ -1,4 +1,4 @@
-"""The connection to the broker. The methods named `_on_…` run in paho's thread."""
+"""Publishes events to an MQTT broker, and reconnects when needed. The `_on_…` methods run in paho's thread."""
 
 import socket
 import ssl
@@ -16,9 +16,9 @@ from mindnet.model.wording import counted
 from mindnet.text.decoding import os_error_text
 from mindnet.watch.broker_address import PASSWORD_VARIABLE, Broker
 from mindnet.watch.events import conversation_id
-from mindnet.watch.limits import Limits, ask_limits
+from mindnet.watch.limits import BrokerLimits, ask_limits
 from mindnet.watch.messages import Message
-from mindnet.watch.outbox import MOST_TRIES, Outbox, Parcel
+from mindnet.watch.outbox import MOST_TRIES, Outbox, Packet
 from mindnet.watch.requests import Requests
 from mindnet.watch.subscription import Subscription
 
@@ -46,14 +46,14 @@ class Connection:
         self._broker, self._registration = broker, registration
         self._warn, self._give_up = warn, give_up
         self._outbox = Outbox()
-        self._limits = Limits()
+        self._limits = BrokerLimits()
         self._client: Client | None = None
         self._is_down = self._is_closing = False
-        # Of the present connection. `_settled` is set once it has registered or ended.
+        # The state of the current connection. `_settled` is set once it has registered or ended.
         self._is_registered = self._has_ended = False
         self._settled = threading.Event()
         self._dropped = 0
-        # A restart takes over from its own dead connection, whose will would otherwise come after the new registration.
+        # A stable client id makes a restart replace its dead connection, whose will would follow the registration.
         name = "mindnet" + conversation_id(socket.gethostname(), registration("online").topic)[:15]
         self._name = f"{name}e"
         self._subscription = requests and Subscription(_new_client(broker, f"{name}r", reconnects=True), requests, warn)
@@ -61,23 +61,23 @@ class Connection:
     def open(self) -> None:
         threading.Thread(target=self._stay_connected, daemon=True).start()
 
-    def room_for(self, topic: str) -> int:
-        """The bytes of the largest payload that the broker takes on this topic."""
+    def max_payload(self, topic: str) -> int:
+        """Returns the size in bytes of the largest payload that the broker accepts on this topic."""
         return self._limits.packet_bytes - _PUBLISH_BYTES - len(topic.encode())
 
     def publish(self, messages: Iterable[Message]) -> None:
-        if dropped := self._outbox.add_events([Parcel(message.topic, message.payload()) for message in messages]):
+        if dropped := self._outbox.add_events([Packet(message.topic, message.payload()) for message in messages]):
             self._dropped += dropped
             self._warn(
                 f"The queue for the broker is full: the oldest {counted(self._dropped, 'event')} dropped so far."
             )
 
     def answer(self, message: Message) -> None:
-        self._outbox.add_answer(Parcel(message.topic, message.payload()))
+        self._outbox.add_answer(Packet(message.topic, message.payload()))
 
     def close(self) -> None:
-        """If the last word does not get through, the connection ends with the process, and the will speaks."""
-        self._outbox.add_events([self._registration_parcel("offline")])
+        """Sends the queued events and the offline registration. If that fails, the broker publishes the will."""
+        self._outbox.add_events([self._registration_packet("offline")])
         left = self._outbox.drain(_DRAIN_SECONDS, lambda: self._is_down)
         self._is_closing = True
         if self._subscription:
@@ -94,7 +94,7 @@ class Connection:
             client.reconnect_delay_set(*_RETRY_SECONDS)
             client.connect_async(self._broker.host, self._broker.port, _KEEPALIVE_SECONDS)
             client.loop_start()
-            # So that whoever asks as soon as the vault has registered is heard.
+            # Subscribe first, so that a request sent right after the registration is received.
             self._subscription.was_tried.wait(_KEEPALIVE_SECONDS)
         shortest, longest = _RETRY_SECONDS
         delay = shortest
@@ -108,12 +108,12 @@ class Connection:
             delay = min(2 * delay, longest)
 
     def _connect(self) -> Client | None:
-        """A new client each time, since an old one would send again by itself what the broker has refused."""
+        """Returns a new connected client, or None. A reused client would resend what the broker has refused."""
         broker = self._broker
-        self._adopt(ask_limits(_new_client(broker, self._name, MQTTProtocolVersion.MQTTv5), broker))
-        topic, payload, _ = self._registration_parcel("offline")
+        self._set_limits(ask_limits(_new_client(broker, self._name, MQTTProtocolVersion.MQTTv5), broker))
+        topic, payload, _ = self._registration_packet("offline")
         login = len((broker.user or "").encode()) + len(broker.password or b"")
-        if len(payload) + login + _CONNECT_BYTES > self.room_for(topic):
+        if len(payload) + login + _CONNECT_BYTES > self.max_payload(topic):
             self._fail(f"takes packets of at most {self._limits.packet_bytes:,} bytes, too few to register")
             return None
         client = self._client = _new_client(broker, self._name)
@@ -123,14 +123,14 @@ class Connection:
         try:
             client.connect(broker.host, broker.port, _KEEPALIVE_SECONDS)
         except ssl.SSLCertVerificationError as problem:
-            self._fail(_distrust(problem, broker))
+            self._fail(_certificate_error(problem, broker))
         except OSError as problem:
-            self._lose(f"No broker at {broker}: {os_error_text(problem)}")
+            self._connection_lost(f"No broker at {broker}: {os_error_text(problem)}")
         else:
             return client
         return None
 
-    def _adopt(self, limits: Limits) -> None:
+    def _set_limits(self, limits: BrokerLimits) -> None:
         if limits.qos < self._limits.qos:
             self._warn(f"The broker at {self._broker} takes only QoS 0, so a lost connection can lose events.")
         if self._limits.retains and not limits.retains:
@@ -141,34 +141,34 @@ class Connection:
         """Publishes until the connection ends."""
         client.loop_start()
         self._settled.wait()
-        while parcel := self._outbox.take(lambda: self._has_ended):
-            if len(parcel.payload) <= self.room_for(parcel.topic):
-                self._publish(client, parcel)
+        while packet := self._outbox.take(lambda: self._has_ended):
+            if len(packet.payload) <= self.max_payload(packet.topic):
+                self._publish(client, packet)
             else:
-                self._tell_of_dropped(parcel, f"takes packets of at most {self._limits.packet_bytes:,} bytes")
+                self._warn_of_dropped(packet, f"takes packets of at most {self._limits.packet_bytes:,} bytes")
                 self._outbox.discard_last()
-        if parcel := self._outbox.take_back():
-            self._tell_of_dropped(parcel, f"closed the connection at each of {MOST_TRIES} more tries")
+        if packet := self._outbox.requeue():
+            self._warn_of_dropped(packet, f"closed the connection at each of {MOST_TRIES} more tries")
 
-    def _publish(self, client: Client, parcel: Parcel) -> None:
-        client.publish(parcel.topic, parcel.payload, self._limits.qos, parcel.retain and self._limits.retains)
+    def _publish(self, client: Client, packet: Packet) -> None:
+        client.publish(packet.topic, packet.payload, self._limits.qos, packet.retain and self._limits.retains)
 
-    def _tell_of_dropped(self, parcel: Parcel, cause: str) -> None:
-        message = f"A message of {len(parcel.payload):,} bytes on {parcel.topic}"
+    def _warn_of_dropped(self, packet: Packet, cause: str) -> None:
+        message = f"A message of {len(packet.payload):,} bytes on {packet.topic}"
         self._warn(f"{message} is left out: the broker at {self._broker} {cause}.")
 
-    def _registration_parcel(self, state: Literal["online", "offline"]) -> Parcel:
+    def _registration_packet(self, state: Literal["online", "offline"]) -> Packet:
         message = self._registration(state)
-        return Parcel(message.topic, message.payload(), retain=True)
+        return Packet(message.topic, message.payload(), retain=True)
 
     def _on_connect(self, client: Client, _: Any, _flags: Any, code: ReasonCode, _properties: Any) -> None:
         if str(code) in _REFUSED_LOGIN:
             who = f'the login of "{self._broker.user}"' if self._broker.user else "a client without a login"
             self._fail(f"refused {who}. Check USER@ in --mqtt, and {PASSWORD_VARIABLE}")
         elif code.is_failure:
-            self._lose(f"The broker at {self._broker} refuses the connection: {str(code).lower()}")
+            self._connection_lost(f"The broker at {self._broker} refuses the connection: {str(code).lower()}")
         else:
-            self._publish(client, self._registration_parcel("online"))
+            self._publish(client, self._registration_packet("online"))
 
     def _on_publish(self, *_: Any) -> None:
         if self._is_registered:
@@ -181,26 +181,26 @@ class Connection:
 
     def _on_disconnect(self, *_: Any) -> None:
         when = "" if self._is_registered else " before the vault could register"
-        self._lose(f"The connection to the broker at {self._broker} was closed{when}")
+        self._connection_lost(f"The connection to the broker at {self._broker} was closed{when}")
 
-    def _lose(self, what_happened: str) -> None:
+    def _connection_lost(self, what_happened: str) -> None:
         if not self._is_down and not self._is_closing:
             self._warn(f"{what_happened}. Watching goes on, and events wait until it is back.")
-        self._end()
+        self._mark_down()
 
     def _fail(self, cause: str) -> None:
         self.failure = MindnetError(f"The broker at {self._broker} {cause}.")
-        self._end()
+        self._mark_down()
         self._give_up()
 
-    def _end(self) -> None:
+    def _mark_down(self) -> None:
         self._is_down = self._has_ended = True
         self._settled.set()
         self._outbox.wake()
 
 
-def _distrust(problem: ssl.SSLCertVerificationError, broker: Broker) -> str:
-    """Why the broker's certificate was refused, and what to do about it."""
+def _certificate_error(problem: ssl.SSLCertVerificationError, broker: Broker) -> str:
+    """Returns why the broker's certificate was refused, and what to do about it."""
     if problem.verify_code in _OUT_OF_DATE:
         advice = "Check the dates of it and its CA, and this machine's clock"
     elif problem.verify_code in _OTHER_HOST:

@@ -1,6 +1,6 @@
-"""What waits to be published, and when the next of it may go.
+"""The queue of MQTT messages that wait to be published.
 
-paho keeps a queue too, but lets a new message overtake those that wait, and never gives up on one.
+paho has a queue too, but it lets a new message overtake waiting ones, and never gives up on a message.
 """
 
 import threading
@@ -11,90 +11,90 @@ from typing import NamedTuple
 MOST_EVENTS = 100_000
 _MOST_ANSWERS = 100
 # As many as mosquitto itself sends without an acknowledgement.
-_MOST_UNDER_WAY = 20
+_MOST_IN_FLIGHT = 20
 MOST_TRIES = 3
 
 
-class Parcel(NamedTuple):
+class Packet(NamedTuple):
     topic: str
     payload: bytes
     retain: bool = False
 
 
 class Outbox:
-    """For any thread. Answers wait apart, so that they can neither delay an event nor crowd one out."""
+    """A thread-safe queue of events and answers. Events go first, and answers cannot push them out."""
 
     def __init__(self) -> None:
-        self._news = threading.Condition()
-        self._events: deque[Parcel] = deque(maxlen=MOST_EVENTS)
-        self._answers: deque[Parcel] = deque(maxlen=_MOST_ANSWERS)
-        self._under_way: deque[Parcel] = deque()
-        # What a lost connection left unacknowledged. These go one at a time, to show whether one of them was the cause.
-        self._again: deque[Parcel] = deque()
+        self._changed = threading.Condition()
+        self._events: deque[Packet] = deque(maxlen=MOST_EVENTS)
+        self._answers: deque[Packet] = deque(maxlen=_MOST_ANSWERS)
+        self._in_flight: deque[Packet] = deque()
+        # Left unacknowledged by a lost connection. They are resent one at a time, to find any that caused the loss.
+        self._to_resend: deque[Packet] = deque()
         self._is_resending = False
         self._tries = 0
 
-    def add_events(self, parcels: list[Parcel]) -> int:
-        """Returns how many of the oldest had to go."""
-        with self._news:
-            wanted = len(self._events) + len(parcels)
-            self._events.extend(parcels)
-            self._news.notify_all()
+    def add_events(self, packets: list[Packet]) -> int:
+        """Queues the events, and returns how many old ones were dropped to make room."""
+        with self._changed:
+            wanted = len(self._events) + len(packets)
+            self._events.extend(packets)
+            self._changed.notify_all()
             return wanted - len(self._events)
 
-    def add_answer(self, parcel: Parcel) -> None:
-        with self._news:
-            self._answers.append(parcel)
-            self._news.notify_all()
+    def add_answer(self, packet: Packet) -> None:
+        with self._changed:
+            self._answers.append(packet)
+            self._changed.notify_all()
 
-    def take(self, has_ended: Callable[[], bool]) -> Parcel | None:
-        """Waits until there is one and the connection can take it, or returns None. Whoever ends it calls `wake`."""
-        with self._news:
-            self._news.wait_for(lambda: has_ended() or self._has_next())
+    def take(self, has_ended: Callable[[], bool]) -> Packet | None:
+        """Waits for the next packet that may be sent. Returns None once `has_ended` is true and `wake` is called."""
+        with self._changed:
+            self._changed.wait_for(lambda: has_ended() or self._has_next())
             if has_ended():
                 return None
-            self._is_resending = bool(self._again)
-            self._under_way.append((self._again or self._events or self._answers).popleft())
-            return self._under_way[-1]
+            self._is_resending = bool(self._to_resend)
+            self._in_flight.append((self._to_resend or self._events or self._answers).popleft())
+            return self._in_flight[-1]
 
     def acknowledge(self) -> None:
-        """Of the oldest under way. MQTT has a broker acknowledge in order."""
-        with self._news:
-            self._under_way.popleft()
+        """Marks the oldest packet in flight as delivered. MQTT brokers acknowledge in order."""
+        with self._changed:
+            self._in_flight.popleft()
             self._tries = 0
-            self._news.notify_all()
+            self._changed.notify_all()
 
     def discard_last(self) -> None:
-        """Of the parcel just taken, which will not be sent."""
-        with self._news:
-            self._under_way.pop()
-            self._news.notify_all()
+        """Drops the packet that `take` just returned, because it will not be sent."""
+        with self._changed:
+            self._in_flight.pop()
+            self._changed.notify_all()
 
-    def take_back(self) -> Parcel | None:
-        """Queues again what a lost connection left. Returns a parcel that is dropped since it ends every connection."""
-        with self._news:
-            self._tries += bool(self._under_way and self._is_resending)
-            self._again.extendleft(reversed(self._under_way))
-            self._under_way.clear()
+    def requeue(self) -> Packet | None:
+        """Queues the unacknowledged packets again. Drops and returns one that has broken too many connections."""
+        with self._changed:
+            self._tries += bool(self._in_flight and self._is_resending)
+            self._to_resend.extendleft(reversed(self._in_flight))
+            self._in_flight.clear()
             if self._tries < MOST_TRIES:
                 return None
             self._tries = 0
-            return self._again.popleft()
+            return self._to_resend.popleft()
 
     def wake(self) -> None:
-        with self._news:
-            self._news.notify_all()
+        with self._changed:
+            self._changed.notify_all()
 
-    def drain(self, seconds: float, is_hopeless: Callable[[], bool]) -> int:
-        """Returns how many are left. Whoever makes it hopeless calls `wake`."""
-        with self._news:
+    def drain(self, seconds: float, is_down: Callable[[], bool]) -> int:
+        """Waits until all events are delivered, time is up or `is_down` is true. Returns how many are left."""
+        with self._changed:
             self._answers.clear()
-            self._news.wait_for(lambda: not self._left() or is_hopeless(), seconds)
-            return self._left()
+            self._changed.wait_for(lambda: not self._undelivered() or is_down(), seconds)
+            return self._undelivered()
 
-    def _left(self) -> int:
-        return len(self._events) + len(self._again) + len(self._under_way)
+    def _undelivered(self) -> int:
+        return len(self._events) + len(self._to_resend) + len(self._in_flight)
 
     def _has_next(self) -> bool:
-        most = 1 if self._is_resending else _MOST_UNDER_WAY
-        return len(self._under_way) < most and bool(self._again or self._events or self._answers)
+        most = 1 if self._is_resending else _MOST_IN_FLIGHT
+        return len(self._in_flight) < most and bool(self._to_resend or self._events or self._answers)

@@ -1,4 +1,4 @@
-"""Which findings have been told, to whom and in which conversation, and so which events bring listeners up to date."""
+"""Tracks the findings that listeners were sent, to work out which to raise or clear after a change."""
 
 import re
 from collections import Counter
@@ -17,44 +17,47 @@ _POSITION_FIELDS = ("line", "column", "aboveLine")
 _POSITION_IN_TEXT = re.compile(r"(?:(?<=\.md:)|(?<=\.mdx:)|(?<=\.markdown:))\d+|(?<=\bline )\d+", re.IGNORECASE)
 
 
-class _Told(NamedTuple):
+class _Sent(NamedTuple):
     finding: Finding
     receivers: tuple[Receiver, ...]
 
 
 class _Conversation(NamedTuple):
-    told: _Told
-    # All that a listener holds of the finding, but for its lines and columns.
-    gist: str
+    sent: _Sent
+    # The finding's JSON without lines and columns, since a finding that only moves causes no event.
+    content: str
 
 
 class ReportedFindings:
     def __init__(self, vault_id: str, findings: list[Finding], vault: Vault, baseline: list[BaselineEntry]) -> None:
         self._vault_id = vault_id
-        # Those that the baseline accepts too, since one more of a kind can bring them out.
+        # Includes findings that the baseline accepts, since one more with the same key can make them reportable.
         self._reported: dict[Key, list[Finding]] = {}
-        self._told: dict[Key, list[_Told]] = {}
+        self._sent: dict[Key, list[_Sent]] = {}
         self.severities: Counter[str] = Counter()
-        self._enter(findings, vault, baseline)
+        self._add(findings, vault, baseline)
 
-    def standing(self) -> list[Event]:
-        told = self._conversations((told for same in self._told.values() for told in same), ())
-        return [Event("Finding/Raised", finding, id_, receivers) for id_, ((finding, receivers), _) in told.items()]
+    def replay(self) -> list[Event]:
+        """Returns a `Finding/Raised` event for each current finding."""
+        sent = self._conversations((sent for same in self._sent.values() for sent in same), ())
+        return [Event("Finding/Raised", finding, id_, receivers) for id_, ((finding, receivers), _) in sent.items()]
 
-    def update(self, change: SnapshotDiff, vault: Vault, baseline: list[BaselineEntry], *, anew: bool) -> list[Event]:
-        """`anew` also goes through the findings that are as they were, for when the baseline or a receiver is not."""
+    def update(
+        self, change: SnapshotDiff, vault: Vault, baseline: list[BaselineEntry], *, recheck_all: bool
+    ) -> list[Event]:
+        """Returns the events for a change. Set `recheck_all` if the baseline or a note's receivers changed too."""
         restated, cleared = dict(change.restated), set(change.cleared)
         leaving = Counter([*change.cleared, *(old for old, _ in change.restated)])
         coming = [*change.raised, *(new for _, new in change.restated)]
-        keys = {finding.key for finding in (*leaving, *coming)}.union(self._reported if anew else ())
+        keys = {finding.key for finding in (*leaving, *coming)}.union(self._reported if recheck_all else ())
         staying = Counter(finding for key in keys for finding in self._reported.pop(key, ())) - leaving
-        old = [told for key in keys for told in self._told.pop(key, ())]
+        old = [sent for key in keys for sent in self._sent.pop(key, ())]
         self.severities -= Counter(finding.severity for finding, _ in old)
-        new = self._enter([*staying.elements(), *coming], vault, baseline)
+        new = self._add([*staying.elements(), *coming], vault, baseline)
 
-        today = {finding: restated.get(finding, finding) for finding, _ in old if finding not in cleared}
-        still_told = {finding for finding, _ in new}
-        later = {was: now for was, now in today.items() if now in still_told}
+        current = {finding: restated.get(finding, finding) for finding, _ in old if finding not in cleared}
+        still_sent = {finding for finding, _ in new}
+        later = {was: now for was, now in current.items() if now in still_sent}
         earlier = {now: was for was, now in later.items()}
         before, after = self._conversations(old, later), self._conversations(new, earlier)
         return [
@@ -62,30 +65,31 @@ class ReportedFindings:
             *_events("Finding/Raised", after, before, earlier),
         ]
 
-    def _enter(self, findings: list[Finding], vault: Vault, baseline: list[BaselineEntry]) -> list[_Told]:
+    def _add(self, findings: list[Finding], vault: Vault, baseline: list[BaselineEntry]) -> list[_Sent]:
         findings = sorted(findings, key=lambda finding: finding.order)
         for finding in findings:
             self._reported.setdefault(finding.key, []).append(finding)
-        entered = [_Told(finding, receivers_of_finding(vault, finding)) for finding in not_accepted(findings, baseline)]
-        for told in entered:
-            self._told.setdefault(told.finding.key, []).append(told)
-        self.severities.update(finding.severity for finding, _ in entered)
-        return entered
+        added = [_Sent(finding, receivers_of_finding(vault, finding)) for finding in not_accepted(findings, baseline)]
+        for sent in added:
+            self._sent.setdefault(sent.finding.key, []).append(sent)
+        self.severities.update(finding.severity for finding, _ in added)
+        return added
 
-    def _conversations(self, told: Iterable[_Told], lasting: Container[Finding]) -> dict[str, _Conversation]:
-        """By id, in the report's order. The ids follow from the findings alone, so they outlast a restart.
+    def _conversations(self, sent: Iterable[_Sent], kept: Container[Finding]) -> dict[str, _Conversation]:
+        """Returns the findings by conversation id, in the report's order.
 
-        Findings with one key are numbered. Among equal ones those that last come first, and so keep their numbers.
+        The ids depend only on the findings, so they survive a restart. Findings with the same key are numbered, and
+        among equal ones those in `kept` come first, so that they keep their numbers.
         """
-        found = [_Conversation(item, repr(_without_positions(finding_json(item.finding)))) for item in told]
-        found.sort(key=lambda item: (item.gist, item.told.finding not in lasting, item.told.finding.order))
+        found = [_Conversation(item, repr(_without_positions(finding_json(item.finding)))) for item in sent]
+        found.sort(key=lambda item: (item.content, item.sent.finding not in kept, item.sent.finding.order))
         numbers: Counter[Key] = Counter()
         by_id = {}
         for item in found:
-            key = item.told.finding.key
+            key = item.sent.finding.key
             by_id[conversation_id(self._vault_id, *key, numbers[key])] = item
             numbers[key] += 1
-        return dict(sorted(by_id.items(), key=lambda pair: pair[1].told.finding.order))
+        return dict(sorted(by_id.items(), key=lambda pair: pair[1].sent.finding.order))
 
 
 def _events(
@@ -94,13 +98,13 @@ def _events(
     others: dict[str, _Conversation],
     counterparts: dict[Finding, Finding],
 ) -> Iterator[Event]:
-    """One for each of these conversations that the others lack, or hold with another gist or other receivers."""
-    other_ids = {other.told.finding: id_ for id_, other in others.items()}
-    for id_, ((finding, receivers), gist) in these.items():
+    """Yields an event for each of `these` that `others` lacks, or holds with other content or receivers."""
+    other_ids = {other.sent.finding: id_ for id_, other in others.items()}
+    for id_, ((finding, receivers), content) in these.items():
         other = others.get(id_)
-        if other is None or (other.gist, other.told.receivers) != (gist, receivers):
-            twin = other_ids[counterparts[finding]] if finding in counterparts else None
-            yield Event(kind, finding, id_, receivers, twin)
+        if other is None or (other.content, other.sent.receivers) != (content, receivers):
+            paired_with = other_ids[counterparts[finding]] if finding in counterparts else None
+            yield Event(kind, finding, id_, receivers, paired_with)
 
 
 def _without_positions(value: object) -> object:

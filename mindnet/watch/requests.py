@@ -1,4 +1,4 @@
-"""Requests for an inspection. Anyone who can publish can send one, so nothing in it is trusted."""
+"""Parses and answers inspection requests that arrive over MQTT. Anyone can send one, so none is trusted."""
 
 import json
 from collections import deque
@@ -29,32 +29,32 @@ class _Request(NamedTuple):
 
 
 class Requests:
-    """`receive` runs in the connection's thread, and `answer_one` in the engine's."""
+    """The queue of unanswered requests. `receive` runs in the connection's thread, `answer_one` in the main one."""
 
     def __init__(self, sender: Sender, wake: Callable[[], None], warn: Callable[[str], None]) -> None:
         self.topics = sender.request_topics
         self._sender, self._wake, self._warn = sender, wake, warn
-        # The oldest go first, since whoever sent them is the likeliest to have given up.
+        # When it is full the oldest is dropped, since its sender is the likeliest to have given up.
         self._waiting: deque[_Request] = deque(maxlen=MOST_WAITING)
         self._was_flooded = False
 
     def receive(self, payload: bytes) -> None:
-        if request := _read(payload, self._sender.id):
+        if request := _parse_request(payload, self._sender.id):
             if len(self._waiting) == MOST_WAITING and not self._was_flooded:
                 self._was_flooded = True
                 self._warn(f"Requests come faster than they are answered. Only the latest {MOST_WAITING} wait.")
             self._waiting.append(request)
             self._wake()
 
-    def answer_one(self, snapshot: Snapshot, room_for: Callable[[str], int]) -> Message | None:
-        """Only one, so that a change in the vault never waits for more. `room_for` gives a topic's largest payload."""
+    def answer_one(self, snapshot: Snapshot, max_payload: Callable[[str], int]) -> Message | None:
+        """Returns the answer to the oldest request, if any. `max_payload` gives the size limit for a topic."""
         if not self._waiting:
             return None
         sender, conversation, body = self._waiting.popleft()
         self._wake()
         try:
-            answer = self._sender.response(sender, conversation, _report(snapshot, body))
-            if len(answer.payload()) > (most := min(MAX_ANSWER_BYTES, room_for(answer.topic))):
+            answer = self._sender.response(sender, conversation, _inspect(snapshot, body))
+            if len(answer.payload()) > (most := min(MAX_ANSWER_BYTES, max_payload(answer.topic))):
                 raise MindnetError(f"The report has more than {most:,} bytes. Ask about one section.")
             return answer
         except MindnetError as problem:
@@ -65,8 +65,8 @@ class Requests:
         return self._sender.response(sender, conversation, {"error": error})
 
 
-def _read(payload: bytes, vault_id: str) -> _Request | None:
-    """None for junk, and for what is meant for another."""
+def _parse_request(payload: bytes, vault_id: str) -> _Request | None:
+    """Returns the request in a payload, or None if it is malformed or addressed to another vault."""
     try:
         message = json.loads(payload) if len(payload) <= MAX_REQUEST_BYTES else None
     except (ValueError, RecursionError):
@@ -89,13 +89,14 @@ def _read(payload: bytes, vault_id: str) -> _Request | None:
 
 
 def _party(value: Any) -> Json | None:
+    """Returns the id and role of a frame's sender or receiver, or None if they are malformed."""
     if not isinstance(value, dict | None):
         return None
     party = {key: (value or {}).get(key) for key in ("id", "role")}
     return party if all(isinstance(text, str | None) for text in party.values()) else None
 
 
-def _report(snapshot: Snapshot, body: Json) -> Json:
+def _inspect(snapshot: Snapshot, body: Json) -> Json:
     note, section, profile, template = (body.get(key) for key in _FIELDS)
     section = str(section) if type(section) is int else section
     if not isinstance(note, str) or not all(isinstance(text, str | None) for text in (section, profile, template)):
@@ -104,20 +105,20 @@ def _report(snapshot: Snapshot, body: Json) -> Json:
     options = InspectOptions(
         section, None, profile or asked.profile, template, include_candidates=asked.include_candidates
     )
-    # In full, or a namesake in the working folder would come first.
-    return json_of(inspect_note(snapshot, str(vault.root / _note_named(vault, note)), options))
+    # An absolute path, so that a file of the same name in the working folder is not taken instead.
+    return json_of(inspect_note(snapshot, str(vault.root / _find_note(vault, note)), options))
 
 
-def _note_named(vault: Vault, name: str) -> str:
-    """From the vault's own list. The disk is not asked, so an answer cannot tell what else is on it."""
-    path, rivals = None, list[str]()
+def _find_note(vault: Vault, name: str) -> str:
+    """Returns the path of the named note. It searches only the index, so that answers reveal no other files."""
+    path, namesakes = None, list[str]()
     if name and ".." not in name.replace("\\", "/").split("/"):
         path, others = (nfc(name), ()) if vault.has_note(nfc(name)) else vault.resolver.resolve(name, "")
-        rivals = [other for other in others if not vault.is_excluded(other)]
-        # It keeps every name that it was asked about.
+        namesakes = [other for other in others if not vault.is_excluded(other)]
+        # The resolver caches each name, so requests could otherwise fill the memory.
         vault.resolver.forget()
     if not path or not vault.has_note(path) or vault.is_excluded(path):
         raise MindnetError(f"The vault has no note {quoted(name)}.")
-    if rivals:
-        raise MindnetError(f"{quoted(name)} could be {either([path, *rivals[:4]])}. Give its path.")
+    if namesakes:
+        raise MindnetError(f"{quoted(name)} could be {either([path, *namesakes[:4]])}. Give its path.")
     return path

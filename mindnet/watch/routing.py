@@ -1,4 +1,4 @@
-"""Who hears of a note: its owners, else its teams, else whoever has the role."""
+"""Chooses who receives an event about a note: its owners, else its teams, else everyone with the role."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,7 @@ _SPELLINGS = {fold(role): role for role in BUILTIN_ROLES}
 
 
 def _custom_roles(vault: Vault) -> dict[str, str]:
-    """By code. Topics heed case, and whoever writes `reviewer` means the built-in role."""
+    """Returns the role that the settings give each finding code. A built-in role gets its own capitalisation."""
     return {code: _SPELLINGS.get(fold(role), nfc(role)) for code, role in vault.settings.roles.items()}
 
 
@@ -24,17 +24,16 @@ def receivers_of_finding(vault: Vault, finding: Finding) -> tuple[Receiver, ...]
 
 
 def receivers(vault: Vault, paths: Iterable[str], role: str) -> tuple[Receiver, ...]:
-    """Those of all these notes, each once."""
+    """Returns the receivers of an event about these notes, without duplicates."""
     roles = {VAULT_ROLE, *BUILTIN_ROLES, *_custom_roles(vault).values()}
     found: list[Receiver] = []
-    for owners, teams in (in_charge(vault, path) for path in paths):
-        found += [Receiver(owner=owner, is_namesake=owner in roles) for owner in owners]
-        found += [Receiver(team=team, role=role, is_namesake=team in roles) for team in teams if not owners]
+    for owners, teams in (owners_and_teams(vault, path) for path in paths):
+        found += [Receiver(owner=owner, is_role_name=owner in roles) for owner in owners]
+        found += [Receiver(team=team, role=role, is_role_name=team in roles) for team in teams if not owners]
     return tuple(dict.fromkeys(found)) or (Receiver(role=role),)
 
 
-def in_charge(vault: Vault, path: str) -> tuple[list[str], list[str]]:
-    """The note's owners and its teams."""
+def owners_and_teams(vault: Vault, path: str) -> tuple[list[str], list[str]]:
     if not vault.has_note(path):
         return [], []
     owners, teams = (map(written_name, vault.note(path).values(key)) for key in ("owner", "team"))

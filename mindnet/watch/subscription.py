@@ -1,6 +1,6 @@
-"""Hears requests, on a connection of their own. The methods named `_on_…` run in paho's thread.
+"""Receives inspection requests over a second MQTT connection. The `_on_…` methods run in paho's thread.
 
-On the events' connection, a flood would delay the broker's acknowledgements, or make it drop them.
+On the connection for events, a flood of requests would delay the broker's acknowledgements, or make it drop them.
 """
 
 import threading
@@ -19,7 +19,7 @@ _SECONDS_A_MESSAGE = 0.002
 
 class Subscription:
     def __init__(self, client: Client, requests: Requests, warn: Callable[[str], None]) -> None:
-        """It is silent about a lost broker or a refused login, which the other connection meets too."""
+        """A lost broker or a refused login is not reported here, since the connection for events reports it."""
         self.client, self._requests, self._warn = client, requests, warn
         # Set once the first attempt has come to an end, good or bad.
         self.was_tried = threading.Event()

@@ -1,4 +1,4 @@
-"""Events for people."""
+"""Formats the watcher's events as lines for a terminal."""
 
 from mindnet.chains.match_evidence import Chain
 from mindnet.council.follow_ups import FollowUpGroup
@@ -11,9 +11,9 @@ from mindnet.watch.events import Event, Receiver, Registration
 
 
 def event_lines(events: list[Event], vault_id: str, time: str) -> list[Line]:
-    """A finding that only took another form is no news, so those share one line."""
-    rows = [_spans(event, vault_id) + _receivers(event.receivers) for event in events if not event.twin]
-    if restated := sum(1 for event in events if event.twin and event.type == "Finding/Raised"):
+    """Returns a line for each event. Findings that were only moved or reworded are counted in one line."""
+    rows = [_spans(event, vault_id) + _receivers(event.receivers) for event in events if not event.paired_with]
+    if restated := sum(1 for event in events if event.paired_with and event.type == "Finding/Raised"):
         rows.append([dim(f"· {counted(restated, 'finding')} moved, reworded or reassigned")])
     return [line(*row, lead=f"{time} ") for row in rows]
 
@@ -44,5 +44,5 @@ def _spans(event: Event, vault_id: str) -> list[Styled | str]:
 
 
 def _receivers(receivers: tuple[Receiver, ...]) -> list[Styled | str]:
-    names = [owner or (f"{team} {role}" if team else role) for owner, team, role, _ in receivers]
+    names = [each.owner or (f"{each.team} {each.role}" if each.team else each.role) for each in receivers]
     return [dim(f" [{some([name for name in names if name])}]")] if any(names) else []

@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlparse
 import pytest
 import pytest_lsp
 from lsprotocol import types
-from support import MINDNET
+from support import MINDNET, hurried
 
 PATIENCE = 12
 CURSOR = "‸"
@@ -215,7 +215,7 @@ def _shared(tmp_path_factory):
     """A server takes seconds to start, and serves any number of vaults."""
     env = {"MINDNET_CACHE_DIR": str(tmp_path_factory.mktemp("cache")), "MINDNET_VAULT": ""}
     with _editors() as start:
-        yield start(None, env=env)
+        yield start(None, env=env, program=hurried())
 
 
 @pytest.fixture

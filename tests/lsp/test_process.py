@@ -88,7 +88,7 @@ def test_what_is_stale_when_its_turn_comes_is_not_worked_on(vault, tmp_path):
     held = """
 import sys, time
 from mindnet.engine.engine import Engine
-from mindnet.lsp.wire import Inbox
+from mindnet.lsp.transport import Inbox
 edit, take_in, came = Engine.edit, Inbox.handle_message, []
 Inbox.handle_message = lambda self, message: (take_in(self, message), came.append(message))
 def held(self, buffers):

@@ -15,18 +15,18 @@ from mindnet.watch.messages import Sender
 class Followed:
     """The watcher without its process: it is told of each edit."""
 
-    def __init__(self, folder, question=None):
+    def __init__(self, folder, options=None):
         self.folder, self.warnings = folder, []
-        snapshot = open_snapshot(Root(folder.path, ""), question, cache=False)
-        self.follower = EventStream(snapshot, "notes", self.warnings.append, use_baseline=True)
+        snapshot = open_snapshot(Root(folder.path, ""), options, cache=False)
+        self.stream = EventStream(snapshot, "notes", self.warnings.append, use_baseline=True)
 
     def replay(self):
-        return self._as_json(self.follower.standing())
+        return self._as_json(self.stream.replay())
 
     def edit(self, files):
         """None deletes a file."""
         apply(self.folder, files)
-        return self._as_json(self.follower.update(files.keys()))
+        return self._as_json(self.stream.update(files.keys()))
 
     def _as_json(self, events):
         sender = Sender("mindnet", "notes")

@@ -8,13 +8,13 @@ from datetime import datetime
 import pytest
 import trustme
 from mosquitto import HOST, is_state
-from support import note, patched
+from support import note
 from watchers import type_of
 
 # For a broker that knows no MQTT 5.
 SILENT_ON_LIMITS = """
 import mindnet.watch.mqtt as m
-m.ask_limits, m._RETRY_SECONDS = lambda *_: m.Limits(), (0.05, 0.05)
+m.ask_limits, m._RETRY_SECONDS = lambda *_: m.BrokerLimits(), (0.05, 0.05)
 """
 # The defaults of Python 3.13 and later.
 STRICT_PYTHON = f"""
@@ -37,7 +37,7 @@ def test_a_message_past_the_packet_limit_blocks_no_other(vault, broker_with, wat
     broker = broker_with("max_packet_size 600")
     listener = broker.listen("#")
     vault.write({"A.md": "[[First]]", "B.md": f"[[{'🙂' * 500}]]"})
-    watcher = watch(vault, "--mqtt", broker.url, "--replay", program=patched(code))
+    watcher = watch(vault, "--mqtt", broker.url, "--replay", patch=code)
     assert cause in watcher.says("is left out")
     vault.write({"Z.md": "[[Last]]"})
     heard = listener.until(lambda event: "Last" in str(event))
@@ -84,7 +84,7 @@ def test_a_ca_made_with_plain_openssl_is_trusted(vault, broker_with, watch, tmp_
         subprocess.run(["openssl", *arguments.split()], cwd=tmp_path, check=True, capture_output=True)
     broker = broker_with(f"certfile {tmp_path}/server.pem", f"keyfile {tmp_path}/server.key")
     address = f"mqtts://{HOST}:{broker.port}"
-    watcher = watch(vault, "--mqtt", address, "--mqtt-ca", tmp_path / "ca.pem", program=patched(STRICT_PYTHON))
+    watcher = watch(vault, "--mqtt", address, "--mqtt-ca", tmp_path / "ca.pem", patch=STRICT_PYTHON)
     watcher.news()
     assert (watcher.stop(), watcher.err.items) == (0, [])
 

@@ -228,7 +228,7 @@ def test_a_listener_keeps_up_with_random_edits(vault, follow, seed):
             events += watched.edit({BASELINE: vault.read(BASELINE)})
         report = vault.json("check", "--no-cache")
         assert lineless(standing(events).values()) == lineless(report["findings"]), step
-        counts = watched.follower.registration("online").subject.severities
+        counts = watched.stream.registration("online").subject.severities
         assert all(counts[level] == report["summary"][level] for level in ("error", "warning", "info"))
 
     def by_conversation(events):

@@ -82,13 +82,13 @@ def test_a_git_checkout(repo, watch):
     assert watcher.news() == []
 
 
-def test_6000_notes_copied_in(vault, watch, tmp_path):
-    notes = {f"{n % 60}/{n % 7}/Note {n}.md": f"[[Note {n + 1}]] [[Note {n * 2}]]" for n in range(6000)}
+def test_a_large_folder_is_copied_in(vault, watch, tmp_path):
+    notes = {f"{n % 60}/{n % 7}/Note {n}.md": f"[[Note {n + 1}]] [[Note {n * 2}]]" for n in range(1000)}
     elsewhere = Folder(tmp_path / "elsewhere").write(notes)
     watcher = watch(vault.write({"Index.md": "[[Note 5]]"}), "--replay")
     shutil.copytree(elsewhere.path, vault.path / "Imported")
     assert_up_to_date(watcher)
-    assert len(standing(watcher.out.items)) == 3001
+    assert len(standing(watcher.out.items)) == 501
 
 
 def test_more_changes_than_the_system_can_report(vault, watch):

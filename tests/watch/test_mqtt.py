@@ -9,7 +9,7 @@ import pytest
 import trustme
 from mosquitto import HOST, is_state
 from programs import program
-from support import note, patched
+from support import note
 from watchers import is_probe, type_of
 
 REGISTER = "/mindnet/+/register"
@@ -119,8 +119,8 @@ def test_nothing_overtakes_while_a_slow_broker_accepts_the_connection(vault, bro
 def test_without_a_broker_it_watches_on_and_tells_what_is_lost(vault, broker, watch):
     listener = broker.listen("#")
     broker.stop()
-    small = patched("import mindnet.watch.outbox as o; o.MOST_EVENTS = 10")
-    watcher = watch(vault.write({"A.md": links(0, 25)}), "--mqtt", broker.url, "--replay", program=small)
+    small = "import mindnet.watch.outbox as o; o.MOST_EVENTS = 10"
+    watcher = watch(vault.write({"A.md": links(0, 25)}), "--mqtt", broker.url, "--replay", patch=small)
     watcher.says("No broker at")
     assert "15 events dropped" in watcher.says("queue")
     broker.start()

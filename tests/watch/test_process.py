@@ -8,12 +8,12 @@ import signal
 import sys
 
 import pytest
-from support import finished, note, patched
+from support import MINDNET, finished, hurried, note, patched
 from watchers import PATIENCE, Record, type_of
 
 
 def test_it_registers_and_is_silent_about_what_stands(demo, watch):
-    watcher = watch(demo, "--namespace", "home/x", "--id", "bakery")
+    watcher = watch(demo, "--namespace", "home/x", "--id", "bakery", program=MINDNET)
     before, summary = demo.contents(), demo.json("check")["summary"]
     assert watcher.news() == []
     assert watcher.stop() == 0
@@ -44,7 +44,7 @@ def test_a_closed_pipe_ends_it_without_another_event(vault, cleanup):
 
 def test_a_signal_ends_it_while_nobody_reads(vault, cleanup):
     vault.write({"A.md": "".join(f"[[Missing {number}]]\n" for number in range(1000))})
-    impatient = patched("import mindnet.watch.stopping as s; s.GRACE_SECONDS = 0.1")
+    impatient = patched("import mindnet.watch.shutdown as s; s.GRACE_SECONDS = 0.1")
     process = cleanup.enter_context(vault.spawn("watch", "--replay", program=impatient))
     cleanup.callback(process.kill)
     process.stdout.readline()
@@ -63,7 +63,9 @@ def test_a_terminal_gets_readable_lines(vault, cleanup):
     vault.write({"Q.md": note("question"), "One.md": note("memo", "part_of:: [[Q]]", status="open")})
     screen, terminal = pty.openpty()
     settings = {"TERM": "vt100", "COLUMNS": "200"}
-    process = cleanup.enter_context(vault.spawn("watch", "--select", "broken_link", stdout=terminal, env=settings))
+    process = cleanup.enter_context(
+        vault.spawn("watch", "--select", "broken_link", stdout=terminal, program=hurried(), env=settings)
+    )
     cleanup.callback(process.kill)
     os.close(terminal)
 

@@ -7,7 +7,6 @@ from collections import Counter
 import pytest
 from mosquitto import HOST, is_state
 from programs import program
-from support import patched
 from watchers import type_of
 
 from mindnet.engine.engine import open_snapshot
@@ -162,12 +161,12 @@ def test_a_flood_holds_up_no_event(demo, broker_with, watch, cleanup):
     """The broker drops what a flooded client cannot take, acknowledgements too, and each answer is slow."""
     slow = """
 import time, mindnet.watch.requests as r
-report = r._report
-r._report = lambda *arguments: time.sleep(0.1) or report(*arguments)
+report = r._inspect
+r._inspect = lambda *arguments: time.sleep(0.1) or report(*arguments)
 """
     broker = broker_with("max_queued_messages 1000")
     client = broker.listen(RESPONSE, "/mindnet/Editor/#", "/mindnet/+/register")
-    watcher = watch(demo, "--mqtt", broker.url, "--answer", program=patched(slow))
+    watcher = watch(demo, "--mqtt", broker.url, "--answer", patch=slow)
     client.until(is_state("online"))
     flood = [program("mosquitto_pub"), "-h", HOST, "-p", str(broker.port), "-t", TO_ALL, "--repeat", "1000000000"]
     flooder = cleanup.enter_context(subprocess.Popen([*flood, "-m", json.dumps(request(note=NOTE))]))

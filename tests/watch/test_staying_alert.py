@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import Folder, patched
+from support import Folder
 from watchers import told, type_of
 
 FLAGS = pytest.mark.parametrize("flags", [[], ["--poll"]], ids=["native", "polling"])
@@ -25,7 +25,7 @@ INTERRUPT_AT_END_OF_INPUT = """
 import _thread, os, time
 def interrupt():
     os.read(0, 1)
-    time.sleep(1)  # Lets the watcher go idle.
+    time.sleep(0.5)  # Lets the watcher go idle.
     _thread.interrupt_main()
 _thread.start_new_thread(interrupt, ())
 """
@@ -46,7 +46,7 @@ def test_a_restored_vault_is_followed(vault, watch, flags, script):
 
 
 def test_a_vault_that_is_moved_for_good_is_an_error(vault, watch):
-    watcher = watch(vault, program=patched("import mindnet.sources.file_watcher as w; w.RETURN_SECONDS = 0"))
+    watcher = watch(vault, patch="import mindnet.sources.file_watcher as w; w.RETURN_SECONDS = 0")
     vault.path.rename(vault.path.with_name("old"))
     assert (watcher.end(), "was moved or removed" in watcher.err.items[-1]) == (2, True)
 
@@ -78,7 +78,7 @@ def test_node_modules_takes_no_watch_until_it_is_read(vault, watch):
 
 @pytest.mark.parametrize("folder", ["early", "late"])
 def test_it_polls_once_the_watches_run_out(vault, watch, folder):
-    watcher = watch(vault.write({"early/A.md": ""}), program=patched(NO_WATCH_FOR.format(folder.encode())))
+    watcher = watch(vault.write({"early/A.md": ""}), patch=NO_WATCH_FOR.format(folder.encode()))
     vault.write({"late/A.md": ""})
     assert "limit reached. It is polled instead." in watcher.says("cannot be watched")
     watcher.news()
@@ -89,7 +89,7 @@ def test_it_polls_once_the_watches_run_out(vault, watch, folder):
 
 def test_ctrl_c_ends_it_where_a_signal_interrupts_no_wait(vault, watch):
     """As on Windows: `interrupt_main` only leaves word for the main thread."""
-    watcher = watch(vault, program=patched(INTERRUPT_AT_END_OF_INPUT), stdin=subprocess.PIPE)
+    watcher = watch(vault, patch=INTERRUPT_AT_END_OF_INPUT, stdin=subprocess.PIPE)
     watcher.news()
     watcher.process.stdin.close()
     assert (watcher.end(), watcher.out.items[-1]["body"]["state"]) == (0, "offline")
