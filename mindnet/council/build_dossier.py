@@ -1,14 +1,21 @@
-"""The council's sitting: from a team to its dossier."""
+"""Builds the dossier that sums up the follow-ups of one question."""
 
 from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match_evidence import Chain, best_of
 from mindnet.council.compare_follow_ups import DossierPoint, FollowUpClaims
-from mindnet.council.contributions import Contribution, gather
-from mindnet.council.fallen_premises import Undermined, undermined
+from mindnet.council.contributions import Contribution, contribution_of
+from mindnet.council.fallen_premises import FallenSupport, fallen_support
 from mindnet.council.follow_ups import DRAFT, FollowUpGroup, follow_up_groups
-from mindnet.council.principles import Proposal, candidates, domain_of, proposals, standing_principles, withdrawn_drafts
+from mindnet.council.principles import (
+    PrincipleDraft,
+    agreed_claims,
+    domain_of,
+    existing_principles,
+    proposals,
+    withdrawn_drafts,
+)
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.selection import select
 from mindnet.model.errors import MindnetError
@@ -20,11 +27,13 @@ from mindnet.vault.find_note import find_note
 
 
 class Thesis(NamedTuple):
+    """The best chain through the question, with the gaps, conflicts and fallen premises that weaken it."""
+
     chain: Chain | None
     why_no_match: str | None
     gaps: list[Finding]
     conflicts: list[DossierPoint]
-    undermined: list[Undermined]
+    undermined: list[FallenSupport]
 
     @property
     def passes(self) -> bool:
@@ -45,20 +54,22 @@ class Dossier(NamedTuple):
     agreements: list[DossierPoint]
     principles: list[DossierPoint]
     thesis: Thesis
-    proposals: list[Proposal]
+    proposals: list[PrincipleDraft]
     withdrawn: list[DossierPoint]
     single_cases: list[DossierPoint]
-    undermined: list[Undermined]
+    undermined: list[FallenSupport]
 
 
 class CouncilResult(NamedTuple):
     dossier: Dossier
     synthesis: str | None
-    # None if nothing was to be written.
+    # The files that were written. None if the run was not asked to write.
     written: list[str] | None
 
 
 class DossierBuilder:
+    """Finds a vault's questions with their follow-ups, and builds a dossier for any of them."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         vault = self.vault = snapshot.vault
@@ -85,29 +96,31 @@ class DossierBuilder:
         own = [chain for chain in inspection.chains if question in chain.match.nodes]
         chain = best_of([chain for chain in own if chain.match.is_whole] or own) or inspection.best
         nodes = chain.match.filled if chain else ()
-        positions, domain = FollowUpClaims(graph, group), domain_of(self.vault, group)
-        conflicts, agreements = list(positions.conflicts(nodes)), positions.agreements()
+        claims_made, domain = FollowUpClaims(graph, group), domain_of(self.vault, group)
+        conflicts, agreements = list(claims_made.conflicts(nodes)), claims_made.agreements()
         gaps = gap_findings(chain.match, [question], inspection.basis.profile) if chain else ()
         touching = [point for point in conflicts if any(map(point.disputes, nodes))]
-        contributions = [gather(self._snapshot, graph, member) for member in group.follow_ups]
-        findings = [*nodes, *(member.node for member in group.follow_ups), *positions.supports]
-        shaken = undermined(Traversal(graph), findings, (cited for found in contributions for cited in found.evidence))
-        agreed = list(candidates(graph, group, self.groups, agreements, {found.finding for found in shaken}))
-        under_thesis = [found for found in shaken if found.finding in nodes]
+        contributions = [contribution_of(self._snapshot, graph, follow_up) for follow_up in group.follow_ups]
+        findings = [*nodes, *(follow_up.node for follow_up in group.follow_ups), *claims_made.supports]
+        on_fallen = fallen_support(
+            Traversal(graph), findings, (cited for found in contributions for cited in found.evidence)
+        )
+        agreed = list(agreed_claims(graph, group, self.groups, agreements, {found.finding for found in on_fallen}))
+        under_thesis = [found for found in on_fallen if found.finding in nodes]
         return Dossier(
             basis=inspection.basis._replace(profile=inspection.basis.profile._replace(resolved_from="council")),
             group=group,
             domain=domain,
             contributions=contributions,
             conflicts=conflicts,
-            connections=list(positions.connections()),
+            connections=list(claims_made.connections()),
             agreements=agreements,
-            principles=list(standing_principles(graph, group, positions, domain, drafts)),
-            withdrawn=list(withdrawn_drafts(self._whole_graph, positions, drafts)),
+            principles=list(existing_principles(graph, group, claims_made, domain, drafts)),
+            withdrawn=list(withdrawn_drafts(self._whole_graph, claims_made, drafts)),
             thesis=Thesis(chain, inspection.why_no_match, list(gaps), touching, under_thesis),
             proposals=proposals(
                 self._whole_graph, group, [point for point in agreed if point.kind == "general"], domain
             ),
             single_cases=[point for point in agreed if point.kind == "single_case"],
-            undermined=shaken,
+            undermined=on_fallen,
         )

@@ -1,9 +1,9 @@
-"""Sets the follow-ups against each other."""
+"""Compares a question's follow-ups, to find where they conflict, connect or agree."""
 
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from mindnet.council.follow_ups import CitedRelation, FollowUpGroup, cited
+from mindnet.council.follow_ups import CitedRelation, FollowUpGroup, cited_relations
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
 
@@ -20,21 +20,23 @@ class DossierPoint(NamedTuple):
         return {citation.subject.file for citation in self.citations}
 
     def disputes(self, node: Node) -> bool:
-        """Taking a side on one claim does not put a follow-up's other claims in doubt."""
+        """Returns whether this conflict is about the node, or is a contradiction that involves its note."""
         return node == self.about or (self.kind == "contradiction" and node.file in {self.about.file, *self.files})
 
 
 class FollowUpClaims:
-    """What the follow-ups state, by the node that they state it of."""
+    """What the follow-ups support and contradict, grouped by the node that they say it about."""
 
     def __init__(self, graph: Graph, group: FollowUpGroup) -> None:
         self._graph, self._group = graph, group
-        self.files = {member.node.file for member in group.follow_ups}
+        self.files = {follow_up.node.file for follow_up in group.follow_ups}
         self.supports, self.contradicts = self._by_object("supports"), self._by_object("contradicts")
 
     def _by_object(self, relation: str) -> dict[Node, list[CitedRelation]]:
         found: dict[Node, list[CitedRelation]] = {}
-        for citation in cited(self._graph, (member.node for member in self._group.follow_ups), relation):
+        for citation in cited_relations(
+            self._graph, (follow_up.node for follow_up in self._group.follow_ups), relation
+        ):
             found.setdefault(citation.object, []).append(citation)
         return {node: found[node] for node in sorted(found, key=lambda node: node.id)}
 
@@ -42,7 +44,7 @@ class FollowUpClaims:
         between: dict[frozenset[str], CitedRelation] = {}
         for node, against in self.contradicts.items():
             if node.file in self.files:
-                # The edge has no direction, so both ends report it. The one that wrote it speaks.
+                # The edge has no direction, so both ends report it. Keep the one from the note that states it.
                 for citation in against:
                     pair = frozenset((citation.subject.file, node.file))
                     if len(pair) == 2 and (pair not in between or citation.place.file != node.file):
@@ -64,7 +66,7 @@ class FollowUpClaims:
                 yield DossierPoint("shared_cause", node, caused)
 
     def agreements(self) -> list[DossierPoint]:
-        """Best supported first."""
+        """Returns the claims that several follow-ups support and none contradicts, best supported first."""
         points = [
             DossierPoint("agreement", node, citations)
             for node, citations in self.supports.items()

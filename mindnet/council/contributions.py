@@ -1,4 +1,4 @@
-"""What each follow-up brings to the council."""
+"""Collects each follow-up's summary, evidence and gaps for the dossier."""
 
 import re
 from typing import NamedTuple
@@ -29,22 +29,22 @@ _NOT_PROSE = re.compile(r"%%(?s:.*?)%%|^(?:[^\s:]+ ){0,2}[^\s:]+::.*$|^(?:#[^\s#
 
 
 class FollowUpSummary(NamedTuple):
-    # None where it is the first paragraph.
+    # None if the note has no summary section, and its first paragraph is used.
     heading: str | None
     line: int
     text: str
 
 
 class Contribution(NamedTuple):
-    member: FollowUp
+    follow_up: FollowUp
     text: str
     summary: FollowUpSummary | None
     evidence: list[CitedRelation]
     gaps: list[Finding]
 
 
-def gather(snapshot: Snapshot, graph: Graph, member: FollowUp) -> Contribution:
-    path = member.node.file
+def contribution_of(snapshot: Snapshot, graph: Graph, follow_up: FollowUp) -> Contribution:
+    path = follow_up.node.file
     try:
         text = decode(graph.vault.source.read(path)).text
     except Unreadable:
@@ -52,7 +52,7 @@ def gather(snapshot: Snapshot, graph: Graph, member: FollowUp) -> Contribution:
     inspection = inspect_selection(snapshot, graph, select(graph, path, 0), InspectOptions(most_steps=0))
     gaps = [finding for finding in inspection.findings if finding.code == "dangling_target"]
     if inspection.best:
-        # Whatever the profile, but only what is asked of the best chain: a dossier is no worklist.
+        # List only the best chain's gaps, including those that the profile would withhold.
         best = inspection.best.match
         by_profile = inspection.basis.profile.withholds(len(best.filled), best.score)
         gaps += [
@@ -62,7 +62,7 @@ def gather(snapshot: Snapshot, graph: Graph, member: FollowUp) -> Contribution:
             if finding.withheld in (None, by_profile)
         ]
     summary = _summary(graph.vault.note(path), text)
-    return Contribution(member, text, summary, evidence_of(graph, member.node), gaps)
+    return Contribution(follow_up, text, summary, evidence_of(graph, follow_up.node), gaps)
 
 
 def _summary(note: Note, text: str) -> FollowUpSummary | None:

@@ -1,4 +1,4 @@
-"""The council's findings that rest on something fallen."""
+"""Finds the results in a dossier that have fallen, or that rest on a fallen premise."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -9,23 +9,25 @@ from mindnet.model.finding import Doubt, Place
 from mindnet.model.graph import Node
 
 
-class Undermined(NamedTuple):
+class FallenSupport(NamedTuple):
     finding: Node
-    # The finding itself, if that is what has fallen.
+    # The fallen premise, or the finding itself if that has fallen.
     premise: Doubt
     # The edge that leads to the premise.
     place: Place | None
 
 
-def undermined(reasons: Traversal, findings: Iterable[Node], evidence: Iterable[CitedRelation]) -> list[Undermined]:
-    """A finished follow-up is a fact and rests on nothing, but its result is no better than the evidence it cites."""
-    found = [each for node in dict.fromkeys(findings) for each in _beneath(reasons, node, node, None)]
-    found += [each for cited in evidence for each in _beneath(reasons, cited.subject, cited.object, cited.place)]
+def fallen_support(
+    traversal: Traversal, findings: Iterable[Node], evidence: Iterable[CitedRelation]
+) -> list[FallenSupport]:
+    """Returns the fallen premises below the findings, and below the evidence that follow-ups cite."""
+    found = [each for node in dict.fromkeys(findings) for each in _fallen_below(traversal, node, node, None)]
+    found += [each for cited in evidence for each in _fallen_below(traversal, cited.subject, cited.object, cited.place)]
     return list({(each.finding, each.premise.node): each for each in found}.values())
 
 
-def _beneath(reasons: Traversal, finding: Node, start: Node, place: Place | None) -> Iterator[Undermined]:
-    grounds = ((branch.node, branch.support.place) for branch in reasons.premise_tree([start]))
-    for node, stated in [(start, place)] if reasons.has_fallen(start) else grounds:
-        if reasons.has_fallen(node) and (doubt := reasons.doubt(node)):
-            yield Undermined(finding, doubt, stated)
+def _fallen_below(traversal: Traversal, finding: Node, start: Node, place: Place | None) -> Iterator[FallenSupport]:
+    grounds = ((branch.node, branch.support.place) for branch in traversal.premise_tree([start]))
+    for node, stated in [(start, place)] if traversal.has_fallen(start) else grounds:
+        if traversal.has_fallen(node) and (doubt := traversal.doubt(node)):
+            yield FallenSupport(finding, doubt, stated)

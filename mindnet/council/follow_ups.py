@@ -1,4 +1,4 @@
-"""Which notes are a question's follow-ups, and what they state."""
+"""Groups follow-up notes under their question, and reads the typed edges that they state."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -37,11 +37,11 @@ class FollowUpGroup(NamedTuple):
 
     @property
     def unfinished(self) -> list[FollowUp]:
-        return [member for member in self.follow_ups if not member.is_finished]
+        return [follow_up for follow_up in self.follow_ups if not follow_up.is_finished]
 
 
 class CitedRelation(NamedTuple):
-    """That `subject`, a note, has this relation to `object`, and where that is written."""
+    """An edge from the note `subject` to `object`, with the place where it is written."""
 
     subject: Node
     relation: str
@@ -49,8 +49,8 @@ class CitedRelation(NamedTuple):
     place: Place
 
 
-def cited(graph: Graph, notes: Iterable[Node], relation: str) -> list[CitedRelation]:
-    """Once for each note and object, whichever end states it. A note speaks for its sections too."""
+def cited_relations(graph: Graph, notes: Iterable[Node], relation: str) -> list[CitedRelation]:
+    """Returns the edges of one type from these notes or their sections, once per pair, whichever end states it."""
     canonical = graph.vault.dictionary.vocabulary.canonical
     forward, backward = canonical(relation), canonical(_INVERSES[relation])
     found: dict[tuple[Node, Node], CitedRelation] = {}
@@ -60,37 +60,40 @@ def cited(graph: Graph, notes: Iterable[Node], relation: str) -> list[CitedRelat
                 is_incoming = statement.target == node.id
                 other = graph.node(statement.source if is_incoming else statement.target)
                 if graph.type_seen_from(statement, node.id) == forward or (is_incoming and statement.type == backward):
-                    found.setdefault((note, other), CitedRelation(note, relation, other, Place(*statement[:3])))
+                    place = Place(statement.file, statement.line, statement.column)
+                    found.setdefault((note, other), CitedRelation(note, relation, other, place))
     return list(found.values())
 
 
 def evidence_of(graph: Graph, note: Node) -> list[CitedRelation]:
     return [
-        found for relation in ("supported_by", "based_on", "derived_from") for found in cited(graph, [note], relation)
+        found
+        for relation in ("supported_by", "based_on", "derived_from")
+        for found in cited_relations(graph, [note], relation)
     ]
 
 
 def follow_up_groups(graph: Graph) -> dict[str, FollowUpGroup]:
-    """By the question's path. A superseded or rejected follow-up is nobody's: it would never finish."""
+    """Returns each question's follow-ups, by its path. Inactive ones are left out, as they would never finish."""
     vault = graph.vault
     notes = [graph.node(path) for path in vault.included_paths]
     by_id: dict[str, list[str]] = {}
     for note in notes:
         for value in vault.note(note.file).values("id"):
             by_id.setdefault(fold(value), []).append(note.file)
-    members: dict[str, list[FollowUp]] = {}
+    follow_ups: dict[str, list[FollowUp]] = {}
     for note in notes:
-        parents = {citation.object.file for citation in cited(graph, [note], "part_of")}
+        parents = {citation.object.file for citation in cited_relations(graph, [note], "part_of")}
         parents.update(
             path for value in vault.note(note.file).values("parent_project_id") for path in by_id.get(fold(value), ())
         )
         for parent in () if note.inactive else parents - {note.file}:
-            members.setdefault(parent, []).append(_member(vault, note))
-    return {path: FollowUpGroup(graph.node(path), members[path]) for path in sorted(members)}
+            follow_ups.setdefault(parent, []).append(_follow_up(vault, note))
+    return {path: FollowUpGroup(graph.node(path), follow_ups[path]) for path in sorted(follow_ups)}
 
 
-def membership(graph: Graph, path: str) -> object:
-    """All that `teams` reads of one note. Empty for the many that have no part in any."""
+def membership_fingerprint(graph: Graph, path: str) -> object:
+    """Returns a value that changes whenever an edit of this note could change `follow_up_groups`."""
     vault = graph.vault
     if not vault.has_note(path):
         return ()
@@ -106,7 +109,7 @@ def membership(graph: Graph, path: str) -> object:
     return (edges, ids, note.names("status"), graph.node(path).inactive) if edges or any(ids) else ()
 
 
-def _member(vault: Vault, note: Node) -> FollowUp:
+def _follow_up(vault: Vault, note: Node) -> FollowUp:
     statuses = vault.note(note.file).names("status")
     final = [status for status in statuses if status in vault.settings.final_statuses]
     return FollowUp(note, next(iter(final or statuses), None), bool(final))

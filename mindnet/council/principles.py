@@ -1,4 +1,4 @@
-"""The principles that stand, and those that the council proposes."""
+"""Checks a vault's existing principles against the follow-ups, and drafts new ones from claims they agree on."""
 
 import json
 import posixpath
@@ -9,8 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from mindnet.council.compare_follow_ups import DossierPoint, FollowUpClaims
-from mindnet.council.follow_ups import DRAFT, CitedRelation, FollowUpGroup, cited
-from mindnet.council.independent_support import backing_of_several_cases
+from mindnet.council.follow_ups import DRAFT, CitedRelation, FollowUpGroup, cited_relations, evidence_of
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
 from mindnet.vault.links.suggestions import link_text
@@ -19,7 +18,7 @@ from mindnet.vault.vault import Vault
 _MOST_PROPOSALS = 3
 
 
-class Proposal(NamedTuple):
+class PrincipleDraft(NamedTuple):
     claim: Node
     citations: list[CitedRelation]
     confidence: float
@@ -29,93 +28,98 @@ class Proposal(NamedTuple):
 
 
 def domain_of(vault: Vault, group: FollowUpGroup) -> str:
-    """The question's, else the one that most follow-ups name."""
+    """Returns the question's `domain` property, else the most common one among its follow-ups."""
     own = vault.note(group.question.file).names("domain")
-    others = Counter(name for member in group.follow_ups for name in vault.note(member.node.file).names("domain"))
+    others = Counter(name for follow_up in group.follow_ups for name in vault.note(follow_up.node.file).names("domain"))
     return next(iter(own or [name for name, _ in others.most_common()]), "general")
 
 
-def standing_principles(
-    graph: Graph, group: FollowUpGroup, positions: FollowUpClaims, domain: str, drafts: set[str]
+def existing_principles(
+    graph: Graph, group: FollowUpGroup, claims_made: FollowUpClaims, domain: str, drafts: set[str]
 ) -> Iterator[DossierPoint]:
-    """Those that a follow-up touches, and those of the domain."""
+    """Yields each principle that a follow-up links to or that shares the domain, as confirmed, refuted or so on."""
     vault = graph.vault
-    members = {member.node for member in group.follow_ups}
-    nodes = (node for member in members for node in graph.outline(member.file).nodes)
+    follow_ups = {follow_up.node for follow_up in group.follow_ups}
+    nodes = (node for follow_up in follow_ups for node in graph.outline(follow_up.file).nodes)
     ids = {other for node in nodes for other in graph.relations(node.id)}
     ids.update(path for path in vault.included_paths if domain in vault.note(path).names("domain"))
     for principle in map(graph.node, sorted(ids)):
         if "principle" not in principle.types or principle.inactive or principle.file in drafts:
             continue
-        # A principle stands or falls with the claim that it came from, but its own origins cannot confirm it.
-        origins = [citation.object for citation in cited(graph, [principle], "derived_from")]
-        claims = [principle, *(origin for origin in origins if origin not in members)]
+        # What is said of a principle's source claim counts for it too, but not support from its own sources.
+        origins = [citation.object for citation in cited_relations(graph, [principle], "derived_from")]
+        claims = [principle, *(origin for origin in origins if origin not in follow_ups)]
         backing = [
-            found for claim in claims for found in positions.supports.get(claim, ()) if found.subject not in origins
+            found for claim in claims for found in claims_made.supports.get(claim, ()) if found.subject not in origins
         ]
-        against = [found for claim in claims for found in positions.contradicts.get(claim, ())]
+        against = [found for claim in claims for found in claims_made.contradicts.get(claim, ())]
         kind = "contested" if backing and against else "refuted" if against else "confirmed" if backing else "untested"
         yield DossierPoint(kind, principle, [*backing, *against])
 
 
-def _drawn_from(whole_graph: Graph, claim: Node) -> list[Node]:
-    """The principles that were derived from a claim, drafts too."""
+def _principles_derived_from(whole_graph: Graph, claim: Node) -> list[Node]:
     neighbours = map(whole_graph.node, sorted(whole_graph.relations(claim.id)))
     principles = (node for node in neighbours if "principle" in node.types)
-    return [found.subject for found in cited(whole_graph, principles, "derived_from") if found.object == claim]
+    return [
+        found.subject for found in cited_relations(whole_graph, principles, "derived_from") if found.object == claim
+    ]
 
 
-def withdrawn_drafts(whole_graph: Graph, positions: FollowUpClaims, drafts: set[str]) -> Iterator[DossierPoint]:
-    """Drafts are the user's once they are written, so the dossier says when one should no longer be accepted."""
-    for claim, against in positions.contradicts.items():
-        if claim.file not in positions.files:
+def withdrawn_drafts(whole_graph: Graph, claims_made: FollowUpClaims, drafts: set[str]) -> Iterator[DossierPoint]:
+    """Yields the draft principles, saved by an earlier run, whose claim a follow-up now contradicts."""
+    for claim, against in claims_made.contradicts.items():
+        if claim.file not in claims_made.files:
             yield from (
                 DossierPoint("withdrawn", node, against)
-                for node in _drawn_from(whole_graph, claim)
+                for node in _principles_derived_from(whole_graph, claim)
                 if node.file in drafts
             )
 
 
-def candidates(
+def agreed_claims(
     graph: Graph,
     group: FollowUpGroup,
     groups: dict[str, FollowUpGroup],
     agreements: list[DossierPoint],
     in_doubt: set[Node],
 ) -> Iterator[DossierPoint]:
-    """Claims that finished follow-ups agree on, each as "general" or as a "single_case"."""
-    finished = {member.node for member in group.follow_ups if member.is_finished} - in_doubt
-    files = {member.node.file for member in group.follow_ups}
+    """Yields the claims that several finished follow-ups support, each marked "general" or "single_case"."""
+    finished = {follow_up.node for follow_up in group.follow_ups if follow_up.is_finished} - in_doubt
+    files = {follow_up.node.file for follow_up in group.follow_ups}
     for _, claim, citations in agreements:
         support = [citation for citation in citations if citation.subject in finished]
         if len(support) > 1 and not ("principle" in claim.types or claim in in_doubt or claim.id in files):
-            backing = backing_of_several_cases(graph, group, groups, claim, support)
+            backing = _independent_support(graph, group, groups, claim, support)
             yield DossierPoint("general" if backing else "single_case", claim, backing or support)
 
 
-def proposals(whole_graph: Graph, group: FollowUpGroup, general: list[DossierPoint], domain: str) -> list[Proposal]:
-    """`whole_graph` has the drafts too, so that no claim gets a second one."""
+def proposals(
+    whole_graph: Graph, group: FollowUpGroup, general: list[DossierPoint], domain: str
+) -> list[PrincipleDraft]:
+    """Returns the principles to draft. `whole_graph` includes earlier drafts, so that no claim gets a second one."""
     vault = whole_graph.vault
-    members = {member.node for member in group.follow_ups}
-    found: list[Proposal] = []
+    follow_ups = {follow_up.node for follow_up in group.follow_ups}
+    found: list[PrincipleDraft] = []
     for _, claim, citations in general:
-        earlier = [node.file for node in _drawn_from(whole_graph, claim)]
+        earlier = [node.file for node in _principles_derived_from(whole_graph, claim)]
         if any(DRAFT not in vault.note(path).names("status") for path in earlier):
             continue
-        confidence = round((sum(citation.subject in members for citation in citations) + 1) / (len(members) + 2), 2)
+        confidence = round(
+            (sum(citation.subject in follow_ups for citation in citations) + 1) / (len(follow_ups) + 2), 2
+        )
         path = (
             earlier[0]
             if earlier
             else _free_path(vault, group.question, claim, {proposal.path.lower() for proposal in found})
         )
-        proposal = Proposal(claim, citations, confidence, path, None)
+        proposal = PrincipleDraft(claim, citations, confidence, path, None)
         if earlier or (proposal := proposal._replace(text=_draft_text(vault, proposal, domain))).text:
             found.append(proposal)
     return found[:_MOST_PROPOSALS]
 
 
 def _free_path(vault: Vault, question: Node, claim: Node, taken: set[str]) -> str:
-    """With a name that no other note has, so that it takes over no link."""
+    """Returns a path for a draft beside the question, with a name that no note has, so that no link changes target."""
     name = " ".join(re.sub(r'[<>:"/\\|?*#^\[\]%\x00-\x1f]', " ", claim.heading or claim.label).split())
     name = name.encode(errors="replace")[:180].decode(errors="ignore").rstrip(". ")
     names = (f"Principle - {name}{f' {number}' if number > 1 else ''}.md" for number in count(1))
@@ -123,10 +127,10 @@ def _free_path(vault: Vault, question: Node, claim: Node, taken: set[str]) -> st
     return next(path for path in paths if not vault.resolver.files_named(path) and path.lower() not in taken)
 
 
-def _draft_text(vault: Vault, proposal: Proposal, domain: str) -> str | None:
-    """None for a claim that no link can name, since a later council would not know the draft again."""
+def _draft_text(vault: Vault, proposal: PrincipleDraft, domain: str) -> str | None:
+    """Returns the text of a draft note, or None if no link can name the claim, which later runs need to find it."""
     origins = [proposal.claim, *(citation.subject for citation in proposal.citations)]
-    claim, *members = (link_text(vault, node.file, node.section, proposal.path) for node in origins)
+    claim, *follow_ups = (link_text(vault, node.file, node.section, proposal.path) for node in origins)
     if claim is None:
         return None
     relation = vault.dictionary.vocabulary.canonical("derived_from")
@@ -141,6 +145,29 @@ def _draft_text(vault: Vault, proposal: Proposal, domain: str) -> str | None:
         "To accept it, change its status to `accepted`; to decline it, to `rejected`.",
         "",
         f"> [!edge] {relation}",
-        *(f"> - [[{text}]]" for text in (claim, *members) if text),
+        *(f"> - [[{text}]]" for text in (claim, *follow_ups) if text),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _independent_support(
+    graph: Graph, group: FollowUpGroup, groups: dict[str, FollowUpGroup], claim: Node, support: list[CitedRelation]
+) -> list[CitedRelation] | None:
+    """Returns the citations that support a claim in more than one case, or None if all describe the same case."""
+    if not _are_independent(graph, [citation.subject for citation in support]):
+        return None
+    if not any(found.object == claim for found in cited_relations(graph, [group.question], "solved_by")):
+        return support
+    # A claim that answers this question is general only if a follow-up of another question supports it too.
+    own = {group.question, *(follow_up.node for follow_up in group.follow_ups)}
+    others = {
+        follow_up.node for other in groups.values() for follow_up in other.follow_ups if follow_up.is_finished
+    } - own
+    elsewhere = [found for found in cited_relations(graph, sorted(others), "supports") if found.object == claim]
+    return [*support, *elsewhere] if elsewhere else None
+
+
+def _are_independent(graph: Graph, follow_ups: list[Node]) -> bool:
+    """Returns whether the follow-ups have more than one source. One that cites no evidence is its own source."""
+    origins = ({found.object.file for found in evidence_of(graph, node)} or {node.file} for node in follow_ups)
+    return len(set[str]().union(*origins)) > 1

@@ -1,8 +1,8 @@
-"""Tells when a question's last follow-up has finished, as a vault changes."""
+"""Detects, while a vault is being watched, that the last follow-up of a question has finished."""
 
 from collections.abc import Callable
 
-from mindnet.council.follow_ups import FollowUpGroup, follow_up_groups, membership
+from mindnet.council.follow_ups import FollowUpGroup, follow_up_groups, membership_fingerprint
 from mindnet.graph.graph import Graph
 
 
@@ -10,20 +10,22 @@ class ReadinessTracker:
     def __init__(self, graph: Graph) -> None:
         self._groups = follow_up_groups(graph)
 
-    def update(self, before: Graph, after: Graph, today: Callable[[str], str]) -> list[FollowUpGroup]:
-        """The questions that are ready now and were not. `today` gives an earlier path's name after any rename."""
+    def update(self, before: Graph, after: Graph, new_name: Callable[[str], str]) -> list[FollowUpGroup]:
+        """Returns the questions that have just become ready. `new_name` maps a path from before any rename."""
         old, new = before.vault, after.vault
         edited = new.differing(old.contents)
-        # Finding the teams reads every note, and most edits bear on none.
-        if old.identity == new.identity and all(membership(before, path) == membership(after, path) for path in edited):
+        # Grouping follow-ups reads every note, so skip it when no edit can have changed a group.
+        if old.identity == new.identity and all(
+            membership_fingerprint(before, path) == membership_fingerprint(after, path) for path in edited
+        ):
             return []
-        earlier = {today(path): group for path, group in self._groups.items()}
+        earlier = {new_name(path): group for path, group in self._groups.items()}
         self._groups = follow_up_groups(after)
 
         def was_waiting(path: str) -> bool:
             if path in earlier:
                 return bool(earlier[path].unfinished)
-            # It came with its follow-ups, as in a pull, and a council may have sat on it elsewhere.
+            # A new question, as after a git pull, may already have been summed up on another machine.
             return "done" not in new.note(path).names("council_status")
 
         return [group for path, group in self._groups.items() if not group.unfinished and was_waiting(path)]

@@ -1,4 +1,4 @@
-"""Knows a saved dossier again, and so which questions are done. docs/council.md gives the format."""
+"""Reads saved dossiers, and lists which questions are waiting, ready or done. docs/council.md gives the format."""
 
 import re
 from collections.abc import Callable
@@ -13,15 +13,9 @@ from mindnet.model.note import without_suffix
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.vault.vault import Vault
 
-Render: TypeAlias = Callable[[Dossier], str]
-
-
+DossierRenderer: TypeAlias = Callable[[Dossier], str]
 DOSSIER_END = "%% mindnet dossier ends %%"
-
-
 _BEGINNINGS = re.compile(r"^%% mindnet dossier v(\d+) (\w+) begins\b.*$", re.MULTILINE)
-
-
 _ENDS = re.compile(rf"^{DOSSIER_END}", re.MULTILINE)
 
 
@@ -47,15 +41,15 @@ def dossier_path(group: FollowUpGroup) -> str:
     return f"{without_suffix(group.question.file)} - Dossier.md"
 
 
-def list_questions(council: DossierBuilder, render: Render) -> Questions:
-    """An outline of `up` links is no question: some note of it must have a status, or the question that type."""
+def list_questions(council: DossierBuilder, render: DossierRenderer) -> Questions:
+    """Returns each question's state. A parent note counts if it has a dossier, that type, or a child with a status."""
     questions = []
     for group in council.groups.values():
         try:
             saved = read_saved(council.vault, group)
         except MindnetError:
             saved = None
-        if saved or "open_question" in group.question.types or any(member.status for member in group.follow_ups):
+        if saved or "open_question" in group.question.types or any(follow_up.status for follow_up in group.follow_ups):
             stale = saved.fingerprint != fingerprint_of(council.build_dossier(group), render) if saved else None
             questions.append(
                 QuestionState(group, "waiting" if group.unfinished else "done" if saved else "ready", stale)
@@ -65,15 +59,13 @@ def list_questions(council: DossierBuilder, render: Render) -> Questions:
 
 def dossier_file(vault: Vault, group: FollowUpGroup) -> Path:
     path = dossier_path(group)
-    return (
-        vault.file_of(path)
-        if vault.has_note(path)
-        else vault.file_of(group.question.file).with_name(path.rpartition("/")[2])
-    )
+    if vault.has_note(path):
+        return vault.file_of(path)
+    return vault.file_of(group.question.file).with_name(path.rpartition("/")[2])
 
 
-def fingerprint_of(dossier: Dossier, render: Render) -> str:
-    """An embed stays the same when its section changes, so the summaries count too."""
+def fingerprint_of(dossier: Dossier, render: DossierRenderer) -> str:
+    """Returns a hash of the rendered dossier and of the summaries, which it only embeds and so does not contain."""
     summaries = (found.summary.text for found in dossier.contributions if found.summary)
     return sha256("\n".join([render(dossier), *summaries]).encode()).hexdigest()[:16]
 

@@ -1,4 +1,4 @@
-"""Hands a prompt to a program that the user named on the command line, and takes its answer."""
+"""Runs the program given with `--synthesize`, with the dossier as its prompt, and returns its answer."""
 
 import os
 import re
@@ -25,27 +25,26 @@ _TASK = (
 
 
 class SynthesisFailed(MindnetError):
-    """The message says why."""
+    """The program could not start, failed, timed out, or gave no usable answer."""
 
 
 def prompt_for(dossier: Dossier, dossier_text: str) -> str:
-    notes = (f"=== Note: {found.member.node.file} ===\n{found.text.strip()}" for found in dossier.contributions)
+    notes = (f"=== Note: {found.follow_up.node.file} ===\n{found.text.strip()}" for found in dossier.contributions)
     # The task comes again at the end, where small models look for it.
     return "\n\n".join([_TASK, f"=== Dossier ===\n{dossier_text.strip()}", *notes, f"=== Task ===\n{_TASK}"]) + "\n"
 
 
 def synthesize(command: str, prompt: str, seconds: int) -> str:
     try:
-        words = (
-            [word.strip('"') for word in shlex.split(command, posix=False)]
-            if sys.platform == "win32"
-            else shlex.split(command)
-        )
+        if sys.platform == "win32":
+            words = [word.strip('"') for word in shlex.split(command, posix=False)]
+        else:
+            words = shlex.split(command)
     except ValueError as problem:
         raise SynthesisFailed(f"the command cannot be split into words: {str(problem).lower()}") from problem
     if not words:
         raise SynthesisFailed("the command is empty")
-    # Nameless files, not pipes: a program that reads nothing, or writes without end, can then block nothing.
+    # Unlike pipes, temporary files cannot deadlock if the program ignores its input or writes without end.
     with TemporaryFile() as question, TemporaryFile() as answer, TemporaryFile() as errors:
         question.write(prompt.encode(errors="replace"))
         question.seek(0)
@@ -58,9 +57,9 @@ def synthesize(command: str, prompt: str, seconds: int) -> str:
         finally:
             _stop(process)
         if process.returncode:
-            last_words = _text_of(errors).rpartition("\n")[2]
+            last_line = _text_of(errors).rpartition("\n")[2]
             raise SynthesisFailed(
-                f"{words[0]} exited with {process.returncode}" + (f": {clipped(last_words, 300)}" if last_words else "")
+                f"{words[0]} exited with {process.returncode}" + (f": {clipped(last_line, 300)}" if last_line else "")
             )
         if text := _text_of(answer):
             return text
@@ -83,7 +82,7 @@ def _wait(process: subprocess.Popen[bytes], seconds: int, answer: IO[bytes]) -> 
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    """With whatever it has started."""
+    """Kills the process and its children, if it is still running."""
     if process.returncode is None:
         if sys.platform != "win32":
             with suppress(OSError):

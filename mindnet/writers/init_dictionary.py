@@ -1,4 +1,4 @@
-"""`mindnet init`: an editable copy of the dictionary in the vault."""
+"""`mindnet init`: writes an editable copy of the built-in dictionary, and a settings file, into the vault."""
 
 import os
 import re
@@ -33,8 +33,8 @@ class Initialised(NamedTuple):
     # Relation names that the vault uses and its vocabulary lacked, and whether they could be added.
     new_names: list[str]
     names_were_added: bool
-    # Names that were left out because they look like slips.
-    slips: list[str]
+    # Names that were left out because they look like typos.
+    typos: list[str]
     notices: list[str]
 
 
@@ -45,14 +45,14 @@ def initialise(snapshot: Snapshot) -> Initialised:
     used = collect_statistics(snapshot.graph).edge_types
     imported = breadcrumbs_relations(Obsidian(vault.source), notices)
     near = TypoIndex(vocabulary.words)
-    slips = sorted(name for name in used if name not in vocabulary.words and name not in imported and near.near(name))
+    typos = sorted(name for name in used if name not in vocabulary.words and name not in imported and near.near(name))
     described = {name: (inverse, "From Breadcrumbs.") for name, inverse in imported.items()}
-    for name in sorted(used.keys() - imported.keys() - {*slips}):
+    for name in sorted(used.keys() - imported.keys() - {*typos}):
         described[name] = (None, f"Found in {counted(used[name], 'link')}.")
     rows, new_names = _new_rows(described, vocabulary)
 
     def existing(kind: str) -> str | None:
-        """Also one that is empty or lies in the other folder: a copy must not take its place in the lookup."""
+        """Returns the vault's own file of this kind, even an empty one, which a new copy must not hide."""
         files = (f"{folder}/{FILE_NAMES[kind]}" for folder in VAULT_FOLDERS)
         there = next((file for file in files if os.path.lexists(vault.root / file)), None)
         return there if sources[kind].origin == "builtin" else sources[kind].name
@@ -71,10 +71,11 @@ def initialise(snapshot: Snapshot) -> Initialised:
         files[SETTINGS_FILE] = _SETTINGS
     for file, text in files.items():
         write_file(vault.root / file, text.encode(), replacing=None, inside=vault.root)
-    return Initialised(list(files), kept, new_names, "vocabulary" in texts, slips, notices)
+    return Initialised(list(files), kept, new_names, "vocabulary" in texts, typos, notices)
 
 
 def _new_rows(described: dict[str, tuple[str | None, str]], vocabulary: Vocabulary) -> tuple[list[str], list[str]]:
+    """Returns the table rows that add these edge types to the vocabulary, and the names that they add."""
     rows: list[str] = []
     grown = Vocabulary(dict(vocabulary.words), dict(vocabulary.inverses))
 

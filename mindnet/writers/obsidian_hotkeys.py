@@ -1,4 +1,4 @@
-"""Entries for Obsidian's Shell commands plugin, and putting them into its settings."""
+"""`mindnet hook`: builds the entries for Obsidian's Shell commands plugin, and writes them into its settings."""
 
 import json
 import re
@@ -20,7 +20,7 @@ HOW_TO_GET_IT = 'In Obsidian, open Settings, Community plugins, Browse; install 
 CANVAS_FILE = "mindnet-chain.canvas"
 # The plugin runs nothing in a shell that it does not know, such as fish, so each entry names one.
 _SHELLS = {"win32": "CMD.EXE", "darwin": "/bin/bash", "linux": "/bin/bash"}
-_LINES = "platform_specific_commands"
+_COMMAND_LINES = "platform_specific_commands"
 _WORD = re.compile(r"""(?:'[^']*+'|"[^"]*+"|\\ |[^\s'"])++""")
 _SCRIPT = re.compile(r"""['"]?(?:/|\w:|\\\\).*(?<=[/\\])mindnet(?:\.exe)?['"]?""", re.IGNORECASE)
 
@@ -68,7 +68,7 @@ class HotkeysChanged(NamedTuple):
 
 
 def entries_for(program: list[str], platform: str, *, on_save: bool) -> list[Entry]:
-    """`program` starts mindnet without the help of PATH. `platform` is as in `sys.platform`."""
+    """Returns the plugin's entries. `program` is the full command that starts mindnet; `platform` is `sys.platform`."""
     return [_entry(command, program, platform) for command in _COMMANDS if on_save or command is not _ON_SAVE]
 
 
@@ -89,7 +89,7 @@ def _entry(command: HotkeyCommand, program: list[str], platform: str) -> Entry:
     line, on_save = _command_line(program, command, platform), command is _ON_SAVE
     return {
         "id": command.id,
-        _LINES: {"default": line},
+        _COMMAND_LINES: {"default": line},
         "shells": {platform: _SHELLS[platform]} if platform in _SHELLS else {},
         "alias": command.alias,
         "icon": None,
@@ -114,8 +114,8 @@ def _entry(command: HotkeyCommand, program: list[str], platform: str) -> Entry:
     }
 
 
-def _around_program(line: str) -> tuple[str, str, str]:
-    """Splits a command line at the words that start mindnet. Those are empty if `install` would not write them so."""
+def _split_at_program(line: str) -> tuple[str, str, str]:
+    """Returns a command line's text before, of and after the path to mindnet. The last two are empty if it has none."""
     found = list(_WORD.finditer(line))
     words = [word.group() for word in found]
     end = next((number for number, word in enumerate(words) if word in _SUBCOMMANDS), 0)
@@ -126,28 +126,28 @@ def _around_program(line: str) -> tuple[str, str, str]:
     return line[:start], line[start:stop], line[stop:]
 
 
-def _renewed(entry: Entry, fresh: Entry, platform: str) -> Entry:
-    """Changes only the path to mindnet, in the line that this system runs.
+def _with_new_program(entry: Entry, fresh: Entry, platform: str) -> Entry:
+    """Returns the entry with only the path to mindnet updated, in the command line that this platform runs.
 
-    A system's own line overrides the plugin's main field, which is the one that users see and edit. So the first
-    system takes the main field, and only those that come later get a line of their own.
+    A platform's own line overrides the plugin's main field, which is the one that users see and edit. So the first
+    platform to install takes the main field, and only later ones get a line of their own.
     """
-    new = fresh[_LINES]["default"]
-    _, program, arguments = _around_program(new)
-    lines, shells = {"default": new} | entry.get(_LINES, {}), entry.get("shells", {})
+    new = fresh[_COMMAND_LINES]["default"]
+    _, program, arguments = _split_at_program(new)
+    lines, shells = {"default": new} | entry.get(_COMMAND_LINES, {}), entry.get("shells", {})
     others = {*shells, *lines} - {"default", platform}
     if platform in lines:
-        # Entries from earlier versions hold the line in both places.
-        old = _around_program(lines["default"])[1] if others else _around_program(lines[platform])[1]
+        # Entries that 0.1.0 stored hold the line in both fields, where the copy would hide the user's edits.
+        old = _split_at_program(lines["default"])[1] if others else _split_at_program(lines[platform])[1]
         if lines[platform] == old + arguments and others <= set(lines):
             del lines[platform]
     elif others and platform not in shells:
         lines[platform] = new
     key = platform if platform in lines else "default"
-    before, old, after = _around_program(lines[key])
+    before, old, after = _split_at_program(lines[key])
     if old:
         lines[key] = before + program + after
-    return entry | {_LINES: lines, "shells": fresh["shells"] | shells}
+    return entry | {_COMMAND_LINES: lines, "shells": fresh["shells"] | shells}
 
 
 class PluginSettings:
@@ -176,10 +176,10 @@ class PluginSettings:
         self.entries: list[Entry] = commands
 
     def with_ours(self, program: list[str], platform: str, *, on_save: bool) -> list[Entry]:
-        """An entry that is there is renewed, asked for or not, and keeps what the user changed."""
+        """Returns the entries after an install: missing ones are added, and existing ones keep the user's edits."""
         fresh = {entry["id"]: entry for entry in entries_for(program, platform, on_save=True)}
         entries = [
-            _renewed(self._checked(entry), fresh[entry["id"]], platform) if is_ours(entry) else entry
+            _with_new_program(self._checked(entry), fresh[entry["id"]], platform) if is_ours(entry) else entry
             for entry in self.entries
         ]
         there = [entry.get("id") for entry in entries]
@@ -189,7 +189,7 @@ class PluginSettings:
         return [entry for entry in self.entries if not is_ours(entry)]
 
     def _checked(self, entry: Entry) -> Entry:
-        for key in (_LINES, "shells"):
+        for key in (_COMMAND_LINES, "shells"):
             texts = entry.get(key, {})
             if not isinstance(texts, dict) or not all(isinstance(text, str) for text in texts.values()):
                 raise MindnetError(
@@ -199,14 +199,14 @@ class PluginSettings:
         return entry
 
     def save(self, entries: list[Entry]) -> Path | None:
-        """Returns the backup, if there was a file."""
+        """Writes the entries after backing up the old file. Returns the backup's path, or None if there was no file."""
         # The layout is the one that Obsidian writes.
         text = json.dumps(self._data | {"shell_commands": entries}, indent=2, ensure_ascii=False)
         text = text.encode(errors="backslashreplace").decode() + "\n" * self._text.endswith("\n")
         backup = None
         if self._old is not None:
             names = (self.file.with_name(f"data.json.mindnet-backup-{number}") for number in count(1))
-            backup = next(name for name in names if not name.exists() or _holds(name, self._old))
+            backup = next(name for name in names if not name.exists() or _has_content(name, self._old))
             if not backup.exists():
                 write_file(backup, self._old, replacing=None, inside=self._root, permissions_of=self.file)
         data = apply_edits(self._old or b"", [Edit(1, 0, self._text, text)])
@@ -214,7 +214,7 @@ class PluginSettings:
         return backup
 
 
-def _holds(file: Path, data: bytes) -> bool:
+def _has_content(file: Path, data: bytes) -> bool:
     try:
         return read_bytes(file) == data
     except Unreadable:

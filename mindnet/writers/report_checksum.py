@@ -1,46 +1,48 @@
-"""The checksum that a saved report carries, as proof that all of it is mindnet's. docs/writing.md gives the format."""
+"""Adds and verifies the checksum that shows a saved report to be unedited. docs/writing.md gives the format."""
 
 import json
 import re
 from contextlib import suppress
 from hashlib import sha256
 
-_MARK = "mindnet-checksum-"
-_DIGESTS = re.compile(rf"{_MARK}([0-9a-f]{{16}})")
+_PREFIX = "mindnet-checksum-"
+_DIGESTS = re.compile(rf"{_PREFIX}([0-9a-f]{{16}})")
 _BLANK = "0" * 16
 _EMPTY_LIST = "[]\n"
-# By how a text begins: the syntaxes whose readers would stumble over a last line that starts with `#`.
+# The comment syntax of formats that do not allow a `#` line, by a pattern for how the report begins.
 _COMMENTS = {
     r"<\?xml ": "<!-- {} -->",
     r"flowchart \w+\n": "%% {}",
     r".+:\d+:\d+: |notice: ": "notice: {}",
 }
-# Obsidian and its plugins may write these out or leave them away.
+# Obsidian and its plugins may add or drop these default values when they save a canvas.
 _CANVAS_DEFAULTS = {"fromEnd": "none", "toEnd": "arrow", "color": "", "label": "", "styleAttributes": {}}
 
 
-def sealed(text: str) -> str:
-    """An empty report stays empty, for scripts that test its size, and an empty list has no room for a seal."""
+def with_checksum(text: str) -> str:
+    """Returns the report with its checksum added. An empty report or an empty JSON list is returned unchanged."""
     if text in ("", _EMPTY_LIST):
         return text
-    digest = _digest(_marked(text, _MARK + _BLANK))
-    return _marked(text, _MARK + digest)
+    digest = _digest(_with_mark(text, _PREFIX + _BLANK))
+    return _with_mark(text, _PREFIX + digest)
 
 
-def has_seal(text: str) -> bool:
+def has_checksum(text: str) -> bool:
     return bool(_DIGESTS.search(text))
 
 
 def is_intact(text: str) -> bool:
-    """The seal is the first or the last of its kind: a report may quote others."""
+    """Returns whether the text matches its checksum. Only the first and last count, as a report may quote others."""
     if text == _EMPTY_LIST:
         return True
     digests = _DIGESTS.findall(text)
-    return any(_digest(text.replace(_MARK + found, _MARK + _BLANK)) == found for found in digests[:1] + digests[-1:])
+    return any(
+        _digest(text.replace(_PREFIX + found, _PREFIX + _BLANK)) == found for found in digests[:1] + digests[-1:]
+    )
 
 
-def content_of(text: str) -> str:
-    """The text itself, but for a canvas, which Obsidian saves in a spacing and an order of its own."""
+def normalised(text: str) -> str:
+    """Returns the text in a form for comparing. Only a canvas changes, since Obsidian reorders and respaces it."""
     with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
         canvas = json.loads(text)
         if "schemaVersion" not in canvas:
@@ -52,10 +54,11 @@ def content_of(text: str) -> str:
 
 
 def _digest(text: str) -> str:
-    return sha256(content_of(text).encode()).hexdigest()[: len(_BLANK)]
+    return sha256(normalised(text).encode()).hexdigest()[: len(_BLANK)]
 
 
-def _marked(text: str, mark: str) -> str:
+def _with_mark(text: str, mark: str) -> str:
+    """Returns the text with the mark added where its format allows: as a property, a JSON field or a comment."""
     if text.startswith("---\n") and "\n---\n" in text:
         return text.replace("\n---\n", f"\nchecksum: {mark}\n---\n", 1)
     if text.startswith("{\n") and text.endswith("\n}\n"):

@@ -1,4 +1,4 @@
-"""`mindnet check --write-baseline`"""
+"""`mindnet check --write-baseline`: records today's findings, so that later checks report only new ones."""
 
 import json
 from collections.abc import Callable
@@ -23,7 +23,7 @@ class BaselineWritten(NamedTuple):
 
 
 def accept_findings(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
-    """Checks, and accepts all that is found."""
+    """Runs the check, writes its findings into the baseline, and returns the result without them."""
     vault, checked = snapshot.vault, check_vault(snapshot, options._replace(use_baseline=False))
     chosen = set(checked.paths)
 
@@ -37,7 +37,7 @@ def accept_findings(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
 
 
 def _write_baseline(source: Source, findings: list[Finding], was_checked: Callable[[BaselineEntry], bool]) -> None:
-    """Entries that this run did not look at are kept. One a line, so that diffs and merges stay readable."""
+    """Writes the baseline with one entry per line, for readable diffs. Entries that this run did not check stay."""
     try:
         old = source.read(BASELINE_FILE) if source.is_file(BASELINE_FILE) else None
     except Unreadable as problem:

@@ -1,11 +1,18 @@
-"""Saves a dossier and its drafts beside their question."""
+"""`mindnet council --write`: saves a dossier and its draft principles beside the question, and sets its status."""
 
 import re
 from collections.abc import Callable
 
 from mindnet.council.build_dossier import Dossier, DossierBuilder
 from mindnet.council.follow_ups import FollowUpGroup
-from mindnet.council.saved_dossiers import DOSSIER_END, Render, dossier_file, dossier_path, fingerprint_of, read_saved
+from mindnet.council.saved_dossiers import (
+    DOSSIER_END,
+    DossierRenderer,
+    dossier_file,
+    dossier_path,
+    fingerprint_of,
+    read_saved,
+)
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.notes.reader import read_note
@@ -23,9 +30,13 @@ _SYNTHESIS = re.compile(r"^## Synthesis.*\n(\n(?:>.*\n)+)", re.MULTILINE)
 
 
 def save_dossier(
-    council: DossierBuilder, group: FollowUpGroup, reopen: Callable[[], Snapshot], render: Render, appendix: str
+    council: DossierBuilder,
+    group: FollowUpGroup,
+    reopen: Callable[[], Snapshot],
+    render: DossierRenderer,
+    appendix: str,
 ) -> tuple[Dossier, list[str]]:
-    """Returns the dossier as saved, and the files that were written."""
+    """Saves the dossier, the drafts and the question's status. Returns the dossier and the paths written."""
     vault, path = council.vault, group.question.file
     written: list[str] = []
 
@@ -46,10 +57,10 @@ def save_dossier(
     with exclusive(vault.root):
         old, new = _with_status(vault, group)
         try:
-            # Another run may have come first.
+            # Read the vault again, since another run may have written while this one waited for the lock.
             dossier = build_and_save()
             if new != old:
-                # The status comes last, since it vouches for the rest. It may move the lines that the dossier cites.
+                # Set the status only once the dossier is saved. That may shift cited lines, so save it again.
                 write_file(vault.file_of(path), new, replacing=old, inside=vault.root)
                 written.append(path)
                 dossier = build_and_save()
@@ -60,8 +71,10 @@ def save_dossier(
     return dossier, sorted(written, key=lambda file: (file != path, file == dossier_path(group)))
 
 
-def _write_dossier_file(vault: Vault, group: FollowUpGroup, dossier: Dossier, render: Render, appendix: str) -> bool:
-    """Returns whether there was anything new to write."""
+def _write_dossier_file(
+    vault: Vault, group: FollowUpGroup, dossier: Dossier, render: DossierRenderer, appendix: str
+) -> bool:
+    """Writes or updates the dossier's note, and returns whether anything changed."""
     saved, fingerprint = read_saved(vault, group), fingerprint_of(dossier, render)
     earlier = _SYNTHESIS.search(saved.block) if saved and not appendix else None
     kept = f"\n## Synthesis of an earlier dossier\n{earlier[1]}" if earlier else ""
@@ -77,7 +90,7 @@ def _write_dossier_file(vault: Vault, group: FollowUpGroup, dossier: Dossier, re
 
 
 def _with_status(vault: Vault, group: FollowUpGroup) -> tuple[bytes, bytes]:
-    """The question's note as it is, and as it is to be."""
+    """Returns the bytes of the question's note before and after `council_status` is set."""
     path, status = group.question.file, "partial" if group.unfinished else "done"
     try:
         old = vault.source.read(path)

@@ -1,4 +1,4 @@
-"""Saves a report where the user asked, but never at the cost of something that mindnet did not write."""
+"""`--output`: saves a report to a file, and refuses to overwrite anything that a user wrote or edited."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ from mindnet.model.errors import MindnetError, Option
 from mindnet.model.names import NOTE_SUFFIXES
 from mindnet.text.decoding import os_error_text, with_lf
 from mindnet.writers.atomic_write import real_target, write_file
-from mindnet.writers.report_checksum import content_of, has_seal, is_intact, sealed
+from mindnet.writers.report_checksum import has_checksum, is_intact, normalised, with_checksum
 
 REPORT_PROPERTIES = "---\nstatus: system\ngenerator: mindnet report\n---\n"
 _OUTPUT = Option("output")
@@ -27,16 +27,16 @@ def save_report(path: Path, text: str, root: Path, *, force: bool) -> None:
         raise MindnetError(_OUTPUT, f" {path} cannot be written: {os_error_text(problem)}.") from problem
     if not path.parent.is_dir():
         raise MindnetError(_OUTPUT, f" {path} cannot be written: there is no folder {path.parent}. Create it first.")
-    # Outside the vault, only notes and canvases are protected: there, `--output` means what it does everywhere.
+    # Outside the vault, any file but a note or a canvas is overwritten, as other programs would do.
     is_protected = inside is not None or target.suffix.lower() in (*NOTE_SUFFIXES, ".canvas")
-    new = sealed(text) if is_protected else text
+    new = with_checksum(text) if is_protected else text
     if old and is_protected and not force:
         found = with_lf(old.decode("utf-8-sig", "backslashreplace"))
-        if content_of(found) in (content_of(new), content_of(text)):
+        if normalised(found) in (normalised(new), normalised(text)):
             return
         if not is_intact(found):
             edited = "was changed after mindnet saved it. Rename it to keep it"
-            cause = edited if has_seal(found) else "has no checksum of a mindnet report. Choose another name"
+            cause = edited if has_checksum(found) else "has no checksum of a mindnet report. Choose another name"
             raise MindnetError(_OUTPUT, f" {path} {cause}, or replace it with ", Option("force"), ".")
     if old != new.encode():
         write_file(path, new.encode(), replacing=old, inside=inside)

@@ -1,4 +1,4 @@
-"""`mindnet config set`"""
+"""`mindnet config set`: validates one setting and writes it into the vault's settings file."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from mindnet.writers.atomic_write import write_file
 
 
 def store_setting(root: Path, spelled: str, values: list[str], dictionary: Path | None) -> str:
-    """Returns the key. Nothing is written unless the file would then be valid."""
+    """Stores the setting and returns its proper key. Nothing is written unless the file would then be valid."""
     key = next((key for key in FIELDS if key_form(key) == key_form(spelled)), None)
     if key is None:
         raise MindnetError(f"There is no setting {quoted(spelled)}.{did_you_mean(spelled, FIELDS)} See mindnet config.")
@@ -67,7 +67,7 @@ def store_setting(root: Path, spelled: str, values: list[str], dictionary: Path 
 
 
 def _try_dictionary_file(disk: Disk, settings: Settings, kind: str) -> None:
-    """Without --dictionary, which holds for one run and would hide the file."""
+    """Raises unless the dictionary file that the settings name loads and holds entries of this kind."""
     files = find_files(disk, settings, None)
     dictionary, (source, text) = parse_dictionary(files), files.chosen[kind]
     if kind == "templates":

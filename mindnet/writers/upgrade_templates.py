@@ -1,4 +1,4 @@
-"""`mindnet init --upgrade`: makes a vault's older copies of the built-in templates ask less."""
+"""`mindnet init --upgrade`: adds the keys that limit gaps to a vault's older copies of the built-in templates."""
 
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ def upgrade_templates(vault: Vault) -> Upgraded:
             raise Unreadable("it lies outside the vault")
         old = vault.source.read(path)
         new = apply_edits(old, (edit for copy in copies for edit in copy.edits))
-        if not _only_asks_less(vault.dictionary, files, configuration_text(new, path), names):
+        if not _changes_only_gap_keys(vault.dictionary, files, configuration_text(new, path), names):
             raise Unreadable("the new keys would change something else in it")
     except Unreadable as problem:
         raise MindnetError(f"{path} was not written: {problem}. {_BY_HAND}") from problem
@@ -42,19 +42,19 @@ def upgrade_templates(vault: Vault) -> Upgraded:
     return Upgraded(path, names)
 
 
-def _only_asks_less(before: Dictionary, files: FoundFiles, text: str, names: list[str]) -> bool:
-    """With anchors and merge keys, one line may be a part of several templates."""
+def _changes_only_gap_keys(before: Dictionary, files: FoundFiles, text: str, names: list[str]) -> bool:
+    """Returns whether the new text changes only the named templates' gap keys. YAML anchors could spread an edit."""
     chosen = files.chosen | {"templates": files.chosen["templates"]._replace(text=text)}
     try:
         after = parse_dictionary(files._replace(chosen=chosen))
     except MindnetError:
         return False
     return len(before.templates) == len(after.templates) and all(
-        new.about and _without_asking(new) == _without_asking(old) if as_name(old.name) in names else new == old
+        new.about and _without_gap_keys(new) == _without_gap_keys(old) if as_name(old.name) in names else new == old
         for old, new in zip(before.templates, after.templates, strict=True)
     )
 
 
-def _without_asking(template: Template) -> Template:
+def _without_gap_keys(template: Template) -> Template:
     slots = tuple(slot._replace(excused_by=()) for slot in template.slots)
     return template._replace(about=(), only_with=(), slots=slots)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 @contextmanager
 def exclusive(folder: Path) -> Iterator[None]:
-    """Waits its turn. Where the file system has no locks, the writer's own check for changes is all there is."""
+    """Waits for the folder's lock and holds it. On a file system without locks it goes on without one."""
     # It takes about 40 ms to load, which only a run that writes should pay.
     from filelock import lock_descriptor
 

@@ -8,7 +8,7 @@ import networkx
 import pytest
 from support import Folder
 
-from mindnet.writers.report_checksum import is_intact, sealed
+from mindnet.writers.report_checksum import is_intact, with_checksum
 
 NOTE = '"Bake to order"'
 REPORTS = [
@@ -144,10 +144,12 @@ def test_sealed_graphml_holds_the_same_graph(demo):
     assert networkx.utils.graphs_equal(networkx.read_graphml(demo.path / "saved.graphml"), printed)
 
 
-@pytest.mark.parametrize("text", ["a,b\n1,2", sealed("quoted\n"), "---\na: b\n---\n" + sealed("quoted\n")])
+@pytest.mark.parametrize(
+    "text", ["a,b\n1,2", with_checksum("quoted\n"), "---\na: b\n---\n" + with_checksum("quoted\n")]
+)
 def test_any_text_can_be_sealed(text):
-    assert is_intact(sealed(text))
-    assert not is_intact(sealed(text) + "\n")
+    assert is_intact(with_checksum(text))
+    assert not is_intact(with_checksum(text) + "\n")
 
 
 def test_an_empty_report_stays_empty(vault):

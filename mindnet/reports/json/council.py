@@ -3,7 +3,7 @@
 from mindnet.council.build_dossier import CouncilResult
 from mindnet.council.compare_follow_ups import DossierPoint
 from mindnet.council.contributions import Contribution
-from mindnet.council.fallen_premises import Undermined
+from mindnet.council.fallen_premises import FallenSupport
 from mindnet.council.follow_ups import CitedRelation, FollowUpGroup
 from mindnet.council.saved_dossiers import Questions
 from mindnet.reports.json.serializers import Json, basis_json, chain_json, versioned
@@ -16,7 +16,7 @@ def progress_json(group: FollowUpGroup) -> Json:
         "question": group.question.id,
         "finished": len(group.follow_ups) - len(group.unfinished),
         "total": len(group.follow_ups),
-        "open": [member.node.id for member in group.unfinished],
+        "open": [follow_up.node.id for follow_up in group.unfinished],
     }
 
 
@@ -42,15 +42,15 @@ def _points(points: list[DossierPoint]) -> list[Json]:
     ]
 
 
-def _undermined(found: Undermined) -> Json:
+def _undermined(found: FallenSupport) -> Json:
     evidence = {"file": found.place.file, "line": found.place.line} if found.place else None
     return {"node": found.finding.id, "premise": found.premise.node.id, "evidence": evidence}
 
 
 def _follow_up(found: Contribution) -> Json:
     return {
-        "node": found.member.node.id,
-        "status": found.member.status,
+        "node": found.follow_up.node.id,
+        "status": found.follow_up.status,
         "summary": found.summary._asdict() if found.summary else None,
         "evidence": list(map(_citation, found.evidence)),
         "gaps": [finding.message for finding in found.gaps],

@@ -25,8 +25,8 @@ _STYLES = {"waiting": "yellow", "ready": "bold green", "done": "dim"}
 
 def waiting_lines(group: FollowUpGroup, _: RenderOptions) -> list[Line]:
     still_open = [
-        line(node_span(member.node), dim(f" ({member.status or 'no status'})"), lead="  • ")
-        for member in group.unfinished
+        line(node_span(follow_up.node), dim(f" ({follow_up.status or 'no status'})"), lead="  • ")
+        for follow_up in group.unfinished
     ]
     return [
         line(Styled(f"{progress(group)}.", "bold"), " Still open:"),

@@ -14,8 +14,8 @@ def init_lines(result: Initialised, _: RenderOptions) -> list[Line]:
     if result.new_names:
         what = "Added to the vocabulary" if result.names_were_added else "In use, but not in your vocabulary"
         lines.append(line(f"{what}: {some(result.new_names, 30)}."))
-    if result.slips:
-        lines.append(line(f"Left out, since they look like slips: {some(result.slips, 30)}."))
+    if result.typos:
+        lines.append(line(f"Left out, since they look like slips: {some(result.typos, 30)}."))
     return [*lines, *notice_lines(result.notices), line("Next: mindnet doctor")]
 
 

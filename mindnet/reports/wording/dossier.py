@@ -7,7 +7,7 @@ from mindnet.chains.gap_wording import what_it_lacks
 from mindnet.council.build_dossier import Dossier, Thesis
 from mindnet.council.compare_follow_ups import DossierPoint
 from mindnet.council.contributions import Contribution
-from mindnet.council.fallen_premises import Undermined
+from mindnet.council.fallen_premises import FallenSupport
 from mindnet.council.follow_ups import CitedRelation, FollowUpGroup
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node
@@ -82,7 +82,7 @@ def _points(points: list[DossierPoint]) -> Iterator[Item]:
         yield from (Item(1, _cite(citation)) for citation in point.citations)
 
 
-def _undermined(found: Undermined) -> Item:
+def _undermined(found: FallenSupport) -> Item:
     rests = (" rests on ", found.premise.node, " (", found.place, "), which") if found.place else ()
     return Item(0, (found.finding, *rests, f" has fallen: {doubt_wording.explanation(found.premise)}."))
 
@@ -98,11 +98,13 @@ def _gaps(depth: int, findings: list[Finding], told: set[object]) -> Iterator[It
 
 
 def _contribution(found: Contribution, told: set[object]) -> Iterator[Item]:
-    member, summary = found.member, found.summary
-    yield Item(0, (member.node, f": {member.status or 'no status'}{'' if member.is_finished else ' (not finished)'}"))
+    follow_up, summary = found.follow_up, found.summary
+    yield Item(
+        0, (follow_up.node, f": {follow_up.status or 'no status'}{'' if follow_up.is_finished else ' (not finished)'}")
+    )
     if summary:
         text = clipped(summary.text, 600)
-        yield Item(1, (Embed(member.node.file, summary.heading, text) if summary.heading else text,))
+        yield Item(1, (Embed(follow_up.node.file, summary.heading, text) if summary.heading else text,))
     for citation in found.evidence:
         yield Item(1, ("Evidence: ", citation.object, " (", citation.place, ")"))
     yield from _gaps(1, found.gaps, told)
