@@ -1,1 +1,1 @@
-"""Frozen data that the steps hand on. Named tuples, because they cost least at start-up and in the index."""
+"""Immutable data types that all layers share. They are named tuples, which are cheap to import and to cache."""

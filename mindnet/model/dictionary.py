@@ -1,4 +1,4 @@
-"""What the dictionary files say, with all names in their compared form."""
+"""The parsed dictionary: vocabulary, roles, chain templates, profiles and schema. All names are normalized."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
@@ -10,11 +10,11 @@ Origin: TypeAlias = Literal["cli", "settings", "vault", "builtin"]
 
 
 class Vocabulary(NamedTuple):
-    # Every type and alias to its canonical type.
+    # Maps every edge type and alias to its canonical type.
     words: dict[str, str]
-    # Every canonical type, in the file's order, to its inverse.
+    # Maps every canonical type, in the file's order, to its inverse.
     inverses: dict[str, str | None]
-    # Each type that has a row, to its line and its description.
+    # Maps each type that has a table row to its line and description.
     rows: Mapping[str, tuple[int, str]] = {}
 
     def canonical(self, name: str) -> str:
@@ -37,11 +37,12 @@ class Slot(NamedTuple):
     # Empty where any node will do.
     node_types: tuple[str, ...]
     question: str | None = None
-    # A chain is whole without it: always, or while one of these slots is filled.
+    # A chain counts as whole without this slot: always, or while one of the slots in `excused_by` is filled.
     excused: bool = False
     excused_by: tuple[int, ...] = ()
 
     def takes(self, types: tuple[str, ...]) -> bool:
+        """Return whether a node with these types may fill the slot."""
         return not self.node_types or any(name in self.node_types for name in types)
 
 
@@ -62,10 +63,10 @@ class Template(NamedTuple):
     description: str | None = None
     required_links: bool | None = None
     required_for: tuple[str, ...] = ()
-    # The slots whose nodes it speaks for, and those without which it asks nothing. With no `about` it asks everyone.
+    # Gaps are reported only for nodes in the `about` slots (all slots if empty), and only if `only_with` is filled.
     about: tuple[int, ...] = ()
     only_with: tuple[int, ...] = ()
-    # Only decision records are matched with it.
+    # Whether the template applies only to decision records.
     for_records: bool = False
 
     def links_at(self, slot: int) -> list[TemplateLink]:
@@ -79,7 +80,7 @@ class Template(NamedTuple):
 
 
 class ProfileValues(NamedTuple):
-    """The fields are named as in the file. None where the file does not set one."""
+    """A profile's settings, named as in chain_templates.yaml. Each is None if the file does not set it."""
 
     required_links: bool | None
     min_slots_filled_for_gap_findings: int | None
@@ -92,6 +93,8 @@ class SchemaRow(NamedTuple):
 
 
 class Provenance(NamedTuple):
+    """Where a dictionary file came from, and the checksum of its text."""
+
     name: str
     origin: Origin
     sha256: str
@@ -101,9 +104,9 @@ class Dictionary(NamedTuple):
     vocabulary: Vocabulary
     roles: dict[str, Role]
     opposed: tuple[tuple[str, str], ...]
-    # Sets of types within which no circle may form.
+    # Groups of edge types that must not form a cycle.
     acyclic: tuple[frozenset[str], ...]
-    # Types that are turned around when they become edges, each to its forward inverse.
+    # Maps each type whose edges are stored reversed to its inverse, under which they are stored.
     backward: dict[str, str]
     templates: tuple[Template, ...]
     profiles: dict[str, ProfileValues]
@@ -116,12 +119,12 @@ class Dictionary(NamedTuple):
 
     @property
     def template_types(self) -> frozenset[str]:
-        """The edge types that can satisfy some template's link, in either direction."""
+        """The edge types that can satisfy a link of some template, with their inverses."""
         links = (link for template in self.templates for link in template.links)
         return self.vocabulary.with_inverses(tuple(name for link in links for name in link.edge_types or ()))
 
     def schema_row(self, source_types: tuple[str, ...], target_types: tuple[str, ...]) -> SchemaRow | None:
-        """The most specific row. A named source outranks a named target."""
+        """Return the most specific schema row for an edge between these node types. The source counts first."""
         for sources in (source_types, (WILDCARD,)):
             for source in sources:
                 for target in target_types:

@@ -1,23 +1,25 @@
+"""The error that is shown to users, with option names that each front end can spell in its own way."""
+
 from collections.abc import Mapping
 from typing import NamedTuple
 
 
 class Option(NamedTuple):
-    """Something that the user passes in, named as a Python parameter would be: `count_by`."""
+    """The name of an option inside an error message, written as a Python parameter: `count_by`."""
 
     name: str
 
 
 class MindnetError(Exception):
-    """Wrong use or bad input. The message names the cause, the place and the way out."""
+    """Raised for wrong use or bad input. The message names the cause, the place and the remedy."""
 
     def __init__(self, *parts: str | Option) -> None:
-        """Options stand apart from the text, so that nothing a user wrote can be taken for one."""
+        """Join text and options. Options are separate parts, so that a user's text is never mistaken for one."""
         self.parts = parts
         super().__init__(self.spelled({}))
 
     def spelled(self, spellings: Mapping[str, str]) -> str:
-        """The message in a front end's terms. An option that it has no word for is given as the command's flag."""
+        """Return the message with options named as `spellings` says, or else as command-line flags."""
         return "".join(
             spellings.get(part.name, f"--{part.name.replace('_', '-')}") if isinstance(part, Option) else str(part)
             for part in self.parts

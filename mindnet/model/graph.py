@@ -1,4 +1,4 @@
-"""Resolved links, nodes and edges."""
+"""The data types of the graph: resolved links, nodes and edges."""
 
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -9,21 +9,23 @@ UNKNOWN_TYPE = "unknown"
 
 
 class ResolvedLink(NamedTuple):
+    """A link together with the file and section that it leads to, and its edge type."""
+
     file: str
     link: Link
-    # The canonical name of the type as written, its spelling and its dialect. All None for a plain link.
+    # The canonical edge type, its spelling in the note and its dialect. All None for a plain link.
     type: str | None
     spelled: str | None
     dialect: Dialect | None
     target: str | None
     # None where the link names no heading or block, or the target lacks it.
     target_section: int | None
-    # Namesakes that lost to the target by the alphabet alone.
+    # Other files of the same name that lost to the target only by alphabetical order.
     rivals: tuple[str, ...]
     subpath_found: bool | None
-    # What it leads to where that exists but is no file of the vault: a folder, or a file outside or in a dot folder.
+    # A target that exists but is not a file of the vault: a folder, or a file outside it or in a dot folder.
     unlisted: str | None = None
-    # The note that it leads from, where it is written in another file.
+    # The note that it starts from, if it is written in another file.
     source: str | None = None
 
     @property
@@ -32,16 +34,18 @@ class ResolvedLink(NamedTuple):
 
 
 class Node(NamedTuple):
+    """A note, or a section of one, as a node of the graph."""
+
     id: str
     file: str
     section: int
     line: int
     heading: str | None
-    # Every name under which the node fits a slot, the one to show first.
+    # All its types. Reports show the first.
     types: tuple[str, ...]
-    # The status by which it has fallen, which also keeps it out of other notes' chains.
+    # The status by which it has fallen, if any.
     inactive: str | None
-    # Those of its note. Most notes have one or none.
+    # The statuses of its note. Most notes have one or none.
     statuses: tuple[str, ...] = ()
     # A decision record, or one of its parts.
     is_record: bool = False
@@ -78,14 +82,14 @@ class Statement(NamedTuple):
     target: str
     target_file: str
     target_section: int
-    # Read from a decision record's words, where no link has a type of its own.
+    # Whether it comes from a phrase in a decision record, such as "Supersedes ADR-3", and not from a typed link.
     is_from_record: bool = False
-    # The link names a heading or block that the target lacks, so the edge has fallen back on the whole note.
+    # Whether the link names a heading or block that the target lacks, so that the edge leads to the whole note.
     misses_subpath: bool = False
 
 
 class Edge(NamedTuple):
-    """An edge in its forward direction. A symmetric one runs as its first statement does."""
+    """An edge in its forward direction, with every place that states it. A symmetric edge runs as first stated."""
 
     source: str
     type: str

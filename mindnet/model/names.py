@@ -1,11 +1,11 @@
-"""How names are compared, and what a misspelt one probably meant."""
+"""Normalizes names so that they can be compared, and suggests corrections for misspelt ones."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-# Obsidian knows only the first. A link that leaves the suffix out tries them in this order.
+# Obsidian reads only `.md`. A link without a suffix tries them in this order.
 NOTE_SUFFIXES = (".md", ".mdx", ".markdown")
 
 _NOTE_SUFFIX = re.compile(f"(?:{'|'.join(map(re.escape, NOTE_SUFFIXES))})$")
@@ -21,25 +21,25 @@ def nfc(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Obsidian lower-cases, so `ß` and `ss` stay apart where `casefold` would join them."""
+    """Return the text in NFC and lower case. Like Obsidian, and unlike `casefold`, it keeps `ß` and `ss` apart."""
     return nfc(text).lower()
 
 
 def path_key(path: str) -> str:
-    """The form in which a link is compared with the names of files."""
+    """Normalize a path's case and no-break spaces, so that links can be compared with file names."""
     return path.lower() if path.isascii() else fold(path).replace("\xa0", " ").replace("\u202f", " ")
 
 
 @lru_cache(maxsize=8192)
 def as_name(text: str) -> str:
-    """The form in which edge types, node types, roles and keys are compared."""
+    """Normalize an edge type, node type, role or key for comparison: `**Based on**` becomes `based_on`."""
     bare = _EMPHASIS.sub("", fold(text)).strip().strip("_").strip()
     return _SEPARATORS.sub("_", bare)
 
 
 @lru_cache(maxsize=8192)
 def undecorated(key: str) -> str:
-    """Without the symbols before it and the emoji after it. A key that holds nothing else stays as it is."""
+    """Strip leading symbols and trailing emoji from a key, unless nothing would be left."""
     bare = _LEADING_DECORATION.sub("", key, count=1)
     end = len(bare)
     while end and (bare[end - 1] in " *_`~=" or _is_emoji_part(bare[end - 1])):
@@ -53,17 +53,17 @@ def _is_emoji_part(character: str) -> bool:
 
 
 def heading_name(text: str) -> str:
-    """People end a heading with a colon as often as not."""
+    """Normalize a heading for comparison, ignoring a trailing colon."""
     return as_name(text).rstrip(":")
 
 
 def value_name(text: str) -> str:
-    """The name in a property value, which may be a link: `[[Types/Decision|x]]` is `decision`."""
+    """Return the normalized name in a property value, which may be a link: `[[Types/Decision|x]]` is `decision`."""
     return as_name(written_name(text))
 
 
 def written_name(text: str) -> str:
-    """The same, as it is spelled."""
+    """Return the name in a property value as it is spelled: `[[Types/Decision|x]]` is `Decision`."""
     text = text.strip()
     if text.startswith("[[") and text.endswith("]]"):
         text = _NOTE_SUFFIX.sub("", text[2:-2].partition("|")[0].partition("#")[0].rpartition("/")[2])
@@ -73,7 +73,7 @@ def written_name(text: str) -> str:
 
 
 def one_typo_apart(first: str, second: str) -> bool:
-    """One letter added, dropped or changed, or two neighbours swapped."""
+    """Return whether two words differ by one added, dropped or changed letter, or one swap of adjacent letters."""
     if first == second or abs(len(first) - len(second)) > 1:
         return False
     common = 0
@@ -86,6 +86,7 @@ def one_typo_apart(first: str, second: str) -> bool:
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | None:
+    """Return the choice that is most similar to the word, ignoring case, or None if none reaches the cutoff."""
     from difflib import get_close_matches
 
     spelled = {fold(choice): choice for choice in sorted(choices, reverse=True)}
@@ -94,15 +95,15 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | No
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A sentence to append to a message, or nothing."""
+    """Return a "Did you mean" sentence to append to a message, or "" if no choice is close to the word."""
     choices = set(choices)
-    begun = [choice for choice in choices if len(word) > 3 and fold(choice).startswith(fold(word))]
-    guess = closest(word, choices) or (begun[0] if len(begun) == 1 else None)
+    completions = [choice for choice in choices if len(word) > 3 and fold(choice).startswith(fold(word))]
+    guess = closest(word, choices) or (completions[0] if len(completions) == 1 else None)
     return f' Did you mean "{guess}"?' if guess else ""
 
 
 def name_key(path: str) -> str:
-    """Equal for a file and for every link that could resolve to it."""
+    """Return a lookup key that a file shares with every link that could resolve to it: its bare, lower-case name."""
     name = path_key(path.rpartition("/")[2])
     while name.endswith((*NOTE_SUFFIXES, ".html")):
         name = name.rpartition(".")[0]

@@ -1,19 +1,19 @@
-"""A note as it is written. Lines count from 1, columns from 0 and in characters."""
+"""A parsed note, before any link is resolved. Lines count from 1, columns from 0 and in characters."""
 
 from typing import Literal, NamedTuple, TypeAlias
 
 from mindnet.model.names import NOTE_SUFFIXES, value_name
 
 Dialect: TypeAlias = Literal["callout", "rel", "property", "field", "list", "alias", "record", "discourse"]
-# Those that can mean nothing but an edge.
+# The dialects whose syntax can only mean an edge, whatever the vocabulary says.
 EXPLICIT_DIALECTS = ("callout", "rel")
 PropertyValue: TypeAlias = "str | list[PropertyValue] | dict[str, PropertyValue] | None"
-# A dialect and the type as spelled. Some dialects count only if the vocabulary has the word, which a note
-# cannot know, so a link keeps every claim on it, the narrowest first.
+# A possible edge type of a link: the dialect, and the word as spelled. Some dialects count only if the vocabulary
+# has the word, which the parser cannot know, so a link keeps all its labels, the nearest first.
 TypeLabel: TypeAlias = tuple[Dialect, str]
 # `[[B]]`, `[text](B.md)`, or `[text][label]` with its destination elsewhere in the note.
 LinkForm: TypeAlias = Literal["wikilink", "inline", "reference"]
-# The property by which the Discourse Graphs plugin knows a note.
+# The property in which the Discourse Graphs plugin stores a note's id.
 DISCOURSE_ID = "nodeinstanceid"
 
 
@@ -26,7 +26,7 @@ class Link(NamedTuple):
     subpath: str
     type_labels: tuple[TypeLabel, ...]
     form: LinkForm = "wikilink"
-    # The path and subpath as Obsidian reads them, in a link that was read as GitHub does and came out otherwise.
+    # For a link parsed by GitHub's rules: the path and subpath by Obsidian's rules, if they differ.
     fallback: tuple[str, str] | None = None
 
     @property
@@ -35,6 +35,7 @@ class Link(NamedTuple):
 
     @property
     def in_obsidian(self) -> "Link":
+        """This link with the path and subpath that Obsidian would read."""
         return self._replace(path=self.fallback[0], subpath=self.fallback[1], fallback=None) if self.fallback else self
 
 
@@ -54,25 +55,29 @@ class Section(NamedTuple):
 
 
 class Anchor(NamedTuple):
-    """What a fragment can name on GitHub and the sections do not tell."""
+    """A target for a `#fragment` on GitHub that the sections do not cover, such as an HTML id or a quoted heading."""
 
     line: int
     section: int
-    # The name in an HTML tag, or the text of a heading that is no section or whose section spells it otherwise.
+    # The id or name in an HTML tag, or the heading's Markdown text.
     text: str
     is_heading: bool
 
 
 class Fault(NamedTuple):
+    """A syntax problem that the parser found in a note."""
+
     code: str
     line: int
     column: int
     message: str
-    # A column of the same line, the text there, and what to put in its place.
+    # The fix, if one is known: a column of the same line, the old text there, and the new text.
     remedy: tuple[int, str, str] | None = None
 
 
 class Ignore(NamedTuple):
+    """A finding code that a comment or a property silences."""
+
     code: str
     line: int
     section: int
@@ -82,42 +87,44 @@ class Note(NamedTuple):
     properties: dict[str, PropertyValue]
     tags: tuple[str, ...]
     sections: tuple[Section, ...]
-    # Lower-case block id to the section that holds it.
+    # Maps each lower-case `^block` id to the section that holds it.
     blocks: dict[str, int]
     links: tuple[Link, ...]
     faults: tuple[Fault, ...]
     ignores: tuple[Ignore, ...]
-    # Of the property `status`, if there is one.
+    # The line of the property `status`, if there is one.
     status_line: int = 1
     anchors: tuple[Anchor, ...] = ()
-    # The names in its `type::` fields.
+    # The values of its `type::` fields.
     field_types: tuple[str, ...] = ()
-    # All its links as GitHub reads them, or None where `links` says the same.
+    # All its links by GitHub's rules, or None if they equal `links`.
     github_links: tuple[Link, ...] | None = None
 
     def on_github(self) -> "Note":
+        """Return the note with its links as GitHub reads them."""
         return self if self.github_links is None else self._replace(links=self.github_links, github_links=None)
 
     def values(self, key: str) -> list[str]:
-        """A property's texts, whether it holds one or a list."""
+        """Return a property's texts as a list, whether it holds one or several."""
         return texts_of(self.properties.get(key))
 
     def names(self, key: str) -> list[str]:
+        """Return a property's values as normalized names."""
         return [name for text in self.values(key) if (name := value_name(text))] if key in self.properties else []
 
     @property
     def is_system(self) -> bool:
-        """A report or a template, which stays out of the graph wherever it lies."""
+        """Whether its status marks it as a report or a template, which stays out of the graph."""
         return any(status in ("system", "template") for status in self.names("status"))
 
     @property
     def other_names(self) -> list[str]:
-        """Names that people link to, though Obsidian resolves none of them."""
+        """Its aliases, title and id. People link to these, though Obsidian resolves none of them."""
         return [name for key in ("aliases", "alias", "title", "id") for name in self.values(key)]
 
     @property
     def title(self) -> int | None:
-        """The number of the heading that stands for the note itself."""
+        """The section number of the title: 1 if the note starts with its only level-1 heading, else None."""
         sections = self.sections
         if len(sections) > 1 and sections[1].level == 1 and all(later.level > 1 for later in sections[2:]):
             return 1
@@ -125,17 +132,18 @@ class Note(NamedTuple):
 
 
 def texts_of(value: PropertyValue) -> list[str]:
+    """Return the non-empty strings in a property value, which may be a single value or a list."""
     items = value if isinstance(value, list) else [value]
     return [item.strip() for item in items if isinstance(item, str) and item.strip()]
 
 
 def is_note(path: str) -> bool:
-    """Whether the name is that of a Markdown file. `Vault.has_note` tells whether a vault reads it as a note."""
+    """Return whether the path has a Markdown suffix. The vault may still exclude the file."""
     return path.lower().endswith(NOTE_SUFFIXES)
 
 
 def without_suffix(path: str) -> str:
-    """The path less `.md`, `.mdx` or `.markdown`."""
+    """Return the path without `.md`, `.mdx` or `.markdown`."""
     return path.rpartition(".")[0] if is_note(path) else path
 
 

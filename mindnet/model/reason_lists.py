@@ -1,17 +1,17 @@
-"""What the dictionary says about reasons. docs/dictionary.md explains each list."""
+"""The node types, edge types and statuses listed under `reasons` in chain_roles.yaml. See docs/dictionary.md."""
 
 from typing import NamedTuple
 
 
 class DirectedTypes(NamedTuple):
-    """The types that state one kind of edge: read from its start, and read from its end."""
+    """The edge types that express one relation (`based_on`), and the inverse types that express it backwards."""
 
     forward: frozenset[str] = frozenset()
     backward: frozenset[str] = frozenset()
 
 
 class ReasonLists(NamedTuple):
-    """The fields are named as in the file, but for the last."""
+    """The lists under `reasons`. Each field but `understood_edges` is named after its key in the file."""
 
     fact_types: frozenset[str] = frozenset()
     finished_fact_types: frozenset[str] = frozenset()
@@ -25,5 +25,5 @@ class ReasonLists(NamedTuple):
     disputing_edges: DirectedTypes = DirectedTypes()
     open_statuses: frozenset[str] = frozenset()
     void_statuses: frozenset[str] = frozenset()
-    # The edge types of which mindnet can tell whether they give a reason.
+    # The edge types for which mindnet knows whether they state a reason.
     understood_edges: frozenset[str] = frozenset()

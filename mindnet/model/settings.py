@@ -1,4 +1,4 @@
-"""The vault's settings. docs/settings.md explains each."""
+"""The vault's settings. docs/settings.md explains each one."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ SETTINGS_FILE = ".mindnet.yaml"
 
 
 class TypeRule(NamedTuple):
-    """What else makes a node of this type."""
+    """An entry of `nodeTypes`: the types, tags, folders, properties and headings that give a node this type."""
 
     node_type: str
     types: tuple[str, ...]
@@ -66,7 +66,7 @@ class Settings(NamedTuple):
     transit_types: tuple[str, ...] = ()
 
 
-# Each key of the settings file to its field.
+# Maps each key of the settings file to its field in `Settings`.
 FIELDS = {
     "templateMatchingProfile": "profile",
     "chainTemplatesPath": "templates_path",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """Return a number with its noun in the singular or plural: "1 note", "1,200 notes"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
@@ -13,11 +14,13 @@ def with_article(noun: str) -> str:
 
 
 def either(words: Iterable[str], conjunction: str = "or") -> str:
+    """Join words as in a sentence: "a, b or c"."""
     *others, last = list(words) or [""]
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def some(words: Sequence[str], limit: int = 5) -> str:
+    """Join the first few words with commas and count the rest: "a, b and 3 more"."""
     rest = len(words) - limit
     return ", ".join(words[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
 
@@ -31,7 +34,7 @@ def quoted(text: str) -> str:
 
 
 def terminal_width(text: str) -> int:
-    """In a terminal's cells."""
+    """Return how many terminal columns the text takes up."""
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(mark) in "WF" else not unicodedata.combining(mark) for mark in text)

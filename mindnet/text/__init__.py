@@ -1,1 +1,1 @@
-"""Decoding, YAML and byte-exact edits. Nothing here touches a disk."""
+"""Decoding, YAML parsing and byte-exact edits. Nothing here touches the disk."""

@@ -1,4 +1,4 @@
-"""Bytes to text with LF line ends, however the file was saved."""
+"""Decodes UTF-8 and UTF-16 files to text with LF line ends."""
 
 import codecs
 import re
@@ -7,17 +7,11 @@ from typing import NamedTuple
 from mindnet.model.errors import MindnetError
 from mindnet.model.limits import MAX_FILE_BYTES
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 class Unreadable(Exception):
-    """The message says why, without naming the file."""
+    """Raised when a file cannot be read. The message says why, and the caller adds the file's name."""
 
 
 class Decoded(NamedTuple):
@@ -30,14 +24,15 @@ def os_error_text(problem: OSError) -> str:
 
 
 def detect_encoding(data: bytes) -> tuple[bytes, str]:
-    """The byte-order mark, if any, and the encoding."""
-    for bom, encoding in _BOMS:
+    """Return the byte-order mark, if there is one, and the encoding that it names. The default is UTF-8."""
+    for bom, encoding in _BOMS.items():
         if data.startswith(bom):
             return bom, encoding
     return b"", "utf-8"
 
 
 def decode(data: bytes) -> Decoded:
+    """Return the text, with U+FFFD for invalid bytes, and the first line that has any. Binary data is refused."""
     bom, encoding = detect_encoding(data)
     body = data[len(bom) :]
     first_bad_line = None
@@ -45,7 +40,7 @@ def decode(data: bytes) -> Decoded:
         text = body.decode(encoding)
     except UnicodeDecodeError as problem:
         first_bad_line = with_lf(body[: problem.start].decode(encoding, "replace")).count("\n") + 1
-        # One mark for each bad byte, so that columns agree with those of an editable text.
+        # One replacement for each bad byte, so that columns agree with those that edits use.
         text = body.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace")
         text = re.sub("[\udc80-\udcff]", "\ufffd", text)
     if "\0" in text:
@@ -63,7 +58,7 @@ def refuse_past_limit(size: int) -> None:
 
 
 def configuration_text(data: bytes, shown_as: str) -> str:
-    """A settings or dictionary file. Unlike a note it must be sound, since it changes every answer."""
+    """Decode a settings or dictionary file. Invalid bytes are an error here, since the file affects every result."""
     text, bad_line = decode(data)
     if bad_line:
         raise MindnetError(f"{shown_as}:{bad_line}: this line is not valid UTF-8. Save the file as UTF-8.")
@@ -71,5 +66,5 @@ def configuration_text(data: bytes, shown_as: str) -> str:
 
 
 def well_formed(text: str) -> str:
-    """Joins surrogate pairs, and replaces a lone surrogate with U+FFFD. JSON and file names can hold either."""
+    """Join surrogate pairs, and replace a lone surrogate with U+FFFD. JSON and file names can hold either."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

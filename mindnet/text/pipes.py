@@ -1,4 +1,4 @@
-"""How a write fails when the reader of a pipe has gone."""
+"""Recognizes the error that a write raises when the other end of a pipe is closed."""
 
 import errno
 import sys

@@ -1,7 +1,6 @@
-"""A shortcut for the flat YAML that Obsidian writes: keys with one value or a list of values.
+"""A fast parser for the flat YAML that Obsidian writes: keys with one value or a list of values.
 
-Loading ruamel.yaml takes longer than all the rest of re-reading an edited note, and parsing with it would be
-half of a first index. Whatever is not plainly flat goes to it; a property test holds the two equal.
+ruamel.yaml is slow to import and to run, so it gets only what is not flat. A property test checks that both agree.
 """
 
 import re
@@ -16,7 +15,7 @@ _FLOW_ITEM = re.compile(r""" *+("[^"\\]*+"|'[^']*+'|\w[\w/.-]*+(?: [\w/.-]++)*+)
 
 
 def parse_flat_yaml(text: str) -> dict[str, YamlEntry] | None:
-    """The entries, with exact places for keys and texts, or None if this needs the real parser."""
+    """Return the entries with their positions, or None if the text needs the full YAML parser."""
     if len(text) > MAX_YAML_VALUES or not text.replace("\n", "").isprintable():
         return None
     entries: dict[str, YamlEntry] = {}

@@ -1,4 +1,4 @@
-"""Takes typed values out of a YAML tree as people write them, and collects every complaint with its place."""
+"""Reads typed values from a YAML configuration file, and collects every error and notice with its line."""
 
 import re
 from collections.abc import Iterable
@@ -14,11 +14,13 @@ _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})(?:\.0*)?")
 
 
 def key_form(key: str) -> str:
-    """`requiredLinks`, `Required Links` and `required_links` are one key."""
+    """Normalize a key, so that `requiredLinks`, `Required Links` and `required_links` are equal."""
     return as_name(key).replace("_", "")
 
 
 class ConfigProblems:
+    """The errors and notices found in configuration files, collected so that all can be reported at once."""
+
     def __init__(self) -> None:
         self.errors: list[tuple[str, int, str]] = []
         self.notices: list[str] = []
@@ -52,12 +54,13 @@ class YamlReader:
         self.problems.notices.append(f"{self.file}:{value.line}: {message}")
 
     def wrong(self, value: YamlValue, what: str, expected: str) -> None:
+        """Record an error saying that the value is not of the expected kind."""
         data = value.data
         found = quoted(data) if isinstance(data, str) else "a list" if isinstance(data, list) else "a mapping"
         self.error(value, f"{what} must be {expected}, not {found}.")
 
     def entries(self, value: YamlValue | None, what: str) -> dict[str, YamlEntry]:
-        """A mapping whose keys the user chooses."""
+        """Return the entries of a mapping whose keys the user chooses."""
         if value is None or value.data is None:
             return {}
         if not isinstance(value.data, dict):
@@ -71,7 +74,7 @@ class YamlReader:
         return {key.strip(): entry for key, entry in value.data.items()}
 
     def fields(self, value: YamlValue | None, what: str, known: Iterable[str]) -> dict[str, YamlValue]:
-        """The known keys that have a value. Others are ignored, with a notice if they look like a slip."""
+        """Return the values of a mapping's known keys. Other keys are ignored, with a notice if they look misspelt."""
         spellings = {key_form(key): key for key in known}
         found = {}
         for key, entry in self.entries(value, what).items():
@@ -86,7 +89,7 @@ class YamlReader:
         return found
 
     def items(self, value: YamlValue | None) -> list[YamlValue]:
-        """A list, or one item written without its list."""
+        """Return the items of a list. A single value counts as a list of one."""
         if value is None or value.data is None:
             return []
         return [item for item in value.data if item.data is not None] if isinstance(value.data, list) else [value]
@@ -103,7 +106,7 @@ class YamlReader:
         return tuple(text for item in self.items(value) if (text := self.text(item, f"each item of {what}")))
 
     def words(self, value: YamlValue | None, what: str) -> list[YamlValue]:
-        """Names in a list, or in one text with commas."""
+        """Return the words of a list or of a comma-separated text, each with its position."""
         return [
             item._replace(data=word.strip())
             for item in self.items(value)

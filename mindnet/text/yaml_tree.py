@@ -1,4 +1,4 @@
-"""YAML as a tree of texts with their places. Scalars stay text: whoever reads a value knows what it should be."""
+"""Parses YAML into a tree of values with their positions. Scalars stay strings, for the caller to interpret."""
 
 import re
 from collections.abc import Iterator
@@ -11,8 +11,8 @@ from mindnet.text.decoding import well_formed
 
 NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 # YAML 1.2 takes these as ordinary characters, but ruamel.yaml breaks lines at them or skips them.
-_HIDE = {0x85: 0xF0000, 0x2028: 0xF0001, 0x2029: 0xF0002, 0xFEFF: 0xF0003}
-_UNHIDE = {stand_in: original for original, stand_in in _HIDE.items()}
+_TO_STAND_INS = {0x85: 0xF0000, 0x2028: 0xF0001, 0x2029: 0xF0002, 0xFEFF: 0xF0003}
+_FROM_STAND_INS = {stand_in: original for original, stand_in in _TO_STAND_INS.items()}
 _TAB_AS_SPACE = re.compile(r"(?<=[:-])\t|(?<![ \t])[ \t]++$|\t(?=#)", re.MULTILINE)
 
 
@@ -30,6 +30,7 @@ class YamlValue(NamedTuple):
     end_column: int
 
     def plain(self) -> PropertyValue:
+        """Return the value as plain strings, lists and dicts, without positions."""
         if isinstance(self.data, list):
             return [item.plain() for item in self.data]
         if isinstance(self.data, dict):
@@ -52,9 +53,9 @@ def parse_yaml(text: str) -> YamlValue:
     if len(text) > MAX_YAML_CHARACTERS:
         raise YamlError(1, f"it is longer than the limit of {MAX_YAML_CHARACTERS:,} characters")
     # ruamel.yaml refuses tabs in places where YAML allows them.
-    source = _TAB_AS_SPACE.sub(lambda tabs: " " * len(tabs.group()), text).translate(_HIDE)
+    source = _TAB_AS_SPACE.sub(lambda tabs: " " * len(tabs.group()), text).translate(_TO_STAND_INS)
     try:
-        return _Builder(YAML(typ="safe", pure=True).parse(source)).document()
+        return _TreeBuilder(YAML(typ="safe", pure=True).parse(source)).document()
     except MarkedYAMLError as problem:
         mark = problem.problem_mark or problem.context_mark
         cause = problem.problem or problem.context
@@ -67,8 +68,8 @@ def parse_yaml(text: str) -> YamlValue:
         raise YamlError(1, "it is not valid YAML") from problem
 
 
-class _Builder:
-    """Builds from parser events, so that the limits stop hostile input before it is expanded."""
+class _TreeBuilder:
+    """Builds the tree from parser events, checking size and depth before any alias is expanded."""
 
     def __init__(self, events: Iterator[Any]) -> None:
         self._events = events
@@ -89,17 +90,17 @@ class _Builder:
             if event.anchor not in self._anchors:
                 raise YamlError(line, f"the alias *{event.anchor} names no finished anchor")
             value, size, height = self._anchors[event.anchor]
-            self._grow(size, depth + height, line)
+            self._check_limits(size, depth + height, line)
             return value
         size_before = self._size
-        self._grow(1, depth, line)
+        self._check_limits(1, depth, line)
         data, end = self._content(event, depth)
         value = YamlValue(data, line, event.start_mark.column, end.line + 1, end.column)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._size - size_before, self._deepest - depth)
         return value
 
-    def _grow(self, size: int, depth: int, line: int) -> None:
+    def _check_limits(self, size: int, depth: int, line: int) -> None:
         self._size += size
         self._deepest = max(self._deepest, depth)
         if depth > MAX_NESTING:
@@ -110,7 +111,7 @@ class _Builder:
     def _content(self, event: Any, depth: int) -> tuple[str | list[YamlValue] | dict[str, YamlEntry] | None, Any]:
         if _kind(event) == "Scalar":
             is_null = not event.style and event.value in NULLS
-            return (None if is_null else well_formed(event.value.translate(_UNHIDE))), event.end_mark
+            return (None if is_null else well_formed(event.value.translate(_FROM_STAND_INS))), event.end_mark
         items = []
         while not _kind(inner := next(self._events)).endswith("End"):
             items.append(self._value(inner, depth + 1))
