@@ -1,1 +1,1 @@
-"""The four dictionary files to vocabulary, roles, templates, profiles and schema."""
+"""Parses the four dictionary files into vocabulary, roles, templates, profiles and schema."""

@@ -1,11 +1,11 @@
-"""The four files to one `Dictionary`, with the built-in copies standing in where a file has nothing to say."""
+"""Builds one `Dictionary` from the four files, using the built-in file in place of one that is empty."""
 
 from mindnet.dictionary.files import FoundFiles
 from mindnet.dictionary.reason_lists import read_lists, reason_lists
 from mindnet.dictionary.roles import read_roles
 from mindnet.dictionary.schema import read_schema
 from mindnet.dictionary.templates import TemplatesReader
-from mindnet.dictionary.vocabulary import read_vocabulary, with_lent_types
+from mindnet.dictionary.vocabulary import read_vocabulary, with_required_types
 from mindnet.model.dictionary import Dictionary, Role, Vocabulary
 from mindnet.text.yaml_reader import ConfigProblems, YamlReader
 
@@ -18,16 +18,16 @@ def assemble(files: FoundFiles) -> Dictionary:
     def name(kind: str) -> str:
         return chosen[kind].source.name
 
-    def give_way(kind: str, lacking: str) -> None:
+    def use_builtin(kind: str, lacking: str) -> None:
         problems.notices.append(f"{name(kind)} holds no {lacking}, so the built-in {kind} file is used.")
         chosen[kind] = builtin[kind]
 
     builtin_words = read_vocabulary(builtin["vocabulary"].text, "builtin", problems)
     vocabulary = read_vocabulary(chosen["vocabulary"].text, name("vocabulary"), problems)
     if not vocabulary.words:
-        give_way("vocabulary", "table of edge types (a column headed Canonical or Type)")
+        use_builtin("vocabulary", "table of edge types (a column headed Canonical or Type)")
         vocabulary = builtin_words
-    vocabulary = with_lent_types(vocabulary, builtin_words)
+    vocabulary = with_required_types(vocabulary, builtin_words)
 
     builtin_reader, roles_reader = YamlReader("builtin", problems), YamlReader(name("roles"), problems)
     builtin_roles = read_roles(builtin["roles"].text, builtin_reader, vocabulary)
@@ -36,17 +36,17 @@ def assemble(files: FoundFiles) -> Dictionary:
     lists = read_lists(builtin_reader, builtin_roles.reasons, vocabulary, builtin_words) | own_lists
     roles = own_roles.roles or builtin_roles.roles
     if not (own_roles.roles or own_lists or problems.errors):
-        give_way("roles", 'roles (under the key "roles")')
+        use_builtin("roles", 'roles (under the key "roles")')
 
-    # A built-in template borrows the roles that the user's file lacks, also in an edited copy.
-    with_lent = builtin_roles.roles | roles
-    stock = TemplatesReader(builtin_reader, vocabulary, lambda _: with_lent).read(builtin["templates"].text)
-    borrowers = {template.name for template in stock.templates or ()}
+    # A built-in template, or an edited copy of one, may use built-in roles that the user's file lacks.
+    all_roles = builtin_roles.roles | roles
+    builtin_templates = TemplatesReader(builtin_reader, vocabulary, lambda _: all_roles).read(builtin["templates"].text)
+    builtin_names = {template.name for template in builtin_templates.templates or ()}
     reader = TemplatesReader(
-        YamlReader(name("templates"), problems), vocabulary, lambda name: with_lent if name in borrowers else roles
+        YamlReader(name("templates"), problems), vocabulary, lambda name: all_roles if name in builtin_names else roles
     )
     own = reader.read(chosen["templates"].text)
-    used = stock if own.templates is None else own
+    used = builtin_templates if own.templates is None else own
     problems.raise_errors()
     roles = {key: role for key, role in builtin_roles.roles.items() if key in used.used_roles} | roles
 
@@ -71,14 +71,17 @@ def assemble(files: FoundFiles) -> Dictionary:
 
 
 def _acyclic_groups(vocabulary: Vocabulary, edge_types: tuple[str, ...] | None) -> tuple[frozenset[str], ...]:
-    """Parts and wholes are searched apart: a whole may consist of a part that supports it, and that is no circle."""
+    """Split the edge types that must not form a cycle into part-of types and all others.
+
+    They are checked separately, because a whole may consist of a part that supports it.
+    """
     acyclic = vocabulary.with_inverses(edge_types or ())
     hierarchy = vocabulary.with_inverses((vocabulary.canonical("part_of"), vocabulary.canonical("consists_of")))
     return acyclic - hierarchy, acyclic & hierarchy
 
 
 def _backward_types(vocabulary: Vocabulary, roles: dict[str, Role]) -> dict[str, str]:
-    """Of a pair of inverses, the forward one is the one that a role lists, else the one named first."""
+    """Map the backward type of each inverse pair to the forward one: the one in a role, or else the first listed."""
     listed = {name for role in roles.values() for name in role.edge_types}
     rank = {name: (name not in listed, position) for position, name in enumerate(vocabulary.inverses)}
     return {

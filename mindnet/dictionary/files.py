@@ -1,4 +1,4 @@
-"""The dictionary's files: their names, and their text once they are found."""
+"""The names and folders of the dictionary's files, and the types that hold their text."""
 
 from typing import NamedTuple
 
@@ -10,11 +10,7 @@ FILE_NAMES = {
     "vocabulary": "edge_vocabulary.md",
     "schema": "graph_schema.md",
 }
-
-
 NOTE_TEMPLATE = "note_template.md"
-
-
 VAULT_FOLDERS = ("_system/dictionary", "dictionary")
 
 
@@ -24,6 +20,8 @@ class DictionaryFile(NamedTuple):
 
 
 class FoundFiles(NamedTuple):
+    """The dictionary files that apply to a vault and the built-in ones, each by its key in `FILE_NAMES`."""
+
     chosen: dict[str, DictionaryFile]
     builtin: dict[str, DictionaryFile]
     notices: tuple[str, ...]

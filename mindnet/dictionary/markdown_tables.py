@@ -1,10 +1,10 @@
-"""The tables of a Markdown file, each with the headings above it.
+"""Reads the rows of the tables in a Markdown file, each with the headings above it.
 
-Read by line and not by a Markdown parser, which would drop a table over one missing dash or stray blank line.
+It reads line by line, because a Markdown parser would drop a table over one missing dash or stray blank line.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mindnet.model.names import value_name
@@ -18,17 +18,18 @@ class TableRow(NamedTuple):
     line: int
     # The headings that it stands under, the nearest first.
     headings: list[str]
-    # Each column that the caller knows to the text of its cell.
+    # Maps each recognized column to the text of its cell.
     cells: dict[str, str]
 
     def names(self, column: str) -> list[str]:
+        """Return the normalized names that a cell lists, without remarks in brackets and without "none"."""
         cell = re.sub(r"\([^()]*\)", "", self.cells.get(column, ""))
         names = (value_name(part.strip(" \"'")) for part in re.split(r"[,;]|<br\s*/?>", cell.replace("\\_", "_")))
         return [name for name in names if name not in _EMPTY]
 
 
-def table_rows(text: str, column_of: Callable[[str], str | None], key_column: str) -> Iterator[TableRow]:
-    """The rows of the tables that have `key_column`. `column_of` names the column under a lower-case header."""
+def table_rows(text: str, headers: Mapping[str, tuple[str, ...]], key_column: str) -> Iterator[TableRow]:
+    """Yield the rows of the tables that have `key_column`. `headers` gives the words that identify each column."""
     headings: dict[int, str] = {}
     columns: list[str | None] = []
     lines = _prose_lines(text)
@@ -43,18 +44,23 @@ def table_rows(text: str, column_of: Callable[[str], str | None], key_column: st
         elif not _RULE.fullmatch(line):
             cells = [cell.strip() for cell in _BAR.split(line.removeprefix("|"))]
             if key_column not in columns or ("|" in following and _is_rule(following)):
-                columns = [column_of(value_name(cell)) for cell in cells]
+                columns = [_column_name(value_name(cell), headers) for cell in cells]
             else:
                 known = {name: cell for name, cell in reversed(list(zip(columns, cells, strict=False))) if name}
                 yield TableRow(number, list(headings.values()), known)
 
 
+def _column_name(header: str, headers: Mapping[str, tuple[str, ...]]) -> str | None:
+    return next((column for column, words in headers.items() if any(word in header for word in words)), None)
+
+
 def _is_rule(line: str) -> bool:
-    """`| - | - |` may be a row of empty cells, but under a header it has longer dashes or none of the spaces."""
+    """Return whether this is the line under a table's header. `| - | - |` is taken for a row of empty cells."""
     return _RULE.fullmatch(line) is not None and ("--" in line or " " not in line or ":" in line)
 
 
 def _prose_lines(text: str) -> list[str]:
+    """Return the lines without quote marks, and with comments and fenced code emptied."""
     uncommented = re.sub(r"<!--.*?(?:-->|\Z)", lambda found: "\n" * found.group().count("\n"), text, flags=re.DOTALL)
     lines, in_fence = [], False
     for line in uncommented.split("\n"):

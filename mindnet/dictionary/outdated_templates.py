@@ -1,4 +1,4 @@
-"""Finds copies of the built-in templates that predate `about`, and the keys that would make them ask less."""
+"""Finds old copies of the built-in templates that lack `about`, and computes the edits that update them."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -13,18 +13,18 @@ from mindnet.text.yaml_tree import YamlEntry, YamlValue, parse_yaml
 _OPENS_A_FLOW = re.compile(r"(?:&\S+\s+)?\{")
 
 
-class Outdated(NamedTuple):
+class OutdatedTemplate(NamedTuple):
     name: str
-    # They only insert, so whatever was edited in the copy stays.
+    # Insertions only, so the user's own changes to the copy stay.
     edits: list[Edit]
 
 
-def outdated_copies(text: str, builtin_text: str) -> list[Outdated]:
-    """A copy is known by its name and its slots' ids. One that has an `about`, even an empty one, is left alone."""
-    builtin = _named(parse_yaml(builtin_text), "templates", "name")
-    copies = _named(parse_yaml(text), "templates", "name")
+def outdated_copies(text: str, builtin_text: str) -> list[OutdatedTemplate]:
+    """Return the templates that have a built-in template's name and slots but no `about` key, with their edits."""
+    builtin = _items_by_name(parse_yaml(builtin_text), "templates", "name")
+    copies = _items_by_name(parse_yaml(text), "templates", "name")
     found = (
-        Outdated(name, list(_edits(copy, builtin[name], text)))
+        OutdatedTemplate(name, list(_edits(copy, builtin[name], text)))
         for name, copy in copies.items()
         if name in builtin and not _entry(copy, "about")
     )
@@ -32,14 +32,14 @@ def outdated_copies(text: str, builtin_text: str) -> list[Outdated]:
 
 
 def _edits(copy: YamlValue, builtin: YamlValue, text: str) -> Iterator[Edit]:
-    slots = _named(copy, "slots", "id")
+    slots = _items_by_name(copy, "slots", "id")
     if not _slots_in(builtin, "about", slots):
         return
     for key in ("about", "only_with"):
         yield from _insertion(copy, key, _slots_in(builtin, key, slots), text)
-    # An excuse would lower what `required_for` demands.
+    # `excused_by` would weaken what the user's `required_for` demands.
     if not _entry(copy, "required_for"):
-        for name, slot in _named(builtin, "slots", "id").items():
+        for name, slot in _items_by_name(builtin, "slots", "id").items():
             if name in slots:
                 yield from _insertion(slots[name], "excused_by", _slots_in(slot, "excused_by", slots), text)
 
@@ -47,7 +47,7 @@ def _edits(copy: YamlValue, builtin: YamlValue, text: str) -> Iterator[Edit]:
 def _insertion(mapping: YamlValue, key: str, names: list[str], text: str) -> Iterator[Edit]:
     if not names or _entry(mapping, key) or not isinstance(mapping.data, dict):
         return
-    # In front of a key there is never a comment or a value of several lines to get past.
+    # Inserting before a key avoids having to skip comments and multi-line values.
     before = (_entry(mapping, "slots") or list(mapping.data.values())[-1]).key
     is_flow = _OPENS_A_FLOW.match(text.split("\n")[mapping.line - 1], mapping.column)
     separator = ", " if is_flow else "\n" + " " * before.column
@@ -64,7 +64,7 @@ def _items(mapping: YamlValue, key: str) -> list[YamlValue]:
     return entry.value.data if entry and isinstance(entry.value.data, list) else []
 
 
-def _named(mapping: YamlValue, key: str, name_key: str) -> dict[str, YamlValue]:
+def _items_by_name(mapping: YamlValue, key: str, name_key: str) -> dict[str, YamlValue]:
     items = _items(mapping, key)
     return {as_name(str(name.value.data)): item for item in items if (name := _entry(item, name_key))}
 

@@ -1,4 +1,4 @@
-"""Which profile applies, and what it makes of a template and a match."""
+"""Chooses the matching profile, which decides whether links are required and which matches may report gaps."""
 
 from typing import Literal, NamedTuple
 
@@ -42,7 +42,7 @@ class Profile(NamedTuple):
         return RequiredLinks(False, "builtin")
 
     def withholds(self, slots_filled: int, score: int) -> str | None:
-        """Why a match does not pass the gate."""
+        """Return why a match is too weak for its gaps to be reported, or None if it is strong enough."""
         reasons = []
         if slots_filled < self.min_slots:
             reasons.append(f"{counted(slots_filled, 'slot')} is below {self.min_slots}")

@@ -1,4 +1,4 @@
-"""chain_roles.yaml"""
+"""Parses chain_roles.yaml: the groups of edge types that templates refer to."""
 
 from typing import NamedTuple
 
@@ -10,14 +10,14 @@ from mindnet.text.yaml_tree import YamlValue
 
 class RolesFile(NamedTuple):
     roles: dict[str, Role]
-    # None where the file does not speak of them.
+    # None if the file does not set them.
     opposed: tuple[tuple[str, str], ...] | None
     acyclic: tuple[str, ...] | None
     reasons: YamlValue | None
 
 
 def edge_types(reader: YamlReader, value: YamlValue | None, what: str, vocabulary: Vocabulary) -> tuple[str, ...]:
-    """A type that the vocabulary lacks is legal, but one that nearly spells a known one is probably a slip."""
+    """Read a list of edge types as canonical names, with a notice for an unknown one that looks misspelt."""
     for word in reader.words(value, what) if reader.file != "builtin" else ():
         name = as_name(str(word.data))
         if name not in vocabulary.words and (guess := closest(name, vocabulary.words, cutoff=0.8)):

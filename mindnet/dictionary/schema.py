@@ -1,4 +1,4 @@
-"""graph_schema.md"""
+"""Parses graph_schema.md: the typical and the prohibited edge types between each pair of node types."""
 
 import re
 
@@ -10,17 +10,13 @@ _SOURCE = re.compile(r"[\W\d]*(?:source|quelle)[\s*]*:(.+)", re.IGNORECASE)
 _HEADERS = {"target": ("target", "ziel"), "typical": ("typical", "typisch"), "prohibited": ("prohibit", "verbot")}
 
 
-def _column(header: str) -> str | None:
-    return next((column for column, words in _HEADERS.items() if any(word in header for word in words)), None)
-
-
 def _node_type(name: str) -> str:
     return WILDCARD if name == "default" else name
 
 
 def read_schema(text: str, vocabulary: Vocabulary) -> dict[tuple[str, str], SchemaRow]:
     schema: dict[tuple[str, str], SchemaRow] = {}
-    for row in table_rows(text, _column, "target"):
+    for row in table_rows(text, _HEADERS, "target"):
         if heading := next(filter(None, map(_SOURCE.match, row.headings)), None):
             typical, prohibited = (
                 tuple(map(vocabulary.canonical, row.names(key))) for key in ("typical", "prohibited")

@@ -1,4 +1,4 @@
-"""chain_templates.yaml"""
+"""Parses chain_templates.yaml: the chain templates and the matching profiles."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class TemplatesFile(NamedTuple):
 
 class TemplatesReader:
     def __init__(self, reader: YamlReader, vocabulary: Vocabulary, roles_for: Callable[[str], dict[str, Role]]) -> None:
-        """`roles_for` gives the roles that a template of some name may use."""
+        """`roles_for` takes a template's name and returns the roles that it may use."""
         self._reader = reader
         self._vocabulary = vocabulary
         self._roles_for = roles_for
@@ -54,9 +54,8 @@ class TemplatesReader:
         }
         templates: dict[str, Template] = {}
         for value in reader.items(top.get("templates")):
-            if (template := self._template(value)) and templates.setdefault(
-                as_name(template.name), template
-            ) is not template:
+            template = self._template(value)
+            if template and templates.setdefault(as_name(template.name), template) is not template:
                 reader.error(value, f"there is already a template named {quoted(template.name)}.")
         required_links = self._required_links(defaults.get("matching"))
         found = tuple(templates.values()) if "templates" in top else None
@@ -105,7 +104,7 @@ class TemplatesReader:
         return Template(name, slots, links, description, required_links, required_for, about, only_with, for_records)
 
     def _about(self, value: YamlValue | None, slots: tuple[Slot, ...]) -> tuple[int, ...]:
-        """Files from before this key had a meaning may use it for a description."""
+        """Read `about` as a list of slots. Older files may hold a description there, which gets only a notice."""
         if value and isinstance(value.data, str):
             names = [as_name(slot.id) for slot in slots]
             if unknown := [name for name in self._reader.names(value, "about") if name not in names]:
@@ -150,7 +149,7 @@ class TemplatesReader:
         fields = reader.fields(
             value, "a link", ("from", "to", "allowed_edge_roles", "allowed_edge_types", "description")
         )
-        source, target = (self._end(value, key, fields.get(key), slots) for key in ("from", "to"))
+        source, target = (self._link_end(value, key, fields.get(key), slots) for key in ("from", "to"))
         roles = reader.words(fields.get("allowed_edge_roles"), "allowed_edge_roles")
         types = [name for role in roles for name in self._types_of(role)]
         types += edge_types(reader, fields.get("allowed_edge_types"), "allowed_edge_types", self._vocabulary)
@@ -160,7 +159,7 @@ class TemplatesReader:
             reader.error(value, f"this link joins {quoted(slots[source].id)} to itself, which no edge can satisfy.")
         return TemplateLink(source, target, tuple(dict.fromkeys(types)) if roles or types else None)
 
-    def _end(self, link: YamlValue, key: str, value: YamlValue | None, slots: tuple[Slot, ...]) -> int | None:
+    def _link_end(self, link: YamlValue, key: str, value: YamlValue | None, slots: tuple[Slot, ...]) -> int | None:
         name = self._reader.text(value, key)
         if value is None or name is None:
             self._reader.error(link, f'this link has no "{key}".')
@@ -180,7 +179,7 @@ class TemplatesReader:
     def _types_of(self, role: YamlValue) -> tuple[str, ...]:
         name = as_name(str(role.data))
         if not self._roles:
-            return ()  # Their file is broken, which is told already.
+            return ()  # The roles file is broken, which has been reported already.
         if name not in self._roles:
             known = f"The roles are: {some(list(self._roles), 20)}.{did_you_mean(name, self._roles)}"
             self._reader.error(role, f"unknown role {quoted(str(role.data))}. {known}")

@@ -1,27 +1,22 @@
-"""edge_vocabulary.md"""
+"""Parses edge_vocabulary.md: the edge types with their aliases and inverses."""
 
 from mindnet.dictionary.markdown_tables import table_rows
 from mindnet.model.dictionary import Vocabulary
 from mindnet.text.yaml_reader import ConfigProblems
 
 # The first that fits wins, since "Inverse type" and "Aliases of the type" hold "typ" too.
-_HEADERS = (
-    ("inverse", ("invers", "gegen")),
-    ("aliases", ("alias", "synonym")),
-    ("description", ("description", "beschreibung")),
-    (None, ("note_typ", "node_typ", "typical", "typisch")),
-    ("type", ("canonical", "kanonisch", "typ")),
-)
-# Every vocabulary has these, whether it lists them or not.
-_LENT = ("supersedes", "superseded_by", "amends", "amended_by")
-
-
-def _column(header: str) -> str | None:
-    return next((column for column, words in _HEADERS if any(word in header for word in words)), None)
+_HEADERS = {
+    "inverse": ("invers", "gegen"),
+    "aliases": ("alias", "synonym"),
+    "description": ("description", "beschreibung"),
+    "unused": ("note_typ", "node_typ", "typical", "typisch"),
+    "type": ("canonical", "kanonisch", "typ"),
+}
+_REQUIRED_TYPES = ("supersedes", "superseded_by", "amends", "amended_by")
 
 
 def read_vocabulary(text: str, file: str, problems: ConfigProblems) -> Vocabulary:
-    rows = [(row, names[0]) for row in table_rows(text, _column, "type") if (names := row.names("type"))]
+    rows = [(row, names[0]) for row in table_rows(text, _HEADERS, "type") if (names := row.names("type"))]
     words = {name: name for _, name in rows}
     for row, name in rows:
         for alias in [*row.names("type")[1:], *row.names("aliases")]:
@@ -45,15 +40,15 @@ def read_vocabulary(text: str, file: str, problems: ConfigProblems) -> Vocabular
 
 
 def own_type(name: str, own: Vocabulary, builtin: Vocabulary) -> str | None:
-    """The vault's type for a built-in one. None if it lacks the word, or uses it for another built-in type."""
+    """Return the vault's name for a built-in edge type, or None if it lacks the word or uses it for another one."""
     found = own.words.get(name)
     return found if found and builtin.words.get(found, name) == name else None
 
 
-def with_lent_types(own: Vocabulary, builtin: Vocabulary) -> Vocabulary:
-    """A word that the vault already uses keeps its meaning."""
+def with_required_types(own: Vocabulary, builtin: Vocabulary) -> Vocabulary:
+    """Add the edge types for superseding and amending to a vocabulary that lacks them. Its own words stay."""
     both = own._replace(words=dict(own.words), inverses=dict(own.inverses))
-    for name in _LENT:
+    for name in _REQUIRED_TYPES:
         if name in both.words:
             continue
         partner = own_type(builtin.inverse(name) or name, both, builtin)
