@@ -1,1 +1,1 @@
-"""One note's text to its sections, properties and links. Knows no dictionary and no other note."""
+"""Parses one note into sections, properties and links, without looking at the dictionary or other notes."""

@@ -1,4 +1,4 @@
-"""What a note's body holds, by line. Sections are assigned afterwards."""
+"""Collects the links, tags, headings, block ids and ignore comments in a note's body, each with its line."""
 
 import re
 from bisect import bisect_left
@@ -14,7 +14,7 @@ from mindnet.notes.link_targets import Target
 
 # After a space or, as in Obsidian's own help, straight after an embed.
 BLOCK_ID = re.compile(r"\^(?<![^\s\x02]\^)([A-Za-z0-9-]++)[ \t]*+$")
-_WORTH_SCANNING = re.compile(r"[\[%^#]")
+_MAY_HOLD_SYNTAX = re.compile(r"[\[%^#]")
 _TAG = re.compile(r"#(?<!\S#)([^\s!-,.:-@\[-^`{-~\x01\x02]+)")
 
 
@@ -26,8 +26,8 @@ class Heading(NamedTuple):
 
 
 class Body:
-    def __init__(self, runs: list[TextBlock], lines: list[str], scan: Scan) -> None:
-        # Each with its line, column and length, and every claim on it.
+    def __init__(self, blocks: list[TextBlock], lines: list[str], scan: Scan) -> None:
+        # The line, column, length and target of each link.
         self.links: list[tuple[int, int, int, Target]] = []
         self.field_types: list[str] = []
         self.tags: list[str] = []
@@ -38,87 +38,86 @@ class Body:
         self._lines = lines
         self._comment_marks: list[tuple[int, int]] = []
         headings = []
-        for run in runs:
-            source = "\n".join(lines[run.start : run.end])
+        for block in blocks:
+            source = "\n".join(lines[block.start : block.end])
             if "<!--" in source and IGNORE_COMMENT.search(source):
-                self._read_html_ignores(run, source, scan(source))
-            if run.kind == "html":
+                self._read_html_ignores(block, source, scan(source))
+            if block.kind == "html":
                 continue
             if "::" in source and TYPE_FIELD.search(source):
                 self._read_type_fields(source, scan(source).masked)
-            if _WORTH_SCANNING.search(source.lstrip("#") if run.heading else source):
-                self._read_run(run, source, scan(source))
-            if run.heading:
-                level, content = run.heading
-                headings.append(Heading(run.start + 1, run.end, level, " ".join(content.split())))
+            if _MAY_HOLD_SYNTAX.search(source.lstrip("#") if block.heading else source):
+                self._read_block(block, source, scan(source))
+            if block.heading:
+                level, content = block.heading
+                headings.append(Heading(block.start + 1, block.end, level, " ".join(content.split())))
         self.headings = self._outside_comments(headings)
 
     def _read_type_fields(self, source: str, masked: str) -> None:
         for line, masked_line in zip(source.split("\n"), masked.split("\n"), strict=True):
-            start, is_list_item = _content_of(masked_line)
+            start, is_list_item = _content_start(masked_line)
             self.field_types += type_names(line, masked_line, start, is_list_item=is_list_item)
 
-    def _read_run(self, run: TextBlock, source: str, inline: Inline) -> None:
+    def _read_block(self, block: TextBlock, source: str, inline: Inline) -> None:
         masked = inline.masked
         if "#" in masked:
             self.tags += [tag for tag in _TAG.findall(masked) if not tag.isdigit()]
-        if not (inline.links or inline.comment_marks or run.quotes or "^" in masked):
+        if not (inline.links or inline.comment_marks or block.quotes or "^" in masked):
             return
-        if run.end - run.start == 1 and not inline.comment_marks:
-            self._read_line(run, run.start, masked, 0, inline.links)
+        if block.end - block.start == 1 and not inline.comment_marks:
+            self._read_line(block, block.start, masked, 0, inline.links)
             return
         link_starts = [span.start for span in inline.links]
         offset = 0
-        for index, line in enumerate(masked.split("\n"), run.start):
+        for index, line in enumerate(masked.split("\n"), block.start):
             end = offset + len(line) + 1
             spans = inline.links[bisect_left(link_starts, offset) : bisect_left(link_starts, end)]
             if spans or "[!" in line or "^" in line:
-                self._read_line(run, index, line, offset, spans)
+                self._read_line(block, index, line, offset, spans)
             marks = inline.comment_marks
             for mark in marks[bisect_left(marks, offset) : bisect_left(marks, end)]:
-                self._read_comment_mark(index + 1, mark - offset, IGNORE_COMMENT.match(source, mark))
+                self._comment_marks.append((index + 1, mark - offset))
+                self._read_ignore(index + 1, source, mark)
             offset = end
 
-    def _read_line(self, run: TextBlock, index: int, masked: str, offset: int, spans: list[LinkSpan]) -> None:
-        start, is_list_item = _content_of(masked)
-        if "^" in masked and (block := BLOCK_ID.search(masked)):
-            ends_block = index == run.end - 1 or (run.heading is not None and index == run.end - 2)
-            if ends_block or block.start() == start:
-                self.block_ids.append((index + 1, block[1].lower()))
+    def _read_line(self, block: TextBlock, index: int, masked: str, offset: int, spans: list[LinkSpan]) -> None:
+        start, is_list_item = _content_start(masked)
+        if "^" in masked and (block_id := BLOCK_ID.search(masked)):
+            ends_block = index == block.end - 1 or (block.heading is not None and index == block.end - 2)
+            if ends_block or block_id.start() == start:
+                self.block_ids.append((index + 1, block_id[1].lower()))
         if (
-            run.quotes
+            block.quotes
             and "[!" in masked
-            and (head := self.callouts.read_head(run, index, self._lines[index], masked, start))
+            and (head := self.callouts.read_head(block, index, self._lines[index], masked, start))
         ):
             start, is_list_item = head.end, False
             if head.section_types is not None:
                 self.section_types.append((index + 1, head.section_types))
         if not spans:
             return
-        edge_type = self.callouts.edge_type(run) if run.quotes else None
-        widest: tuple[TypeLabel, ...] = (("callout", edge_type),) if edge_type else ()
-        claimed = {}
+        edge_type = self.callouts.edge_type(block) if block.quotes else None
+        callout_labels: tuple[TypeLabel, ...] = (("callout", edge_type),) if edge_type else ()
+        line_labels = {}
         if is_list_item or "::" in masked:
-            claimed = type_labels_in_line(
+            line_labels = type_labels_in_line(
                 masked, start, [span.start - offset for span in spans], is_list_item=is_list_item
             )
         for first, last, target in spans:
             column = first - offset
-            wider = (*claimed.get(column, ()), *widest)
-            typed = target._replace(type_labels=target.type_labels + wider) if wider else target
+            outer_labels = (*line_labels.get(column, ()), *callout_labels)
+            typed = target._replace(type_labels=target.type_labels + outer_labels) if outer_labels else target
             self.links.append((index + 1, column, last - first, typed))
 
-    def _read_comment_mark(self, line: int, column: int, ignore: re.Match[str] | None) -> None:
-        self._comment_marks.append((line, column))
-        if ignore:
+    def _read_ignore(self, line: int, source: str, start: int) -> None:
+        if ignore := IGNORE_COMMENT.match(source, start):
             self.ignores += [(line, code) for code in ignored_codes(ignore)]
 
-    def _read_html_ignores(self, run: TextBlock, source: str, inline: Inline) -> None:
-        line, counted = run.start + 1, 0
+    def _read_html_ignores(self, block: TextBlock, source: str, inline: Inline) -> None:
+        line, counted = block.start + 1, 0
         for start in inline.html_comments:
             line, counted = line + source.count("\n", counted, start), start
-            if ignore := IGNORE_COMMENT.match(source, start):
-                self.ignores += [(line, code) for code in ignored_codes(ignore)]
+            self._read_ignore(line, source, start)
 
     def _outside_comments(self, headings: list[Heading]) -> list[Heading]:
         marks = self._comment_marks
@@ -128,14 +127,14 @@ class Body:
             heading
             for heading in headings
             if bisect_left(marks, (heading.line, 0)) % 2 == 0
-            # A rule under a comment is no underline.
+            # `---` under a `%%` comment is a horizontal rule, and does not make the comment a heading.
             and not self._lines[heading.line - 1].lstrip().startswith("%%")
             and (heading.line == heading.last_line or bisect_left(marks, (heading.last_line, 0)) % 2 == 0)
         ]
 
 
-def _content_of(line: str) -> tuple[int, bool]:
-    """Where it starts, and whether it starts a list item."""
+def _content_start(line: str) -> tuple[int, bool]:
+    """Return the column after a line's quote marks and bullets, and whether the line starts a list item."""
     prefix = LINE_PREFIX.match(line)
     start = prefix.end() if prefix else 0
     return start, start > 0 and line[:start].rstrip()[-1:] not in ("", ">")

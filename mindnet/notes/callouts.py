@@ -1,4 +1,4 @@
-"""Follows callout heads line by line, to know which `[!edge]` a line stands in."""
+"""Parses `[!edge]` and `[!section]` callouts, and tracks which edge type applies inside each block quote."""
 
 import re
 from typing import NamedTuple
@@ -13,7 +13,7 @@ _TITLE_END = re.compile(rf"[:{LINK}]|!{LINK}|%%|<!--| \^")
 _TYPE_END = re.compile(r"%%|<!--| \^")
 
 
-class Head(NamedTuple):
+class CalloutHead(NamedTuple):
     end: int
     section_types: tuple[str, ...] | None
 
@@ -23,25 +23,26 @@ class Callouts:
         self.faults: list[Fault] = []
         self._edge_types: dict[int, str | None] = {}
 
-    def edge_type(self, run: TextBlock) -> str | None:
-        for quote, _ in reversed(run.quotes):
+    def edge_type(self, block: TextBlock) -> str | None:
+        """Return the type of the innermost `[!edge]` callout around the block, as it is spelled."""
+        for quote, _ in reversed(block.quotes):
             if spelled := self._edge_types.get(quote):
                 return spelled
         return None
 
-    def read_head(self, run: TextBlock, index: int, source: str, masked: str, start: int) -> Head | None:
-        """Take note of the head at `start` of the line, if there is one."""
+    def read_head(self, block: TextBlock, index: int, source: str, masked: str, start: int) -> CalloutHead | None:
+        """Parse and remember the callout head at column `start` of line `index`. Return None if there is none."""
         head = _HEAD.match(masked, start)
         if head is None or not masked[:start].rstrip().endswith(">"):
             return None
-        quote, first_line = run.quotes[-1]
+        quote, first_line = block.quotes[-1]
         kind = head[1].strip().lower()
-        is_ours = kind in ("edge", "section")
-        if index != first_line and (is_ours or self._edge_types.get(quote)):
+        is_mindnet_callout = kind in ("edge", "section")
+        if index != first_line and (is_mindnet_callout or self._edge_types.get(quote)):
             outer_quotes = source[:start].rstrip().removesuffix(">").rstrip()
             message = f"Obsidian shows this [!{kind}] as text: put a blank line above it."
             self._fault(index, start, message, (0, "", f"{outer_quotes}\n"))
-        if is_ours and source[head.end() : head.end() + 1].strip():
+        if is_mindnet_callout and source[head.end() : head.end() + 1].strip():
             self._fault(index, head.end(), f"Obsidian needs a space after [!{kind}].", (head.end(), "", " "))
         self._edge_types[quote] = None
         if kind == "edge":
@@ -52,9 +53,9 @@ class Callouts:
             else:
                 self._fault(index, start, "This [!edge] names no type, so its links are plain.")
         if kind != "section":
-            return Head(head.end(), None)
+            return CalloutHead(head.end(), None)
         title = _TYPE_END.split(source[head.end() :], maxsplit=1)[0]
-        return Head(head.end(), tuple(name for part in title.split(",") if (name := value_name(part))))
+        return CalloutHead(head.end(), tuple(name for part in title.split(",") if (name := value_name(part))))
 
     def _fault(self, index: int, column: int, message: str, remedy: tuple[int, str, str] | None = None) -> None:
         self.faults.append(Fault("malformed_callout", index + 1, column, message, remedy))

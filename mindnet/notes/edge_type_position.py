@@ -1,4 +1,4 @@
-"""Where an edge's type is written. A `Link` keeps only what it says."""
+"""Finds the position at which a link's edge type is written, which a parsed `Link` does not store."""
 
 import re
 
@@ -21,12 +21,12 @@ _FROM_ABOVE = ("callout", "property", "record")
 def type_position(
     lines: list[str], line: int, target: range, dialect: Dialect, spelled: str
 ) -> tuple[int, int, int] | None:
-    """The line and the columns of the type whose target has these columns."""
+    """Return the line, start column and end column of the edge type for the link at columns `target` of `line`."""
     if dialect not in _CONTEXTS:
         return None
     before, after = _CONTEXTS[dialect]
     word = re.escape(spelled.strip("*_` "))
-    # A record's phrase is kept in its compared form.
+    # A record's phrase is stored normalized, so case and punctuation may differ in the source.
     word = "(?i:{})".format(word.replace(r"\ ", r"[\W_]*")) if dialect == "record" else word
     pattern = re.compile(f"{before}({word}){after}")
     for number in range(min(line, len(lines)), 0 if dialect in _FROM_ABOVE else line - 1, -1):

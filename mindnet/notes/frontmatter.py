@@ -1,7 +1,6 @@
-"""A note's properties and the links in them."""
+"""Parses a note's frontmatter into properties and the links in them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from mindnet.model.names import as_name
 from mindnet.model.note import Fault, Link, PropertyValue, TypeLabel
@@ -11,39 +10,68 @@ from mindnet.text.yaml_flat import parse_flat_yaml
 from mindnet.text.yaml_tree import YamlEntry, YamlError, YamlValue, parse_yaml
 
 
-class Frontmatter(NamedTuple):
-    properties: dict[str, PropertyValue]
-    key_lines: dict[str, int]
-    links: list[Link]
-    faults: list[Fault]
-
-
 def frontmatter_length(lines: list[str]) -> int:
-    """How many lines it takes, both fences included."""
+    """Return the number of lines that the frontmatter takes, with both `---` lines, or 0 if there is none."""
     if lines[0].rstrip() != "---":
         return 0
     return next((index + 1 for index in range(1, len(lines)) if lines[index].startswith("---")), 0)
 
 
-def read_frontmatter(lines: list[str], scan: Scan) -> Frontmatter:
-    """`lines` stand between the fences, so each is one line further down in the note."""
-    try:
-        entries, unquoted = _parse(lines)
-    except YamlError as problem:
-        message = f"The properties cannot be read, so none of them count: {problem}."
-        return Frontmatter({}, {}, [], [Fault("invalid_frontmatter", min(problem.line, len(lines)) + 1, 0, message)])
-    result = Frontmatter({}, {}, [], [])
-    for key, entry in entries.items():
-        name = as_name(key)
-        type_labels: tuple[TypeLabel, ...] = (("property", key),) if name not in ("type", "") else ()
-        value = _read_value(entry.value, type_labels, lines, unquoted, scan, result)
-        # Keys that differ only in case are one property, and neither value may get lost.
-        if name in result.properties:
-            value = [*_as_list(result.properties[name]), *_as_list(value)]
-        result.properties[name] = value
-        result.key_lines.setdefault(name, entry.key.line + 1)
-    result.links.sort()
-    return result
+class Frontmatter:
+    """The properties, links and faults in the lines between the two `---`. Positions are those in the note."""
+
+    def __init__(self, lines: list[str], scan: Scan) -> None:
+        self.properties: dict[str, PropertyValue] = {}
+        self.key_lines: dict[str, int] = {}
+        self.links: list[Link] = []
+        self.faults: list[Fault] = []
+        self._lines, self._scan = lines, scan
+        try:
+            entries, self._unquoted = _parse(lines)
+        except YamlError as problem:
+            message = f"The properties cannot be read, so none of them count: {problem}."
+            self.faults.append(Fault("invalid_frontmatter", min(problem.line, len(lines)) + 1, 0, message))
+            return
+        for key, entry in entries.items():
+            name = as_name(key)
+            value = self._read_value(entry.value, (("property", key),) if name not in ("type", "") else ())
+            # Keys that differ only in case are one property, and neither value may get lost.
+            if name in self.properties:
+                value = [*_as_list(self.properties[name]), *_as_list(value)]
+            self.properties[name] = value
+            self.key_lines.setdefault(name, entry.key.line + 1)
+        self.links.sort()
+
+    def _read_value(self, value: YamlValue, labels: tuple[TypeLabel, ...]) -> PropertyValue:
+        data = value.data
+        if isinstance(data, list):
+            return [leaf for item in data for leaf in _as_list(self._read_value(item, labels))]
+        if isinstance(data, dict):
+            # The nearest key is the type of a nested link: `relations: {causes: "[[A]]"}`.
+            return {as_name(key): self._read_value(entry.value, (("property", key),)) for key, entry in data.items()}
+        if row := self._unquoted.get((value.line, value.column)):
+            advice = "Use straight quotes, not curly ones" if row.text[0] in CURLY_QUOTES else "Put it in quotes"
+            message, remedy = f"Obsidian sees no link here. {advice}.", (row.column, row.text, row.quoted())
+            self.faults.append(Fault("unquoted_link", row.line + 1, row.column, message, remedy))
+            texts: list[PropertyValue] = []
+            for column, text in row.links():
+                self._add_link(text, YamlValue(text, row.line, column, row.line, column), labels)
+                texts.append(text)
+            return texts if len(texts) > 1 else texts[0]
+        if data and "[" in data:
+            self._add_link(data.strip(), value, labels)
+        return data
+
+    def _add_link(self, text: str, value: YamlValue, labels: tuple[TypeLabel, ...]) -> None:
+        """Record the text as a link if it is exactly one. Obsidian ignores links inside a longer value."""
+        spans = self._scan(text).links if text.startswith("[") else []
+        if spans and (spans[0].start, spans[0].end) == (0, len(text)):
+            target = spans[0].target._replace(type_labels=spans[0].target.type_labels + labels)
+            # Quotes and block marks stand between the start of the value and its link.
+            line, column = value.line, self._lines[value.line - 1].find("[", value.column)
+            while column < 0 and line < min(value.end_line, len(self._lines)):
+                line, column = line + 1, self._lines[line].find("[")
+            self.links.append(Link(line + 1, max(column, 0), len(text), 0, *target))
 
 
 def _as_list(value: PropertyValue) -> list[PropertyValue]:
@@ -77,54 +105,3 @@ def _texts(value: YamlValue) -> Iterator[YamlValue]:
     elif value.data:
         for inner in value.data if isinstance(value.data, list) else (entry.value for entry in value.data.values()):
             yield from _texts(inner)
-
-
-def _read_value(
-    value: YamlValue,
-    type_labels: tuple[TypeLabel, ...],
-    lines: list[str],
-    unquoted: dict[tuple[int, int], Unquoted],
-    scan: Scan,
-    result: Frontmatter,
-) -> PropertyValue:
-    data = value.data
-    if isinstance(data, list):
-        items = (_read_value(item, type_labels, lines, unquoted, scan, result) for item in data)
-        return [leaf for item in items for leaf in _as_list(item)]
-    if isinstance(data, dict):
-        # The nearest key says what a nested link is: `relations: {causes: "[[A]]"}`.
-        return {
-            as_name(key): _read_value(entry.value, (("property", key),), lines, unquoted, scan, result)
-            for key, entry in data.items()
-        }
-    if row := unquoted.get((value.line, value.column)):
-        advice = "Use straight quotes, not curly ones" if row.text[0] in CURLY_QUOTES else "Put it in quotes"
-        message = f"Obsidian sees no link here. {advice}."
-        result.faults.append(
-            Fault("unquoted_link", row.line + 1, row.column, message, (row.column, row.text, row.quoted()))
-        )
-        texts: list[PropertyValue] = []
-        for column, text in row.links():
-            result.links.extend(
-                _whole_link(text, YamlValue(text, row.line, column, row.line, column), type_labels, lines, scan)
-            )
-            texts.append(text)
-        return texts if len(texts) > 1 else texts[0]
-    if data and "[" in data:
-        result.links.extend(_whole_link(data.strip(), value, type_labels, lines, scan))
-    return data
-
-
-def _whole_link(
-    text: str, value: YamlValue, type_labels: tuple[TypeLabel, ...], lines: list[str], scan: Scan
-) -> Iterator[Link]:
-    spans = scan(text).links if text.startswith("[") else []
-    if spans and (spans[0].start, spans[0].end) == (0, len(text)):
-        target = spans[0].target
-        # Quotes and block marks stand between the start of the value and its link.
-        line, column = value.line, lines[value.line - 1].find("[", value.column)
-        while column < 0 and line < min(value.end_line, len(lines)):
-            line, column = line + 1, lines[line].find("[")
-        yield Link(
-            line + 1, max(column, 0), len(text), 0, *target._replace(type_labels=target.type_labels + type_labels)
-        )

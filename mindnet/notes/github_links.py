@@ -1,4 +1,4 @@
-"""Where GitHub reads a note's links otherwise than Obsidian: references, citations, and destinations as URLs."""
+"""Parses links by GitHub's rules where they differ from Obsidian's: reference links, citations and URL escapes."""
 
 import re
 from functools import cache
@@ -25,32 +25,33 @@ _DIFFERENCE = re.compile(rf"\](?:{_AFTER_A_WIKILINK}|{_ODD_DESTINATION})", re.IG
 
 
 def may_differ_on_github(text: str) -> bool:
-    """For a note with no definitions. It spares most notes a second reading, and a property test holds it true."""
+    """Return whether GitHub might read an inline link in the text differently. If not, one parse is enough."""
     return _DIFFERENCE.search(text) is not None
 
 
 class Definitions:
-    """A note's `[label]: destination` lines."""
+    """The link reference definitions of a note: its `[label]: destination` lines."""
 
-    def __init__(self, text: str, runs: list[TextBlock], lines: list[str]) -> None:
+    def __init__(self, text: str, blocks: list[TextBlock], lines: list[str]) -> None:
         self.destinations: dict[str, str] = {}
         self._lines = lines
-        self._own_lines: set[int] = set()
-        for run in runs if _END_OF_A_LABEL.search(text) else ():
-            if run.kind in ("paragraph", "inner paragraph") and "]:" in lines[run.start]:
-                self._read(run)
+        self._definition_lines: set[int] = set()
+        for block in blocks if _END_OF_A_LABEL.search(text) else ():
+            if block.kind in ("paragraph", "inner paragraph") and "]:" in lines[block.start]:
+                self._read(block)
 
-    def of(self, label: str) -> str | None:
+    def destination(self, label: str) -> str | None:
         return self.destinations.get(normalizeReference(label)) if self.destinations else None
 
-    def lines_without(self) -> list[str]:
-        return ["" if index in self._own_lines else line for index, line in enumerate(self._lines)]
+    def other_lines(self) -> list[str]:
+        """Return the note's lines with the definitions emptied."""
+        return ["" if index in self._definition_lines else line for index, line in enumerate(self._lines)]
 
     def scan(self, text: str) -> Inline:
         return _GitHubScanner(text, self).scan()
 
-    def _read(self, run: TextBlock) -> None:
-        source = "\n".join(LINE_PREFIX.sub("", line, count=1) for line in self._lines[run.start : run.end])
+    def _read(self, block: TextBlock) -> None:
+        source = "\n".join(LINE_PREFIX.sub("", line, count=1) for line in self._lines[block.start : block.end])
         found: dict[str, Any] = {}
         if source.startswith("["):
             _parser().block.parse(source, _parser(), found, [])
@@ -58,17 +59,17 @@ class Definitions:
         for label, reference in references:
             if not label.startswith("^"):  # A footnote.
                 self.destinations.setdefault(label, reference["href"])
-                self._own_lines.update(run.start + index for index in range(*reference["map"]))
+                self._definition_lines.update(block.start + index for index in range(*reference["map"]))
 
 
-class _AsWritten(MarkdownIt):
+class _UnescapedLinksParser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:
         return url
 
 
 @cache
 def _parser() -> MarkdownIt:
-    return _AsWritten("zero").enable("reference")
+    return _UnescapedLinksParser("zero").enable("reference")
 
 
 class _GitHubScanner(Scanner):
@@ -81,17 +82,17 @@ class _GitHubScanner(Scanner):
             self._open_brackets.append(start)
             return start + 1
         inner = self._text[start + 2 : end - 2]
-        destination = self._definitions.of(inner)
+        destination = self._definitions.destination(inner)
         defined, own = destination and github_target(destination, "reference"), wikilink_target(inner)
-        # Foam writes a definition for each wikilink. Only one that names another note has anything to add.
+        # Foam writes a definition for each wikilink. It matters only if it names a different note.
         if defined and own and defined.path and name_key(defined.path) != name_key(own.path):
-            self._add_link(start, end, defined._replace(type_labels=own.type_labels, fallback=own[:2]))
+            self._add_link(start, end, defined._replace(type_labels=own.type_labels, fallback=(own.path, own.subpath)))
             return end
         return super()._wikilink(start, end)
 
     def _is_markdown(self, start: int, end: int) -> bool:
-        """Whether `[[...]]` is a link's text in brackets, or a link in brackets, as citations are written."""
-        text, defined = self._text, self._definitions.of
+        """Return whether this `[[...]]` is really Markdown, such as the citation `[[1]](url)`, and not a wikilink."""
+        text, defined = self._text, self._definitions.destination
         if found := DESTINATION.match(text, end):
             return _LIKE_AN_ADDRESS.search(found[1]) is not None
         if (label := _LABEL.match(text, end)) and defined(label[1]) is not None:
@@ -109,7 +110,7 @@ class _GitHubScanner(Scanner):
             return found.end(), github_target(destination_in(found), "inline")
         own, following = _LABEL.fullmatch(text, start, position), _LABEL.match(text, position)
         label = following if following and following[1] else own
-        destination = self._definitions.of(label[1]) if label else None
+        destination = self._definitions.destination(label[1]) if label else None
         if destination is None:
             return position, None
         return following.end() if following else position, github_target(destination, "reference")

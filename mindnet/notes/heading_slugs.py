@@ -1,4 +1,4 @@
-"""The ids that GitHub gives to headings."""
+"""Computes the ids (slugs) that GitHub gives to headings."""
 
 import re
 import unicodedata
@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 # Other markup is punctuation, which a slug loses anyway.
 _MARKUP = re.compile(r"\]\(|[<&`]|(?<![^\W_])_")
 _NOT_PLAIN = re.compile(r"[^a-z0-9_ -]")
-# Letters in circles and squares are filed under symbols.
+# GitHub keeps letters in circles and squares, though Unicode classes them as symbols.
 _ENCLOSED_LETTER = re.compile("[\u24b6-\u24e9\U0001f130-\U0001f149\U0001f150-\U0001f169\U0001f170-\U0001f189]")
-# Markup is not looked for in a longer one, where that can take quadratic time.
+# Longer headings are not parsed for markup, which can take quadratic time.
 _LONGEST_HEADING = 2000
 
 
 def slugs_of(headings: Iterable[str]) -> Iterator[str]:
-    """For a note's headings in order, as written in Markdown. A repeat gets the next number that is free."""
+    """Yield the slug of each of a note's headings, in order. A repeated slug gets the next free number."""
     repeats: dict[str, int] = {}
     for heading in headings:
         unique = first = slug(_shown_text(heading))

@@ -1,7 +1,6 @@
-"""The dialects that type a link from its own line: `key:: [[A]]`, `[key:: [[A]]]` and `- key [[A]]`.
+"""Parses inline fields and typed list items: `key:: [[A]]`, `[key:: [[A]]]`, `- key [[A]]` and `type:: decision`.
 
-All of them read the masked line, where code and the insides of links cannot be mistaken for syntax. So does
-`type:: decision`, which types the note.
+All of it reads the masked line, where code and the text inside links cannot be mistaken for syntax.
 """
 
 import re
@@ -32,27 +31,27 @@ _CODE = re.compile(r"[(){};=<>]|::")
 def type_labels_in_line(
     masked: str, start: int, columns: list[int], *, is_list_item: bool
 ) -> dict[int, list[TypeLabel]]:
-    """The claims on the links at `columns`, narrowest first. The line's content begins at `start`."""
+    """Map the column of each typed link to its possible edge types, nearest first. The content begins at `start`."""
     type_labels: dict[int, list[TypeLabel]] = {}
 
-    def claim_between(first: int, last: int, claim: TypeLabel) -> None:
-        if as_name(claim[1]):
+    def label_between(first: int, last: int, label: TypeLabel) -> None:
+        if as_name(label[1]):
             for index in range(bisect_left(columns, first), bisect_left(columns, last)):
-                type_labels.setdefault(columns[index], []).append(claim)
+                type_labels.setdefault(columns[index], []).append(label)
 
     if "::" in masked:
         for index, key in _bracketed_fields(masked, columns):
             type_labels.setdefault(columns[index], []).append(("field", key))
         for first, last in _field_ranges(masked, start):
             if field := _LINE_FIELD.match(masked, first, last):
-                claim_between(field.end(), last, ("field", field[1].strip()))
+                label_between(field.end(), last, ("field", field[1].strip()))
     if is_list_item and (item := _LIST_ITEM.fullmatch(masked, start)):
-        claim_between(*item.span(3), ("list", item[1] or item[2]))
+        label_between(*item.span(3), ("list", item[1] or item[2]))
     return type_labels
 
 
 def type_names(line: str, masked: str, start: int, *, is_list_item: bool) -> list[str]:
-    """The values of the line's `type::` fields. One in brackets amid a list item's text is about that item."""
+    """Return the values of the line's `type::` fields, except a bracketed one that describes a list item's text."""
     whole = (_WHOLE_LINE_VALUE.match(masked, first, last) for first, last in _field_ranges(masked, start))
     fields = list(filter(None, whole))
     if not is_list_item or not _BRACKETED_VALUE.sub("", masked[start:]).strip(" \t%"):
@@ -69,14 +68,14 @@ def type_names(line: str, masked: str, start: int, *, is_list_item: bool) -> lis
 
 
 def _field_ranges(masked: str, start: int) -> list[tuple[int, int]]:
-    """Where a field may start and where it then ends: after each `%%`, and last the whole line."""
+    """Return the column ranges that may each hold one field: after every `%%`, and finally the whole line."""
     marks = [mark.start() for mark in re.finditer("%%", masked)]
     after_marks = [(mark + 2, end) for mark, end in zip(marks, [*marks[1:], len(masked)], strict=False)]
     return [*after_marks, (start, len(masked))]
 
 
 def _bracketed_fields(masked: str, columns: list[int]) -> list[tuple[int, str]]:
-    """Each link inside a closed `[key:: ]` or `(key:: )`, with the innermost key."""
+    """Return the index in `columns` and the innermost key of each link inside `[key:: ]` or `(key:: )`."""
     found: list[tuple[int, str]] = []
     opened: dict[str, list[tuple[int, str | None]]] = {"[": [], "(": []}
     unclaimed: list[int] = []

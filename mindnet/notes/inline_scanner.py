@@ -1,6 +1,6 @@
-"""One pass over a run of text: find its links and `%%` marks, and blank out code, math and HTML comments.
+"""Scans a block of text once: finds its links and `%%` marks, and masks code, math and HTML comments.
 
-No search looks at a character twice, so a line full of unclosed brackets, backticks or dollars stays linear.
+No search looks at a character twice, so a line full of unclosed brackets, backticks or dollars takes linear time.
 """
 
 import re
@@ -31,7 +31,7 @@ class LinkSpan(NamedTuple):
 
 
 class Inline(NamedTuple):
-    # The text at its own length and with its own line breaks, links as LINK and what does not count as HIDDEN.
+    # The text with the characters of links replaced by LINK, and those of code, math and comments by HIDDEN.
     masked: str
     links: list[LinkSpan]
     comment_marks: list[int]
@@ -50,7 +50,7 @@ def destination_in(found: re.Match[str]) -> str:
 
 
 class Scanner:
-    """Reads links as Obsidian does."""
+    """Finds the links in a text by Obsidian's rules."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -82,8 +82,8 @@ class Scanner:
         self._links.sort()
         return Inline(self._masked(), self._links, comment_marks, html_comments)
 
-    def _next(self, needle: str, position: int) -> int:
-        """Where `needle` next stands, or the end of the text. Positions only grow, so an answer is reused."""
+    def _find(self, needle: str, position: int) -> int:
+        """Return the next position of `needle`, or the text's length. Positions only grow, so the result is cached."""
         found = self._found.get(needle, -1)
         if found < position:
             found = self._text.find(needle, position)
@@ -91,10 +91,10 @@ class Scanner:
         return found
 
     def _bracketed_wikilink(self, start: int) -> int:
-        """A `[[` that has other brackets before its `]]`, if it has one."""
+        """Handle a `[[` that is unclosed or has other brackets inside, and return where scanning goes on."""
         text = self._text
-        close = self._next("]]", start + 2)
-        is_innermost = close < self._next("\n", start) and close < self._next("[[", start + 2)
+        close = self._find("]]", start + 2)
+        is_innermost = close < self._find("\n", start) and close < self._find("[[", start + 2)
         # In `[[[A]]]` the first bracket is ordinary; in `[[[x] A]]` the third is part of the name.
         if not is_innermost or (text[start + 2] == "[" and text.find("]", start + 2) == close):
             self._open_brackets.append(start)
@@ -118,7 +118,7 @@ class Scanner:
         return end
 
     def _destination(self, start: int, position: int) -> tuple[int, Target | None]:
-        """For the text in brackets from `start` to `position`: where its link ends, and what that leads to."""
+        """Return the end and the target of the Markdown link whose `[text]` runs from `start` to `position`."""
         found = DESTINATION.match(self._text, position)
         return (found.end(), markdown_target(destination_in(found))) if found else (position, None)
 
@@ -136,7 +136,7 @@ class Scanner:
         if token == "$":
             return self._end_of_math(position)
         closer = "$$" if token == "$$" else "-->"
-        close = self._next(closer, position)
+        close = self._find(closer, position)
         return close + len(closer) if close < len(self._text) else None
 
     def _end_of_code(self, length: int, position: int) -> int | None:

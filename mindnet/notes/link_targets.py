@@ -1,4 +1,4 @@
-"""What the inside of a link says."""
+"""Parses the target of a wikilink or a Markdown link into a path, a subpath and any edge type."""
 
 import re
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from mindnet.model.note import LinkForm, TypeLabel
 _ALIAS_TYPE = re.compile(r"(?<!\S)@([\w-]+)")
 _KEPT_ESCAPES = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
 _BACKSLASH_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-# Also one with stray text before it, which is no path either.
+# It also matches an address with stray text before it, which is not a path either.
 _WEB_ADDRESS = re.compile(r"//|[A-Za-z][A-Za-z0-9+.-]*+:|[^/#?:]*+://")
 
 
@@ -24,7 +24,7 @@ class Target(NamedTuple):
 
 
 def wikilink_target(inner: str) -> Target | None:
-    """The text between `[[` and `]]`."""
+    """Parse the text between `[[` and `]]`. Return None if it names nothing."""
     target, bar, display = inner.replace("\xa0", " ").partition("|")
     target = _trimmed(target)
     if bar and target[:4].lower() == "rel:":
@@ -34,7 +34,7 @@ def wikilink_target(inner: str) -> Target | None:
 
 
 def markdown_target(destination: str) -> Target | None:
-    """What Obsidian makes of `[text](destination)`, unless it leads to the web."""
+    """Parse the destination of `[text](destination)` as Obsidian does. Return None for a web address."""
     if ":" in destination and not destination.startswith(("./", "../")):
         return None
     decoded = unquote(_KEPT_ESCAPES.sub("%25", _BACKSLASH_ESCAPE.sub(r"\1", destination)))
@@ -42,14 +42,16 @@ def markdown_target(destination: str) -> Target | None:
 
 
 def github_target(destination: str, form: LinkForm) -> Target | None:
-    """What a browser makes of it."""
+    """Parse a link's destination as a URL, as GitHub does. Return None for a web address."""
     if is_web_address(destination):
         return None
     address, _, fragment = unescapeAll(destination).partition("#")
     path, subpath = unquote(address.partition("?")[0]).strip(), unquote(fragment).strip()
-    other = markdown_target(destination)
-    fallback = other[:2] if other and other[:2] != (path, subpath) else None
-    return Target(path, subpath, (), form, fallback) if path or subpath else None
+    obsidian = markdown_target(destination)
+    fallback = obsidian and (obsidian.path, obsidian.subpath)
+    return (
+        Target(path, subpath, (), form, None if fallback == (path, subpath) else fallback) if path or subpath else None
+    )
 
 
 def is_web_address(destination: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a note says, apart from how it is laid out."""
+"""Reduces Markdown to its words, so that two versions can be compared regardless of formatting."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _WORD = re.compile(r"\w+|\S")
 
 
 def plain_words(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Each word in lower case and each sign, with its line from 1. Striking out says something, so `~~` stays."""
+    """Yield the line (from 1) and text of each lower-case word or sign. `~~` stays, as striking out changes meaning."""
     text = _COMMENT.sub(lambda comment: "\n" * comment.group().count("\n"), "\n".join(lines))
     for number, line in enumerate(text.split("\n"), 1):
         own = LINE_PREFIX.sub("", line, count=1).rstrip()

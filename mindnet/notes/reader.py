@@ -8,7 +8,7 @@ from mindnet.model.names import as_name, fold, nfc
 from mindnet.model.note import Fault, Ignore, Link, Note, Section, texts_of
 from mindnet.notes.blocks import CODE_KINDS, BlockKind, TextBlock, TooDeep, find_blocks
 from mindnet.notes.body import BLOCK_ID, Body
-from mindnet.notes.frontmatter import Frontmatter, frontmatter_length, read_frontmatter
+from mindnet.notes.frontmatter import Frontmatter, frontmatter_length
 from mindnet.notes.github_anchors import anchors_in
 from mindnet.notes.github_links import Definitions, may_differ_on_github
 from mindnet.notes.inline_scanner import scan_inline
@@ -51,7 +51,7 @@ def parse_note(text: str) -> Note:
     lines = text.split("\n")
     skipped = frontmatter_length(lines)
     front_lines = lines[1 : skipped - 1] if skipped else []
-    front = read_frontmatter(front_lines, scan_inline)
+    front = Frontmatter(front_lines, scan_inline)
     lines[:skipped] = [""] * skipped
     try:
         blocks = [block for block in find_blocks(lines) if block.kind not in CODE_KINDS]
@@ -70,8 +70,8 @@ def parse_note(text: str) -> Note:
     sections, definitions = _sections(body, starts, lines), Definitions(text, blocks, lines)
     links = github_links = _links(front, body, starts)
     if definitions.destinations or may_differ_on_github(text):
-        other_body = Body(blocks, definitions.lines_without(), definitions.scan)
-        github_links = _links(read_frontmatter(front_lines, definitions.scan), other_body, starts)
+        other_body = Body(blocks, definitions.other_lines(), definitions.scan)
+        github_links = _links(Frontmatter(front_lines, definitions.scan), other_body, starts)
     return Note(
         properties=front.properties,
         tags=tuple(dict.fromkeys(map(fold, [*property_words("tags", "tag"), *body.tags]))),
