@@ -5,9 +5,9 @@ question is asked, so a rename, a new namesake or a changed setting cannot leave
 """
 
 from collections import OrderedDict, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from copy import copy
-from typing import Any
+from typing import Any, TypeVar
 from zlib import crc32
 
 from mindnet.index.parsing import Content, Mention, Progress, mention, mentions_of, parse_all
@@ -16,6 +16,7 @@ from mindnet.model.note import Note
 from mindnet.sources.source import Source, Stamp, content_id
 from mindnet.text.decoding import Unreadable
 
+T = TypeVar("T")
 _MANIFEST = b"manifest"
 # Mentions share a few rows, each with a checksum in the manifest, so that damage cannot pass for "no mentions".
 _BUCKETS = 256
@@ -104,6 +105,15 @@ class Index:
         except _Damaged:
             self._rebuild(self._stamps)
             return self._bucket(_bucket_row(key)).get(key, [])
+
+    def remember(self, key: bytes, inputs: bytes, compute: Callable[[], T]) -> T:
+        """Returns the value cached under `key` for these inputs, or else computes and saves it."""
+        value: T | None = unsealed(self.store.get(key), inputs)
+        if value is None:
+            value = compute()
+            if self.is_stored:
+                self.store.save_apart(key, sealed(value, inputs))
+        return value
 
     def detach(self) -> None:
         """Takes all rows into memory. A process that stayed on the store would keep its log from ever shrinking."""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from functools import cache
 from hashlib import blake2b
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
@@ -70,7 +71,7 @@ class _DataOnly(pickle.Unpickler):
     @staticmethod
     @cache
     def find_class(module: str, name: str) -> Any:
-        if module.startswith("mindnet.") and issubclass(found := getattr(sys.modules[module], name), tuple):
+        if module.startswith("mindnet.") and issubclass(found := getattr(import_module(module), name), tuple):
             return found
         raise pickle.UnpicklingError(f"{module}.{name} does not belong in the cache")
 

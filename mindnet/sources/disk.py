@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Collection, Container
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from mindnet.model.names import nfc
@@ -35,23 +35,6 @@ def listing_of(source: Source, found: WalkResult) -> Listing:
     return Listing(found.stamps, sorted(found.attachments), notices, sorted(found.dot_folders))
 
 
-def without(listing: Listing, paths: Container[str]) -> Listing:
-    return listing._replace(
-        stamps={path: stamp for path, stamp in listing.stamps.items() if path not in paths},
-        attachments=[path for path in listing.attachments if path not in paths],
-    )
-
-
-def _ignored_by_git(folder: Path) -> list[str]:
-    """The untracked files below the folder that git ignores, as paths from it. Empty without a repository."""
-    from mindnet.sources.git.process import Git, GitError
-
-    try:
-        return Git(folder, {}).records("ls-files", "-z", "--others", "--ignored", "--exclude-standard")
-    except GitError:
-        return []
-
-
 class Disk:
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -67,11 +50,16 @@ class Disk:
         self._last = listing_of(self, found)
         return self._last
 
-    def listing_in(self, folder: str, *, with_ignored: bool) -> Listing:
+    def listing_in(self, folder: str) -> Listing:
         found = list_files(DiskFolders(self.root), unread_folders(self), note_suffixes(self), f"{folder}/")
         self._disk_names.update(found.disk_names)
-        ignored = () if with_ignored else _ignored_by_git(self.root / folder)
-        return without(listing_of(self, found), {nfc(f"{folder}/{path}") for path in ignored})
+        return listing_of(self, found)
+
+    def ignored_in(self, folder: str, paths: Iterable[str]) -> set[str]:
+        from mindnet.sources.git.process import Git
+
+        found = Git(self.root / folder, {}).answer("ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+        return {nfc(f"{folder}/{path}") for path in (found or "").split("\0")}.intersection(paths)
 
     def read(self, path: str) -> bytes:
         return read_bytes(self._file(path))

@@ -1,6 +1,6 @@
 """An editor's unsaved buffers, over another source."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from mindnet.model.note import is_note
@@ -11,24 +11,22 @@ from mindnet.text.decoding import refuse_past_limit
 
 class Overlay:
     def __init__(self, beneath: Source, buffers: dict[str, bytes]) -> None:
-        self._beneath = beneath
-        self._buffers = buffers
-
-    @property
-    def root(self) -> Path:
-        return self._beneath.root
+        self.root, self._beneath, self._buffers = beneath.root, beneath, buffers
 
     def listing(self, changed: Collection[str] | None = None) -> Listing:
         # What lies under a buffer is looked at when the buffer goes.
         listing = self._beneath.listing(changed and [path for path in changed if path not in self._buffers])
         return self._with_buffers(listing, [path for path in self._buffers if "/." not in f"/{path}"])
 
-    def listing_in(self, folder: str, *, with_ignored: bool) -> Listing:
-        listing = self._beneath.listing_in(folder, with_ignored=with_ignored)
+    def listing_in(self, folder: str) -> Listing:
+        listing = self._beneath.listing_in(folder)
         inside = [path for path in self._buffers if path.startswith(f"{folder}/") and "/." not in path[len(folder) :]]
-        # A file that is there and was not listed was left out for a reason, such as that git ignores it.
+        # A file that is there and was not listed was left out for a reason, such as lying in node_modules.
         paths = [path for path in inside if path in listing.stamps or not self._beneath.is_file(path)]
         return self._with_buffers(listing, paths)
+
+    def ignored_in(self, folder: str, paths: Iterable[str]) -> set[str]:
+        return self._beneath.ignored_in(folder, paths)
 
     def _with_buffers(self, listing: Listing, paths: list[str]) -> Listing:
         notes = {

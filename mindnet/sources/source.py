@@ -1,6 +1,6 @@
 """What every source of a vault's files offers. Paths are from the vault's root, in NFC and with `/`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from hashlib import sha1
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
@@ -21,14 +21,16 @@ class Listing(NamedTuple):
 
 
 class Source(Protocol):
-    @property
-    def root(self) -> Path: ...
+    root: Path
 
     def listing(self, changed: Collection[str] | None = None) -> Listing:
         """The notes and attachments. `changed` tells a source that nothing else has changed since it was last asked."""
 
-    def listing_in(self, folder: str, *, with_ignored: bool) -> Listing:
-        """The same for a dot folder, or one inside it. `with_ignored` also lists the files that git ignores."""
+    def listing_in(self, folder: str) -> Listing:
+        """Lists the files in a dot folder or in one of its sub-folders, including those that git ignores."""
+
+    def ignored_in(self, folder: str, paths: Iterable[str]) -> set[str]:
+        """Returns those of a folder's `paths` that git ignores."""
 
     def read(self, path: str) -> bytes:
         """Any file, also in a dot folder. Raises `Unreadable`."""

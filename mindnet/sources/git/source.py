@@ -1,11 +1,11 @@
 """A vault's files in a tree of git's, listed and read as its checkout would be from the disk."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from mindnet.sources.disk import listing_of, without
+from mindnet.sources.disk import listing_of
 from mindnet.sources.git.tree import GitTree, Located, TreeEntry
 from mindnet.sources.obsidian import note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Stamp
@@ -27,10 +27,11 @@ class GitSource:
     def listing(self, changed: Collection[str] | None = None) -> Listing:
         return self._listing
 
-    def listing_in(self, folder: str, *, with_ignored: bool) -> Listing:
-        listing = listing_of(self, self._files_below(f"{folder}/"))
-        paths = () if with_ignored else (*listing.stamps, *listing.attachments)
-        return without(listing, set(filter(self._is_ignored, paths)))
+    def listing_in(self, folder: str) -> Listing:
+        return listing_of(self, self._files_below(f"{folder}/"))
+
+    def ignored_in(self, folder: str, paths: Iterable[str]) -> set[str]:
+        return set(filter(self._is_ignored, paths))
 
     def read(self, path: str) -> bytes:
         try:

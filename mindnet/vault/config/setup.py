@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mindnet.dictionary.files import FILE_NAMES, NOTE_TEMPLATE, VAULT_FOLDERS, FoundFiles
 from mindnet.dictionary.profiles import resolve_profile
@@ -18,9 +19,13 @@ from mindnet.sources.source import Source, read_configuration
 from mindnet.sources.vault_root import repository_of
 from mindnet.vault.config.dictionary_files import find_files
 from mindnet.vault.config.exclusions import Exclusions
-from mindnet.vault.plugins.discourse_files import read_plugin
-from mindnet.vault.plugins.discourse_graph import type_rules
 from mindnet.vault.records.configuration import RecordSetup
+
+if TYPE_CHECKING:
+    from mindnet.vault.plugins.discourse_files import DiscoursePlugin
+
+# The id of the released Discourse Graphs plugin, and that of a build from its source.
+_DISCOURSE_IDS = ("discourse-graphs", "@discourse-graph/obsidian")
 
 
 def parse_settings(texts: dict[str, str], codes: Collection[str]) -> Settings:
@@ -77,14 +82,12 @@ class Setup:
         }
         slots = (slot for template in self.dictionary.templates for slot in template.slots)
         self.slot_types = frozenset(name for slot in slots for name in slot.node_types)
+        self.type_rules = self.settings.node_types
+        self.discourse_plugin: DiscoursePlugin | None = None
         self.discourse_problem: str | None = None
-        try:
-            self.discourse_plugin = read_plugin(recording, obsidian, obsidian.notices)
-        except MindnetError as problem:
-            # With its types and without its relations, every claim would seem ungrounded.
-            self.discourse_plugin, self.discourse_problem = None, str(problem)
-            obsidian.notices.append(f"{problem} Until that is mended, nothing of Discourse Graphs is read.")
-        self.type_rules = self.settings.node_types + type_rules(self.discourse_plugin, self.settings.node_types)
+        plugin_files = (f"{obsidian.folder}/plugins/{name}/data.json" for name in _DISCOURSE_IDS)
+        if obsidian.exists and (plugin_file := next(filter(recording.is_file, plugin_files), None)):
+            self._read_discourse(recording, plugin_file, obsidian.notices)
         self.notices = (*self.settings.notices, *self.dictionary.notices, *obsidian.notices, *self.exclusions.notices)
         self.notices += tuple(self.records.notices)
         self._asked_about = {path for _, path in recording.answers}
@@ -92,6 +95,18 @@ class Setup:
         self._folders = tuple(f"{path}/" for kind, path in recording.answers if kind == "is_folder")
         found = sorted((question, answer) for question, answer in recording.answers.items() if answer)
         self.identity = digest(ascii((found, made_from, self.repository, self.records.made_from)).encode())
+
+    def _read_discourse(self, source: Source, file: str, notices: list[str]) -> None:
+        from mindnet.vault.plugins.discourse_files import read_plugin
+        from mindnet.vault.plugins.discourse_graph import type_rules
+
+        try:
+            self.discourse_plugin = read_plugin(source, file, notices)
+            self.type_rules += type_rules(self.discourse_plugin, self.settings.node_types)
+        except MindnetError as problem:
+            # With its types and without its relations, every claim would seem ungrounded.
+            self.discourse_problem = str(problem)
+            notices.append(f"{problem} Until that is mended, nothing of Discourse Graphs is read.")
 
     def is_own_repository(self, name: str) -> bool:
         """Whether "owner/name" in a web address is one of the remotes, or without any has the folder's name."""

@@ -18,7 +18,7 @@ def is_broken_on_github(vault: Vault, resolved: ResolvedLink) -> bool:
     # Without the file's extension, it may be the address of a page.
     if _file_name(link.path) != _file_name(target) or not vault.github_paths.misses(file, link, target):
         return False
-    renderer, record = vault.sites.renderer_of(file), vault.record(target)
+    renderer, record = vault.links.sites.renderer_of(file), vault.record(target)
     is_published = bool(vault.setup.repository or vault.settings.link_style)
     if renderer.site is not None:
         return is_published and record is not None and record.collection.folder in folders_around(file)
@@ -26,7 +26,7 @@ def is_broken_on_github(vault: Vault, resolved: ResolvedLink) -> bool:
         return True
     # A vault whose Obsidian folder is not committed looks like any repository, but for its wikilinks.
     is_for_github = renderer.is_github or (is_published and record is not None)
-    return is_for_github and not vault.has_wikilinks(file)
+    return is_for_github and not vault.links.has_wikilinks(file)
 
 
 def wrong_path_message(resolved: ResolvedLink) -> str:

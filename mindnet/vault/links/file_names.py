@@ -3,17 +3,14 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from mindnet.index.index import Index
-from mindnet.index.store import sealed, unsealed
+from mindnet.index.store import digest
 from mindnet.model.names import NOTE_SUFFIXES, path_key
 from mindnet.model.note import note_name
 from mindnet.model.typo_index import TypoIndex
-from mindnet.records.file_names import numbered_notes
-from mindnet.records.model import RecordName
 from mindnet.vault.links.resolver import Resolver
 
 README = "readme"
-_NUMBERED = b"numbered"
+INDEX_PAGE = "index"
 
 
 class FileNames:
@@ -24,7 +21,6 @@ class FileNames:
         # Those that the vault's notes have, and so a link may leave out.
         self.suffixes = tuple(suffix for suffix in NOTE_SUFFIXES if suffix in used)
         self.resolver = Resolver([*notes, *attachments], self.suffixes)
-        self._numbered: dict[str, RecordName] | None = None
 
     @cached_property
     def paths(self) -> list[str]:
@@ -53,16 +49,10 @@ class FileNames:
         found = (path for suffix in self.suffixes for path in sorted(self.resolver.files_named(README + suffix)))
         return {path.rpartition("/")[0]: path for path in reversed(list(found))}
 
-    def numbered(self, index: Index) -> dict[str, RecordName]:
-        """The notes that could be decision records. They are kept, so that a vault without any pays nothing."""
-        if self._numbered is None:
-            made_from = "\0".join(self._notes).encode(errors="surrogatepass")
-            self._numbered = unsealed(index.store.get(_NUMBERED), made_from)
-            if self._numbered is None:
-                self._numbered = numbered_notes(self._notes)
-                if index.is_stored:
-                    index.store.save_apart(_NUMBERED, sealed(self._numbered, made_from))
-        return self._numbered
+    @cached_property
+    def digest(self) -> bytes:
+        """A hash of the notes' paths, to key cached results that depend on nothing else."""
+        return digest("\0".join(self._notes).encode(errors="surrogatepass"))
 
     @cached_property
     def near(self) -> TypoIndex:

@@ -10,9 +10,8 @@ from mindnet.model.names import path_key
 from mindnet.model.note import is_note, without_suffix
 from mindnet.sources.obsidian import USUAL_FOLDER
 from mindnet.sources.source import Source
+from mindnet.vault.links.file_names import INDEX_PAGE
 from mindnet.vault.links.resolver import Resolver
-
-INDEX_PAGE = "index"
 
 _GENERATOR_SETTINGS = re.compile(
     r"(?:mkdocs|zensical|hugo|_config|_quarto|\.gitbook|\.log4brains)\.(?:ya?ml|toml)"
@@ -35,36 +34,33 @@ class NoteRenderer(NamedTuple):
     is_github: bool = False
 
 
-def is_filled_in_later(address: str) -> bool:
-    """Whether it holds a template's variable, such as `{{site.baseurl}}`."""
-    return _VARIABLE.search(address) is not None
-
-
-def is_page_address(address: str) -> bool:
-    """Whether it names a page, which a site may build from anything, and not a file."""
-    return _FILE_EXTENSION.search(address) is None
-
-
 class Sites:
-    def __init__(self, source: Source, repository: Path | None, resolver: Resolver) -> None:
-        self._source, self._resolver = source, resolver
+    def __init__(
+        self, source: Source, repository: Path | None, resolver: Resolver, answers: dict[str, NoteRenderer]
+    ) -> None:
+        """`answers` receives the renderer of each note that is asked about, which only a suspect link causes."""
+        self._source, self._resolver, self._answers = source, resolver, answers
         self._top = "/".join([".."] * len(source.root.relative_to(repository or source.root).parts))
         self._by_folder: dict[str, NoteRenderer] = {}
-        # The answers so far, by note. Only a link that would otherwise be reported asks.
-        self.renderers: dict[str, NoteRenderer] = {}
 
     def renderer_of(self, note: str) -> NoteRenderer:
-        found = self.renderers[note] = self._of_folder(posixpath.dirname(note))
+        found = self._answers[note] = self._of_folder(posixpath.dirname(note))
         return found
 
     def ask_again(self, earlier: dict[str, NoteRenderer], but: Container[str]) -> set[str]:
         """Takes over an earlier state's questions, and returns the notes that now get another answer."""
         return {note for note, answer in earlier.items() if note not in but and self.renderer_of(note) != answer}
 
+    def may_generate(self, address: str, note: str, *, names_a_record: bool) -> bool:
+        """Whether an address holds a template variable, or names a page that the note's site may build."""
+        if _VARIABLE.search(address):
+            return True
+        return not names_a_record and not _FILE_EXTENSION.search(address) and self.renderer_of(note).site is not None
+
     def file_served_at(self, address: str, note: str) -> str | None:
         """The file of the note's site whose path ends like the address, such as `public/a.png` for `/a.png`."""
         rest = _START.sub("", address, count=1).rstrip("/")
-        is_page = is_page_address(rest)
+        is_page = not _FILE_EXTENSION.search(rest)
         # Every generator reads a relative path to a file as GitHub does.
         if not rest or not (is_page or address.startswith(("/", "{{"))):
             return None

@@ -12,15 +12,8 @@ from typing import Any, NamedTuple
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import as_name, nfc, value_name
 from mindnet.model.wording import counted
-from mindnet.sources.obsidian import Obsidian
 from mindnet.sources.source import Source, read_configuration
 
-# The released plugin's id, and that of a build from its source.
-_PLUGIN_FOLDERS = ("discourse-graphs", "@discourse-graph/obsidian")
-WITHOUT_SETTINGS = (
-    "Some notes are nodes of Discourse Graphs, but the plugin's data.json is not here, so their types and relations are"
-    " not read."
-)
 _RELATIONS = "relations.json"
 _STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*+:\s*+\{)?')
 
@@ -51,14 +44,8 @@ class DiscoursePlugin(NamedTuple):
     relations: tuple[DiscourseRelation, ...]
 
 
-def read_plugin(source: Source, obsidian: Obsidian, notices: list[str]) -> DiscoursePlugin | None:
-    """None without the plugin. Raises `MindnetError` if one of its files is broken."""
-    files = (f"{obsidian.folder}/plugins/{folder}/data.json" for folder in _PLUGIN_FOLDERS)
-    file = next(filter(source.is_file, files), None) if obsidian.exists else None
-    return _read(source, file, notices) if file else None
-
-
-def _read(source: Source, file: str, notices: list[str]) -> DiscoursePlugin:
+def read_plugin(source: Source, file: str, notices: list[str]) -> DiscoursePlugin:
+    """Reads the plugin's settings in `file`, and its relations. Raises `MindnetError` if a file is broken."""
     settings = _mapping(read_configuration(source, file), file)
 
     def entries(key: str, *fields: str) -> Iterator[dict[str, Any]]:

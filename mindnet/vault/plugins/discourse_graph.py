@@ -1,15 +1,15 @@
 """A vault's discourse graph: the plugin's types and relations, joined to the notes that hold their ids."""
 
 from collections import Counter
-from collections.abc import Mapping
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from mindnet.index.store import digest
-from mindnet.model.dictionary import Vocabulary
 from mindnet.model.names import as_name
 from mindnet.model.note import DISCOURSE_ID, Note
 from mindnet.model.settings import TypeRule
+from mindnet.vault.notes import VaultNotes
 from mindnet.vault.plugins.discourse_files import DiscoursePlugin, DiscourseRelation, RelationType
 
 _TYPE_KEY = "nodetypeid"
@@ -27,25 +27,24 @@ class JoinedRelation(NamedTuple):
     destination: str
 
 
-def type_rules(plugin: DiscoursePlugin | None, own_rules: tuple[TypeRule, ...]) -> tuple[TypeRule, ...]:
+def type_rules(plugin: DiscoursePlugin, own_rules: tuple[TypeRule, ...]) -> tuple[TypeRule, ...]:
     """A setting that gives one of the names a meaning replaces the usual one."""
     renamed = {name for rule in own_rules for name in rule.types}
     return tuple(
         TypeRule(node_type, (), (), (), ((_TYPE_KEY, type_id),), ())
-        for type_id, name in (plugin.node_types.items() if plugin else ())
+        for type_id, name in plugin.node_types.items()
         for node_type in dict.fromkeys([name if name in renamed else _NODE_TYPES.get(name, name), name])
     )
 
 
 class Discourse:
-    def __init__(self, plugin: DiscoursePlugin, vocabulary: Vocabulary, notes: Mapping[str, Note]) -> None:
-        """`notes` are those with an id that are not excluded, in order."""
-        self.plugin, self._vocabulary = plugin, vocabulary
+    def __init__(self, plugin: DiscoursePlugin, notes: VaultNotes) -> None:
+        self.plugin, self._vocabulary = plugin, notes.setup.dictionary.vocabulary
         self.holders: dict[str, list[str]] = {}
         self._imported: dict[str, list[str]] = {}
-        for path, note in notes.items():
+        for path in sorted(filterfalse(notes.is_excluded, notes.mentioning("discourse", ""))):
             for key, table in ((DISCOURSE_ID, self.holders), (_IMPORTED_KEY, self._imported)):
-                for value in note.values(key)[:1]:
+                for value in notes.get(path).values(key)[:1]:
                     table.setdefault(value, []).append(path)
         self.joined: list[JoinedRelation] = []
         self.leaving: dict[str, list[JoinedRelation]] = {}

@@ -4,14 +4,19 @@ import posixpath
 from collections.abc import Iterator
 
 from mindnet.sources.source import Source
-from mindnet.vault.config.setup import Setup
 from mindnet.vault.links.file_names import FileNames
+from mindnet.vault.notes import VaultNotes
 
 _MARKS = {"Logseq": "logseq/config.edn", "Dendron": "dendron.yml"}
 _MARKSMAN = ".marksman.toml"
+_NO_DISCOURSE_SETTINGS = (
+    "Some notes are nodes of Discourse Graphs, but the plugin's data.json is not here, so their types and relations are"
+    " not read."
+)
 
 
-def notices_about_other_apps(source: Source, names: FileNames, setup: Setup) -> Iterator[str]:
+def notices_about_other_apps(notes: VaultNotes) -> Iterator[str]:
+    source, names, setup = notes.source, notes.names, notes.setup
     signs = {app: _find_mark(source, names, mark) for app, mark in _MARKS.items()}
     # An Obsidian vault may be edited with Marksman or published as a wiki, and keeps Obsidian's rules.
     if setup.is_github:
@@ -23,6 +28,8 @@ def notices_about_other_apps(source: Source, names: FileNames, setup: Setup) -> 
                 f"{sign} shows that notes here are written for {app}. mindnet does not follow {app}'s rules for links,"
                 " so it may miss some, and call others broken that work there."
             )
+    if not (setup.discourse_plugin or setup.discourse_problem) and notes.mentioning("discourse", ""):
+        yield _NO_DISCOURSE_SETTINGS
 
 
 def _find_mark(source: Source, names: FileNames, mark: str) -> str | None:

@@ -2,11 +2,9 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from mindnet.index.store import digest
 from mindnet.model.names import fold
 from mindnet.model.note import Link, note_name
 from mindnet.records.file_names import naming_path, page_routes, record_name, title_after_number
@@ -32,7 +30,7 @@ class Record(NamedTuple):
     # None for one without a plain number or a date.
     name: RecordName | None
     reading: ParsedRecord
-    collection: "Collection"
+    collection: "RecordCollection"
     # An appendix or a translation. Its number names the record that it accompanies.
     is_companion: bool = False
 
@@ -45,7 +43,7 @@ class Record(NamedTuple):
         return next((part for part in self.reading.parts if part.kind == kind and says_something(part.lines)), None)
 
 
-class Collection:
+class RecordCollection:
     def __init__(self, folder: str, reason: str, template_lines: frozenset[int]) -> None:
         self.folder, self.reason = folder, reason
         self.records: list[Record] = []
@@ -194,30 +192,4 @@ def _shape(name: RecordName) -> tuple[bool, int, bool]:
     return bool(name.prefix), len(name.digits), name.digits.startswith("0")
 
 
-class Records:
-    def __init__(self, collections: list[Collection]) -> None:
-        self.collections = collections
-        self.by_path = {record.path: record for collection in collections for record in collection.records}
-
-    @cached_property
-    def identity(self) -> bytes:
-        return digest(ascii([found.identity for found in self.collections]).encode()) if self.collections else b""
-
-    @cached_property
-    def cited_repositories(self) -> list[str]:
-        """Those in the web addresses that relations lead to."""
-        targets = (said.target for record in self.by_path.values() for said in record.reading.relations)
-        return sorted({target.repository for target in targets if target.repository})
-
-    def naming(self, path: str) -> Iterable[str]:
-        """The records that name this one by its number or its file's name."""
-        return self._naming.get(path, ())
-
-    @cached_property
-    def _naming(self) -> dict[str, set[str]]:
-        naming: dict[str, set[str]] = {}
-        for path, record in self.by_path.items():
-            for relation in record.reading.relations:
-                if not relation.target.link and len(named := record.collection.named(relation.target, path)) == 1:
-                    naming.setdefault(named[0].path, set()).add(path)
-        return naming
+Collection = RecordCollection  # OLD

@@ -1,9 +1,11 @@
 """Which files in dot folders belong to the vault: those of collections of decision records, and no others."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from functools import partial
 from math import ceil
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from mindnet.index.index import Index
 from mindnet.index.store import Store
@@ -14,9 +16,10 @@ from mindnet.records.model import RecordName
 from mindnet.sources.source import Listing, Source, Stamp, content_id
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.config.setup import Setup
-from mindnet.vault.records.find_collections import CollectionFinder
-from mindnet.vault.records.parsed_records import ParsedRecords, RecordCache
-from mindnet.vault.records.recognition import paths_in
+from mindnet.vault.records.loader import paths_in
+
+if TYPE_CHECKING:
+    from mindnet.vault.records.parsed_records import RecordCache
 
 # Folders of version control, installed packages and editors' settings, and those that hold copies or discarded notes.
 _NEVER_SEARCHED = re.compile(
@@ -28,6 +31,8 @@ _NEVER_SEARCHED = re.compile(
 _MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 # Coding agents keep thousands of numbered notes in dot folders, so a folder is judged by this many of them.
 _SAMPLE_SIZE = 40
+
+_Verdict: TypeAlias = Literal["collection", "too few records", "no records"]
 
 
 class VaultListing:
@@ -56,9 +61,9 @@ class VaultListing:
             if folder in known and not any(path.startswith(f"{folder}/") for path in changed or ()):
                 self._inside[folder] = known[folder]
             elif folder not in named:
-                self._inside[folder] = _collections_in(source, setup, self._recogniser, folder)
+                self._inside[folder] = _collections_in(source, folder, partial(self._recogniser.judge, source, setup))
             elif ".git" not in folder.split("/"):
-                self._inside[folder] = source.listing_in(folder, with_ignored=True)
+                self._inside[folder] = source.listing_in(folder)
         self.listing: Listing = self._joined(earlier if known else None, changed or ())
 
     def _joined(self, earlier: "VaultListing | None", changed: Collection[str]) -> Listing:
@@ -80,22 +85,29 @@ def is_in_dot_folder(path: str) -> bool:
     return "/." in f"/{path}"
 
 
-def _collections_in(source: Source, setup: Setup, recogniser: "_Recogniser", dot_folder: str) -> Listing:
+def _collections_in(source: Source, dot_folder: str, judge: Callable[[str, dict[str, Stamp]], _Verdict]) -> Listing:
     """The files of the dot folder if it is a collection, or else of those folders in it that are."""
     candidates = [folder for folder in _searched(source, dot_folder) if _has_numbered_names(source, folder)]
     if not candidates:
         return Listing({}, [], [], [])
-    listing = source.listing_in(dot_folder, with_ignored=False)
+    listing = source.listing_in(dot_folder)
     paths = sorted(listing.stamps)
+    stamps = {
+        folder: {path: listing.stamps[path] for path in paths_in(folder, paths)} for folder in map(nfc, candidates)
+    }
+    # Starting git is slow, and its answer cannot matter where no note looks like a record.
+    if all(len(notes) <= _SAMPLE_SIZE and judge(folder, notes) == "no records" for folder, notes in stamps.items()):
+        return Listing({}, [], [], [])
+    ignored = source.ignored_in(dot_folder, [*paths, *listing.attachments])
     # What the paths of the admitted files start with.
     admitted: tuple[str, ...] = ()
-    for folder in map(nfc, candidates):
-        stamps = {path: listing.stamps[path] for path in paths_in(folder, paths)}
-        if not folder.startswith(admitted) and recogniser.is_collection(source, setup, folder, stamps):
+    for folder, notes in stamps.items():
+        kept = {path: stamp for path, stamp in notes.items() if path not in ignored}
+        if not folder.startswith(admitted) and judge(folder, kept) == "collection":
             admitted += (f"{folder}/",)
     return Listing(
-        {path: stamp for path, stamp in listing.stamps.items() if path.startswith(admitted)},
-        [path for path in listing.attachments if path.startswith(admitted)],
+        {path: stamp for path, stamp in listing.stamps.items() if path.startswith(admitted) and path not in ignored},
+        [path for path in listing.attachments if path.startswith(admitted) and path not in ignored],
         [notice for notice in listing.notices if any(f'"{prefix}' in notice for prefix in admitted)],
         [],
     )
@@ -134,31 +146,38 @@ class _Recogniser:
         # Each folder's last sample, so that an edit of one note does not parse them all again.
         self._samples: dict[str, tuple[Index, RecordCache]] = {}
 
-    def is_collection(self, source: Source, setup: Setup, folder: str, stamps: dict[str, Stamp]) -> bool:
+    def judge(self, source: Source, setup: Setup, folder: str, stamps: dict[str, Stamp]) -> _Verdict:
         """`stamps` are those of the folder's notes, in order."""
 
-        def by_content() -> bool:
+        def by_content() -> _Verdict:
             paths, numbered = _sample([path for path in stamps if path not in setup.exclusions])
-            made_from = (setup.identity, [(path, _content_id(source, path)) for path in paths])
-            return bool(numbered) and self._store.remember(
-                f"sample of {folder!a}".encode(),
-                made_from,
-                lambda: self._survey(source, setup, folder, paths, numbered),
-            )
+            if not numbered:
+                return "no records"
+            inputs = (setup.identity, [(path, _content_id(source, path)) for path in paths])
+            search = partial(self._search, source, setup, folder, paths, numbered)
+            return self._store.remember(b"sample of " + key, inputs, search)
 
+        # A small folder may be judged twice, with and without the notes that git ignores.
+        key = f"{folder!a} {min(len(stamps), _SAMPLE_SIZE)}".encode()
         if None in stamps.values():
             return by_content()
-        return self._store.remember(f"stamps in {folder!a}".encode(), (setup.identity, stamps), by_content)
+        return self._store.remember(b"stamps of " + key, (setup.identity, stamps), by_content)
 
-    def _survey(
+    def _search(
         self, source: Source, setup: Setup, folder: str, paths: list[str], numbered: dict[str, RecordName]
-    ) -> bool:
+    ) -> _Verdict:
+        from mindnet.vault.records.find_collections import CollectionFinder
+        from mindnet.vault.records.parsed_records import ParsedRecords
+
         earlier, known = self._samples.get(folder) or (Index(source, {}, Store(None), None), None)
         index = earlier.following(source, dict.fromkeys(paths), None, only_told=False)
-        readings = ParsedRecords(source, index, lambda path: index.note(path).on_github(), setup.records, known)
-        found = CollectionFinder(paths, numbered, setup.records, lambda _: False, readings).collections()
-        self._samples[folder] = index, readings.known
-        return any(is_in_dot_folder(each.folder) and f"{folder}/".startswith(f"{each.folder}/") for each in found)
+        readings = ParsedRecords(source, index, setup.records, known)
+        finder = CollectionFinder(paths, numbered, setup.records, lambda _: False, readings)
+        folders = [found.folder for found in finder.collections()]
+        self._samples[folder] = index, readings.cache
+        if any(is_in_dot_folder(found) and f"{folder}/".startswith(f"{found}/") for found in folders):
+            return "collection"
+        return "too few records" if finder.has_lookalikes else "no records"
 
 
 def _sample(paths: list[str]) -> tuple[list[str], dict[str, RecordName]]:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 
 from mindnet.records.file_names import is_index, is_template, naming_path
 from mindnet.records.model import ParsedRecord, RecordName, phrase_of
-from mindnet.vault.records.catalogue import Collection, Record
+from mindnet.vault.records.catalogue import Record, RecordCollection
 from mindnet.vault.records.companions import companions_among, ends_as_review, is_called_review
 from mindnet.vault.records.configuration import RecordSetup
+from mindnet.vault.records.loader import may_await_number, paths_in
 from mindnet.vault.records.parsed_records import ParsedRecords
 from mindnet.vault.records.recognition import (
     folders_around,
@@ -15,26 +16,17 @@ from mindnet.vault.records.recognition import (
     is_called_record,
     is_called_so,
     looks_like_record,
-    paths_in,
     recognise,
 )
 from mindnet.vault.records.shared_numbers import sharing_a_number
 
-# `0012a-dns` was fitted in after 0012, and `XXXX-dns` waits for its number.
+# `0012a-dns` was fitted in after 0012.
 _LETTERED = re.compile(r"(?:[a-z]+[-_])?\d{3,6}[a-h](?![^\W_])", re.IGNORECASE)
-_AWAITS_NUMBER = re.compile(r"(?:[a-z]+[-_])?(?:x{3,}|n{3,})[-_ ](?=\w)", re.IGNORECASE)
 _LINES_OF_A_STUB = 3
-_WORDS_OF_A_FORM = frozenset(("template", "title", "name", "slug", "my", "example"))
 # Notes about the folder, which are no decisions even where every other note is one.
 _HOUSEKEEPING = frozenset(
     ("about", "agents", "changelog", "claude", "contributing", "conventions", "glossary", "guide", "guidelines")
 ) | {"license", "log", "moc", "notes", "overview", "process", "todo"}
-
-
-def may_await_number(path: str) -> bool:
-    """Whether the name has a placeholder for its number and a real title, as `XXXX-use-mulch.md` does."""
-    name = naming_path(path).rpartition("/")[2]
-    return bool(_AWAITS_NUMBER.match(name)) and _WORDS_OF_A_FORM.isdisjoint(phrase_of(name).split())
 
 
 class CollectionFinder:
@@ -52,6 +44,7 @@ class CollectionFinder:
         self._reviews = {path for path, name in numbered.items() if self._is_review(path, name)}
         candidates = (path for path in numbered if path not in self._reviews and not is_excluded(path))
         alike = {path: reading for path in candidates if (reading := self._if_alike(path))}
+        self.has_lookalikes = bool(alike)
         # A record may have a folder to itself, for its pictures and its appendices.
         self._own_folders = {naming_path(path) for path in alike} - self._named.keys()
         self._alike = {path: reading for path, reading in alike.items() if not self._is_attached(path)}
@@ -71,7 +64,7 @@ class CollectionFinder:
         found = {folder: why for folder, why in found.items() if self._named.keys().isdisjoint(folders_around(folder))}
         self._folders = dict(sorted((found | self._named).items()))
 
-    def collections(self) -> list[Collection]:
+    def collections(self) -> list[RecordCollection]:
         return [self._collect(folder, reason) for folder, reason in self._folders.items()]
 
     def _if_alike(self, path: str) -> ParsedRecord | None:
@@ -132,7 +125,7 @@ class CollectionFinder:
             if next(filter(self._folders.__contains__, folders_around(path.rpartition("/")[0]))) == folder:
                 yield path
 
-    def _collect(self, folder: str, reason: str) -> Collection:
+    def _collect(self, folder: str, reason: str) -> RecordCollection:
         inside = list(self._inside(folder))
         numbered = [path for path in inside if self._is_member(path) and not self._is_side_note(path, folder)]
         # A blank number 0 is the form that the others are copied from.
@@ -143,7 +136,7 @@ class CollectionFinder:
         forms = (path for path in inside if path not in self._numbered and path not in members and is_template(path))
         templates = map(self._readings.of, forms)
         lines = (lines for reading in templates for lines in (reading.lines, *(part.lines for part in reading.parts)))
-        collection = Collection(folder, reason, frozenset[int]().union(*filter(None, lines)))
+        collection = RecordCollection(folder, reason, frozenset[int]().union(*filter(None, lines)))
         records = {
             path: Record(path, names.get(path), self._readings.of(path), collection, path in companions)
             for path in sorted(members)

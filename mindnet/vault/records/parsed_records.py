@@ -4,12 +4,10 @@ The index holds nothing that depends on the dictionary, so a note that may be a 
 reading is kept by its content.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from mindnet.index.index import Index
 from mindnet.index.store import sealed, unsealed
-from mindnet.model.note import Note
 from mindnet.records.model import PARTS, ParsedRecord, RecordWords
 from mindnet.sources.source import Source, content_id
 from mindnet.text.decoding import Unreadable, decode
@@ -27,16 +25,16 @@ class RecordCache(NamedTuple):
 
 
 class ParsedRecords:
-    def __init__(
-        self, source: Source, index: Index, note: Callable[[str], Note], setup: RecordSetup, earlier: RecordCache | None
-    ) -> None:
-        self._source, self._index, self._note = source, index, note
+    def __init__(self, source: Source, index: Index, setup: RecordSetup, earlier: RecordCache | None) -> None:
+        self._source, self._index = source, index
+        # False if a note changed on disk before it could be parsed.
+        self.is_complete = True
         if earlier is None or earlier.made_from != setup.made_from:
             earlier = unsealed(index.store.get(_ROW), setup.made_from)
         self._earlier = earlier.readings if earlier else {}
         self.words = earlier.words if earlier else setup.words()
         self._used: dict[bytes, ParsedRecord | None] = {}
-        self.known = RecordCache(setup.made_from, self.words, self._used)
+        self.cache = RecordCache(setup.made_from, self.words, self._used)
         self._has_news = earlier is None
 
     def of(self, path: str) -> ParsedRecord:
@@ -60,12 +58,12 @@ class ParsedRecords:
 
     def save(self) -> None:
         if self._has_news and self._index.is_stored:
-            self._index.store.save_apart(_ROW, sealed(self.known, self.known.made_from))
+            self._index.store.save_apart(_ROW, sealed(self.cache, self.cache.made_from))
 
     def _has_parts(self, path: str) -> bool:
         from mindnet.records.section_parts import section_kinds
 
-        kinds = section_kinds(self._note(path), self.words).values()
+        kinds = section_kinds(self._index.note(path).on_github(), self.words).values()
         return len({kind for kind, _ in kinds if kind in PARTS}) > 1
 
     def _read(self, path: str) -> ParsedRecord:
@@ -77,7 +75,8 @@ class ParsedRecords:
         except Unreadable:
             return _NOTHING
         if content_id(data) != self._index.ids[path]:
-            return _NOTHING  # It was written a moment ago, and the next state will have it.
-        reading = self._used[content_id(data)] = read_record(text, self._note(path), self.words)
+            self.is_complete = False
+            return _NOTHING
+        reading = self._used[content_id(data)] = read_record(text, self._index.note(path).on_github(), self.words)
         self._has_news = True
         return reading

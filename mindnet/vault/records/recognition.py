@@ -1,6 +1,5 @@
 """Which folders are collections of decision records."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
@@ -8,6 +7,7 @@ from itertools import islice
 from mindnet.model.wording import counted
 from mindnet.records.file_names import naming_path
 from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, RecordWords, phrase_of
+from mindnet.vault.records.loader import paths_in
 
 
 def home_of(path: str) -> str:
@@ -21,12 +21,6 @@ def folders_around(folder: str) -> Iterator[str]:
         yield folder
         folder = folder.rpartition("/")[0]
     yield ""
-
-
-def paths_in(folder: str, paths: list[str]) -> Iterator[str]:
-    """Of sorted paths, those in the folder or below it."""
-    span = (bisect_left(paths, f"{folder}/"), bisect_left(paths, f"{folder}0")) if folder else (0, len(paths))
-    return map(paths.__getitem__, range(*span))
 
 
 def is_called_so(folder: str, words: RecordWords) -> bool:

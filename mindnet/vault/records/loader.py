@@ -1,0 +1,121 @@
+"""Loads a vault's decision records when they are first needed. A vault without any imports no other record code."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from mindnet.index.store import digest, sealed, unsealed
+from mindnet.records.file_names import may_be_numbered, naming_path, numbered_notes
+from mindnet.records.model import RecordName, phrase_of
+from mindnet.vault.notes import VaultNotes
+
+if TYPE_CHECKING:
+    from mindnet.vault.records.catalogue import Record, RecordCollection
+    from mindnet.vault.records.parsed_records import RecordCache
+
+_NUMBERED_ROW, _NO_RECORDS_ROW = b"numbered", b"no records"
+_NUMBER_PLACEHOLDER = re.compile(r"(?:[a-z]+[-_])?(?:x{3,}|n{3,})[-_ ](?=\w)", re.IGNORECASE)
+_TEMPLATE_WORDS = frozenset(("template", "title", "name", "slug", "my", "example"))
+
+
+def may_await_number(path: str) -> bool:
+    """Whether the file name has a placeholder for its number and a real title, as `XXXX-use-mulch.md` does."""
+    name = naming_path(path).rpartition("/")[2]
+    return bool(_NUMBER_PLACEHOLDER.match(name)) and _TEMPLATE_WORDS.isdisjoint(phrase_of(name).split())
+
+
+def paths_in(folder: str, paths: list[str]) -> list[str]:
+    """Returns those of the sorted `paths` that are in the folder or below it."""
+    return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")] if folder else paths
+
+
+class Records:
+    """All decision records of a vault, by collection and by path."""
+
+    def __init__(self, collections: list["RecordCollection"]) -> None:
+        self.collections = collections
+        self.by_path = {record.path: record for collection in collections for record in collection.records}
+
+    @cached_property
+    def identity(self) -> bytes:
+        """A hash of what the collections as a whole contribute to each record's findings."""
+        return digest(ascii([found.identity for found in self.collections]).encode())
+
+    @cached_property
+    def cited_repositories(self) -> list[str]:
+        """The "owner/name" of each repository that a record refers to by a web address."""
+        targets = (relation.target for record in self.by_path.values() for relation in record.reading.relations)
+        return sorted({target.repository for target in targets if target.repository})
+
+    def naming(self, path: str) -> Iterable[str]:
+        """Returns the records that refer to the one at `path` by its number or file name, without a link."""
+        return self._referrers.get(path, ())
+
+    @cached_property
+    def _referrers(self) -> dict[str, set[str]]:
+        referrers: dict[str, set[str]] = {}
+        for path, record in self.by_path.items():
+            for relation in record.reading.relations:
+                if not relation.target.link and len(named := record.collection.named(relation.target, path)) == 1:
+                    referrers.setdefault(named[0].path, set()).add(path)
+        return referrers
+
+
+class RecordLoader:
+    def __init__(self, notes: VaultNotes) -> None:
+        self._notes = notes
+        self._records: Records | None = None
+        self._numbered: dict[str, RecordName] | None = None
+        self._cache: RecordCache | None = None
+
+    def reuse(self, earlier: "RecordLoader", edited: Collection[str] | None) -> None:
+        """Takes over what is still valid of an earlier state's work. `edited` is None unless only notes were edited."""
+        notes, old = self._notes, earlier._notes
+        self._cache = earlier._cache
+        self._numbered = earlier._numbered if notes.names is old.names else None
+        is_same = notes.setup is old.setup and notes.system_paths == old.system_paths
+        if earlier._records and edited is not None and is_same:
+            folders = tuple(f"{found.folder}/".lstrip("/") for found in earlier._records.collections)
+            if not any(path in (self._numbered or ()) or path.startswith(folders) for path in edited):
+                self._records = earlier._records
+
+    def load(self) -> Records:
+        """Returns all records. The first call finds the collections, and parses the notes that are not cached."""
+        if self._records is None:
+            self._records = Records(self._find_collections())
+        return self._records
+
+    def get(self, path: str) -> "Record | None":
+        """Returns the record at `path`, if there is one. Nothing is loaded if the file's name rules that out."""
+        if self._records or self._notes.setup.records.named or may_be_numbered(path) or may_await_number(path):
+            return self.load().by_path.get(path)
+        return None
+
+    def linking_to(self, path: str) -> set[str]:
+        """Returns the records that may have an untyped link to `path`."""
+        has_none = self._records and not self._records.by_path
+        return set() if has_none else set(filter(self.get, self._notes.mentioning("plain", path)))
+
+    def _find_collections(self) -> list["RecordCollection"]:
+        notes, index, setup = self._notes, self._notes.index, self._notes.setup.records
+        if self._numbered is None:
+            self._numbered = index.remember(_NUMBERED_ROW, notes.names.digest, lambda: numbered_notes(list(index.ids)))
+        if not setup.named and not (self._numbered and setup.recognises):
+            return []
+        # Many vaults have dated notes and no records. That answer is cached, so that a warm run skips the search.
+        contents = b"".join(index.ids[path] for path in self._numbered)
+        inputs = notes.setup.identity + notes.names.digest + contents + ascii(sorted(notes.system_paths)).encode()
+        if unsealed(index.store.get(_NO_RECORDS_ROW), inputs):
+            return []
+        from mindnet.vault.records.find_collections import CollectionFinder
+        from mindnet.vault.records.parsed_records import ParsedRecords
+
+        parsed = ParsedRecords(notes.source, index, setup, self._cache)
+        collections = CollectionFinder(notes.paths, self._numbered, setup, notes.is_excluded, parsed).collections()
+        parsed.save()
+        self._cache = parsed.cache
+        if not collections and parsed.is_complete and index.is_stored:
+            index.store.save_apart(_NO_RECORDS_ROW, sealed(True, inputs))
+        return collections

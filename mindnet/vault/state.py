@@ -1,0 +1,149 @@
+"""One state of a vault, such as the disk now or a commit: its settings, notes, records and links."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from mindnet.index.index import Index
+from mindnet.index.parsing import Progress
+from mindnet.index.store import Store, cache_file
+from mindnet.sources.disk import Disk
+from mindnet.sources.source import Source
+from mindnet.sources.vault_root import Root
+from mindnet.vault.config.setup import Setup
+from mindnet.vault.links.file_names import FileNames
+from mindnet.vault.links.github_paths import Probes
+from mindnet.vault.links.vault_links import VaultLinks
+from mindnet.vault.notes import VaultNotes
+from mindnet.vault.plugins.other_apps import notices_about_other_apps
+from mindnet.vault.records.dot_folders import VaultListing
+from mindnet.vault.records.loader import RecordLoader, Records
+
+if TYPE_CHECKING:
+    from mindnet.vault.links.generated_sites import NoteRenderer
+
+
+class Contents(NamedTuple):
+    """What must be kept of a state to find out later which files have changed."""
+
+    # The content id of each note.
+    notes: dict[str, bytes]
+    attachments: frozenset[str]
+    probes: Probes
+    renderers: dict[str, "NoteRenderer"]
+
+
+def open_vault(
+    root: Root,
+    codes: Collection[str],
+    *,
+    dictionary: Path | None,
+    cache: bool,
+    progress: Progress | None,
+    source: Source | None = None,
+) -> "VaultState":
+    """Reads the settings, and indexes the notes on disk or in `source`. `codes` are the codes of all rules."""
+    store = Store(cache_file(root.path) if cache and not source else None)
+    source = source or Disk(root.path)
+    setup = Setup(source, codes, dictionary, store)
+    files = VaultListing(source, setup, store)
+    stamps, attachments = files.listing.stamps, files.listing.attachments
+    notes = VaultNotes(source, setup, Index(source, stamps, store, progress), FileNames(stamps, attachments))
+    return VaultState(root.reason, files, notes)
+
+
+class VaultState:
+    """A vault's parts, each built on those before: `setup`, `notes`, `record_loader`, `discourse` and `links`."""
+
+    def __init__(self, root_reason: str, files: VaultListing, notes: VaultNotes) -> None:
+        self._files, self.notes = files, notes
+        self.source, self.setup, self.index, self.names = notes.source, notes.setup, notes.index, notes.names
+        self.root, self.root_reason = self.source.root, root_reason
+        self.notices = (*self.setup.notices, *files.listing.notices, *notices_about_other_apps(notes))
+        self.record_loader = RecordLoader(notes)
+        self.discourse = None
+        if self.setup.discourse_plugin:
+            from mindnet.vault.plugins.discourse_graph import Discourse
+
+            self.discourse = Discourse(self.setup.discourse_plugin, notes)
+        self.links = VaultLinks(notes, self.record_loader, self.discourse)
+        # Short names for what nearly every caller needs.
+        self.settings, self.dictionary = self.setup.settings, self.setup.dictionary
+        self.resolver, self.attachments = self.names.resolver, self.names.attachments
+        self.note, self.has_note, self.is_excluded = notes.get, notes.__contains__, notes.is_excluded
+        self.record, self.file_of = self.record_loader.get, self.source.file_of
+        self.in_style, self.mentioning, self.may_link_to = notes.in_style, notes.mentioning, notes.may_link_to  # OLD
+        self.resolve, self.locate, self.is_url = self.links.resolve, self.links.locate, self.links.is_url  # OLD
+        self.links_to, self.find_section = self.links.incoming, self.links.find_section  # OLD
+        self.anchors, self.github_paths = self.links.anchors, self.links.github_paths  # OLD
+        self.records_linking_to = self.record_loader.linking_to  # OLD
+        self.exclusions = self.setup.exclusions  # OLD
+
+    @property  # OLD
+    def paths(self) -> list[str]:  # OLD
+        return self.notes.paths  # OLD
+
+    @property  # OLD
+    def included_paths(self) -> list[str]:  # OLD
+        return self.notes.included_paths  # OLD
+
+    @property  # OLD
+    def identity(self) -> bytes:  # OLD
+        return self.compute_identity()  # OLD
+
+    @property
+    def records(self) -> Records:
+        """All decision records. They are loaded on first use."""
+        return self.record_loader.load()
+
+    def is_discourse_node(self, path: str) -> bool:
+        return self.discourse is not None and self.discourse.has_node(self.note(path))
+
+    def next_state(self, source: Source, setup: Setup, changed: Collection[str] | None = None) -> "VaultState":
+        """Returns the vault as `source` has it, reusing all it can. If `changed` is given, no other file may differ."""
+        files = VaultListing(source, setup, self.index.store, changed, self._files)
+        new, old = files.listing, self._files.listing
+        # A source that had to look at every file again has a new list of attachments.
+        only_edits = (
+            changed is not None
+            and new.attachments is old.attachments
+            and all(path in old.stamps and path in new.stamps for path in changed)
+        )
+        index = self.index.following(source, new.stamps, changed, only_told=only_edits)
+        has_same_names = only_edits or (new.attachments == old.attachments and new.stamps.keys() == old.stamps.keys())
+        names = self.names if has_same_names else FileNames(new.stamps, new.attachments)
+        names.resolver.forget()
+        after = VaultState(self.root_reason, files, VaultNotes(source, setup, index, names))
+        after.notes.reuse(self.notes)
+        after.record_loader.reuse(self.record_loader, changed if only_edits else None)
+        return after
+
+    def detach(self) -> None:
+        """Loads the records and the whole index into memory, so that later changes on disk cannot affect this state."""
+        self.record_loader.load()
+        self.index.detach()
+
+    def compute_identity(self) -> bytes:
+        """Loads the records, and returns a hash of all that affects every note. No finding survives a change of it."""
+        records = self.record_loader.load()
+        own = ascii(list(filter(self.setup.is_own_repository, records.cited_repositories))).encode()
+        return self.setup.identity + records.identity + own + (self.discourse.identity if self.discourse else b"")
+
+    @property
+    def contents(self) -> Contents:
+        return Contents(self.index.ids, self.attachments, self.links.github_paths.probes, self.links.renderers)
+
+    def changed_since(self, earlier: Contents) -> set[str]:
+        """Returns the files added, removed or edited, and the notes with a link that another change on disk affects.
+
+        It repeats the other notes' lookups on disk, so that `contents` has them for the next comparison.
+        """
+        edited = self.index.differing(earlier.notes)
+        if self.attachments is not earlier.attachments:
+            edited |= self.attachments ^ earlier.attachments
+        affected = self.links.github_paths.probe_again(earlier.probes, but=edited)
+        if earlier.renderers:
+            affected |= self.links.sites.ask_again(earlier.renderers, but=edited)
+        return edited | affected
+
+    following, differing = next_state, changed_since  # OLD
