@@ -1,4 +1,4 @@
-"""`mindnet check`: every rule, reported for some notes or for all."""
+"""`mindnet check`: runs the rules on some or all notes, and leaves out what the baseline or a git ref already has."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ class CheckOptions(NamedTuple):
     staged: bool = False
 
 
-class Since(NamedTuple):
+class SinceRef(NamedTuple):
     ref: str
     # None before the first commit.
     commit: str | None
@@ -47,7 +47,7 @@ class CheckResult(NamedTuple):
     in_baseline: int
     totals: Totals | None
     where: Filter | None
-    since: Since | None = None
+    since: SinceRef | None = None
     staged: bool = False
     # False where chains were to be checked, but no template asks about any of these notes.
     has_chains: bool = True
@@ -58,9 +58,9 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     snapshot = snapshot.with_options(RunOptions(options.profile, options.include_candidates, codes=codes))
     change = None
     if options.staged or options.since is not None:
-        from mindnet.queries.check_since import Comparison
+        from mindnet.queries.check_since import RefComparison
 
-        change = Comparison(snapshot, options.since, staged=options.staged)
+        change = RefComparison(snapshot, options.since, staged=options.staged)
         snapshot = change.after
     vault, basis = snapshot.vault, snapshot.basis
     if options.where:
@@ -73,13 +73,13 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     new, since = not_accepted(reported, baseline), None
     if change and change.commit:
         raised = change.raised_among(reported)
-        since = Since(*change.commit, len(reported) - len(raised))
-        # The baseline and the ref may know the very same finding, so their counts do not add up.
+        since = SinceRef(*change.commit, len(reported) - len(raised))
+        # A finding may be both in the baseline and at the ref. Count it only for the ref.
         reported, new = raised, with_keys(raised, (finding.key for finding in new))
         basis = basis._replace(notices=(*basis.notices, *(n for n in change.notices if n not in basis.notices)))
     totals = count_by(snapshot.graph, new, options.count_by, options.where) if options.count_by else None
     accepted = len(reported) - len(new)
-    # A search that has met its limit is not kept, and must not run again for this.
+    # Look at the findings first: a search that hit its step limit is not cached, and would run again.
     names_a_chain = any(finding.template for finding in reported)
     has_chains = (
         names_a_chain or "missing_slot" not in codes or any(note.is_asked for note in snapshot.examined(paths).values())

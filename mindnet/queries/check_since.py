@@ -1,4 +1,4 @@
-"""`check --since` and `check --staged`: which state is checked, and which of its findings a git ref has not."""
+"""`check --since` and `check --staged`: picks the state to check, and finds what is new since a git ref."""
 
 from mindnet.engine import git_snapshots
 from mindnet.engine.baseline import with_keys
@@ -9,7 +9,7 @@ from mindnet.model.finding import Finding
 from mindnet.sources.git.revisions import History
 
 
-class Comparison:
+class RefComparison:
     def __init__(self, work_tree: Snapshot, since: str | None, *, staged: bool) -> None:
         history = History(work_tree.vault.root)
         self.commit = None if since is None else history.commit(since)
@@ -21,7 +21,7 @@ class Comparison:
             self._raised = new_findings(diff_snapshots(before, self.after), before, self.after)
 
     def raised_among(self, findings: list[Finding]) -> list[Finding]:
-        """Where only some notes are checked, a finding that several have a part in may stand at another of them."""
+        """Returns the new ones among the findings. One that spans several notes matches at any of them."""
         raised = set(self._raised)
         shared = [finding.key for finding in raised if finding.gap or finding.related]
         raised.update(with_keys([finding for finding in findings if finding.gap or finding.related], shared))

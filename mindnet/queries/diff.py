@@ -1,4 +1,4 @@
-"""`mindnet diff`: what a change does to a vault's reasoning."""
+"""`mindnet diff`: compares the chains, findings, edges and premises of two git states of a vault."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Doubt, Finding
 from mindnet.model.graph import Edge, Node
 from mindnet.model.wording import quoted
-from mindnet.queries.reworded_premises import Reworded, reworded_premises
+from mindnet.queries.reworded_premises import RewordedPremise, reworded_premises
 from mindnet.sources.git.refs import Commit, ends_of
 from mindnet.sources.git.revisions import History
 from mindnet.vault.config.provenance import Basis
@@ -30,18 +30,18 @@ class EdgeWithEnds(NamedTuple):
 
     @property
     def is_structure(self) -> bool:
-        """It joins a note to a part of itself, as every record has several that do."""
+        """Whether the edge only joins a note to one of its own sections, as happens in every decision record."""
         return self.source.file == self.target.file and not (self.source.section and self.target.section)
 
 
-class Fall(NamedTuple):
+class FallenNode(NamedTuple):
     doubt: Doubt
     # What rests on it directly, and has not fallen.
     dependants: list[Node]
 
 
 class Diff(NamedTuple):
-    """What is gone stands as it was in the earlier state, and all else as in the later one."""
+    """The differences between two states. Removed items come from the earlier state, all others from the later one."""
 
     before: Commit
     # None for the work tree.
@@ -54,11 +54,11 @@ class Diff(NamedTuple):
     cleared: list[Finding]
     added: list[EdgeWithEnds]
     removed: list[EdgeWithEnds]
-    fell: list[Fall]
-    restored: list[Fall]
-    reworded: list[Reworded]
-    # Of the completed and broken, the chains whose notes have all fallen in the other state.
-    idle: list[Match]
+    fell: list[FallenNode]
+    restored: list[FallenNode]
+    reworded: list[RewordedPremise]
+    # The completed or broken chains whose notes have all fallen in the other state. Reports for people skip them.
+    already_fallen: list[Match]
 
 
 def commits_named(history: History, first: str, second: str | None) -> tuple[Commit, Commit | None]:
@@ -77,9 +77,9 @@ def diff_vault(work_tree: Snapshot, question: RunOptions, first: str, second: st
     before, more = git_snapshots.committed(after, history, start, beside_disk=end is None, today=today)
     found = diff_snapshots(before, after)
     names = found.names
-    wiring, ties = diff_graphs(before, after, names), RenameTies(before, after, names)
+    graph_changes, ties = diff_graphs(before, after, names), RenameTies(before, after, names)
     old, new = Traversal(before.graph), Traversal(after.graph)
-    stirred = wiring.changed_nodes if before.vault.identity == after.vault.identity else _all_nodes(after.graph)
+    stirred = graph_changes.changed_nodes if before.vault.identity == after.vault.identity else _all_nodes(after.graph)
     return Diff(
         start,
         end,
@@ -89,10 +89,10 @@ def diff_vault(work_tree: Snapshot, question: RunOptions, first: str, second: st
         _chains(before, found.broken),
         ties.without_those_raised(found.raised),
         ties.without_those_cleared(found.cleared),
-        _with_ends(after.graph, wiring.added),
-        _with_ends(before.graph, wiring.removed),
-        _falls(new, stirred, old, names.old_name),
-        _falls(old, map(names.old_name, stirred), new, names.new_name),
+        _with_ends(after.graph, graph_changes.added),
+        _with_ends(before.graph, graph_changes.removed),
+        _newly_fallen(new, stirred, old, names.old_name),
+        _newly_fallen(old, map(names.old_name, stirred), new, names.new_name),
         list(reworded_premises(before.graph, new, names)),
         [*_all_fallen(found.completed, old, names.old_name), *_all_fallen(found.broken, new, names.new_name)],
     )
@@ -119,9 +119,11 @@ def _with_ends(graph: Graph, edges: list[Edge]) -> list[EdgeWithEnds]:
     return [EdgeWithEnds(edge, graph.node(edge.source), graph.node(edge.target)) for edge in edges]
 
 
-def _falls(here: Traversal, stirred: Iterable[str], there: Traversal, name_there: Callable[[str], str]) -> list[Fall]:
-    """The nodes that have fallen here and stand there. A note speaks for its sections."""
-    graph, falls = here.graph, dict[str, Fall]()
+def _newly_fallen(
+    here: Traversal, stirred: Iterable[str], there: Traversal, name_there: Callable[[str], str]
+) -> list[FallenNode]:
+    """Returns the nodes that have fallen in `here` but not in `there`, without the sections of a listed note."""
+    graph, falls = here.graph, dict[str, FallenNode]()
     for name in sorted(here.affected_by(name for name in stirred if find_node(graph, name))):
         node, other = graph.node(name), find_node(there.graph, name_there(name))
         stands_there = other is not None and not there.has_fallen(other)
@@ -129,5 +131,5 @@ def _falls(here: Traversal, stirred: Iterable[str], there: Traversal, name_there
             parts = [node] if node.section else graph.outline(node.file).nodes
             dependants = dict.fromkeys(support.dependant for part in parts for support in here.dependants(part))
             if doubt := here.doubt(node):
-                falls[name] = Fall(doubt, list(dependants))
+                falls[name] = FallenNode(doubt, list(dependants))
     return list(falls.values())

@@ -18,8 +18,8 @@ from mindnet.model.dictionary import Template
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted, either, quoted
-from mindnet.queries.empty_state import Unwritten, most_linked_unwritten
-from mindnet.queries.vault_statistics import Starter, VaultStatistics, collect_statistics
+from mindnet.queries.empty_state import UnwrittenNote, most_linked_unwritten
+from mindnet.queries.vault_statistics import SuggestedTemplate, VaultStatistics, collect_statistics
 from mindnet.vault.config.dictionary_files import find_files, vault_folder
 from mindnet.vault.config.provenance import Basis
 from mindnet.vault.records.catalogue import Collection
@@ -33,8 +33,8 @@ class Advice(NamedTuple):
     paste: tuple[str, ...] = ()
 
 
-class Recognised(NamedTuple):
-    """A collection of decision records."""
+class CollectionSummary(NamedTuple):
+    """A folder of decision records, with why it was recognised and how many records have each status."""
 
     # "." for the root.
     folder: str
@@ -50,7 +50,7 @@ class Diagnosis(NamedTuple):
     notes: int
     excluded: int
     attachments: int
-    census: VaultStatistics
+    statistics: VaultStatistics
     faults: Counter[str]
     unknown_relations: Counter[str]
     ignored_keys: tuple[str, ...]
@@ -58,12 +58,12 @@ class Diagnosis(NamedTuple):
     unfit_templates: list[str]
     # Edge types that templates ask for and the vocabulary lacks.
     undeclared_types: list[str]
-    # For each profile, the templates whose gaps can never pass its gate.
+    # For each profile, the templates whose incomplete chains can never reach its minimum slots and score.
     gapless_templates: dict[str, list[str]]
     # False also for a copy of the built-in ones.
     has_own_templates: bool
-    unwritten: list[Unwritten]
-    collections: list[Recognised]
+    unwritten: list[UnwrittenNote]
+    collections: list[CollectionSummary]
     advice: list[Advice]
     # Why the relations of the Discourse Graphs plugin make an edge or none, with their numbers. None without it.
     relations: Counter[str] | None
@@ -71,8 +71,8 @@ class Diagnosis(NamedTuple):
 
 def diagnose(snapshot: Snapshot, dictionary_folder: Path | None = None) -> Diagnosis:
     vault, graph, dictionary = snapshot.vault, snapshot.graph, snapshot.vault.dictionary
-    census, inverse = collect_statistics(graph), dictionary.vocabulary.inverse
-    names = tuple(census.type_names)
+    statistics, inverse = collect_statistics(graph), dictionary.vocabulary.inverse
+    names = tuple(statistics.type_names)
     general = (template for template in dictionary.templates if not template.for_records)
     unfit = [template.name for template in general if not any(slot.takes(names) for slot in template.slots)]
     profiles = [resolve_profile(dictionary, vault.settings, name) for name in dictionary.profiles or ["discovery"]]
@@ -85,10 +85,10 @@ def diagnose(snapshot: Snapshot, dictionary_folder: Path | None = None) -> Diagn
         notes=len(vault.included_paths),
         excluded=len(vault.paths) - len(vault.included_paths),
         attachments=len(vault.attachments),
-        census=census,
+        statistics=statistics,
         faults=Counter(fault.code for path in vault.included_paths for fault in vault.note(path).faults),
         unknown_relations=Counter(
-            {n: count for n, count in census.edge_types.items() if n not in dictionary.vocabulary.words}
+            {n: count for n, count in statistics.edge_types.items() if n not in dictionary.vocabulary.words}
         ),
         ignored_keys=dictionary.ignored_keys,
         two_way_roles=[
@@ -101,16 +101,16 @@ def diagnose(snapshot: Snapshot, dictionary_folder: Path | None = None) -> Diagn
         gapless_templates={name: templates for name, templates in gapless.items() if templates},
         has_own_templates=files.chosen["templates"].text != files.builtin["templates"].text,
         unwritten=most_linked_unwritten(graph, vault.included_paths),
-        collections=[_recognised(graph, collection) for collection in vault.records.collections],
-        advice=[*_upgrade_advice(vault, files), *_advice(graph, census)],
+        collections=[_collection_summary(graph, collection) for collection in vault.records.collections],
+        advice=[*_upgrade_advice(vault, files), *_advice(graph, statistics)],
         relations=vault.discourse.outcomes() if vault.discourse else None,
     )
 
 
-def _recognised(graph: Graph, collection: Collection) -> Recognised:
+def _collection_summary(graph: Graph, collection: Collection) -> CollectionSummary:
     statuses = (graph.outline(record.path).status for record in collection.records)
     texts = Counter(status.text for status in statuses if status)
-    return Recognised(collection.folder or ".", collection.reason, len(collection.records), texts)
+    return CollectionSummary(collection.folder or ".", collection.reason, len(collection.records), texts)
 
 
 def _record_advice(vault: Vault) -> Iterator[Advice]:
@@ -131,14 +131,14 @@ def _is_test_data(folder: str) -> bool:
 
 
 def _naming_advice(vault: Vault, unnamed: list[str]) -> Advice:
-    """The setting ends the search for collections, so it must name those that were found too."""
+    """Returns the `records` setting to paste. It lists the known collections too, since it turns off the search."""
     folders = [*(found.folder or "." for found in vault.records.collections), *unnamed]
     text = f"Records without numbers lie in {either(unnamed, 'and')}. To read them, put this into {SETTINGS_FILE}:"
     return Advice(text, (f"records: {json.dumps(folders, ensure_ascii=False)}",))
 
 
 def _can_raise_a_gap(template: Template, profile: Profile) -> bool:
-    """Tries the best matches that have one: all but one slot, and all but one required link."""
+    """Returns whether the profile would report the template's best incomplete chain: one slot or one link short."""
     slots, links, required = len(template.slots), len(template.links), profile.required_links(template).value
     best = [(slots - 1, links - len(template.links_at(empty))) for empty in range(slots) if slots > 1]
     best += [(slots, links - 1)] if required and links else []
@@ -148,7 +148,7 @@ def _can_raise_a_gap(template: Template, profile: Profile) -> bool:
 
 
 def _note_in_a_chain(graph: Graph) -> str | None:
-    """The first note with an edge that satisfies some template's link."""
+    """Returns the first note with an edge that satisfies a link of some template, or None."""
     links = [(template.slots, link) for template in graph.vault.dictionary.templates for link in template.links]
     for path in filterfalse(graph.vault.record, graph.vault.included_paths):
         for statement in graph.written_in(path):
@@ -170,14 +170,16 @@ def _upgrade_advice(vault: Vault, files: FoundFiles) -> Iterator[Advice]:
     own = files.chosen["templates"]
     if copies := outdated_copies(own.text, files.builtin["templates"].text):
         what = counted(len(copies), "older copy of a built-in template", "older copies of built-in templates")
-        news = f"{own.source.name} holds {what}. Today's ask a note about one chain at most."
+        situation = f"{own.source.name} holds {what}. Today's ask a note about one chain at most."
         if own.source.origin == "cli" or not vault.source.is_file(own.source.name):
-            yield Advice(f"{news} To get that, copy about, only_with and excused_by from what mindnet init writes.")
+            yield Advice(
+                f"{situation} To get that, copy about, only_with and excused_by from what mindnet init writes."
+            )
         else:
-            yield Advice(f"{news} This adds the keys for that, and keeps your edits:", ("mindnet init --upgrade",))
+            yield Advice(f"{situation} This adds the keys for that, and keeps your edits:", ("mindnet init --upgrade",))
 
 
-def _advice(graph: Graph, census: VaultStatistics) -> Iterator[Advice]:
+def _advice(graph: Graph, statistics: VaultStatistics) -> Iterator[Advice]:
     vault = graph.vault
     if not vault.included_paths:
         yield Advice("There are no notes here. Run mindnet in your vault, or name it with --vault.")
@@ -186,12 +188,14 @@ def _advice(graph: Graph, census: VaultStatistics) -> Iterator[Advice]:
         yield from _record_advice(vault)
     if unnamed := folders_to_name(vault):
         yield _naming_advice(vault, unnamed)
-    yield from _misspelt_types(vault, census)
+    yield from _misspelt_types(vault, statistics)
     general = (template for template in vault.dictionary.templates if not template.for_records)
     taken = {name for template in general for slot in template.slots for name in slot.node_types}
-    # What is untyped beside records is their index or their template.
+    # An untyped note among records is their index or template, so do not suggest the type decision for it.
     taken -= {"decision"} if vault.records.by_path or unnamed else set()
-    fitting = {group.node_type: group for group, _ in reversed(census.groups.most_common()) if group.node_type in taken}
+    fitting = {
+        group.node_type: group for group, _ in reversed(statistics.groups.most_common()) if group.node_type in taken
+    }
     if fitting:
         rules = (row for _, group in sorted(fitting.items()) for row in group.setting())
         yield Advice(
@@ -211,28 +215,28 @@ def _advice(graph: Graph, census: VaultStatistics) -> Iterator[Advice]:
         " To start one, give two notes a type (experience, insight, decision) and join them:",
         ("> [!edge] caused_by: [[Another note]]",),
     )
-    if starter := census.starter:
-        yield from _starter_advice(starter, vault)
+    if suggestion := statistics.suggestion:
+        yield from _template_advice(suggestion, vault)
 
 
-def _misspelt_types(vault: Vault, census: VaultStatistics) -> Iterator[Advice]:
+def _misspelt_types(vault: Vault, statistics: VaultStatistics) -> Iterator[Advice]:
     taken = {name for template in vault.dictionary.templates for slot in template.slots for name in slot.node_types}
     near = TypoIndex(taken)
-    for name in sorted(census.note_types.keys() - taken):
+    for name in sorted(statistics.note_types.keys() - taken):
         for meant in near.near(name)[:1]:
             yield Advice(f"No template takes the type {quoted(name)}. Did you mean {quoted(meant)}?")
 
 
-def _starter_advice(starter: Starter, vault: Vault) -> Iterator[Advice]:
-    source, target = (quoted(group.node_type) for group in (starter.source, starter.target))
-    links = f"{counted(starter.edges, 'link')} named {quoted(starter.edge_type)}"
+def _template_advice(suggestion: SuggestedTemplate, vault: Vault) -> Iterator[Advice]:
+    source, target = (quoted(group.node_type) for group in (suggestion.source, suggestion.target))
+    links = f"{counted(suggestion.edges, 'link')} named {quoted(suggestion.edge_type)}"
     yield Advice(f"Or check what the vault already holds: {links}, from {source} notes to {target} notes.")
     templates = vault.dictionary.sources["templates"]
     file = templates.name
     if templates.origin == "builtin":
         file = f"{vault_folder(vault.source)}/{FILE_NAMES['templates']}"
         yield Advice("Copy the dictionary into the vault:", ("mindnet init",))
-    if rules := starter.settings():
+    if rules := suggestion.settings():
         yield Advice(f"Put this into {SETTINGS_FILE} (under nodeTypes, if that is there):", tuple(rules))
-    yield Advice(f"Add this to the templates in {file}:", tuple(starter.template()))
-    yield Advice("Then look:", (_inspect_command(starter.example), "mindnet gaps"))
+    yield Advice(f"Add this to the templates in {file}:", tuple(suggestion.template()))
+    yield Advice("Then look:", (_inspect_command(suggestion.example), "mindnet gaps"))

@@ -1,4 +1,4 @@
-"""What there is to say of notes that no template asks about."""
+"""Gathers hints for a vault in which no template applies to any note: useful types, and notes still to write."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from mindnet.rules.findings.missing_targets import MissingTargets
 MOST_UNWRITTEN = 5
 
 
-class Unwritten(NamedTuple):
+class UnwrittenNote(NamedTuple):
     name: str
     linking_notes: int
 
@@ -24,7 +24,7 @@ class NothingChecked(NamedTuple):
     notes: int
     # The node types that would be asked about.
     wanted: list[str]
-    unwritten: list[Unwritten]
+    unwritten: list[UnwrittenNote]
 
 
 def nothing_checked(graph: Graph, paths: list[str], templates: list[Template]) -> NothingChecked | None:
@@ -35,8 +35,8 @@ def nothing_checked(graph: Graph, paths: list[str], templates: list[Template]) -
     return NothingChecked(len(paths), [name for name, _ in wanted.most_common()], most_linked_unwritten(graph, paths))
 
 
-def most_linked_unwritten(graph: Graph, paths: Iterable[str]) -> list[Unwritten]:
-    """By how many notes link to them. An attachment is no note, and an alias names one that is written."""
+def most_linked_unwritten(graph: Graph, paths: Iterable[str]) -> list[UnwrittenNote]:
+    """Returns the missing notes that the most notes link to. Attachments and aliases do not count as missing."""
     targets = MissingTargets(graph)
     spellings: dict[str, str] = {}
     counts: Counter[str] = Counter()
@@ -49,8 +49,4 @@ def most_linked_unwritten(graph: Graph, paths: Iterable[str]) -> list[Unwritten]
             spellings.setdefault(key, name)
     ranked = sorted(counts, key=lambda key: (-counts[key], key))
     unwritten = (key for key in ranked if not targets.guesses.by_other_name(spellings[key]))
-    return [Unwritten(_shown(spellings[key]), counts[key]) for key in islice(unwritten, MOST_UNWRITTEN)]
-
-
-def _shown(written: str) -> str:
-    return note_name(written)
+    return [UnwrittenNote(note_name(spellings[key]), counts[key]) for key in islice(unwritten, MOST_UNWRITTEN)]

@@ -1,4 +1,4 @@
-"""`mindnet explain`: what a word means, be it a finding's code or a name from the dictionary."""
+"""`mindnet explain`: looks up a finding's code, or a template, profile, edge type or node type."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -33,7 +33,7 @@ Meaning: TypeAlias = Rule | Template | Profile | EdgeType | NodeType
 
 
 class Glossary:
-    """The names that one vault knows. It reads no note, so any folder will do."""
+    """The templates, profiles, edge types and node types that a vault's dictionary defines. It reads no note."""
 
     def __init__(self, root: Root, dictionary_folder: Path | None) -> None:
         setup = Setup(Disk(root.path), RULES, dictionary_folder, Store(None))
@@ -46,12 +46,12 @@ class Glossary:
 
     @property
     def edge_types(self) -> list[str]:
-        """Also those that only a template names."""
+        """The edge types in the vocabulary, then those that only a template names."""
         return list(dict.fromkeys([*self.dictionary.vocabulary.inverses, *sorted(self.dictionary.template_types)]))
 
     @property
     def node_types(self) -> list[str]:
-        """Those that a slot takes."""
+        """The node types that some template's slot accepts."""
         slots = (slot for template in self.dictionary.templates for slot in template.slots)
         return list(dict.fromkeys(name for slot in slots for name in slot.node_types))
 
@@ -90,7 +90,7 @@ class Explanation(NamedTuple):
 
 
 def look_up(spelled: str | None, open_glossary: Callable[[], Glossary]) -> Manual | Explanation:
-    """A code means the same everywhere, so a vault that cannot be read does not stand in its way."""
+    """Returns what a name means, or the index if none is given. Finding codes work even in an unreadable vault."""
     name = as_name(spelled or "")
     rules: list[Meaning] = [RULES[name]] if name in RULES else []
     try:

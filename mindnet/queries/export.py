@@ -1,4 +1,4 @@
-"""The graph, or a part of it."""
+"""`mindnet export`: selects the whole graph, or the part that is near a note or passes a filter."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Subgraph(NamedTuple):
         return self.where.notices if self.where else ()
 
     def worth_drawing(self) -> list[Node]:
-        """Thousands of notes with neither a type nor an edge would bury the picture."""
+        """Returns the nodes that have a type or an edge, since the rest would only clutter a diagram."""
         joined = {end for edge in self.edges for end in (edge.source, edge.target)}
         return [node for node in self.nodes if node.id in joined or node.type != UNKNOWN_TYPE] or self.nodes[:1]
 
@@ -55,9 +55,8 @@ def export_graph(
         start = select(graph, path, section_named(vault, path, subpath) if subpath else 0).nodes
         ids = frontier = {node.id for node in start}
         while frontier and (depth := depth - 1) >= 0:
-            frontier = {
-                end for node_id in frontier for found in stated_at(node_id) for end in (found.source, found.target)
-            } - ids
+            statements = [found for node_id in frontier for found in stated_at(node_id)]
+            frontier = {end for found in statements for end in (found.source, found.target)} - ids
             ids = ids | frontier
         nodes = [graph.node(node_id) for node_id in sorted(ids)]
         edges = graph.as_edges({statement for node_id in ids for statement in stated_at(node_id)})

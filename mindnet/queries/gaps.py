@@ -1,4 +1,4 @@
-"""`mindnet gaps`: what to write next, reasons first, then by how many chains it would complete."""
+"""`mindnet gaps`: lists what to write next. Problems with premises come first, then what completes most chains."""
 
 from collections import Counter
 from typing import NamedTuple, TypeAlias
@@ -23,7 +23,7 @@ from mindnet.vault.config.provenance import Basis
 from mindnet.vault.find_note import notes_under
 
 # One thing that a user could write: a type of note or edge, and where. Gaps of several chains may share one.
-Move: TypeAlias = tuple[str, tuple[object, ...]]
+Addition: TypeAlias = tuple[str, tuple[object, ...]]
 
 
 class GapsOptions(NamedTuple):
@@ -34,7 +34,7 @@ class GapsOptions(NamedTuple):
     count_by: str | None = None
     include_candidates: bool = False
     limit: int | None = None
-    # Also those that no node is asked.
+    # Also list the gaps that a template's `about` or a better chain would hide.
     all: bool = False
 
 
@@ -48,7 +48,7 @@ class WorkItem(NamedTuple):
     repairs: tuple[Repair, ...] = ()
     # The transit nodes that its first chain passes through.
     via: tuple[Node, ...] = ()
-    # Where it is about a node's reasons, and about no chain.
+    # Set only for an item about a node's premises, which belongs to no chain.
     node: Node | None = None
 
     @property
@@ -73,7 +73,7 @@ class Worklist(NamedTuple):
 
 
 def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
-    # With every rule, the findings that `check` has kept serve here too.
+    # Leave all rules on, so that the findings that `check` cached can be reused.
     snapshot = snapshot.with_options(RunOptions(options.profile, options.include_candidates, options.template))
     vault, graph, basis = snapshot.vault, snapshot.graph, snapshot.basis
     if options.where:
@@ -88,24 +88,24 @@ def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
     found = sorted((finding for finding in found if finding.severity != OFF), key=lambda finding: finding.order)
     templates = {template.name: template for template in vault.dictionary.templates}
     items = _work_items([finding for finding in found if not finding.parts], templates)
-    items += [_lone_item(finding) for finding in found if finding.parts]
+    items += [_unconnected_item(finding) for finding in found if finding.parts]
     items.sort(key=lambda item: (-item.completes, -_progress(item), -item.chains, item.gaps[0].order))
     if options.all:
         items.sort(key=lambda item: not item.is_reported)
-    pressing = sorted((finding for finding in of_reasons if finding.severity != OFF), key=_urgency)
-    items[:0] = [WorkItem([finding], 0, 0) for finding in pressing]
+    urgent = sorted((finding for finding in of_reasons if finding.severity != OFF), key=_urgency)
+    items[:0] = [WorkItem([finding], 0, 0) for finding in urgent]
     firsts = (item.gaps[0] for item in items)
     totals = count_by(graph, firsts, options.count_by, options.where) if options.count_by else None
     repairs, context = Repairs(graph), snapshot.context()
-    shown = [] if totals else [_shown(item, repairs, context) for item in items[: options.limit]]
+    shown = [] if totals else [_with_details(item, repairs, context) for item in items[: options.limit]]
     reported = sum(item.is_reported for item in items)
-    asking = [matcher.template for matcher in context.matching.matchers]
-    unchecked = None if items or silenced else nothing_checked(graph, paths, asking)
+    templates_in_use = [matcher.template for matcher in context.matching.matchers]
+    unchecked = None if items or silenced else nothing_checked(graph, paths, templates_in_use)
     return Worklist(basis, shown, len(items), reported, len(silenced), totals, options.where, unchecked)
 
 
 def _examined(snapshot: Snapshot, paths: list[str], *, with_unasked: bool) -> list[NoteResult]:
-    """The engine keeps only the gaps that are asked, since there are many more of the others."""
+    """Returns each note's findings. `--all` and `--template` rerun the rules, as the cache lacks their gaps."""
     is_named = snapshot.options.template is not None
     if not (with_unasked or is_named):
         return list(snapshot.examined(paths).values())
@@ -117,30 +117,31 @@ def _examined(snapshot: Snapshot, paths: list[str], *, with_unasked: bool) -> li
 
 
 def _urgency(finding: Finding) -> tuple[object, ...]:
-    """Among premises of one kind, first where nothing else stands, then where the most rests on the node."""
+    """Returns a sort key: by code, then nodes with no valid premise left, then those with the most dependants."""
     reliance = finding.reliance
     weight = (bool(reliance.valid_premises), -reliance.dependants) if reliance else ()
     return REASON_CODES.index(finding.code), weight, finding.order
 
 
-def _lone_item(finding: Finding) -> WorkItem:
+def _unconnected_item(finding: Finding) -> WorkItem:
     gaps = [part.gap for part in finding.parts if part.gap]
     parts = (part._replace(severity=finding.severity) for part in finding.parts)
     return WorkItem([finding, *parts], sum(gap.is_last for gap in gaps), len({gap.template for gap in gaps}))
 
 
 def _progress(item: WorkItem) -> float:
-    """How much of its fullest chain stands."""
+    """Returns the share of filled slots in the most complete of the item's chains."""
     return max(len(finding.gap.chain) / len(finding.gap.nodes) for finding in item.gaps if finding.gap)
 
 
 def _work_items(findings: list[Finding], templates: dict[str, Template]) -> list[WorkItem]:
-    gaps = [(finding, finding.gap, _moves(finding.gap, templates)) for finding in findings if finding.gap]
-    completes = Counter(move for _, gap, moves in gaps if gap.is_last for move in moves)
-    advances = Counter(move for _, _, moves in gaps for move in moves)
-    groups: dict[Move, list[tuple[Finding, Gap]]] = {}
-    for finding, gap, moves in gaps:
-        groups.setdefault(max(moves, key=lambda move: (completes[move], advances[move])), []).append((finding, gap))
+    """Groups gaps by the note or edge that would close them, preferring the one that completes most chains."""
+    gaps = [(finding, finding.gap, _additions(finding.gap, templates)) for finding in findings if finding.gap]
+    completes = Counter(move for _, gap, additions in gaps if gap.is_last for move in additions)
+    advances = Counter(move for _, _, additions in gaps for move in additions)
+    groups: dict[Addition, list[tuple[Finding, Gap]]] = {}
+    for finding, gap, additions in gaps:
+        groups.setdefault(max(additions, key=lambda move: (completes[move], advances[move])), []).append((finding, gap))
     items = []
     for group in groups.values():
         group.sort(key=lambda pair: (pair[0].withheld is not None, not pair[1].is_last))
@@ -149,7 +150,7 @@ def _work_items(findings: list[Finding], templates: dict[str, Template]) -> list
     return items
 
 
-def _moves(gap: Gap, templates: dict[str, Template]) -> list[Move]:
+def _additions(gap: Gap, templates: dict[str, Template]) -> list[Addition]:
     where: tuple[object, ...] = ("edge", *(node.id for node in gap.beside))
     if gap.slot is not None:
         template = templates[gap.template]
@@ -180,16 +181,16 @@ def _todo(item: WorkItem, harm: EdgeValidator) -> str:
     return f"Add {with_article(kind)}{role} next to {either(labels, 'and')}"
 
 
-def _about_reasons(item: WorkItem, repairs: Repairs, graph: Graph) -> WorkItem:
+def _with_reason_details(item: WorkItem, repairs: Repairs, graph: Graph) -> WorkItem:
     finding = item.gaps[0]
     node = graph.node(finding.about[0])
     todo = f"Review {quoted(node.label)}" if finding.reliance else f"Give {quoted(node.label)} a reason"
     return item._replace(todo=todo, repairs=repairs.added_to(finding).repairs[:MOST_REPAIRS], node=node)
 
 
-def _shown(item: WorkItem, repairs: Repairs, context: Context) -> WorkItem:
+def _with_details(item: WorkItem, repairs: Repairs, context: Context) -> WorkItem:
     if item.gaps[0].gap is None:
-        return _about_reasons(item, repairs, context.graph)
+        return _with_reason_details(item, repairs, context.graph)
     distinct = {finding.key: finding.gap for finding in item.gaps if finding.gap}
     found = {(repair.into, repair.paste): repair for gap in distinct.values() for repair in repairs.of(gap)}
     first = item.gaps[0].gap

@@ -1,17 +1,16 @@
-"""`mindnet impact`: what if this note is wrong?"""
+"""`mindnet impact`: finds everything that rests on a note, directly or through other notes."""
 
 from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal, TreeNode
 from mindnet.engine.snapshot import RunOptions, Snapshot
-from mindnet.graph.graph import Graph
-from mindnet.graph.selection import Selection, find_section, select
+from mindnet.graph.selection import find_section, select
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
 
 
-class Unused(NamedTuple):
-    """What a reader may have expected to rest on a note, where nothing does."""
+class NonDependants(NamedTuple):
+    """The neighbours that a reader might expect to rest on a note. They explain why its impact is empty."""
 
     fallen: list[Node]
     facts: list[Node]
@@ -27,8 +26,8 @@ class Impact(NamedTuple):
     doubt: Doubt | None
     # Breadth first.
     dependants: list[TreeNode]
-    unused: Unused | None
-    # The heading that was asked for, if that is only a part of the node.
+    non_dependants: NonDependants | None
+    # The requested heading, if its section is not a node of its own.
     part: str | None
     is_github: bool
     notices: tuple[str, ...]
@@ -43,29 +42,26 @@ def impact_of_note(
 ) -> Impact:
     path, number = find_section(snapshot.vault, given, section, line)
     graph = snapshot.with_options(RunOptions(include_candidates=include_candidates)).graph_for(path)
-    return impact_of(graph, select(graph, path, number))
-
-
-def impact_of(graph: Graph, selection: Selection) -> Impact:
-    """Only a node can be rested on, so a section that is none stands for the node around it."""
+    selection = select(graph, path, number)
+    # Only a node can have dependants, so a section that is no node is replaced by the node around it.
     start = select(graph, selection.file, selection.nodes[0].section).nodes
-    reasons = Traversal(graph)
-    dependants = list(reasons.impact(start))
+    traversal = Traversal(graph)
+    dependants = list(traversal.impact(start))
     return Impact(
         start=start,
-        doubt=reasons.doubt(start[0]),
+        doubt=traversal.doubt(start[0]),
         dependants=dependants,
-        unused=None if dependants else _unused(reasons, start),
+        non_dependants=None if dependants else _non_dependants(traversal, start),
         part=selection.heading if selection.is_part else None,
         is_github=graph.vault.setup.is_github,
         notices=graph.vault.notices,
     )
 
 
-def _unused(reasons: Traversal, start: tuple[Node, ...]) -> Unused:
-    graph, own = reasons.graph, set(start)
-    offers = [offer for offer in reasons.all_reason_edges(start, upward=False) if offer.dependant not in own]
-    fallen = sorted({offer.dependant for offer in offers if reasons.is_dependency(offer)})
-    facts = sorted({offer.dependant for offer in offers if reasons.is_fact(offer.dependant)})
+def _non_dependants(traversal: Traversal, start: tuple[Node, ...]) -> NonDependants:
+    graph, own = traversal.graph, set(start)
+    edges = [edge for edge in traversal.all_reason_edges(start, upward=False) if edge.dependant not in own]
+    fallen = sorted({edge.dependant for edge in edges if traversal.is_dependency(edge)})
+    facts = sorted({edge.dependant for edge in edges if traversal.is_fact(edge.dependant)})
     linking = {link.file for link in graph.vault.links_to(start[0].file)} - {node.file for node in (*fallen, *facts)}
-    return Unused(fallen, facts, list(map(graph.node, sorted(linking))), reasons.edge_to_write("based_on"))
+    return NonDependants(fallen, facts, list(map(graph.node, sorted(linking))), traversal.edge_to_write("based_on"))

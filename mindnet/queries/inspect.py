@@ -1,4 +1,4 @@
-"""The Chain Inspector: the chains through one note or section, and what they lack."""
+"""`mindnet inspect-chains`: finds the chains through one note or section, and what they lack."""
 
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -32,7 +32,7 @@ class InspectOptions(NamedTuple):
     why: bool = False
     # For reports that show only the first steps of each path.
     most_steps: int | None = None
-    # For an editor that asks at every key: how many premises are looked at for a doubt.
+    # How many premises to search for a fallen or disputed one. An editor limits this, as it asks on every keystroke.
     most_premises: int | None = None
 
 
@@ -51,12 +51,12 @@ class Inspection(NamedTuple):
     reasons: list[NoMatchReason] | None
     # Of the inspected node and the nodes of its chains, those that have fallen or are disputed.
     doubts: dict[Node, Doubt]
-    # The nearest such premise of what is inspected, at any depth.
+    # The nearest fallen or disputed premise of the inspected node, at any depth.
     weak_premise: DoubtedPremise | None
 
     @property
     def best(self) -> Chain | None:
-        """Where the highest score is not whole, a chain that is asked about goes before one that is not."""
+        """The chain to show: the highest scoring one, but if that is not whole, preferably one with a reported gap."""
         best = best_of(self.chains)
         if best is None or best.match.is_whole or not best.match.template.about:
             return best
@@ -86,30 +86,31 @@ def inspect_note(snapshot: Snapshot, given: str, options: InspectOptions) -> Ins
 
 
 def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, options: InspectOptions) -> Inspection:
-    """The profile and the template are those of the snapshot's question."""
+    """Inspects the selected note or section. The profile and template come from the snapshot, not from `options`."""
     basis, context = snapshot.basis, snapshot.context(graph)
     context.wants_unasked = True
     is_named = snapshot.options.template is not None
     context.replaces_gaps = not is_named
     part = SelectionSubject(context, selection, note_links=options.note_links, asks_everything=is_named)
     own, reached = part.own, part.matches.reached()
-    judge, repairs = Suppressor(graph), Repairs(graph)
-    judged = [
-        judge.apply(finding._replace(line=max(finding.line, selection.line)) if finding.gap else finding)[0]
+    suppressor, repairs = Suppressor(graph), Repairs(graph)
+    found_all = [
+        suppressor.apply(finding._replace(line=max(finding.line, selection.line)) if finding.gap else finding)[0]
         for finding in RuleSet("inspect-chains").findings(part)
         if finding.withheld != OPTIONAL_LINK
     ]
-    findings = sorted((finding for finding in judged if finding.severity != OFF), key=lambda finding: finding.order)
+    findings = sorted((finding for finding in found_all if finding.severity != OFF), key=lambda finding: finding.order)
 
     def steps(direction: str) -> list[WalkStep]:
         found = walk(graph, selection.nodes, own, options.max_depth, forward=direction == "forward")
         return list(islice(found, options.most_steps)) if options.direction in ("both", direction) else []
 
-    reasons = context.shared(Traversal)
+    traversal = context.shared(Traversal)
     shown = (selection.nodes[0], *(node for match in reached for node in match.filled))
     inspected = {node.id for node in selection.nodes}
-    standing = [node for node in selection.nodes if not reasons.has_fallen(node)]
+    valid = [node for node in selection.nodes if not traversal.has_fallen(node)]
     templates = [matcher.template for matcher in context.matching.matchers]
+    explains = options.why and options.template
     return Inspection(
         basis=basis,
         selection=selection,
@@ -121,10 +122,8 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
         why_no_match=None if reached else why_no_match(selection, templates),
         findings=[repairs.added_to(finding) for finding in findings if not finding.withheld],
         withheld=[finding for finding in findings if finding.withheld],
-        silenced=len({finding.key for finding in judged if finding.severity == OFF and not finding.withheld}),
-        reasons=why_not_filled(part, repairs.hints, templates[0], reached)
-        if options.why and options.template
-        else None,
-        doubts={node: doubt for node in shown if (doubt := reasons.doubt(node))},
-        weak_premise=nearest_doubt(reasons, standing, options.most_premises),
+        silenced=len({finding.key for finding in found_all if finding.severity == OFF and not finding.withheld}),
+        reasons=why_not_filled(part, repairs.hints, templates[0], reached) if explains else None,
+        doubts={node: doubt for node in shown if (doubt := traversal.doubt(node))},
+        weak_premise=nearest_doubt(traversal, valid, options.most_premises),
     )

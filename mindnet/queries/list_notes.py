@@ -1,4 +1,4 @@
-"""`mindnet list`: each note with its standing. For decision records, that is the decision log."""
+"""`mindnet list`: lists notes with their type and status, and whether they have fallen."""
 
 import re
 from typing import NamedTuple
@@ -21,15 +21,15 @@ class ListRow(NamedTuple):
     types: list[str]
     status: str | None
     has_fallen: bool
-    # The direct ones.
+    # The notes that supersede it directly.
     successors: list[Node]
-    # For each of the log's `properties`.
+    # The values of each property in `NoteList.properties`.
     values: list[list[str]]
 
 
 class NoteList(NamedTuple):
     entries: list[ListRow]
-    # Those that the filter tests, and an entry would not show otherwise.
+    # The properties that the filter tests and that have no column yet.
     properties: list[str]
     # How many notes there were before the filter.
     considered: int
@@ -64,7 +64,7 @@ def list_notes(snapshot: Snapshot, given: list[str], where: Filter | None) -> No
 
 
 def _natural(node: Node) -> tuple[object, ...]:
-    """Folder by folder, with numbers by their value: 9 comes before 10."""
+    """Returns a sort key that orders by folder, then by name, with numbers by value: 9 comes before 10."""
 
     def key(name: str) -> tuple[list[str | int], str]:
         return [int(part) if at % 2 else part for at, part in enumerate(_DIGITS.split(fold(name)))], name

@@ -20,51 +20,51 @@ from mindnet.vault.renames.detection import content_in, text_in
 
 # With all the dependants of each, rewording a long chain would take quadratic time.
 MOST_DEPENDANTS = 100
-# The properties that say what a note claims. The others file it.
-_TELLING = ("title", "summary", "description")
+# The properties that are part of what a note says. The others only classify it.
+_CONTENT_PROPERTIES = ("title", "summary", "description")
 _SHOWN_TEXT = re.compile(r"\[\[(?!\s*rel:)[^|]*\|(.*)\]\]|\[(?!\[)(.*)\][(\[].*", re.IGNORECASE)
 _CALLOUT = re.compile(r"\[!(?:edge|section)[^\]]{0,100}\]", re.IGNORECASE)
 _WORDS = re.compile(r"[^\W_]+")
 
 
-class Reworded(NamedTuple):
+class RewordedPremise(NamedTuple):
     premise: Node
-    # Of the first word that differs.
+    # The line of the first word that differs.
     line: int
     dependants: list[TreeNode]
     has_more: bool
 
 
-def reworded_premises(before: Graph, reasons: Traversal, names: RenameMap) -> Iterator[Reworded]:
-    """`reasons` are those of the later state. A premise that has fallen is reported as that."""
-    after = reasons.graph
+def reworded_premises(before: Graph, traversal: Traversal, names: RenameMap) -> Iterator[RewordedPremise]:
+    """Yields the premises whose words changed and that have not fallen. `traversal` is of the later state."""
+    after = traversal.graph
     for earlier, path in sorted(names.changed.items(), key=lambda pair: pair[1]):
-        old, new = _Text(before, earlier, names.new_name), _Text(after, path, str)
+        old, new = _NoteWords(before, earlier, names.new_name), _NoteWords(after, path, str)
         for node in after.outline(path).nodes:
             was = find_node(before, names.old_name(node.id))
-            # Where only its own note rests on a section, the note's entry speaks for it.
-            is_premise = any(support.dependant.id != path for support in reasons.dependants(node))
-            if was and is_premise and not reasons.has_fallen(node):
+            # Skip a section whose only dependant is its own note, since that note is reported.
+            is_premise = any(support.dependant.id != path for support in traversal.dependants(node))
+            if was and is_premise and not traversal.has_fallen(node):
                 pairs = zip_longest(old.words_of(was), words := new.words_of(node), fillvalue=(0, ""))
                 line = next((now[0] for then, now in pairs if then[1] != now[1]), None)
                 if line is not None:
-                    found = list(islice(reasons.impact([node]), MOST_DEPENDANTS + 1))
+                    found = list(islice(traversal.impact([node]), MOST_DEPENDANTS + 1))
                     line = line or (words[-1][0] if words else node.line)
-                    yield Reworded(node, line, found[:MOST_DEPENDANTS], len(found) > MOST_DEPENDANTS)
+                    yield RewordedPremise(node, line, found[:MOST_DEPENDANTS], len(found) > MOST_DEPENDANTS)
 
 
-class _Text:
-    """A note's words. Edges and the status are left out, since their changes are reported as such."""
+class _NoteWords:
+    """The words of a note with their line numbers, without its edges and status, whose changes a diff lists apart."""
 
-    def __init__(self, graph: Graph, path: str, today: Callable[[str], str]) -> None:
-        self._graph, self._path, self._today = graph, path, today
+    def __init__(self, graph: Graph, path: str, new_name: Callable[[str], str]) -> None:
+        self._graph, self._path, self._new_name = graph, path, new_name
         self._note = graph.vault.note(path)
 
     def words_of(self, node: Node) -> list[tuple[int, str]]:
         section = self._note.sections[node.section]
         start, end = (bisect_left(self._words, (line,)) for line in (section.line, section.last_line + 1))
-        told = [] if node.section else [text for key in _TELLING for text in self._note.values(key)]
-        return [*((1, word) for _, word in plain_words(told)), *self._words[start:end]]
+        properties = [] if node.section else [text for key in _CONTENT_PROPERTIES for text in self._note.values(key)]
+        return [*((1, word) for _, word in plain_words(properties)), *self._words[start:end]]
 
     @cached_property
     def _words(self) -> list[tuple[int, str]]:
@@ -75,7 +75,7 @@ class _Text:
         links: dict[int, list[ResolvedLink]] = defaultdict(list)
         # By line, the words that name the types of its edges.
         labels: dict[int, set[str]] = defaultdict(set)
-        for found in sorted(vault.links(self._path), key=lambda found: found.link[:2]):
+        for found in sorted(vault.links(self._path), key=lambda found: (found.link.line, found.link.column)):
             links[found.link.line].append(found)
             if found.spelled:
                 labels[found.link.line].update(_WORDS.findall(found.spelled.lower()))
@@ -86,19 +86,19 @@ class _Text:
                 labels[statement.line].update(_WORDS.findall(f"{statement.spelled} {number}".lower()))
 
         def prose(number: int, line: str) -> str:
-            between, named = self._apart(line, links.get(number, []))
+            between, named = self._split_links(line, links.get(number, []))
             is_only_edges = number in labels and labels[number].issuperset(_WORDS.findall(between.lower()))
             return "" if number in left_out or is_only_edges or _CALLOUT.search(line) else named
 
         return list(plain_words([prose(number, line) for number, line in enumerate(lines, 1)]))
 
-    def _apart(self, line: str, links: list[ResolvedLink]) -> tuple[str, str]:
-        """The line without its links, and with each as its own text or as its target's name today."""
+    def _split_links(self, line: str, links: list[ResolvedLink]) -> tuple[str, str]:
+        """Returns the line without its links, and the line with each link as its label or its target's current name."""
         between, named, end = [], [], 0
         for found in links:
             between.append(line[end : found.link.column])
             end = found.link.column + found.link.length
             shown = _SHOWN_TEXT.fullmatch(line[found.link.column : end])
-            name = name_key(self._today(found.target) if found.target else found.link.path)
+            name = name_key(self._new_name(found.target) if found.target else found.link.path)
             named += [between[-1], (shown and (shown[1] or shown[2])) or name]
         return " ".join([*between, line[end:]]), "".join([*named, line[end:]])

@@ -1,4 +1,4 @@
-"""Plain listings of what mindnet reads: a note's sections, and links."""
+"""`mindnet sections` and `mindnet links`: list a note's sections, and links with what they resolve to."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -46,7 +46,7 @@ def list_links(snapshot: Snapshot, given: str | None, *, incoming: bool) -> Link
 
 
 def _relations(vault: Vault) -> Iterator[ResolvedLink]:
-    """Those of the Discourse Graphs plugin, which no note holds."""
+    """Yields the relations of the Discourse Graphs plugin as links. The plugin stores them outside the notes."""
     for relation, source, edge_type, target in vault.discourse.joined if vault.discourse else ():
         link, label = Link(relation.line, relation.column, 0, 0, note_name(target), "", ()), relation.type.label
         yield ResolvedLink(relation.file, link, edge_type, label, "discourse", target, None, (), None, source=source)

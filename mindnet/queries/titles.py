@@ -10,7 +10,7 @@ from mindnet.vault.vault import Vault
 
 
 def title_of(vault: Vault, node: Node) -> str:
-    """The property `title`, else the heading that stands for the note, else the name of its file."""
+    """Returns a note's title: its `title` property, else its title heading, else its file name."""
     note, name = vault.note(node.file), filed_under(node)[1]
     first = note.sections[1].heading if len(note.sections) > 1 else ""
     # Many records have their parts at the same level as their title, or no title at all.
@@ -26,6 +26,6 @@ def _repeats(heading: str, name: str) -> bool:
 
 
 def filed_under(node: Node) -> tuple[str, str]:
-    """A folder and a name. A record that has a folder to itself goes by that folder's name."""
+    """Returns the folder and name to list a note under. A record with a folder to itself takes that folder's name."""
     folder, _, name = naming_path(node.file).rpartition("/")
     return (folder, name) if node.is_record and record_name(node.file) else (dirname(node.file), note_name(node.file))

@@ -1,4 +1,4 @@
-"""`--count-by`"""
+"""`--count-by`: counts findings by code, template, folder or a property of their note."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,7 @@ class Totals(NamedTuple):
 
 
 def count_by(graph: Graph, findings: Iterable[Finding], key: str, where: Filter | None) -> Totals:
-    """A finding counts under each value of a list property."""
+    """Returns the number of findings for each value of `key`. With a list property, a finding counts for each item."""
     name = as_name(key)
     refuse_misspelt(graph.vault, name, Option("count_by"), _KEYS)
 

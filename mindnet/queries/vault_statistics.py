@@ -11,14 +11,14 @@ from mindnet.model.names import as_name
 from mindnet.text.yaml_edit import yaml_text
 
 _CLASSIFYING_PROPERTIES = ("categories", "category", "kind", "class", "fileclass", "note_type", "typ", "kategorie")
-# A template asks every note of a kind for its link, so the link must be a habit among them.
+# A template demands its link of every note of a type, so suggest one only if many of them already have it.
 _FEWEST_NOTES = 3
 _LEAST_SHARE = 0.5
 # As in "04-decisions" and "2.1 Risks".
 _SORTING_NUMBER = re.compile(r"^\d[\d._ -]*[._ -](?=[^\W\d])")
 
 
-class Group(NamedTuple):
+class NoteGroup(NamedTuple):
     """Notes that belong together by their type, a property, a tag or their folder."""
 
     by: str
@@ -31,9 +31,8 @@ class Group(NamedTuple):
         if self.by == "type":
             return name
         singular = name[:-3] + "y" if name.endswith("ies") and name not in ("movies", "series") else name
-        singular = (
-            singular[:-1] if singular[-1:] == "s" and not singular.endswith(("ss", "series", "us", "is")) else singular
-        )
+        if not singular.endswith(("ss", "series", "us", "is")):
+            singular = singular.removesuffix("s")
         return "person" if name == "people" else BUILTIN_NAMES.get(singular, singular)
 
     def setting(self) -> list[str]:
@@ -44,12 +43,12 @@ class Group(NamedTuple):
         return [f"  {yaml_text(self.node_type)}: {{{rule}}}"]
 
 
-class Starter(NamedTuple):
-    """The vault's most common kind of edge, as a template."""
+class SuggestedTemplate(NamedTuple):
+    """A template with two slots, made from the vault's most common kind of edge."""
 
-    source: Group
+    source: NoteGroup
     edge_type: str
-    target: Group
+    target: NoteGroup
     edges: int
     example: str
 
@@ -79,46 +78,47 @@ class VaultStatistics(NamedTuple):
     dialects: Counter[str]
     edge_types: Counter[str]
     unresolved: int
-    groups: Counter[Group]
-    starter: Starter | None
+    groups: Counter[NoteGroup]
+    suggestion: SuggestedTemplate | None
 
 
 def collect_statistics(graph: Graph) -> VaultStatistics:
     vault = graph.vault
-    census = VaultStatistics(Counter(), Counter(), set(), Counter(), Counter(), 0, Counter(), None)
+    statistics = VaultStatistics(Counter(), Counter(), set(), Counter(), Counter(), 0, Counter(), None)
     groups = {path: _group_of(graph, path) for path in vault.included_paths}
-    census.groups.update(group for group in groups.values() if group and group.by != "type")
-    examples: dict[tuple[Group, str, Group], list[str]] = {}
+    statistics.groups.update(group for group in groups.values() if group and group.by != "type")
+    examples: dict[tuple[NoteGroup, str, NoteGroup], list[str]] = {}
     unresolved = 0
     for path, group in groups.items():
         for node in graph.outline(path).nodes:
-            (census.section_types if node.section else census.note_types)[node.type] += 1
-            census.type_names.update(node.types)
+            (statistics.section_types if node.section else statistics.note_types)[node.type] += 1
+            statistics.type_names.update(node.types)
         for link in vault.links(path):
-            census.dialects[link.dialect or "plain"] += 1
+            statistics.dialects[link.dialect or "plain"] += 1
             unresolved += not (link.target or link.unlisted)
             if link.type:
-                census.edge_types[link.type] += 1
+                statistics.edge_types[link.type] += 1
                 other = groups.get(link.target) if link.target and vault.has_note(link.target) else None
                 if group and other and group.node_type != other.node_type and link.type not in _CLASSIFYING_PROPERTIES:
                     examples.setdefault((group, link.type, other), []).append(path)
     sizes = Counter(groups.values())
-    habits = (
+    common = (
         kind for kind, paths in examples.items() if len(set(paths)) >= max(_FEWEST_NOTES, _LEAST_SHARE * sizes[kind[0]])
     )
-    best = min(habits, key=lambda kind: (-len(examples[kind]), kind), default=None)
-    return census._replace(
-        unresolved=unresolved, starter=Starter(*best, len(examples[best]), examples[best][0]) if best else None
+    best = min(common, key=lambda kind: (-len(examples[kind]), kind), default=None)
+    return statistics._replace(
+        unresolved=unresolved,
+        suggestion=SuggestedTemplate(*best, len(examples[best]), examples[best][0]) if best else None,
     )
 
 
-def _group_of(graph: Graph, path: str) -> Group | None:
+def _group_of(graph: Graph, path: str) -> NoteGroup | None:
     note, node_type = graph.vault.note(path), graph.node(path).type
     found = [
-        *([Group("type", node_type)] if node_type != UNKNOWN_TYPE else []),
-        *(Group(key, name) for key in _CLASSIFYING_PROPERTIES for name in note.names(key)),
-        *(Group("tags", tag) for tag in note.tags),
-        *([Group("folders", path.partition("/")[0])] if "/" in path else []),
+        *([NoteGroup("type", node_type)] if node_type != UNKNOWN_TYPE else []),
+        *(NoteGroup(key, name) for key in _CLASSIFYING_PROPERTIES for name in note.names(key)),
+        *(NoteGroup("tags", tag) for tag in note.tags),
+        *([NoteGroup("folders", path.partition("/")[0])] if "/" in path else []),
     ]
     return next((group for group in found if group.node_type), None)
 

@@ -1,4 +1,4 @@
-"""The language of `--where`. It is parsed into small functions, and never evaluated as Python."""
+"""Parses and applies `--where` filters. A filter becomes small functions, and is never evaluated as Python."""
 
 import operator
 import re
@@ -94,13 +94,13 @@ def notes_where(graph: Graph, paths: list[str], where: Filter | None) -> list[st
 
 
 def refuse_misspelt(vault: Vault, name: str, option: Option, other_names: Iterable[str] = ()) -> None:
-    """The whole vault decides, templates too: a property may well be absent from the notes that a run looks at."""
+    """Raises if no note in the whole vault has this property, but one with a similar name exists."""
     known = {*_BUILT_IN, *other_names, *(("date",) if vault.records.by_path else ())}
     if name in known or any(name in vault.note(path).properties for path in vault.paths):
         return
     known.update(key for path in vault.paths for key in vault.note(path).properties)
-    slips = (other for other in sorted(known) if len(name) > 2 and one_typo_apart(name, other))
-    if near := next(slips, None) or closest(name, known, cutoff=0.8):
+    typos = (other for other in sorted(known) if len(name) > 2 and one_typo_apart(name, other))
+    if near := next(typos, None) or closest(name, known, cutoff=0.8):
         raise MindnetError(option, f": no note has the property {quoted(name)}. Did you mean {quoted(near)}?")
 
 
@@ -157,7 +157,7 @@ class _Parser:
             self._fail(f"expected one of {' '.join(_OPERATORS)}.{hint}")
         self._names[name] = None
         wanted = _Wanted("") if word.endswith("Empty") else self._wanted(name, word)
-        return lambda field: _holds(field(name), word, wanted)
+        return lambda field: _passes(field(name), word, wanted)
 
     def _wanted(self, name: str, word: str) -> _Wanted:
         token = self._current.lower()
@@ -187,8 +187,8 @@ class _Parser:
         return token[1:-1] if token[0] == "'" else token
 
 
-def _holds(field: Field, word: str, wanted: _Wanted) -> bool:
-    """A test on a list holds if it holds for any item."""
+def _passes(field: Field, word: str, wanted: _Wanted) -> bool:
+    """Returns whether the field passes one comparison. A list passes if any item does; for `!=`, if none is equal."""
     if word.endswith("Empty"):
         return bool(field.values) == (word == "isNotEmpty")
     if word in _ORDERINGS:
@@ -212,7 +212,7 @@ def _equal(value: str, wanted: _Wanted) -> bool:
 
 
 def _comparable(value: str, wanted: _Wanted) -> tuple[Decimal, Decimal] | tuple[date, date] | tuple[str, str] | None:
-    """None if the two are of different kinds, as "TBD" and a date are."""
+    """Returns both values as numbers, dates or text, or None if their kinds differ, as with "TBD" and a date."""
     text, day = wanted.text, _day(value)
     if not wanted.is_quoted and _NUMBER.fullmatch(text):
         if _NUMBER.fullmatch(value):

@@ -1,4 +1,4 @@
-"""Explanations: why nothing matched, and why a neighbour did not fill a slot."""
+"""Explains why a note matches no template, and why a neighbour does not fill a slot."""
 
 from typing import NamedTuple
 

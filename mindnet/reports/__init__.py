@@ -1,1 +1,1 @@
-"""From a result to its report: a folder for each format, and table.py to find the renderer."""
+"""Renders the result of a command in an output format. renderers.py lists which formats each result has."""

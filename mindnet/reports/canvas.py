@@ -9,8 +9,8 @@ from mindnet.reports.json.serializers import Json, dumps
 from mindnet.reports.markdown.markup import escaped
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.basis import profile_sentence
-from mindnet.reports.wording.impact import remarks, standing, summary
-from mindnet.reports.wording.inspection import arithmetic, doubts_shown, verdict
+from mindnet.reports.wording.impact import remarks, summary, validity_sentence
+from mindnet.reports.wording.inspection import doubt_states, score_formula, verdict
 from mindnet.vault.links.suggestions import heading_text
 
 if TYPE_CHECKING:
@@ -24,20 +24,18 @@ COLUMN, ROW = WIDTH + 260, HEIGHT + 80
 ORANGE, GREEN = "2", "4"
 
 
-def canvas(picture: Diagram, *extra_cards: Json) -> str:
-    columns = _columns(picture)
-    filled: Counter[int] = Counter()
-    places = []
-    for column in columns:
-        places.append((column, filled[column]))
-        filled[column] += 1
-    nodes = [_card(number, card, *places[number]) for number, card in enumerate(picture.cards)]
-    edges = [_edge(number, arrow, nodes) for number, arrow in enumerate(picture.arrows)]
+def _canvas(diagram: Diagram, *extra_cards: Json) -> str:
+    rows: Counter[int] = Counter()
+    nodes = []
+    for number, column in enumerate(_columns(diagram)):
+        nodes.append(_card(number, diagram.cards[number], column, rows[column]))
+        rows[column] += 1
+    edges = [_edge(number, arrow, nodes) for number, arrow in enumerate(diagram.arrows)]
     return dumps({"nodes": [*extra_cards, *nodes], "edges": edges})
 
 
-def banner(text: str, color: str) -> Json:
-    """A card of Markdown above the picture."""
+def _banner(text: str, color: str) -> Json:
+    """Returns a wide Markdown card to place above the diagram."""
     return {
         "id": "mindnet-verdict",
         "type": "text",
@@ -82,12 +80,12 @@ def _edge(number: int, arrow: Arrow, cards: list[Json]) -> Json:
     } | ({"color": ORANGE} if arrow.missing else {})
 
 
-def _columns(picture: Diagram) -> list[int]:
-    """Each card stands right of those that lead to it. A loop is opened at its first card."""
-    count = len(picture.cards)
+def _columns(diagram: Diagram) -> list[int]:
+    """Returns each card's column, to the right of all cards that point to it. A cycle is broken at its first card."""
+    count = len(diagram.cards)
     following: list[list[int]] = [[] for _ in range(count)]
-    waiting = Counter(arrow.target for arrow in picture.arrows)
-    for arrow in picture.arrows:
+    waiting = Counter(arrow.target for arrow in diagram.arrows)
+    for arrow in diagram.arrows:
         following[arrow.source].append(arrow.target)
     starts = [card for card in range(count) if not waiting[card]]
     ready, columns, placed, in_order = list(starts), [0] * count, set[int](), iter(range(count))
@@ -107,23 +105,23 @@ def _columns(picture: Diagram) -> list[int]:
 
 def inspection_canvas(inspection: "Inspection", _: RenderOptions) -> str:
     if inspection.best:
-        picture, detail = chain_diagram(inspection.best), arithmetic(inspection.best)
+        diagram, detail = chain_diagram(inspection.best), score_formula(inspection.best)
     else:
         node = inspection.selection.nodes[0]
-        picture, detail = Diagram([Card(node.label, node.type, node)], []), inspection.why_no_match or ""
+        diagram, detail = Diagram([Card(node.label, node.type, node)], []), inspection.why_no_match or ""
     profile = escaped(profile_sentence(inspection.basis.profile))
     text = f"**{escaped(verdict(inspection))}**\n\n{escaped(detail)}\n\nProfile {profile}"
-    return canvas(picture, banner(text, GREEN if inspection.is_whole and not doubts_shown(inspection) else ORANGE))
+    return _canvas(diagram, _banner(text, GREEN if inspection.is_whole and not doubt_states(inspection) else ORANGE))
 
 
 def impact_canvas(impact: "Impact", _: RenderOptions) -> str:
-    text = f"**{escaped(summary(impact))}**\n\n{escaped(' '.join([standing(impact), *remarks(impact)]))}"
-    picture = tree_diagram(impact.start, impact.dependants, impact.doubt)
-    return canvas(picture, banner(text, ORANGE if impact.doubt else GREEN))
+    text = f"**{escaped(summary(impact))}**\n\n{escaped(' '.join([validity_sentence(impact), *remarks(impact)]))}"
+    diagram = tree_diagram(impact.start, impact.dependants, impact.doubt)
+    return _canvas(diagram, _banner(text, ORANGE if impact.doubt else GREEN))
 
 
 def graph_canvas(part: "Subgraph", _: RenderOptions) -> str:
-    picture = graph_diagram(part.worth_drawing(), part.edges)
+    diagram = graph_diagram(part.worth_drawing(), part.edges)
     # A canvas has no comments.
     notices = (Card(text, "notice", None) for text in part.notices)
-    return canvas(picture._replace(cards=[*picture.cards, *notices]))
+    return _canvas(diagram._replace(cards=[*diagram.cards, *notices]))

@@ -1,4 +1,4 @@
-"""Users' text, made safe to show in any format."""
+"""Escapes control characters in users' text, so that it is safe to show in any format."""
 
 import re
 
@@ -8,5 +8,5 @@ _UNPRINTABLE = re.compile(f"[\x00-\x08\x0a-\x1f{UNPRINTABLE_ABOVE_SPACE}]")
 
 
 def visible(text: str) -> str:
-    """Users' text can neither steer a terminal nor start a line of its own."""
+    """Returns the text with control characters written as escapes, so it cannot steer a terminal or break a line."""
     return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)

@@ -1,4 +1,4 @@
-"""A chain or a part of the graph as cards and arrows, for every format that draws."""
+"""Turns a chain, a dependency tree or a graph into cards and arrows, which Canvas, Mermaid and DOT then draw."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Card(NamedTuple):
 
 
 class Arrow(NamedTuple):
-    """From one card to another, by their positions."""
+    """An arrow between two cards, which are given by their index in `Diagram.cards`."""
 
     source: int
     target: int
@@ -34,7 +34,7 @@ class Diagram(NamedTuple):
 
 
 def chain_diagram(chain: Chain) -> Diagram:
-    """An excused slot that is empty is left out, and so is a link that is not needed."""
+    """Returns a card for each slot and an arrow for each link, except those that the chain does not need."""
     match = chain.match
     drawn = [number for number, node in enumerate(match.nodes) if node or number not in match.excused()]
     cards = [_card(match.template.slots[number], match.nodes[number]) for number in drawn]
@@ -64,21 +64,21 @@ def _card(slot: Slot, node: Node | None) -> Card:
 def graph_diagram(nodes: Sequence[Node], edges: Sequence[Edge]) -> Diagram:
     position = {node.id: number for number, node in enumerate(nodes)}
     cards = [Card(node.label, _caption(node), node) for node in nodes]
-    labels = ("" if edge.type == PLAIN_LINK else edge.type for edge in edges)
-    arrows = (
-        Arrow(position[edge.source], position[edge.target], label) for edge, label in zip(edges, labels, strict=True)
-    )
-    return Diagram(cards, list(arrows))
+    arrows = [
+        Arrow(position[edge.source], position[edge.target], "" if edge.type == PLAIN_LINK else edge.type)
+        for edge in edges
+    ]
+    return Diagram(cards, arrows)
 
 
 def _caption(node: Node) -> str:
-    """In a history of records, the status tells the one in force from the others."""
-    is_told = node.is_record and node.statuses and not node.section
-    return f"{node.type}, {node.inactive or node.statuses[-1]}" if is_told else node.type
+    """Returns the node's type, and for a decision record also its status."""
+    has_status = node.is_record and node.statuses and not node.section
+    return f"{node.type}, {node.inactive or node.statuses[-1]}" if has_status else node.type
 
 
 def tree_diagram(start: Sequence[Node], branches: Sequence[TreeNode], doubt: Doubt | None) -> Diagram:
-    """The first node, which `doubt` is about, and all that rests on it or on the others."""
+    """Returns a diagram of the `start` nodes and their dependants. `doubt` is shown on the first card."""
     parents = {branch.parent.id for branch in branches}
     nodes = [start[0], *(node for node in start[1:] if node.id in parents), *(branch.node for branch in branches)]
     position = {node.id: number for number, node in enumerate(nodes)}

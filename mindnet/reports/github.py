@@ -12,14 +12,17 @@ from mindnet.reports.wording.findings import severity_counts
 _GITHUB_KEEPS = 10
 
 
-def check_github(checked: CheckResult, view: RenderOptions) -> str:
-    """GitHub drops annotations past its limits, and logs only the message. So errors lead, and it names the place."""
+def check_github(checked: CheckResult, options: RenderOptions) -> str:
+    """Returns one annotation per finding, errors first, since GitHub drops those past its limit.
+
+    Each message repeats its file and line, because the job's log shows only the message.
+    """
 
     def data(text: str) -> str:
         return visible(text).replace("%", "%25")
 
     def annotation(finding: Finding) -> str:
-        path = data(view.from_repository(finding.file))
+        path = data(options.from_repository(finding.file))
         file = path.replace(":", "%3A").replace(",", "%2C")
         place = f"file={file},line={finding.line},col={finding.column + 1},title=mindnet {finding.code}"
         message = f"{path}:{finding.line}: {finding.code}: {data(finding.message)}"

@@ -10,10 +10,10 @@ from mindnet.reports.render_options import RenderOptions
 _SEVERITIES = {"error": "major", "warning": "minor", "info": "info"}
 
 
-def check_gitlab(checked: CheckResult, view: RenderOptions) -> str:
-    """GitLab shows each fingerprint once and compares pipelines by them, so they hold no line and never repeat."""
+def check_gitlab(checked: CheckResult, options: RenderOptions) -> str:
+    """Returns the JSON report. Fingerprints are unique and ignore line numbers, as GitLab tracks findings by them."""
     for notice in checked.basis.notices:
-        view.warn(notice)
+        options.warn(notice)
     repeats: Counter[object] = Counter()
     entries = []
     for finding in checked.findings:
@@ -24,7 +24,7 @@ def check_gitlab(checked: CheckResult, view: RenderOptions) -> str:
                 "check_name": finding.code,
                 "fingerprint": sha256(ascii((finding.key, repeats[finding.key])).encode()).hexdigest(),
                 "severity": _SEVERITIES[finding.severity],
-                "location": {"path": view.from_repository(finding.file), "lines": {"begin": finding.line}},
+                "location": {"path": options.from_repository(finding.file), "lines": {"begin": finding.line}},
             }
         )
     return dumps(entries)

@@ -18,13 +18,17 @@ if TYPE_CHECKING:
 
 # Mermaid reads labels as HTML and Markdown. As a numbered entity, a character is only itself.
 _MARKUP = re.compile(r"[!\"#$%&*+/:;<=>@\[\\\]^`{|}~\u200b]|(?<![^\W_])[_-]|[_-](?![^\W_])|(?<=\d)[.)](?= )")
-# Math and icon names are found even in entities, but not across a space of no width.
+# Mermaid finds math and icon names even after decoding entities, so a zero-width space must split them.
 _READ_AFTER_DECODING = re.compile(r"(?<=\$)(?=\$)|(?<=:)(?=fa-)")
 # Mermaid takes any line that holds "direction LR" for that statement, quotes or not.
 _SPACE_IN_A_DIRECTION = re.compile(r"(?<=direction)[\s\ufeff](?=[\s\ufeff]*+(?:TB|TD|BT|LR|RL))")
-# Its defaults, which only the program that embeds it can raise.
+# Mermaid's default limits, which only the program that embeds it can raise.
 _MOST_EDGES = 500
 _MOST_CHARACTERS = 50_000
+# A diff is drawn in a pull request's comment, where more or longer labels cannot be read.
+_MOST_ARROWS = 20
+_LONGEST = 60
+_STYLES = {"fell": "stroke:#dc2626", "changed": "stroke:#d97706", "new": "stroke:#16a34a", "removed": "stroke:#6b7280"}
 
 
 def _label(text: str) -> str:
@@ -36,58 +40,51 @@ def _entity(found: re.Match[str]) -> str:
     return f"#{ord(found.group())};"
 
 
-def why_not_drawn(picture: Diagram) -> str | None:
+def size_problem(diagram: Diagram) -> str | None:
+    """Returns a sentence that names the limit if the diagram is too large for Mermaid, else None."""
     # JavaScript counts in UTF-16, and Mermaid does so after it has dropped the comments.
-    characters = len(mermaid(picture).encode("utf-16-le")) // 2
-    sizes = (("edges", len(picture.arrows), _MOST_EDGES), ("characters", characters, _MOST_CHARACTERS))
+    characters = len(mermaid(diagram).encode("utf-16-le")) // 2
+    sizes = (("edges", len(diagram.arrows), _MOST_EDGES), ("characters", characters, _MOST_CHARACTERS))
     for unit, size, most in sizes:
         if size > most:
             return f"Mermaid will not draw this diagram: it has {size:,} {unit}, and the limit is {most:,}."
     return None
 
 
-def mermaid(picture: Diagram, comments: Sequence[str] = ()) -> str:
+def mermaid(diagram: Diagram, comments: Sequence[str] = ()) -> str:
     lines = ["flowchart LR", *(f"  %% {comment}" for comment in comments)]
-    for number, card in enumerate(picture.cards):
+    for number, card in enumerate(diagram.cards):
         style = "" if card.node else ":::missing"
         lines.append(f'  n{number}["{_label(card.title)}<br><small>{_label(card.caption)}</small>"]{style}')
-    for arrow in picture.arrows:
+    for arrow in diagram.arrows:
         label = f'|"{_label(arrow.label)}"|' if arrow.label else ""
         lines.append(f"  n{arrow.source} {'-.->' if arrow.missing else '-->'}{label} n{arrow.target}")
-    if any(card.node is None for card in picture.cards):
+    if any(card.node is None for card in diagram.cards):
         lines.append("  classDef missing fill:none,stroke:#d97706,stroke-width:2px,stroke-dasharray:5 5")
     return "\n".join(lines) + "\n"
 
 
-def impact_mermaid(impact: "Impact", view: RenderOptions) -> str:
-    picture = tree_diagram(impact.start, impact.dependants, impact.doubt)
-    if reason := why_not_drawn(picture):
-        warning = f"{reason} Use --format canvas or --format markdown."
-        view.warn(warning)
-        return mermaid(picture, [warning])
-    return mermaid(picture, [] if impact.dependants else ["Nothing that stands rests on it."])
+def impact_mermaid(impact: "Impact", options: RenderOptions) -> str:
+    diagram = tree_diagram(impact.start, impact.dependants, impact.doubt)
+    comments = [] if impact.dependants else ["Nothing that stands rests on it."]
+    return mermaid(diagram, _size_warning(diagram, options, "Use --format canvas or --format markdown.") or comments)
 
 
-_NARROW = "Narrow it by naming a note, with --max-depth or with --where, or use --format dot."
+def graph_mermaid(part: "Subgraph", options: RenderOptions) -> str:
+    diagram = graph_diagram(part.worth_drawing(), part.edges)
+    advice = "Narrow it by naming a note, with --max-depth or with --where, or use --format dot."
+    return mermaid(diagram, [*_size_warning(diagram, options, advice), *part.notices])
 
 
-def graph_mermaid(part: "Subgraph", view: RenderOptions) -> str:
-    picture = graph_diagram(part.worth_drawing(), part.edges)
-    if reason := why_not_drawn(picture):
-        warning = f"{reason} {_NARROW}"
-        view.warn(warning)
-        return mermaid(picture, [warning, *part.notices])
-    return mermaid(picture, part.notices)
-
-
-# More cannot be read at the width of a comment.
-_MOST_ARROWS = 20
-_LONGEST = 60
-_STYLES = {"fell": "stroke:#dc2626", "changed": "stroke:#d97706", "new": "stroke:#16a34a", "removed": "stroke:#6b7280"}
+def _size_warning(diagram: Diagram, options: RenderOptions, advice: str) -> list[str]:
+    if reason := size_problem(diagram):
+        options.warn(f"{reason} {advice}")
+        return [f"{reason} {advice}"]
+    return []
 
 
 def diff_mermaid(diff: "Diff") -> str:
-    """Empty where there is nothing to draw."""
+    """Returns a flowchart of the premises and edges that changed, or "" if there are none."""
     states = dict.fromkeys(diff.notes.added, "new") | dict.fromkeys(diff.notes.removed, "removed")
     states |= {found.premise.id: "changed" for found in diff.reworded}
     states |= {fall.doubt.node.id: "fell" for fall in diff.fell}
@@ -118,11 +115,11 @@ def diff_mermaid(diff: "Diff") -> str:
 
 
 def _arrows(diff: "Diff") -> Iterator[tuple[Node, Node, str, bool]]:
-    """The edges that came and went, and those that stay and lead from a premise in question."""
-    added = {frozenset(joined.edge[:3:2]) for joined in diff.added}
-    resting = [(fall.doubt.node, node) for fall in diff.fell for node in fall.dependants]
-    resting += [(found.premise, b.node) for found in diff.reworded for b in found.dependants if b.depth == 1]
-    for premise, node in resting:
+    """Yields (source, target, label, is removed) for changed edges, and those from a changed or fallen premise."""
+    added = {frozenset((joined.source.id, joined.target.id)) for joined in diff.added}
+    dependencies = [(fall.doubt.node, node) for fall in diff.fell for node in fall.dependants]
+    dependencies += [(found.premise, b.node) for found in diff.reworded for b in found.dependants if b.depth == 1]
+    for premise, node in dependencies:
         if frozenset((premise.id, node.id)) not in added:
             yield premise, node, "premise of", False
     for word, edges in (("added", diff.added), ("removed", diff.removed)):

@@ -1,13 +1,13 @@
-"""How a front end wants a result shown. A renderer heeds what applies to its format."""
+"""The options with which a front end asks for a report. Each renderer uses those that apply to its format."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 
 class RenderOptions(NamedTuple):
-    # A file gets everything, where a screen gets what fits.
+    # Show every item, as for a file. Otherwise long lists are cut to fit a screen.
     complete: bool = False
-    # Of the screen, if the report goes to one.
+    # The terminal's width, if the report goes to a terminal.
     width: int | None = None
     with_paths: bool = False
     # With the score's arithmetic, the other matches and what is withheld.
@@ -16,5 +16,5 @@ class RenderOptions(NamedTuple):
     from_working_folder: Callable[[str], str] = str
     from_repository: Callable[[str], str] = str
     from_report: Callable[[str], str] = str
-    # Takes what the user should hear of even if nobody reads the report.
+    # Receives warnings that the user should see even if only a program reads the report.
     warn: Callable[[str], None] = lambda _: None

@@ -31,9 +31,9 @@ RENDERERS = {
         "canvas": "canvas:impact_canvas",
     },
     "mindnet.queries.list_notes.NoteList": {
-        "text": "text.list_notes:log_lines",
-        "json": "json.listings:log_json",
-        "markdown": "markdown.list_notes:log_markdown",
+        "text": "text.list_notes:list_lines",
+        "json": "json.listings:list_json",
+        "markdown": "markdown.list_notes:list_markdown",
     },
     "mindnet.queries.sections_and_links.Sections": {
         "text": "text.listings:sections_lines",
@@ -125,8 +125,8 @@ def default_format(result: type, suffix: str = "") -> str:
     return suggested if suggested in formats else next(iter(formats))
 
 
-def render(result: object, output_format: str | None = None, view: RenderOptions = _DEFAULT_OPTIONS) -> Rendered:
-    report: Rendered | dict[str, Any] = _run(result, output_format, view)
+def render(result: object, output_format: str | None = None, options: RenderOptions = _DEFAULT_OPTIONS) -> Rendered:
+    report: Rendered | dict[str, Any] = _run(result, output_format, options)
     if isinstance(report, dict):
         from mindnet.reports.json.serializers import dumps
 
@@ -139,10 +139,10 @@ def json_of(result: object) -> dict[str, Any]:
     return report
 
 
-def _run(result: object, output_format: str | None, view: RenderOptions) -> Any:
+def _run(result: object, output_format: str | None, options: RenderOptions) -> Any:
     formats = formats_of(type(result))
     renderer = formats.get(default_format(type(result)) if output_format is None else output_format)
     if renderer is None:
         raise MindnetError(Option("format"), f" must be {either(formats)}, not {output_format!r}")
     module, function = renderer.split(":")
-    return getattr(import_module(f"mindnet.reports.{module}"), function)(result, view)
+    return getattr(import_module(f"mindnet.reports.{module}"), function)(result, options)

@@ -16,13 +16,13 @@ _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/sche
 
 
 def _sarif_text(text: str) -> Json:
-    """In a SARIF message, brackets would start a link and braces a placeholder."""
+    """Returns a SARIF message, escaping the brackets and braces that would start a link or a placeholder."""
     return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\\\[\]]", r"\\\g<0>", text))}
 
 
-def check_sarif(checked: CheckResult, view: RenderOptions) -> Json:
+def check_sarif(checked: CheckResult, options: RenderOptions) -> Json:
     def location(file: str, line: int, column: int) -> Json:
-        uri = quote(view.from_repository(file), errors="surrogateescape")
+        uri = quote(options.from_repository(file), errors="surrogateescape")
         return {
             "physicalLocation": {
                 "artifactLocation": {"uri": uri},

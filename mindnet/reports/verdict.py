@@ -1,4 +1,4 @@
-"""An inspection in one line."""
+"""Renders an inspection as one line, for the notification that Obsidian shows on save."""
 
 from mindnet.queries.inspect import Inspection
 from mindnet.reports.control_characters import visible
@@ -8,7 +8,7 @@ from mindnet.reports.wording.inspection import verdict
 
 
 def verdict_line(inspection: Inspection, _: RenderOptions) -> str:
-    """One short line for a balloon, which takes its text as HTML."""
+    """Returns the verdict and the counts of findings. `<>&` are replaced, since Obsidian reads the line as HTML."""
     counts = severity_counts(finding for finding in inspection.findings if finding.severity != "info")
     text = visible(verdict(inspection))[:200] + (f" ({counts})" if counts else "")
     return text.translate(str.maketrans("<>&", "‹›＆")) + "\n"

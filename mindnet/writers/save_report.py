@@ -9,7 +9,6 @@ from mindnet.text.decoding import os_error_text, with_lf
 from mindnet.writers.atomic_write import real_target, write_file
 from mindnet.writers.report_checksum import has_checksum, is_intact, normalised, with_checksum
 
-REPORT_PROPERTIES = "---\nstatus: system\ngenerator: mindnet report\n---\n"
 _OUTPUT = Option("output")
 
 

@@ -6,7 +6,7 @@ from mindnet.council.contributions import Contribution
 from mindnet.council.fallen_premises import FallenSupport
 from mindnet.council.follow_ups import CitedRelation, FollowUpGroup
 from mindnet.council.saved_dossiers import Questions
-from mindnet.reports.json.serializers import Json, basis_json, chain_json, versioned
+from mindnet.reports.json.serializers import Json, basis_json, chain_json, place_json, versioned
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.dossier import CAVEAT, thesis_verdict
 
@@ -32,7 +32,7 @@ def questions_json(questions: Questions, _: RenderOptions) -> Json:
 
 def _citation(citation: CitedRelation) -> Json:
     subject, relation, other, place = citation
-    return {"from": subject.id, "type": relation, "to": other.id, "file": place.file, "line": place.line}
+    return {"from": subject.id, "type": relation, "to": other.id, **place_json(place)}
 
 
 def _points(points: list[DossierPoint]) -> list[Json]:
@@ -42,8 +42,8 @@ def _points(points: list[DossierPoint]) -> list[Json]:
     ]
 
 
-def _undermined(found: FallenSupport) -> Json:
-    evidence = {"file": found.place.file, "line": found.place.line} if found.place else None
+def _fallen_support(found: FallenSupport) -> Json:
+    evidence = place_json(found.place) if found.place else None
     return {"node": found.finding.id, "premise": found.premise.node.id, "evidence": evidence}
 
 
@@ -65,7 +65,7 @@ def outcome_json(outcome: CouncilResult, _: RenderOptions) -> Json:
         partial=bool(dossier.group.unfinished),
         domain=dossier.domain,
         followUps=list(map(_follow_up, dossier.contributions)),
-        fallenPremises=list(map(_undermined, dossier.undermined)),
+        fallenPremises=list(map(_fallen_support, dossier.undermined)),
         conflicts=_points(dossier.conflicts),
         connections=_points(dossier.connections),
         agreements=_points(dossier.agreements),

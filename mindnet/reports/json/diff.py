@@ -1,7 +1,7 @@
 """The JSON report of `diff`."""
 
-from mindnet.queries.diff import Diff, Fall
-from mindnet.queries.reworded_premises import Reworded
+from mindnet.queries.diff import Diff, FallenNode
+from mindnet.queries.reworded_premises import RewordedPremise
 from mindnet.reports.json.impact import dependant_json
 from mindnet.reports.json.serializers import Json, basis_json, chain_json, edge_json, finding_json, node_json, versioned
 from mindnet.reports.render_options import RenderOptions
@@ -32,7 +32,7 @@ def _commit(commit: Commit) -> Json:
     return {"ref": commit.ref, "commit": commit.id}
 
 
-def _fall(fall: Fall) -> Json:
+def _fall(fall: FallenNode) -> Json:
     doubt = fall.doubt
     return node_json(doubt.node) | {
         "status": doubt.node.inactive,
@@ -41,6 +41,6 @@ def _fall(fall: Fall) -> Json:
     }
 
 
-def _reworded(found: Reworded) -> Json:
+def _reworded(found: RewordedPremise) -> Json:
     dependants = list(map(dependant_json, found.dependants))
     return node_json(found.premise) | {"changedLine": found.line, "dependants": dependants, "hasMore": found.has_more}

@@ -7,14 +7,14 @@ from mindnet.reports.render_options import RenderOptions
 
 
 def doctor_json(diagnosis: Diagnosis, _: RenderOptions) -> Json:
-    census = diagnosis.census
+    statistics = diagnosis.statistics
     return versioned(
         rootReason=diagnosis.root_reason,
         **basis_json(diagnosis.basis),
         notes=diagnosis.notes,
         excludedNotes=diagnosis.excluded,
-        notesByType=ranked(census.note_types),
-        sectionsByType=ranked(census.section_types),
+        notesByType=ranked(statistics.note_types),
+        sectionsByType=ranked(statistics.section_types),
         collections=[
             {
                 "folder": found.folder,
@@ -24,7 +24,7 @@ def doctor_json(diagnosis: Diagnosis, _: RenderOptions) -> Json:
             }
             for found in diagnosis.collections
         ],
-        linksByDialect=ranked(census.dialects),
+        linksByDialect=ranked(statistics.dialects),
         unknownRelations=ranked(diagnosis.unknown_relations),
         ignoredKeys=list(diagnosis.ignored_keys),
         twoWayRoles=diagnosis.two_way_roles,

@@ -1,4 +1,4 @@
-"""An impact as JSON."""
+"""The JSON report of `impact`."""
 
 from mindnet.analysis.traversal import TreeNode
 from mindnet.queries.impact import Impact

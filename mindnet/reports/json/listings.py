@@ -58,7 +58,7 @@ def config_json(config: "Configuration", _: RenderOptions) -> Json:
     return versioned(settings=values, dictionary=sources_json(config.sources), notices=list(config.notices))
 
 
-def log_json(log: "NoteList", _: RenderOptions) -> Json:
+def list_json(listing: "NoteList", _: RenderOptions) -> Json:
     notes = [
         {
             "file": entry.node.file,
@@ -68,9 +68,11 @@ def log_json(log: "NoteList", _: RenderOptions) -> Json:
             "fallen": entry.has_fallen,
             "supersededBy": [node.id for node in entry.successors],
         }
-        for entry in log.entries
+        for entry in listing.entries
     ]
-    return versioned(notes=notes, **({"notices": list(log.notices)} if log.notices else {}), **filter_json(log.where))
+    return versioned(
+        notes=notes, **({"notices": list(listing.notices)} if listing.notices else {}), **filter_json(listing.where)
+    )
 
 
 def graph_json(part: "Subgraph", _: RenderOptions) -> Json:

@@ -1,4 +1,4 @@
-"""Pieces that the JSON reports share. Their field names are a promise: docs/json.md lists them."""
+"""Converts nodes, edges, chains and findings to JSON. The field names are a public API, listed in docs/json.md."""
 
 import json
 import re
@@ -100,33 +100,32 @@ def chain_json(chain: Chain) -> Json:
 
 
 def repair_json(repair: Repair) -> Json:
-    evidence = {"file": repair.evidence.file, "line": repair.evidence.line}
     return {
         "kind": repair.kind,
         "reason": repair.reason,
-        "evidence": evidence,
+        "evidence": place_json(repair.evidence),
         "into": node_json(repair.into),
         "aboveLine": repair.above,
         "paste": repair.paste,
     }
 
 
-def _place_json(place: Place) -> Json:
+def place_json(place: Place) -> Json:
     return {"file": place.file, "line": place.line}
 
 
 def support_json(hops: tuple[Place, ...], via: tuple[Node, ...]) -> Json:
-    """Where it is written that one node rests on another."""
+    """Returns the fields that give the file and line of a dependency, and any transit notes on its way."""
     return {
-        "evidence": _place_json(hops[-1]),
+        "evidence": place_json(hops[-1]),
         **via_json(via),
-        **({"hops": list(map(_place_json, hops))} if via else {}),
+        **({"hops": list(map(place_json, hops))} if via else {}),
     }
 
 
 def doubt_json(doubt: Doubt) -> Json:
     causes = [
-        {"kind": kind, "by": by.id if by else None, "evidence": _place_json(place)} for kind, place, by in doubt.causes
+        {"kind": kind, "by": by.id if by else None, "evidence": place_json(place)} for kind, place, by in doubt.causes
     ]
     return node_json(doubt.node) | {
         "state": doubt.state,
@@ -145,7 +144,7 @@ def finding_json(finding: Finding) -> Json:
         "evidence": {"file": finding.file, "line": finding.line, "column": finding.column + 1},
     }
     if len(finding.related) > 1:
-        data["related"] = [{"file": place.file, "line": place.line} for place in finding.related]
+        data["related"] = list(map(place_json, finding.related))
     if finding.template:
         data["templateName"] = finding.template
     if gap := finding.gap:

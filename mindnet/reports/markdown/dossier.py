@@ -6,13 +6,29 @@ from mindnet.model.graph import Node
 from mindnet.model.note import note_name
 from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.inspection import chain_markdown
-from mindnet.reports.markdown.markup import can_be_linked, escaped, fenced, node_link, place_link, section, wikilink
+from mindnet.reports.markdown.markup import (
+    REPORT_PROPERTIES,
+    can_be_linked,
+    escaped,
+    fenced,
+    node_link,
+    place_link,
+    section,
+    wikilink,
+)
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.wording.dossier import CAVEAT, MODEL_WRITTEN, Embed, Part, outline, standing, thesis_verdict
-from mindnet.writers.save_report import REPORT_PROPERTIES
+from mindnet.reports.wording.dossier import (
+    CAVEAT,
+    MODEL_WRITTEN,
+    Embed,
+    OutlinePart,
+    outline,
+    progress_and_domain,
+    thesis_verdict,
+)
 
 
-def _as_markdown(part: Part) -> str:
+def _as_markdown(part: OutlinePart) -> str:
     if isinstance(part, Node):
         return node_link(part)
     if isinstance(part, Place):
@@ -28,7 +44,7 @@ def dossier_markdown(dossier: Dossier) -> str:
         f"# Council on {escaped(note_name(question.file))}",
         "",
         f"> [!{'success' if thesis.is_sound else 'warning'}] {escaped(thesis_verdict(thesis))}",
-        f"> The question: {node_link(question)}. {escaped(standing(dossier))} {CAVEAT}",
+        f"> The question: {node_link(question)}. {escaped(progress_and_domain(dossier))} {CAVEAT}",
     ]
     for title, items in outline(dossier).items():
         rows = [f"{'    ' * depth}- {''.join(map(_as_markdown, parts))}" for depth, parts in items]
@@ -39,7 +55,7 @@ def dossier_markdown(dossier: Dossier) -> str:
 
 
 def synthesis_markdown(synthesis: str | None) -> str:
-    """In a code block it can hold no link, and in a quote no line of it can pass for a marker."""
+    """Returns the model's text as a quoted code block, in which it can form neither a link nor a dossier marker."""
     if not synthesis:
         return ""
     code = fenced("\n".join(map(visible, synthesis.split("\n"))), "text")

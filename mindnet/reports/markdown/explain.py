@@ -1,4 +1,4 @@
-"""The manual as Markdown."""
+"""The Markdown report of `explain`, which also generates docs/findings.md."""
 
 import textwrap
 
@@ -39,7 +39,7 @@ def _rule_markdown(entry: Rule) -> str:
 
 
 def manual_markdown(manual: Manual, _: RenderOptions) -> str:
-    """Only the findings, so that it is the same in every vault."""
+    """Returns the reference page of all findings. It omits the dictionary, so it is the same in every vault."""
     rows = "".join(
         f"| [`{entry.code}`](#{entry.code}) | {entry.severity} | {entry.summary} |\n" for entry in manual.rules
     )

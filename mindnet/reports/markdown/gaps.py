@@ -4,10 +4,17 @@ from mindnet.model.wording import counted
 from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import Worklist
 from mindnet.reports.control_characters import visible
-from mindnet.reports.markdown.markup import basis_section, escaped, fenced, node_link, repair_items, section
+from mindnet.reports.markdown.markup import (
+    REPORT_PROPERTIES,
+    basis_section,
+    escaped,
+    fenced,
+    node_link,
+    repair_items,
+    section,
+)
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.gaps import UNWRITTEN, effect_of, first_steps, question_of, status_of, worklist_summary
-from mindnet.writers.save_report import REPORT_PROPERTIES
 
 
 def gaps_markdown(worklist: Worklist, _: RenderOptions) -> str:
@@ -18,11 +25,11 @@ def gaps_markdown(worklist: Worklist, _: RenderOptions) -> str:
         lines.append(f"- [ ] {links}: {escaped(f'{item.todo}.{question_of(item)}')}")
         lines += [f"    - {escaped(f'{effect_of(item)}; {status_of(item)}')}", *repair_items(item.repairs)]
     if worklist.unchecked:
-        lines[-1:] = _first_day(worklist.unchecked)
+        lines[-1:] = _empty_state(worklist.unchecked)
     return REPORT_PROPERTIES + "\n".join([*lines, *basis_section(worklist.basis)]) + "\n"
 
 
-def _first_day(unchecked: NothingChecked) -> list[str]:
+def _empty_state(unchecked: NothingChecked) -> list[str]:
     steps = []
     for text, paste in first_steps(unchecked):
         steps += [escaped(text), *fenced("\n".join(map(visible, paste)), "text")]

@@ -1,4 +1,4 @@
-"""Links that work where the vault is read: on GitHub, or in Obsidian."""
+"""Writes a report's links as Markdown links for GitHub, or as wikilinks for Obsidian."""
 
 import re
 from urllib.parse import quote
@@ -13,9 +13,9 @@ from mindnet.reports.render_options import RenderOptions
 _NOT_IN_A_LABEL = re.compile(r"[#|^\[\]\\<>`*$]|%%|==|~~| @")
 
 
-class Linker:
-    def __init__(self, view: RenderOptions, *, is_github: bool, in_table: bool = False) -> None:
-        self._from_report, self._is_github, self._in_table = view.from_report, is_github, in_table
+class LinkWriter:
+    def __init__(self, options: RenderOptions, *, is_github: bool, in_table: bool = False) -> None:
+        self._from_report, self._is_github, self._in_table = options.from_report, is_github, in_table
 
     def link(self, file: str, heading: str | None, label: str) -> str:
         if not self._is_github:
@@ -28,7 +28,7 @@ class Linker:
         return self.link(node.file, node.heading, node.label)
 
     def titled(self, file: str, title: str) -> str:
-        """A wikilink can escape nothing, so a title that it would garble stands beside it."""
+        """Returns a link labelled with the title. If a wikilink cannot hold the title, the title follows the link."""
         if self._is_github or not can_be_linked(file) or not _NOT_IN_A_LABEL.search(visible(title)):
             return self.link(file, None, title)
         name = note_name(file)

@@ -1,4 +1,4 @@
-"""Pieces that the Markdown reports share. Users' text goes through `escaped`, `code` or `wikilink`."""
+"""Builds Markdown for reports: escaped text, code, wikilinks and sections. All of users' text must pass through it."""
 
 import re
 from collections.abc import Iterable
@@ -11,8 +11,9 @@ from mindnet.reports.wording.basis import profile_sentence, sources_sentence
 from mindnet.reports.wording.findings import above_line
 from mindnet.vault.config.provenance import Basis
 from mindnet.vault.links.suggestions import heading_text
-from mindnet.writers.save_report import REPORT_PROPERTIES
 
+# The status keeps a report that is saved in the vault out of its graph.
+REPORT_PROPERTIES = "---\nstatus: system\ngenerator: mindnet report\n---\n"
 # An underscore inside a word and a single `=` or `%` mean nothing to Markdown, and stay readable.
 _MARKUP = re.compile(r"[\\`*\[\]<>#|$~^&]|(?<![^\W_])_|_(?![^\W_])|=(?==)|(?<==)=|%(?=%)|(?<=%)%|(?<=:):|^[-+]")
 _NOT_IN_A_LINK = re.compile(r"[#|^\[\]\\]|%%")
@@ -34,7 +35,7 @@ def fenced(text: str, language: str) -> list[str]:
 
 
 def as_note(report: str) -> str:
-    """Any report as a note that stays out of the graph."""
+    """Returns a report of any format as a Markdown note, with the properties that keep it out of the graph."""
     if report.startswith(REPORT_PROPERTIES):
         return report
     return REPORT_PROPERTIES + "\n".join(fenced(report, "mermaid" if report.startswith("flowchart") else "text")) + "\n"
@@ -49,14 +50,13 @@ def can_be_linked(file: str) -> bool:
 
 
 def wikilink(file: str, heading: str | None = None, label: str | None = None) -> str:
-    """By full path, so that it leads to the same note wherever the report is saved."""
+    """Returns a wikilink by full path, which works from any folder, or plain text if no link can name the file."""
     label = label or note_name(file)
     if not can_be_linked(file):
         return escaped(label)
     # With a dot in the name, dropping `.md` could make it the name of an attachment.
-    target = (file if "." in note_name(file) else file.removesuffix(".md")) + (
-        f"#{heading_text(visible(heading))}" if heading else ""
-    )
+    target = file if "." in note_name(file) else file.removesuffix(".md")
+    target += f"#{heading_text(visible(heading))}" if heading else ""
     shown = heading_text(visible(label)).replace("<", "‹").replace(">", "›").replace(" @", " ＠")
     return f"[[{target}]]" if shown == target else f"[[{target}|{shown}]]"
 
@@ -71,7 +71,7 @@ def place_link(file: str, line: int) -> str:
 
 def repair_items(repairs: Iterable[Repair]) -> list[str]:
     return [
-        f"    - {escaped(repair.reason)} ({place_link(*repair.evidence[:2])})."
+        f"    - {escaped(repair.reason)} ({place_link(repair.evidence.file, repair.evidence.line)})."
         f" Paste into {node_link(repair.into)}{above_line(repair)}: {code(repair.paste)}"
         for repair in repairs
     ]

@@ -1,4 +1,4 @@
-"""A chain drawn from top to bottom."""
+"""Draws a chain as text, from top to bottom, with one line for each slot and each link."""
 
 from collections.abc import Container, Iterator, Mapping
 
@@ -13,11 +13,11 @@ from mindnet.reports.wording.inspection import hop_text
 def chain_lines(
     chain: Chain, inspected: Container[Node], file: str | None = None, doubts: Mapping[Node, str] = {}
 ) -> Iterator[Line]:
-    """A link stands above the later of its two slots. Places in `file` go without its name."""
+    """Yields the chain's lines, each link above the later of its slots. A place in `file` shows only its line."""
     match, excused = chain.match, chain.match.excused()
-    hops = [hop for hop in chain.hops if not hop.is_excused and any(match.nodes[end] for end in hop.link[:2])]
+    hops = [hop for hop in chain.hops if not hop.is_excused and any(match.nodes[end] for end in _ends(hop))]
     for number, (slot, node) in enumerate(zip(match.template.slots, match.nodes, strict=True)):
-        yield from (_hop_line(chain, hop, file) for hop in (*hops, *chain.bridges) if max(hop.link[:2]) == number)
+        yield from (_hop_line(chain, hop, file) for hop in (*hops, *chain.bridges) if max(_ends(hop)) == number)
         if node:
             kind = dim("" if node.type == slot.id else f" ({node.type})")
             doubt = Styled(f" ✗ {doubts[node]}" if node in doubts else "", "bold red")
@@ -30,8 +30,12 @@ def chain_lines(
             yield line(f"{slot.id}: ", Styled("missing", "bold yellow"), kind, lead="  ○ ")
 
 
+def _ends(hop: Hop) -> tuple[int, int]:
+    return hop.link.source, hop.link.target
+
+
 def _hop_line(chain: Chain, hop: Hop, file: str | None) -> Line:
-    source, target = (chain.match.template.slots[end].id for end in hop.link[:2])
+    source, target = (chain.match.template.slots[end].id for end in _ends(hop))
     evidence = [span for found in hop.places for span in (Styled("  "), place_from(file, found.file, found.line))]
     if hop in chain.bridges:
         return line(f"{source} and {target} are joined by {hop.found}{by_way_of(hop.via)}", *evidence, lead="  ┆ ")

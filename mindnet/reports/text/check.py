@@ -17,8 +17,8 @@ from mindnet.writers.save_baseline import BaselineWritten
 _MOST_SHOWN = 25
 
 
-def _sample(groups: list[list[Finding]]) -> list[list[Finding]]:
-    """The most severe first, and within a severity each code in turn, so that no common code hides a rare one."""
+def _most_important(groups: list[list[Finding]]) -> list[list[Finding]]:
+    """Returns the groups to show on a screen: the most severe, taking codes in turn so that a rare one appears too."""
     seen: Counter[str] = Counter()
     turns = []
     for index, (finding, *_) in enumerate(groups):
@@ -33,7 +33,7 @@ def _rank(group: list[Finding]) -> bool:
 
 
 def _file_lines(groups: list[list[Finding]]) -> Iterator[Line]:
-    """A fallen premise comes first, and so does its file."""
+    """Yields the findings under their file names. Fallen premises, and the files that have them, come first."""
     files = [list(found) for _, found in groupby(groups, key=lambda group: group[0].file)]
     for found in sorted(files, key=lambda found: min(map(_rank, found))):
         yield line(Styled(found[0][0].file, "bold", found[0][0].file))
@@ -55,25 +55,25 @@ def _summary(checked: CheckResult) -> Styled:
     return Styled(f"{mark} No {'new ' if checked.in_baseline else ''}findings in {notes}.", style)
 
 
-def check_lines(checked: CheckResult, view: RenderOptions) -> list[Line]:
+def check_lines(checked: CheckResult, options: RenderOptions) -> list[Line]:
     findings, since = checked.findings, checked.since
     groups = by_chain(findings)
-    shown = groups if view.complete else _sample(groups)
+    shown = groups if options.complete else _most_important(groups)
     lines = list(_file_lines(shown))
     if rest := len(findings) - sum(map(len, shown)):
         lines += [line(f"… and {rest:,} more. Narrow with --select or a path, or use --format concise."), BLANK]
     lines.append(line(_summary(checked)))
     for (code, severity), count in Counter((found.code, found.severity) for found in by_severity(findings)).items():
         lines.append(line(f"{count:,} ", Styled(code, SEVERITY_STYLES[severity]), lead="  "))
-    left_out = {
+    omitted = {
         f"{counted(checked.withheld, 'gap')} withheld by the profile (see mindnet gaps)": checked.withheld,
         f"{checked.silenced:,} silenced by ignores or settings": checked.silenced,
         f"{checked.in_baseline:,} in {BASELINE_FILE}": checked.in_baseline,
     }
     if since:
-        left_out[f"{since.earlier:,} that {since.ref} has too"] = since.earlier
-    if any(left_out.values()):
-        lines.append(line(f"Not shown: {', '.join(text for text, count in left_out.items() if count)}."))
+        omitted[f"{since.earlier:,} that {since.ref} has too"] = since.earlier
+    if any(omitted.values()):
+        lines.append(line(f"Not shown: {', '.join(text for text, count in omitted.items() if count)}."))
     if not checked.has_chains:
         why = ", since none of these notes has a type that a template asks about. mindnet gaps says how to begin."
         lines.append(line(Styled("No chain of reasoning was checked", "yellow"), why))

@@ -13,10 +13,10 @@ from mindnet.reports.wording.dossier import (
     CAVEAT,
     MODEL_WRITTEN,
     Embed,
-    Part,
+    OutlinePart,
     outline,
     progress,
-    standing,
+    progress_and_domain,
     thesis_verdict,
 )
 
@@ -50,7 +50,7 @@ def questions_lines(questions: Questions, _: RenderOptions) -> list[Line]:
     ]
 
 
-def _as_span(part: Part) -> Styled:
+def _as_span(part: OutlinePart) -> Styled:
     if isinstance(part, Node):
         return node_span(part, "cyan")
     if isinstance(part, Place):
@@ -63,7 +63,7 @@ def dossier_lines(dossier: Dossier, synthesis: str | None = None) -> list[Line]:
     lines = [
         line(Styled("Council on ", "bold"), node_span(question, "bold")),
         line(Styled(thesis_verdict(thesis), "bold green" if thesis.is_sound else "bold yellow")),
-        line(dim(f"{standing(dossier)} {CAVEAT}")),
+        line(dim(f"{progress_and_domain(dossier)} {CAVEAT}")),
     ]
     for title, items in outline(dossier).items():
         lines += [

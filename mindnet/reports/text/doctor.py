@@ -27,18 +27,18 @@ def _facts(title: str, facts: dict[str, str]) -> list[Line]:
 
 
 def doctor_lines(diagnosis: Diagnosis, _: RenderOptions) -> list[Line]:
-    census, attachments = diagnosis.census, counted(diagnosis.attachments, "attachment")
-    typed = Counter({name: count for name, count in census.note_types.items() if name != UNKNOWN_TYPE})
+    statistics, attachments = diagnosis.statistics, counted(diagnosis.attachments, "attachment")
+    typed = Counter({name: count for name, count in statistics.note_types.items() if name != UNKNOWN_TYPE})
     known = Counter(
-        {name: count for name, count in census.edge_types.items() if name not in diagnosis.unknown_relations}
+        {name: count for name, count in statistics.edge_types.items() if name not in diagnosis.unknown_relations}
     )
     lines = [line(Styled(f"Vault {diagnosis.root}", "bold"), dim(f" ({diagnosis.root_reason})"))]
     lines += _facts(
         f"{counted(diagnosis.notes, 'note')}, besides {diagnosis.excluded:,} excluded and {attachments}",
         {
             "By type": _tally(typed),
-            "Without a type": f"{census.note_types[UNKNOWN_TYPE]:,}",
-            "Sections that are nodes": _tally(census.section_types),
+            "Without a type": f"{statistics.note_types[UNKNOWN_TYPE]:,}",
+            "Sections that are nodes": _tally(statistics.section_types),
             "Faults (see mindnet check)": _tally(diagnosis.faults),
         },
     )
@@ -53,9 +53,9 @@ def doctor_lines(diagnosis: Diagnosis, _: RenderOptions) -> list[Line]:
             },
         )
     lines += _facts(
-        f"{counted(census.dialects.total(), 'link')}, of which {census.unresolved:,} lead nowhere",
+        f"{counted(statistics.dialects.total(), 'link')}, of which {statistics.unresolved:,} lead nowhere",
         {
-            "By dialect": _tally(census.dialects),
+            "By dialect": _tally(statistics.dialects),
             "In the vocabulary": _tally(known),
             "Outside the vocabulary": _tally(diagnosis.unknown_relations),
             "Unwritten, and linked from the most notes": ", ".join(

@@ -1,4 +1,4 @@
-"""The manual as text."""
+"""The text report of `explain`."""
 
 from mindnet.queries.explain import Explanation, Manual
 from mindnet.reports.render_options import RenderOptions

@@ -20,7 +20,7 @@ def gaps_lines(worklist: Worklist, _: RenderOptions) -> list[Line]:
     for rank, items in enumerate(chains.values(), 1):
         lines += [BLANK, *_chain_lines(items, f"{rank}. ")]
     if worklist.unchecked:
-        lines += _first_day(worklist.unchecked)
+        lines += _empty_state(worklist.unchecked)
     return [*lines, BLANK, *basis_lines(worklist.basis)]
 
 
@@ -33,7 +33,7 @@ def _chain_lines(items: list[WorkItem], lead: str) -> Iterator[Line]:
     yield from repair_lines(dict.fromkeys(repair for item in items for repair in item.repairs), indent, file)
 
 
-def _first_day(unchecked: NothingChecked) -> Iterator[Line]:
+def _empty_state(unchecked: NothingChecked) -> Iterator[Line]:
     if steps := first_steps(unchecked):
         yield from heading("How to begin")
     for text, paste in steps:

@@ -1,4 +1,4 @@
-"""What `hook` prints."""
+"""The text reports of `hook`: the set-up steps, and what was installed or removed."""
 
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, verbatim

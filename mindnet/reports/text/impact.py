@@ -5,15 +5,15 @@ from mindnet.queries.impact import Impact
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.shared_lines import node_span, notice_lines
-from mindnet.reports.wording.impact import CONTINUED, ImpactRow, kind_of, remarks, standing, summary, trees
+from mindnet.reports.wording.impact import CONTINUED, ImpactRow, kind_of, remarks, summary, trees, validity_sentence
 
 _MOST_SHOWN = 100
 _STYLES = {"fallen": "bold red", "disputed": "yellow"}
 
 
-def impact_lines(impact: Impact, view: RenderOptions) -> list[Line]:
-    shown = impact.dependants if view.complete else impact.dependants[:_MOST_SHOWN]
-    state = Styled(standing(impact), _STYLES[impact.doubt.state] if impact.doubt else "dim")
+def impact_lines(impact: Impact, options: RenderOptions) -> list[Line]:
+    shown = impact.dependants if options.complete else impact.dependants[:_MOST_SHOWN]
+    state = Styled(validity_sentence(impact), _STYLES[impact.doubt.state] if impact.doubt else "dim")
     lines = [line(Styled(summary(impact), "bold")), line(state), *map(line, remarks(impact))]
     for root, depth, rows in trees(impact.start, shown):
         detail = f", continued from depth {depth:,}" if depth else kind_of(root)
@@ -26,13 +26,13 @@ def impact_lines(impact: Impact, view: RenderOptions) -> list[Line]:
 
 def _row(row: ImpactRow) -> Line:
     node, support = row.branch.node, row.branch.support
-    *above, is_last = row.lasts
+    *above, is_last = row.last_flags
     return line(
         Styled(f"{support.edge_type} → ", "cyan"),
         node_span(node),
         dim(kind_of(node)),
         f"{by_way_of(support.via)} · ",
-        place(*support.place[:2]),
+        place(support.place.file, support.place.line),
         f" · {CONTINUED}" if row.is_continued else "",
         lead="".join("   " if last else "│  " for last in above) + ("└─ " if is_last else "├─ "),
     )

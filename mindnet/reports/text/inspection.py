@@ -1,4 +1,4 @@
-"""The text report of an inspection. No part of it needs aligned columns: a hotkey shows it in any font."""
+"""The text report of `inspect-chains`. It aligns no columns, since Obsidian may show it in any font."""
 
 from collections.abc import Iterator
 
@@ -14,59 +14,68 @@ from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.chain import chain_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.shared_lines import basis_lines, code_span, node_span, place_from, repair_lines
-from mindnet.reports.wording.finding_order import OrderedFindings, agenda_of, left_out
+from mindnet.reports.wording.finding_order import OrderedFindings, omitted_summary, order_findings
 from mindnet.reports.wording.findings import message_of, repairs_of
-from mindnet.reports.wording.inspection import arithmetic, lineage, links_origin, state, verdict, withheld_groups
+from mindnet.reports.wording.inspection import (
+    links_origin,
+    record_history,
+    score_formula,
+    state,
+    verdict,
+    withheld_groups,
+)
 
 MOST_SHOWN = 12
 
 
-def inspection_lines(inspection: Inspection, view: RenderOptions) -> list[Line]:
-    """The verdict, the chain and the next step come first, and a premise in doubt even before the chain."""
+def inspection_lines(inspection: Inspection, options: RenderOptions) -> list[Line]:
+    """Returns the report's lines: the verdict, premises in doubt, the chain, the next step, then other findings."""
 
     def listed(groups: list[list[Line]], title: str = "") -> list[Line]:
-        shown = groups if view.complete else groups[:MOST_SHOWN]
+        shown = groups if options.complete else groups[:MOST_SHOWN]
         more = [line(dim("… and more. --output FILE writes all."), lead="  ")] if len(shown) < len(groups) else []
         head = [line(Styled(title, "bold"))] if title and groups else []
         return [*head, *(item for group in shown for item in group), *more]
 
-    selection, best, agenda = inspection.selection, inspection.best, agenda_of(inspection)
+    selection, best, ordered = inspection.selection, inspection.best, order_findings(inspection)
     file = selection.file
-    chain = list(chain_lines(best, selection.nodes, file, agenda.doubts)) if best else []
-    if best and len(best.match.filled) == 1 and agenda.premises and not (agenda.next_step or view.explains):
+    chain = list(chain_lines(best, selection.nodes, file, ordered.doubts)) if best else []
+    if best and len(best.match.filled) == 1 and ordered.premises and not (ordered.next_step or options.explains):
         # Slots that are all empty, and not asked for, would only draw the eye away from the premise.
         chain = []
     paragraphs = [
-        _verdict_lines(inspection, agenda),
-        listed([list(_finding_lines([finding], file)) for finding in agenda.premises]),
+        _verdict_lines(inspection, ordered),
+        listed([list(_finding_lines([finding], file)) for finding in ordered.premises]),
         chain if best else [line(inspection.why_no_match or "")],
-        listed([[_lineage_line(*each)] for each in lineage(inspection)]),
-        list(_next_step(agenda, file)),
-        listed([list(_finding_lines(group, file)) for group in agenda.others]),
+        listed([[_history_line(*each)] for each in record_history(inspection)]),
+        list(_next_step(ordered, file)),
+        listed([list(_finding_lines(group, file)) for group in ordered.others]),
     ]
-    if view.explains:
+    if options.explains:
         paragraphs += [
-            listed([list(_finding_lines([finding], file)) for finding in agenda.remarks]),
+            listed([list(_finding_lines([finding], file)) for finding in ordered.remarks]),
             _score_lines(best) if best else [],
             listed([[_other_match(chain, selection.nodes)] for chain in inspection.others], "Other matches"),
             listed([[line(text, lead="  ")] for text in withheld_groups(inspection.withheld)], "Withheld"),
             _neighbour_lines(inspection),
         ]
-    if view.with_paths:
+    if options.with_paths:
         paragraphs.append(listed(_path_tree(inspection.backward, "←"), "What leads here"))
         paragraphs.append(listed(_path_tree(inspection.forward, "→"), "What follows"))
-    rest = left_out(inspection, agenda, is_shown=view.explains)
-    paragraphs.append([*([line(dim(rest))] if rest else []), *basis_lines(inspection.basis, briefly=not view.explains)])
+    rest = omitted_summary(inspection, ordered, is_shown=options.explains)
+    paragraphs.append(
+        [*([line(dim(rest))] if rest else []), *basis_lines(inspection.basis, briefly=not options.explains)]
+    )
     return [item for paragraph in paragraphs if paragraph for item in (BLANK, *paragraph)][1:]
 
 
-def _lineage_line(words: str, other: str, stated: Statement) -> Line:
+def _history_line(words: str, other: str, stated: Statement) -> Line:
     return line(f"{words} ", Styled(note_name(other), "bold"), "  ", place(stated.file, stated.line))
 
 
-def _verdict_lines(inspection: Inspection, agenda: OrderedFindings) -> list[Line]:
+def _verdict_lines(inspection: Inspection, ordered: OrderedFindings) -> list[Line]:
     selection = inspection.selection
-    if agenda.doubts:
+    if ordered.doubts:
         mark, style = "✗", "bold red"
     elif inspection.best:
         mark, style = ("✓", "bold green") if inspection.is_whole else ("✗", "bold yellow")
@@ -79,13 +88,13 @@ def _verdict_lines(inspection: Inspection, agenda: OrderedFindings) -> list[Line
     ]
 
 
-def _next_step(agenda: OrderedFindings, file: str) -> Iterator[Line]:
-    if agenda.next_step:
-        lead = Styled("Then: " if agenda.premises else "Next: ", "bold yellow")
-        yield line(lead, Styled(agenda.next_step, "bold"), dim(f" ({agenda.next_codes})"))
-        yield from repair_lines(repairs_of(agenda.next_findings, 1), "", file)
-    elif agenda.why_not_asked:
-        yield line(f"Nothing is asked here: {agenda.why_not_asked}.")
+def _next_step(ordered: OrderedFindings, file: str) -> Iterator[Line]:
+    if ordered.next_step:
+        lead = Styled("Then: " if ordered.premises else "Next: ", "bold yellow")
+        yield line(lead, Styled(ordered.next_step, "bold"), dim(f" ({ordered.next_codes})"))
+        yield from repair_lines(repairs_of(ordered.next_findings, 1), "", file)
+    elif ordered.why_not_asked:
+        yield line(f"Nothing is asked here: {ordered.why_not_asked}.")
 
 
 def _finding_lines(group: list[Finding], file: str) -> Iterator[Line]:
@@ -98,7 +107,7 @@ def _score_lines(chain: Chain) -> list[Line]:
     template = chain.match.template
     return [
         line(Styled(template.name, "bold"), dim(f": {template.description}" if template.description else "")),
-        line(arithmetic(chain), dim(f" ({links_origin(chain)})"), lead="  "),
+        line(score_formula(chain), dim(f" ({links_origin(chain)})"), lead="  "),
     ]
 
 

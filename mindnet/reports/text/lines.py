@@ -51,7 +51,7 @@ def plain_text(lines: Iterable[Line]) -> str:
 
 
 def bounded(text: str) -> str:
-    """Keeps the start and, since it says what the report rests on, the last paragraph."""
+    """Cuts text to `PIPE_LIMIT` bytes, keeping its start and its last paragraph, which names the profile."""
     data = text.encode()
     if len(data) <= PIPE_LIMIT:
         return text

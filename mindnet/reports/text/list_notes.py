@@ -11,16 +11,18 @@ from mindnet.reports.text.table import table_lines
 from mindnet.reports.wording.list_notes import SUCCESSORS, status_of, summary, type_of
 
 
-def log_lines(log: NoteList, view: RenderOptions) -> list[Line]:
-    titles = ["Note", "Title", "Type", "Status", *log.properties, SUCCESSORS]
-    table = table_lines(titles, [_cells(entry, is_brief=view.width is not None) for entry in log.entries], view.width)
+def list_lines(listing: NoteList, options: RenderOptions) -> list[Line]:
+    titles = ["Note", "Title", "Type", "Status", *listing.properties, SUCCESSORS]
+    table = table_lines(
+        titles, [_cells(entry, is_brief=options.width is not None) for entry in listing.entries], options.width
+    )
     lines, current = table[:1], ""
-    for entry, row in zip(log.entries, table[1:], strict=True):
+    for entry, row in zip(listing.entries, table[1:], strict=True):
         if (folder := filed_under(entry.node)[0]) != current:
             lines.append(line(Styled(f"{folder}/", "blue")))
         lines.append(row)
         current = folder
-    return [*lines, line(dim(summary(log))), *notice_lines(log.notices)]
+    return [*lines, line(dim(summary(listing))), *notice_lines(listing.notices)]
 
 
 def _cells(entry: ListRow, *, is_brief: bool) -> list[Styled]:
@@ -37,7 +39,7 @@ def _cells(entry: ListRow, *, is_brief: bool) -> list[Styled]:
 
 
 def _name(node: Node, *, is_brief: bool) -> str:
-    """In brief, a record goes by its number, since its title says the rest."""
+    """Returns the name to list a node under. With `is_brief`, a record's name is cut after its number."""
     name = filed_under(node)[1]
     if is_brief and node.is_record and (numbered := record_name(node.file)) and numbered.digits:
         name = "".join(name.partition(numbered.digits)[:2])

@@ -28,20 +28,11 @@ def links_lines(found: Links, _: RenderOptions) -> list[Line]:
         target = Styled(f"{resolved.unlisted} (no note)") if resolved.unlisted else target
         lost = Styled(" (no such heading or block)" if resolved.subpath_found is False else "", "yellow")
         edge_type = Styled(f"{resolved.type} " if resolved.type else "", "cyan")
-        lines.append(
-            line(
-                place(resolved.file, resolved.link.line),
-                f" {resolved.source} " if resolved.source else " ",
-                edge_type,
-                f"[[{resolved.link.written}]] → ",
-                target,
-                lost,
-            )
-        )
-    typed, broken = (
-        sum(link.type is not None for link in links),
-        sum(not (link.target or link.unlisted) for link in links),
-    )
+        source = f" {resolved.source} " if resolved.source else " "
+        written = f"[[{resolved.link.written}]] → "
+        lines.append(line(place(resolved.file, resolved.link.line), source, edge_type, written, target, lost))
+    typed = sum(link.type is not None for link in links)
+    broken = sum(not (link.target or link.unlisted) for link in links)
     return [*lines, line(dim(f"{counted(len(links), 'link')}: {typed:,} typed, {broken:,} not found"))]
 
 

@@ -1,4 +1,4 @@
-"""Pieces that several text reports share."""
+"""The lines and spans that several text reports use: node names, finding codes, repairs, notices and the profile."""
 
 from collections.abc import Iterable, Iterator
 
@@ -18,7 +18,7 @@ def node_span(node: Node, style: str = "") -> Styled:
 
 
 def place_from(reported_file: str | None, file: str, number: int) -> Styled:
-    """A report on one file need not name it again."""
+    """Returns "line N" for a place in the reported file, and "file:N" for any other."""
     return Styled(f"line {number}", "dim", file) if file == reported_file else place(file, number)
 
 
@@ -32,7 +32,7 @@ def repair_lines(repairs: Iterable[Repair], lead: str, reported_file: str | None
         reason = f"{repair.reason} ("
         yield line(
             reason,
-            place_from(reported_file, *repair.evidence[:2]),
+            place_from(reported_file, repair.evidence.file, repair.evidence.line),
             "). Paste into ",
             node_span(repair.into),
             f"{above_line(repair)}:",

@@ -15,14 +15,14 @@ _MOST_PADDED = 70
 
 
 def table_lines(titles: Sequence[str], rows: Sequence[Sequence[Styled]], screen: int | None) -> list[Line]:
-    """An empty column is left out. Without a screen nothing is cut, so that a pipe can be searched."""
+    """Returns the rows as aligned lines, without empty columns. Cells are cut only if `screen` gives a width."""
     columns = [
         [span._replace(text=visible(span.text).replace("\t", " ")) for span in (Styled(title, "bold"), *cells)]
         for title, cells in zip(titles, zip(*rows, strict=True), strict=False)
         if any(cell.text for cell in cells)
     ]
     widths = [max(terminal_width(span.text) for span in column) for column in columns]
-    limit = _MOST_PADDED if screen is None else _widest(widths, screen - _GAP * (len(widths) - 1))
+    limit = _MOST_PADDED if screen is None else _column_limit(widths, screen - _GAP * (len(widths) - 1))
     lines = []
     for row in zip(*columns, strict=True):
         spans: list[Styled] = []
@@ -33,8 +33,8 @@ def table_lines(titles: Sequence[str], rows: Sequence[Sequence[Styled]], screen:
     return lines
 
 
-def _widest(widths: list[int], room: int) -> int:
-    """The widest columns give way first."""
+def _column_limit(widths: list[int], room: int) -> int:
+    """Returns the largest column width at which all columns fit into `room`."""
     fitting = (most for most in range(room, _NARROWEST, -1) if sum(min(width, most) for width in widths) <= room)
     return next(fitting, _NARROWEST)
 

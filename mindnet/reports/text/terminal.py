@@ -17,7 +17,7 @@ def obsidian_url(vault_name: str, note: str) -> str:
 
 
 def draw(lines: Iterable[Line], console: Console, vault_name: str | None) -> None:
-    """With the vault's name, notes are links that open in Obsidian."""
+    """Prints the lines, wrapped and in colour. If `vault_name` is given, notes become links that open in Obsidian."""
 
     def style(span: Styled) -> Style:
         link = obsidian_url(vault_name, span.note) if vault_name and span.note else None
@@ -26,7 +26,7 @@ def draw(lines: Iterable[Line], console: Console, vault_name: str | None) -> Non
     drawn = []
     for item in lines:
         text = Text.assemble(*((visible(span.text), style(span)) for span in item.spans))
-        # A wrapped line continues under its text, and keeps only the upright strokes of what leads it.
+        # Indent the rest of a wrapped line, and continue the vertical bars of a tree.
         hanging = "".join(mark if mark in "│┆" else " " for mark in item.lead.replace("├", "│"))
         room = max(console.width - len(item.lead), 20)
         for number, row in enumerate(text.wrap(console, room) if item.wraps and text.cell_len > room else [text]):

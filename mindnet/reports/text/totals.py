@@ -1,4 +1,4 @@
-"""Totals as text."""
+"""The text report of `--count-by`."""
 
 from mindnet.queries.totals import Totals
 from mindnet.reports.render_options import RenderOptions

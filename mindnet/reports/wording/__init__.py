@@ -1,1 +1,1 @@
-"""What several formats say in the same words or the same order."""
+"""The sentences and the ordering that several formats of one report share."""

@@ -1,4 +1,4 @@
-"""What reports say of the profile and the dictionary that they rest on."""
+"""The sentences that name the profile and the dictionary files with which a report was made."""
 
 from mindnet.dictionary.profiles import Profile
 from mindnet.model.dictionary import Provenance

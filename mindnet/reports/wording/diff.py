@@ -1,15 +1,15 @@
-"""What reports say of a diff, the most pressing first."""
+"""The title and sections of a diff, most urgent first, which the text and Markdown reports share."""
 
 import re
 from typing import NamedTuple
 
 from mindnet.chains.match_evidence import Chain
-from mindnet.model.finding import Finding
+from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
 from mindnet.model.wording import clipped, counted, quoted
-from mindnet.queries.diff import Diff, EdgeWithEnds, Fall
-from mindnet.queries.reworded_premises import Reworded
+from mindnet.queries.diff import Diff, EdgeWithEnds, FallenNode
+from mindnet.queries.reworded_premises import RewordedPremise
 from mindnet.reports.wording.findings import by_severity
 from mindnet.rules import doubt_wording
 
@@ -20,8 +20,8 @@ _SENTENCE = re.compile(r'(?:"[^"]*+"|[^"])*?\.(?= [A-Z])')
 
 class DiffRow(NamedTuple):
     text: str
-    # Where to look in the later state, if it is there.
-    place: tuple[str, int] | None = None
+    # Its place in the later state, if it still exists.
+    place: Place | None = None
 
 
 class DiffSection(NamedTuple):
@@ -33,19 +33,19 @@ class DiffSection(NamedTuple):
 def title_of(diff: Diff) -> str:
     notes = diff.notes
     counts = {"added": notes.added, "edited": notes.edited, "renamed": notes.renamed, "removed": notes.removed}
-    said = [(len(paths), word) for word, paths in counts.items() if paths]
+    nonzero = [(len(paths), word) for word, paths in counts.items() if paths]
     what = ", ".join(
-        f"{f'{count:,}' if at else counted(count, 'note')} {word}" for at, (count, word) in enumerate(said)
+        f"{f'{count:,}' if at else counted(count, 'note')} {word}" for at, (count, word) in enumerate(nonzero)
     )
     refs = _FULL_HASH.sub(r"\1", f"{diff.before.ref} → {diff.after.ref if diff.after else 'work tree'}")
     return f"{refs}: {what or 'no note differs'}"
 
 
-def parts_of(diff: Diff) -> list[DiffSection]:
+def diff_sections(diff: Diff) -> list[DiffSection]:
     parts = [
         DiffSection("Fell", False, list(map(_fall, diff.fell))),
         DiffSection(
-            "Findings raised", False, [DiffRow(_finding(f), (f.file, f.line)) for f in by_severity(diff.raised)]
+            "Findings raised", False, [DiffRow(_finding(f), Place(f.file, f.line)) for f in by_severity(diff.raised)]
         ),
         DiffSection("Premises to reread", None, list(map(_reworded, diff.reworded))),
         DiffSection("Chains broken", False, _chains(diff.broken, diff)),
@@ -58,23 +58,23 @@ def parts_of(diff: Diff) -> list[DiffSection]:
     return [part for part in parts if part.rows]
 
 
-def _fall(fall: Fall) -> DiffRow:
-    resting = f" {_resting(fall.dependants)}." if fall.dependants else ""
+def _fall(fall: FallenNode) -> DiffRow:
+    resting = f" {_dependants_clause(fall.dependants)}." if fall.dependants else ""
     doubt = fall.doubt
     if doubt.node.inactive == "superseded" and (successions := tuple(cause for cause in doubt.causes if cause.by)):
         doubt = doubt._replace(causes=successions)
     return DiffRow(f"{quoted(doubt.node.label)}: {doubt_wording.explanation(doubt)}.{resting}")
 
 
-def _reworded(found: Reworded) -> DiffRow:
+def _reworded(found: RewordedPremise) -> DiffRow:
     direct = [branch.node for branch in found.dependants if branch.depth == 1]
     further = len(found.dependants) - len(direct)
     more = f", and {'over ' * found.has_more}{further:,} more through {'it' if len(direct) == 1 else 'them'}"
-    text = f"{quoted(found.premise.label)} has changed. {_resting(direct)}{more if further else ''}."
-    return DiffRow(text, (found.premise.file, found.line))
+    text = f"{quoted(found.premise.label)} has changed. {_dependants_clause(direct)}{more if further else ''}."
+    return DiffRow(text, Place(found.premise.file, found.line))
 
 
-def _resting(nodes: list[Node]) -> str:
+def _dependants_clause(nodes: list[Node]) -> str:
     return f"{doubt_wording.list_labels(nodes, len(nodes))} {'rests' if len(nodes) == 1 else 'rest'} on it"
 
 
@@ -83,19 +83,19 @@ def _finding(finding: Finding) -> str:
 
 
 def _cleared(finding: Finding) -> str:
-    """Without the advice that follows a message's first sentence."""
+    """Returns a cleared finding with only the first sentence of its message, since the advice no longer applies."""
     first = _SENTENCE.match(finding.message)
     return f"{finding.code} in {finding.file}: {first.group() if first else finding.message}"
 
 
 def _chains(chains: list[Chain], diff: Diff) -> list[DiffRow]:
-    """That a note's own chain goes when the note falls, or when its status catches up with that, is no news."""
-    idle = {match.identity for match in diff.idle}
-    return [_chain(chain) for chain in chains if chain.match.identity not in idle]
+    """Returns a row for each chain, except those that only changed because their own notes fell or were restored."""
+    already_fallen = {match.identity for match in diff.already_fallen}
+    return [_chain(chain) for chain in chains if chain.match.identity not in already_fallen]
 
 
 def _chain(chain: Chain) -> DiffRow:
-    """A chain within one note names the note once."""
+    """Returns a row that names the template and its nodes. If all are in one note, that note is named once."""
     name, nodes = chain.match.template.name, chain.match.filled
     if len(nodes) > 1 and len({node.file for node in nodes}) == 1:
         headings = ", ".join(clipped(node.heading) for node in nodes if node.heading is not None)
@@ -104,13 +104,13 @@ def _chain(chain: Chain) -> DiffRow:
 
 
 def _edges(edges: list[EdgeWithEnds]) -> list[DiffRow]:
-    """A screen may not hold them all, and a mere relation says least."""
+    """Returns a row for each edge, with `related_to` last, since it says least and the list may be cut."""
     shown = [joined for joined in edges if not joined.is_structure]
     return [_edge(joined) for joined in sorted(shown, key=lambda joined: joined.edge.type == "related_to")]
 
 
 def _edge(joined: EdgeWithEnds) -> DiffRow:
-    """As it is written."""
+    """Returns a row for the edge, in the direction in which the note states it."""
     first = joined.edge.statements[0]
     ends = (joined.source, joined.target) if first.source == joined.source.id else (joined.target, joined.source)
     return DiffRow(f"{quoted(ends[0].label)} {first.type} {quoted(ends[1].label)}")

@@ -1,4 +1,4 @@
-"""The outline of a dossier. Text and Markdown both come from it, so they cannot say different things."""
+"""The outline and sentences of a dossier, which the text and Markdown reports share."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
@@ -38,12 +38,12 @@ class Embed(NamedTuple):
     text: str
 
 
-Part: TypeAlias = str | Node | Place | Embed
+OutlinePart: TypeAlias = str | Node | Place | Embed
 
 
-class Item(NamedTuple):
+class OutlineItem(NamedTuple):
     depth: int
-    parts: tuple[Part, ...]
+    parts: tuple[OutlinePart, ...]
 
 
 def progress(group: FollowUpGroup) -> str:
@@ -68,62 +68,61 @@ def thesis_verdict(thesis: Thesis) -> str:
     return verdict
 
 
-def standing(dossier: Dossier) -> str:
+def progress_and_domain(dossier: Dossier) -> str:
     return f"{'PARTIAL: only ' if dossier.group.unfinished else ''}{progress(dossier.group)}. Domain: {dossier.domain}."
 
 
-def _cite(citation: CitedRelation) -> tuple[Part, ...]:
+def _cite(citation: CitedRelation) -> tuple[OutlinePart, ...]:
     return citation.subject, f" {citation.relation.replace('_', ' ')} ", citation.object, " (", citation.place, ")"
 
 
-def _points(points: list[DossierPoint]) -> Iterator[Item]:
+def _points(points: list[DossierPoint]) -> Iterator[OutlineItem]:
     for point in points:
-        yield Item(0, (_POINTS[point.kind], point.about))
-        yield from (Item(1, _cite(citation)) for citation in point.citations)
+        yield OutlineItem(0, (_POINTS[point.kind], point.about))
+        yield from (OutlineItem(1, _cite(citation)) for citation in point.citations)
 
 
-def _undermined(found: FallenSupport) -> Item:
+def _fallen_support(found: FallenSupport) -> OutlineItem:
     rests = (" rests on ", found.premise.node, " (", found.place, "), which") if found.place else ()
-    return Item(0, (found.finding, *rests, f" has fallen: {doubt_wording.explanation(found.premise)}."))
+    return OutlineItem(0, (found.finding, *rests, f" has fallen: {doubt_wording.explanation(found.premise)}."))
 
 
-def _gaps(depth: int, findings: list[Finding], told: set[object]) -> Iterator[Item]:
-    """Follow-ups share their claim and their question, and so the gaps next to those."""
+def _gaps(depth: int, findings: list[Finding], shown_gaps: set[object]) -> Iterator[OutlineItem]:
+    """Yields the gaps that are not in `shown_gaps` yet and adds them, since follow-ups can share a gap."""
     for finding in findings:
         gap = finding.gap
         places = {(gap.template, gap.slot, node) for node in gap.beside} if gap and gap.slot else {finding.key}
-        if told.isdisjoint(places):
-            yield Item(depth, (f"Gap: {finding.message} (", Place(finding.file, finding.line), ")"))
-        told.update(places)
+        if shown_gaps.isdisjoint(places):
+            yield OutlineItem(depth, (f"Gap: {finding.message} (", Place(finding.file, finding.line), ")"))
+        shown_gaps.update(places)
 
 
-def _contribution(found: Contribution, told: set[object]) -> Iterator[Item]:
+def _contribution(found: Contribution, shown_gaps: set[object]) -> Iterator[OutlineItem]:
     follow_up, summary = found.follow_up, found.summary
-    yield Item(
-        0, (follow_up.node, f": {follow_up.status or 'no status'}{'' if follow_up.is_finished else ' (not finished)'}")
-    )
+    remark = "" if follow_up.is_finished else " (not finished)"
+    yield OutlineItem(0, (follow_up.node, f": {follow_up.status or 'no status'}{remark}"))
     if summary:
         text = clipped(summary.text, 600)
-        yield Item(1, (Embed(follow_up.node.file, summary.heading, text) if summary.heading else text,))
+        yield OutlineItem(1, (Embed(follow_up.node.file, summary.heading, text) if summary.heading else text,))
     for citation in found.evidence:
-        yield Item(1, ("Evidence: ", citation.object, " (", citation.place, ")"))
-    yield from _gaps(1, found.gaps, told)
+        yield OutlineItem(1, ("Evidence: ", citation.object, " (", citation.place, ")"))
+    yield from _gaps(1, found.gaps, shown_gaps)
 
 
-def _proposals(dossier: Dossier) -> Iterator[Item]:
+def _proposals(dossier: Dossier) -> Iterator[OutlineItem]:
     for proposal in dossier.proposals:
         draft = Node(proposal.path, proposal.path, 0, 1, None, ("principle",), None)
-        yield Item(0, (draft, f", confidence {proposal.confidence:.2f}"))
-        yield from (Item(1, _cite(citation)) for citation in proposal.citations)
+        yield OutlineItem(0, (draft, f", confidence {proposal.confidence:.2f}"))
+        yield from (OutlineItem(1, _cite(citation)) for citation in proposal.citations)
 
 
-def outline(dossier: Dossier) -> dict[str, list[Item]]:
-    thesis, told = dossier.thesis, set[object]()
-    against = [Item(0, (_POINTS[point.kind], point.about)) for point in thesis.conflicts]
-    of_thesis = [*_gaps(0, thesis.gaps, told), *against]
+def outline(dossier: Dossier) -> dict[str, list[OutlineItem]]:
+    thesis, shown_gaps = dossier.thesis, set[object]()
+    against = [OutlineItem(0, (_POINTS[point.kind], point.about)) for point in thesis.conflicts]
+    of_thesis = [*_gaps(0, thesis.gaps, shown_gaps), *against]
     sections = {
-        **({"Fallen premises": list(map(_undermined, dossier.undermined))} if dossier.undermined else {}),
-        "Follow-ups": [item for found in dossier.contributions for item in _contribution(found, told)],
+        **({"Fallen premises": list(map(_fallen_support, dossier.undermined))} if dossier.undermined else {}),
+        "Follow-ups": [item for found in dossier.contributions for item in _contribution(found, shown_gaps)],
         "Conflicts": list(_points(dossier.conflicts)),
         "Connections": list(_points(dossier.connections)),
         "Agreement": list(_points(dossier.agreements)),
@@ -132,9 +131,11 @@ def outline(dossier: Dossier) -> dict[str, list[Item]]:
         "Draft principles": [
             *_proposals(dossier),
             *_points(dossier.withdrawn),
-            *(Item(0, (_POINTS[point.kind], point.about)) for point in dossier.single_cases),
+            *(OutlineItem(0, (_POINTS[point.kind], point.about)) for point in dossier.single_cases),
         ],
     }
     # The thesis has its chain to show.
     drawn = "Thesis" if thesis.chain else None
-    return {title: items if items or title == drawn else [Item(0, ("None.",))] for title, items in sections.items()}
+    return {
+        title: items if items or title == drawn else [OutlineItem(0, ("None.",))] for title, items in sections.items()
+    }

@@ -101,13 +101,14 @@ def _edge_type(edge_type: EdgeType, asked: str, dictionary: Dictionary) -> Gloss
         facts.append(f"A {name} B is the same edge as B {inverse} A.")
     else:
         facts.append("It has no inverse." if name in vocabulary.words else "The vocabulary does not list it.")
-    facts += _as_a_reason(name, dictionary)
+    facts += _reasoning_facts(name, dictionary)
     if aliases := [word for word, meaning in vocabulary.words.items() if meaning == name and word != name]:
         facts.append(f"Also written as {either(aliases)}.")
     joins = []
     for template in dictionary.templates:
-        pairs = [link[:2] for link in template.links if name in (link.edge_types or ())]
-        pairs += [link[1::-1] for link in template.links if inverse != name and inverse in (link.edge_types or ())]
+        typed = [(link.source, link.target, link.edge_types or ()) for link in template.links]
+        pairs = [(start, end) for start, end, types in typed if name in types]
+        pairs += [(end, start) for start, end, types in typed if inverse != name and inverse in types]
         if found := ", ".join(f"{template.slots[start].id} → {template.slots[end].id}" for start, end in pairs):
             joins.append(f"{template.name}: {found}")
     facts += [] if joins else ["No template asks for it by name."]
@@ -116,7 +117,7 @@ def _edge_type(edge_type: EdgeType, asked: str, dictionary: Dictionary) -> Gloss
     return GlossaryEntry(name, "edge type", edge_type.description, facts, {"In templates": joins}, (example, ways))
 
 
-def _as_a_reason(name: str, dictionary: Dictionary) -> list[str]:
+def _reasoning_facts(name: str, dictionary: Dictionary) -> list[str]:
     reasons = dictionary.reasons
     chosen = either(sorted(reasons.chosen_types))
     sentences: list[tuple[DirectedTypes, str]] = [

@@ -1,4 +1,4 @@
-"""An inspection's findings in the order in which people need them. Text and Markdown both come from it."""
+"""Sorts an inspection's findings into premises, the next step and the rest, for the text and Markdown reports."""
 
 from typing import NamedTuple
 
@@ -8,9 +8,9 @@ from mindnet.model.graph import Node
 from mindnet.model.wording import counted
 from mindnet.queries.inspect import Inspection
 from mindnet.reports.wording.findings import by_chain, by_severity, chain_of, step_of
-from mindnet.reports.wording.inspection import doubts_shown
+from mindnet.reports.wording.inspection import doubt_states
 
-# A drawn chain shows as much, and its first and its last note each have one.
+# These findings are mere remarks when a chain is drawn, since the drawing already shows them.
 _REMARKS = ("missing_edges", "no_causal_roles", "one_sided_connectivity")
 
 
@@ -18,7 +18,7 @@ class OrderedFindings(NamedTuple):
     # Each node in doubt, to "fallen" or "disputed".
     doubts: dict[Node, str]
     premises: list[Finding]
-    # A reason that is lacking, else the gaps of the chain that is drawn, and failing those why it has none to report.
+    # What to fix next: a missing reason, else the gaps of the chain that is drawn.
     next_findings: list[Finding]
     why_not_asked: str | None
     # The rest, with a chain's gaps together.
@@ -34,7 +34,7 @@ class OrderedFindings(NamedTuple):
         return ", ".join(dict.fromkeys(finding.code for finding in self.next_findings))
 
 
-def agenda_of(inspection: Inspection) -> OrderedFindings:
+def order_findings(inspection: Inspection) -> OrderedFindings:
     best = inspection.best
     drawn = (best.match.template.name, best.match.nodes) if best else None
     findings = by_severity(finding for finding in inspection.findings if not _is_remark(finding, best))
@@ -44,7 +44,7 @@ def agenda_of(inspection: Inspection) -> OrderedFindings:
     others = [finding for finding in findings if finding not in upcoming and finding.code not in PREMISE_CODES]
     is_asked = premises or any(finding.severity != "info" for finding in others)
     return OrderedFindings(
-        doubts=doubts_shown(inspection),
+        doubts=doubt_states(inspection),
         premises=premises,
         next_findings=upcoming,
         why_not_asked=None if is_asked else _why_not_asked(inspection, drawn),
@@ -63,19 +63,19 @@ def _is_remark(finding: Finding, best: Chain | None) -> bool:
     return finding.code in _REMARKS and finding.severity == "info" and best is not None
 
 
-def in_short(inspection: Inspection, agenda: OrderedFindings) -> list[str]:
-    """What the details come to."""
+def detail_counts(inspection: Inspection, ordered: OrderedFindings) -> list[str]:
+    """Returns short phrases for the score and for the numbers of other matches, withheld gaps and remarks."""
     counts = {
         counted(len(inspection.others), "other match", "other matches"): inspection.others,
         f"{counted(len(inspection.withheld), 'gap')} withheld": inspection.withheld,
-        counted(len(agenda.remarks), "remark"): agenda.remarks,
+        counted(len(ordered.remarks), "remark"): ordered.remarks,
     }
     score = [f"Score {inspection.best.match.score}"] if inspection.best else []
     return [*score, *(text for text, items in counts.items() if items)]
 
 
-def left_out(inspection: Inspection, agenda: OrderedFindings, *, is_shown: bool) -> str:
-    details = [] if is_shown else in_short(inspection, agenda)
+def omitted_summary(inspection: Inspection, ordered: OrderedFindings, *, is_shown: bool) -> str:
+    details = [] if is_shown else detail_counts(inspection, ordered)
     sentences = [f"{', '.join(details)}: --why shows more."] if details else []
     if inspection.silenced:
         sentences.append(f"{counted(inspection.silenced, 'finding')} silenced by ignores or settings.")

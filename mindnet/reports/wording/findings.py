@@ -24,18 +24,18 @@ def counts_sentence(counts: Counter[str]) -> str:
 
 
 def above_line(repair: Repair) -> str:
-    """Without blank lines, the callout would join a quote above it, or swallow an underlined heading below."""
+    """Returns the words that say where to paste. A callout needs blank lines, or it merges with its neighbours."""
     return f", {f'above line {repair.above}' if repair.above else 'at the end'}, between blank lines"
 
 
 def chain_of(finding: Finding) -> object:
-    """Equal for the gaps of one chain, and for nothing else."""
+    """Returns a key that the gaps of one chain share. Any other finding gets a key of its own."""
     gap = finding.gap
     return (gap.template, gap.nodes) if gap and not finding.parts else id(finding)
 
 
 def by_chain(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Each group stands where its first finding stood, and has one severity."""
+    """Groups the findings that have the same chain and severity, keeping their order."""
     groups: dict[object, list[Finding]] = {}
     for finding in findings:
         groups.setdefault((chain_of(finding), finding.severity), []).append(finding)
@@ -53,12 +53,12 @@ def message_of(group: list[Finding]) -> str:
         return group[0].message
     places: dict[str, list[str]] = {}
     for gap in gaps:
-        places.setdefault(_where(gap), []).append(_lack(gap))
+        places.setdefault(_where(gap), []).append(_missing_part(gap))
     lacks = ", and ".join(f"{either(found, 'and')} {where}" for where, found in places.items())
     return " ".join([f"{gaps[0].template} lacks {lacks}.", *(gap.question for gap in gaps if gap.question)])
 
 
-def _lack(gap: Gap) -> str:
+def _missing_part(gap: Gap) -> str:
     if gap.link:
         return f"an edge ({either(gap.wanted) or 'of any type'})"
     return f"its {gap.slot} ({either(gap.wanted) or 'any note'})"
@@ -70,14 +70,12 @@ def _where(gap: Gap) -> str:
 
 
 def step_of(gap: Gap) -> str:
-    """What to do about one gap of a chain that the reader has in view."""
-    if gap.link:
-        return f"Add {_lack(gap)} {_where(gap)}."
-    return gap.question or f"Add {_lack(gap)} {_where(gap)}."
+    """Returns the sentence that tells the user how to close one gap."""
+    return gap.question if gap.question and not gap.link else f"Add {_missing_part(gap)} {_where(gap)}."
 
 
 def repairs_of(group: list[Finding], most: int | None = None) -> list[Repair]:
-    """Each gap's best one first."""
+    """Returns the repairs of these findings without repeats: each finding's best, then each one's second best."""
     lists = [finding.repairs for finding in group]
     ranked = sorted(((rank, repair) for found in lists for rank, repair in enumerate(found)), key=lambda pair: pair[0])
     return list(dict.fromkeys(repair for _, repair in ranked))[:most]

@@ -1,4 +1,4 @@
-"""What reports say of a worklist."""
+"""The sentences of the `gaps` worklist, which the text and Markdown reports share."""
 
 from mindnet.chains.gap_wording import by_way_of
 from mindnet.model.wording import counted, quoted, some, with_article
@@ -15,11 +15,8 @@ def worklist_summary(worklist: Worklist) -> str:
         return _nothing_checked(worklist.unchecked)
     if not worklist.total:
         return f"No gaps.{silenced}"
-    rest = (
-        f" The first {len(worklist.items):,} are listed; --limit 0 lists all."
-        if len(worklist.items) < worklist.total
-        else ""
-    )
+    is_cut = len(worklist.items) < worklist.total
+    rest = f" The first {len(worklist.items):,} are listed; --limit 0 lists all." if is_cut else ""
     reported = f", of which {worklist.basis.profile.name} reports {worklist.reported:,}"
     share = reported if worklist.reported < worklist.total else ""
     return f"{counted(worklist.total, 'thing')} to write{share}.{silenced}{rest}"
@@ -35,16 +32,12 @@ def _nothing_checked(unchecked: NothingChecked) -> str:
 
 
 def first_steps(unchecked: NothingChecked) -> list[tuple[str, list[str]]]:
-    """Each with the lines to paste."""
+    """Returns advice for a vault in which nothing was checked, each sentence with its lines to paste."""
     if not (unchecked.notes and unchecked.wanted):
         return []
     kind = unchecked.wanted[0]
-    steps = [
-        (
-            f"Take a note that holds {with_article(kind)}, and put this at its top:",
-            ["---", f"type: {yaml_text(kind)}", "---"],
-        )
-    ]
+    frontmatter = ["---", f"type: {yaml_text(kind)}", "---"]
+    steps = [(f"Take a note that holds {with_article(kind)}, and put this at its top:", frontmatter)]
     if kind == "decision":
         steps.append(("Say in it what it rests on:", ["based_on:: [[Another note]]"]))
     return [*steps, ("Or see which of your folders, tags and properties could serve as types:", ["mindnet doctor"])]

@@ -1,4 +1,4 @@
-"""What reports say of an impact, and its tree cut into pieces that fit a page."""
+"""The sentences and dependency trees of `impact`, which several formats share."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mindnet.analysis.traversal import TreeNode
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.wording import counted, quoted
-from mindnet.queries.impact import Impact, Unused
+from mindnet.queries.impact import Impact, NonDependants
 from mindnet.rules import doubt_wording
 
 # Indenting a long chain all the way would take quadratic room, and Markdown parsers give up on deep lists.
@@ -18,18 +18,19 @@ CONTINUED = "continued below"
 class ImpactRow(NamedTuple):
     branch: TreeNode
     # For each level down to its own, whether the node there is the last among its siblings.
-    lasts: tuple[bool, ...]
-    # What rests on it comes as a tree of its own.
+    last_flags: tuple[bool, ...]
+    # True at the depth limit, where its dependants follow as a separate tree.
     is_continued: bool
 
 
-class Tree(NamedTuple):
+class ImpactTree(NamedTuple):
     root: Node
     depth: int
     rows: list[ImpactRow]
 
 
-def trees(start: tuple[Node, ...], branches: list[TreeNode]) -> Iterator[Tree]:
+def trees(start: tuple[Node, ...], branches: list[TreeNode]) -> Iterator[ImpactTree]:
+    """Yields the dependants as trees of limited depth. A deeper branch continues as a tree of its own."""
     below: dict[str, list[TreeNode]] = {}
     for branch in branches:
         below.setdefault(branch.parent.id, []).append(branch)
@@ -37,16 +38,16 @@ def trees(start: tuple[Node, ...], branches: list[TreeNode]) -> Iterator[Tree]:
     def rows(parent: Node, above: tuple[bool, ...]) -> Iterator[ImpactRow]:
         siblings = below.get(parent.id, [])
         for branch in siblings:
-            lasts = (*above, branch is siblings[-1])
-            has_room = len(lasts) < _MOST_LEVELS
-            yield ImpactRow(branch, lasts, not has_room and branch.node.id in below)
+            last_flags = (*above, branch is siblings[-1])
+            has_room = len(last_flags) < _MOST_LEVELS
+            yield ImpactRow(branch, last_flags, not has_room and branch.node.id in below)
             if has_room:
-                yield from rows(branch.node, lasts)
+                yield from rows(branch.node, last_flags)
 
     roots = deque((node, 0) for node in start if node.id in below)
     while roots:
         root, depth = roots.popleft()
-        tree = Tree(root, depth, list(rows(root, ())))
+        tree = ImpactTree(root, depth, list(rows(root, ())))
         roots.extend((row.branch.node, row.branch.depth) for row in tree.rows if row.is_continued)
         yield tree
 
@@ -54,13 +55,14 @@ def trees(start: tuple[Node, ...], branches: list[TreeNode]) -> Iterator[Tree]:
 def summary(impact: Impact) -> str:
     name, branches = quoted(impact.node.label), impact.dependants
     if not branches:
-        return f"Nothing{' that stands' if impact.unused and impact.unused.fallen else ''} rests on {name}."
+        some_fell = impact.non_dependants and impact.non_dependants.fallen
+        return f"Nothing that stands rests on {name}." if some_fell else f"Nothing rests on {name}."
     direct, depth = sum(branch.depth == 1 for branch in branches), branches[-1].depth
     resting = f"{counted(len(branches), 'node rests', 'nodes rest')} on {name}"
     return f"{resting}." if depth == 1 else f"{resting}: {direct:,} directly, and up to {depth:,} steps away."
 
 
-def standing(impact: Impact) -> str:
+def validity_sentence(impact: Impact) -> str:
     doubt = impact.doubt
     if doubt is None:
         return "It has not fallen, and is not disputed."
@@ -75,12 +77,13 @@ def standing(impact: Impact) -> str:
 def remarks(impact: Impact) -> Iterator[str]:
     if impact.part is not None:
         yield f"The section {quoted(impact.part)} is no node of its own, so this is for all of the one around it."
-    if impact.unused:
-        yield from _why_nothing(impact, impact.unused)
+    if impact.non_dependants:
+        yield from _why_nothing(impact, impact.non_dependants)
 
 
-def _why_nothing(impact: Impact, unused: Unused) -> Iterator[str]:
-    fallen, facts, linking = (doubt_wording.list_labels(nodes, len(nodes)) for nodes in unused[:3])
+def _why_nothing(impact: Impact, non_dependants: NonDependants) -> Iterator[str]:
+    groups = non_dependants.fallen, non_dependants.facts, non_dependants.linking
+    fallen, facts, linking = (doubt_wording.list_labels(nodes, len(nodes)) for nodes in groups)
     if fallen:
         yield f"What rested on it has fallen: {fallen}."
     if facts:
@@ -91,10 +94,10 @@ def _why_nothing(impact: Impact, unused: Unused) -> Iterator[str]:
         return
     if impact.node.is_record:
         yield 'If a record does rest on it, say so there with "Depends on:" and a link.'
-    elif unused.edge_type:
-        yield f"If a note does rest on it, say so there with a link of the type {unused.edge_type}."
+    elif non_dependants.edge_type:
+        yield f"If a note does rest on it, say so there with a link of the type {non_dependants.edge_type}."
 
 
 def kind_of(node: Node) -> str:
-    """With a leading space, or empty."""
+    """Returns the node's type as " (type)", or "" if it has none."""
     return "" if node.type == UNKNOWN_TYPE else f" ({node.type})"

@@ -15,8 +15,8 @@ _LINKS_DECIDED_BY = {"profile": "profile", "template": "template", "defaults": "
 
 
 def verdict(inspection: Inspection) -> str:
-    """What is in doubt comes first, since a balloon shows only the start."""
-    unsound = ". It ".join(_unsound(inspection))
+    """Returns the inspection's summary. Premises in doubt come first, as a notification shows only the start."""
+    unsound = ". It ".join(_unsound_clauses(inspection))
     if inspection.best is None:
         return f"Not sound. It {unsound}. No chain matches." if unsound else "No chain matches."
     best, others = inspection.best.match, [chain.match for chain in inspection.others]
@@ -37,20 +37,20 @@ def verdict(inspection: Inspection) -> str:
     return f"Not sound. It {unsound}. {lacks}" if unsound else lacks
 
 
-def _unsound(inspection: Inspection) -> Iterator[str]:
-    """A direct premise has a finding that says why. For any other, this does."""
+def _unsound_clauses(inspection: Inspection) -> Iterator[str]:
+    """Yields a clause for each reason why the node is not sound, with its cause unless a finding gives that."""
     if inspection.weak_premise:
         doubt, depth, support = inspection.weak_premise
         step = f", through {quoted(support.dependant.label)}," if depth > 1 else ""
-        is_told = any(found.reliance and found.reliance.premise == doubt for found in inspection.findings)
-        why = "" if is_told else f": {doubt_wording.explanation(doubt)}"
+        has_finding = any(found.reliance and found.reliance.premise == doubt for found in inspection.findings)
+        why = "" if has_finding else f": {doubt_wording.explanation(doubt)}"
         yield f"rests{step} on {quoted(doubt.node.label)}, which {doubt_wording.state(doubt)}{why}"
     if own := inspection.doubts.get(inspection.selection.nodes[0]):
         yield f"{doubt_wording.state(own)}: {doubt_wording.explanation(own)}"
 
 
-def doubts_shown(inspection: Inspection) -> dict[Node, str]:
-    """The nodes in doubt that the verdict or the drawn chain holds, each to "fallen" or "disputed"."""
+def doubt_states(inspection: Inspection) -> dict[Node, str]:
+    """Maps each node in the verdict or the best chain that is in doubt to "fallen" or "disputed"."""
     nodes = (inspection.selection.nodes[0], *(inspection.best.match.filled if inspection.best else ()))
     found = [inspection.doubts.get(node) for node in nodes] + [
         inspection.weak_premise.doubt if inspection.weak_premise else None
@@ -58,7 +58,7 @@ def doubts_shown(inspection: Inspection) -> dict[Node, str]:
     return {doubt.node: doubt.state for doubt in found if doubt}
 
 
-def arithmetic(chain: Chain) -> str:
+def score_formula(chain: Chain) -> str:
     match = chain.match
     satisfied, unsatisfied = sum(match.satisfied), match.satisfied.count(False)
     slots, links = counted(len(match.filled), "slot"), counted(satisfied, "link")
@@ -93,7 +93,7 @@ def hop_mark(hop: Hop) -> str:
 
 
 def withheld_groups(withheld: list[Finding]) -> list[str]:
-    """A sentence for each template and reason."""
+    """Returns one line for each template and reason, which lists the gaps that were withheld."""
     groups: dict[tuple[str, str | None], dict[str, None]] = {}
     for finding in withheld:
         if gap := finding.gap:
@@ -105,8 +105,8 @@ def withheld_groups(withheld: list[Finding]) -> list[str]:
 _WORDS = {"supersedes": ("Supersedes", "Superseded by"), "amends": ("Amends", "Amended by")}
 
 
-def lineage(inspection: Inspection) -> list[tuple[str, str, Statement]]:
-    """Each as the words for it, the other node's id, and the first place that says so."""
+def record_history(inspection: Inspection) -> list[tuple[str, str, Statement]]:
+    """Returns the supersedes and amends edges of a decision record, as (label, other node's id, statement)."""
     if not inspection.selection.nodes[0].is_record:
         return []
     earlier = [(_WORDS[edge.type][0], edge.target, edge) for edge in inspection.outgoing if edge.type in _WORDS]

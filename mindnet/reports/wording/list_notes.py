@@ -1,4 +1,4 @@
-"""What reports say of a list of notes."""
+"""The cells and the summary line of `list`, which the text and Markdown reports share."""
 
 from mindnet.model.wording import counted
 from mindnet.queries.list_notes import ListRow, NoteList
@@ -7,13 +7,13 @@ FALLEN = "✗"
 SUCCESSORS = "Superseded by"
 
 
-def summary(log: NoteList) -> str:
-    if not log.considered:
+def summary(listing: NoteList) -> str:
+    if not listing.considered:
         return "There is no note here, or only excluded ones."
-    notes, count = counted(log.considered, "note"), len(log.entries)
-    if log.where:
+    notes, count = counted(listing.considered, "note"), len(listing.entries)
+    if listing.where:
         notes = f"{count:,} of {notes} {'passes' if count == 1 else 'pass'} the filter"
-    fallen = sum(entry.has_fallen for entry in log.entries)
+    fallen = sum(entry.has_fallen for entry in listing.entries)
     return f"{notes}; {counted(fallen, 'has', 'have')} fallen ({FALLEN})." if fallen else f"{notes}."
 
 
@@ -22,5 +22,5 @@ def status_of(entry: ListRow) -> str:
 
 
 def type_of(entry: ListRow) -> str:
-    """The others are mostly other names for the first."""
+    """Returns the note's first type, or "". The others are mostly synonyms of it."""
     return entry.types[0] if entry.types else ""
