@@ -1,1 +1,1 @@
-"""Reads a note as a decision record: its status, its relations and its parts."""
+"""Parses one note as a decision record: its status, its relations to other records, and its parts."""

@@ -1,4 +1,4 @@
-"""What the name of a file says about whether it could be a decision record."""
+"""Parses file names such as `ADR-012-title.md`, and tells records from templates, indexes and daily notes."""
 
 import re
 from functools import lru_cache
@@ -12,8 +12,8 @@ _NAME = re.compile(
     rf"(?:(?P<date>{_DATE})|(?P<digits>\d{{1,6}}+))(?![^\W_])(?P<rest>.*)",
     re.DOTALL,
 )
-# Quick to search all paths for. Only some words name a record before a space: "ADR 12" does and "Note 12" does not.
-_MAY_BE_ONE = re.compile(
+# A cheap filter for all paths. Only some words may precede a space: "ADR 12" is a record and "Note 12" is not.
+_MAY_BE_NUMBERED = re.compile(
     r"/(?:(?:[^\W\d_]++[-_]?){0,4}+|[A-Z]{2,6}+ |(?i:adr|rfc|d[eé]cision|entscheidung|proposal) )\d"
 )
 _PREFIX_WORD = re.compile(r"[^-_ ]+")
@@ -31,11 +31,11 @@ _TEMPLATE = re.compile(
     r"(?:^|[\W_])(?:templates?|vorlage|modèle|gabarit|plantilla)(?:$|[\W_])|^(?:[a-z]+[-_])?(?:x{3,}|n{3,})\b",
     re.IGNORECASE,
 )
-_TEMPLATE_WORDS = re.compile(r"[^\W\d_]+")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _INDEXES = ("readme", "index", "_index")
 _DIARIES = frozenset(("_posts", "_drafts", "posts", "blog", "daily", "daily notes", "journal", "journals", "diary"))
-# With these alone beside it, "template" names a template. "0014-project-templates" is a record about some.
-_ABOUT_THE_TEMPLATE = frozenset(
+# A numbered file is a template only if its name has no other words. "0014-project-templates" is a record.
+_TEMPLATE_NAME_WORDS = frozenset(
     (
         "template",
         "vorlage",
@@ -54,7 +54,7 @@ _ABOUT_THE_TEMPLATE = frozenset(
 
 
 def parse_record_name(text: str) -> RecordName | None:
-    """The number or date that a name starts with, after any prefix."""
+    """Return the prefix and the number or date that the text starts with, or None if it is not named like a record."""
     found = _NAME.match(text)
     if not found or _OUTLINE.match(found["rest"]):
         return None
@@ -67,13 +67,13 @@ def parse_record_name(text: str) -> RecordName | None:
 
 
 def title_after_number(path: str) -> str:
-    """What follows the number in the name of a file or of the page built from it."""
+    """Return, in lower case, what follows the number in the name of a record's file or web page."""
     found = _NAME.match(naming_path(path.rstrip("/").removesuffix(".html")).rpartition("/")[2])
     return found["rest"].lower() if found else ""
 
 
 def page_routes(path: str) -> set[str]:
-    """What the address of a record's page may end in: its name, or the "ADR-12" that this starts with."""
+    """Return the names that the URL of a record's web page may end in: "ADR-12-title" and "ADR-12"."""
     name = naming_path(path).rpartition("/")[2]
     found = _NAME.match(name)
     return {name, name[: found.start("rest")]} if found and found["prefix"] else {name}
@@ -81,7 +81,7 @@ def page_routes(path: str) -> set[str]:
 
 @lru_cache(maxsize=16384)
 def naming_path(path: str) -> str:
-    """What carries a note's name: the note without `.md`, or its folder if it is that folder's README."""
+    """Return the path that carries a note's name: its folder for a README or index, else its path without `.md`."""
     folder, name = path.rpartition("/")[0], note_name(path)
     stands_for_folder = name.lower() in _INDEXES or folder.rpartition("/")[2] == name
     return folder if folder and stands_for_folder else f"{folder}/{name}".removeprefix("/")
@@ -89,30 +89,30 @@ def naming_path(path: str) -> str:
 
 @lru_cache(maxsize=16384)
 def record_name(path: str) -> RecordName | None:
-    """None for a note that is neither numbered nor dated, and for daily notes, posts and Zettelkasten ids."""
+    """Return the prefix and number in a file's name. None if it has no number or date, or is a daily note or post."""
     folder, _, text = naming_path(path).rpartition("/")
     name = parse_record_name(text)
-    if name is None or not _MAY_BE_ONE.match(f"/{text}") or (text == name.digits and len(text) < 3):
+    if name is None or not _MAY_BE_NUMBERED.match(f"/{text}") or (text == name.digits and len(text) < 3):
         return None
     return None if not name.digits and not _DIARIES.isdisjoint(folder.lower().split("/")) else name
 
 
 def may_be_numbered(path: str) -> bool:
-    return _MAY_BE_ONE.search(f"/{path}") is not None
+    return _MAY_BE_NUMBERED.search(f"/{path}") is not None
 
 
 def numbered_notes(paths: list[str]) -> dict[str, RecordName]:
-    """Those that could be records, in order. Of a folder's README and index, only one can."""
+    """Map the paths that are named like records to their parsed names, sorted. A folder counts only once."""
     chosen: dict[str, tuple[str, RecordName]] = {}
     for path in sorted(filter(may_be_numbered, paths)):
-        if (name := record_name(path)) and not _is_about_records(path):
+        if (name := record_name(path)) and not _is_index_or_template(path):
             first = chosen.setdefault(naming_path(path), (path, name))[0]
             if is_index(path) and not is_index(first):
                 chosen[naming_path(path)] = path, name
     return dict(sorted(chosen.values()))
 
 
-def _is_about_records(path: str) -> bool:
+def _is_index_or_template(path: str) -> bool:
     return is_index(f"{naming_path(path)}.md") or is_template(path)
 
 
@@ -128,5 +128,5 @@ def is_template(path: str) -> bool:
     name = parse_record_name(text)
     if name is None or name.number == 0:
         return bool(_TEMPLATE.search(text))
-    words = set(_TEMPLATE_WORDS.findall(text.lower()))
-    return bool(_TEMPLATE.search(text)) and words - {*name.prefix} <= _ABOUT_THE_TEMPLATE
+    words = set(_LETTERS.findall(text.lower()))
+    return bool(_TEMPLATE.search(text)) and words - {*name.prefix} <= _TEMPLATE_NAME_WORDS

@@ -1,4 +1,4 @@
-"""Decision records: the words they are read by, their names, and what one says. docs/records.md explains them."""
+"""The data types for parsed decision records and for the word lists that parsing uses. See docs/records.md."""
 
 import re
 from typing import NamedTuple
@@ -10,37 +10,40 @@ CONTEXT, OPTIONS, DECISION, CONSEQUENCES = PARTS = ("context", "options", "decis
 STATUS = "status"
 SUPERSEDED = "superseded"
 SUPERSEDES, SUPERSEDED_BY = "supersedes", "superseded_by"
-# What a supersession is if it holds only in part.
+# The edge type that a supersession becomes if it is only partial.
 IN_PART = {SUPERSEDES: "amends", SUPERSEDED_BY: "amended_by"}
 WORD = re.compile(r"[^\W\d_]+|§")
 
 
 def phrase_of(text: str) -> str:
-    """The form in which headings and phrases are compared."""
+    """Normalize a heading or phrase for comparison: its words in lower case, without digits or punctuation."""
     return " ".join(WORD.findall(fold(text)))
 
 
 class Phrases(NamedTuple):
-    """Phrases with their meanings. Some stand for all that start or end with them."""
+    """Maps phrases to their meanings. An entry matches a whole phrase, or with a wildcard its start or end."""
 
     whole: dict[str, str]
-    # With the space at which they are open.
+    # These keys keep the space next to the wildcard: "related " for "related *".
     starts: dict[str, str]
     ends: dict[str, str]
-    # The first word of each whole one.
+    # The first word of each key of `whole`.
     first_words: frozenset[str]
-    # Whole ones of two words that stand on either side of their target, as in "durch ADR-5 ersetzt".
+    # Two-word phrases that enclose their target, as in "durch ADR-5 ersetzt".
     split: frozenset[str] = frozenset()
 
     def meaning(self, phrase: str) -> str | None:
         if phrase in self.whole:
             return self.whole[phrase]
-        starting = (meaning for start, meaning in self.starts.items() if phrase.startswith(start))
-        ending = (meaning for end, meaning in self.ends.items() if phrase.endswith(end))
-        return next(starting, None) or next(ending, None)
+        for start, meaning in self.starts.items():
+            if phrase.startswith(start):
+                return meaning
+        return next((meaning for end, meaning in self.ends.items() if phrase.endswith(end)), None)
 
 
 class Grammar(NamedTuple):
+    """The function words of all supported languages, grouped under an English word of the same use."""
+
     this: frozenset[str]
     itself: frozenset[str]
     it: frozenset[str]
@@ -59,7 +62,7 @@ class Grammar(NamedTuple):
 
 
 class RecordWords(NamedTuple):
-    """The fields are named as in the file."""
+    """The word lists of decision_records.yaml. Each field is named after its key in the file."""
 
     names: Phrases
     headings: Phrases
@@ -72,11 +75,12 @@ class RecordWords(NamedTuple):
     placeholders: Phrases
 
     def is_name(self, phrase: str) -> bool:
+        """Return whether the phrase is a word for a record, such as "adr" or "rfcs"."""
         return phrase in self.names.whole or phrase.removesuffix("s") in self.names.whole
 
 
 class RecordName(NamedTuple):
-    """What a name such as `ADR-012-title` says."""
+    """The prefix and number in a record's name: `("adr",)` and "012" for `ADR-012-title`."""
 
     prefix: tuple[str, ...]
     # As written, and empty for a name that starts with a date.
@@ -88,16 +92,16 @@ class RecordName(NamedTuple):
 
 
 class RecordReference(NamedTuple):
-    """A way to name another record: a link, a number, a file's name, or both of the last two."""
+    """A mention of another record: a link, a number, a file name, or a file name with a number."""
 
     line: int
     column: int
     written: str
     link: Link | None = None
     name: RecordName | None = None
-    # Folded and without `.md`. From a web address too, which may well be that of the record next door.
+    # The file name in lower case, without `.md`. A web address has one too, as it may lead to the same repository.
     file: str = ""
-    # A number that is the text of a link to the web, and so may be that of a pull request.
+    # Whether it is a number that links to the web, and so may be that of a pull request.
     is_on_the_web: bool = False
     # "owner/name", if the web address is that of a file in a hosted repository.
     repository: str = ""
@@ -107,14 +111,14 @@ class RecordRelation(NamedTuple):
     type: str
     spelled: str
     target: RecordReference
-    # A supersession that was qualified, and so has become an amendment.
+    # Whether it was written as a partial supersession, and so has become an amendment.
     is_partial: bool = False
 
 
 class RecordStatus(NamedTuple):
-    # In lower case, without what stands around it.
+    # The status in lower case, without dates, markup or targets.
     text: str
-    # The dictionary's status for it, if it has one.
+    # The standard status that it means, if decision_records.yaml knows it.
     meaning: str | None
     line: int
     # Where the status word starts, after any qualifier. If a link or a badge holds it, where that starts.
@@ -122,28 +126,31 @@ class RecordStatus(NamedTuple):
     is_placeholder: bool = False
 
 
-# A checksum of each line that says something, to tell a template's lines by. None if there are too many for that.
+# A checksum of each line with real text, to recognize lines left from a template. None if there are too many.
 LineChecksums = frozenset[int] | None
 
 
 class RecordPart(NamedTuple):
+    """The context, options, decision or consequences of a record."""
+
     kind: str
     # 0 for a part that has a label in place of a heading.
     section: int
     line: int
+    # Whether ordinary notes use its heading too, as with "Background".
     is_everyday: bool
     lines: LineChecksums
 
 
 class ParsedRecord(NamedTuple):
-    """What a note says if it is taken for a record. It follows from the note's text and the words alone."""
+    """A note parsed as a decision record. It depends only on the note's text and the word lists."""
 
     status: RecordStatus | None
     relations: tuple[RecordRelation, ...]
     # The outermost first.
     parts: tuple[RecordPart, ...]
     lines: LineChecksums
-    # What it calls itself, as in the title "SE-0012: Pots" or in "this RFC". May be empty.
+    # Its word for itself: "se" from the title "SE-0012: Pots", or "rfc" from "this RFC". May be empty.
     called: str
     # Whether its first heading is its title.
     has_title: bool = False

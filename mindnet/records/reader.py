@@ -1,10 +1,11 @@
-"""A note's text to a `ParsedRecord`. Never raises."""
+"""Parses a note as a decision record, by finding its status fields and the passages that state relations."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import accumulate, groupby, islice, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from mindnet.model.names import fold
@@ -25,22 +26,22 @@ from mindnet.records.model import (
     RecordWords,
 )
 from mindnet.records.passages import Passage, passages_of
-from mindnet.records.relations import Label, Sentence
-from mindnet.records.section_parts import Contents, has_title, section_kinds
-from mindnet.records.status import is_choice, status_in
+from mindnet.records.relations import RelationLabel, RelationParser
+from mindnet.records.section_parts import PartFinder, has_title, section_kinds
+from mindnet.records.status import is_status_menu, status_in
 from mindnet.records.tokens import UNSPACED, Token, Tokens, tokens_of, web_labels
 from mindnet.records.yaml_relations import relations_in_mappings
 
 # A status, or a history of them, has no more paragraphs or items than these.
-_LONGEST_STATUS = 30
+_MAX_STATUS_PASSAGES = 30
 _THIS_ACRONYM = re.compile(r"his\s([A-Z]{2,6})\b")
-# What must follow a word for its passage to be worth a closer look: the end of a label, or soon a link or a number.
+# Cheap filters: a passage is tokenized only if a keyword ends a label, or is soon followed by a link or a number.
 _LABEL_END = r"(?:\*\*|__|[*_` \t]*+(?:[:：|–—<\n-]|$))"
 _NEAR_TARGET = rf"(?:(?<={UNSPACED})|(?:by|on|to)?(?![^\W_]))(?s:.{{0,80}}?[\[\d/]|.{{0,40}}$)"
 
 
-class _Field(NamedTuple):
-    """Something that is labelled as a status."""
+class _StatusField(NamedTuple):
+    """A property, field, cell or section that is labelled as a status."""
 
     values: list[Tokens]
     # Whether it stands where a record's own status does. Further down it may be that of an API or an option.
@@ -49,13 +50,17 @@ class _Field(NamedTuple):
 
 def read_record(text: str, note: Note, words: RecordWords) -> ParsedRecord:
     passages, kinds = passages_of(text, note), section_kinds(note, words)
-    reader, contents = _Reader(note, passages, kinds, words, web_labels(text)), Contents(note, passages, kinds, words)
+    reader, finder = (
+        _RecordReader(note, passages, kinds, words, web_labels(text)),
+        PartFinder(note, passages, kinds, words),
+    )
     status, fields = reader.status()
-    relations, called = reader.relations(status, fields), _called(text, note, words)
-    return ParsedRecord(status, relations, contents.parts(), contents.all_lines(), called, has_title(note, kinds))
+    relations, called = reader.relations(status, fields), _self_name(text, note, words)
+    return ParsedRecord(status, relations, finder.parts(), finder.all_lines(), called, has_title(note, kinds))
 
 
-def _called(text: str, note: Note, words: RecordWords) -> str:
+def _self_name(text: str, note: Note, words: RecordWords) -> str:
+    """Return the record's word for itself: the prefix in its title, or the acronym in a phrase like "this RFC"."""
     title = parse_record_name(note.sections[1].heading) if len(note.sections) > 1 else None
     if title and title.prefix:
         return title.prefix[-1]
@@ -68,7 +73,7 @@ def _any_of(words: frozenset[str], then: str) -> re.Pattern[str]:
     return re.compile(f"(?:{'|'.join(map(re.escape, sorted(words)))}){then}")
 
 
-class _Reader:
+class _RecordReader:
     def __init__(
         self,
         note: Note,
@@ -91,60 +96,65 @@ class _Reader:
         self._folded = [fold(passage.text) for passage in self._passages]
         self._tokens: dict[int, Tokens] = {}
 
-    def status(self) -> tuple[RecordStatus | None, list[_Field]]:
-        """And the fields that speak of the record's own status."""
+    def status(self) -> tuple[RecordStatus | None, list[_StatusField]]:
+        """Return the record's status, and the status fields that are about the record itself."""
         fields = list(self._status_fields())
         own = [field for field in fields if field.is_prominent]
         for field in own or (fields if len(fields) == 1 else ()):
-            if status := status_in(field.values, self._words, takes_unknown=field.is_prominent):
+            if status := status_in(field.values, self._words, allows_unknown=field.is_prominent):
                 return status, own or fields
         return self._stage(), own
 
     def _stage(self) -> RecordStatus | None:
+        """Return the status in a property such as `stage`, which counts if there is no other."""
         for index, passage in enumerate(takewhile(lambda passage: passage.is_property, self._passages)):
             if passage.indent == 0 and self._folded[index].partition(":")[0] in self._words.stages:
-                return status_in([_value_from(self._tokens_at(index), 1)], self._words, takes_unknown=False)
+                return status_in([_value_from(self._tokens_at(index), 1)], self._words, allows_unknown=False)
         return None
 
-    def relations(self, status: RecordStatus | None, status_fields: list[_Field]) -> tuple[RecordRelation, ...]:
+    def relations(self, status: RecordStatus | None, status_fields: list[_StatusField]) -> tuple[RecordRelation, ...]:
         found: list[RecordRelation] = []
-        unchosen: set[int] = set()
+        menu_lines: set[int] = set()
         for field in status_fields:
             for number, value in enumerate(field.values):
-                if is_choice(value, self._words):
-                    unchosen.update(token.line for token in value)
-                found += Sentence(value, self._words, takes_numbers=True).in_status(is_first=number == 0)
-        # What the status says is superseded in part stays so, though that part is marked "Superseded by" in the body.
-        in_part = {_identity(said.target) for said in found if said.is_partial and said.type == IN_PART[SUPERSEDED_BY]}
+                if is_status_menu(value, self._words):
+                    menu_lines.update(token.line for token in value)
+                found += RelationParser(value, self._words, allows_bare_numbers=True).in_status(is_first=number == 0)
+        # If the status says "partly superseded by X", a plain "Superseded by X" in the body is partial too.
+        in_part = {
+            _record_key(said.target) for said in found if said.is_partial and said.type == IN_PART[SUPERSEDED_BY]
+        }
         limits_all = not in_part and status and status.meaning == "accepted" and status.text.endswith(SUPERSEDED)
-        for index in self._holding(self._words.relations.first_words, _NEAR_TARGET):
+        for index in self._passages_with(self._words.relations.first_words, _NEAR_TARGET):
             for relation in self._relations_at(index):
-                is_limited = relation.type == SUPERSEDED_BY and (limits_all or _identity(relation.target) in in_part)
+                is_limited = relation.type == SUPERSEDED_BY and (limits_all or _record_key(relation.target) in in_part)
                 if is_limited and not self._is_head(self._passages[index]):
                     found.append(relation._replace(type=IN_PART[SUPERSEDED_BY], is_partial=True))
                 else:
                     found.append(relation)
         properties = list(takewhile(lambda passage: passage.is_property, self._passages))
         found += relations_in_mappings(properties, self._tokens_at, self._words)
-        found = [relation for relation in found if relation.target.line not in unchosen]
-        # Two readings may reach one target, and the one that found a qualifier has seen more.
-        found.sort(key=lambda relation: (*relation.target[:2], not relation.is_partial))
-        return tuple(next(same) for _, same in groupby(found, key=lambda relation: relation.target[:3]))
+        found = [relation for relation in found if relation.target.line not in menu_lines]
+        # If one target was found twice, keep the reading that noticed a qualifier.
+        found.sort(key=lambda relation: (relation.target.line, relation.target.column, not relation.is_partial))
+        by_target = groupby(found, key=attrgetter("target.line", "target.column", "target.written"))
+        return tuple(next(same) for _, same in by_target)
 
     def _is_head(self, passage: Passage) -> bool:
+        """Return whether the passage is in the record's header (before its first part) or its status section."""
         return passage.section < self._body or self._kinds.get(passage.section) == STATUS
 
     @cached_property
     def _in_options(self) -> set[int]:
-        """What stands there is said of an option."""
+        """The numbers of the sections that list options. A status there is an option's, not the record's."""
         inside: set[int] = set()
         for number, section in enumerate(self._note.sections):
             if self._kinds.get(number) == OPTIONS or section.parent in inside:
                 inside.add(number)
         return inside
 
-    def _holding(self, words: frozenset[str], then: str) -> Iterator[int]:
-        """The passages that are worth a closer look."""
+    def _passages_with(self, words: frozenset[str], then: str) -> Iterator[int]:
+        """Yield the index of each passage in which one of the words is followed by the pattern `then`."""
         search = _any_of(words, then).search
         return (index for index, text in enumerate(self._folded) if search(text))
 
@@ -159,8 +169,8 @@ class _Reader:
             self._tokens[index] = tokens
         return self._tokens[index]
 
-    def _below(self, index: int) -> Iterator[int]:
-        """The passages that belong to a label with nothing after it: its section, its list, or the next line."""
+    def _passages_below(self, index: int) -> Iterator[int]:
+        """Yield the indexes of the passages that hold a bare label's value: its section, its list, or the next line."""
         passages, label = self._passages, self._passages[index]
         following = range(index + 1, len(passages))
         if label.kind == "heading":
@@ -178,7 +188,7 @@ class _Reader:
         return takewhile(is_listed, following)
 
     def _cells_under(self, index: int) -> dict[int, Tokens]:
-        """The cell under each token of the header, by its position, in a table of a header and one row."""
+        """For a table of a header and one row, map each header token's position to the cell below it."""
         rows = [at for at in range(index - 1, index + 3) if 0 <= at < len(self._passages)]
         if [at for at in rows if self._passages[at].kind == "row"] != [index, index + 1]:
             return {}
@@ -191,10 +201,10 @@ class _Reader:
         columns = accumulate(int(token.text == "|") for token in self._tokens_at(index))
         return {position: cells[column] for position, column in enumerate(columns) if column < len(cells)}
 
-    def _status_fields(self) -> Iterator[_Field]:
+    def _status_fields(self) -> Iterator[_StatusField]:
         last_words = frozenset(label.rpartition(" ")[2] for label in self._status_labels.whole)
         headed = (index for index, passage in enumerate(self._passages) if passage.kind == "heading")
-        for index in sorted({*headed, *self._holding(last_words, _LABEL_END)}):
+        for index in sorted({*headed, *self._passages_with(last_words, _LABEL_END)}):
             passage = self._passages[index]
             if passage.section in self._in_options:
                 continue
@@ -202,18 +212,21 @@ class _Reader:
                 yield self._status_section(index)
             elif passage.kind != "heading" and (values := self._status_values(index)):
                 is_nested = passage.is_property and passage.indent > 0
-                yield _Field(values, self._is_head(passage) and not is_nested)
+                yield _StatusField(values, self._is_head(passage) and not is_nested)
 
-    def _status_section(self, index: int) -> _Field:
+    def _status_section(self, index: int) -> _StatusField:
         tokens, section = self._tokens_at(index), self._note.sections[self._passages[index].section]
         mark = next((at for at in range(len(tokens)) if tokens.is_mark(at, ":-")), len(tokens))
         values = [Tokens(tokens[mark + 1 :])]
-        for at in islice(self._below(index), _LONGEST_STATUS):
+        for at in islice(self._passages_below(index), _MAX_STATUS_PASSAGES):
             values += self._status_values(at) or [self._tokens_at(at)]
         is_outermost = section.parent in (0, 1) and section.parent not in self._kinds
-        return _Field([value for value in values if value], is_outermost or self._passages[index].section < self._body)
+        return _StatusField(
+            [value for value in values if value], is_outermost or self._passages[index].section < self._body
+        )
 
     def _status_values(self, index: int) -> list[Tokens]:
+        """Return the value of a status label in this passage, as the tokens of each passage that it spans."""
         tokens, passage = self._tokens_at(index), self._passages[index]
         for position in range(len(tokens)):
             found = tokens.phrase_at(position, self._status_labels)
@@ -227,7 +240,11 @@ class _Reader:
             if is_alone or (end < len(tokens) and tokens.is_mark(end, ":-" if position == 0 else ":")):
                 is_repeated = tokens.at(end + 1).text == found[0] and tokens.is_mark(end + 2, ":")
                 value = _value_from(tokens, end + 2 if is_repeated else end)
-                return [value] if value else list(map(self._tokens_at, islice(self._below(index), _LONGEST_STATUS)))
+                return (
+                    [value]
+                    if value
+                    else list(map(self._tokens_at, islice(self._passages_below(index), _MAX_STATUS_PASSAGES)))
+                )
             if (
                 tokens.is_mark(position - 1, ".\n")
                 and self._is_head(passage)
@@ -237,7 +254,7 @@ class _Reader:
         return []
 
     def _follows_a_field(self, tokens: Tokens, position: int) -> bool:
-        """As in "**Author:** Ann **Status:** Accepted", but not in "Review status: done"."""
+        """Return whether a label follows another field, as in "Author: Ann Status: Done" but not "Review status"."""
         earlier = takewhile(lambda at: not tokens.is_mark(at, "\n"), range(position - 2, max(position - 8, -1), -1))
         return tokens[position].is_capital and any(tokens.is_mark(at, ":") for at in earlier)
 
@@ -252,47 +269,51 @@ class _Reader:
             return [under] if under else []
         if under and self._is_known(under) and not self._is_known(beside):
             return [under]
-        return [beside] if beside else list(map(self._tokens_at, islice(self._below(index), 1)))
+        return [beside] if beside else list(map(self._tokens_at, islice(self._passages_below(index), 1)))
 
     def _is_known(self, value: Tokens) -> bool:
-        return status_in([value], self._words, takes_unknown=False) is not None
+        return status_in([value], self._words, allows_unknown=False) is not None
 
     def _relations_at(self, index: int) -> Iterator[RecordRelation]:
         passage, tokens = self._passages[index], self._tokens_at(index)
-        sentence = Sentence(tokens, self._words, takes_numbers=self._is_head(passage))
-        yield from sentence.of_itself()
+        parser = RelationParser(tokens, self._words, allows_bare_numbers=self._is_head(passage))
+        yield from parser.in_sentences()
         if passage.section in self._in_options:
             return
-        # Under a heading of its own, "Replaced by ADR-5." is said of what the heading names.
+        # In a subsection, "Replaced by ADR-5." is about the subsection's subject, not the record.
         is_nested = self._note.sections[passage.section].parent not in (None, 0, self._note.title or 1)
-        yield from sentence.labelled(
+        yield from parser.in_fields(
             needs_field=is_nested and passage.kind == "paragraph" and not self._is_head(passage)
         )
-        if label := sentence.bare_label():
+        if label := parser.bare_label():
             yield from self._listed_under(index, label)
         for position, cell in self._cells_under(index).items() if passage.kind == "row" else ():
-            label = sentence.label_at(position) if tokens.is_mark(position - 1, "|") else None
+            label = parser.label_at(position) if tokens.is_mark(position - 1, "|") else None
             if label and tokens.is_mark(label.end, "|"):
-                yield from Sentence(cell, self._words, takes_numbers=self._is_head(passage)).under(label)
+                yield from RelationParser(cell, self._words, allows_bare_numbers=self._is_head(passage)).listed_targets(
+                    label
+                )
 
-    def _listed_under(self, index: int, label: Label) -> Iterator[RecordRelation]:
-        for at in self._below(index):
-            sentence = Sentence(self._tokens_at(at), self._words, takes_numbers=self._is_head(self._passages[at]))
-            if sentence.bare_label():
+    def _listed_under(self, index: int, label: RelationLabel) -> Iterator[RecordRelation]:
+        for at in self._passages_below(index):
+            parser = RelationParser(
+                self._tokens_at(at), self._words, allows_bare_numbers=self._is_head(self._passages[at])
+            )
+            if parser.bare_label():
                 return
-            if not sentence.label_at(0):
-                yield from sentence.under(label)
+            if not parser.label_at(0):
+                yield from parser.listed_targets(label)
 
 
-def _identity(reference: RecordReference) -> int | str:
-    """What a link to a record and its number have in common."""
+def _record_key(reference: RecordReference) -> int | str:
+    """Return a key that is equal for a link to a record and for its number."""
     file = naming_path(reference.link.path).rpartition("/")[2] if reference.link else reference.file
     name = reference.name or parse_record_name(file)
     return name.number if name and name.number is not None else fold(file)
 
 
 def _value_from(tokens: Tokens, label_end: int) -> Tokens:
-    """Up to the next field, in this line or another."""
+    """Return the tokens of a field's value: from the end of its label to the next field."""
     start = label_end
     while start < len(tokens) and tokens.is_mark(start, ":-\n|>"):
         start += 1

@@ -1,56 +1,56 @@
-"""The status in a field's value or in a Status section, which may be a history."""
+"""Determines a record's current status from its status field or section, which may list a whole history."""
 
 import re
 from itertools import takewhile
 from typing import NamedTuple
 
 from mindnet.records.model import SUPERSEDED, SUPERSEDED_BY, RecordRelation, RecordStatus, RecordWords, phrase_of
-from mindnet.records.relations import Sentence
+from mindnet.records.relations import RelationParser
 from mindnet.records.tokens import MONTHS, Token, Tokens
 
-# More words than these are a remark and no status.
-_LONGEST_UNKNOWN = 4
-# A record is open, then in force, then fallen. Of several statuses without dates, the latest in that life holds.
+# An unknown text with more words than this is a remark, not a status.
+_MAX_UNKNOWN_WORDS = 4
+# The order of a record's life. Of several statuses without dates, the latest stage counts.
 _STAGES = {"draft": 0, "proposed": 1, "accepted": 2, SUPERSEDED: 4}
 _FALLEN = 3
 
 
-class _Stated(NamedTuple):
+class _StatusMention(NamedTuple):
     status: RecordStatus
     stage: int
     # As written, or empty.
     date: str
 
 
-def status_in(values: list[Tokens], words: RecordWords, *, takes_unknown: bool) -> RecordStatus | None:
-    """`values` has an item for each paragraph, list item or row."""
+def status_in(values: list[Tokens], words: RecordWords, *, allows_unknown: bool) -> RecordStatus | None:
+    """Return the current status in `values`, which has the tokens of each paragraph, list item or row of a field."""
     values = [_with_link_texts(value) for value in values if value]
-    stated: list[_Stated] = []
+    mentions: list[_StatusMention] = []
     for value in values:
-        if is_choice(value, words):
-            if not stated:
+        if is_status_menu(value, words):
+            if not mentions:
                 return RecordStatus("", None, value[0].line, value[0].column, is_placeholder=True)
         else:
-            stated += _stated_in(value, words, is_first=not stated)
-    if stated:
-        return _latest(stated)
-    return _unknown(values[0], words) if values and takes_unknown else None
+            mentions += _mentions_in(value, words, is_first=not mentions)
+    if mentions:
+        return _latest(mentions)
+    return _unknown_status(values[0], words) if values and allows_unknown else None
 
 
-def _latest(stated: list[_Stated]) -> RecordStatus:
-    meanings = {found.status.meaning for found in stated}
-    if len(meanings) > 3 and {"accepted", "rejected"} <= meanings and not any(found.date for found in stated):
-        return stated[0].status._replace(text="", meaning=None, is_placeholder=True)
-    latest = _latest_by_date([found for found in stated if found.date])
-    return max((found for found in stated if not found.date or found in latest), key=lambda found: found.stage).status
+def _latest(mentions: list[_StatusMention]) -> RecordStatus:
+    meanings = {found.status.meaning for found in mentions}
+    if len(meanings) > 3 and {"accepted", "rejected"} <= meanings and not any(found.date for found in mentions):
+        return mentions[0].status._replace(text="", meaning=None, is_placeholder=True)
+    latest = _latest_by_date([found for found in mentions if found.date])
+    return max((found for found in mentions if not found.date or found in latest), key=lambda found: found.stage).status
 
 
-def _latest_by_date(dated: list[_Stated]) -> set[_Stated]:
-    """Those on the last day. If 01/02/2020 can be read either way, those on the last day of each reading."""
+def _latest_by_date(dated: list[_StatusMention]) -> set[_StatusMention]:
+    """Return the statuses with the latest date. If 01/02/2020 is ambiguous, return the latest for each reading."""
     readings = [[_day_of(found.date, is_day_first=is_day_first) for found in dated] for is_day_first in (True, False)]
     possible = [days for days in readings if all(day[1] <= 12 for day in days)] or readings
     in_order = [days for days in possible if sorted(days) in (days, days[::-1])] or possible
-    latest: set[_Stated] = set()
+    latest: set[_StatusMention] = set()
     for days in in_order:
         last = max(days, default=None)
         latest.update(found for found, day in zip(dated, days, strict=True) if day == last)
@@ -58,7 +58,7 @@ def _latest_by_date(dated: list[_Stated]) -> set[_Stated]:
 
 
 def _with_link_texts(value: Tokens) -> Tokens:
-    """A status may be a link to the page that explains it."""
+    """Replace a leading link by the words of its text, since a status may link to a page that explains it."""
     if value.is_mark(0, ".") and len(value) > 1:
         value = Tokens(value[1:])  # The `!` of an image.
     if value[0].kind != "link":
@@ -69,8 +69,8 @@ def _with_link_texts(value: Tokens) -> Tokens:
     )
 
 
-def is_choice(value: Tokens, words: RecordWords) -> bool:
-    """The template's list of statuses to choose from."""
+def is_status_menu(value: Tokens, words: RecordWords) -> bool:
+    """Return whether this is a template's list of statuses to choose from, such as "proposed | accepted"."""
     separators = []
     position = next((at for at, token in enumerate(value) if token.kind != "mark"), 0)
     while (found := value.phrase_at(position, words.statuses)) and value.is_mark(found[1], "|/,"):
@@ -81,29 +81,29 @@ def is_choice(value: Tokens, words: RecordWords) -> bool:
     return "|" in separators or separators.count("/") > 1 or (is_bracketed and bool(separators))
 
 
-def _stated_in(value: Tokens, words: RecordWords, *, is_first: bool) -> list[_Stated]:
-    stated: list[_Stated] = []
-    sentence = Sentence(value, words, takes_numbers=True)
+def _mentions_in(value: Tokens, words: RecordWords, *, is_first: bool) -> list[_StatusMention]:
+    mentions: list[_StatusMention] = []
+    parser = RelationParser(value, words, allows_bare_numbers=True)
     dates = {token.line: token.text for token in reversed(value) if token.kind == "date"}
-    opening = _after_lead(value, 0, words)
+    opening = _skip_lead_in(value, 0, words)
     # Whether this line began with a status or a date. In "Plan B - withdrawn" the status is another thing's.
     is_about_status = False
     for start in range(len(value)):
         opens_line = start == 0 or value.is_mark(start - 1, "\n")
         if opens_line:
             is_about_status = value[start].kind == "date" or value.at(start + 1).kind == "date"
-        if start and not (value[start - 1].kind == "mark" and sentence.starts_clause(start)):
+        if start and not (value[start - 1].kind == "mark" and parser.starts_clause(start)):
             continue
-        position = _after_lead(value, start, words)
+        position = _skip_lead_in(value, start, words)
         if value.at(position).kind != "word":
             continue
-        found, label = value.phrase_at(position, words.statuses), sentence.label_at(position)
+        found, label = value.phrase_at(position, words.statuses), parser.label_at(position)
         if found is None and label and label.type == SUPERSEDED_BY and label.spelled in words.relations.split:
             found = SUPERSEDED, label.end
         if found is None:
             continue
         end = found[1]
-        targets = list(sentence.after(label)) if label else []
+        targets = list(parser.targets_after(label)) if label else []
         if label and label.type != SUPERSEDED_BY and label.end == end and targets:
             continue  # "Ersetzt ADR-3" is no status, though "Ersetzt" is one.
         opens_all = is_first and position == opening
@@ -111,21 +111,23 @@ def _stated_in(value: Tokens, words: RecordWords, *, is_first: bool) -> list[_St
         if opens_all or targets or is_next or ((opens_line or is_about_status) and _stands_alone(value, end)):
             is_about_status = True
             status = _status(value, start, position, found, targets, words)
-            if is_next and stated:
-                stated.pop()
-            stated.append(_Stated(status, _STAGES.get(status.meaning or "", _FALLEN), dates.get(status.line, "")))
-    return stated
+            if is_next and mentions:
+                mentions.pop()
+            mentions.append(
+                _StatusMention(status, _STAGES.get(status.meaning or "", _FALLEN), dates.get(status.line, ""))
+            )
+    return mentions
 
 
 def _has_happened(value: Tokens, end: int, words: RecordWords) -> bool:
-    """True of "Accepted by the board", but not of "Accepted once it works" or "Deprecated calls are listed"."""
+    """Return whether the status word before `end` states a fact: "Accepted by Ann", not "Accepted once it works"."""
     grammar = words.grammar
     goes_on = any(value.is_word(end, small) for small in (grammar.because, grammar.of, grammar.padding))
     return _stands_alone(value, end) or (goes_on and not value.is_word(end, grammar.if_))
 
 
 def _stands_alone(value: Tokens, end: int) -> bool:
-    """Unlike the first word of "Rejected options follow" or of "Deprecated: no"."""
+    """Return whether the status word before `end` is complete, unlike "Rejected options" or "Deprecated: no"."""
     if "date" in (value.at(end).kind, value.at(end + 1).kind):
         return True
     return value.at(end).kind in ("mark", "partly") and not value.is_mark(end, ":")
@@ -134,7 +136,7 @@ def _stands_alone(value: Tokens, end: int) -> bool:
 def _status(
     value: Tokens, start: int, position: int, found: tuple[str, int], targets: list[RecordRelation], words: RecordWords
 ) -> RecordStatus:
-    """What holds only in part leaves the record in force."""
+    """Build the status for a matched phrase. A qualified one, such as "partly superseded", counts as accepted."""
     (phrase, end), first = found, value[position]
     meaning = words.statuses.whole[phrase]
     text = SUPERSEDED if meaning == SUPERSEDED else phrase
@@ -148,7 +150,7 @@ def _status(
 
 
 def _day_of(date: str, *, is_day_first: bool) -> tuple[int, ...]:
-    """The year, the month and any day. A date with dots has its day first in any case."""
+    """Parse a date into the year, the month and any day. A date with dots always has its day first."""
     numbers = [int(number) for number in re.findall(r"\d+", date)]
     if date[:4].isdecimal():
         return tuple(numbers)
@@ -160,8 +162,8 @@ def _day_of(date: str, *, is_day_first: bool) -> tuple[int, ...]:
     return (year, second, first) if is_day_first or "." in date else (year, first, second)
 
 
-def _after_lead(value: Tokens, start: int, words: RecordWords) -> int:
-    """Past dates, ticks, brackets and "This ADR is now"."""
+def _skip_lead_in(value: Tokens, start: int, words: RecordWords) -> int:
+    """Return the position after any leading dates, ticks, brackets and words such as "This ADR is now"."""
     grammar = words.grammar
     for position in range(start, min(start + 10, len(value))):
         token = value[position]
@@ -174,14 +176,19 @@ def _after_lead(value: Tokens, start: int, words: RecordWords) -> int:
     return start
 
 
-def _unknown(value: Tokens, words: RecordWords) -> RecordStatus | None:
+def _unknown_status(value: Tokens, words: RecordWords) -> RecordStatus | None:
+    """Return a status that the word lists lack, or a placeholder, or None if the text does not look like a status."""
     start = next((at for at, token in enumerate(value) if token.kind in ("word", "partly")), len(value))
     said = [token.text for token in takewhile(lambda token: token.kind in ("word", "partly"), value[start:])]
     text = " ".join(said)
     is_blank = bool(said) and value.is_mark(0, "{<")
     if is_blank or text in words.headings.whole or words.placeholders.meaning(_words_of(value)):
         return RecordStatus("", None, value[0].line, value[0].column, is_placeholder=True)
-    if not said or len(said) > _LONGEST_UNKNOWN or Sentence(value, words, takes_numbers=True).label_at(start):
+    if (
+        not said
+        or len(said) > _MAX_UNKNOWN_WORDS
+        or RelationParser(value, words, allows_bare_numbers=True).label_at(start)
+    ):
         return None
     if value.at(start + len(said)).kind == "date" and said[-1] in words.grammar.padding:
         text = " ".join(said[:-1])

@@ -1,6 +1,6 @@
-"""A passage as words, marks, dates and references.
+"""Splits a passage of a record into tokens: words, punctuation, dates, links and record numbers.
 
-Left out are emphasis, emoji, footnote marks, struck-out text, what follows an empty checkbox, and former statuses.
+It drops emphasis, emoji, footnote marks, struck-out text, the text after an empty checkbox, and former statuses.
 """
 
 import re
@@ -19,9 +19,9 @@ from mindnet.records.file_names import naming_path, parse_record_name
 from mindnet.records.model import WORD, Phrases, RecordName, RecordReference, RecordWords
 from mindnet.records.passages import Passage
 
-_LONGEST_PHRASE = 6
+_MAX_PHRASE_WORDS = 6
 # How long a former status, or the targets inside a split phrase, may be, in tokens.
-_LONGEST_ASIDE = 40
+_MAX_ASIDE_TOKENS = 40
 # Chinese and Japanese put no space between a word and a number or a Latin name.
 UNSPACED = r"[\u3041-\u30fa\u30fc\u3400-\u9fff]"
 _EMPTY_BOX = r"(?:[☐□⬜🔲]|(?<!\S)\[ ?\](?![(\[]))"
@@ -48,7 +48,7 @@ _TOKEN = re.compile(
 )
 _WEB_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]++)\]:\s*+<?(https?:[^\s>]*+)", re.MULTILINE)
 _REFERENCE_LINK = re.compile(r"\[([^\[\]]++)\](?:\[([^\[\]]*+)\])?")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HYPHENS = str.maketrans("\u2010\u2011", "--")
 _SAME_MARKS = {"–": "-", "—": "-", "：": ":", "·": "|", "•": "|", "=>": "→", "!": ".", "?": "."}
 _SAME_MARKS |= dict(zip("⇒⟶➡，、；。（）", "→→→,,;.()", strict=True))
@@ -61,9 +61,9 @@ _ANCHOR_OR_ENDING = re.compile(r"(?:\.mdx?|\.markdown|\.html|/)?(?:[#?].*)?$", r
 
 
 class Token(NamedTuple):
-    # "partly" stands for a whole phrase. A "link" may lead anywhere; a "number" may be a file's name too.
+    # "partly" is a qualifier such as "in part". A "link" may lead anywhere. A "number" may be a file name too.
     kind: Literal["word", "mark", "date", "link", "number", "partly"]
-    # Folded. For a link, its text.
+    # In lower case. For a link, the text that is shown.
     text: str
     line: int
     column: int
@@ -75,8 +75,10 @@ END = Token("mark", ".", 0, 0)
 
 
 class Tokens(list[Token]):
+    """A list of tokens with lookups that are safe beyond either end."""
+
     def at(self, position: int) -> Token:
-        """A full stop beyond either end."""
+        """Return the token at this position, or a full stop if the position is out of range."""
         return self[position] if 0 <= position < len(self) else END
 
     def is_mark(self, position: int, marks: str) -> bool:
@@ -88,12 +90,15 @@ class Tokens(list[Token]):
         return token.kind == "word" and token.text in words
 
     def phrase_at(self, start: int, phrases: Phrases) -> tuple[str, int] | None:
-        """The longest one, and where it ends. "Superseded in part on 1 May 2020 by" holds "superseded by"."""
+        """Return the longest known phrase that begins at `start`, and its end.
+
+        Dates and qualifiers are skipped, so "Superseded in part on 1 May 2020 by" matches "superseded by".
+        """
         if not self.is_word(start, phrases.first_words):
             return None
         words: list[str] = []
         found = None
-        for position in range(start, start + 2 * _LONGEST_PHRASE):
+        for position in range(start, start + 2 * _MAX_PHRASE_WORDS):
             token = self.at(position)
             if token.kind in ("date", "partly") or token.text == "\n":
                 continue
@@ -111,7 +116,7 @@ class Tokens(list[Token]):
 
 
 def web_labels(text: str) -> dict[str, str]:
-    """The labels of the reference links that lead to the web, each with its address."""
+    """Map the label of each link definition that leads to the web to its address."""
     return {normalizeReference(label): address for label, address in _WEB_DEFINITION.findall(text)}
 
 
@@ -120,18 +125,18 @@ def _repository_in(address: str) -> str:
     return "".join(found.groups("")) if found else ""
 
 
-def tokens_of(passage: Passage, links: list[Link], on_the_web: dict[str, str], words: RecordWords) -> Tokens:
-    """`links` are those of the note that start in the passage."""
-    tokens = _with_partly(Tokens(_Scanner(passage, links, on_the_web).tokens()), words.partly)
+def tokens_of(passage: Passage, links: list[Link], web_addresses: dict[str, str], words: RecordWords) -> Tokens:
+    """Return the tokens of a passage. `links` are the note's links that start in it."""
+    tokens = _with_qualifiers_merged(Tokens(_Tokenizer(passage, links, web_addresses).tokens()), words.partly)
     _join_split_phrases(tokens, words.relations)
     return _without_former_statuses(tokens, words)
 
 
 def _join_split_phrases(tokens: Tokens, phrases: Phrases) -> None:
-    """Turns "durch ADR-5 ersetzt" into "durch ersetzt ADR-5", since targets are looked for after their phrase."""
+    """Reorder "durch ADR-5 ersetzt" to "durch ersetzt ADR-5", since targets are expected after their phrase."""
     openers = {phrase.partition(" ")[0] for phrase in phrases.split}
     for start in [at for at, token in enumerate(tokens) if token.text in openers]:
-        for end in range(start + 1, start + _LONGEST_ASIDE):
+        for end in range(start + 1, start + _MAX_ASIDE_TOKENS):
             if tokens.is_mark(end, ".;|"):
                 break
             if f"{tokens[start].text} {tokens[end].text}" in phrases.split:
@@ -140,7 +145,7 @@ def _join_split_phrases(tokens: Tokens, phrases: Phrases) -> None:
 
 
 def _without_former_statuses(tokens: Tokens, words: RecordWords) -> Tokens:
-    """Drops the end of "Accepted (was: rejected)" and of "Accepted, previously deprecated"."""
+    """Drop mentions of an earlier status, as in "Accepted (was: rejected)" and "Accepted, previously deprecated"."""
     dropped: set[int] = set()
     for start in [at for at, token in enumerate(tokens) if token.text in words.grammar.formerly]:
         is_bracketed, is_label = tokens.is_mark(start - 1, "("), tokens.at(start + 1).text == ":"
@@ -149,7 +154,7 @@ def _without_former_statuses(tokens: Tokens, words: RecordWords) -> Tokens:
         is_status = tokens.phrase_at(start + 1, words.statuses) or tokens.at(start + 1).kind == "partly"
         if (is_label and tokens.at(start - 1).kind == "mark") or (is_status and (is_bracketed or is_aside)):
             depth = 0
-            for position in range(start, start + _LONGEST_ASIDE):
+            for position in range(start, start + _MAX_ASIDE_TOKENS):
                 depth += tokens.is_mark(position, "(") - tokens.is_mark(position, ")")
                 if depth < 0 or (depth == 0 and tokens.is_mark(position, ".;|" if is_bracketed else ".,;|\n")):
                     break
@@ -157,8 +162,8 @@ def _without_former_statuses(tokens: Tokens, words: RecordWords) -> Tokens:
     return Tokens(token for at, token in enumerate(tokens) if at not in dropped) if dropped else tokens
 
 
-def _with_partly(tokens: Tokens, phrases: Phrases) -> Tokens:
-    """A capital in mid-sentence is taken for part of a title."""
+def _with_qualifiers_merged(tokens: Tokens, phrases: Phrases) -> Tokens:
+    """Turn each phrase such as "in part" into one token, unless a capital in mid-sentence marks it as a title."""
     merged, position = Tokens(), 0
     while position < len(tokens):
         token = tokens[position]
@@ -170,18 +175,18 @@ def _with_partly(tokens: Tokens, phrases: Phrases) -> Tokens:
     return merged
 
 
-class _Scanner:
-    def __init__(self, passage: Passage, links: list[Link], on_the_web: dict[str, str]) -> None:
+class _Tokenizer:
+    def __init__(self, passage: Passage, links: list[Link], web_addresses: dict[str, str]) -> None:
         self._passage, self._text = passage, passage.text
         self._starts = [0, *accumulate(len(line) + 1 for line in passage.text.split("\n"))]
         self._links = {self._starts[link.line - passage.line] + link.column: link for link in links}
-        self._on_the_web = {
+        self._web_addresses = {
             offset: address
-            for found in (_REFERENCE_LINK.finditer(self._text) if on_the_web else ())
-            if (address := on_the_web.get(normalizeReference(found[2] or found[1])))
+            for found in (_REFERENCE_LINK.finditer(self._text) if web_addresses else ())
+            if (address := web_addresses.get(normalizeReference(found[2] or found[1])))
             for offset in range(*found.span())
         }
-        # A link inside a longer property is none to the note, but it does name a record.
+        # The note's links lack those inside a longer property value, but these can name a record too.
         for start, end, target in scan_inline(self._text).links if passage.is_property else ():
             link = Link(*self._place(start), end - start, 0, target.path, target.subpath, ())
             self._links.setdefault(start, link)
@@ -201,7 +206,7 @@ class _Scanner:
                 yield Token("link", fold(shown), line, column, True, RecordReference(line, column, link.written, link))
                 continue
             for token in _tokens(found, line, column):
-                if token.reference and (address := self._on_the_web.get(start)):
+                if token.reference and (address := self._web_addresses.get(start)):
                     reference = token.reference._replace(is_on_the_web=True, repository=_repository_in(address[:500]))
                     yield token._replace(reference=reference)
                 else:
@@ -217,7 +222,7 @@ def _tokens(found: re.Match[str], line: int, column: int) -> Iterator[Token]:
         else:
             yield from (
                 Token("word", fold(word), line, column, word[0].isupper())
-                for word in WORD.findall(_HUMP.sub(" ", nfc(chunk)))
+                for word in WORD.findall(_CAMEL_CASE_BOUNDARY.sub(" ", nfc(chunk)))
             )
     elif mark := found["mark"]:
         yield Token("mark", "→" if mark.endswith("->") else _SAME_MARKS.get(mark, mark[0]), line, column)

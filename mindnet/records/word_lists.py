@@ -1,4 +1,4 @@
-"""decision_records.yaml. A vault's own file adds to the built-in one."""
+"""Parses decision_records.yaml, the words by which records are read. A vault's own file extends the built-in one."""
 
 from mindnet.model.names import as_name
 from mindnet.records.model import PARTS, STATUS, Grammar, Phrases, RecordWords, phrase_of
@@ -9,8 +9,8 @@ _GRAMMAR = tuple(field.rstrip("_") for field in Grammar._fields)
 
 
 def read_record_words(texts: dict[str, str], problems: ConfigProblems) -> RecordWords:
-    """`texts` are by the name of their file. Where two give one phrase different meanings, the later one holds."""
-    # By key, each entry as written with its meaning.
+    """Merge the word lists in `texts`, which maps file names to YAML. A later file's meaning of a phrase wins."""
+    # For each key of the file, its entries as written, each with its meaning.
     lists: dict[str, list[tuple[str, str]]] = {key: [] for key in RecordWords._fields}
     for file, text in texts.items():
         reader = YamlReader(file, problems)

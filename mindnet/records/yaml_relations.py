@@ -1,4 +1,4 @@
-"""Relations that a property lists as mappings, as the tool `adrs` writes them.
+"""Reads the relations that a record's frontmatter lists as YAML mappings, as the tool `adrs` writes them.
 
 links:
   - target: 1
@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from mindnet.records.model import RecordRelation, RecordWords
 from mindnet.records.passages import Passage
-from mindnet.records.relations import Label, Sentence
+from mindnet.records.relations import RelationLabel, RelationParser
 from mindnet.records.tokens import Token, Tokens
 
 _KIND, _TARGET = ("kind", "type"), ("target",)
@@ -19,7 +19,7 @@ _KIND, _TARGET = ("kind", "type"), ("target",)
 def relations_in_mappings(
     properties: list[Passage], tokens_at: Callable[[int], Tokens], words: RecordWords
 ) -> Iterator[RecordRelation]:
-    """`tokens_at` gives the tokens of a property by its index."""
+    """Yield a relation for each `kind` and `target` pair. `tokens_at` returns the tokens of a property by index."""
     if not any("target" in passage.text for passage in properties):
         return
     phrases = {phrase.replace(" ", ""): phrase for phrase in words.relations.whole}
@@ -27,12 +27,14 @@ def relations_in_mappings(
         kind = _value_of(_KIND, mapping)
         if phrase := phrases.get("".join(token.text for token in kind if token.kind == "word")):
             is_partial = any(token.kind == "partly" for token in kind)
-            label = Label(words.relations.whole[phrase], phrase, 0, is_partial)
-            yield from Sentence(_value_of(_TARGET, mapping), words, takes_numbers=True).under(label)
+            label = RelationLabel(words.relations.whole[phrase], phrase, 0, is_partial)
+            yield from RelationParser(_value_of(_TARGET, mapping), words, allows_bare_numbers=True).listed_targets(
+                label
+            )
 
 
 def _mappings(properties: list[Passage], tokens_at: Callable[[int], Tokens]) -> list[Tokens]:
-    """The tokens of each list item and each pair of braces, with a comma after each line."""
+    """Group the properties' tokens by list item or pair of braces, with a comma after each line."""
     mappings: list[Tokens] = []
     for index, passage in enumerate(properties):
         if passage.kind == "item" or passage.indent == 0 or not mappings:
