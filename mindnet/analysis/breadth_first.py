@@ -1,4 +1,4 @@
-"""Where edges lead from a selection, breadth first."""
+"""Follows edges of any type from a selection, breadth first."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -17,19 +17,15 @@ class WalkStep(NamedTuple):
 def walk(
     graph: Graph, start: tuple[Node, ...], first_edges: list[Edge], depth: int, *, forward: bool
 ) -> Iterator[WalkStep]:
-    """Each node once, by a shortest way. Lazy, so a report that shows a few steps loads only those."""
+    """Yields each node within `depth` edges of `start` once, by a shortest path. Paths begin with `first_edges`."""
     seen = {node.id for node in start}
-    level = [(node.id, first_edges) for node in start]
-    frontier: Iterator[tuple[str, list[Edge]]] = iter(level)
-    for distance in range(1, depth + 1):
-        reached = []
-        for previous, edges in frontier:
-            for edge in edges:
-                near, far = (edge.source, edge.target) if forward else (edge.target, edge.source)
-                if near == previous and far not in seen:
-                    seen.add(far)
-                    reached.append(far)
-                    yield WalkStep(distance, previous, edge, graph.node(far))
-        if not reached:
+    queue = [(node.id, 1) for node in start]
+    for previous, distance in queue:
+        if distance > depth:
             return
-        frontier = ((node_id, graph.edges_at(node_id)) for node_id in reached)
+        for edge in first_edges if distance == 1 else graph.edges_at(previous):
+            near, far = (edge.source, edge.target) if forward else (edge.target, edge.source)
+            if near == previous and far not in seen:
+                seen.add(far)
+                queue.append((far, distance + 1))
+                yield WalkStep(distance, previous, edge, graph.node(far))

@@ -1,131 +1,138 @@
-"""Sets of nodes that all reach each other by edges of some types, found from any one node."""
+"""Finds cycles among the edges of some types, and tells whether a new edge would close one."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Collection, Container, Iterable, Iterator
+from itertools import chain, pairwise
 from typing import NamedTuple
 
+from mindnet.analysis.bidirectional_search import BidirectionalSearch, Visit
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Edge
 
 
 class CycleGroup(NamedTuple):
+    """A strongly connected component: two or more nodes that all reach each other."""
+
     members: list[str]
-    # The edges of its shortest cycle, and its others.
+    # The edges of its shortest cycle, and its remaining edges.
     cycle: list[Edge]
     others: list[Edge]
 
 
 class Cycles:
-    """Keeps what it has settled, so asking it about every node takes linear time."""
+    """The cycles of one graph. Results are cached, so asking about every node takes linear time in all."""
 
     def __init__(self, graph: Graph, edge_types: frozenset[str]) -> None:
         self._graph = graph
         self._types = frozenset(name for name in edge_types if not graph.is_symmetric(name))
-        self._settled: dict[str, CycleGroup | None] = {}
+        self._groups: dict[str, CycleGroup | None] = {}
+        self._adjacent: dict[tuple[str, bool], list[str]] = {}
 
     def group_of(self, node: str) -> CycleGroup | None:
-        if node not in self._settled:
-            self._settle(self._smaller_side(node))
-        return self._settled[node]
+        """Returns the node's strongly connected component, or None if the node is on no cycle."""
+        if node not in self._groups:
+            # The group lies both in what the node reaches and in what reaches it, and one of those is usually tiny.
+            search = self._search(node, node, skip=self._groups)
+            for _ in search.steps():
+                pass
+            self._find_groups(search.next_side.distances, forward=search.next_side is search.forward)
+        return self._groups[node]
 
-    def _steps(self, node: str, *, forward: bool) -> list[str]:
-        backward = self._graph.vault.dictionary.backward
-        return [
-            found.target if found.source == node else found.source
-            for found in self._graph.statements_at(node)
-            if found.type in self._types and ((found.source == node) != (found.type in backward)) == forward
-        ]
+    def would_close(self, edge: Edge) -> bool:
+        """Whether adding this edge to the graph would close a cycle."""
+        search = self._search(edge.target, edge.source, skip=())
+        return edge.type in self._types and any(search.meeting_node is not None for _ in search.steps())
 
-    def _smaller_side(self, start: str) -> dict[str, list[str]]:
-        """All that the node reaches, or all that reach it: either holds its knot, and one is usually tiny."""
-        sides: list[dict[str, list[str]]] = [{}, {}]
-        pending, costs = [[start], [start]], [0, 0]
-        while True:
-            side = int(costs[1] < costs[0])
-            if not pending[side]:
-                return sides[side]
-            node = pending[side].pop()
-            if node not in sides[side]:
-                found = [other for other in self._steps(node, forward=not side) if other not in self._settled]
-                sides[side][node] = found
-                pending[side] += found
-                # Charged beforehand, so that a hub is loaded only if the other side is no smaller.
-                costs[side] += sum(map(self._graph.cost_of, found))
+    def _search(self, start: str, goal: str, skip: Container[str]) -> BidirectionalSearch:
+        def visits(first: str, *, forward: bool) -> Iterator[Visit]:
+            queue, seen = [(first, 0)], {first}
+            yield Visit(first)
+            for node, distance in queue:
+                for other in self._adjacent_to(node, forward=forward):
+                    if other not in seen and other not in skip:
+                        seen.add(other)
+                        queue.append((other, distance + 1))
+                        # A hub's cost counts before it is loaded, so it is loaded only if the other side is as large.
+                        yield Visit(other, distance + 1, self._graph.cost_of(other))
 
-    def _settle(self, steps: dict[str, list[str]]) -> None:
-        self._settled.update(dict.fromkeys(steps))
-        for members in _components(steps):
-            inside = set(members)
+        return BidirectionalSearch(visits(start, forward=True), visits(goal, forward=False))
+
+    def _adjacent_to(self, node: str, *, forward: bool) -> list[str]:
+        if (node, forward) not in self._adjacent:
+            backward = self._graph.vault.dictionary.backward
+            self._adjacent[node, forward] = [
+                found.target if found.source == node else found.source
+                for found in self._graph.statements_at(node)
+                if found.type in self._types and ((found.source == node) != (found.type in backward)) == forward
+            ]
+        return self._adjacent[node, forward]
+
+    def _find_groups(self, nodes: Collection[str], *, forward: bool) -> None:
+        """Stores the group of each of these nodes. No group may lie partly outside them."""
+        self._groups.update(dict.fromkeys(nodes))
+        pairs = [(node, other) for node in nodes for other in self._adjacent_to(node, forward=forward)]
+        for members in _strong_components([pair for pair in pairs if pair[1] in nodes]):
             edges = self._graph.as_edges(
                 found
                 for node in members
                 for found in self._graph.statements_at(node)
-                if found.source == node and found.type in self._types and found.target in inside
+                if found.source == node and found.type in self._types and found.target in members
             )
-            self._settled.update(dict.fromkeys(members, _knot(members, edges)))
+            self._groups.update(dict.fromkeys(members, _cycle_group(sorted(members), edges)))
 
 
-def _components(steps: dict[str, list[str]]) -> Iterator[list[str]]:
-    """Those of two nodes or more. NetworkX is slow to load, and needed only where there is a circle."""
-    incoming = Counter(target for targets in steps.values() for target in targets)
-    free = [node for node in steps if not incoming[node]]
-    while free:
-        for target in steps[free.pop()]:
-            incoming[target] -= 1
-            if not incoming[target]:
-                free.append(target)
-    if pairs := [(node, target) for node, targets in steps.items() if incoming[node] for target in targets]:
-        import networkx
+class _ShrinkingGraph:
+    """A directed graph in which removing a node also removes every node that nothing leads to any more."""
 
-        directed: networkx.DiGraph[str] = networkx.DiGraph(pairs)
-        parts = networkx.strongly_connected_components(directed)
-        yield from (sorted(part) for part in parts if len(part) > 1)
+    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+        self.targets: dict[str, list[str]] = {}
+        for source, target in pairs:
+            self.targets.setdefault(source, []).append(target)
+        self.incoming = Counter(chain.from_iterable(self.targets.values()))
+
+    def remove(self, nodes: list[str]) -> None:
+        while nodes:
+            for target in self.targets.pop(nodes.pop(), ()):
+                self.incoming[target] -= 1
+                if not self.incoming[target]:
+                    nodes.append(target)
 
 
-def _knot(members: list[str], edges: list[Edge]) -> CycleGroup:
+def _strong_components(pairs: list[tuple[str, str]]) -> list[set[str]]:
+    """Returns the strongly connected components of two nodes or more."""
+    # NetworkX is slow to import, so first make sure that there is a cycle at all.
+    rest = _ShrinkingGraph(pairs)
+    rest.remove([node for node in rest.targets if not rest.incoming[node]])
+    if not rest.targets:
+        return []
+    import networkx
+
+    return [part for part in networkx.strongly_connected_components(networkx.DiGraph(rest.targets)) if len(part) > 1]
+
+
+def _cycle_group(members: list[str], edges: list[Edge]) -> CycleGroup:
     first_edges = {(edge.source, edge.target): edge for edge in reversed(edges)}
-    following: dict[str, list[str]] = {node: [] for node in members}
-    for source, target in sorted(first_edges):
-        following[source].append(target)
-    cycle = _shortest_cycle(following)
+    pairs = sorted(first_edges)
+    rest, cycle = _ShrinkingGraph(pairs), list[str]()
+    for start in members:
+        cycle = _shortest_cycle(start, rest.targets, len(cycle) - 1 if cycle else len(members)) or cycle
+        # No further cycle passes through `start`. Removing it keeps the time for a long ring linear.
+        rest.remove([start])
     on_cycle = {pair: first_edges[pair] for pair in pairwise([*cycle, cycle[0]])}
-    others = [first_edges[pair] for pair in sorted(first_edges) if pair not in on_cycle]
-    return CycleGroup(members, list(on_cycle.values()), others)
+    return CycleGroup(members, list(on_cycle.values()), [first_edges[pair] for pair in pairs if pair not in on_cycle])
 
 
-def _shortest_cycle(following: dict[str, list[str]]) -> list[str]:
-    """Breadth first from each node in order, never deeper than the best cycle so far."""
-    best: list[str] = []
-    unused = dict(following)
-    incoming = Counter(target for targets in following.values() for target in targets)
-    for start in following:
-        if start not in unused:
-            continue
-        best = _cycle_from(start, unused, len(best) - 1 if best else len(following)) or best
-        # Every cycle through `start` is known now. What only it led to is on none, which keeps a long ring linear.
-        finished = [start]
-        while finished:
-            for target in unused.pop(finished.pop(), ()):
-                incoming[target] -= 1
-                if not incoming[target]:
-                    finished.append(target)
-    return best
-
-
-def _cycle_from(start: str, following: dict[str, list[str]], longest: int) -> list[str] | None:
-    came_from, level = {start: start}, [start]
-    for _ in range(longest):
-        reached = []
-        for node in level:
-            for target in following.get(node, ()):
-                if target == start:
-                    cycle = [node]
-                    while cycle[-1] != start:
-                        cycle.append(came_from[cycle[-1]])
-                    return cycle[::-1]
-                if target not in came_from:
-                    came_from[target] = node
-                    reached.append(target)
-        level = reached
+def _shortest_cycle(start: str, targets: dict[str, list[str]], longest: int) -> list[str] | None:
+    """Returns the nodes of the shortest cycle through `start`, if it has `longest` nodes at most."""
+    came_from, queue = {start: start}, [(start, 1)]
+    for node, length in queue:
+        for target in targets.get(node, ()):
+            if target == start:
+                cycle = [node]
+                while cycle[-1] != start:
+                    cycle.append(came_from[cycle[-1]])
+                return cycle[::-1]
+            if target not in came_from and length < longest:
+                came_from[target] = node
+                queue.append((target, length + 1))
     return None

@@ -1,32 +1,28 @@
-"""Which edges let one node rest on another. Nothing else reads edges for that."""
+"""Decides which edges make one node rest on another."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from mindnet.analysis.shared_neighbours import SharedNeighbours
-from mindnet.analysis.transit_edges import Transit, Way
+from mindnet.analysis.transit_edges import Destinations, Direction, Transit
 from mindnet.analysis.validity import Validity
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node, Statement
 from mindnet.model.reason_lists import DirectedTypes
 
-# Which of the many nodes beyond a busy transit note to look at. It is told whether the edges to them are causes.
-Pick: TypeAlias = Callable[[SharedNeighbours, bool], Iterable[str]]
-
 
 class ReasonEdge(NamedTuple):
-    """An edge of a type by which `dependant` could rest on `premise`."""
+    """An edge whose type could make `dependant` rest on `premise`. `is_dependency` decides whether it does."""
 
     premise: Node
     dependant: Node
     is_cause: bool
-    # For an edge through transit notes, the way from the premise.
-    stated: Statement | Way
+    # For an edge through transit notes, its direction from the premise.
+    stated: Statement | Direction
 
 
 class Support(NamedTuple):
-    """`dependant` rests directly on `premise`."""
+    """The evidence that `dependant` rests directly on `premise`."""
 
     premise: Node
     dependant: Node
@@ -42,103 +38,93 @@ class Support(NamedTuple):
 
 
 class Dependencies(Validity):
+    """Direct dependencies between nodes. In every method `upward` means towards premises, not towards dependants."""
+
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph)
         self.transit = Transit(graph)
         premises, causes = self.lists.premise_edges, self.lists.cause_edges
-        self._resting = DirectedTypes(premises.forward | causes.forward, premises.backward | causes.backward)
+        self._reason_types = DirectedTypes(premises.forward | causes.forward, premises.backward | causes.backward)
         self._opposed: dict[str, tuple[set[str], set[str]]] = {}
 
     def reason_edges(self, node: Node, *, upward: bool) -> Iterator[ReasonEdge]:
-        """Towards the node's premises or its dependants: the written edges, then those through transit notes."""
+        """Yields the node's written reason edges, then those through transit notes that have few neighbours."""
         premises = self.lists.premise_edges
-        for other, statement in self.neighbours(node, self._resting, outgoing=not upward):
+        for other, statement in self.neighbours(node, self._reason_types, outgoing=not upward):
             is_forward = (statement.source == node.id) != upward
             is_cause = statement.type not in (premises.forward if is_forward else premises.backward)
-            yield self._offer(node, other, is_cause, statement, upward=upward)
-        for entry, way, from_premise, is_cause in self._entries(node, upward=upward):
-            for other in self.transit.spread(entry, way).few - {node.id}:
-                yield self._offer(node, other, is_cause, from_premise, upward=upward)
-
-    def fanned(self, node: Node, pick: Pick, *, upward: bool) -> Iterator[Iterator[ReasonEdge]]:
-        """What `offered` leaves out, fan by fan. To go through a whole fan for each node takes quadratic time."""
-
-        def offers(fan: SharedNeighbours, way: Way, is_cause: bool) -> Iterator[ReasonEdge]:
-            others = (other for other in pick(fan, is_cause) if other != node.id)
-            return (self._offer(node, other, is_cause, way, upward=upward) for other in others)
-
-        fans = {
-            fan: (from_premise, is_cause)
-            for entry, way, from_premise, is_cause in self._entries(node, upward=upward)
-            for fan in self.transit.spread(entry, way).fans
-        }
-        return (offers(fan, *how) for fan, how in fans.items())
+            yield self._edge(node, other, is_cause, statement, upward=upward)
+        for beyond, is_cause, direction in self._through_transit(node, upward=upward):
+            yield from (self._edge(node, other, is_cause, direction, upward=upward) for other in beyond.few - {node.id})
 
     def can_rest(self, node: Node, *, on_cause: bool) -> bool:
-        """A cause is a reason only for what a person chose."""
+        """Whether the node can have premises. A fact cannot, and a cause is a premise only of what a person chose."""
         return not (self.is_fact(node) or (on_cause and self.lists.chosen_types.isdisjoint(node.types)))
 
     def edge_to_write(self, usual: str) -> str | None:
-        """The type to advise for an edge to a premise: the usual one, if it gives a reason in this dictionary."""
+        """Returns the edge type to suggest for a link to a premise: `usual`, if the dictionary counts it as one."""
         vocabulary, known = self.graph.vault.dictionary.vocabulary, self.lists.premise_edges.backward
         usual = vocabulary.canonical(usual)
         return min(known, key=lambda name: (name != usual, name not in vocabulary.words, name), default=None)
 
-    def is_dependency(self, offer: ReasonEdge) -> bool:
-        premise, dependant, is_cause, _ = offer
-        return self.can_rest(dependant, on_cause=is_cause) and not self._opposes(dependant, premise)
+    def is_dependency(self, edge: ReasonEdge) -> bool:
+        """Whether the edge's dependant can have such a premise, and does not supersede, amend or contradict it."""
+        return self.can_rest(edge.dependant, on_cause=edge.is_cause) and not self._opposes(edge.dependant, edge.premise)
 
-    def held(self, offers: Iterable[ReasonEdge]) -> list[ReasonEdge]:
-        """One for each pair of nodes, by their ids. A written edge is preferred, and one that the dependant states."""
-        held: dict[tuple[str, str], ReasonEdge] = {}
-        for offer in sorted(filter(self.is_dependency, offers), key=_order):
-            held.setdefault((offer.premise.id, offer.dependant.id), offer)
-        return list(held.values())
+    def dependencies(self, edges: Iterable[ReasonEdge]) -> list[ReasonEdge]:
+        """Keeps the edges that are dependencies, one for each pair of nodes, sorted by the nodes' ids."""
+        by_pair: dict[tuple[str, str], ReasonEdge] = {}
+        for edge in sorted(filter(self.is_dependency, edges), key=_sort_key):
+            by_pair.setdefault((edge.premise.id, edge.dependant.id), edge)
+        return list(by_pair.values())
 
-    def support(self, offer: ReasonEdge) -> Support:
-        """With its evidence."""
-        premise, dependant, _, stated = offer
+    def support(self, edge: ReasonEdge) -> Support:
+        """Returns the edge together with the places where it is written."""
+        premise, dependant, stated = edge.premise, edge.dependant, edge.stated
         if isinstance(stated, Statement):
             edge_type = self.graph.type_seen_from(stated, premise.id) or stated.type
-            return Support(premise, dependant, edge_type, (Place(*stated[:3]),))
+            return Support(premise, dependant, edge_type, (Place(stated.file, stated.line, stated.column),))
         route = self.transit.route_along(premise.id, dependant.id, stated)
         step = 1 if stated.forward else -1
-        hops = tuple(Place(*leg[0][:3]) for leg in route.legs)
-        edge_type = self.graph.type_seen_from(route.legs[::step][0][0], premise.id) or route.type
-        return Support(premise, dependant, edge_type, hops[::step], route.via[::step])
+        statements = [leg[0] for leg in route.legs[::step]]
+        hops = tuple(Place(found.file, found.line, found.column) for found in statements)
+        edge_type = self.graph.type_seen_from(statements[0], premise.id) or route.type
+        return Support(premise, dependant, edge_type, hops, route.via[::step])
 
-    def _offer(self, node: Node, other: str, is_cause: bool, stated: Statement | Way, *, upward: bool) -> ReasonEdge:
+    def _edge(
+        self, node: Node, other: str, is_cause: bool, stated: Statement | Direction, *, upward: bool
+    ) -> ReasonEdge:
         far = self.graph.node(other)
         return ReasonEdge(far, node, is_cause, stated) if upward else ReasonEdge(node, far, is_cause, stated)
 
-    def _entries(self, node: Node, *, upward: bool) -> Iterator[tuple[str, Way, Way, bool]]:
-        """Each transit node next to it, the way there, the same way from the premise, and whether that is a cause."""
-        for way, entries in self.transit.entries(node.id).items():
-            from_premise = Way(way.type, way.forward != upward)
-            side = 0 if from_premise.forward else 1
-            if way.type in self._resting[side]:
-                is_cause = way.type not in self.lists.premise_edges[side]
-                yield from ((entry, way, from_premise, is_cause) for entry in entries)
+    def _through_transit(self, node: Node, *, upward: bool) -> Iterator[tuple[Destinations, bool, Direction]]:
+        """For each reason edge to a transit node, yields the nodes beyond it, and their `is_cause` and `stated`."""
+        premises, reasons = self.lists.premise_edges, self._reason_types
+        for direction, entries in self.transit.entries(node.id).items():
+            from_premise = direction.reversed() if upward else direction
+            if direction.type in (reasons.forward if from_premise.forward else reasons.backward):
+                is_cause = direction.type not in (premises.forward if from_premise.forward else premises.backward)
+                yield from ((self.transit.destinations(entry, direction), is_cause, from_premise) for entry in entries)
 
     def _opposes(self, node: Node, other: Node) -> bool:
-        """Whether the node supersedes, amends or contradicts the other. To supersede goes for sections too."""
+        """Whether the node amends or contradicts the other, or supersedes it. Superseding extends to sections."""
         superseded = (self._opposed_by(outer)[0] for outer in self.enclosing(node))
         return other.id in self._opposed_by(node)[1] or any(
             outer.id in found for found in superseded if found for outer in self.enclosing(other)
         )
 
     def _opposed_by(self, node: Node) -> tuple[set[str], set[str]]:
-        """What it supersedes, and what it amends or contradicts."""
+        """Returns the ids of the nodes that this one supersedes, and of those that it amends or contradicts."""
         if node.id not in self._opposed:
             kinds = (self.lists.superseding_edges, self.lists.amending_edges, self._disputing)
             superseded, amended, contradicted = (
-                {other for other, _ in self.neighbours(node, ways, outgoing=True)} for ways in kinds
+                {other for other, _ in self.neighbours(node, types, outgoing=True)} for types in kinds
             )
             self._opposed[node.id] = superseded, amended | contradicted
         return self._opposed[node.id]
 
 
-def _order(offer: ReasonEdge) -> tuple[object, ...]:
-    premise, dependant, _, stated = offer
-    rank = 2 if isinstance(stated, Way) else int(stated.source != dependant.id)
-    return premise.id, dependant.id, rank, stated
+def _sort_key(edge: ReasonEdge) -> tuple[object, ...]:
+    """Between the same two nodes, an edge written in the dependant sorts first, and one through transit notes last."""
+    rank = 2 if isinstance(edge.stated, Direction) else int(edge.stated.source != edge.dependant.id)
+    return edge.premise.id, edge.dependant.id, rank, edge.stated

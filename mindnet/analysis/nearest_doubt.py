@@ -1,88 +1,69 @@
-"""The nearest premise of a node that is in doubt, searched from both ends."""
+"""Finds the nearest fallen or disputed premise that a node rests on, directly or not."""
 
-from collections.abc import Collection, Iterator
-from itertools import islice
-from math import inf
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
+from mindnet.analysis.bidirectional_search import BidirectionalSearch, Visit
 from mindnet.analysis.dependencies import ReasonEdge, Support
 from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
 
-# Among this many premises, which of two equally near doubts is named depends on nothing else in the vault.
-_IN_ORDER = 100
+# So many premises are always checked in order, so that a tie between two of them is not decided by unrelated notes.
+_CHECKED_IN_ORDER = 101
 
 
 class DoubtedPremise(NamedTuple):
-    """A premise in doubt, and the edge by which something rests on it."""
+    """A fallen or disputed premise, its distance from the start, and the edge by which something rests on it."""
 
     doubt: Doubt
     depth: int
     support: Support
 
 
-def nearest_doubt(reasons: Traversal, start: Collection[Node], most: int | None = None) -> DoubtedPremise | None:
-    """At any depth, or as far as `most` steps from each end reach.
+def nearest_doubt(traversal: Traversal, start: Collection[Node], most: int | None = None) -> DoubtedPremise | None:
+    """Returns the nearest fallen or disputed premise of the `start` nodes, searching `most` steps at most.
 
-    A node may rest on most of the vault. To load all that and find nothing would cost far more than to follow the few
-    doubts downwards, and the other way round, so both searches take turns.
+    A node may rest on most of the vault, and so may most of the vault rest on one doubted note. So the search goes up
+    from `start` and down from all doubted nodes in turns.
     """
-    direct = (pair for node in start for pair in reasons.premises_in_doubt(node))
+    direct = (pair for node in start for pair in traversal.premises_in_doubt(node))
     if pair := min(direct, key=lambda pair: not pair[1].has_fallen, default=None):
         return DoubtedPremise(pair[1], 1, pair[0])
-    meeting = _Meeting(reasons, start)
-    descent = meeting.descend()
-    for count, (height, offer) in enumerate(islice(reasons.walk(start, upward=True), most)):
-        meeting.ascend(offer.premise.id, height)
-        depth = next(descent, inf)
-        if meeting.length == depth == inf:
-            return None
-        if doubt := reasons.doubt(offer.premise):
-            return DoubtedPremise(doubt, height, reasons.support(offer))
-        # Every shorter way has a node that both searches have passed.
-        if count >= _IN_ORDER and meeting.length < height + depth:
-            break
-    return meeting.footing()
+    start_ids = {node.id for node in start}
+    upward: list[tuple[int, ReasonEdge]] = []
+    # For each node that the downward search has reached, the edge by which its path leaves the doubted node.
+    first_edges: dict[str, ReasonEdge] = {}
+    premises = islice(traversal.walk(start, upward=True), most)
 
+    def search_up() -> Iterator[Visit]:
+        yield from (Visit(node, cost=0) for node in start_ids)
+        for depth, edge in premises:
+            upward.append((depth, edge))
+            yield Visit(edge.premise.id, depth)
 
-class _Meeting:
-    """What each search has reached, and the shortest way through a node that both have."""
-
-    def __init__(self, reasons: Traversal, start: Collection[Node]) -> None:
-        self._reasons = reasons
-        self._heights = {node.id: 0 for node in start}
-        # With the first edge on the way down from a doubt.
-        self._depths: dict[str, tuple[int, ReasonEdge]] = {}
-        self._shortest: tuple[int, ReasonEdge] | None = None
-
-    @property
-    def length(self) -> float:
-        return self._shortest[0] if self._shortest else inf
-
-    def footing(self) -> DoubtedPremise | None:
-        if self._shortest and (doubt := self._reasons.doubt(self._shortest[1].premise)):
-            return DoubtedPremise(doubt, self._shortest[0], self._reasons.support(self._shortest[1]))
-        return None
-
-    def ascend(self, node: str, height: int) -> None:
-        self._heights[node] = height
-        self._meet(node)
-
-    def descend(self) -> Iterator[int]:
-        """Takes one step at a time, and says at which depth it stands."""
+    def search_down() -> Iterator[Visit]:
         doubted: dict[str, Node] = {}
-        for node in self._reasons.suspects():
-            if self._heights.get(node.id) != 0 and self._reasons.doubt(node):
+        for node in traversal.possibly_doubted():
+            if node.id not in start_ids and traversal.doubt(node):
                 doubted[node.id] = node
-            yield 0
-        for depth, offer in self._reasons.walk(doubted.values(), upward=False):
-            self._depths[offer.dependant.id] = depth, offer if depth == 1 else self._depths[offer.premise.id][1]
-            self._meet(offer.dependant.id)
-            yield depth
+            yield Visit(None)
+        for depth, edge in traversal.walk(doubted.values(), upward=False):
+            first_edges[edge.dependant.id] = first_edges.get(edge.premise.id, edge)
+            yield Visit(edge.dependant.id, depth)
 
-    def _meet(self, node: str) -> None:
-        if node in self._heights and node in self._depths:
-            depth, first = self._depths[node]
-            if depth + self._heights[node] < self.length:
-                self._shortest = depth + self._heights[node], first
+    search = BidirectionalSearch(search_up(), search_down())
+    for side, _ in search.steps():
+        # Any shorter path would hold a node that both sides have passed.
+        is_shortest = side is search.backward and search.path_length < search.forward.depth + search.backward.depth
+        if is_shortest or (upward and traversal.doubt(upward[-1][1].premise)):
+            break
+    nearest_first: Iterable[tuple[int, ReasonEdge]] = upward
+    if search.meeting_node is not None:
+        unchecked = islice(premises, max(_CHECKED_IN_ORDER - len(upward), 0))
+        nearest_first = chain(upward, unchecked, [(int(search.path_length), first_edges[search.meeting_node])])
+    for depth, edge in nearest_first:
+        if doubt := traversal.doubt(edge.premise):
+            return DoubtedPremise(doubt, depth, traversal.support(edge))
+    return None

@@ -1,35 +1,38 @@
-"""Neighbours that many nodes have in common, kept once."""
+"""Stores the many nodes beyond a busy transit note once, for all the nodes that reach them through it.
+
+With n notes on each side of a transit note, a copy for each node would make n² edges.
+"""
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
 
 
 class SharedNeighbours:
-    """The many nodes beyond a transit note. What is worked out for a fan holds for every node on the near side."""
+    """The nodes beyond one busy transit note. It is compared by identity, so it makes a cheap key for a cache."""
 
-    def __init__(self, ends: frozenset[str], there: frozenset[str], back: frozenset[str]) -> None:
-        """`there` and `back` are the types that lead to each end, and from it."""
-        self.ends, self.there, self.back = ends, there, back
+    def __init__(self, nodes: frozenset[str], types_to: frozenset[str], types_from: frozenset[str]) -> None:
+        """`types_to` are the edge types that lead to each of the nodes, and `types_from` those that lead back."""
+        self.nodes, self.types_to, self.types_from = nodes, types_to, types_from
 
 
-class Fanned(Mapping[str, frozenset[str]]):
-    """A node's relations. A fan may hold the node itself, which is no neighbour."""
+class RelationsWithShared(Mapping[str, frozenset[str]]):
+    """A node's neighbours with the edge types that lead to each, where some neighbours are in shared groups."""
 
-    def __init__(self, node: str, near: dict[str, frozenset[str]], fans: tuple[SharedNeighbours, ...]) -> None:
-        self._node, self.near, self.fans = node, near, fans
+    def __init__(self, node: str, own: dict[str, frozenset[str]], groups: tuple[SharedNeighbours, ...]) -> None:
+        self._node, self.own, self.groups = node, own, groups
 
     def __getitem__(self, other: str) -> frozenset[str]:
-        found = [fan.there for fan in self.fans if other in fan.ends and other != self._node]
-        return self.near.get(other, frozenset()).union(*found) if found else self.near[other]
+        found = [group.types_to for group in self.groups if other in group.nodes and other != self._node]
+        return self.own.get(other, frozenset()).union(*found) if found else self.own[other]
 
     def __iter__(self) -> Iterator[str]:
-        others = dict.fromkeys(chain(self.near, *(fan.ends for fan in self.fans)))
+        others = dict.fromkeys(chain(self.own, *(group.nodes for group in self.groups)))
         return (other for other in others if other != self._node)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
 
-def parts_of(relations: Mapping[str, object]) -> tuple[Mapping[str, object], tuple[SharedNeighbours, ...]]:
-    """The neighbours that are the node's own, and the fans. Going through a fan for each node takes quadratic time."""
-    return (relations.near, relations.fans) if type(relations) is Fanned else (relations, ())
+def own_and_shared(relations: Mapping[str, object]) -> tuple[Mapping[str, object], tuple[SharedNeighbours, ...]]:
+    """Splits a node's neighbours into its own and the shared groups. A group may hold the node itself."""
+    return (relations.own, relations.groups) if type(relations) is RelationsWithShared else (relations, ())

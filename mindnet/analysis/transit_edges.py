@@ -1,185 +1,190 @@
-"""Edges that pass through transit notes, such as meetings. They are worked out when asked for, and never stored."""
+"""Treats a path through transit notes, such as meetings, as an edge between its two ends."""
 
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise, product
+from typing import NamedTuple, cast
 
-from mindnet.analysis.shared_neighbours import Fanned, SharedNeighbours
+from mindnet.analysis.shared_neighbours import RelationsWithShared, SharedNeighbours
 from mindnet.graph.footprints import GraphChange
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Edge, Node, Statement
 
-MOST_INSIDE = 4
-# More ends than these are shared as a fan, not copied to each node that reaches them.
-_FEW = 32
+MOST_TRANSIT_NODES = 4
+# A transit node that leads to more nodes than this stores them as `SharedNeighbours`.
+_MOST_COPIED = 32
 
 
-class Way(NamedTuple):
-    """Along the edges of one forward type, or against them."""
+class Direction(NamedTuple):
+    """An edge type by its forward name, and whether a path follows its edges or goes against them."""
 
     type: str
     forward: bool
 
+    def reversed(self) -> "Direction":
+        return Direction(self.type, not self.forward)
 
-class Spread(NamedTuple):
-    """The nodes that a transit node passes on to, other transit nodes too. One may stand in several parts."""
+
+class Destinations(NamedTuple):
+    """The nodes that can be reached through a transit node: a small set, and any number of large shared groups."""
 
     few: frozenset[str]
-    fans: tuple[SharedNeighbours, ...]
+    groups: tuple[SharedNeighbours, ...]
 
-    def holds(self, node: str) -> bool:
-        return node in self.few or any(node in fan.ends for fan in self.fans)
+    def include(self, node: str) -> bool:
+        return node in self.few or any(node in group.nodes for group in self.groups)
 
 
 class Route(NamedTuple):
-    """A path that counts as an edge, in its forward direction."""
+    """A path through transit nodes that counts as one edge, in that edge's forward direction."""
 
     source: str
     type: str
     target: str
     via: tuple[Node, ...]
-    # What states each hop.
+    # The statements of each hop.
     legs: tuple[tuple[Statement, ...], ...]
 
 
 class Transit:
-    """A graph with those edges added. It keeps what it works out, so it serves one state of the vault."""
+    """A view of a graph with the edges through transit nodes added. Its caches hold for one state of the vault."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.node = graph.node
         self._types = frozenset(graph.vault.settings.transit_types)
-        self._steps: dict[str, dict[Way, list[str]]] = {}
-        self._entries: dict[str, dict[Way, list[str]]] = {}
-        self._spreads: dict[tuple[str, Way, int], Spread] = {}
+        self._adjacent: dict[str, dict[Direction, list[str]]] = {}
+        self._entries: dict[str, dict[Direction, list[str]]] = {}
+        self._destinations: dict[tuple[str, Direction, int], Destinations] = {}
 
     def is_transit(self, node: Node) -> bool:
         return not self._types.isdisjoint(node.types)
 
     def relations(self, node_id: str) -> Mapping[str, frozenset[str]]:
-        """As `Graph.relations`."""
-        near = self.graph.relations(node_id)
-        fans: dict[SharedNeighbours, None] = {}
-        for way, entries in self.entries(node_id).items():
-            types = self._leading(way)
+        """Maps each neighbour, also beyond transit nodes, to the edge types that lead from this node to it."""
+        own = self.graph.relations(node_id)
+        groups: dict[SharedNeighbours, None] = {}
+        for direction, entries in self.entries(node_id).items():
+            types = self._types_along(direction)
             for entry in entries:
-                spread = self.spread(entry, way)
-                fans |= dict.fromkeys(spread.fans)
-                near |= {end: near[end] | types if end in near else types for end in spread.few if end != node_id}
-        return Fanned(node_id, near, tuple(fans)) if fans else near
+                beyond = self.destinations(entry, direction)
+                groups |= dict.fromkeys(beyond.groups)
+                own |= {end: own[end] | types if end in own else types for end in beyond.few if end != node_id}
+        return RelationsWithShared(node_id, own, tuple(groups)) if groups else own
 
-    def entries(self, node_id: str) -> dict[Way, list[str]]:
-        """The transit nodes that one written edge joins to the node, sorted."""
+    def neighbours_of_all(self, node_ids: Collection[str]) -> set[str]:
+        """Returns the neighbours of any of these nodes, also beyond transit nodes. It may hold the nodes themselves."""
+        written = {other for node in node_ids for other in self.graph.relations(node)}
+        entries = (pair for node in node_ids for pair in self.entries(node).items())
+        return written | self._all_beyond((entry, direction) for direction, found in entries for entry in found)
+
+    def entries(self, node_id: str) -> dict[Direction, list[str]]:
+        """Returns the sorted transit nodes that share a written edge with this node, by that edge's direction."""
         if not self._types:
             return {}
         if node_id not in self._entries:
             self._entries[node_id] = {
-                way: found
-                for way, others in self._steps_from(node_id).items()
+                direction: found
+                for direction, others in self._adjacent_to(node_id).items()
                 if (found := [other for other in others if self.is_transit(self.node(other))])
             }
         return self._entries[node_id]
 
-    def spread(self, entry: str, way: Way, inside: int = MOST_INSIDE) -> Spread:
-        """Where a path ends that enters this transit node, and passes so many at most."""
-        key = (entry, way, inside)
-        if key not in self._spreads:
-            further = self.entries(entry).get(way, ()) if inside > 1 else ()
-            onward = [self.spread(other, way, inside - 1) for other in further]
-            ends = frozenset(self._steps_from(entry).get(way, ())).union(*(spread.few for spread in onward))
-            fans = tuple(dict.fromkeys(fan for spread in onward for fan in spread.fans))
-            if len(ends) > _FEW:
-                fan = SharedNeighbours(ends, self._leading(way), self._leading(Way(way.type, not way.forward)))
-                ends, fans = frozenset(), (fan, *fans)
-            self._spreads[key] = Spread(ends, fans)
-        return self._spreads[key]
+    def destinations(self, entry: str, direction: Direction, most: int = MOST_TRANSIT_NODES) -> Destinations:
+        """Returns where a path can end that enters the transit node `entry` and passes `most` transit nodes at most."""
+        key = (entry, direction, most)
+        if key not in self._destinations:
+            further = self.entries(entry).get(direction, ()) if most > 1 else ()
+            onward = [self.destinations(other, direction, most - 1) for other in further]
+            ends = frozenset(self._adjacent_to(entry).get(direction, ())).union(*(beyond.few for beyond in onward))
+            groups = tuple(dict.fromkeys(group for beyond in onward for group in beyond.groups))
+            if len(ends) > _MOST_COPIED:
+                group = SharedNeighbours(ends, self._types_along(direction), self._types_along(direction.reversed()))
+                ends, groups = frozenset(), (group, *groups)
+            self._destinations[key] = Destinations(ends, groups)
+        return self._destinations[key]
 
     def reached_by_edge(self, node_id: str, edge: Edge) -> set[str]:
-        """The nodes that one of its written edges joins this one to."""
-        other, way = edge.other_end(node_id), Way(edge.type, edge.source == node_id)
+        """Returns the other end of one of the node's edges and, if that is a transit node, the nodes beyond it."""
+        other = edge.other_end(node_id)
         if not self.is_transit(self.node(other)):
             return {other}
-        few, fans = self.spread(other, way)
-        return {other}.union(few, *(fan.ends for fan in fans)) - {node_id}
+        return self._all_beyond([(other, Direction(edge.type, edge.source == node_id))]) - {node_id} | {other}
 
     def route(self, start: str, goal: str, types: tuple[str, ...] | None = None) -> Route | None:
-        """A shortest one, either way round or leading from `start` to `goal` by one of `types`.
+        """Returns a shortest path through transit nodes, even if a written edge joins the two nodes as well.
 
-        It is found even beside a written edge, which the caller should prefer.
+        With `types` it must lead from `start` to `goal` by one of them. Without, it may run either way.
         """
-        entries = self.entries(start)
-        ways = [way for way in sorted(entries) if types is None or not self._leading(way).isdisjoint(types)]
-        for inside in range(1, MOST_INSIDE + 1):
-            for way in ways:
-                if via := self._via(start, goal, way, inside):
-                    return self._route([start, *via, goal], way)
-        return None
+        entries = sorted(self.entries(start))
+        directions = [found for found in entries if types is None or not self._types_along(found).isdisjoint(types)]
+        return self._shortest_route(start, goal, directions)
 
-    def route_along(self, start: str, goal: str, way: Way) -> Route:
-        """A shortest one, where there is one. It is sought from the end with fewer transit notes next to it."""
-        back = Way(way.type, not way.forward)
-        if len(self.entries(goal)[back]) < len(self.entries(start)[way]):
-            start, goal, way = goal, start, back
-        via = next(filter(None, (self._via(start, goal, way, inside) for inside in range(1, MOST_INSIDE + 1))))
-        return self._route([start, *via, goal], way)
+    def route_along(self, start: str, goal: str, direction: Direction) -> Route:
+        """Returns a shortest path through transit nodes in this direction. The caller knows that there is one."""
+        if len(self.entries(goal)[direction.reversed()]) < len(self.entries(start)[direction]):
+            start, goal, direction = goal, start, direction.reversed()
+        return cast(Route, self._shortest_route(start, goal, [direction]))
 
-    def rerouted_nodes(self, change: GraphChange) -> Iterator[str]:
-        """At least both ends of each edge through transit nodes that came or went. This is the graph after the change.
+    def rerouted_nodes(self, change: GraphChange) -> set[str]:
+        """Returns at least both ends of each edge through transit nodes that a change has added or removed.
 
-        From either end, such a path is still there as far as the first thing on it that changed.
+        The graph after the change is enough: from either end, such a path still leads to its first changed part.
         """
         if not self._types:
-            return
-        touched = {node for node in change.nodes if self._is_or_was_transit(node, change)}
-        for pair in change.edges:
-            if any(self._is_or_was_transit(end, change) for end in pair):
-                touched.update(pair)
-        seen: set[SharedNeighbours] = set()
-        for node in touched - change.gone:
-            yield node
-            for way in self._steps_from(node) if self._is_or_was_transit(node, change) else ():
-                few, fans = self.spread(node, way)
-                yield from few
-                yield from (end for fan in fans if fan not in seen for end in fan.ends)
-                seen.update(fans)
+            return set()
 
-    def _is_or_was_transit(self, node_id: str, change: GraphChange) -> bool:
-        return any(map(self.is_transit, change.nodes.get(node_id) or (self.node(node_id),)))
+        def is_or_was_transit(node_id: str) -> bool:
+            return any(map(self.is_transit, change.nodes.get(node_id) or (self.node(node_id),)))
 
-    def _steps_from(self, node_id: str) -> dict[Way, list[str]]:
-        """An edge without a direction passes nothing on: two notes that contradict one meeting may well agree."""
-        if node_id not in self._steps:
-            found: dict[Way, set[str]] = {}
+        touched = set(filter(is_or_was_transit, change.nodes))
+        touched.update(end for pair in change.edges if any(map(is_or_was_transit, pair)) for end in pair)
+        touched -= change.gone
+        entries = filter(is_or_was_transit, touched)
+        return touched | self._all_beyond((node, found) for node in entries for found in self._adjacent_to(node))
+
+    def _all_beyond(self, entries: Iterable[tuple[str, Direction]]) -> set[str]:
+        """Returns the destinations of all these transit nodes. It reads a group once, however many of them share it."""
+        found = [self.destinations(*entry) for entry in set(entries)]
+        groups = {group for beyond in found for group in beyond.groups}
+        return set[str]().union(*(beyond.few for beyond in found), *(group.nodes for group in groups))
+
+    def _adjacent_to(self, node_id: str) -> dict[Direction, list[str]]:
+        if node_id not in self._adjacent:
+            found: dict[Direction, set[str]] = {}
             for statement in self.graph.statements_at(node_id):
+                # A symmetric edge is not passed on: two notes that contradict one meeting may well agree.
                 if not self.graph.is_symmetric(statement.type):
                     other = statement.target if statement.source == node_id else statement.source
-                    found.setdefault(self._way_of(statement, node_id), set()).add(other)
-            self._steps[node_id] = {way: sorted(found[way]) for way in sorted(found)}
-        return self._steps[node_id]
+                    found.setdefault(self._direction_of(statement, node_id), set()).add(other)
+            self._adjacent[node_id] = {direction: sorted(found[direction]) for direction in sorted(found)}
+        return self._adjacent[node_id]
 
-    def _way_of(self, statement: Statement, start: str) -> Way:
-        turned = self.graph.vault.dictionary.backward.get(statement.type)
-        return Way(turned or statement.type, (statement.source == start) == (turned is None))
+    def _direction_of(self, statement: Statement, start: str) -> Direction:
+        forward_type = self.graph.vault.dictionary.backward.get(statement.type)
+        return Direction(forward_type or statement.type, (statement.source == start) == (forward_type is None))
 
-    def _leading(self, way: Way) -> frozenset[str]:
-        name = way.type if way.forward else self.graph.vault.dictionary.vocabulary.inverse(way.type)
+    def _types_along(self, direction: Direction) -> frozenset[str]:
+        """Returns the edge type's name as read in this direction, as a set that is empty if there is no such name."""
+        name = direction.type if direction.forward else self.graph.vault.dictionary.vocabulary.inverse(direction.type)
         return frozenset((name,) if name else ())
 
-    def _via(self, start: str, goal: str, way: Way, inside: int) -> list[str]:
-        """Empty if there is no such path. There must be none with fewer nodes inside."""
-        via = [start]
-        for left in range(inside, 0, -1):
-            entries = self.entries(via[-1]).get(way, ())
-            onward = next((entry for entry in entries if self.spread(entry, way, left).holds(goal)), None)
-            if onward is None:
-                return []
-            via.append(onward)
-        return via[1:]
+    def _shortest_route(self, start: str, goal: str, directions: list[Direction]) -> Route | None:
+        for length, direction in product(range(1, MOST_TRANSIT_NODES + 1), directions):
+            path = [start]
+            for left in range(length, 0, -1):
+                entries = self.entries(path[-1]).get(direction, ())
+                onward = (entry for entry in entries if self.destinations(entry, direction, left).include(goal))
+                if (entry := next(onward, None)) is None:
+                    break
+                path.append(entry)
+            else:
+                return self._as_route([*path, goal], direction)
+        return None
 
-    def _route(self, path: list[str], way: Way) -> Route:
-        path, along = path if way.forward else path[::-1], Way(way.type, forward=True)
+    def _as_route(self, path: list[str], direction: Direction) -> Route:
+        path, along = path if direction.forward else path[::-1], Direction(direction.type, forward=True)
         legs = tuple(
-            tuple(found for found in self.graph.statements_between(*hop) if self._way_of(found, hop[0]) == along)
+            tuple(found for found in self.graph.statements_between(*hop) if self._direction_of(found, hop[0]) == along)
             for hop in pairwise(path)
         )
-        return Route(path[0], way.type, path[-1], tuple(map(self.node, path[1:-1])), legs)
+        return Route(path[0], direction.type, path[-1], tuple(map(self.node, path[1:-1])), legs)

@@ -1,13 +1,13 @@
-"""What rests on what: a node's premises, its dependants, and the trees of both."""
+"""Follows dependencies from a node: its premises, its dependants, and the trees of both."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
 from mindnet.analysis.dependencies import Dependencies, ReasonEdge, Support
 from mindnet.analysis.shared_neighbours import SharedNeighbours
+from mindnet.analysis.transit_edges import Direction
 from mindnet.analysis.validity import MOST_NAMED
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Doubt
@@ -15,7 +15,7 @@ from mindnet.model.graph import Node
 
 
 class TreeNode(NamedTuple):
-    """A node of a tree, at its least depth. `support` joins it to its parent."""
+    """A node in a tree of premises or dependants, at its least depth. `support` is the edge to its parent."""
 
     node: Node
     parent: Node
@@ -24,118 +24,119 @@ class TreeNode(NamedTuple):
 
 
 class Traversal(Dependencies):
-    """All that can be asked about reasons. The trees are lazy, and load only the notes that they reach."""
+    """Answers what a node rests on and what rests on it. It loads only the notes that an answer reaches."""
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph)
-        self._below: dict[str, list[ReasonEdge]] = {}
-        self._resting_ends: dict[SharedNeighbours, list[str]] = {}
-        self._ends_by_state: dict[SharedNeighbours, dict[str | None, list[str]]] = {}
+        self._dependant_edges: dict[str, list[ReasonEdge]] = {}
+        self._shared_dependants: dict[SharedNeighbours, list[str]] = {}
+        self._shared_by_state: dict[SharedNeighbours, dict[str | None, list[str]]] = {}
 
     def premises(self, node: Node) -> list[Support]:
-        """What the node rests on directly, fallen or not."""
-        return list(map(self.support, self.held(self.all_reason_edges([node], upward=True))))
+        """Returns what the node rests on directly, fallen or not."""
+        return list(map(self.support, self.dependencies(self.all_reason_edges([node], upward=True))))
 
     def dependants(self, node: Node) -> list[Support]:
-        """What rests directly on the node and has not fallen."""
-        held = self.held(self.all_reason_edges([node], upward=False))
-        return [self.support(offer) for offer in held if not self.has_fallen(offer.dependant)]
+        """Returns what rests directly on the node and has not fallen."""
+        edges = self.dependencies(self.all_reason_edges([node], upward=False))
+        return [self.support(edge) for edge in edges if not self.has_fallen(edge.dependant)]
 
     def has_premise(self, node: Node) -> bool:
-        fanned = (self._first_fanned(node, state) for state in (None, "fallen", "disputed"))
-        return any(map(self.is_dependency, chain(self.reason_edges(node, upward=True), *fanned)))
+        shared = self._shared_premises(node, (None, "fallen", "disputed"), 1)
+        return any(map(self.is_dependency, chain(self.reason_edges(node, upward=True), shared)))
 
     def premises_in_doubt(self, node: Node) -> list[tuple[Support, Doubt]]:
-        """Every direct premise that has fallen or is disputed. Each is a finding, so none may be left out."""
-        near = (offer for offer in self.reason_edges(node, upward=True) if self.doubt(offer.premise))
-        held = self.held(chain(near, *self._fanned_in(node, "fallen"), *self._fanned_in(node, "disputed")))
-        return [(self.support(offer), doubt) for offer in held if (doubt := self.doubt(offer.premise))]
+        """Returns every direct premise of the node that has fallen or is disputed, with the reason."""
+        own = (edge for edge in self.reason_edges(node, upward=True) if self.doubt(edge.premise))
+        edges = self.dependencies(chain(own, self._shared_premises(node, ("fallen", "disputed"), None)))
+        return [(self.support(edge), doubt) for edge in edges if (doubt := self.doubt(edge.premise))]
 
     def valid_premises(self, node: Node) -> list[Node]:
-        """Of those beyond a busy transit note, only the first few."""
-        near = (offer for offer in self.reason_edges(node, upward=True) if not self.doubt(offer.premise))
-        return [offer.premise for offer in self.held(chain(near, self._first_fanned(node, None)))]
+        """Returns the direct premises that are in no doubt. Of those beyond a busy transit note, only the first few."""
+        own = (edge for edge in self.reason_edges(node, upward=True) if not self.doubt(edge.premise))
+        return [edge.premise for edge in self.dependencies(chain(own, self._shared_premises(node, [None], MOST_NAMED)))]
 
     def impact(self, start: Collection[Node]) -> Iterator[TreeNode]:
-        """All that rests on these nodes, breadth first. What has fallen ends a branch, and is left out."""
-        for depth, offer in self.walk(start, upward=False):
-            yield TreeNode(offer.dependant, offer.premise, depth, self.support(offer))
+        """Yields all that rests on these nodes, breadth first. A fallen node is left out, and ends its branch."""
+        for depth, edge in self.walk(start, upward=False):
+            yield TreeNode(edge.dependant, edge.premise, depth, self.support(edge))
 
     def count_dependants(self, node: Node, most: int) -> int:
         return sum(1 for _ in islice(self.walk([node], upward=False), most))
 
     def premise_tree(self, start: Collection[Node]) -> Iterator[TreeNode]:
-        """All that these nodes rest on, breadth first. What has fallen ends a branch, and is its last node."""
-        for depth, offer in self.walk(start, upward=True):
-            yield TreeNode(offer.premise, offer.dependant, depth, self.support(offer))
+        """Yields all that these nodes rest on, breadth first. A fallen node is included, and ends its branch."""
+        for depth, edge in self.walk(start, upward=True):
+            yield TreeNode(edge.premise, edge.dependant, depth, self.support(edge))
 
     def all_reason_edges(self, nodes: Iterable[Node], *, upward: bool) -> Iterator[ReasonEdge]:
-        """The offers at these nodes, whether they hold or not. A fan that many share comes for the first two."""
-        crossed: Counter[SharedNeighbours] = Counter()
-
-        def pick(fan: SharedNeighbours, _: bool) -> Iterable[str]:
-            crossed[fan] += 1
-            return fan.ends if crossed[fan] <= 2 else ()
-
+        """Yields a reason edge to every node that one joins to any of `nodes`, be it a dependency or not."""
+        uses: Counter[SharedNeighbours] = Counter()
         for node in nodes:
             yield from self.reason_edges(node, upward=upward)
-            yield from chain.from_iterable(self.fanned(node, pick, upward=upward))
-
-    def _first_fanned(self, node: Node, state: str | None) -> Iterator[ReasonEdge]:
-        for offers in self._fanned_in(node, state):
-            yield from islice(filter(self.is_dependency, offers), MOST_NAMED)
-
-    def _fanned_in(self, node: Node, state: str | None) -> Iterator[Iterator[ReasonEdge]]:
-        """For each busy transit note, the edges to the premises beyond it that are in this state. None is standing."""
-
-        def pick(fan: SharedNeighbours, is_cause: bool) -> Iterable[str]:
-            return self._by_state(fan).get(state, ()) if self.can_rest(node, on_cause=is_cause) else ()
-
-        return self.fanned(node, pick, upward=True)
-
-    def _by_state(self, fan: SharedNeighbours) -> dict[str | None, list[str]]:
-        if fan not in self._ends_by_state:
-            found = self._ends_by_state[fan] = {}
-            for end in sorted(fan.ends):
-                doubt = self.doubt(self.graph.node(end))
-                found.setdefault(doubt.state if doubt else None, []).append(end)
-        return self._ends_by_state[fan]
+            for group, how in self._groups_at(node, upward=upward).items():
+                uses[group] += 1
+                # Twice reaches the whole group: the first node may be in it, and has no edge to itself.
+                if uses[group] <= 2:
+                    yield from (self._edge(node, other, *how, upward=upward) for other in group.nodes - {node.id})
 
     def walk(self, start: Collection[Node], *, upward: bool) -> Iterator[tuple[int, ReasonEdge]]:
-        """Breadth first: each node's depth, and the edge that first reached it."""
+        """Follows dependencies breadth first, and yields each node's depth and the edge that first reached it."""
         seen = {node.id for node in start}
-        # Of each fan that has been crossed, the ends that did not hold with any node so far.
-        left: dict[SharedNeighbours, list[str]] = {}
+        # The members of each shared group that no node has reached yet, so that the next node need try only those.
+        unreached: dict[SharedNeighbours, list[str]] = {}
 
-        def unseen(parent: Node, fan: SharedNeighbours, is_cause: bool) -> Iterator[str]:
-            if upward and not self.can_rest(parent, on_cause=is_cause):
-                return
-            ends = left[fan] if fan in left else sorted(fan.ends) if upward else self._able_to_rest(fan, is_cause)
-            yield from (end for end in ends if end not in seen)
-            left[fan] = [end for end in ends if end not in seen]
+        def shared_edges(parent: Node) -> Iterator[ReasonEdge]:
+            for group, (is_cause, direction) in self._groups_at(parent, upward=upward).items():
+                if upward and not self.can_rest(parent, on_cause=is_cause):
+                    continue
+                if group not in unreached:
+                    unreached[group] = sorted(group.nodes) if upward else self._dependants_in(group, is_cause)
+                others = (other for other in unreached[group] if other not in seen)
+                yield from (self._edge(parent, other, is_cause, direction, upward=upward) for other in others)
+                unreached[group] = [other for other in unreached[group] if other not in seen]
 
-        level, depth = list(start), 0
-        while level:
-            parents, level, depth = level, [], depth + 1
-            for parent in parents:
-                near = self.held(self.reason_edges(parent, upward=True)) if upward else self._resting_on(parent)
-                far = chain.from_iterable(self.fanned(parent, partial(unseen, parent), upward=upward))
-                for offer in chain(near, filter(self.is_dependency, far)):
-                    node = offer.premise if upward else offer.dependant
-                    if node.id not in seen:
-                        seen.add(node.id)
-                        yield depth, offer
-                        if not (upward and self.has_fallen(node)):
-                            level.append(node)
+        queue = [(node, 1) for node in start]
+        for parent, depth in queue:
+            own = self.dependencies(self.reason_edges(parent, upward=True)) if upward else self._edges_down(parent)
+            for edge in chain(own, filter(self.is_dependency, shared_edges(parent))):
+                node = edge.premise if upward else edge.dependant
+                if node.id not in seen:
+                    seen.add(node.id)
+                    yield depth, edge
+                    if not (upward and self.has_fallen(node)):
+                        queue.append((node, depth + 1))
 
-    def _resting_on(self, node: Node) -> list[ReasonEdge]:
-        if node.id not in self._below:
-            held = self.held(self.reason_edges(node, upward=False))
-            self._below[node.id] = [offer for offer in held if not self.has_fallen(offer.dependant)]
-        return self._below[node.id]
+    def _edges_down(self, node: Node) -> list[ReasonEdge]:
+        if node.id not in self._dependant_edges:
+            edges = self.dependencies(self.reason_edges(node, upward=False))
+            self._dependant_edges[node.id] = [edge for edge in edges if not self.has_fallen(edge.dependant)]
+        return self._dependant_edges[node.id]
 
-    def _able_to_rest(self, fan: SharedNeighbours, is_cause: bool) -> list[str]:
-        if fan not in self._resting_ends:
-            able = (node for node in map(self.graph.node, fan.ends) if self.can_rest(node, on_cause=is_cause))
-            self._resting_ends[fan] = sorted(node.id for node in able if not self.has_fallen(node))
-        return self._resting_ends[fan]
+    def _groups_at(self, node: Node, *, upward: bool) -> dict[SharedNeighbours, tuple[bool, Direction]]:
+        """Returns the shared groups that the node's reason edges lead to, with those edges' `is_cause` and `stated`."""
+        found = self._through_transit(node, upward=upward)
+        return {group: (is_cause, direction) for beyond, is_cause, direction in found for group in beyond.groups}
+
+    def _shared_premises(self, node: Node, states: Collection[str | None], most: int | None) -> Iterator[ReasonEdge]:
+        """Yields the node's edges to premises in shared groups: `most` for each state of doubt, where None is valid."""
+        for group, (is_cause, direction) in self._groups_at(node, upward=True).items():
+            for state in states if self.can_rest(node, on_cause=is_cause) else ():
+                others = (other for other in self._by_state(group).get(state, ()) if other != node.id)
+                edges = (self._edge(node, other, is_cause, direction, upward=True) for other in others)
+                yield from islice(filter(self.is_dependency, edges), most)
+
+    def _by_state(self, group: SharedNeighbours) -> dict[str | None, list[str]]:
+        if group not in self._shared_by_state:
+            found = self._shared_by_state[group] = {}
+            for member in sorted(group.nodes):
+                doubt = self.doubt(self.graph.node(member))
+                found.setdefault(doubt.state if doubt else None, []).append(member)
+        return self._shared_by_state[group]
+
+    def _dependants_in(self, group: SharedNeighbours, is_cause: bool) -> list[str]:
+        """Returns the group's members that can rest on something and have not fallen."""
+        if group not in self._shared_dependants:
+            able = (node for node in map(self.graph.node, group.nodes) if self.can_rest(node, on_cause=is_cause))
+            self._shared_dependants[group] = sorted(node.id for node in able if not self.has_fallen(node))
+        return self._shared_dependants[group]

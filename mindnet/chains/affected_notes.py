@@ -1,90 +1,71 @@
-"""Whose best match a change of the graph can alter.
+"""Finds the notes whose best match may differ after a change of the graph.
 
-A match hangs together along slots that are next to each other. So from whatever changed in it, such a path leads to
-the node that it is for, and the part of that path beyond the last change is still there afterwards.
+The nodes of a match are connected along adjacent slots. So a path of such slots leads from whatever has changed in a
+match to each of its nodes, and the part of that path beyond the last change still exists after the change.
 """
 
-from collections.abc import Collection, Iterable, Iterator
-from itertools import pairwise, permutations
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise, permutations, product
 
-from mindnet.analysis.shared_neighbours import SharedNeighbours, parts_of
 from mindnet.analysis.transit_edges import Transit
 from mindnet.analysis.validity import Validity
-from mindnet.chains.score_bounds import CachedRelations
-from mindnet.chains.search_plans import next_to
+from mindnet.chains.search_plans import adjacent_slots
 from mindnet.graph.footprints import GraphChange
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
-from mindnet.model.graph import Node
 
 
 def notes_to_match_again(graph: Graph, change: GraphChange) -> Iterator[str]:
+    """Yields at least every note whose best match the change has altered. `graph` is the graph after the change."""
     transit = Transit(graph)
-    relations = CachedRelations(transit)
-    changed = (change.nodes.keys() - change.gone).union(
-        transit.rerouted_nodes(change), _felled_or_restored(graph, change)
-    )
+    changed = (change.nodes.keys() - change.gone).union(transit.rerouted_nodes(change), _superseded(graph, change))
     for template in graph.vault.dictionary.templates:
-        yield from (node.file for node in _nodes_reached(relations, change, changed, template))
+        yield from (graph.node(node).file for node in _nodes_reached(transit, change, changed, template))
 
 
-def _felled_or_restored(graph: Graph, change: GraphChange) -> Iterator[str]:
-    """The nodes that another may have begun or ceased to supersede. No gap next to a fallen node is asked about."""
-    standing = Validity(graph)
+def _superseded(graph: Graph, change: GraphChange) -> Iterator[str]:
+    """Returns the nodes that may have begun or ceased to be superseded, which hides or shows the gaps next to them."""
+    validity = Validity(graph)
     files = set(filter(graph.vault.has_note, change.supersessions))
     for node in map(graph.node, change.nodes.keys() - change.gone):
-        superseded = standing.neighbours(node, standing.lists.superseding_edges, outgoing=True)
+        superseded = validity.neighbours(node, validity.lists.superseding_edges, outgoing=True)
         files.update(graph.node(other).file for other, _ in superseded)
     return (node.id for file in files for node in graph.outline(file).nodes)
 
 
-def _nodes_reached(
-    relations: CachedRelations, change: GraphChange, changed: set[str], template: Template
-) -> Iterator[Node]:
-    look_up = relations.graph.node
-
+def _nodes_reached(transit: Transit, change: GraphChange, changed: set[str], template: Template) -> Iterator[str]:
     def slots_of(node_id: str) -> list[int]:
-        versions = change.nodes.get(node_id) or (look_up(node_id),)
+        versions = change.nodes.get(node_id) or (transit.node(node_id),)
         return [number for number, slot in enumerate(template.slots) if any(slot.takes(v.types) for v in versions)]
 
-    pending: list[tuple[str, tuple[int, ...]]] = [(node, (slot,)) for node in changed for slot in slots_of(node)]
-    for pair in change.edges:
-        for far, near in permutations(pair):
-            paths = ((first, second) for first in slots_of(far) for second in slots_of(near))
-            pending += [(near, path) for path in paths if near not in change.gone and _is_path(template, path)]
+    # For each path of slots that begins at a change, the nodes that can stand in its last slot.
+    ends: defaultdict[tuple[int, ...], set[str]] = defaultdict(set)
+    for node in changed:
+        for slot in slots_of(node):
+            ends[slot,].add(node)
+    for far, near in (ordered for pair in change.edges for ordered in permutations(pair)):
+        for pair in product(slots_of(far), slots_of(near)):
+            if near not in change.gone and _is_path(template, pair):
+                ends[pair].add(near)
     if template.about:
         # A note of any type that leads to a node may stand in for the empty slot before that node.
         targets = {link.target for link in template.links if link.edge_types}
-        around = {end for pair in change.edges for end in pair} - change.gone
-        around.update(_neighbours(relations, change.nodes.keys() - change.gone, set()))
-        pending += [(node, (slot,)) for node in around for slot in slots_of(node) if slot in targets]
-    seen = set(pending)
-    onward: dict[tuple[int, ...], list[int]] = {}
-    crossed: dict[tuple[int, ...], set[SharedNeighbours]] = {}
-    while pending:
-        node_id, path = pending.pop()
-        yield look_up(node_id)
-        if path not in onward:
-            onward[path] = [slot for slot in range(len(template.slots)) if _is_path(template, (*path, slot))]
-            crossed[path] = set()
-        for other in _neighbours(relations, [node_id], crossed[path]) if onward[path] else ():
-            types = look_up(other).types
-            for slot in onward[path]:
-                if template.slots[slot].takes(types) and (state := (other, (*path, slot))) not in seen:
-                    seen.add(state)
-                    pending.append(state)
-
-
-def _neighbours(relations: CachedRelations, nodes: Collection[str], crossed: set[SharedNeighbours]) -> Iterable[str]:
-    """Goes through no fan twice."""
-    for node in nodes:
-        near, fans = parts_of(relations[node])
-        yield from near
-        yield from (end for fan in fans if fan not in crossed for end in fan.ends)
-        crossed.update(fans)
+        touched = {end for pair in change.edges for end in pair} - change.gone
+        for node in touched | transit.neighbours_of_all(change.nodes.keys() - change.gone):
+            for slot in targets.intersection(slots_of(node)):
+                ends[slot,].add(node)
+    while ends:
+        # Short paths come first, so that each path is extended only once.
+        path = min(ends, key=len)
+        yield from (nodes := ends.pop(path))
+        onward = [slot for slot in range(len(template.slots)) if _is_path(template, (*path, slot))]
+        for other, slot in product(transit.neighbours_of_all(nodes) if onward else (), onward):
+            if template.slots[slot].takes(transit.node(other).types):
+                ends[*path, slot].add(other)
 
 
 def _is_path(template: Template, slots: tuple[int, ...]) -> bool:
-    """Filling further slots only ever parts two that were next to each other."""
-    near = next_to(template, sum(1 << slot for slot in set(slots)))
+    """Whether these slots differ, and each is adjacent to the next in a match that fills no other slot."""
+    near = adjacent_slots(template, sum(1 << slot for slot in set(slots)))
     return len(set(slots)) == len(slots) and all(near[first] >> second & 1 for first, second in pairwise(slots))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Set
 from typing import NamedTuple, Protocol
 
-from mindnet.chains.search_plans import next_to, slots_in
+from mindnet.chains.search_plans import adjacent_slots, slots_in
 from mindnet.model.dictionary import Template, TemplateLink
 from mindnet.model.graph import Node
 
@@ -47,7 +47,7 @@ class Match(NamedTuple):
     def slots_next_to(self, slot: int) -> list[int]:
         """The filled ones."""
         filled = sum(1 << number for number, node in enumerate(self.nodes) if node)
-        return list(slots_in(next_to(self.template, filled)[slot]))
+        return list(slots_in(adjacent_slots(self.template, filled)[slot]))
 
     def beside(self, slot: int) -> tuple[Node, ...]:
         return tuple(node for near in self.slots_next_to(slot) if (node := self.nodes[near]))

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache, partial
 from typing import NamedTuple
 
-from mindnet.analysis.shared_neighbours import parts_of
+from mindnet.analysis.shared_neighbours import own_and_shared
 from mindnet.chains.branch_and_bound import EMPTY, Rank, Search
 from mindnet.chains.match import Match, satisfies
 from mindnet.chains.score_bounds import Bounds, CachedRelations
-from mindnet.chains.search_plans import Plans, SearchPlan, next_to
+from mindnet.chains.search_plans import Plans, SearchPlan, adjacent_slots
 from mindnet.chains.step_budget import Budget, BudgetSpent
 from mindnet.model.dictionary import Template
 from mindnet.model.graph import Node
@@ -156,8 +156,8 @@ class Matcher:
         """How many nodes could be in a match at most, counted no further than there are slots."""
         reached = [node.id]
         for current in reached:
-            near, fans = parts_of(self._relations[current])
-            if fans:
+            near, groups = own_and_shared(self._relations[current])
+            if groups:
                 return len(self.template.slots)
             for other in near:
                 if other not in reached and self.slots_for(self._relations.graph.node(other).types):
@@ -171,7 +171,7 @@ class Matcher:
     ) -> Rank | None:
         """A valid match to show for a spent budget: add whichever neighbour helps most, until none can be added."""
         count = len(self.template.slots)
-        always_next = next_to(self.template, (1 << count) - 1)
+        always_next = adjacent_slots(self.template, (1 << count) - 1)
         found = []
         for anchor in self.slots_for(node.types):
             ids = tuple(node.id if slot == anchor else EMPTY for slot in range(count))

@@ -1,7 +1,7 @@
 """The best that a task could yield at a node, if two slots could share a node and every loop could close.
 
 For a template without loops that is nearly always the true answer. It depends on the node and not on who asks, so
-a hub is worked out once, however many chains run through it. So is a fan, however many nodes share it.
+a hub is worked out once, however many chains run through it. So is a group, however many nodes share it.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
@@ -9,7 +9,7 @@ from heapq import heappop, heappush, merge
 from itertools import chain, islice
 from typing import TypeAlias
 
-from mindnet.analysis.shared_neighbours import SharedNeighbours, parts_of
+from mindnet.analysis.shared_neighbours import SharedNeighbours, own_and_shared
 from mindnet.chains.match import Neighbourhood, satisfies
 from mindnet.chains.search_plans import PlanStep, SearchPlan
 from mindnet.chains.step_budget import Budget
@@ -72,12 +72,12 @@ class Bounds:
         self._closable: dict[tuple[TemplateLink, int, str], bool] = {}
 
     def fitting(self, slot: int, node: str) -> Collection[str]:
-        """The node's neighbours that the slot takes, in a fixed order. Through a fan the node itself may be one."""
+        """The node's neighbours that the slot takes, in a fixed order. Through a group the node itself may be one."""
         found = self._fitting.get((slot, node))
         if found is None:
-            near, fans = parts_of(self.relations[node])
+            near, groups = own_and_shared(self.relations[node])
             own = self._taken(slot, near)
-            found = _Joined(own, [self._taken_in(slot, fan) for fan in fans]) if fans else own
+            found = _Joined(own, [self._taken_in(slot, group) for group in groups]) if groups else own
             self._fitting[slot, node] = found
         return found
 
@@ -86,10 +86,10 @@ class Bounds:
         look_up = self.relations.graph.node
         return dict.fromkeys(sorted(other for other in nodes if self._admits(slot, look_up(other))))
 
-    def _taken_in(self, slot: int, fan: SharedNeighbours) -> dict[str, None]:
-        if (slot, fan) not in self._fitting_in:
-            self._fitting_in[slot, fan] = self._taken(slot, fan.ends)
-        return self._fitting_in[slot, fan]
+    def _taken_in(self, slot: int, group: SharedNeighbours) -> dict[str, None]:
+        if (slot, group) not in self._fitting_in:
+            self._fitting_in[slot, group] = self._taken(slot, group.nodes)
+        return self._fitting_in[slot, group]
 
     def best(self, plan: SearchPlan | None, node: str, parent: str = "") -> Key | None:
         """None if the task cannot be done. No step leads straight back to `parent`."""
@@ -124,26 +124,29 @@ class Bounds:
             self._ranked[branch, node, hopeful] = options
         if type(children) is not _Joined:
             return options
-        estimates = [self._estimates(branch, fan, hopeful) for fan in parts_of(self.relations[node])[1]]
+        estimates = [self._estimates(branch, group, hopeful) for group in own_and_shared(self.relations[node])[1]]
         return self._made_exact(branch, node, merge(options, *estimates), hopeful)
 
     def _hoped(self, branch: PlanStep, key: Key, child: str, hopeful: bool) -> Option:
         closable = sum(self._could_close(link, branch.child, child) for link in branch.closing) if hopeful else 0
         return (key[0] - closable, key[1]), child
 
-    def _estimates(self, branch: PlanStep, fan: SharedNeighbours, hopeful: bool) -> list[Option]:
-        """A fan's options for whichever node shares it, best first. No option is better than its best estimate."""
-        if (branch, fan, hopeful) not in self._ranked:
-            links = [satisfies(link, fan.back if link.source == branch.child else fan.there) for link in branch.direct]
-            # Of several links, another fan may satisfy the rest.
+    def _estimates(self, branch: PlanStep, group: SharedNeighbours, hopeful: bool) -> list[Option]:
+        """A group's options for whichever node shares it, best first. No option is better than its best estimate."""
+        if (branch, group, hopeful) not in self._ranked:
+            links = [
+                satisfies(link, group.types_from if link.source == branch.child else group.types_to)
+                for link in branch.direct
+            ]
+            # Of several links, another group may satisfy the rest.
             satisfied = sum(links) if len(links) < 2 else len(links)
             options = []
-            for child in self._taken_in(branch.child, fan):
+            for child in self._taken_in(branch.child, group):
                 self._budget.spend(3)
                 if below := self.best(branch.below, child):
                     options.append(self._hoped(branch, _with_child(below, branch, child, satisfied), child, hopeful))
-            self._ranked[branch, fan, hopeful] = sorted(options)
-        return self._ranked[branch, fan, hopeful]
+            self._ranked[branch, group, hopeful] = sorted(options)
+        return self._ranked[branch, group, hopeful]
 
     def _made_exact(self, branch: PlanStep, node: str, estimates: Iterable[Option], hopeful: bool) -> Iterator[Option]:
         """Works out an option only once its estimate is the best one left."""

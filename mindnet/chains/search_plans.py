@@ -29,7 +29,7 @@ def _spread(start: int, steps: tuple[int, ...], through: int) -> int:
 
 
 @lru_cache(maxsize=8192)
-def _next_to(size: int, ends: tuple[tuple[int, int], ...], filled: int) -> tuple[int, ...]:
+def _adjacent_slots(size: int, ends: tuple[tuple[int, int], ...], filled: int) -> tuple[int, ...]:
     linked = [0] * size
     for source, target in ends:
         linked[source] |= 1 << target
@@ -40,9 +40,9 @@ def _next_to(size: int, ends: tuple[tuple[int, int], ...], filled: int) -> tuple
     )
 
 
-def next_to(template: Template, filled: int) -> tuple[int, ...]:
+def adjacent_slots(template: Template, filled: int) -> tuple[int, ...]:
     """For each slot, the filled slots next to it: linked directly, through empty slots only, or not at all."""
-    return _next_to(len(template.slots), tuple((link.source, link.target) for link in template.links), filled)
+    return _adjacent_slots(len(template.slots), tuple((link.source, link.target) for link in template.links), filled)
 
 
 class SearchPlan:
@@ -101,7 +101,7 @@ class Plans:
         ]
 
     def whole(self, anchor: int, filled: int) -> SearchPlan | None:
-        return self.plan(anchor, filled & ~(1 << anchor), next_to(self._template, filled), 1 << anchor)
+        return self.plan(anchor, filled & ~(1 << anchor), adjacent_slots(self._template, filled), 1 << anchor)
 
     def plan(self, slot: int, rest: int, steps: tuple[int, ...], placed: int) -> SearchPlan | None:
         if not rest:

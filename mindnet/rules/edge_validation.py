@@ -1,13 +1,12 @@
 """Why an edge that is not written yet should stay unwritten."""
 
-from functools import cache, partial
-
+from mindnet.analysis.cycles import Cycles
 from mindnet.analysis.transit_edges import Transit
 from mindnet.chains.score_bounds import CachedRelations
 from mindnet.chains.template_for_edge import template_served
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Place
-from mindnet.model.graph import Edge, Node, Statement
+from mindnet.model.graph import Node, Statement
 from mindnet.rules.findings.contradiction import contradictions
 from mindnet.rules.findings.prohibited_edge import prohibited_edges
 
@@ -16,7 +15,7 @@ class EdgeValidator:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._relations = CachedRelations(Transit(graph))
-        self._neighbours = cache(partial(_neighbours_by, graph))
+        self._cycles = [Cycles(graph, edge_types) for edge_types in graph.vault.dictionary.acyclic]
 
     def of(self, source: Node, edge_type: str, target: Node) -> str | None:
         graph = self._graph
@@ -31,28 +30,4 @@ class EdgeValidator:
             return "the schema prohibits it"
         if any(place in finding.related for finding in contradictions(graph, between)):
             return "it would contradict their edge"
-        return "it would close a circle" if self._closes_circle(edge) else None
-
-    def _closes_circle(self, edge: Edge) -> bool:
-        groups = () if self._graph.is_symmetric(edge.type) else self._graph.vault.dictionary.acyclic
-        return any(self._leads(edge.target, edge.source, types) for types in groups if edge.type in types)
-
-    def _leads(self, start: str, goal: str, types: frozenset[str]) -> bool:
-        """Searches from both ends, so that it reads few notes if either end has little behind it."""
-        seen, pending = {True: {start}, False: {goal}}, {True: [start], False: [goal]}
-        while pending[True] and pending[False]:
-            forward = len(seen[True]) <= len(seen[False])
-            reached = self._neighbours(pending[forward].pop(), types, forward) - seen[forward]
-            if not reached.isdisjoint(seen[not forward]):
-                return True
-            seen[forward] |= reached
-            pending[forward] += reached
-        return False
-
-
-def _neighbours_by(graph: Graph, node: str, types: frozenset[str], forward: bool) -> set[str]:
-    return {
-        edge.other_end(node)
-        for edge in graph.edges_at(node)
-        if edge.type in types and not graph.is_symmetric(edge.type) and (edge.source == node) == forward
-    }
+        return "it would close a circle" if any(cycles.would_close(edge) for cycles in self._cycles) else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from heapq import nsmallest
 from itertools import compress, filterfalse
 
-from mindnet.analysis.shared_neighbours import SharedNeighbours, parts_of
+from mindnet.analysis.shared_neighbours import SharedNeighbours, own_and_shared
 from mindnet.chains.match import Match, satisfies
 from mindnet.chains.matcher_set import MatcherSet
 from mindnet.chains.template_for_edge import template_served
@@ -19,7 +19,7 @@ class GapFilters:
     def __init__(self, dictionary: Dictionary, matching: MatcherSet) -> None:
         self._dictionary, self._relations, self._transit = dictionary, matching.relations, matching.transit
         self._stand_ins: dict[tuple[str, TemplateLink, str], str | None] = {}
-        self._in_fans: dict[tuple[str, TemplateLink, SharedNeighbours], list[str]] = {}
+        self._in_groups: dict[tuple[str, TemplateLink, SharedNeighbours], list[str]] = {}
 
     def strays(self, match: Match, speaker: Node) -> set[Node]:
         """The nodes that are in the match only by an edge that means something else.
@@ -74,19 +74,19 @@ class GapFilters:
         key = (template.name, link, node.id)
         if key not in self._stand_ins:
             alike = link._replace(edge_types=self._types_like(link, node))
-            near, fans = parts_of(self._relations[node.id])
+            near, groups = own_and_shared(self._relations[node.id])
             leading = (other for other in near if satisfies(alike, self._relations[other].get(node.id)))
             found = self._first_unplaced(template, link, leading)
-            for fan in fans:
-                if satisfies(alike, fan.back):
-                    if (template.name, link, fan) not in self._in_fans:
-                        self._in_fans[template.name, link, fan] = self._first_unplaced(template, link, fan.ends)
-                    found += self._in_fans[template.name, link, fan]
+            for group in groups:
+                if satisfies(alike, group.types_from):
+                    if (template.name, link, group) not in self._in_groups:
+                        self._in_groups[template.name, link, group] = self._first_unplaced(template, link, group.nodes)
+                    found += self._in_groups[template.name, link, group]
             self._stand_ins[key] = min((other for other in found if other != node.id), default=None)
         return self._stand_ins[key]
 
     def _first_unplaced(self, template: Template, link: TemplateLink, ids: Iterable[str]) -> list[str]:
-        """Two, since in a fan one may be the node that asks."""
+        """Two, since in a group one may be the node that asks."""
         earlier = [template.slots[other.source] for other in template.links if other.source != link.target]
         nodes = filterfalse(self._transit.is_transit, map(self._transit.node, ids))
         typed = (node for node in nodes if node.type != UNKNOWN_TYPE and not node.inactive)

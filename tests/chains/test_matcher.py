@@ -202,7 +202,7 @@ def test_through_transit_notes_the_matcher_equals_brute_force(vault, monkeypatch
     best = {name: brute_force(expected, template, name, required, through[name]) for name in names}
     # With few ends allowed, even these small graphs have fans.
     for few in (0, 2, 32):
-        monkeypatch.setattr(transit_module, "_FEW", few)
+        monkeypatch.setattr(transit_module, "_MOST_COPIED", few)
         transit = Transit(graph)
         matcher = Matcher(CachedRelations(transit), template, links_required=required)
         for name in names:
@@ -218,7 +218,7 @@ def test_through_transit_notes_the_matcher_equals_brute_force(vault, monkeypatch
 @pytest.mark.parametrize("seed", range(10))
 def test_shared_fans_give_the_matches_that_edges_written_out_give(vault, monkeypatch, seed):
     """Too large for brute force, which vouches for the matcher on plain edges."""
-    monkeypatch.setattr(transit_module, "_FEW", 2)
+    monkeypatch.setattr(transit_module, "_MOST_COPIED", 2)
     rng = random.Random(seed)
     hubs, others = ["t0.md", "t1.md", "t2.md"], [f"n{number:02}.md" for number in range(12)]
     types = dict.fromkeys(hubs, "t") | {name: rng.choice("xy") for name in others}

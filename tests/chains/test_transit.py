@@ -7,7 +7,7 @@ import pytest
 from support import note, whole_chains
 
 from mindnet.analysis import transit_edges as transit_module
-from mindnet.analysis.shared_neighbours import Fanned
+from mindnet.analysis.shared_neighbours import RelationsWithShared
 from mindnet.analysis.transit_edges import Transit
 from mindnet.chains.score_bounds import Bounds
 from mindnet.engine.engine import Engine, open_snapshot
@@ -110,14 +110,19 @@ def test_export_and_links_show_only_what_is_written(vault):
 def test_a_busy_transit_note_costs_no_edge_for_each_pair(vault, monkeypatch, kinds, own_meetings):
     """Counts the pairs of nodes that are looked at."""
     looked = []
-    for owner, name in ((Bounds, "option"), (Fanned, "__getitem__"), (Fanned, "__iter__"), (Transit, "is_transit")):
+    for owner, name in (
+        (Bounds, "option"),
+        (RelationsWithShared, "__getitem__"),
+        (RelationsWithShared, "__iter__"),
+        (Transit, "is_transit"),
+    ):
         real = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *given, real=real: looked.append(1) or real(*given))
     relations = Transit.relations
 
     def counted(transit, node):
         found = relations(transit, node)
-        looked.extend([1] * len(found.near if isinstance(found, Fanned) else found))
+        looked.extend([1] * len(found.own if isinstance(found, RelationsWithShared) else found))
         return found
 
     monkeypatch.setattr(Transit, "relations", counted)
@@ -139,7 +144,7 @@ def test_a_busy_transit_note_costs_no_edge_for_each_pair(vault, monkeypatch, kin
 
 @pytest.mark.parametrize("seed", range(6))
 def test_after_an_edit_the_engine_says_what_a_fresh_run_says(vault, monkeypatch, seed):
-    monkeypatch.setattr(transit_module, "_FEW", seed % 3)
+    monkeypatch.setattr(transit_module, "_MOST_COPIED", seed % 3)
     rng = random.Random(seed)
     kinds = ["experience", "insight", "decision", "task", "event", *["meeting"] * 6]
     types = {f"n{number:02}": rng.choice(kinds) for number in range(24)}

@@ -70,8 +70,8 @@ def test_premises_that_no_doubt_reaches_are_not_loaded(vault, monkeypatch, elsew
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_two_searches_meet_at_a_nearest_doubt(vault, monkeypatch, seed):
-    monkeypatch.setattr(search, "_IN_ORDER", 0)
-    monkeypatch.setattr(transit_edges, "_FEW", [1, 32][seed % 2])
+    monkeypatch.setattr(search, "_CHECKED_IN_ORDER", 0)
+    monkeypatch.setattr(transit_edges, "_MOST_COPIED", [1, 32][seed % 2])
     rng, names = random.Random(seed), [f"N{n}.md" for n in range(120)]
     files = {".mindnet.yaml": "transitTypes: [meeting]"}
     for name in names:

@@ -107,8 +107,8 @@ class Model:
 
 @pytest.mark.parametrize("seed", range(60))
 def test_every_answer_is_the_definitions_in_any_order_of_asking(vault, monkeypatch, seed):
-    monkeypatch.setattr(transit_edges, "_FEW", [1, 32][seed // 2 % 2])
-    monkeypatch.setattr(search, "_IN_ORDER", 0)
+    monkeypatch.setattr(transit_edges, "_MOST_COPIED", [1, 32][seed // 2 % 2])
+    monkeypatch.setattr(search, "_CHECKED_IN_ORDER", 0)
     vault.write({".mindnet.yaml": "transitTypes: [meeting]"})
     model = Model(seed)
     reasons = reasons_of(vault.write(model.files()))

@@ -60,7 +60,7 @@ def test_an_update_says_what_a_fresh_run_says(vault, monkeypatch, seed):
     monkeypatch.setattr(premises, "MOST_COUNTED", [2, 50][seed % 2])
     question = RunOptions(codes=frozenset(PREMISE_CODES[seed % 2 : seed % 2 + 1])) if seed in (7, 8) else ONLY_PREMISES
     question = RunOptions(codes=frozenset({"ungrounded", "missing_slot"})) if seed in (6, 12) else question
-    monkeypatch.setattr(transit_edges, "_FEW", [1, 32][seed // 2 % 2])
+    monkeypatch.setattr(transit_edges, "_MOST_COPIED", [1, 32][seed // 2 % 2])
     vault.write({".mindnet.yaml": "transitTypes: [meeting]"})
     notes, root = Notes(seed), Root(vault.path, "")
     vault.write({f"N{number}.md": notes.text(number) for number in range(COUNT)})

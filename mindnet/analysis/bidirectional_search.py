@@ -1,0 +1,47 @@
+"""A breadth-first search from both ends, which reads few notes if either end leads to few."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+from typing import NamedTuple
+
+
+class Visit(NamedTuple):
+    """One step of a search. `node` is None for a step that did some work but reached no node."""
+
+    node: str | None
+    distance: int = 0
+    cost: int = 1
+
+
+class SearchSide:
+    """The progress of the search from one end."""
+
+    def __init__(self, visits: Iterable[Visit]) -> None:
+        self.visits = iter(visits)
+        self.distances: dict[str, int] = {}
+        self.depth = self.cost = 0
+
+
+class BidirectionalSearch:
+    """Runs two searches in turns, and tracks the shortest path through a node that both have reached."""
+
+    def __init__(self, forward: Iterable[Visit], backward: Iterable[Visit]) -> None:
+        self.forward, self.backward = SearchSide(forward), SearchSide(backward)
+        self.meeting_node: str | None = None
+        self.path_length = inf
+
+    @property
+    def next_side(self) -> SearchSide:
+        """The side that has cost less so far. After the last step, it is the side that ran out of nodes."""
+        return self.forward if self.forward.cost <= self.backward.cost else self.backward
+
+    def steps(self) -> Iterator[tuple[SearchSide, str | None]]:
+        """Advances the cheaper side until it runs out of nodes, and yields that side and the node that it reached."""
+        while visit := next((side := self.next_side).visits, None):
+            side.depth, side.cost = visit.distance, side.cost + visit.cost
+            if visit.node is not None:
+                side.distances[visit.node] = visit.distance
+                length = self.forward.distances.get(visit.node, inf) + self.backward.distances.get(visit.node, inf)
+                if length < self.path_length:
+                    self.meeting_node, self.path_length = visit.node, length
+            yield side, visit.node
