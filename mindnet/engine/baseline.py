@@ -3,10 +3,11 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import Finding
+from mindnet.rules.registry import RULES
 from mindnet.sources.source import Source, read_configuration
 
 T = TypeVar("T")
@@ -60,23 +61,26 @@ def not_accepted(findings: list[Finding], baseline: list[BaselineEntry]) -> list
     known = set(keys)
 
     def stands_for_accepted(finding: Finding) -> bool:
-        return finding.code == "ungrounded" and bool(finding.parts) and all(gap.key in known for gap in finding.parts)
+        return finding.lacks_reason and bool(finding.parts) and all(gap.key in known for gap in finding.parts)
 
-    others = without_lesser_duplicates(_divided(findings, keys)[1], keys)
+    others = without_subgroups(_divided(findings, keys)[1], keys, "baseline")
     return [finding for finding in others if not stands_for_accepted(finding)]
 
 
-def without_lesser_duplicates(findings: list[Finding], known: Iterable[Key]) -> list[Finding]:
-    """Leaves out each `duplicate_number` that involves no record beyond those of a known one."""
-    groups: dict[str, list[frozenset[str]]] = {}
-    for group in (frozenset(about) for code, about in known if code == "duplicate_number"):
-        for path in group:
-            groups.setdefault(path, []).append(group)
+def without_subgroups(
+    findings: list[Finding], known: Iterable[Key], comparison: Literal["since", "baseline"]
+) -> list[Finding]:
+    """Leaves out each finding about a part of a known group, such as two of three records with one number."""
+    codes = {code for code, rule in RULES.items() if comparison in rule.subgroup_known_to}
+    groups: dict[tuple[str, str], list[frozenset[str]]] = {}
+    for code, group in ((code, frozenset(about)) for code, about in known if code in codes):
+        for member in group:
+            groups.setdefault((code, member), []).append(group)
 
     def is_known(finding: Finding) -> bool:
-        return any(group.issuperset(finding.about) for group in groups.get(finding.about[0], ()))
+        return any(group.issuperset(finding.about) for group in groups.get((finding.code, finding.about[0]), ()))
 
-    return [finding for finding in findings if finding.code != "duplicate_number" or not is_known(finding)]
+    return [finding for finding in findings if finding.code not in codes or not is_known(finding)]
 
 
 def with_keys(findings: list[Finding], keys: Iterable[Key]) -> list[Finding]:

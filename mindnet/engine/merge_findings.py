@@ -4,7 +4,8 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from mindnet.engine.run_rules import NoteResult
-from mindnet.model.finding import GAP_CODES, OFF, OPTIONAL_LINK, Finding
+from mindnet.model.finding import OFF, OPTIONAL_LINK, Finding
+from mindnet.rules.registry import codes_in
 
 
 class Findings(NamedTuple):
@@ -48,15 +49,15 @@ def _is_beside(finding: Finding) -> bool:
 def _others(examined: dict[str, NoteResult], is_whole_vault: bool) -> Iterable[Finding]:
     used = {key for note in examined.values() for key in note.used_ignores}
     used_lines = {(*key[:2], line) for note in examined.values() for line, key in note.ignores if key in used}
+    # An ignore of a gap may be used by a chain that is only found from a note that was not checked.
+    undecided = () if is_whole_vault else codes_in("gap")
     shared: dict[int, Finding] = {}
     for note in examined.values():
         for finding in note.findings:
             if finding.related:
                 shared[id(finding)] = finding
-            elif finding.code == "unused_ignore":
-                code = finding.about[1]
-                # An ignore of a gap may serve a chain that only a note outside the chosen ones reaches.
-                if (finding.file, code, finding.line) not in used_lines and (is_whole_vault or code not in GAP_CODES):
+            elif (code := finding.ignored_code) is not None:
+                if (finding.file, code, finding.line) not in used_lines and code not in undecided:
                     yield finding
             elif not finding.gap:
                 yield finding

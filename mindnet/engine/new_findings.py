@@ -2,21 +2,24 @@
 
 from collections.abc import Callable
 
-from mindnet.engine.baseline import without_lesser_duplicates
+from mindnet.engine.baseline import without_subgroups
 from mindnet.engine.graph_diff import diff_graphs, find_node
 from mindnet.engine.rename_map import RenameMap
 from mindnet.engine.snapshot import Snapshot
 from mindnet.engine.snapshot_diff import SnapshotDiff
 from mindnet.model.finding import Finding
+from mindnet.rules.registry import RULES
 
 
-def new_findings(found: SnapshotDiff, before: Snapshot, after: Snapshot) -> list[Finding]:
-    """The raised findings that the change is to blame for."""
-    raised = RenameTies(before, after, found.names).without_those_raised(found.raised)
+def new_findings(diff: SnapshotDiff, before: Snapshot, after: Snapshot) -> list[Finding]:
+    """Returns the raised findings that the change itself caused, which `check --since` reports."""
+    names = diff.names
+    raised = RenameTies(before, after, names).without_those_raised(diff.raised)
     if before.vault.setup.identity == after.vault.setup.identity:
-        raised = _without_old_lacks(raised, found.names)
-    raised = _without_shrunk_duplicates(raised, found.cleared, found.names)
-    return _without_loosened_knots(raised, found.cleared, found.names)
+        written = {*names.added, *names.changed.values()}
+        raised = [found for found in raised if found.file in written or not RULES[found.code].new_only_if_edited]
+    cleared = [(found.code, tuple(map(names.new_name, found.about))) for found in diff.cleared]
+    return without_subgroups(raised, cleared, "since")
 
 
 class RenameTies:
@@ -48,27 +51,3 @@ class RenameTies:
                 around.update((now(other.id), now(other.file)) for other in nodes)
         ids, files = zip(*around, strict=True)
         return self._stirred.isdisjoint(ids) and not self._renamed.isdisjoint(files)
-
-
-def _without_old_lacks(raised: list[Finding], names: RenameMap) -> list[Finding]:
-    """One more good record can make a folder a collection, or consequences its habit. It spoils no other record."""
-    written = {*names.added, *names.changed.values()}
-    return [finding for finding in raised if finding.code != "missing_section" or finding.file in written]
-
-
-def _without_shrunk_duplicates(raised: list[Finding], cleared: list[Finding], names: RenameMap) -> list[Finding]:
-    """A number that three records held and two still hold is not new."""
-    earlier = [(found.code, tuple(map(names.new_name, found.about))) for found in cleared]
-    return without_lesser_duplicates(raised, earlier)
-
-
-def _without_loosened_knots(raised: list[Finding], cleared: list[Finding], names: RenameMap) -> list[Finding]:
-    """What is left of a knot of circles, after one of them was cut, is not new."""
-    knots = [finding for finding in cleared if finding.code == "circular_reasoning"]
-    held = {names.new_name(node): number for number, knot in enumerate(knots) for node in knot.about}
-
-    def is_left_over(finding: Finding) -> bool:
-        earlier = {held.get(node) for node in finding.about}
-        return finding.code == "circular_reasoning" and len(earlier) == 1 and None not in earlier
-
-    return [finding for finding in raised if not is_left_over(finding)]

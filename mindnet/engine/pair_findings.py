@@ -9,6 +9,7 @@ from mindnet.engine.rename_map import RenameMap
 from mindnet.model.finding import Finding
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import fold, name_key
+from mindnet.rules.registry import RULES
 from mindnet.vault.renames.detection import content_in, text_in
 from mindnet.vault.vault import Vault
 
@@ -65,8 +66,8 @@ class _Keys:
 
     def reworded(self, finding: Finding) -> Hashable:
         """A rename alters what links say and how names sort, and a line may move to another section."""
-        if finding.code == "duplicate_id":
-            return finding.code, finding.about[0]
+        if length := RULES[finding.code].stable_about:
+            return finding.code, finding.about[:length]
         if finding.related:
             return finding.code, tuple(sorted(map(self._today, finding.about))), self._today(finding.file)
         if found := self._links(finding.file).get((finding.line, finding.column)):

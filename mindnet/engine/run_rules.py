@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mindnet.chains.match import Match
 from mindnet.chains.required_types import AskedTypes
 from mindnet.model.finding import OPTIONAL_LINK, Finding
-from mindnet.rules.registry import RuleSet
+from mindnet.rules.registry import RuleSet, checks_chains
 from mindnet.rules.subject import Context, Subject
 from mindnet.rules.suppression import IgnoreKey, Suppressor
 
@@ -34,7 +34,7 @@ class RuleRunner:
     def __init__(self, context: Context, rules: RuleSet) -> None:
         self._context, self._rules = context, rules
         self._judge = Suppressor(context.graph)
-        self._with_chains = "missing_slot" in rules.rules
+        self._with_chains = checks_chains(rules.rules)
         self._asked = AskedTypes(context.graph.vault.dictionary.templates)
         self._widely_shared: dict[int, tuple[Finding, Finding, set[IgnoreKey]]] = {}
 

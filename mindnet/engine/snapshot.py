@@ -1,6 +1,6 @@
 """One state of a vault under one question. It works out only what it is asked, and keeps that for the next state."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from mindnet.engine.merge_findings import Findings, chain_gaps, gather
 from mindnet.engine.run_rules import NoteResult, RuleRunner
 from mindnet.graph.footprints import files_to_compare, footprint, graph_change
 from mindnet.graph.graph import Graph
-from mindnet.model.finding import GAP_CODES, PREMISE_CODES, Finding
+from mindnet.model.finding import Finding
 from mindnet.rules.registry import RULES, RuleSet
 from mindnet.rules.subject import Context
 from mindnet.vault.config.provenance import Basis, basis_of
@@ -69,9 +69,7 @@ class Snapshot:
         """New for each question, so that no answer depends on an earlier one."""
         graph, profile = graph or self.graph, self.basis.profile
         templates = templates_named(self.vault.dictionary.templates, self.options.template)
-        return Context(
-            graph, profile, MatcherSet(graph, templates, profile), {code: rule.only_in for code, rule in RULES.items()}
-        )
+        return Context(graph, profile, MatcherSet(graph, templates, profile), RULES)
 
     def findings(self, paths: Sequence[str] | None = None) -> Findings:
         """What `check` says of these notes, or of all, before the baseline. No path may be an excluded one."""
@@ -86,7 +84,7 @@ class Snapshot:
         return self._all_examined if paths is None else self._examined(paths)
 
     @property
-    def codes(self) -> Container[str]:
+    def codes(self) -> Collection[str]:
         return RULES if self.options.codes is None else self.options.codes
 
     @cached_property
@@ -95,12 +93,9 @@ class Snapshot:
 
     @cached_property
     def _rules(self) -> RuleSet:
-        codes = self.options.codes
-        # Whether an ignore is used is known only once its rule has run.
-        if codes is None or "unused_ignore" in codes:
-            return RuleSet("check")
-        # Gaps give way to findings about premises, so a change reaches them as far as it reaches those.
-        return RuleSet("check", codes if codes.isdisjoint(GAP_CODES) else codes.union(PREMISE_CODES))
+        """The selected rules, and those that they need."""
+        needs = [RULES[code].needs for code in self.codes]
+        return RuleSet("check", RULES if "all" in needs else set(self.codes).union(*needs))
 
     def _is_all(self, paths: Sequence[str]) -> bool:
         return len(paths) == len(self.vault.included_paths)

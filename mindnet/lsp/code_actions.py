@@ -10,8 +10,9 @@ from mindnet.lsp.find_vault import file_at
 from mindnet.lsp.positions import Positions
 from mindnet.lsp.server import Server
 from mindnet.model.finding import Finding
-from mindnet.queries.editing.spans import Span
 from mindnet.reports.control_characters import visible
+from mindnet.rules.registry import RULES
+from mindnet.rules.spans import Span
 from mindnet.text.edits import Edit
 from mindnet.writers.code_actions.choosing import Offers
 from mindnet.writers.code_actions.fixes import all_safe_fixes
@@ -76,7 +77,8 @@ def _creation(change: types.TextDocumentEdit) -> types.WorkspaceEdit:
 def _findings_in(view: Positions, asked: types.Range) -> list[Finding]:
     """Those under the cursor or the selection, or else those on its lines."""
     start, end = view.place(asked.start)[1:], view.place(asked.end)[1:]
-    spans = [(found, view.spans.of_finding(found)) for found in view.session.findings(view.snapshot, view.path)]
+    findings = view.session.findings(view.snapshot, view.path)
+    spans = [(found, RULES[found.code].span(view.spans, found)) for found in findings]
     near = [(found, span) for found, span in spans if span.line <= end[0] and span.end_line >= start[0]]
     under = [(found, span) for found, span in near if span[1:3] <= end and span[3:] >= start]
     return [finding for finding, _ in (under or near)[:_MOST_FINDINGS]]

@@ -9,7 +9,7 @@ from lsprotocol import types
 from mindnet.lsp.positions import Positions
 from mindnet.lsp.session import Session
 from mindnet.model.finding import SEVERITIES, Finding
-from mindnet.queries.editing.related_places import related_spans
+from mindnet.rules.registry import RULES
 
 SOURCE = "mindnet"
 MOST_DIAGNOSTICS = 1000
@@ -34,17 +34,18 @@ def note_diagnostics(view: Positions) -> list[types.Diagnostic]:
 
 
 def as_diagnostic(view: Positions, finding: Finding) -> types.Diagnostic:
+    rule = RULES[finding.code]
     related = [
         types.DiagnosticRelatedInformation(view.location(span), what)
-        for span, what in islice(related_spans(view.spans, finding), _MOST_RELATED)
+        for span, what in islice(rule.related(view.spans, finding), _MOST_RELATED)
     ]
     return types.Diagnostic(
-        range=view.range(view.spans.of_finding(finding)),
+        range=view.range(rule.span(view.spans, finding)),
         message=finding.message,
         severity=_SEVERITIES[finding.severity],
         code=finding.code,
         source=SOURCE,
-        tags=[types.DiagnosticTag.Unnecessary] if finding.code == "unused_ignore" else None,
+        tags=None if finding.ignored_code is None else [types.DiagnosticTag.Unnecessary],
         related_information=related or None,
     )
 

@@ -7,7 +7,7 @@ from lsprotocol import types
 from mindnet.engine.snapshot import Snapshot
 from mindnet.lsp.session import Session
 from mindnet.model.finding import Place
-from mindnet.queries.editing.spans import Span, Spans
+from mindnet.rules.spans import Span, Spans
 
 # For each position encoding, the codec and the bytes in a unit.
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}

@@ -124,6 +124,20 @@ class Finding(NamedTuple):
     # The gaps that it speaks for, where a node stands alone or is ungrounded.
     parts: tuple["Finding", ...] = ()
     reliance: Reliance | None = None
+    # The template whose chain it is about.
+    template: str | None = None
+    # Whether it reports a node that rests on nothing. The node's id is `about[0]`.
+    lacks_reason: bool = False
+    # For an ignore that may silence nothing, the code that the ignore names.
+    ignored_code: str | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.line, self.column)
+
+    @property
+    def has_fallen_premise(self) -> bool:
+        return self.reliance is not None and self.reliance.premise.has_fallen
 
     @property
     def repairs(self) -> tuple[Repair, ...]:
@@ -137,10 +151,6 @@ class Finding(NamedTuple):
             return []
         hops = (hop for hop in self.reliance.hops if hop[:2] != (self.file, self.line))
         return self.reliance.premise.pointers + [(hop, "The edge is written here") for hop in hops]
-
-    @property
-    def template(self) -> str | None:
-        return self.gap.template if self.gap else self.about[0] if self.code in NODE_CODES else None
 
     @property
     def key(self) -> tuple[str, tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""The one list of rules. Each module of `findings` holds its `RULES`, and has a line here."""
+"""The list of all rules. Each module in `findings/` defines `RULES` and is named here."""
 
 from collections.abc import Container, Iterator
 from importlib import import_module
@@ -7,7 +7,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
 from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted
-from mindnet.rules.rule import Rule
+from mindnet.rules.rule import Group, Rule
 from mindnet.rules.subject import Subject
 
 # In the manual's order. After a change: mindnet explain --format markdown > docs/findings.md
@@ -37,7 +37,18 @@ RULES: dict[str, Rule] = {
 }
 
 
+def codes_in(*groups: Group) -> list[str]:
+    """Returns the codes of the rules in these groups, in the manual's order."""
+    return [code for code, rule in RULES.items() if rule.group in groups]
+
+
+def checks_chains(codes: Container[str]) -> bool:
+    """Whether a run with these codes reports on chains."""
+    return "missing_slot" in codes
+
+
 def known_code(spelled: str) -> str:
+    """Returns the finding code that the user spelled, or raises `MindnetError` if there is none."""
     code = as_name(spelled)
     if code not in RULES:
         hint = did_you_mean(code, RULES) or " mindnet explain lists them."
@@ -46,7 +57,7 @@ def known_code(spelled: str) -> str:
 
 
 class RuleSet:
-    """The rules that a command runs."""
+    """The rules that a command runs, optionally limited to some codes."""
 
     def __init__(self, command: str, codes: Container[str] = RULES) -> None:
         self.rules = {code: rule for code, rule in RULES.items() if code in codes and rule.only_in in (None, command)}

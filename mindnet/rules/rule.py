@@ -1,4 +1,4 @@
-"""What a rule is."""
+"""The `Rule` type, and the functions that several rules use for its fields."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
@@ -7,43 +7,76 @@ from mindnet.chains.affected_notes import notes_to_match_again
 from mindnet.graph.footprints import GraphChange
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
+from mindnet.rules.spans import Span, Spans
 from mindnet.rules.subject import Subject
 
-# What a rule may read, and so which changes make the engine ask it again about a note:
+# What a rule may read, and so which changes make the engine run it again on a note:
 # note   the note, the files that its links name, and the notes that share one of its other names
 # node   also the edges of its nodes, and the notes at their other ends
-# vault  anything. Its `reach` says how far a change goes; without one, every change goes everywhere.
+# vault  anything. Its `reach` lists the notes that a change affects; without one, every note is affected.
 Scope: TypeAlias = Literal["note", "node", "vault"]
+# gap     a slot or link that a chain lacks; `mindnet gaps` lists it
+# reason  a fault in what a node rests on; `mindnet gaps` lists it first
+# remark  something that a drawn chain shows anyway
+Group: TypeAlias = Literal["gap", "reason", "remark"]
+# Other places to look at, each with a label that says what is there.
+Related: TypeAlias = Iterable[tuple[Span, str]]
 
 
 class ChangeContext(NamedTuple):
-    """A change, for a rule that works out how far it reaches."""
+    """What a rule's `reach` is given: a change of files, and the graph after it."""
 
     graph: Graph
     change: GraphChange
-    # The notes that had a finding with this code before the change, each with that finding.
-    raised: Callable[[str], Iterator[tuple[str, Finding]]]
+    # Yields the path and the finding for each finding with this code before the change.
+    earlier_findings: Callable[[str], Iterator[tuple[str, Finding]]]
+
+
+def along_chains(context: ChangeContext) -> Iterator[str]:
+    """Yields the notes whose chain matches may have changed. It is the `reach` of rules that read matches."""
+    return notes_to_match_again(context.graph, context.change)
+
+
+def span_at_place(spans: Spans, finding: Finding) -> Span:
+    return spans.of_place(finding.place)
+
+
+def span_of_node(spans: Spans, finding: Finding) -> Span:
+    """Returns the heading, type or title of the node at which the finding is reported."""
+    return spans.of_line(*finding.place) if finding.line > 1 else spans.of_section(finding.file, 0)
+
+
+def other_places(label: str) -> Callable[[Spans, Finding], Related]:
+    """Returns a rule's `related` function that lists the other places of a finding, all with this label."""
+    return lambda spans, found: ((spans.of_place(place), label) for place in found.related if place != found.place)
 
 
 class Rule(NamedTuple):
     code: str
     severity: Literal["error", "warning", "info"]
     scope: Scope
-    # Rules that are found in one pass share this, and it runs once.
+    # Several rules may share one function, which then runs once.
     find: Callable[[Subject], Iterable[Finding]]
     summary: str
     details: str
-    # Small vaults, as path to text. The tests run both; `passing` holds only the files that differ.
+    # Sample vaults, as path to text. The tests run both; `passing` holds only the files that differ.
     failing: dict[str, str]
     passing: dict[str, str]
     command: str = "check"
-    # Whose concern it is, for programs that route findings.
+    # Who should act on it, for programs that route findings.
     role: Literal["Author", "Reviewer", "Editor"] = "Editor"
     only_in: Literal["check", "inspect-chains"] | None = None
-    # The notes, beyond its scope's, where a change may have altered what it finds.
+    group: Group | None = None
+    # Yields the notes, beyond those of its scope, whose findings a change may have altered.
     reach: Callable[[ChangeContext], Iterable[str]] | None = None
-
-
-def along_chains(aftermath: ChangeContext) -> Iterator[str]:
-    """The reach of a rule that reads matches."""
-    return notes_to_match_again(aftermath.graph, aftermath.change)
+    # The other rules that must run whenever this one is selected.
+    needs: tuple[str, ...] | Literal["all"] = ()
+    # The text that an editor underlines, and the other places that it lists.
+    span: Callable[[Spans, Finding], Span] = span_at_place
+    related: Callable[[Spans, Finding], Related] = lambda _spans, _finding: ()
+    # Where `about` lists the members of a group: which comparisons take a part of a known group as known too.
+    subgroup_known_to: tuple[Literal["since", "baseline"], ...] = ()
+    # Whether `--since` reports it only in the notes that the change wrote.
+    new_only_if_edited: bool = False
+    # How many leading parts of `about` identify a finding after a rename, if not all do.
+    stable_about: int | None = None

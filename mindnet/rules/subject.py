@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Container, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mindnet.chains.match import Match
 from mindnet.chains.matcher_set import MatcherSet
@@ -15,16 +15,17 @@ from mindnet.model.names import fold
 from mindnet.model.note import Fault, is_note
 from mindnet.rules.gap_filters import GapFilters
 
+if TYPE_CHECKING:
+    from mindnet.rules.rule import Rule
+
 T = TypeVar("T")
 
 
 class Context:
     """What the subjects of one question share."""
 
-    def __init__(self, graph: Graph, profile: Profile, matching: MatcherSet, codes: Mapping[str, str | None]) -> None:
-        self.graph, self.profile, self.matching = graph, profile, matching
-        # Every rule's code, with the one command that raises it, if only one does.
-        self.codes = codes
+    def __init__(self, graph: Graph, profile: Profile, matching: MatcherSet, rules: "Mapping[str, Rule]") -> None:
+        self.graph, self.profile, self.matching, self.rules = graph, profile, matching, rules
         # Whether the gaps that are not asked are found too, as withheld ones.
         self.wants_unasked = False
         # Whether `ungrounded` takes the place of a node's gaps. It does not where the user has named a template.

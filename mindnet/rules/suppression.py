@@ -8,7 +8,7 @@ from typing import TypeAlias
 from mindnet.analysis.transit_edges import Transit
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import own_edges, select
-from mindnet.model.finding import NODE_CODES, OFF, Finding, Gap, Place
+from mindnet.model.finding import OFF, Finding, Gap, Place
 from mindnet.model.graph import Node
 from mindnet.rules.registry import RULES
 
@@ -38,7 +38,7 @@ class Suppressor:
 
     def _ignores_of(self, finding: Finding) -> Iterator[tuple[str, int, bool]]:
         """Each by its file and section, and whether it silences the finding."""
-        code = finding.code
+        code, is_about_node = finding.code, finding.template is not None
         if finding.gap:
             for node in finding.gap.chain:
                 for section in self._sections_ignoring(code, node.file, node.line, whole_node=True):
@@ -47,10 +47,10 @@ class Suppressor:
                         yield node.file, section, node in finding.gap.beside or node.file == finding.file
             return
         for file, line, _ in finding.related or (Place(finding.file, finding.line),):
-            for section in self._sections_ignoring(code, file, line, whole_node=code in NODE_CODES):
+            for section in self._sections_ignoring(code, file, line, whole_node=is_about_node):
                 selection = self._select(file, section)
                 # A finding about a whole node stands at the node's first line.
-                if line in selection.lines or (code in NODE_CODES and selection.nodes[0].line == line):
+                if line in selection.lines or (is_about_node and selection.nodes[0].line == line):
                     yield file, section, True
 
     def _sections_ignoring(self, code: str, file: str, line: int, *, whole_node: bool) -> set[int]:

@@ -12,6 +12,7 @@ from mindnet.engine.live_vault import LiveVault, Watcher
 from mindnet.engine.snapshot import Snapshot
 from mindnet.engine.snapshot_diff import diff_snapshots
 from mindnet.model.errors import MindnetError
+from mindnet.rules.registry import checks_chains
 from mindnet.watch.events import Event, Registration, conversation_id
 from mindnet.watch.reported_findings import ReportedFindings
 from mindnet.watch.routing import CHAIN_ROLE, COUNCIL_ROLE, owners_and_teams, receivers
@@ -75,7 +76,7 @@ class EventStream:
         )
         events = self._reported.update(change, new, self._baseline, recheck_all=recheck_all)
         # Without that rule the engine matches no chains.
-        if "missing_slot" in after.codes:
+        if checks_chains(after.codes):
             events += self._chain_events("Chain/Broken", change.broken, before)
             events += self._chain_events("Chain/Completed", change.completed, after)
         for team in self._readiness.update(before.graph, after.graph, change.names.new_name):

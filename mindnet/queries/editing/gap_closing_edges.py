@@ -35,8 +35,8 @@ class Opening(NamedTuple):
 
 def openings(graph: Graph, path: str, findings: Iterable[Finding]) -> Iterator[Opening]:
     dictionary = graph.vault.dictionary
-    for finding in sorted(findings, key=lambda finding: finding.code != "ungrounded"):
-        if finding.code == "ungrounded":
+    for finding in sorted(findings, key=lambda finding: not finding.lacks_reason):
+        if finding.lacks_reason:
             yield from _for_a_reason(Dependencies(graph), graph.node(finding.about[0]))
         for part in finding.parts or (finding,):
             if part.gap:

@@ -37,7 +37,7 @@ class NodeSummary(NamedTuple):
 
     @property
     def is_ungrounded(self) -> bool:
-        return any(found.key == ("ungrounded", (self.node.id,)) for found in self.inspection.findings)
+        return any(found.lacks_reason and found.about == (self.node.id,) for found in self.inspection.findings)
 
 
 def summary_of(snapshot: Snapshot, reasons: Traversal, node: Node, most: int | None = None) -> NodeSummary:

@@ -9,7 +9,7 @@ from mindnet.model.finding import Place
 from mindnet.model.graph import Node, ResolvedLink, Statement
 from mindnet.model.names import name_key
 from mindnet.model.note import Dialect
-from mindnet.queries.editing.spans import Span, Spans, span_in_line
+from mindnet.rules.spans import Span, Spans, span_in_line
 
 
 class ReferenceAt(NamedTuple):

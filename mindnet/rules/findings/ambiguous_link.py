@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted, some
-from mindnet.rules.rule import Rule
+from mindnet.rules.rule import Related, Rule
+from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject, link_finding
 
 
@@ -16,12 +17,20 @@ def _find(subject: Subject) -> Iterator[Finding]:
             yield link_finding("ambiguous_link", subject, resolved, message, name)
 
 
+def _related(spans: Spans, finding: Finding) -> Related:
+    if link := spans.link_at(finding.place):
+        resolved = spans.vault.resolve(finding.file, link)
+        for path in filter(spans.vault.has_note, (resolved.target or "", *resolved.rivals)):
+            yield spans.of_section(path, 0), "It leads here" if path == resolved.target else "It could mean this"
+
+
 RULES = (
     Rule(
         code="ambiguous_link",
         severity="warning",
         scope="note",
         find=_find,
+        related=_related,
         summary="Only the alphabet decided which note a link means.",
         details=(
             "Several notes have this name, and neither the linking note's folder nor the length of their paths tells "

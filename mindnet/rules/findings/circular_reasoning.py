@@ -6,7 +6,7 @@ from mindnet.analysis.cycles import CycleGroup, Cycles
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted, some
-from mindnet.rules.rule import ChangeContext, Rule
+from mindnet.rules.rule import ChangeContext, Rule, other_places
 from mindnet.rules.subject import SelectionSubject, Subject, edge_finding
 
 
@@ -48,12 +48,12 @@ def _find(subject: Subject) -> Iterable[Finding]:
     return {id(finding): finding for finding in found}.values()
 
 
-def _reach(aftermath: ChangeContext) -> Iterator[str]:
+def _reach(context: ChangeContext) -> Iterator[str]:
     """The knots that held a changed edge or lay in an edited note, and those that hold one now."""
-    graph, change = aftermath.graph, aftermath.change
+    graph, change = context.graph, context.change
     ends = {end for pair in change.edges for end in pair}
     is_touched: dict[int, bool] = {}
-    for path, finding in aftermath.raised("circular_reasoning"):
+    for path, finding in context.earlier_findings("circular_reasoning"):
         if id(finding) not in is_touched:
             files = (place.file for place in finding.related)
             is_touched[id(finding)] = not (ends.isdisjoint(finding.about) and change.edited.isdisjoint(files))
@@ -72,6 +72,8 @@ RULES = (
         find=_find,
         reach=_reach,
         role="Reviewer",
+        related=other_places("An edge of the same knot"),
+        subgroup_known_to=("since",),
         summary="A claim rests on itself, or a thing is a part of itself.",
         details=(
             "Edges of the roles marked `acyclic` form a circle. One finding covers all the nodes that reach each "

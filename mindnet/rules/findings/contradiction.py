@@ -6,7 +6,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Edge
 from mindnet.model.wording import quoted
-from mindnet.rules.rule import Rule
+from mindnet.rules.rule import Rule, other_places
 from mindnet.rules.subject import Subject, edge_finding
 
 
@@ -45,6 +45,7 @@ RULES = (
         scope="node",
         find=_find,
         role="Reviewer",
+        related=other_places("One of the opposed edges"),
         summary="Two opposed edges lead from one node to another.",
         details=(
             "`opposed` in `chain_roles.yaml` lists the pairs. Both must lead the same way: A causes B while B "

@@ -8,7 +8,8 @@ from mindnet.model.finding import Finding, Place
 from mindnet.model.names import fold
 from mindnet.model.note import DISCOURSE_ID
 from mindnet.model.wording import counted, quoted, some
-from mindnet.rules.rule import Rule
+from mindnet.rules.rule import Related, Rule
+from mindnet.rules.spans import Span, Spans
 from mindnet.rules.subject import Subject
 from mindnet.vault.vault import Vault
 
@@ -65,6 +66,16 @@ def _node_id_findings(graph: Graph) -> dict[str, Finding]:
     return findings
 
 
+def _span(spans: Spans, finding: Finding) -> Span:
+    line = spans.property_line(finding.file, DISCOURSE_ID if finding.about[0] == DISCOURSE_ID else "id")
+    return spans.of_line(finding.file, line) if line else spans.of_place(finding.place)
+
+
+def _related(spans: Spans, finding: Finding) -> Related:
+    others = (place.file for place in finding.related if place != finding.place)
+    return ((_span(spans, finding._replace(file=file)), "The same id") for file in others)
+
+
 RULES = (
     Rule(
         code="duplicate_id",
@@ -72,6 +83,9 @@ RULES = (
         scope="note",
         find=_find,
         only_in="check",
+        span=_span,
+        related=_related,
+        stable_about=1,
         summary="Several notes have the same `id` property.",
         details=(
             "This is usually a copied note. `mindnet council` finds follow-ups by id, and cannot tell the two apart. "

@@ -8,7 +8,7 @@ from mindnet.model.wording import either, quoted, some
 from mindnet.records.model import RecordReference
 from mindnet.rules import doubt_wording
 from mindnet.rules.record_samples import sample_record
-from mindnet.rules.rule import ChangeContext, Rule
+from mindnet.rules.rule import ChangeContext, Rule, other_places
 from mindnet.rules.subject import Subject
 from mindnet.vault.records.catalogue import Collection, Record
 from mindnet.vault.vault import Vault
@@ -65,9 +65,9 @@ def _listed(words: list[str]) -> str:
     return either(words, "and") if len(words) <= _LISTED else some(words, _LISTED)
 
 
-def _holders(aftermath: ChangeContext) -> Iterator[str]:
+def _holders(context: ChangeContext) -> Iterator[str]:
     """An edit of any record may add, move or remove a reference to a number that its collection has twice."""
-    records = filter(None, map(aftermath.graph.vault.record, aftermath.change.edited))
+    records = filter(None, map(context.graph.vault.record, context.change.edited))
     for collection in {record.collection for record in records}:
         yield from (record.path for group in collection.duplicates for record in group)
 
@@ -80,6 +80,8 @@ RULES = (
         find=_find,
         reach=_holders,
         role="Author",
+        related=other_places("This record has the same number"),
+        subgroup_known_to=("since", "baseline"),
         summary="Several decision records have the same number.",
         details=(
             "This happens when two branches each take the next free number. A relation that gives only that number "

@@ -9,7 +9,8 @@ from mindnet.model.wording import either, quoted
 from mindnet.records.model import SUPERSEDED_BY
 from mindnet.rules import doubt_wording
 from mindnet.rules.record_samples import sample_record
-from mindnet.rules.rule import ChangeContext, Rule
+from mindnet.rules.rule import ChangeContext, Related, Rule
+from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject
 
 
@@ -59,12 +60,17 @@ def _citing(doubt: Doubt) -> str:
     return f"{cited} Its place was taken by {names(doubt.successors)}." if doubt.successors else cited
 
 
-def _citing_notes(aftermath: ChangeContext) -> Iterator[str]:
-    graph, change = aftermath.graph, aftermath.change
+def _citing_notes(context: ChangeContext) -> Iterator[str]:
+    graph, change = context.graph, context.change
     if graph.vault.records.by_path:
         changed = change.nodes.keys() | {end for pair in change.edges for end in pair}
         for file in {graph.node(node).file for node in Traversal(graph).affected_by(changed - change.gone)}:
             yield from graph.vault.may_link_to(file) if graph.vault.record(file) else ()
+
+
+def _related(spans: Spans, finding: Finding) -> Related:
+    doubt = Traversal(spans.graph).doubt(spans.graph.node(finding.about[-1]))
+    return ((spans.of_place(place), label) for place, label in (doubt.pointers if doubt else ()))
 
 
 _AIRING = "0001-air-the-cellar.md"
@@ -75,6 +81,7 @@ RULES = (
         scope="node",
         find=_find_stale,
         role="Author",
+        related=_related,
         summary="A decision record is superseded, but its status does not say so.",
         details=(
             "Only the newer record, or a line further down, tells that this one no longer holds. If just a part of it "
@@ -94,6 +101,7 @@ RULES = (
         find=_find_citations,
         reach=_citing_notes,
         role="Reviewer",
+        related=_related,
         summary="A decision record in force links to one that has fallen.",
         details=(
             "The link may be history, or it may send readers to a rule that no longer holds. There is no finding for a "

@@ -1,9 +1,11 @@
 """What the parser could not read, or Obsidian will not."""
 
+import re
 from collections.abc import Iterator
 
 from mindnet.model.finding import Finding
 from mindnet.rules.rule import Rule
+from mindnet.rules.spans import Span, Spans, span_in_line
 from mindnet.rules.subject import Subject
 
 
@@ -12,12 +14,32 @@ def _find(subject: Subject) -> Iterator[Finding]:
         yield Finding(fault.code, subject.path, fault.line, fault.column, fault.message, (subject.path,))
 
 
+def _rest_of_line(spans: Spans, finding: Finding) -> Span:
+    return spans.of_line(*finding.place)
+
+
+def _unquoted_text(spans: Spans, finding: Finding) -> Span:
+    path, line, column = finding.place
+    for fault in spans.vault.note(path).faults:
+        if (fault.line, fault.column) == (line, column) and fault.remedy:
+            return span_in_line(path, line, column, column + len(fault.remedy[1]))
+    return spans.of_place(finding.place)
+
+
+def _callout_head(spans: Spans, finding: Finding) -> Span:
+    for head in re.finditer(r"\[![^\[\]]*\]", spans.line(finding.file, finding.line)):
+        if head.end() >= finding.column:
+            return span_in_line(finding.file, finding.line, *head.span())
+    return spans.of_place(finding.place)
+
+
 RULES = (
     Rule(
         code="invalid_frontmatter",
         severity="warning",
         scope="note",
         find=_find,
+        span=_rest_of_line,
         summary="A note's properties cannot be read.",
         details=(
             "The YAML is broken, repeats a key, or is past a limit. As in Obsidian, all of the note's properties are "
@@ -31,6 +53,7 @@ RULES = (
         severity="warning",
         scope="note",
         find=_find,
+        span=_unquoted_text,
         summary="A link in a property has no quotes, or curly ones.",
         details=(
             "mindnet reads it as it was meant, but Obsidian sees a nested list or plain text, and will not update it "
@@ -44,6 +67,7 @@ RULES = (
         severity="warning",
         scope="note",
         find=_find,
+        span=_callout_head,
         summary="Obsidian will not show an edge or section callout as one.",
         details=(
             "A head must start its quote and have a space after it. mindnet reads both slips as they were meant, and "
@@ -57,6 +81,7 @@ RULES = (
         severity="warning",
         scope="note",
         find=_find,
+        span=_rest_of_line,
         summary="A note could not be read, or not all of it.",
         details=(
             "It is binary, past a limit, gone, not permitted, or holds bytes that are not UTF-8. In the last case the"

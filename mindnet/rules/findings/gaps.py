@@ -12,7 +12,8 @@ from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.rules.chain_selection import AskedChain, questions
 from mindnet.rules.missing_reasons import ungrounded_nodes, with_outside_reasons
-from mindnet.rules.rule import Rule, along_chains
+from mindnet.rules.rule import Related, Rule, along_chains, span_of_node
+from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Context, SelectionSubject, Subject
 
 
@@ -154,7 +155,8 @@ def _finding(
         code, about = "missing_link", (*ends, source.id, target.id)
         withheld = withheld if match.links_required else OPTIONAL_LINK
     place = next((node for node in reached_by if node in gap.beside), reached_by[0])
-    return Finding(code, place.file, place.line, 0, message.rstrip(), (template.name, *about), (), gap, withheld)
+    about = (template.name, *about)
+    return Finding(code, place.file, place.line, 0, message.rstrip(), about, (), gap, withheld, template=template.name)
 
 
 def _stands_alone(node: Node, gaps: list[Finding]) -> Finding:
@@ -166,6 +168,15 @@ def _stands_alone(node: Node, gaps: list[Finding]) -> Finding:
     return first._replace(message=message, about=(node.id,), parts=tuple(gaps))
 
 
+def _chain_nodes(spans: Spans, finding: Finding) -> Related:
+    template = next(template for template in spans.vault.dictionary.templates if template.name == finding.template)
+    for slot, node in zip(template.slots, finding.gap.nodes if finding.gap else (), strict=True):
+        if node and (node.file, node.line) != (finding.file, finding.line):
+            yield spans.of_node(node), f"The chain's {slot.id}, {quoted(node.label)}"
+
+
+# A gap gives way to a finding about a premise, so a change that affects the one affects the other.
+_PREMISE_RULES = ("fallen_premise", "disputed_premise")
 RULES = (
     Rule(
         code="missing_slot",
@@ -174,6 +185,10 @@ RULES = (
         find=_find,
         reach=along_chains,
         role="Author",
+        group="gap",
+        needs=_PREMISE_RULES,
+        span=span_of_node,
+        related=_chain_nodes,
         summary="A chain lacks a note.",
         details=(
             "Raised for an empty slot of a chain that is asked about and passes the profile's gate. Write the missing "
@@ -195,6 +210,10 @@ RULES = (
         find=_find,
         reach=along_chains,
         role="Author",
+        group="gap",
+        needs=_PREMISE_RULES,
+        span=span_of_node,
+        related=_chain_nodes,
         summary="Two notes of a chain are not joined in the way that its template asks.",
         details=(
             "Raised where links are required, for a chain that is asked about and passes the profile's gate. The edge "

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mindnet.chains.gap_wording import what_it_lacks
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted
-from mindnet.rules.rule import Rule, along_chains
+from mindnet.rules.rule import Rule, along_chains, span_of_node
 from mindnet.rules.subject import Subject
 
 
@@ -16,7 +16,8 @@ def _find(subject: Subject) -> Iterator[Finding]:
         if required and not match.is_whole and not node.inactive:
             lacks = what_it_lacks(match)
             message = f"Every {required[0]} needs a whole {template.name}, and {quoted(node.label)} lacks {lacks}."
-            yield Finding("incomplete_chain", node.file, node.line, 0, message, (template.name, node.id))
+            about = (template.name, node.id)
+            yield Finding("incomplete_chain", node.file, node.line, 0, message, about, template=template.name)
 
 
 RULES = (
@@ -27,6 +28,7 @@ RULES = (
         find=_find,
         reach=along_chains,
         role="Author",
+        span=span_of_node,
         summary="A node lacks a chain that its type must have.",
         details=(
             "A template with `required_for` demands a whole match for every node of those types. The profile's gate "

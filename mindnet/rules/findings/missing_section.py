@@ -46,6 +46,8 @@ RULES = (
         scope="node",
         find=_find,
         role="Author",
+        # Adding a good record can change what is usual in a collection, but must not be blamed for the others.
+        new_only_if_edited=True,
         summary="A decision record is empty, or lacks its status or its consequences.",
         details=(
             "Raised once for a record that has not fallen: if it has no text, if its status is still a placeholder, or "

@@ -9,7 +9,8 @@ from mindnet.model.graph import ResolvedLink
 from mindnet.model.note import EXPLICIT_DIALECTS, is_note
 from mindnet.model.wording import either, quoted, some
 from mindnet.rules.findings.missing_record import lost_record
-from mindnet.rules.rule import ChangeContext, Rule
+from mindnet.rules.rule import ChangeContext, Related, Rule
+from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject, link_finding
 from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
 from mindnet.vault.links.suggestions import LinkSuggestions
@@ -104,10 +105,15 @@ def _no_heading(code: str, resolved: ResolvedLink, target: str, targets: Missing
     return message
 
 
-def _new_guesses(aftermath: ChangeContext) -> Iterator[str]:
+def _new_guesses(context: ChangeContext) -> Iterator[str]:
     """A note that comes or goes may be the one that a misspelt name means."""
-    if aftermath.change.nodes:
-        yield from (path for path, _ in aftermath.raised("dangling_target"))
+    if context.change.nodes:
+        yield from (path for path, _ in context.earlier_findings("dangling_target"))
+
+
+def _target_note(spans: Spans, finding: Finding) -> Related:
+    if (link := spans.link_at(finding.place)) and (target := spans.vault.resolve(finding.file, link).target):
+        yield spans.of_section(target, 0), "The note that lacks it"
 
 
 RULES = (
@@ -131,6 +137,7 @@ RULES = (
         severity="warning",
         scope="note",
         find=_find,
+        related=_target_note,
         summary="An edge names a heading or block that its note lacks.",
         details=(
             "The edge still counts, but points at the whole note. If it supersedes or contradicts, that note still "
@@ -158,6 +165,7 @@ RULES = (
         severity="info",
         scope="note",
         find=_find,
+        related=_target_note,
         summary="A link names a heading or block that its note lacks.",
         details="Usually the heading was renamed. A subpath on an attachment is not checked.",
         failing={"Flood.md": "It reached the [[House#Cellar]].", "House.md": "## Basement"},

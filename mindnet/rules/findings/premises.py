@@ -6,11 +6,12 @@ from itertools import islice
 from mindnet.analysis.traversal import Traversal
 from mindnet.analysis.validity import MOST_NAMED
 from mindnet.chains.gap_wording import by_way_of
-from mindnet.model.finding import PREMISE_CODES, Finding, Place, Reliance
+from mindnet.model.finding import Finding, Place, Reliance
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.rules import doubt_wording
-from mindnet.rules.rule import ChangeContext, Rule
+from mindnet.rules.rule import ChangeContext, Related, Rule
+from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject
 
 # To count all the dependants of every node of a long chain would take quadratic time.
@@ -82,11 +83,11 @@ def _advice(reasons: Traversal, reliance: Reliance) -> str:
     return f"If it still holds, {keep}; if not, {drop}."
 
 
-def _reach(aftermath: ChangeContext) -> Iterator[str]:
+def _reach(context: ChangeContext) -> Iterator[str]:
     """The nodes on a premise that is newly in doubt, and the findings that tell of something that has changed."""
-    graph, change = aftermath.graph, aftermath.change
+    graph, change = context.graph, context.change
     reasons = Traversal(graph)
-    raised = [(path, f.reliance) for code in PREMISE_CODES for path, f in aftermath.raised(code) if f.reliance]
+    raised = [(path, f.reliance) for rule in RULES for path, f in context.earlier_findings(rule.code) if f.reliance]
     told = {reliance.premise.node.id for _, reliance in raised}
     rerouted = set(reasons.transit.rerouted_nodes(change))
     yield from (graph.node(node).file for node in rerouted)
@@ -130,8 +131,12 @@ def _counting(reasons: Traversal, swayed: set[str]) -> Iterator[str]:
                     level.append(premise)
 
 
+def _related(spans: Spans, finding: Finding) -> Related:
+    return ((spans.of_place(place), label) for place, label in finding.pointers)
+
+
 _DECISION = "---\ntype: decision\n---\nbased on:: [[The wall leaks]]"
-RULES = (
+RULES: tuple[Rule, ...] = (
     Rule(
         code="fallen_premise",
         severity="warning",
@@ -139,6 +144,8 @@ RULES = (
         find=_find,
         reach=_reach,
         role="Reviewer",
+        group="reason",
+        related=_related,
         summary="A node rests on one that has fallen.",
         details=(
             "A note has fallen when its status is inactive, or when another supersedes it. The finding stands at each "
@@ -156,6 +163,8 @@ RULES = (
         find=_find,
         reach=_reach,
         role="Reviewer",
+        group="reason",
+        related=_related,
         summary="A node rests on one that another contradicts.",
         details=(
             "A `contradicts` edge joins the premise to a node that has not fallen, and the premise is no fact. The "

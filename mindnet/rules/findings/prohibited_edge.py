@@ -6,7 +6,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Edge
 from mindnet.model.wording import either, quoted
-from mindnet.rules.rule import Rule
+from mindnet.rules.rule import Rule, other_places
 from mindnet.rules.subject import Subject, edge_finding
 
 
@@ -52,6 +52,7 @@ RULES = (
         scope="node",
         find=_find,
         role="Reviewer",
+        related=other_places("The same edge is written here"),
         summary="The schema forbids this type of edge between these types of node.",
         details=(
             "`graph_schema.md` prohibits the edge as it is written, or its inverse the other way round. The edge "

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mindnet.model.finding import Finding
-from mindnet.rules.rule import Rule, along_chains
+from mindnet.rules.rule import Rule, along_chains, span_of_node
 from mindnet.rules.subject import Subject
 
 
@@ -12,7 +12,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
         if not match.exhaustive:
             name = match.template.name
             message = f"The search for {name} was cut short, so a better match may exist. Give its slots node types."
-            yield Finding("search_limit", node.file, node.line, 0, message, (name, node.id))
+            yield Finding("search_limit", node.file, node.line, 0, message, (name, node.id), template=name)
 
 
 RULES = (
@@ -22,6 +22,7 @@ RULES = (
         scope="vault",
         find=_find,
         reach=along_chains,
+        span=span_of_node,
         summary="The search ran out of steps, so a better match may exist.",
         details=(
             "The match shown is valid, but may not be the best. It takes many slots that accept any node, in a "

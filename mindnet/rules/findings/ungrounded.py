@@ -9,7 +9,7 @@ from mindnet.model.wording import quoted, with_article
 from mindnet.rules import doubt_wording
 from mindnet.rules.findings.gaps import replaced_gaps
 from mindnet.rules.missing_reasons import ungrounded_nodes
-from mindnet.rules.rule import Rule, along_chains
+from mindnet.rules.rule import Rule, along_chains, span_of_node
 from mindnet.rules.subject import Subject
 
 
@@ -18,8 +18,9 @@ def _find(subject: Subject) -> Iterator[Finding]:
     for node in ungrounded_nodes(subject):
         kind = next(name for name in node.types if name in reasons.lists.reasoned_types)
         message = f"The {kind} {quoted(node.label)} rests on nothing.{_near_miss(reasons, node, kind)}"
+        message += _advice(reasons, node)
         parts = replaced_gaps(subject, node)
-        yield Finding("ungrounded", node.file, node.line, 0, message + _advice(reasons, node), (node.id,), parts=parts)
+        yield Finding("ungrounded", node.file, node.line, 0, message, (node.id,), parts=parts, lacks_reason=True)
 
 
 def _near_miss(reasons: Traversal, node: Node, kind: str) -> str:
@@ -54,6 +55,8 @@ RULES = (
         find=_find,
         reach=along_chains,
         role="Author",
+        group="reason",
+        span=span_of_node,
         summary="A decision or claim rests on nothing.",
         details=(
             "No edge such as `based_on`, `supported_by` or `guided_by` gives it a reason. It is not raised for a node "

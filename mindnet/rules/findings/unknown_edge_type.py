@@ -9,6 +9,7 @@ from mindnet.model.note import EXPLICIT_DIALECTS
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import quoted
 from mindnet.rules.rule import Rule
+from mindnet.rules.spans import Span, Spans
 from mindnet.rules.subject import Subject, link_finding
 
 
@@ -32,12 +33,21 @@ def _find(subject: Subject) -> Iterator[Finding]:
             yield link_finding("unknown_edge_type", subject, resolved, message, name)
 
 
+def _type_word(spans: Spans, finding: Finding) -> Span:
+    span = spans.of_place(finding.place)
+    if link := spans.link_at(finding.place):
+        resolved = spans.vault.resolve(finding.file, link)
+        return spans.of_type(span, resolved.dialect, resolved.spelled) or span
+    return span
+
+
 RULES = (
     Rule(
         code="unknown_edge_type",
         severity="warning",
         scope="note",
         find=_find,
+        span=_type_word,
         summary="An edge's type is not in the vocabulary.",
         details=(
             "The edge is kept under that name, but has no inverse and, unless a role lists it, satisfies no link. "

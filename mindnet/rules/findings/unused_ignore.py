@@ -1,29 +1,32 @@
 """An ignore that silences nothing."""
 
+import re
 from collections.abc import Iterator
 
-from mindnet.model.finding import GAP_CODES, Finding
-from mindnet.model.names import did_you_mean
+from mindnet.model.finding import Finding
+from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted
 from mindnet.rules.rule import Rule, along_chains
+from mindnet.rules.spans import Span, Spans, span_in_line
 from mindnet.rules.subject import Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
     """One for every ignore. The engine drops those that the findings of any note turn out to use."""
-    codes = subject.context.codes
+    rules = subject.context.rules
     for ignore in subject.note.ignores:
-        if ignore.code in codes:
-            if ignore.code == "unused_ignore" or codes[ignore.code] == "inspect-chains":
+        if rule := rules.get(ignore.code):
+            if ignore.code == "unused_ignore" or rule.only_in == "inspect-chains":
                 continue
-            if ignore.code in GAP_CODES and _has_unasked(subject, ignore.code):
+            if rule.group == "gap" and _has_unasked(subject, ignore.code):
                 continue
             message = f"This ignore of {ignore.code} silences nothing. Remove it."
         elif ignore.code:
-            message = f"No finding has the code {quoted(ignore.code)}.{did_you_mean(ignore.code, codes)}"
+            message = f"No finding has the code {quoted(ignore.code)}.{did_you_mean(ignore.code, rules)}"
         else:
             message = "This ignore names no code."
-        yield Finding("unused_ignore", subject.path, ignore.line, 0, message, (subject.path, ignore.code))
+        about = (subject.path, ignore.code)
+        yield Finding("unused_ignore", subject.path, ignore.line, 0, message, about, ignored_code=ignore.code)
 
 
 def _has_unasked(subject: Subject, code: str) -> bool:
@@ -34,6 +37,17 @@ def _has_unasked(subject: Subject, code: str) -> bool:
     return any(match.links_required and match.open_links() for match in matches)
 
 
+def _code_word(spans: Spans, finding: Finding) -> Span:
+    from mindnet.notes.ignore_comments import BEFORE_IGNORED_CODES
+
+    text = spans.line(finding.file, finding.line)
+    start = BEFORE_IGNORED_CODES.search(text)
+    for word in re.compile(r"[\w-]+").finditer(text, start.end() if start else 0):
+        if as_name(word[0]) == finding.ignored_code:
+            return span_in_line(finding.file, finding.line, *word.span())
+    return spans.of_line(finding.file, finding.line)
+
+
 RULES = (
     Rule(
         code="unused_ignore",
@@ -42,6 +56,8 @@ RULES = (
         find=_find,
         reach=along_chains,
         only_in="check",
+        needs="all",
+        span=_code_word,
         summary="An ignore silences nothing.",
         details=(
             "Its finding is gone, or its code is misspelt. An ignore of a gap that is withheld or not asked counts "

@@ -3,7 +3,7 @@
 from datetime import date
 
 from mindnet.model.finding import Finding
-from mindnet.queries.editing.spans import Spans
+from mindnet.rules.spans import Spans
 from mindnet.writers.code_actions.creating import creation_offer
 from mindnet.writers.code_actions.edges import Edges
 from mindnet.writers.code_actions.fixes import Fixes

@@ -6,8 +6,8 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.wording import quoted
-from mindnet.queries.editing.spans import Spans
 from mindnet.rules.findings.missing_targets import MissingTargets
+from mindnet.rules.spans import Spans
 from mindnet.text.edits import Edit
 from mindnet.vault.links.suggestions import wanted_name
 from mindnet.writers.code_actions.offer import Offer, draft_of

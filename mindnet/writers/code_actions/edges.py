@@ -13,9 +13,9 @@ from mindnet.model.wording import quoted
 from mindnet.notes.reader import parse_note
 from mindnet.queries.editing.gap_closing_edges import Opening, openings
 from mindnet.queries.editing.references import ReferenceAt, node_of, references_in
-from mindnet.queries.editing.spans import Spans
 from mindnet.queries.editing.writing import Writing
 from mindnet.rules.repairs import MOST_REPAIRS, Repairs
+from mindnet.rules.spans import Spans
 from mindnet.text.edits import Edit
 from mindnet.writers.code_actions.offer import Offer, draft_of
 from mindnet.writers.code_actions.paragraphs import end_above, inserted, top_of

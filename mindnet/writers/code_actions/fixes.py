@@ -7,8 +7,9 @@ from functools import cached_property
 
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.finding import Finding, Place
-from mindnet.queries.editing.spans import Spans
 from mindnet.rules.findings.missing_targets import MissingTargets
+from mindnet.rules.registry import RULES
+from mindnet.rules.spans import Spans
 from mindnet.rules.suppression import Suppressor
 from mindnet.text.decoding import decode
 from mindnet.text.edits import Edit
@@ -28,7 +29,7 @@ class Fixes:
     def offers(self, finding: Finding) -> Iterator[Offer]:
         if not (draft := self._draft):
             return
-        span = self._spans.of_finding(finding)
+        span = RULES[finding.code].span(self._spans, finding)
 
         def here(fixes: Iterable[Fix | Dropped]) -> list[Fix]:
             found = (fix for fix in fixes if isinstance(fix, Fix))

@@ -6,7 +6,7 @@ from mindnet.graph.selection import section_number
 from mindnet.model.finding import Finding
 from mindnet.model.note import Note
 from mindnet.model.wording import quoted
-from mindnet.queries.editing.spans import Spans
+from mindnet.rules.spans import Spans
 from mindnet.text.edits import Edit
 from mindnet.writers.code_actions.offer import Offer, draft_of
 from mindnet.writers.code_actions.paragraphs import end_above, inserted, top_of
