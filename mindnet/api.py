@@ -1,24 +1,29 @@
-"""The Python API: thin, so that everything behind it is free to change."""
+"""The public Python API. It only wraps the queries and reports, so that they are free to change."""
 
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
+from mindnet.engine.engine import open_snapshot
+from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.model.errors import MindnetError, Option
+from mindnet.model.finding import SEVERITIES, reaches
+from mindnet.queries.check import CheckOptions, CheckResult, check_vault
+from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
+from mindnet.queries.impact import Impact, impact_of_note
+from mindnet.queries.inspect import Inspection, InspectOptions, inspect_note
+from mindnet.queries.where_filter import Filter, parse_filter
+from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.renderers import json_of, render
+from mindnet.reports.text.lines import plain_text
+from mindnet.sources.vault_root import find_root
 
 if TYPE_CHECKING:
-    from datetime import date
-
     import networkx
 
-    from mindnet.engine.snapshot import Snapshot
-    from mindnet.queries.check import CheckResult
-    from mindnet.queries.gaps import Worklist
-    from mindnet.queries.impact import Impact
-    from mindnet.queries.inspect import Inspection
-    from mindnet.queries.where_filter import Filter
 
 _Path: TypeAlias = str | os.PathLike[str]
 _PARAMETERS = ("dictionary", "section", "line", "profile", "template", "select", "ignore", "where", "limit")
@@ -26,7 +31,8 @@ _SPELLINGS = {name: f"`{name}`" for name in _PARAMETERS} | {"vault": "`open_vaul
 
 
 @contextmanager
-def _naming_parameters() -> Iterator[None]:
+def _errors_naming_parameters() -> Iterator[None]:
+    """Rewords a `MindnetError` so that it names Python parameters instead of command-line options."""
     try:
         yield
     except MindnetError as problem:
@@ -39,18 +45,14 @@ class _Report:
         self._result = result
 
     def to_dict(self) -> dict[str, Any]:
-        """The JSON report."""
-        from mindnet.reports.renderers import json_of
+        """Returns the report as the command prints it with `--format json`."""
 
         return json_of(self._result)
 
     def render(self, format: str = "text") -> str:
-        """The whole report, in any format that the command has."""
-        from mindnet.reports.render_options import RenderOptions
-        from mindnet.reports.renderers import render
-        from mindnet.reports.text.lines import plain_text
+        """Returns the whole report as text, in any format that the command has."""
 
-        with _naming_parameters():
+        with _errors_naming_parameters():
             report = render(self._result, format, RenderOptions(complete=True))
         return report if isinstance(report, str) else plain_text(report)
 
@@ -58,7 +60,7 @@ class _Report:
 class Report(_Report):
     """What `mindnet inspect-chains` reports. Made by `Vault.inspect`."""
 
-    _result: "Inspection"
+    _result: Inspection
 
     @property
     def whole(self) -> bool:
@@ -69,11 +71,10 @@ class Report(_Report):
 class CheckReport(_Report):
     """What `mindnet check` reports. Made by `Vault.check`."""
 
-    _result: "CheckResult"
+    _result: CheckResult
 
     def fails(self, on: Literal["error", "warning", "info"] = "error") -> bool:
-        """Whether a finding is this severe, or worse: the command would then exit with 1."""
-        from mindnet.model.finding import SEVERITIES, reaches
+        """Returns whether any finding is this severe or worse, as `--fail-on` does."""
 
         if on not in SEVERITIES:
             raise MindnetError(f"`on` must be error, warning or info, not {on!r}.")
@@ -83,18 +84,18 @@ class CheckReport(_Report):
 class GapsReport(_Report):
     """What `mindnet gaps` reports. Made by `Vault.gaps`."""
 
-    _result: "Worklist"
+    _result: Worklist
 
     @property
     def total(self) -> int:
-        """How many things there are to write, with those past the limit."""
+        """How many things there are to write, including those past the limit."""
         return self._result.total
 
 
 class ImpactReport(_Report):
     """What `mindnet impact` reports. Made by `Vault.impact`."""
 
-    _result: "Impact"
+    _result: Impact
 
     @property
     def dependants(self) -> dict[str, int]:
@@ -110,12 +111,12 @@ class ImpactReport(_Report):
 class Vault:
     """A vault as it was when `open_vault` opened it. Open it again to see later edits."""
 
-    def __init__(self, vault: "Snapshot") -> None:
-        self._snapshot = vault
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
 
     def inspect(
         self,
-        note: str | os.PathLike[str],
+        note: _Path,
         *,
         section: int | str | None = None,
         line: int | None = None,
@@ -123,27 +124,25 @@ class Vault:
         template: str | None = None,
         include_candidates: bool = False,
     ) -> Report:
-        """The arguments mean what the options of `mindnet inspect-chains` do."""
-        from mindnet.queries.inspect import InspectOptions, inspect_note
+        """Returns the chains through a note, and their gaps. The arguments are those of `mindnet inspect-chains`."""
 
         selector = None if section is None else str(section)
         options = InspectOptions(selector, line, profile, template, include_candidates=include_candidates)
-        with _naming_parameters():
+        with _errors_naming_parameters():
             return Report(inspect_note(self._snapshot, os.fspath(note), options))
 
     def impact(
         self,
-        note: str | os.PathLike[str],
+        note: _Path,
         *,
         section: int | str | None = None,
         line: int | None = None,
         include_candidates: bool = False,
     ) -> ImpactReport:
-        """The arguments mean what the options of `mindnet impact` do."""
-        from mindnet.queries.impact import impact_of_note
+        """Returns all that rests on a note. The arguments are those of `mindnet impact`."""
 
         selector = None if section is None else str(section)
-        with _naming_parameters():
+        with _errors_naming_parameters():
             return ImpactReport(
                 impact_of_note(self._snapshot, os.fspath(note), selector, line, include_candidates=include_candidates)
             )
@@ -156,20 +155,19 @@ class Vault:
         select: str | Iterable[str] = (),
         ignore: str | Iterable[str] = (),
         where: str | None = None,
-        today: "date | None" = None,
+        today: date | None = None,
         include_candidates: bool = False,
         baseline: bool = True,
     ) -> CheckReport:
-        """The arguments mean what the options of `mindnet check` do. No paths means the whole vault."""
-        from mindnet.queries.check import CheckOptions, check_vault
+        """Returns the findings of these paths, or of the whole vault. The arguments are those of `mindnet check`."""
 
-        with _naming_parameters():
+        with _errors_naming_parameters():
             options = CheckOptions(
-                paths=_listed(paths),
-                select=_listed(select),
-                ignore=_listed(ignore),
+                paths=_as_list(paths),
+                select=_as_list(select),
+                ignore=_as_list(ignore),
                 profile=profile,
-                where=_filter(where, today),
+                where=_parse_where(where, today),
                 include_candidates=include_candidates,
                 use_baseline=baseline,
             )
@@ -182,22 +180,21 @@ class Vault:
         profile: str | None = None,
         template: str | None = None,
         where: str | None = None,
-        today: "date | None" = None,
+        today: date | None = None,
         include_candidates: bool = False,
         limit: int = 0,
         all: bool = False,
     ) -> GapsReport:
-        """The arguments mean what the options of `mindnet gaps` do. A limit of 0 lists all."""
-        from mindnet.queries.gaps import GapsOptions, find_gaps
+        """Returns what to write next. The arguments are those of `mindnet gaps`, and a limit of 0 lists all."""
 
-        with _naming_parameters():
+        with _errors_naming_parameters():
             if limit < 0:
                 raise MindnetError(Option("limit"), f" must be 0 or more, not {limit}.")
             options = GapsOptions(
-                paths=_listed(paths),
+                paths=_as_list(paths),
                 profile=profile,
                 template=template,
-                where=_filter(where, today),
+                where=_parse_where(where, today),
                 include_candidates=include_candidates,
                 limit=limit or None,
                 all=all,
@@ -205,8 +202,7 @@ class Vault:
             return GapsReport(find_gaps(self._snapshot, options))
 
     def graph(self, *, include_candidates: bool = False) -> "networkx.MultiDiGraph[str]":
-        """Every node, and every edge in its forward direction, keyed by its type."""
-        from mindnet.engine.snapshot import RunOptions
+        """Returns a NetworkX graph of all nodes and edges. Each edge points forward, and its key is its type."""
         from mindnet.graph.networkx_graph import all_nodes, to_networkx
 
         graph = self._snapshot.with_options(RunOptions(include_candidates=include_candidates)).graph
@@ -220,29 +216,22 @@ class Vault:
         self._snapshot.vault.index.store.close()
 
 
-def open_vault(
-    path: str | os.PathLike[str], *, dictionary: str | os.PathLike[str] | None = None, cache: bool = True
-) -> Vault:
+def open_vault(path: _Path, *, dictionary: _Path | None = None, cache: bool = True) -> Vault:
     """Open the vault whose root is `path`. Raises `MindnetError` for bad settings or a bad dictionary."""
-    from mindnet.engine.engine import open_snapshot
-    from mindnet.sources.vault_root import find_root
 
     folder = None if dictionary is None else Path(dictionary)
-    with _naming_parameters():
+    with _errors_naming_parameters():
         snapshot = open_snapshot(find_root(Path(path)), dictionary=folder, cache=cache)
         # Records are read from their files, which may change before the first question.
         _ = snapshot.vault.records
         return Vault(snapshot)
 
 
-def _listed(given: _Path | Iterable[_Path]) -> list[str]:
+def _as_list(given: _Path | Iterable[_Path]) -> list[str]:
     return [os.fspath(item) for item in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
-def _filter(where: str | None, today: "date | None") -> "Filter | None":
-    from datetime import date
-
-    from mindnet.queries.where_filter import parse_filter
+def _parse_where(where: str | None, today: date | None) -> Filter | None:
 
     # A datetime is a date too, but cannot be compared with one.
     day = date.fromordinal((today or date.today()).toordinal())

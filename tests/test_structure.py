@@ -8,7 +8,7 @@ import pytest
 import typer
 from support import PROJECT
 
-from mindnet.cli.main import COMMANDS
+from mindnet.cli.app import COMMANDS
 
 FRONT_ENDS = ("api.py", "cli/", "watch", "lsp")
 SOURCES = {

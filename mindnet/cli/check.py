@@ -3,9 +3,8 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.filters import chosen_filter
-from mindnet.cli.output import complain, emit
-from mindnet.cli.report_paths import repository, seen_from, working_folder
+from mindnet.cli.output import emit, print_error
+from mindnet.cli.report_paths import paths_from, repository, working_folder
 from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import reaches
@@ -22,12 +21,8 @@ app = options.command_app()
 def check(
     paths: options.PathsArgument = None,
     profile: options.ProfileOption = None,
-    select: Annotated[
-        list[str] | None, typer.Option("--select", metavar="CODES", help="Report only these codes.")
-    ] = None,
-    ignore: Annotated[
-        list[str] | None, typer.Option("--ignore", metavar="CODES", help="Leave these codes out.")
-    ] = None,
+    select: options.SelectOption = None,
+    ignore: options.IgnoreOption = None,
     where: options.WhereOption = None,
     today: options.TodayOption = None,
     count_by: options.CountByOption = None,
@@ -36,7 +31,7 @@ def check(
     write_baseline: Annotated[
         bool, typer.Option("--write-baseline", help="Accept today's findings; later runs report only new ones.")
     ] = False,
-    no_baseline: Annotated[bool, typer.Option("--no-baseline", help="Report accepted findings too.")] = False,
+    no_baseline: options.NoBaselineOption = False,
     since: Annotated[
         str | None,
         typer.Option(
@@ -68,13 +63,13 @@ def check(
         raise MindnetError(
             "--write-baseline accepts the work tree's findings, so it takes neither --since nor --staged."
         )
-    note_filter = chosen_filter(where, today)
+    note_filter = options.chosen_filter(where, today)
     if staged:
-        from mindnet.cli.open_for_git import open_or_else
+        from mindnet.cli.open_for_git import open_for_git
 
-        opened = open_or_else(lambda history: history.staged(), vault, paths, dictionary, no_cache)
+        snapshot = open_for_git(lambda history: history.staged(), vault, paths, dictionary, no_cache)
     else:
-        opened = options.open_vault(vault, paths, dictionary, no_cache)
+        snapshot = options.open_vault(vault, paths, dictionary, no_cache)
     asked = CheckOptions(
         paths or [],
         select or [],
@@ -87,16 +82,16 @@ def check(
         since,
         staged,
     )
-    checked = (accept_findings if write_baseline else check_vault)(opened, asked)
-    root = opened.vault.root
+    checked = (accept_findings if write_baseline else check_vault)(snapshot, asked)
+    root = snapshot.vault.root
     result: object = checked.totals or checked
     if write_baseline and chosen in formats_of(BaselineWritten):
         result = BaselineWritten(root / BASELINE_FILE, checked.in_baseline, note_filter)
-    view = RenderOptions(
+    render_options = RenderOptions(
         complete=output is not None,
-        warn=complain,
-        from_working_folder=seen_from(working_folder, opened.vault),
-        from_repository=seen_from(repository, opened.vault),
+        warn=print_error,
+        from_working_folder=paths_from(working_folder, snapshot.vault),
+        from_repository=paths_from(repository, snapshot.vault),
     )
-    emit(render(result, chosen, view), root, output, force=force, bound=True)
+    emit(render(result, chosen, render_options), root, output, force=force, truncate=True)
     raise typer.Exit(int(reaches(checked.findings, fail_on)))

@@ -3,9 +3,9 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.open_for_git import open_or_else
+from mindnet.cli.open_for_git import open_for_git
 from mindnet.cli.output import emit
-from mindnet.cli.report_paths import repository, seen_from
+from mindnet.cli.report_paths import paths_from, repository
 from mindnet.engine.snapshot import RunOptions
 from mindnet.queries.check import chosen_codes
 from mindnet.queries.diff import Diff, commits_named, diff_vault
@@ -50,8 +50,8 @@ def diff(
         return history.at(end) if end else Disk(history.root)
 
     chosen = options.chosen_format(Diff, output_format, output)
-    question = RunOptions(profile, include_candidates, codes=chosen_codes([], ignore or []))
-    opened = open_or_else(later_state, vault, None, dictionary, no_cache)
-    view = RenderOptions(complete=output is not None, from_repository=seen_from(repository, opened.vault))
-    report = render(diff_vault(opened, question, first, second), chosen, view)
-    emit(report, opened.vault.root, output, force=force, bound=True)
+    run = RunOptions(profile, include_candidates, codes=chosen_codes([], ignore or []))
+    snapshot = open_for_git(later_state, vault, None, dictionary, no_cache)
+    render_options = RenderOptions(complete=output is not None, from_repository=paths_from(repository, snapshot.vault))
+    report = render(diff_vault(snapshot, run, first, second), chosen, render_options)
+    emit(report, snapshot.vault.root, output, force=force, truncate=True)

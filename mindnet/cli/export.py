@@ -1,11 +1,9 @@
-import sys
 from typing import Annotated
 
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.filters import chosen_filter
-from mindnet.cli.output import complain, emit
+from mindnet.cli.output import emit, warn_in_terminal
 from mindnet.model.errors import MindnetError
 from mindnet.queries.export import Subgraph, export_graph
 from mindnet.reports.render_options import RenderOptions
@@ -51,10 +49,10 @@ def export(
     if max_depth is not None and note is None:
         raise MindnetError("--max-depth counts edges from one note. Name the note.")
     chosen = options.chosen_format(Subgraph, output_format, output)
-    note_filter = chosen_filter(where, today)
-    opened = options.open_vault(vault, note, dictionary, no_cache)
+    note_filter = options.chosen_filter(where, today)
+    snapshot = options.open_vault(vault, note, dictionary, no_cache)
     part = export_graph(
-        opened,
+        snapshot,
         note,
         2 if max_depth is None else max_depth,
         note_filter,
@@ -63,8 +61,6 @@ def export(
         edge_types=edge_types or (),
     )
     warnings = [] if part.edges or include_plain_links or edge_types else [_NO_EDGES]
-    view = RenderOptions(warn=warnings.append)
-    emit(render(part, chosen, view), opened.vault.root, output, force=force)
-    # A piped stderr stays empty. A diagram that is too large says so in a comment, too.
-    if warnings and sys.stderr.isatty():
-        complain("\n".join(warnings))
+    render_options = RenderOptions(warn=warnings.append)
+    emit(render(part, chosen, render_options), snapshot.vault.root, output, force=force)
+    warn_in_terminal(warnings)

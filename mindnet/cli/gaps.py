@@ -3,7 +3,6 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.filters import chosen_filter
 from mindnet.cli.output import emit
 from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
 from mindnet.queries.totals import Totals
@@ -53,12 +52,13 @@ def gaps(
     chosen = options.chosen_format(Worklist, output_format, output)
     if count_by:
         options.require_format(Totals, chosen, "--count-by")
-    is_glance = limit is None and not output and chosen in BRIEF_FORMATS
-    most = _SHOWN_AS_TEXT if is_glance else limit or None
-    note_filter = chosen_filter(where, today)
-    opened = options.open_vault(vault, paths, dictionary, no_cache)
+    is_brief = limit is None and not output and chosen in BRIEF_FORMATS
+    most = _SHOWN_AS_TEXT if is_brief else limit or None
+    note_filter = options.chosen_filter(where, today)
+    snapshot = options.open_vault(vault, paths, dictionary, no_cache)
     worklist = find_gaps(
-        opened, GapsOptions(paths or [], profile, template, note_filter, count_by, include_candidates, most, every_gap)
+        snapshot,
+        GapsOptions(paths or [], profile, template, note_filter, count_by, include_candidates, most, every_gap),
     )
     report = render(worklist.totals or worklist, chosen)
-    emit(report, opened.vault.root, output, force=force, bound=is_glance and not count_by)
+    emit(report, snapshot.vault.root, output, force=force, truncate=is_brief and not count_by)

@@ -1,9 +1,8 @@
-import sys
 from typing import Annotated
 
 from mindnet.cli import options
-from mindnet.cli.output import complain, emit
-from mindnet.cli.report_paths import seen_from_report
+from mindnet.cli.output import emit, warn_in_terminal
+from mindnet.cli.report_paths import paths_from_report
 from mindnet.queries.impact import Impact, impact_of_note
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import render
@@ -33,13 +32,11 @@ def impact(
       mindnet impact note --output Impact.canvas
     """
     chosen = options.chosen_format(Impact, output_format, output)
-    opened = options.open_vault(vault, note, dictionary, no_cache)
-    found = impact_of_note(opened, note, section, line, include_candidates=include_candidates)
+    snapshot = options.open_vault(vault, note, dictionary, no_cache)
+    found = impact_of_note(snapshot, note, section, line, include_candidates=include_candidates)
     warnings: list[str] = []
-    view = RenderOptions(
-        complete=output is not None, from_report=seen_from_report(output, opened.vault), warn=warnings.append
+    render_options = RenderOptions(
+        complete=output is not None, from_report=paths_from_report(output, snapshot.vault), warn=warnings.append
     )
-    emit(render(found, chosen, view), opened.vault.root, output, force=force, bound=True)
-    # A piped stderr stays empty. A diagram that is too large says so in a comment, too.
-    if warnings and sys.stderr.isatty():
-        complain("\n".join(warnings))
+    emit(render(found, chosen, render_options), snapshot.vault.root, output, force=force, truncate=True)
+    warn_in_terminal(warnings)

@@ -30,5 +30,5 @@ def init(
       mindnet init --vault ~/Notes
       mindnet init --upgrade
     """
-    opened = options.open_vault(vault, None, None, no_cache)
-    emit(render(upgrade_templates(opened.vault) if upgrade else initialise(opened)))
+    snapshot = options.open_vault(vault, None, None, no_cache)
+    emit(render(upgrade_templates(snapshot.vault) if upgrade else initialise(snapshot)))

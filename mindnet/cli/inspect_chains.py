@@ -72,8 +72,8 @@ def inspect_chains(
         why=why,
         most_steps=None if shows_all_steps else MOST_SHOWN + 1 if with_paths else 0,
     )
-    opened = options.open_vault(vault, note, dictionary, no_cache)
-    inspection = inspect_note(opened, note, asked)
-    view = RenderOptions(complete=output is not None, with_paths=with_paths, explains=why)
-    emit(render(inspection, chosen, view), opened.vault.root, output, force=force, bound=True)
+    snapshot = options.open_vault(vault, note, dictionary, no_cache)
+    inspection = inspect_note(snapshot, note, asked)
+    render_options = RenderOptions(complete=output is not None, with_paths=with_paths, explains=why)
+    emit(render(inspection, chosen, render_options), snapshot.vault.root, output, force=force, truncate=True)
     raise typer.Exit(int(reaches(inspection.findings, fail_on)))

@@ -30,6 +30,6 @@ def links(
       mindnet links --format json
     """
     chosen = options.chosen_format(Links, output_format, output)
-    opened = options.open_vault(vault, note, dictionary, no_cache)
-    found = list_links(opened, note, incoming=incoming)
-    emit(render(found, chosen), opened.vault.root, output, force=force)
+    snapshot = options.open_vault(vault, note, dictionary, no_cache)
+    found = list_links(snapshot, note, incoming=incoming)
+    emit(render(found, chosen), snapshot.vault.root, output, force=force)

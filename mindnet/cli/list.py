@@ -1,9 +1,8 @@
 from typing import Annotated
 
 from mindnet.cli import options
-from mindnet.cli.filters import chosen_filter
 from mindnet.cli.output import emit, screen_width
-from mindnet.cli.report_paths import seen_from_report
+from mindnet.cli.report_paths import paths_from_report
 from mindnet.queries.list_notes import NoteList, list_notes
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import render
@@ -32,7 +31,14 @@ def list_command(
       mindnet list --where 'type == decision' --output Decisions.md
     """
     chosen = options.chosen_format(NoteList, output_format, output)
-    note_filter = chosen_filter(where, today)
-    opened = options.open_vault(vault, paths, dictionary, no_cache)
-    view = RenderOptions(width=None if output else screen_width(), from_report=seen_from_report(output, opened.vault))
-    emit(render(list_notes(opened, paths or [], note_filter), chosen, view), opened.vault.root, output, force=force)
+    note_filter = options.chosen_filter(where, today)
+    snapshot = options.open_vault(vault, paths, dictionary, no_cache)
+    render_options = RenderOptions(
+        width=None if output else screen_width(), from_report=paths_from_report(output, snapshot.vault)
+    )
+    emit(
+        render(list_notes(snapshot, paths or [], note_filter), chosen, render_options),
+        snapshot.vault.root,
+        output,
+        force=force,
+    )

@@ -14,7 +14,7 @@ def lsp(
     vault: options.VaultOption = None,
     dictionary: options.DictionaryOption = None,
     no_cache: options.NoCacheOption = False,
-    # VS Code's client library adds it unasked.
+    # VS Code's client library always passes this flag.
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = False,
 ) -> None:
     """Run the language server for an editor.

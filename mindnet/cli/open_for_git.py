@@ -12,16 +12,16 @@ from mindnet.sources.source import Source
 from mindnet.sources.vault_root import find_root
 
 
-def open_or_else(
-    state: Callable[[History], Source],
+def open_for_git(
+    fallback: Callable[[History], Source],
     folder: Path | None,
     near: list[str] | None,
     dictionary: Path | None,
     no_cache: bool,
 ) -> Snapshot:
-    """The work tree serves only as a cache here, so if its settings are broken, `state` is read from scratch."""
+    """Opens the work tree, whose index speeds up reading git. If its settings are broken, opens `fallback`."""
     try:
         return options.open_vault(folder, near, dictionary, no_cache)
     except MindnetError:
         root = find_root(folder, near[0] if near else None)
-        return open_snapshot(root, dictionary=dictionary, source=state(History(root.path)))
+        return open_snapshot(root, dictionary=dictionary, source=fallback(History(root.path)))

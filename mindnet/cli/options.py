@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 import typer
 from typer._types import TyperChoice
@@ -16,6 +16,9 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.wording import either
 from mindnet.reports.renderers import default_format, formats_of
 from mindnet.sources.vault_root import find_root
+
+if TYPE_CHECKING:
+    from mindnet.queries.where_filter import Filter
 
 Level: TypeAlias = Literal["error", "warning", "info", "never"]
 
@@ -60,6 +63,9 @@ TodayOption = Annotated[
     datetime | None,
     typer.Option("--today", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The date that today means in --where."),
 ]
+SelectOption = Annotated[list[str] | None, typer.Option("--select", metavar="CODES", help="Report only these codes.")]
+IgnoreOption = Annotated[list[str] | None, typer.Option("--ignore", metavar="CODES", help="Leave these codes out.")]
+NoBaselineOption = Annotated[bool, typer.Option("--no-baseline", help="Report accepted findings too.")]
 CountByOption = Annotated[
     str | None, typer.Option("--count-by", metavar="KEY", help="Only totals, by code, template, folder or a property.")
 ]
@@ -70,19 +76,20 @@ def command_app(name: str | None = None) -> typer.Typer:
 
 
 def format_option(result: type, *, with_output: bool = False) -> Any:
-    """Its choices are the formats that `result` has a renderer for."""
+    """Returns a `--format` option whose choices are the formats that this type of result can be rendered in."""
     default = f" Default: as --output's suffix suggests, else {default_format(result)}." if with_output else ""
     # Typer's public ways to give choices are types, which cannot be made from a table.
     return typer.Option("--format", click_type=TyperChoice(formats_of(result)), help=f"The output format.{default}")
 
 
 def require_format(result: type, chosen: str, flag: str) -> None:
-    """For a flag that turns a command's result into another."""
+    """Raises an error if `flag` makes the command produce a type of result that lacks the chosen format."""
     if chosen not in formats_of(result):
         raise MindnetError(f"{flag} works with --format {either(formats_of(result))}.")
 
 
 def chosen_format(result: type, asked: str | None, output: Path | None) -> str:
+    """Returns the format that was asked for, else the one that the output file's suffix suggests, else the default."""
     if output and output.suffix.lower() in (".png", ".svg", ".pdf", ".jpg"):
         raise MindnetError(
             f"--output {output}: mindnet writes no images. Use mindnet export --format dot, and Graphviz."
@@ -90,7 +97,17 @@ def chosen_format(result: type, asked: str | None, output: Path | None) -> str:
     return asked or default_format(result, output.suffix.lower() if output else "")
 
 
+def chosen_filter(where: str | None, today: datetime | None) -> "Filter | None":
+    """Returns the parsed `--where`. The clock is read here, so that the core gives the same result on any day."""
+    if where is None:
+        return None
+    from mindnet.queries.where_filter import parse_filter
+
+    return parse_filter(where, (today or datetime.now()).date())
+
+
 def open_vault(folder: Path | None, near: str | list[str] | None, dictionary: Path | None, no_cache: bool) -> Snapshot:
+    """Opens the vault in `folder`, or else the one around the path `near` or the working folder."""
     root = find_root(folder, next(iter(near), None) if isinstance(near, list) else near)
     return open_snapshot(root, dictionary=dictionary, cache=not no_cache, progress=_progress)
 

@@ -1,4 +1,4 @@
-"""Where a command's output goes: a terminal, a pipe or a file."""
+"""Writes a command's report to a terminal, a pipe or a file, and its errors to stderr."""
 
 import io
 import os
@@ -13,20 +13,20 @@ from mindnet.reports.renderers import Rendered
 from mindnet.reports.text.lines import bounded, plain_text
 from mindnet.text.pipes import is_closed_pipe
 
-_MOST_COMPLAINTS = 100
-# These print a link's escape sequence, where others that cannot link skip it.
+_MOST_ERROR_LINES = 100
+# These terminals print a link's escape sequence as text. Others that lack links ignore it.
 _TERMINALS_WITHOUT_LINKS = ("linux", "dumb", "cons25", "vt100")
 
 
 def use_utf8() -> None:
-    """Piped Python on Windows would write the ANSI code page and CRLF."""
+    """Makes stdout and stderr write UTF-8 with LF. On Windows, a pipe would get the ANSI code page and CRLF."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 def write(text: str) -> bool:
-    """False if the reader has gone."""
+    """Writes to stdout at once. Returns False if the reader has closed the pipe."""
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
@@ -39,13 +39,19 @@ def write(text: str) -> bool:
     return True
 
 
-def complain(message: str) -> None:
+def print_error(message: str) -> None:
     rows = message.split("\n")
-    if len(rows) > _MOST_COMPLAINTS:
-        rows[_MOST_COMPLAINTS:] = [f"… and {len(rows) - _MOST_COMPLAINTS:,} more."]
+    if len(rows) > _MOST_ERROR_LINES:
+        rows[_MOST_ERROR_LINES:] = [f"… and {len(rows) - _MOST_ERROR_LINES:,} more."]
     with suppress(OSError):
         sys.stderr.write("mindnet: " + "".join(visible(row) + "\n" for row in rows))
         sys.stderr.flush()
+
+
+def warn_in_terminal(warnings: list[str]) -> None:
+    """Prints the warnings only if stderr is a terminal, since scripts take output on stderr for a failure."""
+    if warnings and sys.stderr.isatty():
+        print_error("\n".join(warnings))
 
 
 def screen_width() -> int | None:
@@ -61,10 +67,10 @@ def emit(
     root: Path | None = None,
     output: Path | None = None,
     *,
-    bound: bool = False,
+    truncate: bool = False,
     force: bool = False,
 ) -> None:
-    """After writing a file it prints the file's path, which Obsidian's Shell commands plugin can open."""
+    """Prints the report, or saves it as `output` and prints that path. `truncate` shortens long text in a pipe."""
     if output and root and str(output) != "-":
         from mindnet.reports.markdown.markup import as_note
         from mindnet.writers.save_report import save_report
@@ -82,4 +88,4 @@ def emit(
         can_link = os.environ.get("TERM") not in _TERMINALS_WITHOUT_LINKS
         draw(report, Console(), root.name if root and can_link else None)
     else:
-        write(bounded(plain_text(report)) if bound and not output else plain_text(report))
+        write(bounded(plain_text(report)) if truncate and not output else plain_text(report))

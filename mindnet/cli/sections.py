@@ -24,5 +24,5 @@ def sections(
     Example:
       mindnet sections note.md
     """
-    opened = options.open_vault(vault, note, dictionary, no_cache)
-    emit(render(list_sections(opened, note), output_format), opened.vault.root)
+    snapshot = options.open_vault(vault, note, dictionary, no_cache)
+    emit(render(list_sections(snapshot, note), output_format), snapshot.vault.root)

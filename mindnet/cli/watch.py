@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.output import complain, emit, write
+from mindnet.cli.output import emit, print_error, write
 from mindnet.engine.snapshot import RunOptions
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
@@ -21,14 +21,10 @@ app = options.command_app()
 @app.command()
 def watch(
     profile: options.ProfileOption = None,
-    select: Annotated[
-        list[str] | None, typer.Option("--select", metavar="CODES", help="Report only these codes.")
-    ] = None,
-    ignore: Annotated[
-        list[str] | None, typer.Option("--ignore", metavar="CODES", help="Leave these codes out.")
-    ] = None,
+    select: options.SelectOption = None,
+    ignore: options.IgnoreOption = None,
     include_candidates: options.CandidatesOption = False,
-    no_baseline: Annotated[bool, typer.Option("--no-baseline", help="Report accepted findings too.")] = False,
+    no_baseline: options.NoBaselineOption = False,
     replay: Annotated[bool, typer.Option("--replay", help="First send the findings that stand already.")] = False,
     poll: Annotated[bool, typer.Option("--poll", help="Look at the files every second, for network drives.")] = False,
     output_format: Annotated[
@@ -66,7 +62,7 @@ def watch(
       mindnet watch --replay --format json
       mindnet watch --mqtt mqtt://localhost --answer
     """
-    # The help of every command loads this module.
+    # Imported late: `mindnet --help` loads this module too, and needs neither watchdog nor paho.
     from mindnet import watch as watcher
 
     if mqtt is None and (answer or authorities):
@@ -87,7 +83,7 @@ def watch(
         answer=answer,
     )
     as_json = output_format == "json" if output_format else not sys.stdout.isatty()
-    output = watcher.Output(as_json, partial(_show, root), complain)
+    output = watcher.Output(as_json, partial(_show, root), print_error)
     watcher.watch(root, partial(options.open_vault, vault, None, dictionary, no_cache), asked, output)
 
 

@@ -1,0 +1,79 @@
+"""The list of subcommands, and the top-level options. A subcommand's module is imported only when it is needed."""
+
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from mindnet.cli.output import write
+from mindnet.model.errors import MindnetError
+from mindnet.model.names import did_you_mean
+from mindnet.model.version import VERSION
+
+COMMANDS = (
+    "inspect-chains",
+    "impact",
+    "list",
+    "sections",
+    "links",
+    "check",
+    "diff",
+    "gaps",
+    "explain",
+    "fix",
+    "export",
+    "council",
+    "watch",
+    "doctor",
+    "init",
+    "config",
+    "hook",
+    "lsp",
+)
+
+
+class _LazyGroup(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            raise MindnetError(
+                f'There is no command "{cmd_name}".{did_you_mean(cmd_name, COMMANDS)} See mindnet --help.'
+            )
+        return typer.main.get_command(import_module(f"mindnet.cli.{cmd_name.replace('-', '_')}").app)
+
+
+app = typer.Typer(
+    cls=_LazyGroup,
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        write(f"mindnet {VERSION}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Check the reasoning in a Markdown vault: follow its typed links, and see what is missing.
+
+    \b
+    Examples:
+      mindnet doctor
+      mindnet inspect-chains note.md --section 3 --profile decisioning
+      mindnet gaps
+
+    Exit codes: 0 it ran, 1 a finding reached --fail-on, 2 wrong use or a failure.
+    """
