@@ -1,1 +1,1 @@
-"""The rules, their one registry, and what ignores and severities make of their findings."""
+"""The rules that produce findings, their registry, and the ignores and severities that apply to findings."""

@@ -1,4 +1,4 @@
-"""Which chains a subject is asked about, and why not about the others."""
+"""Chooses the incomplete chains that a node is asked about, and says why the others are withheld."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,47 +12,47 @@ from mindnet.rules.subject import SelectionSubject, Subject
 
 
 class AskedChain(NamedTuple):
-    """A chain that is not whole."""
+    """An incomplete chain, with the node that is asked about it or the reason why it is withheld."""
 
     match: Match
-    # The node on whose behalf it is asked. None where every gap of the chain is asked, or none.
-    speaker: Node | None = None
+    # None if the chain is withheld, or if all its gaps are asked without filtering.
+    asked_for: Node | None = None
     withheld: str | None = None
 
 
-def questions(subject: Subject, node: Node, matches: list[Match]) -> Iterator[AskedChain]:
-    """`matches` are the node's. Those that are not asked come only where the context wants them."""
+def asked_chains(subject: Subject, node: Node, matches: list[Match]) -> Iterator[AskedChain]:
+    """Yields the node's incomplete chains. Withheld ones come only if the context wants them."""
     context = subject.context
     if isinstance(subject, SelectionSubject) and subject.asks_everything:
         yield from (AskedChain(match) for match in matches if not match.is_whole)
         return
     if node.is_record:
-        yield from _of_a_record(matches, wants_unasked=context.wants_unasked)
+        yield from _record_chains(matches, wants_unasked=context.wants_unasked)
         return
     if isinstance(subject, SelectionSubject):
-        chosen, speaker = _for_inspection(context.matching, node, matches)
+        chosen, asked_for = _for_inspection(context.matching, node, matches)
     else:
-        chosen, speaker = chain_of(node, matches), node
+        chosen, asked_for = chain_of(node, matches), node
     for match in matches:
         if not match.template.about:
             if not match.is_whole:
                 yield AskedChain(match)
         elif match is chosen:
             if not match.is_whole:
-                yield AskedChain(match, speaker)
+                yield AskedChain(match, asked_for)
         elif context.wants_unasked and not match.is_whole:
-            yield AskedChain(match, withheld=_why_not(context.matching, match, chosen, speaker))
+            yield AskedChain(match, withheld=_why_withheld(context.matching, match, chosen, asked_for))
 
 
-def _of_a_record(matches: list[Match], *, wants_unasked: bool) -> Iterator[AskedChain]:
-    """What a record lacks is asked by `missing_section`, which knows what is usual in its collection."""
+def _record_chains(matches: list[Match], *, wants_unasked: bool) -> Iterator[AskedChain]:
+    """Yields a record's incomplete chains. Those with `about` are withheld, as `missing_section` covers them."""
     for match in matches:
         if not match.is_whole and (wants_unasked or not match.template.about):
             yield AskedChain(match, withheld="a decision record is asked for no slot" if match.template.about else None)
 
 
 def _for_inspection(matching: MatcherSet, node: Node, matches: list[Match]) -> tuple[Match | None, Node]:
-    """The node's own question. Failing that, one that another node of its chains is asked."""
+    """Returns the chain to ask about and for which node: this node's own, or else that of another node in it."""
     own, overall = chain_of(node, matches), chain_of(node, matching.best_matches(node))
     # A section may hold only a lesser chain of a node that has a whole one.
     if overall and overall.is_whole and not (own and own.is_whole):
@@ -69,19 +69,20 @@ def _for_inspection(matching: MatcherSet, node: Node, matches: list[Match]) -> t
 
 
 def _lacks_no_more(match: Match, asked: Match | None) -> bool:
+    """Whether `asked` is an incomplete chain of the same template that lacks every slot that `match` lacks."""
     if asked is None or asked.is_whole or asked.template is not match.template:
         return False
     return set(match.open_slots()) <= set(asked.open_slots())
 
 
-def _why_not(matching: MatcherSet, match: Match, chosen: Match | None, speaker: Node) -> str:
+def _why_withheld(matching: MatcherSet, match: Match, chosen: Match | None, asked_for: Node) -> str:
     if chosen is None and (others := askable_nodes(match)):
-        speaker = others[0]
-        chosen = chain_of(speaker, matching.best_matches(speaker))
+        asked_for = others[0]
+        chosen = chain_of(asked_for, matching.best_matches(asked_for))
     if chosen is None:
         template = match.template
         needed = [slot for slot in template.only_with if match.nodes[slot] is None] or template.about
         return f"it asks nothing without its {either(template.slots[slot].id for slot in needed)}"
     state = "has a whole" if chosen.is_whole else "is asked about"
     which = "another " if chosen.template is match.template and not chosen.is_whole else ""
-    return f"{quoted(speaker.label)} {state} {which}{chosen.template.name}"
+    return f"{quoted(asked_for.label)} {state} {which}{chosen.template.name}"

@@ -1,4 +1,4 @@
-"""The words in which findings and reports say that a node has fallen or is disputed."""
+"""Phrases that findings and reports use to say that a node has fallen or is disputed."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ def location(place: Place) -> str:
 
 
 def list_labels(nodes: Sequence[Node], count: int | None) -> str:
-    """The first few of `count` nodes, or of a list that may itself be cut short."""
+    """Joins the labels of the first three nodes. `count` is the total, or None if it is unknown."""
     labels = [quoted(node.label) for node in nodes]
     if count is None and len(labels) > _NAMED:
         return either([*labels[:_NAMED], "others"], "and")
@@ -22,10 +22,11 @@ def list_labels(nodes: Sequence[Node], count: int | None) -> str:
 
 
 def explanation(doubt: Doubt) -> str:
-    """A clause, such as: its status is refuted (Claim.md:3)."""
-    cited = {cause.place[:2] for cause in doubt.causes if cause.by}
+    """Returns a clause on why the node is in doubt, such as "its status is refuted (Claim.md:3)"."""
+    cited = {(cause.place.file, cause.place.line) for cause in doubt.causes if cause.by}
     # "Superseded by X" states both a status and an edge.
-    statuses = (cause.place for cause in doubt.causes if not cause.by and cause.place[:2] not in cited)
+    places = (cause.place for cause in doubt.causes if not cause.by)
+    statuses = (place for place in places if (place.file, place.line) not in cited)
     own = [f"its status is {doubt.node.inactive_as_written} {location(place)}" for place in statuses]
     others = [f"{quoted(cause.by.label)} {location(cause.place)}" for cause in doubt.causes if cause.by]
     if others:
@@ -35,7 +36,7 @@ def explanation(doubt: Doubt) -> str:
 
 
 def line_of_successors(doubt: Doubt) -> list[str]:
-    """A sentence, unless `explanation` names them all."""
+    """Returns a sentence that names the node's final successors, unless `explanation` names them already."""
     if {cause.by for cause in doubt.causes}.issuperset(doubt.successors):
         return []
     return [f"The line of successors ends in {either((quoted(node.label) for node in doubt.successors), 'and')}."]

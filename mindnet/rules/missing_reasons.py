@@ -1,4 +1,4 @@
-"""Which nodes need a reason, and have none."""
+"""Finds the nodes that need a reason and have none."""
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.model.graph import Node
@@ -6,38 +6,38 @@ from mindnet.rules.subject import Subject
 
 
 def ungrounded_nodes(subject: Subject) -> list[Node]:
-    reasons = subject.context.shared(Traversal)
-    found = [node for node in subject.nodes if _lacks_reason(reasons, node)]
-    excused = _excused(reasons, subject.path) if found else set()
+    traversal = subject.context.shared(Traversal)
+    found = [node for node in subject.nodes if _lacks_reason(traversal, node)]
+    excused = _excused(traversal, subject.path) if found else set()
     return [node for node in found if node.id not in excused]
 
 
-def _lacks_reason(reasons: Traversal, node: Node) -> bool:
-    lists = reasons.lists
-    needs_one = not (node.is_record or lists.reasoned_types.isdisjoint(node.types) or reasons.is_fact(node))
-    if not needs_one or reasons.has_fallen(node):
+def _lacks_reason(traversal: Traversal, node: Node) -> bool:
+    lists = traversal.lists
+    needs_one = not (node.is_record or lists.reasoned_types.isdisjoint(node.types) or traversal.is_fact(node))
+    if not needs_one or traversal.has_fallen(node):
         return False
     is_chosen = not lists.chosen_types.isdisjoint(node.types)
     return not (
-        reasons.has_premise(node)
-        or (is_chosen and any(reasons.neighbours(node, lists.remedy_edges, outgoing=True)))
-        or any(statement.type not in lists.understood_edges for statement in reasons.graph.statements_at(node.id))
+        traversal.has_premise(node)
+        or (is_chosen and any(traversal.neighbours(node, lists.remedy_edges, outgoing=True)))
+        or any(statement.type not in lists.understood_edges for statement in traversal.graph.statements_at(node.id))
     )
 
 
-def with_outside_reasons(reasons: Traversal, path: str) -> set[str]:
-    """The nodes that name a reason which is no note: a PDF, or one yet to write."""
-    lists, outline = reasons.lists, reasons.graph.outline(path)
+def with_outside_reasons(traversal: Traversal, path: str) -> set[str]:
+    """Returns the ids of the note's nodes whose reason is an attachment or a note that does not exist yet."""
+    lists, outline = traversal.lists, traversal.graph.outline(path)
     giving = lists.premise_edges.backward | lists.cause_edges.backward | lists.remedy_edges.forward
     return {
         outline.owners[resolved.link.section].id
-        for resolved in reasons.graph.vault.links(path)
-        if resolved.type in giving and not reasons.graph.vault.has_note(resolved.target or "")
-        if outline.scopes[resolved.link.section] != "candidate" or reasons.graph.include_candidates
+        for resolved in traversal.graph.vault.links(path)
+        if resolved.type in giving and not traversal.graph.vault.has_note(resolved.target or "")
+        if outline.scopes[resolved.link.section] != "candidate" or traversal.graph.include_candidates
     }
 
 
-def _excused(reasons: Traversal, path: str) -> set[str]:
-    """Also a note that a section speaks for."""
-    excused, (whole, *sections) = with_outside_reasons(reasons, path), reasons.graph.outline(path).nodes
+def _excused(traversal: Traversal, path: str) -> set[str]:
+    """Returns the ids that need no reason: those with an outside one, and a note with a section of its own type."""
+    excused, (whole, *sections) = with_outside_reasons(traversal, path), traversal.graph.outline(path).nodes
     return excused | {whole.id} if any(section.type == whole.type for section in sections) else excused

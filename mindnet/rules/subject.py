@@ -1,4 +1,4 @@
-"""What a rule is asked about: a whole note for `check`, a selection for `inspect-chains`."""
+"""What a rule's `find` is given: a whole note for `check`, or a selection for `inspect-chains`."""
 
 from collections.abc import Callable, Collection, Container, Mapping
 from functools import cached_property
@@ -22,19 +22,19 @@ T = TypeVar("T")
 
 
 class Context:
-    """What the subjects of one question share."""
+    """The state that the rules share across all the notes of one run."""
 
     def __init__(self, graph: Graph, profile: Profile, matching: MatcherSet, rules: "Mapping[str, Rule]") -> None:
         self.graph, self.profile, self.matching, self.rules = graph, profile, matching, rules
-        # Whether the gaps that are not asked are found too, as withheld ones.
+        # Whether to produce findings for withheld gaps too.
         self.wants_unasked = False
         # Whether `ungrounded` takes the place of a node's gaps. It does not where the user has named a template.
         self.replaces_gaps = True
-        self.needless = GapFilters(graph.vault.dictionary, matching)
+        self.gap_filters = GapFilters(graph.vault.dictionary, matching)
         self._shared: dict[Callable[[Graph], Any], Any] = {}
 
     def shared(self, make: Callable[[Graph], T]) -> T:
-        """Made once for the question: a rule's tables, or what it has worked out for other notes."""
+        """Returns `make(graph)`, which is computed once for the run."""
         if make not in self._shared:
             self._shared[make] = make(self.graph)
         found: T = self._shared[make]
@@ -48,7 +48,7 @@ class Matches(NamedTuple):
     best: list[tuple[Node, Match]]
 
     def reached(self) -> dict[Match, list[Node]]:
-        """Each match once, the highest score first, with the nodes that it is the best one for."""
+        """Returns each distinct match, highest score first, with the nodes whose best match it is."""
         found: dict[object, tuple[Match, list[Node]]] = {}
         for node, matches in self.by_node.items():
             for match in matches:
@@ -57,7 +57,7 @@ class Matches(NamedTuple):
 
 
 class Subject:
-    """A whole note."""
+    """A whole note, with its nodes, links, edges and chain matches."""
 
     def __init__(self, context: Context, path: str) -> None:
         self.context, self.graph, self.path = context, context.graph, path
@@ -73,38 +73,38 @@ class Subject:
     def faults(self) -> Collection[Fault]:
         return self.note.faults
 
-    @property
+    @cached_property
     def joined_nodes(self) -> list[Node]:
-        """Those with an edge. In most vaults, most notes have none."""
+        """The nodes that have at least one edge. In most vaults, most notes have none."""
         return [node for node in self.nodes if self.graph.statements_at(node.id)]
 
     def edges(self, types: Container[str]) -> list[Edge]:
-        """Those of its nodes. `types` must hold each type's inverse too."""
-        stated = {found for node in self.nodes for found in self.graph.statements_at(node.id) if found.type in types}
-        return self.graph.as_edges(stated) if stated else []
+        """Returns the edges of these types at the subject's nodes. `types` must include their inverses."""
+        stated = (found for node in self.joined_nodes for found in self.graph.statements_at(node.id))
+        return self.graph.as_edges({found for found in stated if found.type in types})
 
     def has_part_in(self, finding: Finding) -> bool:
-        """For a finding that several notes may have a part in. Each reports it, and it is shown once."""
+        """Whether one of the finding's places is in the subject."""
         return any(place.file == self.path for place in finding.related)
 
     @cached_property
     def matches(self) -> Matches:
-        """A dead note is not asked to complete its chains."""
+        """The best match of each template for each node. Inactive nodes are not matched."""
         by_node = {node: self.context.matching.best_matches(node) for node in self.nodes if not node.inactive}
         return Matches(by_node, [(node, match) for node, matches in by_node.items() for match in matches])
 
 
 class SelectionSubject(Subject):
-    """A selection, which may also be all of its note."""
+    """A section or a whole note that `inspect-chains` was asked about."""
 
     def __init__(self, context: Context, selection: Selection, *, note_links: bool, asks_everything: bool) -> None:
-        """`asks_everything` is for a template that the user has named."""
+        """With `asks_everything`, every incomplete chain is reported, as when the user names a template."""
         super().__init__(context, selection.file)
         self.asks_everything = asks_everything
         self.selection, self.nodes = selection, selection.nodes
         self.grouped = {node: own_edges(self.graph, selection, node, note_links=note_links) for node in self.nodes}
         groups = (edges for groups in self.grouped.values() for edges in groups)
-        self.own = sorted({edge[:3]: edge for edges in groups for edge in edges}.values())
+        self.own = sorted({(edge.source, edge.type, edge.target): edge for edges in groups for edge in edges}.values())
 
     @cached_property
     def links(self) -> list[ResolvedLink]:
@@ -117,7 +117,7 @@ class SelectionSubject(Subject):
 
     @property
     def faults(self) -> Collection[Fault]:
-        """A fault in the properties or the encoding bears on every section."""
+        """The callout faults in the selected lines, and all faults of the properties or the encoding."""
         lines = self.selection.lines
         return [fault for fault in self.note.faults if fault.code != "malformed_callout" or fault.line in lines]
 
@@ -145,7 +145,7 @@ class SelectionSubject(Subject):
         return Matches(by_node, best)
 
     def neighbours(self, node: Node) -> list[set[str]]:
-        """Those that its local edges join it to, and those that its general ones do."""
+        """Returns the ids that the node's edges reach: first by the selection's own edges, then by note-wide ones."""
         transit = self.context.matching.transit
         return [
             {other for edge in edges for other in transit.reached_by_edge(node.id, edge)}
@@ -154,10 +154,13 @@ class SelectionSubject(Subject):
 
 
 def places_of(edges: Collection[Edge]) -> tuple[Place, ...]:
-    """An edge that is stated outside the notes is its source's to answer for, so that note comes first."""
+    """Returns the places where the edges are written.
+
+    An edge from a file that is no note is placed at its source note first.
+    """
     statements = [statement for edge in edges for statement in edge.statements]
     sources = dict.fromkeys(Place(found.source, 1) for found in statements if not is_note(found.file))
-    return (*sources, *(Place(*statement[:3]) for statement in statements))
+    return (*sources, *(Place(found.file, found.line, found.column) for found in statements))
 
 
 def edge_finding(code: str, message: str, about: tuple[str, ...], edges: Collection[Edge]) -> Finding:

@@ -1,4 +1,4 @@
-"""What ignores and the settings make of the findings that rules yield."""
+"""Applies ignore comments and the configured severities to findings."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ class Suppressor:
         self._select = cache(partial(select, graph))
 
     def apply(self, finding: Finding) -> tuple[Finding, set[IgnoreKey]]:
-        """The finding with its severity, and the ignores that bear on it."""
+        """Returns the finding with its severity ("off" if it is silenced), and the ignores that it uses."""
         found = list(self._ignores_of(finding))
         severity = OFF if any(silences for _, _, silences in found) else self._severities[finding.code]
         used = {(file, finding.code, section) for file, section, _ in found}
@@ -37,13 +37,13 @@ class Suppressor:
         return self.apply(Finding(code, file, line, 0, "", ()))[0].severity != OFF
 
     def _ignores_of(self, finding: Finding) -> Iterator[tuple[str, int, bool]]:
-        """Each by its file and section, and whether it silences the finding."""
+        """Yields the file and section of each ignore that applies to the finding, and whether it silences it."""
         code, is_about_node = finding.code, finding.template is not None
         if finding.gap:
             for node in finding.gap.chain:
                 for section in self._sections_ignoring(code, node.file, node.line, whole_node=True):
                     if self._covers_chain(section, node, finding.gap):
-                        # Further along the chain it still serves whoever inspects that node, but hides nothing here.
+                        # An ignore far from the gap counts as used, but does not silence it here.
                         yield node.file, section, node in finding.gap.beside or node.file == finding.file
             return
         for file, line, _ in finding.related or (Place(finding.file, finding.line),):
@@ -54,7 +54,10 @@ class Suppressor:
                     yield file, section, True
 
     def _sections_ignoring(self, code: str, file: str, line: int, *, whole_node: bool) -> set[int]:
-        """Of those around the line and, with `whole_node`, those of the node that starts there."""
+        """Returns the sections that ignore the code and enclose the line.
+
+        With `whole_node`, all sections of the node that starts at the line count too.
+        """
         by_node = self._ignores_in(file).get(code)
         if not by_node:
             return set()
@@ -68,7 +71,7 @@ class Suppressor:
         return found.union(by_node.get(line, ())) if whole_node else found
 
     def _covers_chain(self, section: int, node: Node, gap: Gap) -> bool:
-        """An ignore covers the chains that inspecting its section could show."""
+        """Whether `inspect-chains` on the section could show the gap's chain, so that its ignores apply."""
         selection = self._select(node.file, section)
         if node != selection.nodes[0] and node.section not in selection.sections:
             return False
@@ -80,7 +83,7 @@ class Suppressor:
 
 
 def _index_ignores(graph: Graph, file: str) -> dict[str, dict[int, set[int]]]:
-    """The sections that hold an ignore, by its code and the first line of their node."""
+    """Returns the sections that hold an ignore, by its code and then by the first line of their node."""
     index: dict[str, dict[int, set[int]]] = {}
     for ignore in graph.vault.note(file).ignores if graph.vault.has_note(file) else ():
         node = graph.outline(file).owners[ignore.section]

@@ -1,1 +1,1 @@
-"""A module for each rule, or for a few that are found in one pass."""
+"""One module for each rule, or for a few rules that share a `find` function."""

@@ -1,4 +1,4 @@
-"""A link that could as well lead to a namesake."""
+"""Reports links whose name fits several notes equally well."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Edges that form a circle where none may."""
+"""Reports cycles among the edge types that must not form any."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,46 +10,51 @@ from mindnet.rules.rule import ChangeContext, Rule, other_places
 from mindnet.rules.subject import SelectionSubject, Subject, edge_finding
 
 
-class _Circles:
+class _CycleFindings:
+    """Builds one finding for each group of nodes that reach each other, and shares it among their notes."""
+
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._groups = [Cycles(graph, edge_types) for edge_types in graph.vault.dictionary.acyclic]
+        self._cycles = [Cycles(graph, edge_types) for edge_types in graph.vault.dictionary.acyclic]
         self._findings: dict[tuple[int, str], tuple[Finding, set[str]] | None] = {}
 
-    def at(self, node: str) -> Iterator[tuple[Finding, set[str]]]:
-        """Each with the files that state a part of it. The same nodes in a second group are no news."""
-        knots = [knots.group_of(node) for knots in self._groups]
-        for number, knot in enumerate(knots):
-            if knot:
-                key = (number, knot.members[0])
+    def through(self, node: str) -> Iterator[tuple[Finding, set[str]]]:
+        """Yields the findings for the cycles through a node, each with the files that hold its edges.
+
+        If two sets of edge types join the same nodes in a cycle, only the first is reported.
+        """
+        groups = [cycles.group_of(node) for cycles in self._cycles]
+        for number, group in enumerate(groups):
+            if group:
+                key = (number, group.members[0])
                 if key not in self._findings:
-                    is_news = all(not earlier or earlier.members != knot.members for earlier in knots[:number])
-                    self._findings[key] = self._finding(knot) if is_news else None
+                    is_new = all(not earlier or earlier.members != group.members for earlier in groups[:number])
+                    self._findings[key] = self._finding(group) if is_new else None
                 if found := self._findings[key]:
                     yield found
 
-    def _finding(self, knot: CycleGroup) -> tuple[Finding, set[str]]:
-        graph, cycle = self._graph, knot.cycle
+    def _finding(self, group: CycleGroup) -> tuple[Finding, set[str]]:
+        graph, cycle = self._graph, group.cycle
         hops = [f"{quoted(graph.node(edge.source).label)} {edge.type}" for edge in cycle]
         shown = " ".join(hops) if len(hops) <= 6 else f"{' '.join(hops[:6])} … ({len(hops)} steps)"
         message = f"This rests on itself: {shown} {quoted(graph.node(cycle[0].source).label)}."
         on_cycle = {edge.source for edge in cycle}
-        if others := [graph.node(node).label for node in knot.members if node not in on_cycle]:
+        if others := [graph.node(node).label for node in group.members if node not in on_cycle]:
             message += f" The same knot holds {some(others, 3)}."
-        finding = edge_finding("circular_reasoning", message, tuple(knot.members), [*cycle, *knot.others])
+        finding = edge_finding("circular_reasoning", message, tuple(group.members), [*cycle, *group.others])
         return finding, {place.file for place in finding.related}
 
 
 def _find(subject: Subject) -> Iterable[Finding]:
-    circles = subject.context.shared(_Circles)
-    # In `check`, a circle is reported by the notes that state a part of it. Whoever inspects a node in it is told too.
-    pairs = (pair for node in subject.joined_nodes for pair in circles.at(node.id))
+    cycles = subject.context.shared(_CycleFindings)
+    # `check` reports a cycle in the notes that hold its edges; `inspect-chains` at any of its nodes.
+    pairs = (pair for node in subject.joined_nodes for pair in cycles.through(node.id))
     found = (finding for finding, files in pairs if subject.path in files or isinstance(subject, SelectionSubject))
     return {id(finding): finding for finding in found}.values()
 
 
 def _reach(context: ChangeContext) -> Iterator[str]:
-    """The knots that held a changed edge or lay in an edited note, and those that hold one now."""
+    """Yields the notes of each cycle that the change touched, before it and after it."""
     graph, change = context.graph, context.change
     ends = {end for pair in change.edges for end in pair}
     is_touched: dict[int, bool] = {}
@@ -59,9 +64,9 @@ def _reach(context: ChangeContext) -> Iterator[str]:
             is_touched[id(finding)] = not (ends.isdisjoint(finding.about) and change.edited.isdisjoint(files))
         if is_touched[id(finding)]:
             yield path
-    circles = _Circles(graph)
-    knots = {id(finding): files for end in ends - change.gone for finding, files in circles.at(end)}
-    yield from (file for files in knots.values() for file in files)
+    cycles = _CycleFindings(graph)
+    groups = {id(finding): files for end in ends - change.gone for finding, files in cycles.through(end)}
+    yield from (file for files in groups.values() for file in files)
 
 
 RULES = (

@@ -1,4 +1,4 @@
-"""What a selection is connected to."""
+"""Remarks of `inspect-chains` on a selection that has no edges, or edges of only one kind."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Two edges that oppose each other."""
+"""Reports two edges of opposed types between the same two nodes."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,18 +10,21 @@ from mindnet.rules.rule import Rule, other_places
 from mindnet.rules.subject import Subject, edge_finding
 
 
-def _opposable(graph: Graph) -> frozenset[str]:
+def _opposed_types(graph: Graph) -> frozenset[str]:
     dictionary = graph.vault.dictionary
     return dictionary.vocabulary.with_inverses(tuple(name for pair in dictionary.opposed for name in pair))
 
 
 def _find(subject: Subject) -> Iterable[Finding]:
-    edges = subject.edges(subject.context.shared(_opposable))
+    edges = subject.edges(subject.context.shared(_opposed_types))
     return filter(subject.has_part_in, contradictions(subject.graph, edges))
 
 
 def contradictions(graph: Graph, edges: Iterable[Edge]) -> Iterator[Finding]:
-    """Both must lead the same way: "A causes B" beside "B blocks A" is a feedback loop."""
+    """Yields a finding for each pair of opposed edges that run in the same direction.
+
+    "A causes B" beside "B blocks A" is a feedback loop, and is not reported.
+    """
     dictionary = graph.vault.dictionary
     readings: dict[tuple[str, str | None, str], Edge] = {}
     for edge in edges:
@@ -31,7 +34,7 @@ def contradictions(graph: Graph, edges: Iterable[Edge]) -> Iterator[Finding]:
     for first, second in dictionary.opposed:
         for (source, edge_type, target), edge in readings.items():
             other = readings.get((source, second, target)) if edge_type == first else None
-            if other and (pair := frozenset((edge[:3], other[:3]))) not in seen:
+            if other and (pair := frozenset((edge, other))) not in seen:
                 seen.add(pair)
                 labels = [quoted(graph.node(end).label) for end in (source, target)]
                 message = f"Both {first} and {second} lead from {labels[0]} to {labels[1]}."

@@ -1,4 +1,4 @@
-"""An id that several notes hold."""
+"""Reports notes that have the same `id` or `nodeInstanceId` property."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ from mindnet.rules.subject import Subject
 from mindnet.vault.vault import Vault
 
 
-class _Holders(dict[str, dict[str | None, list[str]]]):
-    """The notes with an id, in order, by their collection of records. Each collection has ids of its own."""
+class _NotesById(dict[str, dict[str | None, list[str]]]):
+    """Maps an id to the sorted paths of the notes that have it, grouped by their collection of records."""
 
     def __init__(self, graph: Graph) -> None:
         self._vault = graph.vault
@@ -35,9 +35,9 @@ def _collection_of(vault: Vault, path: str) -> str | None:
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
-    """One for each further holder, so that a baseline still fits when one of several is mended."""
+    """Yields one finding for each note after the first, so that a baseline still fits when one of them is fixed."""
     for value in dict.fromkeys(map(fold, subject.note.values("id"))):
-        holders = subject.context.shared(_Holders)[value][_collection_of(subject.vault, subject.path)]
+        holders = subject.context.shared(_NotesById)[value][_collection_of(subject.vault, subject.path)]
         first = holders[0]
         for path in holders[1:] if subject.path == first else [subject.path]:
             message = f"{first} and {path} have the same id, {quoted(value)}."
@@ -48,7 +48,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
 
 
 def _node_id_findings(graph: Graph) -> dict[str, Finding]:
-    """A template can copy its id into hundreds of notes, so each id is one finding."""
+    """Returns one finding for each repeated `nodeInstanceId`, since a template can copy it into hundreds of notes."""
     discourse, findings = graph.vault.discourse, {}
     if discourse is None:
         return {}

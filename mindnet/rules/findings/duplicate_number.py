@@ -1,4 +1,4 @@
-"""A number that several decision records hold."""
+"""Reports decision records that have the same number."""
 
 from collections.abc import Iterator
 
@@ -22,42 +22,45 @@ def _find(subject: Subject) -> Iterator[Finding]:
 
 
 def _findings(graph: Graph) -> dict[str, Finding]:
-    """The finding of each group, under the path of each record in it."""
+    """Maps the path of each record with a repeated number to the one finding for that number."""
     vault, findings = graph.vault, dict[str, Finding]()
     for collection in vault.records.collections:
         included = ([one for one in group if not vault.is_excluded(one.path)] for group in collection.duplicates)
         groups = [group for group in included if len(group) > 1]
-        for group, unclear in zip(groups, _unclear(vault, collection, groups), strict=True):
-            findings |= dict.fromkeys((record.path for record in group), _finding(group, unclear))
+        for group, ambiguous in zip(groups, _ambiguous_references(vault, collection, groups), strict=True):
+            findings |= dict.fromkeys((record.path for record in group), _finding(group, ambiguous))
     return findings
 
 
-def _unclear(
+def _ambiguous_references(
     vault: Vault, collection: Collection, groups: list[list[Record]]
 ) -> list[list[tuple[str, RecordReference]]]:
-    """For each group, the references that could mean more than one record, each with the path that holds it."""
+    """Returns, for each group of records with one number, the references to that number and their files."""
     found: list[list[tuple[str, RecordReference]]] = [[] for _ in groups]
-    of_path = {record.path: unclear for group, unclear in zip(groups, found, strict=True) for record in group}
+    by_path = {record.path: ambiguous for group, ambiguous in zip(groups, found, strict=True) for record in group}
     for record in collection.records if groups else ():
-        references = dict.fromkeys(said.target for said in record.reading.relations if not said.target.link)
+        references = dict.fromkeys(mention.target for mention in record.reading.relations if not mention.target.link)
         for reference in () if vault.is_excluded(record.path) else references:
             named = collection.named(reference, record.path)
-            if len(named) > 1 and (meant := next((one.path for one in named if one.path in of_path), None)):
-                of_path[meant].append((record.path, reference))
+            if len(named) > 1 and (meant := next((one.path for one in named if one.path in by_path), None)):
+                by_path[meant].append((record.path, reference))
     return found
 
 
-def _finding(group: list[Record], unclear: list[tuple[str, RecordReference]]) -> Finding:
+def _finding(group: list[Record], ambiguous: list[tuple[str, RecordReference]]) -> Finding:
     paths = [record.path for record in group]
     number = group[0].name.digits if group[0].name else ""
     message = f"{_listed(paths)} have the same number, {number}."
-    if unclear:
-        places = [f"{quoted(said.written)} {doubt_wording.location(Place(path, said.line))}" for path, said in unclear]
+    if ambiguous:
+        places = [
+            f"{quoted(mention.written)} {doubt_wording.location(Place(path, mention.line))}"
+            for path, mention in ambiguous
+        ]
         makes = "makes" if len(places) == 1 else "make"
         message += f" So it is unclear which is meant by {_listed(places)}, which {makes} no edge."
     message += f" Give {'one' if len(paths) == 2 else 'all but one'} of them a free number."
-    # With the records that refer to the number, so that one more of those is news to --since and to a baseline.
-    about = tuple(dict.fromkeys([*paths, *(path for path, _ in unclear)]))
+    # The referring records are included, so that --since and a baseline report a further one as new.
+    about = tuple(dict.fromkeys([*paths, *(path for path, _ in ambiguous)]))
     return Finding("duplicate_number", paths[0], 1, 0, message, about, tuple(Place(path, 1) for path in paths))
 
 
@@ -65,8 +68,8 @@ def _listed(words: list[str]) -> str:
     return either(words, "and") if len(words) <= _LISTED else some(words, _LISTED)
 
 
-def _holders(context: ChangeContext) -> Iterator[str]:
-    """An edit of any record may add, move or remove a reference to a number that its collection has twice."""
+def _reach(context: ChangeContext) -> Iterator[str]:
+    """Yields the records with a repeated number in each edited collection, whose references may have changed."""
     records = filter(None, map(context.graph.vault.record, context.change.edited))
     for collection in {record.collection for record in records}:
         yield from (record.path for group in collection.duplicates for record in group)
@@ -78,7 +81,7 @@ RULES = (
         severity="warning",
         scope="vault",
         find=_find,
-        reach=_holders,
+        reach=_reach,
         role="Author",
         related=other_places("This record has the same number"),
         subgroup_known_to=("since", "baseline"),

@@ -1,10 +1,9 @@
-"""Decision records that have fallen without saying so, and those that still point at them."""
+"""Reports superseded decision records whose status does not say so, and links to records that have fallen."""
 
 from collections.abc import Iterator
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Doubt, Finding
-from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.records.model import SUPERSEDED_BY
 from mindnet.rules import doubt_wording
@@ -18,7 +17,7 @@ def _find_stale(subject: Subject) -> Iterator[Finding]:
     record = subject.vault.record(subject.path)
     if record is None:
         return
-    # Where no record has a status, a sentence of its own is how one says so.
+    # In a collection without statuses, it is enough that the record names its successor.
     if not record.collection.keeps_statuses and any(said.type == SUPERSEDED_BY for said in record.reading.relations):
         return
     node, status = subject.graph.node(subject.path), subject.graph.outline(subject.path).status
@@ -36,28 +35,26 @@ def _find_citations(subject: Subject) -> Iterator[Finding]:
     vault, graph = subject.vault, subject.graph
     if vault.record(subject.path) is None:
         return
-    reasons, node = subject.context.shared(Traversal), graph.node(subject.path)
-    if reasons.has_fallen(node):
+    traversal, node = subject.context.shared(Traversal), graph.node(subject.path)
+    if traversal.has_fallen(node):
         return
-    # What it rests on is left to `fallen_premise`.
-    seen = {node.file, *(support.premise.file for own in subject.nodes for support in reasons.premises(own))}
-    for ways in (reasons.lists.superseding_edges, reasons.lists.amending_edges):
-        seen.update(graph.node(other).file for other, _ in reasons.neighbours(node, ways, outgoing=True))
+    # Skip its premises, which `fallen_premise` reports, and the records that it supersedes or amends.
+    seen = {node.file, *(support.premise.file for own in subject.nodes for support in traversal.premises(own))}
+    for edge_types in (traversal.lists.superseding_edges, traversal.lists.amending_edges):
+        seen.update(graph.node(other).file for other, _ in traversal.neighbours(node, edge_types, outgoing=True))
     for resolved in subject.links:
         if resolved.target and resolved.target not in seen and vault.record(resolved.target):
             seen.add(resolved.target)
-            doubt = reasons.doubt(graph.node(resolved.target))
-            if doubt and doubt.has_fallen and not reasons.is_last_successor(node, doubt.node):
-                line, column = resolved.link[:2]
-                yield Finding("cites_fallen", node.file, line, column, _citing(doubt), (node.id, doubt.node.id))
+            doubt = traversal.doubt(graph.node(resolved.target))
+            if doubt and doubt.has_fallen and not traversal.is_last_successor(node, doubt.node):
+                line, column, message = resolved.link.line, resolved.link.column, _citation_message(doubt)
+                yield Finding("cites_fallen", node.file, line, column, message, (node.id, doubt.node.id))
 
 
-def _citing(doubt: Doubt) -> str:
-    def names(nodes: tuple[Node, ...]) -> str:
-        return either((quoted(node.label) for node in nodes), "and")
-
+def _citation_message(doubt: Doubt) -> str:
     cited = f"This links to {quoted(doubt.node.label)}, which is {doubt.node.inactive_as_written or 'superseded'}."
-    return f"{cited} Its place was taken by {names(doubt.successors)}." if doubt.successors else cited
+    successors = (quoted(node.label) for node in doubt.successors)
+    return f"{cited} Its place was taken by {either(successors, 'and')}." if doubt.successors else cited
 
 
 def _citing_notes(context: ChangeContext) -> Iterator[str]:

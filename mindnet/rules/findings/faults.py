@@ -1,4 +1,4 @@
-"""What the parser could not read, or Obsidian will not."""
+"""Reports the faults that the parser met in a note: bad YAML, unquoted links, bad callouts and unreadable bytes."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What a match lacks: a note for a slot, or an edge for a link."""
+"""Reports the gaps of a chain: a slot without a note, or a link without an edge."""
 
 from collections.abc import Collection, Iterable, Iterator
 
@@ -10,7 +10,7 @@ from mindnet.model.dictionary import TemplateLink
 from mindnet.model.finding import OFF, OPTIONAL_LINK, Finding, Gap
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
-from mindnet.rules.chain_selection import AskedChain, questions
+from mindnet.rules.chain_selection import AskedChain, asked_chains
 from mindnet.rules.missing_reasons import ungrounded_nodes, with_outside_reasons
 from mindnet.rules.rule import Related, Rule, along_chains, span_of_node
 from mindnet.rules.spans import Spans
@@ -20,99 +20,102 @@ from mindnet.rules.subject import Context, SelectionSubject, Subject
 def _find(subject: Subject) -> Iterable[Finding]:
     if not any(subject.matches.by_node.values()):
         return ()
-    ungrounded, reasons = _asked_as_ungrounded(subject), subject.context.shared(Traversal)
-    outside = with_outside_reasons(reasons, subject.path) if subject.context.replaces_gaps else ()
+    context, traversal = subject.context, subject.context.shared(Traversal)
+    is_ungrounded_on = context.replaces_gaps and subject.vault.settings.severities.get("ungrounded") != OFF
+    ungrounded = set(ungrounded_nodes(subject) if is_ungrounded_on else ())
+    outside = with_outside_reasons(traversal, subject.path) if context.replaces_gaps else ()
 
-    def left(question: AskedChain) -> AskedChain:
-        match, speaker, _ = question
-        if speaker and speaker in ungrounded:
-            return AskedChain(match, withheld=f"{quoted(speaker.label)} needs a reason first")
-        if speaker and reasons.has_fallen(speaker):
-            return AskedChain(match, withheld=f"{quoted(speaker.label)} has fallen")
-        if speaker and _awaits_review(subject, speaker):
-            return AskedChain(match, withheld=f"no reason of {quoted(speaker.label)} stands")
-        if speaker and len(match.filled) == 1 and speaker.id in outside:
-            return AskedChain(match, withheld=f"{quoted(speaker.label)} names a reason that is no note")
-        return question
+    def why_withheld(match: Match, node: Node) -> str | None:
+        if node in ungrounded:
+            return f"{quoted(node.label)} needs a reason first"
+        if traversal.has_fallen(node):
+            return f"{quoted(node.label)} has fallen"
+        if _awaits_review(subject, node):
+            return f"no reason of {quoted(node.label)} stands"
+        if len(match.filled) == 1 and node.id in outside:
+            return f"{quoted(node.label)} names a reason that is no note"
+        return None
 
     def asked(node: Node, matches: list[Match]) -> Iterator[AskedChain]:
-        found = map(left, questions(subject, node, matches))
-        return (question for question in found if not question.withheld or subject.context.wants_unasked)
+        for chain in asked_chains(subject, node, matches):
+            reason = chain.asked_for and why_withheld(chain.match, chain.asked_for)
+            if context.wants_unasked or not (reason or chain.withheld):
+                yield AskedChain(chain.match, withheld=reason) if reason else chain
 
-    return _worded(subject, ((node, asked(node, matches)) for node, matches in subject.matches.by_node.items()))
+    return _findings_for(subject, ((node, asked(node, matches)) for node, matches in subject.matches.by_node.items()))
 
 
 def replaced_gaps(subject: Subject, node: Node) -> tuple[Finding, ...]:
-    """What the node would be asked if `ungrounded` did not take its place."""
+    """Returns the gaps that would be reported for the node if `ungrounded` did not replace them."""
     if not subject.context.replaces_gaps:
         return ()
-    asked = (each for each in questions(subject, node, subject.matches.by_node[node]) if each.speaker == node)
-    return tuple(gap for gap in _worded(subject, [(node, asked)]) if gap.withheld != OPTIONAL_LINK)
-
-
-def _asked_as_ungrounded(subject: Subject) -> set[Node]:
-    is_on = subject.context.replaces_gaps and subject.vault.settings.severities.get("ungrounded") != OFF
-    return set(ungrounded_nodes(subject)) if is_on else set()
+    asked = (each for each in asked_chains(subject, node, subject.matches.by_node[node]) if each.asked_for == node)
+    return tuple(gap for gap in _findings_for(subject, [(node, asked)]) if gap.withheld != OPTIONAL_LINK)
 
 
 def _awaits_review(subject: Subject, node: Node) -> bool:
-    """Whether it may stand at all comes before what it lacks, and a finding about its premise asks that."""
-    reasons, severities = subject.context.shared(Traversal), subject.vault.settings.severities
-    in_doubt = reasons.premises_in_doubt(node) if subject.context.replaces_gaps else ()
-    is_told = any(severities.get(f"{doubt.state}_premise") != OFF for _, doubt in in_doubt)
-    return is_told and not reasons.valid_premises(node)
+    """Whether all the node's premises are in doubt and a premise finding says so. Its gaps can then wait."""
+    traversal, severities = subject.context.shared(Traversal), subject.vault.settings.severities
+    in_doubt = traversal.premises_in_doubt(node) if subject.context.replaces_gaps else ()
+    is_reported = any(severities.get(f"{doubt.state}_premise") != OFF for _, doubt in in_doubt)
+    return is_reported and not traversal.valid_premises(node)
 
 
-def _worded(subject: Subject, by_node: Iterable[tuple[Node, Iterable[AskedChain]]]) -> Iterator[Finding]:
+def _findings_for(subject: Subject, by_node: Iterable[tuple[Node, Iterable[AskedChain]]]) -> Iterator[Finding]:
+    """Yields the gaps of the chains, each chain once. In `check`, a node in no chain gets one finding in all."""
     shared: dict[object, list[tuple[AskedChain, Node]]] = {}
     for node, asked in by_node:
         if isinstance(subject, SelectionSubject) or any(
             len(match.filled) > 1 for match in subject.matches.by_node[node]
         ):
-            for question in asked:
-                shared.setdefault(question.match.identity, []).append((question, node))
+            for chain in asked:
+                shared.setdefault(chain.match.identity, []).append((chain, node))
         elif gaps := [(each.match, gap) for each in asked for gap in _gaps(subject.context, each, [node])]:
-            # In the templates' order, and first those that one edge from the node would close.
+            # The slots that one edge from the node would fill come first.
             gaps.sort(key=lambda pair: not _is_linked(node, *pair))
             yield _stands_alone(node, [gap for _, gap in gaps])
     for askers in shared.values():
-        asking = [(question, node) for question, node in askers if not question.withheld] or askers
+        asking = [(chain, node) for chain, node in askers if not chain.withheld] or askers
         yield from _gaps(subject.context, asking[0][0], [node for _, node in asking])
 
 
-def _gaps(context: Context, question: AskedChain, reached_by: list[Node]) -> Iterator[Finding]:
-    match, speaker, withheld = question
-    strays = context.needless.strays(match, speaker) if speaker else set()
-    reasons: dict[int | TemplateLink, str | None] = {}
-    for slot in match.open_slots():
-        reasons[slot] = context.needless.why_slot(match, slot, strays) if speaker else withheld
-        if speaker and not reasons[slot]:
-            reasons[slot] = _why_moot(context, [node for node in match.beside(slot) if node not in strays])
-        if speaker and speaker in reached_by and not reasons[slot]:
-            reasons[slot] = _why_vacated(context, match, slot, speaker)
-    for link in match.open_links():
-        reasons[link] = context.needless.why_link(link, *match.ends(link), strays) if speaker else withheld
-        if speaker and not reasons[link]:
-            source, target = match.ends(link)
-            reasons[link] = _why_moot(context, [source]) or _why_moot(context, [target])
-    for lack, reason in reasons.items():
-        if reason is None or context.wants_unasked:
+def _gaps(context: Context, chain: AskedChain, reached_by: list[Node]) -> Iterator[Finding]:
+    """Yields a finding for each gap of the chain. Those not worth asking come only if the context wants them."""
+    match, node, filters = chain.match, chain.asked_for, context.gap_filters
+    strays = filters.strays(match, node) if node else set()
+
+    def why_withheld(lack: int | TemplateLink) -> str | None:
+        if node is None:
+            return chain.withheld
+        if isinstance(lack, int):
+            return (
+                filters.why_slot(match, lack, strays)
+                or _why_all_fallen(context, [other for other in match.beside(lack) if other not in strays])
+                or (_why_premise_left(context, match, lack, node) if node in reached_by else None)
+            )
+        source, target = match.ends(lack)
+        reason = filters.why_link(lack, source, target, strays)
+        return reason or _why_all_fallen(context, [source]) or _why_all_fallen(context, [target])
+
+    lacks: list[int | TemplateLink] = [*match.open_slots(), *dict.fromkeys(match.open_links())]
+    for lack in lacks:
+        if (reason := why_withheld(lack)) is None or context.wants_unasked:
             yield _finding(match, lack, reached_by, context.profile, reason, () if reason else strays)
 
 
-def _why_moot(context: Context, nodes: list[Node]) -> str | None:
-    """The reason not to ask about a gap next to these nodes, if all have fallen. A superseded one still fills slots."""
+def _why_all_fallen(context: Context, nodes: list[Node]) -> str | None:
+    """Returns the reason to withhold a gap if all the nodes next to it have fallen, else None."""
     if nodes and all(map(context.shared(Traversal).has_fallen, nodes)):
         return f"{quoted(nodes[0].label)} has fallen"
     return None
 
 
-def _why_vacated(context: Context, match: Match, slot: int, speaker: Node) -> str | None:
-    """`fallen_premise` already asks for new reasons where a premise has left its slot."""
+def _why_premise_left(context: Context, match: Match, slot: int, asked_for: Node) -> str | None:
+    """Returns the reason to withhold a slot that a fallen premise left empty, which `fallen_premise` reports."""
     template = match.template
-    if not any(link.source == slot and match.nodes[link.target] == speaker for link in template.links):
+    if not any(link.source == slot and match.nodes[link.target] == asked_for for link in template.links):
         return None
-    premises = (support.premise for support, _ in context.shared(Traversal).premises_in_doubt(speaker))
+    premises = (support.premise for support, _ in context.shared(Traversal).premises_in_doubt(asked_for))
     fallen = next((node for node in premises if node.inactive), None)
     return fallen and f"{quoted(fallen.label)} has fallen"
 
@@ -123,7 +126,7 @@ def _is_linked(node: Node, match: Match, finding: Finding) -> bool:
 
 
 def gap_findings(match: Match, reached_by: list[Node], profile: Profile) -> Iterator[Finding]:
-    """Every gap of the match, whether it would be asked or not."""
+    """Yields a finding for every gap of the match, including those that `check` would not ask about."""
     lacks: list[int | TemplateLink] = [*match.open_slots(), *match.open_links()]
     return (_finding(match, lack, reached_by, profile, None, ()) for lack in lacks)
 
@@ -136,7 +139,7 @@ def _finding(
     unasked: str | None,
     strays: Collection[Node],
 ) -> Finding:
-    """For an empty slot or an open link. It stands at a node that reaches the match."""
+    """Builds the finding for an empty slot (given by number) or an open link, at one of the `reached_by` nodes."""
     template = match.template
     withheld = unasked or profile.withholds(len(match.filled), match.score)
     is_last = not strays and len(match.open_slots()) + len(match.open_links()) == 1
@@ -160,7 +163,7 @@ def _finding(
 
 
 def _stands_alone(node: Node, gaps: list[Finding]) -> Finding:
-    """One finding in place of all the gaps of a node that is in no chain."""
+    """Merges all the gaps of a node that is in no chain into one finding."""
     first = next((gap for gap in gaps if not gap.withheld), gaps[0])
     names = either(dict.fromkeys(gap.about[0] for gap in gaps))
     question = f" {first.gap.question}" if first.gap and first.gap.question else ""

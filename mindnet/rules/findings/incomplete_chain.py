@@ -1,4 +1,4 @@
-"""A chain that a template demands of every node of a type."""
+"""Reports nodes that lack a chain which a template's `required_for` demands of their type."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Links and numbers that name a decision record that is not there."""
+"""Reports links and numbers in a decision record that name a record which does not exist."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ from mindnet.vault.vault import Vault
 
 
 def lost_record(vault: Vault, resolved: ResolvedLink) -> RecordName | None:
-    """The name in a record's link that leads nowhere, if it is made like those of the collection."""
+    """Returns the record name in a broken link, if the link is in a record and looks like one to another."""
     leads_nowhere = is_broken_on_github(vault, resolved) if resolved.target else resolved.is_missing
     record = vault.record(resolved.file) if leads_nowhere else None
     return record.collection.name_in_link(resolved.link, record.path) if record else None
@@ -28,21 +28,26 @@ def _find(subject: Subject) -> Iterator[Finding]:
     if record is None:
         return
     found: dict[object, Finding] = {}
-    for reference, name in sorted([*_in_links(subject), *_in_numbers(subject, record)], key=lambda pair: pair[0][:2]):
+    for reference, name in sorted([*_in_links(subject), *_in_numbers(subject, record)], key=_position):
         written = reference.link.path if reference.link else reference.written
         namesakes = record.collection.named(reference._replace(name=name, file=""), record.path)
         where = record.collection.folder or "this folder"
         message = f"There is no record {quoted(written)} in {where}.{_hint(record, reference, namesakes)}"
         if reference.link and (resolved := subject.vault.resolve(record.path, reference.link)).target:
             message = wrong_path_message(resolved)
-        finding = Finding("missing_record", record.path, *reference[:2], message, (record.path, fold(written)))
+        about = (record.path, fold(written))
+        finding = Finding("missing_record", record.path, reference.line, reference.column, message, about)
         # A record that is named by its number and then by a link is missing once.
         found.setdefault(fold(written) if namesakes or name.number is None else name.number, finding)
     yield from found.values()
 
 
+def _position(pair: tuple[RecordReference, RecordName]) -> tuple[int, int]:
+    return pair[0].line, pair[0].column
+
+
 def _hint(record: Record, reference: RecordReference, namesakes: list[Record]) -> str:
-    """A record that was numbered anew keeps its title, and one that was renamed its number."""
+    """Returns a sentence that suggests the records with the same title, or else with the same number."""
     if reference.link is None:
         return ""
     if alike := record.collection.by_title.get(title_after_number(reference.link.path)):
@@ -58,22 +63,23 @@ def _in_links(subject: Subject) -> Iterator[tuple[RecordReference, RecordName]]:
 
 
 def _in_numbers(subject: Subject, record: Record) -> Iterator[tuple[RecordReference, RecordName]]:
-    """Also in links inside a property's text, which are none to the note."""
+    """Yields the missing records that are named by a number, or by a link inside a property's text."""
     vault, collection = subject.vault, record.collection
-    places = {link[:2] for link in subject.note.links}
+    places = {(link.line, link.column) for link in subject.note.links}
     for relation in record.reading.relations:
         target = relation.target
         if isinstance(subject, SelectionSubject) and target.line not in subject.selection.lines:
             continue
         if target.link:
-            if target[:2] not in places and (name := lost_record(vault, vault.resolve(record.path, target.link))):
+            is_note_link = (target.line, target.column) in places
+            if not is_note_link and (name := lost_record(vault, vault.resolve(record.path, target.link))):
                 yield target, name
-        elif target.name and _is_sure(relation, collection) and not collection.named(target, record.path):
+        elif target.name and _surely_names_record(relation, collection) and not collection.named(target, record.path):
             yield target, target.name
 
 
-def _is_sure(relation: RecordRelation, collection: Collection) -> bool:
-    """A bare number is as likely a ticket's if it is only "related", or longer than those of the records."""
+def _surely_names_record(relation: RecordRelation, collection: Collection) -> bool:
+    """Whether a number surely names a record. A bare one may be a ticket's if it is long or only "related"."""
     name = relation.target.name
     if name is None or relation.target.is_on_the_web or not collection.knows(name):
         return False

@@ -1,4 +1,4 @@
-"""Decision records that were never filled in."""
+"""Reports decision records that are empty, or lack their status or consequences."""
 
 from collections.abc import Iterator
 
@@ -14,14 +14,14 @@ from mindnet.vault.records.catalogue import Record
 def _find(subject: Subject) -> Iterator[Finding]:
     record = subject.vault.record(subject.path)
     is_readable = all(fault.code != "unreadable_note" for fault in subject.note.faults)
-    if record and is_readable and (lack := _lack(record)):
+    if record and is_readable and (lack := _missing_part(record)):
         what, line, message = lack
         if not subject.context.shared(Traversal).has_fallen(subject.graph.node(subject.path)):
             yield Finding("missing_section", subject.path, line, 0, message, (subject.path, what))
 
 
-def _lack(record: Record) -> tuple[str, int, str] | None:
-    """What it is, its line and the message. The gravest comes first."""
+def _missing_part(record: Record) -> tuple[str, int, str] | None:
+    """Returns the most serious thing that the record lacks, as its name, its line and a message."""
     reading, collection = record.reading, record.collection
     if not collection.says_something(reading.lines):
         return "text", 1, "This record says nothing yet. Write down the context, the decision and what follows from it."

@@ -1,4 +1,4 @@
-"""Links whose note, heading or block does not exist."""
+"""Reports links whose note, heading or block does not exist."""
 
 import re
 from collections.abc import Iterator
@@ -28,29 +28,31 @@ _PERSON = re.compile(r"@[\w-]*+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 
 
 class MissingTargets:
+    """Classifies the links whose target is missing."""
+
     def __init__(self, graph: Graph) -> None:
         self._vault = graph.vault
         self.guesses = LinkSuggestions(graph.vault)
         self._template_types = graph.vault.dictionary.template_types
         lists = graph.vault.dictionary.reasons
-        self._felling = lists.superseding_edges.forward.union(*lists.disputing_edges)
-        self._deciding_standing = self._felling | lists.superseding_edges.backward
+        self._opposing_types = lists.superseding_edges.forward.union(*lists.disputing_edges)
+        self._validity_types = self._opposing_types | lists.superseding_edges.backward
 
     def missing_code(self, resolved: ResolvedLink) -> str:
-        """The finding for a link whose note, or else whose heading, is missing."""
+        """Returns the finding code for a link whose note or heading is missing."""
         is_asked_for = resolved.type in self._template_types and resolved.dialect != "record"
         is_edge = resolved.dialect in EXPLICIT_DIALECTS or is_asked_for
         if resolved.target:
-            is_edge = is_edge or (resolved.type in self._deciding_standing and resolved.dialect != "record")
+            is_edge = is_edge or (resolved.type in self._validity_types and resolved.dialect != "record")
             return "dangling_target_heading" if is_edge else "broken_heading_link"
         return "dangling_target" if is_edge and not self.names_no_note(resolved) else "broken_link"
 
-    def would_fell(self, resolved: ResolvedLink) -> bool:
+    def opposes_target(self, resolved: ResolvedLink) -> bool:
         """Whether the link's edge supersedes or contradicts its target."""
-        return resolved.type in self._felling
+        return resolved.type in self._opposing_types
 
     def names_no_note(self, resolved: ResolvedLink) -> bool:
-        """Whether what is missing would be no note of the vault even if it were there."""
+        """Whether the link names an attachment, a folder or a file outside the vault."""
         link, vault = resolved.link, self._vault
         if vault.is_url(link) and (link.path.endswith("/") or vault.github_paths.leaves_the_vault(resolved.file, link)):
             return True
@@ -64,23 +66,25 @@ def _find(subject: Subject) -> Iterator[Finding]:
             message = wrong_path_message(resolved)
             yield link_finding("broken_link", subject, resolved, message, resolved.link.in_obsidian.path)
         if resolved.is_missing and not lost_record(subject.vault, resolved) and not _is_person(subject.vault, resolved):
-            # A baseline knows a finding by the link as Obsidian reads it, whatever the style.
+            # Baselines store the link as Obsidian reads it, whatever the vault's link style.
             code, link = targets.missing_code(resolved), resolved.link.in_obsidian
             if resolved.target:
-                message = _no_heading(code, resolved, resolved.target, targets)
+                message = _missing_heading_message(code, resolved, resolved.target, targets)
                 yield link_finding(code, subject, resolved, message, link.written)
             else:
-                yield link_finding(code, subject, resolved, _no_note(code, resolved, targets, subject.vault), link.path)
+                yield link_finding(
+                    code, subject, resolved, _missing_note_message(code, resolved, targets, subject.vault), link.path
+                )
 
 
 def _is_person(vault: Vault, resolved: ResolvedLink) -> bool:
-    """`[Ann](@ann)` and `[Ann](ann@example.org)` say who she is, and were never meant to open a file."""
+    """Whether the link names a person and no file, as `[Ann](@ann)` and `[Ann](ann@example.org)` do."""
     link = resolved.link
     is_person = _PERSON.fullmatch(link.path) and not is_note(link.path) and not _ATTACHMENT.search(link.path)
     return bool(is_person) and resolved.type is None and resolved.target is None and vault.is_url(link)
 
 
-def _no_note(code: str, resolved: ResolvedLink, targets: MissingTargets, vault: Vault) -> str:
+def _missing_note_message(code: str, resolved: ResolvedLink, targets: MissingTargets, vault: Vault) -> str:
     name, guesses, is_url = resolved.link.path, targets.guesses, vault.is_url(resolved.link)
     if targets.names_no_note(resolved):
         return f"There is no {'folder' if name.endswith('/') else 'file'} {quoted(name)}."
@@ -95,18 +99,18 @@ def _no_note(code: str, resolved: ResolvedLink, targets: MissingTargets, vault: 
     return message
 
 
-def _no_heading(code: str, resolved: ResolvedLink, target: str, targets: MissingTargets) -> str:
+def _missing_heading_message(code: str, resolved: ResolvedLink, target: str, targets: MissingTargets) -> str:
     subpath = resolved.link.subpath
     message = f"{target} has no {'block' if subpath.startswith('^') else 'heading'} {quoted(subpath)}."
     if code in DANGLING_CODES:
-        effect = "leaves that note standing" if targets.would_fell(resolved) else "points at the whole note"
+        effect = "leaves that note standing" if targets.opposes_target(resolved) else "points at the whole note"
         message += f" So this {resolved.type} edge {effect}."
         message += "".join(f" Did you mean {quoted(text)}?" for text in targets.guesses.headings(target, subpath)[:1])
     return message
 
 
-def _new_guesses(context: ChangeContext) -> Iterator[str]:
-    """A note that comes or goes may be the one that a misspelt name means."""
+def _reach(context: ChangeContext) -> Iterator[str]:
+    """Yields the notes with a dangling target, since a new or deleted note can change the suggested spelling."""
     if context.change.nodes:
         yield from (path for path, _ in context.earlier_findings("dangling_target"))
 
@@ -122,7 +126,7 @@ RULES = (
         severity="error",
         scope="vault",
         find=_find,
-        reach=_new_guesses,
+        reach=_reach,
         summary="An edge names a note that does not exist.",
         details=(
             "The reasoning rests on something unwritten or misspelt. Only edge callouts, `rel:` links and types that "

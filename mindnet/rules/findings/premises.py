@@ -1,4 +1,4 @@
-"""A node that rests on one that has fallen or is disputed."""
+"""Reports nodes that rest on a premise which has fallen or is disputed."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -19,38 +19,42 @@ MOST_COUNTED = 50
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
-    reasons = subject.context.shared(Traversal)
+    traversal = subject.context.shared(Traversal)
     for node in subject.joined_nodes:
-        for reliance in _reliances(reasons, node):
+        for reliance in _reliances(traversal, node):
             premise, stated = reliance.premise, reliance.hops[-1]
-            place = stated if _is_written_in(reasons, node, stated) else Place(node.file, node.line)
-            message = " ".join([*_facts(reliance, place), _advice(reasons, reliance)])
+            place = stated if _is_written_in(traversal, node, stated) else Place(node.file, node.line)
+            message = " ".join([*_fact_sentences(reliance, place), _advice(traversal, reliance)])
             yield Finding(f"{premise.state}_premise", *place, message, (node.id, premise.node.id), reliance=reliance)
 
 
-def _reliances(reasons: Traversal, node: Node) -> Iterator[Reliance]:
-    if reasons.has_fallen(node) or _only_passes(reasons, node) or not (in_doubt := reasons.premises_in_doubt(node)):
+def _reliances(traversal: Traversal, node: Node) -> Iterator[Reliance]:
+    if (
+        traversal.has_fallen(node)
+        or _only_passes_on(traversal, node)
+        or not (in_doubt := traversal.premises_in_doubt(node))
+    ):
         return
-    # A meeting that handed on the fallen premise is no reason beside it.
-    passed = {inside for support, _ in in_doubt for inside in support.via if _only_passes(reasons, inside)}
-    standing = tuple(islice((other for other in reasons.valid_premises(node) if other not in passed), MOST_NAMED))
-    count = reasons.count_dependants(node, MOST_COUNTED + 1)
+    # A node that only passed the fallen premise on does not count as another reason.
+    passed = {inside for support, _ in in_doubt for inside in support.via if _only_passes_on(traversal, inside)}
+    valid = tuple(islice((other for other in traversal.valid_premises(node) if other not in passed), MOST_NAMED))
+    count = traversal.count_dependants(node, MOST_COUNTED + 1)
     for support, doubt in in_doubt:
-        yield Reliance(node, doubt, support.hops, support.via, standing, min(count, MOST_COUNTED), count > MOST_COUNTED)
+        yield Reliance(node, doubt, support.hops, support.via, valid, min(count, MOST_COUNTED), count > MOST_COUNTED)
 
 
-def _only_passes(reasons: Traversal, node: Node) -> bool:
-    """There is nothing to reconsider in the minutes of a meeting. What it passed the premise on to is told."""
-    lists = reasons.lists
-    return reasons.transit.is_transit(node) and (lists.chosen_types | lists.reasoned_types).isdisjoint(node.types)
+def _only_passes_on(traversal: Traversal, node: Node) -> bool:
+    """Whether the node only passes premises on, as meeting minutes do, and so has nothing to reconsider."""
+    lists = traversal.lists
+    return traversal.transit.is_transit(node) and (lists.chosen_types | lists.reasoned_types).isdisjoint(node.types)
 
 
-def _is_written_in(reasons: Traversal, node: Node, place: Place) -> bool:
-    section = reasons.graph.vault.note(node.file).sections[node.section]
+def _is_written_in(traversal: Traversal, node: Node, place: Place) -> bool:
+    section = traversal.graph.vault.note(node.file).sections[node.section]
     return place.file == node.file and section.line <= place.line <= section.last_line
 
 
-def _facts(reliance: Reliance, place: Place) -> Iterator[str]:
+def _fact_sentences(reliance: Reliance, place: Place) -> Iterator[str]:
     premise, count = reliance.premise, reliance.dependants
     edge = "" if reliance.hops[-1] == place else f" {doubt_wording.location(reliance.hops[-1])}"
     rests = f"{quoted(reliance.node.label)} rests{by_way_of(reliance.via)} on {quoted(premise.node.label)}{edge}"
@@ -66,43 +70,43 @@ def _facts(reliance: Reliance, place: Place) -> Iterator[str]:
         yield "1 more node rests on it." if count == 1 else f"{count} more nodes rest on it."
 
 
-def _advice(reasons: Traversal, reliance: Reliance) -> str:
-    def give(status: str) -> str:
-        inactive = reasons.graph.vault.settings.inactive_statuses
+def _advice(traversal: Traversal, reliance: Reliance) -> str:
+    def status_words(status: str) -> str:
+        inactive = traversal.graph.vault.settings.inactive_statuses
         return f"the status {status if status in inactive else inactive[0]}" if inactive else "an inactive status"
 
     node, premise = reliance.node, reliance.premise
     if not premise.has_fallen:
-        return f"Settle the dispute: give the side that is wrong {give('refuted')}."
+        return f"Settle the dispute: give the side that is wrong {status_words('refuted')}."
     in_force = [other for other in premise.successors if not other.inactive and other.file != node.file]
     if in_force:
         keep = f"move the edge to {either(quoted(other.label) for other in in_force)}"
     else:
         keep = "remove the edge" if reliance.valid_premises else "replace the edge with a reason that stands"
-    drop = "rewrite it" if node.section else f"give it {give('obsolete')}"
+    drop = "rewrite it" if node.section else f"give it {status_words('obsolete')}"
     return f"If it still holds, {keep}; if not, {drop}."
 
 
 def _reach(context: ChangeContext) -> Iterator[str]:
-    """The nodes on a premise that is newly in doubt, and the findings that tell of something that has changed."""
+    """Yields the notes that rest on a premise newly in doubt, and those whose finding states something that changed."""
     graph, change = context.graph, context.change
-    reasons = Traversal(graph)
+    traversal = Traversal(graph)
     raised = [(path, f.reliance) for rule in RULES for path, f in context.earlier_findings(rule.code) if f.reliance]
-    told = {reliance.premise.node.id for _, reliance in raised}
-    rerouted = set(reasons.transit.rerouted_nodes(change))
+    reported = {reliance.premise.node.id for _, reliance in raised}
+    rerouted = set(traversal.transit.rerouted_nodes(change))
     yield from (graph.node(node).file for node in rerouted)
     changed = change.nodes.keys() | rerouted | {end for pair in change.edges for end in pair}
-    swayed = reasons.affected_by(changed - change.gone)
-    untold = filter(reasons.doubt, map(graph.node, swayed - told))
-    yield from (offer.dependant.file for offer in reasons.all_reason_edges(untold, upward=False))
+    affected = traversal.affected_by(changed - change.gone)
+    unreported = filter(traversal.doubt, map(graph.node, affected - reported))
+    yield from (edge.dependant.file for edge in traversal.all_reason_edges(unreported, upward=False))
     if not raised:
         return
-    # Past this, it is cheaper to ask about every finding again than to learn which of them count a changed node.
-    budget = len(swayed) + 2 * MOST_COUNTED * len(raised)
-    counting = set(islice(_counting(reasons, swayed), budget + 1))
-    swayed_premises: dict[str, set[str]] = {}
-    for offer in reasons.all_reason_edges(map(graph.node, swayed), upward=False):
-        swayed_premises.setdefault(offer.dependant.id, set()).add(offer.premise.id)
+    # Beyond this many nodes, it is cheaper to check every finding again.
+    budget = len(affected) + 2 * MOST_COUNTED * len(raised)
+    counting = set(islice(_nodes_counting(traversal, affected), budget + 1))
+    affected_premises: dict[str, set[str]] = {}
+    for edge in traversal.all_reason_edges(map(graph.node, affected), upward=False):
+        affected_premises.setdefault(edge.dependant.id, set()).add(edge.premise.id)
     for path, reliance in raised:
         node_id, premise_id = reliance.node.id, reliance.premise.node.id
         is_cited = any(cause.place.file in change.edited for cause in reliance.premise.causes)
@@ -111,23 +115,23 @@ def _reach(context: ChangeContext) -> Iterator[str]:
             or node_id in counting
             or premise_id in change.gone
             or any(hop.file in change.edited for hop in reliance.hops)
-            or any(other != premise_id for other in swayed_premises.get(node_id, ()))
-            or ((is_cited or premise_id in swayed) and reasons.doubt(graph.node(premise_id)) != reliance.premise)
+            or any(other != premise_id for other in affected_premises.get(node_id, ()))
+            or ((is_cited or premise_id in affected) and traversal.doubt(graph.node(premise_id)) != reliance.premise)
         ):
             yield path
 
 
-def _counting(reasons: Traversal, swayed: set[str]) -> Iterator[str]:
-    """The nodes whose count of dependants may take in one of these. Further up, it has stopped before them."""
-    seen, level = set(swayed), list(map(reasons.graph.node, swayed))
-    yield from swayed
+def _nodes_counting(traversal: Traversal, affected: set[str]) -> Iterator[str]:
+    """Yields the nodes whose count of dependants may include an affected node, up to the limit of that count."""
+    seen, level = set(affected), list(map(traversal.graph.node, affected))
+    yield from affected
     for _ in range(MOST_COUNTED + 1):
         below, level = level, []
-        for premise, *_ in reasons.all_reason_edges(below, upward=True):
+        for premise, *_ in traversal.all_reason_edges(below, upward=True):
             if premise.id not in seen:
                 seen.add(premise.id)
                 yield premise.id
-                if not (reasons.is_fact(premise) or reasons.has_fallen(premise)):
+                if not (traversal.is_fact(premise) or traversal.has_fallen(premise)):
                     level.append(premise)
 
 

@@ -1,4 +1,4 @@
-"""An edge that the schema prohibits."""
+"""Reports edges that the schema prohibits between their two node types."""
 
 from collections.abc import Iterable, Iterator
 
@@ -40,7 +40,7 @@ def prohibited_edges(graph: Graph, edges: Iterable[Edge]) -> Iterator[Finding]:
 
 
 def _edge_key(graph: Graph, edge: Edge) -> tuple[str, ...]:
-    """The same whichever note states a symmetric edge."""
+    """Returns the finding's `about`. For a symmetric edge it is the same whichever note holds the link."""
     source, target = sorted((edge.source, edge.target)) if graph.is_symmetric(edge.type) else (edge.source, edge.target)
     return source, edge.type, target
 

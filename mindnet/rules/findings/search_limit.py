@@ -1,4 +1,4 @@
-"""A search that was cut short."""
+"""Reports chain searches that ran out of steps."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""A decision or claim that rests on nothing."""
+"""Reports decisions and claims that rest on nothing."""
 
 from collections.abc import Iterator
 
@@ -14,32 +14,32 @@ from mindnet.rules.subject import Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
-    reasons = subject.context.shared(Traversal)
+    traversal = subject.context.shared(Traversal)
     for node in ungrounded_nodes(subject):
-        kind = next(name for name in node.types if name in reasons.lists.reasoned_types)
-        message = f"The {kind} {quoted(node.label)} rests on nothing.{_near_miss(reasons, node, kind)}"
-        message += _advice(reasons, node)
+        kind = next(name for name in node.types if name in traversal.lists.reasoned_types)
+        message = f"The {kind} {quoted(node.label)} rests on nothing.{_near_miss(traversal, node, kind)}"
+        message += _advice(traversal, node)
         parts = replaced_gaps(subject, node)
         yield Finding("ungrounded", node.file, node.line, 0, message, (node.id,), parts=parts, lacks_reason=True)
 
 
-def _near_miss(reasons: Traversal, node: Node, kind: str) -> str:
-    """Whoever wrote an edge that looks like a reason wants to know why it is none."""
-    written = (offer for offer in reasons.reason_edges(node, upward=True) if isinstance(offer.stated, Statement))
-    offer = min(written, key=lambda offer: offer.stated, default=None)
-    if offer is None:
+def _near_miss(traversal: Traversal, node: Node, kind: str) -> str:
+    """Returns a sentence on why an edge that looks like a reason does not count, or "" if there is none."""
+    written = (edge for edge in traversal.reason_edges(node, upward=True) if isinstance(edge.stated, Statement))
+    edge = min(written, key=lambda edge: edge.stated, default=None)
+    if edge is None:
         return ""
-    other = f"{quoted(offer.premise.label)} {doubt_wording.location(reasons.support(offer).place)}"
-    if not reasons.can_rest(node, on_cause=offer.is_cause):
+    other = f"{quoted(edge.premise.label)} {doubt_wording.location(traversal.support(edge).place)}"
+    if not traversal.can_rest(node, on_cause=edge.is_cause):
         return f" {other} caused it, but a cause is no evidence for {with_article(kind)}."
     return f" It cannot rest on {other}, which it supersedes, amends or contradicts."
 
 
-def _advice(reasons: Traversal, node: Node) -> str:
-    is_chosen = not reasons.lists.chosen_types.isdisjoint(node.types)
-    edge_type = reasons.edge_to_write("based_on" if is_chosen else "supported_by")
+def _advice(traversal: Traversal, node: Node) -> str:
+    is_chosen = not traversal.lists.chosen_types.isdisjoint(node.types)
+    edge_type = traversal.edge_to_write("based_on" if is_chosen else "supported_by")
     question = " Why was it chosen?" if is_chosen else " What speaks for it?"
-    vault = reasons.graph.vault
+    vault = traversal.graph.vault
     if vault.discourse and vault.discourse.shares_its_id(vault.note(node.file)):
         return " Other notes have its nodeInstanceId, so no relation of Discourse Graphs counts for it."
     if vault.is_discourse_node(node.file):

@@ -1,4 +1,4 @@
-"""A type that the vocabulary lacks."""
+"""Reports edge types that are not in the vocabulary."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""An ignore that silences nothing."""
+"""Reports ignore comments that silence nothing."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from mindnet.rules.subject import Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
-    """One for every ignore. The engine drops those that the findings of any note turn out to use."""
+    """Yields a finding for every ignore. The engine then drops those whose ignore was used by any note's findings."""
     rules = subject.context.rules
     for ignore in subject.note.ignores:
         if rule := rules.get(ignore.code):
@@ -30,7 +30,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
 
 
 def _has_unasked(subject: Subject, code: str) -> bool:
-    """Such a gap is never worded for `check`, but an ignore still hides it from `gaps --all`."""
+    """Whether the note has a gap that only `gaps --all` lists. An ignore of such a gap counts as used."""
     matches = (match for _, match in subject.matches.best if match.template.about)
     if code == "missing_slot":
         return any(None in match.nodes for match in matches)
