@@ -1,1 +1,1 @@
-"""Nodes and typed edges: a neighbourhood on demand, or the whole."""
+"""The nodes and typed edges of a vault, loaded on demand."""

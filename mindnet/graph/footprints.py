@@ -1,36 +1,38 @@
-"""What a change of files does to the graph, from each note's footprint before and after."""
+"""Works out how edited files change the graph, by comparing each note's nodes and edges before and after."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeAlias
 
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
 
+# Source, type, target, the target's file and section, and `misses_subpath`. A plain tuple loads faster from the cache.
+_StoredEdge: TypeAlias = tuple[str, str, str, str, int, bool]
+
 
 class Footprint(NamedTuple):
-    """What a note gives to the rest of the vault. It holds no lines of edges, so most edits leave it as it is."""
+    """All of a note that can affect other notes. It omits the lines of edges, so most edits do not change it."""
 
     nodes: tuple[Node, ...] = ()
-    # Source, type, target, and the target's file and section, and whether the link misses its heading or block.
-    edges: tuple[tuple[str, str, str, str, int, bool], ...] = ()
+    edges: tuple[_StoredEdge, ...] = ()
     other_names: tuple[str, ...] = ()
     has_ignores: bool = False
 
 
 class GraphChange(NamedTuple):
-    # The files that were written, came or went.
+    # The files that were written, added or removed.
     edited: set[str]
     # Those, and the notes that name them or share a name with them.
     relinked: set[str]
     # The notes that an edge of an edited note leads to or led to, and those that gained or lost one.
     neighbours: set[str]
-    # The nodes that came, went or differ, as they were and are.
+    # The nodes that were added, removed or changed, each with its old and new version.
     nodes: dict[str, set[Node]]
-    # Those of them that went.
+    # The nodes that were removed.
     gone: set[str]
-    # The pairs of nodes between which an edge came or went.
+    # The pairs of nodes between which an edge was added or removed.
     edges: set[tuple[str, str]]
-    # The notes at either end of a supersession that came or went.
+    # The notes at either end of a supersession that was added or removed.
     supersessions: set[str]
 
 
@@ -47,35 +49,41 @@ def footprint(graph: Graph, path: str) -> Footprint:
 
 
 def files_to_compare(graph: Graph, edited: set[str]) -> set[str]:
-    """The files whose footprint may differ once these are edited."""
+    """Returns the files whose footprint may differ after an edit of these files."""
     return edited.union(*map(graph.notes_with_edges_at, edited))
 
 
 def graph_change(graph: Graph, edited: set[str], before: Callable[[str], Footprint]) -> GraphChange:
-    """`graph` is the one after the change."""
+    """Compares the footprints that `before` returns with those in `graph`, the graph after the edit."""
     vault = graph.vault
     change = GraphChange(edited, files_to_compare(graph, edited), set(), {}, set(), set(), set())
     superseding = frozenset[str]().union(*vault.dictionary.reasons.superseding_edges)
 
-    def mark(nodes: tuple[Node, ...] | set[Node]) -> None:
+    def mark_changed(nodes: Iterable[Node]) -> None:
         for node in nodes:
             change.nodes.setdefault(node.id, set()).add(node)
 
     for path in sorted(change.relinked):
         old, new = before(path), footprint(graph, path)
         differing = set(old.edges) ^ set(new.edges)
-        change.edges.update((source, target) for source, _, target, *_ in differing)
-        change.supersessions.update(file for edge in differing if edge[1] in superseding for file in (path, edge[3]))
-        change.neighbours.update(edge[3] for edge in ((*old.edges, *new.edges) if path in edited else differing))
-        mark(set(old.nodes) ^ set(new.nodes))
+        for source, edge_type, target, target_file, *_ in differing:
+            change.edges.add((source, target))
+            if edge_type in superseding:
+                change.supersessions.update((path, target_file))
+        change.neighbours.update(_target_files((*old.edges, *new.edges) if path in edited else differing))
+        mark_changed(set(old.nodes) ^ set(new.nodes))
         change.gone.update({node.id for node in old.nodes} - {node.id for node in new.nodes})
-        # An ignore bears on the chains through its section's edges, so for those its note is a different one.
+        # An ignore comment affects the chains through its section's edges, so its note's nodes count as changed.
         if (old.has_ignores or new.has_ignores) and (differing or path in edited):
-            mark(new.nodes)
-        for file in {edge[3] for edge in differing}:
+            mark_changed(new.nodes)
+        for file in _target_files(differing):
             if vault.has_note(file) and vault.note(file).ignores:
-                mark(graph.outline(file).nodes)
+                mark_changed(graph.outline(file).nodes)
         if path in edited:
             for name in {path, *old.other_names, *new.other_names}:
                 change.relinked.update(vault.may_link_to(name), vault.mentioning("alias", name))
     return change
+
+
+def _target_files(edges: Iterable[_StoredEdge]) -> set[str]:
+    return {target_file for _, _, _, target_file, _, _ in edges}

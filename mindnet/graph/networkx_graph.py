@@ -1,4 +1,4 @@
-"""Questions about the whole graph. NetworkX is slow to load, so only these functions import it."""
+"""Lists all nodes of a graph, and converts a graph for NetworkX, which is imported only then because it is slow."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def all_nodes(graph: Graph, edges: list[Edge]) -> list[Node]:
-    """Those of the notes that are not excluded, and excluded ones that an edge points at. Sorted by id."""
+    """Returns, sorted by id, the nodes of all included notes and any excluded node at an end of one of `edges`."""
     ids = {node.id for path in graph.vault.included_paths for node in graph.outline(path).nodes}
     ids.update(end for edge in edges for end in (edge.source, edge.target))
     return [graph.node(node_id) for node_id in sorted(ids)]

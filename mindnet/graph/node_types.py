@@ -1,4 +1,4 @@
-"""A node's types: the names it was given, and what the settings and the built-in names make of them."""
+"""Works out a node's types from its stated types, the `nodeTypes` setting and the built-in synonyms."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from mindnet.model.names import heading_name
 from mindnet.model.note import Note
 from mindnet.model.settings import TypeRule
 
-_OTHER_NAMES = {
+_SYNONYMS = {
     "experience": "incident postmortem post_mortem erfahrung erlebnis vorfall",
     "insight": "lesson learning lesson_learned takeaway erkenntnis einsicht lektion",
     "decision": "adr decision_record entscheidung beschluss",
@@ -33,7 +33,7 @@ _OTHER_NAMES = {
     "milestone": "meilenstein",
     "open_question": "question frage offene_frage",
 }
-BUILTIN_NAMES = {name: node_type for node_type, names in _OTHER_NAMES.items() for name in names.split()}
+BUILTIN_NAMES = {name: node_type for node_type, names in _SYNONYMS.items() for name in names.split()}
 
 
 class NodeTypes:
@@ -51,7 +51,7 @@ class NodeTypes:
         return self.expand([*(note.names("type") or note.field_types), *mapped])
 
     def headings_in(self, note_types: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
-        """The headings that make a node in a note of these types, each with that node's types."""
+        """Returns the headings that make a section a node in a note of these types, each with that node's types."""
         if note_types in self._headings:
             return self._headings[note_types]
         found = self._headings[note_types] = dict[str, tuple[str, ...]]()
@@ -61,12 +61,12 @@ class NodeTypes:
                     found[heading_name(heading)] = (*found.get(heading_name(heading), ()), rule.node_type)
         return found
 
-    def joining(self, section_types: tuple[str, ...]) -> list[str]:
-        """The types of the edges that lead from a section with a typed heading to its note."""
+    def edge_types_to_note(self, section_types: tuple[str, ...]) -> list[str]:
+        """Returns the types of the edges that lead from a section of these types to its note."""
         return [rule.joined_by for rule in self._rules if rule.joined_by and rule.node_type in section_types]
 
     def expand(self, given: Iterable[str]) -> tuple[str, ...]:
-        """What each name stands for, then the name itself. A setting replaces a name's built-in meaning."""
+        """Returns each name's meanings, followed by the name itself. A setting replaces a built-in meaning."""
         key = tuple(given)
         if key not in self._expanded:
             names = []

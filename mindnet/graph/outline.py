@@ -5,11 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mindnet.graph.node_types import NodeTypes
-from mindnet.graph.status import Status, status_of
 from mindnet.model.graph import UNKNOWN_TYPE, Node, Scope
 from mindnet.model.names import heading_name
-from mindnet.model.note import Note, Section
-from mindnet.vault.config.setup import Setup
+from mindnet.model.note import Section
+from mindnet.model.status import Status, status_of
+from mindnet.records.model import DECISION
+from mindnet.vault.records.nodes_and_edges import part_nodes, record_status
+from mindnet.vault.vault import Vault
 
 _NOTE_ZONES = (
     "note_verbindungen note_links relations relationen smart_edges global_links globale_verbindungen"
@@ -21,9 +23,10 @@ _ZONES |= dict.fromkeys(_CANDIDATE_ZONES.split(), "candidate")
 
 
 class Outline(NamedTuple):
-    """`owners` and `scopes` have an item for each section. The first node is the note itself."""
+    """The nodes of one note. The first is the note itself."""
 
     nodes: tuple[Node, ...]
+    # For each section, the node that it belongs to and the scope of its links.
     owners: tuple[Node, ...]
     scopes: tuple[Scope, ...]
     status: Status | None
@@ -33,29 +36,16 @@ class Outline(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def zone_of(heading: str) -> Scope | None:
+    """Returns the scope that a special heading such as "Relations" or "Candidates" gives the links below it."""
     return _ZONES.get(heading_name(heading))
 
 
-def outline_of(path: str, note: Note, node_types: NodeTypes, setup: Setup, also: tuple[str, ...] = ()) -> Outline:
-    """The note has the types `also` besides those that it states."""
-    sections, title = note.sections, note.title
-    declared = sections[0].declared_types or (sections[title].declared_types if title else None)
-    types = node_types.expand(declared) if declared else node_types.of_note(path, note)
-    if also:
-        types = tuple(dict.fromkeys(name for name in (*types, *also) if name != UNKNOWN_TYPE))
-    status = status_of(note, setup.settings.inactive_statuses)
-    statuses = status.names if status else ()
-    inactive = next(filter(setup.settings.inactive_statuses.__contains__, statuses), None)
-    own_word = None
-    # A retired decision has fallen, and a retired person has not.
-    if not inactive and not setup.slot_types.isdisjoint(types):
-        word = next(filter(setup.inactive_synonyms.__contains__, statuses), None)
-        if word and (status := status_of(note, (word,))):
-            inactive, own_word = setup.inactive_synonyms[word], status.text
-            statuses = (*statuses, inactive)
-    whole = Node(path, path, 0, 1, None, types, inactive, statuses, own_word=own_word)
-    scopes, typed_headings = _scopes(sections, title), node_types.headings_in(types)
-    if not typed_headings and all(section.declared_types is None for section in sections):
+def outline_of(vault: Vault, path: str, node_types: NodeTypes) -> Outline:
+    """Divides a note into nodes: the note itself, each typed section, and the parts of a decision record."""
+    note, record = vault.note(path), vault.record(path)
+    sections, (whole, status) = note.sections, _note_node(vault, path, node_types)
+    scopes, typed_headings = _scopes(sections, note.title), node_types.headings_in(whole.types)
+    if not record and not typed_headings and all(section.declared_types is None for section in sections):
         return Outline((whole,), (whole,) * len(sections), scopes, status)
     nodes, owners = {path: whole}, [whole]
     repeats: Counter[str] = Counter()
@@ -71,16 +61,42 @@ def outline_of(path: str, note: Note, node_types: NodeTypes, setup: Setup, also:
                 node_id += "~2"
             own_types = node_types.expand(declared) if declared else owner.types
             owner = nodes[node_id] = whole._replace(
-                id=node_id, section=number, line=section.line, heading=heading, types=own_types
+                id=node_id, section=number, line=section.line, heading=heading, types=own_types, is_record=False
             )
             if heading_name(heading) in typed_headings:
-                joins += [(owner, edge_type) for edge_type in node_types.joining(declared)]
+                joins += [(owner, edge_type) for edge_type in node_types.edge_types_to_note(declared)]
         owners.append(owner)
-    return Outline(tuple(nodes.values()), tuple(owners), scopes, status, tuple(joins))
+    # A record's part owns no section, so the edges written in it stay the record's.
+    parts = list(part_nodes(record, note, owners, nodes)) if record else []
+    in_order = sorted([*nodes.values(), *(part for part, _ in parts)], key=lambda node: node.section)
+    return Outline(tuple(in_order), tuple(owners), scopes, status, (*joins, *parts))
+
+
+def _note_node(vault: Vault, path: str, node_types: NodeTypes) -> tuple[Node, Status | None]:
+    """Returns the node for the note as a whole, and the note's status."""
+    note, record, setup = vault.note(path), vault.record(path), vault.setup
+    declared = note.sections[0].declared_types or (note.sections[note.title].declared_types if note.title else None)
+    types = node_types.expand(declared) if declared else node_types.of_note(path, note)
+    if record:
+        types = tuple(dict.fromkeys(name for name in (*types, DECISION) if name != UNKNOWN_TYPE))
+    inactive_statuses = setup.settings.inactive_statuses
+    status = status_of(note, inactive_statuses)
+    statuses, own_word = status.names if status else (), None
+    # A synonym counts only for a type that fills slots: a retired decision has fallen, but a retired person has not.
+    if set(statuses).isdisjoint(inactive_statuses) and not setup.slot_types.isdisjoint(types):
+        word = next(filter(setup.inactive_synonyms.__contains__, statuses), None)
+        if word and (status := status_of(note, (word,))):
+            statuses, own_word = (*statuses, setup.inactive_synonyms[word]), status.text
+    if record:
+        in_property, status = status, record_status(record, status, inactive_statuses)
+        statuses = status.names if status else ()
+        own_word = status.text if status and status is not in_property else None
+    inactive = next(filter(inactive_statuses.__contains__, statuses), None)
+    return Node(path, path, 0, 1, None, types, inactive, statuses, bool(record), inactive and own_word), status
 
 
 def _scopes(sections: tuple[Section, ...], title: int | None) -> tuple[Scope, ...]:
-    """The title stands for the note, so a note that is titled "Candidates" is no zone."""
+    """Returns the scope of each section's links. The title has no special meaning, even if it is "Candidates"."""
     first = (title or 0) + 1
     scopes: list[Scope] = ["note"] * first
     for section in sections[first:]:

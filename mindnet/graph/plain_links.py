@@ -1,7 +1,6 @@
-"""The graph with an edge for each link that has no type, too. Only `export` uses it."""
+"""A graph in which links without a type are edges too, for `export`."""
 
-from collections.abc import Iterator
-
+from mindnet.graph.conventions.typed_links import link_statement
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Statement
 
@@ -16,29 +15,8 @@ class GraphWithPlainLinks(Graph):
     def _read_statements(self, path: str) -> list[Statement]:
         typed = super()._read_statements(path)
         # A convention may read a type into a link that was written without one.
-        taken = {statement[:3] for statement in typed}
-        plain = (found for found in self._plain_links(path) if found[:3] not in taken and found.source != found.target)
-        return sorted([*typed, *plain])
-
-    def _plain_links(self, path: str) -> Iterator[Statement]:
-        here = self.outline(path)
-        for resolved in self.vault.links(path):
-            if resolved.type or not resolved.target or not self.vault.has_note(resolved.target):
-                continue
-            link, section = resolved.link, resolved.target_section or 0
-            scope, there = here.scopes[link.section], self.outline(resolved.target)
-            yield Statement(
-                file=path,
-                line=link.line,
-                column=link.column,
-                section=link.section,
-                heading=self.vault.note(path).sections[link.section].heading if link.section else None,
-                scope="note" if scope == "candidate" and self.include_candidates else scope,
-                source=here.owners[link.section].id,
-                type=PLAIN_LINK,
-                spelled="",
-                written=link.written,
-                target=there.owners[section].id,
-                target_file=resolved.target,
-                target_section=section if there.scopes[section] == "section" else 0,
-            )
+        taken = {(statement.file, statement.line, statement.column) for statement in typed}
+        links = (found for found in self.vault.links(path) if not found.type)
+        untyped = (found for found in links if (path, found.link.line, found.link.column) not in taken)
+        plain = (link_statement(self.vault, self.outline, found._replace(type=PLAIN_LINK)) for found in untyped)
+        return sorted([*typed, *self._that_count(found._replace(spelled="") for found in plain if found)])

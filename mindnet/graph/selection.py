@@ -1,4 +1,4 @@
-"""The part of a note that is inspected, and which edges are its own."""
+"""Finds the note or section that a user asks about, and the nodes and edges that belong to it."""
 
 from bisect import bisect_left
 from typing import NamedTuple
@@ -16,6 +16,8 @@ _LISTED_SECTIONS = 30
 
 
 class Selection(NamedTuple):
+    """A note or one of its sections, with all that lies inside it."""
+
     file: str
     section: int
     heading: str | None
@@ -30,12 +32,14 @@ class Selection(NamedTuple):
 
 
 class OwnEdges(NamedTuple):
+    """A selection's edges: `local` ones start or end inside it, and `general` ones belong to its node as a whole."""
+
     local: list[Edge]
     general: list[Edge]
 
 
 def find_section(vault: Vault, given: str, section: str | None, line: int | None) -> tuple[str, int]:
-    """From what the user typed to a note's path and a section's number."""
+    """Returns the note's path and the section's number for what the user typed."""
     path, subpath = find_note(vault, given)
     if sum(selector is not None for selector in (subpath, section, line)) > 1:
         ways = (Option("section"), ", ", Option("line"), ", or a # after the note's name.")
@@ -44,6 +48,7 @@ def find_section(vault: Vault, given: str, section: str | None, line: int | None
 
 
 def section_number(vault: Vault, path: str, section: str | None, line: int | None) -> int:
+    """Returns the number of the section that is given by its heading, its number or a line. 0 is the whole note."""
     note = vault.note(path)
     if line is not None:
         if line < 1:
@@ -62,7 +67,7 @@ def section_number(vault: Vault, path: str, section: str | None, line: int | Non
 
 def section_named(vault: Vault, path: str, name: str) -> int:
     note = vault.note(path)
-    # The text as it stands comes first: to a link, "C#" and "C++" are the same heading.
+    # An exact match comes first, since to a link "C#" and "C++" are the same heading.
     exact = (number for number, section in enumerate(note.sections) if section.heading == name)
     number = next(exact, None)
     if number is None:

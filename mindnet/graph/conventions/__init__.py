@@ -1,1 +1,1 @@
-"""A module for each way in which a vault states edges, and their list."""
+"""One module for each way in which a vault can state edges, and their registry."""

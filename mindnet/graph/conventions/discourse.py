@@ -1,4 +1,4 @@
-"""Edges from the relations of the Discourse Graphs plugin. Each counts as its source's, and stands in its own file."""
+"""Edges from the Discourse Graphs plugin. A relation is stored in the plugin's file but belongs to its source note."""
 
 from collections.abc import Callable, Iterator
 

@@ -1,4 +1,4 @@
-"""Edges between a note and sections of its own: a record's parts, and those that the settings join to it."""
+"""Edges from a section to its own note: from a record's parts, and from headings with the `joinedBy` setting."""
 
 from collections.abc import Callable, Iterator
 

@@ -1,9 +1,9 @@
-"""Edges from links that carry a type, in any dialect."""
+"""Edges from links that carry an edge type, in any syntax."""
 
 from collections.abc import Callable, Iterator
 
 from mindnet.graph.outline import Outline
-from mindnet.model.graph import Statement
+from mindnet.model.graph import ResolvedLink, Statement
 from mindnet.vault.vault import Vault
 
 
@@ -18,35 +18,34 @@ def notes_with_edge_types(vault: Vault, edge_types: frozenset[str]) -> set[str]:
 
 
 def stated_in(vault: Vault, outline: Callable[[str], Outline], path: str) -> Iterator[Statement]:
-    note = vault.note(path)
-    for link in note.links:
-        if not link.type_labels:
-            continue
-        resolved = vault.resolve(path, link)
-        target_file, target_section = resolved.target, resolved.target_section or 0
-        if resolved.type is None or resolved.dialect == "record":
-            continue
-        if target_file is None or not vault.has_note(target_file):
-            continue
-        target = target_file
-        if target_section:
-            there = outline(target_file)
-            target = there.owners[target_section].id
-            target_section = target_section if there.scopes[target_section] == "section" else 0
-        section, here = link.section, outline(path)
-        yield Statement(
-            path,
-            link.line,
-            link.column,
-            section,
-            note.sections[section].heading if section else None,
-            here.scopes[section],
-            here.owners[section].id,
-            resolved.type,
-            resolved.spelled or resolved.type,
-            link.written,
-            target,
-            target_file,
-            target_section,
-            misses_subpath=resolved.subpath_found is False,
-        )
+    for resolved in (vault.resolve(path, link) for link in vault.note(path).links if link.type_labels):
+        if resolved.dialect != "record" and (statement := link_statement(vault, outline, resolved)):
+            yield statement
+
+
+def link_statement(vault: Vault, outline: Callable[[str], Outline], resolved: ResolvedLink) -> Statement | None:
+    """Returns the edge that a link states, or None if the link has no type or leads to no note."""
+    path, link, target_file, target_section = resolved.file, resolved.link, resolved.target, resolved.target_section
+    if resolved.type is None or target_file is None or not vault.has_note(target_file):
+        return None
+    here, target = outline(path), target_file
+    if target_section:
+        there = outline(target_file)
+        target = there.owners[target_section].id
+        target_section = target_section if there.scopes[target_section] == "section" else 0
+    return Statement(
+        file=path,
+        line=link.line,
+        column=link.column,
+        section=link.section,
+        heading=vault.note(path).sections[link.section].heading if link.section else None,
+        scope=here.scopes[link.section],
+        source=here.owners[link.section].id,
+        type=resolved.type,
+        spelled=resolved.spelled or resolved.type,
+        written=link.written,
+        target=target,
+        target_file=target_file,
+        target_section=target_section or 0,
+        misses_subpath=resolved.subpath_found is False,
+    )

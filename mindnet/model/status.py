@@ -1,4 +1,4 @@
-"""A note's status. Everything else asks `Graph.outline(path).status`, or a node's `statuses`."""
+"""Reads a note's status from its `status` property."""
 
 from typing import NamedTuple
 
@@ -7,14 +7,15 @@ from mindnet.model.note import Note
 
 
 class Status(NamedTuple):
-    # In their compared form. A property may list several.
+    # Normalised for comparison. A property may list several.
     names: tuple[str, ...]
-    # The one to show, in lower case: an inactive one if there is one.
+    # The one to show, in lower case.
     text: str
     line: int
 
 
 def status_of(note: Note, inactive_statuses: tuple[str, ...]) -> Status | None:
+    """Returns the status in the note's properties. Of several, the one to show is the first inactive one, if any."""
     written = {name: text for text in note.values("status") if (name := value_name(text))}
     if not written:
         return None

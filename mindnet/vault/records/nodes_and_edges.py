@@ -1,0 +1,86 @@
+"""What a decision record gives to the graph: its status, a node for each of its parts, and edges to other notes."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from mindnet.model.graph import Node
+from mindnet.model.names import as_name
+from mindnet.model.note import Note
+from mindnet.model.status import Status
+from mindnet.records.model import CONSEQUENCES, CONTEXT, IN_PART, OPTIONS, SUPERSEDES, RecordRelation
+from mindnet.vault.records.catalogue import Record
+from mindnet.vault.vault import Vault
+
+# The type of the edge from each part to its record. None is a premise edge: a record does not rest on its own context.
+_PART_EDGES = {CONTEXT: "solved_by", OPTIONS: "impacts", CONSEQUENCES: "caused_by"}
+
+
+def record_status(record: Record, in_property: Status | None, inactive_statuses: tuple[str, ...]) -> Status | None:
+    """Returns the status that the record's text gives, unless its `status` property holds an inactive status."""
+    read = record.reading.status
+    if read is None or (in_property and not set(in_property.names).isdisjoint(inactive_statuses)):
+        return in_property
+    if read.is_placeholder:
+        return None
+    return Status(tuple(dict.fromkeys(filter(None, (as_name(read.text), read.meaning)))), read.text, read.line)
+
+
+def part_nodes(record: Record, note: Note, owners: Sequence[Node], taken: Container[str]) -> Iterator[tuple[Node, str]]:
+    """Yields a node for the context, the options and the consequences, each with the type of its edge to the record.
+
+    `owners` has the node that each section belongs to, and `taken` the ids in use. A typed section stays as it is.
+    """
+    for kind, edge_type in _PART_EDGES.items():
+        part = record.part(kind)
+        if part and part.section and (whole := owners[part.section]).section == 0:
+            heading = note.sections[part.section].heading
+            if (node_id := f"{record.path}#{heading}") not in taken:
+                node = whole._replace(id=node_id, section=part.section, line=part.line, heading=heading, types=(kind,))
+                yield node, edge_type
+
+
+def record_edges(vault: Vault, record: Record) -> Iterator[tuple[RecordRelation, str, str]]:
+    """Yields each relation of the record with its edge type and its target's path, unless its link has its own type."""
+    typed = {
+        (link.line, link.column)
+        for link in vault.note(record.path).links
+        if link.type_labels and vault.resolve(record.path, link).dialect not in (None, "record")
+    }
+    stated = [
+        (relation, target)
+        for relation in record.reading.relations
+        if (relation.target.line, relation.target.column) not in typed
+        if (target := _target_of(vault, record, relation))
+    ]
+    partial = {(relation.type, target) for relation, target in stated if relation.is_partial}
+    for relation, target in stated:
+        is_amendment = relation.type in IN_PART and _is_partial(vault, record, relation, target, partial)
+        yield relation, IN_PART[relation.type] if is_amendment else relation.type, target
+
+
+def _target_of(vault: Vault, record: Record, relation: RecordRelation) -> str | None:
+    """Returns the path of the note that a relation names, or None unless it names exactly one note of this vault."""
+    if relation.target.repository and not vault.setup.is_own_repository(relation.target.repository):
+        return None
+    if link := relation.target.link:
+        path = vault.locate(record.path, link).path
+        return path if path and vault.has_note(path) else None
+    named = record.collection.named(relation.target, record.path)
+    return named[0].path if len(named) == 1 else None
+
+
+def _is_partial(
+    vault: Vault, record: Record, relation: RecordRelation, target: str, partial: set[tuple[str, str]]
+) -> bool:
+    """Whether a supersession is only partial because one of the two records says so in another place.
+
+    "Partly" in either record overrides a bare number. In the older record it overrides the newer one's link too.
+    """
+    is_bare = relation.target.link is None
+    if is_bare and (IN_PART[relation.type], target) in partial:
+        return True
+    other = vault.record(target)
+    if other is None or not (is_bare or relation.type == SUPERSEDES):
+        return False
+    inverse = next(amendment for whole, amendment in IN_PART.items() if whole != relation.type)
+    amendments = (said for said in other.reading.relations if said.is_partial and said.type == inverse)
+    return any(_target_of(vault, other, said) == record.path for said in amendments)
