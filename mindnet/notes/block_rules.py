@@ -2,17 +2,23 @@
 
 import re
 
+from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.rules_block import StateBlock, blockquote, fence, heading, hr, html_block, list_block
 
 # A line that starts otherwise can only be, or continue, a paragraph.
 _MAY_START_A_BLOCK = frozenset("#>-+*_=`~<$|:!?0123456789")
 # The first line of an admonition, a folded one or a tab in MkDocs, whose body is indented.
-ADMONITION = re.compile(r'''!!! ?\w|\?\?\?\+? ?\w|===[!+]{0,2} "''')
+_ADMONITION = re.compile(r'''!!! ?\w|\?\?\?\+? ?\w|===[!+]{0,2} "''')
 # These always end the paragraph above them.
 _BULLET_OR_HEADING = re.compile(r"[-+*] [\w\[]|#{1,6} ")
 # The rules that can apply to a line, by its first character and in markdown-it's order.
-_RULES = {"#": [heading], ">": [blockquote], "<": [html_block], "`": [fence]} | {
-    mark: [hr, list_block] for mark in "-+*"
+_RULES: dict[str, list[RuleFuncBlockType]] = {
+    "#": [heading],
+    ">": [blockquote],
+    "<": [html_block],
+    "`": [fence],
+    "-": [hr, list_block],
+    "*": [hr, list_block],
 }
 
 
@@ -25,7 +31,7 @@ def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     if state.sCount[first] - state.blkIndent >= 4:
         return False
     if (mark := source[starts[first] + shifts[first]]) in _MAY_START_A_BLOCK:
-        return any(rule(state, first, end, silent) for rule in _RULES.get(mark, ()))
+        return any(rule(state, first, end, silent) for rule in _RULES.get(mark, []))
     line = first + 1
     while line < state.lineMax and (start := starts[line] + shifts[line]) < ends[line]:
         if source[start] in _MAY_START_A_BLOCK:
@@ -59,7 +65,7 @@ def math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 def admonition(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     """Parse the indented body under `!!! note` as Markdown, where CommonMark would see a block of code."""
-    if state.is_code_block(first) or not ADMONITION.match(state.src, state.bMarks[first] + state.tShift[first]):
+    if state.is_code_block(first) or not _ADMONITION.match(state.src, state.bMarks[first] + state.tShift[first]):
         return False
     body, indent = state.skipEmptyLines(first + 1), state.sCount[first] + 4
     if body >= end or state.sCount[body] < indent:

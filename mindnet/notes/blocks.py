@@ -9,19 +9,20 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from mindnet.model.limits import MAX_NESTING
-from mindnet.notes.block_rules import ADMONITION, admonition, limit_quote_lookahead, math_block, shortcut
+from mindnet.notes.block_rules import admonition, limit_quote_lookahead, math_block, shortcut
 
 _TABLE_RULE = re.compile(r"\n[ \t>:-]*+\|[ \t|:-]*+(?:\n|$)")
-_UNDERLINE = re.compile(r"[^\n]\n {0,3}(?:=++|-++)[ \t]*+(?:\n|$)")
+_UNDERLINE = re.compile(r"\n(?<=[^\n]\n) {0,3}(?:=++|-++)[ \t]*+(?:\n|$)")
 # The quote marks, bullets and indentation at the start of a line.
 LINE_PREFIX = re.compile(r"(?:[ \t]*+(?:>|[-+*](?=[ \t])|\d{1,9}[.)](?=[ \t])))*+[ \t]*+")
 _FOOTNOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
 # On many keyboards it is easy to type a no-break space after the `#` of a heading.
-_ODD_SPACE_IN_HEADING = re.compile(r"^([ >]*+#{1,6}+)[\xa0\u202f\u3000]", re.MULTILINE)
+_ODD_SPACES = "\xa0\u202f\u3000"
+_ODD_SPACE_IN_HEADING = re.compile(rf"^([ >]*+#{{1,6}}+)[{_ODD_SPACES}]", re.MULTILINE)
 _CONTAINERS = ("blockquote_open", "list_item_open", "admonition_open")
 
 BlockKind: TypeAlias = Literal["paragraph", "inner paragraph", "table row", "html", "fence", "indented code", "other"]
-CODE_KINDS = ("fence", "indented code")
+CODE_KINDS: tuple[BlockKind, ...] = ("fence", "indented code")
 _LEAF_KINDS: dict[str, BlockKind] = {
     "html_block": "html",
     "tr_open": "table row",
@@ -56,13 +57,9 @@ class TextBlock(NamedTuple):
 def find_blocks(lines: list[str]) -> Iterator[TextBlock]:
     """Yield the blocks in order. The caller must blank the frontmatter's lines. Raises `TooDeep`."""
     text = "\n".join(lines)
-    if not text.isascii():
+    if any(space in text for space in _ODD_SPACES):
         text = _ODD_SPACE_IN_HEADING.sub(r"\1 ", text)
-    parser = _parser(
-        tables=bool(_TABLE_RULE.search(text)),
-        underlines=bool(_UNDERLINE.search(text)),
-        admonitions=any(mark in text for mark in ("!!!", "???", "===")) and bool(ADMONITION.search(text)),
-    )
+    parser = _parser(tables=bool(_TABLE_RULE.search(text)), underlines=bool(_UNDERLINE.search(text)))
     tokens: list[Token] = []
     parser.block.parse(text, parser, {}, tokens)
     quotes: tuple[tuple[int, int], ...] = ()
@@ -89,13 +86,12 @@ def find_blocks(lines: list[str]) -> Iterator[TextBlock]:
             yield TextBlock(start, end, quotes, None if depth else (int(token.tag[1]), title), "other", title)
         elif kind in _LEAF_KINDS:
             # The later paragraphs of a footnote are indented like code.
-            yield TextBlock(
-                start, end, quotes, None, "other" if kind == "code_block" and in_footnote else _LEAF_KINDS[kind]
-            )
+            is_footnote = kind == "code_block" and in_footnote
+            yield TextBlock(start, end, quotes, None, "other" if is_footnote else _LEAF_KINDS[kind])
 
 
 @cache
-def _parser(*, tables: bool, underlines: bool, admonitions: bool) -> MarkdownIt:
+def _parser(*, tables: bool, underlines: bool) -> MarkdownIt:
     """Return a parser with only the optional rules that a note needs, because each one inspects every paragraph."""
     # A list level takes two of markdown-it's. Past its limit it drops text silently, so ours must come first.
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4})
@@ -104,8 +100,7 @@ def _parser(*, tables: bool, underlines: bool, admonitions: bool) -> MarkdownIt:
     if tables:
         parser.enable("table")
     parser.block.ruler.after("fence", "math", math_block, {"alt": ["paragraph"]})
-    if admonitions:
-        parser.block.ruler.after("fence", "admonition", admonition, {"alt": ["paragraph"]})
+    parser.block.ruler.after("fence", "admonition", admonition, {"alt": ["paragraph"]})
     parser.block.ruler.after("table", "shortcut", shortcut)
     parser.block.ruler.push("rescanning", limit_quote_lookahead, {"alt": ["blockquote"]})
     return parser

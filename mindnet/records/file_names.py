@@ -27,30 +27,16 @@ _CALENDAR = re.compile(
     r"|\W*(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|daily(?: notes?)?|journal)\W*$",
     re.IGNORECASE,
 )
+_WORDS_FOR_TEMPLATE = ("template", "vorlage", "modèle", "gabarit", "plantilla")
 _TEMPLATE = re.compile(
-    r"(?:^|[\W_])(?:templates?|vorlage|modèle|gabarit|plantilla)(?:$|[\W_])|^(?:[a-z]+[-_])?(?:x{3,}|n{3,})\b",
+    rf"(?:^|[\W_])(?:templates|{'|'.join(_WORDS_FOR_TEMPLATE)})(?:$|[\W_])|^(?:[a-z]+[-_])?(?:x{{3,}}|n{{3,}})\b",
     re.IGNORECASE,
 )
 _LETTERS = re.compile(r"[^\W\d_]+")
 _INDEXES = ("readme", "index", "_index")
 _DIARIES = frozenset(("_posts", "_drafts", "posts", "blog", "daily", "daily notes", "journal", "journals", "diary"))
 # A numbered file is a template only if its name has no other words. "0014-project-templates" is a record.
-_TEMPLATE_NAME_WORDS = frozenset(
-    (
-        "template",
-        "vorlage",
-        "modèle",
-        "gabarit",
-        "plantilla",
-        "adr",
-        "madr",
-        "rfc",
-        "decision",
-        "record",
-        "short",
-        "long",
-    )
-)
+_TEMPLATE_NAME_WORDS = {*_WORDS_FOR_TEMPLATE, "adr", "madr", "rfc", "decision", "record", "short", "long"}
 
 
 def parse_record_name(text: str) -> RecordName | None:
@@ -105,15 +91,11 @@ def numbered_notes(paths: list[str]) -> dict[str, RecordName]:
     """Map the paths that are named like records to their parsed names, sorted. A folder counts only once."""
     chosen: dict[str, tuple[str, RecordName]] = {}
     for path in sorted(filter(may_be_numbered, paths)):
-        if (name := record_name(path)) and not _is_index_or_template(path):
+        if (name := record_name(path)) and not is_index(f"{naming_path(path)}.md") and not is_template(path):
             first = chosen.setdefault(naming_path(path), (path, name))[0]
             if is_index(path) and not is_index(first):
                 chosen[naming_path(path)] = path, name
     return dict(sorted(chosen.values()))
-
-
-def _is_index_or_template(path: str) -> bool:
-    return is_index(f"{naming_path(path)}.md") or is_template(path)
 
 
 def is_index(path: str) -> bool:

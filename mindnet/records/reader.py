@@ -29,7 +29,7 @@ from mindnet.records.passages import Passage, passages_of
 from mindnet.records.relations import RelationLabel, RelationParser
 from mindnet.records.section_parts import PartFinder, has_title, section_kinds
 from mindnet.records.status import is_status_menu, status_in
-from mindnet.records.tokens import UNSPACED, Token, Tokens, tokens_of, web_labels
+from mindnet.records.tokens import UNSPACED, Tokens, tokens_of, web_labels
 from mindnet.records.yaml_relations import relations_in_mappings
 
 # A status, or a history of them, has no more paragraphs or items than these.
@@ -50,10 +50,8 @@ class _StatusField(NamedTuple):
 
 def read_record(text: str, note: Note, words: RecordWords) -> ParsedRecord:
     passages, kinds = passages_of(text, note), section_kinds(note, words)
-    reader, finder = (
-        _RecordReader(note, passages, kinds, words, web_labels(text)),
-        PartFinder(note, passages, kinds, words),
-    )
+    reader = _RecordReader(note, passages, kinds, words, web_labels(text))
+    finder = PartFinder(note, passages, kinds, words)
     status, fields = reader.status()
     relations, called = reader.relations(status, fields), _self_name(text, note, words)
     return ParsedRecord(status, relations, finder.parts(), finder.all_lines(), called, has_title(note, kinds))
@@ -94,7 +92,8 @@ class _RecordReader:
         self._status_labels = Phrases(labels, {}, {}, frozenset(label.partition(" ")[0] for label in labels))
         self._links = sorted(note.links, key=lambda link: link.line)
         self._folded = [fold(passage.text) for passage in self._passages]
-        self._tokens: dict[int, Tokens] = {}
+        self._properties = [passage for passage in passages if passage.is_property]
+        self._tokens_at = cache(self._tokenize)
 
     def status(self) -> tuple[RecordStatus | None, list[_StatusField]]:
         """Return the record's status, and the status fields that are about the record itself."""
@@ -107,7 +106,7 @@ class _RecordReader:
 
     def _stage(self) -> RecordStatus | None:
         """Return the status in a property such as `stage`, which counts if there is no other."""
-        for index, passage in enumerate(takewhile(lambda passage: passage.is_property, self._passages)):
+        for index, passage in enumerate(self._properties):
             if passage.indent == 0 and self._folded[index].partition(":")[0] in self._words.stages:
                 return status_in([_value_from(self._tokens_at(index), 1)], self._words, allows_unknown=False)
         return None
@@ -119,11 +118,10 @@ class _RecordReader:
             for number, value in enumerate(field.values):
                 if is_status_menu(value, self._words):
                     menu_lines.update(token.line for token in value)
-                found += RelationParser(value, self._words, allows_bare_numbers=True).in_status(is_first=number == 0)
+                found += RelationParser(value, self._words).in_status(is_first=number == 0)
         # If the status says "partly superseded by X", a plain "Superseded by X" in the body is partial too.
-        in_part = {
-            _record_key(said.target) for said in found if said.is_partial and said.type == IN_PART[SUPERSEDED_BY]
-        }
+        partial = (said for said in found if said.is_partial and said.type == IN_PART[SUPERSEDED_BY])
+        in_part = {_record_key(said.target) for said in partial}
         limits_all = not in_part and status and status.meaning == "accepted" and status.text.endswith(SUPERSEDED)
         for index in self._passages_with(self._words.relations.first_words, _NEAR_TARGET):
             for relation in self._relations_at(index):
@@ -132,8 +130,7 @@ class _RecordReader:
                     found.append(relation._replace(type=IN_PART[SUPERSEDED_BY], is_partial=True))
                 else:
                     found.append(relation)
-        properties = list(takewhile(lambda passage: passage.is_property, self._passages))
-        found += relations_in_mappings(properties, self._tokens_at, self._words)
+        found += relations_in_mappings(self._properties, self._tokens_at, self._words)
         found = [relation for relation in found if relation.target.line not in menu_lines]
         # If one target was found twice, keep the reading that noticed a qualifier.
         found.sort(key=lambda relation: (relation.target.line, relation.target.column, not relation.is_partial))
@@ -158,16 +155,14 @@ class _RecordReader:
         search = _any_of(words, then).search
         return (index for index, text in enumerate(self._folded) if search(text))
 
-    def _tokens_at(self, index: int) -> Tokens:
-        if index not in self._tokens:
-            passage = self._passages[index]
-            lines = (passage.line, passage.line + passage.text.count("\n") + 1)
-            first, last = (bisect_left(self._links, line, key=lambda link: link.line) for line in lines)
-            tokens = tokens_of(passage, self._links[first:last], self._web_labels, self._words)
-            while passage.kind == "heading" and tokens and tokens[0].text.strip("#.0123456789") == "":
-                del tokens[0]
-            self._tokens[index] = tokens
-        return self._tokens[index]
+    def _tokenize(self, index: int) -> Tokens:
+        passage = self._passages[index]
+        lines = (passage.line, passage.line + passage.text.count("\n") + 1)
+        first, last = (bisect_left(self._links, line, key=lambda link: link.line) for line in lines)
+        tokens = tokens_of(passage, self._links[first:last], self._web_labels, self._words)
+        while passage.kind == "heading" and tokens and tokens[0].text.strip("#.0123456789") == "":
+            del tokens[0]
+        return tokens
 
     def _passages_below(self, index: int) -> Iterator[int]:
         """Yield the indexes of the passages that hold a bare label's value: its section, its list, or the next line."""
@@ -186,6 +181,9 @@ class _RecordReader:
             is_value = label.kind == after.kind == "paragraph" or "</t" in label.text
             return iter(following[:1] if is_value and ":" not in after.text[:20] else ())
         return takewhile(is_listed, following)
+
+    def _tokens_below(self, index: int, limit: int) -> list[Tokens]:
+        return [self._tokens_at(at) for at in islice(self._passages_below(index), limit)]
 
     def _cells_under(self, index: int) -> dict[int, Tokens]:
         """For a table of a header and one row, map each header token's position to the cell below it."""
@@ -221,9 +219,8 @@ class _RecordReader:
         for at in islice(self._passages_below(index), _MAX_STATUS_PASSAGES):
             values += self._status_values(at) or [self._tokens_at(at)]
         is_outermost = section.parent in (0, 1) and section.parent not in self._kinds
-        return _StatusField(
-            [value for value in values if value], is_outermost or self._passages[index].section < self._body
-        )
+        is_prominent = is_outermost or self._passages[index].section < self._body
+        return _StatusField([value for value in values if value], is_prominent)
 
     def _status_values(self, index: int) -> list[Tokens]:
         """Return the value of a status label in this passage, as the tokens of each passage that it spans."""
@@ -240,11 +237,7 @@ class _RecordReader:
             if is_alone or (end < len(tokens) and tokens.is_mark(end, ":-" if position == 0 else ":")):
                 is_repeated = tokens.at(end + 1).text == found[0] and tokens.is_mark(end + 2, ":")
                 value = _value_from(tokens, end + 2 if is_repeated else end)
-                return (
-                    [value]
-                    if value
-                    else list(map(self._tokens_at, islice(self._passages_below(index), _MAX_STATUS_PASSAGES)))
-                )
+                return [value] if value else self._tokens_below(index, _MAX_STATUS_PASSAGES)
             if (
                 tokens.is_mark(position - 1, ".\n")
                 and self._is_head(passage)
@@ -269,36 +262,32 @@ class _RecordReader:
             return [under] if under else []
         if under and self._is_known(under) and not self._is_known(beside):
             return [under]
-        return [beside] if beside else list(map(self._tokens_at, islice(self._passages_below(index), 1)))
+        return [beside] if beside else self._tokens_below(index, 1)
 
     def _is_known(self, value: Tokens) -> bool:
         return status_in([value], self._words, allows_unknown=False) is not None
 
     def _relations_at(self, index: int) -> Iterator[RecordRelation]:
         passage, tokens = self._passages[index], self._tokens_at(index)
-        parser = RelationParser(tokens, self._words, allows_bare_numbers=self._is_head(passage))
+        is_head = self._is_head(passage)
+        parser = RelationParser(tokens, self._words, allows_bare_numbers=is_head)
         yield from parser.in_sentences()
         if passage.section in self._in_options:
             return
         # In a subsection, "Replaced by ADR-5." is about the subsection's subject, not the record.
         is_nested = self._note.sections[passage.section].parent not in (None, 0, self._note.title or 1)
-        yield from parser.in_fields(
-            needs_field=is_nested and passage.kind == "paragraph" and not self._is_head(passage)
-        )
+        yield from parser.in_fields(needs_field=is_nested and passage.kind == "paragraph" and not is_head)
         if label := parser.bare_label():
             yield from self._listed_under(index, label)
         for position, cell in self._cells_under(index).items() if passage.kind == "row" else ():
             label = parser.label_at(position) if tokens.is_mark(position - 1, "|") else None
             if label and tokens.is_mark(label.end, "|"):
-                yield from RelationParser(cell, self._words, allows_bare_numbers=self._is_head(passage)).listed_targets(
-                    label
-                )
+                yield from RelationParser(cell, self._words, allows_bare_numbers=is_head).listed_targets(label)
 
     def _listed_under(self, index: int, label: RelationLabel) -> Iterator[RecordRelation]:
         for at in self._passages_below(index):
-            parser = RelationParser(
-                self._tokens_at(at), self._words, allows_bare_numbers=self._is_head(self._passages[at])
-            )
+            is_head = self._is_head(self._passages[at])
+            parser = RelationParser(self._tokens_at(at), self._words, allows_bare_numbers=is_head)
             if parser.bare_label():
                 return
             if not parser.label_at(0):
@@ -320,11 +309,7 @@ def _value_from(tokens: Tokens, label_end: int) -> Tokens:
     for position in range(start, len(tokens)):
         if position == start and not tokens.is_mark(start - 1, "\n"):
             continue
-        label = list(takewhile(_is_word, tokens[position : position + 3]))
+        label = list(takewhile(lambda token: token.kind == "word", tokens[position : position + 3]))
         if label and tokens.is_mark(position - 1, "\n|") and tokens.is_mark(position + len(label), ":"):
             return Tokens(tokens[start : position - 1])
     return Tokens(tokens[start:])
-
-
-def _is_word(token: Token) -> bool:
-    return token.kind == "word"

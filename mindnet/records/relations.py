@@ -39,7 +39,7 @@ class RelationLabel(NamedTuple):
 class RelationParser:
     """Finds the relations in the tokens of one passage. With `allows_bare_numbers`, "5" alone names a record."""
 
-    def __init__(self, tokens: Tokens, words: RecordWords, *, allows_bare_numbers: bool) -> None:
+    def __init__(self, tokens: Tokens, words: RecordWords, *, allows_bare_numbers: bool = True) -> None:
         self._tokens, self._words, self._grammar = tokens, words, words.grammar
         self._allows_bare_numbers = allows_bare_numbers
 
@@ -53,9 +53,7 @@ class RelationParser:
                 return None
         phrase, end = found
         is_partial = any(token.kind == "partly" for token in tokens[start:end])
-        while (
-            self._is_word_for_record(end) and tokens.at(end + 1).kind != "number" and not tokens.is_mark(end + 1, "#")
-        ):
+        while self._is_record_word(end) and tokens.at(end + 1).kind != "number" and not tokens.is_mark(end + 1, "#"):
             end += 1
         return RelationLabel(self._words.relations.whole[phrase], phrase, end, is_partial)
 
@@ -117,16 +115,14 @@ class RelationParser:
             return
         subject = range(self._last_mark(position, ".;") + 1, position)
         if any(
-            self._reference_at(at, ()) and not self._is_section_word(at - 1) and not self._is_section_word(at)
+            self._reference_at(at, ()) and not self._is_part_word(at - 1) and not self._is_part_word(at)
             for at in subject
         ):
             return
-        if any(map(self._is_section_word, subject)) and not any(
-            tokens.is_word(at, self._grammar.if_) for at in subject
-        ):
+        if any(map(self._is_part_word, subject)) and not any(tokens.is_word(at, self._grammar.if_) for at in subject):
             yield from self.targets_after(label._replace(is_partial=True))
 
-    def _is_section_word(self, position: int) -> bool:
+    def _is_part_word(self, position: int) -> bool:
         text = self._tokens.at(position).text.partition(" ")[0]
         return text == "§" or text.removesuffix("s") in self._grammar.pieces
 
@@ -240,7 +236,7 @@ class RelationParser:
         tokens = self._tokens
         return tokens.at(position).kind in ("date", "partly") or tokens.is_word(position, self._grammar.padding)
 
-    def _is_word_for_record(self, position: int) -> bool:
+    def _is_record_word(self, position: int) -> bool:
         token = self._tokens.at(position)
         return token.kind == "word" and (
             self._words.is_name(token.text) or token.text.rstrip("s") in self._grammar.itself
@@ -287,7 +283,7 @@ class RelationParser:
         """Return whether the word after a reference names a part of that record, as in "replaces the ADR-4 limits"."""
         tokens, grammar = self._tokens, self._grammar
         word = tokens.at(end)
-        if word.kind != "word" or word.is_capital or self._is_padding(end) or self._is_word_for_record(end):
+        if word.kind != "word" or word.is_capital or self._is_padding(end) or self._is_record_word(end):
             return False
         goes_on = any(word.text in small for small in (grammar.and_, grammar.of, grammar.if_, grammar.because))
         is_sentence = tokens.at(label.end - 2).kind == "word" and not tokens.is_mark(label.end, ":|")
@@ -311,9 +307,7 @@ class RelationParser:
             is_next_cell = token.text == "|" and position > label.end + tokens.is_mark(label.end, ":")
             if tokens.is_mark(position, ".;{/") or is_next_field or is_next_cell:
                 break
-            is_plain = (
-                self._is_padding(position) or self._is_word_for_record(position) or token.text in self._grammar.of
-            )
+            is_plain = self._is_padding(position) or self._is_record_word(position) or token.text in self._grammar.of
             has_gap |= token.kind != "mark" and not is_plain
         return None, False
 
@@ -323,14 +317,14 @@ class RelationParser:
         token, at = tokens.at(position), position
         if (
             token.kind == "word"
-            and (token.is_capital or self._is_word_for_record(position))
+            and (token.is_capital or self._is_record_word(position))
             and not self._is_padding(position)
         ):
             at += 2 if tokens.is_mark(position + 1, "#\n") else 1
-            prefix = (token.text.removesuffix("s") if self._is_word_for_record(position) else token.text,)
+            prefix = (token.text.removesuffix("s") if self._is_record_word(position) else token.text,)
             if not tokens.at(at).text.isdecimal():
                 return None
-            if token.text in self._grammar.tickets and not self._is_word_for_record(position):
+            if token.text in self._grammar.tickets and not self._is_record_word(position):
                 prefix = _TICKET
         reference = tokens.at(at).reference
         if reference is None or reference.name is None or not tokens.at(at).text.isdecimal():
@@ -351,9 +345,7 @@ class RelationParser:
         for position in range(end, end + _MAX_REMARK):
             token = tokens.at(position)
             # "Supersedes ADR-3: Storage section only" may be partial. Read as a title, it would mark ADR-3 as fallen.
-            may_limit = (
-                depth > 0 or not is_surely_title or (label.type == SUPERSEDES and self._is_section_word(position))
-            )
+            may_limit = depth > 0 or not is_surely_title or (label.type == SUPERSEDES and self._is_part_word(position))
             is_partial |= token.kind == "partly" and may_limit and not (has_title and token.is_capital)
             depth += tokens.is_mark(position, "(") - tokens.is_mark(position, ")")
             is_and = tokens.is_word(position, self._grammar.and_)

@@ -83,7 +83,7 @@ def is_status_menu(value: Tokens, words: RecordWords) -> bool:
 
 def _mentions_in(value: Tokens, words: RecordWords, *, is_first: bool) -> list[_StatusMention]:
     mentions: list[_StatusMention] = []
-    parser = RelationParser(value, words, allows_bare_numbers=True)
+    parser = RelationParser(value, words)
     dates = {token.line: token.text for token in reversed(value) if token.kind == "date"}
     opening = _skip_lead_in(value, 0, words)
     # Whether this line began with a status or a date. In "Plan B - withdrawn" the status is another thing's.
@@ -113,9 +113,8 @@ def _mentions_in(value: Tokens, words: RecordWords, *, is_first: bool) -> list[_
             status = _status(value, start, position, found, targets, words)
             if is_next and mentions:
                 mentions.pop()
-            mentions.append(
-                _StatusMention(status, _STAGES.get(status.meaning or "", _FALLEN), dates.get(status.line, ""))
-            )
+            stage = _STAGES.get(status.meaning or "", _FALLEN)
+            mentions.append(_StatusMention(status, stage, dates.get(status.line, "")))
     return mentions
 
 
@@ -182,20 +181,13 @@ def _unknown_status(value: Tokens, words: RecordWords) -> RecordStatus | None:
     said = [token.text for token in takewhile(lambda token: token.kind in ("word", "partly"), value[start:])]
     text = " ".join(said)
     is_blank = bool(said) and value.is_mark(0, "{<")
-    if is_blank or text in words.headings.whole or words.placeholders.meaning(_words_of(value)):
+    all_words = " ".join(token.text for token in value if token.kind in ("word", "partly"))
+    if is_blank or text in words.headings.whole or words.placeholders.meaning(all_words):
         return RecordStatus("", None, value[0].line, value[0].column, is_placeholder=True)
-    if (
-        not said
-        or len(said) > _MAX_UNKNOWN_WORDS
-        or RelationParser(value, words, allows_bare_numbers=True).label_at(start)
-    ):
+    if not said or len(said) > _MAX_UNKNOWN_WORDS or RelationParser(value, words).label_at(start):
         return None
     if value.at(start + len(said)).kind == "date" and said[-1] in words.grammar.padding:
         text = " ".join(said[:-1])
     if len(text) < 2 or text in ("none", "null"):
         return None
     return RecordStatus(text, None, value[start].line, value[start].column)
-
-
-def _words_of(value: Tokens) -> str:
-    return " ".join(token.text for token in value if token.kind in ("word", "partly"))

@@ -28,9 +28,7 @@ def relations_in_mappings(
         if phrase := phrases.get("".join(token.text for token in kind if token.kind == "word")):
             is_partial = any(token.kind == "partly" for token in kind)
             label = RelationLabel(words.relations.whole[phrase], phrase, 0, is_partial)
-            yield from RelationParser(_value_of(_TARGET, mapping), words, allows_bare_numbers=True).listed_targets(
-                label
-            )
+            yield from RelationParser(_value_of(_TARGET, mapping), words).listed_targets(label)
 
 
 def _mappings(properties: list[Passage], tokens_at: Callable[[int], Tokens]) -> list[Tokens]:

@@ -88,7 +88,7 @@ block_lines = st.builds(
 @given(st.lists(block_lines, min_size=2, max_size=6).map("\n".join))
 def test_the_block_shortcut_changes_nothing(text):
     with_shortcut = body_blocks(text)
-    parsers = [blocks._parser(tables=a, underlines=b, admonitions=c) for a, b, c in product((False, True), repeat=3)]
+    parsers = [blocks._parser(tables=a, underlines=b) for a, b in product((False, True), repeat=2)]
     for parser in parsers:
         parser.disable("shortcut")
     try:
