@@ -27,7 +27,7 @@ from pathlib import Path
 
 import pytest
 
-from mindnet.model.finding import REASON_CODES
+from mindnet.rules.registry import codes_in
 
 VAULT_KEYS = {"asked", "codes", "edges", "fallen", "findings", "impact", "listed", "notes", "unsound"}
 REPORT_KEYS = {"matches", "gaps", "withheld", "raises", "quiet", "profile", "sound"}
@@ -90,7 +90,7 @@ def check_whole_vault(vault, case):
     if "asked" in case:
         assert gaps(vault.findings()) == sorted(case["asked"])
     if "findings" in case:
-        codes = case.get("codes", REASON_CODES)
+        codes = case.get("codes", codes_in("reason"))
         found = (f"{f['code']} {f['evidence']['file']}" for f in vault.findings() if f["code"] in codes)
         assert sorted(found) == sorted(case["findings"])
     if "edges" in case:

@@ -1,1 +1,1 @@
-"""Holds a vault's state: takes changed files and gives the next snapshot, and two snapshots give their difference."""
+"""Runs the rules on snapshots of a vault, reuses their results after a change, and compares two snapshots."""

@@ -1,4 +1,4 @@
-"""The findings that a vault has accepted for now. docs/ci.md gives the format."""
+"""Reads the baseline of accepted findings, and leaves those out of a report. docs/ci.md gives the format."""
 
 import json
 from collections import Counter
@@ -13,10 +13,7 @@ from mindnet.sources.source import Source, read_configuration
 T = TypeVar("T")
 Key: TypeAlias = tuple[str, tuple[str, ...]]
 
-
 BASELINE_FILE = ".mindnet-baseline.json"
-
-
 BASELINE_VERSION = 1
 
 
@@ -29,17 +26,17 @@ class BaselineEntry(NamedTuple):
 def read_baseline(source: Source) -> list[BaselineEntry]:
     if not source.is_file(BASELINE_FILE) and not source.is_folder(BASELINE_FILE):
         return []
-    way_out = ("Mend it, or remove it and run mindnet check ", Option("write_baseline"), ".")
+    advice = ("Mend it, or remove it and run mindnet check ", Option("write_baseline"), ".")
     try:
         data = json.loads(read_configuration(source, BASELINE_FILE))
         if _expect(int, data["schemaVersion"]) > BASELINE_VERSION:
             raise MindnetError(f"{BASELINE_FILE} was written by a later mindnet. Upgrade to read it.")
         return [_entry(item) for item in _expect(list, data["findings"])]
     except json.JSONDecodeError as problem:
-        raise MindnetError(f"{BASELINE_FILE}:{problem.lineno}: broken JSON: {problem.msg}. ", *way_out) from problem
+        raise MindnetError(f"{BASELINE_FILE}:{problem.lineno}: broken JSON: {problem.msg}. ", *advice) from problem
     except (LookupError, TypeError, ValueError, RecursionError) as problem:
         fields = "a whole number as schemaVersion, and findings with the texts file and code and the list about"
-        raise MindnetError(f"{BASELINE_FILE} is not a baseline: it needs {fields}. ", *way_out) from problem
+        raise MindnetError(f"{BASELINE_FILE} is not a baseline: it needs {fields}. ", *advice) from problem
 
 
 def _entry(item: dict[str, object]) -> BaselineEntry:
@@ -54,17 +51,20 @@ def _expect(kind: type[T], value: object) -> T:
 
 
 def not_accepted(findings: list[Finding], baseline: list[BaselineEntry]) -> list[Finding]:
-    """To accept all of a node's gaps is to accept the `ungrounded` that has taken their place."""
+    """Returns the findings that the baseline does not cover.
+
+    If it covers all of a node's gaps, it also covers the `ungrounded` finding that has replaced them.
+    """
     if not baseline:
         return findings
     keys = [(entry.code, entry.about) for entry in baseline]
     known = set(keys)
 
-    def stands_for_accepted(finding: Finding) -> bool:
+    def replaces_accepted_gaps(finding: Finding) -> bool:
         return finding.lacks_reason and bool(finding.parts) and all(gap.key in known for gap in finding.parts)
 
-    others = without_subgroups(_divided(findings, keys)[1], keys, "baseline")
-    return [finding for finding in others if not stands_for_accepted(finding)]
+    others = without_subgroups(_partition(findings, keys)[1], keys, "baseline")
+    return [finding for finding in others if not replaces_accepted_gaps(finding)]
 
 
 def without_subgroups(
@@ -84,11 +84,12 @@ def without_subgroups(
 
 
 def with_keys(findings: list[Finding], keys: Iterable[Key]) -> list[Finding]:
-    return _divided(findings, keys)[0]
+    """Returns the findings that have one of the keys. Each key selects at most one finding."""
+    return _partition(findings, keys)[0]
 
 
-def _divided(findings: list[Finding], keys: Iterable[Key]) -> tuple[list[Finding], list[Finding]]:
-    """A key stands for one finding, so one more of the same kind in the same note is among the others."""
+def _partition(findings: list[Finding], keys: Iterable[Key]) -> tuple[list[Finding], list[Finding]]:
+    """Splits the findings into those with a key and the rest. Each key is used up by one finding."""
     left = Counter(keys)
     known, others = [], []
     for finding in findings:

@@ -1,4 +1,4 @@
-"""Opens a vault, and follows it as its files and an editor's buffers change."""
+"""Opens a vault as a snapshot, and updates the snapshot as files and editor buffers change."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -15,24 +15,24 @@ from mindnet.vault.vault import open_vault
 
 def open_snapshot(
     root: Root,
-    question: RunOptions | None = None,
+    options: RunOptions | None = None,
     *,
     dictionary: Path | None = None,
     cache: bool = True,
     progress: Progress | None = None,
     source: Source | None = None,
 ) -> Snapshot:
-    """The vault as it is on disk, or in `source`. Raises `MindnetError` for bad settings or a bad dictionary."""
+    """Returns the vault as it is on disk, or in `source`. Bad settings or a bad dictionary raise `MindnetError`."""
     return Snapshot(
-        open_vault(root, RULES, dictionary=dictionary, cache=cache, progress=progress, source=source), question
+        open_vault(root, RULES, dictionary=dictionary, cache=cache, progress=progress, source=source), options
     )
 
 
 class Engine:
-    """For a process that lives on. It writes nothing, to the cache either. One thread at a time may use it."""
+    """Keeps a snapshot up to date for a long-running process. It never writes, and is not thread-safe."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        """Findings that the snapshot has not been asked for yet can no longer come from the cache."""
+        """Closes the disk cache, so ask the snapshot for its findings first if they should come from there."""
         self.snapshot = snapshot
         # Why the settings or the dictionary cannot be read. Until they can, the last good ones stay in use.
         self.problem: MindnetError | None = None
@@ -41,7 +41,7 @@ class Engine:
         snapshot.vault.detach()
 
     def update(self, changed: Collection[str] | None = None) -> Snapshot:
-        """Takes the vault paths of what was written, deleted or renamed. With None it looks at every file."""
+        """Returns the next snapshot, given the paths that were written or deleted. With None it checks every file."""
         vault, source = self.snapshot.vault, Overlay(self._disk, dict(self._buffers))
         setup = vault.setup
         if changed is None or self.problem or any(map(setup.may_depend_on, changed)):
@@ -49,10 +49,10 @@ class Engine:
                 setup, self.problem = setup.read_to_compare(source, self.snapshot.options.profile), None
             except MindnetError as problem:
                 self.problem = problem
-        self.snapshot = self.snapshot.following(vault.following(source, setup, changed))
+        self.snapshot = self.snapshot.next_state(vault.following(source, setup, changed))
         return self.snapshot
 
     def edit(self, buffers: dict[str, bytes | None]) -> Snapshot:
-        """Lays unsaved text over files, or with None takes it away again."""
+        """Returns the next snapshot, with unsaved text in place of these files. None restores the file on disk."""
         self._buffers = {path: data for path, data in (self._buffers | buffers).items() if data is not None}
         return self.update(buffers.keys())

@@ -1,9 +1,9 @@
-"""Keeps a whole vault's findings between runs, with what it takes to tell which of them still hold."""
+"""Stores the rules' results for a whole vault between runs, and loads those that are still valid."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
-from mindnet.engine.invalidation import still_true
+from mindnet.engine.invalidation import unaffected_results
 from mindnet.engine.run_rules import NoteResult
 from mindnet.graph.footprints import Footprint, footprint, graph_change
 from mindnet.graph.graph import Graph
@@ -23,14 +23,15 @@ class _Saved(NamedTuple):
 
 
 class FindingsCache:
-    def __init__(self, store: Store, question: str, graph: Graph) -> None:
+    def __init__(self, store: Store, key: str, graph: Graph) -> None:
         self._store, self._graph = store, graph
-        self._key = f"findings {question}".encode(errors="replace")
-        # Those of the saved ones that are still right.
+        self._key = f"findings {key}".encode(errors="replace")
+        # The stored footprints that are still valid.
         self._footprints: dict[str, bytes] = {}
-        self._recalled = 0
+        self._loaded_count = 0
 
-    def recall(self, rules: Collection[Rule]) -> dict[str, NoteResult]:
+    def load(self, rules: Collection[Rule]) -> dict[str, NoteResult]:
+        """Returns the stored results of the notes that no change since the last run can have affected."""
         vault = self._graph.vault
         saved: _Saved | None = unsealed(self._store.get(self._key), vault.identity)
         if saved is None:
@@ -42,20 +43,20 @@ class FindingsCache:
             return {}
         if edited:
             change = graph_change(self._graph, edited, self._footprint)
-            kept = still_true(kept, self._graph, change, rules)
+            kept = unaffected_results(kept, self._graph, change, rules)
             for path in change.relinked:
                 self._footprints.pop(path, None)
-        self._recalled = len(kept)
+        self._loaded_count = len(kept)
         return kept
 
     def save(self, examined: dict[str, NoteResult]) -> None:
-        """`examined` holds every note that is not excluded."""
-        if len(examined) - self._recalled <= _WORTH_SAVING * len(examined):
+        """Stores the results of all included notes, unless nearly all of them came from the cache."""
+        if len(examined) - self._loaded_count <= _WORTH_SAVING * len(examined):
             return
         vault = self._graph.vault
         footprints = {path: self.take_footprint(path) for path in vault.paths}
         self._store.save_apart(self._key, sealed(_Saved(vault.contents, footprints, examined), vault.identity))
-        self._recalled = len(examined)
+        self._loaded_count = len(examined)
 
     def take_footprint(self, path: str) -> bytes:
         if path not in self._footprints:

@@ -1,4 +1,4 @@
-"""Snapshots of a vault's other states in git. Each follows from the work tree's, so only what differs is parsed."""
+"""Builds snapshots of the staged state and of commits. They reuse the work tree's, so only changed notes are parsed."""
 
 from contextlib import suppress
 
@@ -9,16 +9,19 @@ from mindnet.sources.git.revisions import History
 
 
 def staged(today: Snapshot, history: History) -> Snapshot:
-    """Raises `MindnetError` if the staged settings or dictionary are broken, as a check of the commit would."""
+    """Returns the snapshot of the staged files. Broken staged settings or dictionary raise `MindnetError`."""
     source = history.staged()
-    _examine(today)
-    return today.following(today.vault.following(source, today.vault.setup.read_again(source)))
+    _load_findings(today)
+    return today.next_state(today.vault.following(source, today.vault.setup.read_again(source)))
 
 
 def committed(
     near: Snapshot, history: History, commit: Commit, *, beside_disk: bool, today: Snapshot | None = None
 ) -> tuple[Snapshot, list[str]]:
-    """Follows from `near`, and comes with notices. Broken settings give way to those of `today`, or else of `near`."""
+    """Returns the snapshot of a commit, derived from `near`, and notices for the user.
+
+    If the commit's settings are broken, those of `today` (or else of `near`) are used.
+    """
     source = history.at(commit, beside_disk=beside_disk, notes=near.vault.index.ids)
     today = today or near
     notices = list(source.notices)
@@ -28,11 +31,11 @@ def committed(
         setup = today.vault.setup
         cause = str(problem).partition("\n")[0]
         notices.append(f"{commit.ref} is read with today's settings and dictionary, since its own fail: {cause}")
-    _examine(near)
-    return near.following(near.vault.following(source, setup)), notices
+    _load_findings(near)
+    return near.next_state(near.vault.following(source, setup)), notices
 
 
-def _examine(snapshot: Snapshot) -> None:
-    """Its findings mostly come from the cache, and the next state takes them over. Its own faults stop no other."""
+def _load_findings(snapshot: Snapshot) -> None:
+    """Loads the snapshot's findings so that the next state can reuse them. Its errors must not fail that state."""
     with suppress(MindnetError):
         snapshot.examined()

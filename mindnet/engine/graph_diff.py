@@ -1,4 +1,4 @@
-"""How the graphs of two states of a vault differ. A rename alone changes no node and no edge."""
+"""Compares the graphs of two snapshots. Renaming a note does not count as a change of a node or an edge."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -14,7 +14,7 @@ from mindnet.model.graph import Edge, Node
 class GraphDiff(NamedTuple):
     added: list[Edge]
     removed: list[Edge]
-    # By today's names, the nodes that came or went, are of another kind, or gained or lost an edge or an ignore.
+    # The later ids of the nodes that were added or removed, or whose types, statuses, edges or ignores changed.
     changed_nodes: set[str]
 
 
@@ -25,8 +25,10 @@ def diff_graphs(before: Snapshot, after: Snapshot, names: RenameMap) -> GraphDif
         files = files_to_compare(old, edited) | files_to_compare(new, edited)
     else:
         files = {*before.vault.paths, *after.vault.paths}
-    added, removed = _edges_beyond(new, files, old, names.old_name), _edges_beyond(old, files, new, names.new_name)
-    changed_nodes = {name for name, *_ in _traits(old, files, names.new_name) ^ _traits(new, files, str)}
+    added, removed = _edges_only_in(new, files, old, names.old_name), _edges_only_in(old, files, new, names.new_name)
+    changed_nodes = {
+        name for name, *_ in _node_attributes(old, files, names.new_name) ^ _node_attributes(new, files, str)
+    }
     changed_nodes.update(end for edge in added for end in (edge.source, edge.target))
     changed_nodes.update(names.new_name(end) for edge in removed for end in (edge.source, edge.target))
     return GraphDiff(added, removed, changed_nodes)
@@ -38,27 +40,28 @@ def find_node(graph: Graph, name: str) -> Node | None:
     return None
 
 
-def _edges_beyond(graph: Graph, files: set[str], other: Graph, name_there: Callable[[str], str]) -> list[Edge]:
-    """Those that these files state and the other graph lacks, wherever and whichever way round it may state them."""
+def _edges_only_in(graph: Graph, files: set[str], other: Graph, other_name: Callable[[str], str]) -> list[Edge]:
+    """Returns the edges written in `files` that the other graph does not have, in any file or direction."""
     known: dict[str, set[tuple[str, str, str]]] = {}
 
     def is_there(edge: Edge) -> bool:
-        source, target = name_there(edge.source), name_there(edge.target)
+        source, target = other_name(edge.source), other_name(edge.target)
         if source not in known:
             edges = other.edges_at(source) if find_node(other, source) else []
-            known[source] = {found[:3] for found in edges}
-            known[source] |= {found[2::-1] for found in edges if other.is_symmetric(found.type)}
+            known[source] = {(found.source, found.type, found.target) for found in edges}
+            known[source] |= {(end, kind, start) for start, kind, end in known[source] if other.is_symmetric(kind)}
         return (source, edge.type, target) in known[source]
 
     stated = (found for path in filter(graph.vault.has_note, files) for found in graph.written_in(path))
     return [edge for edge in graph.as_edges(s for s in stated if s.scope != "candidate") if not is_there(edge)]
 
 
-def _traits(graph: Graph, files: Iterable[str], today: Callable[[str], str]) -> set[tuple[str, object]]:
+def _node_attributes(graph: Graph, files: Iterable[str], new_name: Callable[[str], str]) -> set[tuple[str, object]]:
+    """Returns each node's id in the later state, with the attributes whose change counts as a change of the node."""
     vault = graph.vault
     return {
         (
-            today(node.id),
+            new_name(node.id),
             (node.types, node.statuses, node.is_record, tuple(ignore.code for ignore in vault.note(path).ignores)),
         )
         for path in filter(vault.has_note, files)

@@ -1,4 +1,4 @@
-"""From what was found at each note to the findings of several notes, each of them once."""
+"""Merges the results of single notes into one sorted list of findings without duplicates."""
 
 from collections.abc import Container, Iterable
 from typing import NamedTuple
@@ -15,38 +15,25 @@ class Findings(NamedTuple):
 
 
 def chain_gaps(examined: Iterable[NoteResult]) -> list[Finding]:
-    """Each gap of each chain, silenced ones too. It stands at a node next to it, if one of these notes has one."""
-    chosen: dict[tuple[object, ...], Finding] = {}
-    for note in examined:
-        for finding in note.findings:
-            if gap := finding.gap:
-                key = (finding.code, finding.about, gap.nodes)
-                first = chosen.setdefault(key, finding)
-                if first is not finding and _standing(finding) > _standing(first):
-                    chosen[key] = finding
-    return list(chosen.values())
+    """Returns one finding for each gap of each chain, silenced or not, at a node next to the gap if possible."""
+    gaps = (finding for note in examined for finding in note.findings if finding.gap)
+    return list(_best_gaps(gaps, per_chain=True).values())
 
 
-def gather(examined: dict[str, NoteResult], codes: Container[str], *, is_whole_vault: bool) -> Findings:
+def merge_findings(examined: dict[str, NoteResult], codes: Container[str], *, is_whole_vault: bool) -> Findings:
+    """Returns the findings with these codes, and counts those that are withheld or silenced."""
     gaps = [finding for finding in chain_gaps(examined.values()) if finding.withheld != OPTIONAL_LINK]
-    found = [finding for finding in (*gaps, *_others(examined, is_whole_vault)) if finding.code in codes]
+    found = [finding for finding in (*gaps, *_other_findings(examined, is_whole_vault)) if finding.code in codes]
     silenced = {finding.key for finding in found if finding.severity == OFF and not finding.withheld}
-    selected = _each_gap_once(sorted((f for f in found if f.severity != OFF), key=lambda finding: finding.order))
+    ordered = sorted((f for f in found if f.severity != OFF), key=lambda finding: finding.order)
+    best = _best_gaps(ordered, per_chain=False)
+    selected = [finding for finding in ordered if finding.gap is None or best[finding.key] is finding]
     reported = [finding for finding in selected if not finding.withheld]
     return Findings(reported, len(selected) - len(reported), len(silenced))
 
 
-def _standing(finding: Finding) -> tuple[bool, bool]:
-    """One chain can be asked about at one node and withheld at another."""
-    return finding.withheld is None, _is_beside(finding)
-
-
-def _is_beside(finding: Finding) -> bool:
-    beside = finding.gap.beside if finding.gap else ()
-    return any(node.file == finding.file and node.line == finding.line for node in beside)
-
-
-def _others(examined: dict[str, NoteResult], is_whole_vault: bool) -> Iterable[Finding]:
+def _other_findings(examined: dict[str, NoteResult], is_whole_vault: bool) -> Iterable[Finding]:
+    """Yields each finding that is no gap once. Findings about ignores that were used are dropped."""
     used = {key for note in examined.values() for key in note.used_ignores}
     used_lines = {(*key[:2], line) for note in examined.values() for line, key in note.ignores if key in used}
     # An ignore of a gap may be used by a chain that is only found from a note that was not checked.
@@ -66,17 +53,18 @@ def _others(examined: dict[str, NoteResult], is_whole_vault: bool) -> Iterable[F
         yield finding._replace(file=place.file, line=place.line, column=place.column)
 
 
-def _each_gap_once(findings: list[Finding]) -> list[Finding]:
-    """Of the chains that share a gap, one that the profile reports speaks for it, at a node next to it if any."""
+def _best_gaps(findings: Iterable[Finding], *, per_chain: bool) -> dict[object, Finding]:
+    """Picks one finding for each gap, or each gap and chain: a reported one first, then one next to the gap."""
 
     def rank(finding: Finding) -> tuple[bool, bool]:
-        beside = finding.gap.beside if finding.gap else ()
-        return finding.withheld is not None, all(node.file != finding.file for node in beside)
+        nodes = (node for node in (finding.gap.beside if finding.gap else ()) if node.file == finding.file)
+        return finding.withheld is None, any(node.line == finding.line or not per_chain for node in nodes)
 
-    chosen: dict[tuple[str, tuple[str, ...]], Finding] = {}
+    best: dict[object, Finding] = {}
     for finding in findings:
         if finding.gap:
-            first = chosen.setdefault(finding.key, finding)
-            if first is not finding and rank(finding) < rank(first):
-                chosen[finding.key] = finding
-    return [finding for finding in findings if finding.gap is None or chosen[finding.key] is finding]
+            key = (finding.key, finding.gap.nodes) if per_chain else finding.key
+            first = best.setdefault(key, finding)
+            if first is not finding and rank(finding) > rank(first):
+                best[key] = finding
+    return best

@@ -1,4 +1,4 @@
-"""What of a difference in findings is news to whoever reviews the change."""
+"""Picks the findings that a change introduced, leaving out those that only look new."""
 
 from collections.abc import Callable
 
@@ -23,13 +23,16 @@ def new_findings(diff: SnapshotDiff, before: Snapshot, after: Snapshot) -> list[
 
 
 class RenameTies:
-    """Equally good matches are told apart by their nodes' names, so a rename can swap one's gaps for another's."""
+    """Filters out the gaps that appear or vanish only because of a rename.
+
+    Equally good matches are ranked by their nodes' names, so a rename can swap one match for another.
+    """
 
     def __init__(self, before: Snapshot, after: Snapshot, names: RenameMap) -> None:
         self._names = names
         has_same_setup = before.vault.setup.identity == after.vault.setup.identity
         self._renamed = set(names.renamed.values()) if has_same_setup else set()
-        self._stirred = diff_graphs(before, after, names).changed_nodes if self._renamed else set()
+        self._changed_nodes = diff_graphs(before, after, names).changed_nodes if self._renamed else set()
         self._old, self._new = before.context(), after.context()
 
     def without_those_raised(self, findings: list[Finding]) -> list[Finding]:
@@ -38,16 +41,19 @@ class RenameTies:
     def without_those_cleared(self, findings: list[Finding]) -> list[Finding]:
         return [finding for finding in findings if not self._is_swapped(finding, self._names.new_name)]
 
-    def _is_swapped(self, finding: Finding, today: Callable[[str], str]) -> bool:
-        """Whether a rename is all that has happened to the best matches of its chain's nodes, then and now."""
+    def _is_swapped(self, finding: Finding, new_name: Callable[[str], str]) -> bool:
+        """Whether the best matches of the chain's nodes involve a renamed note and no changed node."""
         if not self._renamed or not finding.gap:
             return False
         names, around = self._names, set[tuple[str, str]]()
-        for name in (today(node.id) for node in finding.gap.chain):
-            for context, there, now in ((self._old, names.old_name(name), names.new_name), (self._new, name, str)):
-                if not (node := find_node(context.graph, there)):
+        for name in (new_name(node.id) for node in finding.gap.chain):
+            for context, id_there, rename in (
+                (self._old, names.old_name(name), names.new_name),
+                (self._new, name, str),
+            ):
+                if not (node := find_node(context.graph, id_there)):
                     return False
                 nodes = [node, *(other for match in context.matching.best_matches(node) for other in match.filled)]
-                around.update((now(other.id), now(other.file)) for other in nodes)
+                around.update((rename(other.id), rename(other.file)) for other in nodes)
         ids, files = zip(*around, strict=True)
-        return self._stirred.isdisjoint(ids) and not self._renamed.isdisjoint(files)
+        return self._changed_nodes.isdisjoint(ids) and not self._renamed.isdisjoint(files)

@@ -1,4 +1,4 @@
-"""Which finding of one state of a vault is which of another, whatever has become of its place and its wording."""
+"""Matches the findings of two snapshots with each other, even if their place or wording has changed."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
@@ -21,12 +21,12 @@ class Paired(NamedTuple):
 
 
 def pair_findings(before: Vault, old: list[Finding], after: Vault, new: list[Finding], names: RenameMap) -> Paired:
-    """Each key is looser than the last, and is tried on what that has left."""
+    """Pairs old and new findings by a series of ever looser keys, each tried on those still unpaired."""
     first, second = _Keys(before, names.new_name), _Keys(after, str)
     counts = Counter(map(first.exact, old)) | Counter(map(second.exact, new))
     first.repeated = second.repeated = {key for key, count in counts.items() if count > 1}
     same: list[tuple[Finding, Finding]] = []
-    for key in (_Keys.with_line, _Keys.with_message, _Keys.exact, _Keys.reworded, _Keys.same_question):
+    for key in (_Keys.with_line, _Keys.with_message, _Keys.exact, _Keys.reworded, _Keys.same_slot):
         if not old or not new:
             break
         waiting: dict[Hashable, deque[Finding]] = defaultdict(deque)
@@ -41,46 +41,47 @@ def pair_findings(before: Vault, old: list[Finding], after: Vault, new: list[Fin
 
 
 class _Keys:
-    """What the findings of one state are known by, in the later state's names. None is no key."""
+    """Computes the keys that findings are paired by, using the later state's names. A key of None pairs nothing."""
 
-    def __init__(self, vault: Vault, today: Callable[[str], str]) -> None:
-        self._today = today
+    def __init__(self, vault: Vault, new_name: Callable[[str], str]) -> None:
+        self._new_name, self._has_note = new_name, vault.has_note
         self.repeated: set[Hashable] = set()
         self._lines = cache(lambda path: text_in(content_in(vault, path)).split("\n"))
         self._links: Callable[[str], dict[tuple[int, int], ResolvedLink]] = cache(
-            lambda path: {found.link[:2]: found for found in vault.links(path)} if vault.has_note(path) else {}
+            lambda path: {(found.link.line, found.link.column): found for found in vault.links(path)}
         )
 
     def exact(self, finding: Finding) -> Hashable:
-        return finding.code, tuple(map(self._today, finding.about))
+        return finding.code, tuple(map(self._new_name, finding.about))
 
     def with_line(self, finding: Finding) -> Hashable:
-        """Of several of a kind in one note, the new one is that on a new line."""
+        """Tells repeated findings in one note apart by the text of their line."""
         if (key := self.exact(finding)) not in self.repeated:
             return None
         return key, *self._lines(finding.file)[finding.line - 1 : finding.line]
 
     def with_message(self, finding: Finding) -> Hashable:
-        """For when the earlier text is gone, as it is after a save."""
+        """Tells repeated findings apart by their message, for when the earlier text was overwritten."""
         return (key, finding.message) if (key := self.exact(finding)) in self.repeated else None
 
     def reworded(self, finding: Finding) -> Hashable:
-        """A rename alters what links say and how names sort, and a line may move to another section."""
+        """Identifies a finding across a rename, or across the move of its line to another section."""
         if length := RULES[finding.code].stable_about:
             return finding.code, finding.about[:length]
         if finding.related:
-            return finding.code, tuple(sorted(map(self._today, finding.about))), self._today(finding.file)
-        if found := self._links(finding.file).get((finding.line, finding.column)):
+            return finding.code, tuple(sorted(map(self._new_name, finding.about))), self._new_name(finding.file)
+        links = self._links(finding.file) if self._has_note(finding.file) else {}
+        if found := links.get((finding.line, finding.column)):
             link, name = found.link.in_obsidian, finding.about[-1]
             if name in (fold(link.path), fold(link.written)):
-                target = self._today(found.target) if found.target else name_key(link.path)
+                target = self._new_name(found.target) if found.target else name_key(link.path)
                 name = f"{target}{name.removeprefix(fold(link.path))}"
-            return None if finding.gap else (finding.code, self._today(finding.file), name)
+            return None if finding.gap else (finding.code, self._new_name(finding.file), name)
         return None
 
-    def same_question(self, finding: Finding) -> Hashable:
-        """A note is asked for the same thing, though the notes around the gap are others."""
+    def same_slot(self, finding: Finding) -> Hashable:
+        """Identifies a missing slot by its template, slot and node, whichever nodes are next to it."""
         if not (gap := finding.gap) or finding.parts:
             return None
         node = next((node for node in gap.chain if (node.file, node.line) == (finding.file, finding.line)), None)
-        return node and gap.slot and (finding.code, gap.template, gap.slot, self._today(node.id))
+        return node and gap.slot and (finding.code, gap.template, gap.slot, self._new_name(node.id))

@@ -1,4 +1,4 @@
-"""What the notes and nodes of one state of a vault are called in another."""
+"""Maps the paths and node ids of one snapshot to those of a later one, following renames."""
 
 from functools import partial
 
@@ -13,25 +13,25 @@ class RenameMap:
     def __init__(self, before: Snapshot, after: Snapshot) -> None:
         old, new = before.vault, after.vault
         differing = sorted(new.index.differing(old.index.ids))
-        gone, came = _only_in(old, new, differing), _only_in(new, old, differing)
-        renames = find_renames(gone, came, Boilerplate(new))
+        removed, added = _only_in(old, new, differing), _only_in(new, old, differing)
+        renames = find_renames(removed, added, Boilerplate(new))
         self.renamed = {path: rename.to for path, rename in sorted(renames.items())}
-        # The notes that were edited or renamed, as they were and are called.
+        # The old path and the new path of each note that was edited or renamed.
         self.changed = {path: path for path in differing if old.has_note(path) and new.has_note(path)} | self.renamed
         self.edited = [path for path, now in self.changed.items() if path == now]
-        self.removed = [path for path in gone.ids if path not in self.renamed]
-        self.added = sorted(came.ids.keys() - self.renamed.values())
-        self._ids: dict[str, str] = {}
+        self.removed = [path for path in removed.ids if path not in self.renamed]
+        self.added = sorted(added.ids.keys() - self.renamed.values())
+        self._new_ids: dict[str, str] = {}
         for first, second in self.changed.items():
-            self._ids |= _same_nodes(before.graph.outline(first).nodes, after.graph.outline(second).nodes)
-        self._earlier_ids = {now: was for was, now in self._ids.items()}
+            self._new_ids |= _same_nodes(before.graph.outline(first).nodes, after.graph.outline(second).nodes)
+        self._old_ids = {now: was for was, now in self._new_ids.items()}
 
     def new_name(self, name: str) -> str:
-        """Today's name for an earlier path or node. Any other text stays as it is."""
-        return self._ids.get(name, name)
+        """Returns the later path or node id for an earlier one. Any other text is returned unchanged."""
+        return self._new_ids.get(name, name)
 
     def old_name(self, name: str) -> str:
-        return self._earlier_ids.get(name, name)
+        return self._old_ids.get(name, name)
 
 
 def _only_in(vault: Vault, other: Vault, paths: list[str]) -> UnpairedFiles:
@@ -41,12 +41,15 @@ def _only_in(vault: Vault, other: Vault, paths: list[str]) -> UnpairedFiles:
 
 
 def _same_nodes(old: tuple[Node, ...], new: tuple[Node, ...]) -> dict[str, str]:
-    """By their headings. If those that are left have the same types in the same order, their headings were reworded."""
+    """Maps a note's old node ids to its new ones by heading.
+
+    The rest are paired in order if their types are the same, since then only the headings were reworded.
+    """
     before, after = ({node.id.removeprefix(node.file): node for node in nodes} for nodes in (old, new))
     pairs = [(node, after[name]) for name, node in before.items() if name in after]
-    gone, came = (
+    removed, added = (
         [node for name, node in one.items() if name not in other] for one, other in ((before, after), (after, before))
     )
-    if [node.types for node in gone] == [node.types for node in came]:
-        pairs += zip(gone, came, strict=True)
+    if [node.types for node in removed] == [node.types for node in added]:
+        pairs += zip(removed, added, strict=True)
     return {first.id: second.id for first, second in pairs}

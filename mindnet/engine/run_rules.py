@@ -1,4 +1,4 @@
-"""Runs the rules of `check` on one note after another."""
+"""Runs the rules of `check` on single notes, and applies ignores and severities to the findings."""
 
 from typing import NamedTuple
 
@@ -9,31 +9,31 @@ from mindnet.rules.registry import RuleSet, checks_chains
 from mindnet.rules.subject import Context, Subject
 from mindnet.rules.suppression import IgnoreKey, Suppressor
 
-# A finding with more places is one object for all its notes, and is judged once.
+# A finding with more places than this is one object shared by all its notes, so ignores are applied to it only once.
 _FEW_PLACES = 8
 
 
 class NoteResult(NamedTuple):
-    """All that the rules say of one note, whichever other notes are asked about."""
+    """The rules' result for one note. It does not depend on which other notes are checked."""
 
     # With their severity, which is "off" for a silenced one.
     findings: tuple[Finding, ...] = ()
     used_ignores: frozenset[IgnoreKey] = frozenset()
-    # What each of its own ignores is known by, for its line and code.
+    # The line and the key of each ignore in the note.
     ignores: tuple[tuple[int, IgnoreKey], ...] = ()
-    # Each of its nodes with each template's match that is whole.
+    # Its whole matches, each with the id of its node.
     whole: tuple[tuple[str, Match], ...] = ()
-    # Whether some template speaks for one of its nodes.
+    # Whether any template asks about one of its nodes.
     is_asked: bool = False
 
 
-_NOTHING = NoteResult()
+_EMPTY = NoteResult()
 
 
 class RuleRunner:
     def __init__(self, context: Context, rules: RuleSet) -> None:
         self._context, self._rules = context, rules
-        self._judge = Suppressor(context.graph)
+        self._suppressor = Suppressor(context.graph)
         self._with_chains = checks_chains(rules.rules)
         self._asked = AskedTypes(context.graph.vault.dictionary.templates)
         self._widely_shared: dict[int, tuple[Finding, Finding, set[IgnoreKey]]] = {}
@@ -42,17 +42,17 @@ class RuleRunner:
         subject, findings, used = Subject(self._context, path), [], set[IgnoreKey]()
         for finding in self._rules.findings(subject):
             if len(finding.related) <= _FEW_PLACES:
-                judged, ignores = self._judge.apply(finding)
+                applied, ignores = self._suppressor.apply(finding)
             else:
                 if id(finding) not in self._widely_shared:
-                    self._widely_shared[id(finding)] = (finding, *self._judge.apply(finding))
-                _, judged, ignores = self._widely_shared[id(finding)]
-            findings.append(judged)
+                    self._widely_shared[id(finding)] = (finding, *self._suppressor.apply(finding))
+                _, applied, ignores = self._widely_shared[id(finding)]
+            findings.append(applied)
             used |= ignores if finding.withheld != OPTIONAL_LINK else set()
         matches = subject.matches.best if self._with_chains else ()
         whole = tuple((node.id, match) for node, match in matches if match.is_whole)
         is_asked = self._asked.include_any(subject.nodes)
         if not (findings or whole or is_asked):
-            return _NOTHING
+            return _EMPTY
         own = tuple((ignore.line, (path, ignore.code, ignore.section)) for ignore in subject.note.ignores)
-        return NoteResult(tuple(findings), frozenset(used) if used else _NOTHING.used_ignores, own, whole, is_asked)
+        return NoteResult(tuple(findings), frozenset(used) if used else _EMPTY.used_ignores, own, whole, is_asked)

@@ -1,10 +1,10 @@
-"""What one state of a vault has that another has not."""
+"""Compares the findings and the whole chains of two snapshots."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from mindnet.chains.match import Match
-from mindnet.engine.merge_findings import gather
+from mindnet.engine.merge_findings import merge_findings
 from mindnet.engine.pair_findings import pair_findings
 from mindnet.engine.rename_map import RenameMap
 from mindnet.engine.run_rules import NoteResult
@@ -13,11 +13,11 @@ from mindnet.model.finding import Finding
 
 
 class SnapshotDiff(NamedTuple):
-    """The old findings, less those cleared, with those raised and each restated one replaced, are the new ones."""
+    """The findings that were raised, cleared or reworded, and the chains that were completed or broken."""
 
     raised: list[Finding]
     cleared: list[Finding]
-    # As it was and as it is: it has another place, wording or severity, and after a rename another key.
+    # Old and new form of each finding whose place, wording, severity or (after a rename) key changed.
     restated: list[tuple[Finding, Finding]]
     completed: list[Match]
     broken: list[Match]
@@ -25,7 +25,7 @@ class SnapshotDiff(NamedTuple):
 
 
 def diff_snapshots(before: Snapshot, after: Snapshot) -> SnapshotDiff:
-    """Where one follows the other, only what the change has touched is gathered and compared."""
+    """Returns what changed between two snapshots. Results that the later one reused are not compared."""
     old, new = before.examined(), after.examined()
     changed = {path for path, note in new.items() if old.get(path) is not note} | (old.keys() - new.keys())
     was, now = ([notes[path] for path in sorted(changed) if path in notes] for notes in (old, new))
@@ -33,34 +33,36 @@ def diff_snapshots(before: Snapshot, after: Snapshot) -> SnapshotDiff:
     names = RenameMap(before, after)
     found_before, found_after = _reported(before, old, touched), _reported(after, new, touched)
     cleared, raised, same = pair_findings(before.vault, found_before, after.vault, found_after, names)
-    was_whole, is_whole = _whole(was, names.new_name), _whole(now, str)
+    was_whole, is_whole = _whole_matches(was, names.new_name), _whole_matches(now, str)
     restated = sorted((pair for pair in same if pair[0] != pair[1]), key=lambda pair: pair[1].order)
     return SnapshotDiff(raised, cleared, restated, _only_in(is_whole, was_whole), _only_in(was_whole, is_whole), names)
 
 
 def _touched(changed: list[NoteResult], *states: dict[str, NoteResult]) -> set[tuple[str, ...]]:
-    """What their findings are about, and those of the notes whose ignores they use."""
+    """Returns the `about` of each finding in the changed notes, and in the notes whose ignores they use."""
     ignoring = {file for note in changed for file, _, _ in note.used_ignores}
     notes = [*changed, *(state[file] for state in states for file in ignoring if file in state)]
     return {finding.about for note in notes for finding in note.findings}
 
 
 def _reported(snapshot: Snapshot, examined: dict[str, NoteResult], touched: set[tuple[str, ...]]) -> list[Finding]:
-    """Those of `snapshot.findings()` that are about these things, gathered from the notes that have a say in them."""
+    """Returns the reported findings whose `about` is in `touched`, merging only the notes that bear on them."""
     if not touched:
         return []
     holders = {path for path, note in examined.items() for finding in note.findings if finding.about in touched}
     shared = {id(finding): finding for path in holders for finding in examined[path].findings if finding.related}
     holders.update(place.file for finding in shared.values() for place in finding.related)
     notes = {path: note for path, note in examined.items() if note.used_ignores or path in holders}
-    return [found for found in gather(notes, snapshot.codes, is_whole_vault=True).reported if found.about in touched]
+    return [
+        found for found in merge_findings(notes, snapshot.codes, is_whole_vault=True).reported if found.about in touched
+    ]
 
 
-def _whole(notes: list[NoteResult], today: Callable[[str], str]) -> dict[tuple[str, str], Match]:
-    return {(match.template.name, today(node)): match for note in notes for node, match in note.whole}
+def _whole_matches(notes: list[NoteResult], new_name: Callable[[str], str]) -> dict[tuple[str, str], Match]:
+    return {(match.template.name, new_name(node)): match for note in notes for node, match in note.whole}
 
 
 def _only_in(whole: dict[tuple[str, str], Match], other: dict[tuple[str, str], Match]) -> list[Match]:
-    """A node that only swaps one whole match for another has completed nothing, and broken nothing."""
+    """Returns the whole matches of nodes that have no whole match of the same template in `other`."""
     found = {match.identity: match for key, match in whole.items() if key not in other}
     return [found[identity] for identity in sorted(found)]

@@ -1,4 +1,4 @@
-"""Findings. What each code means stands with its rule."""
+"""The `Finding` type and the details that a finding can carry. Each code is explained by its rule."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -9,14 +9,8 @@ from mindnet.model.wording import quoted
 SEVERITIES = ("info", "warning", "error")
 # The severity of a finding that an ignore or a setting has silenced.
 OFF = "off"
-# Why a link is withheld that only `gaps` lists.
+# The `withheld` reason of a missing link that the profile does not require. Only `gaps` lists these.
 OPTIONAL_LINK = "links are not required"
-GAP_CODES = ("missing_slot", "missing_link")
-# About a template and a node, in that order.
-NODE_CODES = ("incomplete_chain", "search_limit")
-PREMISE_CODES = ("fallen_premise", "disputed_premise")
-# About what a node rests on, the most pressing first.
-REASON_CODES = (*PREMISE_CODES, "ungrounded")
 
 
 class Place(NamedTuple):
@@ -46,7 +40,7 @@ class Gap(NamedTuple):
     question: str | None
     # The node types that would fill the slot, or the edge types that would satisfy the link. Empty for any.
     wanted: tuple[str, ...]
-    # The nodes next to it, and what fills each slot of its chain.
+    # The nodes next to the gap, and the node (or None) in each slot of its chain.
     beside: tuple[Node, ...]
     nodes: tuple[Node | None, ...]
     # Whether closing it would make the chain whole.
@@ -59,23 +53,23 @@ class Gap(NamedTuple):
 
 
 class Cause(NamedTuple):
-    """Why a node has fallen or is disputed, and the line that says so."""
+    """One reason why a node has fallen or is disputed, with the place that states it."""
 
     kind: Literal["status", "superseded", "contradicted"]
     place: Place
-    # None for a status.
+    # The node that supersedes or contradicts it. None for a status.
     by: Node | None = None
 
 
 class Doubt(NamedTuple):
-    """A node that has fallen or, failing that, is disputed."""
+    """A node that has fallen or is disputed, with the causes."""
 
     node: Node
     has_fallen: bool
-    # The first few, and how many others there are.
+    # The first few causes, and the number of further ones.
     causes: tuple[Cause, ...]
     more_causes: int = 0
-    # The first few of the last nodes along `superseded_by`.
+    # The first few nodes at the ends of its `superseded_by` edges, followed as far as they go.
     successors: tuple[Node, ...] = ()
 
     @property
@@ -84,22 +78,22 @@ class Doubt(NamedTuple):
 
     @property
     def pointers(self) -> list[tuple[Place, str]]:
-        """The lines that say so, and the successors, each with what is there."""
-        found = [(cause.place, _what_it_says(self.node, cause)) for cause in self.causes]
+        """The places of the causes and the successors, each with a label."""
+        found = [(cause.place, _cause_label(self.node, cause)) for cause in self.causes]
         return found + [
             (Place(node.file, node.line), f"The successor {quoted(node.label)}") for node in self.successors
         ]
 
 
 class Reliance(NamedTuple):
-    """A node that rests directly on a premise in doubt."""
+    """A node that rests directly on a premise which has fallen or is disputed."""
 
     node: Node
     premise: Doubt
     # Where the edge is written, hop by hop from the premise, and the transit nodes that it passes.
     hops: tuple[Place, ...]
     via: tuple[Node, ...]
-    # The first few of its other premises that stand.
+    # The first few of its other premises that are not in doubt.
     valid_premises: tuple[Node, ...]
     # How many nodes rest on it at any depth, and whether counting stopped there.
     dependants: int
@@ -115,13 +109,13 @@ class Finding(NamedTuple):
     message: str
     # What it is about, free of line numbers. Baselines store it, so its form must not change.
     about: tuple[str, ...]
-    # Every place that has a part in it, where there are several.
+    # All its places, if it spans several. An ignore at any of them silences it.
     related: tuple[Place, ...] = ()
     gap: Gap | None = None
     # Why the profile keeps it out of the report.
     withheld: str | None = None
     severity: str = ""
-    # The gaps that it speaks for, where a node stands alone or is ungrounded.
+    # The gaps that it replaces, for a node that stands alone or is ungrounded.
     parts: tuple["Finding", ...] = ()
     reliance: Reliance | None = None
     # The template whose chain it is about.
@@ -141,15 +135,15 @@ class Finding(NamedTuple):
 
     @property
     def repairs(self) -> tuple[Repair, ...]:
-        """Its gap's, or those of the gaps that it takes the place of."""
+        """The suggested repairs for its gap, or for the gaps that it replaces."""
         return self.gap.repairs if self.gap else tuple(repair for part in self.parts for repair in part.repairs)
 
     @property
     def pointers(self) -> list[tuple[Place, str]]:
-        """Other places to look at, each with what is there. Unlike at `related`, an ignore there does nothing."""
+        """Labelled places that explain a finding about a premise. An ignore there has no effect on it."""
         if not self.reliance:
             return []
-        hops = (hop for hop in self.reliance.hops if hop[:2] != (self.file, self.line))
+        hops = (hop for hop in self.reliance.hops if (hop.file, hop.line) != (self.file, self.line))
         return self.reliance.premise.pointers + [(hop, "The edge is written here") for hop in hops]
 
     @property
@@ -162,12 +156,12 @@ class Finding(NamedTuple):
         return (self.file, self.line, self.code, *gap, self.column, self.about)
 
 
-def _what_it_says(node: Node, cause: Cause) -> str:
+def _cause_label(node: Node, cause: Cause) -> str:
     what = f"{cause.kind} by {quoted(cause.by.label)}" if cause.by else node.inactive_as_written
     return f"{quoted(node.label)} is {what}"
 
 
 def reaches(findings: Iterable[Finding], level: str) -> bool:
-    """Whether any finding is at least as severe as `level`. None reaches `never`."""
+    """Whether any finding is at least as severe as `level`. It is always false for the level "never"."""
     failing = SEVERITIES[SEVERITIES.index(level) :] if level in SEVERITIES else ()
     return any(finding.severity in failing for finding in findings)

@@ -9,7 +9,7 @@ from mindnet.model.finding import Finding
 from mindnet.model.wording import either
 from mindnet.queries.totals import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
-from mindnet.rules.registry import RULES, known_code
+from mindnet.rules.registry import RULES, checks_chains, known_code
 from mindnet.vault.config.provenance import Basis
 from mindnet.vault.find_note import notes_under
 from mindnet.vault.unread_paths import refuse_other_formats
@@ -82,7 +82,7 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     # Look at the findings first: a search that hit its step limit is not cached, and would run again.
     names_a_chain = any(finding.template for finding in reported)
     has_chains = (
-        names_a_chain or "missing_slot" not in codes or any(note.is_asked for note in snapshot.examined(paths).values())
+        names_a_chain or not checks_chains(codes) or any(note.is_asked for note in snapshot.examined(paths).values())
     )
     return CheckResult(
         basis, paths, codes, new, withheld, silenced, accepted, totals, options.where, since, options.staged, has_chains

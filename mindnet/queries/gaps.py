@@ -9,14 +9,14 @@ from mindnet.engine.run_rules import NoteResult, RuleRunner
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
-from mindnet.model.finding import GAP_CODES, OFF, REASON_CODES, Finding, Gap, Repair
+from mindnet.model.finding import OFF, Finding, Gap, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted, with_article
 from mindnet.queries.empty_state import NothingChecked, nothing_checked
 from mindnet.queries.totals import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.edge_validation import EdgeValidator
-from mindnet.rules.registry import RuleSet
+from mindnet.rules.registry import RULES, RuleSet, codes_in
 from mindnet.rules.repairs import MOST_REPAIRS, Repairs
 from mindnet.rules.subject import Context
 from mindnet.vault.config.provenance import Basis
@@ -81,7 +81,7 @@ def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
     paths = notes_where(graph, notes_under(vault, options.paths), options.where)
     examined = _examined(snapshot, paths, with_unasked=options.all)
     found = chain_gaps(examined)
-    of_reasons = [finding for note in examined for finding in note.findings if finding.code in REASON_CODES]
+    of_reasons = [found for note in examined for found in note.findings if RULES[found.code].group == "reason"]
     off = (part for finding in found if finding.severity == OFF for part in finding.parts or (finding,))
     silenced = {finding.key for finding in off if not finding.withheld}
     silenced.update(finding.key for finding in of_reasons if finding.severity == OFF)
@@ -111,16 +111,15 @@ def _examined(snapshot: Snapshot, paths: list[str], *, with_unasked: bool) -> li
         return list(snapshot.examined(paths).values())
     context = snapshot.context()
     context.wants_unasked, context.replaces_gaps = with_unasked, not is_named
-    return list(
-        map(RuleRunner(context, RuleSet("check", GAP_CODES + (() if is_named else REASON_CODES))).examine, paths)
-    )
+    codes = codes_in("gap") if is_named else codes_in("gap", "reason")
+    return list(map(RuleRunner(context, RuleSet("check", codes)).examine, paths))
 
 
 def _urgency(finding: Finding) -> tuple[object, ...]:
     """Returns a sort key: by code, then nodes with no valid premise left, then those with the most dependants."""
     reliance = finding.reliance
     weight = (bool(reliance.valid_premises), -reliance.dependants) if reliance else ()
-    return REASON_CODES.index(finding.code), weight, finding.order
+    return codes_in("reason").index(finding.code), weight, finding.order
 
 
 def _unconnected_item(finding: Finding) -> WorkItem:

@@ -1,4 +1,4 @@
-"""Gaps of an asked chain that the notes have answered already, or that it would be untrue to close."""
+"""Decides which gaps of a chain are not worth asking about, because they are already answered or make no sense."""
 
 from collections.abc import Iterable
 from heapq import nsmallest
@@ -14,35 +14,37 @@ from mindnet.model.wording import either, quoted
 
 
 class GapFilters:
-    """Each `why_…` gives the reason not to ask, or None."""
+    """Each `why_…` method returns the reason to withhold a gap, or None if it should be reported."""
 
     def __init__(self, dictionary: Dictionary, matching: MatcherSet) -> None:
         self._dictionary, self._relations, self._transit = dictionary, matching.relations, matching.transit
-        self._stand_ins: dict[tuple[str, TemplateLink, str], str | None] = {}
+        self._substitutes: dict[tuple[str, TemplateLink, str], str | None] = {}
         self._in_groups: dict[tuple[str, TemplateLink, SharedNeighbours], list[str]] = {}
 
-    def strays(self, match: Match, speaker: Node) -> set[Node]:
-        """The nodes that are in the match only by an edge that means something else.
+    def strays(self, match: Match, asked_for: Node) -> set[Node]:
+        """Returns the nodes that are in the match only through an edge that means something else.
 
-        What a decision led to fits the slot for what led to it, but no step is missing between the two.
+        For example, a decision's result fits the slot for its cause, but no step is missing between the two.
         """
-        held = [match.nodes.index(speaker)]
-        satisfied = [set(link[:2]) for link in compress(match.template.links, match.satisfied)]
-        for slot in held:
+        connected = [match.nodes.index(asked_for)]
+        satisfied = [{link.source, link.target} for link in compress(match.template.links, match.satisfied)]
+        for slot in connected:
             for near in match.slots_next_to(slot):
-                if near not in held and ({slot, near} in satisfied or self._may_hold(match, slot, near)):
-                    held.append(near)
-        return {node for slot, node in enumerate(match.nodes) if node and slot not in held}
+                if near not in connected and ({slot, near} in satisfied or self._is_loosely_joined(match, slot, near)):
+                    connected.append(near)
+        return {node for slot, node in enumerate(match.nodes) if node and slot not in connected}
 
     def why_slot(self, match: Match, slot: int, strays: set[Node]) -> str | None:
         template = match.template
         links = template.links_at(slot)
-        tied = [(link, node) for link in links if (node := match.nodes[link.other_end(slot)]) and node not in strays]
-        if links and not tied:
+        anchored = [
+            (link, node) for link in links if (node := match.nodes[link.other_end(slot)]) and node not in strays
+        ]
+        if links and not anchored:
             nearer = dict.fromkeys(template.slots[link.other_end(slot)].id for link in links)
             return f"the {either(nearer)} comes first"
-        for link, node in tied:
-            if link.source == slot and (other := self._stand_in(template, link, node)):
+        for link, node in anchored:
+            if link.source == slot and (other := self._substitute(template, link, node)):
                 return f"{quoted(self._transit.node(other).label)} already leads to {quoted(node.label)}"
         return None
 
@@ -52,7 +54,7 @@ class GapFilters:
         stray = next((node for node in (source, target) if node in strays), None)
         return stray and f"{quoted(stray.label)} belongs to another chain"
 
-    def _may_hold(self, match: Match, slot: int, near: int) -> bool:
+    def _is_loosely_joined(self, match: Match, slot: int, near: int) -> bool:
         first, second = match.nodes[slot], match.nodes[near]
         if first is None or second is None or second.id not in self._relations[first.id]:
             return False
@@ -69,10 +71,10 @@ class GapFilters:
                     return f"their edge is {opposite}"
         return None
 
-    def _stand_in(self, template: Template, link: TemplateLink, node: Node) -> str | None:
-        """A note that does what the link's empty source would, but that no earlier slot of the template takes."""
+    def _substitute(self, template: Template, link: TemplateLink, node: Node) -> str | None:
+        """Returns the id of a node that already leads to `node` as the empty slot would, but fits no slot."""
         key = (template.name, link, node.id)
-        if key not in self._stand_ins:
+        if key not in self._substitutes:
             alike = link._replace(edge_types=self._types_like(link, node))
             near, groups = own_and_shared(self._relations[node.id])
             leading = (other for other in near if satisfies(alike, self._relations[other].get(node.id)))
@@ -82,18 +84,18 @@ class GapFilters:
                     if (template.name, link, group) not in self._in_groups:
                         self._in_groups[template.name, link, group] = self._first_unplaced(template, link, group.nodes)
                     found += self._in_groups[template.name, link, group]
-            self._stand_ins[key] = min((other for other in found if other != node.id), default=None)
-        return self._stand_ins[key]
+            self._substitutes[key] = min((other for other in found if other != node.id), default=None)
+        return self._substitutes[key]
 
     def _first_unplaced(self, template: Template, link: TemplateLink, ids: Iterable[str]) -> list[str]:
-        """Two, since in a group one may be the node that asks."""
+        """Returns the first two ids that fit no earlier slot. Two, because one may be the asking node."""
         earlier = [template.slots[other.source] for other in template.links if other.source != link.target]
         nodes = filterfalse(self._transit.is_transit, map(self._transit.node, ids))
         typed = (node for node in nodes if node.type != UNKNOWN_TYPE and not node.inactive)
         return nsmallest(2, (node.id for node in typed if not any(slot.takes(node.types) for slot in earlier)))
 
     def _types_like(self, link: TemplateLink, node: Node) -> tuple[str, ...]:
-        """The link's types, and those that any template allows in their place on the way to such a node."""
+        """Returns the link's edge types, and those that other templates accept in their place at such a node."""
         own = set(link.edge_types or ())
         return tuple(
             name

@@ -11,6 +11,7 @@ from mindnet.analysis.shared_neighbours import RelationsWithShared
 from mindnet.analysis.transit_edges import Transit
 from mindnet.chains.score_bounds import Bounds
 from mindnet.engine.engine import Engine, open_snapshot
+from mindnet.engine.merge_findings import chain_gaps
 from mindnet.sources.vault_root import Root
 
 SETTINGS = {".mindnet.yaml": "transitTypes: [Meeting]"}
@@ -172,4 +173,5 @@ def test_after_an_edit_the_engine_says_what_a_fresh_run_says(vault, monkeypatch,
         after, fresh = engine.update([f"{name}.md"]), opened(vault)
         assert whole_chains(after) == whole_chains(fresh), step
         for path in fresh.vault.included_paths:
-            assert after.gaps([path]) == fresh.gaps([path]), (step, path)
+            gaps = [chain_gaps(state.examined([path]).values()) for state in (after, fresh)]
+            assert gaps[0] == gaps[1], (step, path)

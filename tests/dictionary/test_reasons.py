@@ -3,14 +3,14 @@
 import pytest
 from support import note
 
-from mindnet.model.finding import REASON_CODES
+from mindnet.rules.registry import codes_in
 
 HEADER = "| Canonical | Inverse | Aliases |\n|---|---|---|\n"
 USUAL = HEADER + "| foundation_for | based_on | |\n"
 
 
 def told(vault):
-    return [f"{f['code']} {f['evidence']['file']}" for f in vault.findings("--select", ",".join(REASON_CODES))]
+    return [f"{f['code']} {f['evidence']['file']}" for f in vault.findings("--select", ",".join(codes_in("reason")))]
 
 
 def edges(vault):

@@ -190,8 +190,10 @@ def test_of_two_equal_findings_the_one_on_the_new_line_is_new(repo):
 def test_only_what_a_change_touched_is_gathered(vault, monkeypatch):
     engine = Engine(opened(vault.write({f"{number}.md": note("insight", "[[Gone]]") for number in range(40)})))
     engine.snapshot.findings()
-    gathered, gather = [], module.gather
-    monkeypatch.setattr(module, "gather", lambda notes, *a, **k: gathered.extend(notes) or gather(notes, *a, **k))
+    gathered, gather = [], module.merge_findings
+    monkeypatch.setattr(
+        module, "merge_findings", lambda notes, *a, **k: gathered.extend(notes) or gather(notes, *a, **k)
+    )
     found = diff_snapshots(engine.snapshot, engine.edit({"7.md": note("insight").encode()}))
     assert (news(found), gathered) == ([("-", "broken_link", "7.md")], ["7.md", "7.md"])
 

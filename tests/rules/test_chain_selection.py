@@ -10,7 +10,7 @@ from support import PROJECT, note
 
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.engine.snapshot import RunOptions
-from mindnet.model.finding import GAP_CODES
+from mindnet.rules.registry import codes_in
 from mindnet.sources.vault_root import Root
 
 TEMPLATES = "dictionary/chain_templates.yaml"
@@ -23,7 +23,7 @@ LOOP = {
 
 
 def gaps_in(findings):
-    return {(f["templateName"], f.get("slot") or f["to"]): f for f in findings if f["code"] in GAP_CODES}
+    return {(f["templateName"], f.get("slot") or f["to"]): f for f in findings if f["code"] in codes_in("gap")}
 
 
 def listed(vault, *arguments):

@@ -3,7 +3,7 @@ import json
 import pytest
 from support import note
 
-from mindnet.model.finding import REASON_CODES
+from mindnet.rules.registry import codes_in
 
 SWITCH = {"Switch.md": note("decision", "based on:: [[Faster]]")}
 FALLEN = SWITCH | {"Faster.md": note("insight", status="Rejected")}
@@ -11,7 +11,7 @@ SECTION = "## {}\n> [!section] {}\n\n{}\n\n"
 
 
 def told(vault, files, *arguments):
-    return vault.write(files).findings("--select", ",".join(REASON_CODES), *arguments)
+    return vault.write(files).findings("--select", ",".join(codes_in("reason")), *arguments)
 
 
 def places(vault, files):

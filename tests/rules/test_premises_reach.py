@@ -9,11 +9,11 @@ from mindnet.analysis import transit_edges
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.engine.run_rules import RuleRunner
 from mindnet.engine.snapshot import RunOptions
-from mindnet.model.finding import PREMISE_CODES
 from mindnet.rules.findings import premises
 from mindnet.sources.vault_root import Root
 
 # Other rules would reach some of the same notes, and hide a miss.
+PREMISE_CODES = [rule.code for rule in premises.RULES]
 ONLY_PREMISES = RunOptions(codes=frozenset(PREMISE_CODES))
 TYPES = ["decision", "decision", "claim", "task", "source"]
 STATUSES = [*["accepted"] * 6, "rejected", "deprecated", "proposed", "done"]

@@ -11,6 +11,7 @@ from rich.console import Console
 from support import PROJECT, note
 
 from mindnet.engine.engine import open_snapshot
+from mindnet.engine.merge_findings import chain_gaps
 from mindnet.queries.gaps import GapsOptions, find_gaps
 from mindnet.reports.renderers import render
 from mindnet.reports.text.terminal import draw
@@ -127,7 +128,7 @@ def test_no_second_edge_is_offered_where_the_first_serves_another_chain(vault):
 def test_repairs_are_freed_without_the_garbage_collector(demo):
     snapshot = open_snapshot(find_root(demo.path))
     found = Repairs(snapshot.graph)
-    assert sum(len(found.of(finding.gap)) for finding in snapshot.gaps()) > 0
+    assert sum(len(found.of(finding.gap)) for finding in chain_gaps(snapshot.examined().values())) > 0
     parts = [weakref.ref(part) for part in (found, found.hints, found.harm)]
     gc.disable()
     try:

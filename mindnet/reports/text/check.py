@@ -29,7 +29,7 @@ def _most_important(groups: list[list[Finding]]) -> list[list[Finding]]:
 
 
 def _rank(group: list[Finding]) -> bool:
-    return group[0].code != "fallen_premise"
+    return not group[0].has_fallen_premise
 
 
 def _file_lines(groups: list[list[Finding]]) -> Iterator[Line]:

@@ -23,7 +23,7 @@ def place_from(reported_file: str | None, file: str, number: int) -> Styled:
 
 
 def code_span(group: list[Finding]) -> Styled:
-    style = "bold red" if group[0].code == "fallen_premise" else SEVERITY_STYLES[group[0].severity]
+    style = "bold red" if group[0].has_fallen_premise else SEVERITY_STYLES[group[0].severity]
     return Styled(f"{group[0].severity} {codes_of(group)}", style)
 
 

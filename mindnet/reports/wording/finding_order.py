@@ -3,15 +3,13 @@
 from typing import NamedTuple
 
 from mindnet.chains.match_evidence import Chain
-from mindnet.model.finding import OPTIONAL_LINK, PREMISE_CODES, Finding
+from mindnet.model.finding import OPTIONAL_LINK, Finding
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted
 from mindnet.queries.inspect import Inspection
 from mindnet.reports.wording.findings import by_chain, by_severity, chain_of, step_of
 from mindnet.reports.wording.inspection import doubt_states
-
-# These findings are mere remarks when a chain is drawn, since the drawing already shows them.
-_REMARKS = ("missing_edges", "no_causal_roles", "one_sided_connectivity")
+from mindnet.rules.registry import RULES
 
 
 class OrderedFindings(NamedTuple):
@@ -38,10 +36,10 @@ def order_findings(inspection: Inspection) -> OrderedFindings:
     best = inspection.best
     drawn = (best.match.template.name, best.match.nodes) if best else None
     findings = by_severity(finding for finding in inspection.findings if not _is_remark(finding, best))
-    premises = [finding for code in PREMISE_CODES for finding in findings if finding.code == code]
-    ungrounded = [finding for finding in findings if finding.code == "ungrounded"]
+    premises = sorted((found for found in findings if found.reliance), key=lambda found: not found.has_fallen_premise)
+    ungrounded = [finding for finding in findings if finding.lacks_reason]
     upcoming = ungrounded[:1] or [finding for finding in findings if chain_of(finding) == drawn]
-    others = [finding for finding in findings if finding not in upcoming and finding.code not in PREMISE_CODES]
+    others = [finding for finding in findings if finding not in upcoming and not finding.reliance]
     is_asked = premises or any(finding.severity != "info" for finding in others)
     return OrderedFindings(
         doubts=doubt_states(inspection),
@@ -60,7 +58,7 @@ def _why_not_asked(inspection: Inspection, drawn: object) -> str | None:
 
 
 def _is_remark(finding: Finding, best: Chain | None) -> bool:
-    return finding.code in _REMARKS and finding.severity == "info" and best is not None
+    return RULES[finding.code].group == "remark" and finding.severity == "info" and best is not None
 
 
 def detail_counts(inspection: Inspection, ordered: OrderedFindings) -> list[str]:
