@@ -1,1 +1,1 @@
-"""Matching and scoring: a graph and a template in, matches out."""
+"""Matches chain templates against the graph, and scores the matches."""

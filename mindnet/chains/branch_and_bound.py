@@ -1,4 +1,4 @@
-"""Branch and bound: turns the optimistic answers of `Bounds` into the best real match."""
+"""Finds the best real match by branch and bound, guided by the optimistic estimates of `Bounds`."""
 
 from collections.abc import Iterator
 from heapq import merge
@@ -16,6 +16,8 @@ Rank: TypeAlias = tuple[int, int, tuple[str, ...]]
 
 
 class SearchTask(NamedTuple):
+    """A plan that is still to be carried out at a node. The pending tasks form a linked list."""
+
     plan: SearchPlan
     node: str
     parent: str
@@ -25,6 +27,8 @@ class SearchTask(NamedTuple):
 
 
 class Search:
+    """One search for the best match of a template. `best` holds the rank of the best match so far."""
+
     def __init__(self, template: Template, budget: Budget, *, links_required: bool) -> None:
         self.best: Rank | None = None
         self._links = len(template.links)
@@ -38,22 +42,22 @@ class Search:
         return self.best is None or self.rank(size, key) < self.best
 
     def run(self, bounds: Bounds, plan: SearchPlan, start: Key, size: int) -> None:
-        """`start` holds the anchor, and EMPTY for the slots that stay empty. `size` slots are to be filled."""
+        """Tries to improve `best` with `size` slots filled. `start` holds the first node, and EMPTY in unused slots."""
         self._bounds, self._size = bounds, size
         node = start[1][plan.slot]
         if bound := bounds.best(plan, node):
             self._extend(start, SearchTask(plan, node, "", bound, None))
 
     def _extend(self, so_far: Key, task: SearchTask | None) -> None:
-        hope = combined(so_far, task.bound) if task else so_far
-        if not self.improves(self._size, hope):
+        best_possible = combined(so_far, task.bound) if task else so_far
+        if not self.improves(self._size, best_possible):
             return
         if task is None:
             self.best = self.rank(self._size, so_far)
             return
         self._budget.spend(len(task.plan.splits))
         for branch, remaining in task.plan.splits:
-            if not self._bounds.fitting(branch.child, task.node):
+            if not self._bounds.candidates(branch.child, task.node):
                 continue
             if remaining and self._bounds.best(remaining, task.node, task.parent) is None:
                 continue
@@ -74,21 +78,24 @@ class Search:
         self._extend((so_far[0] + key[0] - below[0], ids), self._pushed(branch.below, child, node, waiting))
 
     def _pushed(self, plan: SearchPlan | None, node: str, parent: str, waiting: SearchTask | None) -> SearchTask | None:
+        """Returns the pending tasks with this one in front, or unchanged if it is empty or impossible."""
         bound = self._bounds.best(plan, node, parent)
         if plan is None or bound is None:
             return waiting
         return SearchTask(plan, node, parent, combined(bound, waiting.bound) if waiting else bound, waiting)
 
     def _options(self, branch: PlanStep, node: str, placed: tuple[str, ...]) -> Iterator[Option]:
-        """Best first, with loop-closing links counted as they really are, now that their far ends are known."""
+        """Returns the nodes for the branch, best first, counting the links that they close to nodes already placed."""
         bounds = self._bounds
-        ranked = bounds.ranked(branch, node, hopeful=False)
+        ranked = bounds.ranked(branch, node, optimistic=False)
         if not branch.closing:
             return iter(ranked)
         closed: dict[str, int] = {}
         for link in branch.closing:
             other = placed[link.other_end(branch.child)]
-            fewer, more = sorted((bounds.fitting(branch.child, node), bounds.fitting(branch.child, other)), key=len)
+            fewer, more = sorted(
+                (bounds.candidates(branch.child, node), bounds.candidates(branch.child, other)), key=len
+            )
             self._budget.spend(len(fewer))
             for child in fewer:
                 if child in more and bounds.holds(link, branch.child, child, other):

@@ -1,4 +1,4 @@
-"""Which one of a node's chains it is asked about. Only templates with `about` take part."""
+"""Chooses which of a node's matches its gaps are reported for. Only templates with `about` take part."""
 
 from collections.abc import Iterable
 
@@ -7,13 +7,13 @@ from mindnet.model.graph import Node
 
 
 def ranked(matches: Iterable[Match]) -> list[Match]:
-    """No score counts here, so every profile ranks alike. Equals stay in the templates' order."""
+    """Sorts the matches by most satisfied links, then whole first, then fewest open slots. No profile affects it."""
     taking_part = (match for match in matches if match.template.about)
     return sorted(taking_part, key=lambda match: (-sum(match.satisfied), not match.is_whole, len(match.open_slots())))
 
 
 def askable_nodes(match: Match) -> list[Node]:
-    """The nodes that may be asked about this chain."""
+    """Returns the nodes of the match that its gaps may be reported at: those in `about` slots, except records."""
     template = match.template
     if any(match.nodes[slot] is None for slot in template.only_with):
         return []
@@ -21,7 +21,7 @@ def askable_nodes(match: Match) -> list[Node]:
 
 
 def chain_of(node: Node, matches: Iterable[Match]) -> Match | None:
-    """If it is whole, or there is none, the node is asked nothing."""
+    """Returns the best match if it is whole, or else the best whose gaps may be reported at this node."""
     in_order = ranked(matches)
     if in_order and in_order[0].is_whole:
         return in_order[0]

@@ -1,4 +1,4 @@
-"""What a slot, a link or a match lacks, in words."""
+"""Phrases for messages that say what a slot, a link or a match lacks."""
 
 from mindnet.chains.match import Match
 from mindnet.model.dictionary import Slot, TemplateLink
@@ -19,11 +19,12 @@ def wanted_edge(link: TemplateLink, *, briefly: bool = False) -> str:
 
 
 def by_way_of(via: tuple[Node, ...]) -> str:
-    """With a leading space, or empty."""
+    """Returns a phrase such as ' via "Monday"' for these transit nodes, or an empty string if there are none."""
     return f" via {either((quoted(node.label) for node in via), 'and')}" if via else ""
 
 
 def what_it_lacks(match: Match) -> str:
+    """Returns a phrase such as "its outcome and the link from trigger to insight"."""
     slots = match.template.slots
     empty = [slots[number].id for number in match.open_slots()]
     links = [f"the link from {slots[link.source].id} to {slots[link.target].id}" for link in match.open_links()]

@@ -1,4 +1,4 @@
-"""A match, its score, and the graph as the matcher needs to see it."""
+"""A match of a chain template, and how it is scored."""
 
 from collections.abc import Mapping, Set
 from typing import NamedTuple, Protocol
@@ -13,15 +13,19 @@ LINK_PENALTY = 5
 
 
 class Neighbourhood(Protocol):
+    """The part of a graph that the matcher reads."""
+
     def node(self, node_id: str) -> Node: ...
 
     def relations(self, node_id: str) -> Mapping[str, Set[str]]:
-        """Each node that shares an edge with this one, with the types that lead from this one to it."""
+        """Maps each neighbour of the node to the edge types that lead from the node to it."""
 
 
 class Match(NamedTuple):
+    """Nodes placed in a template's slots. `exhaustive` is false if the search for it ran out of steps."""
+
     template: Template
-    # An item for each slot, and for each link.
+    # The node in each slot, and whether each link is satisfied.
     nodes: tuple[Node | None, ...]
     satisfied: tuple[bool, ...]
     links_required: bool
@@ -41,27 +45,28 @@ class Match(NamedTuple):
 
     @property
     def identity(self) -> tuple[str, tuple[tuple[bool, str], ...]]:
-        """Sorts by template, then by node ids in slot order with an empty slot last."""
+        """A key that sorts matches by template, then by node ids in slot order, with an empty slot last."""
         return self.template.name, tuple((node is None, node.id if node else "") for node in self.nodes)
 
     def slots_next_to(self, slot: int) -> list[int]:
-        """The filled ones."""
+        """Returns the filled slots that are adjacent to this one, also across empty slots."""
         filled = sum(1 << number for number, node in enumerate(self.nodes) if node)
         return list(slots_in(adjacent_slots(self.template, filled)[slot]))
 
     def beside(self, slot: int) -> tuple[Node, ...]:
+        """Returns the nodes in the slots that are adjacent to this one, also across empty slots."""
         return tuple(node for near in self.slots_next_to(slot) if (node := self.nodes[near]))
 
     def ends(self, link: TemplateLink) -> tuple[Node, Node]:
-        """Of a link between two filled slots."""
-        source, target = (node for slot in link[:2] if (node := self.nodes[slot]))
+        """Returns the source and target nodes of a link between two filled slots."""
+        source, target = (node for slot in (link.source, link.target) if (node := self.nodes[slot]))
         return source, target
 
     def excused(self) -> list[int]:
-        """The slots that are empty or lack a link, and that the chain is whole without."""
+        """Returns the slots that are empty or lack a link, but that the chain does not need in order to be whole."""
         found: list[int] = []
         for number, slot in enumerate(self.template.slots):
-            # One that is excused excuses no other, so two slots cannot do away with each other.
+            # An excused slot cannot excuse another, or two slots could excuse each other.
             has_excuse = slot.excused or (
                 slot.excused_by and any(self._takes_part(other) for other in slot.excused_by if other not in found)
             )
@@ -70,25 +75,26 @@ class Match(NamedTuple):
         return found
 
     def open_slots(self) -> list[int]:
-        """The empty ones that are not excused."""
+        """Returns the empty slots that the chain needs."""
         excused = self.excused()
         return [number for number, node in enumerate(self.nodes) if node is None and number not in excused]
 
     def open_links(self) -> list[TemplateLink]:
-        """The unsatisfied links between two filled slots, neither of them excused."""
+        """Returns the unsatisfied links between two filled slots that the chain needs."""
         unsatisfied = [
             link
             for link, satisfied in zip(self.template.links, self.satisfied, strict=True)
             if not satisfied and self.nodes[link.source] and self.nodes[link.target]
         ]
         excused = set(self.excused() if unsatisfied else ())
-        return [link for link in unsatisfied if excused.isdisjoint(link[:2])]
+        return [link for link in unsatisfied if excused.isdisjoint((link.source, link.target))]
 
     def _satisfied_at(self, slot: int) -> list[bool]:
-        return [holds for link, holds in zip(self.template.links, self.satisfied, strict=True) if slot in link[:2]]
+        links = zip(self.template.links, self.satisfied, strict=True)
+        return [holds for link, holds in links if slot in (link.source, link.target)]
 
     def _takes_part(self, slot: int) -> bool:
-        """An experiment that refutes a claim fills a slot too, but excuses nothing."""
+        """Whether the slot is filled and, if it has links, one is satisfied. Only such a slot can excuse another."""
         return self.nodes[slot] is not None and any(self._satisfied_at(slot) or [True])
 
 
@@ -99,5 +105,5 @@ def score(filled: int, satisfied: int, links: int, *, links_required: bool) -> i
 
 
 def satisfies(link: TemplateLink, types: Set[str] | None) -> bool:
-    """`types` lead from the link's source to its target. None means that the two share no edge."""
+    """Whether edges of these types, from the link's source to its target, satisfy it. None means no edge at all."""
     return types is not None and (link.edge_types is None or not types.isdisjoint(link.edge_types))

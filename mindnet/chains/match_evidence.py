@@ -1,4 +1,4 @@
-"""A match with the statements that bear it out."""
+"""Adds to a match the places in the notes where its edges are written."""
 
 from typing import NamedTuple
 
@@ -10,21 +10,23 @@ from mindnet.model.graph import Node, Statement
 
 
 class Hop(NamedTuple):
+    """One link of a matched template, with what the notes state between its two nodes."""
+
     link: TemplateLink
     satisfied: bool
-    # What satisfies it; failing that, whatever else is stated between its two nodes.
+    # The statements that satisfy the link, or else any others between its two nodes.
     statements: tuple[Statement, ...]
     # The satisfying edge's type, read in the link's direction where it can be.
     type: str | None = None
     is_reversed: bool = False
-    # Where the statements are those of a path through transit notes.
+    # Set if the statements are those of a path through transit notes.
     route: Route | None = None
     # Not satisfied, and the chain is whole without it.
     is_excused: bool = False
 
     @property
     def places(self) -> list[Statement]:
-        """One statement for each written edge."""
+        """One statement for each written edge of this hop: several for a path through transit notes."""
         return [leg[0] for leg in self.route.legs] if self.route else list(self.statements[:1])
 
     @property
@@ -33,11 +35,13 @@ class Hop(NamedTuple):
 
     @property
     def found(self) -> str:
-        """The type of what is stated."""
+        """The type of the edge that is stated, whether or not it satisfies the link."""
         return self.route.type if self.route else self.statements[0].type
 
 
 class Chain(NamedTuple):
+    """A match with the evidence for each of its links."""
+
     match: Match
     required_links: RequiredLinks
     hops: tuple[Hop, ...]
@@ -46,16 +50,18 @@ class Chain(NamedTuple):
 
     @property
     def via(self) -> tuple[Node, ...]:
-        """The transit nodes that it passes through."""
+        """The transit nodes that the chain passes through."""
         return tuple(dict.fromkeys(node for hop in (*self.hops, *self.bridges) for node in hop.via))
 
 
 def best_of(chains: list[Chain]) -> Chain | None:
-    """Among equal scores a whole chain comes first: a verdict must not hang on the templates' names."""
+    """Returns the chain with the highest score. Among equals a whole one wins, whatever the templates' order."""
     return max(chains, key=lambda chain: (chain.match.score, chain.match.is_whole), default=None)
 
 
 def with_evidence(transit: Transit, match: Match, profile: Profile) -> Chain:
+    """Looks up the statements behind each link of the match."""
+
     def hop(link: TemplateLink, satisfied: bool) -> Hop:
         source, target = match.nodes[link.source], match.nodes[link.target]
         if source is None or target is None:
@@ -67,7 +73,9 @@ def with_evidence(transit: Transit, match: Match, profile: Profile) -> Chain:
     bridges = (hop(TemplateLink(*pair, None), False) for pair in unlinked)
     excused = set(match.excused())
     hops = tuple(
-        hop(link, holds) if holds or excused.isdisjoint(link[:2]) else Hop(link, False, (), is_excused=True)
+        Hop(link, False, (), is_excused=True)
+        if {link.source, link.target} & excused and not holds
+        else hop(link, holds)
         for link, holds in zip(match.template.links, match.satisfied, strict=True)
     )
     return Chain(match, profile.required_links(match.template), hops, tuple(b for b in bridges if b.statements))

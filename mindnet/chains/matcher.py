@@ -1,4 +1,4 @@
-"""The best match of one template for a node. docs/architecture.md explains the search."""
+"""Finds the best match of one template for a node. docs/architecture.md explains the search."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
@@ -20,7 +20,7 @@ _GREEDY_CHOICES = 200
 
 
 class _Layout(NamedTuple):
-    """A choice of the slots to fill and of the inspected node's among them."""
+    """A choice of the slots to fill, and of the one among them that takes the node in question."""
 
     # The best score and number of links that it could reach, negated.
     ceiling: tuple[int, int]
@@ -33,27 +33,27 @@ def _slots_for(template: Template, types: tuple[str, ...]) -> tuple[int, ...]:
     return tuple(number for number, slot in enumerate(template.slots) if slot.takes(types))
 
 
-def _is_tame(template: Template) -> bool:
-    """Whether it has so few ways to be walked that its bounds take linear time, and need no budget."""
+def _is_simple(template: Template) -> bool:
+    """Whether the template is so simple that its score bounds take linear time, and need no step budget."""
     size = len(template.slots)
     is_joined = len(template.links) >= size - 1 and all(map(template.links_at, range(size)))
     return size <= 3 or (size <= 6 and is_joined and all(slot.node_types for slot in template.slots))
 
 
 class Matcher:
-    """Keeps what it learns about the graph, so asking it about many nodes is cheap. It serves one question."""
+    """Matches one template against one graph. It caches what it learns, so matching many nodes is cheap."""
 
     def __init__(self, relations: CachedRelations, template: Template, *, links_required: bool) -> None:
         self.template = template
         self._relations = relations
         self._links_required = links_required
         self._budget = Budget()
-        self._allowance = STEP_BUDGET
-        self._is_tame = _is_tame(template)
-        # A record on its own is no beginning of every chain that takes a decision.
-        self._leaves_records_alone = bool(template.about and not (template.for_records or template.required_for))
-        # What is worked out once for many nodes costs each of them more or less, by who came first.
-        self._shared_budget = Budget(sys.maxsize) if self._is_tame else self._budget
+        self._steps_per_node = STEP_BUDGET
+        self._is_simple = _is_simple(template)
+        # A record must not match on its own, or it would start every template that has a decision slot.
+        self._skips_lone_records = bool(template.about and not (template.for_records or template.required_for))
+        # Cached work is charged to whichever node comes first, so a budget for it makes results depend on order.
+        self._shared_budget = Budget(sys.maxsize) if self._is_simple else self._budget
         self.depends_on_order = False
         self._plans = Plans(template, self._shared_budget)
         self.slots_for = cache(partial(_slots_for, template))
@@ -61,18 +61,21 @@ class Matcher:
         self._layouts: dict[tuple[int, ...], list[_Layout]] = {}
 
     def best(self, node: Node, through: Sequence[Set[str]] | None = None) -> Match | None:
-        """With `through`, the match must hold a neighbour from the first of these sets for which there is one."""
+        """Returns the best match that holds this node, or None if the template does not apply to it.
+
+        With `through`, the match must also hold a node from the first of these sets for which that is possible.
+        """
         anchors = self.slots_for(node.types)
         if not anchors or (self.template.for_records and not node.is_record):
             return None
-        self._budget.left = self._allowance
+        self._budget.left = self._steps_per_node
 
         def is_usable(other: Node) -> bool:
             return not other.inactive or other.file == node.file
 
         bounds = self._bounds(lambda _, other: is_usable(other)) if node.inactive else self._shared_bounds
         ids, exhaustive = self._search(node, [(0, bounds)], is_usable, None)
-        if ids is None and node.is_record and exhaustive and self._leaves_records_alone:
+        if ids is None and node.is_record and exhaustive and self._skips_lone_records:
             return None
         if ids is None:
             alone = tuple(node.id if slot == anchors[0] else EMPTY for slot in range(len(self.template.slots)))
@@ -87,7 +90,7 @@ class Matcher:
         return None if exhaustive else self._match(ids, exhaustive)
 
     def match_of(self, nodes: tuple[Node | None, ...]) -> Match:
-        """The match that was found with these nodes in its slots."""
+        """Rebuilds a match that was found earlier from the nodes in its slots."""
         return self._match(tuple(node.id if node else EMPTY for node in nodes), exhaustive=True)
 
     def _bounds(self, allows: Callable[[int, Node], bool]) -> Bounds:
@@ -99,7 +102,7 @@ class Matcher:
         return Bounds(self._relations, self.template, admits, self._shared_budget)
 
     def _narrowed(self, wanted: Set[str], is_usable: Callable[[Node], bool]) -> Iterator[tuple[int, Bounds]]:
-        """One search for each slot that a wanted node could take, in which that slot takes no other."""
+        """Yields, for each slot that a wanted node fits, its bit and bounds in which it takes only wanted nodes."""
 
         def only_wanted_in(chosen: int) -> Bounds:
             return self._bounds(lambda slot, node: is_usable(node) and (slot != chosen or node.id in wanted))
@@ -127,17 +130,17 @@ class Matcher:
         is_usable: Callable[[Node], bool],
         wanted: Set[str] | None,
     ) -> tuple[tuple[str, ...] | None, bool]:
-        """The best match of two nodes or more, and whether the search was exhaustive."""
+        """Returns the node ids of the best match of two nodes or more, and whether the search was exhaustive."""
         search = Search(self.template, self._budget, links_required=self._links_required)
         if (most := self._most_nodes(node)) > 1:
-            self.depends_on_order |= not self._is_tame
+            self.depends_on_order |= not self._is_simple
             try:
                 for needed, bounds in variants:
                     self._search_layouts(search, bounds, node, needed, most)
             except BudgetSpent:
                 self.depends_on_order = True
-                # A template that is hopeless at one node is so at thousands, and must not cost a second at each.
-                self._allowance = max(self._allowance * 3 // 4, STEP_BUDGET // 200)
+                # A template that is too costly at one node is so at thousands, and must not take a second at each.
+                self._steps_per_node = max(self._steps_per_node * 3 // 4, STEP_BUDGET // 200)
                 found = [rank for rank in (search.best, self._greedy(search, node, is_usable, wanted)) if rank]
                 return (min(found)[2] if found else None), False
         return (search.best[2] if search.best else None), True
@@ -153,7 +156,7 @@ class Matcher:
                 search.run(bounds, plan, (0, (*blank[: plan.slot], node.id, *blank[plan.slot + 1 :])), size)
 
     def _most_nodes(self, node: Node) -> int:
-        """How many nodes could be in a match at most, counted no further than there are slots."""
+        """Returns an upper limit on the number of nodes in a match that holds this node."""
         reached = [node.id]
         for current in reached:
             near, groups = own_and_shared(self._relations[current])
@@ -169,7 +172,7 @@ class Matcher:
     def _greedy(
         self, search: Search, node: Node, is_usable: Callable[[Node], bool], wanted: Set[str] | None
     ) -> Rank | None:
-        """A valid match to show for a spent budget: add whichever neighbour helps most, until none can be added."""
+        """Builds a match by always adding the neighbour that helps most. It is used when the step budget runs out."""
         count = len(self.template.slots)
         always_next = adjacent_slots(self.template, (1 << count) - 1)
         found = []

@@ -1,4 +1,4 @@
-"""The templates' matchers for one question."""
+"""Matches all the chosen templates against one graph."""
 
 from mindnet.analysis.transit_edges import Transit
 from mindnet.chains.match import Match
@@ -14,6 +14,7 @@ from mindnet.model.wording import quoted, some
 
 
 def templates_named(templates: tuple[Template, ...], only: str | None) -> tuple[Template, ...]:
+    """Returns the template named `only`, or all if that is None. An unknown name raises `MindnetError`."""
     chosen = tuple(template for template in templates if only is None or as_name(template.name) == as_name(only))
     if only is not None and not chosen:
         names = [template.name for template in templates]
@@ -31,13 +32,15 @@ class MatcherSet:
             Matcher(self.relations, template, links_required=profile.required_links(template).value)
             for template in templates
         ]
-        self._taking: dict[tuple[str, ...], list[Matcher]] = {}
+        self._matchers_by_types: dict[tuple[str, ...], list[Matcher]] = {}
 
     def best_matches(self, node: Node) -> list[Match]:
-        """The best match of each template that takes the node."""
-        if node.types not in self._taking:
-            self._taking[node.types] = [matcher for matcher in self.matchers if matcher.slots_for(node.types)]
-        return [match for matcher in self._taking[node.types] if (match := matcher.best(node))]
+        """Returns the best match of each template that has a slot for the node."""
+        if node.types not in self._matchers_by_types:
+            self._matchers_by_types[node.types] = [
+                matcher for matcher in self.matchers if matcher.slots_for(node.types)
+            ]
+        return [match for matcher in self._matchers_by_types[node.types] if (match := matcher.best(node))]
 
     @property
     def depends_on_order(self) -> bool:

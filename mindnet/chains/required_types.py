@@ -1,4 +1,4 @@
-"""Which nodes the templates speak for at all."""
+"""Tells which node types can have gaps under the templates."""
 
 from collections.abc import Iterable
 
@@ -7,6 +7,8 @@ from mindnet.model.graph import Node
 
 
 class AskedTypes:
+    """The node types of each template's `about` slots, or of all its slots if it has no `about`."""
+
     def __init__(self, templates: Iterable[Template]) -> None:
         self.slots = [
             slot

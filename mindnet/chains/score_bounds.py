@@ -1,7 +1,7 @@
-"""The best that a task could yield at a node, if two slots could share a node and every loop could close.
+"""Optimistic estimates of the best match, which assume that two slots can share a node and every loop can close.
 
-For a template without loops that is nearly always the true answer. It depends on the node and not on who asks, so
-a hub is worked out once, however many chains run through it. So is a group, however many nodes share it.
+For a template without loops the estimate is nearly always exact. It does not depend on where the search began, so it
+is computed once for a hub, or for a group of shared neighbours, however many chains run through it.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
@@ -23,6 +23,7 @@ Option: TypeAlias = tuple[Key, str]
 
 
 def combined(first: Key, second: Key) -> Key:
+    """Returns the key for two tasks together, which fill different slots."""
     return first[0] + second[0], tuple(map(max, first[1], second[1]))
 
 
@@ -31,7 +32,7 @@ def _with_child(below: Key, branch: PlanStep, child: str, satisfied: int) -> Key
 
 
 class CachedRelations(dict[str, Mapping[str, Set[str]]]):
-    """The graph's answers, kept."""
+    """Caches each node's neighbours and edge types, by the node's id."""
 
     def __init__(self, graph: Neighbourhood) -> None:
         self.graph = graph
@@ -41,8 +42,8 @@ class CachedRelations(dict[str, Mapping[str, Set[str]]]):
         return found
 
 
-class _Joined(Collection[str]):
-    """Several sets as one, without copying them. Its length counts a member of two twice."""
+class _Union(Collection[str]):
+    """The union of several sets, without a copy. Its length counts a node once for each set that holds it."""
 
     def __init__(self, own: dict[str, None], shared: list[dict[str, None]]) -> None:
         self.own, self._parts = own, [own, *shared]
@@ -58,6 +59,8 @@ class _Joined(Collection[str]):
 
 
 class Bounds:
+    """Computes and caches the estimates for one template. `admits` says whether a slot may take a node."""
+
     def __init__(
         self, relations: CachedRelations, template: Template, admits: Callable[[int, Node], bool], budget: Budget
     ) -> None:
@@ -65,34 +68,34 @@ class Bounds:
         self.nothing: Key = (0, ("",) * len(template.slots))
         self._admits = admits
         self._budget = budget
-        self._fitting: dict[tuple[int, str], Collection[str]] = {}
-        self._fitting_in: dict[tuple[int, SharedNeighbours], dict[str, None]] = {}
+        self._candidates: dict[tuple[int, str], Collection[str]] = {}
+        self._shared_candidates: dict[tuple[int, SharedNeighbours], dict[str, None]] = {}
         self._best: dict[tuple[SearchPlan, str, str], Key | None] = {}
         self._ranked: dict[tuple[PlanStep, str | SharedNeighbours, bool], list[Option]] = {}
         self._closable: dict[tuple[TemplateLink, int, str], bool] = {}
 
-    def fitting(self, slot: int, node: str) -> Collection[str]:
-        """The node's neighbours that the slot takes, in a fixed order. Through a group the node itself may be one."""
-        found = self._fitting.get((slot, node))
+    def candidates(self, slot: int, node: str) -> Collection[str]:
+        """Returns the node's neighbours that fit the slot, in a fixed order. A shared group may add the node itself."""
+        found = self._candidates.get((slot, node))
         if found is None:
             near, groups = own_and_shared(self.relations[node])
-            own = self._taken(slot, near)
-            found = _Joined(own, [self._taken_in(slot, group) for group in groups]) if groups else own
-            self._fitting[slot, node] = found
+            own = self._admitted(slot, near)
+            found = _Union(own, [self._admitted_in(slot, group) for group in groups]) if groups else own
+            self._candidates[slot, node] = found
         return found
 
-    def _taken(self, slot: int, nodes: Collection[str]) -> dict[str, None]:
+    def _admitted(self, slot: int, nodes: Collection[str]) -> dict[str, None]:
         self._budget.spend(1 + len(nodes))
         look_up = self.relations.graph.node
         return dict.fromkeys(sorted(other for other in nodes if self._admits(slot, look_up(other))))
 
-    def _taken_in(self, slot: int, group: SharedNeighbours) -> dict[str, None]:
-        if (slot, group) not in self._fitting_in:
-            self._fitting_in[slot, group] = self._taken(slot, group.nodes)
-        return self._fitting_in[slot, group]
+    def _admitted_in(self, slot: int, group: SharedNeighbours) -> dict[str, None]:
+        if (slot, group) not in self._shared_candidates:
+            self._shared_candidates[slot, group] = self._admitted(slot, group.nodes)
+        return self._shared_candidates[slot, group]
 
     def best(self, plan: SearchPlan | None, node: str, parent: str = "") -> Key | None:
-        """None if the task cannot be done. No step leads straight back to `parent`."""
+        """Returns the best estimate for the plan at this node without a step back to `parent`, or None if it fails."""
         if plan is None:
             return self.nothing
         if parent:
@@ -103,7 +106,7 @@ class Bounds:
             self._budget.spend(len(plan.splits))
             keys = []
             for branch, remaining in plan.splits:
-                for key, child in islice(self.ranked(branch, node, hopeful=bool(branch.closing)), 2):
+                for key, child in islice(self.ranked(branch, node, optimistic=bool(branch.closing)), 2):
                     if child != parent:
                         if rest := self.best(remaining, node, parent):
                             keys.append(combined(key, rest) if remaining else key)
@@ -111,29 +114,29 @@ class Bounds:
             self._best[plan, node, parent] = min(keys, default=None)
         return self._best[plan, node, parent]
 
-    def ranked(self, branch: PlanStep, node: str, *, hopeful: bool) -> Iterable[Option]:
-        """The branch's options, best first. Only the hopeful ranking counts links that would close a loop."""
-        children = self.fitting(branch.child, node)
+    def ranked(self, branch: PlanStep, node: str, *, optimistic: bool) -> Iterable[Option]:
+        """Returns the nodes for the branch, best first. With `optimistic`, links that might close a loop count too."""
+        children = self.candidates(branch.child, node)
         if not children:
             return []
-        options = self._ranked.get((branch, node, hopeful))
+        options = self._ranked.get((branch, node, optimistic))
         if options is None:
-            own = children.own if type(children) is _Joined else children
+            own = children.own if type(children) is _Union else children
             found = ((self.option(branch, node, child), child) for child in own)
-            options = sorted(self._hoped(branch, key, child, hopeful) for key, child in found if key)
-            self._ranked[branch, node, hopeful] = options
-        if type(children) is not _Joined:
+            options = sorted(self._with_closable(branch, key, child, optimistic) for key, child in found if key)
+            self._ranked[branch, node, optimistic] = options
+        if type(children) is not _Union:
             return options
-        estimates = [self._estimates(branch, group, hopeful) for group in own_and_shared(self.relations[node])[1]]
-        return self._made_exact(branch, node, merge(options, *estimates), hopeful)
+        estimates = [self._estimates(branch, group, optimistic) for group in own_and_shared(self.relations[node])[1]]
+        return self._made_exact(branch, node, merge(options, *estimates), optimistic)
 
-    def _hoped(self, branch: PlanStep, key: Key, child: str, hopeful: bool) -> Option:
-        closable = sum(self._could_close(link, branch.child, child) for link in branch.closing) if hopeful else 0
+    def _with_closable(self, branch: PlanStep, key: Key, child: str, optimistic: bool) -> Option:
+        closable = sum(self._could_close(link, branch.child, child) for link in branch.closing) if optimistic else 0
         return (key[0] - closable, key[1]), child
 
-    def _estimates(self, branch: PlanStep, group: SharedNeighbours, hopeful: bool) -> list[Option]:
-        """A group's options for whichever node shares it, best first. No option is better than its best estimate."""
-        if (branch, group, hopeful) not in self._ranked:
+    def _estimates(self, branch: PlanStep, group: SharedNeighbours, optimistic: bool) -> list[Option]:
+        """Ranks a group's nodes once for all that share the group. No node is better than its estimate here."""
+        if (branch, group, optimistic) not in self._ranked:
             links = [
                 satisfies(link, group.types_from if link.source == branch.child else group.types_to)
                 for link in branch.direct
@@ -141,15 +144,19 @@ class Bounds:
             # Of several links, another group may satisfy the rest.
             satisfied = sum(links) if len(links) < 2 else len(links)
             options = []
-            for child in self._taken_in(branch.child, group):
+            for child in self._admitted_in(branch.child, group):
                 self._budget.spend(3)
                 if below := self.best(branch.below, child):
-                    options.append(self._hoped(branch, _with_child(below, branch, child, satisfied), child, hopeful))
-            self._ranked[branch, group, hopeful] = sorted(options)
-        return self._ranked[branch, group, hopeful]
+                    options.append(
+                        self._with_closable(branch, _with_child(below, branch, child, satisfied), child, optimistic)
+                    )
+            self._ranked[branch, group, optimistic] = sorted(options)
+        return self._ranked[branch, group, optimistic]
 
-    def _made_exact(self, branch: PlanStep, node: str, estimates: Iterable[Option], hopeful: bool) -> Iterator[Option]:
-        """Works out an option only once its estimate is the best one left."""
+    def _made_exact(
+        self, branch: PlanStep, node: str, estimates: Iterable[Option], optimistic: bool
+    ) -> Iterator[Option]:
+        """Turns sorted estimates into sorted options, computing each only when its estimate is the best one left."""
         waiting: list[Option] = []
         seen = {node}
         for estimate, child in estimates:
@@ -158,10 +165,11 @@ class Bounds:
             if child not in seen:
                 seen.add(child)
                 if key := self.option(branch, node, child):
-                    heappush(waiting, self._hoped(branch, key, child, hopeful))
+                    heappush(waiting, self._with_closable(branch, key, child, optimistic))
         yield from sorted(waiting)
 
     def option(self, branch: PlanStep, node: str, child: str) -> Key | None:
+        """Returns the estimate for the branch with `child` in its slot, or None if it cannot be completed."""
         self._budget.spend(3)
         below = self.best(branch.below, child, node)
         if below is None:
@@ -176,7 +184,7 @@ class Bounds:
 
     def _could_close(self, link: TemplateLink, slot: int, node: str) -> bool:
         if (link, slot, node) not in self._closable:
-            others = self.fitting(link.other_end(slot), node)
+            others = self.candidates(link.other_end(slot), node)
             self._budget.spend(len(others))
             self._closable[link, slot, node] = any(self.holds(link, slot, node, other) for other in others)
         return self._closable[link, slot, node]

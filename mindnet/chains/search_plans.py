@@ -1,6 +1,6 @@
-"""What follows from a template alone: which slots are next to each other, and the ways to walk them.
+"""Plans the search from a template alone: which slots are adjacent, and in which orders they can be filled.
 
-Sets of slots are integers' bits.
+A set of slots is an integer with one bit for each slot.
 """
 
 from collections.abc import Iterator
@@ -9,15 +9,15 @@ from functools import cached_property, lru_cache
 from mindnet.chains.step_budget import Budget
 from mindnet.model.dictionary import Template, TemplateLink
 
-_STEPS_A_PLAN = 20
+_STEPS_PER_PLAN = 20
 
 
 def slots_in(bits: int) -> Iterator[int]:
     return (slot for slot in range(bits.bit_length()) if bits >> slot & 1)
 
 
-def _spread(start: int, steps: tuple[int, ...], through: int) -> int:
-    """The slots that can be reached from `start`, passing only through the slots in `through`."""
+def _reachable(start: int, steps: tuple[int, ...], through: int) -> int:
+    """Returns the slots that can be reached from `start`, passing only through the slots in `through`."""
     reached, frontier = 0, 1 << start
     while frontier:
         found = 0
@@ -36,19 +36,23 @@ def _adjacent_slots(size: int, ends: tuple[tuple[int, int], ...], filled: int) -
         linked[target] |= 1 << source
     steps = tuple(linked)
     return tuple(
-        (_spread(slot, steps, ~filled) | ~_spread(slot, steps, -1)) & filled & ~(1 << slot) for slot in range(size)
+        (_reachable(slot, steps, ~filled) | ~_reachable(slot, steps, -1)) & filled & ~(1 << slot)
+        for slot in range(size)
     )
 
 
 def adjacent_slots(template: Template, filled: int) -> tuple[int, ...]:
-    """For each slot, the filled slots next to it: linked directly, through empty slots only, or not at all."""
+    """Returns for each slot the filled slots that are linked to it, directly or across empty slots only.
+
+    Slots that no path of links connects count as adjacent too.
+    """
     return _adjacent_slots(len(template.slots), tuple((link.source, link.target) for link in template.links), filled)
 
 
 class SearchPlan:
-    """The task of filling the slots `rest` so that they hang together with the filled slot `slot`.
+    """The task of filling the slots `rest` so that they are connected with the filled slot `slot`.
 
-    Equal tasks are one object, whichever match they are a part of, so that their answers can be kept.
+    Equal tasks are one object, whichever match they are a part of, so that their results can be cached.
     """
 
     def __init__(self, plans: "Plans", slot: int, rest: int, steps: tuple[int, ...], placed: int) -> None:
@@ -56,28 +60,28 @@ class SearchPlan:
 
     @cached_property
     def splits(self) -> "list[tuple[PlanStep, SearchPlan | None]]":
-        """Each way to take off the branch that holds the lowest slot, with the task that then remains."""
+        """Each way to split off the branch that holds the lowest slot, with the task that then remains."""
         self._plans.budget.spend(1 << self.rest.bit_count())
         splits = []
         lowest, part = self.rest & -self.rest, self.rest
         while part:
             others = self.rest & ~part
-            if part & lowest and self._hangs_together(self.slot, others):
+            if part & lowest and self._is_connected(self.slot, others):
                 remaining = self._plans.plan(self.slot, others, self._steps, self._placed | part)
                 for child in slots_in(part & self._steps[self.slot]):
                     below = part & ~(1 << child)
-                    if self._hangs_together(child, below):
+                    if self._is_connected(child, below):
                         plan = self._plans.plan(child, below, self._steps, self._placed | 1 << child)
                         splits.append((self._plans.branch(self.slot, child, plan, self._placed), remaining))
             part = (part - 1) & self.rest
         return splits
 
-    def _hangs_together(self, slot: int, others: int) -> bool:
-        return _spread(slot, self._steps, others) & others == others
+    def _is_connected(self, slot: int, others: int) -> bool:
+        return _reachable(slot, self._steps, others) & others == others
 
 
 class PlanStep:
-    """One step from a filled slot to the slot `child`, and the task below that."""
+    """One step from a filled slot to the slot `child`, and the task that continues from there."""
 
     def __init__(
         self, child: int, below: SearchPlan | None, direct: list[TemplateLink], closing: list[TemplateLink]
@@ -90,6 +94,8 @@ class PlanStep:
 
 
 class Plans:
+    """Creates a template's plans and steps, and returns the same object for equal ones."""
+
     def __init__(self, template: Template, budget: Budget) -> None:
         self.budget = budget
         self._template = template
@@ -101,12 +107,13 @@ class Plans:
         ]
 
     def whole(self, anchor: int, filled: int) -> SearchPlan | None:
+        """Returns the plan that starts at the slot `anchor` and fills exactly the slots `filled`."""
         return self.plan(anchor, filled & ~(1 << anchor), adjacent_slots(self._template, filled), 1 << anchor)
 
     def plan(self, slot: int, rest: int, steps: tuple[int, ...], placed: int) -> SearchPlan | None:
         if not rest:
             return None
-        self.budget.spend(_STEPS_A_PLAN)
+        self.budget.spend(_STEPS_PER_PLAN)
         involved = rest | 1 << slot
         steps = tuple(near & involved if involved >> index & 1 else 0 for index, near in enumerate(steps))
         placed = sum(1 << earlier for earlier in slots_in(placed) if self._linked[earlier] & rest)

@@ -1,4 +1,4 @@
-"""A limit on a search. It counts steps and not seconds, so that every machine gives the same answer."""
+"""Limits a search by counting steps, not seconds, so that every machine gives the same answer."""
 
 
 class BudgetSpent(Exception):

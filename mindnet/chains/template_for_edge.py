@@ -1,4 +1,4 @@
-"""Which chain the edges between two nodes serve."""
+"""Finds the template in which the edges between two nodes already play a part."""
 
 from mindnet.chains.match import satisfies
 from mindnet.chains.score_bounds import CachedRelations
@@ -9,7 +9,7 @@ from mindnet.model.graph import Node
 def template_served(
     templates: tuple[Template, ...], relations: CachedRelations, first: Node, second: Node
 ) -> str | None:
-    """The first with a link that they satisfy. A link that takes any edge gives none a meaning."""
+    """Returns the name of the first template with a link that these nodes satisfy. Links of any type do not count."""
     if second.id not in relations[first.id]:
         return None
     for template in templates:
