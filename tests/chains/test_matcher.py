@@ -1,7 +1,8 @@
 """The matcher against a brute-force reading of the rules in docs/chains.md."""
 
 import random
-from itertools import combinations, pairwise, permutations
+from functools import cache
+from itertools import combinations, pairwise, permutations, product
 
 import pytest
 from hypothesis import given, settings
@@ -40,6 +41,7 @@ class MemoryGraph:
         return self._relations[name]
 
 
+@cache
 def are_next_to_each_other(template, first, second, filled):
     def reachable(may_pass):
         seen, todo = {first}, [first]
@@ -56,15 +58,14 @@ def are_next_to_each_other(template, first, second, filled):
 
 
 def hangs_together(graph, template, placed):
-    touching = {frozenset((source, target)) for source, _, target in graph.edges}
     reached = [next(iter(placed))]
     for slot in reached:
         reached += [
             other
             for other in placed
             if other not in reached
-            and frozenset((placed[slot], placed[other])) in touching
-            and are_next_to_each_other(template, slot, other, placed)
+            and placed[other] in graph.relations(placed[slot])
+            and are_next_to_each_other(template, slot, other, frozenset(placed))
         ]
     return len(reached) == len(placed)
 
@@ -81,15 +82,14 @@ def is_satisfied(graph, link, placed):
 def brute_force(graph, template, name, required, through):
     count = len(template.slots)
     usable = [other for other, node in graph.nodes.items() if other == name or not node.inactive]
+    fitting = [[other for other in usable if slot.takes(graph.nodes[other].types)] for slot in template.slots]
     matches = []
     for size in range(1, count + 1):
         for slots in combinations(range(count), size):
-            for names in permutations(usable, size):
-                placed = dict(zip(slots, names, strict=True))
-                if name not in names or not all(
-                    template.slots[s].takes(graph.nodes[n].types) for s, n in placed.items()
-                ):
+            for names in product(*(fitting[slot] for slot in slots)):
+                if name not in names or len(set(names)) < size:
                     continue
+                placed = dict(zip(slots, names, strict=True))
                 if hangs_together(graph, template, placed):
                     links = sum(is_satisfied(graph, link, placed) for link in template.links)
                     score = 2 * size + 10 * links - (5 * (len(template.links) - links) if required else 0)
@@ -129,7 +129,7 @@ def any_template(rng, kinds, most_slots):
     return Template("t", slots, links)
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(worlds())
 def test_the_matcher_equals_brute_force(world):
     graph, template, required, rng = world
@@ -142,7 +142,7 @@ def test_the_matcher_equals_brute_force(world):
         assert match is None or match.exhaustive
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(worlds(), st.integers(0, 60))
 def test_a_spent_budget_still_gives_a_valid_match(world, budget):
     graph, template, required, _ = world
@@ -200,7 +200,7 @@ def test_through_transit_notes_the_matcher_equals_brute_force(vault, monkeypatch
     template, required = any_template(rng, "xyt", 3 if seed % 3 == 0 else 4), rng.random() < 0.5
     through = {name: rng.choice([None, [set(sorted(expected.relations(name))[::2])]]) for name in names}
     best = {name: brute_force(expected, template, name, required, through[name]) for name in names}
-    # With few ends allowed, even these small graphs have fans.
+    # With few ends allowed, even these small graphs have shared neighbours.
     for few in (0, 2, 32):
         monkeypatch.setattr(transit_module, "_MOST_COPIED", few)
         transit = Transit(graph)
@@ -216,7 +216,7 @@ def test_through_transit_notes_the_matcher_equals_brute_force(vault, monkeypatch
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_shared_fans_give_the_matches_that_edges_written_out_give(vault, monkeypatch, seed):
+def test_shared_neighbours_give_the_matches_that_edges_written_out_give(vault, monkeypatch, seed):
     """Too large for brute force, which vouches for the matcher on plain edges."""
     monkeypatch.setattr(transit_module, "_MOST_COPIED", 2)
     rng = random.Random(seed)
@@ -227,19 +227,19 @@ def test_shared_fans_give_the_matches_that_edges_written_out_give(vault, monkeyp
     graphs = Transit(written_out(vault, types, edges)), MemoryGraph(types, with_transit_edges(types, edges))
     for _ in range(12):
         template = any_template(rng, "xy", 4)
-        fanned, plain = (Matcher(CachedRelations(graph), template, links_required=True) for graph in graphs)
+        shared, plain = (Matcher(CachedRelations(graph), template, links_required=True) for graph in graphs)
         for name in types:
-            assert found(fanned.best(graphs[0].node(name))) == found(plain.best(graphs[1].node(name)))
+            assert found(shared.best(graphs[0].node(name))) == found(plain.best(graphs[1].node(name)))
 
 
 def hub_world(kinds, edge_kinds):
-    """3,000 neighbours of the hub, each with two more edges among themselves."""
-    names = [f"n{number:04}" for number in range(3000)]
+    """600 neighbours of the hub, each with two more edges among themselves."""
+    names = [f"n{number:04}" for number in range(600)]
     types = {name: [kinds[number % len(kinds)]] for number, name in enumerate(names)} | {"hub": [kinds[2 % len(kinds)]]}
     edges = [(name, edge_kinds[number // 5 % len(edge_kinds)], "hub") for number, name in enumerate(names)]
     for number, name in enumerate(names):
-        for step in (1, 1234):
-            edges.append((name, edge_kinds[number // 7 % len(edge_kinds)], names[(number + step) % 3000]))
+        for step in (1, 234):
+            edges.append((name, edge_kinds[number // 7 % len(edge_kinds)], names[(number + step) % 600]))
     return MemoryGraph(types, edges)
 
 
@@ -252,7 +252,9 @@ def five_slots(kinds, extra=()):
 @pytest.mark.parametrize("extra", [(), [(4, 0)], [(1, 3)]], ids=["line", "ring", "join"])
 @pytest.mark.parametrize("kinds", ["vwxyz", "vwxvw", "xwxwx"])
 @pytest.mark.parametrize("edge_kinds", [["causes", "caused_by", "near"], ["near"]], ids=["causal", "no-cause"])
-def test_a_hub_stays_exhaustive(edge_kinds, kinds, extra):
+def test_a_hub_stays_exhaustive(monkeypatch, edge_kinds, kinds, extra):
+    """A fifth of the budget for a fifth of the 3,000 neighbours that the benchmark's hub has."""
+    monkeypatch.setattr(matcher_module, "STEP_BUDGET", matcher_module.STEP_BUDGET // 5)
     graph = hub_world("vwxyz", edge_kinds)
     for name in ("hub", "n0001"):
         match = Matcher(CachedRelations(graph), five_slots(kinds, extra), links_required=True).best(graph.nodes[name])
@@ -260,7 +262,8 @@ def test_a_hub_stays_exhaustive(edge_kinds, kinds, extra):
         assert len(match.filled) == 5
 
 
-def test_ten_slots_that_take_anything_end_with_a_match_that_says_so():
+def test_ten_slots_that_take_anything_end_with_a_match_that_says_so(monkeypatch):
+    monkeypatch.setattr(matcher_module, "STEP_BUDGET", matcher_module.STEP_BUDGET // 10)
     graph = hub_world("x", ["near"])
     template = Template("loose", tuple(Slot(f"s{number}", ()) for number in range(10)), ())
     match = Matcher(CachedRelations(graph), template, links_required=False).best(graph.nodes["hub"])

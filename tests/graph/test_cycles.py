@@ -1,0 +1,37 @@
+"""`Cycles` against NetworkX on random graphs."""
+
+import random
+from itertools import permutations
+
+import networkx
+import pytest
+
+from mindnet.analysis.cycles import Cycles
+from mindnet.engine.engine import open_snapshot
+from mindnet.model.graph import Edge
+from mindnet.sources.vault_root import Root
+
+TYPES = frozenset({"resulted_in", "caused_by"})
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_groups_and_closing_edges_are_those_of_networkx(vault, seed):
+    rng, names = random.Random(seed), [f"N{n:02}.md" for n in range(16)]
+    expected = networkx.DiGraph([rng.sample(names, 2) for _ in range(14 + seed)])
+    expected.add_nodes_from(names)
+    files = dict.fromkeys(names, "")
+    for source, target in expected.edges:
+        file, edge_type, other = rng.choice([(source, "resulted_in", target), (target, "caused_by", source)])
+        files[file] += f"{edge_type}:: [[{other}]]\n\n"
+    cycles = Cycles(open_snapshot(Root(vault.write(files).path, ""), cache=False).graph, TYPES)
+    components = {name: part for part in networkx.strongly_connected_components(expected) for name in part}
+    for name in rng.sample(names, len(names)):
+        group = cycles.group_of(name)
+        assert (group.members if group else [name]) == sorted(components[name])
+        if group:
+            assert len(group.cycle) == min(map(len, networkx.simple_cycles(expected.subgraph(group.members))))
+    for source, target in permutations(names, 2):
+        assert cycles.would_close(Edge(source, "resulted_in", target, ())) == networkx.has_path(
+            expected, target, source
+        )
+        assert not cycles.would_close(Edge(source, "guides", target, ()))
