@@ -1,4 +1,4 @@
-"""Findings as annotations of GitHub Actions."""
+"""Renders findings as GitHub Actions annotations."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Findings as a Code Quality report, which GitLab shows in a merge request."""
+"""Renders findings as a Code Quality report, which GitLab shows in a merge request."""
 
 from collections import Counter
 from hashlib import sha256

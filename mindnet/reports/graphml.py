@@ -1,4 +1,4 @@
-"""A graph as GraphML."""
+"""Renders a graph as GraphML."""
 
 import networkx
 

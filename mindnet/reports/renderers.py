@@ -14,90 +14,68 @@ from mindnet.reports.text.lines import Line
 
 Rendered: TypeAlias = str | list[Line]
 
-# For each class of result, its formats (the default first), each with its renderer in this package.
+# For each class of result, its renderers in this package, the default first. A path starts with its format's name.
 RENDERERS = {
-    "mindnet.queries.inspect.Inspection": {
-        "text": "text.inspection:inspection_lines",
-        "json": "json.inspection:inspection_json",
-        "markdown": "markdown.inspection:inspection_markdown",
-        "canvas": "canvas:inspection_canvas",
-        "verdict": "verdict:verdict_line",
-    },
-    "mindnet.queries.impact.Impact": {
-        "text": "text.impact:impact_lines",
-        "json": "json.impact:impact_json",
-        "markdown": "markdown.impact:impact_markdown",
-        "mermaid": "mermaid:impact_mermaid",
-        "canvas": "canvas:impact_canvas",
-    },
-    "mindnet.queries.list_notes.NoteList": {
-        "text": "text.list_notes:list_lines",
-        "json": "json.listings:list_json",
-        "markdown": "markdown.list_notes:list_markdown",
-    },
-    "mindnet.queries.sections_and_links.Sections": {
-        "text": "text.listings:sections_lines",
-        "json": "json.listings:sections_json",
-    },
-    "mindnet.queries.sections_and_links.Links": {
-        "text": "text.listings:links_lines",
-        "json": "json.listings:links_json",
-    },
-    "mindnet.queries.check.CheckResult": {
-        "text": "text.check:check_lines",
-        "concise": "concise:check_concise",
-        "json": "json.check_and_gaps:check_json",
-        "sarif": "sarif:check_sarif",
-        "github": "github:check_github",
-        "gitlab": "gitlab:check_gitlab",
-    },
-    "mindnet.writers.save_baseline.BaselineWritten": {"text": "text.check:accepted_lines"},
-    "mindnet.queries.diff.Diff": {
-        "text": "text.diff:diff_lines",
-        "json": "json.diff:diff_json",
-        "markdown": "markdown.diff:diff_markdown",
-    },
-    "mindnet.queries.gaps.Worklist": {
-        "text": "text.gaps:gaps_lines",
-        "markdown": "markdown.gaps:gaps_markdown",
-        "json": "json.check_and_gaps:gaps_json",
-    },
-    "mindnet.queries.totals.Totals": {"text": "text.totals:totals_lines", "json": "json.check_and_gaps:totals_json"},
-    "mindnet.queries.explain.Manual": {
-        "text": "text.explain:index_lines",
-        "markdown": "markdown.explain:manual_markdown",
-    },
-    "mindnet.queries.explain.Explanation": {
-        "text": "text.explain:explanation_lines",
-        "markdown": "markdown.explain:explanation_markdown",
-    },
-    "mindnet.writers.fixing.plan.Fixed": {"text": "text.fix:fix_lines"},
-    "mindnet.queries.export.Subgraph": {
-        "json": "json.listings:graph_json",
-        "graphml": "graphml:graph_graphml",
-        "dot": "dot:graph_dot",
-        "mermaid": "mermaid:graph_mermaid",
-        "canvas": "canvas:graph_canvas",
-    },
-    "mindnet.council.saved_dossiers.Questions": {
-        "text": "text.council:questions_lines",
-        "json": "json.council:questions_json",
-    },
-    "mindnet.council.follow_ups.FollowUpGroup": {
-        "text": "text.council:waiting_lines",
-        "json": "json.council:waiting_json",
-    },
-    "mindnet.council.build_dossier.CouncilResult": {
-        "text": "text.council:outcome_lines",
-        "markdown": "markdown.dossier:outcome_markdown",
-        "json": "json.council:outcome_json",
-    },
-    "mindnet.queries.doctor.Diagnosis": {"text": "text.doctor:doctor_lines", "json": "json.doctor:doctor_json"},
-    "mindnet.writers.init_dictionary.Initialised": {"text": "text.init:init_lines"},
-    "mindnet.writers.upgrade_templates.Upgraded": {"text": "text.init:upgraded_lines"},
-    "mindnet.queries.config.Configuration": {"text": "text.listings:config_lines", "json": "json.listings:config_json"},
-    "mindnet.writers.obsidian_hotkeys.Hotkeys": {"text": "text.hook:setup_lines", "json": "json.listings:hotkeys_json"},
-    "mindnet.writers.obsidian_hotkeys.HotkeysChanged": {"text": "text.hook:changed_lines"},
+    "mindnet.queries.inspect.Inspection": [
+        "text.inspection:inspection_lines",
+        "json.inspection:inspection_json",
+        "markdown.inspection:inspection_markdown",
+        "canvas:inspection_canvas",
+        "verdict:verdict_line",
+    ],
+    "mindnet.queries.impact.Impact": [
+        "text.impact:impact_lines",
+        "json.impact:impact_json",
+        "markdown.impact:impact_markdown",
+        "mermaid:impact_mermaid",
+        "canvas:impact_canvas",
+    ],
+    "mindnet.queries.list_notes.NoteList": [
+        "text.list_notes:list_lines",
+        "json.listings:list_json",
+        "markdown.list_notes:list_markdown",
+    ],
+    "mindnet.queries.sections_and_links.Sections": ["text.listings:sections_lines", "json.listings:sections_json"],
+    "mindnet.queries.sections_and_links.Links": ["text.listings:links_lines", "json.listings:links_json"],
+    "mindnet.queries.check.CheckResult": [
+        "text.check:check_lines",
+        "concise:check_concise",
+        "json.check_and_gaps:check_json",
+        "sarif:check_sarif",
+        "github:check_github",
+        "gitlab:check_gitlab",
+    ],
+    "mindnet.writers.save_baseline.BaselineWritten": ["text.check:accepted_lines"],
+    "mindnet.queries.diff.Diff": ["text.diff:diff_lines", "json.diff:diff_json", "markdown.diff:diff_markdown"],
+    "mindnet.queries.gaps.Worklist": [
+        "text.gaps:gaps_lines",
+        "markdown.gaps:gaps_markdown",
+        "json.check_and_gaps:gaps_json",
+    ],
+    "mindnet.queries.totals.Totals": ["text.totals:totals_lines", "json.check_and_gaps:totals_json"],
+    "mindnet.queries.explain.Manual": ["text.explain:index_lines", "markdown.explain:manual_markdown"],
+    "mindnet.queries.explain.Explanation": ["text.explain:explanation_lines", "markdown.explain:explanation_markdown"],
+    "mindnet.writers.fixing.plan.Fixed": ["text.fix:fix_lines"],
+    "mindnet.queries.export.Subgraph": [
+        "json.listings:graph_json",
+        "graphml:graph_graphml",
+        "dot:graph_dot",
+        "mermaid:graph_mermaid",
+        "canvas:graph_canvas",
+    ],
+    "mindnet.council.saved_dossiers.Questions": ["text.council:questions_lines", "json.council:questions_json"],
+    "mindnet.council.follow_ups.FollowUpGroup": ["text.council:waiting_lines", "json.council:waiting_json"],
+    "mindnet.council.build_dossier.CouncilResult": [
+        "text.council:council_lines",
+        "markdown.dossier:council_markdown",
+        "json.council:council_json",
+    ],
+    "mindnet.queries.doctor.Diagnosis": ["text.doctor:doctor_lines", "json.doctor:doctor_json"],
+    "mindnet.writers.init_dictionary.Initialised": ["text.init:init_lines"],
+    "mindnet.writers.upgrade_templates.Upgraded": ["text.init:upgraded_lines"],
+    "mindnet.queries.config.Configuration": ["text.listings:config_lines", "json.listings:config_json"],
+    "mindnet.writers.obsidian_hotkeys.Hotkeys": ["text.hook:setup_lines", "json.listings:hotkeys_json"],
+    "mindnet.writers.obsidian_hotkeys.HotkeysChanged": ["text.hook:changed_lines"],
 }
 # The format that an output file gets when none is named.
 FORMAT_BY_SUFFIX = {
@@ -117,7 +95,8 @@ _DEFAULT_OPTIONS = RenderOptions()
 
 def formats_of(result: type) -> dict[str, str]:
     """Returns the renderers of a result class by format. A class that the table lacks raises KeyError."""
-    return RENDERERS[f"{result.__module__}.{result.__name__}"]
+    paths = RENDERERS[f"{result.__module__}.{result.__name__}"]
+    return {path.partition(":")[0].partition(".")[0]: path for path in paths}
 
 
 def default_format(result: type, suffix: str = "") -> str:

@@ -1,4 +1,4 @@
-"""Findings as SARIF 2.1.0."""
+"""Renders findings as SARIF 2.1.0, for code scanning tools."""
 
 import re
 from hashlib import sha256

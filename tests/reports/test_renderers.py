@@ -1,6 +1,7 @@
 """The table of renderers is the only list of formats, and every name in it exists."""
 
 import ast
+import re
 from inspect import signature
 from pkgutil import resolve_name
 
@@ -10,18 +11,17 @@ from support import PROJECT, patched
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import BRIEF_FORMATS, FORMAT_BY_SUFFIX, RENDERERS, formats_of, render
 
-FORMATS = {name for formats in RENDERERS.values() for name in formats}
+FORMATS = {re.split("[.:]", renderer)[0] for renderers in RENDERERS.values() for renderer in renderers}
 
 
 @pytest.mark.parametrize("path", RENDERERS)
 def test_each_key_is_a_class_that_its_renderers_take(path):
     result = resolve_name(path)
-    assert formats_of(result) is RENDERERS[path]
-    for output_format, renderer in RENDERERS[path].items():
+    assert list(formats_of(result).values()) == RENDERERS[path]
+    for renderer in RENDERERS[path]:
         first, second = signature(resolve_name(f"mindnet.reports.{renderer}")).parameters.values()
         assert first.annotation in (result, result.__name__)
         assert second.annotation is RenderOptions
-        assert renderer.startswith((f"{output_format}.", f"{output_format}:"))
 
 
 def test_every_renderer_is_in_the_table():
@@ -33,7 +33,7 @@ def test_every_renderer_is_in_the_table():
         if isinstance(node, ast.FunctionDef) and not node.name.startswith("_")
         if [ast.unparse(argument.annotation) for argument in node.args.args[1:]] == ["RenderOptions"]
     }
-    assert defined == {renderer for formats in RENDERERS.values() for renderer in formats.values()}
+    assert defined == {renderer for renderers in RENDERERS.values() for renderer in renderers}
 
 
 def test_suffixes_and_brief_formats_name_real_formats():
@@ -50,7 +50,7 @@ def test_a_new_format_is_one_file_and_one_line(demo, tmp_path):
     program = patched(
         "import mindnet.reports.renderers as table, mindnet.reports as reports\n"
         f"reports.__path__.append({str(tmp_path)!r})\n"
-        "table.RENDERERS['mindnet.queries.check.CheckResult']['tally'] = 'tally:tally'"
+        "table.RENDERERS['mindnet.queries.check.CheckResult'].append('tally:tally')"
     )
     assert demo.process("check", "--format", "tally", program=program).out == f"{len(demo.findings())} found\n"
 

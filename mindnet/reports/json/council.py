@@ -1,4 +1,4 @@
-"""A dossier and the state of questions as JSON."""
+"""The JSON reports of `council`: a dossier, the list of questions, and the follow-ups that are still open."""
 
 from mindnet.council.build_dossier import CouncilResult
 from mindnet.council.compare_follow_ups import DossierPoint
@@ -57,9 +57,8 @@ def _follow_up(found: Contribution) -> Json:
     }
 
 
-def outcome_json(outcome: CouncilResult, _: RenderOptions) -> Json:
-    dossier, synthesis, written = outcome
-    thesis = dossier.thesis
+def council_json(result: CouncilResult, _: RenderOptions) -> Json:
+    dossier, thesis = result.dossier, result.dossier.thesis
     return versioned(
         **progress_json(dossier.group),
         partial=bool(dossier.group.unfinished),
@@ -89,8 +88,8 @@ def outcome_json(outcome: CouncilResult, _: RenderOptions) -> Json:
         ],
         withdrawnDrafts=_points(dossier.withdrawn),
         singleCases=_points(dossier.single_cases),
-        synthesis={"modelWritten": True, "text": synthesis} if synthesis else None,
+        synthesis={"modelWritten": True, "text": result.synthesis} if result.synthesis else None,
         **basis_json(dossier.basis),
         notices=list(dossier.basis.notices),
-        written=written or [],
+        written=result.written or [],
     )

@@ -1,4 +1,4 @@
-"""A dossier as Markdown."""
+"""The Markdown report of `council`, which is also the dossier that `--write` saves."""
 
 from mindnet.council.build_dossier import CouncilResult, Dossier
 from mindnet.model.finding import Place
@@ -64,5 +64,5 @@ def synthesis_markdown(synthesis: str | None) -> str:
     )
 
 
-def outcome_markdown(outcome: CouncilResult, _: RenderOptions) -> str:
-    return REPORT_PROPERTIES + dossier_markdown(outcome.dossier) + synthesis_markdown(outcome.synthesis)
+def council_markdown(result: CouncilResult, _: RenderOptions) -> str:
+    return REPORT_PROPERTIES + dossier_markdown(result.dossier) + synthesis_markdown(result.synthesis)

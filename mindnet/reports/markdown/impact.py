@@ -1,4 +1,4 @@
-"""An impact as a note: a nested list of links, and a diagram."""
+"""The Markdown report of `impact`: a nested list of what rests on a note, and a diagram."""
 
 from mindnet.model.note import note_name
 from mindnet.model.wording import either

@@ -1,4 +1,4 @@
-"""The report of `check` for people."""
+"""The text report of `check`: findings grouped by file, then a summary."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -80,9 +80,9 @@ def dossier_lines(dossier: Dossier, synthesis: str | None = None) -> list[Line]:
     return [*lines, BLANK, *basis_lines(dossier.basis)]
 
 
-def outcome_lines(outcome: CouncilResult, _: RenderOptions) -> list[Line]:
-    lines = dossier_lines(outcome.dossier, outcome.synthesis)
-    if outcome.written is None:
+def council_lines(result: CouncilResult, _: RenderOptions) -> list[Line]:
+    lines = dossier_lines(result.dossier, result.synthesis)
+    if result.written is None:
         return lines
-    wrote = [line(Styled("Wrote ", "green"), Styled(path, "", path)) for path in outcome.written]
+    wrote = [line(Styled("Wrote ", "green"), Styled(path, "", path)) for path in result.written]
     return [*lines, BLANK, *(wrote or [line("Nothing is new, so nothing was written.")])]

@@ -1,4 +1,4 @@
-"""The report of `diff` for people."""
+"""The text report of `diff`, cut to fit a screen unless it goes to a file."""
 
 from mindnet.model.wording import clipped
 from mindnet.queries.diff import Diff

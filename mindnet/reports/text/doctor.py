@@ -1,4 +1,4 @@
-"""The report of `doctor` for people."""
+"""The text report of `doctor`: statistics of the vault, then advice."""
 
 from collections import Counter
 

@@ -23,7 +23,7 @@ def setup_lines(hotkeys: Hotkeys, _: RenderOptions) -> list[Line]:
 
 
 def changed_lines(changed: HotkeysChanged, _: RenderOptions) -> list[Line]:
-    file, backup, installed = changed
+    file, backup, installed = changed.file, changed.backup, changed.installed
     lines = [line(f"Wrote to {file}:" if installed else f"Removed mindnet's entries from {file}.")]
     lines += [line(str(entry.get("alias") or entry["id"]), lead="  ") for entry in installed]
     lines += [line(dim(f"The file as it was is beside it, as {backup.name}."))] if backup else []

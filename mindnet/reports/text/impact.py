@@ -1,4 +1,4 @@
-"""An impact as a tree of text."""
+"""The text report of `impact`: a tree of what rests on a note."""
 
 from mindnet.chains.gap_wording import by_way_of
 from mindnet.queries.impact import Impact
