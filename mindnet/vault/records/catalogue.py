@@ -1,9 +1,10 @@
-"""A vault's decision records: their collections, and which of them a number means."""
+"""A decision record, and the collection that looks records up by number, file name or web address."""
 
 import posixpath
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mindnet.model.names import fold
 from mindnet.model.note import Link, note_name
@@ -21,75 +22,80 @@ from mindnet.records.model import (
 from mindnet.vault.records.recognition import folders_around, home_of
 from mindnet.vault.records.shared_numbers import USUAL_PREFIXES
 
-# A record is expected to have consequences where so many of the others have them.
+K = TypeVar("K")
+# A record is expected to have consequences if at least this share of the others have them.
 USUAL_PERCENT = 80
 
 
 class Record(NamedTuple):
     path: str
-    # None for one without a plain number or a date.
+    # None if the file's name has no plain number or date.
     name: RecordName | None
-    reading: ParsedRecord
+    parsed: ParsedRecord
     collection: "RecordCollection"
-    # An appendix or a translation. Its number names the record that it accompanies.
+    # Whether it is an appendix or a translation that shares the number of another record.
     is_companion: bool = False
 
+    @property  # OLD
+    def reading(self) -> ParsedRecord:  # OLD
+        return self.parsed  # OLD
+
     def relation_at(self, link: Link) -> RecordRelation | None:
+        """Returns the relation, such as "supersedes", that the record states with this link."""
         return self.collection.linked.get((self.path, link.line, link.column))
 
     def part(self, kind: str) -> RecordPart | None:
-        """The first of this kind that says something."""
-        says_something = self.collection.says_something
-        return next((part for part in self.reading.parts if part.kind == kind and says_something(part.lines)), None)
+        """Returns the first part of this kind, such as the context, that has more than the template's text."""
+        has_own_text = self.collection.has_own_text
+        return next((part for part in self.parsed.parts if part.kind == kind and has_own_text(part.lines)), None)
 
 
 class RecordCollection:
+    """The decision records of one folder. `reason` says why the folder counts as a collection."""
+
     def __init__(self, folder: str, reason: str, template_lines: frozenset[int]) -> None:
         self.folder, self.reason = folder, reason
         self.records: list[Record] = []
-        # Each group of records that have one number.
+        # The groups of records that share a number.
         self.duplicates: list[list[Record]] = []
         self._template_lines = template_lines
         self._nearest: dict[object, dict[str, list[Record]]] = {}
 
-    def says_something(self, lines: LineChecksums) -> bool:
+    def has_own_text(self, lines: LineChecksums) -> bool:
+        """Whether these lines hold any text that the collection's template lacks."""
         return lines is None or not lines <= self._template_lines
 
     @cached_property
     def expects_consequences(self) -> bool:
-        """Of a record that has none."""
+        """Whether so many records here have consequences that one without any should be reported."""
         records = [record for record in self.records if not record.is_companion]
         having = sum(not part.is_everyday for record in records if (part := record.part(CONSEQUENCES)))
         return having > 0 and 100 * having >= USUAL_PERCENT * (len(records) - 1)
 
     @cached_property
     def keeps_statuses(self) -> bool:
-        return any(record.reading.status for record in self.records)
+        return any(record.parsed.status for record in self.records)
 
     @cached_property
     def linked(self) -> dict[tuple[str, int, int], RecordRelation]:
-        """The relations whose target is a link, by its place."""
-        stated = ((record.path, relation) for record in self.records for relation in record.reading.relations)
+        """The relations whose target is a link, by the link's file, line and column."""
+        stated = ((record.path, relation) for record in self.records for relation in record.parsed.relations)
         return {(path, *relation.target[:2]): relation for path, relation in stated if relation.target.link}
 
     @cached_property
     def by_title(self) -> dict[str, list[Record]]:
         """The records by what follows the number in their names."""
-        found: dict[str, list[Record]] = {}
-        for record in self.records:
-            if title := title_after_number(record.path):
-                found.setdefault(title, []).append(record)
-        return found
+        return _grouped((title, record) for record in self.records if (title := title_after_number(record.path)))
 
     @property
     def identity(self) -> object:
-        """All that one record's findings take from the collection as a whole."""
+        """Everything about the collection as a whole that can affect the findings of one of its records."""
         paths = [(record.path, record.is_companion) for record in self.records]
         habits = self.expects_consequences, self.keeps_statuses
         return self.folder, paths, sorted(self._template_lines), habits, sorted(self._prefixes)
 
-    def named(self, reference: RecordReference, by: str) -> list[Record]:
-        """What the record `by` means by a number or a file's name. Several if it does not tell them apart."""
+    def find(self, reference: RecordReference, by: str) -> list[Record]:
+        """Returns the records that a number or file name in the record at `by` may mean, taking the nearest folder."""
         by_file = self._by_file.get(reference.file)
         key = reference.file if by_file else reference.name
         if key not in self._nearest:
@@ -98,18 +104,19 @@ class RecordCollection:
         return next((below[folder] for folder in folders_around(home_of(by)) if folder in below), [])
 
     def numbered(self, name: RecordName) -> list[Record]:
-        found = self._by_number.get(name.number, []) if name.number is not None and self.knows(name) else []
+        """Returns the records with this number, preferring those that also have the same prefix."""
+        found = self._by_number.get(name.number, []) if name.number is not None and self.could_have(name) else []
         exact = [record for record in found if record.name and record.name.prefix == name.prefix]
-        return (name.prefix and exact) or [record for record in found if self._fits(name, record)]
+        return (name.prefix and exact) or [record for record in found if _prefix_fits(name, record)]
 
-    def knows(self, name: RecordName) -> bool:
-        """Whether a record here could have this name. RFC 7231 is none of a folder of ADRs."""
+    def could_have(self, name: RecordName) -> bool:
+        """Whether a record here could have this name. For example, "RFC 7231" does not fit a folder of ADRs."""
         if name.number is None:
             return _shape(name) in self._shapes
         return bool(self._by_number) and self._prefixes.issuperset(name.prefix)
 
     def name_in_link(self, link: Link, by: str) -> RecordName | None:
-        """For a link that is made like the names of this collection, and does not lead out of it."""
+        """Returns the record name in a link from `by`, if the link stays in this collection and fits its names."""
         path = link.path.partition("?")[0].rstrip("/").removesuffix(".html")
         if "/" in path:
             path = posixpath.normpath(posixpath.join(by.rpartition("/")[0], path)).lstrip("/")
@@ -117,30 +124,24 @@ class RecordCollection:
                 return None
         ending = note_name(path).rpartition(".")[2]
         name = None if ending != note_name(path) and ending.isalnum() and len(ending) < 5 else record_name(path)
-        if name is None or not self.knows(name):
+        if name is None or not self.could_have(name):
             return None
         return name if name.prefix or _shape(name) in self._shapes else None
 
     def at_route(self, path: str, by: str) -> Record | None:
-        """The record whose page a site serves at `/adr/0012-dns`, `/adr/ADR-12` or `../0012-dns/`."""
+        """Returns the record whose page a site serves at an address like `/adr/ADR-12` or `../0012-dns/`."""
         folder, _, last = path.rstrip("/").rpartition("/")
         home = home_of(by) if folder == ".." else None
         found = self._by_route.get((home, fold(last)), []) if path.startswith("/") or folder == ".." else []
         return found[0] if len(found) == 1 else None
 
+    named, says_something, knows = find, has_own_text, could_have  # OLD
+
     @cached_property
     def _by_route(self) -> dict[tuple[str | None, str], list[Record]]:
-        """Under the record's folder, and under None for any folder."""
-        found: dict[tuple[str | None, str], list[Record]] = {}
-        for record in self.records:
-            for route in page_routes(record.path):
-                for home in (None, home_of(record.path)):
-                    found.setdefault((home, fold(route)), []).append(record)
-        return found
-
-    def _fits(self, name: RecordName, record: Record) -> bool:
-        own = record.name.prefix if record.name else ()
-        return not own or set(name.prefix) <= set(own)
+        """The records by their folder and the last part of their page's address. The folder None means any."""
+        routes = ((fold(route), record) for record in self.records for route in page_routes(record.path))
+        return _grouped(((home, route), record) for route, record in routes for home in (None, home_of(record.path)))
 
     @cached_property
     def _shapes(self) -> set[tuple[bool, int, bool]]:
@@ -148,34 +149,41 @@ class RecordCollection:
 
     @cached_property
     def _prefixes(self) -> frozenset[str]:
+        """The words that may come before a record's number in this collection, such as "adr"."""
         in_names = {word for record in self.records if record.name for word in record.name.prefix}
         if all(record.name and record.name.prefix for record in self.records):
             return frozenset(in_names)
-        used = Counter(record.reading.called for record in self.records)
+        used = Counter(record.parsed.called for record in self.records)
         in_texts = {word for word, count in used.items() if word and 4 * count > len(self.records)}
         called = phrase_of(self.folder.rpartition("/")[2]).removesuffix("s")
         return USUAL_PREFIXES.union(in_names, in_texts, (called,))
 
     @cached_property
-    def _by_number(self) -> dict[int, list[Record]]:
-        found: dict[int, list[Record]] = {}
-        for record in self.records:
-            if record.name and record.name.number is not None and not record.is_companion:
-                found.setdefault(record.name.number, []).append(record)
-        return found
+    def _by_number(self) -> dict[int | None, list[Record]]:
+        numbered = ((record.name.number, record) for record in self.records if record.name and not record.is_companion)
+        return _grouped((number, record) for number, record in numbered if number is not None)
 
     @cached_property
     def _by_file(self) -> dict[str, list[Record]]:
-        """A bare number is no file's name, or the address of pull request 12 would name a record."""
-        found: dict[str, list[Record]] = {}
-        for record in self.records:
-            if not (file := fold(naming_path(record.path).rpartition("/")[2])).isdecimal():
-                found.setdefault(file, []).append(record)
-        return found
+        """The records by file name, without bare numbers, or the address of pull request 12 would name a record."""
+        files = ((fold(naming_path(record.path).rpartition("/")[2]), record) for record in self.records)
+        return _grouped((file, record) for file, record in files if not file.isdecimal())
+
+
+def _prefix_fits(name: RecordName, record: Record) -> bool:
+    own = record.name.prefix if record.name else ()
+    return not own or set(name.prefix) <= set(own)
+
+
+def _grouped(pairs: Iterable[tuple[K, Record]]) -> dict[K, list[Record]]:
+    groups: dict[K, list[Record]] = {}
+    for key, record in pairs:
+        groups.setdefault(key, []).append(record)
+    return groups
 
 
 def _shallowest(records: list[Record]) -> dict[str, list[Record]]:
-    """For each folder that holds any of these records, those that lie the fewest folders below it."""
+    """Maps each folder above these records to those of them that are the fewest levels below it."""
     found: dict[str, list[Record]] = {}
     depths: dict[str, int] = {}
     for record in records:
@@ -188,7 +196,7 @@ def _shallowest(records: list[Record]) -> dict[str, list[Record]]:
 
 
 def _shape(name: RecordName) -> tuple[bool, int, bool]:
-    """What tells `0012-dns` from `1984 again`."""
+    """Returns whether a name has a prefix, its number's width, and whether the number starts with a zero."""
     return bool(name.prefix), len(name.digits), name.digits.startswith("0")
 
 

@@ -1,4 +1,4 @@
-"""Notes that carry a record's number without being that record: its reviews, appendices and translations."""
+"""Recognises notes that share a record's number because they are its review, appendix or translation."""
 
 import re
 from collections import Counter
@@ -20,18 +20,18 @@ _SUFFIX = re.compile(r"(?P<mark>[-_. (])(?P<code>[a-z]{2})(?:[-_](?:br|cn|gb|han
 
 
 def is_called_review(home: str, name: RecordName) -> bool:
-    """Whether the prefix or the folder says so, as in `REVIEW-PR-747` and `reviews/ADR-041-dns`."""
+    """Whether the prefix or folder marks a note as a review, as in `REVIEW-PR-747` and `reviews/ADR-041-dns`."""
     folder = home.rpartition("/")[2].lower()
     return "review" in name.prefix or "critique" in name.prefix or folder in ("reviews", "critique", "critiques")
 
 
 def ends_as_review(path: str) -> bool:
-    """Whether a companion's title says that it is a review, as `-security-review` and `-debate-log` do."""
+    """Whether the file's name ends like a review, as `-security-review` and `-debate-log` do."""
     return not _REVIEW_WORDS.isdisjoint(phrase_of(title_after_number(path)).split()[-2:])
 
 
 def companions_among(namesakes: Mapping[str, ParsedRecord]) -> set[str]:
-    """Of notes with one number, those that only accompany another. At least one note is left."""
+    """Returns those of the notes with one number that only accompany another. It never returns them all."""
     titles = {path: phrase_of(title_after_number(path)) for path in namesakes}
     counts = Counter(titles.values())
     originals = {path: original for path in namesakes if (original := _untranslated(path, counts)) is not None}
@@ -47,7 +47,7 @@ def companions_among(namesakes: Mapping[str, ParsedRecord]) -> set[str]:
 
 
 def _untranslated(path: str, titles: Counter[str]) -> str | None:
-    """The title without its language code, or None if it has none."""
+    """Returns the title without its language code, or None if it has no such code."""
     title = title_after_number(path)
     if (suffix := _SUFFIX.search(title)) is None:
         return None
@@ -56,13 +56,13 @@ def _untranslated(path: str, titles: Counter[str]) -> str | None:
     return original if is_sure else None
 
 
-def _accompanies(title: str, reading: ParsedRecord, titles: Counter[str]) -> bool:
-    """`0012-require-code-review` ends like a companion, but its sections show a decision of its own."""
+def _accompanies(title: str, parsed: ParsedRecord, titles: Counter[str]) -> bool:
+    """Whether the title marks a note as an appendix or the like, and its sections show no decision of its own."""
     # The letter of "appendix-a" is no word.
     words = [word for word in title.split() if len(word) > 1]
     if not words or _COMPANION_WORDS.isdisjoint((words[0], words[-1])):
         return False
     own = " ".join(word for word in words if word not in _COMPANION_WORDS)
     extends = any(" ".join(title.split()[:length]) in titles for length in range(1, len(title.split())))
-    is_whole = {CONTEXT, DECISION} <= {part.kind for part in reading.parts if not part.is_everyday}
+    is_whole = {CONTEXT, DECISION} <= {part.kind for part in parsed.parts if not part.is_everyday}
     return not own or extends or not is_whole or title.endswith(("implementation spec", "implementation plan"))

@@ -1,4 +1,4 @@
-"""What a vault says about its decision records: where they are, and words of its own."""
+"""Reads the configuration for decision records: the folders that settings name, and the word lists."""
 
 import posixpath
 from functools import lru_cache
@@ -14,7 +14,7 @@ from mindnet.sources.named_files import NamedFile, builtin, in_folder
 from mindnet.sources.source import Source, read_configuration
 
 WORDS_FILE = "decision_records.yaml"
-# Where adr-tools notes its folder.
+# The file in which adr-tools stores the path of its folder.
 _POINTER = ".adr-dir"
 
 
@@ -31,12 +31,12 @@ class RecordSetup:
     def __init__(self, source: Source, settings: Settings, dictionary_folder: Path | None, store: Store) -> None:
         self.notices: list[str] = []
         self.recognises = settings.records is None
-        # Each folder that is named outright, with what names it.
+        # The folders that the configuration names, each with the reason to show the user.
         self.named: dict[str, str] = {}
         for folder in settings.records or ():
-            self._name(source, folder, "the setting records")
+            self._add_folder(source, folder, "the setting records")
         if self.recognises and source.is_file(_POINTER) and (folder := read_configuration(source, _POINTER).strip()):
-            self._name(source, folder, _POINTER)
+            self._add_folder(source, folder, _POINTER)
         places = [in_folder(dictionary_folder, WORDS_FILE)] if dictionary_folder else []
         places += [NamedFile(source, f"{folder}/{WORDS_FILE}") for folder in VAULT_FOLDERS]
         self._texts = {"builtin": builtin(WORDS_FILE).text("builtin")}
@@ -46,17 +46,17 @@ class RecordSetup:
         self.made_from = digest(ascii(self._texts).encode())
         if own:
             self.notices += store.remember(b"record words", self.made_from, lambda: _parse(*self._texts.items())[1])
-        # Each word for a status, such as "cancelled", to the status that it means.
+        # Maps each word for a status, such as "cancelled", to the status that it means.
         self.status_meanings = store.remember(b"status words", self.made_from, self._status_meanings)
 
     def words(self) -> RecordWords:
-        """This parses the files, so a warm run without numbered notes must not ask for them."""
+        """Parses and returns the word lists. That is slow, so a warm run must get by without calling it."""
         return _parse(*self._texts.items())[0]
 
     def _status_meanings(self) -> dict[str, str]:
         return {as_name(phrase): meaning for phrase, meaning in self.words().statuses.whole.items()}
 
-    def _name(self, source: Source, written: str, by: str) -> None:
+    def _add_folder(self, source: Source, written: str, by: str) -> None:
         folder = posixpath.normpath(nfc(written).replace("\\", "/").strip("/") or ".")
         if folder.partition("/")[0] != ".." and (folder == "." or source.is_folder(folder)):
             self.named["" if folder == "." else folder] = f"{by} names it"

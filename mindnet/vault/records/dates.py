@@ -1,4 +1,4 @@
-"""The date of a decision record, for filters. It is read from the text only when a filter asks for it."""
+"""Reads the date of a decision record from its text or its file name, for `--where date`."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,11 @@ from itertools import chain
 
 from mindnet.records.file_names import naming_path
 from mindnet.records.model import phrase_of
+from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.catalogue import Record
-from mindnet.vault.renames.detection import content_in, text_in
 from mindnet.vault.vault import Vault
 
-# The labels of a record's own date, the most telling first. "Review date" and the like are none.
+# The labels of a record's own date, in order of preference. "Review date" and the like do not count.
 _LABELS = (
     *("date", "datum", "fecha", "data", "дата", "日付", "日期", "날짜"),
     *("decision date", "date decided", "decided", "decided on", "date accepted", "accepted date"),
@@ -34,20 +34,20 @@ _FORMS = (
 
 
 def dates_of(vault: Vault, record: Record) -> list[str]:
-    """The record's date as YYYY-MM-DD. Two where the order of day and month is unclear, and none if it states none."""
-    note, reading = vault.note(record.path), record.reading
+    """Returns the record's date as YYYY-MM-DD: two dates if day and month could be swapped, and none if it has none."""
+    note, parsed = vault.note(record.path), record.parsed
     if days := [day for value in note.values("date") for day in _first_date(value)]:
         return days
-    lines = text_in(content_in(vault, record.path)).split("\n")
-    head = lines[: min((part.line - 1 for part in reading.parts), default=len(lines))]
+    lines = text_or_empty(vault.notes.content(record.path)).split("\n")
+    head = lines[: min((part.line - 1 for part in parsed.parts), default=len(lines))]
     fields = sorted(_date_fields(head), key=lambda field: _LABELS.index(field[0]))
-    status = lines[reading.status.line - 1 : reading.status.line] if reading.status else []
+    status = lines[parsed.status.line - 1 : parsed.status.line] if parsed.status else []
     places = chain((value for _, value in fields), status, [naming_path(record.path).rpartition("/")[2]])
     return next(filter(None, map(_first_date, places)), [])
 
 
 def _date_fields(lines: list[str]) -> Iterator[tuple[str, str]]:
-    """Each label of a date, with the text that may hold its value: after it, in the next cell, or below it."""
+    """Yields each date label with the text that may hold its value: after it, in the next cell, or below it."""
     rows = [re.split("[|·•]", line) for line in lines if any(map(str.isalnum, line))]
     for row, below in zip(rows, [*rows[1:], []], strict=False):
         for column, cell in enumerate(row):
@@ -66,7 +66,7 @@ def _is_field(text: str) -> bool:
 
 
 def _first_date(text: str) -> list[str]:
-    """The days that the first date in the text may mean."""
+    """Returns the days that the first date in the text may mean."""
     text = text.replace("\xa0", " ").lower()
     starts: dict[str, int] = {}
     for form in _FORMS:

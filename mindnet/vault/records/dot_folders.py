@@ -1,4 +1,4 @@
-"""Which files in dot folders belong to the vault: those of collections of decision records, and no others."""
+"""Finds collections of decision records in dot folders. No other file in a dot folder belongs to the vault."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -31,12 +31,13 @@ _NEVER_SEARCHED = re.compile(
 _MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 # Coding agents keep thousands of numbered notes in dot folders, so a folder is judged by this many of them.
 _SAMPLE_SIZE = 40
+_NO_FILES = Listing({}, [], [], [])
 
 _Verdict: TypeAlias = Literal["collection", "too few records", "no records"]
 
 
 class VaultListing:
-    """A source's listing, with the collections in its dot folders added."""
+    """The files of a vault: its source's listing, plus the collections of records in dot folders."""
 
     def __init__(
         self,
@@ -46,9 +47,9 @@ class VaultListing:
         changed: Collection[str] | None = None,
         earlier: "VaultListing | None" = None,
     ) -> None:
-        """`changed` promises that no other file differs from `earlier`."""
+        """If `changed` is given, no other file may differ from `earlier`, whose results are then reused."""
         self._setup, self._outside = setup, source.listing(changed)
-        self._recogniser: _Recogniser = earlier._recogniser if earlier else _Recogniser(store)
+        self._sampler: _FolderSampler = earlier._sampler if earlier else _FolderSampler(store)
         # A source that had to look at every file again has a new list of attachments.
         if earlier and (setup is not earlier._setup or self._outside.attachments is not earlier._outside.attachments):
             earlier = None
@@ -61,12 +62,12 @@ class VaultListing:
             if folder in known and not any(path.startswith(f"{folder}/") for path in changed or ()):
                 self._inside[folder] = known[folder]
             elif folder not in named:
-                self._inside[folder] = _collections_in(source, folder, partial(self._recogniser.judge, source, setup))
+                self._inside[folder] = _collections_in(source, folder, partial(self._sampler.judge, source, setup))
             elif ".git" not in folder.split("/"):
                 self._inside[folder] = source.listing_in(folder)
-        self.listing: Listing = self._joined(earlier if known else None, changed or ())
+        self.listing: Listing = self._merge(earlier if known else None, changed or ())
 
-    def _joined(self, earlier: "VaultListing | None", changed: Collection[str]) -> Listing:
+    def _merge(self, earlier: "VaultListing | None", changed: Collection[str]) -> Listing:
         parts = [part for part in self._inside.values() if part.stamps or part.attachments or part.notices]
         self._stamps: dict[str, Stamp] = {path: stamp for part in parts for path, stamp in part.stamps.items()}
         if not parts:
@@ -81,15 +82,15 @@ class VaultListing:
 
 
 def is_in_dot_folder(path: str) -> bool:
-    """Also true for a dot folder or a dot file itself."""
+    """Whether any part of the path, including the last, starts with a dot."""
     return "/." in f"/{path}"
 
 
 def _collections_in(source: Source, dot_folder: str, judge: Callable[[str, dict[str, Stamp]], _Verdict]) -> Listing:
-    """The files of the dot folder if it is a collection, or else of those folders in it that are."""
-    candidates = [folder for folder in _searched(source, dot_folder) if _has_numbered_names(source, folder)]
+    """Lists the files of the dot folder if it is a collection, or else of its sub-folders that are."""
+    candidates = [folder for folder in _folders_to_search(source, dot_folder) if _has_numbered_names(source, folder)]
     if not candidates:
-        return Listing({}, [], [], [])
+        return _NO_FILES
     listing = source.listing_in(dot_folder)
     paths = sorted(listing.stamps)
     stamps = {
@@ -97,7 +98,7 @@ def _collections_in(source: Source, dot_folder: str, judge: Callable[[str, dict[
     }
     # Starting git is slow, and its answer cannot matter where no note looks like a record.
     if all(len(notes) <= _SAMPLE_SIZE and judge(folder, notes) == "no records" for folder, notes in stamps.items()):
-        return Listing({}, [], [], [])
+        return _NO_FILES
     ignored = source.ignored_in(dot_folder, [*paths, *listing.attachments])
     # What the paths of the admitted files start with.
     admitted: tuple[str, ...] = ()
@@ -113,8 +114,8 @@ def _collections_in(source: Source, dot_folder: str, judge: Callable[[str, dict[
     )
 
 
-def _searched(source: Source, dot_folder: str) -> Iterator[str]:
-    """The dot folder and the folders directly in it, less those that are never searched."""
+def _folders_to_search(source: Source, dot_folder: str) -> Iterator[str]:
+    """Yields the dot folder and its direct sub-folders, except those that are never searched."""
     if _may_be_searched(source, dot_folder):
         yield dot_folder
         inside = (f"{dot_folder}/{name}" for name in source.names_in(dot_folder) if name[0] != ".")
@@ -138,8 +139,8 @@ def _has_numbered_names(source: Source, folder: str) -> bool:
     return False
 
 
-class _Recogniser:
-    """Tells whether a folder would be a collection if it lay anywhere else, from a sample of its notes."""
+class _FolderSampler:
+    """Decides from a sample of its notes whether a folder inside a dot folder is a collection of records."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -147,13 +148,13 @@ class _Recogniser:
         self._samples: dict[str, tuple[Index, RecordCache]] = {}
 
     def judge(self, source: Source, setup: Setup, folder: str, stamps: dict[str, Stamp]) -> _Verdict:
-        """`stamps` are those of the folder's notes, in order."""
+        """Returns the folder's verdict, from the cache if possible. `stamps` are those of its notes, sorted by path."""
 
         def by_content() -> _Verdict:
             paths, numbered = _sample([path for path in stamps if path not in setup.exclusions])
             if not numbered:
                 return "no records"
-            inputs = (setup.identity, [(path, _content_id(source, path)) for path in paths])
+            inputs = (setup.identity, [(path, _content_id(source, path)) for path in numbered], paths)
             search = partial(self._search, source, setup, folder, paths, numbered)
             return self._store.remember(b"sample of " + key, inputs, search)
 
@@ -170,18 +171,18 @@ class _Recogniser:
         from mindnet.vault.records.parsed_records import ParsedRecords
 
         earlier, known = self._samples.get(folder) or (Index(source, {}, Store(None), None), None)
-        index = earlier.following(source, dict.fromkeys(paths), None, only_told=False)
-        readings = ParsedRecords(source, index, setup.records, known)
-        finder = CollectionFinder(paths, numbered, setup.records, lambda _: False, readings)
-        folders = [found.folder for found in finder.collections()]
-        self._samples[folder] = index, readings.cache
-        if any(is_in_dot_folder(found) and f"{folder}/".startswith(f"{found}/") for found in folders):
+        # Of the other notes, only the names matter.
+        index = earlier.following(source, dict.fromkeys(numbered), None, only_told=False)
+        parsed_records = ParsedRecords(source, index, setup.records, known)
+        finder = CollectionFinder(paths, numbered, setup.records, lambda _: False, parsed_records)
+        self._samples[folder] = index, parsed_records.cache
+        if any(is_in_dot_folder(found) and f"{folder}/".startswith(f"{found}/") for found in finder.folders):
             return "collection"
         return "too few records" if finder.has_lookalikes else "no records"
 
 
 def _sample(paths: list[str]) -> tuple[list[str], dict[str, RecordName]]:
-    """Evenly spread paths, in order, and those of them that are numbered. The two kinds keep their proportion."""
+    """Returns an evenly spread sample of the paths, and the numbered ones in it, in about their true proportion."""
     if not (numbered := numbered_notes(paths)):
         return [], {}
     others = [path for path in paths if path not in numbered]

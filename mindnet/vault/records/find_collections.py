@@ -1,4 +1,4 @@
-"""Goes through a vault's numbered notes, and sorts its records into collections."""
+"""Finds the collections of decision records among a vault's numbered notes, and decides which notes belong to each."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,13 +14,13 @@ from mindnet.vault.records.recognition import (
     folders_around,
     home_of,
     is_called_record,
-    is_called_so,
+    is_records_folder,
     looks_like_record,
-    recognise,
+    recognise_collections,
 )
 from mindnet.vault.records.shared_numbers import sharing_a_number
 
-# `0012a-dns` was fitted in after 0012.
+# A record such as `0012a-dns` was inserted after 0012.
 _LETTERED = re.compile(r"(?:[a-z]+[-_])?\d{3,6}[a-h](?![^\W_])", re.IGNORECASE)
 _LINES_OF_A_STUB = 3
 # Notes about the folder, which are no decisions even where every other note is one.
@@ -36,162 +36,174 @@ class CollectionFinder:
         numbered: dict[str, RecordName],
         setup: RecordSetup,
         is_excluded: Callable[[str], bool],
-        readings: ParsedRecords,
+        parsed_records: ParsedRecords,
     ) -> None:
-        """`numbered` are those of the sorted paths that have a record's name."""
-        self._paths, self._numbered, self._is_excluded, self._readings = paths, numbered, is_excluded, readings
+        """`paths` are all notes, sorted. `numbered` are those whose name has a record's number or date."""
+        self._paths, self._numbered, self._is_excluded, self._parsed = paths, numbered, is_excluded, parsed_records
         self._named = setup.named
         self._reviews = {path for path, name in numbered.items() if self._is_review(path, name)}
         candidates = (path for path in numbered if path not in self._reviews and not is_excluded(path))
-        alike = {path: reading for path in candidates if (reading := self._if_alike(path))}
+        alike = {path: parsed for path in candidates if (parsed := self._if_lookalike(path))}
         self.has_lookalikes = bool(alike)
         # A record may have a folder to itself, for its pictures and its appendices.
         self._own_folders = {naming_path(path) for path in alike} - self._named.keys()
-        self._alike = {path: reading for path, reading in alike.items() if not self._is_attached(path)}
-        self._topics = {folder for path in self._alike for folder in folders_around(home_of(path))}
-        self._homes = set(map(home_of, self._alike))
-        self._forms = {
-            (folder, _form(numbered[path])) for path in self._alike for folder in folders_around(home_of(path))
+        self._lookalikes = {path: parsed for path, parsed in alike.items() if not self._is_attached(path)}
+        self._topics = {folder for path in self._lookalikes for folder in folders_around(home_of(path))}
+        self._homes = set(map(home_of, self._lookalikes))
+        self._patterns = {
+            (folder, _name_pattern(numbered[path]))
+            for path in self._lookalikes
+            for folder in folders_around(home_of(path))
         }
         # A number inside a title, as in `audit-2024-01-05` or `plan-2`, is no sign that a folder numbers its records.
         self._numbering = {
             folder
-            for folder, (prefix, width) in self._forms
-            if width > 2 or not prefix or any(map(readings.words.is_name, prefix))
+            for folder, (prefix, width) in self._patterns
+            if width > 2 or not prefix or any(map(parsed_records.words.is_name, prefix))
         }
-        found = recognise(paths, self._counts, self._competes, self._alike, readings.words) if setup.recognises else {}
+        found = (
+            recognise_collections(paths, self._is_counted, self._counts_against, self._lookalikes, parsed_records.words)
+            if setup.recognises
+            else {}
+        )
         # A folder that was named outright takes the place of what was recognised in it.
         found = {folder: why for folder, why in found.items() if self._named.keys().isdisjoint(folders_around(folder))}
-        self._folders = dict(sorted((found | self._named).items()))
+        # Each collection's folder, with the reason why it is one.
+        self.folders = dict(sorted((found | self._named).items()))
 
     def collections(self) -> list[RecordCollection]:
-        return [self._collect(folder, reason) for folder, reason in self._folders.items()]
+        return [self._collect(folder, reason) for folder, reason in self.folders.items()]
 
-    def _if_alike(self, path: str) -> ParsedRecord | None:
-        name, readings = self._numbered.get(path), self._readings
-        is_called_one = name is None or is_called_record(path, name, readings.words)
-        reading = readings.of(path) if is_called_one else readings.if_it_has_parts(path)
+    def _if_lookalike(self, path: str) -> ParsedRecord | None:
+        """Returns the parsed note if it looks like a decision record."""
+        name, parsed_records = self._numbered.get(path), self._parsed
+        is_called_one = name is None or is_called_record(path, name, parsed_records.words)
+        parsed = parsed_records.get(path) if is_called_one else parsed_records.if_it_has_parts(path)
         is_dated = name is None or not name.digits
         return (
-            reading
-            if reading and looks_like_record(reading, readings.words, is_dated=is_dated, is_called_one=is_called_one)
+            parsed
+            if parsed
+            and looks_like_record(parsed, parsed_records.words, is_dated=is_dated, is_called_one=is_called_one)
             else None
         )
 
     def _is_attached(self, path: str) -> bool:
-        """Whether it lies in a folder that a record has to itself."""
+        """Whether the note is in a folder that belongs to a single record."""
         return not self._own_folders.isdisjoint(folders_around(home_of(path)))
 
     def _is_member(self, path: str) -> bool:
-        """The README of `01-storage/` is none if records lie beside it."""
+        """Whether a numbered note can be a record, rather than a review, an attachment or a topic folder's README."""
         is_candidate = path in self._numbered and path not in self._reviews
-        return is_candidate and not self._is_attached(path) and not self._heads_a_topic(path)
+        return is_candidate and not self._is_attached(path) and not self._is_topic_readme(path)
 
     def _is_review(self, path: str, name: RecordName) -> bool:
-        """A folder that is named outright holds records, whatever it is called."""
+        """Whether the note is named like a review. The name of a folder from the settings does not count."""
         return is_called_review("" if home_of(path) in self._named else home_of(path), name)
 
     def _is_side_note(self, path: str, folder: str) -> bool:
-        """Whether it lies in a sub-folder without records, such as one of minutes, and is not named like them."""
+        """Whether the note is in a sub-folder without records, such as one of minutes, and is named differently."""
         if home_of(path) == folder or home_of(path) in self._homes:
             return False
         name = self._numbered.get(path)
         if name and folder not in self._topics:
             return not name.digits
-        return name is None or (folder, _form(name)) not in self._forms
+        return name is None or (folder, _name_pattern(name)) not in self._patterns
 
-    def _competes(self, path: str, folder: str) -> bool:
-        """Whether a note that does not look like a record is a sign that the folder is no collection."""
-        name, is_called = self._numbered.get(path), is_called_so(folder, self._readings.words)
+    def _counts_against(self, path: str, folder: str) -> bool:
+        """Whether a note that does not look like a record counts against the folder being a collection."""
+        name, is_called = self._numbered.get(path), is_records_folder(folder, self._parsed.words)
         if self._is_side_note(path, folder):
             return False
         if name is None:
             return not (is_called and folder in self._numbering)
-        # A record that is still empty must be reported, so it cannot speak against its collection.
-        return not ((name.digits or is_called) and self._readings.of(path).lines == frozenset())
+        # An empty record must be reported, so it cannot count against its collection.
+        return not ((name.digits or is_called) and self._parsed.get(path).lines == frozenset())
 
-    def _heads_a_topic(self, path: str) -> bool:
-        return naming_path(path) in self._topics and path not in self._alike
+    def _is_topic_readme(self, path: str) -> bool:
+        return naming_path(path) in self._topics and path not in self._lookalikes
 
-    def _counts(self, path: str) -> bool:
+    def _is_counted(self, path: str) -> bool:
+        """Whether the note counts when a folder's records are compared with its other notes."""
         if path in self._numbered:
             return self._is_member(path) and not self._is_excluded(path)
-        is_apparatus = is_index(path) or is_template(path) or naming_path(path) in self._own_folders
-        return not (is_apparatus or self._is_attached(path) or self._is_excluded(path))
+        is_support_file = is_index(path) or is_template(path) or naming_path(path) in self._own_folders
+        return not (is_support_file or self._is_attached(path) or self._is_excluded(path))
 
     def _inside(self, folder: str) -> Iterator[str]:
-        """Less what lies in another collection below it."""
+        """Yields the notes below the folder, except those of another collection nested in it."""
         for path in paths_in(folder, self._paths):
-            if next(filter(self._folders.__contains__, folders_around(path.rpartition("/")[0]))) == folder:
+            if next(filter(self.folders.__contains__, folders_around(path.rpartition("/")[0]))) == folder:
                 yield path
 
     def _collect(self, folder: str, reason: str) -> RecordCollection:
         inside = list(self._inside(folder))
         numbered = [path for path in inside if self._is_member(path) and not self._is_side_note(path, folder)]
-        # A blank number 0 is the form that the others are copied from.
-        names = {path: self._numbered[path] for path in numbered if not self._is_blank_form(path)}
-        companions, duplicates = self._namesakes(names)
+        # An empty record number 0 is the template that the others are copied from.
+        names = {path: self._numbered[path] for path in numbered if not self._is_blank_template(path)}
+        companions, duplicates = self._companions_and_duplicates(names)
         members = names.keys() - set(filter(ends_as_review, companions))
         members.update(self._unnumbered(folder, inside, len(names)))
         forms = (path for path in inside if path not in self._numbered and path not in members and is_template(path))
-        templates = map(self._readings.of, forms)
-        lines = (lines for reading in templates for lines in (reading.lines, *(part.lines for part in reading.parts)))
+        templates = map(self._parsed.get, forms)
+        lines = (lines for parsed in templates for lines in (parsed.lines, *(part.lines for part in parsed.parts)))
         collection = RecordCollection(folder, reason, frozenset[int]().union(*filter(None, lines)))
         records = {
-            path: Record(path, names.get(path), self._readings.of(path), collection, path in companions)
+            path: Record(path, names.get(path), self._parsed.get(path), collection, path in companions)
             for path in sorted(members)
         }
         collection.records += records.values()
         collection.duplicates += ([records[path] for path in group] for group in duplicates)
         return collection
 
-    def _is_blank_form(self, path: str) -> bool:
-        return self._numbered[path].number == 0 and self._readings.of(path).lines == frozenset()
+    def _is_blank_template(self, path: str) -> bool:
+        return self._numbered[path].number == 0 and self._parsed.get(path).lines == frozenset()
 
-    def _namesakes(self, names: dict[str, RecordName]) -> tuple[set[str], list[list[str]]]:
-        """The companions, and the groups of other records that share a number."""
+    def _companions_and_duplicates(self, names: dict[str, RecordName]) -> tuple[set[str], list[list[str]]]:
+        """Returns the notes that accompany a record, and the groups of other records that share a number."""
         groups = sharing_a_number(names)
         companions = set[str]().union(
-            *(companions_among({path: self._readings.of(path) for path in group}) for group in groups)
+            *(companions_among({path: self._parsed.get(path) for path in group}) for group in groups)
         )
-        rivals = ([path for path in group if path not in companions] for group in groups)
-        return companions, [group for group in rivals if len(group) > 1]
+        duplicates = ([path for path in group if path not in companions] for group in groups)
+        return companions, [group for group in duplicates if len(group) > 1]
 
     def _unnumbered(self, folder: str, inside: list[str], numbered: int) -> Iterator[str]:
-        """The records without a plain number. `numbered` is the count of the others."""
+        """Yields the folder's records that have no plain number. `numbered` is the count of those that have one."""
         notes = [path for path in inside if path not in self._numbered]
         for path in notes:
-            if not self._is_attached(path) and not self._is_side_note(path, folder) and self._is_fitted_in(path):
+            if not self._is_attached(path) and not self._is_side_note(path, folder) and self._is_inserted(path):
                 yield path
         if folder not in self._named:
             return
-        notes = list(filter(self._counts, notes))
-        alike = set(filter(self._if_alike, notes))
+        notes = list(filter(self._is_counted, notes))
+        alike = set(filter(self._if_lookalike, notes))
         homes = {folder, *map(home_of, alike)}
-        is_habit = len(alike) > numbered or not numbered
+        is_usual = len(alike) > numbered or not numbered
         for path in notes:
-            if path in alike or (home_of(path) in homes and self._is_unfinished(path, is_habit=is_habit)):
+            if path in alike or (home_of(path) in homes and self._is_unfinished(path, is_usual=is_usual)):
                 yield path
 
-    def _is_fitted_in(self, path: str) -> bool:
+    def _is_inserted(self, path: str) -> bool:
+        """Whether the note is a record with a lettered number like `0012a`, or one that awaits its number."""
         if may_await_number(path):
-            status = self._readings.of(path).status
-            return bool(status and status.meaning and not status.is_placeholder and self._if_alike(path))
+            status = self._parsed.get(path).status
+            return bool(status and status.meaning and not status.is_placeholder and self._if_lookalike(path))
         return bool(_LETTERED.match(naming_path(path).rpartition("/")[2])) and not is_template(path)
 
-    def _is_unfinished(self, path: str, *, is_habit: bool) -> bool:
-        """Whether an unnumbered note that lacks a record's sections is one all the same.
+    def _is_unfinished(self, path: str, *, is_usual: bool) -> bool:
+        """Whether an unnumbered note that lacks a record's sections is still a record.
 
-        Among numbered records, one that is more than a stub is rather a guide to them, unless its name says otherwise.
+        `is_usual` says that most records here are unnumbered. Otherwise the note must be a stub, or be named like a
+        record, since it may be a guide to the folder.
         """
-        title, words = phrase_of(naming_path(path).rpartition("/")[2]), self._readings.words
+        title, words = phrase_of(naming_path(path).rpartition("/")[2]), self._parsed.words
         if title in _HOUSEKEEPING or words.is_name(title):
             return False
-        lines = self._readings.of(path).lines
+        lines = self._parsed.get(path).lines
         is_stub = lines is not None and len(lines) <= _LINES_OF_A_STUB
-        return is_habit or is_stub or words.is_name(title.partition(" ")[0])
+        return is_usual or is_stub or words.is_name(title.partition(" ")[0])
 
 
-def _form(name: RecordName) -> tuple[tuple[str, ...], int]:
-    """What the names of one collection have in common: the prefix and the width of the number."""
+def _name_pattern(name: RecordName) -> tuple[tuple[str, ...], int]:
+    """Returns the prefix and the width of the number, which the names in one collection share."""
     return name.prefix, len(name.digits)

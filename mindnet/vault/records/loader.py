@@ -46,19 +46,21 @@ class Records:
     @cached_property
     def cited_repositories(self) -> list[str]:
         """The "owner/name" of each repository that a record refers to by a web address."""
-        targets = (relation.target for record in self.by_path.values() for relation in record.reading.relations)
+        targets = (relation.target for record in self.by_path.values() for relation in record.parsed.relations)
         return sorted({target.repository for target in targets if target.repository})
 
-    def naming(self, path: str) -> Iterable[str]:
+    def referrers_of(self, path: str) -> Iterable[str]:
         """Returns the records that refer to the one at `path` by its number or file name, without a link."""
         return self._referrers.get(path, ())
+
+    naming = referrers_of  # OLD
 
     @cached_property
     def _referrers(self) -> dict[str, set[str]]:
         referrers: dict[str, set[str]] = {}
         for path, record in self.by_path.items():
-            for relation in record.reading.relations:
-                if not relation.target.link and len(named := record.collection.named(relation.target, path)) == 1:
+            for relation in record.parsed.relations:
+                if not relation.target.link and len(named := record.collection.find(relation.target, path)) == 1:
                     referrers.setdefault(named[0].path, set()).add(path)
         return referrers
 

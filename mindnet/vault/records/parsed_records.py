@@ -1,7 +1,6 @@
-"""Notes read as decision records.
+"""Parses notes as decision records, and caches the results by content.
 
-The index holds nothing that depends on the dictionary, so a note that may be a record is read a second time, and its
-reading is kept by its content.
+This is a second pass over a note, since it depends on the word lists and the index must not.
 """
 
 from typing import NamedTuple
@@ -14,14 +13,14 @@ from mindnet.text.decoding import Unreadable, decode
 from mindnet.vault.records.configuration import RecordSetup
 
 _ROW = b"records"
-_NOTHING = ParsedRecord(None, (), (), None, "")
+_EMPTY = ParsedRecord(None, (), (), None, "")
 
 
 class RecordCache(NamedTuple):
     made_from: bytes
     words: RecordWords
-    # By content. None for a note whose headings show that it needs no reading.
-    readings: dict[bytes, ParsedRecord | None]
+    # By content id. None marks a note whose headings show that it need not be parsed.
+    parsed_records: dict[bytes, ParsedRecord | None]
 
 
 class ParsedRecords:
@@ -31,33 +30,34 @@ class ParsedRecords:
         self.is_complete = True
         if earlier is None or earlier.made_from != setup.made_from:
             earlier = unsealed(index.store.get(_ROW), setup.made_from)
-        self._earlier = earlier.readings if earlier else {}
+        self._earlier = earlier.parsed_records if earlier else {}
         self.words = earlier.words if earlier else setup.words()
         self._used: dict[bytes, ParsedRecord | None] = {}
         self.cache = RecordCache(setup.made_from, self.words, self._used)
-        self._has_news = earlier is None
+        self._is_dirty = earlier is None
 
-    def of(self, path: str) -> ParsedRecord:
+    def get(self, path: str) -> ParsedRecord:
         content = self._index.ids[path]
-        if reading := self._used.get(content) or self._earlier.get(content):
-            self._used[content] = reading
-        return reading or self._read(path)
+        if parsed := self._used.get(content) or self._earlier.get(content):
+            self._used[content] = parsed
+        return parsed or self._read(path)
 
     def if_it_has_parts(self, path: str) -> ParsedRecord | None:
+        """Returns the parsed record, or None if the note has fewer than two of a record's usual sections."""
         content = self._index.ids[path]
         if content in self._earlier and self._earlier[content] is None:
             self._used.setdefault(content, None)
             return None
         if content not in self._earlier and not self._has_parts(path):
             self._used.setdefault(content, None)
-            self._has_news = True
+            self._is_dirty = True
             return None
-        reading = self.of(path)
-        # It may have been read for another reason, and the answer must not depend on that.
-        return reading if len({part.kind for part in reading.parts if part.section}) > 1 else None
+        parsed = self.get(path)
+        # The note may have been parsed for another reason, and the answer must not depend on that.
+        return parsed if len({part.kind for part in parsed.parts if part.section}) > 1 else None
 
     def save(self) -> None:
-        if self._has_news and self._index.is_stored:
+        if self._is_dirty and self._index.is_stored:
             self._index.store.save_apart(_ROW, sealed(self.cache, self.cache.made_from))
 
     def _has_parts(self, path: str) -> bool:
@@ -71,12 +71,13 @@ class ParsedRecords:
 
         try:
             data = self._source.read(path)
-            text = decode(data)[0]
+            text = decode(data).text
         except Unreadable:
-            return _NOTHING
+            return _EMPTY
         if content_id(data) != self._index.ids[path]:
             self.is_complete = False
-            return _NOTHING
-        reading = self._used[content_id(data)] = read_record(text, self._index.note(path).on_github(), self.words)
-        self._has_news = True
-        return reading
+            return _EMPTY
+        # The result is cached by content, so it must not depend on the vault's link style.
+        parsed = self._used[self._index.ids[path]] = read_record(text, self._index.note(path).on_github(), self.words)
+        self._is_dirty = True
+        return parsed

@@ -1,4 +1,4 @@
-"""Which records of a collection compete for one number."""
+"""Finds the records of a collection that have the same number."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from mindnet.records.file_names import title_after_number
 from mindnet.records.model import RecordName
 from mindnet.vault.records.recognition import home_of
 
-# What records are called whose files have a bare number.
+# The prefixes by which people refer to records whose files have a bare number.
 USUAL_PREFIXES = frozenset(("adr", "decision", "record"))
 # A year, a year and a month, or a date with a short year.
 _DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])?|[1-9]\d(?:0[1-9]|1[0-2])[0-3]\d")
@@ -21,7 +21,7 @@ Number = tuple[tuple[str, ...], int, str]
 
 
 def sharing_a_number(names: Mapping[str, RecordName]) -> list[list[str]]:
-    """Each group of paths that have one number in one sequence. Folders that count apart have a sequence each."""
+    """Returns each group of paths with the same number. Folders with their own numbering are compared separately."""
     numbers = _numbers(names)
     apart = _counting_apart(numbers)
     groups: dict[tuple[str | None, Number], list[str]] = {}
@@ -45,7 +45,7 @@ def _numbers(names: Mapping[str, RecordName]) -> dict[str, Number]:
 
 
 def _counting_apart(numbers: Mapping[str, Number]) -> set[str]:
-    """The folders of whose numbers at least half are in use in other folders too."""
+    """Returns the folders with their own numbering: at least half of their numbers also occur in other folders."""
     held = {(home_of(path), number) for path, number in numbers.items()}
     folders = Counter(number for _, number in held)
     sizes = Counter(home for home, _ in held)

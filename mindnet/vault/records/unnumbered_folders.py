@@ -1,15 +1,15 @@
-"""Folders of decision records without numbers, which are read as records only once a setting names them."""
+"""Finds folders of decision records without numbers, which are read as records only if a setting names them."""
 
 from mindnet.records.file_names import is_index, is_template
 from mindnet.records.model import CONTEXT, DECISION
-from mindnet.vault.records.recognition import folders_around, home_of, is_called_so
+from mindnet.vault.records.recognition import folders_around, home_of, is_records_folder
 from mindnet.vault.vault import Vault
 
 _FEWEST_RECORDS = 2
 
 
 def folders_to_name(vault: Vault) -> list[str]:
-    """Folders called "decisions" or the like, in which at least half of the notes have a context and a decision."""
+    """Returns the folders named like "decisions" in which at least half of the notes have a record's sections."""
     setup = vault.setup.records
     if not setup.recognises:
         return []
@@ -27,5 +27,5 @@ def folders_to_name(vault: Vault) -> list[str]:
         paths = [path for path in notes[folder] if not is_index(path) and not is_template(path)]
         return sum(map(has_sections, paths)) >= max(_FEWEST_RECORDS, len(paths) / 2)
 
-    called_so = (folder for folder in notes if is_called_so(folder, words))
-    return [folder for folder in called_so if known.isdisjoint(folders_around(folder)) and holds_records(folder)]
+    candidates = (folder for folder in notes if is_records_folder(folder, words))
+    return [folder for folder in candidates if known.isdisjoint(folders_around(folder)) and holds_records(folder)]
