@@ -1,11 +1,15 @@
 import os
 import shutil
+from functools import cache
 
 import programs
 import pytest
 from hypothesis import HealthCheck, settings
 from repository import Repo, isolate_git
 from support import FIXTURES, Folder
+
+from mindnet.index import parsing
+from mindnet.vault.config import setup
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -35,6 +39,16 @@ def _isolated(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("MINDNET_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("MINDNET_DEBUG", "1")
+
+
+@pytest.fixture
+def parse_once(monkeypatch):
+    """Caches the parsers, for tests that open a vault many times. They see only their text, so it hides no fault."""
+    monkeypatch.setattr(parsing, "_parse", cache(parsing._parse))
+    parse, parsed = setup.parse_dictionary, {}
+    monkeypatch.setattr(
+        setup, "parse_dictionary", lambda files: parsed.get(key := repr(files)) or parsed.setdefault(key, parse(files))
+    )
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """The list of all rules. Each module in `findings/` defines `RULES` and is named here."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from importlib import import_module
 
 from mindnet.model.errors import MindnetError
@@ -61,7 +61,8 @@ class RuleSet:
 
     def __init__(self, command: str, codes: Container[str] = RULES) -> None:
         self.rules = {code: rule for code, rule in RULES.items() if code in codes and rule.only_in in (None, command)}
-        self._finders = list(dict.fromkeys(rule.find for rule in self.rules.values()))
+        self._finders = {rule.find: rule.only_with_edges for rule in self.rules.values()}
 
-    def findings(self, subject: Subject) -> Iterator[Finding]:
-        return (finding for find in self._finders for finding in find(subject) if finding.code in self.rules)
+    def findings(self, subject: Subject) -> list[Finding]:
+        finders = [find for find, needs_edges in self._finders.items() if not needs_edges or subject.joined_nodes]
+        return [finding for find in finders for finding in find(subject) if finding.code in self.rules]

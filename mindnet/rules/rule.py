@@ -67,6 +67,8 @@ class Rule(NamedTuple):
     role: Literal["Author", "Reviewer", "Editor"] = "Editor"
     only_in: Literal["check", "inspect-chains"] | None = None
     group: Group | None = None
+    # Whether it can skip the notes that have no edge, which in most vaults is nearly all.
+    only_with_edges: bool = False
     # Yields the notes, beyond those of its scope, whose findings a change may have altered.
     reach: Callable[[ChangeContext], Iterable[str]] | None = None
     # The other rules that must run whenever this one is selected.

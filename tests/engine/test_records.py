@@ -65,6 +65,7 @@ def said(snapshot):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.usefixtures("parse_once")
 def test_an_answer_never_depends_on_history(tmp_path, seed):
     chance = random.Random(seed)
     files = {path: random_record(chance) for path in PATHS[: 1 + seed * 2]} | {PLAIN[0]: "Text"}

@@ -46,6 +46,7 @@ def parsed(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.usefixtures("parse_once")
 def test_applying_it_to_the_old_findings_gives_the_new_ones(vault, seed):
     model = RandomVault(seed)
     engine = Engine(opened(vault.write(model.files())))
@@ -63,6 +64,7 @@ def test_applying_it_to_the_old_findings_gives_the_new_ones(vault, seed):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.usefixtures("parse_once")
 def test_a_ref_has_the_findings_of_its_checkout_and_a_difference_mirrors(repo, seed):
     model = RandomVault(seed)
     repo.write(model.files())
@@ -80,6 +82,7 @@ def test_a_ref_has_the_findings_of_its_checkout_and_a_difference_mirrors(repo, s
 
 
 @pytest.mark.parametrize("seed", [*range(10), 28])
+@pytest.mark.usefixtures("parse_once")
 def test_renaming_notes_with_their_links_is_nothing_new(repo, seed):
     model = RandomVault(seed)
     for _ in range(10):

@@ -5,7 +5,6 @@ MINDNET_TEST_STEPS=100000 takes a long walk. Each seed walks for 50 steps.
 
 import os
 import random
-from functools import cache
 
 import pytest
 from random_vault import RandomVault, apply
@@ -13,24 +12,13 @@ from support import Folder
 
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.engine.snapshot import RunOptions
-from mindnet.index import parsing
 from mindnet.sources.vault_root import Root
-from mindnet.vault.config import setup
 
-STEPS_A_SEED = 50
-SEEDS = range(int(os.environ.get("MINDNET_TEST_STEPS", 300)) // STEPS_A_SEED)
-QUESTIONS = [RunOptions(), RunOptions("decisioning"), RunOptions(include_candidates=True)]
-QUESTIONS.append(RunOptions(codes=frozenset({"missing_slot", "contradiction"})))
-
-
-@pytest.fixture(autouse=True)
-def _parse_each_text_once(monkeypatch):
-    """The parsers see nothing but their text, so this saves time and hides no fault."""
-    monkeypatch.setattr(parsing, "_parse", cache(parsing._parse))
-    parse, parsed = setup.parse_dictionary, {}
-    monkeypatch.setattr(
-        setup, "parse_dictionary", lambda files: parsed.get(key := repr(files)) or parsed.setdefault(key, parse(files))
-    )
+STEPS_PER_SEED = 50
+SEEDS = range(int(os.environ.get("MINDNET_TEST_STEPS", 300)) // STEPS_PER_SEED)
+OPTIONS = [RunOptions(), RunOptions("decisioning"), RunOptions(include_candidates=True)]
+OPTIONS.append(RunOptions(codes=frozenset({"missing_slot", "contradiction"})))
+pytestmark = pytest.mark.usefixtures("parse_once")
 
 
 def said(snapshot, paths=None):
@@ -40,11 +28,11 @@ def said(snapshot, paths=None):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_an_answer_never_depends_on_history(tmp_path, seed):
-    model, question, habits = RandomVault(seed), QUESTIONS[seed % len(QUESTIONS)], random.Random(seed)
+    model, options, habits = RandomVault(seed), OPTIONS[seed % len(OPTIONS)], random.Random(seed)
     # The engine's folder lags behind, by the edits that are still in buffers.
     saved, edited = (Folder(tmp_path / name).write(model.files()) for name in ("saved", "edited"))
-    engine, unsaved = Engine(open_snapshot(Root(edited.path, ""), question)), {}
-    for step in range(STEPS_A_SEED):
+    engine, unsaved = Engine(open_snapshot(Root(edited.path, ""), options)), {}
+    for step in range(STEPS_PER_SEED):
         changes = model.step()
         apply(saved, changes)
         if all(path.endswith(".md") and text for path, text in changes.items()) and habits.random() < 0.4:
@@ -57,11 +45,11 @@ def test_an_answer_never_depends_on_history(tmp_path, seed):
             if unsaved:
                 engine.edit(dict.fromkeys(unsaved))
             unsaved = {}
-        fresh = open_snapshot(Root(saved.path, ""), question, cache=False)
+        fresh = open_snapshot(Root(saved.path, ""), options, cache=False)
         some = sorted(habits.sample(fresh.vault.included_paths, 2))
         # What was asked before, and what was not, must not show in a later answer.
         for paths in habits.choice([[None], [None], [None], [some, None], [some], []]):
             assert said(engine.snapshot, paths) == said(fresh, paths), f"the engine, at step {step}: {changes}"
         if habits.random() < 0.7:
-            cached = open_snapshot(Root(saved.path, ""), question)
+            cached = open_snapshot(Root(saved.path, ""), options)
             assert said(cached) == said(fresh), f"the cache, at step {step}: {changes}"

@@ -79,6 +79,7 @@ RULES = (
         role="Reviewer",
         related=other_places("An edge of the same knot"),
         subgroup_known_to=("since",),
+        only_with_edges=True,
         summary="A claim rests on itself, or a thing is a part of itself.",
         details=(
             "Edges of the roles marked `acyclic` form a circle. One finding covers all the nodes that reach each "

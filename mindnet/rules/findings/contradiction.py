@@ -49,6 +49,7 @@ RULES = (
         find=_find,
         role="Reviewer",
         related=other_places("One of the opposed edges"),
+        only_with_edges=True,
         summary="Two opposed edges lead from one node to another.",
         details=(
             "`opposed` in `chain_roles.yaml` lists the pairs. Both must lead the same way: A causes B while B "

@@ -150,6 +150,7 @@ RULES: tuple[Rule, ...] = (
         role="Reviewer",
         group="reason",
         related=_related,
+        only_with_edges=True,
         summary="A node rests on one that has fallen.",
         details=(
             "A note has fallen when its status is inactive, or when another supersedes it. The finding stands at each "
@@ -169,6 +170,7 @@ RULES: tuple[Rule, ...] = (
         role="Reviewer",
         group="reason",
         related=_related,
+        only_with_edges=True,
         summary="A node rests on one that another contradicts.",
         details=(
             "A `contradicts` edge joins the premise to a node that has not fallen, and the premise is no fact. The "

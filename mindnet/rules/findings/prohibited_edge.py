@@ -53,6 +53,7 @@ RULES = (
         find=_find,
         role="Reviewer",
         related=other_places("The same edge is written here"),
+        only_with_edges=True,
         summary="The schema forbids this type of edge between these types of node.",
         details=(
             "`graph_schema.md` prohibits the edge as it is written, or its inverse the other way round. The edge "
