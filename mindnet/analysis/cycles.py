@@ -107,7 +107,8 @@ def _strong_components(pairs: list[tuple[str, str]]) -> list[set[str]]:
         return []
     import networkx
 
-    return [part for part in networkx.strongly_connected_components(networkx.DiGraph(rest.targets)) if len(part) > 1]
+    directed: networkx.DiGraph[str] = networkx.DiGraph(rest.targets)
+    return [part for part in networkx.strongly_connected_components(directed) if len(part) > 1]
 
 
 def _cycle_group(members: list[str], edges: list[Edge]) -> CycleGroup:
