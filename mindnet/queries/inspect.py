@@ -91,7 +91,7 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
     context.wants_unasked = True
     is_named = snapshot.options.template is not None
     context.replaces_gaps = not is_named
-    part = SelectionSubject(context, selection, note_links=options.note_links, asks_everything=is_named)
+    part = SelectionSubject(context, selection, note_links=options.note_links)
     own, reached = part.own, part.matches.reached()
     suppressor, repairs = Suppressor(graph), Repairs(graph)
     found_all = [

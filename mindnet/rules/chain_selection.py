@@ -23,7 +23,7 @@ class AskedChain(NamedTuple):
 def asked_chains(subject: Subject, node: Node, matches: list[Match]) -> Iterator[AskedChain]:
     """Yields the node's incomplete chains. Withheld ones come only if the context wants them."""
     context = subject.context
-    if isinstance(subject, SelectionSubject) and subject.asks_everything:
+    if isinstance(subject, SelectionSubject) and not context.replaces_gaps:
         yield from (AskedChain(match) for match in matches if not match.is_whole)
         return
     if node.is_record:

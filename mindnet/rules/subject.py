@@ -28,7 +28,7 @@ class Context:
         self.graph, self.profile, self.matching, self.rules = graph, profile, matching, rules
         # Whether to produce findings for withheld gaps too.
         self.wants_unasked = False
-        # Whether `ungrounded` takes the place of a node's gaps. It does not where the user has named a template.
+        # False when the user has named a template: its gaps are then asked, and no other finding replaces them.
         self.replaces_gaps = True
         self.gap_filters = GapFilters(graph.vault.dictionary, matching)
         self._shared: dict[Callable[[Graph], Any], Any] = {}
@@ -97,10 +97,8 @@ class Subject:
 class SelectionSubject(Subject):
     """A section or a whole note that `inspect-chains` was asked about."""
 
-    def __init__(self, context: Context, selection: Selection, *, note_links: bool, asks_everything: bool) -> None:
-        """With `asks_everything`, every incomplete chain is reported, as when the user names a template."""
+    def __init__(self, context: Context, selection: Selection, *, note_links: bool) -> None:
         super().__init__(context, selection.file)
-        self.asks_everything = asks_everything
         self.selection, self.nodes = selection, selection.nodes
         self.grouped = {node: own_edges(self.graph, selection, node, note_links=note_links) for node in self.nodes}
         groups = (edges for groups in self.grouped.values() for edges in groups)

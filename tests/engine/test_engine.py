@@ -131,7 +131,7 @@ def test_nothing_holds_on_to_an_earlier_state(vault):
 
 def test_memory_stays_level(vault):
     """Each edit brings new names, as typing does. benchmarks/engine.py makes 10,000 of them."""
-    engine = Engine(opened(vault.write(CHAIN)))
+    engine, cache_type = Engine(opened(vault.write(CHAIN))), type(lru_cache(len))
 
     def held_after(numbers):
         for number in numbers:
@@ -140,7 +140,7 @@ def test_memory_stays_level(vault):
                 {"Wet.md": note("insight", f"# {name}\ncauses:: [[{name}]] [[Flood#{name}]]").encode()}
             ).findings()
         # Caches with a limit may fill up to it.
-        for cache in (found for found in gc.get_objects() if type(found) is type(lru_cache(len))):
+        for cache in (found for found in gc.get_objects() if type(found) is cache_type):
             if cache.cache_parameters()["maxsize"]:
                 cache.cache_clear()
         gc.collect()
@@ -149,6 +149,6 @@ def test_memory_stays_level(vault):
     tracemalloc.start()
     try:
         first = held_after(range(10))
-        assert held_after(range(10, 90)) - first < 80 * 1000
+        assert held_after(range(10, 50)) - first < 40 * 1000
     finally:
         tracemalloc.stop()

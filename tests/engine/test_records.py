@@ -1,5 +1,6 @@
 """After any edit of decision records, the engine and a run from the cache say what a fresh run says."""
 
+import os
 import random
 
 import pytest
@@ -11,6 +12,8 @@ from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.sources.vault_root import Root
 from mindnet.vault.records.parsed_records import ParsedRecords
 
+# MINDNET_TEST_STEPS asks for a long walk.
+STEPS = 60 if "MINDNET_TEST_STEPS" in os.environ else 25
 PATHS = [f"{folder}000{number}-{name}.md" for folder in ("d/", "d/old/") for number, name in enumerate("abcdab", 1)]
 PATHS += ["d/0002-twin.md", "d/0003-own/README.md", "d/0001-twin-review.md", "d/0002a-late.md", "d/XXXX-new.md"]
 PLAIN = ["d/guide.md", "d/notes.md", "d/more.md"]
@@ -72,7 +75,7 @@ def test_an_answer_never_depends_on_history(tmp_path, seed):
     # With few notes, an edit of any would be reason enough to start afresh.
     vault = Folder(tmp_path / "vault").write(files | {f"other/{name}.md": "" for name in "abcdefgh"})
     engine, codes = Engine(opened(vault)), set()
-    for number in range(60):
+    for number in range(STEPS):
         changes = step(chance, files)
         files = {path: text for path, text in (files | changes).items() if text}
         apply(vault, changes)

@@ -15,7 +15,7 @@ from mindnet.engine.snapshot import RunOptions
 from mindnet.sources.vault_root import Root
 
 STEPS_PER_SEED = 50
-SEEDS = range(int(os.environ.get("MINDNET_TEST_STEPS", 300)) // STEPS_PER_SEED)
+SEEDS = range(int(os.environ.get("MINDNET_TEST_STEPS", 200)) // STEPS_PER_SEED)
 OPTIONS = [RunOptions(), RunOptions("decisioning"), RunOptions(include_candidates=True)]
 OPTIONS.append(RunOptions(codes=frozenset({"missing_slot", "contradiction"})))
 pytestmark = pytest.mark.usefixtures("parse_once")

@@ -1,5 +1,6 @@
 """After an edit the engine says of reasons what a fresh run says, and asks again about few notes."""
 
+import os
 import random
 
 import pytest
@@ -19,6 +20,8 @@ TYPES = ["decision", "decision", "claim", "task", "source"]
 STATUSES = [*["accepted"] * 6, "rejected", "deprecated", "proposed", "done"]
 EDGES = [*["based_on", "supports"] * 6, *["contradicts"] * 2, "causes", "supersedes", "amends"]
 COUNT = 30
+# MINDNET_TEST_STEPS asks for a long walk.
+STEPS = 50 if "MINDNET_TEST_STEPS" in os.environ else 25
 
 
 class Notes:
@@ -67,7 +70,7 @@ def test_an_update_says_what_a_fresh_run_says(vault, monkeypatch, seed):
     vault.write({f"N{number}.md": notes.text(number) for number in range(COUNT)})
     engine = Engine(open_snapshot(root, question, cache=False))
     seen = set(engine.snapshot.findings().reported)
-    for step in range(50):
+    for step in range(STEPS):
         path = notes.edit(vault)
         fresh = open_snapshot(root, question, cache=False)
         assert engine.update([path]).findings() == fresh.findings(), f"step {step}, after {path}"

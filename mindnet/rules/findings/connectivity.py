@@ -1,6 +1,7 @@
 """Remarks of `inspect-chains` on a selection that has no edges, or edges of only one kind."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import Selection
@@ -44,61 +45,44 @@ def _with_edges(graph: Graph, selection: Selection, own: list[Edge]) -> Iterator
         yield "one_sided_connectivity", f"Every directed edge {sides}."
 
 
+_connectivity_rule = partial(
+    Rule, severity="info", scope="node", find=_find, only_in="inspect-chains", command="inspect-chains Flood.md"
+)
 RULES = (
-    Rule(
+    _connectivity_rule(
         code="only_candidates",
-        severity="info",
-        scope="node",
-        find=_find,
-        only_in="inspect-chains",
         summary="The selection has no edges, but the note has candidates.",
         details=(
             "Edges under a Candidates heading are left out of the graph. `--include-candidates` shows what they would"
             " add, and `mindnet fix --promote` makes them edges."
         ),
-        command="inspect-chains Flood.md",
         failing={"Flood.md": "## Candidates\ncaused by:: [[Storm]]", "Storm.md": "Three days of rain."},
         passing={"Flood.md": "## Relations\ncaused by:: [[Storm]]"},
     ),
-    Rule(
+    _connectivity_rule(
         code="missing_edges",
-        severity="info",
-        scope="node",
-        find=_find,
-        only_in="inspect-chains",
         group="remark",
         summary="The selection has text, but no typed edge.",
         details="Plain links do not say how two notes are related, so they are not in the graph.",
-        command="inspect-chains Flood.md",
         failing={"Flood.md": "After the [[Storm]].", "Storm.md": "Three days of rain."},
         passing={"Flood.md": "After the [[rel:caused_by|Storm]]."},
     ),
-    Rule(
+    _connectivity_rule(
         code="no_causal_roles",
-        severity="info",
-        scope="node",
-        find=_find,
-        only_in="inspect-chains",
         group="remark",
         summary="None of the selection's edges speaks of cause and effect.",
         details="No edge has the role `causal`, or a role marked `causal: true`.",
-        command="inspect-chains Flood.md",
         failing={"Flood.md": "related to:: [[Storm]]", "Storm.md": "Three days of rain."},
         passing={"Flood.md": "caused by:: [[Storm]]"},
     ),
-    Rule(
+    _connectivity_rule(
         code="one_sided_connectivity",
-        severity="info",
-        scope="node",
-        find=_find,
-        only_in="inspect-chains",
         group="remark",
         summary="The selection's edges all come in, or all go out.",
         details=(
             "Read in their forward direction, it has causes and no consequences, or the reverse. That is natural at "
             "either end of a chain."
         ),
-        command="inspect-chains Flood.md",
         failing={"Flood.md": "caused by:: [[Storm]]", "Storm.md": "Three days of rain."},
         passing={"Damp.md": "caused by:: [[Flood]]"},
     ),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from mindnet.model.finding import Finding
 from mindnet.rules.rule import Rule
@@ -33,12 +34,10 @@ def _callout_head(spans: Spans, finding: Finding) -> Span:
     return spans.of_place(finding.place)
 
 
+_fault_rule = partial(Rule, severity="warning", scope="note", find=_find)
 RULES = (
-    Rule(
+    _fault_rule(
         code="invalid_frontmatter",
-        severity="warning",
-        scope="note",
-        find=_find,
         span=_rest_of_line,
         summary="A note's properties cannot be read.",
         details=(
@@ -48,11 +47,8 @@ RULES = (
         failing={"Flood.md": "---\ntitle: Flood: day one\n---"},
         passing={"Flood.md": '---\ntitle: "Flood: day one"\n---'},
     ),
-    Rule(
+    _fault_rule(
         code="unquoted_link",
-        severity="warning",
-        scope="note",
-        find=_find,
         span=_unquoted_text,
         summary="A link in a property has no quotes, or curly ones.",
         details=(
@@ -62,11 +58,8 @@ RULES = (
         failing={"Flood.md": "---\ncaused_by: [[Storm]]\n---"},
         passing={"Flood.md": '---\ncaused_by: "[[Storm]]"\n---'},
     ),
-    Rule(
+    _fault_rule(
         code="malformed_callout",
-        severity="warning",
-        scope="note",
-        find=_find,
         span=_callout_head,
         summary="Obsidian will not show an edge or section callout as one.",
         details=(
@@ -76,11 +69,8 @@ RULES = (
         failing={"Flood.md": "> [!edge] caused_by: [[Storm]]\n> [!edge] leads_to: [[Damp]]"},
         passing={"Flood.md": "> [!edge] caused_by: [[Storm]]\n\n> [!edge] leads_to: [[Damp]]"},
     ),
-    Rule(
+    _fault_rule(
         code="unreadable_note",
-        severity="warning",
-        scope="note",
-        find=_find,
         span=_rest_of_line,
         summary="A note could not be read, or not all of it.",
         details=(

@@ -1,6 +1,7 @@
 """Reports the gaps of a chain: a slot without a note, or a link without an edge."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.gap_wording import wanted_edge, wanted_types
@@ -180,18 +181,21 @@ def _chain_nodes(spans: Spans, finding: Finding) -> Related:
 
 # A gap gives way to a finding about a premise, so a change that affects the one affects the other.
 _PREMISE_RULES = ("fallen_premise", "disputed_premise")
+_gap_rule = partial(
+    Rule,
+    severity="warning",
+    scope="vault",
+    find=_find,
+    reach=along_chains,
+    role="Author",
+    group="gap",
+    needs=_PREMISE_RULES,
+    span=span_of_node,
+    related=_chain_nodes,
+)
 RULES = (
-    Rule(
+    _gap_rule(
         code="missing_slot",
-        severity="warning",
-        scope="vault",
-        find=_find,
-        reach=along_chains,
-        role="Author",
-        group="gap",
-        needs=_PREMISE_RULES,
-        span=span_of_node,
-        related=_chain_nodes,
         summary="A chain lacks a note.",
         details=(
             "Raised for an empty slot of a chain that is asked about and passes the profile's gate. Write the missing "
@@ -206,17 +210,8 @@ RULES = (
         },
         passing={"Move the boxes.md": "---\ntype: decision\n---\ncaused by:: [[Cellars get wet]]"},
     ),
-    Rule(
+    _gap_rule(
         code="missing_link",
-        severity="warning",
-        scope="vault",
-        find=_find,
-        reach=along_chains,
-        role="Author",
-        group="gap",
-        needs=_PREMISE_RULES,
-        span=span_of_node,
-        related=_chain_nodes,
         summary="Two notes of a chain are not joined in the way that its template asks.",
         details=(
             "Raised where links are required, for a chain that is asked about and passes the profile's gate. The edge "

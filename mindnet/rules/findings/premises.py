@@ -1,6 +1,7 @@
 """Reports nodes that rest on a premise which has fallen or is disputed."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from mindnet.analysis.traversal import Traversal
@@ -140,17 +141,20 @@ def _related(spans: Spans, finding: Finding) -> Related:
 
 
 _DECISION = "---\ntype: decision\n---\nbased on:: [[The wall leaks]]"
+_premise_rule = partial(
+    Rule,
+    severity="warning",
+    scope="vault",
+    find=_find,
+    reach=_reach,
+    role="Reviewer",
+    group="reason",
+    related=_related,
+    only_with_edges=True,
+)
 RULES: tuple[Rule, ...] = (
-    Rule(
+    _premise_rule(
         code="fallen_premise",
-        severity="warning",
-        scope="vault",
-        find=_find,
-        reach=_reach,
-        role="Reviewer",
-        group="reason",
-        related=_related,
-        only_with_edges=True,
         summary="A node rests on one that has fallen.",
         details=(
             "A note has fallen when its status is inactive, or when another supersedes it. The finding stands at each "
@@ -161,16 +165,8 @@ RULES: tuple[Rule, ...] = (
         failing={"Seal the wall.md": _DECISION, "The wall leaks.md": "---\ntype: insight\nstatus: rejected\n---"},
         passing={"Seal the wall.md": _DECISION.replace("decision", "decision\nstatus: deprecated")},
     ),
-    Rule(
+    _premise_rule(
         code="disputed_premise",
-        severity="warning",
-        scope="vault",
-        find=_find,
-        reach=_reach,
-        role="Reviewer",
-        group="reason",
-        related=_related,
-        only_with_edges=True,
         summary="A node rests on one that another contradicts.",
         details=(
             "A `contradicts` edge joins the premise to a node that has not fallen, and the premise is no fact. The "
