@@ -11,8 +11,7 @@ from mindnet.queries.totals import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.registry import RULES, checks_chains, known_code
 from mindnet.vault.config.provenance import Basis
-from mindnet.vault.find_note import notes_under
-from mindnet.vault.unread_paths import refuse_other_formats
+from mindnet.vault.find_note import notes_under, refuse_other_formats
 
 
 class CheckOptions(NamedTuple):

@@ -1,1 +1,1 @@
-"""Settings, exclusions, and what a link resolves to."""
+"""One state of a vault: its settings, notes, decision records and links."""

@@ -1,17 +1,23 @@
-"""From what the user typed to notes of the vault."""
+"""Finds the notes that a user names by path, name, wikilink or record number, and says why if there are none."""
+
+from collections import Counter
 
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.names import closest, fold
 from mindnet.model.note import is_note, note_name
-from mindnet.model.wording import either, quoted
+from mindnet.model.wording import counted, either, quoted
 from mindnet.records.file_names import parse_record_name
 from mindnet.sources.path_arguments import is_behind_a_link, is_file, is_folder, vault_paths
-from mindnet.vault.unread_paths import nothing_read
+from mindnet.vault.records.dot_folders import is_in_dot_folder
 from mindnet.vault.vault import Vault
+
+# Formats in which people write notes and decision records, and which are not read as notes here.
+_OTHER_FORMATS = (".rst", ".adoc", ".asciidoc", ".org", ".textile", ".mdx", ".markdown")
+_EXCLUDED = "by the setting exclude, by Obsidian's excluded files or templates, or by the status system or template"
 
 
 def find_note(vault: Vault, given: str) -> tuple[str, str | None]:
-    """The note's vault path, and the heading or block named after a `#`."""
+    """Returns the vault path of the note that the user named, and the heading or block given after a `#`."""
     if given.startswith("[[") and given.endswith("]]"):
         given = given[2:-2].partition("|")[0]
     # A file or folder name may hold a `#` itself, so the longest name that exists wins.
@@ -25,10 +31,10 @@ def find_note(vault: Vault, given: str) -> tuple[str, str | None]:
 
 
 def notes_under(vault: Vault, given: list[str]) -> list[str]:
-    """The notes that files and folders name, less the excluded ones. Nothing given means all.
+    """Returns the included notes in the files and folders that the user named, or all of them if none is named.
 
-    Raises `MindnetError` for a name under which nothing is read. Only a Markdown file that is left out on purpose
-    may stand beside others, since a commit hook or a glob passes those too.
+    Raises `MindnetError` for a name under which nothing is read. An excluded Markdown file is tolerated next to other
+    names, since a commit hook or a glob passes those too.
     """
     if not given:
         return vault.included_paths
@@ -36,20 +42,20 @@ def notes_under(vault: Vault, given: list[str]) -> list[str]:
     folders = _notes_by_folder(vault)
     left_out = []
     for name in given:
-        place, files = _files_under(vault, name, folders)
+        vault_path, files = _files_under(vault, name, folders)
         if read := [path for path in files if vault.has_note(path) and not vault.is_excluded(path)]:
             chosen.update(read)
-        elif files == [place] and is_note(place) and place not in vault.attachments:
-            left_out.append((name, place, files))
+        elif files == [vault_path] and is_note(vault_path) and vault_path not in vault.attachments:
+            left_out.append((name, vault_path, files))
         else:
-            raise nothing_read(vault, name, place, files)
+            raise _nothing_read(vault, name, vault_path, files)
     if not chosen:
-        raise nothing_read(vault, *left_out[0])
+        raise _nothing_read(vault, *left_out[0])
     return sorted(chosen)
 
 
 def _files_under(vault: Vault, name: str, folders: dict[str, list[str]]) -> tuple[str, list[str]]:
-    """The vault path of the file or folder with this name, and that file or the notes in that folder."""
+    """Returns the vault path of the named file or folder, and a list of that file or of the folder's notes."""
     paths = list(vault_paths(vault.root, name))
     if (inside := _folder_named(vault, name, folders)) is not None:
         return next((path for path in paths if is_folder(vault.root / path)), paths[0]), inside
@@ -65,7 +71,7 @@ def _files_under(vault: Vault, name: str, folders: dict[str, list[str]]) -> tupl
 
 
 def _notes_by_folder(vault: Vault) -> dict[str, list[str]]:
-    """By the folder's path in lower case, with the notes at any depth."""
+    """Maps each folder's lower-case path to its notes at any depth."""
     folders = {".": vault.paths}
     for path in vault.paths:
         folder = path.lower()
@@ -75,7 +81,7 @@ def _notes_by_folder(vault: Vault) -> dict[str, list[str]]:
 
 
 def _folder_named(vault: Vault, name: str, folders: dict[str, list[str]]) -> list[str] | None:
-    """The notes in the folder that the disk, or the vault's own spelling, knows by this name."""
+    """Returns the notes in the folder of this name, or None if there is no such folder."""
     found: list[str] | None = None
     for folder in vault_paths(vault.root, name):
         in_any_case = folders.get(folder.lower(), [])
@@ -111,7 +117,7 @@ def _file_named(vault: Vault, name: str) -> str | None:
 
 
 def _record_numbered(vault: Vault, name: str) -> str | None:
-    """The record that `0012` or `ADR-12` means."""
+    """Returns the path of the record that a name like `0012` or `ADR-12` means."""
     wanted = parse_record_name(name) if name[-1].isdecimal() else None
     if wanted is None or wanted.number is None or not name.endswith(wanted.digits):
         return None
@@ -129,9 +135,48 @@ def _no_such_note(vault: Vault, name: str) -> MindnetError:
         return MindnetError(f"{name} is a folder. Name a note in the vault {vault.root}.")
     by_name = {note_name(path): path for path in reversed(vault.paths)}
     part = fold(note_name(name))
-    holding = sorted((not fold(other).startswith(part), other) for other in by_name if part in fold(other))
-    guess = closest(part, by_name) or (holding[0][1] if holding else None)
+    containing = sorted((not fold(other).startswith(part), other) for other in by_name if part in fold(other))
+    guess = closest(part, by_name) or (containing[0][1] if containing else None)
     cause = f"There is no note {quoted(name)} in the vault {vault.root}."
     if guess:
         return MindnetError(f'{cause} Did you mean "{by_name[guess]}"?')
     return MindnetError(f"{cause} Check the name, or name the vault with ", Option("vault"), ".")
+
+
+def _nothing_read(vault: Vault, name: str, vault_path: str, files: list[str]) -> MindnetError:
+    """Returns the error for a file or folder in which no note was read, so that no check passes on it."""
+    return MindnetError(f"Nothing was read in {quoted(name)}: {_why_unread(vault, vault_path, files)}.")
+
+
+def refuse_other_formats(vault: Vault) -> None:
+    """Raises `MindnetError` if the vault has documents, and none of them is a note. An empty vault passes."""
+    if not vault.paths and (documents := [path for path in vault.attachments if path.lower().endswith(_OTHER_FORMATS)]):
+        raise MindnetError(f"Nothing was read in the vault {vault.root}: {_wrong_format(documents)}.")
+
+
+def _why_unread(vault: Vault, vault_path: str, files: list[str]) -> str:
+    is_file = files == [vault_path]
+    if any(map(vault.has_note, files)):
+        return f"{'it is' if is_file else 'all its notes are'} excluded, {_EXCLUDED}"
+    prefix = "" if vault_path == "." else f"{vault_path}/"
+    if others := [path for path in vault.attachments if path == vault_path or path.startswith(prefix)]:
+        return _wrong_format(others)
+    if prefix and is_in_dot_folder(vault_path):
+        return (
+            "in dot folders, only collections of decision records in Markdown are read, unless git ignores them."
+            " If this is one, name its folder in the setting records"
+        )
+    if "node_modules" in vault_path.split("/"):
+        return "node_modules is no part of the vault"
+    if not (vault.source.is_file(vault_path) or vault.source.is_folder(vault_path)):
+        return "git does not have it. Add it with git add"
+    return "it holds no Markdown note"
+
+
+def _wrong_format(files: list[str]) -> str:
+    names = [path.rpartition("/")[2].lower() for path in files]
+    suffixes = Counter(name[name.rfind(".") :] if "." in name else "other" for name in sorted(names))
+    found = ", ".join(counted(number, f"{suffix} file") for suffix, number in suffixes.most_common(3))
+    if any(map(is_note, names)):
+        return f"found {found}, and in an Obsidian vault only .md files are notes"
+    return f"found {found}, and mindnet reads only Markdown"

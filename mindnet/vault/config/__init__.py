@@ -1,1 +1,1 @@
-"""All that a vault holds besides its notes: settings, dictionary files and exclusions."""
+"""A vault's configuration: settings, dictionary files and exclusions."""

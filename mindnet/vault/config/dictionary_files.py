@@ -16,11 +16,12 @@ def builtin_file(kind: str) -> DictionaryFile:
 
 
 def find_files(source: Source, settings: Settings, folder: Path | None) -> FoundFiles:
+    """Reads each dictionary file from the first place that has it: `folder`, settings, vault, or built-in."""
     if folder is not None and not any(in_folder(folder, name).exists for name in FILE_NAMES.values()):
         is_folder = in_folder(folder, "").source.is_folder("")
         cause = f"holds none of {', '.join(FILE_NAMES.values())}" if is_folder else "is not a folder"
         raise MindnetError(Option("dictionary"), f" {folder} {cause}.")
-    stock = {kind: builtin_file(kind) for kind in FILE_NAMES}
+    builtins = {kind: builtin_file(kind) for kind in FILE_NAMES}
     chosen, notices = {}, []
     for kind, name in FILE_NAMES.items():
         places: list[tuple[NamedFile, Origin]] = [(in_folder(folder, name), "cli")] if folder else []
@@ -30,12 +31,12 @@ def find_files(source: Source, settings: Settings, folder: Path | None) -> Found
                 notices.append(f'The settings name "{configured}" as the {kind} file, but there is no such file.')
         places += [(NamedFile(source, f"{inside}/{name}"), "vault") for inside in VAULT_FOLDERS]
         found = (_read(file, file.shown(source.root), origin) for file, origin in places if file.exists)
-        chosen[kind] = next(found, stock[kind])
-    return FoundFiles(chosen, stock, tuple(notices))
+        chosen[kind] = next(found, builtins[kind])
+    return FoundFiles(chosen, builtins, tuple(notices))
 
 
 def vault_folder(source: Source) -> str:
-    """Where new dictionary files belong: beside those that are there, else where the plugin keeps them."""
+    """Returns the folder for new dictionary files: where the vault has some already, or else the plugin's default."""
     in_use = (folder for folder in VAULT_FOLDERS if set(source.names_in(folder)) & set(FILE_NAMES.values()))
     return next(in_use, VAULT_FOLDERS[0])
 

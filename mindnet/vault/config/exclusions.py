@@ -1,4 +1,4 @@
-"""Paths whose notes can be linked to, but add no edges and raise no findings of their own."""
+"""Decides which paths are excluded. An excluded note can be linked to, but adds no edges and gets no findings."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -43,7 +43,7 @@ class Exclusions:
         )
 
     def _is_globbed(self, path: str) -> bool:
-        """The last glob that matches decides. It is tried as written first, since people name a folder `!Inbox`."""
+        """Whether the last matching glob excludes the path. A `!` is first tried as part of a name, like `!Inbox`."""
         for as_written, exception in self._globs:
             if as_written.search(path):
                 return True
@@ -52,7 +52,7 @@ class Exclusions:
         return False
 
     def _add_regex(self, text: str, file: str) -> None:
-        """Obsidian compiles the filter as a JavaScript regular expression that ignores case."""
+        """Adds one of Obsidian's filters, which is a JavaScript regular expression that ignores case."""
         from regress import Regex, RegressError
 
         try:
@@ -62,7 +62,7 @@ class Exclusions:
 
 
 def _template_folders(obsidian: Obsidian, notices: list[str]) -> Iterator[str]:
-    """The folders of the Templates, Templater and QuickAdd plugins. The vault's root is never one."""
+    """Yields the template folders of the Templates, Templater and QuickAdd plugins, but never the vault's root."""
     for file, keys in _TEMPLATE_SETTINGS.items():
         for value in map(obsidian.json(file, notices).get, keys):
             for folder in value if isinstance(value, list) else [value]:
@@ -71,7 +71,7 @@ def _template_folders(obsidian: Obsidian, notices: list[str]) -> Iterator[str]:
 
 
 def _glob(glob: str) -> re.Pattern[str]:
-    """As in .gitignore: a folder takes in all below it, and a glob without a slash matches at any depth."""
+    """Compiles a glob as in .gitignore: a folder covers all below it, and a glob without a slash matches anywhere."""
     glob = nfc(glob).replace("\\", "/").removeprefix("./").rstrip("/")
     parts = re.split(r"(\*\*/|\*\*|\*|\?|\[!?[\w-]+\])", glob.lstrip("/"))
     body = "".join(_GLOB_PARTS.get(part) or _glob_text(part, is_set=index % 2 == 1) for index, part in enumerate(parts))

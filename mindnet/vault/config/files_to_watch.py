@@ -1,4 +1,4 @@
-"""What a vault may read beyond its own folder."""
+"""Lists the files outside a vault's ordinary folders that it reads, so that a watcher can follow them too."""
 
 from pathlib import Path
 
@@ -9,10 +9,7 @@ from mindnet.vault.vault import Vault
 
 
 def named_files(vault: Vault, dictionary_folder: Path | None) -> list[Path]:
-    """Where the settings and `--dictionary` put dictionary files, whether they are there or not.
-
-    Also the collections in dot folders, since the search for links out of the vault passes over those folders.
-    """
+    """Returns the dictionary files that settings and options name, existing or not, and collections in dot folders."""
     configured = (getattr(vault.settings, f"{kind}_path") for kind in FILE_NAMES)
     places = [in_settings(vault.source, path) for path in configured if path]
     places += [in_folder(dictionary_folder, name) for name in FILE_NAMES.values()] if dictionary_folder else []
@@ -21,7 +18,7 @@ def named_files(vault: Vault, dictionary_folder: Path | None) -> list[Path]:
 
 
 def linked_paths(vault: Vault) -> dict[str, bool]:
-    """Whether anything stood at each unlisted path that a link has led to so far. Any thread may ask."""
+    """Maps each linked path that is not a file of the vault to whether it existed. It is safe from any thread."""
     probes = vault.github_paths.probes.copy()
     # To Windows, a path with backslashes may name another machine.
     return {path: answer is not None for (_, path), answer in probes.items() if "\\" not in path}

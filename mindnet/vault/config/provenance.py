@@ -1,4 +1,4 @@
-"""What a report rests on."""
+"""Records which profile and dictionary files a report was made with."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,8 @@ from mindnet.vault.vault import Vault
 
 
 class Basis(NamedTuple):
+    """The profile, the origin of each dictionary file, and the notices that a report shows."""
+
     profile: Profile
     sources: dict[str, Provenance]
     notices: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Reads `.mindnet.yaml`, and under it the settings of the Obsidian plugin."""
+"""Reads `.mindnet.yaml`, with the settings of the Obsidian plugin as a fallback."""
 
 import json
 import posixpath
@@ -14,13 +14,13 @@ from mindnet.text.yaml_tree import YamlValue
 
 
 def read_settings(texts: dict[str, str], codes: Collection[str]) -> Settings:
-    """`texts` maps each settings file to its text. The first file that sets a key wins. `codes` are the rules'."""
+    """Parses the settings files, given by name and text. The first to set a key wins. `codes` are the rule codes."""
     problems = ConfigProblems()
     values: dict[str, Any] = {"severities": {}, "roles": {}}
     origins: dict[str, str] = {}
     for file, text in texts.items():
         reader = YamlReader(file, problems)
-        found = _own(text, reader, codes) if file == SETTINGS_FILE else _plugin(text, file, problems)
+        found = _read_yaml(text, reader, codes) if file == SETTINGS_FILE else _read_plugin_json(text, file, problems)
         for key, value in found.items():
             if value is not None and key not in origins:
                 values[FIELDS[key]], origins[key] = value, file
@@ -28,7 +28,7 @@ def read_settings(texts: dict[str, str], codes: Collection[str]) -> Settings:
     return Settings(origins=origins, notices=tuple(problems.notices), **values)
 
 
-def _own(text: str, reader: YamlReader, codes: Collection[str]) -> dict[str, object]:
+def _read_yaml(text: str, reader: YamlReader, codes: Collection[str]) -> dict[str, object]:
     found: dict[str, object] = {}
     for key, value in reader.fields(reader.parse(text), "the file", FIELDS).items():
         if key == "nodeTypes":
@@ -45,8 +45,8 @@ def _own(text: str, reader: YamlReader, codes: Collection[str]) -> dict[str, obj
             found[key] = _link_style(value, reader)
         else:
             found[key] = reader.names(value, key) if key in LIST_KEYS else reader.text(value, key)
-    said = "\n".join(reader.problems.notices)
-    reader.problems.notices += [ignored for ignored in reader.problems.ignored_keys if ignored not in said]
+    reported = "\n".join(reader.problems.notices)
+    reader.problems.notices += [ignored for ignored in reader.problems.ignored_keys if ignored not in reported]
     return found
 
 
@@ -54,11 +54,8 @@ def _globs(value: YamlValue, lines: list[str], reader: YamlReader) -> tuple[str,
     globs = []
     for item in value.data if isinstance(value.data, list) else [value]:
         # To YAML, an unquoted `!keep.md` is a tag on nothing.
-        written = (
-            "".join(lines[item.line - 1 : item.line])[item.column : item.end_column]
-            if item.line == item.end_line
-            else ""
-        )
+        line = "".join(lines[item.line - 1 : item.line]) if item.line == item.end_line else ""
+        written = line[item.column : item.end_column]
         is_tag = written.startswith("!") and not written.startswith("!!")
         glob = written if is_tag else reader.text(item, "each item of exclude")
         if glob and {".", ".."}.isdisjoint(_parts(glob.removeprefix("!"))):
@@ -69,7 +66,7 @@ def _globs(value: YamlValue, lines: list[str], reader: YamlReader) -> tuple[str,
 
 
 def _folders(value: YamlValue | None, reader: YamlReader) -> tuple[str, ...]:
-    """Each as the start of a note's path, which for the root is empty."""
+    """Returns each folder as a path prefix with a final slash, or "" for the root."""
     prefixes = []
     for item in reader.items(value):
         if path := reader.text(item, "each item of folders"):
@@ -84,7 +81,7 @@ def _parts(path: str) -> list[str]:
     return posixpath.normpath(path.replace("\\", "/").strip("/")).split("/")
 
 
-def _plugin(text: str, file: str, problems: ConfigProblems) -> dict[str, object]:
+def _read_plugin_json(text: str, file: str, problems: ConfigProblems) -> dict[str, object]:
     try:
         data = json.loads(text.strip() or "{}")
     except (ValueError, RecursionError) as problem:
@@ -140,7 +137,7 @@ def _severities(value: YamlValue, reader: YamlReader, codes: Collection[str]) ->
 def _by_code(
     value: YamlValue, name: str, reader: YamlReader, codes: Collection[str]
 ) -> Iterator[tuple[str, YamlValue, str]]:
-    """Each code of a mapping, with where it stands and its text."""
+    """Yields each rule code of a mapping with its YAML key and its value, and reports unknown codes."""
     for key, entry in reader.entries(value, name).items():
         code, text = as_name(key), reader.text(entry.value, key) or ""
         if code in codes:

@@ -1,4 +1,4 @@
-"""All that a vault holds besides its notes: settings, dictionary and exclusions."""
+"""Loads a vault's whole configuration: settings, dictionary, exclusions and plugin data."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -50,7 +50,7 @@ def settings_texts(source: Source, obsidian: Obsidian) -> dict[str, str]:
 
 
 class Setup:
-    """Whatever it reads from the source counts towards its identity, and a new identity makes every finding stale."""
+    """A vault's configuration. `identity` hashes every file read for it, and a change makes all findings stale."""
 
     def __init__(self, source: Source, codes: Collection[str], dictionary_folder: Path | None, store: Store) -> None:
         self._codes, self._dictionary_folder, self._store = codes, dictionary_folder, store
@@ -59,8 +59,8 @@ class Setup:
         texts = settings_texts(recording, obsidian)
         self.settings = store.remember(b"settings", texts, lambda: parse_settings(texts, codes))
         files = find_files(recording, self.settings, dictionary_folder)
-        made_from = ([file.source for file in (*files.chosen.values(), *files.builtin.values())], files.notices)
-        self.dictionary = store.remember(b"dictionary", made_from, lambda: parse_dictionary(files))
+        inputs = ([file.source for file in (*files.chosen.values(), *files.builtin.values())], files.notices)
+        self.dictionary = store.remember(b"dictionary", inputs, lambda: parse_dictionary(files))
         own_files = {f"{folder}/{name}" for folder in VAULT_FOLDERS for name in (*FILE_NAMES.values(), NOTE_TEMPLATE)}
         own_files |= {file.source.name for file in files.chosen.values()}
         own_files.add(nfc(self.settings.note_template_path or "").replace("\\", "/").lstrip("/"))
@@ -74,7 +74,7 @@ class Setup:
             self.settings.link_style or self.repository or recording.is_folder(".foam")
         )
         self.records = RecordSetup(recording, self.settings, dictionary_folder, store)
-        # Other words for the inactive statuses. They fell a record, and a note that has one of the `slot_types`.
+        # Synonyms of the inactive statuses. They apply to records, and to notes of one of the `slot_types`.
         self.inactive_synonyms = {
             word: meaning
             for word, meaning in self.records.status_meanings.items()
@@ -91,10 +91,10 @@ class Setup:
         self.notices = (*self.settings.notices, *self.dictionary.notices, *obsidian.notices, *self.exclusions.notices)
         self.notices += tuple(self.records.notices)
         self._asked_about = {path for _, path in recording.answers}
-        # A note may be the first or the last thing in such a folder.
+        # Adding or removing a note can create or remove one of these folders.
         self._folders = tuple(f"{path}/" for kind, path in recording.answers if kind == "is_folder")
         found = sorted((question, answer) for question, answer in recording.answers.items() if answer)
-        self.identity = digest(ascii((found, made_from, self.repository, self.records.made_from)).encode())
+        self.identity = digest(ascii((found, inputs, self.repository, self.records.made_from)).encode())
 
     def _read_discourse(self, source: Source, file: str, notices: list[str]) -> None:
         from mindnet.vault.plugins.discourse_files import read_plugin
@@ -109,7 +109,7 @@ class Setup:
             notices.append(f"{problem} Until that is mended, nothing of Discourse Graphs is read.")
 
     def is_own_repository(self, name: str) -> bool:
-        """Whether "owner/name" in a web address is one of the remotes, or without any has the folder's name."""
+        """Whether "owner/name" from a web address is one of the git remotes or, without any, this folder's name."""
         return name in self._remotes if self._remotes else name.partition("/")[2] == self._top.name.lower()
 
     @cached_property
@@ -119,13 +119,14 @@ class Setup:
         return remote_names(self.repository) if self.repository else frozenset()
 
     def may_depend_on(self, path: str) -> bool:
+        """Whether a change of this file could change the configuration."""
         return not is_note(path) or path in self._asked_about or path.startswith(self._folders)
 
     def read_again(self, source: Source) -> "Setup":
         return Setup(source, self._codes, self._dictionary_folder, self._store)
 
     def read_to_compare(self, source: Source, profile: str | None) -> "Setup":
-        """Raises `MindnetError` for all that would pass for a change of the reasoning, and is only a broken file."""
+        """Reads the configuration again, and raises `MindnetError` if a broken file would look like changed notes."""
         setup = self.read_again(source)
         resolve_profile(setup.dictionary, setup.settings, profile)
         if setup.discourse_problem and self.discourse_plugin:

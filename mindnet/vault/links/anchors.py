@@ -1,4 +1,4 @@
-"""Which section a link's `#Heading` or `#^block` means."""
+"""Finds the section of a note that a link's `#Heading` or `#^block` refers to."""
 
 import re
 import unicodedata
@@ -19,6 +19,7 @@ _PART_OF_A_DRAWING = re.compile(r"\^|(?:group|area|frame|clippedframe)=|taskbone
 
 @lru_cache(maxsize=4096)
 def heading_key(text: str) -> str:
+    """Normalises a heading as Obsidian does to compare it with a link: without case or punctuation."""
     return " ".join(_PUNCTUATION.sub(" ", fold(text)).split())
 
 
@@ -36,7 +37,7 @@ class Anchors:
 
     @cached_property
     def slugs(self) -> dict[str, int]:
-        """The section for the slug of each heading, in document order."""
+        """Maps the slug of each heading to its section's number, in document order."""
         others = [(anchor.line, anchor.text, anchor.section) for anchor in self._note.anchors if anchor.is_heading]
         respelled = {line for line, _, _ in others}
         own = [(section.line, section.heading, number) for number, section in enumerate(self._note.sections) if number]
@@ -49,7 +50,7 @@ class Anchors:
         return {"top": 0, "readme": 0} | names | self.slugs
 
     def find_fragment(self, fragment: str) -> int | None:
-        """As GitHub finds it."""
+        """Returns the number of the section that a URL fragment leads to on GitHub."""
         name = fold(fragment)
         # GitHub puts this before every id, and finds the id with or without it.
         found = self._fragments.get(name, self._fragments.get(name.removeprefix("user-content-")))
@@ -64,7 +65,7 @@ class Anchors:
         return {_letters_and_digits(name): number for name, number in reversed([*self._fragments.items(), *plain])}
 
     def find_loosely(self, fragment: str) -> int | None:
-        """The section whose slug has the same letters and digits. Site generators differ in all other characters."""
+        """Returns the section whose slug has the same letters and digits, since sites differ in the rest."""
         return self._loose_fragments.get(_letters_and_digits(fragment))
 
     def may_be_drawn(self, subpath: str) -> bool:
@@ -73,7 +74,7 @@ class Anchors:
         return is_drawing and _PART_OF_A_DRAWING.match(subpath) is not None
 
     def find(self, subpath: str) -> int | None:
-        """As Obsidian finds it."""
+        """Returns the number of the section that `Heading`, `Heading#Subheading` or `^block` leads to in Obsidian."""
         parts = [part.strip() for part in subpath.split("#") if part.strip()]
         if parts and parts[-1].startswith("^"):
             return self._note.blocks.get(parts[-1][1:].lower())

@@ -1,4 +1,4 @@
-"""What follows from the names of a vault's files alone, and so outlives any edit of their text."""
+"""Lookup tables that depend only on the names of a vault's files, and so stay valid when notes are edited."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -18,7 +18,7 @@ class FileNames:
         self._notes = list(notes)
         self.attachments = frozenset(attachments)
         used = {".md", *(path[path.rfind(".") :].lower() for path in notes if not path.endswith(".md"))}
-        # Those that the vault's notes have, and so a link may leave out.
+        # The extensions that the vault's notes have, which a link may leave out.
         self.suffixes = tuple(suffix for suffix in NOTE_SUFFIXES if suffix in used)
         self.resolver = Resolver([*notes, *attachments], self.suffixes)
 
@@ -36,7 +36,7 @@ class FileNames:
 
     @cached_property
     def folders(self) -> set[str]:
-        """Those with a file at any depth, and the root, whose path is empty."""
+        """The folders that hold a file at any depth, and "" for the root."""
         folders = {""}
         for path in (*self._notes, *self.attachments):
             while (path := path.rpartition("/")[0]) not in folders:
@@ -45,7 +45,7 @@ class FileNames:
 
     @cached_property
     def readmes(self) -> dict[str, str]:
-        """By their folder."""
+        """Maps each folder that has a README to that note."""
         found = (path for suffix in self.suffixes for path in sorted(self.resolver.files_named(README + suffix)))
         return {path.rpartition("/")[0]: path for path in reversed(list(found))}
 

@@ -1,4 +1,4 @@
-"""Who renders a note, a site generator or GitHub, and which links a site may answer. docs/vault.md states the rules."""
+"""Detects whether a site generator or GitHub renders a note, and resolves links that only work on such a site."""
 
 import posixpath
 import re
@@ -26,11 +26,11 @@ _FILE_EXTENSION = re.compile(r"\.(?!html?$)\d?[a-z][a-z\d]{0,9}$", re.IGNORECASE
 
 
 class NoteRenderer(NamedTuple):
-    """What the folders around a note show about where it is read."""
+    """Where a note is published, judging by the files in the folders above it."""
 
     # The nearest folder with a site generator's settings, from the vault's root. It is "" for the root or one above.
     site: str | None = None
-    # A `.github` folder is nearer than any Obsidian folder.
+    # Whether a `.github` folder is nearer than any Obsidian folder.
     is_github: bool = False
 
 
@@ -38,7 +38,7 @@ class Sites:
     def __init__(
         self, source: Source, repository: Path | None, resolver: Resolver, answers: dict[str, NoteRenderer]
     ) -> None:
-        """`answers` receives the renderer of each note that is asked about, which only a suspect link causes."""
+        """`answers` is filled with the renderer of each note that is looked up."""
         self._source, self._resolver, self._answers = source, resolver, answers
         self._top = "/".join([".."] * len(source.root.relative_to(repository or source.root).parts))
         self._by_folder: dict[str, NoteRenderer] = {}
@@ -48,7 +48,7 @@ class Sites:
         return found
 
     def ask_again(self, earlier: dict[str, NoteRenderer], but: Container[str]) -> set[str]:
-        """Takes over an earlier state's questions, and returns the notes that now get another answer."""
+        """Repeats an earlier state's lookups, and returns the notes whose renderer has changed."""
         return {note for note, answer in earlier.items() if note not in but and self.renderer_of(note) != answer}
 
     def may_generate(self, address: str, note: str, *, names_a_record: bool) -> bool:
@@ -58,7 +58,7 @@ class Sites:
         return not names_a_record and not _FILE_EXTENSION.search(address) and self.renderer_of(note).site is not None
 
     def file_served_at(self, address: str, note: str) -> str | None:
-        """The file of the note's site whose path ends like the address, such as `public/a.png` for `/a.png`."""
+        """Returns the file of the note's site whose path ends like the address, such as `public/a.png` for `/a.png`."""
         rest = _START.sub("", address, count=1).rstrip("/")
         is_page = not _FILE_EXTENSION.search(rest)
         # Every generator reads a relative path to a file as GitHub does.
@@ -69,12 +69,10 @@ class Sites:
         page = rest.removesuffix(".html")
         for ending in (page, f"{page}/{INDEX_PAGE}") if is_page else (rest,):
             found, rivals = self._resolver.resolve(ending, posixpath.join(site, INDEX_PAGE))
-            # Namesakes leave a note in doubt, but for any other file it is enough that one exists.
-            if found and not (rivals and is_note(found)):
-                is_whole_name = path_key(f"/{without_suffix(found) if is_page else found}").endswith(
-                    path_key(f"/{ending}")
-                )
-                if is_whole_name and found.startswith(posixpath.join(site, "")):
+            # Several notes of one name are ambiguous, but for any other file it is enough that one exists.
+            if found and not (rivals and is_note(found)) and found.startswith(posixpath.join(site, "")):
+                served = without_suffix(found) if is_page else found
+                if path_key(f"/{served}").endswith(path_key(f"/{ending}")):
                     return found
         return None
 

@@ -1,4 +1,4 @@
-"""Which file a Markdown link means on GitHub. docs/vault.md states the rules."""
+"""Resolves a Markdown link as a relative path, as GitHub does. docs/vault.md states the rules."""
 
 import posixpath
 import re
@@ -12,9 +12,9 @@ from mindnet.sources.source import Source
 from mindnet.vault.links.file_names import FileNames
 from mindnet.vault.links.resolver import Resolution
 
-# What stands at a path that is no file of the vault: one of its folders, something that it does not list, or nothing.
+# What is at a path that is no file of the vault: one of its folders, something it does not list, or nothing.
 Answer: TypeAlias = Literal["folder", "unlisted"] | None
-# By the note that asked and the path that it asked about.
+# The results of looking at the disk, by the linking note and the path.
 Probes: TypeAlias = dict[tuple[str, str], Answer]
 
 # A file's page is at OWNER/REPOSITORY/blob/BRANCH/PATH, so these are two steps above the repository's top.
@@ -49,29 +49,29 @@ class GitHubPaths:
         return found if found.path else self._names.resolver.resolve(link.path, note)
 
     def unlisted(self, note: str, link: Link) -> str | None:
-        """For a link that `locate` found no file for: its path, if anything else stands there."""
+        """Returns the path of a link that leads to no file of the vault, if a folder or another file is there."""
         path = self.path_of(note, link)
         return (path or ".") if self._probe(path) else None
 
     def misses(self, note: str, link: Link, target: str) -> bool:
-        """Whether GitHub finds nothing at the path of a link that `locate` led to `target`."""
+        """Whether the link is broken on GitHub, although `locate` resolved it to `target` by Obsidian's rules."""
         path = self.path_of(note, link)
         # GitHub minds case, also where this disk does not.
         return path != target and (path_key(path) == path_key(target) or self._probe(path) is None)
 
     def path_of(self, note: str, link: Link) -> str:
-        """From the vault's root, which is "". It starts with `..` if it lies outside."""
+        """Returns the link's path from the vault's root, which is "". A path outside the vault starts with `..`."""
         start = [] if link.path.startswith("/") else [*self._down, *note.split("/")[:-1]]
         parts = posixpath.normpath("/".join([".", *start, nfc(link.path)])).split("/")
         shared = len(posixpath.commonprefix([parts, self._down]))
         return "/".join([".."] * (len(self._down) - shared) + [part for part in parts[shared:] if part != "."])
 
     def leaves_the_vault(self, note: str, link: Link) -> bool:
-        """One that starts with `/` need not: a site that is built from the vault starts it at the vault's root."""
+        """Whether the link climbs out of the vault with `..`. A leading `/` alone does not count, as sites use it."""
         return ".." in link.path and f"{self.path_of(note, link)}/".startswith("../")
 
     def probe_again(self, earlier: Probes, but: Container[str]) -> set[str]:
-        """Takes over an earlier state's questions, and returns the notes that now get another answer."""
+        """Repeats an earlier state's lookups on disk, and returns the notes for which a result has changed."""
         again = {(note, path): self._probe(path) for note, path in earlier if note not in but}
         self.probes.update(again)
         return {note for (note, path), answer in again.items() if answer != earlier[note, path]}

@@ -1,4 +1,4 @@
-"""Which file a link means, by Obsidian's rules. docs/vault.md states them."""
+"""Resolves a link's target to a file by Obsidian's rules. docs/vault.md states them."""
 
 from bisect import bisect_left
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from mindnet.model.names import path_key
 
 class Resolution(NamedTuple):
     path: str | None
-    # Namesakes that lost by the alphabet alone.
+    # Other files that fit equally well, and come later in the alphabet.
     rivals: tuple[str, ...] = ()
 
 
@@ -16,7 +16,7 @@ class Resolver:
     def __init__(self, paths: list[str], suffixes: tuple[str, ...] = (".md",)) -> None:
         """`suffixes` are those that a link may leave out, in the order in which they are tried."""
         self._suffixes = suffixes
-        # This runs over every file on every run, so only namesakes get a list.
+        # This runs over every file on every run, so a list is only built for names that several files have.
         names = [path_key(path.rpartition("/")[2]) for path in paths]
         self._by_name = dict(zip(names, paths, strict=True))
         self._namesakes: dict[str, list[str]] = {}
@@ -26,7 +26,7 @@ class Resolver:
         self.forget()
 
     def forget(self) -> None:
-        """Drops the answers that it has kept, which would pile up as links are typed letter by letter."""
+        """Clears the cached answers, which would pile up while links are typed letter by letter."""
         self._from_anywhere: dict[str, Resolution] = {}
         self._endings: dict[str, list[tuple[str, str]]] = {}
         self._backwards: dict[str, list[tuple[str, str]]] = {}
@@ -37,6 +37,7 @@ class Resolver:
         return self._namesakes.get(name) or ([self._by_name[name]] if name in self._by_name else [])
 
     def resolve(self, target: str, source: str) -> Resolution:
+        """Returns the file that the link text `target` leads to from the note at `source`."""
         if known := self._from_anywhere.get(target):
             return known
         if not target:
@@ -66,7 +67,7 @@ class Resolver:
         return self._winners[whole, among]
 
     def _ending_with(self, whole: str, name: str) -> list[tuple[str, str]]:
-        """Obsidian compares plain strings here, and takes no notice of where a folder's name ends."""
+        """Returns the files whose path ends with `whole`, which as in Obsidian may start inside a folder's name."""
         if name not in self._backwards:
             self._backwards[name] = sorted((path_key(path)[::-1], path) for path in self.files_named(name))
         if whole not in self._endings:

@@ -1,4 +1,4 @@
-"""What a link that leads nowhere probably meant, and how to write one that leads somewhere."""
+"""Suggests what a broken link probably meant, and builds the text of a link that works."""
 
 import posixpath
 import re
@@ -15,7 +15,7 @@ _BREAKS_A_LINK = re.compile(r"[#|\n]|\[\[|\]\]|\]$|\\$|^\s|\s$")
 
 
 def _is_another_word(first: str, second: str) -> bool:
-    """Links to unwritten notes are common, and "notation" is no slip for "rotation", nor "ls" for "ln"."""
+    """Whether two names differ in a whole word rather than a typo, as "notation" and "rotation" or "ls" and "ln" do."""
     pairs = [(left, right) for left, right in zip(first.split(), second.split(), strict=False) if left != right]
     return len(pairs) == 1 and (pairs[0][0][0] != pairs[0][1][0] or max(map(len, pairs[0])) <= 2)
 
@@ -39,12 +39,12 @@ class LinkSuggestions:
         self._near_headings = cache(lambda path: _NearHeadings(vault.note(path)))
 
     def by_other_name(self, name: str) -> list[str]:
-        """The notes that have `name` as an alias, title or id."""
+        """Returns the notes that have `name` as an alias, title or id."""
         notes = sorted(self._vault.mentioning("alias", name))
         return [path for path in notes if path_key(name) in map(path_key, self._vault.note(path).other_names)]
 
     def by_spelling(self, name: str) -> list[str]:
-        """The notes one slip away, in the folder that the link names if it names one."""
+        """Returns the notes whose name is one typo away. If `name` includes a folder, they must be in it."""
         wanted, folder = path_key(note_name(name)), path_key(name.rpartition("/")[0]).strip("./")
         names = (near for near in self._vault.names.near.near(wanted) if not _is_another_word(wanted, near))
         return [
@@ -55,7 +55,7 @@ class LinkSuggestions:
         ]
 
     def headings(self, path: str, subpath: str) -> list[str]:
-        """Headings one slip away, or the same but for hyphens, as in a slug."""
+        """Returns the note's headings that are one typo away from `subpath`, or differ only in hyphens."""
         if subpath.startswith("^"):
             return []
         near = self._near_headings(path).near
@@ -67,7 +67,7 @@ class LinkSuggestions:
 
 
 def link_text(vault: Vault, path: str, section: int, source: str) -> str | None:
-    """The shortest text that, as a wikilink in `source`, leads to that section. None if there is no such text."""
+    """Returns the shortest wikilink text that leads from `source` to a section of `path`, or None if none does."""
     names = ("", note_name(path), without_suffix(path), path, f"/{path}")[0 if section else 1 :]
     name = next((name for name in names if vault.resolver.resolve(name, source) == (path, ())), None)
     if name is None or _BREAKS_A_LINK.search(name):
@@ -82,7 +82,7 @@ def link_text(vault: Vault, path: str, section: int, source: str) -> str | None:
 
 
 def corrected(vault: Vault, resolved: ResolvedLink, meant: str) -> str | None:
-    """What to write in a link that `meant` this note or, if its note exists, this heading. None if nothing would do."""
+    """Returns the link's new target text, or None. `meant` is a note or, if the link's note exists, a heading."""
     link = resolved.link
     if resolved.target:
         subpath = heading_text(meant)
@@ -99,11 +99,11 @@ def corrected(vault: Vault, resolved: ResolvedLink, meant: str) -> str | None:
 
 
 def wanted_name(vault: Vault, resolved: ResolvedLink) -> str:
-    """The note that a link asks for, as a wikilink in its place would name it."""
+    """Returns the name of the note that a link asks for, as a wikilink in the same place would spell it."""
     link = resolved.link
     return f"/{vault.github_paths.path_of(resolved.file, link)}" if vault.is_url(link) else link.path
 
 
 def heading_text(heading: str) -> str:
-    """A heading as a link can hold it. What is dropped here is ignored when headings are compared."""
+    """Removes the characters that a link cannot hold from a heading. Obsidian ignores them when it compares."""
     return " ".join(re.sub(r"[#|^\[\]\\]|%%", " ", heading).split())

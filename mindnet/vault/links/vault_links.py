@@ -56,7 +56,7 @@ class VaultLinks:
     def resolve(self, path: str, link: Link) -> ResolvedLink:
         """Returns the edge type, target file and target section of a link in the note at `path`."""
         notes, discourse = self._notes, self._discourse
-        edge_type, spelled, dialect = self._type_of(link) if link.type_labels else (None, None, None)
+        edge_type, spelled, dialect = self.type_of(link) if link.type_labels else (None, None, None)
         # A list item that Juggl would take for a supersession may say that it holds only in part.
         relation = record.relation_at(link) if dialect in (None, "list") and (record := self._record(path)) else None
         if relation and (dialect is None or relation.is_partial):
@@ -136,7 +136,7 @@ class VaultLinks:
             return anchors.find_loosely(link.subpath)
         return section
 
-    def _type_of(self, link: Link) -> tuple[str | None, str | None, Dialect | None]:
+    def type_of(self, link: Link) -> tuple[str | None, str | None, Dialect | None]:
         """Returns the canonical name, the spelling and the dialect of the link's edge type, or three Nones."""
         dictionary = self._setup.dictionary
         words = dictionary.vocabulary.words

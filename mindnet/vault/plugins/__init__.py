@@ -1,1 +1,1 @@
-"""What other apps and Obsidian's plugins keep in a vault."""
+"""Readers for the data that other apps and Obsidian plugins keep in a vault."""

@@ -1,4 +1,4 @@
-"""The relation names that the Breadcrumbs plugin is set up with."""
+"""Reads the relation names from the settings of the Breadcrumbs plugin."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from mindnet.sources.obsidian import Obsidian
 
 
 def breadcrumbs_relations(obsidian: Obsidian, notices: list[str]) -> dict[str, str | None]:
-    """Each name with its inverse, if it has one."""
+    """Maps each relation name to its inverse, or to None if it has none."""
     data = obsidian.json("plugins/breadcrumbs/data.json", notices)
     pairs: list[tuple[Any, Any]] = [(field.get("label"), None) for field in _mappings(data.get("edge_fields"))]
     for implied in _mappings([data.get("implied_relations")]):

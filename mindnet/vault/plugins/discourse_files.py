@@ -1,4 +1,4 @@
-"""The files of the Discourse Graphs plugin.
+"""Reads the settings and the relations file of the Discourse Graphs plugin.
 
 Its settings hold a password. So only names and ids are taken from them, and no message quotes a value.
 """
@@ -31,22 +31,22 @@ class DiscourseRelation(NamedTuple):
     # The ids of two notes.
     source: str
     destination: str
-    # False for one that was imported and waits for the user's yes.
+    # False for an imported relation that the user has not confirmed yet.
     is_accepted: bool
 
 
 class DiscoursePlugin(NamedTuple):
-    # By their ids, in the form in which a property's value and key are compared.
+    # Both are keyed by id, normalised like the property values and keys in which notes hold those ids.
     node_types: dict[str, str]
     relation_types: dict[str, RelationType]
-    # The ids of a source's type, a relation's and a destination's that go together.
+    # The allowed combinations of source type, relation type and destination type, as ids.
     triples: frozenset[tuple[str, str, str]]
     relations: tuple[DiscourseRelation, ...]
 
 
 def read_plugin(source: Source, file: str, notices: list[str]) -> DiscoursePlugin:
     """Reads the plugin's settings in `file`, and its relations. Raises `MindnetError` if a file is broken."""
-    settings = _mapping(read_configuration(source, file), file)
+    settings = _parse_object(read_configuration(source, file), file)
 
     def entries(key: str, *fields: str) -> Iterator[dict[str, Any]]:
         listed = settings.get(key, [])
@@ -81,10 +81,10 @@ def read_plugin(source: Source, file: str, notices: list[str]) -> DiscoursePlugi
 def _relations(
     text: str, file: str, types: dict[str, RelationType], notices: list[str]
 ) -> dict[str, DiscourseRelation]:
-    entries = _mapping(text, file).get("relations")
+    entries = _parse_object(text, file).get("relations")
     if not isinstance(entries, dict):
         raise MindnetError(f'{file}: it must have "relations", an object with one entry for each relation.')
-    places, relations, skipped = _places(text), {}, []
+    places, relations, skipped = _key_positions(text), {}, []
     for key, entry in entries.items():
         line, column = places.get(key, (1, 0))
         if not isinstance(entry, dict) or not all(_text(entry, field) for field in ("type", "source", "destination")):
@@ -99,8 +99,8 @@ def _relations(
     return relations
 
 
-def _places(text: str) -> dict[str, tuple[int, int]]:
-    """The line and column of each key whose value is an object."""
+def _key_positions(text: str) -> dict[str, tuple[int, int]]:
+    """Returns the line and column of each JSON key whose value is an object."""
     places, line, line_start, passed = {}, 1, 0, 0
     for found in _STRING.finditer(text):
         if found[2]:
@@ -111,7 +111,7 @@ def _places(text: str) -> dict[str, tuple[int, int]]:
     return places
 
 
-def _mapping(text: str, file: str) -> dict[str, Any]:
+def _parse_object(text: str, file: str) -> dict[str, Any]:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as problem:

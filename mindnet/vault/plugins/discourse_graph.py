@@ -1,4 +1,4 @@
-"""A vault's discourse graph: the plugin's types and relations, joined to the notes that hold their ids."""
+"""Joins the types and relations of the Discourse Graphs plugin to the notes that hold their ids."""
 
 from collections import Counter
 from functools import cached_property
@@ -13,9 +13,9 @@ from mindnet.vault.notes import VaultNotes
 from mindnet.vault.plugins.discourse_files import DiscoursePlugin, DiscourseRelation, RelationType
 
 _TYPE_KEY = "nodetypeid"
-# A note from someone else's vault answers to this id as well.
+# A note imported from another vault is also known by the id in this property.
 _IMPORTED_KEY = "importedfromrid"
-# What the plugin's usual words mean. In other vaults, a `result` or a `conclusion` may be anything.
+# The node and edge types for the plugin's default names. They do not apply in other vaults.
 _NODE_TYPES = {"conclusion": "claim", "evidence": "observation", "result": "observation"}
 _LABELS = {"opposes": "contradicts", "addresses": "solves"}
 
@@ -28,7 +28,7 @@ class JoinedRelation(NamedTuple):
 
 
 def type_rules(plugin: DiscoursePlugin, own_rules: tuple[TypeRule, ...]) -> tuple[TypeRule, ...]:
-    """A setting that gives one of the names a meaning replaces the usual one."""
+    """Returns the rules that give notes the plugin's node types. The user's own rules override the default meanings."""
     renamed = {name for rule in own_rules for name in rule.types}
     return tuple(
         TypeRule(node_type, (), (), (), ((_TYPE_KEY, type_id),), ())
@@ -59,15 +59,17 @@ class Discourse:
 
     @cached_property
     def identity(self) -> bytes:
-        """An id in one note can make or break an edge between two others, and no link leads from it to them."""
+        """A hash of the joined relations, since an id in one note can change an edge between two unlinked others."""
         shared = [(value, holders) for value, holders in self.holders.items() if len(holders) > 1]
         return digest(ascii((self.joined, shared)).encode())
 
     def notes_with(self, end: str) -> list[str]:
-        """An end is a note's id, or an address that ends in the id."""
+        """Returns the notes that one end of a relation names, by an id or by an address that ends in one."""
         return self._imported.get(end) or self.holders.get(end) or self.holders.get(end.rpartition("/")[2], [])
 
     def outcomes(self) -> Counter[str]:
+        """Counts the relations that are joined, tentative, gone (no note has an id) or shared (several have it)."""
+
         def outcome(relation: DiscourseRelation) -> str:
             holders = {len(self.notes_with(end)) for end in (relation.source, relation.destination)}
             if holders == {1}:
@@ -83,7 +85,10 @@ class Discourse:
         return any(type_id in self.plugin.node_types for type_id in note.names(_TYPE_KEY))
 
     def type_of_property(self, key: str, note: Note, target: Note | None) -> str | None:
-        """Early versions wrote a relation into both notes under its type's id, and left its way to their types."""
+        """Returns the edge type of a relation that an early version of the plugin stored as a property.
+
+        It wrote the property into both notes, so the direction has to be inferred from their node types.
+        """
         source, destination = (next(iter(end.names(_TYPE_KEY)), "") if end else "" for end in (note, target))
         edge_type, triples = self._edge_type(self.plugin.relation_types[key]), self.plugin.triples
         runs_forward, runs_back = (source, key, destination) in triples, (destination, key, source) in triples

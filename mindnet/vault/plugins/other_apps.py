@@ -1,4 +1,4 @@
-"""Folders of apps whose links follow rules of their own."""
+"""Detects notes written for Logseq, Dendron and other apps that mindnet reads only in part, and warns the user."""
 
 import posixpath
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ def _find_mark(source: Source, names: FileNames, mark: str) -> str | None:
 
 
 def _sign_of_a_wiki(source: Source, names: FileNames) -> str | None:
-    """A wiki's sidebar or footer beside its home page, or else the name that a clone of a wiki gets."""
+    """Returns what shows that this is a GitHub wiki: a sidebar or footer beside Home.md, or the folder's name."""
     homes = set(map(posixpath.dirname, names.resolver.files_named("Home.md")))
     parts = [*names.resolver.files_named("_Sidebar.md"), *names.resolver.files_named("_Footer.md")]
     by_name = f"The folder name {source.root.name}" if source.root.name.endswith(".wiki") else None

@@ -21,7 +21,7 @@ _NO_WORDS = re.compile(r"\{\{[^{}\n]*+\}\}|<%[^%\n]*+%>|[^\w\n{<]++|(?<![^\W_])\
 
 
 def line_keys(text: str) -> list[str]:
-    """The words of each line, run together and in lower case."""
+    """Returns a key for comparing each line: its words in lower case, without spaces, numbers or placeholders."""
     return _NO_WORDS.sub("", text.lower()).split("\n")
 
 
@@ -31,36 +31,37 @@ class Boilerplate:
         self._lines: dict[str, set[str]] = {}
 
     def near(self, paths: Collection[str], *, but: Collection[str]) -> set[str]:
-        """The keys of the lines that a template has, or two of the notes beside `paths`. `but` are not read."""
+        """Returns the keys of the lines that a template or two notes near `paths` have, skipping notes in `but`."""
         others = [path for path in self._vault.paths if path not in but]
         places = {bisect_left(others, path) for path in paths}
         beside = {path for at in places for path in others[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]}
-        holders = Counter(line for path in beside for line in self._lines_in(path))
+        notes_by_line = Counter(line for path in beside for line in self._lines_in(path))
         in_templates = (self._lines_in(path) for path in self._templates if path not in but)
-        return {line for line, count in holders.items() if count > 1}.union(*in_templates)
+        return {line for line, count in notes_by_line.items() if count > 1}.union(*in_templates)
 
     def share_own_text(self, first: str, second: str, *, path: str) -> bool:
         """Whether two texts have prose in common that no note of the vault has, other than the one at `path`."""
         lines = first.split("\n")
         prose = "\n".join(line for line in lines[frontmatter_length(lines) :] if not line.startswith("##"))
         shared = set(line_keys(prose)).intersection(line_keys(second))
-        return sum(len(line) for line in shared if self._holders.get(line, [path]) == [path]) >= _FEWEST_OWN_LETTERS
+        return (
+            sum(len(line) for line in shared if self._notes_by_line.get(line, [path]) == [path]) >= _FEWEST_OWN_LETTERS
+        )
 
     @cached_property
     def _templates(self) -> list[str]:
         return [path for path in self._vault.paths if "templates/" in path.lower() or is_template(path)]
 
     @cached_property
-    def _holders(self) -> dict[str, list[str]]:
-        holders = defaultdict(list)
+    def _notes_by_line(self) -> dict[str, list[str]]:
+        notes_by_line = defaultdict(list)
         for path in self._vault.paths:
             for line in self._lines_in(path):
-                holders[line].append(path)
-        return holders
+                notes_by_line[line].append(path)
+        return notes_by_line
 
     def _lines_in(self, path: str) -> set[str]:
         if path not in self._lines:
-            self._lines[path] = set()
             with suppress(Unreadable):
                 self._lines[path] = set(line_keys(decode(self._vault.source.read(path)).text)) - {""}
-        return self._lines[path]
+        return self._lines.setdefault(path, set())
