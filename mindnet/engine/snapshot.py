@@ -3,18 +3,21 @@
 from collections.abc import Collection, Container, Sequence
 from functools import cached_property
 from itertools import filterfalse
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mindnet.chains.matcher_set import MatcherSet, templates_named
-from mindnet.engine.invalidation import unaffected_results
-from mindnet.engine.merge_findings import Findings, merge_findings
-from mindnet.engine.run_rules import NoteResult, RuleRunner
 from mindnet.graph.footprints import files_to_compare, footprint, graph_change
 from mindnet.graph.graph import Graph
 from mindnet.rules.registry import RULES, RuleSet
 from mindnet.rules.subject import Context
 from mindnet.vault.config.provenance import Basis, basis_of
 from mindnet.vault.vault import Vault
+
+# These and `invalidation` are imported where they are used, since an inspection needs none of them.
+if TYPE_CHECKING:
+    from mindnet.engine.merge_findings import Findings
+    from mindnet.engine.run_rules import NoteResult
+
 
 # For fewer notes, examining them is quicker than loading the findings of all.
 _FEWEST_TO_LOAD = 100
@@ -51,6 +54,8 @@ class Snapshot:
         after.graph.copy_unchanged(self.graph, before)
         if self._results:
             change = graph_change(after.graph, edited, before.__getitem__)
+            from mindnet.engine.invalidation import unaffected_results
+
             after._results = unaffected_results(self._results, after.graph, change, self._rules.rules.values())
         return after
 
@@ -70,11 +75,13 @@ class Snapshot:
         templates = templates_named(self.vault.dictionary.templates, self.options.template)
         return Context(graph, profile, MatcherSet(graph, templates, profile), RULES)
 
-    def findings(self, paths: Sequence[str] | None = None) -> Findings:
+    def findings(self, paths: Sequence[str] | None = None) -> "Findings":
         """Returns the findings of `check` for these included notes, or for all, before the baseline applies."""
+        from mindnet.engine.merge_findings import merge_findings
+
         return merge_findings(self.examined(paths), self.codes, is_whole_vault=paths is None or self._is_all(paths))
 
-    def examined(self, paths: Sequence[str] | None = None) -> dict[str, NoteResult]:
+    def examined(self, paths: Sequence[str] | None = None) -> dict[str, "NoteResult"]:
         """Returns the rules' result for each note. A result that was reused after a change is the same object."""
         return self._all_examined if paths is None else self._examined(paths)
 
@@ -83,7 +90,7 @@ class Snapshot:
         return RULES if self.options.codes is None else self.options.codes
 
     @cached_property
-    def _all_examined(self) -> dict[str, NoteResult]:
+    def _all_examined(self) -> dict[str, "NoteResult"]:
         return self._examined(self.vault.included_paths)
 
     @cached_property
@@ -95,7 +102,7 @@ class Snapshot:
     def _is_all(self, paths: Sequence[str]) -> bool:
         return len(paths) == len(self.vault.included_paths)
 
-    def _examined(self, paths: Sequence[str]) -> dict[str, NoteResult]:
+    def _examined(self, paths: Sequence[str]) -> dict[str, "NoteResult"]:
         if self._results and all(path in self._results for path in paths):
             return {path: self._results[path] for path in paths}
         context, cache = self.context(), None
@@ -106,6 +113,8 @@ class Snapshot:
                 self.vault.index.store, f"{context.profile.name} {self.options.include_candidates}", self.graph
             )
             self._results = cache.load(self._rules.rules.values())
+        from mindnet.engine.run_rules import RuleRunner
+
         runner = RuleRunner(context, self._rules)
         new: dict[str, NoteResult] = {}
         for path in filterfalse(self._results.__contains__, paths):

@@ -162,6 +162,8 @@ class Index:
     ) -> set[str]:
         """Returns the notes that came, went or were edited."""
         known, ids = self._stamps, self.ids
+        if among is None and stamps == known and None not in stamps.values():
+            among = ()
         suspects = sorted(
             path
             for path, stamp in (stamps if among is None else {path: stamps[path] for path in among}).items()

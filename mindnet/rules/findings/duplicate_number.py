@@ -1,6 +1,9 @@
 """Reports decision records that have the same number."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding, Place
@@ -10,8 +13,11 @@ from mindnet.rules import doubt_wording
 from mindnet.rules.record_samples import sample_record
 from mindnet.rules.rule import ChangeContext, Rule, other_places
 from mindnet.rules.subject import Subject
-from mindnet.vault.records.catalogue import Collection, Record
 from mindnet.vault.vault import Vault
+
+if TYPE_CHECKING:
+    from mindnet.vault.records.catalogue import Collection, Record
+
 
 _LISTED = 5
 

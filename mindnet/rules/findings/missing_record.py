@@ -1,6 +1,9 @@
 """Reports links and numbers in a decision record that name a record which does not exist."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from mindnet.model.finding import Finding
 from mindnet.model.graph import ResolvedLink
@@ -12,8 +15,10 @@ from mindnet.rules.record_samples import sample_record
 from mindnet.rules.rule import Rule
 from mindnet.rules.subject import SelectionSubject, Subject
 from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
-from mindnet.vault.records.catalogue import Collection, Record
 from mindnet.vault.vault import Vault
+
+if TYPE_CHECKING:
+    from mindnet.vault.records.catalogue import Collection, Record
 
 
 def lost_record(vault: Vault, resolved: ResolvedLink) -> RecordName | None:

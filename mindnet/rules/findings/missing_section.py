@@ -1,6 +1,9 @@
 """Reports decision records that are empty, or lack their status or consequences."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Finding
@@ -8,7 +11,9 @@ from mindnet.records.model import CONSEQUENCES, STATUS
 from mindnet.rules.record_samples import sample_record
 from mindnet.rules.rule import Rule
 from mindnet.rules.subject import Subject
-from mindnet.vault.records.catalogue import Record
+
+if TYPE_CHECKING:
+    from mindnet.vault.records.catalogue import Record
 
 
 def _find(subject: Subject) -> Iterator[Finding]:

@@ -19,12 +19,12 @@ from mindnet.vault.vault import Vault
 DANGLING_CODES = ("dangling_target", "dangling_target_heading")
 
 
-_ATTACHMENT = re.compile(
-    r"\.(?:avif|bmp|gif|jpe?g|png|svg|webp|heic|flac|m4a|mp3|ogg|wav|3gp|mkv|mov|mp4|ogv|webm|pdf|canvas|base"
-    r"|csv|docx?|xlsx?|pptx?|epub|zip|txt|html?)$",
-    re.IGNORECASE,
+# Compiled at first use, which keeps start-up fast.
+_ATTACHMENT = (
+    r"(?i)\.(?:avif|bmp|gif|jpe?g|png|svg|webp|heic|flac|m4a|mp3|ogg|wav|3gp|mkv|mov|mp4|ogv|webm|pdf|canvas|base"
+    r"|csv|docx?|xlsx?|pptx?|epub|zip|txt|html?)$"
 )
-_PERSON = re.compile(r"@[\w-]*+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
+_PERSON = r"@[\w-]*+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
 
 
 class MissingTargets:
@@ -56,7 +56,7 @@ class MissingTargets:
         link, vault = resolved.link, self._vault
         if vault.is_url(link) and (link.path.endswith("/") or vault.github_paths.leaves_the_vault(resolved.file, link)):
             return True
-        return _ATTACHMENT.search(link.path) is not None
+        return re.search(_ATTACHMENT, link.path) is not None
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
@@ -80,7 +80,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
 def _is_person(vault: Vault, resolved: ResolvedLink) -> bool:
     """Whether the link names a person and no file, as `[Ann](@ann)` and `[Ann](ann@example.org)` do."""
     link = resolved.link
-    is_person = _PERSON.fullmatch(link.path) and not is_note(link.path) and not _ATTACHMENT.search(link.path)
+    is_person = re.fullmatch(_PERSON, link.path) and not is_note(link.path) and not re.search(_ATTACHMENT, link.path)
     return bool(is_person) and resolved.type is None and resolved.target is None and vault.is_url(link)
 
 
