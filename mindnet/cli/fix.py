@@ -7,7 +7,8 @@ from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.model.errors import MindnetError
 from mindnet.reports.renderers import render
-from mindnet.writers.fixing.plan import Fixed, FixOptions, plan_fixes, write_drafts
+from mindnet.queries.fix_plan import FixOptions, plan_fixes
+from mindnet.writers.write_change import write_plan
 
 app = options.command_app()
 
@@ -44,7 +45,8 @@ def fix(
     """
     opened = options.open_vault(vault, paths, dictionary, no_cache)
     plan = plan_fixes(opened, FixOptions(paths or [], unsafe, create_missing, promote), date.today())
-    failures = write_drafts(opened.vault, plan.drafts) if write else None
-    emit(render(Fixed(plan, failures)), opened.vault.root)
-    if failures:
-        raise MindnetError("\n".join(failures.values()))
+    if write:
+        plan = write_plan(opened.vault, plan)
+    emit(render(plan), opened.vault.root)
+    if plan.failures:
+        raise MindnetError("\n".join(plan.failures.values()))

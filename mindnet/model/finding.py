@@ -19,16 +19,25 @@ class Place(NamedTuple):
     column: int = 0
 
 
+class EdgeLine(NamedTuple):
+    """An edge that is yet to be written. `gaps` prints its text, and an editor inserts the same text."""
+
+    source: Node
+    type: str
+    # None for a link that is left empty for the user to fill in.
+    target: Node | None
+    text: str
+    # The line of the heading that ends the source's own text, or None if the note ends first.
+    above: int | None
+
+
 class Repair(NamedTuple):
-    """A line to paste into a node, because of something that the vault already holds."""
+    """An edge that would close a gap, and what in the vault suggests it."""
 
     kind: str
     reason: str
     evidence: Place
-    into: Node
-    paste: str
-    # The line at which the node gives way to candidates or to another node, if it does.
-    above: int | None
+    edge: EdgeLine
 
 
 class Gap(NamedTuple):

@@ -4,8 +4,6 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from markdown_it.common.utils import unescapeAll
-
 from mindnet.model.note import LinkForm, TypeLabel
 
 _ALIAS_TYPE = re.compile(r"(?<!\S)@([\w-]+)")
@@ -45,7 +43,13 @@ def github_target(destination: str, form: LinkForm) -> Target | None:
     """Parse a link's destination as a URL, as GitHub does. Return None for a web address."""
     if is_web_address(destination):
         return None
-    address, _, fragment = unescapeAll(destination).partition("#")
+    unescaped = destination
+    if "\\" in destination or ";" in destination:
+        # Imported late, since a warm run checks the links that it suggests here and must not load the parser.
+        from markdown_it.common.utils import unescapeAll
+
+        unescaped = unescapeAll(destination)
+    address, _, fragment = unescaped.partition("#")
     path, subpath = unquote(address.partition("?")[0]).strip(), unquote(fragment).strip()
     obsidian = markdown_target(destination)
     fallback = obsidian and (obsidian.path, obsidian.subpath)

@@ -172,7 +172,7 @@ def _todo(item: WorkItem, harm: EdgeValidator) -> str:
     labels = [quoted(node.label) for node in first.beside]
     if first.link:
         source, target = first.beside
-        if wanted and (objection := harm.of(source, wanted[0], target)):
+        if wanted and (objection := harm.objection(source, wanted[0], target)):
             return f"Review how {labels[0]} and {labels[1]} are joined, but add no {wanted[0]}: {objection}"
         return f"Add {wanted[0] if wanted else 'an edge'} from {labels[0]} to {labels[1]}"
     kind = either(wanted) or "note"
@@ -191,10 +191,10 @@ def _with_details(item: WorkItem, repairs: Repairs, context: Context) -> WorkIte
     if item.gaps[0].gap is None:
         return _with_reason_details(item, repairs, context.graph)
     distinct = {finding.key: finding.gap for finding in item.gaps if finding.gap}
-    found = {(repair.into, repair.paste): repair for gap in distinct.values() for repair in repairs.of(gap)}
+    found = {(repair.edge.source, repair.edge.text): repair for gap in distinct.values() for repair in repairs.for_gap(gap)}
     first = item.gaps[0].gap
     via = _via(first, context) if first and context.graph.vault.settings.transit_types else ()
-    return item._replace(todo=_todo(item, repairs.harm), repairs=tuple(found.values())[:MOST_REPAIRS], via=via)
+    return item._replace(todo=_todo(item, repairs.validator), repairs=tuple(found.values())[:MOST_REPAIRS], via=via)
 
 
 def _via(gap: Gap, context: Context) -> tuple[Node, ...]:

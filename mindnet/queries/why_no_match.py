@@ -48,7 +48,7 @@ def why_not_filled(
         match = next((match for match, nodes in reached.items() if node in nodes), None)
         own = set[str]().union(*part.neighbours(node))
         typed = relations[node.id]
-        for other in [*map(part.graph.node, typed), *hints.at(node)]:
+        for other in [*map(part.graph.node, typed), *hints.neighbours(node)]:
             slots = [number for number, slot in enumerate(template.slots) if slot.takes(other.types)]
             if match and other in match.nodes:
                 reasons[other] = f"It fills {template.slots[match.nodes.index(other)].id}."
@@ -61,7 +61,7 @@ def why_not_filled(
             elif other.inactive and other.file != node.file:
                 reasons[other] = f"Its status is {other.inactive}."
             elif other.id not in typed:
-                hint = hints.at(node)[other]
+                hint = hints.neighbours(node)[other]
                 kind = "a plain link" if hint.is_plain else "a candidate"
                 reasons[other] = f"Only {kind} joins it, at {hint.place.file}:{hint.place.line}."
             elif other.id not in own:

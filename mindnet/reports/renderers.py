@@ -55,7 +55,7 @@ RENDERERS = {
     "mindnet.queries.totals.Totals": ["text.totals:totals_lines", "json.check_and_gaps:totals_json"],
     "mindnet.queries.explain.Manual": ["text.explain:index_lines", "markdown.explain:manual_markdown"],
     "mindnet.queries.explain.Explanation": ["text.explain:explanation_lines", "markdown.explain:explanation_markdown"],
-    "mindnet.writers.fixing.plan.Fixed": ["text.fix:fix_lines"],
+    "mindnet.queries.fix_plan.FixPlan": ["text.fix:fix_lines"],
     "mindnet.queries.export.Subgraph": [
         "json.listings:graph_json",
         "graphml:graph_graphml",

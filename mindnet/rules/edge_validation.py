@@ -1,4 +1,4 @@
-"""Why an edge that is not written yet should stay unwritten."""
+"""Checks whether a proposed edge would do harm, such as close a circle or contradict another edge."""
 
 from mindnet.analysis.cycles import Cycles
 from mindnet.analysis.transit_edges import Transit
@@ -17,7 +17,8 @@ class EdgeValidator:
         self._relations = CachedRelations(Transit(graph))
         self._cycles = [Cycles(graph, edge_types) for edge_types in graph.vault.dictionary.acyclic]
 
-    def of(self, source: Node, edge_type: str, target: Node) -> str | None:
+    def objection(self, source: Node, edge_type: str, target: Node) -> str | None:
+        """Return the reason why this edge should not be written, or None if there is none."""
         graph = self._graph
         if served := template_served(graph.vault.dictionary.templates, self._relations, source, target):
             return f"their edge serves {served}"

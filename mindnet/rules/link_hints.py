@@ -25,17 +25,17 @@ class Hints:
         self._by_file: dict[str, dict[Node, dict[Node, Hint]]] = {}
         self._fitting: dict[tuple[Node, Slot], dict[Node, Hint]] = {}
 
-    def at(self, node: Node) -> dict[Node, Hint]:
-        """The strongest hint for each node that this one is loosely joined to, strongest first."""
+    def neighbours(self, node: Node) -> dict[Node, Hint]:
+        """Return each node that a plain link or candidate joins to this one, with its best hint, strongest first."""
         if node.file not in self._by_file:
             self._by_file[node.file] = self._by_node(node.file)
         return self._by_file[node.file].get(node, {})
 
     def fitting(self, node: Node, slot: Slot) -> dict[Node, Hint]:
-        """Those for the nodes that could fill the slot."""
+        """Return those of the node's `neighbours` that could fill the slot."""
         if (node, slot) not in self._fitting:
             self._fitting[node, slot] = {
-                other: hint for other, hint in self.at(node).items() if slot.takes(other.types) and not other.inactive
+                other: hint for other, hint in self.neighbours(node).items() if slot.takes(other.types) and not other.inactive
             }
         return self._fitting[node, slot]
 
@@ -50,7 +50,7 @@ class Hints:
 
 
 def _hints_written_in(graph: Graph, path: str) -> dict[str, list[Hint]]:
-    """By the file at either end."""
+    """Return the hints that a note holds, each under the files at both of its ends."""
     by_file: dict[str, list[Hint]] = {}
     if graph.vault.is_excluded(path):
         return by_file

@@ -1,17 +1,17 @@
-"""Likely repairs for a gap, from what the vault already holds."""
+"""Finds edges that would close a gap, from the plain links, candidates and near misses in the vault."""
 
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import islice
 
+from mindnet.edits.style import NoteStyle
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import TemplateLink
-from mindnet.model.finding import Finding, Gap, Place, Repair
+from mindnet.model.finding import EdgeLine, Finding, Gap, Place, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import quoted
 from mindnet.rules.edge_validation import EdgeValidator
 from mindnet.rules.link_hints import Hint, Hints
-from mindnet.vault.links.suggestions import link_text
 
 MOST_REPAIRS = 3
 
@@ -20,17 +20,24 @@ class Repairs:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._templates = {template.name: template for template in graph.vault.dictionary.templates}
-        self.harm = EdgeValidator(graph)
+        self.validator = EdgeValidator(graph)
         self.hints = Hints(graph)
-        self.end_of = cache(partial(_end_of, graph))
+        self._end_line = cache(partial(_end_line, graph))
+        self._style = cache(partial(NoteStyle, graph.vault))
 
-    def of(self, gap: Gap) -> tuple[Repair, ...]:
+    def for_gap(self, gap: Gap) -> tuple[Repair, ...]:
         found = self._for_slot(gap) if gap.slot else self._for_link(gap)
         return tuple(islice(filter(None, found), MOST_REPAIRS))
 
+    def edge_line(self, source: Node, edge_type: str, target: Node | None) -> EdgeLine | None:
+        """Return an edge as a line in the style of its note, or None if no link there can lead to the target."""
+        text = self._style(source.file).edge(edge_type, target)
+        return EdgeLine(source, edge_type, target, text, self._end_line(source)) if text else None
+
     def added_to(self, finding: Finding) -> Finding:
+        """Return the finding with repairs on its gaps. One about a missing reason keeps only the gaps for a reason."""
         if finding.gap:
-            return finding._replace(gap=finding.gap._replace(repairs=self.of(finding.gap)))
+            return finding._replace(gap=finding.gap._replace(repairs=self.for_gap(finding.gap)))
         if finding.code != "ungrounded":
             return finding
         gaps = (gap for part in finding.parts for gap in part.parts or (part,))
@@ -69,7 +76,7 @@ class Repairs:
             reason = f"The edge {quoted(statement.spelled)} {fault}"
             writer = self._graph.node(statement.source)
             yield self._repair(kind, reason, Place(*statement[:3]), writer, types, source, target)
-        if hint := self.hints.at(source).get(target):
+        if hint := self.hints.neighbours(source).get(target):
             yield self._from_hint(hint, types, source, target, "joins the two")
 
     def _from_hint(
@@ -88,7 +95,7 @@ class Repairs:
         source: Node,
         target: Node,
     ) -> Repair | None:
-        """Written where the user already wrote, if the type has an inverse that allows it."""
+        """Return a repair that goes into the note which holds the evidence, if the type's inverse allows that."""
         vault = self._graph.vault
         if types == ():
             return None
@@ -96,15 +103,16 @@ class Repairs:
         inverse = vault.dictionary.vocabulary.inverse(edge_type)
         if writer == target and inverse:
             source, edge_type, target = target, inverse, source
-        text = link_text(vault, target.file, target.section, source.file)
-        if text is None or vault.is_excluded(source.file) or self.harm.of(source, edge_type, target):
+        edge = self.edge_line(source, edge_type, target)
+        if edge is None or vault.is_excluded(source.file) or self.validator.objection(source, edge_type, target):
             return None
         if vault.is_discourse_node(source.file):
             reason += " (the Discourse Graphs plugin will not see this line)"
-        return Repair(kind, reason, evidence, source, f"> [!edge] {edge_type}: [[{text}]]", self.end_of(source))
+        return Repair(kind, reason, evidence, edge)
 
 
-def _end_of(graph: Graph, node: Node) -> int | None:
+def _end_line(graph: Graph, node: Node) -> int | None:
+    """Return the line of the heading that ends the node's own text, or None if the note ends first."""
     outline, sections = graph.outline(node.file), graph.vault.note(node.file).sections
     later = range(node.section + 1, len(sections))
     ends = (number for number in later if outline.owners[number] != node or outline.scopes[number] == "candidate")

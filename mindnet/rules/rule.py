@@ -1,7 +1,8 @@
 """The `Rule` type, and the functions that several rules use for its fields."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple, TypeAlias
+from importlib import import_module
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from mindnet.chains.affected_notes import notes_to_match_again
 from mindnet.graph.footprints import GraphChange
@@ -9,6 +10,13 @@ from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.rules.spans import Span, Spans
 from mindnet.rules.subject import Subject
+
+if TYPE_CHECKING:
+    from mindnet.edits.change import Change
+    from mindnet.rules.fixes.context import FixContext
+
+    # It may yield None for a change that turned out not to be possible.
+    ChangeBuilder: TypeAlias = Callable[[Finding, FixContext], Iterable[Change | None]]
 
 # What a rule may read, and so which changes make the engine run it again on a note:
 # note   the note, the files that its links name, and the notes that share one of its other names
@@ -71,6 +79,8 @@ class Rule(NamedTuple):
     only_with_edges: bool = False
     # Yields the notes, beyond those of its scope, whose findings a change may have altered.
     reach: Callable[[ChangeContext], Iterable[str]] | None = None
+    # Builds the changes that would resolve a finding, the likeliest first. See `changes_from`.
+    changes: "ChangeBuilder | None" = None
     # The other rules that must run whenever this one is selected.
     needs: tuple[str, ...] | Literal["all"] = ()
     # The text that an editor underlines, and the other places that it lists.
@@ -82,3 +92,8 @@ class Rule(NamedTuple):
     new_only_if_edited: bool = False
     # How many leading parts of `about` identify a finding after a rename, if not all do.
     stable_about: int | None = None
+
+
+def changes_from(module: str) -> "ChangeBuilder":
+    """Return the `changes` function of a module in `rules/fixes`. It loads the parser, so it is imported on use."""
+    return lambda finding, context: import_module(f"mindnet.rules.fixes.{module}").changes(finding, context)

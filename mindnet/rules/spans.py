@@ -53,12 +53,6 @@ class Spans:
         lines = self.lines(path)
         return lines[number - 1] if 0 < number <= len(lines) else ""
 
-    def line_end(self, path: str) -> str:
-        try:
-            return "\r\n" if b"\r" in self.vault.source.read(path) else "\n"
-        except Unreadable:
-            return "\n"
-
     def link_at(self, place: Place) -> Link | None:
         """Returns the link that starts at the place."""
         if place.file not in self._links:

@@ -10,8 +10,9 @@ from mindnet.text.decoding import refuse_past_limit
 
 
 class Overlay:
-    def __init__(self, beneath: Source, buffers: dict[str, bytes]) -> None:
-        self.root, self._beneath, self._buffers = beneath.root, beneath, buffers
+    def __init__(self, beneath: Source, buffers: dict[str, bytes], hidden: Collection[str] = ()) -> None:
+        """`hidden` names notes that are to count as gone, as after a move."""
+        self.root, self._beneath, self._buffers, self._hidden = beneath.root, beneath, buffers, hidden
 
     def listing(self, changed: Collection[str] | None = None) -> Listing:
         # What lies under a buffer is looked at when the buffer goes.
@@ -29,6 +30,9 @@ class Overlay:
         return self._beneath.ignored_in(folder, paths)
 
     def _with_buffers(self, listing: Listing, paths: list[str]) -> Listing:
+        if self._hidden:
+            kept = {path: stamp for path, stamp in listing.stamps.items() if path not in self._hidden}
+            listing = listing._replace(stamps=kept)
         notes = {
             path: content_id(self._buffers[path])
             for path in paths
@@ -43,7 +47,7 @@ class Overlay:
         return self._buffers[path]
 
     def is_file(self, path: str) -> bool:
-        return path in self._buffers or self._beneath.is_file(path)
+        return path in self._buffers or (path not in self._hidden and self._beneath.is_file(path))
 
     def is_folder(self, path: str) -> bool:
         return self._beneath.is_folder(path)

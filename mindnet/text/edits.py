@@ -10,20 +10,58 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class Edit(NamedTuple):
-    """Replace `old` by `new` at a line (from 1) and column (from 0). Both use LF."""
+    """Replaces `old` by `new` at a line (from 1) and column (from 0). Both texts use LF as their line end."""
 
     line: int
     column: int
     old: str
     new: str
 
+    @classmethod
+    def replace(cls, old: str, new: str, *, at: tuple[int, int]) -> "Edit":
+        return cls(*at, old, new)
 
-def append(text: str, addition: str) -> Edit:
-    return Edit(text.count("\n") + 1, len(text.rpartition("\n")[2]), "", addition)
+    @classmethod
+    def insert(cls, text: str, *, at: tuple[int, int]) -> "Edit":
+        return cls(*at, "", text)
+
+    @classmethod
+    def delete(cls, text: str, *, at: tuple[int, int]) -> "Edit":
+        return cls(*at, text, "")
+
+    @classmethod
+    def append(cls, text: str, *, to: str) -> "Edit":
+        return cls(*_position_after(to), "", text)
+
+    @classmethod
+    def between(cls, old: str, new: str) -> "Edit":
+        """Return the one edit that turns a text into another, from the first character that differs to the last."""
+        start = _common_prefix_length(old, new)
+        kept = _common_prefix_length(old[start:][::-1], new[start:][::-1])
+        return cls(*_position_after(old[:start]), old[start : len(old) - kept], new[start : len(new) - kept])
+
+    @property
+    def start(self) -> tuple[int, int]:
+        return self.line, self.column
+
+    @property
+    def end(self) -> tuple[int, int]:
+        """The line and column just behind `old`."""
+        lines, column = _position_after(self.old)
+        return self.line + lines - 1, column + (self.column if lines == 1 else 0)
+
+
+def _position_after(text: str) -> tuple[int, int]:
+    return text.count("\n") + 1, len(text.rpartition("\n")[2])
+
+
+def _common_prefix_length(first: str, second: str) -> int:
+    differing = (index for index, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
+    return next(differing, min(len(first), len(second)))
 
 
 def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
-    """New lines get the line end of the line that they are put in."""
+    """Return a file's bytes after the edits. Added lines get the line end of the line that they are put in."""
     bom, encoding = detect_encoding(data)
     errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
     try:
@@ -34,9 +72,7 @@ def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
     starts = [0, *(end.end() for end in line_ends)]
     pieces, done = [], 0
     for edit in sorted(edits, key=lambda edit: (edit.line, edit.column, len(edit.old))):
-        start = starts[edit.line - 1] + edit.column
-        breaks = edit.old.count("\n")
-        end = (starts[edit.line - 1 + breaks] if breaks else start) + len(edit.old.rpartition("\n")[2])
+        start, end = (starts[line - 1] + column for line, column in (edit.start, edit.end))
         if start < done or _LINE_END.sub("\n", text[start:end]) != edit.old:
             raise Unreadable(f"line {edit.line} cannot be changed without touching other text")
         newline = line_ends[min(edit.line, len(line_ends)) - 1].group() if line_ends else "\n"

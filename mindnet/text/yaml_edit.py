@@ -3,7 +3,7 @@
 import json
 import re
 
-from mindnet.text.edits import Edit, append, apply_edits
+from mindnet.text.edits import Edit, apply_edits
 from mindnet.text.yaml_reader import key_form
 from mindnet.text.yaml_tree import NULLS, YamlEntry, YamlError, YamlValue, parse_yaml
 
@@ -11,12 +11,13 @@ _COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|[^#]|(?<=\S)#)*+(#.*)""
 
 
 def yaml_text(value: str) -> str:
+    """Return a string as a YAML scalar, in quotes if it needs them."""
     is_plain = re.fullmatch(r"[^\W\d](?:[\w ./-]*\w)?", value) and value not in NULLS
     return value if is_plain else json.dumps(value, ensure_ascii=False)
 
 
 def set_key(text: str, key: str, value: str | list[str]) -> Edit:
-    """The edit that gives `key` this value and keeps all comments. Raises YamlError if none is safe."""
+    """Return the edit that gives `key` this value and keeps all comments. Raises YamlError if none is safe."""
     root = parse_yaml(text)
     if root.data is not None and not isinstance(root.data, dict):
         raise YamlError(root.line, 'it is not made of "key: value" lines')
@@ -26,10 +27,10 @@ def set_key(text: str, key: str, value: str | list[str]) -> Edit:
     if spelled in entries:
         edit = _replacement(text.split("\n"), entries[spelled], source)
     elif text.split("\n")[root.line - 1].startswith("{", root.column):
-        edit = Edit(root.line, root.column + 1, "", f"{key}: {source}" + (", " if entries else ""))
+        edit = Edit.insert(f"{key}: {source}" + (", " if entries else ""), at=(root.line, root.column + 1))
     else:
         line_break = "\n" if text and not text.endswith("\n") else ""
-        edit = append(text, f"{line_break}{' ' * root.column}{key}: {source}\n")
+        edit = Edit.append(f"{line_break}{' ' * root.column}{key}: {source}\n", to=text)
     expected = {name: entry.value.plain() for name, entry in entries.items()} | {spelled: value}
     if parse_yaml(apply_edits(text.encode(), [edit]).decode()).plain() != expected:
         raise YamlError(edit.line, f"{key} cannot be set without changing other values")
@@ -41,16 +42,16 @@ def _replacement(lines: list[str], entry: YamlEntry, source: str) -> Edit:
     column = lines[key.line - 1].find(":", key.end_column) + 1
     is_absent = value.data is None and (value.line, value.column) == (value.end_line, value.end_column)
     if is_absent:
-        return Edit(key.line, column, "", f" {source}")
+        return Edit.insert(f" {source}", at=(key.line, column))
     last_line, last_column = _end(value, lines)
     old = [*lines[key.line - 1 : last_line - 1], lines[last_line - 1][:last_column]]
     old[0] = old[0][column:]
     comments = [f"\n{found[1]}" for line in old[:-1] if (found := _COMMENT.fullmatch(line))]
-    return Edit(key.line, column, "\n".join(old), f" {source}{''.join(comments)}")
+    return Edit.replace("\n".join(old), f" {source}{''.join(comments)}", at=(key.line, column))
 
 
 def _end(value: YamlValue, lines: list[str]) -> tuple[int, int]:
-    """The parser ends a block where the next key starts, which would take in the comments before that key."""
+    """Return where a value ends. The parser's own end would include the comments before the next key."""
     if isinstance(value.data, list) and value.data and lines[value.line - 1][value.column :][:1] != "[":
         return _end(value.data[-1], lines)
     if value.end_column == 0 and value.end_line > 1:

@@ -1,4 +1,4 @@
-"""The one way in which mindnet writes a user's file: whole or not at all."""
+"""Writes a user's file atomically, and only if it has not changed since it was read."""
 
 import os
 import shutil
@@ -26,8 +26,8 @@ def write_file(
     try:
         if inside is not None:
             target.parent.mkdir(parents=True, exist_ok=True)
-        if replacing is not None and target.exists() and _is_read_only(target):
-            raise MindnetError(f"{path} was not written: it is read-only.")
+        if replacing is not None:
+            _refuse_read_only(path)
         _fill(temporary, data, private=replacing is not None or permissions_of is not None)
         if permissions_of is not None:
             shutil.copymode(permissions_of, temporary)
@@ -37,7 +37,7 @@ def write_file(
             with _same_file_afterwards(target, data):
                 _replace(temporary, target, replacing)
     except FileExistsError as problem:
-        raise ChangedMeanwhile(f"{path} was not written: something of that name is already there.") from problem
+        raise _already_there(path) from problem
     except OSError as problem:
         raise MindnetError(f"{path} was not written: {os_error_text(problem)}.") from problem
     finally:
@@ -45,21 +45,56 @@ def write_file(
             temporary.unlink()
 
 
+def check_writable(path: Path, *, replacing: bytes | None, inside: Path) -> None:
+    """Raise the error that `write_file` would, as far as that can be known without writing."""
+    target = real_target(path, inside)
+    if replacing is None:
+        if os.path.lexists(path):
+            raise _already_there(path)
+        return
+    with suppress(OSError):
+        if target.read_bytes() == replacing:
+            _refuse_read_only(path)
+            return
+    raise _changed(target)
+
+
+def move_file(old: Path, new: Path) -> None:
+    """Move a file, making missing folders. Never replaces another file."""
+    try:
+        new.parent.mkdir(parents=True, exist_ok=True)
+        _create(old, new)
+        old.unlink(missing_ok=True)
+    except FileExistsError as problem:
+        raise _already_there(new) from problem
+    except OSError as problem:
+        raise MindnetError(f"{old} was not moved: {os_error_text(problem)}.") from problem
+
+
 def real_target(path: Path, inside: Path | None) -> Path:
-    """The file that a write to `path` would change. Refuses one that is not in `inside`."""
+    """Return the file that a write to `path` would change. Raises MindnetError if it is not in `inside`."""
     target = Path(os.path.realpath(path))
     if inside is not None and not target.is_relative_to(os.path.realpath(inside)):
         raise MindnetError(f"{path} was not written: it lies outside the vault, at {target}.")
     return target
 
 
-def _is_read_only(file: Path) -> bool:
-    """Replacing a file needs only the right to its folder, and root has the right to every file."""
-    return not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK))
+def _already_there(path: Path) -> ChangedMeanwhile:
+    return ChangedMeanwhile(f"{path} was not written: something of that name is already there.")
+
+
+def _changed(path: Path) -> ChangedMeanwhile:
+    return ChangedMeanwhile(f"{path} was not written: it changed after it was read. Run the command again.")
+
+
+def _refuse_read_only(file: Path) -> None:
+    # The system would not refuse: replacing a file needs only write access to its folder, and root may write anything.
+    if file.exists() and not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK)):
+        raise MindnetError(f"{file} was not written: it is read-only.")
 
 
 def _spare_name(target: Path) -> Path:
-    """A dot file is invisible to Obsidian and to mindnet, should a kill leave it behind."""
+    """Return a name for a temporary file. It starts with a dot, so Obsidian and mindnet skip one left behind."""
     return target.with_name(f".mindnet-{os.urandom(6).hex()}.tmp")
 
 
@@ -119,4 +154,4 @@ def _replace(temporary: Path, target: Path, expected: bytes) -> None:
         if target.read_bytes() == expected:
             os.replace(temporary, target)
             return
-    raise ChangedMeanwhile(f"{target} was not written: it changed after it was read. Run the command again.")
+    raise _changed(target)

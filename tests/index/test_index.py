@@ -259,7 +259,7 @@ def test_a_row_cannot_run_code(tmp_path):
     assert not (tmp_path / "made").exists()
 
 
-@pytest.mark.parametrize("module", ["notes/reader.py", "writers/fixing/plan.py", "new/deep/er/module.py"])
+@pytest.mark.parametrize("module", ["notes/reader.py", "queries/fix_plan.py", "new/deep/er/module.py"])
 def test_an_edit_anywhere_in_the_program_outdates_what_it_stored(tmp_path, monkeypatch, module):
     package = shutil.copytree(PROJECT / "mindnet", tmp_path / "mindnet", ignore=shutil.ignore_patterns("__pycache__"))
     monkeypatch.setattr(store, "__file__", str(package / Path(store.__file__).relative_to(PROJECT / "mindnet")))

@@ -51,6 +51,21 @@ def test_an_ungrounded_decision_is_offered_what_it_mentions_in_its_own_style(edi
     assert "ungrounded" not in editor.codes("D.md")
 
 
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("See [[Claim]].", "> [!edge] based_on: [[Claim]]"),
+        ("See [it](sub/Claim.md).", "> [!edge] based_on: [Claim](sub/Claim.md)"),
+        ("See [[Claim]].\n\nrelated to:: [[Other]]", "based_on:: [[Claim]]"),
+    ],
+)
+def test_gaps_prints_the_line_that_the_editor_writes(editor, vault, body, line):
+    vault.write({".mindnet.yaml": "linkStyle: github", "sub/Claim.md": note("claim"), "Other.md": ""})
+    vault.write({"D.md": note("decision", body)})
+    assert {repair["paste"] for item in vault.json("gaps")["gaps"] for repair in item["repairs"]} == {line}
+    assert editor.apply(editor.actions("D.md", "‸type")['Add the edge based_on "Claim"']).endswith(f"\n\n{line}\n")
+
+
 def test_no_edge_is_offered_to_what_has_fallen_or_would_close_a_circle(editor, vault):
     claims = {"Wrong.md": note("claim", status="refuted"), "Later.md": note("claim", "based on:: [[D]]")}
     vault.write(claims | {"D.md": note("decision", "[[Wrong]] [[Later]]")})

@@ -128,8 +128,8 @@ def test_no_second_edge_is_offered_where_the_first_serves_another_chain(vault):
 def test_repairs_are_freed_without_the_garbage_collector(demo):
     snapshot = open_snapshot(find_root(demo.path))
     found = Repairs(snapshot.graph)
-    assert sum(len(found.of(finding.gap)) for finding in chain_gaps(snapshot.examined().values())) > 0
-    parts = [weakref.ref(part) for part in (found, found.hints, found.harm)]
+    assert sum(len(found.for_gap(finding.gap)) for finding in chain_gaps(snapshot.examined().values())) > 0
+    parts = [weakref.ref(part) for part in (found, found.hints, found.validator)]
     gc.disable()
     try:
         del found

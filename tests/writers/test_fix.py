@@ -13,7 +13,8 @@ from mindnet.engine.engine import open_snapshot
 from mindnet.model.names import one_typo_apart
 from mindnet.model.typo_index import TypoIndex
 from mindnet.sources.vault_root import find_root
-from mindnet.writers.fixing.plan import FixOptions, plan_fixes, write_drafts
+from mindnet.queries.fix_plan import FixOptions, plan_fixes
+from mindnet.writers.write_change import write_plan
 
 OTHERS = {
     "Real note.md": "---\naliases: [Nick]\ntitle: Formal\n---\n## The heading\n",
@@ -204,10 +205,8 @@ def test_missing_notes_and_headings_are_created_from_the_users_template(vault):
         }
     )
     opened = open_snapshot(find_root(vault.path))
-    assert (
-        write_drafts(opened.vault, plan_fixes(opened, FixOptions([], create_missing=True), date(2026, 5, 4)).drafts)
-        == {}
-    )
+    plan = plan_fixes(opened, FixOptions([], create_missing=True), date(2026, 5, 4))
+    assert write_plan(opened.vault, plan).failures == {}
     title, alias, kind, identity, _, body = vault.read("Inbox/It's, new.md").splitlines()[1:]
     assert (title, alias, kind, body) == (
         'title: "It\'s, new"',
@@ -242,8 +241,8 @@ def test_a_note_that_changed_since_it_was_read_is_skipped(vault):
     vault.write({"a.md": "Before the plan [[Nick]]"})
     plan = plan_fixes(opened, FixOptions([], unsafe=True), date.today())
     vault.write({"b.md": "After the plan [[Nick]]"})
-    failures = write_drafts(opened.vault, plan.drafts)
-    assert plan.left == ["a.md is skipped: it changed after it was read."]
+    failures = write_plan(opened.vault, plan).failures
+    assert plan.skipped == ["a.md is skipped: it changed after it was read."]
     assert "changed after it was read" in failures["b.md"]
     assert [vault.read(f"{name}.md") for name in "abc"] == [
         "Before the plan [[Nick]]",

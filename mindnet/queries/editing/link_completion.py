@@ -14,10 +14,10 @@ from mindnet.model.names import fold
 from mindnet.model.note import note_name
 from mindnet.notes.reader import parse_note
 from mindnet.queries.editing.cursor_context import TypedLink
-from mindnet.queries.editing.gap_closing_edges import Opening, far_types
+from mindnet.rules.gap_closing_edges import Opening, far_types
 from mindnet.queries.editing.node_labels import facts_about
 from mindnet.queries.editing.suggestion import MOST_SUGGESTIONS, UNLIKE, Suggestion, likeness
-from mindnet.queries.editing.writing import Writing
+from mindnet.edits.style import NoteStyle
 from mindnet.rules.repairs import Repairs
 from mindnet.vault.links.suggestions import heading_text
 
@@ -32,7 +32,7 @@ class Targets:
     ) -> None:
         self._graph, self._vault, self._node, self._edge_type, self._typed = graph, graph.vault, node, edge_type, typed
         self._openings = [opening for opening in openings if edge_type in opening.edge_types]
-        self._writing, self._repairs, self._reasons = Writing(graph.vault, node.file), Repairs(graph), Traversal(graph)
+        self._style, self._repairs, self._reasons = NoteStyle(graph.vault, node.file), Repairs(graph), Traversal(graph)
         self._wanted = fold(_UP_THE_FOLDERS.sub("", unquote(typed.text)) if typed.is_markdown else typed.text.lstrip())
 
     def suggestions(self) -> Iterator[Suggestion]:
@@ -78,14 +78,14 @@ class Targets:
 
     @cached_property
     def _mentioned(self) -> Collection[Node]:
-        return self._repairs.hints.at(self._node)
+        return self._repairs.hints.neighbours(self._node)
 
     def _filled_by(self, other: Node) -> str | None:
         taking = (opening for opening in self._openings if opening.takes(other, is_mentioned=other in self._mentioned))
         opening = next(taking, None)
         if opening is None or self._edge_type is None or self._reasons.has_fallen(other):
             return None
-        return None if self._repairs.harm.of(self._node, self._edge_type, other) else opening.what
+        return None if self._repairs.validator.objection(self._node, self._edge_type, other) else opening.what
 
     def _to_node(self, node: Node, fills: str | None = None) -> Suggestion | None:
         facts = (fills and f"adds {fills}", *facts_about(self._reasons, node), node.file.rpartition("/")[0])
@@ -94,7 +94,7 @@ class Targets:
         return found and found._replace(kind="note", label=node.label, detail=detail, fills=bool(fills))
 
     def _to_file(self, path: str, section: int = 0) -> Suggestion | None:
-        writing = self._writing
+        writing = self._style
         target = (writing.destination if self._typed.is_markdown else writing.wiki_target)(path, section)
         return self._written(path, section, target)
 
@@ -116,7 +116,7 @@ class Targets:
         filling = {number: self._filled_by(owners[number]) for number in alike if owners[number].section == number}
         for number in sorted(filter(None, alike), key=lambda number: not filling.get(number)):
             heading, fills = note.sections[number].heading, filling.get(number)
-            text = self._writing.fragment(path, number) if typed.is_markdown else heading_text(heading)
+            text = self._style.fragment(path, number) if typed.is_markdown else heading_text(heading)
             if text and (typed.is_markdown or vault.find_section(path, text) == number):
                 found = self._written(path, number, text)
                 detail = f"adds {fills}" if fills else owners[number].type if number in filling else ""
@@ -125,8 +125,8 @@ class Targets:
     def _written(self, path: str, section: int, target: str | None) -> Suggestion | None:
         """Where people write Markdown links, `[[` starts one too, as it does in Obsidian."""
         typed, folder = self._typed, path.rpartition("/")[0]
-        if typed.whole and self._vault.has_note(path) and (typed.is_markdown or self._writing.is_markdown):
-            link = self._writing.markdown_link(path, section)
+        if typed.whole and self._vault.has_note(path) and (typed.is_markdown or self._style.is_markdown):
+            link = self._style.markdown_link(path, section)
             text = link and link + typed.closer.lstrip(")]")
             return Suggestion("file", note_name(path), folder, *typed.whole, text) if text else None
         return (

@@ -10,7 +10,7 @@ from mindnet.model.names import as_name
 from mindnet.model.wording import counted
 from mindnet.queries.editing.cursor_context import TypedWord
 from mindnet.queries.editing.edge_type_help import meaning
-from mindnet.queries.editing.gap_closing_edges import Opening
+from mindnet.rules.gap_closing_edges import Opening
 from mindnet.queries.editing.suggestion import UNLIKE, Suggestion, likeness
 
 # In prose, a shorter start of a line says too little.

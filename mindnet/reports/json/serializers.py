@@ -104,9 +104,9 @@ def repair_json(repair: Repair) -> Json:
         "kind": repair.kind,
         "reason": repair.reason,
         "evidence": place_json(repair.evidence),
-        "into": node_json(repair.into),
-        "aboveLine": repair.above,
-        "paste": repair.paste,
+        "into": node_json(repair.edge.source),
+        "aboveLine": repair.edge.above,
+        "paste": repair.edge.text,
     }
 
 

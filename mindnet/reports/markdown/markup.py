@@ -72,7 +72,7 @@ def place_link(file: str, line: int) -> str:
 def repair_items(repairs: Iterable[Repair]) -> list[str]:
     return [
         f"    - {escaped(repair.reason)} ({place_link(repair.evidence.file, repair.evidence.line)})."
-        f" Paste into {node_link(repair.into)}{above_line(repair)}: {code(repair.paste)}"
+        f" Paste into {node_link(repair.edge.source)}{above_line(repair)}: {code(repair.edge.text)}"
         for repair in repairs
     ]
 

@@ -7,8 +7,8 @@ from mindnet.model.wording import counted
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, verbatim
 from mindnet.text.decoding import decode
-from mindnet.writers.fixing.draft import Draft
-from mindnet.writers.fixing.plan import Fixed
+from mindnet.edits.draft import Draft
+from mindnet.queries.fix_plan import FixPlan
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -23,19 +23,19 @@ def _diff(draft: Draft) -> list[Line]:
     return [verbatim(row, "bold" if number < 2 else _STYLES.get(row[:1], "")) for number, row in enumerate(rows)]
 
 
-def fix_lines(fixed: Fixed, _: RenderOptions) -> list[Line]:
-    plan, failures = fixed
+def fix_lines(plan: FixPlan, _: RenderOptions) -> list[Line]:
+    failures = plan.failures
     drafts = [draft for draft in plan.drafts if draft.path not in (failures or ())]
     lines = []
     for draft in drafts:
         what = "; ".join(
-            text + (f" ({count} times)" if count > 1 else "") for text, count in Counter(draft.descriptions).items()
+            text + (f" ({count} times)" if count > 1 else "") for text, count in Counter(draft.titles).items()
         )
         lines += [line(Styled(draft.path, "bold", draft.path), dim(f": {what}")), *_diff(draft), BLANK]
-    lines += [line(Styled("Left: ", "yellow"), text) for text in (*plan.left, *(failures or {}).values())]
+    lines += [line(Styled("Left: ", "yellow"), text) for text in (*plan.skipped, *(failures or {}).values())]
     amount = (
-        f"{counted(sum(len(draft.descriptions) for draft in drafts), 'fix', 'fixes')} in {counted(len(drafts), 'file')}"
+        f"{counted(sum(len(draft.titles) for draft in drafts), 'fix', 'fixes')} in {counted(len(drafts), 'file')}"
     )
     summary = f"Would make {amount}. Add --write to make them." if failures is None else f"Made {amount}."
-    nothing = "No fix can be made." if plan.left else "Nothing to fix."
+    nothing = "No fix can be made." if plan.skipped else "Nothing to fix."
     return [*lines, line(Styled(summary if plan.drafts else nothing, "bold"))]

@@ -34,12 +34,12 @@ def repair_lines(repairs: Iterable[Repair], lead: str, reported_file: str | None
             reason,
             place_from(reported_file, repair.evidence.file, repair.evidence.line),
             "). Paste into ",
-            node_span(repair.into),
+            node_span(repair.edge.source),
             f"{above_line(repair)}:",
             lead=lead,
         )
         # Copied with an indent, it would be a code block.
-        yield verbatim(repair.paste, "green")
+        yield verbatim(repair.edge.text, "green")
 
 
 def notice_lines(notices: Iterable[str]) -> list[Line]:

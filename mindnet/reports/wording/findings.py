@@ -25,7 +25,7 @@ def counts_sentence(counts: Counter[str]) -> str:
 
 def above_line(repair: Repair) -> str:
     """Returns the words that say where to paste. A callout needs blank lines, or it merges with its neighbours."""
-    return f", {f'above line {repair.above}' if repair.above else 'at the end'}, between blank lines"
+    return f", {f'above line {repair.edge.above}' if repair.edge.above else 'at the end'}, between blank lines"
 
 
 def chain_of(finding: Finding) -> object:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mindnet.model.finding import Finding
-from mindnet.rules.rule import Rule
+from mindnet.rules.rule import changes_from, Rule
 from mindnet.rules.spans import Span, Spans, span_in_line
 from mindnet.rules.subject import Subject
 
@@ -50,6 +50,7 @@ RULES = (
     _fault_rule(
         code="unquoted_link",
         span=_unquoted_text,
+        changes=changes_from("faults"),
         summary="A link in a property has no quotes, or curly ones.",
         details=(
             "mindnet reads it as it was meant, but Obsidian sees a nested list or plain text, and will not update it "
@@ -61,6 +62,7 @@ RULES = (
     _fault_rule(
         code="malformed_callout",
         span=_callout_head,
+        changes=changes_from("faults"),
         summary="Obsidian will not show an edge or section callout as one.",
         details=(
             "A head must start its quote and have a space after it. mindnet reads both slips as they were meant, and "

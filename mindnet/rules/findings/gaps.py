@@ -13,7 +13,7 @@ from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.rules.chain_selection import AskedChain, asked_chains
 from mindnet.rules.missing_reasons import ungrounded_nodes, with_outside_reasons
-from mindnet.rules.rule import Related, Rule, along_chains, span_of_node
+from mindnet.rules.rule import changes_from, Related, Rule, along_chains, span_of_node
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Context, SelectionSubject, Subject
 
@@ -196,6 +196,7 @@ _gap_rule = partial(
 RULES = (
     _gap_rule(
         code="missing_slot",
+        changes=changes_from("gaps"),
         summary="A chain lacks a note.",
         details=(
             "Raised for an empty slot of a chain that is asked about and passes the profile's gate. Write the missing "
@@ -212,6 +213,7 @@ RULES = (
     ),
     _gap_rule(
         code="missing_link",
+        changes=changes_from("gaps"),
         summary="Two notes of a chain are not joined in the way that its template asks.",
         details=(
             "Raised where links are required, for a chain that is asked about and passes the profile's gate. The edge "

@@ -9,7 +9,7 @@ from mindnet.model.graph import ResolvedLink
 from mindnet.model.note import EXPLICIT_DIALECTS, is_note
 from mindnet.model.wording import either, quoted, some
 from mindnet.rules.findings.missing_record import lost_record
-from mindnet.rules.rule import ChangeContext, Related, Rule
+from mindnet.rules.rule import changes_from, ChangeContext, Related, Rule
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject, link_finding
 from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
@@ -127,6 +127,7 @@ RULES = (
         scope="vault",
         find=_find,
         reach=_reach,
+        changes=changes_from("broken_links"),
         summary="An edge names a note that does not exist.",
         details=(
             "The reasoning rests on something unwritten or misspelt. Only edge callouts, `rel:` links and types that "
@@ -142,6 +143,7 @@ RULES = (
         scope="note",
         find=_find,
         related=_target_note,
+        changes=changes_from("broken_links"),
         summary="An edge names a heading or block that its note lacks.",
         details=(
             "The edge still counts, but points at the whole note. If it supersedes or contradicts, that note still "
@@ -155,6 +157,7 @@ RULES = (
         severity="info",
         scope="note",
         find=_find,
+        changes=changes_from("broken_links"),
         summary="A link names a note or file that does not exist.",
         details=(
             "Links to unwritten notes are normal in Obsidian, so this is only information. An alias does not make a "
@@ -170,6 +173,7 @@ RULES = (
         scope="note",
         find=_find,
         related=_target_note,
+        changes=changes_from("broken_links"),
         summary="A link names a heading or block that its note lacks.",
         details="Usually the heading was renamed. A subpath on an attachment is not checked.",
         failing={"Flood.md": "It reached the [[House#Cellar]].", "House.md": "## Basement"},

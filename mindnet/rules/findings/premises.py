@@ -11,7 +11,7 @@ from mindnet.model.finding import Finding, Place, Reliance
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.rules import doubt_wording
-from mindnet.rules.rule import ChangeContext, Related, Rule
+from mindnet.rules.rule import changes_from, ChangeContext, Related, Rule
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject
 
@@ -155,6 +155,7 @@ _premise_rule = partial(
 RULES: tuple[Rule, ...] = (
     _premise_rule(
         code="fallen_premise",
+        changes=changes_from("successors"),
         summary="A node rests on one that has fallen.",
         details=(
             "A note has fallen when its status is inactive, or when another supersedes it. The finding stands at each "
@@ -167,6 +168,7 @@ RULES: tuple[Rule, ...] = (
     ),
     _premise_rule(
         code="disputed_premise",
+        changes=changes_from("successors"),
         summary="A node rests on one that another contradicts.",
         details=(
             "A `contradicts` edge joins the premise to a node that has not fallen, and the premise is no fact. The "

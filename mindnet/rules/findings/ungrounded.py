@@ -9,7 +9,7 @@ from mindnet.model.wording import quoted, with_article
 from mindnet.rules import doubt_wording
 from mindnet.rules.findings.gaps import replaced_gaps
 from mindnet.rules.missing_reasons import ungrounded_nodes
-from mindnet.rules.rule import Rule, along_chains, span_of_node
+from mindnet.rules.rule import changes_from, Rule, along_chains, span_of_node
 from mindnet.rules.subject import Subject
 
 
@@ -57,6 +57,7 @@ RULES = (
         role="Author",
         group="reason",
         span=span_of_node,
+        changes=changes_from("gaps"),
         summary="A decision or claim rests on nothing.",
         details=(
             "No edge such as `based_on`, `supported_by` or `guided_by` gives it a reason. It is not raised for a node "

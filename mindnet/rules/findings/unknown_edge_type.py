@@ -8,7 +8,7 @@ from mindnet.model.names import did_you_mean
 from mindnet.model.note import EXPLICIT_DIALECTS
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import quoted
-from mindnet.rules.rule import Rule
+from mindnet.rules.rule import changes_from, Rule
 from mindnet.rules.spans import Span, Spans
 from mindnet.rules.subject import Subject, link_finding
 
@@ -48,6 +48,7 @@ RULES = (
         scope="note",
         find=_find,
         span=_type_word,
+        changes=changes_from("edge_types"),
         summary="An edge's type is not in the vocabulary.",
         details=(
             "The edge is kept under that name, but has no inverse and, unless a role lists it, satisfies no link. "

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mindnet.model.finding import Finding
 from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted
-from mindnet.rules.rule import Rule, along_chains
+from mindnet.rules.rule import changes_from, Rule, along_chains
 from mindnet.rules.spans import Span, Spans, span_in_line
 from mindnet.rules.subject import Subject
 
@@ -58,6 +58,7 @@ RULES = (
         only_in="check",
         needs="all",
         span=_code_word,
+        changes=changes_from("ignores"),
         summary="An ignore silences nothing.",
         details=(
             "Its finding is gone, or its code is misspelt. An ignore of a gap that is withheld or not asked counts "

@@ -1,16 +1,18 @@
-"""Where a missing note goes, which type it gets, and what it says."""
+"""Builds the change that creates a note: its path, its type, and its text from the note template."""
 
 import json
-import os
 import posixpath
 import re
 from collections import Counter
 from datetime import date
 from hashlib import sha256
-from pathlib import Path
 
 from mindnet.dictionary.files import NOTE_TEMPLATE, VAULT_FOLDERS
-from mindnet.model.dictionary import WILDCARD, Dictionary
+from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile
+from mindnet.graph.graph import Graph
+from mindnet.model.dictionary import WILDCARD
+from mindnet.model.graph import ResolvedLink
+from mindnet.sources.new_paths import is_taken, leads_outside
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import fold, name_key, nfc
 from mindnet.model.note import is_note, note_name
@@ -26,24 +28,20 @@ from mindnet.vault.vault import Vault
 _BAD_NAME = re.compile(
     r'[<>:"\\|?*\x00-\x1f\ud800-\udfff]|^$|^\.|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)', re.IGNORECASE
 )
+_NOT_PORTABLE = "that is not a name that a note can have on every system"
 _PLACEHOLDER = re.compile(r"\{\{\s*(title|type|date|id)\s*\}\}")
 
 
-class CannotCreate(Exception):
-    """The message says why."""
-
-
-class NewNotes:
+class NoteCreator:
     def __init__(self, vault: Vault, today: date) -> None:
-        self._vault = vault
-        self._today = today
+        self._vault, self._today = vault, today
         self._app = Obsidian(vault.source).json("app.json", [])
         self._template = _read_template(vault)
-        # For each folder, how the disk or the plan spells those in it, by their own and by their folded name.
+        # For each folder, the spelling of each existing or planned subfolder, by its exact and by its folded name.
         self._spellings: dict[str, dict[str, str]] = {}
 
     def path_for(self, name: str, source: str) -> str:
-        """As Obsidian would place it on a click."""
+        """Return where Obsidian would create the note that a link in `source` names. Raises ChangeRefused."""
         name = nfc(name if is_note(name) else f"{name}.md")
         here, location = posixpath.dirname(source), self._app.get("newFileLocation")
         folder = here if name.startswith(("./", "../")) else ""
@@ -51,20 +49,31 @@ class NewNotes:
             folder = here if location == "current" else self._chosen_folder() if location == "folder" else ""
         path = posixpath.normpath(posixpath.join(folder.strip("/"), name.lstrip("/")))
         if path.startswith("../"):
-            raise CannotCreate("it would lie outside the vault")
+            raise ChangeRefused("it would lie outside the vault")
         if not _is_portable(path):
-            raise CannotCreate("that is not a name that a note can have on every system")
-        file = self.file_for(path)
-        if not Path(os.path.realpath(file)).is_relative_to(self._vault.root):
-            raise CannotCreate("it would lie outside the vault")
-        path = nfc(file.relative_to(self._vault.root).as_posix())
+            raise ChangeRefused(_NOT_PORTABLE)
+        check_new_path(self._vault, self._as_on_disk(path))
+        path = nfc(self._as_on_disk(path))
         if path in self._vault.exclusions:
-            raise CannotCreate("that place is excluded, or holds the dictionary")
+            raise ChangeRefused("that place is excluded, or holds the dictionary")
         self._check_links(name, source, path)
         return path
 
-    def file_for(self, path: str) -> Path:
-        """`a/` beside `A/` cannot be synced to a disk that ignores case, so the first spelling of a folder stays."""
+    def create(self, path: str, types: Counter[str], *, called: str = "the note", heading: str | None = None) -> Change:
+        """Return the change that creates a note from the template, with the type that has the most votes."""
+        node_type = max(types, key=lambda name: types[name], default="")
+        identity = f"{self._today:%Y%m%d}-{sha256(_as_bytes(path)).hexdigest()[:8]}"
+        values = {"title": note_name(path), "type": node_type, "date": self._today.isoformat(), "id": identity}
+        lines = self._template.split("\n")
+        properties = frontmatter_length(lines)
+        text = "\n".join(_filled(line, values, is_yaml=number < properties) for number, line in enumerate(lines))
+        file = NewFile(self._as_on_disk(path), text)
+        if heading:
+            file = file._replace(text=f"{text}\n## {heading}\n", adds=(Fact("heading", nfc(heading)),))
+        return Change(f"create {called}" + (f" with the type {node_type}" if node_type else ""), new_files=(file,))
+
+    def _as_on_disk(self, path: str) -> str:
+        """Return the path with each folder in its existing spelling, as some disks cannot hold `a/` beside `A/`."""
         *parts, name = path.split("/")
         folder = ""
         for part in parts:
@@ -73,21 +82,22 @@ class NewNotes:
                 self._spellings[folder] = {key(found): found for key in (fold, nfc) for found in names}
             spellings = self._spellings[folder]
             folder = posixpath.join(folder, spellings.get(nfc(part)) or spellings.setdefault(fold(part), part))
-        return self._vault.root / folder / name
+        return posixpath.join(folder, name)
 
     def _chosen_folder(self) -> str:
         setting = self._app.get("newFileFolderPath")
         folder = posixpath.normpath(setting.strip("/")) if isinstance(setting, str) else "."
         if folder != "." and not _is_portable(folder):
-            raise CannotCreate(f"Obsidian's folder for new notes (newFileFolderPath) cannot be {quoted(folder)}")
+            raise ChangeRefused(f"Obsidian's folder for new notes (newFileFolderPath) cannot be {quoted(folder)}")
         return folder
 
     def _check_links(self, name: str, source: str, path: str) -> None:
+        """Refuse a path that the link would miss, or that would capture links to another note."""
         vault = self._vault
         namesakes = vault.resolver.files_named(path)
         then = Resolver([*namesakes, path], self._vault.names.suffixes)
-        if then.resolve(name, source).path != path or os.path.lexists(self.file_for(path)):
-            raise CannotCreate(f"the link would not lead to a new {path}")
+        if then.resolve(name, source).path != path or is_taken(vault.source, self._as_on_disk(path)):
+            raise ChangeRefused(f"the link would not lead to a new {path}")
         for other in sorted(vault.may_link_to(path)) if namesakes else ():
             for link in vault.links(other):
                 if (
@@ -95,21 +105,28 @@ class NewNotes:
                     and name_key(link.link.path) == name_key(path)
                     and then.resolve(link.link.path, other).path == path
                 ):
-                    raise CannotCreate(f"a link in {other} would then lead to it, and no longer to {link.target}")
+                    raise ChangeRefused(f"a link in {other} would then lead to it, and no longer to {link.target}")
 
-    def text_for(self, path: str, node_type: str | None) -> str:
-        identity = f"{self._today:%Y%m%d}-{sha256(os.fsencode(path)).hexdigest()[:8]}"
-        values = {"title": note_name(path), "type": node_type or "", "date": self._today.isoformat(), "id": identity}
-        lines = self._template.split("\n")
-        properties = frontmatter_length(lines)
-        return "\n".join(_filled(line, values, is_yaml=number < properties) for number, line in enumerate(lines))
+
+def check_new_path(vault: Vault, path: str) -> None:
+    """Raise ChangeRefused if the path leaves the vault, or its file name is not valid on every system."""
+    if leads_outside(vault.source, path):
+        raise ChangeRefused("it would lie outside the vault")
+    if not _is_portable(posixpath.basename(path)):
+        raise ChangeRefused(_NOT_PORTABLE)
+
+
+def _as_bytes(path: str) -> bytes:
+    return path.encode(errors="surrogateescape")
 
 
 def _is_portable(path: str) -> bool:
-    return not any(_BAD_NAME.search(part) or len(os.fsencode(part)) > 255 for part in path.split("/"))
+    return not any(_BAD_NAME.search(part) or len(_as_bytes(part)) > 255 for part in path.split("/"))
 
 
 def _filled(line: str, values: dict[str, str], *, is_yaml: bool) -> str:
+    """Return a template's line with its placeholders filled in, quoted as YAML needs in the properties."""
+
     def value(found: re.Match[str]) -> str:
         text, before = values[found[1]], line[: found.start()]
         if not is_yaml or not text or found[1] in ("date", "id"):
@@ -140,9 +157,12 @@ def _read_template(vault: Vault) -> str:
     return next(file for file in files if file.exists).text(NOTE_TEMPLATE)
 
 
-def suggested_types(dictionary: Dictionary, source_types: tuple[str, ...], edge_type: str) -> Counter[str]:
-    """Votes for the type at the far end of an edge: from the templates' slots, else from the schema."""
+def suggested_types(graph: Graph, edge: ResolvedLink) -> Counter[str]:
+    """Return votes for the type of an edge's missing target, from the templates' slots or else from the schema."""
     votes: Counter[str] = Counter()
+    if not (edge_type := edge.type):
+        return votes
+    dictionary, source_types = graph.vault.dictionary, graph.outline(edge.file).owners[edge.link.section].types
     inverse = dictionary.vocabulary.inverse(edge_type)
     for template in dictionary.templates:
         for link in template.links:

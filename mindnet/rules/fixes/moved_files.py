@@ -1,4 +1,4 @@
-"""Where a link would lead if no file had been moved, as far as git can tell."""
+"""Uses git's history to find the file that a broken link led to before a file was moved or renamed."""
 
 import posixpath
 from bisect import bisect_left
@@ -24,15 +24,15 @@ from mindnet.vault.renames.detection import Rename, UnpairedFiles, find_renames,
 from mindnet.vault.vault import Vault
 
 
-class Moved(NamedTuple):
+class MovedTarget(NamedTuple):
     path: str
     # False if the file could be another one, or if the link is younger than the move and may mean a note yet to come.
     is_sure: bool
     old_path: str
 
 
-class Moves:
-    """Steps are numbered from the latest."""
+class MovedFiles:
+    """A step is a commit or the uncommitted changes. Steps are numbered from 0, the latest."""
 
     def __init__(self, vault: Vault) -> None:
         self._vault, self._boilerplate = vault, Boilerplate(vault)
@@ -41,24 +41,24 @@ class Moves:
         self._resolvers: dict[int, Resolver] = {}
         self._links_before: dict[tuple[int, str], set[str]] = {}
 
-    def target_of(self, resolved: ResolvedLink) -> Moved | None:
-        """For a link whose file is missing, because that was moved or the link's own note was."""
+    def target_of(self, resolved: ResolvedLink) -> MovedTarget | None:
+        """Return the file that a broken link meant, if moving that file or the link's own note broke it."""
         link = resolved.link
         if (resolved.target and not is_broken_on_github(self._vault, resolved)) or not self._steps:
             return None
         own_moves = self._moves_of(resolved.file)
-        for number in sorted({*self._losing.get(name_key(link.path), ()), *own_moves}):
+        for number in sorted({*self._steps_removing.get(name_key(link.path), ()), *own_moves}):
             source = next((path for at, path in reversed(own_moves.items()) if at <= number), resolved.file)
-            if target := self._led_to(link, source, number, has_moved=number in own_moves):
-                if not (followed := self._followed(target, number)):
+            if target := self._target_before(link, source, number, has_moved=number in own_moves):
+                if not (followed := self._follow_moves(target, number)):
                     return None
-                today, moves = followed
+                current, moves = followed
                 is_sure = (
-                    self._was_there(link, source, number)
-                    and all(self._is_sure(at, path, today) for at, path in moves.items())
+                    self._link_existed(link, source, number)
+                    and all(self._is_sure(at, path, current) for at, path in moves.items())
                     and all(self._is_sure(at, path, resolved.file) for at, path in own_moves.items() if at <= number)
                 )
-                return Moved(today, is_sure, target)
+                return MovedTarget(current, is_sure, target)
         return None
 
     @cached_property
@@ -72,8 +72,8 @@ class Moves:
         return self._git.back_from([*self._vault.paths, *self._vault.attachments]) if self._git else []
 
     @cached_property
-    def _losing(self) -> dict[str, list[int]]:
-        """By a file's name, the steps in which one with that name went."""
+    def _steps_removing(self) -> dict[str, list[int]]:
+        """The numbers of the steps that removed a file, by its name."""
         steps = defaultdict(list)
         for number, step in enumerate(self._steps):
             for name in set(map(name_key, step.gone)):
@@ -81,8 +81,8 @@ class Moves:
         return steps
 
     @cached_property
-    def _bringing(self) -> dict[str, list[int]]:
-        """By path, the steps in which it came."""
+    def _steps_adding(self) -> dict[str, list[int]]:
+        """The numbers of the steps that added a file, by its path."""
         steps = defaultdict(list)
         for number, step in enumerate(self._steps):
             for path in step.came:
@@ -90,9 +90,9 @@ class Moves:
         return steps
 
     def _moves_of(self, path: str) -> dict[int, str]:
-        """The steps that moved the note, each with its path until then."""
+        """Return the note's earlier paths, by the number of the step that moved it from each."""
         moves, number = {}, -1
-        while earlier := [at for at in self._bringing.get(path, ()) if at > number]:
+        while earlier := [at for at in self._steps_adding.get(path, ()) if at > number]:
             number = earlier[0]
             olds = [old for old, rename in self._renames(number).items() if rename.to == path]
             if not olds:
@@ -100,25 +100,25 @@ class Moves:
             path = moves[number] = olds[0]
         return moves
 
-    def _led_to(self, link: Link, source: str, number: int, *, has_moved: bool) -> str | None:
-        """The file that the link led to before the step, if the step has parted the two."""
+    def _target_before(self, link: Link, source: str, number: int, *, has_moved: bool) -> str | None:
+        """Return the file that the link led to before the step, if that step broke the link."""
         gone = self._steps[number].gone
         if self._vault.is_url(link):
             beside = self._vault.github_paths.path_of(source, link)
         else:
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), nfc(link.path)))
         for path in (beside, *(beside + suffix for suffix in self._vault.names.suffixes)):
-            if path in gone or (has_moved and self._followed(path, number)):
+            if path in gone or (has_moved and self._follow_moves(path, number)):
                 return path
         if number not in self._resolvers:
             self._resolvers[number] = Resolver(list(gone), self._vault.names.suffixes)
         found = self._resolvers[number].resolve(link.path, source)
         return None if found.rivals else found.path
 
-    def _followed(self, path: str, number: int) -> tuple[str, dict[int, str]] | None:
-        """Today's path of a file from before that step, and its moves since. None if it was deleted on the way."""
+    def _follow_moves(self, path: str, number: int) -> tuple[str, dict[int, str]] | None:
+        """Return the current path of a file from before the step, and its moves since, or None if it was deleted."""
         moves, end = {}, number + 1
-        while later := bisect_left(steps := self._losing.get(name_key(path), []), end):
+        while later := bisect_left(steps := self._steps_removing.get(name_key(path), []), end):
             end = steps[later - 1]
             if path in self._steps[end].gone:
                 if not (rename := self._renames(end).get(path)):
@@ -126,38 +126,38 @@ class Moves:
                 moves[end], path = path, rename.to
         return (path, moves) if self._vault.has_note(path) or path in self._vault.attachments else None
 
-    def _was_there(self, link: Link, source: str, number: int) -> bool:
+    def _link_existed(self, link: Link, source: str, number: int) -> bool:
         if (number, source) not in self._links_before:
             data = self._git.before(self._steps[number], source) if self._git else None
             note = self._vault.in_style(read_note(data or b""))
             self._links_before[number, source] = {found.path for found in note.links}
         return link.path in self._links_before[number, source]
 
-    def _is_sure(self, number: int, old: str, today: str) -> bool:
-        """Whether what this step seems to have made of `old`, and is now at `today`, can be no other file."""
+    def _is_sure(self, number: int, old: str, current: str) -> bool:
+        """Whether the file at `current` is certainly the one that this step renamed from `old`."""
         if (number, old) not in self._sure:
             rename = self._renames(number)[old]
-            self._sure[number, old] = rename.by == "content" and self._is_same(number, old, rename.to, today)
+            self._sure[number, old] = rename.by == "content" and self._is_same_file(number, old, rename.to, current)
         return self._sure[number, old]
 
-    def _is_same(self, number: int, old: str, new: str, today: str) -> bool:
-        """It takes two of three signs: the same text, the same name, and prose that no other note has."""
+    def _is_same_file(self, number: int, old: str, new: str, current: str) -> bool:
+        """Whether two of three signs hold: the same text, the same name, and shared prose that no other note has."""
         step = self._steps[number]
         if not is_note(old):
             return step.gone[old] != content_id(b"").hex()
         before, after = text_in(self._read(step.gone, old)), text_in(self._read(step.came, new))
-        signs = (before == after) + self._keeps_name(old, new, today)
-        return signs == 2 or (signs == 1 and self._boilerplate.share_own_text(before, after, path=today))
+        signs = (before == after) + self._keeps_name(old, new, current)
+        return signs == 2 or (signs == 1 and self._boilerplate.share_own_text(before, after, path=current))
 
-    def _keeps_name(self, old: str, new: str, today: str) -> bool:
+    def _keeps_name(self, old: str, new: str, current: str) -> bool:
         """Whether both paths have a file name that no other note has, or are one record's title under two numbers."""
         if name_key(old) == name_key(new) and not is_index(new):
-            return set(self._vault.resolver.files_named(new)) <= {today}
-        record, title = self._vault.record(today), title_after_number(old)
+            return set(self._vault.resolver.files_named(new)) <= {current}
+        record, title = self._vault.record(current), title_after_number(old)
         if not (record and record.name and record.name.digits and title and title == title_after_number(new)):
             return False
         return all(
-            other.path == today or title_after_number(other.path) != title for other in record.collection.records
+            other.path == current or title_after_number(other.path) != title for other in record.collection.records
         )
 
     def _renames(self, number: int) -> dict[str, Rename]:

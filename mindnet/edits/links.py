@@ -24,7 +24,7 @@ _ENDS_A_NUMBER = re.compile(r"[*_`\])]*+(?:$|[.:)]|\s+[-\u2013\u2014]\s)")
 def link_edit(
     line: str, link: Link, target: str, relabel: Callable[[str], str], display: str = "", *, is_encoded: bool = False
 ) -> Edit | None:
-    """Puts `target` and the changed label into a link of this line. None for a form that cannot be edited.
+    """Return the edit that gives a link in this line a new target and label, or None if its form cannot be edited.
 
     `display` is added to a wikilink that has no label. `is_encoded` says that `target` has its percent escapes.
     """
@@ -44,11 +44,11 @@ def link_edit(
     (start, end, new), *later = sorted(changes)
     for next_start, next_end, text in later:
         new, end = new + source[end:next_start] + text, next_end
-    return Edit(link.line, link.column + start, source[start:end], new)
+    return Edit.replace(source[start:end], new, at=(link.line, link.column + start))
 
 
-def relabelled(vault: Vault, old: str, new: str, label: str) -> str:
-    """The label of a link that led to the path `old` and now leads to `new`, with the new file name or number."""
+def update_label(vault: Vault, old: str, new: str, label: str) -> str:
+    """Return a link's label with the file name or record number of the path `new` in place of that of `old`."""
     # Without its ending, the name of a note that is no record is just a word of the sentence.
     names = [(posixpath.basename(old), posixpath.basename(new))] if posixpath.splitext(old)[1] else []
     if record_name(old) and record_name(new):
@@ -60,6 +60,7 @@ def relabelled(vault: Vault, old: str, new: str, label: str) -> str:
 
 
 def _renumbered(vault: Vault, old: str, new: str, label: str) -> str:
+    """Return the label with each number that clearly means the old record replaced by the new record's."""
     was, now = record_name(old), record_name(new)
     if not was or not now or was.number is None or now.number in (None, was.number):
         return label
@@ -67,12 +68,12 @@ def _renumbered(vault: Vault, old: str, new: str, label: str) -> str:
 
     def renumbered(found: re.Match[str]) -> str:
         word, digits = (found["word"] or "").lower(), found["digits"]
-        is_called_so = word in ("adr", *was.prefix) or (record and record.collection.knows(RecordName((word,), digits)))
-        is_first = not word and not label[: found.start()].strip(_MARKUP) and _ENDS_A_NUMBER.match(label, found.end())
+        has_record_prefix = word in ("adr", *was.prefix) or (record and record.collection.knows(RecordName((word,), digits)))
+        starts_label = not word and not label[: found.start()].strip(_MARKUP) and _ENDS_A_NUMBER.match(label, found.end())
         is_padded = digits.startswith("0")
         # "see 0002" means this record, and "RFC 0002" another series.
-        is_spelt_so = is_padded and digits == was.digits and not (found["word"] or "").isupper()
-        if int(digits) != was.number or not (is_called_so or is_first or is_spelt_so):
+        is_same_padding = is_padded and digits == was.digits and not (found["word"] or "").isupper()
+        if int(digits) != was.number or not (has_record_prefix or starts_label or is_same_padding):
             return found[0]
         return found[0].removesuffix(digits) + str(now.number).zfill(len(digits) if is_padded else 0)
 

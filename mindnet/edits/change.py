@@ -1,0 +1,60 @@
+"""A proposed change to a vault, with a statement of what it is meant to do."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from mindnet.model.errors import MindnetError
+from mindnet.text.edits import Edit
+
+
+class ChangeRefused(MindnetError):
+    """A change cannot be made safely. The message gives the reason as a clause, without a full stop."""
+
+
+class Fact(NamedTuple):
+    """One thing that a note says. `Draft.facts` shows what the name and value of each kind hold."""
+
+    kind: Literal["link", "heading", "section_type", "property", "tag", "block", "ignore", "status", "relation"]
+    name: str
+    value: str | None = None
+    dialect: str | None = None
+
+
+class NoteEdit(NamedTuple):
+    """An edit to one note, with the facts that it adds to the note and those that it removes."""
+
+    path: str
+    edit: Edit
+    adds: tuple[Fact, ...] = ()
+    removes: tuple[Fact, ...] = ()
+
+
+class NewFile(NamedTuple):
+    path: str
+    text: str
+    # Facts that the text must state. A template may add others.
+    adds: tuple[Fact, ...] = ()
+
+
+class Move(NamedTuple):
+    old_path: str
+    new_path: str
+
+
+class Change(NamedTuple):
+    """Edits, new files and moves that belong together. Edits use the paths and positions from before the change."""
+
+    # A command in lower case, such as "quote a link in a property".
+    title: str
+    edits: tuple[NoteEdit, ...] = ()
+    new_files: tuple[NewFile, ...] = ()
+    moves: tuple[Move, ...] = ()
+    # Whether it is surely what the author meant, so that it may be applied without asking.
+    is_safe: bool = False
+
+
+def edit_note(
+    title: str, path: str, edit: Edit, *, adds: Iterable[Fact] = (), removes: Iterable[Fact] = (), is_safe: bool = False
+) -> Change:
+    """Return a change that consists of one edit to one note."""
+    return Change(title, (NoteEdit(path, edit, tuple(adds), tuple(removes)),), is_safe=is_safe)

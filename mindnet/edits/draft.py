@@ -1,0 +1,88 @@
+"""One version of a note's text, held in memory, and the facts that it states."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mindnet.edits.change import Fact
+from mindnet.model.note import Link, Note, PropertyValue
+from mindnet.notes.blocks import TextBlock
+from mindnet.notes.reader import body_blocks
+from mindnet.records.model import ParsedRecord, RecordRelation
+from mindnet.records.reader import read_record
+from mindnet.text.decoding import decode
+from mindnet.vault.vault import Vault
+
+_HOLDS_A_LINK = re.compile(r"\[\[|\]\(|\]\[")
+
+
+@dataclass(frozen=True)
+class Draft:
+    vault: Vault = field(repr=False)
+    path: str
+    # The bytes that the vault holds now, or None for a new file.
+    original: bytes | None
+    data: bytes
+    note: Note
+    # Of the changes that led from `original` to `data`.
+    titles: tuple[str, ...] = ()
+    moves_to: str | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.data).text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def blocks(self) -> dict[int, TextBlock]:
+        """The paragraphs, headings and table rows of the body, by their first line."""
+        return {block.start + 1: block for block in body_blocks(self.text)}
+
+    @cached_property
+    def facts(self) -> Counter[Fact]:
+        """Everything that mindnet reads in the note, without positions."""
+        note, record = self.note, self._record
+        facts = Counter(map(self.link_fact, note.links))
+        facts.update(Fact("heading", section.heading) for section in note.sections[1:])
+        declared = (section.declared_types for section in note.sections)
+        facts.update(Fact("section_type", ", ".join(types)) for types in declared if types is not None)
+        facts.update(property_fact(key, value) for key, value in note.properties.items())
+        facts.update(Fact("tag", tag) for tag in note.tags)
+        facts.update(Fact("block", block_id) for block_id in note.blocks)
+        facts.update(Fact("ignore", ignore.code) for ignore in note.ignores)
+        if record:
+            facts.update(relation_fact(relation) for relation in record.relations if not relation.target.link)
+            facts.update([Fact("status", record.status.meaning or record.status.text)] if record.status else [])
+        return facts
+
+    def link_fact(self, link: Link) -> Fact:
+        """Return a link's target as written, with its edge type and dialect if it has them."""
+        edge_type, _, dialect = self.vault.links.type_of(link)
+        return Fact("link", link.written, edge_type or self._relation_types.get((link.line, link.column)), dialect)
+
+    @cached_property
+    def _record(self) -> ParsedRecord | None:
+        is_record = self.vault.record(self.path) is not None
+        return read_record(self.text, self.note.on_github(), self.vault.setup.records.words()) if is_record else None
+
+    @cached_property
+    def _relation_types(self) -> dict[tuple[int, int], str]:
+        relations = self._record.relations if self._record else ()
+        return {(link.line, link.column): relation.type for relation in relations if (link := relation.target.link)}
+
+
+def property_fact(key: str, value: PropertyValue) -> Fact:
+    """Return the fact for a property. One that holds links is only counted, since the links are facts themselves."""
+    text = json.dumps(value, ensure_ascii=False)
+    return Fact("property", "") if _HOLDS_A_LINK.search(text) else Fact("property", key, text)
+
+
+def relation_fact(relation: RecordRelation) -> Fact:
+    """Return the fact for a relation that names another record without a link, as in "Supersedes ADR-12"."""
+    target = relation.target
+    return Fact("relation", str(target.name.number) if target.name else target.written, relation.type)

@@ -1,0 +1,75 @@
+"""Builds the changes that add a line to a note: a paragraph, an edge or a heading."""
+
+from collections.abc import Iterator
+
+from mindnet.edits.change import Change, Fact, edit_note
+from mindnet.edits.draft import Draft
+from mindnet.edits.style import NoteStyle
+from mindnet.edits.verifier import Verifier
+from mindnet.model.finding import EdgeLine
+from mindnet.model.names import nfc
+from mindnet.model.wording import quoted
+from mindnet.notes.frontmatter import frontmatter_length
+from mindnet.text.edits import Edit
+
+
+def heading_end(draft: Draft, section: int) -> int:
+    """Return the last line of a section's heading. For section 0 that is the last line of the properties, or 0."""
+    if not section:
+        return frontmatter_length(draft.lines)
+    line = draft.note.sections[section].line
+    return draft.blocks[line].end if line in draft.blocks else line
+
+
+def last_text_line(draft: Draft, above: int | None) -> int:
+    """Return the last line that is not blank above the given line, or in the whole note."""
+    numbers = range(len(draft.lines) if above is None else above - 1, 0, -1)
+    return next((number for number in numbers if draft.lines[number - 1].strip()), 0)
+
+
+def add_paragraph(
+    verifier: Verifier, title: str, path: str, text: str, adds: Fact, *, after: list[int]
+) -> Change | None:
+    """Return the change that puts a paragraph after the first of these lines where it adds just this fact."""
+    draft = verifier.draft(path)
+    changes = (edit_note(title, path, _paragraph_edit(draft, text, line), adds=[adds]) for line in after)
+    return next(filter(verifier.accepts, changes), None)
+
+
+def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
+    """Return the change that writes an edge at the end of its node, or at the top if the end would hide it."""
+    node, target = edge.source, edge.target
+    draft, style = verifier.draft(node.file), NoteStyle(verifier.vault, node.file)
+    places = [last_text_line(draft, edge.above), heading_end(draft, node.section or draft.note.title or 0)]
+    if target is None:
+        # The parser skips an empty link, so the place is tried with a placeholder in it.
+        sample = edge.text.removesuffix("[[]]").removesuffix("[]()") + "[[x]]"
+        fact = Fact("link", "x", edge.type, style.dialect)
+        if not (change := add_paragraph(verifier, title, node.file, sample, fact, after=places)):
+            return None
+        edit = change.edits[0].edit
+        return edit_note(title, node.file, edit._replace(new=edit.new.replace(sample, edge.text)))
+    written = (style.destination if style.is_markdown else style.wiki_target)(target.file, target.section)
+    if not (link := style.parse_target(written or "", is_markdown=style.is_markdown)):
+        return None
+    fact = Fact("link", link.written, edge.type, style.dialect)
+    return add_paragraph(verifier, title, node.file, edge.text, fact, after=places)
+
+
+def add_headings(draft: Draft, headings: list[str]) -> Iterator[Change]:
+    """Yield a change for each heading, which appends it to the note. They can be applied together, in this order."""
+    gap = "" if draft.text.endswith("\n\n") or not draft.text else "\n" if draft.text.endswith("\n") else "\n\n"
+    end = Edit.append("", to=draft.text).start
+    for heading in headings:
+        edit = Edit.insert(f"{gap}## {heading}\n", at=end)
+        yield edit_note(f"add the heading {quoted(heading)}", nfc(draft.path), edit, adds=[Fact("heading", nfc(heading))])
+        gap = "\n"
+
+
+def _paragraph_edit(draft: Draft, text: str, after: int) -> Edit:
+    lines = draft.lines
+    is_followed = after < len(lines) and lines[after].strip() != ""
+    if not after:
+        return Edit.insert(text + "\n" * (1 + is_followed), at=(1, 0))
+    gap = "\n" if after == frontmatter_length(lines) else "\n\n"
+    return Edit.insert(gap + text + "\n" * is_followed, at=(after, len(lines[after - 1])))

@@ -1,0 +1,134 @@
+"""Writes links and edges the way a note's author does. It imports no parser, since warm runs use it."""
+
+import posixpath
+import re
+from bisect import bisect_left
+from functools import cached_property
+from urllib.parse import quote
+
+from mindnet.model.graph import Node
+from mindnet.model.note import Dialect, Link, is_note, note_name
+from mindnet.notes.link_targets import github_target, markdown_target, wikilink_target
+from mindnet.records.file_names import parse_record_name
+from mindnet.records.model import RecordReference
+from mindnet.sources.obsidian import Obsidian
+from mindnet.vault.links.suggestions import heading_text, link_text
+from mindnet.vault.vault import Vault
+
+# A note without links follows the style of this many notes around it.
+_NEIGHBOURS = 20
+
+
+class NoteStyle:
+    """The style of one note. A method returns None if no link in this note can lead to the target."""
+
+    def __init__(self, vault: Vault, path: str) -> None:
+        self._vault, self._path = vault, path
+
+    @cached_property
+    def is_markdown(self) -> bool:
+        """Whether links are written as `[text](Note.md)` rather than as `[[Note]]`."""
+        vault = self._vault
+        if not vault.setup.is_github:
+            return (
+                Obsidian(vault.source).json("app.json", []).get("useMarkdownLinks") is True or self._has_only_markdown
+            )
+        if vault.note(self._path).links:
+            return self._has_only_markdown
+        start = max(bisect_left(vault.paths, self._path) - _NEIGHBOURS // 2, 0)
+        forms = [link.form for path in vault.paths[start : start + _NEIGHBOURS] for link in vault.note(path).links]
+        return 2 * forms.count("wikilink") < len(forms)
+
+    @property
+    def _has_only_markdown(self) -> bool:
+        # Links to pictures say nothing about how the author links notes.
+        forms = {found.link.form for found in self._vault.links(self._path) if is_note(found.target or ".md")}
+        return bool(forms) and "wikilink" not in forms
+
+    @cached_property
+    def dialect(self) -> Dialect:
+        """The dialect for a new edge: an inline field if all of the note's edges are fields, else a callout."""
+        dialects = {found.dialect for found in self._vault.links(self._path) if found.dialect}
+        return "field" if dialects == {"field"} else "callout"
+
+    @cached_property
+    def line_end(self) -> str:
+        return "\r\n" if b"\r" in self._vault.source.read(self._path) else "\n"
+
+    def comment(self, text: str) -> str:
+        """Return the text as a hidden comment. GitHub shows `%%` comments, and in a record they count as text."""
+        return f"<!-- {text} -->" if self._vault.setup.is_github or self._vault.record(self._path) else f"%% {text} %%"
+
+    def edge(self, edge_type: str, target: Node | None) -> str | None:
+        """Return the line that states an edge. Without a target, its link is empty."""
+        link = self.link(target.file, target.section) if target else "[]()" if self.is_markdown else "[[]]"
+        return link and (f"{edge_type}:: {link}" if self.dialect == "field" else f"> [!edge] {edge_type}: {link}")
+
+    def link(self, path: str, section: int = 0) -> str | None:
+        if self.is_markdown:
+            return self.markdown_link(path, section)
+        target = self.wiki_target(path, section)
+        return target and f"[[{target}]]"
+
+    def markdown_link(self, path: str, section: int = 0) -> str | None:
+        destination = self.destination(path, section)
+        label = re.sub(r"[\[\]\\]", r"\\\g<0>", self.title(path, section))
+        return destination and f"[{label}]({destination})"
+
+    def record_number(self, path: str, *, like: str) -> str | None:
+        """Return a record's number in the form of `like`, such as ADR-012, if that names it and no other record."""
+        own, other = self._vault.record(self._path), self._vault.record(path)
+        model = re.fullmatch(r"(?P<prefix>[^\W\d]*[-_]?)(?P<digits>\d+)", like)
+        if not (own and other and other.name and model):
+            return None
+        width = len(model["digits"]) if model["digits"].startswith("0") else 0
+        text = model["prefix"] + other.name.digits.lstrip("0").zfill(width)
+        named = own.collection.named(RecordReference(0, 0, text, name=parse_record_name(text)), self._path)
+        return text if [record.path for record in named] == [path] else None
+
+    def title(self, path: str, section: int = 0) -> str:
+        """Return the label for a Markdown link to a note or section."""
+        note = self._vault.note(path)
+        number = section or (note.title if self._vault.setup.is_github else 0)
+        heading = note.sections[number].heading if number else ""
+        return heading if heading and "[" not in heading else note_name(path)
+
+    def wiki_target(self, path: str, section: int = 0) -> str | None:
+        """Return what stands between a wikilink's brackets."""
+        return link_text(self._vault, path, section, self._path)
+
+    def destination(self, path: str, section: int = 0) -> str | None:
+        """Return what stands between a Markdown link's parentheses."""
+        relative = _percent_encoded(relative_path(path, self._path))
+        fragment = f"#{self.fragment(path, section)}" if section else ""
+        for name in [*([""] if path == self._path and section else []), relative, f"./{relative}"]:
+            link = self.parse_target(name + fragment, is_markdown=True)
+            found = link and self._vault.resolve(self._path, link)
+            if found and (found.target, found.target_section or 0) == (path, section):
+                return name + fragment
+        return None
+
+    def fragment(self, path: str, section: int) -> str:
+        """Return what follows the `#` in a Markdown link to a section."""
+        if self._vault.setup.is_github:
+            slugs = self._vault.anchors(path).slugs
+            return _percent_encoded(next((slug for slug, number in slugs.items() if number == section), ""))
+        return _percent_encoded(heading_text(self._vault.note(path).sections[section].heading))
+
+    def parse_target(self, text: str, *, is_markdown: bool) -> Link | None:
+        """Return the link that the parser reads from a Markdown destination or a wikilink's target."""
+        if not is_markdown:
+            target = wikilink_target(text)
+        else:
+            target = github_target(text, "inline") if self._vault.setup.is_github else markdown_target(text)
+        return target and Link(0, 0, 0, 0, *target)
+
+
+def relative_path(path: str, source: str) -> str:
+    """Return `path` as seen from the folder of the note `source`."""
+    return posixpath.relpath(f"/{path}", posixpath.dirname(f"/{source}"))
+
+
+def _percent_encoded(text: str) -> str:
+    """Escape only what would break a destination, so that it stays readable."""
+    return re.sub(r"[\s()%<>#?\\]", lambda mark: quote(mark[0]), text)

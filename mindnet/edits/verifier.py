@@ -1,0 +1,128 @@
+"""Applies changes in memory and reads the result again, to prove that each does what it states and nothing else."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile, NoteEdit
+from mindnet.edits.draft import Draft
+from mindnet.edits.new_notes import check_new_path
+from mindnet.model.names import fold, nfc
+from mindnet.notes.reader import read_note
+from mindnet.sources.new_paths import is_taken
+from mindnet.sources.overlay import Overlay
+from mindnet.sources.source import content_id
+from mindnet.text.decoding import Unreadable, decode
+from mindnet.text.edits import apply_edits
+from mindnet.vault.vault import Vault
+
+
+class Verifier:
+    def __init__(self, vault: Vault) -> None:
+        self.vault = vault
+        # Every note that was opened so far, as the applied changes leave it.
+        self.drafts: dict[str, Draft] = {}
+
+    def draft(self, path: str) -> Draft:
+        """Return the note as the applied changes leave it. Raises ChangeRefused if it cannot be edited."""
+        if path not in self.drafts:
+            try:
+                data = self.vault.source.read(path)
+                decode(data)
+            except Unreadable as problem:
+                raise ChangeRefused(str(problem)) from problem
+            if content_id(data) != self.vault.index.ids.get(path):
+                raise ChangeRefused("it changed after it was read")
+            self.drafts[path] = Draft(self.vault, path, data, data, self.vault.note(path))
+        return self.drafts[path]
+
+    def verify(self, *changes: Change) -> list[Draft]:
+        """Return the files as these changes would leave them, or raise ChangeRefused. Nothing is kept."""
+        new_files = [(file, change.title) for change in changes for file in change.new_files]
+        moves = [move for change in changes for move in change.moves]
+        if new_paths := [*(file.path for file, _ in new_files), *(move.new_path for move in moves)]:
+            self._check_new_paths(new_paths)
+        drafts = {nfc(file.path): self._created(file, title) for file, title in new_files}
+        edits: dict[str, list[NoteEdit]] = defaultdict(list)
+        titles: dict[str, list[str]] = defaultdict(list)
+        for change in changes:
+            for edit in change.edits:
+                edits[edit.path].append(edit)
+            for path in {edit.path for edit in change.edits}:
+                titles[path].append(change.title)
+        drafts |= {path: self._edited(self.draft(path), edits[path], titles[path]) for path in edits}
+        for old, new in moves:
+            drafts[old] = replace(drafts.get(old) or self.draft(old), moves_to=new)
+        if moves:
+            self._check_links_follow_moves(self.drafts | drafts)
+        return list(drafts.values())
+
+    def accepts(self, change: Change) -> bool:
+        try:
+            self.verify(change)
+        except ChangeRefused:
+            return False
+        return True
+
+    def apply(self, changes: Iterable[Change]) -> list[Change]:
+        """Apply to `drafts` those of the changes that can be verified, and return the others.
+
+        They are tried all at once and then in halves, so that a note with many fixes is parsed only a few times.
+        """
+        ordered = sorted(dict.fromkeys(changes), key=lambda change: [found.edit.start for found in change.edits])
+        try:
+            self.drafts |= {nfc(draft.path): draft for draft in self.verify(*ordered)}
+        except ChangeRefused:
+            if not (middle := len(ordered) // 2):
+                return ordered
+            # The later half goes first, so that the positions of the earlier half stay right.
+            later = self.apply(ordered[middle:])
+            return self.apply(ordered[:middle]) + later
+        return []
+
+    def _created(self, file: NewFile, title: str) -> Draft:
+        data = file.text.encode()
+        draft = Draft(self.vault, file.path, None, data, self.vault.in_style(read_note(data)), (title,))
+        _refuse_any(Counter(file.adds) - draft.facts, f"{file.path} would lack")
+        return draft
+
+    def _edited(self, old: Draft, edits: list[NoteEdit], titles: list[str]) -> Draft:
+        try:
+            data = apply_edits(old.data, [found.edit for found in edits])
+            decode(data)
+        except Unreadable as problem:
+            raise ChangeRefused(f"in {old.path}, {problem}") from problem
+        new = replace(old, data=data, note=self.vault.in_style(read_note(data)), titles=(*old.titles, *titles))
+        if faults := Counter(fault.code for fault in new.note.faults) - Counter(f.code for f in old.note.faults):
+            raise ChangeRefused(f"{old.path} would get the finding {next(iter(faults))}")
+        expected = old.facts + Counter(fact for found in edits for fact in found.adds)
+        actual = new.facts + Counter(fact for found in edits for fact in found.removes)
+        _refuse_any(expected - actual, f"{old.path} would lack")
+        _refuse_any(actual - expected, f"{old.path} would wrongly have")
+        return new
+
+    def _check_new_paths(self, paths: list[str]) -> None:
+        planned = {fold(draft.moves_to or path) for path, draft in self.drafts.items() if draft.moves_to or draft.original is None}
+        for path in paths:
+            check_new_path(self.vault, path)
+            if is_taken(self.vault.source, path) or fold(path) in planned:
+                raise ChangeRefused(f"{path} exists already")
+            planned.add(fold(path))
+
+    def _check_links_follow_moves(self, drafts: dict[str, Draft]) -> None:
+        """Refuse if a link to or from a moved note, or to a note of its new name, would lose its target."""
+        before = self.vault
+        moved = {path: draft.moves_to for path, draft in drafts.items() if draft.moves_to}
+        buffers = {moved.get(path, path): draft.data for path, draft in drafts.items()}
+        after = before.following(Overlay(before.source, buffers, hidden=moved), before.setup)
+        for path in sorted(set(moved).union(*map(before.may_link_to, [*moved, *moved.values()]))):
+            targets = (link.target or link.unlisted for link in before.links(path))
+            lost = Counter(moved.get(target, target) for target in targets if target)
+            lost -= Counter(link.target or link.unlisted or "" for link in after.links(moved.get(path, path)))
+            if lost:
+                raise ChangeRefused(f"a link in {path} would no longer lead to {next(iter(lost))}")
+
+
+def _refuse_any(facts: Counter[Fact], problem: str) -> None:
+    if fact := next(iter(facts), None):
+        raise ChangeRefused(" ".join(filter(None, [problem, "the", fact.kind, fact.name, fact.value])))

@@ -1,0 +1,196 @@
+"""Works out what `mindnet fix` would change, without writing anything."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from datetime import date
+from typing import NamedTuple
+
+from mindnet.edits.change import Change, ChangeRefused, edit_note
+from mindnet.edits.draft import Draft
+from mindnet.edits.insert import add_headings
+from mindnet.edits.new_notes import suggested_types
+from mindnet.edits.verifier import Verifier
+from mindnet.engine.snapshot import Snapshot
+from mindnet.model.graph import ResolvedLink
+from mindnet.model.names import name_key
+from mindnet.model.note import without_suffix
+from mindnet.model.wording import either, quoted
+from mindnet.rules.findings.missing_targets import DANGLING_CODES
+from mindnet.rules.fixes.broken_links import heading_to_add, intended_targets, retarget_links
+from mindnet.rules.fixes.context import FixContext, Skipped
+from mindnet.rules.fixes.edge_types import correct_edge_types, intended_type
+from mindnet.rules.fixes.faults import mend_callouts, quote_links
+from mindnet.rules.fixes.promotions import candidate_sections, promote_candidates
+from mindnet.sources.new_paths import leads_outside
+from mindnet.text.edits import Edit
+from mindnet.vault.find_note import notes_under
+from mindnet.vault.links.anchors import Anchors, heading_key
+from mindnet.vault.links.resolver import Resolver
+from mindnet.vault.links.suggestions import corrected, wanted_name
+
+# One fix can uncover another, as a corrected note name does a misspelt heading.
+_MOST_ROUNDS = 20
+_NOT_VERIFIED = "the edit would not work there, or would change another link or property"
+
+
+class FixOptions(NamedTuple):
+    paths: list[str]
+    unsafe: bool = False
+    create_missing: bool = False
+    promote: bool = False
+
+
+class FixPlan(NamedTuple):
+    drafts: list[Draft]
+    # A sentence for each fix that will not be made, with the reason.
+    skipped: list[str]
+    # Why a file was not written, by its path. None until the plan is written.
+    failures: dict[str, str] | None = None
+
+
+def plan_fixes(snapshot: Snapshot, options: FixOptions, today: date) -> FixPlan:
+    return _FixPlanner(FixContext(snapshot.graph, today), options).plan()
+
+
+def all_safe_fixes(snapshot: Snapshot, path: str, today: date) -> Change | None:
+    """Return what `mindnet fix --write` would do to one note, as a single change."""
+    for new in plan_fixes(snapshot, FixOptions([str(snapshot.vault.file_of(path))]), today).drafts:
+        if new.path == path:
+            old = Verifier(snapshot.vault).draft(path)
+            adds, removes = (new.facts - old.facts).elements(), (old.facts - new.facts).elements()
+            edit = Edit.between(old.text, new.text)
+            return edit_note("apply all safe fixes of mindnet", path, edit, adds=adds, removes=removes, is_safe=True)
+    return None
+
+
+class _FixPlanner:
+    def __init__(self, context: FixContext, options: FixOptions) -> None:
+        self._context, self._options = context, options
+        self._vault, self._verifier = context.vault, context.verifier
+        self._skipped: list[str] = []
+
+    def plan(self) -> FixPlan:
+        context, options, drafts = self._context, self._options, self._verifier.drafts
+        paths = notes_under(self._vault, options.paths)
+        to_fix = [path for path in paths if self._needs_fixing(path) and self._open(path)]
+        # Ignores are found by line number, so whatever asks about them comes before the first fix that adds a line.
+        for path in to_fix:
+            self._repeat(path, lambda draft: quote_links(context, draft))
+            if options.unsafe:
+                self._repeat(path, lambda draft: correct_edge_types(context, draft))
+            self._repeat(path, lambda draft: retarget_links(context, draft, unsafe=options.unsafe))
+        dangling = [link for path in paths for link in self._dangling_edges(path)] if options.create_missing else []
+        for path in to_fix:
+            self._report(path, self._verifier.apply(mend_callouts(context, drafts[path])))
+            if options.promote:
+                self._repeat(path, promote_candidates)
+        self._create_targets(dangling)
+        changed = [drafts[path] for path in sorted(drafts) if drafts[path].titles]
+        return FixPlan(changed, list(dict.fromkeys(self._skipped)))
+
+    def _needs_fixing(self, path: str) -> bool:
+        """Tell from the index alone whether the note is worth opening."""
+        context, options, note, links = self._context, self._options, self._vault.note(path), self._vault.links(path)
+        return (
+            any(fault.remedy for fault in note.faults)
+            or any(intended_targets(context, link, unsafe=options.unsafe)[0] for link in links)
+            or (options.unsafe and any(intended_type(context, link) for link in links))
+            or (options.promote and bool(candidate_sections(self._vault, path, note)))
+        )
+
+    def _open(self, path: str) -> Draft | None:
+        try:
+            if leads_outside(self._vault.source, path):
+                raise ChangeRefused("a symbolic link leads to it, outside the vault")
+            return self._verifier.draft(path)
+        except ChangeRefused as problem:
+            self._skipped.append(f"{path} is skipped: {problem}.")
+            return None
+
+    def _repeat(self, path: str, find: Callable[[Draft], Iterable[Change | Skipped]]) -> None:
+        """Apply fixes until none works. Only the last round's failures count, as one may work in a later round."""
+        for _ in range(_MOST_ROUNDS):
+            draft = self._verifier.draft(path)
+            found = list(find(draft))
+            refused = self._verifier.apply(fix for fix in found if isinstance(fix, Change))
+            if self._verifier.draft(path) is draft:
+                self._report(path, [*refused, *(fix for fix in found if isinstance(fix, Skipped))])
+                return
+        self._skipped.append(f"{path} may need more fixes. Run the command again once these are made.")
+
+    def _report(self, path: str, fixes: Iterable[Change | Skipped]) -> None:
+        skipped = (Skipped(f.edits[0].edit.line, f.title, _NOT_VERIFIED) if isinstance(f, Change) else f for f in fixes)
+        self._skipped += [f"{path}:{line}: cannot {title}: {reason}." for line, title, reason in sorted(skipped)]
+
+    def _dangling_edges(self, path: str) -> Iterable[ResolvedLink]:
+        context, drafts = self._context, self._verifier.drafts
+        for link in (drafts[path].note if path in drafts else self._vault.note(path)).links:
+            resolved = self._vault.resolve(path, link)
+            code = context.targets.missing_code(resolved)
+            if resolved.is_missing and code in DANGLING_CODES and context.suppressor.allows(code, path, link.line):
+                yield resolved
+
+    def _create_targets(self, dangling: list[ResolvedLink]) -> None:
+        """Create the notes and add the headings that these edges name."""
+        planned: dict[str, list[str]] = {}
+        types: dict[str, Counter[str]] = {}
+        with_heading: dict[str, list[ResolvedLink]] = {}
+        # Links with a folder come first, since the note that they create also serves the links without one.
+        for resolved in sorted(dangling, key=lambda resolved: "/" not in resolved.link.path):
+            link, target = resolved.link, resolved.target
+            if target is None:
+                namesakes = planned.setdefault(name_key(link.path), [])
+                try:
+                    self._refuse_duplicate(resolved, self._similar_notes(resolved))
+                    name = wanted_name(self._vault, resolved)
+                    target = Resolver(namesakes, self._vault.names.suffixes).resolve(name, resolved.file).path
+                    target = target or self._context.creator.path_for(name, resolved.file)
+                except ChangeRefused as problem:
+                    self._skipped.append(f"{resolved.file}:{link.line}: {quoted(link.path)} is not created: {problem}.")
+                    continue
+                namesakes += [] if target in namesakes else [target]
+                types.setdefault(target, Counter()).update(suggested_types(self._context.graph, resolved))
+            if link.subpath:
+                with_heading.setdefault(target, []).append(resolved)
+        for change in self._verifier.apply(self._context.creator.create(path, types[path]) for path in types):
+            self._skipped.append(f"{change.new_files[0].path} is not created: something of that name is there by now.")
+        for path, links in with_heading.items():
+            if draft := self._open(path):
+                self._add_headings(path, draft, links)
+
+    def _similar_notes(self, resolved: ResolvedLink) -> list[str]:
+        if moved := self._context.moved_files.target_of(resolved):
+            return [moved.path]
+        name, guesses = resolved.link.path, self._context.targets.guesses
+        return guesses.by_other_name(name) or guesses.by_other_name(without_suffix(name)) or guesses.by_spelling(name)
+
+    def _refuse_duplicate(self, resolved: ResolvedLink, similar: list[str]) -> None:
+        """Refuse if the link seems to mean something that exists: an empty copy would only hide the finding."""
+        if similar:
+            intended, _ = intended_targets(self._context, resolved, unsafe=True)
+            is_fixable = len(intended) == 1 and corrected(self._vault, resolved, intended[0])
+            way = "--unsafe corrects the link" if is_fixable and not self._options.unsafe else "Correct the link"
+            names = either(map(quoted, similar[:3]))
+            raise ChangeRefused(f"it seems to mean {names}. {way}; if it is right, add it yourself")
+
+    def _add_headings(self, path: str, draft: Draft, links: list[ResolvedLink]) -> None:
+        def skip(resolved: ResolvedLink, reason: object) -> None:
+            place = f"{resolved.file}:{resolved.link.line}"
+            self._skipped.append(f"{place}: {quoted(resolved.link.subpath)} is not added: {reason}.")
+
+        anchors, wanted, headings = Anchors(draft.note), [], dict[str, str]()
+        for resolved in (found for found in links if anchors.find(found.link.subpath) is None):
+            similar = self._context.targets.guesses.headings(path, resolved.link.subpath) if resolved.target else []
+            try:
+                self._refuse_duplicate(resolved, similar)
+            except ChangeRefused as problem:
+                skip(resolved, problem)
+                continue
+            wanted.append(resolved)
+            if heading := heading_to_add(resolved.link):
+                headings.setdefault(heading_key(heading), heading)
+        self._verifier.apply(add_headings(draft, list(headings.values())))
+        anchors = Anchors(self._verifier.draft(path).note)
+        for resolved in wanted:
+            if anchors.find(resolved.link.subpath) is None:
+                skip(resolved, f"only you know where in {path} it belongs")

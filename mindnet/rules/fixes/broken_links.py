@@ -1,0 +1,136 @@
+"""Fixes a link that leads nowhere: points it at what it meant, or creates the note or heading that it names."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from mindnet.edits.change import Change, edit_note
+from mindnet.edits.draft import Draft
+from mindnet.edits.insert import add_headings
+from mindnet.edits.links import link_edit, update_label
+from mindnet.edits.new_notes import suggested_types
+from mindnet.edits.style import relative_path
+from mindnet.model.errors import MindnetError
+from mindnet.model.finding import Finding, Place
+from mindnet.model.graph import ResolvedLink
+from mindnet.model.names import fold
+from mindnet.model.note import Link
+from mindnet.model.wording import quoted, some
+from mindnet.rules.findings.missing_record import lost_record
+from mindnet.rules.fixes.context import FixContext, Skipped
+from mindnet.vault.links.broken_on_github import is_broken_on_github
+from mindnet.vault.links.suggestions import corrected, wanted_name
+
+
+def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
+    """Unlike `fix --create-missing`, this also offers to create the target of a plain link."""
+    if not (link := context.spans.link_at(Place(finding.file, finding.line, finding.column))):
+        return
+    resolved = context.vault.resolve(finding.file, link)
+    if isinstance(change := _retarget(context, context.verifier.draft(finding.file), resolved, unsafe=True), Change):
+        yield change
+    if resolved.is_missing and finding.code == context.targets.missing_code(resolved):
+        with suppress(MindnetError):
+            yield _create_target(context, resolved)
+
+
+def retarget_links(context: FixContext, draft: Draft, *, unsafe: bool) -> Iterator[Change | Skipped]:
+    """Yield a fix for each link to a moved file. `unsafe` adds likely moves, aliases and typos."""
+    links = (context.vault.resolve(draft.path, link) for link in draft.note.links)
+    return filter(None, (_retarget(context, draft, resolved, unsafe=unsafe) for resolved in links))
+
+
+def intended_targets(context: FixContext, resolved: ResolvedLink, *, unsafe: bool) -> tuple[list[str], bool]:
+    """Return the notes or the heading that a broken link may mean, and whether it names them by an alias."""
+    vault, link, guesses = context.vault, resolved.link, context.targets.guesses
+    if resolved.target and is_broken_on_github(vault, resolved):
+        code = "missing_record" if lost_record(vault, resolved) else "broken_link"
+        if not context.suppressor.allows(code, resolved.file, link.line):
+            return [], False
+        moved = context.moved_files.target_of(resolved)
+        return [moved.path if moved else resolved.target], False
+    if not resolved.is_missing:
+        return [], False
+    if not context.suppressor.allows(context.targets.missing_code(resolved), resolved.file, link.line):
+        return [], False
+    if moved := context.moved_files.target_of(resolved):
+        note = vault.note(moved.path) if vault.has_note(moved.path) else None
+        aliases = (*note.values("aliases"), *note.values("alias")) if note else ()
+        return [moved.path], fold(link.path) in map(fold, aliases)
+    if not unsafe:
+        return [], False
+    if resolved.target:
+        near = guesses.headings(resolved.target, link.subpath)
+    elif context.targets.names_no_note(resolved):
+        near = []
+    elif owners := guesses.by_other_name(link.path):
+        return owners, True
+    else:
+        near = guesses.by_spelling(link.path)
+    return near if len(near) == 1 else [], False
+
+
+def heading_to_add(link: Link) -> str | None:
+    """Return the heading that a link names. Only the author knows where a block or a nested heading belongs."""
+    return None if link.subpath.startswith("^") or "#" in link.subpath else link.subpath
+
+
+def _retarget(context: FixContext, draft: Draft, resolved: ResolvedLink, *, unsafe: bool) -> Change | Skipped | None:
+    link, (intended, is_alias) = resolved.link, intended_targets(context, resolved, unsafe=unsafe)
+    if not intended:
+        return None
+    moved = context.moved_files.target_of(resolved)
+    is_safe = moved is not None and moved.is_sure
+    if not unsafe and not is_safe:
+        reason = "that may be another file. If it is the same one, --unsafe corrects the link"
+        return Skipped(link.line, f"link {quoted(link.written)} to {quoted(intended[0])}", reason)
+    target = _new_target(context, resolved, intended[0]) if len(intended) == 1 else None
+    title = f"link {quoted(link.written)} to {quoted(target) if target else 'its note'}"
+    if len(intended) > 1:
+        return Skipped(link.line, title, f"{some(intended, 3)} all have that name")
+    if target is None:
+        return Skipped(link.line, title, f"no link can hold the name {intended[0]}, so rename that note")
+    if link.section and draft.note.sections[link.section].line == link.line:
+        return Skipped(link.line, title, "changing a heading would break the links to it")
+    display = ""
+    if is_alias:
+        is_in_table = link.line in draft.blocks and draft.blocks[link.line].kind == "table row"
+        display = ("\\|" if is_in_table else "|") + link.path
+    relabel = partial(_new_label, context, resolved, intended[0])
+    if not (edit := link_edit(draft.lines[link.line - 1], link, target, relabel, display)):
+        return Skipped(link.line, title, "the link is written in a form that cannot be edited safely")
+    fact = draft.link_fact(link)
+    return edit_note(title, draft.path, edit, adds=[fact._replace(name=target)], removes=[fact], is_safe=is_safe)
+
+
+def _new_target(context: FixContext, resolved: ResolvedLink, intended: str) -> str | None:
+    """Return the link's new target. A Markdown link to a moved file gets a relative path, which any program follows."""
+    vault, link = context.vault, resolved.link
+    if is_broken_on_github(vault, resolved):
+        return corrected(vault, resolved._replace(target=None), intended)
+    if link.form == "wikilink" or vault.is_url(link) or not context.moved_files.target_of(resolved):
+        return corrected(vault, resolved, intended)
+    path = relative_path(intended, resolved.file)
+    is_unambiguous = vault.resolver.resolve(path, resolved.file) == (intended, ())
+    return link._replace(path=path if is_unambiguous else f"./{path}").written
+
+
+def _new_label(context: FixContext, resolved: ResolvedLink, intended: str, label: str) -> str:
+    """Return the label with a moved file's new path, name or number in place of the old one."""
+    if not (moved := context.moved_files.target_of(resolved)):
+        return label
+    paths = {moved.old_path: intended, resolved.link.path: relative_path(intended, resolved.file)}
+    if "/" in (shown := label.strip("`")) and shown in paths and resolved.link.form != "wikilink":
+        return label.replace(shown, paths[shown])
+    return update_label(context.vault, moved.old_path, intended, label)
+
+
+def _create_target(context: FixContext, resolved: ResolvedLink) -> Change | None:
+    heading = heading_to_add(resolved.link)
+    if resolved.target:
+        additions = add_headings(context.verifier.draft(resolved.target), [heading] if heading else [])
+        return next((change._replace(title=f"{change.title} to {resolved.target}") for change in additions), None)
+    if context.targets.names_no_note(resolved):
+        return None
+    path = context.creator.path_for(wanted_name(context.vault, resolved), resolved.file)
+    return context.creator.create(path, suggested_types(context.graph, resolved), called=path, heading=heading)

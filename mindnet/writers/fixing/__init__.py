@@ -1,1 +1,0 @@
-"""`mindnet fix`: plans edits in memory, proves each by reading the result again, and writes only when asked."""

@@ -1,0 +1,49 @@
+"""Writes verified changes to disk."""
+
+from mindnet.edits.change import Change
+from mindnet.edits.draft import Draft
+from mindnet.edits.verifier import Verifier
+from mindnet.model.errors import MindnetError
+from mindnet.queries.fix_plan import FixPlan
+from mindnet.vault.vault import Vault
+from mindnet.writers.atomic_write import check_writable, move_file, write_file
+from mindnet.writers.vault_lock import exclusive
+
+
+def write_change(vault: Vault, change: Change) -> list[Draft]:
+    """Verify a change and write it. Returns the files that it touched."""
+    drafts = Verifier(vault).verify(change)
+    write_drafts(vault, drafts)
+    return drafts
+
+
+def write_plan(vault: Vault, plan: FixPlan) -> FixPlan:
+    """Write the fixes of a plan and return it with its failures. Files are independent, so one stops no other."""
+    failures = {}
+    for draft in plan.drafts:
+        try:
+            write_drafts(vault, [draft])
+        except MindnetError as problem:
+            failures[draft.path] = str(problem)
+    return plan._replace(failures=failures)
+
+
+def write_drafts(vault: Vault, drafts: list[Draft]) -> None:
+    """Write what a verifier has accepted. If any file fails its check, raises MindnetError before writing the first.
+
+    New files come first and moves last, so that an interrupted run leaves every note in existence.
+    """
+    root, file_of = vault.root, vault.file_of
+    moves = {file_of(draft.path): file_of(draft.moves_to) for draft in drafts if draft.moves_to}
+    with exclusive(root):
+        for draft in drafts:
+            check_writable(file_of(draft.path), replacing=draft.original, inside=root)
+        for old, new in moves.items():
+            if old.is_symlink():
+                raise MindnetError(f"{old} was not moved: it is a symbolic link.")
+            check_writable(new, replacing=None, inside=root)
+        for draft in sorted(drafts, key=lambda draft: draft.original is not None):
+            if draft.data != draft.original:
+                write_file(file_of(draft.path), draft.data, replacing=draft.original, inside=root)
+        for old, new in moves.items():
+            move_file(old, new)
