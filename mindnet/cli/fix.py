@@ -6,8 +6,8 @@ import typer
 from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.model.errors import MindnetError
-from mindnet.reports.renderers import render
 from mindnet.queries.fix_plan import FixOptions, plan_fixes
+from mindnet.reports.renderers import render
 from mindnet.writers.write_change import write_plan
 
 app = options.command_app()

@@ -62,7 +62,9 @@ def add_headings(draft: Draft, headings: list[str]) -> Iterator[Change]:
     end = Edit.append("", to=draft.text).start
     for heading in headings:
         edit = Edit.insert(f"{gap}## {heading}\n", at=end)
-        yield edit_note(f"add the heading {quoted(heading)}", nfc(draft.path), edit, adds=[Fact("heading", nfc(heading))])
+        yield edit_note(
+            f"add the heading {quoted(heading)}", nfc(draft.path), edit, adds=[Fact("heading", nfc(heading))]
+        )
         gap = "\n"
 
 

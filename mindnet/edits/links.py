@@ -68,8 +68,12 @@ def _renumbered(vault: Vault, old: str, new: str, label: str) -> str:
 
     def renumbered(found: re.Match[str]) -> str:
         word, digits = (found["word"] or "").lower(), found["digits"]
-        has_record_prefix = word in ("adr", *was.prefix) or (record and record.collection.knows(RecordName((word,), digits)))
-        starts_label = not word and not label[: found.start()].strip(_MARKUP) and _ENDS_A_NUMBER.match(label, found.end())
+        has_record_prefix = word in ("adr", *was.prefix) or (
+            record and record.collection.knows(RecordName((word,), digits))
+        )
+        starts_label = (
+            not word and not label[: found.start()].strip(_MARKUP) and _ENDS_A_NUMBER.match(label, found.end())
+        )
         is_padded = digits.startswith("0")
         # "see 0002" means this record, and "RFC 0002" another series.
         is_same_padding = is_padded and digits == was.digits and not (found["word"] or "").isupper()

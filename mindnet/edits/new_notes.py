@@ -11,14 +11,14 @@ from mindnet.dictionary.files import NOTE_TEMPLATE, VAULT_FOLDERS
 from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import WILDCARD
-from mindnet.model.graph import ResolvedLink
-from mindnet.sources.new_paths import is_taken, leads_outside
 from mindnet.model.errors import MindnetError
+from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import fold, name_key, nfc
 from mindnet.model.note import is_note, note_name
 from mindnet.model.wording import quoted
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.sources.named_files import NamedFile, builtin, in_settings
+from mindnet.sources.new_paths import is_taken, leads_outside
 from mindnet.sources.obsidian import Obsidian
 from mindnet.text.yaml_edit import yaml_text
 from mindnet.vault.links.resolver import Resolver

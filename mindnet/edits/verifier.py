@@ -102,7 +102,11 @@ class Verifier:
         return new
 
     def _check_new_paths(self, paths: list[str]) -> None:
-        planned = {fold(draft.moves_to or path) for path, draft in self.drafts.items() if draft.moves_to or draft.original is None}
+        planned = {
+            fold(draft.moves_to or path)
+            for path, draft in self.drafts.items()
+            if draft.moves_to or draft.original is None
+        }
         for path in paths:
             check_new_path(self.vault, path)
             if is_taken(self.vault.source, path) or fold(path) in planned:

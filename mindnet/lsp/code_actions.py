@@ -1,26 +1,24 @@
 """Answers requests for code actions: quick fixes, promotion of candidates, and all safe fixes at once."""
 
 import os
+from contextlib import suppress
 from datetime import date
 
 from lsprotocol import types
 
+from mindnet.edits.change import Change, ChangeRefused
 from mindnet.lsp.diagnostics import as_diagnostic
 from mindnet.lsp.find_vault import file_at
 from mindnet.lsp.positions import Positions
 from mindnet.lsp.server import Server
-from mindnet.model.finding import Finding
-from mindnet.reports.control_characters import visible
-from mindnet.rules.registry import RULES
-from mindnet.rules.spans import Span
-from mindnet.text.edits import Edit
-from mindnet.edits.change import Change, ChangeRefused
 from mindnet.lsp.workspace_edit import creation_steps, workspace_edit
+from mindnet.model.finding import Finding
 from mindnet.queries.fix_plan import all_safe_fixes
+from mindnet.reports.control_characters import visible
 from mindnet.rules.fixes.context import FixContext
 from mindnet.rules.fixes.ignores import add_ignore
 from mindnet.rules.fixes.promotions import promote_candidates
-from contextlib import suppress
+from mindnet.rules.registry import RULES
 
 _QUICK_FIX, _REWRITE, _FIX_ALL = "quickfix", "refactor.rewrite", "source.fixAll.mindnet"
 OPTIONS = types.CodeActionOptions(code_action_kinds=[_QUICK_FIX, _REWRITE, _FIX_ALL], resolve_provider=True)

@@ -191,7 +191,9 @@ def _with_details(item: WorkItem, repairs: Repairs, context: Context) -> WorkIte
     if item.gaps[0].gap is None:
         return _with_reason_details(item, repairs, context.graph)
     distinct = {finding.key: finding.gap for finding in item.gaps if finding.gap}
-    found = {(repair.edge.source, repair.edge.text): repair for gap in distinct.values() for repair in repairs.for_gap(gap)}
+    found = {
+        (repair.edge.source, repair.edge.text): repair for gap in distinct.values() for repair in repairs.for_gap(gap)
+    }
     first = item.gaps[0].gap
     via = _via(first, context) if first and context.graph.vault.settings.transit_types else ()
     return item._replace(todo=_todo(item, repairs.validator), repairs=tuple(found.values())[:MOST_REPAIRS], via=via)

@@ -35,7 +35,9 @@ class Hints:
         """Return those of the node's `neighbours` that could fill the slot."""
         if (node, slot) not in self._fitting:
             self._fitting[node, slot] = {
-                other: hint for other, hint in self.neighbours(node).items() if slot.takes(other.types) and not other.inactive
+                other: hint
+                for other, hint in self.neighbours(node).items()
+                if slot.takes(other.types) and not other.inactive
             }
         return self._fitting[node, slot]
 

@@ -55,7 +55,10 @@ def test_a_change_must_do_what_it_states_and_nothing_else(vault, text, adds, pro
 
 
 def test_a_status_changes_only_if_the_change_says_so(vault):
-    records = {"adr/0001-seal.md": RECORD.format("1. Seal", "Accepted"), "adr/0002-pump.md": RECORD.format("2. Pump", "Accepted")}
+    records = {
+        "adr/0001-seal.md": RECORD.format("1. Seal", "Accepted"),
+        "adr/0002-pump.md": RECORD.format("2. Pump", "Accepted"),
+    }
     verifier = Verifier(opened(vault.write(records | {"A.md": "---\nstatus: open\n---\n"})))
     in_record = ("adr/0001-seal.md", Edit.replace("Accepted", "Superseded by ADR-2", at=(5, 0)))
     in_note = ("A.md", Edit.replace("open", "refuted", at=(2, 8)))
@@ -115,7 +118,9 @@ def test_every_file_is_checked_before_the_first_is_written(vault, late):
 def test_an_editor_gets_the_new_file_then_the_edits_then_the_move(vault):
     state = opened(vault.write({"A.md": "[[B]]", "B.md": "Text"}))
     view = SimpleNamespace(vault=state, uri=str, range=tuple, session=SimpleNamespace(documents={}))
-    create, fill, edit, move = workspace_edit(SimpleNamespace(can=lambda _: ["create", "rename"]), view, RENAME).document_changes
+    create, fill, edit, move = workspace_edit(
+        SimpleNamespace(can=lambda _: ["create", "rename"]), view, RENAME
+    ).document_changes
     assert (create.uri, fill.edits[0].new_text, edit.edits[0].range) == ("N.md", "New\n", ("A.md", 1, 2, 1, 3))
     assert move == types.RenameFile("B.md", "sub/C.md")
     assert workspace_edit(SimpleNamespace(can=lambda _: ["create"]), view, RENAME) is None

@@ -12,8 +12,8 @@ from support import Folder, note
 from mindnet.engine.engine import open_snapshot
 from mindnet.model.names import one_typo_apart
 from mindnet.model.typo_index import TypoIndex
-from mindnet.sources.vault_root import find_root
 from mindnet.queries.fix_plan import FixOptions, plan_fixes
+from mindnet.sources.vault_root import find_root
 from mindnet.writers.write_change import write_plan
 
 OTHERS = {

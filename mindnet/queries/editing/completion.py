@@ -8,10 +8,10 @@ from mindnet.model.finding import Finding, Place
 from mindnet.notes.reader import parse_note
 from mindnet.queries.editing import word_completion
 from mindnet.queries.editing.cursor_context import TypedLink, typed_at, with_line
-from mindnet.rules.gap_closing_edges import openings
 from mindnet.queries.editing.link_completion import Targets
 from mindnet.queries.editing.references import node_at
 from mindnet.queries.editing.suggestion import MOST_SUGGESTIONS, Suggestion
+from mindnet.rules.gap_closing_edges import openings
 
 
 def suggest(lines: list[str], place: Place, supposing: Callable[[str], Snapshot | None]) -> list[Suggestion]:

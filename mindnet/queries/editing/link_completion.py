@@ -8,16 +8,16 @@ from operator import itemgetter
 from urllib.parse import unquote
 
 from mindnet.analysis.traversal import Traversal
+from mindnet.edits.style import NoteStyle
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
 from mindnet.model.names import fold
 from mindnet.model.note import note_name
 from mindnet.notes.reader import parse_note
 from mindnet.queries.editing.cursor_context import TypedLink
-from mindnet.rules.gap_closing_edges import Opening, far_types
 from mindnet.queries.editing.node_labels import facts_about
 from mindnet.queries.editing.suggestion import MOST_SUGGESTIONS, UNLIKE, Suggestion, likeness
-from mindnet.edits.style import NoteStyle
+from mindnet.rules.gap_closing_edges import Opening, far_types
 from mindnet.rules.repairs import Repairs
 from mindnet.vault.links.suggestions import heading_text
 

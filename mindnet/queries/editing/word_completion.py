@@ -10,8 +10,8 @@ from mindnet.model.names import as_name
 from mindnet.model.wording import counted
 from mindnet.queries.editing.cursor_context import TypedWord
 from mindnet.queries.editing.edge_type_help import meaning
-from mindnet.rules.gap_closing_edges import Opening
 from mindnet.queries.editing.suggestion import UNLIKE, Suggestion, likeness
+from mindnet.rules.gap_closing_edges import Opening
 
 # In prose, a shorter start of a line says too little.
 _SHORTEST_FIELD = 3

@@ -3,12 +3,12 @@
 from collections import Counter
 from difflib import unified_diff
 
+from mindnet.edits.draft import Draft
 from mindnet.model.wording import counted
+from mindnet.queries.fix_plan import FixPlan
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, verbatim
 from mindnet.text.decoding import decode
-from mindnet.edits.draft import Draft
-from mindnet.queries.fix_plan import FixPlan
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -33,9 +33,7 @@ def fix_lines(plan: FixPlan, _: RenderOptions) -> list[Line]:
         )
         lines += [line(Styled(draft.path, "bold", draft.path), dim(f": {what}")), *_diff(draft), BLANK]
     lines += [line(Styled("Left: ", "yellow"), text) for text in (*plan.skipped, *(failures or {}).values())]
-    amount = (
-        f"{counted(sum(len(draft.titles) for draft in drafts), 'fix', 'fixes')} in {counted(len(drafts), 'file')}"
-    )
+    amount = f"{counted(sum(len(draft.titles) for draft in drafts), 'fix', 'fixes')} in {counted(len(drafts), 'file')}"
     summary = f"Would make {amount}. Add --write to make them." if failures is None else f"Made {amount}."
     nothing = "No fix can be made." if plan.skipped else "Nothing to fix."
     return [*lines, line(Styled(summary if plan.drafts else nothing, "bold"))]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mindnet.model.finding import Finding
-from mindnet.rules.rule import changes_from, Rule
+from mindnet.rules.rule import Rule, changes_from
 from mindnet.rules.spans import Span, Spans, span_in_line
 from mindnet.rules.subject import Subject
 

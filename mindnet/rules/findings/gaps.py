@@ -13,7 +13,7 @@ from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.rules.chain_selection import AskedChain, asked_chains
 from mindnet.rules.missing_reasons import ungrounded_nodes, with_outside_reasons
-from mindnet.rules.rule import changes_from, Related, Rule, along_chains, span_of_node
+from mindnet.rules.rule import Related, Rule, along_chains, changes_from, span_of_node
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Context, SelectionSubject, Subject
 

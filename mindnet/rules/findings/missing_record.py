@@ -12,7 +12,7 @@ from mindnet.model.wording import either, quoted
 from mindnet.records.file_names import title_after_number
 from mindnet.records.model import RecordName, RecordReference, RecordRelation
 from mindnet.rules.record_samples import sample_record
-from mindnet.rules.rule import changes_from, Rule
+from mindnet.rules.rule import Rule, changes_from
 from mindnet.rules.subject import SelectionSubject, Subject
 from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
 from mindnet.vault.vault import Vault

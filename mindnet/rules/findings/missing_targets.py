@@ -9,7 +9,7 @@ from mindnet.model.graph import ResolvedLink
 from mindnet.model.note import EXPLICIT_DIALECTS, is_note
 from mindnet.model.wording import either, quoted, some
 from mindnet.rules.findings.missing_record import lost_record
-from mindnet.rules.rule import changes_from, ChangeContext, Related, Rule
+from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject, link_finding
 from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message

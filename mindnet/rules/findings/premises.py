@@ -11,7 +11,7 @@ from mindnet.model.finding import Finding, Place, Reliance
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.rules import doubt_wording
-from mindnet.rules.rule import changes_from, ChangeContext, Related, Rule
+from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject
 

@@ -9,7 +9,7 @@ from mindnet.model.wording import quoted, with_article
 from mindnet.rules import doubt_wording
 from mindnet.rules.findings.gaps import replaced_gaps
 from mindnet.rules.missing_reasons import ungrounded_nodes
-from mindnet.rules.rule import changes_from, Rule, along_chains, span_of_node
+from mindnet.rules.rule import Rule, along_chains, changes_from, span_of_node
 from mindnet.rules.subject import Subject
 
 

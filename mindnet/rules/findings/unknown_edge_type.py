@@ -8,7 +8,7 @@ from mindnet.model.names import did_you_mean
 from mindnet.model.note import EXPLICIT_DIALECTS
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import quoted
-from mindnet.rules.rule import changes_from, Rule
+from mindnet.rules.rule import Rule, changes_from
 from mindnet.rules.spans import Span, Spans
 from mindnet.rules.subject import Subject, link_finding
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mindnet.model.finding import Finding
 from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted
-from mindnet.rules.rule import changes_from, Rule, along_chains
+from mindnet.rules.rule import Rule, along_chains, changes_from
 from mindnet.rules.spans import Span, Spans, span_in_line
 from mindnet.rules.subject import Subject
 

@@ -43,4 +43,6 @@ def add_ignore(finding: Finding, context: FixContext) -> Change | None:
         places.reverse()
     where = "this note" if section in (0, note.title) else quoted(note.sections[section].heading)
     comment = NoteStyle(context.vault, path).comment(f"mindnet: ignore {code}")
-    return add_paragraph(context.verifier, f"ignore {code} in {where}", path, comment, Fact("ignore", code), after=places)
+    return add_paragraph(
+        context.verifier, f"ignore {code} in {where}", path, comment, Fact("ignore", code), after=places
+    )

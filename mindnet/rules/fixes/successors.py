@@ -31,7 +31,11 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
         return
     draft, link = context.verifier.draft(place.file), context.spans.link_at(place)
     for successor in reliance.premise.successors:
-        if successor == node or successor.inactive or context.repairs.validator.objection(node, statement.type, successor):
+        if (
+            successor == node
+            or successor.inactive
+            or context.repairs.validator.objection(node, statement.type, successor)
+        ):
             continue
         title = f"move the edge to the successor {quoted(successor.label)}"
         if link:
@@ -50,7 +54,11 @@ def _relink(title: str, draft: Draft, link: Link, premise: Node, successor: Node
     style, line, fact = NoteStyle(draft.vault, draft.path), draft.lines[link.line - 1], draft.link_fact(link)
     is_markdown, relabel = link.form != "wikilink", partial(_label, draft.vault, style, premise, successor)
     target = (style.destination if is_markdown else style.wiki_target)(successor.file, successor.section)
-    if fact.dialect in ("rel", "alias") or not target or not (new := style.parse_target(target, is_markdown=is_markdown)):
+    if (
+        fact.dialect in ("rel", "alias")
+        or not target
+        or not (new := style.parse_target(target, is_markdown=is_markdown))
+    ):
         return None
     if link.form == "reference":
         # Other links may use its definition, so this one gets a destination of its own.
