@@ -54,16 +54,16 @@ def test_an_ungrounded_decision_is_offered_what_it_mentions_in_its_own_style(edi
 @pytest.mark.parametrize(
     ("body", "line"),
     [
-        ("See [[Claim]].", "> [!edge] based_on: [[Claim]]"),
-        ("See [it](sub/Claim.md).", "> [!edge] based_on: [Claim](sub/Claim.md)"),
-        ("See [[Claim]].\n\nrelated to:: [[Other]]", "based_on:: [[Claim]]"),
+        ("So [[Move]].", "> [!edge] resulted_in: [[Move]]"),
+        ("So [we moved](sub/Move.md).", "> [!edge] resulted_in: [Move](sub/Move.md)"),
+        ("So [[Move]].\n\ncaused by:: [[Flood]]", "resulted_in:: [[Move]]"),
     ],
 )
 def test_gaps_prints_the_line_that_the_editor_writes(editor, vault, body, line):
-    vault.write({".mindnet.yaml": "linkStyle: github", "sub/Claim.md": note("claim"), "Other.md": ""})
-    vault.write({"D.md": note("decision", body)})
+    vault.write({"Flood.md": FLOOD, "sub/Move.md": note("decision"), "Lesson.md": note("insight", body)})
     assert {repair["paste"] for item in vault.json("gaps")["gaps"] for repair in item["repairs"]} == {line}
-    assert editor.apply(editor.actions("D.md", "‸type")['Add the edge based_on "Claim"']).endswith(f"\n\n{line}\n")
+    action = editor.actions("Lesson.md", "‸type")['Add the edge resulted_in "Move"']
+    assert editor.apply(action).endswith(f"\n\n{line}\n")
 
 
 def test_no_edge_is_offered_to_what_has_fallen_or_would_close_a_circle(editor, vault):
