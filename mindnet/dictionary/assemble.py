@@ -1,8 +1,7 @@
 """Builds one `Dictionary` from the four files, using the built-in file in place of one that is empty."""
 
 from mindnet.dictionary.files import FoundFiles
-from mindnet.dictionary.reason_lists import read_lists, reason_lists
-from mindnet.dictionary.roles import read_roles
+from mindnet.dictionary.roles import read_reason_lists, read_roles, reason_lists
 from mindnet.dictionary.schema import read_schema
 from mindnet.dictionary.templates import TemplatesReader
 from mindnet.dictionary.vocabulary import read_vocabulary, with_required_types
@@ -32,8 +31,8 @@ def assemble(files: FoundFiles) -> Dictionary:
     builtin_reader, roles_reader = YamlReader("builtin", problems), YamlReader(name("roles"), problems)
     builtin_roles = read_roles(builtin["roles"].text, builtin_reader, vocabulary)
     own_roles = read_roles(chosen["roles"].text, roles_reader, vocabulary)
-    own_lists = read_lists(roles_reader, own_roles.reasons, vocabulary, builtin_words)
-    lists = read_lists(builtin_reader, builtin_roles.reasons, vocabulary, builtin_words) | own_lists
+    own_lists = read_reason_lists(roles_reader, own_roles.reasons, vocabulary, builtin_words)
+    lists = read_reason_lists(builtin_reader, builtin_roles.reasons, vocabulary, builtin_words) | own_lists
     roles = own_roles.roles or builtin_roles.roles
     if not (own_roles.roles or own_lists or problems.errors):
         use_builtin("roles", 'roles (under the key "roles")')

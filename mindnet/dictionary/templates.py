@@ -11,17 +11,9 @@ from mindnet.model.wording import quoted, some
 from mindnet.text.yaml_reader import YamlReader
 from mindnet.text.yaml_tree import YamlValue
 
-_TEMPLATE_KEYS = (
-    "name",
-    "description",
-    "about",
-    "only_with",
-    "slots",
-    "links",
-    "matching",
-    "required_for",
-    "for_records",
-)
+# In the file, `required_links` stands under `matching`.
+_TEMPLATE_KEYS = tuple("matching" if field == "required_links" else field for field in Template._fields)
+_LINK_KEYS = ("from", "to", "allowed_edge_roles", "allowed_edge_types", "description")
 _SLOT_KEYS = ("id", "allowed_node_types", "question", "description", "excused", "excused_by")
 
 
@@ -146,9 +138,7 @@ class TemplatesReader:
         if not isinstance(value.data, dict):
             reader.wrong(value, "a link", 'a mapping with "from" and "to"')
             return None
-        fields = reader.fields(
-            value, "a link", ("from", "to", "allowed_edge_roles", "allowed_edge_types", "description")
-        )
+        fields = reader.fields(value, "a link", _LINK_KEYS)
         source, target = (self._link_end(value, key, fields.get(key), slots) for key in ("from", "to"))
         roles = reader.words(fields.get("allowed_edge_roles"), "allowed_edge_roles")
         types = [name for role in roles for name in self._types_of(role)]

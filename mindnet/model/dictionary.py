@@ -1,6 +1,7 @@
 """The parsed dictionary: vocabulary, roles, chain templates, profiles and schema. All names are normalized."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
 from mindnet.model.reason_lists import ReasonLists
@@ -126,11 +127,7 @@ class Dictionary(NamedTuple):
     def schema_row(self, source_types: tuple[str, ...], target_types: tuple[str, ...]) -> SchemaRow | None:
         """Return the most specific schema row for an edge between these node types. The source counts first."""
         for sources in (source_types, (WILDCARD,)):
-            for source in sources:
-                for target in target_types:
-                    if row := self.schema.get((source, target)):
-                        return row
-            for source in sources:
-                if row := self.schema.get((source, WILDCARD)):
+            for pair in (*product(sources, target_types), *product(sources, (WILDCARD,))):
+                if row := self.schema.get(pair):
                     return row
         return None

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from posixpath import commonprefix
 
 # Obsidian reads only `.md`. A link without a suffix tries them in this order.
 NOTE_SUFFIXES = (".md", ".mdx", ".markdown")
@@ -76,11 +77,7 @@ def one_typo_apart(first: str, second: str) -> bool:
     """Return whether two words differ by one added, dropped or changed letter, or one swap of adjacent letters."""
     if first == second or abs(len(first) - len(second)) > 1:
         return False
-    common = 0
-    for left, right in zip(first, second, strict=False):
-        if left != right:
-            break
-        common += 1
+    common = len(commonprefix((first, second)))
     a, b = first[common:], second[common:]
     return a[1:] == b[1:] or a[1:] == b or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
 

@@ -1,7 +1,6 @@
 """Parses links by GitHub's rules where they differ from Obsidian's: reference links, citations and URL escapes."""
 
 import re
-from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -54,7 +53,7 @@ class Definitions:
         source = "\n".join(LINE_PREFIX.sub("", line, count=1) for line in self._lines[block.start : block.end])
         found: dict[str, Any] = {}
         if source.startswith("["):
-            _parser().block.parse(source, _parser(), found, [])
+            _PARSER.block.parse(source, _PARSER, found, [])
         references = [*found.get("references", {}).items(), *((r["label"], r) for r in found.get("duplicate_refs", ()))]
         for label, reference in references:
             if not label.startswith("^"):  # A footnote.
@@ -67,9 +66,7 @@ class _UnescapedLinksParser(MarkdownIt):
         return url
 
 
-@cache
-def _parser() -> MarkdownIt:
-    return _UnescapedLinksParser("zero").enable("reference")
+_PARSER = _UnescapedLinksParser("zero").enable("reference")
 
 
 class _GitHubScanner(Scanner):

@@ -35,10 +35,10 @@ class Phrases(NamedTuple):
     def meaning(self, phrase: str) -> str | None:
         if phrase in self.whole:
             return self.whole[phrase]
-        for start, meaning in self.starts.items():
-            if phrase.startswith(start):
-                return meaning
-        return next((meaning for end, meaning in self.ends.items() if phrase.endswith(end)), None)
+        if not (phrase.startswith(tuple(self.starts)) or phrase.endswith(tuple(self.ends))):
+            return None
+        starting = (meaning for start, meaning in self.starts.items() if phrase.startswith(start))
+        return next(starting, None) or next(meaning for end, meaning in self.ends.items() if phrase.endswith(end))
 
 
 class Grammar(NamedTuple):

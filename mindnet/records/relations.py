@@ -115,8 +115,7 @@ class RelationParser:
             return
         subject = range(self._last_mark(position, ".;") + 1, position)
         if any(
-            self._reference_at(at, ()) and not self._is_part_word(at - 1) and not self._is_part_word(at)
-            for at in subject
+            self._reference_at(at) and not self._is_part_word(at - 1) and not self._is_part_word(at) for at in subject
         ):
             return
         if any(map(self._is_part_word, subject)) and not any(tokens.is_word(at, self._grammar.if_) for at in subject):
@@ -151,23 +150,18 @@ class RelationParser:
 
     def starts_clause(self, position: int) -> bool:
         """Return whether a new clause about this record, and not about one that it mentions, starts here."""
-        tokens = self._tokens
+        tokens, statuses = self._tokens, self._words.statuses.whole
         before, earlier = tokens.at(position - 1), tokens.at(position - 2)
-        if before.text == "\n" and earlier.kind == "word" and earlier.text not in self._words.statuses.whole:
+        if before.text == "\n" and earlier.kind == "word" and earlier.text not in statuses:
             return tokens.at(position).is_capital
         if tokens.is_mark(position - 1, "(-") and earlier.reference:
             # In "Amends ADR-3 (superseded by ADR-7)" it is ADR-3 that fell.
             return False
-        if position > self._relative_clause_start and before.text != "\n" and self._says_superseded(position):
+        label = self.label_at(position) if position > self._relative_clause_start and before.text != "\n" else None
+        if label and label.type == SUPERSEDED_BY:
             return False
-        is_joined = tokens.is_word(position - 1, self._grammar.and_) or tokens.is_word(
-            position - 1, self._words.statuses.whole
-        )
+        is_joined = tokens.is_word(position - 1, self._grammar.and_) or tokens.is_word(position - 1, statuses)
         return is_joined or tokens.is_mark(position - 1, _CLAUSE_MARKS)
-
-    def _says_superseded(self, position: int) -> bool:
-        label = self.label_at(position)
-        return label is not None and label.type == SUPERSEDED_BY
 
     def in_fields(self, *, needs_field: bool) -> Iterator[RecordRelation]:
         """Yield the relations whose phrase opens the passage or a field in it, as in "Supersedes: ADR-3"."""
@@ -215,7 +209,7 @@ class RelationParser:
         """Return the label "supersedes" if the next sentence has it, as in "This ADR lists the pots. It supersedes"."""
         tokens = self._tokens
         end = next((at for at in range(start, start + _MAX_REMARK) if tokens.is_mark(at, ".")), len(tokens))
-        if any(self._reference_at(at, ()) for at in range(start, min(end, start + _MAX_REMARK))):
+        if any(self._reference_at(at) for at in range(start, min(end, start + _MAX_REMARK))):
             return None
         subject = end + 1 + tokens.is_mark(end + 1, "\n")
         label = self.label_at(subject + 1) if tokens.is_word(subject, self._grammar.it) else None
@@ -238,9 +232,8 @@ class RelationParser:
 
     def _is_record_word(self, position: int) -> bool:
         token = self._tokens.at(position)
-        return token.kind == "word" and (
-            self._words.is_name(token.text) or token.text.rstrip("s") in self._grammar.itself
-        )
+        is_known = self._words.is_name(token.text) or token.text.rstrip("s") in self._grammar.itself
+        return token.kind == "word" and is_known
 
     def _targets(self, label: RelationLabel, *, allows_gap: bool) -> Iterator[RecordRelation]:
         position, is_partial = self._first_target(label, allows_gap=allows_gap)
@@ -294,7 +287,7 @@ class RelationParser:
         tokens, is_partial, has_gap = self._tokens, label.is_partial, False
         for position in range(label.end, label.end + _MAX_GAP):
             token = tokens.at(position)
-            if self._reference_at(position, ()):
+            if self._reference_at(position):
                 before = position - 2 if tokens.is_mark(position - 1, "\n") else position - 1
                 is_led_to = tokens.is_word(before, self._grammar.of) or tokens.at(before).kind == "partly"
                 if has_gap and not (allows_gap and is_led_to):
@@ -311,15 +304,12 @@ class RelationParser:
             has_gap |= token.kind != "mark" and not is_plain
         return None, False
 
-    def _reference_at(self, position: int, prefix: tuple[str, ...]) -> tuple[RecordReference, int] | None:
+    def _reference_at(self, position: int, prefix: tuple[str, ...] = ()) -> tuple[RecordReference, int] | None:
         """Return the record reference here and its end. `prefix` carries over from the last, as in "ADRs 60 and 61"."""
         tokens = self._tokens
         token, at = tokens.at(position), position
-        if (
-            token.kind == "word"
-            and (token.is_capital or self._is_record_word(position))
-            and not self._is_padding(position)
-        ):
+        may_be_prefix = token.kind == "word" and (token.is_capital or self._is_record_word(position))
+        if may_be_prefix and not self._is_padding(position):
             at += 2 if tokens.is_mark(position + 1, "#\n") else 1
             prefix = (token.text.removesuffix("s") if self._is_record_word(position) else token.text,)
             if not tokens.at(at).text.isdecimal():
@@ -360,9 +350,8 @@ class RelationParser:
                 if has_title and following is not None and self._is_plain_number(following, position):
                     continue
                 if following is not None or tokens.is_mark(position, ",;") or tokens.at(position + 1).is_capital:
-                    return following, is_partial or (
-                        tokens.at(position + 1).kind == "partly" and self._is_clause_end(position + 2)
-                    )
+                    is_limited = tokens.at(position + 1).kind == "partly" and tokens.is_mark(position + 2, ".;|)\n")
+                    return following, is_partial or is_limited
             elif token.kind == "word" and not has_title and not self._is_padding(position):
                 return None, is_partial or self._is_qualified_from(position)
             elif self._starts_another_list(position):
@@ -399,9 +388,6 @@ class RelationParser:
         if following is None or (may_be_subject and following.kind == "word" and not following.is_capital):
             return None
         return position
-
-    def _is_clause_end(self, position: int) -> bool:
-        return self._tokens.is_mark(position, ".;|)\n")
 
     def _is_qualified_from(self, start: int) -> bool:
         """Return whether the rest of the clause makes the relation partial, as in "… for the storage part"."""

@@ -36,11 +36,8 @@ def section_kinds(note: Note, words: RecordWords) -> dict[int, tuple[str, bool]]
     """Map section numbers to the result of `heading_kind`. A title such as "Decision 4: Clay pots" is left out."""
     found = ((number, heading_kind(section.heading, words)) for number, section in enumerate(note.sections[1:], 1))
     kinds = {number: kind for number, kind in found if kind}
-    if (
-        1 in kinds
-        and note.sections[1].level == 1
-        and (":" in note.sections[1].heading or _heads_all_parts(note, kinds))
-    ):
+    first = note.sections[1] if 1 in kinds else None
+    if first and first.level == 1 and (":" in first.heading or _heads_all_parts(note, kinds)):
         del kinds[1]
     return kinds
 
@@ -50,9 +47,8 @@ def has_title(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
     if len(note.sections) < 2 or note.sections[1].level > 1 or 1 in kinds:
         return False
     first = note.sections[1]
-    is_named = (name := parse_record_name(first.heading)) is not None and bool(
-        name.prefix or name.digits.startswith("0")
-    )
+    name = parse_record_name(first.heading)
+    is_named = name is not None and bool(name.prefix or name.digits.startswith("0"))
     return is_named or not first.has_own_text or _heads_all_parts(note, kinds)
 
 
@@ -72,11 +68,11 @@ class PartFinder:
 
     def parts(self) -> tuple[RecordPart, ...]:
         sections = self._note.sections
-        headed = [
-            RecordPart(kind, number, sections[number].line, is_everyday, self._lines(sections[number]))
-            for number, (kind, is_everyday) in self._kinds.items()
-            if kind in PARTS
-        ]
+        headed = []
+        for number, (kind, is_everyday) in self._kinds.items():
+            if kind in PARTS:
+                lines = self._checksums(self._lines(sections[number]))
+                headed.append(RecordPart(kind, number, sections[number].line, is_everyday, lines))
         headed.sort(key=lambda part: (part.is_everyday, sections[part.section].level))
         return (*headed, *self._labelled({part.kind for part in headed}))
 
@@ -92,9 +88,8 @@ class PartFinder:
             is_sentence = len(field["label"].split()) > 3 or len(field["value"].split()) > _MAX_HEADING_WORDS
             return is_sentence or self._label_kind(field) in PARTS
 
-        return self._checksums(
-            line for passage in self._passages for line in passage.text.split("\n") if is_text(passage, line)
-        )
+        lines = (line for passage in self._passages for line in passage.text.split("\n") if is_text(passage, line))
+        return self._checksums(lines)
 
     def _label_kind(self, field: re.Match[str]) -> str | None:
         return self._words.headings.meaning(phrase_of(field["label"]))
@@ -109,24 +104,18 @@ class PartFinder:
                 if field and (kind := self._label_kind(field)) in PARTS and kind and kind not in seen:
                     seen.add(kind)
                     is_everyday = phrase_of(field["label"]) in self._words.everyday
-                    following = (
-                        found.text for found in self._passages[index + 1 : index + 2] if found.kind != "heading"
-                    )
-                    text = field["value"].strip() or "\n".join(lines[offset + 1 :]) or next(following, "")
+                    below = [found.text for found in self._passages[index + 1 : index + 2] if found.kind != "heading"]
+                    text = field["value"].strip() or "\n".join(lines[offset + 1 :]) or "".join(below)
                     yield RecordPart(kind, 0, passage.line + offset, is_everyday, self._checksums(text.split("\n")))
 
-    def _lines(self, section: Section) -> LineChecksums:
-        """Return the checksums of a section's lines. Of a part's heading, only the text after a colon counts."""
+    def _lines(self, section: Section) -> Iterator[str]:
+        """Yield a section's lines of text. Of a part's heading, only the text after a colon counts."""
         first, last = bisect_left(self._starts, section.line), bisect_left(self._starts, section.last_line + 1)
-
-        def lines() -> Iterator[str]:
-            for passage in map(self._passages.__getitem__, range(first, last)):
-                if passage.kind == "heading" and passage.section in self._kinds:
-                    yield from _AFTER_A_HEADING.split(passage.text, maxsplit=1)[1:]
-                elif self._checksum(passage.text) is not None:
-                    yield from passage.text.split("\n")
-
-        return self._checksums(lines())
+        for passage in self._passages[first:last]:
+            if passage.kind == "heading" and passage.section in self._kinds:
+                yield from _AFTER_A_HEADING.split(passage.text, maxsplit=1)[1:]
+            elif self._checksum(passage.text) is not None:
+                yield from passage.text.split("\n")
 
     def _checksums(self, lines: Iterable[str]) -> LineChecksums:
         found: set[int] = set()

@@ -208,9 +208,8 @@ class _Tokenizer:
             for token in _tokens(found, line, column):
                 if token.reference and (address := self._web_addresses.get(start)):
                     reference = token.reference._replace(is_on_the_web=True, repository=_repository_in(address[:500]))
-                    yield token._replace(reference=reference)
-                else:
-                    yield token
+                    token = token._replace(reference=reference)
+                yield token
 
 
 def _tokens(found: re.Match[str], line: int, column: int) -> Iterator[Token]:
@@ -220,10 +219,8 @@ def _tokens(found: re.Match[str], line: int, column: int) -> Iterator[Token]:
         elif any(map(str.isdigit, chunk)):
             yield _number(chunk, line, column)
         else:
-            yield from (
-                Token("word", fold(word), line, column, word[0].isupper())
-                for word in WORD.findall(_CAMEL_CASE_BOUNDARY.sub(" ", nfc(chunk)))
-            )
+            for word in WORD.findall(_CAMEL_CASE_BOUNDARY.sub(" ", nfc(chunk))):
+                yield Token("word", fold(word), line, column, word[0].isupper())
     elif mark := found["mark"]:
         yield Token("mark", "→" if mark.endswith("->") else _SAME_MARKS.get(mark, mark[0]), line, column)
     elif found["date"]:

@@ -25,10 +25,7 @@ def os_error_text(problem: OSError) -> str:
 
 def detect_encoding(data: bytes) -> tuple[bytes, str]:
     """Return the byte-order mark, if there is one, and the encoding that it names. The default is UTF-8."""
-    for bom, encoding in _BOMS.items():
-        if data.startswith(bom):
-            return bom, encoding
-    return b"", "utf-8"
+    return next(((bom, name) for bom, name in _BOMS.items() if data.startswith(bom)), (b"", "utf-8"))
 
 
 def decode(data: bytes) -> Decoded:

@@ -111,7 +111,7 @@ def test_the_order_is_natural_and_goes_folder_by_folder(vault):
         ("#", "0009-clay-pots"),
         ("# 9. Use clay pots\n# Notes", "9. Use clay pots"),
         ("## ADR 9: Clay pots", "ADR 9: Clay pots"),
-        ("# Summary\n# Motivation", "0009-clay-pots"),
+        ("# Summary\n\nPots.\n\n# Motivation", "0009-clay-pots"),
     ],
 )
 def test_the_title(records, text, title):
