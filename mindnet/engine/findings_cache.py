@@ -1,18 +1,42 @@
-"""Stores the rules' results for a whole vault between runs, and loads those that are still valid."""
+"""Reuses the rules' results for the notes that a change cannot have affected, in memory and between runs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from mindnet.engine.invalidation import unaffected_results
 from mindnet.engine.run_rules import NoteResult
-from mindnet.graph.footprints import Footprint, footprint, graph_change
+from mindnet.graph.footprints import Footprint, GraphChange, footprint, graph_change
 from mindnet.graph.graph import Graph
 from mindnet.index.store import Store, pack, sealed, unpack, unsealed
-from mindnet.rules.rule import Rule
+from mindnet.model.finding import Finding
+from mindnet.rules.rule import ChangeContext, Rule
 from mindnet.vault.vault import Contents
 
 # Writing all findings again costs about as much as examining this share of the notes.
 _WORTH_SAVING = 0.01
+# Following a change this many steps for each kept note costs about as much as examining them all again.
+_STEPS_PER_NOTE = 20
+
+
+def unaffected_results(
+    kept: dict[str, NoteResult], graph: Graph, change: GraphChange, rules: Collection[Rule]
+) -> dict[str, NoteResult]:
+    """Returns the earlier results that the change cannot have affected, according to each rule's `scope`."""
+    stale = change.relinked | (change.neighbours if any(rule.scope != "note" for rule in rules) else set())
+    left = dict(kept)
+    for path in stale:
+        left.pop(path, None)
+
+    def earlier_findings(code: str) -> Iterator[tuple[str, Finding]]:
+        return ((path, found) for path, note in kept.items() for found in note.findings if found.code == code)
+
+    for scope in dict.fromkeys(rule.scope for rule in rules if callable(rule.scope)):
+        affected = iter(scope(ChangeContext(graph, change, earlier_findings)) if left else ())
+        for path in islice(affected, _STEPS_PER_NOTE * len(left)):
+            left.pop(path, None)
+        if next(affected, None) is not None:
+            return {}
+    return left
 
 
 class _Saved(NamedTuple):
@@ -23,6 +47,8 @@ class _Saved(NamedTuple):
 
 
 class FindingsCache:
+    """Stores the results for a whole vault in the index, with what is needed to tell which are still valid."""
+
     def __init__(self, store: Store, key: str, graph: Graph) -> None:
         self._store, self._graph = store, graph
         self._key = f"findings {key}".encode(errors="replace")

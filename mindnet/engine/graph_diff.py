@@ -26,9 +26,8 @@ def diff_graphs(before: Snapshot, after: Snapshot, names: RenameMap) -> GraphDif
     else:
         files = {*before.vault.paths, *after.vault.paths}
     added, removed = _edges_only_in(new, files, old, names.old_name), _edges_only_in(old, files, new, names.new_name)
-    changed_nodes = {
-        name for name, *_ in _node_attributes(old, files, names.new_name) ^ _node_attributes(new, files, str)
-    }
+    differing = _node_attributes(old, files, names.new_name) ^ _node_attributes(new, files, str)
+    changed_nodes = {name for name, _ in differing}
     changed_nodes.update(end for edge in added for end in (edge.source, edge.target))
     changed_nodes.update(names.new_name(end) for edge in removed for end in (edge.source, edge.target))
     return GraphDiff(added, removed, changed_nodes)

@@ -9,9 +9,6 @@ from mindnet.rules.registry import RuleSet, checks_chains
 from mindnet.rules.subject import Context, Subject
 from mindnet.rules.suppression import IgnoreKey, Suppressor
 
-# A finding with more places than this is one object shared by all its notes, so ignores are applied to it only once.
-_FEW_PLACES = 8
-
 
 class NoteResult(NamedTuple):
     """The rules' result for one note. It does not depend on which other notes are checked."""
@@ -36,17 +33,16 @@ class RuleRunner:
         self._suppressor = Suppressor(context.graph)
         self._with_chains = checks_chains(rules.rules)
         self._asked = AskedTypes(context.graph.vault.dictionary.templates)
-        self._widely_shared: dict[int, tuple[Finding, Finding, set[IgnoreKey]]] = {}
+        # A finding with several places is one object for all its notes, so ignores are applied to it only once.
+        self._shared: dict[int, tuple[Finding, Finding, set[IgnoreKey]]] = {}
 
     def examine(self, path: str) -> NoteResult:
         subject, findings, used = Subject(self._context, path), [], set[IgnoreKey]()
         for finding in self._rules.findings(subject):
-            if len(finding.related) <= _FEW_PLACES:
-                applied, ignores = self._suppressor.apply(finding)
-            else:
-                if id(finding) not in self._widely_shared:
-                    self._widely_shared[id(finding)] = (finding, *self._suppressor.apply(finding))
-                _, applied, ignores = self._widely_shared[id(finding)]
+            known = self._shared.get(id(finding)) or (finding, *self._suppressor.apply(finding))
+            if finding.related:
+                self._shared[id(finding)] = known
+            _, applied, ignores = known
             findings.append(applied)
             used |= ignores if finding.withheld != OPTIONAL_LINK else set()
         matches = subject.matches.best if self._with_chains else ()

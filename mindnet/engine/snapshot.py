@@ -54,7 +54,7 @@ class Snapshot:
         after.graph.copy_unchanged(self.graph, before)
         if self._results:
             change = graph_change(after.graph, edited, before.__getitem__)
-            from mindnet.engine.invalidation import unaffected_results
+            from mindnet.engine.findings_cache import unaffected_results
 
             after._results = unaffected_results(self._results, after.graph, change, self._rules.rules.values())
         return after
@@ -103,18 +103,16 @@ class Snapshot:
         return len(paths) == len(self.vault.included_paths)
 
     def _examined(self, paths: Sequence[str]) -> dict[str, "NoteResult"]:
+        from mindnet.engine.findings_cache import FindingsCache
+        from mindnet.engine.run_rules import RuleRunner
+
         if self._results and all(path in self._results for path in paths):
             return {path: self._results[path] for path in paths}
         context, cache = self.context(), None
         if not self._results and self._uses_cache and (len(paths) >= _FEWEST_TO_LOAD or self._is_all(paths)):
-            from mindnet.engine.findings_cache import FindingsCache
-
-            cache = FindingsCache(
-                self.vault.index.store, f"{context.profile.name} {self.options.include_candidates}", self.graph
-            )
+            key = f"{context.profile.name} {self.options.include_candidates}"
+            cache = FindingsCache(self.vault.index.store, key, self.graph)
             self._results = cache.load(self._rules.rules.values())
-        from mindnet.engine.run_rules import RuleRunner
-
         runner = RuleRunner(context, self._rules)
         new: dict[str, NoteResult] = {}
         for path in filterfalse(self._results.__contains__, paths):

@@ -53,9 +53,8 @@ def _reported(snapshot: Snapshot, examined: dict[str, NoteResult], touched: set[
     shared = {id(finding): finding for path in holders for finding in examined[path].findings if finding.related}
     holders.update(place.file for finding in shared.values() for place in finding.related)
     notes = {path: note for path, note in examined.items() if note.used_ignores or path in holders}
-    return [
-        found for found in merge_findings(notes, snapshot.codes, is_whole_vault=True).reported if found.about in touched
-    ]
+    reported = merge_findings(notes, snapshot.codes, is_whole_vault=True).reported
+    return [found for found in reported if found.about in touched]
 
 
 def _whole_matches(notes: list[NoteResult], new_name: Callable[[str], str]) -> dict[tuple[str, str], Match]:

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 # What a rule may read, and so which changes make the engine run it again on a note:
 # note   the note, the files that its links name, and the notes that share one of its other names
 # node   also the edges of its nodes, and the notes at their other ends
-# vault  anything. Its `reach` lists the notes that a change affects; without one, every note is affected.
-Scope: TypeAlias = Literal["note", "node", "vault"]
+# A rule that reads more gives a function instead, which yields the further notes that a change can affect.
+Scope: TypeAlias = Literal["note", "node"] | Callable[["ChangeContext"], Iterable[str]]
 # gap     a slot or link that a chain lacks; `mindnet gaps` lists it
 # reason  a fault in what a node rests on; `mindnet gaps` lists it first
 # remark  something that a drawn chain shows anyway
@@ -32,7 +32,7 @@ Related: TypeAlias = Iterable[tuple[Span, str]]
 
 
 class ChangeContext(NamedTuple):
-    """What a rule's `reach` is given: a change of files, and the graph after it."""
+    """What a rule's `scope` function is given: a change of files, and the graph after it."""
 
     graph: Graph
     change: GraphChange
@@ -41,7 +41,7 @@ class ChangeContext(NamedTuple):
 
 
 def along_chains(context: ChangeContext) -> Iterator[str]:
-    """Yields the notes whose chain matches may have changed. It is the `reach` of rules that read matches."""
+    """Yields the notes whose chain matches may have changed. It is the `scope` of rules that read matches."""
     return notes_to_match_again(context.graph, context.change)
 
 
@@ -61,7 +61,6 @@ def other_places(label: str) -> Callable[[Spans, Finding], Related]:
 
 class Rule(NamedTuple):
     code: str
-    severity: Literal["error", "warning", "info"]
     scope: Scope
     # Several rules may share one function, which then runs once.
     find: Callable[[Subject], Iterable[Finding]]
@@ -70,6 +69,7 @@ class Rule(NamedTuple):
     # Sample vaults, as path to text. The tests run both; `passing` holds only the files that differ.
     failing: dict[str, str]
     passing: dict[str, str]
+    severity: Literal["error", "warning", "info"] = "warning"
     command: str = "check"
     # Who should act on it, for programs that route findings.
     role: Literal["Author", "Reviewer", "Editor"] = "Editor"
@@ -77,8 +77,6 @@ class Rule(NamedTuple):
     group: Group | None = None
     # Whether it can skip the notes that have no edge, which in most vaults is nearly all.
     only_with_edges: bool = False
-    # Yields the notes, beyond those of its scope, whose findings a change may have altered.
-    reach: Callable[[ChangeContext], Iterable[str]] | None = None
     # Builds the changes that would resolve a finding, the likeliest first. See `changes_from`.
     changes: "ChangeBuilder | None" = None
     # The other rules that must run whenever this one is selected.
@@ -97,3 +95,8 @@ class Rule(NamedTuple):
 def changes_from(module: str) -> "ChangeBuilder":
     """Return the `changes` function of a module in `rules/fixes`. It loads the parser, so it is imported on use."""
     return lambda finding, context: import_module(f"mindnet.rules.fixes.{module}").changes(finding, context)
+
+
+def sample_record(title: str, status: str = "Accepted", context: str = "The cellar is damp.") -> str:
+    """Returns the text of a decision record for a rule's sample vault."""
+    return f"# {title}\nStatus: {status}\n## Context\n{context}\n## Decision\n{title}.\n## Consequences\nIt costs."

@@ -27,7 +27,6 @@ def _related(spans: Spans, finding: Finding) -> Related:
 RULES = (
     Rule(
         code="ambiguous_link",
-        severity="warning",
         scope="note",
         find=_find,
         related=_related,

@@ -72,10 +72,8 @@ def _reach(context: ChangeContext) -> Iterator[str]:
 RULES = (
     Rule(
         code="circular_reasoning",
-        severity="warning",
-        scope="vault",
+        scope=_reach,
         find=_find,
-        reach=_reach,
         role="Reviewer",
         related=other_places("An edge of the same knot"),
         subgroup_known_to=("since",),

@@ -44,7 +44,6 @@ def contradictions(graph: Graph, edges: Iterable[Edge]) -> Iterator[Finding]:
 RULES = (
     Rule(
         code="contradiction",
-        severity="warning",
         scope="node",
         find=_find,
         role="Reviewer",

@@ -79,7 +79,6 @@ def _related(spans: Spans, finding: Finding) -> Related:
 RULES = (
     Rule(
         code="duplicate_id",
-        severity="warning",
         scope="note",
         find=_find,
         only_in="check",

@@ -10,8 +10,7 @@ from mindnet.model.finding import Finding, Place
 from mindnet.model.wording import either, quoted, some
 from mindnet.records.model import RecordReference
 from mindnet.rules import doubt_wording
-from mindnet.rules.record_samples import sample_record
-from mindnet.rules.rule import ChangeContext, Rule, other_places
+from mindnet.rules.rule import ChangeContext, Rule, other_places, sample_record
 from mindnet.rules.subject import Subject
 from mindnet.vault.vault import Vault
 
@@ -84,10 +83,8 @@ def _reach(context: ChangeContext) -> Iterator[str]:
 RULES = (
     Rule(
         code="duplicate_number",
-        severity="warning",
-        scope="vault",
+        scope=_reach,
         find=_find,
-        reach=_reach,
         role="Author",
         related=other_places("This record has the same number"),
         subgroup_known_to=("since", "baseline"),

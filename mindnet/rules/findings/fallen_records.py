@@ -7,8 +7,7 @@ from mindnet.model.finding import Doubt, Finding
 from mindnet.model.wording import either, quoted
 from mindnet.records.model import SUPERSEDED_BY
 from mindnet.rules import doubt_wording
-from mindnet.rules.record_samples import sample_record
-from mindnet.rules.rule import ChangeContext, Related, Rule
+from mindnet.rules.rule import ChangeContext, Related, Rule, sample_record
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject
 
@@ -74,7 +73,6 @@ _AIRING = "0001-air-the-cellar.md"
 RULES = (
     Rule(
         code="stale_status",
-        severity="warning",
         scope="node",
         find=_find_stale,
         role="Author",
@@ -94,9 +92,8 @@ RULES = (
     Rule(
         code="cites_fallen",
         severity="info",
-        scope="vault",
+        scope=_citing_notes,
         find=_find_citations,
-        reach=_citing_notes,
         role="Reviewer",
         related=_related,
         summary="A decision record in force links to one that has fallen.",

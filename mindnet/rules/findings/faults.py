@@ -34,7 +34,7 @@ def _callout_head(spans: Spans, finding: Finding) -> Span:
     return spans.of_place(finding.place)
 
 
-_fault_rule = partial(Rule, severity="warning", scope="note", find=_find)
+_fault_rule = partial(Rule, scope="note", find=_find)
 RULES = (
     _fault_rule(
         code="invalid_frontmatter",

@@ -183,10 +183,8 @@ def _chain_nodes(spans: Spans, finding: Finding) -> Related:
 _PREMISE_RULES = ("fallen_premise", "disputed_premise")
 _gap_rule = partial(
     Rule,
-    severity="warning",
-    scope="vault",
+    scope=along_chains,
     find=_find,
-    reach=along_chains,
     role="Author",
     group="gap",
     needs=_PREMISE_RULES,

@@ -24,9 +24,8 @@ RULES = (
     Rule(
         code="incomplete_chain",
         severity="error",
-        scope="vault",
+        scope=along_chains,
         find=_find,
-        reach=along_chains,
         role="Author",
         span=span_of_node,
         summary="A node lacks a chain that its type must have.",

@@ -11,8 +11,7 @@ from mindnet.model.names import fold
 from mindnet.model.wording import either, quoted
 from mindnet.records.file_names import title_after_number
 from mindnet.records.model import RecordName, RecordReference, RecordRelation
-from mindnet.rules.record_samples import sample_record
-from mindnet.rules.rule import Rule, changes_from
+from mindnet.rules.rule import Rule, changes_from, sample_record
 from mindnet.rules.subject import SelectionSubject, Subject
 from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
 from mindnet.vault.vault import Vault
@@ -99,7 +98,6 @@ def _surely_names_record(relation: RecordRelation, collection: Collection) -> bo
 RULES = (
     Rule(
         code="missing_record",
-        severity="warning",
         scope="note",
         find=_find,
         role="Author",

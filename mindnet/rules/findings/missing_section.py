@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Finding
 from mindnet.records.model import CONSEQUENCES, STATUS
-from mindnet.rules.record_samples import sample_record
-from mindnet.rules.rule import Rule
+from mindnet.rules.rule import Rule, sample_record
 from mindnet.rules.subject import Subject
 
 if TYPE_CHECKING:
@@ -47,7 +46,6 @@ def _missing_part(record: Record) -> tuple[str, int, str] | None:
 RULES = (
     Rule(
         code="missing_section",
-        severity="warning",
         scope="node",
         find=_find,
         role="Author",

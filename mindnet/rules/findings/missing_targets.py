@@ -124,9 +124,8 @@ RULES = (
     Rule(
         code="dangling_target",
         severity="error",
-        scope="vault",
+        scope=_reach,
         find=_find,
-        reach=_reach,
         changes=changes_from("broken_links"),
         summary="An edge names a note that does not exist.",
         details=(
@@ -139,7 +138,6 @@ RULES = (
     ),
     Rule(
         code="dangling_target_heading",
-        severity="warning",
         scope="note",
         find=_find,
         related=_target_note,

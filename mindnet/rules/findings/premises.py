@@ -143,10 +143,8 @@ def _related(spans: Spans, finding: Finding) -> Related:
 _DECISION = "---\ntype: decision\n---\nbased on:: [[The wall leaks]]"
 _premise_rule = partial(
     Rule,
-    severity="warning",
-    scope="vault",
+    scope=_reach,
     find=_find,
-    reach=_reach,
     role="Reviewer",
     group="reason",
     related=_related,

@@ -48,7 +48,6 @@ def _edge_key(graph: Graph, edge: Edge) -> tuple[str, ...]:
 RULES = (
     Rule(
         code="prohibited_edge",
-        severity="warning",
         scope="node",
         find=_find,
         role="Reviewer",

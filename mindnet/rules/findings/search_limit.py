@@ -18,10 +18,8 @@ def _find(subject: Subject) -> Iterator[Finding]:
 RULES = (
     Rule(
         code="search_limit",
-        severity="warning",
-        scope="vault",
+        scope=along_chains,
         find=_find,
-        reach=along_chains,
         span=span_of_node,
         summary="The search ran out of steps, so a better match may exist.",
         details=(

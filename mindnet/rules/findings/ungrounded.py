@@ -50,10 +50,8 @@ def _advice(traversal: Traversal, node: Node) -> str:
 RULES = (
     Rule(
         code="ungrounded",
-        severity="warning",
-        scope="vault",
+        scope=along_chains,
         find=_find,
-        reach=along_chains,
         role="Author",
         group="reason",
         span=span_of_node,

@@ -44,7 +44,6 @@ def _type_word(spans: Spans, finding: Finding) -> Span:
 RULES = (
     Rule(
         code="unknown_edge_type",
-        severity="warning",
         scope="note",
         find=_find,
         span=_type_word,

@@ -51,10 +51,8 @@ def _code_word(spans: Spans, finding: Finding) -> Span:
 RULES = (
     Rule(
         code="unused_ignore",
-        severity="warning",
-        scope="vault",
+        scope=along_chains,
         find=_find,
-        reach=along_chains,
         only_in="check",
         needs="all",
         span=_code_word,
