@@ -6,7 +6,7 @@ from mindnet.queries.explain import Explanation, Manual
 from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.markup import escaped, fenced
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.wording.explain import GlossaryEntry, captioned_samples, entry_of
+from mindnet.reports.wording.explain import GlossaryEntry, entry_of, sample_caption, sample_diff
 from mindnet.rules.rule import Rule
 
 
@@ -32,9 +32,8 @@ def _entry_markdown(entry: GlossaryEntry) -> str:
 
 def _rule_markdown(entry: Rule) -> str:
     lines = [f"## {entry.code}", "", textwrap.fill(f"{entry.summary} {entry.details}", 120, break_on_hyphens=False)]
-    for caption, files in captioned_samples(entry):
-        sample = "\n\n".join("\n".join([f"── {path}", *map(visible, text.split("\n"))]) for path, text in files.items())
-        lines += ["", caption, "", *fenced(sample, "text")]
+    sample = [row for path, rows in sample_diff(entry).items() for row in (f"── {path}", *map(visible, rows))]
+    lines += ["", sample_caption(entry), "", *fenced("\n".join(sample), "diff")]
     return "\n".join(lines) + "\n"
 
 
@@ -43,7 +42,7 @@ def manual_markdown(manual: Manual, _: RenderOptions) -> str:
     rows = "".join(
         f"| [`{entry.code}`](#{entry.code}) | {entry.severity} | {entry.summary} |\n" for entry in manual.rules
     )
-    made_by = "This page is the output of `mindnet explain --format markdown`."
+    made_by = "`mindnet explain CODE` shows one of these, and `mindnet explain --format markdown` prints this page."
     return "\n".join(
         [
             f"# Findings\n\n{made_by}\n\n| Code | Severity | Meaning |\n|---|---|---|\n{rows}",

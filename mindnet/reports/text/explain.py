@@ -4,7 +4,7 @@ from mindnet.queries.explain import Explanation, Manual
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, verbatim
 from mindnet.reports.text.shared_lines import SEVERITY_STYLES, notice_lines
-from mindnet.reports.wording.explain import GlossaryEntry, captioned_samples, entry_of
+from mindnet.reports.wording.explain import GlossaryEntry, entry_of, sample_caption, sample_diff
 from mindnet.rules.rule import Rule
 
 
@@ -41,10 +41,10 @@ def explanation_lines(explanation: Explanation, _: RenderOptions) -> list[Line]:
 
 def _rule_lines(entry: Rule) -> list[Line]:
     lines = [_title(entry), BLANK, line(entry.details)]
-    for caption, files in captioned_samples(entry):
-        lines += heading(caption)
-        for path, text in files.items():
-            lines += [line(Styled(path, "cyan"), lead="  "), *(verbatim(row, lead="    ") for row in text.split("\n"))]
+    lines += heading(sample_caption(entry))
+    for path, rows in sample_diff(entry).items():
+        lines.append(line(Styled(path, "cyan"), lead="  "))
+        lines += [verbatim(row, {"-": "red", "+": "green"}.get(row[:1], ""), lead="  ") for row in rows]
     return lines
 
 

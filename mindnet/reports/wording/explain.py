@@ -1,5 +1,6 @@
 """The content of `explain`, which the text and Markdown reports share."""
 
+import difflib
 import shlex
 from typing import NamedTuple
 
@@ -152,5 +153,18 @@ def _node_type(node_type: NodeType, asked: str, dictionary: Dictionary) -> Gloss
     return GlossaryEntry(name, "node type", None, facts, {"The slots that it fills": fills}, example)
 
 
-def captioned_samples(entry: Rule) -> list[tuple[str, dict[str, str]]]:
-    return [(f"`mindnet {entry.command}` raises it here:", entry.failing), ("With this, it does not:", entry.passing)]
+def sample_caption(rule: Rule) -> str:
+    """Returns the sentence that introduces a rule's sample."""
+    return f"`mindnet {rule.command}` reports it until you make this change:"
+
+
+def sample_diff(rule: Rule) -> dict[str, list[str]]:
+    """Returns the lines of each sample file, with "-" and "+" before those that change to clear the finding."""
+    return {
+        path: [
+            row.rstrip()
+            for row in difflib.ndiff(rule.failing.get(path, "").splitlines(), mended.splitlines())
+            if not row.startswith("?")  # ndiff's hints at changed columns
+        ]
+        for path, mended in (rule.failing | rule.passing).items()
+    }
