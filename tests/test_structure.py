@@ -2,13 +2,12 @@
 
 import ast
 import re
-from importlib import import_module
 
 import pytest
 import typer
 from support import PROJECT
 
-from mindnet.cli.app import COMMANDS
+from mindnet.cli.app import COMMANDS, app
 
 FRONT_ENDS = ("api.py", "cli/", "watch", "lsp")
 SOURCES = {
@@ -28,8 +27,8 @@ def flags_of(command):
 
 
 def all_flags():
-    apps = (import_module(f"mindnet.cli.{name.replace('-', '_')}").app for name in COMMANDS)
-    return set().union(*(flags_of(typer.main.get_command(app)) for app in apps))
+    group = typer.main.get_command(app)
+    return set().union(*(flags_of(group.get_command(None, name)) for name in COMMANDS))
 
 
 def texts_naming(flags, tree):

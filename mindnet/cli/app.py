@@ -1,4 +1,8 @@
-"""The list of subcommands, and the top-level options. A subcommand's module is imported only when it is needed."""
+"""The list of subcommands, and the top-level options.
+
+Each subcommand is a module of this package, which is imported only when it is needed. It defines a function `command`,
+or a Typer `app` if it has subcommands of its own.
+"""
 
 from importlib import import_module
 from typing import Annotated, Any
@@ -42,7 +46,12 @@ class _LazyGroup(TyperGroup):
             raise MindnetError(
                 f'There is no command "{cmd_name}".{did_you_mean(cmd_name, COMMANDS)} See mindnet --help.'
             )
-        return typer.main.get_command(import_module(f"mindnet.cli.{cmd_name.replace('-', '_')}").app)
+        module = import_module(f"mindnet.cli.{cmd_name.replace('-', '_')}")
+        if hasattr(module, "app"):
+            return typer.main.get_command(module.app)
+        single = typer.Typer(add_completion=False, rich_markup_mode=None)
+        single.command(cmd_name)(module.command)
+        return typer.main.get_command(single)
 
 
 app = typer.Typer(

@@ -14,11 +14,8 @@ from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import formats_of, render
 from mindnet.writers.save_baseline import BaselineWritten, accept_findings
 
-app = options.command_app()
 
-
-@app.command()
-def check(
+def command(
     paths: options.PathsArgument = None,
     profile: options.ProfileOption = None,
     select: options.SelectOption = None,
@@ -65,9 +62,7 @@ def check(
         )
     note_filter = options.chosen_filter(where, today)
     if staged:
-        from mindnet.cli.open_for_git import open_for_git
-
-        snapshot = open_for_git(lambda history: history.staged(), vault, paths, dictionary, no_cache)
+        snapshot = options.open_for_git(lambda history: history.staged(), vault, paths, dictionary, no_cache)
     else:
         snapshot = options.open_vault(vault, paths, dictionary, no_cache)
     asked = CheckOptions(

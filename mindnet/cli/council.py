@@ -16,11 +16,8 @@ from mindnet.reports.text.council import dossier_lines
 from mindnet.reports.text.lines import plain_text
 from mindnet.writers.save_dossier import save_dossier
 
-app = options.command_app()
 
-
-@app.command()
-def council(
+def command(
     note: Annotated[
         str | None, typer.Argument(metavar="[NOTE]", help="The question. Default: list all questions.")
     ] = None,

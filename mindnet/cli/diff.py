@@ -3,7 +3,6 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.open_for_git import open_for_git
 from mindnet.cli.output import emit
 from mindnet.cli.report_paths import paths_from, repository
 from mindnet.engine.snapshot import RunOptions
@@ -15,11 +14,8 @@ from mindnet.sources.disk import Disk
 from mindnet.sources.git.revisions import History
 from mindnet.sources.source import Source
 
-app = options.command_app()
 
-
-@app.command()
-def diff(
+def command(
     first: Annotated[str, typer.Argument(metavar="REF", help="The earlier state. main... is the merge base.")],
     second: Annotated[
         str | None, typer.Argument(metavar="[REF]", help="The later one. Default: the work tree.")
@@ -51,7 +47,7 @@ def diff(
 
     chosen = options.chosen_format(Diff, output_format, output)
     run = RunOptions(profile, include_candidates, codes=chosen_codes([], ignore or []))
-    snapshot = open_for_git(later_state, vault, None, dictionary, no_cache)
+    snapshot = options.open_for_git(later_state, vault, None, dictionary, no_cache)
     render_options = RenderOptions(complete=output is not None, from_repository=paths_from(repository, snapshot.vault))
     report = render(diff_vault(snapshot, run, first, second), chosen, render_options)
     emit(report, snapshot.vault.root, output, force=force, truncate=True)

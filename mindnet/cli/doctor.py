@@ -5,11 +5,8 @@ from mindnet.cli.output import emit
 from mindnet.queries.doctor import Diagnosis, diagnose
 from mindnet.reports.renderers import render
 
-app = options.command_app()
 
-
-@app.command()
-def doctor(
+def command(
     output_format: Annotated[str, options.format_option(Diagnosis)] = "text",
     vault: options.VaultOption = None,
     dictionary: options.DictionaryOption = None,

@@ -8,11 +8,8 @@ from mindnet.queries.explain import Glossary, Manual, look_up
 from mindnet.reports.renderers import render
 from mindnet.sources.vault_root import find_root
 
-app = options.command_app()
 
-
-@app.command()
-def explain(
+def command(
     name: Annotated[
         str | None,
         typer.Argument(metavar="[NAME]", help="A code, template, profile, edge type or node type. Default: list them."),

@@ -9,12 +9,10 @@ from mindnet.queries.export import Subgraph, export_graph
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import render
 
-app = options.command_app()
 _NO_EDGES = "There is no typed link to export. --include-plain-links adds the others."
 
 
-@app.command()
-def export(
+def command(
     note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="Only the part around this note.")] = None,
     max_depth: Annotated[
         int | None, typer.Option("--max-depth", min=0, metavar="N", help="How many edges from NOTE. Default: 2.")

@@ -8,12 +8,10 @@ from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
 from mindnet.queries.totals import Totals
 from mindnet.reports.renderers import BRIEF_FORMATS, render
 
-app = options.command_app()
 _SHOWN_AS_TEXT = 10
 
 
-@app.command()
-def gaps(
+def command(
     paths: options.PathsArgument = None,
     profile: options.ProfileOption = None,
     template: options.TemplateOption = None,

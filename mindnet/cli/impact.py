@@ -7,11 +7,8 @@ from mindnet.queries.impact import Impact, impact_of_note
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import render
 
-app = options.command_app()
 
-
-@app.command()
-def impact(
+def command(
     note: options.NoteArgument,
     section: options.SectionOption = None,
     line: options.LineOption = None,

@@ -8,11 +8,8 @@ from mindnet.reports.renderers import render
 from mindnet.writers.init_dictionary import initialise
 from mindnet.writers.upgrade_templates import upgrade_templates
 
-app = options.command_app()
 
-
-@app.command()
-def init(
+def command(
     upgrade: Annotated[
         bool, typer.Option("--upgrade", help="Instead, make older copies of the built-in templates ask less.")
     ] = False,

@@ -11,11 +11,8 @@ from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import BRIEF_FORMATS, render
 from mindnet.reports.text.inspection import MOST_SHOWN
 
-app = options.command_app()
 
-
-@app.command("inspect-chains")
-def inspect_chains(
+def command(
     note: options.NoteArgument,
     section: options.SectionOption = None,
     line: options.LineOption = None,

@@ -7,11 +7,8 @@ from mindnet.cli.output import emit
 from mindnet.queries.sections_and_links import Links, list_links
 from mindnet.reports.renderers import render
 
-app = options.command_app()
 
-
-@app.command()
-def links(
+def command(
     note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="Default: every note.")] = None,
     incoming: Annotated[bool, typer.Option("--incoming", help="List other notes' links to this one.")] = False,
     output_format: Annotated[str | None, options.format_option(Links, with_output=True)] = None,

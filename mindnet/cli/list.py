@@ -7,11 +7,8 @@ from mindnet.queries.list_notes import NoteList, list_notes
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import render
 
-app = options.command_app()
 
-
-@app.command("list")
-def list_command(
+def command(
     paths: options.PathsArgument = None,
     where: options.WhereOption = None,
     today: options.TodayOption = None,

@@ -4,11 +4,8 @@ import typer
 
 from mindnet.cli import options
 
-app = options.command_app()
 
-
-@app.command()
-def lsp(
+def command(
     profile: options.ProfileOption = None,
     include_candidates: options.CandidatesOption = False,
     vault: options.VaultOption = None,

@@ -1,7 +1,7 @@
 """Options that several commands share, and opening the vault that they name."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
@@ -15,10 +15,12 @@ from mindnet.index.parsing import Parsed
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import either
 from mindnet.reports.renderers import default_format, formats_of
+from mindnet.sources.source import Source
 from mindnet.sources.vault_root import find_root
 
 if TYPE_CHECKING:
     from mindnet.queries.where_filter import Filter
+    from mindnet.sources.git.revisions import History
 
 Level: TypeAlias = Literal["error", "warning", "info", "never"]
 
@@ -119,3 +121,20 @@ def _progress(parsed: Iterator[Parsed], total: int) -> Iterable[Parsed]:
     from rich.progress import track
 
     return track(parsed, f"Reading {total:,} notes", total, console=Console(stderr=True), transient=True)
+
+
+def open_for_git(
+    fallback: Callable[["History"], Source],
+    folder: Path | None,
+    near: list[str] | None,
+    dictionary: Path | None,
+    no_cache: bool,
+) -> Snapshot:
+    """Opens the work tree, whose index speeds up reading git. If its settings are broken, opens `fallback`."""
+    from mindnet.sources.git.revisions import History
+
+    try:
+        return open_vault(folder, near, dictionary, no_cache)
+    except MindnetError:
+        root = find_root(folder, near[0] if near else None)
+        return open_snapshot(root, dictionary=dictionary, source=fallback(History(root.path)))

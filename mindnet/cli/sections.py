@@ -5,11 +5,8 @@ from mindnet.cli.output import emit
 from mindnet.queries.sections_and_links import Sections, list_sections
 from mindnet.reports.renderers import render
 
-app = options.command_app()
 
-
-@app.command()
-def sections(
+def command(
     note: options.NoteArgument,
     output_format: Annotated[str, options.format_option(Sections)] = "text",
     vault: options.VaultOption = None,

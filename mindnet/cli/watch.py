@@ -15,11 +15,8 @@ from mindnet.reports.renderers import Rendered
 from mindnet.reports.text.lines import plain_text
 from mindnet.sources.vault_root import find_root
 
-app = options.command_app()
 
-
-@app.command()
-def watch(
+def command(
     profile: options.ProfileOption = None,
     select: options.SelectOption = None,
     ignore: options.IgnoreOption = None,

@@ -4,9 +4,8 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from mindnet.lsp import diagnostics
-from mindnet.lsp.document import Document
 from mindnet.lsp.positions import Positions
-from mindnet.lsp.session import Session
+from mindnet.lsp.session import Document, Session
 from mindnet.model.note import is_note
 from mindnet.reports.control_characters import visible
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from lsprotocol import types
 from pygls import capabilities
@@ -14,12 +15,10 @@ from pygls.lsp.server import LanguageServer
 
 from mindnet.index.parsing import Parsed
 from mindnet.lsp.diagnostics import file_diagnostic
-from mindnet.lsp.document import Document
 from mindnet.lsp.find_vault import VaultLocation, file_at, locate
 from mindnet.lsp.positions import Positions
-from mindnet.lsp.progress import with_progress
 from mindnet.lsp.publisher import Publisher
-from mindnet.lsp.session import Session, SessionOptions
+from mindnet.lsp.session import Document, Session, SessionOptions
 from mindnet.lsp.transport import Inbox, PipeWriter, Protocol, take_over_stdio
 from mindnet.model.note import is_note
 from mindnet.model.version import VERSION
@@ -94,12 +93,13 @@ class Server(LanguageServer):
             session.update(document)
             self._publisher.queue(session, document)
 
-    def change_document(self, uri: str, version: int, text: str) -> None:
-        if uri not in self._documents:
+    def change_document(self, params: types.DidChangeTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        if uri not in self._documents or not params.content_changes:
             return
         session, document = self._documents[uri]
         # Also kept for a buffer outside any vault, since a folder that is added later may bring it into one.
-        document.version, document.text = version, text
+        document.version, document.text = params.text_document.version, params.content_changes[-1].text
         if session:
             session.update(document)
             self._publisher.queue(session, document)
@@ -125,7 +125,25 @@ class Server(LanguageServer):
         self._is_shut_down = True
 
     def show_progress(self, parsed: Iterator[Parsed], total: int) -> Iterator[Parsed]:
-        return with_progress(self, self._exit_if_disconnected, parsed, total)
+        """Yields the parsed notes while it reports progress to the editor. It exits if the editor disconnects."""
+        title, token, progress = f"Reading {total:,} notes", str(uuid4()), self.work_done_progress
+        is_shown = self.can("window.work_done_progress")
+        if is_shown:
+            # The reply cannot be awaited while this thread indexes, but editors read messages in order.
+            self.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token))
+            progress.begin(token, types.WorkDoneProgressBegin(title, percentage=0))
+        else:
+            self.window_log_message(types.LogMessageParams(types.MessageType.Info, title))
+        try:
+            for done, note in enumerate(parsed, 1):
+                yield note
+                if self._inbox.has_ended:
+                    self._exit()
+                if is_shown and done % (total // 20 + 1) == 0:
+                    progress.report(token, types.WorkDoneProgressReport(percentage=100 * done // total))
+        finally:
+            if is_shown:
+                progress.end(token, types.WorkDoneProgressEnd())
 
     def call_soon(self, action: Callable[[], None]) -> None:
         """Runs the action in the server's thread. Any thread may call this."""
@@ -194,10 +212,6 @@ class Server(LanguageServer):
 
     def _show_error(self, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"mindnet: {message}"))
-
-    def _exit_if_disconnected(self) -> None:
-        if self._inbox.has_ended:
-            self._exit()
 
     def _exit(self) -> None:
         """Ends the process: with 0 after a shutdown request and with 1 without, as the protocol requires."""

@@ -1,20 +1,40 @@
 """A vault in which the editor has files open. It feeds their text, and changes on disk, to a `LiveVault`."""
 
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
+
+from lsprotocol import types
 
 from mindnet.engine.background_watcher import BackgroundWatcher
 from mindnet.engine.engine import open_snapshot
 from mindnet.engine.live_vault import LiveVault
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.index.parsing import Parsed
-from mindnet.lsp.document import Document, as_bytes
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
 from mindnet.sources.file_watcher import Batch
 from mindnet.sources.vault_root import Root
+
+# An editor's buffer can hold one. It is replaced with U+FFFD, which keeps every column in place.
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass
+class Document:
+    """A buffer that the editor has open."""
+
+    uri: str
+    # The path in its vault, or empty if it is in none.
+    path: str
+    language: str
+    version: int
+    text: str
+    # The diagnostics that were last sent, with the version that they were for.
+    published: tuple[int, list[types.Diagnostic]] | None = None
 
 
 class SessionOptions(NamedTuple):
@@ -89,7 +109,7 @@ class Session:
 
     def _set_buffer(self, path: str, text: str | None) -> None:
         if self._live:
-            self._live.set_buffer(path, None if text is None else as_bytes(text))
+            self._live.set_buffer(path, None if text is None else _LONE_SURROGATE.sub("\ufffd", text).encode())
 
     def _open(self) -> None:
         host, options = self._host, self._options

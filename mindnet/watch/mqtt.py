@@ -14,13 +14,11 @@ from paho.mqtt.reasoncodes import ReasonCode
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import counted
 from mindnet.text.decoding import os_error_text
-from mindnet.watch.broker_address import PASSWORD_VARIABLE, Broker
+from mindnet.watch.broker import PASSWORD_VARIABLE, Broker, BrokerLimits, ask_limits
 from mindnet.watch.events import conversation_id
-from mindnet.watch.limits import BrokerLimits, ask_limits
 from mindnet.watch.messages import Message
 from mindnet.watch.outbox import MOST_TRIES, Outbox, Packet
-from mindnet.watch.requests import Requests
-from mindnet.watch.subscription import Subscription
+from mindnet.watch.requests import Requests, Subscription
 
 _KEEPALIVE_SECONDS = 30
 _RETRY_SECONDS = (1, 5)

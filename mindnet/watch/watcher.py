@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.reports.renderers import Rendered
 from mindnet.sources.file_watcher import FileWatcher
-from mindnet.watch.broker_address import Broker
+from mindnet.watch.broker import Broker
 from mindnet.watch.event_stream import EventStream
 from mindnet.watch.events import Event
 from mindnet.watch.messages import Message, Sender

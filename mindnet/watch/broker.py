@@ -1,14 +1,21 @@
-"""Parses the `--mqtt` address, and reads the password and TLS settings for that broker."""
+"""An MQTT broker's address, login and TLS settings as the user gives them, and the limits that it announces."""
 
 import os
 import ssl
+import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
+
+from paho.mqtt import MQTTException
+from paho.mqtt.client import Client
 
 from mindnet.model.errors import MindnetError
 from mindnet.text.decoding import os_error_text
 
+_TIMEOUT_SECONDS = 5
 PASSWORD_VARIABLE = "MINDNET_MQTT_PASSWORD"
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _LONGEST_FIELD = 65_535
@@ -64,3 +71,31 @@ def _tls_context(authorities: Path | None) -> ssl.SSLContext:
     # From 3.13 on, Python asks for extensions that a CA made with a plain `openssl req -x509` lacks.
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     return context
+
+
+class BrokerLimits(NamedTuple):
+    """What a broker accepts. It disconnects a client that exceeds these."""
+
+    # The default is the most that the protocol can express.
+    packet_bytes: int = 268_435_455
+    qos: int = 1
+    retains: bool = True
+
+
+def ask_limits(client: Client, broker: Broker) -> BrokerLimits:
+    """Returns the limits that the broker announces to an MQTT 5 client, or the defaults if it announces none."""
+    replies: list[Any] = []
+    client.on_connect = lambda _client, _data, _flags, _code, properties: replies.append(properties)
+    # The connection for events meets the same problem, and reports it.
+    with suppress(OSError, MQTTException):
+        client.connect(broker.host, broker.port)
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
+        while not replies and time.monotonic() < deadline and not client.loop():
+            pass
+        client.disconnect()
+    properties, defaults = next(iter(replies), None), BrokerLimits()
+    return BrokerLimits(
+        getattr(properties, "MaximumPacketSize", defaults.packet_bytes),
+        getattr(properties, "MaximumQoS", defaults.qos),
+        bool(getattr(properties, "RetainAvailable", defaults.retains)),
+    )

@@ -1,0 +1,48 @@
+"""What a warm run imports. Imports are about half of its time, so each new one has to be chosen."""
+
+import pytest
+from support import note, patched
+
+LIST_MODULES = patched("import atexit, sys\natexit.register(lambda: print(*sys.modules, file=sys.stderr))")
+# Each module costs about 0.3 ms. Before you raise this, import the new one inside the function that needs it.
+MOST_MODULES = 999
+NOT_FOR_AN_INSPECTION = (
+    # Libraries.
+    *("markdown_it", "ruamel.yaml", "rich", "networkx", "regress", "filelock", "pydantic", "dataclasses"),
+    *("multiprocessing", "watchdog", "paho", "pygls"),
+    # Other front ends and other commands.
+    *("mindnet.api", "mindnet.lsp", "mindnet.watch", "mindnet.writers", "mindnet.council", "mindnet.cli.check"),
+    *("mindnet.queries.check", "mindnet.queries.where_filter", "mindnet.engine.run_rules"),
+    # What this vault does not have.
+    *("mindnet.sources.git", "mindnet.vault.records.catalogue", "mindnet.vault.plugins.discourse"),
+    # Parsers, whose results are in the index.
+    *("mindnet.notes.reader", "mindnet.records.reader", "mindnet.dictionary.assemble"),
+)
+
+
+def imported_by(vault, *arguments):
+    result = vault.process(*arguments, program=LIST_MODULES)
+    assert result.code == 0, result.err
+    return result.err.split()
+
+
+@pytest.fixture
+def warm(vault):
+    vault.write(
+        {"Do.md": note("decision", "based_on:: [[Why]]"), "Why.md": note("insight"), ".obsidian/app.json": "{}"}
+    )
+    vault.text("inspect-chains", "Do.md")
+    return vault
+
+
+def test_a_warm_inspection_imports_only_what_it_needs(warm):
+    imported = imported_by(warm, "inspect-chains", "Do.md")
+    assert "mindnet.queries.inspect" in imported
+    assert [name for name in imported if name.startswith(NOT_FOR_AN_INSPECTION)] == []
+    assert sum(name.startswith("mindnet") for name in imported) <= MOST_MODULES
+
+
+def test_the_version_imports_no_command(vault):
+    imported = imported_by(vault, "--version")
+    assert "mindnet.cli.app" in imported
+    assert [name for name in imported if name.startswith(("mindnet.engine", "mindnet.vault", "mindnet.rules"))] == []
