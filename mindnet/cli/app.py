@@ -4,7 +4,9 @@ Each subcommand is a module of this package, which is imported only when it is n
 or a Typer `app` if it has subcommands of its own.
 """
 
+from collections.abc import Callable
 from importlib import import_module
+from inspect import Signature, signature
 from typing import Annotated, Any
 
 import typer
@@ -37,6 +39,28 @@ COMMANDS = (
 )
 
 
+def _with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Returns the command as typer needs it, with the options of each group as its last parameters.
+
+    A group is a parameter `Annotated[Value, build]`. The parameters of `build` are the options, and the command gets
+    what it returns for them.
+    """
+    parameters = dict(signature(command).parameters)
+    metadata = {name: getattr(each.annotation, "__metadata__", [None])[-1] for name, each in parameters.items()}
+    groups = {name: (build, signature(build).parameters) for name, build in metadata.items() if callable(build)}
+    for name, (_, options) in groups.items():
+        del parameters[name]
+        parameters |= options
+
+    def run(**values: object) -> None:
+        built = {name: build(**{key: values.pop(key) for key in options}) for name, (build, options) in groups.items()}
+        command(**values, **built)
+
+    run.__doc__, run.__annotations__ = command.__doc__, {name: each.annotation for name, each in parameters.items()}
+    run.__signature__ = Signature(list(parameters.values()))  # type: ignore[attr-defined]
+    return run
+
+
 class _LazyGroup(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
@@ -50,7 +74,7 @@ class _LazyGroup(TyperGroup):
         if hasattr(module, "app"):
             return typer.main.get_command(module.app)
         single = typer.Typer(add_completion=False, rich_markup_mode=None)
-        single.command(cmd_name)(module.command)
+        single.command(cmd_name)(_with_option_groups(module.command))
         return typer.main.get_command(single)
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.output import emit, print_error
+from mindnet.cli.output import print_error
 from mindnet.cli.report_paths import paths_from, repository, working_folder
 from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.errors import MindnetError
@@ -11,11 +11,13 @@ from mindnet.model.finding import reaches
 from mindnet.queries.check import CheckOptions, CheckResult, check_vault
 from mindnet.queries.totals import Totals
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.renderers import formats_of, render
+from mindnet.reports.renderers import formats_of
 from mindnet.writers.save_baseline import BaselineWritten, accept_findings
 
 
 def command(
+    output: Annotated[options.Output, options.output_options(CheckResult)],
+    opener: options.VaultOptions,
     paths: options.PathsArgument = None,
     profile: options.ProfileOption = None,
     select: options.SelectOption = None,
@@ -36,12 +38,6 @@ def command(
         ),
     ] = None,
     staged: Annotated[bool, typer.Option("--staged", help="Check what git would commit, not the work tree.")] = False,
-    output_format: Annotated[str | None, options.format_option(CheckResult, with_output=True)] = None,
-    output: options.OutputOption = None,
-    force: options.ForceOption = False,
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
 ) -> None:
     """Check the whole vault, or some notes of it.
 
@@ -53,18 +49,14 @@ def command(
       mindnet check --select broken_link,dangling_target --format concise
       mindnet check --where 'status != "draft"' --count-by folder
     """
-    chosen = options.chosen_format(CheckResult, output_format, output)
     if count_by:
-        options.require_format(Totals, chosen, "--count-by")
+        options.require_format(Totals, output.format, "--count-by")
     if write_baseline and (staged or since is not None):
         raise MindnetError(
             "--write-baseline accepts the work tree's findings, so it takes neither --since nor --staged."
         )
     note_filter = options.chosen_filter(where, today)
-    if staged:
-        snapshot = options.open_for_git(lambda history: history.staged(), vault, paths, dictionary, no_cache)
-    else:
-        snapshot = options.open_vault(vault, paths, dictionary, no_cache)
+    snapshot = opener.open_for_git(lambda history: history.staged(), paths) if staged else opener.open(paths)
     asked = CheckOptions(
         paths or [],
         select or [],
@@ -78,15 +70,14 @@ def command(
         staged,
     )
     checked = (accept_findings if write_baseline else check_vault)(snapshot, asked)
-    root = snapshot.vault.root
     result: object = checked.totals or checked
-    if write_baseline and chosen in formats_of(BaselineWritten):
-        result = BaselineWritten(root / BASELINE_FILE, checked.in_baseline, note_filter)
+    if write_baseline and output.format in formats_of(BaselineWritten):
+        result = BaselineWritten(snapshot.vault.root / BASELINE_FILE, checked.in_baseline, note_filter)
     render_options = RenderOptions(
-        complete=output is not None,
+        complete=output.file is not None,
         warn=print_error,
         from_working_folder=paths_from(working_folder, snapshot.vault),
         from_repository=paths_from(repository, snapshot.vault),
     )
-    emit(render(result, chosen, render_options), root, output, force=force, truncate=True)
+    output.emit(result, snapshot, render_options, truncate=True)
     raise typer.Exit(int(reaches(checked.findings, fail_on)))

@@ -18,6 +18,7 @@ from mindnet.writers.save_dossier import save_dossier
 
 
 def command(
+    opener: options.VaultOptions,
     note: Annotated[
         str | None, typer.Argument(metavar="[NOTE]", help="The question. Default: list all questions.")
     ] = None,
@@ -39,9 +40,6 @@ def command(
         int, typer.Option("--timeout", min=1, max=86_400, metavar="SECONDS", help="The time limit for --synthesize.")
     ] = 300,
     output_format: Annotated[str, options.format_option(CouncilResult)] = "text",
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
 ) -> None:
     """Bring a question's follow-ups together.
 
@@ -55,7 +53,7 @@ def command(
     """
     if note is None and (write or force or command is not None or output_format not in formats_of(Questions)):
         raise MindnetError("--write, --force, --synthesize and --format markdown are for one question. Name its note.")
-    reopen = partial(options.open_vault, vault, note, dictionary, no_cache)
+    reopen = partial(opener.open, note)
     builder = DossierBuilder(reopen())
     root = builder.vault.root
     if note is None:

@@ -3,19 +3,19 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.output import emit
 from mindnet.cli.report_paths import paths_from, repository
 from mindnet.engine.snapshot import RunOptions
 from mindnet.queries.check import chosen_codes
 from mindnet.queries.diff import Diff, commits_named, diff_vault
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.renderers import render
 from mindnet.sources.disk import Disk
 from mindnet.sources.git.revisions import History
 from mindnet.sources.source import Source
 
 
 def command(
+    output: Annotated[options.Output, options.output_options(Diff)],
+    opener: options.VaultOptions,
     first: Annotated[str, typer.Argument(metavar="REF", help="The earlier state. main... is the merge base.")],
     second: Annotated[
         str | None, typer.Argument(metavar="[REF]", help="The later one. Default: the work tree.")
@@ -25,12 +25,6 @@ def command(
         list[str] | None, typer.Option("--ignore", metavar="CODES", help="Leave findings with these codes out.")
     ] = None,
     include_candidates: options.CandidatesOption = False,
-    output_format: Annotated[str | None, options.format_option(Diff, with_output=True)] = None,
-    output: options.OutputOption = None,
-    force: options.ForceOption = False,
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
 ) -> None:
     """Show what a change in git does to the reasoning.
 
@@ -45,9 +39,9 @@ def command(
         _, end = commits_named(history, first, second)
         return history.at(end) if end else Disk(history.root)
 
-    chosen = options.chosen_format(Diff, output_format, output)
     run = RunOptions(profile, include_candidates, codes=chosen_codes([], ignore or []))
-    snapshot = options.open_for_git(later_state, vault, None, dictionary, no_cache)
-    render_options = RenderOptions(complete=output is not None, from_repository=paths_from(repository, snapshot.vault))
-    report = render(diff_vault(snapshot, run, first, second), chosen, render_options)
-    emit(report, snapshot.vault.root, output, force=force, truncate=True)
+    snapshot = opener.open_for_git(later_state)
+    render_options = RenderOptions(
+        complete=output.file is not None, from_repository=paths_from(repository, snapshot.vault)
+    )
+    output.emit(diff_vault(snapshot, run, first, second), snapshot, render_options, truncate=True)

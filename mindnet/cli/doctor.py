@@ -7,10 +7,8 @@ from mindnet.reports.renderers import render
 
 
 def command(
+    opener: options.VaultOptions,
     output_format: Annotated[str, options.format_option(Diagnosis)] = "text",
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
 ) -> None:
     """Say what mindnet sees, and what to do next.
 
@@ -18,5 +16,5 @@ def command(
     Example:
       mindnet doctor --vault ~/Notes
     """
-    diagnosis = diagnose(options.open_vault(vault, None, dictionary, no_cache), dictionary)
+    diagnosis = diagnose(opener.open(), opener.dictionary)
     emit(render(diagnosis, output_format))

@@ -3,16 +3,17 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.output import emit, warn_in_terminal
+from mindnet.cli.output import warn_in_terminal
 from mindnet.model.errors import MindnetError
 from mindnet.queries.export import Subgraph, export_graph
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.renderers import render
 
 _NO_EDGES = "There is no typed link to export. --include-plain-links adds the others."
 
 
 def command(
+    output: Annotated[options.Output, options.output_options(Subgraph)],
+    opener: options.VaultOptions,
     note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="Only the part around this note.")] = None,
     max_depth: Annotated[
         int | None, typer.Option("--max-depth", min=0, metavar="N", help="How many edges from NOTE. Default: 2.")
@@ -27,12 +28,6 @@ def command(
     include_plain_links: Annotated[
         bool, typer.Option("--include-plain-links", help="Add the links that have no type, as plain-link edges.")
     ] = False,
-    output_format: Annotated[str | None, options.format_option(Subgraph, with_output=True)] = None,
-    output: options.OutputOption = None,
-    force: options.ForceOption = False,
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
 ) -> None:
     """Write the typed graph for other programs.
 
@@ -46,9 +41,8 @@ def command(
     """
     if max_depth is not None and note is None:
         raise MindnetError("--max-depth counts edges from one note. Name the note.")
-    chosen = options.chosen_format(Subgraph, output_format, output)
     note_filter = options.chosen_filter(where, today)
-    snapshot = options.open_vault(vault, note, dictionary, no_cache)
+    snapshot = opener.open(note)
     part = export_graph(
         snapshot,
         note,
@@ -60,5 +54,5 @@ def command(
     )
     warnings = [] if part.edges or include_plain_links or edge_types else [_NO_EDGES]
     render_options = RenderOptions(warn=warnings.append)
-    emit(render(part, chosen, render_options), snapshot.vault.root, output, force=force)
+    output.emit(part, snapshot, render_options)
     warn_in_terminal(warnings)

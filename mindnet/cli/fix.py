@@ -10,11 +10,9 @@ from mindnet.queries.fix_plan import FixOptions, plan_fixes
 from mindnet.reports.renderers import render
 from mindnet.writers.write_change import write_plan
 
-app = options.command_app()
 
-
-@app.command()
-def fix(
+def command(
+    opener: options.VaultOptions,
     paths: options.PathsArgument = None,
     write: Annotated[
         bool, typer.Option("--write", help="Change the files. Without it, only the diff is shown.")
@@ -29,9 +27,6 @@ def fix(
         bool, typer.Option("--create-missing", help="Create the notes and headings that edges name.")
     ] = False,
     promote: Annotated[bool, typer.Option("--promote", help="Turn candidates into edges.")] = False,
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
 ) -> None:
     """Show fixes as a diff, or make them.
 
@@ -43,10 +38,10 @@ def fix(
       mindnet fix --unsafe --write
       mindnet fix note.md --create-missing --promote
     """
-    opened = options.open_vault(vault, paths, dictionary, no_cache)
-    plan = plan_fixes(opened, FixOptions(paths or [], unsafe, create_missing, promote), date.today())
+    snapshot = opener.open(paths)
+    plan = plan_fixes(snapshot, FixOptions(paths or [], unsafe, create_missing, promote), date.today())
     if write:
-        plan = write_plan(opened.vault, plan)
-    emit(render(plan), opened.vault.root)
+        plan = write_plan(snapshot.vault, plan)
+    emit(render(plan), snapshot.vault.root)
     if plan.failures:
         raise MindnetError("\n".join(plan.failures.values()))

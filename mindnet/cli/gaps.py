@@ -3,15 +3,16 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.output import emit
 from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
 from mindnet.queries.totals import Totals
-from mindnet.reports.renderers import BRIEF_FORMATS, render
+from mindnet.reports.renderers import BRIEF_FORMATS
 
 _SHOWN_AS_TEXT = 10
 
 
 def command(
+    output: Annotated[options.Output, options.output_options(Worklist)],
+    opener: options.VaultOptions,
     paths: options.PathsArgument = None,
     profile: options.ProfileOption = None,
     template: options.TemplateOption = None,
@@ -29,12 +30,6 @@ def command(
     ] = None,
     every_gap: Annotated[bool, typer.Option("--all", help="Also list the gaps that no note is asked about.")] = False,
     include_candidates: options.CandidatesOption = False,
-    output_format: Annotated[str | None, options.format_option(Worklist, with_output=True)] = None,
-    output: options.OutputOption = None,
-    force: options.ForceOption = False,
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
 ) -> None:
     """List what to write next, most useful first.
 
@@ -47,16 +42,14 @@ def command(
       mindnet gaps --where 'type == "decision"' --profile decisioning
       mindnet gaps --output "What to write next.md"
     """
-    chosen = options.chosen_format(Worklist, output_format, output)
     if count_by:
-        options.require_format(Totals, chosen, "--count-by")
-    is_brief = limit is None and not output and chosen in BRIEF_FORMATS
+        options.require_format(Totals, output.format, "--count-by")
+    is_brief = limit is None and not output.file and output.format in BRIEF_FORMATS
     most = _SHOWN_AS_TEXT if is_brief else limit or None
     note_filter = options.chosen_filter(where, today)
-    snapshot = options.open_vault(vault, paths, dictionary, no_cache)
+    snapshot = opener.open(paths)
     worklist = find_gaps(
         snapshot,
         GapsOptions(paths or [], profile, template, note_filter, count_by, include_candidates, most, every_gap),
     )
-    report = render(worklist.totals or worklist, chosen)
-    emit(report, snapshot.vault.root, output, force=force, truncate=is_brief and not count_by)
+    output.emit(worklist.totals or worklist, snapshot, truncate=is_brief and not count_by)

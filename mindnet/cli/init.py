@@ -27,5 +27,5 @@ def command(
       mindnet init --vault ~/Notes
       mindnet init --upgrade
     """
-    snapshot = options.open_vault(vault, None, None, no_cache)
+    snapshot = options.VaultOpener(vault, no_cache=no_cache).open()
     emit(render(upgrade_templates(snapshot.vault) if upgrade else initialise(snapshot)))

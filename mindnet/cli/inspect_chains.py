@@ -3,16 +3,17 @@ from typing import Annotated, Literal
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.output import emit
 from mindnet.model.finding import reaches
 from mindnet.model.note import is_note
 from mindnet.queries.inspect import Inspection, InspectOptions, inspect_note
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.renderers import BRIEF_FORMATS, render
+from mindnet.reports.renderers import BRIEF_FORMATS
 from mindnet.reports.text.inspection import MOST_SHOWN
 
 
 def command(
+    output: Annotated[options.Output, options.output_options(Inspection)],
+    opener: options.VaultOptions,
     note: options.NoteArgument,
     section: options.SectionOption = None,
     line: options.LineOption = None,
@@ -36,12 +37,6 @@ def command(
         bool, typer.Option("--only-notes", help="Do nothing if NOTE is not Markdown, as on saving a canvas.")
     ] = False,
     fail_on: options.FailOnOption = "never",
-    output_format: Annotated[str | None, options.format_option(Inspection, with_output=True)] = None,
-    output: options.OutputOption = None,
-    force: options.ForceOption = False,
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
 ) -> None:
     """Show the chains through a note, and their gaps.
 
@@ -54,9 +49,8 @@ def command(
     """
     if only_notes and not is_note(note):
         return
-    chosen = options.chosen_format(Inspection, output_format, output)
     with_paths = max_depth is not None or direction is not None
-    shows_all_steps = chosen not in BRIEF_FORMATS or (with_paths and output is not None)
+    shows_all_steps = output.format not in BRIEF_FORMATS or (with_paths and output.file is not None)
     asked = InspectOptions(
         section=section,
         line=line,
@@ -69,8 +63,8 @@ def command(
         why=why,
         most_steps=None if shows_all_steps else MOST_SHOWN + 1 if with_paths else 0,
     )
-    snapshot = options.open_vault(vault, note, dictionary, no_cache)
+    snapshot = opener.open(note)
     inspection = inspect_note(snapshot, note, asked)
-    render_options = RenderOptions(complete=output is not None, with_paths=with_paths, explains=why)
-    emit(render(inspection, chosen, render_options), snapshot.vault.root, output, force=force, truncate=True)
+    render_options = RenderOptions(complete=output.file is not None, with_paths=with_paths, explains=why)
+    output.emit(inspection, snapshot, render_options, truncate=True)
     raise typer.Exit(int(reaches(inspection.findings, fail_on)))

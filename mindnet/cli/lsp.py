@@ -6,11 +6,9 @@ from mindnet.cli import options
 
 
 def command(
+    opener: options.VaultOptions,
     profile: options.ProfileOption = None,
     include_candidates: options.CandidatesOption = False,
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
     # VS Code's client library always passes this flag.
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = False,
 ) -> None:
@@ -25,4 +23,10 @@ def command(
     """
     from mindnet.lsp import serve
 
-    serve(vault=vault, dictionary=dictionary, cache=not no_cache, profile=profile, candidates=include_candidates)
+    serve(
+        vault=opener.vault,
+        dictionary=opener.dictionary,
+        cache=not opener.no_cache,
+        profile=profile,
+        candidates=include_candidates,
+    )

@@ -4,19 +4,21 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeAlias
 
 import typer
 from typer._types import TyperChoice
 
+from mindnet.cli.output import emit
 from mindnet.engine.engine import open_snapshot
 from mindnet.engine.snapshot import Snapshot
 from mindnet.index.parsing import Parsed
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import either
-from mindnet.reports.renderers import default_format, formats_of
+from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.renderers import default_format, formats_of, render
 from mindnet.sources.source import Source
-from mindnet.sources.vault_root import find_root
+from mindnet.sources.vault_root import Root, find_root
 
 if TYPE_CHECKING:
     from mindnet.queries.where_filter import Filter
@@ -50,12 +52,6 @@ ProfileOption = Annotated[
 ]
 TemplateOption = Annotated[str | None, typer.Option("--template", metavar="NAME", help="Match only this template.")]
 CandidatesOption = Annotated[bool, typer.Option("--include-candidates", help="Count the edges in candidate zones.")]
-OutputOption = Annotated[
-    Path | None, typer.Option("--output", metavar="FILE", help="Write to this file, and print its path.")
-]
-ForceOption = Annotated[
-    bool, typer.Option("--force", help="Let --output replace a file that is edited, or not mindnet's.")
-]
 FailOnOption = Annotated[Level, typer.Option("--fail-on", help="Exit with 1 on a finding this severe, or worse.")]
 WhereOption = Annotated[
     str | None,
@@ -73,7 +69,7 @@ CountByOption = Annotated[
 ]
 
 
-def command_app(name: str | None = None) -> typer.Typer:
+def command_app(name: str) -> typer.Typer:
     return typer.Typer(name=name, add_completion=False, rich_markup_mode=None)
 
 
@@ -90,15 +86,6 @@ def require_format(result: type, chosen: str, flag: str) -> None:
         raise MindnetError(f"{flag} works with --format {either(formats_of(result))}.")
 
 
-def chosen_format(result: type, asked: str | None, output: Path | None) -> str:
-    """Returns the format that was asked for, else the one that the output file's suffix suggests, else the default."""
-    if output and output.suffix.lower() in (".png", ".svg", ".pdf", ".jpg"):
-        raise MindnetError(
-            f"--output {output}: mindnet writes no images. Use mindnet export --format dot, and Graphviz."
-        )
-    return asked or default_format(result, output.suffix.lower() if output else "")
-
-
 def chosen_filter(where: str | None, today: datetime | None) -> "Filter | None":
     """Returns the parsed `--where`. The clock is read here, so that the core gives the same result on any day."""
     if where is None:
@@ -108,10 +95,68 @@ def chosen_filter(where: str | None, today: datetime | None) -> "Filter | None":
     return parse_filter(where, (today or datetime.now()).date())
 
 
-def open_vault(folder: Path | None, near: str | list[str] | None, dictionary: Path | None, no_cache: bool) -> Snapshot:
-    """Opens the vault in `folder`, or else the one around the path `near` or the working folder."""
-    root = find_root(folder, next(iter(near), None) if isinstance(near, list) else near)
-    return open_snapshot(root, dictionary=dictionary, cache=not no_cache, progress=_progress)
+class VaultOpener(NamedTuple):
+    """The options that say which vault to open, and how."""
+
+    vault: VaultOption = None
+    dictionary: DictionaryOption = None
+    no_cache: NoCacheOption = False
+
+    def open(self, near: str | list[str] | None = None) -> Snapshot:
+        """Opens the named vault, or else the one around the path `near` or the working folder."""
+        return open_snapshot(self.root(near), dictionary=self.dictionary, cache=not self.no_cache, progress=_progress)
+
+    def open_for_git(self, fallback: Callable[["History"], Source], near: list[str] | None = None) -> Snapshot:
+        """Opens the work tree, whose index speeds up reading git. If its settings are broken, opens `fallback`."""
+        from mindnet.sources.git.revisions import History
+
+        try:
+            return self.open(near)
+        except MindnetError:
+            root = self.root(near)
+            return open_snapshot(root, dictionary=self.dictionary, source=fallback(History(root.path)))
+
+    def root(self, near: str | list[str] | None = None) -> Root:
+        return find_root(self.vault, next(iter(near), None) if isinstance(near, list) else near)
+
+
+VaultOptions = Annotated[VaultOpener, VaultOpener]
+
+
+class Output(NamedTuple):
+    """The format of a report, and the file that it goes to, if any."""
+
+    format: str
+    file: Path | None
+    force: bool
+
+    def emit(
+        self, result: object, snapshot: Snapshot, how: RenderOptions | None = None, *, truncate: bool = False
+    ) -> None:
+        report = render(result, self.format, how or RenderOptions())
+        emit(report, snapshot.vault.root, self.file, force=self.force, truncate=truncate)
+
+
+def output_options(result: type) -> Callable[..., Output]:
+    """Returns the option group of `--format`, `--output` and `--force` for this type of result."""
+
+    def read(
+        output_format: Annotated[str | None, format_option(result, with_output=True)] = None,
+        file: Annotated[
+            Path | None, typer.Option("--output", metavar="FILE", help="Write to this file, and print its path.")
+        ] = None,
+        force: Annotated[
+            bool, typer.Option("--force", help="Let --output replace a file that is edited, or not mindnet's.")
+        ] = False,
+    ) -> Output:
+        suffix = file.suffix.lower() if file else ""
+        if suffix in (".png", ".svg", ".pdf", ".jpg"):
+            raise MindnetError(
+                f"--output {file}: mindnet writes no images. Use mindnet export --format dot, and Graphviz."
+            )
+        return Output(output_format or default_format(result, suffix), file, force)
+
+    return read
 
 
 def _progress(parsed: Iterator[Parsed], total: int) -> Iterable[Parsed]:
@@ -121,20 +166,3 @@ def _progress(parsed: Iterator[Parsed], total: int) -> Iterable[Parsed]:
     from rich.progress import track
 
     return track(parsed, f"Reading {total:,} notes", total, console=Console(stderr=True), transient=True)
-
-
-def open_for_git(
-    fallback: Callable[["History"], Source],
-    folder: Path | None,
-    near: list[str] | None,
-    dictionary: Path | None,
-    no_cache: bool,
-) -> Snapshot:
-    """Opens the work tree, whose index speeds up reading git. If its settings are broken, opens `fallback`."""
-    from mindnet.sources.git.revisions import History
-
-    try:
-        return open_vault(folder, near, dictionary, no_cache)
-    except MindnetError:
-        root = find_root(folder, near[0] if near else None)
-        return open_snapshot(root, dictionary=dictionary, source=fallback(History(root.path)))

@@ -7,11 +7,9 @@ from mindnet.reports.renderers import render
 
 
 def command(
+    opener: options.VaultOptions,
     note: options.NoteArgument,
     output_format: Annotated[str, options.format_option(Sections)] = "text",
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
 ) -> None:
     """List the numbers that --section takes.
 
@@ -21,5 +19,5 @@ def command(
     Example:
       mindnet sections note.md
     """
-    snapshot = options.open_vault(vault, note, dictionary, no_cache)
+    snapshot = opener.open(note)
     emit(render(list_sections(snapshot, note), output_format), snapshot.vault.root)

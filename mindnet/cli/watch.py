@@ -13,10 +13,10 @@ from mindnet.model.names import nfc
 from mindnet.queries.check import chosen_codes
 from mindnet.reports.renderers import Rendered
 from mindnet.reports.text.lines import plain_text
-from mindnet.sources.vault_root import find_root
 
 
 def command(
+    opener: options.VaultOptions,
     profile: options.ProfileOption = None,
     select: options.SelectOption = None,
     ignore: options.IgnoreOption = None,
@@ -47,9 +47,6 @@ def command(
     answer: Annotated[
         bool, typer.Option("--answer", help="Answer requests: whoever can publish to the broker can read reports.")
     ] = False,
-    vault: options.VaultOption = None,
-    dictionary: options.DictionaryOption = None,
-    no_cache: options.NoCacheOption = False,
 ) -> None:
     """Tell what each save breaks or mends, until stopped.
 
@@ -64,14 +61,14 @@ def command(
 
     if mqtt is None and (answer or authorities):
         raise MindnetError(f"{'--answer' if answer else '--mqtt-ca'} needs a broker. Name it with --mqtt.")
-    root = find_root(vault).path
+    root = opener.root().path
     vault_id = nfc(root.name if vault_id is None else vault_id)
     if not vault_id.strip() or not namespace.strip():
         raise MindnetError(f"{'--namespace' if vault_id.strip() else '--id'} needs a name that is not empty.")
     asked = watcher.WatchOptions(
         run=RunOptions(profile, include_candidates, codes=chosen_codes(select or [], ignore or [])),
         use_baseline=not no_baseline,
-        dictionary=dictionary,
+        dictionary=opener.dictionary,
         namespace=nfc(namespace),
         vault_id=vault_id,
         replay=replay,
@@ -81,7 +78,7 @@ def command(
     )
     as_json = output_format == "json" if output_format else not sys.stdout.isatty()
     output = watcher.Output(as_json, partial(_show, root), print_error)
-    watcher.watch(root, partial(options.open_vault, vault, None, dictionary, no_cache), asked, output)
+    watcher.watch(root, opener.open, asked, output)
 
 
 def _show(root: Path, events: Rendered) -> bool:
