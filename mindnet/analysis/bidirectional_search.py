@@ -27,16 +27,13 @@ class BidirectionalSearch:
 
     def __init__(self, forward: Iterable[Visit], backward: Iterable[Visit]) -> None:
         self.forward, self.backward = SearchSide(forward), SearchSide(backward)
+        # After the last step, this is the side that ran out of nodes.
+        self.next_side = self.forward
         self.meeting_node: str | None = None
         self.path_length = inf
 
-    @property
-    def next_side(self) -> SearchSide:
-        """The side that has cost less so far. After the last step, it is the side that ran out of nodes."""
-        return self.forward if self.forward.cost <= self.backward.cost else self.backward
-
-    def steps(self) -> Iterator[tuple[SearchSide, str | None]]:
-        """Advances the cheaper side until it runs out of nodes, and yields that side and the node that it reached."""
+    def steps(self) -> Iterator[SearchSide]:
+        """Advances the side that has cost less so far and yields it, until that side runs out of nodes."""
         while visit := next((side := self.next_side).visits, None):
             side.depth, side.cost = visit.distance, side.cost + visit.cost
             if visit.node is not None:
@@ -44,4 +41,5 @@ class BidirectionalSearch:
                 length = self.forward.distances.get(visit.node, inf) + self.backward.distances.get(visit.node, inf)
                 if length < self.path_length:
                     self.meeting_node, self.path_length = visit.node, length
-            yield side, visit.node
+            self.next_side = self.forward if self.forward.cost <= self.backward.cost else self.backward
+            yield side

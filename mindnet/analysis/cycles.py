@@ -30,13 +30,13 @@ class Cycles:
 
     def group_of(self, node: str) -> CycleGroup | None:
         """Returns the node's strongly connected component, or None if the node is on no cycle."""
-        if node not in self._groups:
+        if node not in self._groups and self._adjacent_to(node, forward=True):
             # The group lies both in what the node reaches and in what reaches it, and one of those is usually tiny.
             search = self._search(node, node, skip=self._groups)
             for _ in search.steps():
                 pass
             self._find_groups(search.next_side.distances, forward=search.next_side is search.forward)
-        return self._groups[node]
+        return self._groups.setdefault(node, None)
 
     def would_close(self, edge: Edge) -> bool:
         """Whether adding this edge to the graph would close a cycle."""

@@ -54,7 +54,7 @@ def nearest_doubt(traversal: Traversal, start: Collection[Node], most: int | Non
             yield Visit(edge.dependant.id, depth)
 
     search = BidirectionalSearch(search_up(), search_down())
-    for side, _ in search.steps():
+    for side in search.steps():
         # Any shorter path would hold a node that both sides have passed.
         is_shortest = side is search.backward and search.path_length < search.forward.depth + search.backward.depth
         if is_shortest or (upward and traversal.doubt(upward[-1][1].premise)):

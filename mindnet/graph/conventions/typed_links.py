@@ -18,7 +18,8 @@ def notes_with_edge_types(vault: Vault, edge_types: frozenset[str]) -> set[str]:
 
 
 def stated_in(vault: Vault, outline: Callable[[str], Outline], path: str) -> Iterator[Statement]:
-    for resolved in (vault.resolve(path, link) for link in vault.note(path).links if link.type_labels):
+    typed = [vault.resolve(path, link) for link in vault.note(path).links if link.type_labels]
+    for resolved in typed:
         if resolved.dialect != "record" and (statement := link_statement(vault, outline, resolved)):
             yield statement
 
