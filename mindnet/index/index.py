@@ -1,122 +1,115 @@
-"""Every note of one state of a vault in parsed form, and which notes mention which name.
+"""The parsed notes of one state of a vault, and a reverse index of which notes mention which name.
 
-A row depends on one file's bytes alone. Links are resolved, and the dictionary and settings applied, only when a
-question is asked, so a rename, a new namesake or a changed setting cannot leave a row stale.
+A row depends only on one file's bytes. Links are resolved, and the dictionary and settings applied, at query time, so a
+rename, a new file or a changed setting cannot leave a row stale.
 """
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from copy import copy
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 from zlib import crc32
 
 from mindnet.index.parsing import Content, Mention, Progress, mention, mentions_of, parse_all
-from mindnet.index.store import Store, pack, sealed, unpack, unsealed
+from mindnet.index.store import Store, pack, pack_checked, unpack, unpack_checked
 from mindnet.model.note import Note
 from mindnet.sources.source import Source, Stamp, content_id
 from mindnet.text.decoding import Unreadable
 
+K = TypeVar("K")
 T = TypeVar("T")
 _MANIFEST = b"manifest"
-# Mentions share a few rows, each with a checksum in the manifest, so that damage cannot pass for "no mentions".
+# Mentions are grouped into this many rows. The manifest has their checksums, so damage cannot look like "no mentions".
 _BUCKETS = 256
 # Unpacked notes would be most of a large vault's memory, and the graph keeps what it needs of them.
 _MOST_UNPACKED = 2000
 
 
 class _Damaged(Exception):
-    """A row is not what the manifest says."""
+    """A cached row is missing, or does not match its checksum."""
 
 
 class Index:
-    """Only the one that is opened on a store writes to it, so what follows from buffers or a ref never gets there."""
+    """Only the index opened on a store writes to it. Its later states, with buffers or a git ref, stay in memory."""
 
     def __init__(self, source: Source, stamps: dict[str, Stamp], store: Store, progress: Progress | None) -> None:
         self._source, self.store, self._progress = source, store, progress
         self.is_stored = True
-        self._forget()
+        self._clear()
         self._stored_manifest = store.get(_MANIFEST)
         try:
-            if (manifest := unsealed(self._stored_manifest)) is None:
+            if (manifest := unpack_checked(self._stored_manifest)) is None:
                 raise _Damaged
             self._adopt(*manifest)
-            self._take_in(stamps, None)
+            self._update(stamps, None)
         except _Damaged:
             self._rebuild(stamps)
 
-    def _forget(self) -> None:
+    def _clear(self) -> None:
         self._stamps: dict[str, Stamp] = {}
-        # Each note's content, by which its row is found.
+        # The content id of each note, which is the key of its row.
         self.ids: dict[str, bytes] = {}
         self._checksums: dict[bytes, int] = {}
         self._rows: dict[str, bytes] = {}
         self._notes: OrderedDict[str, Note] = OrderedDict()
         self._buckets: dict[bytes, dict[str, list[str]]] = {}
-        # The ids of the state that this one follows, and the notes in which the two differ.
-        self._follows: tuple[dict[str, bytes], set[str]] | None = None
+        # The ids of the previous state, and the notes in which this one differs from it.
+        self._previous: tuple[dict[str, bytes], set[str]] | None = None
 
     def _adopt(self, stamps: dict[str, Stamp], ids: dict[str, bytes], checksums: dict[bytes, int]) -> None:
         self._stamps, self.ids, self._checksums = stamps, ids, checksums
 
-    def following(
-        self, source: Source, stamps: dict[str, Stamp], told: Collection[str] | None, *, only_told: bool
+    def next_state(
+        self, source: Source, stamps: dict[str, Stamp], changed: Collection[str] | None, *, only_changed: bool
     ) -> "Index":
-        """The next state. With `told`, a stamp that says nothing is trusted for the other notes.
+        """Returns the index of the next state. If `changed` is given, other notes without a stamp are not read again.
 
-        `only_told` promises that their stamps are the same, so that an edit need not go through them all.
+        `only_changed` promises that the other notes' stamps are the same, so that an edit need not compare them all.
         """
         after = copy(self)
         after._source, after.is_stored = source, False
         after.ids, after._rows, after._notes = dict(self.ids), dict(self._rows), self._notes.copy()
         after._buckets = dict(self._buckets)
         try:
-            after._follows = self.ids, after._take_in(stamps, told, among=told if only_told else None)
+            after._previous = self.ids, after._update(stamps, changed, among=changed if only_changed else None)
         except _Damaged:
             after.store = Store(None)
             after._rebuild(stamps)
         return after
 
-    def differing(self, ids: dict[str, bytes]) -> set[str]:
-        """The notes that came, went or were edited since a state with these ids."""
-        if self._follows and self._follows[0] is ids:
-            return set(self._follows[1])
+    def changed_since(self, ids: dict[str, bytes]) -> set[str]:
+        """Returns the notes that were added, removed or edited since a state with these content ids."""
+        if self._previous and self._previous[0] is ids:
+            return set(self._previous[1])
         return {path for path, _ in self.ids.items() ^ ids.items()}
 
+    differing = changed_since  # OLD
+
     def note(self, path: str) -> Note:
-        note = self._notes.get(path)
-        if note is None:
-            try:
-                note = self._parsed(path)
-            except _Damaged:
-                self._rebuild(self._stamps)
-                note = self._parsed(path)
-            self._notes[path] = note
-            if len(self._notes) > _MOST_UNPACKED:
-                self._notes.popitem(last=False)
-        else:
+        if path in self._notes:
             self._notes.move_to_end(path)
+            return self._notes[path]
+        note = self._notes[path] = self._rebuilding_if_damaged(self._parsed, path)
+        if len(self._notes) > _MOST_UNPACKED:
+            self._notes.popitem(last=False)
         return note
 
     def mentioning(self, kind: Mention, name: str) -> list[str]:
-        """The notes that mention this name or one with the same last part, in no particular order."""
+        """Returns the notes that mention this name, or a path with the same last part, in no particular order."""
         key = mention(kind, name)
-        try:
-            return self._bucket(_bucket_row(key)).get(key, [])
-        except _Damaged:
-            self._rebuild(self._stamps)
-            return self._bucket(_bucket_row(key)).get(key, [])
+        return self._rebuilding_if_damaged(self._bucket, _bucket_row(key)).get(key, [])
 
     def remember(self, key: bytes, inputs: bytes, compute: Callable[[], T]) -> T:
         """Returns the value cached under `key` for these inputs, or else computes and saves it."""
-        value: T | None = unsealed(self.store.get(key), inputs)
+        value: T | None = unpack_checked(self.store.get(key), inputs)
         if value is None:
             value = compute()
             if self.is_stored:
-                self.store.save_apart(key, sealed(value, inputs))
+                self.store.save_row(key, pack_checked(value, inputs))
         return value
 
     def detach(self) -> None:
-        """Takes all rows into memory. A process that stayed on the store would keep its log from ever shrinking."""
+        """Loads all rows into memory and closes the store, since an open reader keeps SQLite's log from shrinking."""
         try:
             self._rows = {path: self._row(path) for path in self.ids}
             for row in self._checksums:
@@ -126,11 +119,18 @@ class Index:
         self.store.close()
         self.is_stored = False
 
+    def _rebuilding_if_damaged(self, load: Callable[[K], T], key: K) -> T:
+        try:
+            return load(key)
+        except _Damaged:
+            self._rebuild(self._stamps)
+            return load(key)
+
     def _rebuild(self, stamps: dict[str, Stamp]) -> None:
         if self.is_stored:
             self.store.start_over()
-        self._forget()
-        self._take_in(stamps, None, must_save=True)
+        self._clear()
+        self._update(stamps, None, must_save=True)
 
     def _stored_row(self, content: bytes) -> bytes | None:
         blob = self.store.get(content)
@@ -141,8 +141,8 @@ class Index:
             raise _Damaged
         return row
 
-    def _parsed(self, path: str) -> Any:
-        return unpack(self._row(path))
+    def _parsed(self, path: str) -> Note:
+        return cast(Note, unpack(self._row(path)))
 
     def _bucket(self, row: bytes) -> dict[str, list[str]]:
         if row not in self._buckets:
@@ -152,30 +152,30 @@ class Index:
             self._buckets[row] = unpack(blob) if blob else {}
         return self._buckets[row]
 
-    def _take_in(
+    def _update(
         self,
         stamps: dict[str, Stamp],
-        told: Collection[str] | None,
+        changed: Collection[str] | None,
         *,
         among: Collection[str] | None = None,
         must_save: bool = False,
     ) -> set[str]:
-        """Returns the notes that came, went or were edited."""
+        """Parses what has changed according to the stamps, and returns the notes that were added, removed or edited."""
         known, ids = self._stamps, self.ids
         if among is None and stamps == known and None not in stamps.values():
             among = ()
-        suspects = sorted(
+        maybe_changed = sorted(
             path
             for path, stamp in (stamps if among is None else {path: stamps[path] for path in among}).items()
             if (stamp != known.get(path, b"") and stamp != ids.get(path, b""))
-            or (stamp is None and (told is None or path in told))
+            or (stamp is None and (changed is None or path in changed))
         )
         stamps = self._stamps = dict(stamps)
-        kept = len(stamps) - sum(path not in ids for path in suspects)
+        kept = len(stamps) - sum(path not in ids for path in maybe_changed)
         gone = ids.keys() - stamps.keys() if kept < len(ids) else set()
-        new_ids, rows, added = self._read(suspects)
+        new_ids, rows, added = self._read(maybe_changed)
         replaced = [*gone, *(path for path in new_ids if path in ids)]
-        buckets = self._mend_mentions(replaced, added)
+        buckets = self._update_mentions(replaced, added)
         old_ids = {ids.pop(path) for path in replaced}
         for path in replaced:
             self._rows.pop(path, None)
@@ -183,13 +183,13 @@ class Index:
         ids.update(new_ids)
         self._rows.update(rows)
         if self.is_stored:
-            if must_save or new_ids or gone or any(stamps[path] != known[path] for path in suspects):
+            if must_save or new_ids or gone or any(stamps[path] != known[path] for path in maybe_changed):
                 self._put(rows, old_ids, buckets)
             self.store.save(_MANIFEST, self._stored_manifest)
         return {*gone, *new_ids}
 
-    def _read(self, suspects: list[str]) -> tuple[dict[str, bytes], dict[str, bytes], dict[str, list[str]]]:
-        """For the notes whose content is new: their ids, their rows, and who of them mentions what."""
+    def _read(self, maybe_changed: list[str]) -> tuple[dict[str, bytes], dict[str, bytes], dict[str, list[str]]]:
+        """Returns the content ids, the rows and the mentions of those of the notes whose content is new."""
         ids: dict[str, bytes] = {}
         rows: dict[str, bytes] = {}
         added: dict[str, list[str]] = defaultdict(list)
@@ -201,7 +201,7 @@ class Index:
                 added[key].append(path)
 
         def contents() -> Iterator[Content]:
-            for path in suspects:
+            for path in maybe_changed:
                 content = self._content(path)
                 name = content_id(content if isinstance(content, bytes) else b"\0" + content.encode())
                 if name != self.ids.get(path):
@@ -212,7 +212,7 @@ class Index:
                         unparsed.append(path)
                         yield content
 
-        for number, parsed in enumerate(parse_all(contents(), len(suspects), self._progress)):
+        for number, parsed in enumerate(parse_all(contents(), len(maybe_changed), self._progress)):
             take(unparsed[number], *parsed)
         return ids, rows, added
 
@@ -223,8 +223,8 @@ class Index:
             self._stamps[path] = None  # So that it is tried again.
             return str(problem)
 
-    def _mend_mentions(self, replaced: list[str], added: dict[str, list[str]]) -> set[bytes]:
-        """Returns the rows that changed. Earlier states share them, so each is copied first."""
+    def _update_mentions(self, replaced: list[str], added: dict[str, list[str]]) -> set[bytes]:
+        """Updates the mentions, and returns the changed buckets. Earlier states share them, so each is copied first."""
         withdrawn: dict[str, set[str]] = defaultdict(set)
         for path in replaced:
             for key in mentions_of(self._notes.get(path) or self._parsed(path)):
@@ -251,7 +251,7 @@ class Index:
             blob = pack(self._buckets[row])
             self._checksums[row] = crc32(blob)
             self.store.put(row, blob)
-        self.store.put(_MANIFEST, sealed((self._stamps, self.ids, self._checksums)))
+        self.store.put(_MANIFEST, pack_checked((self._stamps, self.ids, self._checksums)))
 
 
 def _bucket_row(key: str) -> bytes:

@@ -13,15 +13,15 @@ from mindnet.model.note import DISCOURSE_ID, Note
 # Starting the workers costs about as much as parsing this many notes.
 POOL_THRESHOLD = 800
 _BATCH = 100
-# Passes on the results of a large job, whose size it is told, and may show how far it has come.
+# Wraps the results of a large job, given their count, to show a progress bar.
 Progress: TypeAlias = Callable[[Iterator["Parsed"], int], Iterable["Parsed"]]
-# A name in a link that claims a type, in one that claims none, or among the note's own other names; a type that a
-# link claims; a status. A note that `is_system` mentions "" as such, so that excluding it takes no look at every
-# note, and so does a node of a discourse graph.
+# The kinds of entry in the reverse index: the target of a "typed" or a "plain" link, a note's own "alias", the edge
+# type that a link is labelled with ("claim"), and a "status". "system" and "discourse" go with the name "", and mark
+# the notes that are excluded by their status and the nodes of Discourse Graphs.
 Mention: TypeAlias = Literal["typed", "plain", "alias", "claim", "status", "system", "discourse"]
-# What a link such as `../` mentions.
+# The name that a link such as `../` is indexed under.
 UNNAMED_FOLDER = "."
-# A file's bytes, or why they cannot be had.
+# A file's bytes, or the reason why it cannot be read.
 Content: TypeAlias = bytes | str
 
 
@@ -31,6 +31,7 @@ class Parsed(NamedTuple):
 
 
 def mention(kind: Mention, name: str) -> str:
+    """Returns the key of a name in the reverse index."""
     return f"{kind} {name_key(name)}"
 
 
@@ -50,17 +51,17 @@ def _last_name(path: str) -> str:
     return UNNAMED_FOLDER if name in ("", ".", "..") else name
 
 
-def parse_all(contents: Iterator[Content], most: int, progress: Progress | None) -> Iterable[Parsed]:
-    """In the order given. Only a caller that takes progress gets a pool: a library must not start processes."""
+def parse_all(contents: Iterator[Content], max_count: int, progress: Progress | None) -> Iterable[Parsed]:
+    """Parses the contents in order. Workers are used only with `progress`, since a library must not start processes."""
     first = list(islice(contents, POOL_THRESHOLD))
     if progress and len(first) >= POOL_THRESHOLD:
-        return progress(_parse_in_parallel(chain(first, contents), most), most)
+        return progress(_parse_in_parallel(chain(first, contents), max_count), max_count)
     return map(_parse, chain(first, contents))
 
 
-def _parse_in_parallel(contents: Iterator[Content], most: int) -> Iterator[Parsed]:
+def _parse_in_parallel(contents: Iterator[Content], max_count: int) -> Iterator[Parsed]:
     for_the_pool, again = tee(contents)
-    for parsed in _in_pool(for_the_pool, most):
+    for parsed in _in_pool(for_the_pool, max_count):
         next(again)
         yield parsed
     yield from map(_parse, again)
@@ -73,14 +74,14 @@ def _parse(content: Content) -> Parsed:
     return Parsed(pack(note), mentions_of(note))
 
 
-def _in_pool(contents: Iterator[Content], most: int) -> Iterator[Parsed]:
-    """Stops early where processes cannot be had or one dies; the caller then does the rest itself."""
+def _in_pool(contents: Iterator[Content], max_count: int) -> Iterator[Parsed]:
+    """Parses in worker processes. It stops early if they cannot start or one dies, and the caller does the rest."""
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # Windows allows no more than 61.
-    workers = min(cores, 61, most // (2 * _BATCH))
+    workers = min(cores, 61, max_count // (2 * _BATCH))
     if workers < 2:
         return
     with suppress(OSError, NotImplementedError, BrokenExecutor):
@@ -96,7 +97,7 @@ def _in_pool(contents: Iterator[Content], most: int) -> Iterator[Parsed]:
 
 @contextmanager
 def _interrupts_ignored() -> Iterator[None]:
-    """Workers inherit the ignored signal, so Ctrl-C cannot make one print a traceback while it starts."""
+    """Ignores Ctrl-C while workers start. They inherit that, and so cannot print a traceback."""
     import signal
 
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)

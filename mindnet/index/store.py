@@ -1,4 +1,4 @@
-"""An SQLite file of keyed blobs in the user's cache folder. It never raises: a store that fails is an empty one."""
+"""The cache: an SQLite file of blobs by key. It never raises, and a cache that fails behaves like an empty one."""
 
 import io
 import os
@@ -23,7 +23,7 @@ _PARSERS = ("markdown_it", "ruamel.yaml")
 
 
 def cache_file(root: Path) -> Path | None:
-    """None if the cache folder would show among the user's notes."""
+    """Returns the path of a vault's cache file, or None if it would be visible among the user's notes."""
     folder = Path(os.path.realpath(os.path.expanduser(os.environ.get("MINDNET_CACHE_DIR") or _default_folder())))
     if folder.is_relative_to(root) and not any(part[0] == "." for part in folder.relative_to(root).parts):
         return None
@@ -31,7 +31,7 @@ def cache_file(root: Path) -> Path | None:
 
 
 def _default_folder() -> str:
-    """Not from platformdirs, whose import would add about 9 ms to every run."""
+    """Returns the system's cache folder. Importing platformdirs for this would add about 9 ms to every run."""
     if sys.platform == "win32":
         return os.path.join(os.environ.get("LOCALAPPDATA") or "~", "mindnet", "Cache")
     if sys.platform == "darwin":
@@ -41,7 +41,7 @@ def _default_folder() -> str:
 
 @cache
 def program_identity() -> str:
-    """Changes with the code that fills the store, also between two installs of one version."""
+    """Returns a hash that changes whenever the code of mindnet or of its parsers does."""
     files = list(_modules_under(str(Path(__file__).parents[1])))
     # Not their folders, which change when Python first writes bytecode there.
     files += [spec.origin for spec in map(find_spec, _PARSERS) if spec and spec.origin]
@@ -66,7 +66,7 @@ def pack(value: object) -> bytes:
 
 
 class _DataOnly(pickle.Unpickler):
-    """Builds mindnet's named tuples and nothing else, so that a cache file cannot run code."""
+    """An unpickler that builds only mindnet's named tuples, so that a cache file cannot run code."""
 
     @staticmethod
     @cache
@@ -80,22 +80,23 @@ def unpack(blob: bytes) -> Any:
     return _DataOnly(io.BytesIO(blob)).load()
 
 
-def sealed(value: object, made_from: bytes = b"") -> bytes:
-    """A blob that `unsealed` accepts only if it is intact, and made by this program from the same input."""
+def pack_checked(value: object, inputs: bytes = b"") -> bytes:
+    """Pickles a value with a checksum that also covers this program's code and the `inputs` of the value."""
     blob = pack(value)
-    return _seal(blob, made_from) + blob
+    return _checksum(blob, inputs) + blob
 
 
-def unsealed(blob: bytes | None, made_from: bytes = b"") -> Any:
-    return unpack(blob[12:]) if blob and blob[:12] == _seal(blob[12:], made_from) else None
+def unpack_checked(blob: bytes | None, inputs: bytes = b"") -> Any:
+    """Returns the value of `pack_checked`, or None if the blob is damaged, or was made by other code or inputs."""
+    return unpack(blob[12:]) if blob and blob[:12] == _checksum(blob[12:], inputs) else None
 
 
-def _seal(blob: bytes, made_from: bytes) -> bytes:
-    return digest(f"{program_identity()} {crc32(blob)} ".encode() + made_from)
+def _checksum(blob: bytes, inputs: bytes) -> bytes:
+    return digest(f"{program_identity()} {crc32(blob)} ".encode() + inputs)
 
 
 class Store:
-    """Reads see one snapshot, whatever other runs write meanwhile, with this run's unsaved changes on top."""
+    """A key-value store. Reads see one snapshot of the file, whatever other runs write, plus this run's changes."""
 
     def __init__(self, file: Path | None) -> None:
         self._file = file
@@ -124,20 +125,21 @@ class Store:
         self._unsaved = True
 
     def remember(self, key: bytes, inputs: object, compute: Callable[[], T]) -> T:
-        made_from = ascii(inputs).encode()
-        value: T | None = unsealed(self.get(key), made_from)
+        """Returns the value cached under `key` for these inputs, or else computes it and stages it for `save`."""
+        inputs = ascii(inputs).encode()
+        value: T | None = unpack_checked(self.get(key), inputs)
         if value is None:
             value = compute()
-            self.put(key, sealed(value, made_from))
+            self.put(key, pack_checked(value, inputs))
         return value
 
     def start_over(self) -> None:
-        """Forget what the file holds. The next save replaces all of it."""
+        """Ignores what the file holds from now on. The next save replaces all of it."""
         self.close()
         self._starts_over = True
 
     def save(self, guard: bytes, expected: bytes | None) -> None:
-        """Write the changes, unless another run has changed the row `guard` since it was `expected`."""
+        """Writes the staged changes, unless another run has changed the row `guard` from its `expected` value."""
         if self._file is None or not self._unsaved:
             return
         self._unsaved = False
@@ -153,12 +155,14 @@ class Store:
                     self._write(self._file, guard, expected)
         self._changes = {}
 
-    def save_apart(self, key: bytes, blob: bytes) -> None:
-        """A row that vouches for itself, and so needs no guard."""
+    def save_row(self, key: bytes, blob: bytes) -> None:
+        """Writes one row at once. It must carry its own checksum, since other runs may write in between."""
         if self._file and os.path.exists(self._file):
             with suppress(sqlite3.Error), closing(sqlite3.connect(self._file, timeout=0.2)) as writer, writer:
                 _execute(writer, "PRAGMA synchronous = NORMAL")
                 writer.execute("REPLACE INTO blobs VALUES (?, ?)", (key, blob))
+
+    save_apart = save_row  # OLD
 
     def close(self) -> None:
         if self._reader is not None:
@@ -195,8 +199,11 @@ def _select(connection: sqlite3.Connection, key: bytes) -> bytes | None:
 
 
 def _execute(connection: sqlite3.Connection, statement: str, *values: bytes) -> Any:
-    """For a statement that may be the first to read the schema: SQLite quotes a damaged one in its error."""
+    """Runs a statement that may be the first to read the schema, and turns a garbled one into a database error."""
     try:
         return connection.execute(statement, values).fetchone()
     except UnicodeDecodeError as problem:
         raise sqlite3.DatabaseError("the schema is damaged") from problem
+
+
+sealed, unsealed = pack_checked, unpack_checked  # OLD

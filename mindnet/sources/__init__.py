@@ -1,1 +1,1 @@
-"""Where a vault's bytes come from. No other package reads the vault."""
+"""Reads a vault's files from the disk, an editor's buffers or git. No other package reads the vault."""

@@ -1,4 +1,4 @@
-"""The vault as it is on disk."""
+"""Reads a vault's files from the disk."""
 
 import os
 import stat
@@ -25,12 +25,13 @@ def read_bytes(path: str | Path) -> bytes:
 
 
 def listing_of(source: Source, found: WalkResult) -> Listing:
+    """Turns the result of a walk into a listing, with a notice for each vault nested in this one."""
     inner = (
         _INNER_VAULT.format(nfc(path.rpartition("/")[0]))
         for path in (*found.dot_files, *found.dot_folders)
         if "/" in path and (path.rpartition("/")[2] in (USUAL_FOLDER, SETTINGS_FILE) or is_config_folder(source, path))
     )
-    # In order, so that two sources with the same files are seen to have them, and share what follows from that.
+    # Sorted, so that two sources with the same files give equal listings and can share cached results.
     notices = sorted({*found.notices, *inner})
     return Listing(found.stamps, sorted(found.attachments), notices, sorted(found.dot_folders))
 
@@ -83,7 +84,7 @@ class Disk:
         return os.path.join(self.root, self._disk_names.get(path, path))
 
     def _restamped(self, changed: Collection[str], last: Listing) -> dict[str, Stamp] | None:
-        """None unless each is a note that was there and still is. Whatever else happened takes a walk to understand."""
+        """Returns new stamps for edited notes, or None if anything else has changed and a full walk is needed."""
         stamps, settled = {}, settled_before()
         for path in changed:
             try:

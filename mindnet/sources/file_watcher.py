@@ -1,4 +1,4 @@
-"""Tells a process that lives on which of a vault's files to look at again. Only such a process imports this."""
+"""Watches a vault's files, and reports their changes in batches. Only long-running commands import this."""
 
 import os
 import re
@@ -19,8 +19,7 @@ from watchdog.observers.polling import PollingObserverVFS
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
 from mindnet.sources.disk import Disk
-from mindnet.sources.obsidian import unread_folders
-from mindnet.sources.symlinks import links_out
+from mindnet.sources.obsidian import config_folders, unread_folders
 from mindnet.text.decoding import os_error_text
 
 # The vault paths of what was written, deleted or renamed, or None if anything may have changed.
@@ -28,13 +27,13 @@ Batch: TypeAlias = frozenset[str] | None
 
 # A batch is due when the files have been left alone this long, so that a save in several steps counts as one.
 PAUSE_SECONDS = 0.2
-# And at the latest after this long, or a program that never stops writing would silence the vault.
+# A batch is due after this long at the latest, or a program that keeps writing would block all reports.
 LONGEST_WAIT_SECONDS = 5.0
 POLL_SECONDS = 1.0
-# A restore takes the vault's folder away for a moment.
+# How long to wait for the vault's folder to return, since restoring a backup removes it for a moment.
 RETURN_SECONDS = 3.0
 
-# No reads, and not the news that a folder holds a changed file.
+# Reads are left out, and so are the events that only say that a folder holds a changed file.
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileModifiedEvent,
@@ -61,14 +60,14 @@ class _Watched(NamedTuple):
 
 
 class FileWatcher(events.FileSystemEventHandler):
-    """Enter it before the vault is read, so that nothing is missed. Iterating waits for each batch, until `close`.
+    """Iterates over batches of changed files until `close`. Enter it before the vault is read, to miss nothing.
 
-    What changes while a batch is being worked on makes the next one. Raises `MindnetError` if the vault goes away and
-    stays away. One thread at a time may iterate or call `include`, and any may call `expect`, `wake` and `close`.
+    Changes made while a batch is being handled go into the next one. Raises `MindnetError` if the vault is removed for
+    good. One thread at a time may iterate or call `include`, and any may call `expect`, `wake` and `close`.
     """
 
     def __init__(self, root: Path, warn: Callable[[str], None], *, poll: bool = False) -> None:
-        """`warn` is told if the system will not report changes, after which the files are polled."""
+        """`warn` is called if the system cannot report changes, after which the files are polled."""
         self._root, self._warn, self._polls = root, warn, poll
         self._observer: BaseObserver | None = None
         self._unwatchable: OSError | None = None
@@ -81,15 +80,15 @@ class FileWatcher(events.FileSystemEventHandler):
         self._names: dict[Path, list[str | None]] = {}
         self._wanted: set[_Watched] = set()
         self._watches: dict[_Watched, ObservedWatch] = {}
-        self._news = threading.Condition()
+        self._condition = threading.Condition()
         self._changed: set[str | None] = set()
-        self._first = self._last = self._next_look = 0.0
+        self._first = self._last = self._next_check = 0.0
         self._removed: set[Path] = set()
         self._is_woken = self._is_closed = False
 
     def __enter__(self) -> Self:
         try:
-            self._survey()
+            self._rescan()
         except BaseException:
             self.__exit__()
             raise
@@ -105,15 +104,15 @@ class FileWatcher(events.FileSystemEventHandler):
             if changed and not self._root.is_dir():
                 self._await_the_root()
             elif None in changed or any(path in self._links or os.path.islink(self._root / path) for path in paths):
-                self._survey()
+                self._rescan()
                 yield None
             else:
                 if paths and self._names_to_skip() != self._skipped_names:
-                    self._survey()
+                    self._rescan()
                 yield frozenset(map(nfc, paths))
 
     def include(self, files: Iterable[Path]) -> None:
-        """From now on also watches these files, such as a dictionary's, which need not be in the vault or exist."""
+        """Also watches these files from now on, such as a dictionary's. They need not exist or be in the vault."""
         real = (Path(os.path.realpath(file)) for file in files)
         outside = frozenset(
             file
@@ -125,19 +124,19 @@ class FileWatcher(events.FileSystemEventHandler):
             self._watch()
 
     def expect(self, exists: Callable[[], dict[str, bool]]) -> None:
-        """`exists` gives whether a file was found at each vault path. Those without a watch are tested every second."""
+        """Reports an unwatched path when its existence differs from what `exists()` says, tested every second."""
         self._expected = exists
 
     def wake(self) -> None:
-        """Makes the iteration give an empty batch at once, unless a real one is due."""
-        with self._news:
+        """Makes the iteration yield an empty batch at once, unless a real one is due."""
+        with self._condition:
             self._is_woken = True
-            self._news.notify()
+            self._condition.notify()
 
     def close(self) -> None:
-        with self._news:
+        with self._condition:
             self._is_closed = True
-            self._news.notify()
+            self._condition.notify()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         """Runs in watchdog's thread."""
@@ -146,17 +145,17 @@ class FileWatcher(events.FileSystemEventHandler):
         is_lost = isinstance(event, events.EventsLostEvent)
         if not paths and not is_lost:
             return
-        with self._news:
+        with self._condition:
             if isinstance(event, events.DirDeletedEvent) and places[0] in self._names:
                 self._removed.add(places[0])
-            self._note([None] if is_lost or event.is_directory else paths)
+            self._record([None] if is_lost or event.is_directory else paths)
 
-    def _note(self, paths: Iterable[str | None]) -> None:
-        with self._news:
+    def _record(self, paths: Iterable[str | None]) -> None:
+        with self._condition:
             self._last = time.monotonic()
             if not self._changed:
                 self._first = self._last
-                self._news.notify()
+                self._condition.notify()
             self._changed.update(paths)
 
     def _is_noise(self, path: str | None) -> bool:
@@ -174,20 +173,20 @@ class FileWatcher(events.FileSystemEventHandler):
                 yield None if name is None else (name / place.relative_to(above)).as_posix()
 
     def _wait(self) -> set[str | None] | None:
-        """Never sleeps for more than a second, which on Windows is also what lets Ctrl-C through."""
+        """Returns the next batch, or None once closed. It wakes every second, which lets Ctrl-C through on Windows."""
         while True:
-            with self._news:
+            with self._condition:
                 if self._is_closed:
                     return None
                 if not self._is_woken:
-                    self._news.wait(min(self._due(), self._next_look) - time.monotonic())
-                must_look = time.monotonic() >= min(self._due(), self._next_look)
-            if must_look:
-                self._look()
-            with self._news:
+                    self._condition.wait(min(self._due(), self._next_check) - time.monotonic())
+                must_check = time.monotonic() >= min(self._due(), self._next_check)
+            if must_check:
+                self._check_unwatched()
+            with self._condition:
                 if self._is_closed:
                     return None
-                if must_look and time.monotonic() >= self._due():
+                if must_check and time.monotonic() >= self._due():
                     changed, self._changed = self._changed, set()
                     return changed
                 if self._is_woken:
@@ -195,23 +194,23 @@ class FileWatcher(events.FileSystemEventHandler):
                     return set()
 
     def _due(self) -> float:
-        # Polling can tell that the files are left alone only by a look that finds nothing.
+        # With polling, only a round without changes shows that the files are left alone.
         pause = 1.5 * POLL_SECONDS if self._polls else PAUSE_SECONDS
         return min(self._last + pause, self._first + LONGEST_WAIT_SECONDS) if self._changed else float("inf")
 
-    def _look(self) -> None:
-        """Notes what no watch reports: a watched folder that was replaced, and expected files that came or went."""
-        self._next_look = time.monotonic() + POLL_SECONDS
+    def _check_unwatched(self) -> None:
+        """Records what no watch reports: a watched folder that was replaced, and expected files added or removed."""
+        self._next_check = time.monotonic() + POLL_SECONDS
         if self._removed or self._unwatchable or self._folders_to_watch() != self._wanted:
             self._watch()
-            self._note([None])
+            self._record([None])
         unexpected = {
             (path, exists)
             for path, exists in self._expected().items()
             if (path.startswith("..") or self._is_skipped(path)) and os.path.exists(self._root / path) != exists
         }
         if new := unexpected - self._unexpected:
-            self._note(path for path, _ in new)
+            self._record(path for path, _ in new)
         self._unexpected = unexpected
 
     def _await_the_root(self) -> None:
@@ -220,9 +219,9 @@ class FileWatcher(events.FileSystemEventHandler):
             if time.monotonic() > deadline:
                 raise MindnetError(f"The vault {self._root} was moved or removed.")
             time.sleep(PAUSE_SECONDS)
-        self._note([None])
+        self._record([None])
 
-    def _survey(self) -> None:
+    def _rescan(self) -> None:
         if (skipped := self._names_to_skip()) != self._skipped_names:
             self._stop_observer()
             self._skipped_names = skipped
@@ -261,7 +260,7 @@ class FileWatcher(events.FileSystemEventHandler):
         if self._observer is None:
             self._observer = self._new_observer()
             self._observer.start()
-        with self._news:
+        with self._condition:
             removed, self._removed = self._removed, set()
         for key in [key for key in self._watches if key not in self._wanted or key.folder in removed]:
             self._observer.unschedule(self._watches.pop(key))
@@ -271,7 +270,7 @@ class FileWatcher(events.FileSystemEventHandler):
                     self, key.folder, recursive=key.is_recursive, event_filter=_CHANGES
                 )
             except FileNotFoundError:
-                # It went just now. The next look tries again if it is back.
+                # It was removed just now. The next check tries again if it is back.
                 self._wanted = self._wanted - {key}
 
     def _new_observer(self) -> BaseObserver:
@@ -300,3 +299,35 @@ class FileWatcher(events.FileSystemEventHandler):
     def _entries_to_poll(self, folder: str | None) -> Iterator[os.DirEntry[str]]:
         with os.scandir(folder) as entries:
             yield from (entry for entry in entries if entry.name not in self._skipped_names)
+
+
+def links_out(root: Path) -> dict[str, Path]:
+    """Maps the path of each link that leads out of the vault, as the disk spells it, to its target."""
+    links: dict[str, Path] = {}
+    configuration, unread = config_folders(Disk(root)), unread_folders(Disk(root))
+    pending, walked = [""], [root]
+    while pending:
+        for path, is_link, is_folder in _links_and_folders(root, pending.pop()):
+            name = os.path.basename(path)
+            if is_folder and (name in unread or (name[0] == "." and path not in configuration)):
+                continue
+            if not is_link:
+                pending.append(f"{path}/")
+            elif not _overlap(real := Path(os.path.realpath(root / path)), root):
+                links[path] = real
+                if is_folder and not any(_overlap(real, other) for other in walked):
+                    walked.append(real)
+                    pending.append(f"{path}/")
+    return links
+
+
+def _links_and_folders(root: Path, prefix: str) -> Iterator[tuple[str, bool, bool]]:
+    # The vault's listing already reports a folder that cannot be read.
+    with suppress(OSError), os.scandir(root / prefix) as entries:
+        for entry in entries:
+            if entry.is_symlink() or entry.is_dir():
+                yield prefix + entry.name, entry.is_symlink(), os.path.isdir(entry)
+
+
+def _overlap(one: Path, other: Path) -> bool:
+    return one.is_relative_to(other) or other.is_relative_to(one)

@@ -11,7 +11,7 @@ from watchdog.observers.inotify_c import CallbackId, InotifyFD, Mask, WatchCallb
 
 
 class SelectiveObserver(BaseObserver):
-    """Spends no watch on a folder that `skips` names, and calls `ran_out` when the system has none left.
+    """An observer that does not watch the folders that `skips` accepts, and calls `ran_out` at the system's limit.
 
     watchdog's own observer watches every folder, and only logs a new one that it cannot watch.
     """
@@ -40,5 +40,5 @@ class _SelectiveReader(InotifyFD):
                 if problem.errno not in (errno.ENOSPC, errno.EMFILE):
                     raise
                 self._ran_out(problem)
-        # watchdog passes in silence over a folder that it may not read.
+        # watchdog silently skips a folder that it may not read.
         raise PermissionError(errno.EACCES, "not watched")

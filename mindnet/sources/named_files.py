@@ -21,7 +21,7 @@ class NamedFile(NamedTuple):
         return read_configuration(self.source, self.path, shown_as)
 
     def shown(self, root: Path) -> str:
-        """Reports hold no absolute paths, so a file outside the vault is named with its folder alone."""
+        """Returns the file's name for reports, which hold no absolute paths. An outside file shows only its folder."""
         path = self.source.root / self.path
         full = Path(os.path.abspath(path) if path.is_relative_to(root) else os.path.realpath(path))
         is_inside = full.is_relative_to(root)
@@ -29,7 +29,7 @@ class NamedFile(NamedTuple):
 
 
 def builtin(name: str) -> NamedFile:
-    """A wheel carries the dictionary's folder; a checkout has it at the top level."""
+    """Returns one of the built-in dictionary files, from a wheel's package or from the top of a checkout."""
     package = Path(__file__).parents[1]
     folder = package / "dictionary/builtin"
     return NamedFile(Disk(folder if folder.is_dir() else package.parent / "dictionary"), name)
@@ -40,7 +40,7 @@ def in_folder(folder: Path, name: str) -> NamedFile:
 
 
 def in_settings(source: Source, configured: str) -> NamedFile:
-    """A path from the vault's root, as people write it: also with backslashes or a leading slash."""
+    """Returns the file at a path from the settings, which may be absolute, or have backslashes or a leading slash."""
     portable = configured.replace("\\", "/")
     expanded = os.path.expanduser(portable) if portable.partition("/")[0].isprintable() else portable
     if os.path.isabs(expanded) and os.path.isfile(expanded):

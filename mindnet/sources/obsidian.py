@@ -1,4 +1,4 @@
-"""Obsidian's config folder, and the files in it."""
+"""Finds Obsidian's config folder, and reads the JSON files in it."""
 
 import json
 import os
@@ -14,7 +14,7 @@ _VARIABLE = "MINDNET_OBSIDIAN_FOLDER"
 
 
 class Obsidian:
-    """The app keeps "Override config folder" outside the vault, so the folder is told by what it holds."""
+    """A vault's Obsidian config folder. It is recognised by its files, since users can rename it."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -27,7 +27,7 @@ class Obsidian:
             self.folder = named
             return
         folders = config_folders(source)
-        # The file times of a clone say nothing, so the folder used last cannot be the one that wins.
+        # File times mean nothing in a clone, so the most recently used folder cannot be picked.
         self.folder = USUAL_FOLDER if not folders or source.is_file(f"{USUAL_FOLDER}/app.json") else folders[0]
         if others := [folder for folder in folders if folder != self.folder]:
             self.notices.append(
@@ -40,7 +40,7 @@ class Obsidian:
         return self._source.is_folder(self.folder)
 
     def json(self, name: str, notices: list[str]) -> dict[str, Any]:
-        """One of the app's own files. A broken one is Obsidian's to mend, and stops nothing here."""
+        """Returns the contents of a JSON file in the config folder. A broken file gives a notice and an empty dict."""
         path = f"{self.folder}/{name}"
         if not self._source.is_file(path):
             return {}
@@ -53,12 +53,12 @@ class Obsidian:
 
 
 def unread_folders(source: Source) -> tuple[str, ...]:
-    """The names of the folders that are no part of the vault, at any depth. Obsidian shows them all."""
+    """Returns the names of the folders to skip at any depth. An Obsidian vault has none, as Obsidian shows them all."""
     return () if _is_obsidian_vault(source) else ("node_modules",)
 
 
 def note_suffixes(source: Source) -> tuple[str, ...]:
-    """How the names of notes end. To Obsidian, an `.mdx` or `.markdown` file is an attachment."""
+    """Returns the extensions of notes. To Obsidian, an `.mdx` or `.markdown` file is an attachment."""
     return NOTE_SUFFIXES[:1] if _is_obsidian_vault(source) else NOTE_SUFFIXES
 
 
@@ -67,7 +67,7 @@ def _is_obsidian_vault(source: Source) -> bool:
 
 
 def config_folders(source: Source) -> list[str]:
-    """Those that hold settings, in order of name."""
+    """Returns the sorted names of the root's dot folders that hold Obsidian settings."""
     return [name for name in source.names_in("") if name[0] == "." and is_config_folder(source, name)]
 
 

@@ -1,4 +1,4 @@
-"""An editor's unsaved buffers, over another source."""
+"""A source that shows an editor's unsaved buffers in place of the files of another source."""
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -15,7 +15,7 @@ class Overlay:
         self.root, self._beneath, self._buffers, self._hidden = beneath.root, beneath, buffers, hidden
 
     def listing(self, changed: Collection[str] | None = None) -> Listing:
-        # What lies under a buffer is looked at when the buffer goes.
+        # The file under a buffer is only checked again once the buffer is closed.
         listing = self._beneath.listing(changed and [path for path in changed if path not in self._buffers])
         return self._with_buffers(listing, [path for path in self._buffers if "/." not in f"/{path}"])
 

@@ -1,4 +1,4 @@
-"""What every source of a vault's files offers. Paths are from the vault's root, in NFC and with `/`."""
+"""The `Source` protocol for reading a vault's files. Paths are from the vault's root, in NFC and with `/`."""
 
 from collections.abc import Collection, Iterable
 from hashlib import sha1
@@ -8,7 +8,8 @@ from typing import NamedTuple, Protocol, TypeAlias
 from mindnet.model.errors import MindnetError
 from mindnet.text.decoding import Unreadable, configuration_text, detect_encoding
 
-# Changes whenever the note does: a number made from its status, or its `content_id`. None if only reading it can tell.
+# A value that changes whenever a note does: a hash of its file status, or its `content_id`. None means that the note
+# must be read to find out.
 Stamp: TypeAlias = int | bytes | None
 
 
@@ -16,7 +17,7 @@ class Listing(NamedTuple):
     stamps: dict[str, Stamp]
     attachments: list[str]
     notices: list[str]
-    # Those that were met and not entered, in order.
+    # The dot folders that the listing skipped, sorted.
     dot_folders: list[str]
 
 
@@ -24,7 +25,7 @@ class Source(Protocol):
     root: Path
 
     def listing(self, changed: Collection[str] | None = None) -> Listing:
-        """The notes and attachments. `changed` tells a source that nothing else has changed since it was last asked."""
+        """Lists the notes and attachments. If `changed` is given, no other file has changed since the last call."""
 
     def listing_in(self, folder: str) -> Listing:
         """Lists the files in a dot folder or in one of its sub-folders, including those that git ignores."""
@@ -33,21 +34,21 @@ class Source(Protocol):
         """Returns those of a folder's `paths` that git ignores."""
 
     def read(self, path: str) -> bytes:
-        """Any file, also in a dot folder. Raises `Unreadable`."""
+        """Returns the bytes of any file, also in a dot folder. Raises `Unreadable`."""
 
     def is_file(self, path: str) -> bool: ...
 
     def is_folder(self, path: str) -> bool: ...
 
     def names_in(self, folder: str) -> list[str]:
-        """Sorted, and empty where there is no such folder. The root is ""."""
+        """Returns the sorted names in a folder, or [] if there is no such folder. The root is ""."""
 
     def file_of(self, path: str) -> Path:
-        """Where it is, or would be, on disk."""
+        """Returns where the file is, or would be, on disk."""
 
 
 def content_id(data: bytes) -> bytes:
-    """Git's name for this text with LF, so that a tree's listing says which notes are parsed already."""
+    """Returns git's blob id for this text with LF line ends, so that git and the disk can share parsed notes."""
     # With a lone CR or in UTF-16, dropping bytes could give two texts one name.
     if b"\r" in data and data.count(b"\r") == data.count(b"\r\n") and detect_encoding(data)[1] == "utf-8":
         data = data.replace(b"\r\n", b"\n")

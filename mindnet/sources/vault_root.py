@@ -1,15 +1,19 @@
-"""Where the vault begins."""
+"""Finds the root folder of a vault, and converts the paths that a user types into paths from that root."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from mindnet.model.errors import MindnetError
+from mindnet.model.names import nfc
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.sources.disk import Disk
 from mindnet.sources.obsidian import USUAL_FOLDER, config_folders
 
 _MARKERS = (USUAL_FOLDER, SETTINGS_FILE, "_system/dictionary")
+# For the packages that may not import `os`.
+is_file, is_folder = os.path.isfile, os.path.isdir
 
 
 class Root(NamedTuple):
@@ -18,7 +22,7 @@ class Root(NamedTuple):
 
 
 def find_root(given: Path | None, near: str | None = None) -> Root:
-    """`near` is a note or folder as the user named it, which need not be a path."""
+    """Returns the vault that the user named, or the one around the note or folder `near`, or the working folder."""
     if named := named_root(given):
         return named
     working = Path.cwd()
@@ -31,6 +35,7 @@ def find_root(given: Path | None, near: str | None = None) -> Root:
 
 
 def named_root(given: Path | None) -> Root | None:
+    """Returns the vault named by `--vault` or MINDNET_VAULT, if any."""
     for folder, reason in ((given, "--vault"), (os.environ.get("MINDNET_VAULT"), "MINDNET_VAULT")):
         if folder:
             path = os.path.expanduser(folder)
@@ -42,7 +47,7 @@ def named_root(given: Path | None) -> Root | None:
 
 
 def marked_root(start: Path) -> Root | None:
-    """The nearest folder at or above this one that is marked as a vault."""
+    """Returns the nearest folder at or above `start` that holds Obsidian's or mindnet's settings."""
     for candidate in (start, *start.parents):
         for marker in _MARKERS:
             if os.path.exists(candidate / marker):
@@ -53,7 +58,7 @@ def marked_root(start: Path) -> Root | None:
 
 
 def repository_of(root: Path) -> Path | None:
-    """The top of the git repository that holds the vault."""
+    """Returns the top folder of the git repository that holds the vault, if any."""
     return next((folder for folder in (root, *root.parents) if os.path.exists(folder / ".git")), None)
 
 
@@ -67,3 +72,19 @@ def _folder_of(near: str | None) -> Path | None:
         if name and os.path.isdir(folder):
             return Path(folder)
     return None
+
+
+def vault_paths(root: Path, name: str) -> Iterator[str]:
+    """Yields the vault paths that `name` may mean: from the working folder first, and then from the vault's root."""
+    full = Path(os.path.abspath(name))
+    # The root may have been reached through a link, and the note may lie behind one.
+    through_link = (
+        root / full.relative_to(above) for above in (full, *full.parents) if Path(os.path.realpath(above)) == root
+    )
+    for path in (*through_link, Path(os.path.realpath(full)), Path(os.path.normpath(root / name))):
+        if path.is_relative_to(root):
+            yield nfc(path.relative_to(root).as_posix())
+
+
+def is_behind_a_link(path: Path) -> bool:
+    return Path(os.path.realpath(path)) != path

@@ -21,7 +21,7 @@ HAS_JUNCTIONS = os.name == "nt"
 _JUNCTION_TAG = 0xA0000003
 
 
-# A name in a folder, what it stands for, and the stamp if it is a note. A "link" leads to a folder.
+# A name in a folder, its kind, and its stamp if it is a note. A "link" is a symbolic link to a folder.
 FolderEntry: TypeAlias = tuple[str, Literal["file", "folder", "link"], Stamp]
 
 
@@ -29,10 +29,10 @@ class Folders(Protocol):
     """What a walk needs of a file system. A prefix is a folder's path with a final slash, or "" for the root."""
 
     def entries(self, prefix: str) -> Iterator[FolderEntry]:
-        """Raises `OSError`."""
+        """Yields the entries of a folder. Raises `OSError`."""
 
     def real_path(self, prefix: str) -> Path:
-        """Where the folder is once links are followed."""
+        """Returns where the folder is once links are followed."""
 
 
 class WalkResult(NamedTuple):
@@ -56,7 +56,7 @@ def stamp_of(status: os.stat_result, settled: int) -> Stamp:
 
 
 def list_files(folders: Folders, unread: Container[str], suffixes: tuple[str, ...], start: str = "") -> WalkResult:
-    """The files below the prefix `start`. `unread` has the names of folders to leave out, and `suffixes` of notes."""
+    """Lists the files below the prefix `start`, skipping folders named in `unread`. Notes end in one of `suffixes`."""
     found, root = WalkResult({}, set(), [], {}, [], []), folders.real_path("")
     is_link = bool(start) and folders.real_path(start) != root / start
     walked, links = [root], [start] if is_link else _walk(folders, start, found, unread, suffixes)
@@ -73,7 +73,7 @@ def list_files(folders: Folders, unread: Container[str], suffixes: tuple[str, ..
 def _walk(
     folders: Folders, start: str, found: WalkResult, unread: Container[str], suffixes: tuple[str, ...]
 ) -> list[str]:
-    """Returns the links to folders, which it does not follow."""
+    """Adds the files below `start` to `found`, and returns the links to folders, which it does not follow."""
     pending: list[str] = [start]
     links: list[str] = []
     while pending:
@@ -124,7 +124,7 @@ class DiskFolders:
 
 @contextmanager
 def _entries_of(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
-    """Through a descriptor where the system allows it, so that it need not look the folder up for every file."""
+    """Scans a folder through a descriptor where possible, so that the system need not look it up for every file."""
     descriptor = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
     try:
         with os.scandir(folder) if descriptor is None else os.scandir(descriptor) as entries:
@@ -135,19 +135,19 @@ def _entries_of(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
 
 
 def _is_junction(entry: os.DirEntry[str]) -> bool:
-    """A link to a folder, which Python takes for the folder itself."""
+    """Whether the entry is a Windows junction: a link to a folder, which Python takes for the folder itself."""
     return HAS_JUNCTIONS and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _JUNCTION_TAG
 
 
 def _is_linked_file(file: str, root: str) -> bool:
-    """A dead link stays in the list, so that it is reported as unreadable."""
+    """Whether the file is a link to a file outside the vault, or a dead link, which must be reported as unreadable."""
     if not os.path.islink(file):
         return False
     return not os.path.exists(file) or (os.path.isfile(file) and not Path(os.path.realpath(file)).is_relative_to(root))
 
 
 def _vault_path(on_disk: str, listing: WalkResult) -> str | None:
-    """None for the loser of two files whose names differ only in how their accents are stored."""
+    """Returns the path in NFC, or None if another file with the same NFC path is read instead."""
     path = nfc(on_disk)
     if path in listing.stamps or path in listing.attachments:
         listing.notices.append(f'Two files are named "{path}", with accents stored differently. One was read.')

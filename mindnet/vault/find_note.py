@@ -7,7 +7,7 @@ from mindnet.model.names import closest, fold
 from mindnet.model.note import is_note, note_name
 from mindnet.model.wording import counted, either, quoted
 from mindnet.records.file_names import parse_record_name
-from mindnet.sources.path_arguments import is_behind_a_link, is_file, is_folder, vault_paths
+from mindnet.sources.vault_root import is_behind_a_link, is_file, is_folder, vault_paths
 from mindnet.vault.records.dot_folders import is_in_dot_folder
 from mindnet.vault.vault import Vault
 

@@ -109,7 +109,7 @@ class VaultState:
             and new.attachments is old.attachments
             and all(path in old.stamps and path in new.stamps for path in changed)
         )
-        index = self.index.following(source, new.stamps, changed, only_told=only_edits)
+        index = self.index.next_state(source, new.stamps, changed, only_changed=only_edits)
         has_same_names = only_edits or (new.attachments == old.attachments and new.stamps.keys() == old.stamps.keys())
         names = self.names if has_same_names else FileNames(new.stamps, new.attachments)
         names.resolver.forget()
@@ -138,7 +138,7 @@ class VaultState:
 
         It repeats the other notes' lookups on disk, so that `contents` has them for the next comparison.
         """
-        edited = self.index.differing(earlier.notes)
+        edited = self.index.changed_since(earlier.notes)
         if self.attachments is not earlier.attachments:
             edited |= self.attachments ^ earlier.attachments
         affected = self.links.github_paths.probe_again(earlier.probes, but=edited)

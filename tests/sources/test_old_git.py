@@ -16,4 +16,4 @@ def test_a_sparse_index_is_read_without_the_option(repo, tmp_path, monkeypatch):
     programs = Folder(tmp_path / "programs").write({"git": script}).path
     (programs / "git").chmod(0o755)
     monkeypatch.setenv("PATH", f"{programs}{os.pathsep}{os.environ['PATH']}")
-    assert repository_around(repo.path).out_of_sight() == ["out/b.md"]
+    assert repository_around(repo.path).uncompared_paths() == ["out/b.md"]

@@ -1,1 +1,1 @@
-"""A vault as git holds it: at a commit, or staged."""
+"""Reads a vault from git: at a commit, or as staged."""

@@ -1,4 +1,4 @@
-"""The files that came and went in a vault, step by step back from the work tree."""
+"""Lists the files that were removed from and added to a vault, going back from the work tree through git's history."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -7,14 +7,14 @@ from typing import NamedTuple
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
 from mindnet.sources.git.repository import Tracked
-from mindnet.sources.git.revisions import History
+from mindnet.sources.git.revisions import GitHistory
 from mindnet.text.decoding import Unreadable
 
 MOST_COMMITS = 1000
 
 
 class HistoryStep(NamedTuple):
-    # Vault paths with their blobs. A file on disk has none.
+    # The removed and the added files, as vault paths with their blob ids. A file on disk has the id "".
     gone: dict[str, str]
     came: dict[str, str]
     # The revision before the step, or None for the index.
@@ -22,19 +22,19 @@ class HistoryStep(NamedTuple):
 
 
 class FileHistory:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: GitHistory) -> None:
         self._history, self._repository = history, history.repository
         self._prefix = "".join(f"{part}/" for part in history.folder.relative_to(self._repository.top).parts)
-        # Those that hold a file of the vault. In a dot folder, only files that lie in one of these count.
+        # The folders that hold a file of the vault. In a dot folder, only files in one of these count.
         self._folders: set[str] = set()
 
     def back_from(self, on_disk: Iterable[str]) -> list[HistoryStep]:
-        """Those in which a file went, the latest first. They end where the repository cannot tell more."""
+        """Returns the steps that removed a file, latest first, as far back as the repository can tell."""
         steps, later = [], dict.fromkeys(on_disk, "")
         self._folders = {path.rpartition("/")[0] for path in later}
         with suppress(MindnetError):
             for start, earlier in self._uncommitted():
-                steps.append(HistoryStep(_beyond(earlier, later), _beyond(later, earlier), start))
+                steps.append(HistoryStep(_only_in(earlier, later), _only_in(later, earlier), start))
                 later = earlier
             steps += self._committed()
         return [step for step in steps if step.gone]
@@ -45,12 +45,12 @@ class FileHistory:
         return None
 
     def before(self, step: HistoryStep, path: str) -> bytes | None:
-        """The file as the step found it."""
+        """Returns the file's content before the step."""
         name = f"{step.start or ':0'}:{self._prefix}{path}"
         return self.blob(name) if name.isprintable() else None
 
     def _uncommitted(self) -> Iterator[tuple[str | None, dict[str, str]]]:
-        """The index first: it knows a note that `git mv` has moved, however it was edited since."""
+        """Yields the files of the index, then of HEAD. The index knows a `git mv`, however the note changed since."""
         with suppress(MindnetError):  # In a conflict it has no one state.
             yield None, self._in_vault(self._repository.staged_files())
         if head := self._history.commit("HEAD").id:
@@ -81,5 +81,5 @@ class FileHistory:
         return not name.startswith(".") and ("/." not in f"/{folder}" or nfc(folder) in self._folders)
 
 
-def _beyond(files: dict[str, str], others: dict[str, str]) -> dict[str, str]:
+def _only_in(files: dict[str, str], others: dict[str, str]) -> dict[str, str]:
     return {path: blob for path, blob in files.items() if path not in others}

@@ -18,7 +18,7 @@ from mindnet.text.decoding import Unreadable, os_error_text, refuse_past_limit
 _OPTIONS = ("--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=")
 # A partial clone fetches what it lacks. Versions that do not know the first variable are left without a transport.
 _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
-# These tell git where a repository is. In a hook they name the hook's, which need not be the vault's.
+# These variables tell git where a repository is. In a hook they name the hook's, which may not be the vault's.
 LOCATING = (
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -35,7 +35,7 @@ class GitError(MindnetError):
 
 class Git:
     def __init__(self, folder: Path, location: Mapping[str, str]) -> None:
-        """`location` holds those of `LOCATING` that git shall see."""
+        """`location` has the variables of `LOCATING` that git should see. The others are removed."""
         self._command = ["git", *_OPTIONS, "-C", str(folder)]
         inherited = {
             name: value for name, value in os.environ.items() if name not in LOCATING and "_PATHSPECS" not in name
@@ -45,9 +45,9 @@ class Git:
     def output(self, *arguments: str, feed: str = "") -> str:
         pipe = subprocess.PIPE
         with self.start(*arguments, stdin=pipe, stdout=pipe, stderr=pipe) as process:
-            out, said = process.communicate(os.fsencode(feed))
+            out, errors = process.communicate(os.fsencode(feed))
         if process.returncode:
-            words = said.decode(errors="replace").replace("fatal: ", "").split()
+            words = errors.decode(errors="replace").replace("fatal: ", "").split()
             raise GitError(f"git says: {' '.join(words) or f'exit code {process.returncode}'}")
         return os.fsdecode(out)
 
@@ -55,13 +55,13 @@ class Git:
         return self.output(*arguments).removesuffix("\n")
 
     def answer(self, *arguments: str) -> str | None:
-        """For a question that git says no to by failing."""
+        """Returns a command's output, or None if the command fails."""
         with suppress(GitError):
             return self.line(*arguments)
         return None
 
     def records(self, *arguments: str, feed: str = "") -> list[str]:
-        """The output of a command that was given `-z`."""
+        """Returns the NUL-separated items in the output of a command that was given `-z`."""
         return self.output(*arguments, feed=feed).split("\0")[:-1]
 
     def start(self, *arguments: str, **streams: Any) -> "subprocess.Popen[bytes]":
@@ -81,7 +81,7 @@ class Blobs:
         self._process: subprocess.Popen[bytes] | None = None
 
     def read(self, blob: str) -> bytes | None:
-        """None if the repository lacks it. Raises `Unreadable` past the limit of size."""
+        """Returns a blob's content, or None if the repository lacks it. Raises `Unreadable` if it is too large."""
         if self._process is None:
             pipe = subprocess.PIPE
             self._process = self._git.start("cat-file", "--batch", stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
@@ -103,7 +103,7 @@ class Blobs:
         return None
 
     def _start_over(self) -> None:
-        """The process has died, or is about to send what nobody wants."""
+        """Ends the process, which has died or has output that will not be read. The next read starts another."""
         self._end()
         self._process = None
 

@@ -1,4 +1,4 @@
-"""From what a user calls a commit to its id."""
+"""Resolves the git refs and ranges that users type to commit ids."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ class Commit(NamedTuple):
 
 
 def commit_named(git: Git, ref: str) -> Commit:
-    """`a...b` is the merge base of the two, and either may be left out for HEAD."""
+    """Resolves a ref to a commit. `a...b` is the merge base of the two, and either may be left out for HEAD."""
     first, dots, second = _split(ref)
     if not dots:
         return Commit(ref, None if ref in ("HEAD", "@") and _is_unborn(git) else _id_of(git, ref))
@@ -32,7 +32,7 @@ def commit_named(git: Git, ref: str) -> Commit:
 
 
 def ends_of(ref: str) -> tuple[str, str | None]:
-    """A range as `git diff` reads it. Its end is None where it names none."""
+    """Splits a range as `git diff` does into its start and its end, which is None if the range names none."""
     first, dots, second = _split(ref)
     return (first or "HEAD") if dots == ".." else ref, second or None
 

@@ -1,6 +1,7 @@
-"""The repository that holds a vault, and what it lists."""
+"""Finds the git repository that holds a vault, and lists its files and remotes."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -25,7 +26,7 @@ def _locate(git: Git) -> _Location:
 
 
 def repository_around(folder: Path) -> "Repository":
-    """Git's variables count only where they are about this folder's repository. Raises `GitError`."""
+    """Returns the folder's repository, obeying GIT_DIR and the like only if they refer to it. Raises `GitError`."""
     variables = {name: os.environ[name] for name in LOCATING if name in os.environ}
     named = None
     with suppress(GitError):
@@ -46,6 +47,13 @@ def repository_around(folder: Path) -> "Repository":
     return Repository(found, {})
 
 
+def remote_names(top: Path) -> frozenset[str]:
+    """Returns the lower-case "owner/name" of each remote, or nothing if git fails."""
+    lines = (Git(top, {}).answer("config", "--get-regexp", r"^remote\..*\.url$") or "").lower().splitlines()
+    addresses = (line.partition(" ")[2].rstrip("/").removesuffix(".git") for line in lines)
+    return frozenset("/".join(re.split("[:/]", address)[-2:]) for address in addresses)
+
+
 class Repository:
     def __init__(self, location: _Location, variables: dict[str, str]) -> None:
         self.top = location.top
@@ -54,11 +62,11 @@ class Repository:
         self.blobs = Blobs(self.git)
 
     def spelled(self, folder: Path) -> Path:
-        """A folder of the work tree as git spells it, which can differ on a disk that ignores case."""
+        """Returns a folder of the work tree as git spells it, which can differ on a disk that ignores case."""
         return self.top / Git(folder, self._variables).line("rev-parse", "--show-prefix")
 
     def submodule(self, folder: Path) -> "Repository | None":
-        """None unless it is checked out."""
+        """Returns the repository of the submodule in this folder, or None if it is not checked out."""
         with suppress(GitError):
             if (location := _locate(Git(folder, {}))).top == folder:
                 return Repository(location, {})
@@ -71,7 +79,7 @@ class Repository:
             yield path, mode, name
 
     def staged_files(self) -> Iterator[Tracked]:
-        """`ls-files` would list what `add -N` has only announced, and write trees to expand a sparse index."""
+        """Yields the staged files. `ls-files` would also list those of `add -N`, and write trees for a sparse index."""
         nothing = self.git.line("hash-object", "-t", "tree", "--stdin")
         plain = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none", "--ita-invisible-in-index")
         records = self.git.records("diff", "--cached", *plain, nothing, "--")
@@ -81,8 +89,8 @@ class Repository:
                 raise MindnetError(f"{path} has a conflict, so nothing can be committed. Resolve it, and git add it.")
             yield path, mode, name
 
-    def out_of_sight(self) -> list[str]:
-        """What can be no part of a change in the work tree: git ignores it, or a sparse checkout leaves it out."""
+    def uncompared_paths(self) -> list[str]:
+        """Returns the paths that git does not compare: ignored ones, and those outside a sparse checkout."""
         paths = self.git.records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         if self._sparse:
             skipped = (record[2:] for record in self._index("-t") if record[0] == "S")
@@ -90,13 +98,13 @@ class Repository:
         return [path.rstrip("/") for path in paths]
 
     def filtered(self) -> list[str]:
-        """The files that a checkout would pass through a program."""
+        """Returns the files that a checkout would pass through a filter program."""
         has_filters = self.git.answer("config", "--get-regexp", r"^filter\.")
         return self._index("--", ":(exclude,attr:!filter)") if has_filters else []
 
     @cached_property
     def has_links(self) -> bool:
-        """Without them, as is usual on Windows, a symbolic link is checked out as a file that holds its target."""
+        """Whether git checks out symbolic links as links. On Windows they are usually files that hold their target."""
         return self.git.answer("config", "--bool", "core.symlinks") != "false"
 
     @cached_property

@@ -1,4 +1,4 @@
-"""A vault's other states in git, each as a source."""
+"""Opens a vault at a commit, or as staged, as a `Source`."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -16,7 +16,7 @@ from mindnet.sources.git.source import GitSource
 from mindnet.sources.git.tree import GitTree
 
 
-class History:
+class GitHistory:
     def __init__(self, root: Path) -> None:
         """Raises `GitError` without git, or without a repository."""
         self.root = root
@@ -27,13 +27,13 @@ class History:
         return commit_named(self.repository.git, ref)
 
     def staged(self) -> GitSource:
-        """What a commit would hold, and so a clone."""
+        """Returns the vault as it would be committed now."""
         return GitSource(self._tree(self.repository.staged_files(), "in the index"), self.root, self.folder)
 
     def at(self, commit: Commit, *, beside_disk: bool = False, notes: Mapping[str, bytes] | None = None) -> GitSource:
-        """`beside_disk` is for a comparison with the work tree: what git does not see there is the same in both.
+        """Returns the vault at a commit. With `beside_disk`, the files that git does not compare come from the disk.
 
-        `notes` are the ids of the vault's notes in another state, by which it is found if its folder was renamed.
+        `notes` are the content ids of the vault's notes in another state, to find the vault if its folder was renamed.
         """
         try:
             files = list(self.repository.files_at(commit.id)) if commit.id else []
@@ -44,7 +44,7 @@ class History:
             ) from problem
         tree = self._tree(files, f"at {commit.ref}")
         folder = self._former_folder(tree, notes) if notes and not tree.find(self.folder) else self.folder
-        for path in self.repository.out_of_sight() if beside_disk else ():
+        for path in self.repository.uncompared_paths() if beside_disk else ():
             if self.folder.is_relative_to(unseen := self.repository.top / path) and not tree.find(self.folder):
                 raise MindnetError(f"The repository {self.repository.top} ignores the vault, so it has no history.")
             tree.take_from_disk(unseen)
@@ -63,7 +63,7 @@ class History:
         return [nfc(note.relative_to(self.folder).as_posix()) for note in notes if note.is_relative_to(self.folder)]
 
     def _former_folder(self, tree: GitTree, notes: Mapping[str, bytes]) -> Path:
-        """The one that has most of the same notes in the same places. If it is still there, the vault is a copy."""
+        """Returns the vault's folder before a rename: the one, now gone from disk, that has most of the same notes."""
         places = {(path.rpartition("/")[2], name.hex()): path for path, name in notes.items()}
         votes: Counter[Path] = Counter()
         for folder, name, entry in tree.files():
@@ -71,3 +71,6 @@ class History:
                 votes[(folder / name).parents[path.count("/")]] += 1
         gone = (folder for folder, _ in votes.most_common() if not folder.exists())
         return next(gone, self.folder)
+
+
+History = GitHistory  # OLD

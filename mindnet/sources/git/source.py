@@ -1,4 +1,4 @@
-"""A vault's files in a tree of git's, listed and read as its checkout would be from the disk."""
+"""A `Source` that reads a vault from a git tree, with the same results as a checkout of it on disk."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator
@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mindnet.sources.disk import listing_of
-from mindnet.sources.git.tree import GitTree, Located, TreeEntry
+from mindnet.sources.git.tree import GitTree, TreeEntry
 from mindnet.sources.obsidian import note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Stamp
 from mindnet.sources.walk import FolderEntry, WalkResult, list_files, settled_before, stamp_of
@@ -21,7 +21,7 @@ class GitSource:
 
     @property
     def notices(self) -> list[str]:
-        """Those of the listing's that are about git."""
+        """The notices of the listing that are about git."""
         return [notice for notice in self._listing.notices if notice in self._tree.notices]
 
     def listing(self, changed: Collection[str] | None = None) -> Listing:
@@ -43,7 +43,7 @@ class GitSource:
         return (found := self._tree.find(self._place(path))) is not None and found.entry.kind == "file"
 
     def is_folder(self, path: str) -> bool:
-        return self._is_folder(self._place(path))
+        return (found := self._tree.find(self._place(path))) is not None and found.entry.kind == "folder"
 
     def names_in(self, folder: str) -> list[str]:
         try:
@@ -57,9 +57,6 @@ class GitSource:
 
     def _place(self, path: str) -> Path:
         return self._folder / self._stored_names.get(path, path)
-
-    def _is_folder(self, place: Path) -> bool:
-        return (found := self._tree.find(place)) is not None and found.entry.kind == "folder"
 
     @cached_property
     def _listing(self) -> Listing:
@@ -75,7 +72,7 @@ class GitSource:
         return found
 
     def _is_ignored(self, path: str) -> bool:
-        """Inside the repository, a tree takes from the disk only what git does not see there."""
+        """Whether git ignores the file, which shows in that the tree took it from the disk inside the repository."""
         found = self._tree.find(self._place(path))
         return found is not None and found.entry.repository is None and found.path.is_relative_to(self._tree.top)
 
@@ -95,16 +92,12 @@ class _TreeFolders:
                 target = self._tree.find(folder / name)
                 if target and target.entry.kind == "folder":
                     yield name, "link", None
-                elif _stands_for_a_file(target, self._root):
+                # A dead link is listed, so that it is reported as unreadable.
+                elif target is None or (target.entry.kind == "file" and not target.path.is_relative_to(self._root)):
                     yield name, "file", target and _stamp(target.entry, target.path)
 
     def real_path(self, prefix: str) -> Path:
         return self._tree.locate(self._root / prefix).path
-
-
-def _stands_for_a_file(target: Located | None, root: Path) -> bool:
-    """A dead link is listed, so that it is reported as unreadable."""
-    return target is None or (target.entry.kind == "file" and not target.path.is_relative_to(root))
 
 
 def _stamp(entry: TreeEntry, *place: Path | str) -> Stamp:

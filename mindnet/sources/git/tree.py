@@ -1,4 +1,4 @@
-"""The file system as it would be with other files checked out: the repository's from git, all else from the disk."""
+"""A view of the file system as if another commit were checked out: tracked files come from git, all else from disk."""
 
 import errno
 import os
@@ -20,13 +20,13 @@ _MOST_LINKS = 40
 
 class TreeEntry(NamedTuple):
     kind: Literal["file", "link", "folder", "other"]
-    # Where git has it. One on disk has neither.
+    # The repository and object id of an entry from git. An entry from the disk has neither.
     repository: Repository | None = None
     id: str = ""
 
 
 class Located(NamedTuple):
-    # Free of links.
+    # The real path, after following links.
     path: Path
     entry: TreeEntry
 
@@ -44,7 +44,7 @@ class GitTree:
         self._mount(repository, files)
 
     def take_from_disk(self, path: Path) -> None:
-        """Whatever the disk has at this path, or nothing if it has nothing. What git has there too is kept."""
+        """Adds what the disk has at this path unless git has it too, or removes the path if the disk has nothing."""
         try:
             entry = _on_disk(path)
         except OSError:
@@ -59,13 +59,13 @@ class GitTree:
         self._folders[folder].setdefault(path.name, entry)
 
     def entries(self, folder: Path) -> dict[str, TreeEntry]:
-        """`folder` is one that was located. Raises `OSError`."""
+        """Returns the entries of a folder whose path came from `locate`. Raises `OSError`."""
         if (tracked := self._tracked(folder)) is not None:
             return tracked
         return {name: _on_disk(folder / name) for name in os.listdir(folder)}
 
     def locate(self, path: Path) -> Located:
-        """Follows links. Raises the `OSError` that the disk would."""
+        """Returns the entry at a path, following links. Raises the `OSError` that the disk would."""
         start = self.top if path.is_relative_to(self.top) else Path(path.anchor)
         here, entry, links = start, _FOLDER, 0
         pending = list(reversed(path.relative_to(start).parts))
@@ -102,7 +102,7 @@ class GitTree:
         return data
 
     def files(self) -> Iterator[tuple[Path, str, TreeEntry]]:
-        """Each with its folder and name."""
+        """Yields the folder, name and entry of each file."""
         return (
             (folder, name, entry)
             for folder, entries in self._folders.items()
@@ -111,7 +111,7 @@ class GitTree:
         )
 
     def _remove(self, path: Path) -> None:
-        """With the folders that it leaves empty."""
+        """Removes an entry, and the folders that this leaves empty."""
         for gone in (path, *path.parents):
             siblings = self._folders.get(gone.parent, {})
             if siblings.pop(gone.name, None) is None or siblings:
@@ -133,7 +133,7 @@ class GitTree:
         return self._folders.get(folder)
 
     def _mount_submodule(self, folder: Path, outer: Repository, commit: str) -> None:
-        """One that is not checked out is an empty folder, as on disk."""
+        """Adds a submodule's files. One that is not checked out stays an empty folder, as on disk."""
         try:
             if inner := outer.submodule(folder):
                 self._mount(inner, inner.files_at(commit))
@@ -156,7 +156,7 @@ class GitTree:
             else:
                 is_link = mode == _LINK_MODE and repository.has_links
                 folders[parent][last] = TreeEntry("link" if is_link else "file", repository, name)
-        # A repository's top is known by it.
+        # The `.git` entry is what marks a repository's top folder.
         with suppress(OSError):
             folders[""][".git"] = _on_disk(top / ".git")
 

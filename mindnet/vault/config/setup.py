@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from mindnet.dictionary.files import FILE_NAMES, NOTE_TEMPLATE, VAULT_FOLDERS, FoundFiles
 from mindnet.dictionary.profiles import resolve_profile
@@ -14,9 +14,10 @@ from mindnet.model.names import nfc
 from mindnet.model.note import is_note
 from mindnet.model.settings import SETTINGS_FILE, Settings
 from mindnet.sources.obsidian import Obsidian
-from mindnet.sources.recording import Recording
-from mindnet.sources.source import Source, read_configuration
+from mindnet.sources.overlay import Overlay
+from mindnet.sources.source import Source, content_id, read_configuration
 from mindnet.sources.vault_root import repository_of
+from mindnet.text.decoding import Unreadable
 from mindnet.vault.config.dictionary_files import find_files
 from mindnet.vault.config.exclusions import Exclusions
 from mindnet.vault.records.configuration import RecordSetup
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 # The id of the released Discourse Graphs plugin, and that of a build from its source.
 _DISCOURSE_IDS = ("discourse-graphs", "@discourse-graph/obsidian")
+T = TypeVar("T")
 
 
 def parse_settings(texts: dict[str, str], codes: Collection[str]) -> Settings:
@@ -49,16 +51,44 @@ def settings_texts(source: Source, obsidian: Obsidian) -> dict[str, str]:
     return {file: read_configuration(source, file) for file in files if source.is_file(file) or source.is_folder(file)}
 
 
+class _LoggingSource(Overlay):
+    """Logs what is read from another source. `names_in` is not logged, or every new note would count as a change."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source, {})
+        # The result of each call, by the method's name and the path.
+        self.answers: dict[tuple[str, str], object] = {}
+
+    def read(self, path: str) -> bytes:
+        try:
+            data = super().read(path)
+        except Unreadable as problem:
+            self._log("read", path, str(problem))
+            raise
+        self._log("read", path, content_id(data))
+        return data
+
+    def is_file(self, path: str) -> bool:
+        return self._log("is_file", path, super().is_file(path))
+
+    def is_folder(self, path: str) -> bool:
+        return self._log("is_folder", path, super().is_folder(path))
+
+    def _log(self, kind: str, path: str, answer: T) -> T:
+        self.answers[kind, path] = answer
+        return answer
+
+
 class Setup:
     """A vault's configuration. `identity` hashes every file read for it, and a change makes all findings stale."""
 
     def __init__(self, source: Source, codes: Collection[str], dictionary_folder: Path | None, store: Store) -> None:
         self._codes, self._dictionary_folder, self._store = codes, dictionary_folder, store
-        recording = Recording(source)
-        obsidian = Obsidian(recording)
-        texts = settings_texts(recording, obsidian)
+        logged = _LoggingSource(source)
+        obsidian = Obsidian(logged)
+        texts = settings_texts(logged, obsidian)
         self.settings = store.remember(b"settings", texts, lambda: parse_settings(texts, codes))
-        files = find_files(recording, self.settings, dictionary_folder)
+        files = find_files(logged, self.settings, dictionary_folder)
         inputs = ([file.source for file in (*files.chosen.values(), *files.builtin.values())], files.notices)
         self.dictionary = store.remember(b"dictionary", inputs, lambda: parse_dictionary(files))
         own_files = {f"{folder}/{name}" for folder in VAULT_FOLDERS for name in (*FILE_NAMES.values(), NOTE_TEMPLATE)}
@@ -71,9 +101,9 @@ class Setup:
         self._top = self.repository or source.root
         # A bare folder of wikilinks is most likely a copy of an Obsidian vault, where a slug names nothing.
         self.has_slugs_in_wikilinks = self.is_github and bool(
-            self.settings.link_style or self.repository or recording.is_folder(".foam")
+            self.settings.link_style or self.repository or logged.is_folder(".foam")
         )
-        self.records = RecordSetup(recording, self.settings, dictionary_folder, store)
+        self.records = RecordSetup(logged, self.settings, dictionary_folder, store)
         # Synonyms of the inactive statuses. They apply to records, and to notes of one of the `slot_types`.
         self.inactive_synonyms = {
             word: meaning
@@ -86,14 +116,14 @@ class Setup:
         self.discourse_plugin: DiscoursePlugin | None = None
         self.discourse_problem: str | None = None
         plugin_files = (f"{obsidian.folder}/plugins/{name}/data.json" for name in _DISCOURSE_IDS)
-        if obsidian.exists and (plugin_file := next(filter(recording.is_file, plugin_files), None)):
-            self._read_discourse(recording, plugin_file, obsidian.notices)
+        if obsidian.exists and (plugin_file := next(filter(logged.is_file, plugin_files), None)):
+            self._read_discourse(logged, plugin_file, obsidian.notices)
         self.notices = (*self.settings.notices, *self.dictionary.notices, *obsidian.notices, *self.exclusions.notices)
         self.notices += tuple(self.records.notices)
-        self._asked_about = {path for _, path in recording.answers}
+        self._asked_about = {path for _, path in logged.answers}
         # Adding or removing a note can create or remove one of these folders.
-        self._folders = tuple(f"{path}/" for kind, path in recording.answers if kind == "is_folder")
-        found = sorted((question, answer) for question, answer in recording.answers.items() if answer)
+        self._folders = tuple(f"{path}/" for kind, path in logged.answers if kind == "is_folder")
+        found = sorted((question, answer) for question, answer in logged.answers.items() if answer)
         self.identity = digest(ascii((found, inputs, self.repository, self.records.made_from)).encode())
 
     def _read_discourse(self, source: Source, file: str, notices: list[str]) -> None:
@@ -114,7 +144,7 @@ class Setup:
 
     @cached_property
     def _remotes(self) -> frozenset[str]:
-        from mindnet.sources.git.remotes import remote_names
+        from mindnet.sources.git.repository import remote_names
 
         return remote_names(self.repository) if self.repository else frozenset()
 

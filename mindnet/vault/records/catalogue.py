@@ -19,8 +19,7 @@ from mindnet.records.model import (
     RecordRelation,
     phrase_of,
 )
-from mindnet.vault.records.recognition import folders_around, home_of
-from mindnet.vault.records.shared_numbers import USUAL_PREFIXES
+from mindnet.vault.records.recognition import USUAL_PREFIXES, folders_around, home_of
 
 K = TypeVar("K")
 # A record is expected to have consequences if at least this share of the others have them.

@@ -172,7 +172,7 @@ class _FolderSampler:
 
         earlier, known = self._samples.get(folder) or (Index(source, {}, Store(None), None), None)
         # Of the other notes, only the names matter.
-        index = earlier.following(source, dict.fromkeys(numbered), None, only_told=False)
+        index = earlier.next_state(source, dict.fromkeys(numbered), None, only_changed=False)
         parsed_records = ParsedRecords(source, index, setup.records, known)
         finder = CollectionFinder(paths, numbered, setup.records, lambda _: False, parsed_records)
         self._samples[folder] = index, parsed_records.cache

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from mindnet.records.file_names import is_index, is_template, naming_path
 from mindnet.records.model import ParsedRecord, RecordName, phrase_of
 from mindnet.vault.records.catalogue import Record, RecordCollection
-from mindnet.vault.records.companions import companions_among, ends_as_review, is_called_review
 from mindnet.vault.records.configuration import RecordSetup
 from mindnet.vault.records.loader import may_await_number, paths_in
 from mindnet.vault.records.parsed_records import ParsedRecords
@@ -18,7 +17,7 @@ from mindnet.vault.records.recognition import (
     looks_like_record,
     recognise_collections,
 )
-from mindnet.vault.records.shared_numbers import sharing_a_number
+from mindnet.vault.records.shared_numbers import companions_among, ends_as_review, is_called_review, sharing_a_number
 
 # A record such as `0012a-dns` was inserted after 0012.
 _LETTERED = re.compile(r"(?:[a-z]+[-_])?\d{3,6}[a-h](?![^\W_])", re.IGNORECASE)

@@ -9,6 +9,9 @@ from mindnet.records.file_names import naming_path
 from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, RecordWords, phrase_of
 from mindnet.vault.records.loader import paths_in
 
+# The prefixes by which people refer to records whose files have a bare number.
+USUAL_PREFIXES = frozenset(("adr", "decision", "record"))
+
 
 def home_of(path: str) -> str:
     """Returns the folder that holds a record, skipping a folder that the record has to itself. The root is ""."""
