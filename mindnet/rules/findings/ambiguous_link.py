@@ -30,10 +30,11 @@ RULES = (
         scope="note",
         find=_find,
         related=_related,
-        summary="Only the alphabet decided which note a link means.",
+        summary="A link could mean several notes.",
         details=(
-            "Several notes have this name, and neither the linking note's folder nor the length of their paths tells "
-            "them apart. Obsidian may choose another. Add the folder."
+            "Several notes have this name, and neither the linking note's folder nor the length of their paths "
+            "decides between them. mindnet takes the first by name, but Obsidian may take another. Add the folder to "
+            "the link."
         ),
         failing={"Flood.md": "See the [[Plan]].", "Home/Plan.md": "Sandbags.", "Work/Plan.md": "Backups."},
         passing={"Flood.md": "See the [[Home/Plan]]."},

@@ -80,9 +80,9 @@ RULES = (
         only_with_edges=True,
         summary="A claim rests on itself, or a thing is a part of itself.",
         details=(
-            "Edges of the roles marked `acyclic` form a circle. One finding covers all the nodes that reach each "
-            "other, and shows their shortest circle. Parts and wholes are searched apart from the other roles. Causes"
-            " may form loops."
+            "Edges whose roles are marked `acyclic` form a circle. Remove one of them. Circles that share nodes get "
+            "one finding, which shows the shortest. Part-of edges are checked separately from the others, and causes "
+            "may form loops."
         ),
         failing={
             "The drain works.md": "based on:: [[The cellar is dry]]",

@@ -51,7 +51,7 @@ _connectivity_rule = partial(
 RULES = (
     _connectivity_rule(
         code="only_candidates",
-        summary="The selection has no edges, but the note has candidates.",
+        summary="The inspected note or section has no edges, but the note has candidates.",
         details=(
             "Edges under a Candidates heading are left out of the graph. `--include-candidates` shows what they would"
             " add, and `mindnet fix --promote` makes them edges."
@@ -62,7 +62,7 @@ RULES = (
     _connectivity_rule(
         code="missing_edges",
         group="remark",
-        summary="The selection has text, but no typed edge.",
+        summary="The inspected note or section has text, but no typed edge.",
         details="Plain links do not say how two notes are related, so they are not in the graph.",
         failing={"Flood.md": "After the [[Storm]].", "Storm.md": "Three days of rain."},
         passing={"Flood.md": "After the [[rel:caused_by|Storm]]."},
@@ -70,7 +70,7 @@ RULES = (
     _connectivity_rule(
         code="no_causal_roles",
         group="remark",
-        summary="None of the selection's edges speaks of cause and effect.",
+        summary="No edge of the inspected note or section states cause and effect.",
         details="No edge has the role `causal`, or a role marked `causal: true`.",
         failing={"Flood.md": "related to:: [[Storm]]", "Storm.md": "Three days of rain."},
         passing={"Flood.md": "caused by:: [[Storm]]"},
@@ -78,11 +78,8 @@ RULES = (
     _connectivity_rule(
         code="one_sided_connectivity",
         group="remark",
-        summary="The selection's edges all come in, or all go out.",
-        details=(
-            "Read in their forward direction, it has causes and no consequences, or the reverse. That is natural at "
-            "either end of a chain."
-        ),
+        summary="The edges of the inspected note or section all come in, or all go out.",
+        details="It has causes and no consequences, or the reverse. That is natural at either end of a chain.",
         failing={"Flood.md": "caused by:: [[Storm]]", "Storm.md": "Three days of rain."},
         passing={"Damp.md": "caused by:: [[Flood]]"},
     ),

@@ -51,8 +51,8 @@ RULES = (
         only_with_edges=True,
         summary="Two opposed edges lead from one node to another.",
         details=(
-            "`opposed` in `chain_roles.yaml` lists the pairs. Both must lead the same way: A causes B while B "
-            "prevents A is a feedback loop, and is not reported."
+            "For example, A both causes and prevents B. `opposed` in `chain_roles.yaml` lists the pairs. If A causes "
+            "B and B prevents A, that is a feedback loop and is not reported."
         ),
         failing={"Airing.md": "causes:: [[Damp]]", "Damp.md": "prevented by:: [[Airing]]"},
         passing={"Airing.md": "prevents:: [[Damp]]"},

@@ -87,9 +87,9 @@ RULES = (
         stable_about=1,
         summary="Several notes have the same `id` property.",
         details=(
-            "This is usually a copied note. `mindnet council` finds follow-ups by id, and cannot tell the two apart. "
-            "Each collection of decision records has ids of its own. "
-            "The same goes for the `nodeInstanceId` of the Discourse Graphs plugin, whose relations then make no edge."
+            "Usually a note was copied. `mindnet council` finds follow-ups by id, and cannot tell such notes apart. "
+            "Ids of decision records are compared only within their collection. The `nodeInstanceId` of the Discourse "
+            "Graphs plugin is checked too, since a relation to a shared id makes no edge."
         ),
         failing={"Flood.md": "---\nid: 17\n---", "Storm.md": "---\nid: 17\n---"},
         passing={"Storm.md": "---\nid: 18\n---"},

@@ -10,7 +10,7 @@ from mindnet.model.finding import Finding, Place
 from mindnet.model.wording import either, quoted, some
 from mindnet.records.model import RecordReference
 from mindnet.rules import doubt_wording
-from mindnet.rules.rule import ChangeContext, Rule, other_places, sample_record
+from mindnet.rules.rule import ChangeContext, Rule, other_places
 from mindnet.rules.subject import Subject
 from mindnet.vault.vault import Vault
 
@@ -90,15 +90,17 @@ RULES = (
         subgroup_known_to=("since", "baseline"),
         summary="Several decision records have the same number.",
         details=(
-            "This happens when two branches each take the next free number. A relation that gives only that number "
-            "makes no edge, so the finding lists those. There is one finding for a number, and an ignore in any of "
-            "its records silences it. `0012a` is another number than `0012`. Dates, appendices, reviews, translations "
-            "and folders that each count from 1 raise nothing."
+            "This happens when two branches each take the next free number. Renumber one record, or ignore the "
+            "finding in any of them. A relation that gives only that number makes no edge, and the finding lists "
+            "those. Dates, appendices, reviews, translations, `0012a` beside `0012`, and folders that each count from "
+            "1 are not duplicates."
         ),
         failing={
-            "0001-air-the-cellar.md": sample_record("Air the cellar"),
-            "0001-seal-the-wall.md": sample_record("Seal the wall"),
+            "ADR-1-air.md": "# Air the cellar\nStatus: Accepted\n\nOpen the hatch daily.",
+            "ADR-1-seal.md": "# Seal the wall\nStatus: Accepted\n\nUse tar.",
         },
-        passing={"0001-seal-the-wall.md": "<!-- mindnet: ignore duplicate_number -->"},
+        passing={
+            "ADR-1-seal.md": "# Seal the wall\nStatus: Accepted\n\nUse tar.\n%% mindnet: ignore duplicate_number %%"
+        },
     ),
 )

@@ -7,7 +7,7 @@ from mindnet.model.finding import Doubt, Finding
 from mindnet.model.wording import either, quoted
 from mindnet.records.model import SUPERSEDED_BY
 from mindnet.rules import doubt_wording
-from mindnet.rules.rule import ChangeContext, Related, Rule, sample_record
+from mindnet.rules.rule import ChangeContext, Related, Rule
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject
 
@@ -69,7 +69,6 @@ def _related(spans: Spans, finding: Finding) -> Related:
     return ((spans.of_place(place), label) for place, label in (doubt.pointers if doubt else ()))
 
 
-_AIRING = "0001-air-the-cellar.md"
 RULES = (
     Rule(
         code="stale_status",
@@ -79,15 +78,15 @@ RULES = (
         related=_related,
         summary="A decision record is superseded, but its status does not say so.",
         details=(
-            "Only the newer record, or a line further down, tells that this one no longer holds. If just a part of it "
-            'was replaced, write "supersedes in part" or "amends" there. Where no record has a status, '
-            "it is enough that this one names its successor."
+            "Readers who look at the status will think that the record still holds. Update it or, if only a part was "
+            'replaced, write "supersedes in part" or "amends" in the newer record. Where no record has a status, '
+            "naming the successor is enough."
         ),
         failing={
-            _AIRING: sample_record("Air the cellar"),
-            "0002-seal-the-wall.md": sample_record("Seal the wall", "Accepted, supersedes ADR-1"),
+            "ADR-1.md": "# Air the cellar\nStatus: Accepted\n\nOpen the hatch daily.",
+            "ADR-2.md": "# Seal the wall\nStatus: Accepted, supersedes ADR-1\n\nUse tar.",
         },
-        passing={_AIRING: sample_record("Air the cellar", "Superseded by ADR-2")},
+        passing={"ADR-1.md": "# Air the cellar\nStatus: Superseded by ADR-2\n\nOpen the hatch daily."},
     ),
     Rule(
         code="cites_fallen",
@@ -98,13 +97,14 @@ RULES = (
         related=_related,
         summary="A decision record in force links to one that has fallen.",
         details=(
-            "The link may be history, or it may send readers to a rule that no longer holds. There is no finding for a "
-            "record that this one supersedes or amends, and one that it rests on is a `fallen_premise`."
+            "The link may send readers to a rule that no longer holds, or it may just be history. Links to a record "
+            "that this one supersedes or amends are fine. If this record rests on it, you get `fallen_premise` "
+            "instead."
         ),
         failing={
-            _AIRING: sample_record("Air the cellar", "Deprecated"),
-            "0002-store-paper.md": sample_record("Store paper", context=f"It is dry, since we [air it]({_AIRING})."),
+            "ADR-1.md": "# Air the cellar\nStatus: Deprecated\n\nOpen the hatch daily.",
+            "ADR-2.md": "# Store paper\nStatus: Accepted\n\nIt is dry, since we [air it](ADR-1.md).",
         },
-        passing={_AIRING: sample_record("Air the cellar")},
+        passing={"ADR-2.md": "# Store paper\nStatus: Accepted\n\nIt is dry."},
     ),
 )

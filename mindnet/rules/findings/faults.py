@@ -53,8 +53,8 @@ RULES = (
         changes=changes_from("faults"),
         summary="A link in a property has no quotes, or curly ones.",
         details=(
-            "mindnet reads it as it was meant, but Obsidian sees a nested list or plain text, and will not update it "
-            "when the target is renamed. `mindnet fix` writes straight quotes."
+            "mindnet reads the link, but Obsidian does not, and will not update it when the target is renamed. "
+            "`mindnet fix` adds straight quotes."
         ),
         failing={"Flood.md": "---\ncaused_by: [[Storm]]\n---"},
         passing={"Flood.md": '---\ncaused_by: "[[Storm]]"\n---'},
@@ -65,8 +65,8 @@ RULES = (
         changes=changes_from("faults"),
         summary="Obsidian will not show an edge or section callout as one.",
         details=(
-            "A head must start its quote and have a space after it. mindnet reads both slips as they were meant, and "
-            "`mindnet fix` mends them. An `[!edge]` that names no type is reported too."
+            "`[!edge]` or `[!section]` must start its quote and have a space after it. mindnet reads the callout "
+            "anyway, and `mindnet fix` mends it. An `[!edge]` without a type is reported too."
         ),
         failing={"Flood.md": "> [!edge] caused_by: [[Storm]]\n> [!edge] leads_to: [[Damp]]"},
         passing={"Flood.md": "> [!edge] caused_by: [[Storm]]\n\n> [!edge] leads_to: [[Damp]]"},
@@ -76,8 +76,8 @@ RULES = (
         span=_rest_of_line,
         summary="A note could not be read, or not all of it.",
         details=(
-            "It is binary, past a limit, gone, not permitted, or holds bytes that are not UTF-8. In the last case the"
-            " rest of it is read. Links to it still resolve."
+            "The file is binary, past a limit, missing or not permitted. If it only has some bytes that are not "
+            "UTF-8, the rest is read. Links to it still resolve."
         ),
         failing={"Flood.md": "Rain\u0000"},
         passing={"Flood.md": "Rain"},

@@ -197,33 +197,32 @@ RULES = (
         changes=changes_from("gaps"),
         summary="A chain lacks a note.",
         details=(
-            "Raised for an empty slot of a chain that is asked about and passes the profile's gate. Write the missing "
-            "note, or join one that exists with a typed edge. The built-in templates ask a note about one chain at "
-            "most, and about none if its best one is whole; `mindnet gaps --all` lists the rest. In `check`, a note "
-            "that is in no chain at all gets one finding, not one for each slot."
+            "Write the missing note, or link one that exists with a typed edge. The profile sets how complete a chain "
+            "must be before this is reported. The built-in templates ask a note about one chain at most; `mindnet "
+            "gaps --all` lists the rest. In `check`, a note that is in no chain gets a single finding."
         ),
         command="inspect-chains Flood.md --template trigger_transformation_outcome",
         failing={
-            "Flood.md": "---\ntype: experience\n---\nleads to:: [[Cellars get wet]]",
-            "Cellars get wet.md": "---\ntype: insight\n---",
+            "Flood.md": "type:: experience\nleads to:: [[Cellars get wet]]",
+            "Cellars get wet.md": "type:: insight",
         },
-        passing={"Move the boxes.md": "---\ntype: decision\n---\ncaused by:: [[Cellars get wet]]"},
+        passing={"Move the boxes.md": "type:: decision\ncaused by:: [[Cellars get wet]]"},
     ),
     _gap_rule(
         code="missing_link",
         changes=changes_from("gaps"),
         summary="Two notes of a chain are not joined in the way that its template asks.",
         details=(
-            "Raised where links are required, for a chain that is asked about and passes the profile's gate. The edge "
-            "is absent, of another type, or written the wrong way round."
+            "The edge is absent, has another type, or runs the wrong way. This is reported only where links are "
+            "required, as in the profile `decisioning`, and the chain reaches the profile's minimums."
         ),
         command="check --profile decisioning",
         failing={
-            "Flood.md": "---\ntype: experience\n---\nrelated to:: [[Cellars get wet]]",
-            "Cellars get wet.md": "---\ntype: insight\n---\nleads to:: [[Move the boxes]]",
-            "Move the boxes.md": "---\ntype: decision\n---\nleads to:: [[Dry winter]]",
-            "Dry winter.md": "---\ntype: event\n---",
+            "Flood.md": "type:: experience\nrelated to:: [[Cellars get wet]]",
+            "Cellars get wet.md": "type:: insight\nleads to:: [[Move the boxes]]",
+            "Move the boxes.md": "type:: decision\nleads to:: [[Dry winter]]",
+            "Dry winter.md": "type:: event",
         },
-        passing={"Flood.md": "---\ntype: experience\n---\nleads to:: [[Cellars get wet]]"},
+        passing={"Flood.md": "type:: experience\nleads to:: [[Cellars get wet]]"},
     ),
 )

@@ -30,9 +30,9 @@ RULES = (
         span=span_of_node,
         summary="A node lacks a chain that its type must have.",
         details=(
-            "A template with `required_for` demands a whole match for every node of those types. The profile's gate "
-            "does not apply, so deleting edges cannot make the finding go away. Neither does `about`, but an excused "
-            "slot is not demanded. Notes with an inactive status are exempt."
+            "A template with `required_for` needs a whole match for every node of those types, whatever the profile "
+            "or `about` says. So deleting edges cannot hide this finding. Excused slots are not required, and notes "
+            "with an inactive status are exempt."
         ),
         failing={
             "dictionary/chain_templates.yaml": (
@@ -44,8 +44,8 @@ RULES = (
                 "      - {id: decision, allowed_node_types: [decision]}\n"
                 "    links: [{from: reason, to: decision, allowed_edge_roles: [causal]}]"
             ),
-            "Move the boxes.md": "---\ntype: decision\n---",
+            "Move the boxes.md": "type:: decision",
         },
-        passing={"Cellars get wet.md": "---\ntype: insight\n---\nleads to:: [[Move the boxes]]"},
+        passing={"Cellars get wet.md": "type:: insight\nleads to:: [[Move the boxes]]"},
     ),
 )

@@ -11,7 +11,7 @@ from mindnet.model.names import fold
 from mindnet.model.wording import either, quoted
 from mindnet.records.file_names import title_after_number
 from mindnet.records.model import RecordName, RecordReference, RecordRelation
-from mindnet.rules.rule import Rule, changes_from, sample_record
+from mindnet.rules.rule import Rule, changes_from
 from mindnet.rules.subject import SelectionSubject, Subject
 from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
 from mindnet.vault.vault import Vault
@@ -104,11 +104,11 @@ RULES = (
         changes=changes_from("broken_links"),
         summary="A decision record names another that does not exist.",
         details=(
-            "The number is a slip, or the record was moved, renamed, deleted or never merged. Between records this "
-            "takes the place of `broken_link` and `dangling_target`. A number with another prefix, such as RFC 7231 "
-            "among ADRs, names no record of the collection."
+            "The number is a typo, or the record was moved, deleted or never merged. Between records, this replaces "
+            "`broken_link` and `dangling_target`. A number with another prefix, such as RFC 7231 among ADRs, is not "
+            "checked."
         ),
-        failing={"0002-seal-the-wall.md": sample_record("Seal the wall", "Accepted, amends ADR-1")},
-        passing={"0001-air-the-cellar.md": sample_record("Air the cellar")},
+        failing={"ADR-2.md": "# Seal the wall\nStatus: Accepted, amends ADR-1\n\nUse tar."},
+        passing={"ADR-1.md": "# Air the cellar\nStatus: Accepted\n\nOpen the hatch daily."},
     ),
 )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Finding
 from mindnet.records.model import CONSEQUENCES, STATUS
-from mindnet.rules.rule import Rule, sample_record
+from mindnet.rules.rule import Rule
 from mindnet.rules.subject import Subject
 
 if TYPE_CHECKING:
@@ -53,15 +53,14 @@ RULES = (
         new_only_if_edited=True,
         summary="A decision record is empty, or lacks its status or its consequences.",
         details=(
-            "Raised once for a record that has not fallen: if it has no text, if its status is still a placeholder, or "
-            "if it has no consequences while at least 80% of the others in its collection do. TBD and the template's "
-            "own text count as nothing. Context, options and decision are not asked for."
+            "A status is missing if it is still a placeholder. Consequences are expected once 80% of the other "
+            "records in the collection have them. TBD and the template's own text count as empty. Other sections are "
+            "not required, and records that have fallen are exempt."
         ),
         failing={
-            "0001-air-the-cellar.md": sample_record("Air the cellar"),
-            "0002-move-the-boxes.md": sample_record("Move the boxes"),
-            "0003-seal-the-wall.md": "# Seal the wall",
+            "ADR-1.md": "# Air the cellar\nStatus: Accepted\n\nOpen the hatch daily.",
+            "ADR-2.md": "# Seal the wall",
         },
-        passing={"0003-seal-the-wall.md": sample_record("Seal the wall")},
+        passing={"ADR-2.md": "# Seal the wall\nStatus: Accepted\n\nUse tar."},
     ),
 )

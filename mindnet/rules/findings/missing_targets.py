@@ -129,9 +129,9 @@ RULES = (
         changes=changes_from("broken_links"),
         summary="An edge names a note that does not exist.",
         details=(
-            "The reasoning rests on something unwritten or misspelt. Only edge callouts, `rel:` links and types that "
-            "a template uses count; any other link to a missing note is a `broken_link`. See `mindnet fix --unsafe` "
-            "and `--create-missing`."
+            "Correct the name (`mindnet fix --unsafe`) or create the note (`mindnet fix --create-missing`). This "
+            "covers edge callouts, `rel:` links and edge types that a template uses. Other links to a missing note "
+            "are a `broken_link`."
         ),
         failing={"Flood.md": "> [!edge] leads_to: [[Cellars get wet]]"},
         passing={"Cellars get wet.md": "And ours is no exception."},
@@ -144,8 +144,8 @@ RULES = (
         changes=changes_from("broken_links"),
         summary="An edge names a heading or block that its note lacks.",
         details=(
-            "The edge still counts, but points at the whole note. If it supersedes or contradicts, that note still "
-            "stands. In an Obsidian vault, headings are matched by their text and not by a slug."
+            "The edge points at the whole note instead, but does not supersede or contradict it. In an Obsidian "
+            "vault, write the heading's text and not a slug."
         ),
         failing={"Flood.md": "> [!edge] leads_to: [[House#Cellar]]", "House.md": "## Basement"},
         passing={"Flood.md": "> [!edge] leads_to: [[House#Basement]]"},
@@ -173,7 +173,7 @@ RULES = (
         related=_target_note,
         changes=changes_from("broken_links"),
         summary="A link names a heading or block that its note lacks.",
-        details="Usually the heading was renamed. A subpath on an attachment is not checked.",
+        details="Usually the heading was renamed. In a link to an attachment, the part after `#` is not checked.",
         failing={"Flood.md": "It reached the [[House#Cellar]].", "House.md": "## Basement"},
         passing={"House.md": "## Cellar"},
     ),

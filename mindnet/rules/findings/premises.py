@@ -156,10 +156,9 @@ RULES: tuple[Rule, ...] = (
         changes=changes_from("successors"),
         summary="A node rests on one that has fallen.",
         details=(
-            "A note has fallen when its status is inactive, or when another supersedes it. The finding stands at each "
-            "node that rests on it directly and has not fallen itself; `mindnet impact` shows those further on. Facts "
-            "and finished work rest on nothing. Move the edge to the successor or to another reason, or give the node "
-            "an inactive status too. No profile withholds it."
+            "A note has fallen when it has an inactive status, or another note supersedes it. Move the edge to the "
+            "successor or to another reason, or give this node an inactive status too. Only direct dependants are "
+            "reported; `mindnet impact` shows the rest. Facts and finished work rest on nothing."
         ),
         failing={"Seal the wall.md": _DECISION, "The wall leaks.md": "---\ntype: insight\nstatus: rejected\n---"},
         passing={"Seal the wall.md": _DECISION.replace("decision", "decision\nstatus: deprecated")},
@@ -169,16 +168,14 @@ RULES: tuple[Rule, ...] = (
         changes=changes_from("successors"),
         summary="A node rests on one that another contradicts.",
         details=(
-            "A `contradicts` edge joins the premise to a node that has not fallen, and the premise is no fact. The "
-            "dispute is settled once one side has an inactive status, or the edge is gone. No profile withholds it."
+            "A `contradicts` edge joins the premise to a node that has not fallen. Give one side an inactive status, "
+            "or remove the edge. Facts cannot be disputed."
         ),
         failing={
-            "Seal the wall.md": _DECISION,
-            "The wall leaks.md": "---\ntype: insight\n---",
-            "Dry in the rain.md": "---\ntype: observation\n---\ncontradicts:: [[The wall leaks]]",
+            "Seal the wall.md": "type:: decision\nbased on:: [[The wall leaks]]",
+            "The wall leaks.md": "type:: insight",
+            "Dry in the rain.md": "contradicts:: [[The wall leaks]]",
         },
-        passing={
-            "Dry in the rain.md": "---\ntype: observation\nstatus: rejected\n---\ncontradicts:: [[The wall leaks]]"
-        },
+        passing={"Dry in the rain.md": "related to:: [[The wall leaks]]"},
     ),
 )

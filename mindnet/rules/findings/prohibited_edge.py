@@ -55,13 +55,10 @@ RULES = (
         only_with_edges=True,
         summary="The schema forbids this type of edge between these types of node.",
         details=(
-            "`graph_schema.md` prohibits the edge as it is written, or its inverse the other way round. The edge "
-            "still counts. Often its direction is mixed up."
+            "`graph_schema.md` prohibits the edge, or its inverse the other way round. Often the direction is mixed "
+            "up. The edge still counts."
         ),
-        failing={
-            "Buy a pump.md": "---\ntype: task\n---\nconsists of:: [[Dry cellar]]",
-            "Dry cellar.md": "---\ntype: project\n---",
-        },
-        passing={"Buy a pump.md": "---\ntype: task\n---\npart of:: [[Dry cellar]]"},
+        failing={"Buy a pump.md": "type:: task\nconsists of:: [[Dry cellar]]", "Dry cellar.md": "type:: project"},
+        passing={"Buy a pump.md": "type:: task\npart of:: [[Dry cellar]]"},
     ),
 )

@@ -23,8 +23,8 @@ RULES = (
         span=span_of_node,
         summary="The search ran out of steps, so a better match may exist.",
         details=(
-            "The match shown is valid, but may not be the best. It takes many slots that accept any node, in a "
-            "densely linked place. Give the slots node types, or use fewer."
+            "The match shown is still valid. This happens when many slots accept any node and the notes are densely "
+            "linked. Give the slots node types, or use fewer."
         ),
         command="inspect-chains Hub.md --section 1",
         failing={

@@ -58,12 +58,12 @@ RULES = (
         changes=changes_from("gaps"),
         summary="A decision or claim rests on nothing.",
         details=(
-            "No edge such as `based_on`, `supported_by` or `guided_by` gives it a reason. It is not raised for a node "
-            "that has fallen, a decision that solves or blocks something, a node that names an attachment or an "
-            "unwritten note as its reason, or one with an edge of a type that only your vocabulary knows. It takes the "
-            "place of the node's gaps in the built-in templates, and no profile withholds it."
+            "Give it a reason with an edge such as `based_on`, `supported_by` or `guided_by`. A node is exempt if it "
+            "has fallen, is a decision that solves or blocks something, gives an attachment or an unwritten note as "
+            "its reason, or has an edge type that only your vocabulary knows. This finding replaces the node's gaps "
+            "in the built-in templates."
         ),
-        failing={"Buy a pump.md": "---\ntype: decision\n---\nIt felt right.", "Flood.md": "Water in the cellar."},
-        passing={"Buy a pump.md": "---\ntype: decision\n---\ncaused by:: [[Flood]]"},
+        failing={"Buy a pump.md": "type:: decision", "Flood.md": "Water in the cellar."},
+        passing={"Buy a pump.md": "type:: decision\ncaused by:: [[Flood]]"},
     ),
 )

@@ -50,9 +50,9 @@ RULES = (
         changes=changes_from("edge_types"),
         summary="An edge's type is not in the vocabulary.",
         details=(
-            "The edge is kept under that name, but has no inverse and, unless a role lists it, satisfies no link. "
-            "Raised for edge callouts and `rel:` links, and for a property or field whose key is one slip away from a"
-            " type or alias of five letters or more."
+            "Correct the type, or add it to the vocabulary. Until then the edge has no inverse, and fits no template "
+            "unless a role lists it. A property or inline field is reported only if its key is one typo away from a "
+            "type or alias of five letters or more. Edge callouts and `rel:` links always are."
         ),
         failing={"Flood.md": "casued_by:: [[Storm]]", "Storm.md": "Three days of rain."},
         passing={"Flood.md": "caused_by:: [[Storm]]"},

@@ -59,8 +59,8 @@ RULES = (
         changes=changes_from("ignores"),
         summary="An ignore silences nothing.",
         details=(
-            "Its finding is gone, or its code is misspelt. An ignore of a gap that is withheld or not asked counts "
-            "as used."
+            "Its finding is gone, or its code is misspelt. Remove or correct it. An ignore of a gap counts as used "
+            "even if that gap is withheld or not asked."
         ),
         failing={
             "Flood.md": ("%% mindnet: ignore broken_link because I will write it %%\nAfter the [[Storm]]."),
