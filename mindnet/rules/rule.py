@@ -95,8 +95,3 @@ class Rule(NamedTuple):
 def changes_from(module: str) -> "ChangeBuilder":
     """Return the `changes` function of a module in `rules/fixes`. It loads the parser, so it is imported on use."""
     return lambda finding, context: import_module(f"mindnet.rules.fixes.{module}").changes(finding, context)
-
-
-def sample_record(title: str, status: str = "Accepted", context: str = "The cellar is damp.") -> str:
-    """Returns the text of a decision record for a rule's sample vault."""
-    return f"# {title}\nStatus: {status}\n## Context\n{context}\n## Decision\n{title}.\n## Consequences\nIt costs."
