@@ -1,4 +1,4 @@
-"""The call hierarchy: outgoing calls are a node's reasons, and incoming ones are its `impact`, a level at a time."""
+"""Shows dependencies as a call hierarchy: outgoing calls are a node's premises, incoming calls its dependants."""
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import takewhile
@@ -9,10 +9,10 @@ from lsprotocol import types
 from mindnet.analysis.dependencies import Support
 from mindnet.analysis.traversal import Traversal, TreeNode
 from mindnet.graph.selection import select
-from mindnet.lsp.positions import Positions
+from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.server import Server
 from mindnet.model.graph import Node
-from mindnet.queries.editing.node_labels import facts_about
+from mindnet.queries.editing.node_summary import facts_about
 from mindnet.queries.editing.references import ReferenceAt, node_at, node_of, pointed_at
 from mindnet.reports.control_characters import visible
 
@@ -37,20 +37,18 @@ def premises(server: Server, params: types.CallHierarchyOutgoingCallsParams) -> 
 def _calls(
     server: Server, item: types.CallHierarchyItem, tree: Callable[[Traversal, Collection[Node]], Iterator[TreeNode]]
 ) -> Iterator[tuple[types.CallHierarchyItem, list[types.Range]]]:
-    """As in `impact`, the root stands for the nodes inside it too. A node that has gone since it was drawn has none."""
+    """Yields the next level of the tree below an item, or nothing if its node is gone. A root includes its sections."""
     match item.data:
         case [str(root), str(path), str(node_id), bool(is_root)] if view := server.view_of(Path(root), path):
-            reasons, start = (
-                Traversal(view.graph),
-                [node for node in view.graph.outline(path).nodes if node.id == node_id],
-            )
+            traversal = Traversal(view.graph)
+            start = [node for node in view.graph.outline(path).nodes if node.id == node_id]
             if start and is_root:
                 start = list(select(view.graph, path, start[0].section).nodes)
-            for branch in takewhile(lambda branch: branch.depth == 1, tree(reasons, start)):
-                yield _item(view, reasons, branch.node), [_range(view, branch.support)]
+            for branch in takewhile(lambda branch: branch.depth == 1, tree(traversal, start)):
+                yield _item(view, traversal, branch.node), [_range(view, branch.support)]
 
 
-def _item(view: Positions, reasons: Traversal, node: Node, *, is_root: bool = False) -> types.CallHierarchyItem:
+def _item(view: NoteView, traversal: Traversal, node: Node, *, is_root: bool = False) -> types.CallHierarchyItem:
     place = view.range(view.spans.of_node(node))
     return types.CallHierarchyItem(
         name=visible(node.label).strip() or visible(node.id),
@@ -58,13 +56,13 @@ def _item(view: Positions, reasons: Traversal, node: Node, *, is_root: bool = Fa
         uri=view.uri(node.file),
         range=place,
         selection_range=place,
-        tags=[types.SymbolTag.Deprecated] if reasons.has_fallen(node) else None,
-        detail=visible(" · ".join(facts_about(reasons, node))) or None,
+        tags=[types.SymbolTag.Deprecated] if traversal.has_fallen(node) else None,
+        detail=visible(" · ".join(facts_about(traversal, node))) or None,
         data=[str(view.vault.root), node.file, node.id, is_root],
     )
 
 
-def _range(view: Positions, support: Support) -> types.Range:
-    """The protocol wants it in the file of the node that rests, wherever the edge is written."""
+def _range(view: NoteView, support: Support) -> types.Range:
+    """Returns the edge's range if it is in the dependant's file, as the protocol requires, else the dependant's own."""
     is_there = support.place.file == support.dependant.file
     return view.range(view.spans.of_place(support.place) if is_there else view.spans.of_node(support.dependant))

@@ -9,7 +9,7 @@ from lsprotocol import types
 from mindnet.edits.change import Change, ChangeRefused
 from mindnet.lsp.diagnostics import as_diagnostic
 from mindnet.lsp.find_vault import file_at
-from mindnet.lsp.positions import Positions
+from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.server import Server
 from mindnet.lsp.workspace_edit import creation_steps, workspace_edit
 from mindnet.model.finding import Finding
@@ -74,10 +74,10 @@ def resolve_action(server: Server, action: types.CodeAction) -> types.CodeAction
     return action
 
 
-def _findings_in(view: Positions, asked: types.Range) -> list[Finding]:
+def _findings_in(view: NoteView, asked: types.Range) -> list[Finding]:
     """Return the findings under the cursor or selection, or else those on its lines."""
     start, end = view.place(asked.start)[1:], view.place(asked.end)[1:]
-    findings = view.session.findings(view.snapshot, view.path)
+    findings = view.session.findings(view.path)
     spans = [(found, RULES[found.code].span(view.spans, found)) for found in findings]
     near = [(found, span) for found, span in spans if span.line <= end[0] and span.end_line >= start[0]]
     under = [(found, span) for found, span in near if span[1:3] <= end and span[3:] >= start]

@@ -1,4 +1,4 @@
-"""A line above each node: whether its chain is whole, and how many notes rest on it."""
+"""Code lenses: a line above each node that says whether its chain is whole, and how many notes rest on it."""
 
 from collections.abc import Iterator
 
@@ -12,27 +12,27 @@ from mindnet.queries.editing.node_summary import NodeSummary, summary_of
 from mindnet.reports.control_characters import visible
 
 MOST_LENSES = 50
-# An editor asks at every key. A hover has the whole count.
+# Editors ask for lenses at every key, so counting stops here. A hover shows the full count.
 MOST_FOLLOWED = 200
 
 
 def code_lenses(server: Server, params: types.CodeLensParams) -> list[types.CodeLens] | None:
     if not (view := server.view(params.text_document.uri)) or view.vault.is_excluded(view.path):
         return None
-    reasons, lenses = Traversal(view.graph), []
+    traversal, lenses = Traversal(view.graph), []
     outline = view.graph.outline(view.path)
     # A record's parts own no section, and would only repeat its lens.
     for node in [node for node in outline.nodes if outline.owners[node.section] == node][:MOST_LENSES]:
-        summary = summary_of(view.snapshot, reasons, node, MOST_FOLLOWED)
-        if title := " · ".join([*_state(summary), *resting_on(summary)]):
+        summary = summary_of(view.snapshot, traversal, node, MOST_FOLLOWED)
+        if title := " · ".join([*_state_phrases(summary), *dependants_phrase(summary)]):
             # Editors show a lens without a command's name as plain text.
             lenses.append(types.CodeLens(view.range(view.spans.of_node(node)), types.Command(visible(title), "")))
     return lenses
 
 
-def _state(summary: NodeSummary) -> Iterator[str]:
-    """A chain that nobody is asked about is no reason to nag."""
-    doubt, footing, best = summary.doubt, summary.inspection.weak_premise, summary.inspection.best
+def _state_phrases(summary: NodeSummary) -> Iterator[str]:
+    """Yields short phrases for the node's validity and chain. Gaps that no finding reports are left out."""
+    doubt, premise, best = summary.doubt, summary.inspection.weak_premise, summary.inspection.best
     if doubt and doubt.has_fallen:
         successors = either((quoted(node.label) for node in doubt.successors), "and")
         yield f"superseded by {successors}" if successors else "fallen"
@@ -41,20 +41,20 @@ def _state(summary: NodeSummary) -> Iterator[str]:
         yield "rests on nothing"
     elif summary.inspection.is_whole:
         yield "whole"
-    elif best and summary.is_demanded:
+    elif best and summary.is_chain_required:
         yield f"lacks {what_it_lacks(best.match)}"
-    elif best and (gaps := [finding.gap for finding in summary.asked if finding.gap]):
+    elif best and (gaps := [finding.gap for finding in summary.reported_gaps if finding.gap]):
         empty, links = {gap.slot for gap in gaps}, sum(gap.link is not None for gap in gaps)
         slots = [slot.id for slot in best.match.template.slots if slot.id in empty]
         lacking = [f"its {either(slots, 'and')}"] if slots else []
         yield f"lacks {either([*lacking, counted(links, 'link')] if links else lacking, 'and')}"
     if doubt:
         yield "disputed"
-    if footing:
-        yield f"rests on the {footing.doubt.state} {quoted(footing.doubt.node.label)}"
+    if premise:
+        yield f"rests on the {premise.doubt.state} {quoted(premise.doubt.node.label)}"
 
 
-def resting_on(summary: NodeSummary) -> list[str]:
+def dependants_phrase(summary: NodeSummary) -> list[str]:
     count = summary.dependants
     at_least = "at least " if summary.has_more_dependants else ""
     return [f"{at_least}{counted(count, 'note rests', 'notes rest')} on this"] if count else []

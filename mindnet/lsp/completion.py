@@ -1,10 +1,10 @@
-"""Completion."""
+"""Converts mindnet's suggestions to LSP completion items."""
 
 from functools import partial
 
 from lsprotocol import types
 
-from mindnet.lsp.positions import column_at, units_in
+from mindnet.lsp.note_view import column_at, units_in
 from mindnet.lsp.server import Server
 from mindnet.model.finding import Place
 from mindnet.model.names import fold
@@ -53,5 +53,5 @@ def complete(server: Server, params: types.CompletionParams) -> types.Completion
 
 
 def _filter_text(typed: str, label: str) -> str:
-    """Editors filter and rank again by this. If all start alike, the server's choice and order stand."""
+    """Returns a filter text that starts with what was typed, so that the editor keeps our items and order."""
     return typed + (label[len(typed) :] if fold(label).startswith(fold(typed)) else label)

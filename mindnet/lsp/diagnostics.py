@@ -6,7 +6,7 @@ from itertools import islice
 
 from lsprotocol import types
 
-from mindnet.lsp.positions import Positions
+from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.session import Session
 from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.rules.registry import RULES
@@ -22,8 +22,8 @@ _SEVERITIES = {
 _NAMES_A_FILE = re.compile(r"(?P<file>[^:]+?\.(?:ya?ml|json|md))(?::(?P<line>\d{1,9}))?[: ]")
 
 
-def note_diagnostics(view: Positions) -> list[types.Diagnostic]:
-    findings = view.session.findings(view.snapshot, view.path)
+def note_diagnostics(view: NoteView) -> list[types.Diagnostic]:
+    findings = view.session.findings(view.path)
     if len(findings) <= MOST_DIAGNOSTICS:
         return [as_diagnostic(view, finding) for finding in findings]
     findings = sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity))
@@ -33,7 +33,7 @@ def note_diagnostics(view: Positions) -> list[types.Diagnostic]:
     return [rest, *(as_diagnostic(view, finding) for finding in findings[:MOST_DIAGNOSTICS])]
 
 
-def as_diagnostic(view: Positions, finding: Finding) -> types.Diagnostic:
+def as_diagnostic(view: NoteView, finding: Finding) -> types.Diagnostic:
     rule = RULES[finding.code]
     related = [
         types.DiagnosticRelatedInformation(view.location(span), what)

@@ -1,4 +1,4 @@
-"""What is shown for a link, an edge type, or the head of a note or section."""
+"""Builds the hover text for a link, an edge type, or the heading of a note or section."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,16 +7,15 @@ from lsprotocol import types
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
-from mindnet.lsp.code_lenses import resting_on
-from mindnet.lsp.positions import Positions
+from mindnet.lsp.code_lenses import dependants_phrase
+from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.server import Server
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.model.wording import some
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.queries.editing.edge_type_help import meaning
-from mindnet.queries.editing.node_labels import facts_about
-from mindnet.queries.editing.node_summary import NodeSummary, summary_of
+from mindnet.queries.editing.node_summary import NodeSummary, facts_about, summary_of
 from mindnet.queries.editing.references import ReferenceAt, TypeWord, node_at, node_of, pointed_at
 from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.markup import escaped
@@ -26,7 +25,7 @@ from mindnet.rules import doubt_wording
 
 class Paragraph(NamedTuple):
     text: str
-    # What stands before it in bold.
+    # Shown in bold before the text.
     lead: str = ""
     items: tuple[str, ...] = ()
 
@@ -37,12 +36,12 @@ def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
     place = view.place(params.position)
     pointed = pointed_at(view.spans, place)
     if isinstance(pointed, TypeWord):
-        paragraphs = list(_of_type(view, pointed.type))
+        paragraphs = list(_describe_type(view, pointed.type))
     elif pointed:
-        paragraphs = list(_of_reference(view, pointed))
+        paragraphs = list(_describe_reference(view, pointed))
     else:
         node = node_at(view.graph, place)
-        paragraphs = list(_of_node(view, node)) if _is_at_head(view, node, place) else []
+        paragraphs = list(_describe_node(view, node)) if _is_at_head(view, node, place) else []
     if not paragraphs:
         return None
     if types.MarkupKind.Markdown in (server.can("text_document.hover.content_format") or ()):
@@ -52,8 +51,8 @@ def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
     return types.Hover(content, pointed and view.range(pointed.span))
 
 
-def _is_at_head(view: Positions, node: Node, place: Place) -> bool:
-    """Over prose, a window that opens wherever the mouse rests would be in the way."""
+def _is_at_head(view: NoteView, node: Node, place: Place) -> bool:
+    """Whether the cursor is on the node's heading, status or properties. Prose gets no hover."""
     note, status = view.vault.note(view.path), view.graph.outline(view.path).status
     if node.section:
         return place.line == node.line
@@ -61,7 +60,7 @@ def _is_at_head(view: Positions, node: Node, place: Place) -> bool:
     return place.line in heads or place.line <= frontmatter_length(view.spans.lines(view.path))
 
 
-def _of_type(view: Positions, name: str) -> Iterator[Paragraph]:
+def _describe_type(view: NoteView, name: str) -> Iterator[Paragraph]:
     vocabulary = view.vault.dictionary.vocabulary
     if name not in vocabulary.inverses:
         return
@@ -72,24 +71,24 @@ def _of_type(view: Positions, name: str) -> Iterator[Paragraph]:
         yield Paragraph(f"Also written {some(aliases, 8)}.")
 
 
-def _of_reference(view: Positions, reference: ReferenceAt) -> Iterator[Paragraph]:
+def _describe_reference(view: NoteView, reference: ReferenceAt) -> Iterator[Paragraph]:
     resolved = reference.resolved
     if node := node_of(view.spans, reference):
-        yield from _of_node(view, node, with_path=True)
+        yield from _describe_node(view, node, with_path=True)
     elif found := reference.target or (resolved and resolved.unlisted):
         yield Paragraph("", found)
     else:
         yield Paragraph("It does not exist.", reference.written)
 
 
-def _of_node(view: Positions, node: Node, *, with_path: bool = False) -> Iterator[Paragraph]:
-    reasons = Traversal(view.graph)
-    summary = summary_of(view.snapshot, reasons, node)
-    facts = [*facts_about(reasons, node), *([node.file] if with_path and "/" in node.file else ())]
-    told = list(_sentences(summary))
-    if facts or told or with_path:
+def _describe_node(view: NoteView, node: Node, *, with_path: bool = False) -> Iterator[Paragraph]:
+    traversal = Traversal(view.graph)
+    summary = summary_of(view.snapshot, traversal, node)
+    facts = [*facts_about(traversal, node), *([node.file] if with_path and "/" in node.file else ())]
+    sentences = list(_sentences(summary))
+    if facts or sentences or with_path:
         yield Paragraph(" · ".join(facts), node.label)
-        yield from told
+        yield from sentences
 
 
 def _sentences(summary: NodeSummary) -> Iterator[Paragraph]:
@@ -99,7 +98,7 @@ def _sentences(summary: NodeSummary) -> Iterator[Paragraph]:
         yield from map(Paragraph, doubt_wording.line_of_successors(doubt))
     elif inspection.best or not inspection.is_sound:
         yield Paragraph(verdict(inspection), items=tuple(_slots(inspection.best.match)) if inspection.best else ())
-    yield from (Paragraph(f"{text[0].upper()}{text[1:]}.") for text in resting_on(summary))
+    yield from (Paragraph(f"{text[0].upper()}{text[1:]}.") for text in dependants_phrase(summary))
 
 
 def _slots(match: Match) -> Iterator[str]:

@@ -1,10 +1,10 @@
-"""Definition and references."""
+"""Handles "go to definition" and "find references"."""
 
 from itertools import islice
 
 from lsprotocol import types
 
-from mindnet.lsp.positions import Positions
+from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.server import Server
 from mindnet.model.finding import Place
 from mindnet.queries.editing import references as found_in_notes
@@ -33,7 +33,7 @@ def references(server: Server, params: types.ReferenceParams) -> list[types.Loca
         declared = _vocabulary_row(view, pointed.type)
         found = found_in_notes.edges_of_type(spans, pointed.type)
     elif pointed and not pointed.target:
-        declared, found = None, found_in_notes.references_like(spans, pointed)
+        declared, found = None, found_in_notes.references_to_missing(spans, pointed)
     else:
         path, section = _referred_to(view, place, pointed)
         span = target_span(spans, pointed) if pointed else spans.of_section(path, section)
@@ -46,15 +46,15 @@ def references(server: Server, params: types.ReferenceParams) -> list[types.Loca
     return [declared, *locations] if declared and params.context.include_declaration else locations
 
 
-def _referred_to(view: Positions, place: Place, pointed: ReferenceAt | None) -> tuple[str, int]:
-    """A link's target, the heading under the cursor, or else the note itself."""
+def _referred_to(view: NoteView, place: Place, pointed: ReferenceAt | None) -> tuple[str, int]:
+    """Returns the path and section of the link's target, else of the heading under the cursor, else of the note."""
     if pointed and pointed.target:
         return pointed.target, pointed.section
     note, section = view.vault.note(view.path), section_at(view.graph, place)
     return view.path, section if note.sections[section].line == place.line and section != note.title else 0
 
 
-def _vocabulary_row(view: Positions, edge_type: str) -> types.Location | None:
+def _vocabulary_row(view: NoteView, edge_type: str) -> types.Location | None:
     if not (row := vocabulary_row(view.vault, edge_type)):
         return None
     file, line = row

@@ -4,7 +4,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from mindnet.lsp import diagnostics
-from mindnet.lsp.positions import Positions
+from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.session import Document, Session
 from mindnet.model.note import is_note
 from mindnet.reports.control_characters import visible
@@ -41,7 +41,7 @@ class Publisher:
         self._report_problems(session)
         found = [diagnostic for path, diagnostic in diagnostics.problem_diagnostics(session) if path == document.path]
         if snapshot and snapshot.vault.has_note(document.path):
-            found += diagnostics.note_diagnostics(Positions(session, snapshot, document.path, encoding))
+            found += diagnostics.note_diagnostics(NoteView(session, snapshot, document.path, encoding))
         elif is_note(document.path) and snapshot:
             is_attachment = document.path in snapshot.vault.attachments
             cause = "Obsidian reads only .md files" if is_attachment else "its folder is no part of the vault"

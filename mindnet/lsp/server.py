@@ -16,7 +16,7 @@ from pygls.lsp.server import LanguageServer
 from mindnet.index.parsing import Parsed
 from mindnet.lsp.diagnostics import file_diagnostic
 from mindnet.lsp.find_vault import VaultLocation, file_at, locate
-from mindnet.lsp.positions import Positions
+from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.publisher import Publisher
 from mindnet.lsp.session import Document, Session, SessionOptions
 from mindnet.lsp.transport import Inbox, PipeWriter, Protocol, take_over_stdio
@@ -68,17 +68,17 @@ class Server(LanguageServer):
         session, document = self._documents.get(uri, (None, None))
         return (session, document) if session and document else None
 
-    def view(self, uri: str) -> Positions | None:
+    def view(self, uri: str) -> NoteView | None:
         """Returns the view of an open note, or None if the buffer is no note of a readable vault."""
         session, document = self._documents.get(uri, (None, None))
         return self.view_of(session.root.path, document.path) if session and document else None
 
-    def view_of(self, root: Path, path: str) -> Positions | None:
+    def view_of(self, root: Path, path: str) -> NoteView | None:
         """Returns the view of any note in an open vault, or None if there is no such note."""
         session = self._sessions.get(root)
         snapshot = session.snapshot() if session else None
         is_read = snapshot and snapshot.vault.has_note(path)
-        return Positions(session, snapshot, path, self.encoding) if session and snapshot and is_read else None
+        return NoteView(session, snapshot, path, self.encoding) if session and snapshot and is_read else None
 
     def open_document(self, item: types.TextDocumentItem) -> None:
         self.close_document(item.uri)

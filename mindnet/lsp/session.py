@@ -98,7 +98,7 @@ class Session:
         finally:
             self.update(self.documents[path])
 
-    def findings(self, snapshot: Snapshot, path: str) -> list[Finding]:
+    def findings(self, path: str) -> list[Finding]:
         return self._live.findings(path) if self._live else []
 
     def close(self) -> None:

@@ -4,12 +4,12 @@ from lsprotocol import types
 
 from mindnet.edits.change import Change, NoteEdit
 from mindnet.edits.style import NoteStyle
-from mindnet.lsp.positions import Positions
+from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.server import Server
 from mindnet.rules.spans import Span
 
 
-def workspace_edit(server: Server, view: Positions, change: Change) -> types.WorkspaceEdit | None:
+def workspace_edit(server: Server, view: NoteView, change: Change) -> types.WorkspaceEdit | None:
     """Return the change as a workspace edit, or None if this editor cannot create or rename the files that it needs."""
     supported = server.can("workspace.workspace_edit.resource_operations") or ()
     if (change.new_files and "create" not in supported) or (change.moves and "rename" not in supported):
@@ -40,7 +40,7 @@ def creation_steps(uri: str, text: str) -> list[types.TextDocumentEdit | types.C
     return [create, types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri), [edit])]
 
 
-def _text_edit(view: Positions, note_edit: NoteEdit) -> types.TextEdit:
+def _text_edit(view: NoteView, note_edit: NoteEdit) -> types.TextEdit:
     path, edit = note_edit.path, note_edit.edit
     new_text = edit.new.replace("\n", NoteStyle(view.vault, path).line_end)
     return types.TextEdit(view.range(Span(path, *edit.start, *edit.end)), new_text)

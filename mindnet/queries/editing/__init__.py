@@ -1,1 +1,1 @@
-"""What an editor asks about a place in a note. Nothing here knows the protocol."""
+"""Answers an editor's questions about a position in a note, independently of the Language Server Protocol."""

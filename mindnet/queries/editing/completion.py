@@ -1,4 +1,4 @@
-"""What could be typed next, the most useful first."""
+"""Chooses the completions for the text at the cursor."""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -8,16 +8,20 @@ from mindnet.model.finding import Finding, Place
 from mindnet.notes.reader import parse_note
 from mindnet.queries.editing import word_completion
 from mindnet.queries.editing.cursor_context import TypedLink, typed_at, with_line
-from mindnet.queries.editing.link_completion import Targets
+from mindnet.queries.editing.link_completion import LinkCompleter
 from mindnet.queries.editing.references import node_at
 from mindnet.queries.editing.suggestion import MOST_SUGGESTIONS, Suggestion
 from mindnet.rules.gap_closing_edges import openings
 
 
-def suggest(lines: list[str], place: Place, supposing: Callable[[str], Snapshot | None]) -> list[Suggestion]:
-    """`supposing` gives the vault with another text in this note. A half-typed line may hide the very gap it is for."""
+def suggest(lines: list[str], place: Place, snapshot_with: Callable[[str], Snapshot | None]) -> list[Suggestion]:
+    """Returns the completions at `place`, most useful first.
+
+    `snapshot_with` returns the vault with another text in this note. The half-typed part is taken out, since it could
+    hide the gap that it is meant to close.
+    """
     typed = typed_at(lines, place.line, place.column)
-    snapshot = typed and supposing(with_line(lines, place.line, typed.without))
+    snapshot = typed and snapshot_with(with_line(lines, place.line, typed.without))
     if not typed or not snapshot or not snapshot.vault.has_note(place.file):
         return []
     graph, vault = snapshot.graph, snapshot.vault
@@ -27,9 +31,11 @@ def suggest(lines: list[str], place: Place, supposing: Callable[[str], Snapshot 
     found: Iterable[Suggestion]
     if isinstance(typed, TypedLink):
         finished = parse_note(with_line(lines, place.line, typed.finished))
-        link = next((link for link in finished.links if link[:2] == (place.line, typed.column)), None)
+        link = next((link for link in finished.links if (link.line, link.column) == (place.line, typed.column)), None)
         found = (
-            Targets(graph, node, vault.resolve(place.file, link).type, typed, open_here).suggestions() if link else ()
+            LinkCompleter(graph, node, vault.resolve(place.file, link).type, typed, open_here).suggestions()
+            if link
+            else ()
         )
     elif typed.kind == "type":
         found = word_completion.node_types(graph, typed)

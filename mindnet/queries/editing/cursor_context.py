@@ -1,4 +1,4 @@
-"""What is being typed at the cursor, from the text alone."""
+"""Recognises the word or link that is being typed at the cursor, from the note's text alone."""
 
 import re
 from typing import Literal, NamedTuple, TypeAlias
@@ -9,7 +9,7 @@ from mindnet.notes.reader import body_blocks
 
 # Nothing that can be completed is longer, and a line may be of any length.
 _LONGEST = 300
-# Takes the place of a half-typed link, to learn from the parser what such a link would be.
+# Replaces a half-typed link, so that the parser can tell which edge type the finished link would have.
 _STAND_IN = "[[x]]"
 
 _WIKILINK = re.compile(r"\[\[(?P<rel>rel:[^\[\]|]*\|)?(?P<text>[^\[\]|]*)$", re.IGNORECASE)
@@ -33,21 +33,23 @@ _VALUES: dict[str, WordKind] = {"type": "type", "status": "status"}
 
 
 class TypedWord(NamedTuple):
-    """`field` is the first word of a line, which may as well be prose."""
+    """A half-typed edge type, node type or status. The kind `field` is a line's first word, which may be prose."""
 
     kind: WordKind
     text: str
-    # The columns of the whole word, and what has to follow it and is not there yet.
+    # The columns of the whole word, and the missing text that has to follow it, such as ": ".
     start: int
     end: int
     closer: str
-    # The line as if this were not being typed.
+    # The line without the half-typed part.
     without: str
 
 
 class TypedLink(NamedTuple):
+    """A half-typed wikilink or Markdown link. The fields that it shares with `TypedWord` mean the same."""
+
     is_markdown: bool
-    # The note as written once a `#` follows it, and what is typed of the note or the heading.
+    # The note's name once a `#` follows it. `text` is then the typed part of the heading, else of the name.
     note: str | None
     text: str
     start: int
@@ -80,7 +82,7 @@ def typed_at(lines: list[str], line: int, column: int) -> TypedWord | TypedLink 
 
 
 def _record_status(lines: list[str], line: int, column: int) -> TypedWord | None:
-    """After `Status:`, or first under the heading Status."""
+    """Returns the word that is typed after `Status:`, or on the first line under a heading "Status"."""
     text = lines[line - 1]
     above = next((earlier for earlier in reversed(lines[: line - 1]) if earlier.strip()), "")
     found = (_LINE_START if _STATUS_HEADING.fullmatch(above) else _STATUS_LINE).search(text, 0, column)
@@ -146,4 +148,5 @@ def _link(found: re.Match[str], *, is_property: bool) -> TypedLink:
 
 
 def with_line(lines: list[str], line: int, text: str) -> str:
+    """Returns the note's text with one line replaced."""
     return "\n".join([*lines[: line - 1], text, *lines[line:]])

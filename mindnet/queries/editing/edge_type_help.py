@@ -1,4 +1,4 @@
-"""What the vocabulary says of an edge type, and where."""
+"""Looks up an edge type's description, and its place in the vocabulary file."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ def meaning(vault: Vault, edge_type: str) -> str:
 
 
 def vocabulary_row(vault: Vault, edge_type: str) -> tuple[Path, int] | None:
-    """The file and line that declare the type, or else its inverse. None for a file outside the vault."""
+    """Returns the file and line that declare the type or its inverse, or None if that file cannot be located."""
     vocabulary, source = vault.dictionary.vocabulary, vault.dictionary.sources["vocabulary"]
     if source.origin == "builtin":
         holder, name = builtin(FILE_NAMES["vocabulary"])

@@ -1,13 +1,14 @@
-"""How a node stands: its chain, the doubts about its reasons, and how much rests on it."""
+"""Summarises a node for hovers, code lenses and completions: its chain, its doubts and its dependants."""
 
 from itertools import islice
 from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal
+from mindnet.analysis.validity import Validity
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.selection import select
 from mindnet.model.finding import Doubt, Finding
-from mindnet.model.graph import Node
+from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.queries.inspect import Inspection, InspectOptions, inspect_selection
 
 
@@ -20,8 +21,8 @@ class NodeSummary(NamedTuple):
     has_more_dependants: bool
 
     @property
-    def asked(self) -> list[Finding]:
-        """The gaps of its best chain that are put to the author."""
+    def reported_gaps(self) -> list[Finding]:
+        """The findings about gaps in the node's best chain."""
         best = self.inspection.best
         chain = best and (best.match.template.name, best.match.nodes)
         return [
@@ -29,8 +30,8 @@ class NodeSummary(NamedTuple):
         ]
 
     @property
-    def is_demanded(self) -> bool:
-        """Whether its best chain is one that its type must have whole."""
+    def is_chain_required(self) -> bool:
+        """Whether the node's type requires its best chain to be complete, and it is not."""
         best = self.inspection.best
         key = best and ("incomplete_chain", (best.match.template.name, self.node.id))
         return any(found.key == key for found in self.inspection.findings)
@@ -40,11 +41,18 @@ class NodeSummary(NamedTuple):
         return any(found.lacks_reason and found.about == (self.node.id,) for found in self.inspection.findings)
 
 
-def summary_of(snapshot: Snapshot, reasons: Traversal, node: Node, most: int | None = None) -> NodeSummary:
-    """The trees above and below the node are each followed for `most` nodes, or to their ends."""
+def summary_of(snapshot: Snapshot, traversal: Traversal, node: Node, most: int | None = None) -> NodeSummary:
+    """Returns the node's summary. It visits at most `most` premises and `most` dependants, or all with None."""
     graph = snapshot.graph
     selection = select(graph, node.file, node.section)
     inspection = inspect_selection(snapshot, graph, selection, InspectOptions(max_depth=0, most_premises=most))
-    resting = reasons.impact(selection.nodes)
-    notes = {branch.node.file for branch in islice(resting, most)} - {node.file}
-    return NodeSummary(node, inspection, reasons.doubt(node), len(notes), next(resting, None) is not None)
+    dependants = traversal.impact(selection.nodes)
+    notes = {branch.node.file for branch in islice(dependants, most)} - {node.file}
+    return NodeSummary(node, inspection, traversal.doubt(node), len(notes), next(dependants, None) is not None)
+
+
+def facts_about(validity: Validity, node: Node) -> list[str]:
+    """Returns the labels to show beside a node: its type, its status, and any doubt that the status omits."""
+    status, doubt = validity.graph.outline(node.file).status, validity.doubt(node)
+    doubt_label = doubt and not node.inactive and ("superseded" if doubt.has_fallen else "disputed")
+    return [fact for fact in (node.type != UNKNOWN_TYPE and node.type, status and status.text, doubt_label) if fact]

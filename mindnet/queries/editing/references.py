@@ -1,4 +1,4 @@
-"""What the cursor points at, and who else points there."""
+"""Finds the link or edge type at the cursor, its target, and other references to that target."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from mindnet.rules.spans import Span, Spans, span_in_line
 
 
 class ReferenceAt(NamedTuple):
-    """A link, or the number by which a record names another."""
+    """A link in a note, or a number by which one record refers to another, with its position and target."""
 
     span: Span
     written: str
@@ -28,12 +28,14 @@ class ReferenceAt(NamedTuple):
 
 
 class TypeWord(NamedTuple):
+    """An edge type as it is written in a note, with its position."""
+
     span: Span
     type: str
 
 
 def references_in(spans: Spans, path: str) -> list[ReferenceAt]:
-    return sorted([*_links(spans, path), *_numbers(spans, path)], key=lambda reference: reference.span)
+    return sorted([*_links(spans, path), *_record_numbers(spans, path)], key=lambda reference: reference.span)
 
 
 def _links(spans: Spans, path: str) -> Iterator[ReferenceAt]:
@@ -44,30 +46,28 @@ def _links(spans: Spans, path: str) -> Iterator[ReferenceAt]:
         )
 
 
-def _numbers(spans: Spans, path: str) -> Iterator[ReferenceAt]:
-    """One that names no record may well be that of a ticket."""
+def _record_numbers(spans: Spans, path: str) -> Iterator[ReferenceAt]:
+    """Yields the numbers in a record that refer to an existing record. Others may be ticket numbers."""
     relations = spans.relations(path)
     for found in spans.graph.written_in(path) if relations else ():
-        if found.is_from_record and (relation := relations.get(found[1:3])):
+        if found.is_from_record and (relation := relations.get((found.line, found.column))):
             span = spans.of_relation(path, relation)
             yield ReferenceAt(span, found.written, found.type, found.target_file, 0, "record", found.spelled, None)
 
 
 def pointed_at(spans: Spans, place: Place) -> ReferenceAt | TypeWord | None:
+    """Returns the edge type or the reference under the cursor, or None."""
     references = references_in(spans, place.file)
-    # One head or key may give its type to links on the lines below it.
+    # A callout's first line or a property's key may give its type to links on later lines.
     near = [reference for reference in references if reference.span.line == place.line]
     near += [reference for reference in references if reference.span.line > place.line][:1]
-    for reference in _around(near, place):
+    # An edge type is written in its link or before it.
+    following = [each for each in near if (each.span.end_line, each.span.end_column) >= (place.line, place.column)]
+    for reference in following[:2]:
         word = spans.of_type(reference.span, reference.dialect, reference.spelled)
         if reference.type and word and word.touches(place):
             return TypeWord(word, reference.type)
     return next((reference for reference in reversed(references) if reference.span.touches(place)), None)
-
-
-def _around(references: list[ReferenceAt], place: Place) -> list[ReferenceAt]:
-    """A type stands in its link or before it."""
-    return [found for found in references if (found.span.end_line, found.span.end_column) >= place[1:]][:2]
 
 
 def section_at(graph: Graph, place: Place) -> int:
@@ -98,33 +98,35 @@ def target_span(spans: Spans, reference: ReferenceAt) -> Span | None:
 
 
 def references_to(spans: Spans, path: str, section: int) -> Iterator[Span]:
-    """To a file and anything in it, or to one section. What excluded notes write does not count."""
+    """Yields the references to one section of a file, or with 0 to any part of it. Excluded notes are skipped."""
     vault = spans.vault
     sources = {path, *vault.may_link_to(path), *spans.graph.notes_with_edges_at(path)}
     for source in sorted(source for source in sources if vault.has_note(source) and not vault.is_excluded(source)):
         for reference in references_in(spans, source):
             if reference.target == path and section in (0, reference.section):
                 yield reference.span
-        yield from (span for found, span in _stated_apart(spans, source) if found.target_file == path and not section)
+        yield from (
+            span for found, span in _edges_in_other_files(spans, source) if found.target_file == path and not section
+        )
 
 
-def _stated_apart(spans: Spans, path: str) -> Iterator[tuple[Statement, Span]]:
-    """A note's edges that stand in another file, as those of Discourse Graphs do."""
+def _edges_in_other_files(spans: Spans, path: str) -> Iterator[tuple[Statement, Span]]:
+    """Yields a note's edges that are stored in another file, as the Discourse Graphs plugin does."""
     apart = (found for found in spans.graph.written_in(path) if found.file != path)
     return ((found, spans.of_line(found.file, found.line)) for found in apart)
 
 
 def edges_of_type(spans: Spans, edge_type: str) -> Iterator[Span]:
-    """Written either way round."""
+    """Yields the position of every edge that has this type or its inverse."""
     types = spans.vault.dictionary.vocabulary.with_inverses((edge_type,))
     for path in spans.vault.included_paths:
         if any(found.type in types for found in spans.graph.written_in(path)):
             yield from (reference.span for reference in references_in(spans, path) if reference.type in types)
-            yield from (span for found, span in _stated_apart(spans, path) if found.type in types)
+            yield from (span for found, span in _edges_in_other_files(spans, path) if found.type in types)
 
 
-def references_like(spans: Spans, missing: ReferenceAt) -> Iterator[Span]:
-    """All links to the same unwritten note."""
+def references_to_missing(spans: Spans, missing: ReferenceAt) -> Iterator[Span]:
+    """Yields the position of every link to the same missing note."""
     vault, name = spans.vault, missing.written.partition("#")[0]
     for source in sorted(source for source in vault.may_link_to(name) if not vault.is_excluded(source)):
         for reference in references_in(spans, source):

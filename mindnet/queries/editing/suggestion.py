@@ -1,12 +1,12 @@
-"""One way to go on typing."""
+"""A completion item, and the ranking of names against what was typed."""
 
 from typing import Literal, NamedTuple
 
 from mindnet.model.names import fold
 
-# An editor asks again at the next key. More would only cost time.
+# Editors ask again at the next key, so a longer list would only cost time.
 MOST_SUGGESTIONS = 100
-UNLIKE = 3
+NO_MATCH = 3
 
 
 class Suggestion(NamedTuple):
@@ -21,11 +21,14 @@ class Suggestion(NamedTuple):
     fills: bool = False
 
 
-def likeness(typed: str, name: str) -> int:
-    """0 if the name starts so, 1 if a word in it does, 2 if it holds each word, or else UNLIKE. `typed` is folded."""
+def match_rank(typed: str, name: str) -> int:
+    """Returns how well a name matches the lower-case text `typed`. Lower is better.
+
+    It is 0 if the name starts with the text, 1 if a word in it does, 2 if it contains each word, else `NO_MATCH`.
+    """
     name = fold(name)
     if name.startswith(typed):
         return 0
     if not all(word in name for word in typed.split()):
-        return UNLIKE
+        return NO_MATCH
     return 1 if any(mark + typed in name for mark in " -_") else 2

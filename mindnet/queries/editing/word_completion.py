@@ -10,34 +10,34 @@ from mindnet.model.names import as_name
 from mindnet.model.wording import counted
 from mindnet.queries.editing.cursor_context import TypedWord
 from mindnet.queries.editing.edge_type_help import meaning
-from mindnet.queries.editing.suggestion import UNLIKE, Suggestion, likeness
+from mindnet.queries.editing.suggestion import NO_MATCH, Suggestion, match_rank
 from mindnet.rules.gap_closing_edges import Opening
 
-# In prose, a shorter start of a line says too little.
+# The first word of a line may be prose, so it is completed as a field only from this length on.
 _SHORTEST_FIELD = 3
 
 
 def edge_types(graph: Graph, path: str, typed: TypedWord, openings: list[Opening]) -> list[Suggestion]:
-    """Those that would close a gap come first. An alias is offered once it is being typed and its type is not."""
+    """Returns the matching edge types, gap-closing ones first. An alias appears only if it matches better."""
     vault, wanted = graph.vault, as_name(typed.text)
     vocabulary = vault.dictionary.vocabulary
-    is_guess = typed.kind == "field"
-    if is_guess and (len(wanted) < _SHORTEST_FIELD or all(link.dialect != "field" for link in vault.links(path))):
+    may_be_prose = typed.kind == "field"
+    if may_be_prose and (len(wanted) < _SHORTEST_FIELD or all(link.dialect != "field" for link in vault.links(path))):
         return []
-    filling: dict[str, str] = {}
+    gap_closed_by: dict[str, str] = {}
     for opening in openings:
         for name in opening.edge_types:
-            filling.setdefault(name, opening.what)
-    order = {name: number for number, name in enumerate(dict.fromkeys([*filling, *vocabulary.inverses]))}
-    alike = {word: rank for word in vocabulary.words if (rank := likeness(wanted, word)) < UNLIKE}
-    words = [word for word, rank in alike.items() if not (is_guess and rank)]
-    words = [word for word in words if word in order or alike.get(vocabulary.canonical(word), UNLIKE) > alike[word]]
-    words.sort(key=lambda word: (alike[word], order.get(vocabulary.canonical(word), len(order))))
+            gap_closed_by.setdefault(name, opening.what)
+    order = {name: number for number, name in enumerate(dict.fromkeys([*gap_closed_by, *vocabulary.inverses]))}
+    ranks = {word: rank for word in vocabulary.words if (rank := match_rank(wanted, word)) < NO_MATCH}
+    words = [word for word, rank in ranks.items() if not (may_be_prose and rank)]
+    words = [word for word in words if word in order or ranks.get(vocabulary.canonical(word), NO_MATCH) > ranks[word]]
+    words.sort(key=lambda word: (ranks[word], order.get(vocabulary.canonical(word), len(order))))
 
     def suggestion(word: str) -> Suggestion:
         name = vocabulary.canonical(word)
-        detail = f"adds {filling[name]}" if name in filling else meaning(vault, name)
-        return Suggestion("edge_type", word, detail, typed.start, typed.end, word + typed.closer, name in filling)
+        detail = f"adds {gap_closed_by[name]}" if name in gap_closed_by else meaning(vault, name)
+        return Suggestion("edge_type", word, detail, typed.start, typed.end, word + typed.closer, name in gap_closed_by)
 
     return [suggestion(word) for word in words]
 
@@ -66,15 +66,16 @@ def statuses(graph: Graph, typed: TypedWord) -> Iterator[Suggestion]:
 
 
 def as_prose(value: Suggestion) -> Suggestion:
+    """Returns the suggestion spelled for a record's status line, such as "On hold" for `on_hold`."""
     text = value.text.replace("_", " ").capitalize()
     return value._replace(label=text, text=text)
 
 
 def _values(typed: TypedWord, used: Counter[str], known: dict[str, str]) -> Iterator[Suggestion]:
-    """What the vault uses most comes first."""
+    """Yields the used and known values that match, by best match and then by how many notes use them."""
     wanted = as_name(typed.text)
-    alike = {name: rank for name in (*known, *sorted(used)) if (rank := likeness(wanted, name)) < UNLIKE}
-    for name in sorted(alike, key=lambda name: (alike[name], -used[name])):
+    ranks = {name: rank for name in (*known, *sorted(used)) if (rank := match_rank(wanted, name)) < NO_MATCH}
+    for name in sorted(ranks, key=lambda name: (ranks[name], -used[name])):
         if name.replace("_", "").isalnum():
             facts = (known.get(name), counted(used[name], "note") if used[name] else None)
             yield Suggestion("value", name, ", ".join(filter(None, facts)), typed.start, typed.end, name)

@@ -1,14 +1,20 @@
 """What a decision record gives to the graph: its status, a node for each of its parts, and edges to other notes."""
 
+from __future__ import annotations
+
 from collections.abc import Container, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from mindnet.model.graph import Node
 from mindnet.model.names import as_name
 from mindnet.model.note import Note
 from mindnet.model.status import Status
 from mindnet.records.model import CONSEQUENCES, CONTEXT, IN_PART, OPTIONS, SUPERSEDES, RecordRelation
-from mindnet.vault.records.catalogue import Record
 from mindnet.vault.vault import Vault
+
+if TYPE_CHECKING:
+    from mindnet.vault.records.catalogue import Record
+
 
 # The type of the edge from each part to its record. None is a premise edge: a record does not rest on its own context.
 _PART_EDGES = {CONTEXT: "solved_by", OPTIONS: "impacts", CONSEQUENCES: "caused_by"}

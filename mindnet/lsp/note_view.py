@@ -1,4 +1,4 @@
-"""One state of a vault in the editor's terms: URIs, lines from 0, and columns in the units that it chose."""
+"""Converts between a vault's paths and positions and the editor's URIs, 0-based lines and column units."""
 
 import os
 
@@ -14,8 +14,11 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 _BOM = "\ufeff"
 
 
-class Positions:
-    """pygls's own conversion takes U+2028 and form feeds for line ends, which the protocol does not."""
+class NoteView:
+    """The note that a request is about, in one snapshot, with conversions to and from the editor's positions.
+
+    pygls's own conversion is not used, since it wrongly treats U+2028 and form feeds as line ends.
+    """
 
     def __init__(self, session: Session, snapshot: Snapshot, path: str, encoding: str) -> None:
         self.session, self.snapshot, self.path = session, snapshot, path
@@ -36,29 +39,30 @@ class Positions:
         return types.Location(self.uri(span.file), self.range(span))
 
     def place(self, position: types.Position) -> Place:
-        """In the document that was asked about."""
+        """Converts an editor's position in this note to a `Place`."""
         line = position.line + 1
-        mark = _mark(self.session, self.path, line)
+        mark = _bom_before(self.session, self.path, line)
         column = column_at(mark + self.spans.line(self.path, line), position.character, self._encoding)
         return Place(self.path, line, max(column - len(mark), 0))
 
     def _position(self, path: str, line: int, column: int) -> types.Position:
-        before = _mark(self.session, path, line) + self.spans.line(path, line)[:column]
+        before = _bom_before(self.session, path, line) + self.spans.line(path, line)[:column]
         return types.Position(line - 1, units_in(before, self._encoding))
 
 
 def units_in(text: str, encoding: str) -> int:
+    """Returns the length of the text in code units of the encoding."""
     codec, size = _UNITS[encoding]
     return len(text.encode(codec, "surrogatepass")) // size
 
 
 def column_at(line: str, units: int, encoding: str) -> int:
-    """A position inside a character is that character's."""
+    """Converts an offset in code units to a character index. An offset inside a character gives that character."""
     codec, size = _UNITS[encoding]
     return len(line.encode(codec, "surrogatepass")[: units * size].decode(codec, "ignore"))
 
 
-def _mark(session: Session, path: str, line: int) -> str:
-    """A byte-order mark is no part of a note, but an editor that sends it counts it."""
+def _bom_before(session: Session, path: str, line: int) -> str:
+    """Returns the byte-order mark if the editor's line starts with one, since the editor counts it as a column."""
     document = session.documents.get(path)
     return _BOM if line == 1 and document and document.text.startswith(_BOM) else ""
