@@ -203,11 +203,17 @@ class Vault:
 
     def graph(self, *, include_candidates: bool = False) -> "networkx.MultiDiGraph[str]":
         """Returns a NetworkX graph of all nodes and edges. Each edge points forward, and its key is its type."""
-        from mindnet.graph.networkx_graph import all_nodes, to_networkx
+        import networkx
 
         graph = self._snapshot.with_options(RunOptions(include_candidates=include_candidates)).graph
         edges = graph.all_edges()
-        return to_networkx(all_nodes(graph, edges), edges)
+        result: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
+        for node in graph.all_nodes(edges):
+            result.add_node(node.id, type=node.type, types=node.types, label=node.label, file=node.file, line=node.line)
+        for edge in edges:
+            evidence = tuple((statement.file, statement.line) for statement in edge.statements)
+            result.add_edge(edge.source, edge.target, key=edge.type, type=edge.type, evidence=evidence)
+        return result
 
     def __enter__(self) -> Self:
         return self

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from mindnet.graph.conventions import notes_with_edge_types
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Cause, Doubt, Place
 from mindnet.model.graph import Node, Statement
@@ -91,7 +92,7 @@ class Validity:
         types = self._disputing.forward.union(*self.lists.superseding_edges)
         words = {*vault.settings.inactive_statuses, *vault.setup.inactive_synonyms}
         inactive = (vault.mentioning("status", word) for word in words)
-        for path in sorted(graph.notes_with_edge_types(types).union(vault.records.by_path, *inactive)):
+        for path in sorted(notes_with_edge_types(vault, types).union(vault.records.by_path, *inactive)):
             others = (found.target_file for found in graph.written_in(path) if found.type in types)
             for file in dict.fromkeys((path, *others)):
                 yield from graph.outline(file).nodes

@@ -6,8 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from mindnet.chains.match import score
 from mindnet.chains.score_bounds import Bounds, Key, Option, combined
-from mindnet.chains.search_plans import PlanStep, SearchPlan
-from mindnet.chains.step_budget import Budget
+from mindnet.chains.search_plans import Budget, PlanStep, SearchPlan
 from mindnet.model.dictionary import Template
 
 EMPTY = "\U0010ffff"

@@ -1,13 +1,14 @@
-"""Chooses which of a node's matches its gaps are reported for. Only templates with `about` take part."""
+"""Decides which nodes can have gaps, and for which of a node's matches they are reported."""
 
 from collections.abc import Iterable
 
 from mindnet.chains.match import Match
+from mindnet.model.dictionary import Template
 from mindnet.model.graph import Node
 
 
 def ranked(matches: Iterable[Match]) -> list[Match]:
-    """Sorts the matches by most satisfied links, then whole first, then fewest open slots. No profile affects it."""
+    """Returns the matches of templates with `about`: by most satisfied links, then whole first, then fewest gaps."""
     taking_part = (match for match in matches if match.template.about)
     return sorted(taking_part, key=lambda match: (-sum(match.satisfied), not match.is_whole, len(match.open_slots())))
 
@@ -26,3 +27,20 @@ def chain_of(node: Node, matches: Iterable[Match]) -> Match | None:
     if in_order and in_order[0].is_whole:
         return in_order[0]
     return next((match for match in in_order if node in askable_nodes(match)), None)
+
+
+class AskedTypes:
+    """The node types of each template's `about` slots, or of all its slots if it has no `about`."""
+
+    def __init__(self, templates: Iterable[Template]) -> None:
+        self.slots = [
+            slot
+            for template in templates
+            for number, slot in enumerate(template.slots)
+            if number in template.about or not template.about
+        ]
+        self._takes_any = any(not slot.node_types for slot in self.slots)
+        self._names = {name for slot in self.slots for name in slot.node_types}
+
+    def include_any(self, nodes: Iterable[Node]) -> bool:
+        return any(self._takes_any or not self._names.isdisjoint(node.types) for node in nodes)

@@ -9,8 +9,7 @@ from mindnet.analysis.shared_neighbours import own_and_shared
 from mindnet.chains.branch_and_bound import EMPTY, Rank, Search
 from mindnet.chains.match import Match, satisfies
 from mindnet.chains.score_bounds import Bounds, CachedRelations
-from mindnet.chains.search_plans import Plans, SearchPlan, adjacent_slots
-from mindnet.chains.step_budget import Budget, BudgetSpent
+from mindnet.chains.search_plans import Budget, BudgetSpent, Plans, SearchPlan, adjacent_slots
 from mindnet.model.dictionary import Template
 from mindnet.model.graph import Node
 

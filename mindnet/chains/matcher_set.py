@@ -1,7 +1,9 @@
-"""Matches all the chosen templates against one graph."""
+"""Matches all the chosen templates against one graph, and finds a template by its name or by an edge."""
+
+from itertools import permutations, product
 
 from mindnet.analysis.transit_edges import Transit
-from mindnet.chains.match import Match
+from mindnet.chains.match import Match, satisfies
 from mindnet.chains.matcher import Matcher
 from mindnet.chains.score_bounds import CachedRelations
 from mindnet.dictionary.profiles import Profile
@@ -46,3 +48,18 @@ class MatcherSet:
     def depends_on_order(self) -> bool:
         """Whether asking about the same nodes among others, or in another order, could have given other matches."""
         return any(matcher.depends_on_order for matcher in self.matchers)
+
+
+def template_served(
+    templates: tuple[Template, ...], relations: CachedRelations, first: Node, second: Node
+) -> str | None:
+    """Returns the name of the first template with a link that these nodes satisfy. Links of any type do not count."""
+    if second.id not in relations[first.id]:
+        return None
+    for template, (source, target) in product(templates, permutations((first, second))):
+        types = relations[source.id].get(target.id)
+        links = (link for link in template.links if link.edge_types and satisfies(link, types))
+        slots = template.slots
+        if any(slots[link.source].takes(source.types) and slots[link.target].takes(target.types) for link in links):
+            return template.name
+    return None

@@ -11,8 +11,7 @@ from typing import TypeAlias
 
 from mindnet.analysis.shared_neighbours import SharedNeighbours, own_and_shared
 from mindnet.chains.match import Neighbourhood, satisfies
-from mindnet.chains.search_plans import PlanStep, SearchPlan
-from mindnet.chains.step_budget import Budget
+from mindnet.chains.search_plans import Budget, PlanStep, SearchPlan
 from mindnet.model.dictionary import Template, TemplateLink
 from mindnet.model.graph import Node
 

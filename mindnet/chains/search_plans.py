@@ -6,10 +6,25 @@ A set of slots is an integer with one bit for each slot.
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from mindnet.chains.step_budget import Budget
 from mindnet.model.dictionary import Template, TemplateLink
 
 _STEPS_PER_PLAN = 20
+
+
+class BudgetSpent(Exception):
+    """Raised when a search has used up its steps."""
+
+
+class Budget:
+    """Limits a search by counting steps, not seconds, so that every machine gives the same answer."""
+
+    def __init__(self, steps: int = 0) -> None:
+        self.left = steps
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise BudgetSpent
 
 
 def slots_in(bits: int) -> Iterator[int]:

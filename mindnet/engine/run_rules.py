@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from mindnet.chains.chain_ranking import AskedTypes
 from mindnet.chains.match import Match
-from mindnet.chains.required_types import AskedTypes
 from mindnet.model.finding import OPTIONAL_LINK, Finding
 from mindnet.rules.registry import RuleSet, checks_chains
 from mindnet.rules.subject import Context, Subject

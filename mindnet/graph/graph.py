@@ -3,7 +3,7 @@
 from collections.abc import Collection, Container, Iterable
 from functools import lru_cache
 
-from mindnet.graph.conventions.registry import CONVENTIONS
+from mindnet.graph import conventions
 from mindnet.graph.node_types import NodeTypes
 from mindnet.graph.outline import Outline, outline_of
 from mindnet.model.graph import Edge, Node, Statement
@@ -72,11 +72,7 @@ class Graph:
 
     def notes_with_edges_at(self, path: str) -> set[str]:
         """Returns the other notes that may state an edge from or to this note."""
-        return {source for convention in CONVENTIONS for source in convention.notes_with_edges_at(self.vault, path)}
-
-    def notes_with_edge_types(self, edge_types: frozenset[str]) -> set[str]:
-        """Returns the notes that may state an edge of one of these types."""
-        return {path for convention in CONVENTIONS for path in convention.notes_with_edge_types(self.vault, edge_types)}
+        return conventions.notes_with_edges_at(self.vault, path)
 
     def cost_of(self, node_id: str) -> int:
         """Estimates how many notes must be read to know the node's edges, whatever is loaded already."""
@@ -140,6 +136,12 @@ class Graph:
         self.load_all()
         return self.as_edges(s for written in self._written.values() for s in written if s.scope != "candidate")
 
+    def all_nodes(self, edges: list[Edge]) -> list[Node]:
+        """Returns, sorted by id, the nodes of all included notes and any excluded node at an end of one of `edges`."""
+        ids = {node.id for path in self.vault.included_paths for node in self.outline(path).nodes}
+        ids.update(end for edge in edges for end in (edge.source, edge.target))
+        return [self.node(node_id) for node_id in sorted(ids)]
+
     def as_edges(self, statements: Iterable[Statement]) -> list[Edge]:
         """Merges repeated and inverse statements into edges, sorted by source, type and target."""
         backward = self.vault.dictionary.backward
@@ -157,8 +159,7 @@ class Graph:
         return self._inverses.get(edge_type) == edge_type
 
     def _read_statements(self, path: str) -> list[Statement]:
-        stated = (found for convention in CONVENTIONS for found in convention.stated_in(self.vault, self.outline, path))
-        return self._that_count(stated)
+        return self._that_count(conventions.stated_in(self.vault, self.outline, path))
 
     def _that_count(self, stated: Iterable[Statement]) -> list[Statement]:
         return [

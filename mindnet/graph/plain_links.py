@@ -1,6 +1,6 @@
 """A graph in which links without a type are edges too, for `export`."""
 
-from mindnet.graph.conventions.typed_links import link_statement
+from mindnet.graph.conventions import link_statement
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Statement
 

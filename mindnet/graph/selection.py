@@ -1,6 +1,7 @@
-"""Finds the note or section that a user asks about, and the nodes and edges that belong to it."""
+"""Finds the note or section that a user asks about, its nodes and edges, and where those edges lead."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mindnet.graph.graph import Graph
@@ -122,3 +123,27 @@ def own_edges(graph: Graph, selection: Selection, node: Node, *, note_links: boo
         elif note_links and any(map(is_general, edge.statements)):
             own.general.append(edge)
     return own
+
+
+class WalkStep(NamedTuple):
+    depth: int
+    previous: str
+    edge: Edge
+    node: Node
+
+
+def walk(
+    graph: Graph, start: tuple[Node, ...], first_edges: list[Edge], depth: int, *, forward: bool
+) -> Iterator[WalkStep]:
+    """Yields each node within `depth` edges of `start` once, by a shortest path. Paths begin with `first_edges`."""
+    seen = {node.id for node in start}
+    queue = [(node.id, 1) for node in start]
+    for previous, distance in queue:
+        if distance > depth:
+            return
+        for edge in first_edges if distance == 1 else graph.edges_at(previous):
+            near, far = (edge.source, edge.target) if forward else (edge.target, edge.source)
+            if near == previous and far not in seen:
+                seen.add(far)
+                queue.append((far, distance + 1))
+                yield WalkStep(distance, previous, edge, graph.node(far))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from mindnet.chains.required_types import AskedTypes
+from mindnet.chains.chain_ranking import AskedTypes
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
 from mindnet.model.names import name_key

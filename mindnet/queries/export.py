@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
-from mindnet.graph.networkx_graph import all_nodes
 from mindnet.graph.plain_links import GraphWithPlainLinks
 from mindnet.graph.selection import section_named, select
 from mindnet.model.errors import MindnetError
@@ -62,7 +61,7 @@ def export_graph(
         edges = graph.as_edges({statement for node_id in ids for statement in stated_at(node_id)})
     else:
         edges = [edge for edge in graph.all_edges() if not wanted or edge.type in wanted]
-        nodes = all_nodes(graph, edges)
+        nodes = graph.all_nodes(edges)
     files = set(notes_where(typed, list({node.file for node in nodes}), where))
     kept = {node.id: node for node in nodes if node.file in files}
     between = [edge for edge in edges if edge.source in kept and edge.target in kept]

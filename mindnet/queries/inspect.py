@@ -3,13 +3,12 @@
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from mindnet.analysis.breadth_first import WalkStep, walk
 from mindnet.analysis.nearest_doubt import DoubtedPremise, nearest_doubt
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match_evidence import Chain, best_of, with_evidence
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import Selection, find_section, select
+from mindnet.graph.selection import Selection, WalkStep, find_section, select, walk
 from mindnet.model.finding import OFF, OPTIONAL_LINK, Doubt, Finding
 from mindnet.model.graph import Edge, Node
 from mindnet.queries.why_no_match import NoMatchReason, why_no_match, why_not_filled

@@ -2,8 +2,8 @@
 
 from mindnet.analysis.cycles import Cycles
 from mindnet.analysis.transit_edges import Transit
+from mindnet.chains.matcher_set import template_served
 from mindnet.chains.score_bounds import CachedRelations
-from mindnet.chains.template_for_edge import template_served
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node, Statement

@@ -6,8 +6,7 @@ from itertools import compress, filterfalse
 
 from mindnet.analysis.shared_neighbours import SharedNeighbours, own_and_shared
 from mindnet.chains.match import Match, satisfies
-from mindnet.chains.matcher_set import MatcherSet
-from mindnet.chains.template_for_edge import template_served
+from mindnet.chains.matcher_set import MatcherSet, template_served
 from mindnet.model.dictionary import Dictionary, Template, TemplateLink
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.wording import either, quoted

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from mindnet.analysis.breadth_first import WalkStep
 from mindnet.chains.gap_wording import by_way_of
 from mindnet.chains.match_evidence import Chain
+from mindnet.graph.selection import WalkStep
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
 from mindnet.model.note import note_name

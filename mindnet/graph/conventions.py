@@ -1,0 +1,133 @@
+"""Reads the edges that a note states, in each of four ways, and finds the notes that may state a given edge."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import TypeAlias
+
+from mindnet.graph.outline import Outline
+from mindnet.model.graph import ResolvedLink, Statement
+from mindnet.model.note import note_name
+from mindnet.vault.records.nodes_and_edges import record_edges
+from mindnet.vault.vault import Vault
+
+GetOutline: TypeAlias = Callable[[str], Outline]
+
+
+def stated_in(vault: Vault, outline: GetOutline, path: str) -> Iterator[Statement]:
+    """Returns the edges that the note states. The next two functions must know of every way that is read here."""
+    return chain(
+        _from_typed_links(vault, outline, path),
+        _from_record(vault, path),
+        _from_joined_sections(vault, outline, path),
+        _from_discourse_graphs(vault, path),
+    )
+
+
+def notes_with_edges_at(vault: Vault, path: str) -> set[str]:
+    """Returns at least every other note that states an edge at this file, or would if the file existed."""
+    notes = {*vault.mentioning("typed", path), *vault.records_linking_to(path)}
+    if vault.record(path):
+        notes.update(vault.records.naming(path))
+    if vault.discourse:
+        notes.update(relation.source for relation in vault.discourse.reaching.get(path, ()))
+    return notes
+
+
+def notes_with_edge_types(vault: Vault, edge_types: frozenset[str]) -> set[str]:
+    """Returns at least every note that states an edge of one of these types."""
+    vocabulary, notes = vault.dictionary.vocabulary, set(vault.records.by_path)
+    if any(vocabulary.canonical(rule.joined_by) in edge_types for rule in vault.setup.type_rules if rule.joined_by):
+        return set(vault.paths)
+    names = {*edge_types, *(alias for alias, meant in vocabulary.words.items() if meant in edge_types)}
+    if vault.discourse:
+        names.update(vault.discourse.plugin.relation_types)
+        notes.update(vault.discourse.leaving)
+    return notes.union(*(vault.mentioning("claim", name) for name in names))
+
+
+def _from_typed_links(vault: Vault, outline: GetOutline, path: str) -> Iterator[Statement]:
+    typed = [vault.resolve(path, link) for link in vault.note(path).links if link.type_labels]
+    for resolved in typed:
+        if resolved.dialect != "record" and (statement := link_statement(vault, outline, resolved)):
+            yield statement
+
+
+def link_statement(vault: Vault, outline: GetOutline, resolved: ResolvedLink) -> Statement | None:
+    """Returns the edge that a link states, or None if the link has no type or leads to no note."""
+    path, link, target_file, target_section = resolved.file, resolved.link, resolved.target, resolved.target_section
+    if resolved.type is None or target_file is None or not vault.has_note(target_file):
+        return None
+    here, target = outline(path), target_file
+    if target_section:
+        there = outline(target_file)
+        target = there.owners[target_section].id
+        target_section = target_section if there.scopes[target_section] == "section" else 0
+    return Statement(
+        file=path,
+        line=link.line,
+        column=link.column,
+        section=link.section,
+        heading=vault.note(path).sections[link.section].heading if link.section else None,
+        scope=here.scopes[link.section],
+        source=here.owners[link.section].id,
+        type=resolved.type,
+        spelled=resolved.spelled or resolved.type,
+        written=link.written,
+        target=target,
+        target_file=target_file,
+        target_section=target_section or 0,
+        misses_subpath=resolved.subpath_found is False,
+    )
+
+
+def _from_record(vault: Vault, path: str) -> Iterator[Statement]:
+    """Yields the edges for what a decision record says of other notes, such as "Supersedes ADR-3"."""
+    record, sections = vault.record(path), vault.note(path).sections
+    for relation, edge_type, target in record_edges(vault, record) if record else ():
+        section = bisect_right(sections, relation.target.line, key=lambda section: section.line) - 1
+        yield Statement(
+            file=path,
+            line=relation.target.line,
+            column=relation.target.column,
+            section=section,
+            heading=sections[section].heading if section else None,
+            scope="note",
+            source=path,
+            type=vault.dictionary.vocabulary.canonical(edge_type),
+            spelled=relation.spelled,
+            written=relation.target.written,
+            target=target,
+            target_file=target,
+            target_section=0,
+            is_from_record=True,
+        )
+
+
+def _from_joined_sections(vault: Vault, outline: GetOutline, path: str) -> Iterator[Statement]:
+    """Yields an edge to the note from each part of a record, and from each heading with the `joinedBy` setting."""
+    if vault.record(path) or vault.settings.node_types:
+        for node, edge_type in outline(path).joins:
+            canonical = vault.dictionary.vocabulary.canonical(edge_type)
+            place = (path, node.line, 0, node.section, node.heading)
+            yield Statement(*place, "section", node.id, canonical, edge_type, "", path, path, 0)
+
+
+def _from_discourse_graphs(vault: Vault, path: str) -> Iterator[Statement]:
+    """Yields the note's outgoing relations in the Discourse Graphs plugin, which stores them in a file of its own."""
+    for relation, _, edge_type, target in vault.discourse.leaving.get(path, ()) if vault.discourse else ():
+        yield Statement(
+            file=relation.file,
+            line=relation.line,
+            column=relation.column,
+            section=0,
+            heading=None,
+            scope="note" if relation.is_accepted else "candidate",
+            source=path,
+            type=edge_type,
+            spelled=relation.type.label,
+            written=note_name(target),
+            target=target,
+            target_file=target,
+            target_section=0,
+        )

@@ -1,1 +1,0 @@
-"""One module for each way in which a vault can state edges, and their registry."""
