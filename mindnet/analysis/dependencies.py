@@ -6,9 +6,9 @@ from typing import NamedTuple
 from mindnet.analysis.transit_edges import Destinations, Direction, Transit
 from mindnet.analysis.validity import Validity
 from mindnet.graph.graph import Graph
+from mindnet.model.dictionary import DirectedTypes
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node, Statement
-from mindnet.model.reason_lists import DirectedTypes
 
 
 class ReasonEdge(NamedTuple):

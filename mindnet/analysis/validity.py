@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from mindnet.graph.conventions import notes_with_edge_types
 from mindnet.graph.graph import Graph
+from mindnet.model.dictionary import DirectedTypes
 from mindnet.model.finding import Cause, Doubt, Place
 from mindnet.model.graph import Node, Statement
-from mindnet.model.reason_lists import DirectedTypes
 
 # A doubt names this many causes and successors at most, since thousands of findings may each repeat them.
 MOST_NAMED = 5

@@ -3,9 +3,8 @@
 from typing import Any, NamedTuple
 
 from mindnet.dictionary.vocabulary import own_type
-from mindnet.model.dictionary import Role, Vocabulary
+from mindnet.model.dictionary import DirectedTypes, ReasonLists, Role, Vocabulary
 from mindnet.model.names import as_name, closest
-from mindnet.model.reason_lists import DirectedTypes, ReasonLists
 from mindnet.text.yaml_reader import YamlReader
 from mindnet.text.yaml_tree import YamlValue
 

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
-from mindnet.model.reason_lists import ReasonLists
-
 WILDCARD = "any"
 Origin: TypeAlias = Literal["cli", "settings", "vault", "builtin"]
 
@@ -99,6 +97,32 @@ class Provenance(NamedTuple):
     name: str
     origin: Origin
     sha256: str
+
+
+class DirectedTypes(NamedTuple):
+    """The edge types that express one relation (`based_on`), and the inverse types that express it backwards."""
+
+    forward: frozenset[str] = frozenset()
+    backward: frozenset[str] = frozenset()
+
+
+class ReasonLists(NamedTuple):
+    """The lists under `reasons` in chain_roles.yaml. Each field but the last is named after its key there."""
+
+    fact_types: frozenset[str] = frozenset()
+    finished_fact_types: frozenset[str] = frozenset()
+    chosen_types: frozenset[str] = frozenset()
+    reasoned_types: frozenset[str] = frozenset()
+    premise_edges: DirectedTypes = DirectedTypes()
+    cause_edges: DirectedTypes = DirectedTypes()
+    remedy_edges: DirectedTypes = DirectedTypes()
+    superseding_edges: DirectedTypes = DirectedTypes()
+    amending_edges: DirectedTypes = DirectedTypes()
+    disputing_edges: DirectedTypes = DirectedTypes()
+    open_statuses: frozenset[str] = frozenset()
+    void_statuses: frozenset[str] = frozenset()
+    # The edge types for which mindnet knows whether they state a reason.
+    understood_edges: frozenset[str] = frozenset()
 
 
 class Dictionary(NamedTuple):

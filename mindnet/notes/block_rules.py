@@ -11,15 +11,9 @@ _MAY_START_A_BLOCK = frozenset("#>-+*_=`~<$|:!?0123456789")
 _ADMONITION = re.compile(r'''!!! ?\w|\?\?\?\+? ?\w|===[!+]{0,2} "''')
 # These always end the paragraph above them.
 _BULLET_OR_HEADING = re.compile(r"[-+*] [\w\[]|#{1,6} ")
-# The rules that can apply to a line, by its first character and in markdown-it's order.
-_RULES: dict[str, list[RuleFuncBlockType]] = {
-    "#": [heading],
-    ">": [blockquote],
-    "<": [html_block],
-    "`": [fence],
-    "-": [hr, list_block],
-    "*": [hr, list_block],
-}
+# The only rules that can apply to a line with this first character. If they fail, it starts a paragraph.
+_RULES: dict[str, tuple[RuleFuncBlockType, ...]] = {"#": (heading,), ">": (blockquote,), "<": (html_block,)}
+_RULES |= dict.fromkeys("`~", (fence,)) | dict.fromkeys("-*+_0123456789", (hr, list_block))
 
 
 def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
@@ -30,8 +24,11 @@ def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     source, starts, shifts, ends = state.src, state.bMarks, state.tShift, state.eMarks
     if state.sCount[first] - state.blkIndent >= 4:
         return False
-    if (mark := source[starts[first] + shifts[first]]) in _MAY_START_A_BLOCK:
-        return any(rule(state, first, end, silent) for rule in _RULES.get(mark, []))
+    if (mark := source[starts[first] + shifts[first]]) in _MAY_START_A_BLOCK and mark not in _RULES:
+        return False
+    for rule in _RULES.get(mark, ()):
+        if rule(state, first, end, silent):
+            return True
     line = first + 1
     while line < state.lineMax and (start := starts[line] + shifts[line]) < ends[line]:
         if source[start] in _MAY_START_A_BLOCK:
