@@ -51,7 +51,7 @@ def _insertion(mapping: YamlValue, key: str, names: list[str], text: str) -> Ite
     before = (_entry(mapping, "slots") or list(mapping.data.values())[-1]).key
     is_flow = _OPENS_A_FLOW.match(text.split("\n")[mapping.line - 1], mapping.column)
     separator = ", " if is_flow else "\n" + " " * before.column
-    yield Edit(before.line, before.column, "", f"{key}: [{', '.join(names)}]{separator}")
+    yield Edit.insert(f"{key}: [{', '.join(names)}]{separator}", at=(before.line, before.column))
 
 
 def _entry(mapping: YamlValue, key: str) -> YamlEntry | None:

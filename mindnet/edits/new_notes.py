@@ -18,11 +18,11 @@ from mindnet.model.note import is_note, note_name
 from mindnet.model.wording import quoted
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.sources.named_files import NamedFile, builtin, in_settings
-from mindnet.sources.new_paths import is_taken, leads_outside
 from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.source import is_taken, leads_outside
 from mindnet.text.yaml_edit import yaml_text
 from mindnet.vault.links.resolver import Resolver
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 # Vaults travel between systems, so a name must be good on all of them.
 _BAD_NAME = re.compile(
@@ -33,7 +33,7 @@ _PLACEHOLDER = re.compile(r"\{\{\s*(title|type|date|id)\s*\}\}")
 
 
 class NoteCreator:
-    def __init__(self, vault: Vault, today: date) -> None:
+    def __init__(self, vault: VaultState, today: date) -> None:
         self._vault, self._today = vault, today
         self._app = Obsidian(vault.source).json("app.json", [])
         self._template = _read_template(vault)
@@ -54,7 +54,7 @@ class NoteCreator:
             raise ChangeRefused(_NOT_PORTABLE)
         check_new_path(self._vault, self._as_on_disk(path))
         path = nfc(self._as_on_disk(path))
-        if path in self._vault.exclusions:
+        if path in self._vault.setup.exclusions:
             raise ChangeRefused("that place is excluded, or holds the dictionary")
         self._check_links(name, source, path)
         return path
@@ -98,8 +98,8 @@ class NoteCreator:
         then = Resolver([*namesakes, path], self._vault.names.suffixes)
         if then.resolve(name, source).path != path or is_taken(vault.source, self._as_on_disk(path)):
             raise ChangeRefused(f"the link would not lead to a new {path}")
-        for other in sorted(vault.may_link_to(path)) if namesakes else ():
-            for link in vault.links(other):
+        for other in sorted(vault.notes.may_link_to(path)) if namesakes else ():
+            for link in vault.links.outgoing(other):
                 if (
                     link.target
                     and name_key(link.link.path) == name_key(path)
@@ -108,7 +108,7 @@ class NoteCreator:
                     raise ChangeRefused(f"a link in {other} would then lead to it, and no longer to {link.target}")
 
 
-def check_new_path(vault: Vault, path: str) -> None:
+def check_new_path(vault: VaultState, path: str) -> None:
     """Raise ChangeRefused if the path leaves the vault, or its file name is not valid on every system."""
     if leads_outside(vault.source, path):
         raise ChangeRefused("it would lie outside the vault")
@@ -145,7 +145,7 @@ def _filled(line: str, values: dict[str, str], *, is_yaml: bool) -> str:
     return filled if filled == line else filled.rstrip()
 
 
-def _read_template(vault: Vault) -> str:
+def _read_template(vault: VaultState) -> str:
     if configured := vault.settings.note_template_path:
         if not (file := in_settings(vault.source, configured)).exists:
             raise MindnetError(f'noteTemplatePath names "{configured}", but there is no such file in the vault.')

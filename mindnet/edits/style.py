@@ -3,6 +3,7 @@
 import posixpath
 import re
 from bisect import bisect_left
+from contextlib import suppress
 from functools import cached_property
 from urllib.parse import quote
 
@@ -12,8 +13,9 @@ from mindnet.notes.link_targets import github_target, markdown_target, wikilink_
 from mindnet.records.file_names import parse_record_name
 from mindnet.records.model import RecordReference
 from mindnet.sources.obsidian import Obsidian
+from mindnet.text.decoding import Unreadable
 from mindnet.vault.links.suggestions import heading_text, link_text
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 # A note without links follows the style of this many notes around it.
 _NEIGHBOURS = 20
@@ -22,7 +24,7 @@ _NEIGHBOURS = 20
 class NoteStyle:
     """The style of one note. A method returns None if no link in this note can lead to the target."""
 
-    def __init__(self, vault: Vault, path: str) -> None:
+    def __init__(self, vault: VaultState, path: str) -> None:
         self._vault, self._path = vault, path
 
     @cached_property
@@ -35,25 +37,29 @@ class NoteStyle:
             )
         if vault.note(self._path).links:
             return self._has_only_markdown
-        start = max(bisect_left(vault.paths, self._path) - _NEIGHBOURS // 2, 0)
-        forms = [link.form for path in vault.paths[start : start + _NEIGHBOURS] for link in vault.note(path).links]
+        start = max(bisect_left(vault.notes.paths, self._path) - _NEIGHBOURS // 2, 0)
+        forms = [
+            link.form for path in vault.notes.paths[start : start + _NEIGHBOURS] for link in vault.note(path).links
+        ]
         return 2 * forms.count("wikilink") < len(forms)
 
     @property
     def _has_only_markdown(self) -> bool:
         # Links to pictures say nothing about how the author links notes.
-        forms = {found.link.form for found in self._vault.links(self._path) if is_note(found.target or ".md")}
+        forms = {found.link.form for found in self._vault.links.outgoing(self._path) if is_note(found.target or ".md")}
         return bool(forms) and "wikilink" not in forms
 
     @cached_property
     def dialect(self) -> Dialect:
         """The dialect for a new edge: an inline field if all of the note's edges are fields, else a callout."""
-        dialects = {found.dialect for found in self._vault.links(self._path) if found.dialect}
+        dialects = {found.dialect for found in self._vault.links.outgoing(self._path) if found.dialect}
         return "field" if dialects == {"field"} else "callout"
 
     @cached_property
     def line_end(self) -> str:
-        return "\r\n" if b"\r" in self._vault.source.read(self._path) else "\n"
+        with suppress(Unreadable):
+            return "\r\n" if b"\r" in self._vault.source.read(self._path) else "\n"
+        return "\n"
 
     def comment(self, text: str) -> str:
         """Return the text as a hidden comment. GitHub shows `%%` comments, and in a record they count as text."""
@@ -83,7 +89,7 @@ class NoteStyle:
             return None
         width = len(model["digits"]) if model["digits"].startswith("0") else 0
         text = model["prefix"] + other.name.digits.lstrip("0").zfill(width)
-        named = own.collection.named(RecordReference(0, 0, text, name=parse_record_name(text)), self._path)
+        named = own.collection.find(RecordReference(0, 0, text, name=parse_record_name(text)), self._path)
         return text if [record.path for record in named] == [path] else None
 
     def title(self, path: str, section: int = 0) -> str:
@@ -103,7 +109,7 @@ class NoteStyle:
         fragment = f"#{self.fragment(path, section)}" if section else ""
         for name in [*([""] if path == self._path and section else []), relative, f"./{relative}"]:
             link = self.parse_target(name + fragment, is_markdown=True)
-            found = link and self._vault.resolve(self._path, link)
+            found = link and self._vault.links.resolve(self._path, link)
             if found and (found.target, found.target_section or 0) == (path, section):
                 return name + fragment
         return None
@@ -111,9 +117,12 @@ class NoteStyle:
     def fragment(self, path: str, section: int) -> str:
         """Return what follows the `#` in a Markdown link to a section."""
         if self._vault.setup.is_github:
-            slugs = self._vault.anchors(path).slugs
-            return _percent_encoded(next((slug for slug, number in slugs.items() if number == section), ""))
+            return _percent_encoded(self.slug(path, section))
         return _percent_encoded(heading_text(self._vault.note(path).sections[section].heading))
+
+    def slug(self, path: str, section: int | None) -> str:
+        """Return GitHub's name for a section, or an empty string if it has none."""
+        return next((slug for slug, number in self._vault.links.anchors(path).slugs.items() if number == section), "")
 
     def parse_target(self, text: str, *, is_markdown: bool) -> Link | None:
         """Return the link that the parser reads from a Markdown destination or a wikilink's target."""

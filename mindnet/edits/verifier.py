@@ -9,16 +9,15 @@ from mindnet.edits.draft import Draft
 from mindnet.edits.new_notes import check_new_path
 from mindnet.model.names import fold, nfc
 from mindnet.notes.reader import read_note
-from mindnet.sources.new_paths import is_taken
 from mindnet.sources.overlay import Overlay
-from mindnet.sources.source import content_id
+from mindnet.sources.source import content_id, is_taken
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.text.edits import apply_edits
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
 class Verifier:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: VaultState) -> None:
         self.vault = vault
         # Every note that was opened so far, as the applied changes leave it.
         self.drafts: dict[str, Draft] = {}
@@ -82,7 +81,7 @@ class Verifier:
 
     def _created(self, file: NewFile, title: str) -> Draft:
         data = file.text.encode()
-        draft = Draft(self.vault, file.path, None, data, self.vault.in_style(read_note(data)), (title,))
+        draft = Draft(self.vault, file.path, None, data, self.vault.notes.in_style(read_note(data)), (title,))
         _refuse_any(Counter(file.adds) - draft.facts, f"{file.path} would lack")
         return draft
 
@@ -92,7 +91,7 @@ class Verifier:
             decode(data)
         except Unreadable as problem:
             raise ChangeRefused(f"in {old.path}, {problem}") from problem
-        new = replace(old, data=data, note=self.vault.in_style(read_note(data)), titles=(*old.titles, *titles))
+        new = replace(old, data=data, note=self.vault.notes.in_style(read_note(data)), titles=(*old.titles, *titles))
         if faults := Counter(fault.code for fault in new.note.faults) - Counter(f.code for f in old.note.faults):
             raise ChangeRefused(f"{old.path} would get the finding {next(iter(faults))}")
         expected = old.facts + Counter(fact for found in edits for fact in found.adds)
@@ -118,11 +117,11 @@ class Verifier:
         before = self.vault
         moved = {path: draft.moves_to for path, draft in drafts.items() if draft.moves_to}
         buffers = {moved.get(path, path): draft.data for path, draft in drafts.items()}
-        after = before.following(Overlay(before.source, buffers, hidden=moved), before.setup)
-        for path in sorted(set(moved).union(*map(before.may_link_to, [*moved, *moved.values()]))):
-            targets = (link.target or link.unlisted for link in before.links(path))
+        after = before.next_state(Overlay(before.source, buffers, hidden=moved), before.setup)
+        for path in sorted(set(moved).union(*map(before.notes.may_link_to, [*moved, *moved.values()]))):
+            targets = (link.target or link.unlisted for link in before.links.outgoing(path))
             lost = Counter(moved.get(target, target) for target in targets if target)
-            lost -= Counter(link.target or link.unlisted or "" for link in after.links(moved.get(path, path)))
+            lost -= Counter(link.target or link.unlisted or "" for link in after.links.outgoing(moved.get(path, path)))
             if lost:
                 raise ChangeRefused(f"a link in {path} would no longer lead to {next(iter(lost))}")
 

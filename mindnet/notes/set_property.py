@@ -11,7 +11,7 @@ def property_edit(text: str, key: str, value: str) -> Edit:
     lines = text.split("\n")
     length = frontmatter_length(lines)
     if not length:
-        return Edit(1, 0, "", f"---\n{key}: {yaml_text(value)}\n---\n")
+        return Edit.insert(f"---\n{key}: {yaml_text(value)}\n---\n", at=(1, 0))
     inside = [*lines[1 : length - 1], ""]
     edit = set_key(with_stand_ins(inside, find_unquoted(inside)), key, value)
     return edit._replace(line=edit.line + 1)

@@ -16,17 +16,17 @@ from mindnet.model.names import name_key
 from mindnet.model.note import without_suffix
 from mindnet.model.wording import either, quoted
 from mindnet.rules.findings.missing_targets import DANGLING_CODES
-from mindnet.rules.fixes.broken_links import heading_to_add, intended_targets, retarget_links
+from mindnet.rules.fixes.broken_links import heading_to_add, intended_targets, new_target, retarget_links
 from mindnet.rules.fixes.context import FixContext, Skipped
 from mindnet.rules.fixes.edge_types import correct_edge_types, intended_type
 from mindnet.rules.fixes.faults import mend_callouts, quote_links
 from mindnet.rules.fixes.promotions import candidate_sections, promote_candidates
-from mindnet.sources.new_paths import leads_outside
+from mindnet.sources.source import leads_outside
 from mindnet.text.edits import Edit
 from mindnet.vault.find_note import notes_under
 from mindnet.vault.links.anchors import Anchors, heading_key
 from mindnet.vault.links.resolver import Resolver
-from mindnet.vault.links.suggestions import corrected, wanted_name
+from mindnet.vault.links.suggestions import wanted_name
 
 # One fix can uncover another, as a corrected note name does a misspelt heading.
 _MOST_ROUNDS = 20
@@ -90,7 +90,12 @@ class _FixPlanner:
 
     def _needs_fixing(self, path: str) -> bool:
         """Tell from the index alone whether the note is worth opening."""
-        context, options, note, links = self._context, self._options, self._vault.note(path), self._vault.links(path)
+        context, options, note, links = (
+            self._context,
+            self._options,
+            self._vault.note(path),
+            self._vault.links.outgoing(path),
+        )
         return (
             any(fault.remedy for fault in note.faults)
             or any(intended_targets(context, link, unsafe=options.unsafe)[0] for link in links)
@@ -125,7 +130,7 @@ class _FixPlanner:
     def _dangling_edges(self, path: str) -> Iterable[ResolvedLink]:
         context, drafts = self._context, self._verifier.drafts
         for link in (drafts[path].note if path in drafts else self._vault.note(path)).links:
-            resolved = self._vault.resolve(path, link)
+            resolved = self._vault.links.resolve(path, link)
             code = context.targets.missing_code(resolved)
             if resolved.is_missing and code in DANGLING_CODES and context.suppressor.allows(code, path, link.line):
                 yield resolved
@@ -168,7 +173,7 @@ class _FixPlanner:
         """Refuse if the link seems to mean something that exists: an empty copy would only hide the finding."""
         if similar:
             intended, _ = intended_targets(self._context, resolved, unsafe=True)
-            is_fixable = len(intended) == 1 and corrected(self._vault, resolved, intended[0])
+            is_fixable = len(intended) == 1 and new_target(self._context, resolved, intended[0])
             way = "--unsafe corrects the link" if is_fixable and not self._options.unsafe else "Correct the link"
             names = either(map(quoted, similar[:3]))
             raise ChangeRefused(f"it seems to mean {names}. {way}; if it is right, add it yourself")

@@ -9,7 +9,7 @@ from mindnet.model.dictionary import Template
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.names import did_you_mean
 from mindnet.model.wording import either, quoted, some
-from mindnet.rules.link_hints import Hints
+from mindnet.rules.repairs import Hints
 from mindnet.rules.subject import SelectionSubject
 
 

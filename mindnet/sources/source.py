@@ -1,5 +1,6 @@
 """The `Source` protocol for reading a vault's files. Paths are from the vault's root, in NFC and with `/`."""
 
+import os
 from collections.abc import Collection, Iterable
 from hashlib import sha1
 from pathlib import Path
@@ -60,3 +61,13 @@ def read_configuration(source: Source, path: str, shown_as: str | None = None) -
         return configuration_text(source.read(path), shown_as or path)
     except Unreadable as problem:
         raise MindnetError(f"{shown_as or path}: cannot be read: {problem}.") from problem
+
+
+def leads_outside(source: Source, path: str) -> bool:
+    """Whether the path leaves the vault, by `..` or through a symbolic link."""
+    return not Path(os.path.realpath(source.file_of(path))).is_relative_to(source.root)
+
+
+def is_taken(source: Source, path: str) -> bool:
+    """Whether anything has this path: a file, an unsaved buffer, a folder or a broken symbolic link."""
+    return source.is_file(path) or os.path.lexists(source.file_of(path))

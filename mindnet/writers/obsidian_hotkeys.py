@@ -209,7 +209,7 @@ class PluginSettings:
             backup = next(name for name in names if not name.exists() or _has_content(name, self._old))
             if not backup.exists():
                 write_file(backup, self._old, replacing=None, inside=self._root, permissions_of=self.file)
-        data = apply_edits(self._old or b"", [Edit(1, 0, self._text, text)])
+        data = apply_edits(self._old or b"", [Edit.replace(self._text, text, at=(1, 0))])
         write_file(self.file, data, replacing=self._old, inside=self._root)
         return backup
 

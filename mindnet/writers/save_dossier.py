@@ -20,7 +20,7 @@ from mindnet.notes.set_property import property_edit
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.text.edits import Edit, apply_edits
 from mindnet.text.yaml_tree import YamlError
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 from mindnet.writers.atomic_write import ChangedMeanwhile, write_file
 from mindnet.writers.vault_lock import exclusive
 
@@ -72,7 +72,7 @@ def save_dossier(
 
 
 def _write_dossier_file(
-    vault: Vault, group: FollowUpGroup, dossier: Dossier, render: DossierRenderer, appendix: str
+    vault: VaultState, group: FollowUpGroup, dossier: Dossier, render: DossierRenderer, appendix: str
 ) -> bool:
     """Writes or updates the dossier's note, and returns whether anything changed."""
     saved, fingerprint = read_saved(vault, group), fingerprint_of(dossier, render)
@@ -82,14 +82,14 @@ def _write_dossier_file(
     if saved is None:
         data = f"{_PROPERTIES}{block}\n".encode()
     elif saved.block != block and (appendix or saved.fingerprint != fingerprint):
-        data = apply_edits(saved.data, [Edit(saved.line, 0, saved.block, block)])
+        data = apply_edits(saved.data, [Edit.replace(saved.block, block, at=(saved.line, 0))])
     else:
         return False
     write_file(dossier_file(vault, group), data, replacing=saved.data if saved else None, inside=vault.root)
     return True
 
 
-def _with_status(vault: Vault, group: FollowUpGroup) -> tuple[bytes, bytes]:
+def _with_status(vault: VaultState, group: FollowUpGroup) -> tuple[bytes, bytes]:
     """Returns the bytes of the question's note before and after `council_status` is set."""
     path, status = group.question.file, "partial" if group.unfinished else "done"
     try:

@@ -251,18 +251,18 @@ def test_gaps_puts_first_what_completes_most_chains(vault):
 @pytest.mark.parametrize(
     ("insight", "decision", "kind", "into", "paste"),
     [
-        ("See [[d]].", "", "plain_link", "i.md", "resulted_in: [[d]]"),
-        ("", "See [[i]].", "plain_link", "d.md", "caused_by: [[i]]"),
-        ("## Candidates\ncauses:: [[d]]", "", "candidate", "i.md", "resulted_in: [[d]]"),
-        ("related to:: [[d]]", "", "wrong_type", "i.md", "resulted_in: [[d]]"),
-        ("", "related to:: [[i]]\ncauses:: [[i]]", "reversed_edge", "d.md", "caused_by: [[i]]"),
+        ("See [[d]].", "", "plain_link", "i.md", "> [!edge] resulted_in: [[d]]"),
+        ("", "See [[i]].", "plain_link", "d.md", "> [!edge] caused_by: [[i]]"),
+        ("## Candidates\ncauses:: [[d]]", "", "candidate", "i.md", "resulted_in:: [[d]]"),
+        ("related to:: [[d]]", "", "wrong_type", "i.md", "resulted_in:: [[d]]"),
+        ("", "related to:: [[i]]\ncauses:: [[i]]", "reversed_edge", "d.md", "caused_by:: [[i]]"),
     ],
 )
 def test_pasting_a_repair_closes_its_gap(vault, insight, decision, kind, into, paste):
     vault.write(ONE_TEMPLATE | GAPS_ALONE | CHAIN)
     vault.write({"i.md": note("insight", insight), "d.md": note("decision", decision)})
     repair = vault.json("gaps")["gaps"][0]["repairs"][0]
-    assert (repair["kind"], repair["into"]["file"], repair["paste"]) == (kind, into, f"> [!edge] {paste}")
+    assert (repair["kind"], repair["into"]["file"], repair["paste"]) == (kind, into, paste)
     lines = vault.read(into).split("\n")
     lines.insert(repair["aboveLine"] - 1 if repair["aboveLine"] else len(lines), repair["paste"])
     vault.write({into: "\n".join(lines)})

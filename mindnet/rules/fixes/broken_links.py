@@ -9,7 +9,7 @@ from mindnet.edits.draft import Draft
 from mindnet.edits.insert import add_headings
 from mindnet.edits.links import link_edit, update_label
 from mindnet.edits.new_notes import suggested_types
-from mindnet.edits.style import relative_path
+from mindnet.edits.style import NoteStyle, relative_path
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import ResolvedLink
@@ -19,14 +19,14 @@ from mindnet.model.wording import quoted, some
 from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.fixes.context import FixContext, Skipped
 from mindnet.vault.links.broken_on_github import is_broken_on_github
-from mindnet.vault.links.suggestions import corrected, wanted_name
+from mindnet.vault.links.suggestions import heading_text, wanted_name
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
     """Unlike `fix --create-missing`, this also offers to create the target of a plain link."""
     if not (link := context.spans.link_at(Place(finding.file, finding.line, finding.column))):
         return
-    resolved = context.vault.resolve(finding.file, link)
+    resolved = context.vault.links.resolve(finding.file, link)
     if isinstance(change := _retarget(context, context.verifier.draft(finding.file), resolved, unsafe=True), Change):
         yield change
     if resolved.is_missing and finding.code == context.targets.missing_code(resolved):
@@ -36,7 +36,7 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
 
 def retarget_links(context: FixContext, draft: Draft, *, unsafe: bool) -> Iterator[Change | Skipped]:
     """Yield a fix for each link to a moved file. `unsafe` adds likely moves, aliases and typos."""
-    links = (context.vault.resolve(draft.path, link) for link in draft.note.links)
+    links = (context.vault.links.resolve(draft.path, link) for link in draft.note.links)
     return filter(None, (_retarget(context, draft, resolved, unsafe=unsafe) for resolved in links))
 
 
@@ -84,7 +84,7 @@ def _retarget(context: FixContext, draft: Draft, resolved: ResolvedLink, *, unsa
     if not unsafe and not is_safe:
         reason = "that may be another file. If it is the same one, --unsafe corrects the link"
         return Skipped(link.line, f"link {quoted(link.written)} to {quoted(intended[0])}", reason)
-    target = _new_target(context, resolved, intended[0]) if len(intended) == 1 else None
+    target = new_target(context, resolved, intended[0]) if len(intended) == 1 else None
     title = f"link {quoted(link.written)} to {quoted(target) if target else 'its note'}"
     if len(intended) > 1:
         return Skipped(link.line, title, f"{some(intended, 3)} all have that name")
@@ -103,16 +103,25 @@ def _retarget(context: FixContext, draft: Draft, resolved: ResolvedLink, *, unsa
     return edit_note(title, draft.path, edit, adds=[fact._replace(name=target)], removes=[fact], is_safe=is_safe)
 
 
-def _new_target(context: FixContext, resolved: ResolvedLink, intended: str) -> str | None:
-    """Return the link's new target. A Markdown link to a moved file gets a relative path, which any program follows."""
+def new_target(context: FixContext, resolved: ResolvedLink, intended: str) -> str | None:
+    """Return the target that makes a link lead to the intended note or heading, or None if no link can."""
     vault, link = context.vault, resolved.link
-    if is_broken_on_github(vault, resolved):
-        return corrected(vault, resolved._replace(target=None), intended)
-    if link.form == "wikilink" or vault.is_url(link) or not context.moved_files.target_of(resolved):
-        return corrected(vault, resolved, intended)
+    if resolved.target and not is_broken_on_github(vault, resolved):
+        subpath = heading_text(intended)
+        if vault.links.is_url(link):
+            subpath = NoteStyle(vault, resolved.file).slug(
+                resolved.target, vault.links.anchors(resolved.target).find(subpath)
+            )
+        return f"{link.path}#{subpath}" if subpath else None
     path = relative_path(intended, resolved.file)
-    is_unambiguous = vault.resolver.resolve(path, resolved.file) == (intended, ())
-    return link._replace(path=path if is_unambiguous else f"./{path}").written
+    if vault.links.is_url(link):
+        name: str | None = path
+    elif link.form != "wikilink" and context.moved_files.target_of(resolved):
+        # Other programs can follow a relative path too.
+        name = path if vault.resolver.resolve(path, resolved.file) == (intended, ()) else f"./{path}"
+    else:
+        name = NoteStyle(vault, resolved.file).wiki_target(intended)
+    return link._replace(path=name).written if name else None
 
 
 def _new_label(context: FixContext, resolved: ResolvedLink, intended: str, label: str) -> str:

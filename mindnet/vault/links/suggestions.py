@@ -1,6 +1,5 @@
 """Suggests what a broken link probably meant, and builds the text of a link that works."""
 
-import posixpath
 import re
 from functools import cache, cached_property
 
@@ -9,7 +8,7 @@ from mindnet.model.names import path_key
 from mindnet.model.note import Note, note_name, without_suffix
 from mindnet.model.typo_index import TypoIndex
 from mindnet.vault.links.anchors import heading_key
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 _BREAKS_A_LINK = re.compile(r"[#|\n]|\[\[|\]\]|\]$|\\$|^\s|\s$")
 
@@ -34,13 +33,13 @@ class _NearHeadings:
 
 
 class LinkSuggestions:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: VaultState) -> None:
         self._vault = vault
         self._near_headings = cache(lambda path: _NearHeadings(vault.note(path)))
 
     def by_other_name(self, name: str) -> list[str]:
         """Returns the notes that have `name` as an alias, title or id."""
-        notes = sorted(self._vault.mentioning("alias", name))
+        notes = sorted(self._vault.notes.mentioning("alias", name))
         return [path for path in notes if path_key(name) in map(path_key, self._vault.note(path).other_names)]
 
     def by_spelling(self, name: str) -> list[str]:
@@ -66,7 +65,7 @@ class LinkSuggestions:
         return TypoIndex(self._vault.dictionary.vocabulary.words)
 
 
-def link_text(vault: Vault, path: str, section: int, source: str) -> str | None:
+def link_text(vault: VaultState, path: str, section: int, source: str) -> str | None:
     """Returns the shortest wikilink text that leads from `source` to a section of `path`, or None if none does."""
     names = ("", note_name(path), without_suffix(path), path, f"/{path}")[0 if section else 1 :]
     name = next((name for name in names if vault.resolver.resolve(name, source) == (path, ())), None)
@@ -76,32 +75,15 @@ def link_text(vault: Vault, path: str, section: int, source: str) -> str | None:
         return name
     found = vault.note(path).sections[section]
     for subpath in (heading_text(found.heading), f"^{found.block_id}"):
-        if vault.find_section(path, subpath) == section:
+        if vault.links.find_section(path, subpath) == section:
             return f"{name}#{subpath}"
     return None
 
 
-def corrected(vault: Vault, resolved: ResolvedLink, meant: str) -> str | None:
-    """Returns the link's new target text, or None. `meant` is a note or, if the link's note exists, a heading."""
-    link = resolved.link
-    if resolved.target:
-        subpath = heading_text(meant)
-        if vault.is_url(link):
-            anchors = vault.anchors(resolved.target)
-            section = anchors.find(subpath)
-            subpath = next((slug for slug, number in anchors.slugs.items() if number == section), "")
-        return f"{link.path}#{subpath}" if subpath else None
-    if vault.is_url(link):
-        name: str | None = posixpath.relpath(f"/{meant}", posixpath.dirname(f"/{resolved.file}"))
-    else:
-        name = link_text(vault, meant, 0, resolved.file)
-    return link._replace(path=name).written if name else None
-
-
-def wanted_name(vault: Vault, resolved: ResolvedLink) -> str:
+def wanted_name(vault: VaultState, resolved: ResolvedLink) -> str:
     """Returns the name of the note that a link asks for, as a wikilink in the same place would spell it."""
     link = resolved.link
-    return f"/{vault.github_paths.path_of(resolved.file, link)}" if vault.is_url(link) else link.path
+    return f"/{vault.links.github_paths.path_of(resolved.file, link)}" if vault.links.is_url(link) else link.path
 
 
 def heading_text(heading: str) -> str:
