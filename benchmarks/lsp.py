@@ -69,7 +69,7 @@ class Typist:
 
 
 def sample(vault: Path, count: int) -> list[Path]:
-    paths = open_snapshot(Root(vault, ""), cache=False).vault.included_paths
+    paths = open_snapshot(Root(vault, ""), cache=False).vault.notes.included_paths
     return [vault / path for path in random.Random(1).sample(paths, count)]
 
 

@@ -9,7 +9,7 @@ from mindnet.queries.check import chosen_codes
 from mindnet.queries.diff import Diff, commits_named, diff_vault
 from mindnet.reports.render_options import RenderOptions
 from mindnet.sources.disk import Disk
-from mindnet.sources.git.revisions import History
+from mindnet.sources.git.revisions import GitHistory
 from mindnet.sources.source import Source
 
 
@@ -35,7 +35,7 @@ def command(
       mindnet diff v1 v2 --format json
     """
 
-    def later_state(history: History) -> Source:
+    def later_state(history: GitHistory) -> Source:
         _, end = commits_named(history, first, second)
         return history.at(end) if end else Disk(history.root)
 

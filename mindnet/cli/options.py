@@ -22,7 +22,7 @@ from mindnet.sources.vault_root import Root, find_root
 
 if TYPE_CHECKING:
     from mindnet.queries.where_filter import Filter
-    from mindnet.sources.git.revisions import History
+    from mindnet.sources.git.revisions import GitHistory
 
 Level: TypeAlias = Literal["error", "warning", "info", "never"]
 
@@ -106,15 +106,15 @@ class VaultOpener(NamedTuple):
         """Opens the named vault, or else the one around the path `near` or the working folder."""
         return open_snapshot(self.root(near), dictionary=self.dictionary, cache=not self.no_cache, progress=_progress)
 
-    def open_for_git(self, fallback: Callable[["History"], Source], near: list[str] | None = None) -> Snapshot:
+    def open_for_git(self, fallback: Callable[["GitHistory"], Source], near: list[str] | None = None) -> Snapshot:
         """Opens the work tree, whose index speeds up reading git. If its settings are broken, opens `fallback`."""
-        from mindnet.sources.git.revisions import History
+        from mindnet.sources.git.revisions import GitHistory
 
         try:
             return self.open(near)
         except MindnetError:
             root = self.root(near)
-            return open_snapshot(root, dictionary=self.dictionary, source=fallback(History(root.path)))
+            return open_snapshot(root, dictionary=self.dictionary, source=fallback(GitHistory(root.path)))
 
     def root(self, near: str | list[str] | None = None) -> Root:
         return find_root(self.vault, next(iter(near), None) if isinstance(near, list) else near)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from mindnet.sources.vault_root import repository_of
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
 def working_folder(root: Path) -> Path:
@@ -19,13 +19,13 @@ def repository(root: Path) -> Path:
     return repository_of(root) or working_folder(root)
 
 
-def paths_from(find_start: Callable[[Path], Path], vault: Vault) -> Callable[[str], str]:
+def paths_from(find_start: Callable[[Path], Path], vault: VaultState) -> Callable[[str], str]:
     """Returns a function from a vault path to a path relative to the folder that `find_start` gives for the vault."""
     start = cache(find_start)
     return lambda path: os.path.relpath(vault.file_of(path), start(vault.root)).replace(os.sep, "/")
 
 
-def paths_from_report(output: Path | None, vault: Vault) -> Callable[[str], str]:
+def paths_from_report(output: Path | None, vault: VaultState) -> Callable[[str], str]:
     """Returns a function from a vault path to one relative to the report's folder, or the working one for stdout."""
     if output is None or str(output) == "-":
         return paths_from(working_folder, vault)

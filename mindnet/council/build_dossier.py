@@ -76,7 +76,7 @@ class DossierBuilder:
         self._whole_graph = snapshot.graph
         self._whole_graph.load_all()
         self.groups = follow_up_groups(self._whole_graph)
-        self._drafts = {path for path in vault.paths if DRAFT in vault.note(path).names("status")}
+        self._drafts = {path for path in vault.notes.paths if DRAFT in vault.note(path).names("status")}
 
     def group_of(self, given: str) -> FollowUpGroup:
         path, _ = find_note(self.vault, given)

@@ -7,7 +7,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.model.names import fold
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 DRAFT = "draft"
 # Each type that the council reads, with its inverse, for vocabularies that do not declare the pair.
@@ -76,7 +76,7 @@ def evidence_of(graph: Graph, note: Node) -> list[CitedRelation]:
 def follow_up_groups(graph: Graph) -> dict[str, FollowUpGroup]:
     """Returns each question's follow-ups, by its path. Inactive ones are left out, as they would never finish."""
     vault = graph.vault
-    notes = [graph.node(path) for path in vault.included_paths]
+    notes = [graph.node(path) for path in vault.notes.included_paths]
     by_id: dict[str, list[str]] = {}
     for note in notes:
         for value in vault.note(note.file).values("id"):
@@ -109,7 +109,7 @@ def membership_fingerprint(graph: Graph, path: str) -> object:
     return (edges, ids, note.names("status"), graph.node(path).inactive) if edges or any(ids) else ()
 
 
-def _follow_up(vault: Vault, note: Node) -> FollowUp:
+def _follow_up(vault: VaultState, note: Node) -> FollowUp:
     statuses = vault.note(note.file).names("status")
     final = [status for status in statuses if status in vault.settings.final_statuses]
     return FollowUp(note, next(iter(final or statuses), None), bool(final))

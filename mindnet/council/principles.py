@@ -13,7 +13,7 @@ from mindnet.council.follow_ups import DRAFT, CitedRelation, FollowUpGroup, cite
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
 from mindnet.vault.links.suggestions import link_text
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 _MOST_PROPOSALS = 3
 
@@ -27,7 +27,7 @@ class PrincipleDraft(NamedTuple):
     text: str | None
 
 
-def domain_of(vault: Vault, group: FollowUpGroup) -> str:
+def domain_of(vault: VaultState, group: FollowUpGroup) -> str:
     """Returns the question's `domain` property, else the most common one among its follow-ups."""
     own = vault.note(group.question.file).names("domain")
     others = Counter(name for follow_up in group.follow_ups for name in vault.note(follow_up.node.file).names("domain"))
@@ -42,7 +42,7 @@ def existing_principles(
     follow_ups = {follow_up.node for follow_up in group.follow_ups}
     nodes = (node for follow_up in follow_ups for node in graph.outline(follow_up.file).nodes)
     ids = {other for node in nodes for other in graph.relations(node.id)}
-    ids.update(path for path in vault.included_paths if domain in vault.note(path).names("domain"))
+    ids.update(path for path in vault.notes.included_paths if domain in vault.note(path).names("domain"))
     for principle in map(graph.node, sorted(ids)):
         if "principle" not in principle.types or principle.inactive or principle.file in drafts:
             continue
@@ -118,7 +118,7 @@ def proposals(
     return found[:_MOST_PROPOSALS]
 
 
-def _free_path(vault: Vault, question: Node, claim: Node, taken: set[str]) -> str:
+def _free_path(vault: VaultState, question: Node, claim: Node, taken: set[str]) -> str:
     """Returns a path for a draft beside the question, with a name that no note has, so that no link changes target."""
     name = " ".join(re.sub(r'[<>:"/\\|?*#^\[\]%\x00-\x1f]', " ", claim.heading or claim.label).split())
     name = name.encode(errors="replace")[:180].decode(errors="ignore").rstrip(". ")
@@ -127,7 +127,7 @@ def _free_path(vault: Vault, question: Node, claim: Node, taken: set[str]) -> st
     return next(path for path in paths if not vault.resolver.files_named(path) and path.lower() not in taken)
 
 
-def _draft_text(vault: Vault, proposal: PrincipleDraft, domain: str) -> str | None:
+def _draft_text(vault: VaultState, proposal: PrincipleDraft, domain: str) -> str | None:
     """Returns the text of a draft note, or None if no link can name the claim, which later runs need to find it."""
     origins = [proposal.claim, *(citation.subject for citation in proposal.citations)]
     claim, *follow_ups = (link_text(vault, node.file, node.section, proposal.path) for node in origins)

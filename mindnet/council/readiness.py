@@ -13,9 +13,9 @@ class ReadinessTracker:
     def update(self, before: Graph, after: Graph, new_name: Callable[[str], str]) -> list[FollowUpGroup]:
         """Returns the questions that have just become ready. `new_name` maps a path from before any rename."""
         old, new = before.vault, after.vault
-        edited = new.differing(old.contents)
+        edited = new.changed_since(old.contents)
         # Grouping follow-ups reads every note, so skip it when no edit can have changed a group.
-        if old.identity == new.identity and all(
+        if old.compute_identity() == new.compute_identity() and all(
             membership_fingerprint(before, path) == membership_fingerprint(after, path) for path in edited
         ):
             return []

@@ -11,7 +11,7 @@ from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.model.errors import MindnetError
 from mindnet.model.note import without_suffix
 from mindnet.text.decoding import Unreadable, decode
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 DossierRenderer: TypeAlias = Callable[[Dossier], str]
 DOSSIER_END = "%% mindnet dossier ends %%"
@@ -57,7 +57,7 @@ def list_questions(council: DossierBuilder, render: DossierRenderer) -> Question
     return Questions(questions)
 
 
-def dossier_file(vault: Vault, group: FollowUpGroup) -> Path:
+def dossier_file(vault: VaultState, group: FollowUpGroup) -> Path:
     path = dossier_path(group)
     if vault.has_note(path):
         return vault.file_of(path)
@@ -70,7 +70,7 @@ def fingerprint_of(dossier: Dossier, render: DossierRenderer) -> str:
     return sha256("\n".join([render(dossier), *summaries]).encode()).hexdigest()[:16]
 
 
-def read_saved(vault: Vault, group: FollowUpGroup) -> SavedDossier | None:
+def read_saved(vault: VaultState, group: FollowUpGroup) -> SavedDossier | None:
     path = dossier_path(group)
     on_disk = dossier_file(vault, group).relative_to(vault.root).as_posix()
     if not vault.source.is_file(on_disk) and not vault.source.is_folder(on_disk):

@@ -13,14 +13,14 @@ from mindnet.notes.reader import body_blocks
 from mindnet.records.model import ParsedRecord, RecordRelation
 from mindnet.records.reader import read_record
 from mindnet.text.decoding import decode
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 _HOLDS_A_LINK = re.compile(r"\[\[|\]\(|\]\[")
 
 
 @dataclass(frozen=True)
 class Draft:
-    vault: Vault = field(repr=False)
+    vault: VaultState = field(repr=False)
     path: str
     # The bytes that the vault holds now, or None for a new file.
     original: bytes | None

@@ -9,7 +9,7 @@ from mindnet.model.note import Link
 from mindnet.records.file_names import naming_path, record_name
 from mindnet.records.model import RecordName
 from mindnet.text.edits import Edit
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 _WIKILINK = re.compile(r"\[\[(?P<rel>\s*rel:[^|]*\|)?(?P<target>[^|]*?)(?:\\?\|(?P<label>.*))?\]\]", re.IGNORECASE)
 _MARKDOWN_LINK = re.compile(r"\[(?P<label>.*)\]\(\s*(?P<target><[^<>]*>|\S+?)(?:\s+[\"'].*)?\s*\)")
@@ -47,7 +47,7 @@ def link_edit(
     return Edit.replace(source[start:end], new, at=(link.line, link.column + start))
 
 
-def update_label(vault: Vault, old: str, new: str, label: str) -> str:
+def update_label(vault: VaultState, old: str, new: str, label: str) -> str:
     """Return a link's label with the file name or record number of the path `new` in place of that of `old`."""
     # Without its ending, the name of a note that is no record is just a word of the sentence.
     names = [(posixpath.basename(old), posixpath.basename(new))] if posixpath.splitext(old)[1] else []
@@ -59,7 +59,7 @@ def update_label(vault: Vault, old: str, new: str, label: str) -> str:
     return _renumbered(vault, old, new, label)
 
 
-def _renumbered(vault: Vault, old: str, new: str, label: str) -> str:
+def _renumbered(vault: VaultState, old: str, new: str, label: str) -> str:
     """Return the label with each number that clearly means the old record replaced by the new record's."""
     was, now = record_name(old), record_name(new)
     if not was or not now or was.number is None or now.number in (None, was.number):
@@ -69,7 +69,7 @@ def _renumbered(vault: Vault, old: str, new: str, label: str) -> str:
     def renumbered(found: re.Match[str]) -> str:
         word, digits = (found["word"] or "").lower(), found["digits"]
         has_record_prefix = word in ("adr", *was.prefix) or (
-            record and record.collection.knows(RecordName((word,), digits))
+            record and record.collection.could_have(RecordName((word,), digits))
         )
         starts_label = (
             not word and not label[: found.start()].strip(_MARKUP) and _ENDS_A_NUMBER.match(label, found.end())

@@ -10,7 +10,7 @@ from mindnet.rules.registry import RULES
 from mindnet.sources.overlay import Overlay
 from mindnet.sources.source import Source
 from mindnet.sources.vault_root import Root
-from mindnet.vault.vault import open_vault
+from mindnet.vault.state import open_vault
 
 
 def open_snapshot(
@@ -49,7 +49,7 @@ class Engine:
                 setup, self.problem = setup.read_to_compare(source, self.snapshot.options.profile), None
             except MindnetError as problem:
                 self.problem = problem
-        self.snapshot = self.snapshot.next_state(vault.following(source, setup, changed))
+        self.snapshot = self.snapshot.next_state(vault.next_state(source, setup, changed))
         return self.snapshot
 
     def edit(self, buffers: dict[str, bytes | None]) -> Snapshot:

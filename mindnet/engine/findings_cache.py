@@ -7,10 +7,10 @@ from typing import NamedTuple
 from mindnet.engine.run_rules import NoteResult
 from mindnet.graph.footprints import Footprint, GraphChange, footprint, graph_change
 from mindnet.graph.graph import Graph
-from mindnet.index.store import Store, pack, sealed, unpack, unsealed
+from mindnet.index.store import Store, pack, pack_checked, unpack, unpack_checked
 from mindnet.model.finding import Finding
 from mindnet.rules.rule import ChangeContext, Rule
-from mindnet.vault.vault import Contents
+from mindnet.vault.state import Contents
 
 # Writing all findings again costs about as much as examining this share of the notes.
 _WORTH_SAVING = 0.01
@@ -59,11 +59,11 @@ class FindingsCache:
     def load(self, rules: Collection[Rule]) -> dict[str, NoteResult]:
         """Returns the stored results of the notes that no change since the last run can have affected."""
         vault = self._graph.vault
-        saved: _Saved | None = unsealed(self._store.get(self._key), vault.identity)
+        saved: _Saved | None = unpack_checked(self._store.get(self._key), vault.compute_identity())
         if saved is None:
             return {}
         self._footprints, kept = saved.footprints, saved.examined
-        edited = vault.differing(saved.contents)
+        edited = vault.changed_since(saved.contents)
         if len(edited) > len(kept) // 2:
             self._footprints = {}
             return {}
@@ -80,8 +80,10 @@ class FindingsCache:
         if len(examined) - self._loaded_count <= _WORTH_SAVING * len(examined):
             return
         vault = self._graph.vault
-        footprints = {path: self.take_footprint(path) for path in vault.paths}
-        self._store.save_apart(self._key, sealed(_Saved(vault.contents, footprints, examined), vault.identity))
+        footprints = {path: self.take_footprint(path) for path in vault.notes.paths}
+        self._store.save_row(
+            self._key, pack_checked(_Saved(vault.contents, footprints, examined), vault.compute_identity())
+        )
         self._loaded_count = len(examined)
 
     def take_footprint(self, path: str) -> bytes:

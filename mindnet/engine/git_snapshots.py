@@ -5,18 +5,18 @@ from contextlib import suppress
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.sources.git.refs import Commit
-from mindnet.sources.git.revisions import History
+from mindnet.sources.git.revisions import GitHistory
 
 
-def staged(today: Snapshot, history: History) -> Snapshot:
+def staged(today: Snapshot, history: GitHistory) -> Snapshot:
     """Returns the snapshot of the staged files. Broken staged settings or dictionary raise `MindnetError`."""
     source = history.staged()
     _load_findings(today)
-    return today.next_state(today.vault.following(source, today.vault.setup.read_again(source)))
+    return today.next_state(today.vault.next_state(source, today.vault.setup.read_again(source)))
 
 
 def committed(
-    near: Snapshot, history: History, commit: Commit, *, beside_disk: bool, today: Snapshot | None = None
+    near: Snapshot, history: GitHistory, commit: Commit, *, beside_disk: bool, today: Snapshot | None = None
 ) -> tuple[Snapshot, list[str]]:
     """Returns the snapshot of a commit, derived from `near`, and notices for the user.
 
@@ -32,7 +32,7 @@ def committed(
         cause = str(problem).partition("\n")[0]
         notices.append(f"{commit.ref} is read with today's settings and dictionary, since its own fail: {cause}")
     _load_findings(near)
-    return near.next_state(near.vault.following(source, setup)), notices
+    return near.next_state(near.vault.next_state(source, setup)), notices
 
 
 def _load_findings(snapshot: Snapshot) -> None:

@@ -21,10 +21,10 @@ class GraphDiff(NamedTuple):
 def diff_graphs(before: Snapshot, after: Snapshot, names: RenameMap) -> GraphDiff:
     old, new = before.graph, after.graph
     edited = {*names.changed, *names.changed.values(), *names.removed, *names.added}
-    if before.vault.identity == after.vault.identity:
+    if before.vault.compute_identity() == after.vault.compute_identity():
         files = files_to_compare(old, edited) | files_to_compare(new, edited)
     else:
-        files = {*before.vault.paths, *after.vault.paths}
+        files = {*before.vault.notes.paths, *after.vault.notes.paths}
     added, removed = _edges_only_in(new, files, old, names.old_name), _edges_only_in(old, files, new, names.new_name)
     differing = _node_attributes(old, files, names.new_name) ^ _node_attributes(new, files, str)
     changed_nodes = {name for name, _ in differing}

@@ -10,8 +10,8 @@ from mindnet.model.finding import Finding
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import fold, name_key
 from mindnet.rules.registry import RULES
-from mindnet.vault.renames.detection import content_in, text_in
-from mindnet.vault.vault import Vault
+from mindnet.vault.notes import text_or_empty
+from mindnet.vault.state import VaultState
 
 
 class Paired(NamedTuple):
@@ -20,7 +20,9 @@ class Paired(NamedTuple):
     same: list[tuple[Finding, Finding]]
 
 
-def pair_findings(before: Vault, old: list[Finding], after: Vault, new: list[Finding], names: RenameMap) -> Paired:
+def pair_findings(
+    before: VaultState, old: list[Finding], after: VaultState, new: list[Finding], names: RenameMap
+) -> Paired:
     """Pairs old and new findings by a series of ever looser keys, each tried on those still unpaired."""
     first, second = _Keys(before, names.new_name), _Keys(after, str)
     counts = Counter(map(first.exact, old)) | Counter(map(second.exact, new))
@@ -43,12 +45,12 @@ def pair_findings(before: Vault, old: list[Finding], after: Vault, new: list[Fin
 class _Keys:
     """Computes the keys that findings are paired by, using the later state's names. A key of None pairs nothing."""
 
-    def __init__(self, vault: Vault, new_name: Callable[[str], str]) -> None:
+    def __init__(self, vault: VaultState, new_name: Callable[[str], str]) -> None:
         self._new_name, self._has_note = new_name, vault.has_note
         self.repeated: set[Hashable] = set()
-        self._lines = cache(lambda path: text_in(content_in(vault, path)).split("\n"))
+        self._lines = cache(lambda path: text_or_empty(vault.notes.content(path)).split("\n"))
         self._links: Callable[[str], dict[tuple[int, int], ResolvedLink]] = cache(
-            lambda path: {(found.link.line, found.link.column): found for found in vault.links(path)}
+            lambda path: {(found.link.line, found.link.column): found for found in vault.links.outgoing(path)}
         )
 
     def exact(self, finding: Finding) -> Hashable:

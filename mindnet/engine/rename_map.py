@@ -1,18 +1,16 @@
 """Maps the paths and node ids of one snapshot to those of a later one, following renames."""
 
-from functools import partial
-
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.graph import Node
 from mindnet.vault.renames.boilerplate import Boilerplate
-from mindnet.vault.renames.detection import UnpairedFiles, content_in, find_renames
-from mindnet.vault.vault import Vault
+from mindnet.vault.renames.detection import UnpairedFiles, find_renames
+from mindnet.vault.state import VaultState
 
 
 class RenameMap:
     def __init__(self, before: Snapshot, after: Snapshot) -> None:
         old, new = before.vault, after.vault
-        differing = sorted(new.index.differing(old.index.ids))
+        differing = sorted(new.index.changed_since(old.index.ids))
         removed, added = _only_in(old, new, differing), _only_in(new, old, differing)
         renames = find_renames(removed, added, Boilerplate(new))
         self.renamed = {path: rename.to for path, rename in sorted(renames.items())}
@@ -34,9 +32,9 @@ class RenameMap:
         return self._old_ids.get(name, name)
 
 
-def _only_in(vault: Vault, other: Vault, paths: list[str]) -> UnpairedFiles:
+def _only_in(vault: VaultState, other: VaultState, paths: list[str]) -> UnpairedFiles:
     return UnpairedFiles(
-        {path: vault.index.ids[path] for path in paths if not other.has_note(path)}, partial(content_in, vault)
+        {path: vault.index.ids[path] for path in paths if not other.has_note(path)}, vault.notes.content
     )
 
 

@@ -11,7 +11,7 @@ from mindnet.graph.graph import Graph
 from mindnet.rules.registry import RULES, RuleSet
 from mindnet.rules.subject import Context
 from mindnet.vault.config.provenance import Basis, basis_of
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 # These and `invalidation` are imported where they are used, since an inspection needs none of them.
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class RunOptions(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, vault: Vault, options: RunOptions | None = None, graph: Graph | None = None) -> None:
+    def __init__(self, vault: VaultState, options: RunOptions | None = None, graph: Graph | None = None) -> None:
         self.vault, self.options = vault, options or RunOptions()
         self.graph = graph or Graph(vault, include_candidates=self.options.include_candidates)
         self._results: dict[str, NoteResult] = {}
@@ -44,11 +44,13 @@ class Snapshot:
         is_same_graph = options.include_candidates == self.options.include_candidates
         return Snapshot(self.vault, options, self.graph if is_same_graph else None)
 
-    def next_state(self, vault: Vault) -> "Snapshot":
+    def next_state(self, vault: VaultState) -> "Snapshot":
         """Returns a snapshot of another state of the vault, reusing what the change cannot have affected."""
         after = Snapshot(vault, self.options)
-        edited = vault.differing(self.vault.contents)
-        if vault.identity != self.vault.identity or len(edited) > max(len(vault.contents.notes) // 2, 10):
+        edited = vault.changed_since(self.vault.contents)
+        if vault.compute_identity() != self.vault.compute_identity() or len(edited) > max(
+            len(vault.contents.notes) // 2, 10
+        ):
             return after
         before = {path: footprint(self.graph, path) for path in files_to_compare(after.graph, edited)}
         after.graph.copy_unchanged(self.graph, before)
@@ -91,7 +93,7 @@ class Snapshot:
 
     @cached_property
     def _all_examined(self) -> dict[str, "NoteResult"]:
-        return self._examined(self.vault.included_paths)
+        return self._examined(self.vault.notes.included_paths)
 
     @cached_property
     def _rules(self) -> RuleSet:
@@ -100,7 +102,7 @@ class Snapshot:
         return RuleSet("check", RULES if "all" in needs else set(self.codes).union(*needs))
 
     def _is_all(self, paths: Sequence[str]) -> bool:
-        return len(paths) == len(self.vault.included_paths)
+        return len(paths) == len(self.vault.notes.included_paths)
 
     def _examined(self, paths: Sequence[str]) -> dict[str, "NoteResult"]:
         from mindnet.engine.findings_cache import FindingsCache

@@ -6,12 +6,12 @@ from mindnet.engine.new_findings import new_findings
 from mindnet.engine.snapshot import Snapshot
 from mindnet.engine.snapshot_diff import diff_snapshots
 from mindnet.model.finding import Finding
-from mindnet.sources.git.revisions import History
+from mindnet.sources.git.revisions import GitHistory
 
 
 class RefComparison:
     def __init__(self, work_tree: Snapshot, since: str | None, *, staged: bool) -> None:
-        history = History(work_tree.vault.root)
+        history = GitHistory(work_tree.vault.root)
         self.commit = None if since is None else history.commit(since)
         self.after = git_snapshots.staged(work_tree, history) if staged else work_tree
         self.notices: list[str] = []

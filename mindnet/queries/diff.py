@@ -19,7 +19,7 @@ from mindnet.model.graph import Edge, Node
 from mindnet.model.wording import quoted
 from mindnet.queries.reworded_premises import RewordedPremise, reworded_premises
 from mindnet.sources.git.refs import Commit, ends_of
-from mindnet.sources.git.revisions import History
+from mindnet.sources.git.revisions import GitHistory
 from mindnet.vault.config.provenance import Basis
 
 
@@ -61,7 +61,7 @@ class Diff(NamedTuple):
     already_fallen: list[Match]
 
 
-def commits_named(history: History, first: str, second: str | None) -> tuple[Commit, Commit | None]:
+def commits_named(history: GitHistory, first: str, second: str | None) -> tuple[Commit, Commit | None]:
     start, end = ends_of(first)
     if end is not None and second is not None:
         raise MindnetError(f"{quoted(first)} names two commits already, so leave out {quoted(second)}.")
@@ -70,7 +70,7 @@ def commits_named(history: History, first: str, second: str | None) -> tuple[Com
 
 
 def diff_vault(work_tree: Snapshot, question: RunOptions, first: str, second: str | None) -> Diff:
-    history = History(work_tree.vault.root)
+    history = GitHistory(work_tree.vault.root)
     start, end = commits_named(history, first, second)
     today = work_tree.with_options(question)
     after, notices = git_snapshots.committed(today, history, end, beside_disk=False) if end else (today, [])
@@ -79,7 +79,11 @@ def diff_vault(work_tree: Snapshot, question: RunOptions, first: str, second: st
     names = found.names
     graph_changes, ties = diff_graphs(before, after, names), RenameTies(before, after, names)
     old, new = Traversal(before.graph), Traversal(after.graph)
-    stirred = graph_changes.changed_nodes if before.vault.identity == after.vault.identity else _all_nodes(after.graph)
+    stirred = (
+        graph_changes.changed_nodes
+        if before.vault.compute_identity() == after.vault.compute_identity()
+        else _all_nodes(after.graph)
+    )
     return Diff(
         start,
         end,
@@ -107,7 +111,7 @@ def _all_fallen(matches: list[Match], there: Traversal, name_there: Callable[[st
 
 
 def _all_nodes(graph: Graph) -> set[str]:
-    return {node.id for path in graph.vault.included_paths for node in graph.outline(path).nodes}
+    return {node.id for path in graph.vault.notes.included_paths for node in graph.outline(path).nodes}
 
 
 def _chains(snapshot: Snapshot, matches: list[Match]) -> list[Chain]:

@@ -22,9 +22,9 @@ from mindnet.queries.empty_state import UnwrittenNote, most_linked_unwritten
 from mindnet.queries.vault_statistics import SuggestedTemplate, VaultStatistics, collect_statistics
 from mindnet.vault.config.dictionary_files import find_files, vault_folder
 from mindnet.vault.config.provenance import Basis
-from mindnet.vault.records.catalogue import Collection
+from mindnet.vault.records.catalogue import RecordCollection
 from mindnet.vault.records.unnumbered_folders import folders_to_name
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
 class Advice(NamedTuple):
@@ -82,11 +82,11 @@ def diagnose(snapshot: Snapshot, dictionary_folder: Path | None = None) -> Diagn
         root=vault.root,
         root_reason=vault.root_reason,
         basis=snapshot.basis,
-        notes=len(vault.included_paths),
-        excluded=len(vault.paths) - len(vault.included_paths),
+        notes=len(vault.notes.included_paths),
+        excluded=len(vault.notes.paths) - len(vault.notes.included_paths),
         attachments=len(vault.attachments),
         statistics=statistics,
-        faults=Counter(fault.code for path in vault.included_paths for fault in vault.note(path).faults),
+        faults=Counter(fault.code for path in vault.notes.included_paths for fault in vault.note(path).faults),
         unknown_relations=Counter(
             {n: count for n, count in statistics.edge_types.items() if n not in dictionary.vocabulary.words}
         ),
@@ -100,20 +100,20 @@ def diagnose(snapshot: Snapshot, dictionary_folder: Path | None = None) -> Diagn
         undeclared_types=sorted(dictionary.template_types - dictionary.vocabulary.words.keys()),
         gapless_templates={name: templates for name, templates in gapless.items() if templates},
         has_own_templates=files.chosen["templates"].text != files.builtin["templates"].text,
-        unwritten=most_linked_unwritten(graph, vault.included_paths),
+        unwritten=most_linked_unwritten(graph, vault.notes.included_paths),
         collections=[_collection_summary(graph, collection) for collection in vault.records.collections],
         advice=[*_upgrade_advice(vault, files), *_advice(graph, statistics)],
         relations=vault.discourse.outcomes() if vault.discourse else None,
     )
 
 
-def _collection_summary(graph: Graph, collection: Collection) -> CollectionSummary:
+def _collection_summary(graph: Graph, collection: RecordCollection) -> CollectionSummary:
     statuses = (graph.outline(record.path).status for record in collection.records)
     texts = Counter(status.text for status in statuses if status)
     return CollectionSummary(collection.folder or ".", collection.reason, len(collection.records), texts)
 
 
-def _record_advice(vault: Vault) -> Iterator[Advice]:
+def _record_advice(vault: VaultState) -> Iterator[Advice]:
     named = vault.setup.records.named
     # One that the user has named outranks a larger one, which may be a folder of test fixtures.
     main = max(
@@ -130,7 +130,7 @@ def _is_test_data(folder: str) -> bool:
     return not {"test", "tests", "testdata", "fixtures", "examples"}.isdisjoint(folder.lower().split("/"))
 
 
-def _naming_advice(vault: Vault, unnamed: list[str]) -> Advice:
+def _naming_advice(vault: VaultState, unnamed: list[str]) -> Advice:
     """Returns the `records` setting to paste. It lists the known collections too, since it turns off the search."""
     folders = [*(found.folder or "." for found in vault.records.collections), *unnamed]
     text = f"Records without numbers lie in {either(unnamed, 'and')}. To read them, put this into {SETTINGS_FILE}:"
@@ -150,7 +150,7 @@ def _can_raise_a_gap(template: Template, profile: Profile) -> bool:
 def _note_in_a_chain(graph: Graph) -> str | None:
     """Returns the first note with an edge that satisfies a link of some template, or None."""
     links = [(template.slots, link) for template in graph.vault.dictionary.templates for link in template.links]
-    for path in filterfalse(graph.vault.record, graph.vault.included_paths):
+    for path in filterfalse(graph.vault.record, graph.vault.notes.included_paths):
         for statement in graph.written_in(path):
             ends = graph.node(statement.source), graph.node(statement.target)
             for source, target in (ends, ends[::-1]) if statement.scope != "candidate" else ():
@@ -166,7 +166,7 @@ def _inspect_command(path: str) -> str:
     return f"mindnet inspect-chains {shlex.quote(path)}"
 
 
-def _upgrade_advice(vault: Vault, files: FoundFiles) -> Iterator[Advice]:
+def _upgrade_advice(vault: VaultState, files: FoundFiles) -> Iterator[Advice]:
     own = files.chosen["templates"]
     if copies := outdated_copies(own.text, files.builtin["templates"].text):
         what = counted(len(copies), "older copy of a built-in template", "older copies of built-in templates")
@@ -181,7 +181,7 @@ def _upgrade_advice(vault: Vault, files: FoundFiles) -> Iterator[Advice]:
 
 def _advice(graph: Graph, statistics: VaultStatistics) -> Iterator[Advice]:
     vault = graph.vault
-    if not vault.included_paths:
+    if not vault.notes.included_paths:
         yield Advice("There are no notes here. Run mindnet in your vault, or name it with --vault.")
         return
     if vault.records.by_path:
@@ -219,7 +219,7 @@ def _advice(graph: Graph, statistics: VaultStatistics) -> Iterator[Advice]:
         yield from _template_advice(suggestion, vault)
 
 
-def _misspelt_types(vault: Vault, statistics: VaultStatistics) -> Iterator[Advice]:
+def _misspelt_types(vault: VaultState, statistics: VaultStatistics) -> Iterator[Advice]:
     taken = {name for template in vault.dictionary.templates for slot in template.slots for name in slot.node_types}
     near = TypoIndex(taken)
     for name in sorted(statistics.note_types.keys() - taken):
@@ -227,7 +227,7 @@ def _misspelt_types(vault: Vault, statistics: VaultStatistics) -> Iterator[Advic
             yield Advice(f"No template takes the type {quoted(name)}. Did you mean {quoted(meant)}?")
 
 
-def _template_advice(suggestion: SuggestedTemplate, vault: Vault) -> Iterator[Advice]:
+def _template_advice(suggestion: SuggestedTemplate, vault: VaultState) -> Iterator[Advice]:
     source, target = (quoted(group.node_type) for group in (suggestion.source, suggestion.target))
     links = f"{counted(suggestion.edges, 'link')} named {quoted(suggestion.edge_type)}"
     yield Advice(f"Or check what the vault already holds: {links}, from {source} notes to {target} notes.")

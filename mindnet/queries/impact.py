@@ -63,5 +63,7 @@ def _non_dependants(traversal: Traversal, start: tuple[Node, ...]) -> NonDependa
     edges = [edge for edge in traversal.all_reason_edges(start, upward=False) if edge.dependant not in own]
     fallen = sorted({edge.dependant for edge in edges if traversal.is_dependency(edge)})
     facts = sorted({edge.dependant for edge in edges if traversal.is_fact(edge.dependant)})
-    linking = {link.file for link in graph.vault.links_to(start[0].file)} - {node.file for node in (*fallen, *facts)}
+    linking = {link.file for link in graph.vault.links.incoming(start[0].file)} - {
+        node.file for node in (*fallen, *facts)
+    }
     return NonDependants(fallen, facts, list(map(graph.node, sorted(linking))), traversal.edge_to_write("based_on"))

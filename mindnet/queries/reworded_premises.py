@@ -16,7 +16,7 @@ from mindnet.model.graph import Node, ResolvedLink
 from mindnet.model.names import name_key
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.notes.plain_words import plain_words
-from mindnet.vault.renames.detection import content_in, text_in
+from mindnet.vault.notes import text_or_empty
 
 # With all the dependants of each, rewording a long chain would take quadratic time.
 MOST_DEPENDANTS = 100
@@ -69,13 +69,13 @@ class _NoteWords:
     @cached_property
     def _words(self) -> list[tuple[int, str]]:
         vault = self._graph.vault
-        lines = text_in(content_in(vault, self._path)).split("\n")
+        lines = text_or_empty(vault.notes.content(self._path)).split("\n")
         status = self._graph.outline(self._path).status
         left_out = {*range(1, frontmatter_length(lines) + 1), status.line if status else 0}
         links: dict[int, list[ResolvedLink]] = defaultdict(list)
         # By line, the words that name the types of its edges.
         labels: dict[int, set[str]] = defaultdict(set)
-        for found in sorted(vault.links(self._path), key=lambda found: (found.link.line, found.link.column)):
+        for found in sorted(vault.links.outgoing(self._path), key=lambda found: (found.link.line, found.link.column)):
             links[found.link.line].append(found)
             if found.spelled:
                 labels[found.link.line].update(_WORDS.findall(found.spelled.lower()))

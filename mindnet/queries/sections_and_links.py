@@ -8,7 +8,7 @@ from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import Node, ResolvedLink, Scope
 from mindnet.model.note import Link, Section, note_name
 from mindnet.vault.find_note import find_note
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
 class SectionRow(NamedTuple):
@@ -39,13 +39,15 @@ def list_links(snapshot: Snapshot, given: str | None, *, incoming: bool) -> Link
     if given is None:
         if incoming:
             raise MindnetError(Option("incoming"), " lists the links to one note. Name the note.")
-        return Links([*(link for path in vault.included_paths for link in vault.links(path)), *_relations(vault)])
+        return Links(
+            [*(link for path in vault.notes.included_paths for link in vault.links.outgoing(path)), *_relations(vault)]
+        )
     path, _ = find_note(vault, given)
     relations = (link for link in _relations(vault) if path == (link.target if incoming else link.source))
-    return Links([*(vault.links_to(path) if incoming else vault.links(path)), *relations])
+    return Links([*(vault.links.incoming(path) if incoming else vault.links.outgoing(path)), *relations])
 
 
-def _relations(vault: Vault) -> Iterator[ResolvedLink]:
+def _relations(vault: VaultState) -> Iterator[ResolvedLink]:
     """Yields the relations of the Discourse Graphs plugin as links. The plugin stores them outside the notes."""
     for relation, source, edge_type, target in vault.discourse.joined if vault.discourse else ():
         link, label = Link(relation.line, relation.column, 0, 0, note_name(target), "", ()), relation.type.label

@@ -6,16 +6,16 @@ from mindnet.model.graph import Node
 from mindnet.model.note import note_name
 from mindnet.records.file_names import naming_path, record_name
 from mindnet.records.model import phrase_of
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
-def title_of(vault: Vault, node: Node) -> str:
+def title_of(vault: VaultState, node: Node) -> str:
     """Returns a note's title: its `title` property, else its title heading, else its file name."""
     note, name = vault.note(node.file), filed_under(node)[1]
     first = note.sections[1].heading if len(note.sections) > 1 else ""
     # Many records have their parts at the same level as their title, or no title at all.
     record = vault.record(node.file) if node.is_record else None
-    is_title = note.title or (record and (record.reading.has_title or _repeats(first, name)))
+    is_title = note.title or (record and (record.parsed.has_title or _repeats(first, name)))
     return " ".join(next(iter(note.values("title")), first if is_title and first else name).split())
 
 

@@ -85,7 +85,7 @@ class VaultStatistics(NamedTuple):
 def collect_statistics(graph: Graph) -> VaultStatistics:
     vault = graph.vault
     statistics = VaultStatistics(Counter(), Counter(), set(), Counter(), Counter(), 0, Counter(), None)
-    groups = {path: _group_of(graph, path) for path in vault.included_paths}
+    groups = {path: _group_of(graph, path) for path in vault.notes.included_paths}
     statistics.groups.update(group for group in groups.values() if group and group.by != "type")
     examples: dict[tuple[NoteGroup, str, NoteGroup], list[str]] = {}
     unresolved = 0
@@ -93,7 +93,7 @@ def collect_statistics(graph: Graph) -> VaultStatistics:
         for node in graph.outline(path).nodes:
             (statistics.section_types if node.section else statistics.note_types)[node.type] += 1
             statistics.type_names.update(node.types)
-        for link in vault.links(path):
+        for link in vault.links.outgoing(path):
             statistics.dialects[link.dialect or "plain"] += 1
             unresolved += not (link.target or link.unlisted)
             if link.type:

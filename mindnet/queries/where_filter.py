@@ -17,7 +17,7 @@ from mindnet.model.wording import quoted, terminal_width
 from mindnet.queries.titles import title_of
 from mindnet.text.yaml_reader import TRUTH
 from mindnet.vault.records.dates import dates_of
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 _TOKEN = re.compile(r"""\s*+("(?:[^"\\]|\\.)*+"|'[^']*+'|[=!<>]=|[<>()]|[^\s"'=!<>()]++|\S)""")
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)")
@@ -93,12 +93,12 @@ def notes_where(graph: Graph, paths: list[str], where: Filter | None) -> list[st
     return [path for path in paths if where.test(partial(field_of, graph, path))]
 
 
-def refuse_misspelt(vault: Vault, name: str, option: Option, other_names: Iterable[str] = ()) -> None:
+def refuse_misspelt(vault: VaultState, name: str, option: Option, other_names: Iterable[str] = ()) -> None:
     """Raises if no note in the whole vault has this property, but one with a similar name exists."""
     known = {*_BUILT_IN, *other_names, *(("date",) if vault.records.by_path else ())}
-    if name in known or any(name in vault.note(path).properties for path in vault.paths):
+    if name in known or any(name in vault.note(path).properties for path in vault.notes.paths):
         return
-    known.update(key for path in vault.paths for key in vault.note(path).properties)
+    known.update(key for path in vault.notes.paths for key in vault.note(path).properties)
     typos = (other for other in sorted(known) if len(name) > 2 and one_typo_apart(name, other))
     if near := next(typos, None) or closest(name, known, cutoff=0.8):
         raise MindnetError(option, f": no note has the property {quoted(name)}. Did you mean {quoted(near)}?")

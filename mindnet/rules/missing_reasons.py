@@ -31,7 +31,7 @@ def with_outside_reasons(traversal: Traversal, path: str) -> set[str]:
     giving = lists.premise_edges.backward | lists.cause_edges.backward | lists.remedy_edges.forward
     return {
         outline.owners[resolved.link.section].id
-        for resolved in traversal.graph.vault.links(path)
+        for resolved in traversal.graph.vault.links.outgoing(path)
         if resolved.type in giving and not traversal.graph.vault.has_note(resolved.target or "")
         if outline.scopes[resolved.link.section] != "candidate" or traversal.graph.include_candidates
     }

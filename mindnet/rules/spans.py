@@ -66,7 +66,7 @@ class Spans:
             record = self.vault.record(path) if self.vault.has_note(path) else None
             self._relations[path] = {
                 (relation.target.line, relation.target.column): relation
-                for relation in (record.reading.relations if record else ())
+                for relation in (record.parsed.relations if record else ())
                 if not self.link_at(Place(path, relation.target.line, relation.target.column))
             }
         return self._relations[path]

@@ -67,7 +67,7 @@ class Subject:
 
     @cached_property
     def links(self) -> list[ResolvedLink]:
-        return self.vault.links(self.path)
+        return self.vault.links.outgoing(self.path)
 
     @property
     def faults(self) -> Collection[Fault]:
@@ -108,7 +108,7 @@ class SelectionSubject(Subject):
     def links(self) -> list[ResolvedLink]:
         scopes = self.graph.outline(self.path).scopes
         return [
-            self.vault.resolve(self.path, link)
+            self.vault.links.resolve(self.path, link)
             for link in self.note.links
             if link.section in self.selection.sections or (link.type_labels and scopes[link.section] == "note")
         ]

@@ -9,14 +9,14 @@ from mindnet.model.wording import counted, either, quoted
 from mindnet.records.file_names import parse_record_name
 from mindnet.sources.vault_root import is_behind_a_link, is_file, is_folder, vault_paths
 from mindnet.vault.records.dot_folders import is_in_dot_folder
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 # Formats in which people write notes and decision records, and which are not read as notes here.
 _OTHER_FORMATS = (".rst", ".adoc", ".asciidoc", ".org", ".textile", ".mdx", ".markdown")
 _EXCLUDED = "by the setting exclude, by Obsidian's excluded files or templates, or by the status system or template"
 
 
-def find_note(vault: Vault, given: str) -> tuple[str, str | None]:
+def find_note(vault: VaultState, given: str) -> tuple[str, str | None]:
     """Returns the vault path of the note that the user named, and the heading or block given after a `#`."""
     if given.startswith("[[") and given.endswith("]]"):
         given = given[2:-2].partition("|")[0]
@@ -30,14 +30,14 @@ def find_note(vault: Vault, given: str) -> tuple[str, str | None]:
     raise _no_such_note(vault, given[: cuts[-1]])
 
 
-def notes_under(vault: Vault, given: list[str]) -> list[str]:
+def notes_under(vault: VaultState, given: list[str]) -> list[str]:
     """Returns the included notes in the files and folders that the user named, or all of them if none is named.
 
     Raises `MindnetError` for a name under which nothing is read. An excluded Markdown file is tolerated next to other
     names, since a commit hook or a glob passes those too.
     """
     if not given:
-        return vault.included_paths
+        return vault.notes.included_paths
     chosen: set[str] = set()
     folders = _notes_by_folder(vault)
     left_out = []
@@ -54,7 +54,7 @@ def notes_under(vault: Vault, given: list[str]) -> list[str]:
     return sorted(chosen)
 
 
-def _files_under(vault: Vault, name: str, folders: dict[str, list[str]]) -> tuple[str, list[str]]:
+def _files_under(vault: VaultState, name: str, folders: dict[str, list[str]]) -> tuple[str, list[str]]:
     """Returns the vault path of the named file or folder, and a list of that file or of the folder's notes."""
     paths = list(vault_paths(vault.root, name))
     if (inside := _folder_named(vault, name, folders)) is not None:
@@ -70,17 +70,17 @@ def _files_under(vault: Vault, name: str, folders: dict[str, list[str]]) -> tupl
     raise _no_such_note(vault, name)
 
 
-def _notes_by_folder(vault: Vault) -> dict[str, list[str]]:
+def _notes_by_folder(vault: VaultState) -> dict[str, list[str]]:
     """Maps each folder's lower-case path to its notes at any depth."""
-    folders = {".": vault.paths}
-    for path in vault.paths:
+    folders = {".": vault.notes.paths}
+    for path in vault.notes.paths:
         folder = path.lower()
         while folder := folder.rpartition("/")[0]:
             folders.setdefault(folder, []).append(path)
     return folders
 
 
-def _folder_named(vault: Vault, name: str, folders: dict[str, list[str]]) -> list[str] | None:
+def _folder_named(vault: VaultState, name: str, folders: dict[str, list[str]]) -> list[str] | None:
     """Returns the notes in the folder of this name, or None if there is no such folder."""
     found: list[str] | None = None
     for folder in vault_paths(vault.root, name):
@@ -95,7 +95,7 @@ def _folder_named(vault: Vault, name: str, folders: dict[str, list[str]]) -> lis
     return found
 
 
-def _file_named(vault: Vault, name: str) -> str | None:
+def _file_named(vault: VaultState, name: str) -> str | None:
     if "\0" in name or not name.strip():
         return None
     for path in vault_paths(vault.root, name):
@@ -116,7 +116,7 @@ def _file_named(vault: Vault, name: str) -> str | None:
     return linked or _record_numbered(vault, name)
 
 
-def _record_numbered(vault: Vault, name: str) -> str | None:
+def _record_numbered(vault: VaultState, name: str) -> str | None:
     """Returns the path of the record that a name like `0012` or `ADR-12` means."""
     wanted = parse_record_name(name) if name[-1].isdecimal() else None
     if wanted is None or wanted.number is None or not name.endswith(wanted.digits):
@@ -127,13 +127,13 @@ def _record_numbered(vault: Vault, name: str) -> str | None:
     return found[0] if found else None
 
 
-def _no_such_note(vault: Vault, name: str) -> MindnetError:
+def _no_such_note(vault: VaultState, name: str) -> MindnetError:
     if is_file(name):
         cause = f"{name} is not in the vault {vault.root}, or in a dot folder of it."
         return MindnetError(f"{cause} Name its vault with ", Option("vault"), ".")
     if is_folder(name):
         return MindnetError(f"{name} is a folder. Name a note in the vault {vault.root}.")
-    by_name = {note_name(path): path for path in reversed(vault.paths)}
+    by_name = {note_name(path): path for path in reversed(vault.notes.paths)}
     part = fold(note_name(name))
     containing = sorted((not fold(other).startswith(part), other) for other in by_name if part in fold(other))
     guess = closest(part, by_name) or (containing[0][1] if containing else None)
@@ -143,18 +143,20 @@ def _no_such_note(vault: Vault, name: str) -> MindnetError:
     return MindnetError(f"{cause} Check the name, or name the vault with ", Option("vault"), ".")
 
 
-def _nothing_read(vault: Vault, name: str, vault_path: str, files: list[str]) -> MindnetError:
+def _nothing_read(vault: VaultState, name: str, vault_path: str, files: list[str]) -> MindnetError:
     """Returns the error for a file or folder in which no note was read, so that no check passes on it."""
     return MindnetError(f"Nothing was read in {quoted(name)}: {_why_unread(vault, vault_path, files)}.")
 
 
-def refuse_other_formats(vault: Vault) -> None:
+def refuse_other_formats(vault: VaultState) -> None:
     """Raises `MindnetError` if the vault has documents, and none of them is a note. An empty vault passes."""
-    if not vault.paths and (documents := [path for path in vault.attachments if path.lower().endswith(_OTHER_FORMATS)]):
+    if not vault.notes.paths and (
+        documents := [path for path in vault.attachments if path.lower().endswith(_OTHER_FORMATS)]
+    ):
         raise MindnetError(f"Nothing was read in the vault {vault.root}: {_wrong_format(documents)}.")
 
 
-def _why_unread(vault: Vault, vault_path: str, files: list[str]) -> str:
+def _why_unread(vault: VaultState, vault_path: str, files: list[str]) -> str:
     is_file = files == [vault_path]
     if any(map(vault.has_note, files)):
         return f"{'it is' if is_file else 'all its notes are'} excluded, {_EXCLUDED}"

@@ -9,7 +9,7 @@ from mindnet.engine.baseline import BaselineEntry, Key, not_accepted
 from mindnet.engine.snapshot_diff import SnapshotDiff
 from mindnet.model.finding import Finding
 from mindnet.reports.json.serializers import finding_json
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 from mindnet.watch.events import Event, Receiver, conversation_id
 from mindnet.watch.routing import receivers_of_finding
 
@@ -29,7 +29,9 @@ class _Conversation(NamedTuple):
 
 
 class ReportedFindings:
-    def __init__(self, vault_id: str, findings: list[Finding], vault: Vault, baseline: list[BaselineEntry]) -> None:
+    def __init__(
+        self, vault_id: str, findings: list[Finding], vault: VaultState, baseline: list[BaselineEntry]
+    ) -> None:
         self._vault_id = vault_id
         # Includes findings that the baseline accepts, since one more with the same key can make them reportable.
         self._reported: dict[Key, list[Finding]] = {}
@@ -43,7 +45,7 @@ class ReportedFindings:
         return [Event("Finding/Raised", finding, id_, receivers) for id_, ((finding, receivers), _) in sent.items()]
 
     def update(
-        self, change: SnapshotDiff, vault: Vault, baseline: list[BaselineEntry], *, recheck_all: bool
+        self, change: SnapshotDiff, vault: VaultState, baseline: list[BaselineEntry], *, recheck_all: bool
     ) -> list[Event]:
         """Returns the events for a change. Set `recheck_all` if the baseline or a note's receivers changed too."""
         restated, cleared = dict(change.restated), set(change.cleared)
@@ -65,7 +67,7 @@ class ReportedFindings:
             *_events("Finding/Raised", after, before, earlier),
         ]
 
-    def _add(self, findings: list[Finding], vault: Vault, baseline: list[BaselineEntry]) -> list[_Sent]:
+    def _add(self, findings: list[Finding], vault: VaultState, baseline: list[BaselineEntry]) -> list[_Sent]:
         findings = sorted(findings, key=lambda finding: finding.order)
         for finding in findings:
             self._reported.setdefault(finding.key, []).append(finding)

@@ -17,7 +17,7 @@ from mindnet.model.wording import either, quoted
 from mindnet.queries.inspect import InspectOptions, inspect_note
 from mindnet.reports.json.serializers import Json
 from mindnet.reports.renderers import json_of
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 from mindnet.watch.messages import BROADCAST, Message, Sender
 from mindnet.watch.routing import VAULT_ROLE
 
@@ -116,7 +116,7 @@ def _inspect(snapshot: Snapshot, body: Json) -> Json:
     return json_of(inspect_note(snapshot, str(vault.root / _find_note(vault, note)), options))
 
 
-def _find_note(vault: Vault, name: str) -> str:
+def _find_note(vault: VaultState, name: str) -> str:
     """Returns the path of the named note. It searches only the index, so that answers reveal no other files."""
     path, namesakes = None, list[str]()
     if name and ".." not in name.replace("\\", "/").split("/"):

@@ -5,25 +5,25 @@ from collections.abc import Iterable
 from mindnet.model.finding import Finding
 from mindnet.model.names import fold, nfc, written_name
 from mindnet.rules.registry import RULES
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 from mindnet.watch.events import Receiver
 
-CHAIN_ROLE, COUNCIL_ROLE, VAULT_ROLE = "Reviewer", "Council", "Vault"
+CHAIN_ROLE, COUNCIL_ROLE, VAULT_ROLE = "Reviewer", "Council", "VaultState"
 BUILTIN_ROLES = frozenset({CHAIN_ROLE, COUNCIL_ROLE, *(rule.role for rule in RULES.values())})
 _SPELLINGS = {fold(role): role for role in BUILTIN_ROLES}
 
 
-def _custom_roles(vault: Vault) -> dict[str, str]:
+def _custom_roles(vault: VaultState) -> dict[str, str]:
     """Returns the role that the settings give each finding code. A built-in role gets its own capitalisation."""
     return {code: _SPELLINGS.get(fold(role), nfc(role)) for code, role in vault.settings.roles.items()}
 
 
-def receivers_of_finding(vault: Vault, finding: Finding) -> tuple[Receiver, ...]:
+def receivers_of_finding(vault: VaultState, finding: Finding) -> tuple[Receiver, ...]:
     role = _custom_roles(vault).get(finding.code, RULES[finding.code].role)
     return receivers(vault, [finding.file], role)
 
 
-def receivers(vault: Vault, paths: Iterable[str], role: str) -> tuple[Receiver, ...]:
+def receivers(vault: VaultState, paths: Iterable[str], role: str) -> tuple[Receiver, ...]:
     """Returns the receivers of an event about these notes, without duplicates."""
     roles = {VAULT_ROLE, *BUILTIN_ROLES, *_custom_roles(vault).values()}
     found: list[Receiver] = []
@@ -33,7 +33,7 @@ def receivers(vault: Vault, paths: Iterable[str], role: str) -> tuple[Receiver, 
     return tuple(dict.fromkeys(found)) or (Receiver(role=role),)
 
 
-def owners_and_teams(vault: Vault, path: str) -> tuple[list[str], list[str]]:
+def owners_and_teams(vault: VaultState, path: str) -> tuple[list[str], list[str]]:
     if not vault.has_note(path):
         return [], []
     owners, teams = (map(written_name, vault.note(path).values(key)) for key in ("owner", "team"))

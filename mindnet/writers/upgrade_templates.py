@@ -11,7 +11,7 @@ from mindnet.text.decoding import Unreadable, configuration_text
 from mindnet.text.edits import apply_edits
 from mindnet.vault.config.dictionary_files import find_files
 from mindnet.vault.config.setup import parse_dictionary
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 from mindnet.writers.atomic_write import write_file
 
 _BY_HAND = "Add about, only_with and excused_by yourself, as mindnet init writes them into an empty folder."
@@ -22,7 +22,7 @@ class Upgraded(NamedTuple):
     templates: list[str]
 
 
-def upgrade_templates(vault: Vault) -> Upgraded:
+def upgrade_templates(vault: VaultState) -> Upgraded:
     files = find_files(vault.source, vault.settings, None)
     own, path = files.chosen["templates"], files.chosen["templates"].source.name
     copies = outdated_copies(own.text, files.builtin["templates"].text)

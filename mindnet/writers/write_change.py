@@ -5,19 +5,19 @@ from mindnet.edits.draft import Draft
 from mindnet.edits.verifier import Verifier
 from mindnet.model.errors import MindnetError
 from mindnet.queries.fix_plan import FixPlan
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 from mindnet.writers.atomic_write import check_writable, move_file, write_file
 from mindnet.writers.vault_lock import exclusive
 
 
-def write_change(vault: Vault, change: Change) -> list[Draft]:
+def write_change(vault: VaultState, change: Change) -> list[Draft]:
     """Verify a change and write it. Returns the files that it touched."""
     drafts = Verifier(vault).verify(change)
     write_drafts(vault, drafts)
     return drafts
 
 
-def write_plan(vault: Vault, plan: FixPlan) -> FixPlan:
+def write_plan(vault: VaultState, plan: FixPlan) -> FixPlan:
     """Write the fixes of a plan and return it with its failures. Files are independent, so one stops no other."""
     failures = {}
     for draft in plan.drafts:
@@ -28,7 +28,7 @@ def write_plan(vault: Vault, plan: FixPlan) -> FixPlan:
     return plan._replace(failures=failures)
 
 
-def write_drafts(vault: Vault, drafts: list[Draft]) -> None:
+def write_drafts(vault: VaultState, drafts: list[Draft]) -> None:
     """Write what a verifier has accepted. If any file fails its check, raises MindnetError before writing the first.
 
     New files come first and moves last, so that an interrupted run leaves every note in existence.

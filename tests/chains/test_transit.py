@@ -172,6 +172,6 @@ def test_after_an_edit_the_engine_says_what_a_fresh_run_says(vault, monkeypatch,
             (vault.path / f"{name}.md").unlink()
         after, fresh = engine.update([f"{name}.md"]), opened(vault)
         assert whole_chains(after) == whole_chains(fresh), step
-        for path in fresh.vault.included_paths:
+        for path in fresh.vault.notes.included_paths:
             gaps = [chain_gaps(state.examined([path]).values()) for state in (after, fresh)]
             assert gaps[0] == gaps[1], (step, path)

@@ -63,7 +63,7 @@ def opened(folder, **options):
 
 def said(snapshot):
     collections = [(found.folder, found.reason) for found in snapshot.vault.records.collections]
-    by_note = [snapshot.findings([path]) for path in snapshot.vault.included_paths]
+    by_note = [snapshot.findings([path]) for path in snapshot.vault.notes.included_paths]
     return snapshot.findings(), by_note, whole_chains(snapshot), snapshot.graph.all_edges(), collections
 
 

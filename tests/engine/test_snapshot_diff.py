@@ -14,7 +14,7 @@ from mindnet.engine.graph_diff import diff_graphs
 from mindnet.engine.new_findings import RenameTies, new_findings
 from mindnet.engine.snapshot_diff import diff_snapshots
 from mindnet.index import parsing
-from mindnet.sources.git.revisions import History
+from mindnet.sources.git.revisions import GitHistory
 from mindnet.sources.vault_root import Root
 
 STORY = "The cellar was flooded in March, after three days of rain, and the boxes got wet.\n"
@@ -25,7 +25,7 @@ def opened(vault, **options):
 
 
 def at(repo, ref, today=None):
-    history = History(repo.path)
+    history = GitHistory(repo.path)
     return committed(today or opened(repo), history, history.commit(ref), beside_disk=True)[0]
 
 
@@ -218,7 +218,7 @@ def test_reading_git_leaves_the_cache_as_the_work_tree_has_it(repo, tmp_path):
     today = opened(repo.write({"a.md": "[[New]]", ".mindnet.yaml": ""}))
     today.findings()
     cache = shutil.copytree(tmp_path / "cache", tmp_path / "copy")
-    for snapshot, name in ((at(repo, "HEAD", today), "old"), (staged(today, History(repo.path)), "staged")):
+    for snapshot, name in ((at(repo, "HEAD", today), "old"), (staged(today, GitHistory(repo.path)), "staged")):
         assert [found.about for found in snapshot.findings().reported] == [("a.md", name)]
     files = [file for file in cache.iterdir() if not file.name.endswith("-shm")]
     assert files

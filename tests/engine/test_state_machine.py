@@ -46,7 +46,7 @@ def test_an_answer_never_depends_on_history(tmp_path, seed):
                 engine.edit(dict.fromkeys(unsaved))
             unsaved = {}
         fresh = open_snapshot(Root(saved.path, ""), options, cache=False)
-        some = sorted(habits.sample(fresh.vault.included_paths, 2))
+        some = sorted(habits.sample(fresh.vault.notes.included_paths, 2))
         # What was asked before, and what was not, must not show in a later answer.
         for paths in habits.choice([[None], [None], [None], [some, None], [some], []]):
             assert said(engine.snapshot, paths) == said(fresh, paths), f"the engine, at step {step}: {changes}"

@@ -191,7 +191,7 @@ def test_nodes_without_the_plugins_settings_get_a_notice(lab):
 
 
 def said(snapshot):
-    graph, paths = snapshot.graph, snapshot.vault.included_paths
+    graph, paths = snapshot.graph, snapshot.vault.notes.included_paths
     at_each = [(snapshot.findings([path]), graph.edges_at(path)) for path in paths]
     return snapshot.findings(), at_each, snapshot.vault.notices
 

@@ -255,7 +255,7 @@ class MakesAFolder:
 
 def test_a_row_cannot_run_code(tmp_path):
     with pytest.raises(pickle.UnpicklingError):
-        store.unsealed(store.sealed(MakesAFolder(tmp_path / "made")))
+        store.unpack_checked(store.pack_checked(MakesAFolder(tmp_path / "made")))
     assert not (tmp_path / "made").exists()
 
 
@@ -264,10 +264,10 @@ def test_an_edit_anywhere_in_the_program_outdates_what_it_stored(tmp_path, monke
     package = shutil.copytree(PROJECT / "mindnet", tmp_path / "mindnet", ignore=shutil.ignore_patterns("__pycache__"))
     monkeypatch.setattr(store, "__file__", str(package / Path(store.__file__).relative_to(PROJECT / "mindnet")))
     monkeypatch.setattr(store, "program_identity", store.program_identity.__wrapped__)
-    row = store.sealed("parsed")
-    assert store.unsealed(row) == "parsed"
+    row = store.pack_checked("parsed")
+    assert store.unpack_checked(row) == "parsed"
     Folder(package).write({module: "# edited"})
-    assert store.unsealed(row) is None
+    assert store.unpack_checked(row) is None
 
 
 def test_a_new_parser_outdates_what_was_stored_but_its_bytecode_does_not(tmp_path, monkeypatch):
@@ -276,11 +276,11 @@ def test_a_new_parser_outdates_what_was_stored_but_its_bytecode_does_not(tmp_pat
     monkeypatch.setattr(store, "_PARSERS", ("parser",))
     monkeypatch.setattr(store, "program_identity", store.program_identity.__wrapped__)
     os.utime(library.path, (0, 0))
-    row = store.sealed("parsed")
+    row = store.pack_checked("parsed")
     library.write({"__pycache__/__init__.pyc": ""})
-    assert store.unsealed(row) == "parsed"
+    assert store.unpack_checked(row) == "parsed"
     library.write({"__init__.py": "version = 10"})
-    assert store.unsealed(row) is None
+    assert store.unpack_checked(row) is None
 
 
 def test_of_two_runs_that_read_the_same_index_only_the_first_writes(tmp_path):

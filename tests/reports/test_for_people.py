@@ -24,7 +24,7 @@ FALLEN = {
 @pytest.mark.parametrize("profile", ["discovery", "decisioning"])
 def test_every_report_of_the_demo_fits_a_screen(demo, profile):
     snapshot, heights = open_snapshot(find_root(demo.path), cache=False), {}
-    for path in snapshot.vault.included_paths:
+    for path in snapshot.vault.notes.included_paths:
         screen = io.StringIO()
         draw(
             render(inspect_note(snapshot, path, InspectOptions(profile=profile))), Console(file=screen, width=80), None

@@ -6,7 +6,7 @@ import pytest
 
 from mindnet.model.errors import MindnetError
 from mindnet.sources.git import process
-from mindnet.sources.git.revisions import History
+from mindnet.sources.git.revisions import GitHistory
 
 HOOKS = ["post-index-change", "reference-transaction", "post-checkout", "pre-auto-gc"]
 # Each with a command that runs it.
@@ -23,7 +23,7 @@ PROGRAMS = {
 
 
 def read_everything(repo, ref="HEAD"):
-    history = History(repo.path)
+    history = GitHistory(repo.path)
     commit = history.commit(ref)
     sources = [history.staged(), history.at(commit), history.at(commit, beside_disk=True)]
     return [{path: source.read(path) for path in source.listing().stamps} for source in sources]
@@ -53,9 +53,9 @@ def test_no_program_that_the_repository_names_is_run(busy, tmp_path, setting):
 
 
 def test_notes_behind_a_filter_are_said_to_be_read_as_stored(busy):
-    assert History(busy.path).staged().notices == []
+    assert GitHistory(busy.path).staged().notices == []
     busy.git("config", "filter.own.smudge", "cat")
-    assert History(busy.path / "in").staged().notices == [
+    assert GitHistory(busy.path / "in").staged().notices == [
         "mindnet runs no git filter, so these are read as git stores them: b.md."
     ]
 

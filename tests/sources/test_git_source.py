@@ -8,7 +8,7 @@ from repository import Repo
 
 from mindnet.model.errors import MindnetError
 from mindnet.sources.disk import Disk
-from mindnet.sources.git.revisions import History
+from mindnet.sources.git.revisions import GitHistory
 from mindnet.sources.source import content_id
 from mindnet.text.decoding import Unreadable
 
@@ -40,7 +40,7 @@ TARGETS = ["a.md", "../a.md", "in", "../out", "../out/a.md", "..", ".", "gone.md
 
 
 def at(repo, ref="HEAD", **options):
-    history = History(repo.path)
+    history = GitHistory(repo.path)
     return history.at(history.commit(ref), **options)
 
 
@@ -83,7 +83,7 @@ def test_a_ref_and_the_index_read_as_their_checkout_does(repo, seed):
     shutil.rmtree(vault.path)
     vault = repo.inside("vault").write({"a.md": "Edited", "new.md": "Untracked"})
     assert seen(at(vault), probes) == expected
-    assert seen(History(vault.path).staged(), probes) == expected
+    assert seen(GitHistory(vault.path).staged(), probes) == expected
 
 
 @pytest.mark.parametrize("ending", [".md", ".png"])
@@ -112,20 +112,20 @@ def test_a_vault_is_found_where_it_was_before_its_folder_was_renamed(repo):
 def test_before_the_first_commit_head_is_empty(repo):
     repo.write({"a.md": "A"}).git("add", "a.md")
     assert notes(at(repo)) == []
-    assert notes(History(repo.path).staged()) == ["a.md"]
+    assert notes(GitHistory(repo.path).staged()) == ["a.md"]
 
 
 def test_a_note_that_is_only_announced_is_not_staged(repo):
     repo.commit({"empty.md": ""})
     repo.write({"draft.md": "Draft"}).git("add", "-N", "draft.md")
-    assert notes(History(repo.path).staged()) == ["empty.md"]
+    assert notes(GitHistory(repo.path).staged()) == ["empty.md"]
 
 
 def test_settings_for_git_diff_do_not_alter_what_is_staged(repo):
     repo.commit({"in/a.md": "A", "b.md": "A"})
     for setting in ("diff.relative=true", "diff.renames=copies", "color.ui=always", "core.abbrev=4"):
         repo.git("config", *setting.split("="))
-    assert History(repo.inside("in").path).staged().read("../b.md") == b"A"
+    assert GitHistory(repo.inside("in").path).staged().read("../b.md") == b"A"
 
 
 def test_a_conflict_is_named(repo):
@@ -136,7 +136,7 @@ def test_a_conflict_is_named(repo):
     repo.commit({"a.md": "C"})
     repo.attempt("merge", "other")
     with pytest.raises(MindnetError, match=r"a\.md has a conflict"):
-        History(repo.path).staged()
+        GitHistory(repo.path).staged()
     assert at(repo, beside_disk=True).read("a.md") == b"C"
 
 
@@ -147,7 +147,7 @@ def test_a_linked_work_tree_has_its_own_head_and_index(repo):
     linked.commit({"b.md": "B"})
     linked.write({"c.md": "C"}).git("add", "c.md")
     assert notes(at(linked)) == ["a.md", "b.md"]
-    assert notes(History(linked.path).staged()) == ["a.md", "b.md", "c.md"]
+    assert notes(GitHistory(linked.path).staged()) == ["a.md", "b.md", "c.md"]
 
 
 def test_a_submodule_is_read_at_the_commit_that_the_ref_names(repo):
@@ -183,7 +183,7 @@ def test_what_git_ignores_is_the_same_beside_the_disk_and_absent_elsewhere(repo)
     beside = at(repo, beside_disk=True)
     assert notes(beside) == ["a.md", "new/c.draft.md", "private/b.md"]
     assert beside.read(".obsidian/app.json") == b"{}"
-    assert notes(at(repo)) == notes(History(repo.path).staged()) == ["a.md"]
+    assert notes(at(repo)) == notes(GitHistory(repo.path).staged()) == ["a.md"]
 
 
 def test_a_vault_that_git_ignores_has_nothing_to_compare_with(repo):
@@ -197,7 +197,7 @@ def test_what_a_sparse_checkout_leaves_out_was_not_deleted(repo, index):
     repo.commit({"in/a.md": "A", "out/deep/b.md": "B"})
     repo.git("sparse-checkout", "set", "--cone", index, "in")
     assert seen(at(repo, beside_disk=True), ["out"]) == seen(Disk(repo.path), ["out"])
-    assert notes(History(repo.path).staged()) == ["in/a.md", "out/deep/b.md"]
+    assert notes(GitHistory(repo.path).staged()) == ["in/a.md", "out/deep/b.md"]
 
 
 def test_a_note_past_the_limit_is_refused_and_the_next_is_read(repo):
@@ -209,7 +209,7 @@ def test_a_note_past_the_limit_is_refused_and_the_next_is_read(repo):
 def test_a_repository_with_sha_256_is_read(repo):
     other = Repo.new(repo.path.with_name("other"), "--object-format=sha256")
     other.commit({"a.md": "A"})
-    assert seen(at(other)) == seen(History(other.path).staged()) == seen(Disk(other.path))
+    assert seen(at(other)) == seen(GitHistory(other.path).staged()) == seen(Disk(other.path))
 
 
 def test_a_tree_with_names_that_no_checkout_has_stays_in_its_place(repo):
@@ -235,7 +235,7 @@ class TestVariables:
         monkeypatch.chdir(other.path)
         for name, path in {"GIT_DIR": ".git", "GIT_INDEX_FILE": ".git/index"}.items():
             monkeypatch.setenv(name, str(other.path / path))
-        assert notes(at(repo)) == notes(History(repo.path).staged()) == ["a.md"]
+        assert notes(at(repo)) == notes(GitHistory(repo.path).staged()) == ["a.md"]
 
     def test_a_repository_that_lies_apart_from_its_work_tree_is_found(self, repo, monkeypatch):
         repo.commit({"in/a.md": ""})
@@ -243,7 +243,7 @@ class TestVariables:
         monkeypatch.chdir(repo.path)
         monkeypatch.setenv("GIT_DIR", "../apart.git")
         monkeypatch.setenv("GIT_WORK_TREE", ".")
-        assert notes(at(repo.inside("in"))) == notes(History(repo.path / "in").staged()) == ["a.md"]
+        assert notes(at(repo.inside("in"))) == notes(GitHistory(repo.path / "in").staged()) == ["a.md"]
 
 
 class TestRefs:
@@ -269,7 +269,7 @@ class TestRefs:
         ],
     )
     def test_they_mean_what_they_do_in_git(self, repo, commits, ref, meant):
-        assert History(repo.path).commit(ref).id == commits[meant]
+        assert GitHistory(repo.path).commit(ref).id == commits[meant]
 
     @pytest.mark.parametrize(
         ("ref", "cause"),
@@ -291,36 +291,36 @@ class TestRefs:
     def test_a_bad_one_is_refused_with_the_cause(self, repo, commits, ref, cause):
         state = repo.state()
         with pytest.raises(MindnetError, match=cause):
-            History(repo.path).commit(ref)
+            GitHistory(repo.path).commit(ref)
         assert repo.state() == state
 
     def test_histories_that_never_met_have_no_merge_base(self, repo, commits):
         repo.git("switch", "--orphan", "apart")
         repo.commit()
         with pytest.raises(MindnetError, match="no commit in common"):
-            History(repo.path).commit("main...")
+            GitHistory(repo.path).commit("main...")
 
     def test_a_branch_that_only_the_remote_has_is_suggested(self, repo, commits):
         with pytest.raises(MindnetError, match='Did you mean "origin/main"'):
-            History(repo.clone("clone").path).commit("main")
+            GitHistory(repo.clone("clone").path).commit("main")
 
     @pytest.mark.parametrize("branches", ["--single-branch", "--no-single-branch"])
     def test_a_shallow_clone_is_told_a_command_that_works(self, repo, commits, branches):
         clone = repo.clone("clone", "--depth=1", branches)
         with pytest.raises(MindnetError, match="shallow") as refusal:
-            History(clone.path).commit("origin/main...")
+            GitHistory(clone.path).commit("origin/main...")
         command = str(refusal.value).partition("with: ")[2].partition("\n")[0]
         assert clone.process("-c", command, program=["sh"]).code == 0
-        assert History(clone.path).commit("origin/main...").id == commits["base"]
+        assert GitHistory(clone.path).commit("origin/main...").id == commits["base"]
 
 
 def test_no_repository_is_said(repo):
     shutil.rmtree(repo.path / ".git")
     with pytest.raises(MindnetError, match="is in no git repository"):
-        History(repo.path)
+        GitHistory(repo.path)
 
 
 def test_no_git_is_said(repo, monkeypatch):
     monkeypatch.setenv("PATH", str(repo.path))
     with pytest.raises(MindnetError, match=r"^git cannot be run"):
-        History(repo.path)
+        GitHistory(repo.path)

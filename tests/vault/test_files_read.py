@@ -34,7 +34,7 @@ def opened(vault, **options):
 
 
 def read(vault):
-    return opened(vault).vault.paths
+    return opened(vault).vault.notes.paths
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_what_git_ignores_stays_unread_in_every_state(repo):
     assert read(repo) == sorted(records(".decisions"))
     assert repo.text("diff", "HEAD") == repo.clone("clone").text("diff", "HEAD")
     engine = Engine(opened(repo))
-    assert engine.edit({".decisions/0003-mine.md": b"# Mine"}).vault.paths == sorted(records(".decisions"))
+    assert engine.edit({".decisions/0003-mine.md": b"# Mine"}).vault.notes.paths == sorted(records(".decisions"))
 
 
 @pytest.mark.parametrize("naming", [{".mindnet.yaml": "records: [.a/b/c/adr]"}, {".adr-dir": ".a/b/c/adr\n"}])
@@ -129,7 +129,7 @@ def test_the_engine_and_the_cache_follow_a_dot_folder(repo):
     for files, count in zip(steps, [1, 3, 1, 3, 3, 1], strict=True):
         repo.write(files)
         after, fresh = engine.update(files.keys()), opened(repo, cache=False)
-        assert len(fresh.vault.paths) == count
+        assert len(fresh.vault.notes.paths) == count
         assert after.examined() == opened(repo).examined() == fresh.examined()
 
 
@@ -138,7 +138,7 @@ def test_buffers_in_a_dot_folder(vault):
     buffers = {path: text.encode() for path, text in records(".decisions").items()}
     buffers |= {".decisions/0003-new.mdx": record("3. New").encode(), ".github/a.md": b""}
     snapshot = engine.edit(buffers)
-    assert snapshot.vault.paths == [*records(".decisions"), ".decisions/0003-new.mdx"]
+    assert snapshot.vault.notes.paths == [*records(".decisions"), ".decisions/0003-new.mdx"]
     assert "fallen_premise" in [finding.code for finding in snapshot.findings(None)[0]]
     assert engine.edit(dict.fromkeys(buffers)).examined() == opened(vault).examined()
 
@@ -166,10 +166,10 @@ def test_links_find_mdx_and_markdown_notes(vault):
     vault.write({"a.md": links, "Soil.mdx": "## Clay", "Rain.md": "", "deep/Rain.mdx": "", "Sun.markdown": ""})
     vault.write({"guide/README.markdown": ""})
     snapshot = opened(vault)
-    assert [link.target for link in snapshot.vault.links("a.md")] == [
+    assert [link.target for link in snapshot.vault.links.outgoing("a.md")] == [
         *("Soil.mdx", "deep/Rain.mdx", "Rain.md", "Soil.mdx", "Sun.markdown", "guide/README.markdown", "Soil.mdx")
     ]
-    assert all(snapshot.vault.links_to(path) for path in snapshot.vault.paths if path != "a.md")
+    assert all(snapshot.vault.links.incoming(path) for path in snapshot.vault.notes.paths if path != "a.md")
     assert vault.codes() == ["broken_heading_link"]
     assert vault.json("sections", "Soil") == vault.json("sections", "Soil.mdx")
 
@@ -192,7 +192,7 @@ def test_in_obsidian_mdx_is_an_attachment(vault):
     assert "broken_link" not in vault.codes()
     for command in (["doctor"], ["gaps"], ["links", "a"], ["export", "--format", "json"], ["impact", "a"], ["fix"]):
         vault.text(*command)
-    assert Engine(opened(vault)).edit({"Soil.mdx": b""}).vault.paths == ["a.md"]
+    assert Engine(opened(vault)).edit({"Soil.mdx": b""}).vault.notes.paths == ["a.md"]
     assert "in an Obsidian vault only .md files are notes" in vault.refusal("check", "Soil.mdx")
 
 

@@ -139,7 +139,7 @@ COMING_AND_GOING += ["docs/README.md", "docs/beds.md", "docs/out.md", "docs/b.md
 
 
 def said(snapshot):
-    return [snapshot.findings([path]) for path in snapshot.vault.included_paths], snapshot.graph.all_edges()
+    return [snapshot.findings([path]) for path in snapshot.vault.notes.included_paths], snapshot.graph.all_edges()
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -33,7 +33,7 @@ def suggest(lines: list[str], place: Place, snapshot_with: Callable[[str], Snaps
         finished = parse_note(with_line(lines, place.line, typed.finished))
         link = next((link for link in finished.links if (link.line, link.column) == (place.line, typed.column)), None)
         found = (
-            LinkCompleter(graph, node, vault.resolve(place.file, link).type, typed, open_here).suggestions()
+            LinkCompleter(graph, node, vault.links.resolve(place.file, link).type, typed, open_here).suggestions()
             if link
             else ()
         )

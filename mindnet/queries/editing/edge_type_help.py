@@ -4,14 +4,14 @@ from pathlib import Path
 
 from mindnet.dictionary.files import FILE_NAMES
 from mindnet.sources.named_files import builtin
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
-def meaning(vault: Vault, edge_type: str) -> str:
+def meaning(vault: VaultState, edge_type: str) -> str:
     return vault.dictionary.vocabulary.rows.get(edge_type, (0, ""))[1]
 
 
-def vocabulary_row(vault: Vault, edge_type: str) -> tuple[Path, int] | None:
+def vocabulary_row(vault: VaultState, edge_type: str) -> tuple[Path, int] | None:
     """Returns the file and line that declare the type or its inverse, or None if that file cannot be located."""
     vocabulary, source = vault.dictionary.vocabulary, vault.dictionary.sources["vocabulary"]
     if source.origin == "builtin":

@@ -62,7 +62,7 @@ class LinkCompleter:
         """Returns the files whose path contains the typed words, each with its rank, best first."""
         vault, wanted = self._vault, self._wanted
         words = wanted.split()
-        files = [*vault.included_paths, *(sorted(vault.attachments) if wanted else ())]
+        files = [*vault.notes.included_paths, *(sorted(vault.attachments) if wanted else ())]
         for word in words:
             files = [path for path in files if word in path.lower()]
         ranks = (
@@ -105,8 +105,8 @@ class LinkCompleter:
 
     def _headings(self, name: str) -> Iterator[Suggestion | None]:
         vault, typed = self._vault, self._typed
-        links = vault.in_style(parse_note(f"[a]({name}#a)" if typed.is_markdown else f"[[{name}#a]]")).links
-        path = vault.resolve(self._node.file, links[0]).target if links else None
+        links = vault.notes.in_style(parse_note(f"[a]({name}#a)" if typed.is_markdown else f"[[{name}#a]]")).links
+        path = vault.links.resolve(self._node.file, links[0]).target if links else None
         if path is None or not self._vault.has_note(path):
             return
         note, owners = vault.note(path), self._graph.outline(path).owners
@@ -124,7 +124,7 @@ class LinkCompleter:
         for number in sorted(filter(None, matches), key=lambda number: not filling.get(number)):
             heading, fills = note.sections[number].heading, filling.get(number)
             text = self._style.fragment(path, number) if typed.is_markdown else heading_text(heading)
-            if text and (typed.is_markdown or vault.find_section(path, text) == number):
+            if text and (typed.is_markdown or vault.links.find_section(path, text) == number):
                 found = self._suggestion(path, number, text)
                 detail = f"adds {fills}" if fills else owners[number].type if number in filling else ""
                 yield found and found._replace(kind="heading", label=heading, detail=detail, fills=bool(fills))

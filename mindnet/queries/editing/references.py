@@ -39,7 +39,7 @@ def references_in(spans: Spans, path: str) -> list[ReferenceAt]:
 
 
 def _links(spans: Spans, path: str) -> Iterator[ReferenceAt]:
-    for found in spans.vault.links(path):
+    for found in spans.vault.links.outgoing(path):
         span, section = spans.of_link(path, found.link), found.target_section or 0
         yield ReferenceAt(
             span, found.link.written, found.type, found.target, section, found.dialect, found.spelled, found
@@ -100,7 +100,7 @@ def target_span(spans: Spans, reference: ReferenceAt) -> Span | None:
 def references_to(spans: Spans, path: str, section: int) -> Iterator[Span]:
     """Yields the references to one section of a file, or with 0 to any part of it. Excluded notes are skipped."""
     vault = spans.vault
-    sources = {path, *vault.may_link_to(path), *spans.graph.notes_with_edges_at(path)}
+    sources = {path, *vault.notes.may_link_to(path), *spans.graph.notes_with_edges_at(path)}
     for source in sorted(source for source in sources if vault.has_note(source) and not vault.is_excluded(source)):
         for reference in references_in(spans, source):
             if reference.target == path and section in (0, reference.section):
@@ -119,7 +119,7 @@ def _edges_in_other_files(spans: Spans, path: str) -> Iterator[tuple[Statement, 
 def edges_of_type(spans: Spans, edge_type: str) -> Iterator[Span]:
     """Yields the position of every edge that has this type or its inverse."""
     types = spans.vault.dictionary.vocabulary.with_inverses((edge_type,))
-    for path in spans.vault.included_paths:
+    for path in spans.vault.notes.included_paths:
         if any(found.type in types for found in spans.graph.written_in(path)):
             yield from (reference.span for reference in references_in(spans, path) if reference.type in types)
             yield from (span for found, span in _edges_in_other_files(spans, path) if found.type in types)
@@ -128,7 +128,7 @@ def edges_of_type(spans: Spans, edge_type: str) -> Iterator[Span]:
 def references_to_missing(spans: Spans, missing: ReferenceAt) -> Iterator[Span]:
     """Yields the position of every link to the same missing note."""
     vault, name = spans.vault, missing.written.partition("#")[0]
-    for source in sorted(source for source in vault.may_link_to(name) if not vault.is_excluded(source)):
+    for source in sorted(source for source in vault.notes.may_link_to(name) if not vault.is_excluded(source)):
         for reference in references_in(spans, source):
             if not reference.target and name_key(reference.written.partition("#")[0]) == name_key(name):
                 yield reference.span

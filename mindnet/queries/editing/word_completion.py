@@ -22,7 +22,9 @@ def edge_types(graph: Graph, path: str, typed: TypedWord, openings: list[Opening
     vault, wanted = graph.vault, as_name(typed.text)
     vocabulary = vault.dictionary.vocabulary
     may_be_prose = typed.kind == "field"
-    if may_be_prose and (len(wanted) < _SHORTEST_FIELD or all(link.dialect != "field" for link in vault.links(path))):
+    if may_be_prose and (
+        len(wanted) < _SHORTEST_FIELD or all(link.dialect != "field" for link in vault.links.outgoing(path))
+    ):
         return []
     gap_closed_by: dict[str, str] = {}
     for opening in openings:
@@ -44,7 +46,7 @@ def edge_types(graph: Graph, path: str, typed: TypedWord, openings: list[Opening
 
 def node_types(graph: Graph, typed: TypedWord) -> Iterator[Suggestion]:
     vault = graph.vault
-    used = Counter(name for path in vault.included_paths for name in vault.note(path).names("type"))
+    used = Counter(name for path in vault.notes.included_paths for name in vault.note(path).names("type"))
     slots = (slot for template in vault.dictionary.templates for slot in template.slots)
     known = [
         *(name for slot in slots for name in slot.node_types),
@@ -55,7 +57,7 @@ def node_types(graph: Graph, typed: TypedWord) -> Iterator[Suggestion]:
 
 def statuses(graph: Graph, typed: TypedWord) -> Iterator[Suggestion]:
     vault = graph.vault
-    used = Counter(name for path in vault.included_paths for name in graph.outline(path).nodes[0].statuses)
+    used = Counter(name for path in vault.notes.included_paths for name in graph.outline(path).nodes[0].statuses)
     effects: Iterable[tuple[Iterable[str], str]] = (
         (["accepted"], ""),
         (sorted(vault.dictionary.reasons.open_statuses), "still open"),

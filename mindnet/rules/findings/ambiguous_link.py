@@ -19,7 +19,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
 
 def _related(spans: Spans, finding: Finding) -> Related:
     if link := spans.link_at(finding.place):
-        resolved = spans.vault.resolve(finding.file, link)
+        resolved = spans.vault.links.resolve(finding.file, link)
         for path in filter(spans.vault.has_note, (resolved.target or "", *resolved.rivals)):
             yield spans.of_section(path, 0), "It leads here" if path == resolved.target else "It could mean this"
 

@@ -11,7 +11,7 @@ from mindnet.model.wording import counted, quoted, some
 from mindnet.rules.rule import Related, Rule
 from mindnet.rules.spans import Span, Spans
 from mindnet.rules.subject import Subject
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
 class _NotesById(dict[str, dict[str | None, list[str]]]):
@@ -22,14 +22,14 @@ class _NotesById(dict[str, dict[str | None, list[str]]]):
 
     def __missing__(self, value: str) -> dict[str | None, list[str]]:
         vault = self._vault
-        notes = (path for path in vault.mentioning("alias", value) if not vault.is_excluded(path))
+        notes = (path for path in vault.notes.mentioning("alias", value) if not vault.is_excluded(path))
         found = self[value] = defaultdict(list)
         for path in sorted(path for path in notes if value in map(fold, vault.note(path).values("id"))):
             found[_collection_of(vault, path)].append(path)
         return found
 
 
-def _collection_of(vault: Vault, path: str) -> str | None:
+def _collection_of(vault: VaultState, path: str) -> str | None:
     record = vault.record(path)
     return record.collection.folder if record else None
 

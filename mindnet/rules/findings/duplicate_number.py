@@ -12,10 +12,10 @@ from mindnet.records.model import RecordReference
 from mindnet.rules import doubt_wording
 from mindnet.rules.rule import ChangeContext, Rule, other_places
 from mindnet.rules.subject import Subject
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
-    from mindnet.vault.records.catalogue import Collection, Record
+    from mindnet.vault.records.catalogue import Record, RecordCollection
 
 
 _LISTED = 5
@@ -38,15 +38,15 @@ def _findings(graph: Graph) -> dict[str, Finding]:
 
 
 def _ambiguous_references(
-    vault: Vault, collection: Collection, groups: list[list[Record]]
+    vault: VaultState, collection: RecordCollection, groups: list[list[Record]]
 ) -> list[list[tuple[str, RecordReference]]]:
     """Returns, for each group of records with one number, the references to that number and their files."""
     found: list[list[tuple[str, RecordReference]]] = [[] for _ in groups]
     by_path = {record.path: ambiguous for group, ambiguous in zip(groups, found, strict=True) for record in group}
     for record in collection.records if groups else ():
-        references = dict.fromkeys(mention.target for mention in record.reading.relations if not mention.target.link)
+        references = dict.fromkeys(mention.target for mention in record.parsed.relations if not mention.target.link)
         for reference in () if vault.is_excluded(record.path) else references:
-            named = collection.named(reference, record.path)
+            named = collection.find(reference, record.path)
             if len(named) > 1 and (meant := next((one.path for one in named if one.path in by_path), None)):
                 by_path[meant].append((record.path, reference))
     return found

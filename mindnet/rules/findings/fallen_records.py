@@ -17,7 +17,7 @@ def _find_stale(subject: Subject) -> Iterator[Finding]:
     if record is None:
         return
     # In a collection without statuses, it is enough that the record names its successor.
-    if not record.collection.keeps_statuses and any(said.type == SUPERSEDED_BY for said in record.reading.relations):
+    if not record.collection.keeps_statuses and any(said.type == SUPERSEDED_BY for said in record.parsed.relations):
         return
     node, status = subject.graph.node(subject.path), subject.graph.outline(subject.path).status
     causes = subject.context.shared(Traversal).superseded_by(node)
@@ -61,7 +61,7 @@ def _citing_notes(context: ChangeContext) -> Iterator[str]:
     if graph.vault.records.by_path:
         changed = change.nodes.keys() | {end for pair in change.edges for end in pair}
         for file in {graph.node(node).file for node in Traversal(graph).affected_by(changed - change.gone)}:
-            yield from graph.vault.may_link_to(file) if graph.vault.record(file) else ()
+            yield from graph.vault.notes.may_link_to(file) if graph.vault.record(file) else ()
 
 
 def _related(spans: Spans, finding: Finding) -> Related:

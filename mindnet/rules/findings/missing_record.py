@@ -14,13 +14,13 @@ from mindnet.records.model import RecordName, RecordReference, RecordRelation
 from mindnet.rules.rule import Rule, changes_from
 from mindnet.rules.subject import SelectionSubject, Subject
 from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
-    from mindnet.vault.records.catalogue import Collection, Record
+    from mindnet.vault.records.catalogue import Record, RecordCollection
 
 
-def lost_record(vault: Vault, resolved: ResolvedLink) -> RecordName | None:
+def lost_record(vault: VaultState, resolved: ResolvedLink) -> RecordName | None:
     """Returns the record name in a broken link, if the link is in a record and looks like one to another."""
     leads_nowhere = is_broken_on_github(vault, resolved) if resolved.target else resolved.is_missing
     record = vault.record(resolved.file) if leads_nowhere else None
@@ -34,10 +34,10 @@ def _find(subject: Subject) -> Iterator[Finding]:
     found: dict[object, Finding] = {}
     for reference, name in sorted([*_in_links(subject), *_in_numbers(subject, record)], key=_position):
         written = reference.link.path if reference.link else reference.written
-        namesakes = record.collection.named(reference._replace(name=name, file=""), record.path)
+        namesakes = record.collection.find(reference._replace(name=name, file=""), record.path)
         where = record.collection.folder or "this folder"
         message = f"There is no record {quoted(written)} in {where}.{_hint(record, reference, namesakes)}"
-        if reference.link and (resolved := subject.vault.resolve(record.path, reference.link)).target:
+        if reference.link and (resolved := subject.vault.links.resolve(record.path, reference.link)).target:
             message = wrong_path_message(resolved)
         about = (record.path, fold(written))
         finding = Finding("missing_record", record.path, reference.line, reference.column, message, about)
@@ -70,22 +70,22 @@ def _in_numbers(subject: Subject, record: Record) -> Iterator[tuple[RecordRefere
     """Yields the missing records that are named by a number, or by a link inside a property's text."""
     vault, collection = subject.vault, record.collection
     places = {(link.line, link.column) for link in subject.note.links}
-    for relation in record.reading.relations:
+    for relation in record.parsed.relations:
         target = relation.target
         if isinstance(subject, SelectionSubject) and target.line not in subject.selection.lines:
             continue
         if target.link:
             is_note_link = (target.line, target.column) in places
-            if not is_note_link and (name := lost_record(vault, vault.resolve(record.path, target.link))):
+            if not is_note_link and (name := lost_record(vault, vault.links.resolve(record.path, target.link))):
                 yield target, name
-        elif target.name and _surely_names_record(relation, collection) and not collection.named(target, record.path):
+        elif target.name and _surely_names_record(relation, collection) and not collection.find(target, record.path):
             yield target, target.name
 
 
-def _surely_names_record(relation: RecordRelation, collection: Collection) -> bool:
+def _surely_names_record(relation: RecordRelation, collection: RecordCollection) -> bool:
     """Whether a number surely names a record. A bare one may be a ticket's if it is long or only "related"."""
     name = relation.target.name
-    if name is None or relation.target.is_on_the_web or not collection.knows(name):
+    if name is None or relation.target.is_on_the_web or not collection.could_have(name):
         return False
     if not relation.target.written.isdecimal() or name.digits.startswith("0"):
         return True

@@ -26,8 +26,8 @@ def _find(subject: Subject) -> Iterator[Finding]:
 
 def _missing_part(record: Record) -> tuple[str, int, str] | None:
     """Returns the most serious thing that the record lacks, as its name, its line and a message."""
-    reading, collection = record.reading, record.collection
-    if not collection.says_something(reading.lines):
+    reading, collection = record.parsed, record.collection
+    if not collection.has_own_text(reading.lines):
         return "text", 1, "This record says nothing yet. Write down the context, the decision and what follows from it."
     if reading.status and reading.status.is_placeholder:
         return (

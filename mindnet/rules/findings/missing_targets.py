@@ -14,7 +14,7 @@ from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject, link_finding
 from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
 from mindnet.vault.links.suggestions import LinkSuggestions
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 DANGLING_CODES = ("dangling_target", "dangling_target_heading")
 
@@ -54,7 +54,9 @@ class MissingTargets:
     def names_no_note(self, resolved: ResolvedLink) -> bool:
         """Whether the link names an attachment, a folder or a file outside the vault."""
         link, vault = resolved.link, self._vault
-        if vault.is_url(link) and (link.path.endswith("/") or vault.github_paths.leaves_the_vault(resolved.file, link)):
+        if vault.links.is_url(link) and (
+            link.path.endswith("/") or vault.links.github_paths.leaves_the_vault(resolved.file, link)
+        ):
             return True
         return re.search(_ATTACHMENT, link.path) is not None
 
@@ -77,15 +79,15 @@ def _find(subject: Subject) -> Iterator[Finding]:
                 )
 
 
-def _is_person(vault: Vault, resolved: ResolvedLink) -> bool:
+def _is_person(vault: VaultState, resolved: ResolvedLink) -> bool:
     """Whether the link names a person and no file, as `[Ann](@ann)` and `[Ann](ann@example.org)` do."""
     link = resolved.link
     is_person = re.fullmatch(_PERSON, link.path) and not is_note(link.path) and not re.search(_ATTACHMENT, link.path)
-    return bool(is_person) and resolved.type is None and resolved.target is None and vault.is_url(link)
+    return bool(is_person) and resolved.type is None and resolved.target is None and vault.links.is_url(link)
 
 
-def _missing_note_message(code: str, resolved: ResolvedLink, targets: MissingTargets, vault: Vault) -> str:
-    name, guesses, is_url = resolved.link.path, targets.guesses, vault.is_url(resolved.link)
+def _missing_note_message(code: str, resolved: ResolvedLink, targets: MissingTargets, vault: VaultState) -> str:
+    name, guesses, is_url = resolved.link.path, targets.guesses, vault.links.is_url(resolved.link)
     if targets.names_no_note(resolved):
         return f"There is no {'folder' if name.endswith('/') else 'file'} {quoted(name)}."
     message = f"There is no {'file or folder' if is_url and not is_note(name) else 'note'} {quoted(name)}."
@@ -116,7 +118,7 @@ def _reach(context: ChangeContext) -> Iterator[str]:
 
 
 def _target_note(spans: Spans, finding: Finding) -> Related:
-    if (link := spans.link_at(finding.place)) and (target := spans.vault.resolve(finding.file, link).target):
+    if (link := spans.link_at(finding.place)) and (target := spans.vault.links.resolve(finding.file, link).target):
         yield spans.of_section(target, 0), "The note that lacks it"
 
 

@@ -36,7 +36,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
 def _type_word(spans: Spans, finding: Finding) -> Span:
     span = spans.of_place(finding.place)
     if link := spans.link_at(finding.place):
-        resolved = spans.vault.resolve(finding.file, link)
+        resolved = spans.vault.links.resolve(finding.file, link)
         return spans.of_type(span, resolved.dialect, resolved.spelled) or span
     return span
 

@@ -40,7 +40,7 @@ def correct_edge_types(context: FixContext, draft: Draft) -> Iterator[Change | S
     """Yield one change for each misspelt word, which may give its type to several links."""
     retyped: dict[tuple[str, Edit, str], list[Fact]] = {}
     for link in draft.note.links:
-        resolved = context.vault.resolve(draft.path, link)
+        resolved = context.vault.links.resolve(draft.path, link)
         intended = intended_type(context, resolved)
         if not (intended and resolved.spelled and resolved.dialect):
             continue

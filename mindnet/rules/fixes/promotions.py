@@ -10,14 +10,14 @@ from mindnet.model.names import as_name
 from mindnet.model.note import Note
 from mindnet.model.wording import quoted
 from mindnet.text.edits import Edit
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 _GERMAN_HEADINGS = ("kandidaten", "unzugeordnete_kanten")
 
 
-def candidate_sections(vault: Vault, path: str, note: Note) -> list[int]:
+def candidate_sections(vault: VaultState, path: str, note: Note) -> list[int]:
     """Return the numbers of the candidate sections that hold a typed link."""
-    typed_lines = [link.line for link in note.links if vault.resolve(path, link).type]
+    typed_lines = [link.line for link in note.links if vault.links.resolve(path, link).type]
     return [
         number
         for number, section in enumerate(note.sections)

@@ -14,7 +14,7 @@ from mindnet.model.note import Link, note_name
 from mindnet.model.wording import quoted
 from mindnet.rules.fixes.context import FixContext
 from mindnet.text.edits import Edit
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 # What stands before the title in "2. Use Redis" and "ADR-002: Use Redis".
 _TITLE_NUMBER = re.compile(r"^(?:[A-Za-z]+[- ]?)?\d+(?:[.:]| [-\u2013\u2014]) +")
@@ -70,7 +70,7 @@ def _relink(title: str, draft: Draft, link: Link, premise: Node, successor: Node
     return edit and edit_note(title, draft.path, edit, adds=[fact._replace(name=new.written)], removes=[fact])
 
 
-def _label(vault: Vault, style: NoteStyle, premise: Node, successor: Node, label: str) -> str:
+def _label(vault: VaultState, style: NoteStyle, premise: Node, successor: Node, label: str) -> str:
     """Return the label with the successor's name, title or number in place of the premise's. Other words stay."""
     old, new = (style.title(node.file, node.section) for node in (premise, successor))
     if label == note_name(premise.file) != old:

@@ -5,10 +5,10 @@ from pathlib import Path
 from mindnet.dictionary.files import FILE_NAMES
 from mindnet.sources.named_files import in_folder, in_settings
 from mindnet.vault.records.dot_folders import is_in_dot_folder
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
-def named_files(vault: Vault, dictionary_folder: Path | None) -> list[Path]:
+def named_files(vault: VaultState, dictionary_folder: Path | None) -> list[Path]:
     """Returns the dictionary files that settings and options name, existing or not, and collections in dot folders."""
     configured = (getattr(vault.settings, f"{kind}_path") for kind in FILE_NAMES)
     places = [in_settings(vault.source, path) for path in configured if path]
@@ -17,8 +17,8 @@ def named_files(vault: Vault, dictionary_folder: Path | None) -> list[Path]:
     return [*(place.source.file_of(place.path) for place in places), *hidden]
 
 
-def linked_paths(vault: Vault) -> dict[str, bool]:
+def linked_paths(vault: VaultState) -> dict[str, bool]:
     """Maps each linked path that is not a file of the vault to whether it existed. It is safe from any thread."""
-    probes = vault.github_paths.probes.copy()
+    probes = vault.links.github_paths.probes.copy()
     # To Windows, a path with backslashes may name another machine.
     return {path: answer is not None for (_, path), answer in probes.items() if "\\" not in path}

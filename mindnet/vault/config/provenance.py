@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mindnet.dictionary.profiles import Profile, resolve_profile
 from mindnet.model.dictionary import Provenance
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
 class Basis(NamedTuple):
@@ -15,7 +15,7 @@ class Basis(NamedTuple):
     notices: tuple[str, ...]
 
 
-def basis_of(vault: Vault, profile_name: str | None) -> Basis:
+def basis_of(vault: VaultState, profile_name: str | None) -> Basis:
     profile = resolve_profile(vault.dictionary, vault.settings, profile_name)
     notices = vault.notices
     if profile.values is None:

@@ -5,16 +5,16 @@ import posixpath
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import path_key
 from mindnet.model.wording import quoted
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
-def is_broken_on_github(vault: Vault, resolved: ResolvedLink) -> bool:
+def is_broken_on_github(vault: VaultState, resolved: ResolvedLink) -> bool:
     """Whether a link has the right file name but a wrong relative path, in a note that is read on GitHub.
 
     Such a link still resolves to its target, so that moving a note loses no edge.
     """
     file, link, target = resolved.file, resolved.link, resolved.target
-    if target is None or not vault.is_url(link) or link.path.startswith(("/", "{{")):
+    if target is None or not vault.links.is_url(link) or link.path.startswith(("/", "{{")):
         return False
     # Without the file's extension, it may be the address of a page.
     has_same_name = path_key(posixpath.basename(link.path)) == path_key(posixpath.basename(target))

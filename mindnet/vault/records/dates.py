@@ -10,7 +10,7 @@ from mindnet.records.file_names import naming_path
 from mindnet.records.model import phrase_of
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.catalogue import Record
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 # The labels of a record's own date, in order of preference. "Review date" and the like do not count.
 _LABELS = (
@@ -33,7 +33,7 @@ _FORMS = (
 )
 
 
-def dates_of(vault: Vault, record: Record) -> list[str]:
+def dates_of(vault: VaultState, record: Record) -> list[str]:
     """Returns the record's date as YYYY-MM-DD: two dates if day and month could be swapped, and none if it has none."""
     note, parsed = vault.note(record.path), record.parsed
     if days := [day for value in note.values("date") for day in _first_date(value)]:

@@ -3,12 +3,12 @@
 from mindnet.records.file_names import is_index, is_template
 from mindnet.records.model import CONTEXT, DECISION
 from mindnet.vault.records.recognition import folders_around, home_of, is_records_folder
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 _FEWEST_RECORDS = 2
 
 
-def folders_to_name(vault: Vault) -> list[str]:
+def folders_to_name(vault: VaultState) -> list[str]:
     """Returns the folders named like "decisions" in which at least half of the notes have a record's sections."""
     setup = vault.setup.records
     if not setup.recognises:
@@ -17,7 +17,7 @@ def folders_to_name(vault: Vault) -> list[str]:
 
     words, known = setup.words(), {collection.folder for collection in vault.records.collections}
     notes: dict[str, list[str]] = {}
-    for path in vault.included_paths:
+    for path in vault.notes.included_paths:
         notes.setdefault(home_of(path), []).append(path)
 
     def has_sections(path: str) -> bool:

@@ -10,7 +10,7 @@ from functools import cached_property
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.records.file_names import is_template
 from mindnet.text.decoding import Unreadable, decode
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 # How many notes on either side of a path are read to learn what is usual there.
 _NEIGHBOURS = 20
@@ -26,13 +26,13 @@ def line_keys(text: str) -> list[str]:
 
 
 class Boilerplate:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: VaultState) -> None:
         self._vault = vault
         self._lines: dict[str, set[str]] = {}
 
     def near(self, paths: Collection[str], *, but: Collection[str]) -> set[str]:
         """Returns the keys of the lines that a template or two notes near `paths` have, skipping notes in `but`."""
-        others = [path for path in self._vault.paths if path not in but]
+        others = [path for path in self._vault.notes.paths if path not in but]
         places = {bisect_left(others, path) for path in paths}
         beside = {path for at in places for path in others[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]}
         notes_by_line = Counter(line for path in beside for line in self._lines_in(path))
@@ -50,12 +50,12 @@ class Boilerplate:
 
     @cached_property
     def _templates(self) -> list[str]:
-        return [path for path in self._vault.paths if "templates/" in path.lower() or is_template(path)]
+        return [path for path in self._vault.notes.paths if "templates/" in path.lower() or is_template(path)]
 
     @cached_property
     def _notes_by_line(self) -> dict[str, list[str]]:
         notes_by_line = defaultdict(list)
-        for path in self._vault.paths:
+        for path in self._vault.notes.paths:
             for line in self._lines_in(path):
                 notes_by_line[line].append(path)
         return notes_by_line

@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple, TypeAlias
 from mindnet.model.note import is_note
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.renames.boilerplate import Boilerplate, line_keys
-from mindnet.vault.vault import Vault
 
 # The share of word pairs that two texts must have in common. Git asks for the same share of lines.
 _MIN_SIMILARITY = 0.5
