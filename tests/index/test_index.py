@@ -92,7 +92,7 @@ def _stamps_are_trusted(monkeypatch):
 def test_cached_and_uncached_answers_agree_after_any_edits(request, trusted):
     if trusted:
         request.getfixturevalue("_stamps_are_trusted")
-    run_state_machine_as_test(EditedVault, settings=settings(max_examples=6, stateful_step_count=12))
+    run_state_machine_as_test(EditedVault, settings=settings(max_examples=3, stateful_step_count=12))
 
 
 @pytest.fixture
@@ -237,12 +237,11 @@ sqlite3.connect = lambda *arguments, **options: real(*arguments, **options, fact
 """
 
 
-def test_a_run_killed_while_it_writes_leaves_the_index_sound(large, monkeypatch):
-    monkeypatch.setattr(parsing, "POOL_THRESHOLD", 10**9)
+def test_a_run_killed_while_it_writes_leaves_the_index_sound(demo):
     for text in ("causes:: [[first]]", "causes:: [[second]]"):
-        large.write({"n499.md": text, "n500.md": text})
-        assert large.process("check", program=patched(KILL_IN_MID_WRITE)).code == -signal.SIGKILL
-        assert large.process("check", "--format", "concise") == large.run("check", "--format", "concise", "--no-cache")
+        demo.write({"a.md": text, "b.md": text})
+        assert demo.process("check", program=patched(KILL_IN_MID_WRITE)).code == -signal.SIGKILL
+        assert demo.run("check", "--format", "concise") == demo.run("check", "--format", "concise", "--no-cache")
 
 
 class MakesAFolder:

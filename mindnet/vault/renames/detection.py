@@ -52,7 +52,7 @@ def find_renames(removed: UnpairedFiles, added: UnpairedFiles, boilerplate: Boil
     return pairing.found
 
 
-def content_in(vault: Vault, path: str) -> bytes | None:  # OLD
+def content_in(vault: VaultState, path: str) -> bytes | None:  # OLD
     return vault.notes.content(path)  # OLD
 
 
