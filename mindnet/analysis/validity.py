@@ -91,7 +91,7 @@ class Validity:
         graph, vault = self.graph, self.graph.vault
         types = self._disputing.forward.union(*self.lists.superseding_edges)
         words = {*vault.settings.inactive_statuses, *vault.setup.inactive_synonyms}
-        inactive = (vault.mentioning("status", word) for word in words)
+        inactive = (vault.notes.mentioning("status", word) for word in words)
         for path in sorted(notes_with_edge_types(vault, types).union(vault.records.by_path, *inactive)):
             others = (found.target_file for found in graph.written_in(path) if found.type in types)
             for file in dict.fromkeys((path, *others)):

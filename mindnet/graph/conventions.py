@@ -9,12 +9,12 @@ from mindnet.graph.outline import Outline
 from mindnet.model.graph import ResolvedLink, Statement
 from mindnet.model.note import note_name
 from mindnet.vault.records.nodes_and_edges import record_edges
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 GetOutline: TypeAlias = Callable[[str], Outline]
 
 
-def stated_in(vault: Vault, outline: GetOutline, path: str) -> Iterator[Statement]:
+def stated_in(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
     """Returns the edges that the note states. The next two functions must know of every way that is read here."""
     return chain(
         _from_typed_links(vault, outline, path),
@@ -24,36 +24,36 @@ def stated_in(vault: Vault, outline: GetOutline, path: str) -> Iterator[Statemen
     )
 
 
-def notes_with_edges_at(vault: Vault, path: str) -> set[str]:
+def notes_with_edges_at(vault: VaultState, path: str) -> set[str]:
     """Returns at least every other note that states an edge at this file, or would if the file existed."""
-    notes = {*vault.mentioning("typed", path), *vault.records_linking_to(path)}
+    notes = {*vault.notes.mentioning("typed", path), *vault.record_loader.linking_to(path)}
     if vault.record(path):
-        notes.update(vault.records.naming(path))
+        notes.update(vault.records.referrers_of(path))
     if vault.discourse:
         notes.update(relation.source for relation in vault.discourse.reaching.get(path, ()))
     return notes
 
 
-def notes_with_edge_types(vault: Vault, edge_types: frozenset[str]) -> set[str]:
+def notes_with_edge_types(vault: VaultState, edge_types: frozenset[str]) -> set[str]:
     """Returns at least every note that states an edge of one of these types."""
     vocabulary, notes = vault.dictionary.vocabulary, set(vault.records.by_path)
     if any(vocabulary.canonical(rule.joined_by) in edge_types for rule in vault.setup.type_rules if rule.joined_by):
-        return set(vault.paths)
+        return set(vault.notes.paths)
     names = {*edge_types, *(alias for alias, meant in vocabulary.words.items() if meant in edge_types)}
     if vault.discourse:
         names.update(vault.discourse.plugin.relation_types)
         notes.update(vault.discourse.leaving)
-    return notes.union(*(vault.mentioning("claim", name) for name in names))
+    return notes.union(*(vault.notes.mentioning("claim", name) for name in names))
 
 
-def _from_typed_links(vault: Vault, outline: GetOutline, path: str) -> Iterator[Statement]:
-    typed = [vault.resolve(path, link) for link in vault.note(path).links if link.type_labels]
+def _from_typed_links(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
+    typed = [vault.links.resolve(path, link) for link in vault.note(path).links if link.type_labels]
     for resolved in typed:
         if resolved.dialect != "record" and (statement := link_statement(vault, outline, resolved)):
             yield statement
 
 
-def link_statement(vault: Vault, outline: GetOutline, resolved: ResolvedLink) -> Statement | None:
+def link_statement(vault: VaultState, outline: GetOutline, resolved: ResolvedLink) -> Statement | None:
     """Returns the edge that a link states, or None if the link has no type or leads to no note."""
     path, link, target_file, target_section = resolved.file, resolved.link, resolved.target, resolved.target_section
     if resolved.type is None or target_file is None or not vault.has_note(target_file):
@@ -81,7 +81,7 @@ def link_statement(vault: Vault, outline: GetOutline, resolved: ResolvedLink) ->
     )
 
 
-def _from_record(vault: Vault, path: str) -> Iterator[Statement]:
+def _from_record(vault: VaultState, path: str) -> Iterator[Statement]:
     """Yields the edges for what a decision record says of other notes, such as "Supersedes ADR-3"."""
     record, sections = vault.record(path), vault.note(path).sections
     for relation, edge_type, target in record_edges(vault, record) if record else ():
@@ -104,7 +104,7 @@ def _from_record(vault: Vault, path: str) -> Iterator[Statement]:
         )
 
 
-def _from_joined_sections(vault: Vault, outline: GetOutline, path: str) -> Iterator[Statement]:
+def _from_joined_sections(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
     """Yields an edge to the note from each part of a record, and from each heading with the `joinedBy` setting."""
     if vault.record(path) or vault.settings.node_types:
         for node, edge_type in outline(path).joins:
@@ -113,7 +113,7 @@ def _from_joined_sections(vault: Vault, outline: GetOutline, path: str) -> Itera
             yield Statement(*place, "section", node.id, canonical, edge_type, "", path, path, 0)
 
 
-def _from_discourse_graphs(vault: Vault, path: str) -> Iterator[Statement]:
+def _from_discourse_graphs(vault: VaultState, path: str) -> Iterator[Statement]:
     """Yields the note's outgoing relations in the Discourse Graphs plugin, which stores them in a file of its own."""
     for relation, _, edge_type, target in vault.discourse.leaving.get(path, ()) if vault.discourse else ():
         yield Statement(

@@ -81,7 +81,7 @@ def graph_change(graph: Graph, edited: set[str], before: Callable[[str], Footpri
                 mark_changed(graph.outline(file).nodes)
         if path in edited:
             for name in {path, *old.other_names, *new.other_names}:
-                change.relinked.update(vault.may_link_to(name), vault.mentioning("alias", name))
+                change.relinked.update(vault.notes.may_link_to(name), vault.notes.mentioning("alias", name))
     return change
 
 

@@ -7,7 +7,7 @@ from mindnet.graph import conventions
 from mindnet.graph.node_types import NodeTypes
 from mindnet.graph.outline import Outline, outline_of
 from mindnet.model.graph import Edge, Node, Statement
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 
 @lru_cache(maxsize=4096)
@@ -18,7 +18,12 @@ def _with_type(types: frozenset[str] | None, edge_type: str | None) -> frozenset
 
 class Graph:
     def __init__(
-        self, vault: Vault, *, include_candidates: bool = False, opened: str | None = None, without: Container[str] = ()
+        self,
+        vault: VaultState,
+        *,
+        include_candidates: bool = False,
+        opened: str | None = None,
+        without: Container[str] = (),
     ) -> None:
         """The links of the note `opened` count even if it is excluded. The notes in `without` have no edges."""
         self.vault = vault
@@ -128,7 +133,7 @@ class Graph:
         return statement.type if statement.source == source else self._inverses.get(statement.type)
 
     def load_all(self) -> None:
-        for path in self.vault.paths:
+        for path in self.vault.notes.paths:
             self.written_in(path)
         self._is_fully_loaded = True
 
@@ -138,7 +143,7 @@ class Graph:
 
     def all_nodes(self, edges: list[Edge]) -> list[Node]:
         """Returns, sorted by id, the nodes of all included notes and any excluded node at an end of one of `edges`."""
-        ids = {node.id for path in self.vault.included_paths for node in self.outline(path).nodes}
+        ids = {node.id for path in self.vault.notes.included_paths for node in self.outline(path).nodes}
         ids.update(end for edge in edges for end in (edge.source, edge.target))
         return [self.node(node_id) for node_id in sorted(ids)]
 

@@ -11,7 +11,7 @@ from mindnet.model.note import Section
 from mindnet.model.status import Status, status_of
 from mindnet.records.model import DECISION
 from mindnet.vault.records.nodes_and_edges import part_nodes, record_status
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 _NOTE_ZONES = (
     "note_verbindungen note_links relations relationen smart_edges global_links globale_verbindungen"
@@ -40,7 +40,7 @@ def zone_of(heading: str) -> Scope | None:
     return _ZONES.get(heading_name(heading))
 
 
-def outline_of(vault: Vault, path: str, node_types: NodeTypes) -> Outline:
+def outline_of(vault: VaultState, path: str, node_types: NodeTypes) -> Outline:
     """Divides a note into nodes: the note itself, each typed section, and the parts of a decision record."""
     note, record = vault.note(path), vault.record(path)
     sections, (whole, status) = note.sections, _note_node(vault, path, node_types)
@@ -72,7 +72,7 @@ def outline_of(vault: Vault, path: str, node_types: NodeTypes) -> Outline:
     return Outline(tuple(in_order), tuple(owners), scopes, status, (*joins, *parts))
 
 
-def _note_node(vault: Vault, path: str, node_types: NodeTypes) -> tuple[Node, Status | None]:
+def _note_node(vault: VaultState, path: str, node_types: NodeTypes) -> tuple[Node, Status | None]:
     """Returns the node for the note as a whole, and the note's status."""
     note, record, setup = vault.note(path), vault.record(path), vault.setup
     declared = note.sections[0].declared_types or (note.sections[note.title].declared_types if note.title else None)

@@ -11,7 +11,7 @@ from mindnet.model.names import did_you_mean
 from mindnet.model.note import Note
 from mindnet.model.wording import clipped, counted, quoted
 from mindnet.vault.find_note import find_note
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 _LISTED_SECTIONS = 30
 
@@ -39,7 +39,7 @@ class OwnEdges(NamedTuple):
     general: list[Edge]
 
 
-def find_section(vault: Vault, given: str, section: str | None, line: int | None) -> tuple[str, int]:
+def find_section(vault: VaultState, given: str, section: str | None, line: int | None) -> tuple[str, int]:
     """Returns the note's path and the section's number for what the user typed."""
     path, subpath = find_note(vault, given)
     if sum(selector is not None for selector in (subpath, section, line)) > 1:
@@ -48,7 +48,7 @@ def find_section(vault: Vault, given: str, section: str | None, line: int | None
     return path, section_named(vault, path, subpath) if subpath else section_number(vault, path, section, line)
 
 
-def section_number(vault: Vault, path: str, section: str | None, line: int | None) -> int:
+def section_number(vault: VaultState, path: str, section: str | None, line: int | None) -> int:
     """Returns the number of the section that is given by its heading, its number or a line. 0 is the whole note."""
     note = vault.note(path)
     if line is not None:
@@ -66,13 +66,13 @@ def section_number(vault: Vault, path: str, section: str | None, line: int | Non
     return section_named(vault, path, wanted)
 
 
-def section_named(vault: Vault, path: str, name: str) -> int:
+def section_named(vault: VaultState, path: str, name: str) -> int:
     note = vault.note(path)
     # An exact match comes first, since to a link "C#" and "C++" are the same heading.
     exact = (number for number, section in enumerate(note.sections) if section.heading == name)
     number = next(exact, None)
     if number is None:
-        number = vault.find_section(path, name)
+        number = vault.links.find_section(path, name)
     if number is None:
         hint = did_you_mean(name, (section.heading for section in note.sections[1:]))
         raise _no_such_section(path, note, quoted(name), hint)

@@ -41,7 +41,7 @@ def most_linked_unwritten(graph: Graph, paths: Iterable[str]) -> list[UnwrittenN
     spellings: dict[str, str] = {}
     counts: Counter[str] = Counter()
     for path in paths:
-        missing = (found for found in graph.vault.links(path) if found.is_missing and found.target is None)
+        missing = (found for found in graph.vault.links.outgoing(path) if found.is_missing and found.target is None)
         names = {name_key(found.link.path): found.link.path for found in missing if not targets.names_no_note(found)}
         names.pop("", None)
         counts.update(names.keys())

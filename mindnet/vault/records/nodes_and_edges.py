@@ -10,7 +10,7 @@ from mindnet.model.names import as_name
 from mindnet.model.note import Note
 from mindnet.model.status import Status
 from mindnet.records.model import CONSEQUENCES, CONTEXT, IN_PART, OPTIONS, SUPERSEDES, RecordRelation
-from mindnet.vault.vault import Vault
+from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
     from mindnet.vault.records.catalogue import Record
@@ -22,7 +22,7 @@ _PART_EDGES = {CONTEXT: "solved_by", OPTIONS: "impacts", CONSEQUENCES: "caused_b
 
 def record_status(record: Record, in_property: Status | None, inactive_statuses: tuple[str, ...]) -> Status | None:
     """Returns the status that the record's text gives, unless its `status` property holds an inactive status."""
-    read = record.reading.status
+    read = record.parsed.status
     if read is None or (in_property and not set(in_property.names).isdisjoint(inactive_statuses)):
         return in_property
     if read.is_placeholder:
@@ -44,16 +44,16 @@ def part_nodes(record: Record, note: Note, owners: Sequence[Node], taken: Contai
                 yield node, edge_type
 
 
-def record_edges(vault: Vault, record: Record) -> Iterator[tuple[RecordRelation, str, str]]:
+def record_edges(vault: VaultState, record: Record) -> Iterator[tuple[RecordRelation, str, str]]:
     """Yields each relation of the record with its edge type and its target's path, unless its link has its own type."""
     typed = {
         (link.line, link.column)
         for link in vault.note(record.path).links
-        if link.type_labels and vault.resolve(record.path, link).dialect not in (None, "record")
+        if link.type_labels and vault.links.resolve(record.path, link).dialect not in (None, "record")
     }
     stated = [
         (relation, target)
-        for relation in record.reading.relations
+        for relation in record.parsed.relations
         if (relation.target.line, relation.target.column) not in typed
         if (target := _target_of(vault, record, relation))
     ]
@@ -63,19 +63,19 @@ def record_edges(vault: Vault, record: Record) -> Iterator[tuple[RecordRelation,
         yield relation, IN_PART[relation.type] if is_amendment else relation.type, target
 
 
-def _target_of(vault: Vault, record: Record, relation: RecordRelation) -> str | None:
+def _target_of(vault: VaultState, record: Record, relation: RecordRelation) -> str | None:
     """Returns the path of the note that a relation names, or None unless it names exactly one note of this vault."""
     if relation.target.repository and not vault.setup.is_own_repository(relation.target.repository):
         return None
     if link := relation.target.link:
-        path = vault.locate(record.path, link).path
+        path = vault.links.locate(record.path, link).path
         return path if path and vault.has_note(path) else None
-    named = record.collection.named(relation.target, record.path)
+    named = record.collection.find(relation.target, record.path)
     return named[0].path if len(named) == 1 else None
 
 
 def _is_partial(
-    vault: Vault, record: Record, relation: RecordRelation, target: str, partial: set[tuple[str, str]]
+    vault: VaultState, record: Record, relation: RecordRelation, target: str, partial: set[tuple[str, str]]
 ) -> bool:
     """Whether a supersession is only partial because one of the two records says so in another place.
 
@@ -88,5 +88,5 @@ def _is_partial(
     if other is None or not (is_bare or relation.type == SUPERSEDES):
         return False
     inverse = next(amendment for whole, amendment in IN_PART.items() if whole != relation.type)
-    amendments = (said for said in other.reading.relations if said.is_partial and said.type == inverse)
+    amendments = (said for said in other.parsed.relations if said.is_partial and said.type == inverse)
     return any(_target_of(vault, other, said) == record.path for said in amendments)
