@@ -52,10 +52,6 @@ def find_renames(removed: UnpairedFiles, added: UnpairedFiles, boilerplate: Boil
     return pairing.found
 
 
-def content_in(vault: VaultState, path: str) -> bytes | None:  # OLD
-    return vault.notes.content(path)  # OLD
-
-
 text_in = text_or_empty  # OLD
 
 
