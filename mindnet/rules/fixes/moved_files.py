@@ -14,14 +14,15 @@ from mindnet.notes.reader import read_note
 from mindnet.records.file_names import is_index, title_after_number
 from mindnet.sources.git.file_history import FileHistory, HistoryStep
 from mindnet.sources.git.process import GitError
-from mindnet.sources.git.revisions import History
+from mindnet.sources.git.revisions import GitHistory
 from mindnet.sources.source import content_id
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.links.broken_on_github import is_broken_on_github
 from mindnet.vault.links.resolver import Resolver
+from mindnet.vault.notes import text_or_empty
 from mindnet.vault.renames.boilerplate import Boilerplate
-from mindnet.vault.renames.detection import Rename, UnpairedFiles, find_renames, text_in
-from mindnet.vault.vault import Vault
+from mindnet.vault.renames.detection import Rename, UnpairedFiles, find_renames
+from mindnet.vault.state import VaultState
 
 
 class MovedTarget(NamedTuple):
@@ -34,7 +35,7 @@ class MovedTarget(NamedTuple):
 class MovedFiles:
     """A step is a commit or the uncommitted changes. Steps are numbered from 0, the latest."""
 
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: VaultState) -> None:
         self._vault, self._boilerplate = vault, Boilerplate(vault)
         self._sure: dict[tuple[int, str], bool] = {}
         self._renamed: dict[int, dict[str, Rename]] = {}
@@ -64,12 +65,12 @@ class MovedFiles:
     @cached_property
     def _git(self) -> FileHistory | None:
         with suppress(GitError):
-            return FileHistory(History(self._vault.root)) if self._vault.setup.repository else None
+            return FileHistory(GitHistory(self._vault.root)) if self._vault.setup.repository else None
         return None
 
     @cached_property
     def _steps(self) -> list[HistoryStep]:
-        return self._git.back_from([*self._vault.paths, *self._vault.attachments]) if self._git else []
+        return self._git.back_from([*self._vault.notes.paths, *self._vault.attachments]) if self._git else []
 
     @cached_property
     def _steps_removing(self) -> dict[str, list[int]]:
@@ -103,8 +104,8 @@ class MovedFiles:
     def _target_before(self, link: Link, source: str, number: int, *, has_moved: bool) -> str | None:
         """Return the file that the link led to before the step, if that step broke the link."""
         gone = self._steps[number].gone
-        if self._vault.is_url(link):
-            beside = self._vault.github_paths.path_of(source, link)
+        if self._vault.links.is_url(link):
+            beside = self._vault.links.github_paths.path_of(source, link)
         else:
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), nfc(link.path)))
         for path in (beside, *(beside + suffix for suffix in self._vault.names.suffixes)):
@@ -129,7 +130,7 @@ class MovedFiles:
     def _link_existed(self, link: Link, source: str, number: int) -> bool:
         if (number, source) not in self._links_before:
             data = self._git.before(self._steps[number], source) if self._git else None
-            note = self._vault.in_style(read_note(data or b""))
+            note = self._vault.notes.in_style(read_note(data or b""))
             self._links_before[number, source] = {found.path for found in note.links}
         return link.path in self._links_before[number, source]
 
@@ -145,7 +146,7 @@ class MovedFiles:
         step = self._steps[number]
         if not is_note(old):
             return step.gone[old] != content_id(b"").hex()
-        before, after = text_in(self._read(step.gone, old)), text_in(self._read(step.came, new))
+        before, after = text_or_empty(self._read(step.gone, old)), text_or_empty(self._read(step.came, new))
         signs = (before == after) + self._keeps_name(old, new, current)
         return signs == 2 or (signs == 1 and self._boilerplate.share_own_text(before, after, path=current))
 
