@@ -1,19 +1,43 @@
-"""`mindnet lsp`, the language server. Only this package knows the protocol."""
+"""`mindnet lsp`, the language server: its entry point, and the list of requests that it handles."""
 
 import gc
 from pathlib import Path
 
+from lsprotocol import types
+
 from mindnet.engine.snapshot import RunOptions
-from mindnet.lsp.features import register
+from mindnet.lsp import call_hierarchy, code_actions, code_lenses, completion, hover, navigation
 from mindnet.lsp.server import Server
 from mindnet.lsp.session import SessionOptions
 from mindnet.sources.vault_root import named_root
 
 
+def _register(server: Server) -> None:
+    """Adds the handlers. pygls passes the server as a first parameter that is named `ls` or annotated as one."""
+    for method, handler, options in (
+        (types.TEXT_DOCUMENT_DID_OPEN, lambda ls, params: ls.open_document(params.text_document), None),
+        (types.TEXT_DOCUMENT_DID_CHANGE, lambda ls, params: ls.change_document(params), None),
+        (types.TEXT_DOCUMENT_DID_CLOSE, lambda ls, params: ls.close_document(params.text_document.uri), None),
+        (types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, lambda ls, _: ls.relocate_documents(), None),
+        (types.SHUTDOWN, lambda ls, _: ls.shut_down(), None),
+        (types.TEXT_DOCUMENT_CODE_ACTION, code_actions.code_actions, code_actions.OPTIONS),
+        (types.CODE_ACTION_RESOLVE, code_actions.resolve_action, None),
+        (types.TEXT_DOCUMENT_COMPLETION, completion.complete, completion.OPTIONS),
+        (types.TEXT_DOCUMENT_HOVER, hover.hover, None),
+        (types.TEXT_DOCUMENT_CODE_LENS, code_lenses.code_lenses, None),
+        (types.TEXT_DOCUMENT_DEFINITION, navigation.definition, None),
+        (types.TEXT_DOCUMENT_REFERENCES, navigation.references, None),
+        (types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY, call_hierarchy.prepare, None),
+        (types.CALL_HIERARCHY_INCOMING_CALLS, call_hierarchy.dependants, None),
+        (types.CALL_HIERARCHY_OUTGOING_CALLS, call_hierarchy.premises, None),
+    ):
+        server.feature(method, options)(handler)
+
+
 def serve(*, vault: Path | None, dictionary: Path | None, cache: bool, profile: str | None, candidates: bool) -> None:
     """Runs the server on standard input and output, and ends the process when the editor disconnects."""
     server = Server(SessionOptions(named_root(vault), RunOptions(profile, candidates), dictionary, cache))
-    register(server)
+    _register(server)
     # lsprotocol creates many long-lived objects, which the garbage collector need not scan again.
     gc.freeze()
     server.serve()

@@ -1,45 +1,40 @@
 """Turns each change of a vault's files into events."""
 
 from collections.abc import Callable, Collection, Iterator
-from pathlib import Path
 from typing import Literal
 
 from mindnet.chains.match import Match
 from mindnet.chains.match_evidence import with_evidence
 from mindnet.council.readiness import ReadinessTracker
 from mindnet.engine.baseline import BaselineEntry
-from mindnet.engine.live_vault import LiveVault, Watcher
+from mindnet.engine.live_vault import LiveVault
 from mindnet.engine.snapshot import Snapshot
 from mindnet.engine.snapshot_diff import diff_snapshots
 from mindnet.model.errors import MindnetError
 from mindnet.rules.registry import checks_chains
-from mindnet.watch.events import Event, Registration, conversation_id
+from mindnet.watch.events import (
+    CHAIN_ROLE,
+    COUNCIL_ROLE,
+    Event,
+    Registration,
+    conversation_id,
+    owners_and_teams,
+    receivers,
+)
 from mindnet.watch.reported_findings import ReportedFindings
-from mindnet.watch.routing import CHAIN_ROLE, COUNCIL_ROLE, owners_and_teams, receivers
 
 
 class EventStream:
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        vault_id: str,
-        warn: Callable[[str], None],
-        *,
-        use_baseline: bool,
-        watcher: Watcher | None = None,
-        dictionary: Path | None = None,
-    ) -> None:
+    def __init__(self, live: LiveVault, vault_id: str, warn: Callable[[str], None], *, use_baseline: bool) -> None:
         """Raises `MindnetError` if the baseline is broken at the start. Later errors go to `warn`."""
         self._vault_id, self._warn, self._use_baseline = vault_id, warn, use_baseline
         self._errors: dict[str, str] = {}
         self._notices: Collection[str] = ()
-        # Asked before the vault goes live, while findings can still come from the cache.
-        findings = snapshot.findings().reported
+        self._live, snapshot = live, live.last_snapshot
         self._readiness = ReadinessTracker(snapshot.graph)
-        self._live = LiveVault(snapshot, watcher, dictionary)
-        if use_baseline and self._live.baseline_error:
-            raise self._live.baseline_error
-        self._reported = ReportedFindings(vault_id, findings, snapshot.vault, self._baseline)
+        if use_baseline and live.baseline_error:
+            raise live.baseline_error
+        self._reported = ReportedFindings(vault_id, snapshot.findings().reported, snapshot.vault, self._baseline)
         self._report_notices()
 
     @property

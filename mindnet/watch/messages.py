@@ -10,8 +10,7 @@ from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.model.wording import clipped
 from mindnet.reports.json.council import progress_json
 from mindnet.reports.json.serializers import Json, chain_json, dumps, finding_json
-from mindnet.watch.events import Event, Receiver, Registration
-from mindnet.watch.routing import BUILTIN_ROLES, VAULT_ROLE
+from mindnet.watch.events import BUILTIN_ROLES, VAULT_ROLE, Event, Receiver, Registration
 
 BROADCAST = "broadcast"
 # A topic can hold 65,535 bytes, and an encoded character takes up to twelve.

@@ -10,8 +10,7 @@ from mindnet.engine.snapshot_diff import SnapshotDiff
 from mindnet.model.finding import Finding
 from mindnet.reports.json.serializers import finding_json
 from mindnet.vault.state import VaultState
-from mindnet.watch.events import Event, Receiver, conversation_id
-from mindnet.watch.routing import receivers_of_finding
+from mindnet.watch.events import Event, Receiver, conversation_id, receivers_of_finding
 
 _POSITION_FIELDS = ("line", "column", "aboveLine")
 _POSITION_IN_TEXT = re.compile(r"(?:(?<=\.md:)|(?<=\.mdx:)|(?<=\.markdown:))\d+|(?<=\bline )\d+", re.IGNORECASE)

@@ -18,8 +18,8 @@ from mindnet.queries.inspect import InspectOptions, inspect_note
 from mindnet.reports.json.serializers import Json
 from mindnet.reports.renderers import json_of
 from mindnet.vault.state import VaultState
+from mindnet.watch.events import VAULT_ROLE
 from mindnet.watch.messages import BROADCAST, Message, Sender
-from mindnet.watch.routing import VAULT_ROLE
 
 # Reading a flood at full speed would take the processor from the engine. What is not read waits at the broker.
 _SECONDS_A_MESSAGE = 0.002

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from mindnet.engine.live_vault import LiveVault
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.reports.renderers import Rendered
 from mindnet.sources.file_watcher import FileWatcher
@@ -40,22 +41,18 @@ class Output(NamedTuple):
 def watch(root: Path, open_vault: Callable[[], Snapshot], options: WatchOptions, output: Output) -> None:
     """Runs until it is stopped. Watching starts before the vault is read, so that no change is missed."""
     with FileWatcher(root, output.warn, poll=options.poll) as files:
-        loop = _WatchLoop(files, open_vault().with_options(options.run), options, output)
+        snapshot = open_vault().with_options(options.run)
+        # Before the vault goes live, its findings can still come from the cache.
+        snapshot.examined()
+        loop = _WatchLoop(files, LiveVault(snapshot, files, options.dictionary), options, output)
         with stop_on_signal(files.close):
             loop.run()
 
 
 class _WatchLoop:
-    def __init__(self, files: FileWatcher, snapshot: Snapshot, options: WatchOptions, output: Output) -> None:
+    def __init__(self, files: FileWatcher, live: LiveVault, options: WatchOptions, output: Output) -> None:
         self._files, self._options, self._output = files, options, output
-        self._stream = EventStream(
-            snapshot,
-            options.vault_id,
-            output.warn,
-            use_baseline=options.use_baseline,
-            watcher=files,
-            dictionary=options.dictionary,
-        )
+        self._stream = EventStream(live, options.vault_id, output.warn, use_baseline=options.use_baseline)
         self._sender = Sender(options.namespace, options.vault_id)
         self._requests = Requests(self._sender, files.wake, output.warn) if options.answer else None
         self._connection = options.broker and Connection(

@@ -7,6 +7,7 @@ from random_vault import apply
 from watchers import Watcher
 
 from mindnet.engine.engine import open_snapshot
+from mindnet.engine.live_vault import LiveVault
 from mindnet.sources.vault_root import Root
 from mindnet.watch.event_stream import EventStream
 from mindnet.watch.messages import Sender
@@ -18,7 +19,7 @@ class Followed:
     def __init__(self, folder, options=None):
         self.folder, self.warnings = folder, []
         snapshot = open_snapshot(Root(folder.path, ""), options, cache=False)
-        self.stream = EventStream(snapshot, "notes", self.warnings.append, use_baseline=True)
+        self.stream = EventStream(LiveVault(snapshot), "notes", self.warnings.append, use_baseline=True)
 
     def replay(self):
         return self._as_json(self.stream.replay())

@@ -17,7 +17,7 @@ class Resolver:
         """`suffixes` are those that a link may leave out, in the order in which they are tried."""
         self._suffixes = suffixes
         # This runs over every file on every run, so a list is only built for names that several files have.
-        names = [path_key(path.rpartition("/")[2]) for path in paths]
+        names = [name.lower() if (name := path.rpartition("/")[2]).isascii() else path_key(name) for path in paths]
         self._by_name = dict(zip(names, paths, strict=True))
         self._namesakes: dict[str, list[str]] = {}
         for name, path in zip(names, paths, strict=True) if len(self._by_name) < len(paths) else ():
