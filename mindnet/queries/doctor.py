@@ -23,7 +23,7 @@ from mindnet.queries.vault_statistics import SuggestedTemplate, VaultStatistics,
 from mindnet.vault.config.dictionary_files import find_files, vault_folder
 from mindnet.vault.config.provenance import Basis
 from mindnet.vault.records.catalogue import RecordCollection
-from mindnet.vault.records.unnumbered_folders import folders_to_name
+from mindnet.vault.records.find_collections import folders_to_name
 from mindnet.vault.state import VaultState
 
 

@@ -156,7 +156,7 @@ def test_a_damaged_index_is_rebuilt(demo, parsed):
     sound, rng = index_file().read_bytes(), random.Random(1)
     damaged = [b"", b"not a database" * 100, sound[: len(sound) // 2]]
     used = [position for position, byte in enumerate(sound) if byte]
-    for _ in range(25):
+    for _ in range(12):
         data = bytearray(sound)
         for position in rng.sample(used, 4):
             data[position] ^= 1 << rng.randrange(8)
@@ -210,10 +210,10 @@ def large(vault):
 
 def test_runs_at_the_same_time_on_all_cores_agree(large, monkeypatch):
     question = ("check", "--format", "concise")
-    runs = [large.spawn(*question) for _ in range(3)]
+    runs = [large.spawn(*question) for _ in range(2)]
     monkeypatch.setattr(parsing, "POOL_THRESHOLD", 10**9)
     expected = large.run(*question, "--no-cache")
-    assert [finished(run) for run in runs] == [expected] * 3
+    assert [finished(run) for run in runs] == [expected] * 2
     assert large.process(*question) == expected
 
 

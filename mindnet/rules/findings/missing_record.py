@@ -13,7 +13,7 @@ from mindnet.records.file_names import title_after_number
 from mindnet.records.model import RecordName, RecordReference, RecordRelation
 from mindnet.rules.rule import Rule, changes_from
 from mindnet.rules.subject import SelectionSubject, Subject
-from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
+from mindnet.vault.links.suggestions import is_broken_on_github, wrong_path_message
 from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:

@@ -12,8 +12,7 @@ from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject, link_finding
-from mindnet.vault.links.broken_on_github import is_broken_on_github, wrong_path_message
-from mindnet.vault.links.suggestions import LinkSuggestions
+from mindnet.vault.links.suggestions import LinkSuggestions, is_broken_on_github, wrong_path_message
 from mindnet.vault.state import VaultState
 
 DANGLING_CODES = ("dangling_target", "dangling_target_heading")

@@ -18,8 +18,7 @@ from mindnet.model.note import Link
 from mindnet.model.wording import quoted, some
 from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.fixes.context import FixContext, Skipped
-from mindnet.vault.links.broken_on_github import is_broken_on_github
-from mindnet.vault.links.suggestions import heading_text, wanted_name
+from mindnet.vault.links.suggestions import heading_text, is_broken_on_github, wanted_name
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:

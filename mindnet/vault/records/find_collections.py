@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from mindnet.records.file_names import is_index, is_template, naming_path
-from mindnet.records.model import ParsedRecord, RecordName, phrase_of
+from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, phrase_of
 from mindnet.vault.records.catalogue import Record, RecordCollection
 from mindnet.vault.records.configuration import RecordSetup
 from mindnet.vault.records.loader import may_await_number, paths_in
@@ -18,6 +18,7 @@ from mindnet.vault.records.recognition import (
     recognise_collections,
 )
 from mindnet.vault.records.shared_numbers import companions_among, ends_as_review, is_called_review, sharing_a_number
+from mindnet.vault.state import VaultState
 
 # A record such as `0012a-dns` was inserted after 0012.
 _LETTERED = re.compile(r"(?:[a-z]+[-_])?\d{3,6}[a-h](?![^\W_])", re.IGNORECASE)
@@ -26,6 +27,7 @@ _LINES_OF_A_STUB = 3
 _HOUSEKEEPING = frozenset(
     ("about", "agents", "changelog", "claude", "contributing", "conventions", "glossary", "guide", "guidelines")
 ) | {"license", "log", "moc", "notes", "overview", "process", "todo"}
+_MIN_UNNUMBERED_RECORDS = 2
 
 
 class CollectionFinder:
@@ -206,3 +208,26 @@ class CollectionFinder:
 def _name_pattern(name: RecordName) -> tuple[tuple[str, ...], int]:
     """Returns the prefix and the width of the number, which the names in one collection share."""
     return name.prefix, len(name.digits)
+
+
+def folders_to_name(vault: VaultState) -> list[str]:
+    """Returns the folders named like "decisions" in which at least half of the notes have a record's sections."""
+    setup = vault.setup.records
+    if not setup.recognises:
+        return []
+    from mindnet.records.section_parts import section_kinds
+
+    words, known = setup.words(), {collection.folder for collection in vault.records.collections}
+    notes: dict[str, list[str]] = {}
+    for path in vault.notes.included_paths:
+        notes.setdefault(home_of(path), []).append(path)
+
+    def has_sections(path: str) -> bool:
+        return {CONTEXT, DECISION} <= {kind for kind, _ in section_kinds(vault.note(path), words).values()}
+
+    def holds_records(folder: str) -> bool:
+        paths = [path for path in notes[folder] if not is_index(path) and not is_template(path)]
+        return sum(map(has_sections, paths)) >= max(_MIN_UNNUMBERED_RECORDS, len(paths) / 2)
+
+    candidates = (folder for folder in notes if is_records_folder(folder, words))
+    return [folder for folder in candidates if known.isdisjoint(folders_around(folder)) and holds_records(folder)]
