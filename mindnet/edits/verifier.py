@@ -25,6 +25,8 @@ class Verifier:
     def draft(self, path: str) -> Draft:
         """Return the note as the applied changes leave it. Raises ChangeRefused if it cannot be edited."""
         if path not in self.drafts:
+            if not self.vault.has_note(path):
+                raise ChangeRefused(f"{path} is no note of the vault")
             try:
                 data = self.vault.source.read(path)
                 decode(data)

@@ -38,9 +38,7 @@ def write_drafts(vault: VaultState, drafts: list[Draft]) -> None:
     with exclusive(root):
         for draft in drafts:
             check_writable(file_of(draft.path), replacing=draft.original, inside=root)
-        for old, new in moves.items():
-            if old.is_symlink():
-                raise MindnetError(f"{old} was not moved: it is a symbolic link.")
+        for new in moves.values():
             check_writable(new, replacing=None, inside=root)
         for draft in sorted(drafts, key=lambda draft: draft.original is not None):
             if draft.data != draft.original:

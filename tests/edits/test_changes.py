@@ -1,6 +1,7 @@
 """One `Change` through the verifier, the writer and the editor's protocol."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from types import SimpleNamespace
 
 import pytest
@@ -15,6 +16,7 @@ from mindnet.lsp.workspace_edit import workspace_edit
 from mindnet.model.errors import MindnetError
 from mindnet.sources.vault_root import find_root
 from mindnet.text.edits import Edit
+from mindnet.writers.vault_lock import exclusive
 from mindnet.writers.write_change import write_change, write_drafts
 
 EDGE = Fact("link", "B", "based_on", "field")
@@ -135,3 +137,23 @@ def test_a_warm_inspection_writes_a_markdown_link_without_the_parser_or_the_veri
     assert "resulted_in: [Move](Move.md)" in warm.out
     assert "mindnet.edits.style" in warm.err
     assert not [name for name in ("markdown_it", "edits.verifier", "rules.fixes") if name in warm.err]
+
+
+@pytest.mark.parametrize(("real", "problem"), [("../Real.md", "outside the vault"), ("Real.md", "is no note")])
+def test_a_symbolic_link_is_not_moved(vault, real, problem):
+    vault.write({real: "Text", "A.md": "[[B]]"})
+    (vault.path / "B.md").symlink_to(real)
+    with pytest.raises(MindnetError, match=problem):
+        write_change(opened(vault), RENAME)
+    assert vault.read("A.md") == "[[B]]"
+
+
+def test_the_writer_waits_for_the_vaults_lock(vault):
+    state = opened(vault.write({"A.md": "[[B]]", "B.md": "Text"}))
+    drafts = Verifier(state).verify(RENAME)
+    with ThreadPoolExecutor() as pool, exclusive(vault.path):
+        writing = pool.submit(write_drafts, state, drafts)
+        assert not wait([writing], timeout=0.3).done
+        assert vault.read("A.md") == "[[B]]"
+    writing.result()
+    assert vault.read("A.md") == "[[C]]"
