@@ -83,8 +83,6 @@ class Index:
             return set(self._previous[1])
         return {path for path, _ in self.ids.items() ^ ids.items()}
 
-    differing = changed_since  # OLD
-
     def note(self, path: str) -> Note:
         if path in self._notes:
             self._notes.move_to_end(path)

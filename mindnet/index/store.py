@@ -162,8 +162,6 @@ class Store:
                 _execute(writer, "PRAGMA synchronous = NORMAL")
                 writer.execute("REPLACE INTO blobs VALUES (?, ?)", (key, blob))
 
-    save_apart = save_row  # OLD
-
     def close(self) -> None:
         if self._reader is not None:
             self._reader.close()
@@ -204,6 +202,3 @@ def _execute(connection: sqlite3.Connection, statement: str, *values: bytes) -> 
         return connection.execute(statement, values).fetchone()
     except UnicodeDecodeError as problem:
         raise sqlite3.DatabaseError("the schema is damaged") from problem
-
-
-sealed, unsealed = pack_checked, unpack_checked  # OLD

@@ -72,24 +72,6 @@ class VaultState:
         self.resolver, self.attachments = self.names.resolver, self.names.attachments
         self.note, self.has_note, self.is_excluded = notes.get, notes.__contains__, notes.is_excluded
         self.record, self.file_of = self.record_loader.get, self.source.file_of
-        self.in_style, self.mentioning, self.may_link_to = notes.in_style, notes.mentioning, notes.may_link_to  # OLD
-        self.resolve, self.locate, self.is_url = self.links.resolve, self.links.locate, self.links.is_url  # OLD
-        self.links_to, self.find_section = self.links.incoming, self.links.find_section  # OLD
-        self.anchors, self.github_paths = self.links.anchors, self.links.github_paths  # OLD
-        self.records_linking_to = self.record_loader.linking_to  # OLD
-        self.exclusions = self.setup.exclusions  # OLD
-
-    @property  # OLD
-    def paths(self) -> list[str]:  # OLD
-        return self.notes.paths  # OLD
-
-    @property  # OLD
-    def included_paths(self) -> list[str]:  # OLD
-        return self.notes.included_paths  # OLD
-
-    @property  # OLD
-    def identity(self) -> bytes:  # OLD
-        return self.compute_identity()  # OLD
 
     @property
     def records(self) -> Records:
@@ -145,5 +127,3 @@ class VaultState:
         if earlier.renderers:
             affected |= self.links.sites.ask_again(earlier.renderers, but=edited)
         return edited | affected
-
-    following, differing = next_state, changed_since  # OLD

@@ -71,6 +71,3 @@ class GitHistory:
                 votes[(folder / name).parents[path.count("/")]] += 1
         gone = (folder for folder, _ in votes.most_common() if not folder.exists())
         return next(gone, self.folder)
-
-
-History = GitHistory  # OLD

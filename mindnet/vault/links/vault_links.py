@@ -31,9 +31,6 @@ class VaultLinks:
         self._has_wikilinks: dict[str, bool] = {}
         self._anchors: dict[str, Anchors] = {}
 
-    def __call__(self, path: str) -> list[ResolvedLink]:  # OLD
-        return self.outgoing(path)  # OLD
-
     @cached_property
     def sites(self) -> "Sites":
         from mindnet.vault.links.generated_sites import Sites

@@ -35,10 +35,6 @@ class Record(NamedTuple):
     # Whether it is an appendix or a translation that shares the number of another record.
     is_companion: bool = False
 
-    @property  # OLD
-    def reading(self) -> ParsedRecord:  # OLD
-        return self.parsed  # OLD
-
     def relation_at(self, link: Link) -> RecordRelation | None:
         """Returns the relation, such as "supersedes", that the record states with this link."""
         return self.collection.linked.get((self.path, link.line, link.column))
@@ -134,8 +130,6 @@ class RecordCollection:
         found = self._by_route.get((home, fold(last)), []) if path.startswith("/") or folder == ".." else []
         return found[0] if len(found) == 1 else None
 
-    named, says_something, knows = find, has_own_text, could_have  # OLD
-
     @cached_property
     def _by_route(self) -> dict[tuple[str | None, str], list[Record]]:
         """The records by their folder and the last part of their page's address. The folder None means any."""
@@ -197,6 +191,3 @@ def _shallowest(records: list[Record]) -> dict[str, list[Record]]:
 def _shape(name: RecordName) -> tuple[bool, int, bool]:
     """Returns whether a name has a prefix, its number's width, and whether the number starts with a zero."""
     return bool(name.prefix), len(name.digits), name.digits.startswith("0")
-
-
-Collection = RecordCollection  # OLD

@@ -53,8 +53,6 @@ class Records:
         """Returns the records that refer to the one at `path` by its number or file name, without a link."""
         return self._referrers.get(path, ())
 
-    naming = referrers_of  # OLD
-
     @cached_property
     def _referrers(self) -> dict[str, set[str]]:
         referrers: dict[str, set[str]] = {}

@@ -52,9 +52,6 @@ def find_renames(removed: UnpairedFiles, added: UnpairedFiles, boilerplate: Boil
     return pairing.found
 
 
-text_in = text_or_empty  # OLD
-
-
 class _Pairing:
     def __init__(self, removed: UnpairedFiles, added: UnpairedFiles) -> None:
         self._removed, self._added = (files._replace(ids=dict(sorted(files.ids.items()))) for files in (removed, added))
