@@ -6,10 +6,20 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.version import VERSION
 
 if TYPE_CHECKING:
-    from mindnet.api import CheckReport, GapsReport, ImpactReport, Report, Vault, open_vault
+    from mindnet.api import ChangeReport, CheckReport, GapsReport, ImpactReport, Report, Vault, open_vault
 
 __version__ = VERSION
-__all__ = ["CheckReport", "GapsReport", "ImpactReport", "MindnetError", "Report", "Vault", "__version__", "open_vault"]
+__all__ = [
+    "ChangeReport",
+    "CheckReport",
+    "GapsReport",
+    "ImpactReport",
+    "MindnetError",
+    "Report",
+    "Vault",
+    "__version__",
+    "open_vault",
+]
 
 
 def __getattr__(name: str) -> object:

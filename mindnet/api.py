@@ -11,6 +11,7 @@ from mindnet.engine.engine import open_snapshot
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import SEVERITIES, reaches
+from mindnet.queries.change_effects import ChangeResult
 from mindnet.queries.check import CheckOptions, CheckResult, check_vault
 from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
 from mindnet.queries.impact import Impact, impact_of_note
@@ -108,8 +109,19 @@ class ImpactReport(_Report):
         return self._result.doubt is not None and self._result.doubt.has_fallen
 
 
+class ChangeReport(_Report):
+    """What `mindnet new`, `link`, `mark` or `mv` reports. Made by the methods of `Vault` with these names."""
+
+    _result: ChangeResult
+
+    @property
+    def files(self) -> list[str]:
+        """The paths of the files that were written, or would be in a dry run. Empty if there was nothing to do."""
+        return [draft.moves_to or draft.path for draft in self._result.drafts]
+
+
 class Vault:
-    """A vault as it was when `open_vault` opened it. Open it again to see later edits."""
+    """A vault as `open_vault` found it, with the changes made through it. Open it again to see other edits."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -214,6 +226,12 @@ class Vault:
             evidence = tuple((statement.file, statement.line) for statement in edge.statements)
             result.add_edge(edge.source, edge.target, key=edge.type, type=edge.type, evidence=evidence)
         return result
+
+    def _report(self, result: ChangeResult) -> ChangeReport:
+        """Wraps the result of a command that writes, and moves on to the vault as the command left it."""
+        if not result.is_dry_run:
+            self._snapshot = result.after
+        return ChangeReport(result)
 
     def __enter__(self) -> Self:
         return self

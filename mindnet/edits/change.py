@@ -51,6 +51,20 @@ class Change(NamedTuple):
     moves: tuple[Move, ...] = ()
     # Whether it is surely what the author meant, so that it may be applied without asking.
     is_safe: bool = False
+    # Sentences for the user, such as what was left alone and why.
+    notices: tuple[str, ...] = ()
+
+
+def joined(title: str, changes: Iterable[Change | None]) -> Change:
+    """Return one change that makes all of these. Edited files are written in the order in which they first appear."""
+    parts = [change for change in changes if change]
+    return Change(
+        title,
+        tuple(edit for part in parts for edit in part.edits),
+        tuple(file for part in parts for file in part.new_files),
+        tuple(move for part in parts for move in part.moves),
+        notices=tuple(dict.fromkeys(notice for part in parts for notice in part.notices)),
+    )
 
 
 def edit_note(

@@ -30,6 +30,10 @@ class Draft:
     titles: tuple[str, ...] = ()
     moves_to: str | None = None
 
+    @property
+    def is_changed(self) -> bool:
+        return self.data != self.original or self.moves_to is not None
+
     @cached_property
     def text(self) -> str:
         return decode(self.data).text

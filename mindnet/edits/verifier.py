@@ -118,14 +118,21 @@ class Verifier:
         """Refuse if a link to or from a moved note, or to a note of its new name, would lose its target."""
         before = self.vault
         moved = {path: draft.moves_to for path, draft in drafts.items() if draft.moves_to}
-        buffers = {moved.get(path, path): draft.data for path, draft in drafts.items()}
-        after = before.next_state(Overlay(before.source, buffers, hidden=moved), before.setup)
+        after = vault_after(before, drafts.values())
         for path in sorted(set(moved).union(*map(before.notes.may_link_to, [*moved, *moved.values()]))):
             targets = (link.target or link.unlisted for link in before.links.outgoing(path))
             lost = Counter(moved.get(target, target) for target in targets if target)
             lost -= Counter(link.target or link.unlisted or "" for link in after.links.outgoing(moved.get(path, path)))
             if lost:
                 raise ChangeRefused(f"a link in {path} would no longer lead to {next(iter(lost))}")
+
+
+def vault_after(vault: VaultState, drafts: Iterable[Draft]) -> VaultState:
+    """Return the vault as it would be with these drafts written. Nothing is written."""
+    changed = [draft for draft in drafts if draft.is_changed]
+    buffers = {nfc(draft.moves_to or draft.path): draft.data for draft in changed}
+    moved = {draft.path for draft in changed if draft.moves_to}
+    return vault.next_state(Overlay(vault.source, buffers, hidden=moved), vault.setup, [*buffers, *moved])
 
 
 def _refuse_any(facts: Counter[Fact], problem: str) -> None:

@@ -56,6 +56,7 @@ RENDERERS = {
     "mindnet.queries.explain.Manual": ["text.explain:index_lines", "markdown.explain:manual_markdown"],
     "mindnet.queries.explain.Explanation": ["text.explain:explanation_lines", "markdown.explain:explanation_markdown"],
     "mindnet.queries.fix_plan.FixPlan": ["text.fix:fix_lines"],
+    "mindnet.queries.change_effects.ChangeResult": ["text.change:change_lines", "json.change:change_json"],
     "mindnet.queries.export.Subgraph": [
         "json.listings:graph_json",
         "graphml:graph_graphml",

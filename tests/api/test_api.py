@@ -12,7 +12,7 @@ import mindnet
 
 
 def test_the_api_gives_the_commands_report(demo):
-    names = "CheckReport GapsReport ImpactReport MindnetError Report Vault __version__ open_vault"
+    names = "ChangeReport CheckReport GapsReport ImpactReport MindnetError Report Vault __version__ open_vault"
     assert " ".join(mindnet.__all__) == names
     assert demo.text("--version") == f"mindnet {mindnet.__version__}\n"
     arguments = ("inspect-chains", "Bake to order", "--section", "3", "--profile", "decisioning")

@@ -1,0 +1,23 @@
+"""The options that `new`, `link`, `mark` and `mv` share."""
+
+from typing import Annotated, NamedTuple
+
+import typer
+
+from mindnet.cli.options import format_option
+from mindnet.cli.output import emit
+from mindnet.queries.change_effects import ChangeResult
+from mindnet.reports.renderers import render
+
+
+class ChangeOutput(NamedTuple):
+    """Whether a change is only shown, and the format of its report."""
+
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff, and write nothing.")] = False
+    output_format: Annotated[str, format_option(ChangeResult)] = "text"
+
+    def emit(self, result: ChangeResult) -> None:
+        emit(render(result, self.output_format), result.after.vault.root)
+
+
+ChangeOptions = Annotated[ChangeOutput, ChangeOutput]

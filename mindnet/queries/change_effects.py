@@ -1,0 +1,39 @@
+"""Works out what a change would do to a vault: the files that it touches, and the findings that come and go."""
+
+from typing import NamedTuple
+
+from mindnet.edits.change import Change
+from mindnet.edits.draft import Draft
+from mindnet.edits.verifier import Verifier, vault_after
+from mindnet.engine.new_findings import RenameTies
+from mindnet.engine.snapshot import Snapshot
+from mindnet.engine.snapshot_diff import diff_snapshots
+from mindnet.model.finding import Finding
+
+
+class ChangeResult(NamedTuple):
+    """What `new`, `link`, `mark` and `mv` report."""
+
+    title: str
+    # Empty if there was nothing to do.
+    drafts: list[Draft]
+    raised: list[Finding]
+    cleared: list[Finding]
+    notices: tuple[str, ...]
+    # The vault with the change made.
+    after: Snapshot
+    is_dry_run: bool = True
+
+
+def preview_change(snapshot: Snapshot, change: Change) -> ChangeResult:
+    """Return the effects of a change without writing it. Raises ChangeRefused if it cannot be verified."""
+    drafts = [draft for draft in Verifier(snapshot.vault).verify(change) if draft.is_changed]
+    if not drafts:
+        return ChangeResult(change.title, [], [], [], change.notices, snapshot)
+    # The findings come first, so that the next snapshot can reuse them.
+    snapshot.examined()
+    after = snapshot.next_state(vault_after(snapshot.vault, drafts))
+    diff = diff_snapshots(snapshot, after)
+    ties = RenameTies(snapshot, after, diff.names)
+    raised, cleared = ties.without_those_raised(diff.raised), ties.without_those_cleared(diff.cleared)
+    return ChangeResult(change.title, drafts, raised, cleared, change.notices, after)

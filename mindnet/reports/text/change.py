@@ -1,0 +1,53 @@
+"""The text report of `new`, `link`, `mark` and `mv`: the files touched, and the findings raised and cleared."""
+
+from mindnet.edits.draft import Draft
+from mindnet.model.finding import Finding
+from mindnet.queries.change_effects import ChangeResult
+from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place, verbatim
+from mindnet.reports.text.shared_lines import code_span, notice_lines
+from mindnet.reports.wording.change import action_of, diff_rows
+from mindnet.reports.wording.findings import by_chain, by_severity, message_of
+
+_MOST_SHOWN = 10
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def change_lines(result: ChangeResult, options: RenderOptions) -> list[Line]:
+    if not result.drafts:
+        return [line(Styled("Nothing to change.", "bold")), *map(line, result.notices)]
+    most = None if options.complete else _MOST_SHOWN
+    lines = [line(Styled(f"Would {result.title}." if result.is_dry_run else f"Done: {result.title}.", "bold"))]
+    lines += map(_file_line, result.drafts)
+    if result.is_dry_run:
+        lines += [row for draft in result.drafts if (rows := diff_lines(draft)) for row in (BLANK, *rows)]
+    lines += _finding_lines("Findings raised", result.raised, most)
+    lines += _finding_lines("Findings cleared", result.cleared, most)
+    ending = notice_lines(result.notices)
+    if result.is_dry_run:
+        ending.append(line(dim("This was a dry run: nothing was written.")))
+    return [*lines, BLANK, *ending] if ending else lines
+
+
+def diff_lines(draft: Draft) -> list[Line]:
+    rows = enumerate(diff_rows(draft))
+    return [verbatim(row, "bold" if number < 2 else _DIFF_STYLES.get(row[:1], "")) for number, row in rows]
+
+
+def _file_line(draft: Draft) -> Line:
+    path = draft.moves_to or draft.path
+    origin = f"{draft.path} → " if draft.moves_to else ""
+    return line(dim(f"{action_of(draft)} "), origin, Styled(path, note=path), lead="  ")
+
+
+def _finding_lines(title: str, findings: list[Finding], most: int | None) -> list[Line]:
+    if not findings:
+        return []
+    groups = by_chain(by_severity(findings))
+    items = [
+        line(place(group[0].file, group[0].line), " ", code_span(group), f": {message_of(group)}", lead="  • ")
+        for group in groups[:most]
+    ]
+    if rest := sum(map(len, groups[len(items) :])):
+        items.append(line(dim(f"… and {rest:,} more."), lead="  "))
+    return [*heading(f"{title} ({len(findings):,})"), *items]

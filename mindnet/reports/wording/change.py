@@ -1,0 +1,19 @@
+"""Describes what a change does to one file, for `fix` and the other commands that write notes."""
+
+from difflib import unified_diff
+
+from mindnet.edits.draft import Draft
+from mindnet.text.decoding import decode
+
+
+def action_of(draft: Draft) -> str:
+    return "created" if draft.original is None else "moved" if draft.moves_to else "edited"
+
+
+def diff_rows(draft: Draft) -> list[str]:
+    """Return the lines of a unified diff of the file. There are none for a file that is only moved."""
+    old, new = (
+        text.removesuffix("\n").split("\n") if text else [] for text in (decode(draft.original or b"").text, draft.text)
+    )
+    old_name = "/dev/null" if draft.original is None else f"a/{draft.path}"
+    return list(unified_diff(old, new, old_name, f"b/{draft.moves_to or draft.path}", n=2, lineterm=""))
