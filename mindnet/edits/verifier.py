@@ -34,7 +34,7 @@ class Verifier:
                 raise ChangeRefused(str(problem)) from problem
             if content_id(data) != self.vault.index.ids.get(path):
                 raise ChangeRefused("it changed after it was read")
-            self.drafts[path] = Draft(self.vault, path, data, data, self.vault.note(path))
+            self.drafts[path] = Draft(self.vault, path, data, data, self.vault.notes.get(path))
         return self.drafts[path]
 
     def verify(self, *changes: Change) -> list[Draft]:

@@ -1,4 +1,4 @@
-"""Reads the edges that a note states, in each of four ways, and finds the notes that may state a given edge."""
+"""Reads the edges that a note states, in each way that is known, and finds the notes that may state a given edge."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -6,8 +6,10 @@ from itertools import chain
 from typing import TypeAlias
 
 from mindnet.graph.outline import Outline
-from mindnet.model.graph import ResolvedLink, Statement
+from mindnet.model.graph import Node, ResolvedLink, Statement
 from mindnet.model.note import note_name
+from mindnet.records.model import RecordRelation
+from mindnet.vault.records.log_edges import Target, entry_edges, notes_naming_across
 from mindnet.vault.records.nodes_and_edges import record_edges
 from mindnet.vault.state import VaultState
 
@@ -18,7 +20,8 @@ def stated_in(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Sta
     """Returns the edges that the note states. The next two functions must know of every way that is read here."""
     return chain(
         _from_typed_links(vault, outline, path),
-        _from_record(vault, path),
+        _from_record(vault, outline, path),
+        _from_log(vault, outline, path),
         _from_joined_sections(vault, outline, path),
         _from_discourse_graphs(vault, path),
     )
@@ -27,6 +30,7 @@ def stated_in(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Sta
 def notes_with_edges_at(vault: VaultState, path: str) -> set[str]:
     """Returns at least every other note that states an edge at this file, or would if the file existed."""
     notes = {*vault.notes.mentioning("typed", path), *vault.record_loader.linking_to(path)}
+    notes.update(vault.logs.linking_to(path), notes_naming_across(vault, path))
     if vault.record(path):
         notes.update(vault.records.referrers_of(path))
     if vault.discourse:
@@ -36,7 +40,7 @@ def notes_with_edges_at(vault: VaultState, path: str) -> set[str]:
 
 def notes_with_edge_types(vault: VaultState, edge_types: frozenset[str]) -> set[str]:
     """Returns at least every note that states an edge of one of these types."""
-    vocabulary, notes = vault.dictionary.vocabulary, set(vault.records.by_path)
+    vocabulary, notes = vault.dictionary.vocabulary, {*vault.records.by_path, *vault.logs.candidates}
     if any(vocabulary.canonical(rule.joined_by) in edge_types for rule in vault.setup.type_rules if rule.joined_by):
         return set(vault.notes.paths)
     names = {*edge_types, *(alias for alias, meant in vocabulary.words.items() if meant in edge_types)}
@@ -81,27 +85,41 @@ def link_statement(vault: VaultState, outline: GetOutline, resolved: ResolvedLin
     )
 
 
-def _from_record(vault: VaultState, path: str) -> Iterator[Statement]:
+def _from_record(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
     """Yields the edges for what a decision record says of other notes, such as "Supersedes ADR-3"."""
-    record, sections = vault.record(path), vault.note(path).sections
+    record = vault.record(path)
     for relation, edge_type, target in record_edges(vault, record) if record else ():
-        section = bisect_right(sections, relation.target.line, key=lambda section: section.line) - 1
-        yield Statement(
-            file=path,
-            line=relation.target.line,
-            column=relation.target.column,
-            section=section,
-            heading=sections[section].heading if section else None,
-            scope="note",
-            source=path,
-            type=vault.dictionary.vocabulary.canonical(edge_type),
-            spelled=relation.spelled,
-            written=relation.target.written,
-            target=target,
-            target_file=target,
-            target_section=0,
-            is_from_record=True,
-        )
+        yield _relation_statement(vault, outline, outline(path).nodes[0], relation, edge_type, target)
+
+
+def _from_log(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
+    """Yields the edges for what the entries of a decision log say of each other and of other notes."""
+    log = vault.logs.get(path)
+    for entry, relation, edge_type, target in entry_edges(vault, log) if log else ():
+        yield _relation_statement(vault, outline, outline(path).owners[entry.section], relation, edge_type, target)
+
+
+def _relation_statement(
+    vault: VaultState, outline: GetOutline, source: Node, relation: RecordRelation, edge_type: str, target: Target
+) -> Statement:
+    sections = vault.note(source.file).sections
+    section = bisect_right(sections, relation.target.line, key=lambda section: section.line) - 1
+    return Statement(
+        file=source.file,
+        line=relation.target.line,
+        column=relation.target.column,
+        section=section,
+        heading=sections[section].heading if section else None,
+        scope="section" if source.section else "note",
+        source=source.id,
+        type=vault.dictionary.vocabulary.canonical(edge_type),
+        spelled=relation.spelled,
+        written=relation.target.written,
+        target=outline(target.path).owners[target.section].id if target.section else target.path,
+        target_file=target.path,
+        target_section=target.section,
+        is_from_record=True,
+    )
 
 
 def _from_joined_sections(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:

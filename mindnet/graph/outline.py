@@ -1,6 +1,7 @@
 """Divides a note into nodes: which node each section belongs to, and what scope its links have."""
 
 from collections import Counter
+from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,20 +42,25 @@ def zone_of(heading: str) -> Scope | None:
 
 
 def outline_of(vault: VaultState, path: str, node_types: NodeTypes) -> Outline:
-    """Divides a note into nodes: the note itself, each typed section, and the parts of a decision record."""
+    """Divides a note into nodes: the note itself, each typed section, a record's parts and a log's entries."""
     note, record = vault.note(path), vault.record(path)
     sections, (whole, status) = note.sections, _note_node(vault, path, node_types)
     scopes, typed_headings = _scopes(sections, note.title), node_types.headings_in(whole.types)
-    if not record and not typed_headings and all(section.declared_types is None for section in sections):
+    entries = log.by_section if (log := vault.logs.get(path)) else {}
+    scopes = _within_entries(scopes, sections, entries) if entries else scopes
+    if not (record or entries or typed_headings) and all(section.declared_types is None for section in sections):
         return Outline((whole,), (whole,) * len(sections), scopes, status)
     nodes, owners = {path: whole}, [whole]
     repeats: Counter[str] = Counter()
     joins: list[tuple[Node, str]] = []
+    own_statuses: dict[str, Status] = {}
     for number, section in enumerate(sections[1:], 1):
         heading = section.heading
         repeats[heading] += 1
         owner = owners[section.parent] if scopes[number] == "section" else whole
         declared = section.declared_types or typed_headings.get(heading_name(heading), section.declared_types)
+        if entry := entries.get(number):
+            declared = (*(declared or ()), DECISION)
         if scopes[number] == "section" and declared is not None:
             node_id = f"{path}#{heading}" + (f"~{repeats[heading]}" if repeats[heading] > 1 else "")
             while node_id in nodes:  # A heading may itself end in `~2`.
@@ -63,6 +69,13 @@ def outline_of(vault: VaultState, path: str, node_types: NodeTypes) -> Outline:
             owner = nodes[node_id] = whole._replace(
                 id=node_id, section=number, line=section.line, heading=heading, types=own_types, is_record=False
             )
+            owner = nodes[node_id] = owner._replace(is_record=bool(entry), is_entry=bool(entry))
+            if entry and (own := record_status(entry.status, None, ())):
+                own_statuses[node_id] = own
+                inactive = next(filter(vault.settings.inactive_statuses.__contains__, own.names), None)
+                owner = nodes[node_id] = owner._replace(
+                    inactive=inactive, statuses=own.names, own_word=inactive and own.text
+                )
             if heading_name(heading) in typed_headings:
                 joins += [(owner, edge_type) for edge_type in node_types.edge_types_to_note(declared)]
         owners.append(owner)
@@ -88,11 +101,21 @@ def _note_node(vault: VaultState, path: str, node_types: NodeTypes) -> tuple[Nod
         if word and (status := status_of(note, (word,))):
             statuses, own_word = (*statuses, setup.inactive_synonyms[word]), status.text
     if record:
-        in_property, status = status, record_status(record, status, inactive_statuses)
+        in_property, status = status, record_status(record.parsed.status, status, inactive_statuses)
         statuses = status.names if status else ()
         own_word = status.text if status and status is not in_property else None
     inactive = next(filter(inactive_statuses.__contains__, statuses), None)
     return Node(path, path, 0, 1, None, types, inactive, statuses, bool(record), inactive and own_word), status
+
+
+def _within_entries(
+    scopes: tuple[Scope, ...], sections: tuple[Section, ...], entries: Container[int]
+) -> tuple[Scope, ...]:
+    """Returns the scopes of a log, in which a heading such as "Relations" inside an entry belongs to that entry."""
+    inside = {0: False}
+    for number, section in enumerate(sections[1:], 1):
+        inside[number] = number in entries or (inside[section.parent] and scopes[number] != "candidate")
+    return tuple("section" if inside[number] else scope for number, scope in enumerate(scopes))
 
 
 def _scopes(sections: tuple[Section, ...], title: int | None) -> tuple[Scope, ...]:

@@ -1,6 +1,6 @@
 """Finds the note or section that a user asks about, its nodes and edges, and where those edges lead."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from mindnet.model.graph import Edge, Node, Statement
 from mindnet.model.names import did_you_mean
 from mindnet.model.note import Note
 from mindnet.model.wording import clipped, counted, quoted
-from mindnet.vault.find_note import find_note
+from mindnet.records.log_model import ROW_LEVEL
+from mindnet.vault.find_note import find_entry, find_note, only_entry
 from mindnet.vault.state import VaultState
 
 _LISTED_SECTIONS = 30
@@ -41,6 +42,8 @@ class OwnEdges(NamedTuple):
 
 def find_section(vault: VaultState, given: str, section: str | None, line: int | None) -> tuple[str, int]:
     """Returns the note's path and the section's number for what the user typed."""
+    if section is None and line is None and (found := find_entry(vault, given)):
+        return found
     path, subpath = find_note(vault, given)
     if sum(selector is not None for selector in (subpath, section, line)) > 1:
         ways = (Option("section"), ", ", Option("line"), ", or a # after the note's name.")
@@ -55,7 +58,9 @@ def section_number(vault: VaultState, path: str, section: str | None, line: int 
         if line < 1:
             raise MindnetError(f"There is no line {line}: lines count from 1.")
         # An editor may be ahead of the saved file, so a line past the end lies in the last section.
-        return max((number for number, found in enumerate(note.sections) if found.line <= line), default=0)
+        number = max(bisect_right(note.sections, line, key=lambda found: found.line) - 1, 0)
+        found = note.sections[number]
+        return found.parent if found.level == ROW_LEVEL and line > found.line else number
     if section is None:
         return 0
     wanted = section.strip()
@@ -71,6 +76,8 @@ def section_named(vault: VaultState, path: str, name: str) -> int:
     # An exact match comes first, since to a link "C#" and "C++" are the same heading.
     exact = (number for number, section in enumerate(note.sections) if section.heading == name)
     number = next(exact, None)
+    if number is None and (log := vault.logs.get(path)) and (entries := log.find(name)):
+        number = only_entry(name, [(log, entry) for entry in entries]).section
     if number is None:
         number = vault.links.find_section(path, name)
     if number is None:

@@ -47,10 +47,12 @@ class Node(NamedTuple):
     inactive: str | None
     # The statuses of its note. Most notes have one or none.
     statuses: tuple[str, ...] = ()
-    # A decision record, or one of its parts.
+    # A decision record, one of its parts, or an entry of a decision log.
     is_record: bool = False
     # The note's own word for `inactive`, such as "reverted" for deprecated.
     own_word: str | None = None
+    # An entry of a decision log.
+    is_entry: bool = False
 
     @property
     def inactive_as_written(self) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from itertools import accumulate, groupby, islice, takewhile
 from operator import attrgetter
@@ -50,11 +50,26 @@ class _StatusField(NamedTuple):
 
 def read_record(text: str, note: Note, words: RecordWords) -> ParsedRecord:
     passages, kinds = passages_of(text, note), section_kinds(note, words)
-    reader = _RecordReader(note, passages, kinds, words, web_labels(text))
+    reader = RecordReader(note, passages, kinds, words, tokenizer(text, note, words))
     finder = PartFinder(note, passages, kinds, words)
     status, fields = reader.status()
     relations, called = reader.relations(status, fields), _self_name(text, note, words)
     return ParsedRecord(status, relations, finder.parts(), finder.all_lines(), called, has_title(note, kinds))
+
+
+def tokenizer(text: str, note: Note, words: RecordWords) -> Callable[[Passage], Tokens]:
+    """Return a function that splits a passage of this note into tokens, without the marks and number of a heading."""
+    links, addresses = sorted(note.links, key=lambda link: link.line), web_labels(text)
+
+    def tokenize(passage: Passage) -> Tokens:
+        lines = (passage.line, passage.line + passage.text.count("\n") + 1)
+        first, last = (bisect_left(links, line, key=lambda link: link.line) for line in lines)
+        tokens = tokens_of(passage, links[first:last], addresses, words)
+        while passage.kind == "heading" and tokens and tokens[0].text.strip("#.0123456789") == "":
+            del tokens[0]
+        return tokens
+
+    return tokenize
 
 
 def _self_name(text: str, note: Note, words: RecordWords) -> str:
@@ -71,16 +86,18 @@ def _any_of(words: frozenset[str], then: str) -> re.Pattern[str]:
     return re.compile(f"(?:{'|'.join(map(re.escape, sorted(words)))}){then}")
 
 
-class _RecordReader:
+class RecordReader:
+    """Reads the status and the relations in the passages of a record, or of one entry of a log."""
+
     def __init__(
         self,
         note: Note,
         passages: list[Passage],
         kinds: dict[int, tuple[str, bool]],
         words: RecordWords,
-        web_labels: dict[str, str],
+        tokenize: Callable[[Passage], Tokens],
     ):
-        self._note, self._words, self._web_labels = note, words, web_labels
+        self._note, self._words = note, words
         self._kinds = {number: kind for number, (kind, _) in kinds.items()}
         # The head is all before the first part. Without parts, it ends with the first section below the title.
         self._body = min((number for number, kind in self._kinds.items() if kind in PARTS), default=3)
@@ -90,10 +107,9 @@ class _RecordReader:
         self._passages = [passage for passage in passages if passage.kind != "code" or passage.section <= last]
         labels = {label: kind for label, kind in words.headings.whole.items() if kind == STATUS}
         self._status_labels = Phrases(labels, {}, {}, frozenset(label.partition(" ")[0] for label in labels))
-        self._links = sorted(note.links, key=lambda link: link.line)
         self._folded = [fold(passage.text) for passage in self._passages]
         self._properties = [passage for passage in passages if passage.is_property]
-        self._tokens_at = cache(self._tokenize)
+        self._tokens_at = cache(lambda index: tokenize(self._passages[index]))
 
     def status(self) -> tuple[RecordStatus | None, list[_StatusField]]:
         """Return the record's status, and the status fields that are about the record itself."""
@@ -154,15 +170,6 @@ class _RecordReader:
         """Yield the index of each passage in which one of the words is followed by the pattern `then`."""
         search = _any_of(words, then).search
         return (index for index, text in enumerate(self._folded) if search(text))
-
-    def _tokenize(self, index: int) -> Tokens:
-        passage = self._passages[index]
-        lines = (passage.line, passage.line + passage.text.count("\n") + 1)
-        first, last = (bisect_left(self._links, line, key=lambda link: link.line) for line in lines)
-        tokens = tokens_of(passage, self._links[first:last], self._web_labels, self._words)
-        while passage.kind == "heading" and tokens and tokens[0].text.strip("#.0123456789") == "":
-            del tokens[0]
-        return tokens
 
     def _passages_below(self, index: int) -> Iterator[int]:
         """Yield the indexes of the passages that hold a bare label's value: its section, its list, or the next line."""

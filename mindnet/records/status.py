@@ -37,6 +37,11 @@ def status_in(values: list[Tokens], words: RecordWords, *, allows_unknown: bool)
     return _unknown_status(values[0], words) if values and allows_unknown else None
 
 
+def has_ended(status: RecordStatus) -> bool:
+    """Return whether the status is one that ends a record's life, such as "rejected" or "superseded"."""
+    return status.meaning is not None and _STAGES.get(status.meaning, _FALLEN) >= _FALLEN
+
+
 def _latest(mentions: list[_StatusMention]) -> RecordStatus:
     meanings = {found.status.meaning for found in mentions}
     if len(meanings) > 3 and {"accepted", "rejected"} <= meanings and not any(found.date for found in mentions):

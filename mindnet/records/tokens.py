@@ -29,6 +29,10 @@ _TICKED_BOX = r"(?:[☑☒✅✔✓■]|(?<!\S)\[x\](?![(\[:]))"
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}+\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
+DATE_PATTERN = (
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(?:19|20)\d\d-\d\d"
+    rf"|(?:{_DAY} )?{_MONTH} (?:{_DAY},? )?\d{{4}})(?![\w-])"
+)
 _TOKEN = re.compile(
     r"(?P<dropped>\[\^[^\[\]\s]++\](?!:)|~~[^~]{1,500}+~~|<(?P<struck>del|s|strike)>[^<]{0,500}+</(?P=struck)>"
     rf"|{_TICKED_BOX}|{_EMPTY_BOX}(?:(?!{_TICKED_BOX})[^\n|])*+)"
@@ -38,8 +42,7 @@ _TOKEN = re.compile(
     r"|(?P<cell></t[dh]>)|(?P<break><br ?/?>)"
     r"|(?P<tag></?(?:a|b|i|p|em|strong|span|div|font|sup|sub|code|pre|t[rdh]|table|tbody|thead)\b[^<>]{0,300}+>"
     r"|(?<!\w):[a-z_]{1,30}+:(?!\w)|&nbsp;)"
-    r"|(?P<date>(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(?:19|20)\d\d-\d\d"
-    rf"|(?:{_DAY} )?{_MONTH} (?:{_DAY},? )?\d{{4}})(?![\w-]))"
+    rf"|(?P<date>{DATE_PATTERN})"
     rf"|(?P<chunk>{UNSPACED}++(?![-_]\d)|(?:\.\.?/)*+[^\W_]"
     rf"(?:(?!(?<=[a-z\d]){UNSPACED})[^\W_]|[\u0300-\u036f]|[-_.\u2010\u2011](?=[^\W_]))*+|§)"
     # A run of dashes or of "../" is taken whole. To try it again from each character would take quadratic time.

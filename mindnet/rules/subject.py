@@ -83,6 +83,10 @@ class Subject:
         stated = (found for node in self.joined_nodes for found in self.graph.statements_at(node.id))
         return self.graph.as_edges({found for found in stated if found.type in types})
 
+    def covers(self, line: int) -> bool:
+        """Whether this line of the note is in the subject."""
+        return True
+
     def has_part_in(self, finding: Finding) -> bool:
         """Whether one of the finding's places is in the subject."""
         return any(place.file == self.path for place in finding.related)
@@ -118,6 +122,9 @@ class SelectionSubject(Subject):
         """The callout faults in the selected lines, and all faults of the properties or the encoding."""
         lines = self.selection.lines
         return [fault for fault in self.note.faults if fault.code != "malformed_callout" or fault.line in lines]
+
+    def covers(self, line: int) -> bool:
+        return line in self.selection.lines
 
     def has_part_in(self, finding: Finding) -> bool:
         return not self._own_places.isdisjoint(finding.related)

@@ -7,8 +7,10 @@ from mindnet.model.names import closest, fold
 from mindnet.model.note import is_note, note_name
 from mindnet.model.wording import counted, either, quoted
 from mindnet.records.file_names import parse_record_name
+from mindnet.records.log_model import Entry
 from mindnet.sources.vault_root import is_behind_a_link, is_file, is_folder, vault_paths
 from mindnet.vault.records.dot_folders import is_in_dot_folder
+from mindnet.vault.records.logs import Log
 from mindnet.vault.state import VaultState
 
 # Formats in which people write notes and decision records, and which are not read as notes here.
@@ -28,6 +30,26 @@ def find_note(vault: VaultState, given: str) -> tuple[str, str | None]:
                 raise MindnetError(f"{quoted(path)} is not a Markdown note.")
             return path, given[cut + 1 :] or None
     raise _no_such_note(vault, given[: cuts[-1]])
+
+
+def find_entry(vault: VaultState, given: str) -> tuple[str, int] | None:
+    """Returns the path and section of the entry with an id such as "D-12", unless a note or record has that name."""
+    if not any(map(str.isdecimal, given)) or "/" in given or "#" in given or _file_named(vault, given):
+        return None
+    found = vault.logs.named(given)
+    return (found[0][0].path, only_entry(given, found).section) if found else None
+
+
+def only_entry(name: str, found: list[tuple[Log, Entry]]) -> Entry:
+    """Returns the one entry that a name means, and raises `MindnetError` if it means several."""
+    if len(found) == 1:
+        return found[0][1]
+    if found[0][0] is found[-1][0]:
+        lines = either([str(entry.line) for _, entry in found[:5]], "and")
+        cause = f"{found[0][0].path} has an entry {quoted(name)} on each of the lines {lines}."
+        raise MindnetError(f"{cause} Name the log, and add a # and the entry's whole heading.")
+    choices = list(dict.fromkeys(f"{log.path}#{entry.id}" for log, entry in found))
+    raise MindnetError(f"{quoted(name)} could be {either(choices[:5])}. Give one of these.")
 
 
 def notes_under(vault: VaultState, given: list[str]) -> list[str]:

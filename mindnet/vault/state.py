@@ -18,6 +18,7 @@ from mindnet.vault.notes import VaultNotes
 from mindnet.vault.plugins.other_apps import notices_about_other_apps
 from mindnet.vault.records.dot_folders import VaultListing
 from mindnet.vault.records.loader import RecordLoader, Records
+from mindnet.vault.records.logs import Logs
 
 if TYPE_CHECKING:
     from mindnet.vault.links.generated_sites import NoteRenderer
@@ -53,7 +54,7 @@ def open_vault(
 
 
 class VaultState:
-    """A vault's parts, each built on those before: `setup`, `notes`, `record_loader`, `discourse` and `links`."""
+    """A vault's parts, each built on those before: `setup`, `notes`, `record_loader`, `logs`, `discourse`, `links`."""
 
     def __init__(self, root_reason: str, files: VaultListing, notes: VaultNotes) -> None:
         self._files, self.notes = files, notes
@@ -61,16 +62,17 @@ class VaultState:
         self.root, self.root_reason = self.source.root, root_reason
         self.notices = (*self.setup.notices, *files.listing.notices, *notices_about_other_apps(notes))
         self.record_loader = RecordLoader(notes)
+        self.logs = Logs(notes, self.record_loader)
         self.discourse = None
         if self.setup.discourse_plugin:
             from mindnet.vault.plugins.discourse_graph import Discourse
 
             self.discourse = Discourse(self.setup.discourse_plugin, notes)
-        self.links = VaultLinks(notes, self.record_loader, self.discourse)
+        self.links = VaultLinks(notes, self.record_loader, self.logs, self.discourse)
         # Short names for what nearly every caller needs.
         self.settings, self.dictionary = self.setup.settings, self.setup.dictionary
         self.resolver, self.attachments = self.names.resolver, self.names.attachments
-        self.note, self.has_note, self.is_excluded = notes.get, notes.__contains__, notes.is_excluded
+        self.note, self.has_note, self.is_excluded = self.logs.note, notes.__contains__, notes.is_excluded
         self.record, self.file_of = self.record_loader.get, self.source.file_of
 
     @property
@@ -98,11 +100,14 @@ class VaultState:
         after = VaultState(self.root_reason, files, VaultNotes(source, setup, index, names))
         after.notes.reuse(self.notes)
         after.record_loader.reuse(self.record_loader, changed if only_edits else None)
+        after.logs.reuse(self.logs)
         return after
 
     def detach(self) -> None:
-        """Loads the records and the whole index into memory, so that later changes on disk cannot affect this state."""
+        """Loads the records, the logs and the index, so that later changes on disk cannot affect this state."""
         self.record_loader.load()
+        for path in self.logs.candidates:
+            self.logs.get(path)
         self.index.detach()
 
     def compute_identity(self) -> bytes:

@@ -15,6 +15,13 @@ def _find(subject: Subject) -> Iterator[Finding]:
         yield Finding(fault.code, subject.path, fault.line, fault.column, fault.message, (subject.path,))
 
 
+def _find_in_log(subject: Subject) -> Iterator[Finding]:
+    log = subject.vault.logs.get(subject.path)
+    for fault in log.faults if log else ():
+        if subject.covers(fault.line):
+            yield Finding(fault.code, subject.path, fault.line, 0, fault.message, (subject.path, fault.message))
+
+
 def _rest_of_line(spans: Spans, finding: Finding) -> Span:
     return spans.of_line(*finding.place)
 
@@ -70,6 +77,18 @@ RULES = (
         ),
         failing={"Flood.md": "> [!edge] caused_by: [[Storm]]\n> [!edge] leads_to: [[Damp]]"},
         passing={"Flood.md": "> [!edge] caused_by: [[Storm]]\n\n> [!edge] leads_to: [[Damp]]"},
+    ),
+    _fault_rule(
+        code="malformed_log",
+        find=_find_in_log,
+        span=_rest_of_line,
+        summary="A line of a decision log was meant as an entry, but is not read or shown as one.",
+        details=(
+            "A heading lacks its space or its id, a row has no id or too many cells, a blank line cuts rows off from "
+            "their table, or an unclosed code block swallows entries. The rest of the log is read."
+        ),
+        failing={"Decisions.md": "## D-1 Air the cellar\n\n## D-2 Seal the wall\n\n##D-3 Buy a pump"},
+        passing={"Decisions.md": "## D-1 Air the cellar\n\n## D-2 Seal the wall\n\n## D-3 Buy a pump"},
     ),
     _fault_rule(
         code="unreadable_note",

@@ -10,6 +10,7 @@ from mindnet.vault.links.github_paths import GitHubPaths
 from mindnet.vault.links.resolver import Resolution
 from mindnet.vault.notes import VaultNotes
 from mindnet.vault.records.loader import RecordLoader
+from mindnet.vault.records.logs import Logs
 
 if TYPE_CHECKING:
     from mindnet.vault.links.anchors import Anchors
@@ -23,7 +24,8 @@ _TABLES_OF_CONTENTS = ("toc", "_toc_")
 
 
 class VaultLinks:
-    def __init__(self, notes: VaultNotes, records: RecordLoader, discourse: "Discourse | None") -> None:
+    def __init__(self, notes: VaultNotes, records: RecordLoader, logs: Logs, discourse: "Discourse | None") -> None:
+        self._log, self._note = logs.get, logs.note
         self._notes, self._setup, self._record, self._discourse = notes, notes.setup, records.get, discourse
         self.github_paths = GitHubPaths(notes.source, notes.setup.repository, notes.index.ids, notes.names)
         # What `sites` has answered for each note so far.
@@ -38,7 +40,7 @@ class VaultLinks:
         return Sites(self._notes.source, self._setup.repository, self._notes.names.resolver, self.renderers)
 
     def outgoing(self, path: str) -> list[ResolvedLink]:
-        return [self.resolve(path, link) for link in self._notes.get(path).links]
+        return [self.resolve(path, link) for link in self._note(path).links]
 
     def incoming(self, path: str) -> list[ResolvedLink]:
         """Returns the links to `path` from other notes that are not excluded, ordered by file and position."""
@@ -46,7 +48,7 @@ class VaultLinks:
             self.resolve(source, link)
             for source in sorted(self._notes.may_link_to(path) - {path})
             if not self._notes.is_excluded(source)
-            for link in self._notes.get(source).links
+            for link in self._note(source).links
             if self.locate(source, link).path == path
         ]
 
@@ -55,7 +57,8 @@ class VaultLinks:
         notes, discourse = self._notes, self._discourse
         edge_type, spelled, dialect = self.type_of(link) if link.type_labels else (None, None, None)
         # A list item that Juggl would take for a supersession may say that it holds only in part.
-        relation = record.relation_at(link) if dialect in (None, "list") and (record := self._record(path)) else None
+        record = (self._record(path) or self._log(path)) if dialect in (None, "list") else None
+        relation = record.relation_at(link) if record else None
         if relation and (dialect is None or relation.is_partial):
             edge_type = self._setup.dictionary.vocabulary.canonical(relation.type)
             spelled, dialect = relation.spelled, "record"
@@ -106,7 +109,7 @@ class VaultLinks:
         if path not in self._anchors:
             from mindnet.vault.links.anchors import Anchors
 
-            self._anchors[path] = Anchors(self._notes.get(path))
+            self._anchors[path] = Anchors(self._note(path))
         return self._anchors[path]
 
     def _locate(self, path: str, link: Link) -> Resolution:

@@ -9,7 +9,8 @@ from mindnet.model.graph import Node
 from mindnet.model.names import as_name
 from mindnet.model.note import Note
 from mindnet.model.status import Status
-from mindnet.records.model import CONSEQUENCES, CONTEXT, IN_PART, OPTIONS, SUPERSEDES, RecordRelation
+from mindnet.records.model import CONSEQUENCES, CONTEXT, IN_PART, OPTIONS, SUPERSEDES, RecordRelation, RecordStatus
+from mindnet.vault.records.log_edges import Target, entry_named_by, linked_target
 from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
@@ -20,9 +21,10 @@ if TYPE_CHECKING:
 _PART_EDGES = {CONTEXT: "solved_by", OPTIONS: "impacts", CONSEQUENCES: "caused_by"}
 
 
-def record_status(record: Record, in_property: Status | None, inactive_statuses: tuple[str, ...]) -> Status | None:
+def record_status(
+    read: RecordStatus | None, in_property: Status | None, inactive_statuses: tuple[str, ...]
+) -> Status | None:
     """Returns the status that the record's text gives, unless its `status` property holds an inactive status."""
-    read = record.parsed.status
     if read is None or (in_property and not set(in_property.names).isdisjoint(inactive_statuses)):
         return in_property
     if read.is_placeholder:
@@ -44,8 +46,8 @@ def part_nodes(record: Record, note: Note, owners: Sequence[Node], taken: Contai
                 yield node, edge_type
 
 
-def record_edges(vault: VaultState, record: Record) -> Iterator[tuple[RecordRelation, str, str]]:
-    """Yields each relation of the record with its edge type and its target's path, unless its link has its own type."""
+def record_edges(vault: VaultState, record: Record) -> Iterator[tuple[RecordRelation, str, Target]]:
+    """Yields each relation of the record with its edge type and its target, unless its link has its own type."""
     typed = {
         (link.line, link.column)
         for link in vault.note(record.path).links
@@ -63,19 +65,18 @@ def record_edges(vault: VaultState, record: Record) -> Iterator[tuple[RecordRela
         yield relation, IN_PART[relation.type] if is_amendment else relation.type, target
 
 
-def _target_of(vault: VaultState, record: Record, relation: RecordRelation) -> str | None:
-    """Returns the path of the note that a relation names, or None unless it names exactly one note of this vault."""
+def _target_of(vault: VaultState, record: Record, relation: RecordRelation) -> Target | None:
+    """Returns the note or entry that a relation names, or None unless it names exactly one of this vault."""
     if relation.target.repository and not vault.setup.is_own_repository(relation.target.repository):
         return None
-    if link := relation.target.link:
-        path = vault.links.locate(record.path, link).path
-        return path if path and vault.has_note(path) else None
+    if relation.target.link:
+        return linked_target(vault, record.path, relation.target)
     named = record.collection.find(relation.target, record.path)
-    return named[0].path if len(named) == 1 else None
+    return Target(named[0].path) if len(named) == 1 else entry_named_by(vault, record, relation.target)
 
 
 def _is_partial(
-    vault: VaultState, record: Record, relation: RecordRelation, target: str, partial: set[tuple[str, str]]
+    vault: VaultState, record: Record, relation: RecordRelation, target: Target, partial: set[tuple[str, Target]]
 ) -> bool:
     """Whether a supersession is only partial because one of the two records says so in another place.
 
@@ -84,9 +85,9 @@ def _is_partial(
     is_bare = relation.target.link is None
     if is_bare and (IN_PART[relation.type], target) in partial:
         return True
-    other = vault.record(target)
+    other = vault.record(target.path)
     if other is None or not (is_bare or relation.type == SUPERSEDES):
         return False
     inverse = next(amendment for whole, amendment in IN_PART.items() if whole != relation.type)
     amendments = (said for said in other.parsed.relations if said.is_partial and said.type == inverse)
-    return any(_target_of(vault, other, said) == record.path for said in amendments)
+    return any(_target_of(vault, other, said) == Target(record.path) for said in amendments)

@@ -1,0 +1,207 @@
+"""Reads the status, the relations and the fields of one entry of a decision log."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from mindnet.model.names import as_name
+from mindnet.model.note import Note, Section
+from mindnet.records.log_model import ID_PATTERN, id_key
+from mindnet.records.log_tables import Row
+from mindnet.records.model import (
+    IN_PART,
+    STATUS,
+    SUPERSEDED,
+    SUPERSEDED_BY,
+    SUPERSEDES,
+    RecordName,
+    RecordReference,
+    RecordRelation,
+    RecordStatus,
+    RecordWords,
+)
+from mindnet.records.passages import Passage
+from mindnet.records.reader import RecordReader, tokenizer
+from mindnet.records.relations import RelationParser
+from mindnet.records.section_parts import section_kinds
+from mindnet.records.status import has_ended, status_in
+from mindnet.records.tokens import Token, Tokens
+
+_ID = re.compile(ID_PATTERN)
+# "**Owner:** Ann", "- Date: today" and "review:: 2027-01-01".
+_FIELD = re.compile(r"\s*+[*_]{0,2}+(?P<label>[^\W\d_][\w -]{0,30}?)[*_]{0,2}+::?+(?!/)[*_]{0,2}+(?P<value>.*)")
+_BETWEEN_FIELDS = re.compile(r" [·|•] ")
+_MAX_FIELD_LENGTH = 200
+
+
+class Reading(NamedTuple):
+    status: RecordStatus | None
+    relations: tuple[RecordRelation, ...]
+    fields: dict[str, str]
+
+
+class EntryReader:
+    """Reads the entries of one log. `prefix` is the first word of their ids, or "" if they have none."""
+
+    def __init__(self, text: str, note: Note, passages: list[Passage], prefix: str, words: RecordWords) -> None:
+        self._note, self._prefix, self._words = note, prefix, words
+        self._passages = [passage for passage in passages if passage.kind != "code"]
+        self._starts = [passage.line for passage in self._passages]
+        self._tokenize = tokenizer(text, note, words)
+
+    def under_heading(self, first: int, last_line: int) -> Reading:
+        """Read the entry that starts with the section `first`, as if it were a record in a file of its own."""
+        note, passages = self._as_record(first, last_line)
+        kinds = {number: kind for number, kind in section_kinds(note, self._words).items() if number > 1}
+        reader = RecordReader(note, passages[1:], kinds, self._words, self._tokens)
+        status, status_fields = reader.status()
+        relations = list(reader.relations(status, status_fields))
+        remarks = list(self._suffixes(self._tokens(passages[0])))
+        if len(passages) > 1 and passages[1].kind in ("paragraph", "item"):
+            remarks.append(self._tokens(passages[1]))
+        status = self._with_remarks(status, remarks, relations)
+        for passage in passages[1:]:
+            if passage.kind in ("paragraph", "item") and self._may_supersede(passage.text):
+                relations += self._opening_sentences(self._tokens(passage))
+        return Reading(status, self._cleaned(relations, passages), dict(reversed(list(_fields_in(passages)))))
+
+    def in_row(self, row: Row) -> Reading:
+        words, tokens = self._words, self._tokens(row.passage)
+        columns = [token.column for token in tokens]
+        status, remarks, relations = None, [], list[RecordRelation]()
+        for number, (label, cell) in enumerate(zip(row.labels, row.cells, strict=False)):
+            value = Tokens(tokens[bisect_left(columns, cell.start) : bisect_left(columns, cell.end)])
+            parser = RelationParser(value, words, allows_bare_numbers=False)
+            heading = RelationParser(Tokens(Token("word", word, 0, 0) for word in label.split()), words).bare_label()
+            if words.headings.whole.get(label) == STATUS:
+                status = status_in([value], words, allows_unknown=True)
+                relations += RelationParser(value, words).in_status(is_first=True)
+            elif heading:
+                relations += RelationParser(value, words).listed_targets(heading)
+            else:
+                remarks += [*self._suffixes(value), *([value] if number else [])]
+                relations += (*parser.in_sentences(), *parser.in_fields(needs_field=False))
+                relations += self._opening_sentences(value)
+        # Another cell may begin with "Rejected" to list alternatives, so there a successor must be named.
+        remarks = [remark for remark in remarks if self._is_verdict(remark, row)]
+        status = self._with_remarks(status, remarks, relations)
+        cells = zip(row.labels[1:], row.cells[1:], strict=False)
+        fields = {as_name(label): cell.text[:_MAX_FIELD_LENGTH] for label, cell in cells if label and cell.text}
+        return Reading(status, self._cleaned(relations, [row.passage]), fields)
+
+    def _as_record(self, first: int, last_line: int) -> tuple[Note, list[Passage]]:
+        """Return the entry as a note whose title is the entry's heading, and its passages. Lines stay as they are."""
+        sections = self._note.sections
+        top = sections[first]
+        passages = self._passages[bisect_left(self._starts, top.line) : bisect_left(self._starts, last_line + 1)]
+        passages = passages or [Passage("heading", top.line, "", first, 0, False)]
+        shift = first - 1
+        inner = (
+            found._replace(level=found.level - top.level + 1, parent=found.parent - shift)
+            for found in sections[first + 1 : passages[-1].section + 1]
+        )
+        own = (Section(top.line, last_line, 0, "", 0, None, False), top._replace(level=1, parent=0), *inner)
+        return Note({}, (), own, {}, (), (), ()), [each._replace(section=each.section - shift) for each in passages]
+
+    def _tokens(self, passage: Passage) -> Tokens:
+        return Tokens(map(self._as_id, self._tokenize(passage)))
+
+    def _as_id(self, token: Token) -> Token:
+        """Turn a word such as D-12a or D1.2, which could name no record's file, into a reference to an entry."""
+        found = _ID.fullmatch(token.text) if token.kind == "word" and not token.text.isalpha() else None
+        if found is None or id_key(token.text)[0] != self._prefix:
+            return token
+        name, written = (
+            RecordName((self._prefix,), found["digits"]),
+            found["prefix"].upper() + token.text[found.end(1) :],
+        )
+        reference = RecordReference(token.line, token.column, written, None, name, token.text)
+        return token._replace(kind="number", is_capital=True, reference=reference)
+
+    def _suffixes(self, heading: Tokens) -> Iterator[Tokens]:
+        """Yield each end of a heading that starts with a status or relation, after a dash, a bracket or the id."""
+        words = self._words
+        for at in range(1, len(heading)):
+            if heading.is_mark(at - 1, "-([|→:") or (at <= 3 and heading[at - 1].kind == "number"):
+                start = at + (heading[at].kind == "partly")
+                if heading.phrase_at(start, words.statuses) or heading.phrase_at(start, words.relations):
+                    yield Tokens(heading[at:])
+
+    def _with_remarks(
+        self, status: RecordStatus | None, remarks: list[Tokens], relations: list[RecordRelation]
+    ) -> RecordStatus | None:
+        """Return the status, given the remarks of a heading or first line. Their relations are added to `relations`."""
+        for remark in remarks:
+            parser = RelationParser(remark, self._words, allows_bare_numbers=not self._prefix)
+            if label := parser.label_at(0):
+                relations += parser.targets_after(label)
+            said = status_in([remark], self._words, allows_unknown=False) if self._states_status(remark) else None
+            if said and (status is None or (has_ended(said) and not has_ended(status))):
+                status = said
+                relations += parser.in_status(is_first=True)
+        return status
+
+    def _states_status(self, remark: Tokens) -> bool:
+        """Return whether the remark starts with a status, unlike "Rejected: a timer" and "Deprecated flags go"."""
+        start = next((at for at in range(len(remark)) if remark[at].kind == "word"), 0)
+        found = remark.phrase_at(start, self._words.statuses)
+        if found is None or any(token.kind == "number" for token in remark[:start]):
+            return False
+        following, meaning = remark.at(found[1]), self._words.statuses.whole[found[0]]
+        if remark.is_mark(found[1], ":"):
+            return meaning == SUPERSEDED and found[0].startswith("super")
+        if following.kind == "word":
+            is_dated = following.text == "on" and remark.at(found[1] + 1).kind == "date"
+            return is_dated or (meaning == SUPERSEDED and following.text == "by") or self._names_successor(remark)
+        return following.kind != "link" and (following.kind != "number" or self._names_successor(remark))
+
+    def _names_successor(self, remark: Tokens) -> bool:
+        relations = RelationParser(remark, self._words, allows_bare_numbers=False).in_status(is_first=True)
+        return any(relation.type in (SUPERSEDED_BY, IN_PART[SUPERSEDED_BY]) for relation in relations)
+
+    def _is_verdict(self, remark: Tokens, row: Row) -> bool:
+        in_first_cell = bool(remark) and remark[0].column < row.cells[0].end
+        return in_first_cell or remark.at(0).text.startswith("super") or self._names_successor(remark)
+
+    def _may_supersede(self, text: str) -> bool:
+        return "uperse" in text or "eplaces" in text or "everses" in text
+
+    def _opening_sentences(self, tokens: Tokens) -> Iterator[RecordRelation]:
+        """Yield what a sentence such as "Supersedes D-3." says. In a log, the entry is its unspoken subject."""
+        parser = RelationParser(tokens, self._words, allows_bare_numbers=False)
+        for at, token in enumerate(tokens):
+            opens = token.is_capital and token.kind in ("word", "partly") and tokens.is_mark(at - 1, ".\n(")
+            if opens and (label := parser.label_at(at)) and label.type == SUPERSEDES:
+                yield from parser.targets_after(label)
+
+    def _cleaned(self, relations: Iterable[RecordRelation], passages: list[Passage]) -> tuple[RecordRelation, ...]:
+        """Return one relation for each target, without the bare numbers that name nothing in a log with ids."""
+        by_place: dict[tuple[int, int], RecordRelation] = {}
+        for relation in sorted(relations, key=lambda found: (found.target[:2], not found.is_partial)):
+            name = relation.target.name
+            if not (self._prefix and name and not name.prefix and not name.digits.startswith("0")):
+                is_part = relation.type == SUPERSEDES and self._names_a_part(relation.target, passages)
+                limited = relation._replace(type=IN_PART[SUPERSEDES], is_partial=True) if is_part else relation
+                by_place.setdefault(relation.target[:2], limited)
+        return tuple(by_place.values())
+
+    def _names_a_part(self, target: RecordReference, passages: list[Passage]) -> bool:
+        """Return whether the words after an id name a part of that entry, as in "Supersedes: D-4 watering times"."""
+        passage = passages[bisect_left(passages, target.line + 1, key=lambda found: found.line) - 1]
+        line = passage.text.split("\n")[target.line - passage.line]
+        found = None if target.link else _ID.match(line, target.column)
+        word = re.match(r"[*_]*+(?:['’]s)?\s*+([^\W\d_]*)", line[found.end() :][:40]) if found else None
+        if word is None or not word[1]:
+            return False
+        grammar = self._words.grammar
+        small = (grammar.and_, grammar.of, grammar.if_, grammar.because, grammar.padding)
+        return not any(word[1].lower() in group for group in small)
+
+
+def _fields_in(passages: list[Passage]) -> Iterator[tuple[str, str]]:
+    for passage in passages:
+        for line in passage.text.split("\n") if passage.kind in ("paragraph", "item") and ":" in passage.text else ():
+            for piece in _BETWEEN_FIELDS.split(line):
+                if (found := _FIELD.match(piece)) and found["label"].count(" ") < 3:
+                    yield as_name(found["label"]), found["value"].strip()[:_MAX_FIELD_LENGTH]

@@ -1,0 +1,130 @@
+"""Finds the headings of a decision log that are its entries: those with an id, a number or a date."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from mindnet.model.note import Note
+from mindnet.records.file_names import record_name
+from mindnet.records.log_model import ID_PATTERN, id_key
+from mindnet.records.model import RecordWords, phrase_of
+from mindnet.records.section_parts import heading_kind
+from mindnet.records.tokens import DATE_PATTERN
+
+MIN_ENTRIES = 2
+# Markup, emoji and an HTML anchor may stand before an id.
+_LEAD = r"(?:<[^<>]{0,200}+>|[\W_]){0,12}+"
+_ID = re.compile(rf"{_LEAD}(?P<id>{ID_PATTERN})")
+_NUMBER = re.compile(rf"{_LEAD}(?P<id>\d{{1,5}}+)(?:[.):\]]|[*\s]++[-–—·|]|(?<=0\d\d)|(?<=0\d))[*\s]++(?=\S)")
+_DATE = re.compile(rf"(?<![\w-])(?:{DATE_PATTERN})", re.IGNORECASE)
+_AROUND_A_TITLE = " \t*_`~:.,-–—·|"
+_EMPTY_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]|^[\])]+(?:\([^()]*+\))?")
+# Versions, quarters and questions.
+_OTHER_SERIES = frozenset(("v", "q", "oq"))
+
+
+class Head(NamedTuple):
+    """What the heading or the row of an entry says about it."""
+
+    section: int
+    id: str
+    title: str
+    date: str = ""
+
+
+def leading_id(text: str, words: RecordWords) -> re.Match[str] | None:
+    """Return the match of the id that the text starts with. "D-1" and "Decision 1" are ids, but "Phase 1" is not."""
+    found = _ID.match(text)
+    if found is None or (word := id_key(found["prefix"])[0]) in _OTHER_SERIES or _DATE.match(text, found.start("id")):
+        return None
+    is_acronym = found["prefix"].isupper() and (len(word) <= 4 or found["gap"].strip() != "" or not found["gap"])
+    return found if is_acronym or words.is_name(word) else None
+
+
+def leading_number(text: str) -> re.Match[str] | None:
+    """Return the match of the number that the text starts with, as in "7. Title" and "007 Title"."""
+    return _NUMBER.match(text)
+
+
+def commonest_prefix(ids: list[str]) -> str:
+    """Return the first word that most of these ids have, or "" unless two different ids have it."""
+    prefixes = Counter(key[0] for key in dict.fromkeys(map(id_key, ids)))
+    return next((prefix for prefix, count in prefixes.most_common(1) if count >= MIN_ENTRIES), "")
+
+
+def is_link_to_record(path: str, entry_id: str) -> bool:
+    """Return whether a link leads to a file of the record with this id, as the links of an index do."""
+    name = record_name(path)
+    return name is not None and name.number is not None and str(name.number) in id_key(entry_id)
+
+
+def headings_with_ids(note: Note, words: RecordWords) -> list[Head]:
+    """Return the headings that start with an id of the commonest prefix."""
+    found = ((number, leading_id(section.heading, words)) for number, section in enumerate(note.sections) if number)
+    heads = [_head(number, match) for number, match in found if match]
+    prefix = commonest_prefix([head.id for head in heads])
+    heads = _outermost(note, [head for head in heads if id_key(head.id)[0] == prefix])
+    ids = {note.sections[head.section].line: head.id for head in heads}
+    linked = {link.line for link in note.links if link.line in ids and is_link_to_record(link.path, ids[link.line])}
+    return [] if 2 * len(linked) > len(heads) else heads
+
+
+def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[Head]:
+    """Return the numbered or the dated headings of the level that has most of them."""
+    groups: dict[tuple[int, bool], list[Head]] = {}
+    # The date of each section whose heading is only a date.
+    days: dict[int, str] = {}
+    for number, section in enumerate(note.sections[1:], 1):
+        title, date = _without_date(section.heading)
+        found = leading_number(section.heading)
+        if found and not _DATE.match(section.heading, found.start("id")):
+            head = _head(number, found)
+        elif date and not phrase_of(title):
+            days[number] = date
+            continue
+        elif date or section.parent in days:
+            head = Head(number, "", title, date)
+        else:
+            continue
+        if number != note.title and not _is_part(head.title, words):
+            dated = head._replace(date=head.date or days.get(section.parent, ""))
+            groups.setdefault((section.level, bool(head.id)), []).append(dated)
+    heads = max(groups.values(), key=len, default=[])
+    # Numbers that start again in each group name nothing.
+    has_ids = 2 * len({head.id for head in heads}) > len(heads)
+    return heads if has_ids else [head._replace(id="") for head in heads]
+
+
+def _is_part(title: str, words: RecordWords) -> bool:
+    """Return whether the title is that of a part, such as "Context", and not "Decision: clay pots"."""
+    return not title.partition(":")[2].strip() and title.count(" ") < 3 and heading_kind(title, words) is not None
+
+
+def _head(section: int, found: re.Match[str]) -> Head:
+    return Head(section, found["id"], *_without_date(found.string[found.end() :]))
+
+
+def _without_date(text: str) -> tuple[str, str]:
+    """Split the text into a title, and the date that stands at its start or end, if there is one."""
+    for found in _DATE.finditer(text):
+        before, after = text[: found.start()], text[found.end() :]
+        if not phrase_of(before) or (not phrase_of(after) and before.rstrip()[-1] in "([-–—·|,:"):
+            return _trimmed(before + after), found[0]
+        if before.endswith("(") and after.startswith((")", ",")):
+            return _trimmed(text), found[0]
+    return _trimmed(text), ""
+
+
+def _trimmed(title: str) -> str:
+    return _EMPTY_BRACKETS.sub("", title.lstrip("*_`~")).strip(_AROUND_A_TITLE.replace("`", ""))
+
+
+def _outermost(note: Note, heads: list[Head]) -> list[Head]:
+    """Drop each heading that lies inside an entry and repeats or extends its id, as "D-4.1" does inside "D-4"."""
+    kept: list[Head] = []
+    for head in heads:
+        outer = id_key(kept[-1].id) if kept else None
+        is_inside = bool(kept) and note.sections[head.section].line <= note.sections[kept[-1].section].last_line
+        if not (outer and is_inside and id_key(head.id)[: len(outer)] == outer):
+            kept.append(head)
+    return kept

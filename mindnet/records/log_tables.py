@@ -1,0 +1,68 @@
+"""Finds the table rows of a decision log that start with an id, and splits them into cells."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from mindnet.records.log_headings import leading_id
+from mindnet.records.model import RecordWords, phrase_of
+from mindnet.records.passages import Passage
+
+# A pipe that ends a cell. GitHub also ends one inside code, but no author means that.
+_PIPE = re.compile(r"\\.|`[^`\n]*+`|\[\[[^\[\]]*+\]\]|(\|)")
+_RULE = re.compile(r"[\s>]*+(?=.*-)[\s|:-]++")
+_BARE_NUMBER = re.compile(r"[\W_]{0,4}+(?P<id>\d{1,5}+)[\W_]{0,4}+")
+_ID_LABELS = ("", "id", "no", "nr", "number", "num", "ref")
+
+
+class Cell(NamedTuple):
+    # The columns between its pipes.
+    start: int
+    end: int
+    text: str
+
+
+class Row(NamedTuple):
+    passage: Passage
+    # Empty if its first cell holds none.
+    id: str
+    cells: list[Cell]
+    # The text of each header cell of its table, in lower case and without punctuation.
+    labels: tuple[str, ...]
+    # Whether other text or a blank line separates it from its header, so that it is not drawn as a row.
+    is_cut_off: bool
+
+
+def cells_of(line: str) -> list[Cell]:
+    """Split a row of a Markdown table into its cells."""
+    pipes = [found.start() for found in _PIPE.finditer(line) if found[1]]
+    cells = [Cell(a + 1, b, line[a + 1 : b].strip()) for a, b in pairwise([-1, *pipes, len(line)])]
+    return cells[not cells[0].text : len(cells) - (not cells[-1].text)]
+
+
+def rows_of(passages: list[Passage], lines: list[str], words: RecordWords) -> Iterator[Row]:
+    """Yield the rows below each table's header. Rows without a header continue the last table, if they have an id."""
+    labels: tuple[str, ...] = ()
+    next_line, is_cut_off = 0, False
+    for passage in passages:
+        if passage.kind != "row" or not (cells := cells_of(passage.text)):
+            continue
+        if passage.line < len(lines) and "|" in lines[passage.line] and _RULE.fullmatch(lines[passage.line]):
+            labels = tuple(phrase_of(cell.text) for cell in cells)
+            next_line, is_cut_off = passage.line + 2, False
+        elif labels:
+            found = leading_id(cells[0].text, words)
+            if found is None and labels[0] in _ID_LABELS:
+                found = _BARE_NUMBER.fullmatch(cells[0].text)
+            is_cut_off |= passage.line != next_line
+            next_line = passage.line + 1
+            if found or not is_cut_off:
+                yield Row(passage, found["id"] if found else "", cells, labels, is_cut_off)
+
+
+def decision_column(labels: tuple[str, ...], words: RecordWords) -> int | None:
+    """Return the position of the column that states the decision, such as "Decision" or "Decision taken"."""
+    named = [at for at, label in enumerate(labels) if at and any(map(words.is_name, label.split()))]
+    others = {"date", "id", "by", "maker", "owner", "status", "type", "record", "related", "link"}
+    return next((at for at in named if others.isdisjoint(labels[at].split())), None)

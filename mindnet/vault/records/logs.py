@@ -1,0 +1,145 @@
+"""Loads a vault's decision logs when they are first needed, and finds their entries by id, line or node."""
+
+import re
+from functools import cached_property
+
+from mindnet.model.graph import Node
+from mindnet.model.note import Link, Note
+from mindnet.records.log_model import ID_PATTERN, Entry, IdKey, ParsedLog, has_log_name, id_key, with_rows
+from mindnet.records.model import RecordReference, RecordRelation
+from mindnet.vault.notes import VaultNotes, text_or_empty
+from mindnet.vault.records.loader import RecordLoader
+
+# Words by which an entry of any log may be called: "decision 12" is D-12.
+_ANY_PREFIX = ("decision", "entry")
+
+
+class Log:
+    """A note that holds many decisions. In `note`, each entry is a section, even if it is a row of a table."""
+
+    def __init__(self, path: str, parsed: ParsedLog, note: Note) -> None:
+        self.path, self.entries, self.prefix, self.faults = path, parsed.entries, parsed.prefix, parsed.faults
+        self.has_rows = bool(parsed.sections)
+        self.note = with_rows(note, parsed.sections) if self.has_rows else note
+
+    @cached_property
+    def by_section(self) -> dict[int, Entry]:
+        return {entry.section: entry for entry in self.entries}
+
+    @cached_property
+    def by_id(self) -> dict[IdKey, list[Entry]]:
+        """The entries that have each id. One that only adds to another is left out."""
+        found: dict[IdKey, list[Entry]] = {}
+        for entry in sorted(self.entries, key=lambda entry: entry.is_follow_up):
+            if entry.id and not (entry.is_follow_up and id_key(entry.id) in found):
+                found.setdefault(id_key(entry.id), []).append(entry)
+        return found
+
+    @cached_property
+    def keeps_statuses(self) -> bool:
+        """Whether most entries state a status."""
+        return 2 * sum(entry.status is not None for entry in self.entries) > len(self.entries)
+
+    def find(self, name: str) -> list[Entry]:
+        """Returns the entries that a name such as "D-12", "d012", "decision 12" or "12" means."""
+        return self.by_id.get(self.key_of(name), [])
+
+    def key_of(self, name: str) -> IdKey:
+        """Returns the key that an entry of this name would have here, or () if the name does not fit this log."""
+        key = id_key(name)
+        if not key or key[0] == self.prefix:
+            return key
+        number = key[1:] if key[0] in _ANY_PREFIX else key
+        return (*filter(None, [self.prefix]), *number) if number and number[0].isdecimal() else ()
+
+    def relation_at(self, link: Link) -> RecordRelation | None:
+        """Returns the relation, such as "supersedes", that an entry states with this link."""
+        return self._linked.get((link.line, link.column))
+
+    @cached_property
+    def foreign_references(self) -> list[RecordReference]:
+        """The numbers in the entries' relations that fit no id of this log, and so may name a record."""
+        targets = (relation.target for entry in self.entries for relation in entry.relations)
+        return [target for target in targets if target.name and not self.key_of(id_in(target))]
+
+    @cached_property
+    def _linked(self) -> dict[tuple[int, int], RecordRelation]:
+        stated = (relation for entry in self.entries for relation in entry.relations)
+        return {relation.target[:2]: relation for relation in stated if relation.target.link}
+
+
+def id_in(reference: RecordReference) -> str:
+    """Returns the text of a reference that may be an entry's id, such as "d-12". It is empty for a link."""
+    if reference.name is None or reference.link:
+        return ""
+    is_whole = re.fullmatch(ID_PATTERN, reference.file) is not None
+    return reference.file if is_whole else " ".join([*reference.name.prefix, reference.name.digits]).strip()
+
+
+class Logs:
+    """The decision logs of one state of a vault. A note whose name rules it out costs only a look at that name."""
+
+    def __init__(self, notes: VaultNotes, records: RecordLoader) -> None:
+        self._notes, self._records = notes, records
+        self._loaded: dict[str, Log | None] = {}
+        self._candidates: list[str] | None = None
+
+    def reuse(self, earlier: "Logs") -> None:
+        """Takes over the logs of an earlier state whose text and settings are the same."""
+        notes, old = self._notes, earlier._notes
+        self._candidates = earlier._candidates if notes.names is old.names else None
+        if notes.setup.identity == old.setup.identity:
+            loaded = earlier._loaded.items()
+            self._loaded = {path: log for path, log in loaded if notes.index.ids.get(path) == old.index.ids[path]}
+
+    @property
+    def candidates(self) -> list[str]:
+        """The sorted paths of the notes that are named like a log."""
+        if self._candidates is None:
+            self._candidates = list(filter(has_log_name, self._notes.paths))
+        return self._candidates
+
+    @cached_property
+    def all(self) -> list[Log]:
+        """The logs that are not excluded, sorted by path."""
+        return [log for path in self.candidates if (log := self.get(path)) and not self._notes.is_excluded(path)]
+
+    def get(self, path: str) -> Log | None:
+        """Returns the log at `path`, if that note is one."""
+        if not has_log_name(path) or path not in self._notes or self._records.get(path):
+            return None
+        if path not in self._loaded:
+            if (parsed := self._parsed(path)) is None:
+                return None
+            self._loaded[path] = Log(path, parsed, self._notes.get(path)) if parsed.entries else None
+        return self._loaded[path]
+
+    def note(self, path: str) -> Note:
+        """Returns the parsed note. In a log of table rows, each row is a section of it."""
+        log = self.get(path)
+        return log.note if log else self._notes.get(path)
+
+    def entry_of(self, node: Node) -> Entry | None:
+        log = self.get(node.file) if node.is_entry else None
+        return log.by_section[node.section] if log else None
+
+    def named(self, name: str) -> list[tuple[Log, Entry]]:
+        """Returns the entries of all logs that a name such as "D-12" means."""
+        return [(log, entry) for log in self.all for entry in log.find(name)]
+
+    def linking_to(self, path: str) -> list[str]:
+        """Returns the notes that may be logs and may have an untyped link to `path`."""
+        return [] if self._candidates == [] else list(filter(has_log_name, self._notes.mentioning("plain", path)))
+
+    def _parsed(self, path: str) -> ParsedLog | None:
+        """Returns the note parsed as a log, from the cache if possible, or None if its file has changed meanwhile."""
+        notes, setup = self._notes, self._notes.setup.records
+
+        def parse() -> ParsedLog | None:
+            from mindnet.records.log_reader import read_log
+
+            if (data := notes.content(path)) is None:
+                return None
+            return read_log(text_or_empty(data), notes.index.note(path).on_github(), setup.words())
+
+        return notes.index.remember(f"log {path!a}".encode(), notes.index.ids[path] + setup.made_from, parse)
