@@ -114,7 +114,7 @@ class Traversal(Dependencies):
         return self._dependant_edges[node.id]
 
     def _groups_at(self, node: Node, *, upward: bool) -> dict[SharedNeighbours, tuple[bool, Direction]]:
-        """Returns the shared groups that the node's reason edges lead to, with those edges' `is_cause` and `stated`."""
+        """Returns each set of nodes reached through a busy transit note, and how the edge to it is a reason."""
         found = self._through_transit(node, upward=upward)
         return {group: (is_cause, direction) for beyond, is_cause, direction in found for group in beyond.groups}
 

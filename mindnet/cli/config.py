@@ -5,7 +5,7 @@ import typer
 from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.model.settings import SETTINGS_FILE
-from mindnet.queries.config import Configuration, show_settings
+from mindnet.queries.show_settings import Configuration, show_settings
 from mindnet.reports.renderers import render
 from mindnet.reports.text.lines import line
 from mindnet.sources.vault_root import find_root

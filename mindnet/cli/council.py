@@ -6,9 +6,9 @@ import typer
 from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.council.build_dossier import CouncilResult, DossierBuilder
+from mindnet.council.external_summarizer import SynthesisFailed, prompt_for, synthesize
 from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.council.saved_dossiers import Questions, list_questions
-from mindnet.council.synthesis import SynthesisFailed, prompt_for, synthesize
 from mindnet.model.errors import MindnetError
 from mindnet.reports.markdown.dossier import dossier_markdown, synthesis_markdown
 from mindnet.reports.renderers import formats_of, render

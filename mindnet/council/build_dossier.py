@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal
-from mindnet.chains.match_evidence import Chain, best_of
+from mindnet.chains.match_edges import Chain, best_of
 from mindnet.council.compare_follow_ups import DossierPoint, FollowUpClaims
-from mindnet.council.contributions import Contribution, contribution_of
 from mindnet.council.fallen_premises import FallenSupport, fallen_support
+from mindnet.council.follow_up_summaries import Contribution, contribution_of
 from mindnet.council.follow_ups import DRAFT, FollowUpGroup, follow_up_groups
 from mindnet.council.principles import (
     PrincipleDraft,

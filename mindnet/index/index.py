@@ -187,7 +187,7 @@ class Index:
         return {*gone, *new_ids}
 
     def _read(self, maybe_changed: list[str]) -> tuple[dict[str, bytes], dict[str, bytes], dict[str, list[str]]]:
-        """Returns the content ids, the rows and the mentions of those of the notes whose content is new."""
+        """Parses the notes whose content changed. Returns their hashes, packed notes and the names they link to."""
         ids: dict[str, bytes] = {}
         rows: dict[str, bytes] = {}
         added: dict[str, list[str]] = defaultdict(list)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
-from mindnet.chains.match_evidence import Chain, with_evidence
+from mindnet.chains.match_edges import Chain, with_evidence
 from mindnet.engine import git_snapshots
 from mindnet.engine.graph_diff import diff_graphs, find_node
 from mindnet.engine.new_findings import RenameTies

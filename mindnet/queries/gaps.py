@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple, TypeAlias
 
-from mindnet.chains.match_evidence import with_evidence
+from mindnet.chains.match_edges import with_evidence
 from mindnet.engine.merge_findings import chain_gaps
 from mindnet.engine.run_rules import NoteResult, RuleRunner
 from mindnet.engine.snapshot import RunOptions, Snapshot

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from mindnet.analysis.nearest_doubt import DoubtedPremise, nearest_doubt
 from mindnet.analysis.traversal import Traversal
-from mindnet.chains.match_evidence import Chain, best_of, with_evidence
+from mindnet.chains.match_edges import Chain, best_of, with_evidence
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import Selection, WalkStep, find_section, select, walk

@@ -15,7 +15,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node, ResolvedLink
 from mindnet.model.names import name_key
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.notes.plain_words import plain_words
+from mindnet.notes.strip_formatting import plain_words
 from mindnet.vault.notes import text_or_empty
 
 # With all the dependants of each, rewording a long chain would take quadratic time.

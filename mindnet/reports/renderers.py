@@ -74,7 +74,7 @@ RENDERERS = {
     "mindnet.queries.doctor.Diagnosis": ["text.doctor:doctor_lines", "json.doctor:doctor_json"],
     "mindnet.writers.init_dictionary.Initialised": ["text.init:init_lines"],
     "mindnet.writers.upgrade_templates.Upgraded": ["text.init:upgraded_lines"],
-    "mindnet.queries.config.Configuration": ["text.listings:config_lines", "json.listings:config_json"],
+    "mindnet.queries.show_settings.Configuration": ["text.listings:config_lines", "json.listings:config_json"],
     "mindnet.writers.obsidian_hotkeys.Hotkeys": ["text.hook:setup_lines", "json.listings:hotkeys_json"],
     "mindnet.writers.obsidian_hotkeys.HotkeysChanged": ["text.hook:changed_lines"],
 }

@@ -13,7 +13,7 @@ from mindnet.model.wording import either, quoted
 
 
 class GapFilters:
-    """Each `why_…` method returns the reason to withhold a gap, or None if it should be reported."""
+    """Decides which gaps to leave unreported. Each `why_…` method returns the reason, or None to report the gap."""
 
     def __init__(self, dictionary: Dictionary, matching: MatcherSet) -> None:
         self._dictionary, self._relations, self._transit = dictionary, matching.relations, matching.transit

@@ -27,10 +27,10 @@ _MODULES = (
     "prohibited_edge",
     "contradiction",
     "circular_reasoning",
-    "faults",
+    "parse_errors",
     "duplicate_id",
     "unused_ignore",
-    "connectivity",
+    "unconnected_notes",
 )
 RULES: dict[str, Rule] = {
     rule.code: rule for name in _MODULES for rule in import_module(f"mindnet.rules.findings.{name}").RULES

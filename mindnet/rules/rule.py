@@ -93,5 +93,5 @@ class Rule(NamedTuple):
 
 
 def changes_from(module: str) -> "ChangeBuilder":
-    """Return the `changes` function of a module in `rules/fixes`. It loads the parser, so it is imported on use."""
+    """Return a fix module's `changes` function, imported on first call because that module loads the parser."""
     return lambda finding, context: import_module(f"mindnet.rules.fixes.{module}").changes(finding, context)

@@ -2,8 +2,8 @@
 
 from mindnet.council.build_dossier import CouncilResult
 from mindnet.council.compare_follow_ups import DossierPoint
-from mindnet.council.contributions import Contribution
 from mindnet.council.fallen_premises import FallenSupport
+from mindnet.council.follow_up_summaries import Contribution
 from mindnet.council.follow_ups import CitedRelation, FollowUpGroup
 from mindnet.council.saved_dossiers import Questions
 from mindnet.reports.json.serializers import Json, basis_json, chain_json, place_json, versioned

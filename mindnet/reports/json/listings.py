@@ -6,10 +6,10 @@ from mindnet.reports.json.serializers import Json, edge_json, filter_json, node_
 from mindnet.reports.render_options import RenderOptions
 
 if TYPE_CHECKING:
-    from mindnet.queries.config import Configuration
     from mindnet.queries.export import Subgraph
     from mindnet.queries.list_notes import NoteList
     from mindnet.queries.sections_and_links import Links, Sections
+    from mindnet.queries.show_settings import Configuration
     from mindnet.writers.obsidian_hotkeys import Hotkeys
 
 

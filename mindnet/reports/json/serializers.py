@@ -4,7 +4,7 @@ import json
 import re
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from mindnet.chains.match_evidence import Chain
+from mindnet.chains.match_edges import Chain
 from mindnet.model.dictionary import Provenance
 from mindnet.model.finding import Doubt, Finding, Place, Repair
 from mindnet.model.graph import Edge, Node, Statement

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mindnet.chains.gap_wording import by_way_of
-from mindnet.chains.match_evidence import Chain
+from mindnet.chains.match_edges import Chain
 from mindnet.graph.selection import WalkStep
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement

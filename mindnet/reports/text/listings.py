@@ -1,13 +1,13 @@
 """The reports of `sections`, `links` and `config` as text."""
 
 from mindnet.model.wording import counted
-from mindnet.queries.config import Configuration
 from mindnet.queries.sections_and_links import Links, Sections
+from mindnet.queries.show_settings import Configuration
 from mindnet.reports.json.serializers import dumps
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.shared_lines import notice_lines
-from mindnet.reports.wording.basis import sources_sentence
+from mindnet.reports.wording.profile_and_dictionary import sources_sentence
 
 
 def sections_lines(sections: Sections, _: RenderOptions) -> list[Line]:

@@ -6,8 +6,8 @@ from mindnet.model.finding import Finding, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import clipped
 from mindnet.reports.text.lines import Line, Styled, dim, line, place, verbatim
-from mindnet.reports.wording.basis import profile_sentence, sources_sentence
 from mindnet.reports.wording.findings import above_line, codes_of
+from mindnet.reports.wording.profile_and_dictionary import profile_sentence, sources_sentence
 from mindnet.vault.config.provenance import Basis
 
 SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "info": "blue"}

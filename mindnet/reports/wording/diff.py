@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mindnet.chains.match_evidence import Chain
+from mindnet.chains.match_edges import Chain
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name

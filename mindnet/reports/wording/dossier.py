@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias
 from mindnet.chains.gap_wording import what_it_lacks
 from mindnet.council.build_dossier import Dossier, Thesis
 from mindnet.council.compare_follow_ups import DossierPoint
-from mindnet.council.contributions import Contribution
 from mindnet.council.fallen_premises import FallenSupport
+from mindnet.council.follow_up_summaries import Contribution
 from mindnet.council.follow_ups import CitedRelation, FollowUpGroup
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node

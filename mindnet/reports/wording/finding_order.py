@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mindnet.chains.match_evidence import Chain
+from mindnet.chains.match_edges import Chain
 from mindnet.model.finding import OPTIONAL_LINK, Finding
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mindnet.chains.gap_wording import by_way_of, wanted_edge, what_it_lacks
 from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS, Match
-from mindnet.chains.match_evidence import Chain, Hop
+from mindnet.chains.match_edges import Chain, Hop
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
 from mindnet.model.wording import counted, quoted

@@ -57,7 +57,7 @@ RULES = (
     _fault_rule(
         code="unquoted_link",
         span=_unquoted_text,
-        changes=changes_from("faults"),
+        changes=changes_from("parse_errors"),
         summary="A link in a property has no quotes, or curly ones.",
         details=(
             "mindnet reads the link, but Obsidian does not, and will not update it when the target is renamed. "
@@ -69,7 +69,7 @@ RULES = (
     _fault_rule(
         code="malformed_callout",
         span=_callout_head,
-        changes=changes_from("faults"),
+        changes=changes_from("parse_errors"),
         summary="Obsidian will not show an edge or section callout as one.",
         details=(
             "`[!edge]` or `[!section]` must start its quote and have a space after it. mindnet reads the callout "
