@@ -9,6 +9,7 @@ from hashlib import sha256
 
 from mindnet.dictionary.files import NOTE_TEMPLATE, VAULT_FOLDERS
 from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile
+from mindnet.edits.titles import as_heading
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import WILDCARD
 from mindnet.model.errors import MindnetError
@@ -43,36 +44,48 @@ class NoteCreator:
     def path_for(self, name: str, source: str) -> str:
         """Return where Obsidian would create the note that a link in `source` names. Raises ChangeRefused."""
         name = nfc(name if is_note(name) else f"{name}.md")
-        here, location = posixpath.dirname(source), self._app.get("newFileLocation")
-        folder = here if name.startswith(("./", "../")) else ""
+        folder = posixpath.dirname(source) if name.startswith(("./", "../")) else ""
         if "/" not in name:
-            folder = here if location == "current" else self._chosen_folder() if location == "folder" else ""
+            folder = self.default_folder(source)
         path = posixpath.normpath(posixpath.join(folder.strip("/"), name.lstrip("/")))
         if path.startswith("../"):
             raise ChangeRefused("it would lie outside the vault")
         if not _is_portable(path):
             raise ChangeRefused(_NOT_PORTABLE)
-        check_new_path(self._vault, self._as_on_disk(path))
-        path = nfc(self._as_on_disk(path))
+        check_new_path(self._vault, self.as_on_disk(path))
+        path = nfc(self.as_on_disk(path))
         if path in self._vault.setup.exclusions:
             raise ChangeRefused("that place is excluded, or holds the dictionary")
         self._check_links(name, source, path)
         return path
 
+    def default_folder(self, source: str = "") -> str:
+        """Return the folder in which Obsidian creates a note while the note `source` is open."""
+        location = self._app.get("newFileLocation")
+        if location == "folder":
+            return self._chosen_folder().removesuffix(".")
+        return posixpath.dirname(source) if location == "current" else ""
+
+    def text_for(self, path: str, node_type: str, title: str | None = None) -> str:
+        """Return the filled template. Without a title, the note's name is used."""
+        identity = f"{self._today:%Y%m%d}-{sha256(_as_bytes(path)).hexdigest()[:8]}"
+        values = {"title": title or note_name(path), "type": node_type, "date": self._today.isoformat(), "id": identity}
+        in_body = values | {"title": as_heading(title)} if title else values
+        lines = self._template.split("\n")
+        properties = frontmatter_length(lines)
+        head = (_filled(line, values, is_yaml=True) for line in lines[:properties])
+        return "\n".join([*head, *(_filled(line, in_body, is_yaml=False) for line in lines[properties:])])
+
     def create(self, path: str, types: Counter[str], *, called: str = "the note", heading: str | None = None) -> Change:
         """Return the change that creates a note from the template, with the type that has the most votes."""
         node_type = max(types, key=lambda name: types[name], default="")
-        identity = f"{self._today:%Y%m%d}-{sha256(_as_bytes(path)).hexdigest()[:8]}"
-        values = {"title": note_name(path), "type": node_type, "date": self._today.isoformat(), "id": identity}
-        lines = self._template.split("\n")
-        properties = frontmatter_length(lines)
-        text = "\n".join(_filled(line, values, is_yaml=number < properties) for number, line in enumerate(lines))
-        file = NewFile(self._as_on_disk(path), text)
+        text = self.text_for(path, node_type)
+        file = NewFile(self.as_on_disk(path), text)
         if heading:
             file = file._replace(text=f"{text}\n## {heading}\n", adds=(Fact("heading", nfc(heading)),))
         return Change(f"create {called}" + (f" with the type {node_type}" if node_type else ""), new_files=(file,))
 
-    def _as_on_disk(self, path: str) -> str:
+    def as_on_disk(self, path: str) -> str:
         """Return the path with each folder in its existing spelling, as some disks cannot hold `a/` beside `A/`."""
         *parts, name = path.split("/")
         folder = ""
@@ -96,7 +109,7 @@ class NoteCreator:
         vault = self._vault
         namesakes = vault.resolver.files_named(path)
         then = Resolver([*namesakes, path], self._vault.names.suffixes)
-        if then.resolve(name, source).path != path or is_taken(vault.source, self._as_on_disk(path)):
+        if then.resolve(name, source).path != path or is_taken(vault.source, self.as_on_disk(path)):
             raise ChangeRefused(f"the link would not lead to a new {path}")
         for other in sorted(vault.notes.may_link_to(path)) if namesakes else ():
             for link in vault.links.outgoing(other):

@@ -1,0 +1,33 @@
+"""Reads a file or folder as every local and remote-tracking branch has it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from mindnet.model.names import nfc
+from mindnet.sources.git.repository import repository_around
+
+
+class Branches:
+    """Paths are from the vault's root. A version that several branches share is read once."""
+
+    def __init__(self, root: Path) -> None:
+        """Raises `GitError` without git, or without a repository."""
+        self._repository = repository_around(root)
+        self._vault_folder = self._repository.spelled(root).relative_to(self._repository.top)
+
+    def paths_in(self, folder: str) -> set[str]:
+        """Returns the files that any branch has in this folder or below it."""
+        trees = self._versions(folder, "tree")
+        names = {name for tree in trees for name, _, _ in self._repository.files_at(tree)}
+        return {nfc(f"{folder}/{name}".removeprefix("/")) for name in names}
+
+    def contents_of(self, path: str) -> Iterator[bytes]:
+        """Yields each version of a file."""
+        return filter(None, map(self._repository.blobs.read, self._versions(path, "blob")))
+
+    def _versions(self, path: str, kind: str) -> set[str]:
+        git, inside = self._repository.git, "/".join((self._vault_folder / path).parts)
+        tips = set(git.output("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes").split())
+        wanted = "".join(f"{tip}:{inside}\n" for tip in tips)
+        answers = git.output("cat-file", "--batch-check=%(objectname) %(objecttype)", feed=wanted).splitlines()
+        return {name for name, _, found in (answer.rpartition(" ") for answer in answers) if found == kind}
