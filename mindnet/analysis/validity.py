@@ -137,7 +137,7 @@ class Validity:
         return [Cause("superseded", place, by) for by, place in in_force or (found if node.inactive else [])]
 
     def _causes_of_fall(self, node: Node) -> list[Cause]:
-        status = self.graph.outline(node.file).status
+        status = self.graph.outline(node.file).status_of(node)
         own = [Cause("status", Place(node.file, status.line))] if node.inactive and status else []
         return own + self.superseded_by(node)
 

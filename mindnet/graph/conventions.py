@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from mindnet.graph.outline import Outline
 from mindnet.model.graph import Node, ResolvedLink, Statement
-from mindnet.model.note import note_name
+from mindnet.model.note import SUCCESSOR_EDGE, note_name
 from mindnet.records.model import RecordRelation
 from mindnet.vault.records.log_edges import Target, entry_edges, notes_naming_across
 from mindnet.vault.records.nodes_and_edges import record_edges
@@ -20,6 +20,7 @@ def stated_in(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Sta
     """Returns the edges that the note states. The next two functions must know of every way that is read here."""
     return chain(
         _from_typed_links(vault, outline, path),
+        _from_statuses(vault, outline, path),
         _from_record(vault, outline, path),
         _from_log(vault, outline, path),
         _from_joined_sections(vault, outline, path),
@@ -83,6 +84,21 @@ def link_statement(vault: VaultState, outline: GetOutline, resolved: ResolvedLin
         target_section=target_section or 0,
         misses_subpath=resolved.subpath_found is False,
     )
+
+
+def _from_statuses(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
+    """Yields an edge for each link after "Superseded by" in a status or a banner, unless it has a type already."""
+    note = vault.note(path)
+    if not any(field.successors for field in note.fields):
+        return
+    links = {(link.line, link.column): link for link in note.links}
+    edge_type = vault.dictionary.vocabulary.canonical(SUCCESSOR_EDGE)
+    for node, field in outline(path).replaced:
+        for link in filter(None, map(links.get, field.successors)):
+            resolved = vault.links.resolve(path, link)
+            typed = resolved._replace(type=edge_type, spelled=f"{field.value} by")
+            if resolved.type is None and (statement := link_statement(vault, outline, typed)):
+                yield statement._replace(source=node.id)
 
 
 def _from_record(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:

@@ -1,6 +1,8 @@
 """Works out a node's types from its stated types, the `nodeTypes` setting and the built-in synonyms."""
 
+import re
 from collections.abc import Iterable
+from fnmatch import translate
 
 from mindnet.model.dictionary import WILDCARD
 from mindnet.model.graph import UNKNOWN_TYPE
@@ -40,7 +42,11 @@ class NodeTypes:
     def __init__(self, rules: tuple[TypeRule, ...]) -> None:
         self._rules = rules
         self._renamed: dict[str, list[str]] = {}
-        self._headings: dict[tuple[str, ...], dict[str, tuple[str, ...]]] = {}
+        self._headings = [
+            (note_type, _heading_pattern(heading), rule.node_type)
+            for rule in rules
+            for note_type, heading in rule.headings
+        ]
         self._expanded: dict[tuple[str, ...], tuple[str, ...]] = {}
         for rule in rules:
             for name in rule.types:
@@ -50,16 +56,13 @@ class NodeTypes:
         mapped = [rule.node_type for rule in self._rules if _applies(rule, path, note)]
         return self.expand([*(note.names("type") or note.field_types), *mapped])
 
-    def headings_in(self, note_types: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
-        """Returns the headings that make a section a node in a note of these types, each with that node's types."""
-        if note_types in self._headings:
-            return self._headings[note_types]
-        found = self._headings[note_types] = dict[str, tuple[str, ...]]()
-        for rule in self._rules:
-            for note_type, heading in rule.headings:
-                if note_type in (*note_types, WILDCARD):
-                    found[heading_name(heading)] = (*found.get(heading_name(heading), ()), rule.node_type)
-        return found
+    def of_heading(self, heading: str, note_types: tuple[str, ...]) -> tuple[str, ...]:
+        """Returns the types that the setting `headings` gives a section with this heading, in a note of these types."""
+        return tuple(
+            node_type
+            for note_type, pattern, node_type in self._headings
+            if (note_type == WILDCARD or note_type in note_types) and pattern.match(heading_name(heading))
+        )
 
     def edge_types_to_note(self, section_types: tuple[str, ...]) -> list[str]:
         """Returns the types of the edges that lead from a section of these types to its note."""
@@ -76,6 +79,11 @@ class NodeTypes:
                 names.append(name)
             self._expanded[key] = tuple(dict.fromkeys(names)) or (UNKNOWN_TYPE,)
         return self._expanded[key]
+
+
+def _heading_pattern(name: str) -> re.Pattern[str]:
+    """Compiles a heading of the settings, in which `*` stands for any text and no other character is special."""
+    return re.compile(translate(re.sub(r"[?\[]", r"[\g<0>]", name.rstrip(":"))))
 
 
 def _applies(rule: TypeRule, path: str, note: Note) -> bool:

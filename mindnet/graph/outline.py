@@ -1,17 +1,18 @@
 """Divides a note into nodes: which node each section belongs to, and what scope its links have."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
 from mindnet.graph.node_types import NodeTypes
+from mindnet.graph.statuses import note_status_fields, with_record_status, with_status
 from mindnet.model.graph import UNKNOWN_TYPE, Node, Scope
 from mindnet.model.names import heading_name
-from mindnet.model.note import Section
-from mindnet.model.status import Status, status_of
+from mindnet.model.note import Field, Note, Section
+from mindnet.model.status import Status
 from mindnet.records.model import DECISION
-from mindnet.vault.records.nodes_and_edges import part_nodes, record_status
+from mindnet.vault.records.nodes_and_edges import part_nodes
 from mindnet.vault.state import VaultState
 
 _NOTE_ZONES = (
@@ -30,9 +31,29 @@ class Outline(NamedTuple):
     # For each section, the node that it belongs to and the scope of its links.
     owners: tuple[Node, ...]
     scopes: tuple[Scope, ...]
-    status: Status | None
+    # By node id, the status that is written for that very node, and the one that holds for it.
+    own_statuses: dict[str, Status]
+    statuses: dict[str, Status]
+    # The fields and banners that name a successor, each with the node that it replaces.
+    replaced: tuple[tuple[Node, Field], ...]
     # The sections that are joined to the note, each with the type of the edge that leads there.
     joins: tuple[tuple[Node, str], ...] = ()
+    # The ids of a record's context, options and consequences.
+    parts: frozenset[str] = frozenset()
+
+    @property
+    def status(self) -> Status | None:
+        """The status of the note as a whole."""
+        return self.statuses.get(self.nodes[0].id)
+
+    @property
+    def listed_nodes(self) -> list[Node]:
+        """The nodes that stand for something of their own: all but the parts of a record."""
+        return [node for node in self.nodes if node.id not in self.parts]
+
+    def status_of(self, node: Node) -> Status | None:
+        """Returns the node's status. That of the node around it holds if it has none, or if that node has fallen."""
+        return self.status if node.id in self.parts else self.statuses.get(node.id)
 
 
 @lru_cache(maxsize=4096)
@@ -44,78 +65,91 @@ def zone_of(heading: str) -> Scope | None:
 def outline_of(vault: VaultState, path: str, node_types: NodeTypes) -> Outline:
     """Divides a note into nodes: the note itself, each typed section, a record's parts and a log's entries."""
     note, record = vault.note(path), vault.record(path)
-    sections, (whole, status) = note.sections, _note_node(vault, path, node_types)
-    scopes, typed_headings = _scopes(sections, note.title), node_types.headings_in(whole.types)
+    sections, types = note.sections, _note_types(vault, path, node_types)
+    scopes = _scopes(sections, note.title)
     entries = log.by_section if (log := vault.logs.get(path)) else {}
     scopes = _within_entries(scopes, sections, entries) if entries else scopes
-    if not (record or entries or typed_headings) and all(section.declared_types is None for section in sections):
-        return Outline((whole,), (whole,) * len(sections), scopes, status)
-    nodes, owners = {path: whole}, [whole]
+    declared_types = _declared_types(note, scopes, types, node_types, entries)
+    note_fields = note_status_fields(note, declared_types) if note.fields else []
+    whole, status = _note_node(vault, path, types, note_fields)
+    own_statuses = {path: status} if status else {}
+    replaced = [(whole, field) for field in note_fields if field.successors]
+    if not record and not declared_types:
+        return Outline((whole,), (whole,) * len(sections), scopes, own_statuses, own_statuses, tuple(replaced))
+    nodes, owners, statuses = {path: whole}, [whole], own_statuses.copy()
+    status_fields: dict[int, list[Field]] = defaultdict(list)
+    for field in note.fields:
+        if field.key == "status":
+            status_fields[field.section].append(field)
     repeats: Counter[str] = Counter()
     joins: list[tuple[Node, str]] = []
-    own_statuses: dict[str, Status] = {}
     for number, section in enumerate(sections[1:], 1):
         heading = section.heading
         repeats[heading] += 1
         owner = owners[section.parent] if scopes[number] == "section" else whole
-        declared = section.declared_types or typed_headings.get(heading_name(heading), section.declared_types)
-        if entry := entries.get(number):
-            declared = (*(declared or ()), DECISION)
-        if scopes[number] == "section" and declared is not None:
+        if (declared := declared_types.get(number)) is not None:
             node_id = f"{path}#{heading}" + (f"~{repeats[heading]}" if repeats[heading] > 1 else "")
             while node_id in nodes:  # A heading may itself end in `~2`.
                 node_id += "~2"
             own_types = node_types.expand(declared) if declared else owner.types
-            owner = nodes[node_id] = whole._replace(
-                id=node_id, section=number, line=section.line, heading=heading, types=own_types, is_record=False
-            )
-            owner = nodes[node_id] = owner._replace(is_record=bool(entry), is_entry=bool(entry))
-            if entry and (own := record_status(entry.status, None, ())):
+            # An entry is a record of its own, even below another entry.
+            entry = entries.get(number)
+            around = whole if entry else owner
+            node = around._replace(id=node_id, section=number, line=section.line, heading=heading, types=own_types)
+            node = node._replace(is_record=bool(entry), is_entry=bool(entry))
+            if entry:
+                stated, own = with_record_status(node, entry.status, None, vault.setup)
+            else:
+                stated, own = with_status(node, status_fields[number], vault.setup)
+                replaced += [(node, field) for field in status_fields[number] if field.successors]
+            if own:
                 own_statuses[node_id] = own
-                inactive = next(filter(vault.settings.inactive_statuses.__contains__, own.names), None)
-                owner = nodes[node_id] = owner._replace(
-                    inactive=inactive, statuses=own.names, own_word=inactive and own.text
-                )
-            if heading_name(heading) in typed_headings:
+            if own and (stated.inactive or not around.inactive):
+                node, statuses[node_id] = stated, own
+            elif around.id in statuses:
+                statuses[node_id] = statuses[around.id]
+            owner = nodes[node_id] = node
+            if node_types.of_heading(heading, types):
                 joins += [(owner, edge_type) for edge_type in node_types.edge_types_to_note(declared)]
         owners.append(owner)
     # A record's part owns no section, so the edges written in it stay the record's.
     parts = list(part_nodes(record, note, owners, nodes)) if record else []
     in_order = sorted([*nodes.values(), *(part for part, _ in parts)], key=lambda node: node.section)
-    return Outline(tuple(in_order), tuple(owners), scopes, status, (*joins, *parts))
+    part_ids = frozenset(part.id for part, _ in parts)
+    return Outline(
+        tuple(in_order), tuple(owners), scopes, own_statuses, statuses, tuple(replaced), (*joins, *parts), part_ids
+    )
 
 
-def _note_node(vault: VaultState, path: str, node_types: NodeTypes) -> tuple[Node, Status | None]:
-    """Returns the node for the note as a whole, and the note's status."""
-    note, record, setup = vault.note(path), vault.record(path), vault.setup
+def _note_types(vault: VaultState, path: str, node_types: NodeTypes) -> tuple[str, ...]:
+    note = vault.note(path)
     declared = note.sections[0].declared_types or (note.sections[note.title].declared_types if note.title else None)
     types = node_types.expand(declared) if declared else node_types.of_note(path, note)
-    if record:
-        types = tuple(dict.fromkeys(name for name in (*types, DECISION) if name != UNKNOWN_TYPE))
-    inactive_statuses = setup.settings.inactive_statuses
-    status = status_of(note, inactive_statuses)
-    statuses, own_word = status.names if status else (), None
-    # A synonym counts only for a type that fills slots: a retired decision has fallen, but a retired person has not.
-    if set(statuses).isdisjoint(inactive_statuses) and not setup.slot_types.isdisjoint(types):
-        word = next(filter(setup.inactive_synonyms.__contains__, statuses), None)
-        if word and (status := status_of(note, (word,))):
-            statuses, own_word = (*statuses, setup.inactive_synonyms[word]), status.text
-    if record:
-        in_property, status = status, record_status(record.parsed.status, status, inactive_statuses)
-        statuses = status.names if status else ()
-        own_word = status.text if status and status is not in_property else None
-    inactive = next(filter(inactive_statuses.__contains__, statuses), None)
-    return Node(path, path, 0, 1, None, types, inactive, statuses, bool(record), inactive and own_word), status
+    if vault.record(path):
+        return tuple(dict.fromkeys(name for name in (*types, DECISION) if name != UNKNOWN_TYPE))
+    return types
 
 
-def _within_entries(
-    scopes: tuple[Scope, ...], sections: tuple[Section, ...], entries: Container[int]
-) -> tuple[Scope, ...]:
-    """Returns the scopes of a log, in which a heading such as "Relations" inside an entry belongs to that entry."""
-    inside = {0: False}
-    for number, section in enumerate(sections[1:], 1):
-        inside[number] = number in entries or (inside[section.parent] and scopes[number] != "candidate")
-    return tuple("section" if inside[number] else scope for number, scope in enumerate(scopes))
+def _declared_types(
+    note: Note, scopes: tuple[Scope, ...], note_types: tuple[str, ...], node_types: NodeTypes, entries: Container[int]
+) -> dict[int, tuple[str, ...]]:
+    """Maps the number of each section that is a node to the types that its callout, its heading or its log gives it."""
+    found = {}
+    for number, section in enumerate(note.sections):
+        if scopes[number] == "section":
+            declared = section.declared_types or node_types.of_heading(section.heading, note_types)
+            declared = (*declared, DECISION) if number in entries else declared
+            if declared or section.declared_types is not None:
+                found[number] = declared
+    return found
+
+
+def _note_node(vault: VaultState, path: str, types: tuple[str, ...], fields: list[Field]) -> tuple[Node, Status | None]:
+    """Returns the node for the note as a whole, and the note's status. `fields` are those that state it."""
+    record = vault.record(path)
+    node = Node(path, path, 0, 1, None, types, None, (), bool(record))
+    node, stated = with_status(node, fields, vault.setup) if fields else (node, None)
+    return with_record_status(node, record.parsed.status, stated, vault.setup) if record else (node, stated)
 
 
 def _scopes(sections: tuple[Section, ...], title: int | None) -> tuple[Scope, ...]:
@@ -126,3 +160,13 @@ def _scopes(sections: tuple[Section, ...], title: int | None) -> tuple[Scope, ..
         around = scopes[section.parent] if section.parent >= first else "section"
         scopes.append(around if around == "candidate" else zone_of(section.heading) or around)
     return tuple(scopes)
+
+
+def _within_entries(
+    scopes: tuple[Scope, ...], sections: tuple[Section, ...], entries: Container[int]
+) -> tuple[Scope, ...]:
+    """Returns the scopes of a log, in which a heading such as "Relations" inside an entry belongs to that entry."""
+    inside = {0: False}
+    for number, section in enumerate(sections[1:], 1):
+        inside[number] = number in entries or (inside[section.parent] and scopes[number] != "candidate")
+    return tuple("section" if inside[number] else scope for number, scope in enumerate(scopes))

@@ -7,8 +7,8 @@ from itertools import chain, islice, tee
 from typing import Literal, NamedTuple, TypeAlias
 
 from mindnet.index.store import pack
-from mindnet.model.names import as_name, name_key, undecorated
-from mindnet.model.note import DISCOURSE_ID, Note
+from mindnet.model.names import as_name, name_key, undecorated, value_name
+from mindnet.model.note import DISCOURSE_ID, SUCCESSOR_EDGE, Note
 
 # Starting the workers costs about as much as parsing this many notes.
 POOL_THRESHOLD = 800
@@ -42,7 +42,10 @@ def mentions_of(note: Note) -> set[str]:
     discourse = {mention("discourse", "")} if DISCOURSE_ID in note.properties else set()
     spelled = {text for link in written for _, text in link.type_labels}
     claims = {mention("claim", as_name(form)) for text in spelled for form in (text, undecorated(text))}
-    statuses = {mention("status", name) for name in note.names("status")}
+    statuses = {mention("status", value_name(field.value)) for field in note.fields if field.key == "status"}
+    if places := {place for field in note.fields for place in field.successors}:
+        links |= {mention("typed", _last_name(link.path)) for link in written if (link.line, link.column) in places}
+        claims.add(mention("claim", SUCCESSOR_EDGE))
     return links | claims | statuses | system | discourse | {mention("alias", name) for name in note.other_names}
 
 

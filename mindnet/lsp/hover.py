@@ -53,9 +53,9 @@ def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
 
 def _is_at_head(view: NoteView, node: Node, place: Place) -> bool:
     """Whether the cursor is on the node's heading, status or properties. Prose gets no hover."""
-    note, status = view.vault.note(view.path), view.graph.outline(view.path).status
+    note, status = view.vault.note(view.path), view.graph.outline(view.path).own_statuses.get(node.id)
     if node.section:
-        return place.line == node.line
+        return place.line in (node.line, status and status.line)
     heads = (view.spans.of_node(node).line, note.sections[note.title or 0].line, status and status.line)
     return place.line in heads or place.line <= frontmatter_length(view.spans.lines(view.path))
 

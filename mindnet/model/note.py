@@ -13,6 +13,12 @@ PropertyValue: TypeAlias = "str | list[PropertyValue] | dict[str, PropertyValue]
 TypeLabel: TypeAlias = tuple[Dialect, str]
 # `[[B]]`, `[text](B.md)`, or `[text][label]` with its destination elsewhere in the note.
 LinkForm: TypeAlias = Literal["wikilink", "inline", "reference"]
+# A top-level property, one under `metadata`, `key:: value`, `Status: value`, or a line that begins with "Superseded".
+FieldForm: TypeAlias = Literal["property", "metadata", "field", "label", "banner"]
+# The properties that may also stand under the property `metadata`.
+METADATA_KEYS = ("type", "status")
+# The type of the edge to a successor that a status or a banner names.
+SUCCESSOR_EDGE = "superseded_by"
 # The property in which the Discourse Graphs plugin stores a note's id.
 DISCOURSE_ID = "nodeinstanceid"
 
@@ -54,6 +60,20 @@ class Section(NamedTuple):
     block_id: str = ""
 
 
+class Field(NamedTuple):
+    """A key with one value, at the place where the value starts. A status holds only its own words, such as "Done"."""
+
+    key: str
+    value: str
+    line: int
+    column: int
+    form: FieldForm
+    section: int = 0
+    is_list_item: bool = False
+    # The line and column of each link after "Superseded by".
+    successors: tuple[tuple[int, int], ...] = ()
+
+
 class Anchor(NamedTuple):
     """A target for a `#fragment` on GitHub that the sections do not cover, such as an HTML id or a quoted heading."""
 
@@ -92,8 +112,10 @@ class Note(NamedTuple):
     links: tuple[Link, ...]
     faults: tuple[Fault, ...]
     ignores: tuple[Ignore, ...]
-    # The line of the property `status`, if there is one.
-    status_line: int = 1
+    # Each value of the property `status`, then the fields and banners of the body.
+    fields: tuple[Field, ...] = ()
+    # If it has a banner, the last line on which one can speak for the whole note.
+    banner_limit: int = 0
     anchors: tuple[Anchor, ...] = ()
     # The values of its `type::` fields.
     field_types: tuple[str, ...] = ()
@@ -106,11 +128,18 @@ class Note(NamedTuple):
 
     def values(self, key: str) -> list[str]:
         """Return a property's texts as a list, whether it holds one or several."""
-        return texts_of(self.properties.get(key))
+        texts = texts_of(self.properties.get(key))
+        if not texts and key in METADATA_KEYS and isinstance(metadata := self.properties.get("metadata"), dict):
+            return texts_of(metadata.get(key))
+        return texts
 
     def names(self, key: str) -> list[str]:
         """Return a property's values as normalized names."""
-        return [name for text in self.values(key) if (name := value_name(text))] if key in self.properties else []
+        return [name for text in self.values(key) if (name := value_name(text))]
+
+    def is_at_head(self, field: Field) -> bool:
+        """Return whether this is an inline field of the whole note: above the first heading, or under the title."""
+        return field.form == "field" and not field.is_list_item and field.section in (0, self.title)
 
     @property
     def is_system(self) -> bool:

@@ -4,9 +4,10 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from mindnet.model.note import TypeLabel
+from mindnet.model.note import Field, TypeLabel
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.callouts import Callouts
+from mindnet.notes.field_lines import fields_in, may_hold_fields
 from mindnet.notes.ignore_comments import IGNORE_COMMENT, ignored_codes
 from mindnet.notes.inline_fields import TYPE_FIELD, type_labels_in_line, type_names
 from mindnet.notes.inline_scanner import Inline, LinkSpan, Scan
@@ -30,6 +31,7 @@ class Body:
         # The line, column, length and target of each link.
         self.links: list[tuple[int, int, int, Target]] = []
         self.field_types: list[str] = []
+        self.fields: list[Field] = []
         self.tags: list[str] = []
         self.block_ids: list[tuple[int, str]] = []
         self.section_types: list[tuple[int, tuple[str, ...]]] = []
@@ -44,14 +46,24 @@ class Body:
                 self._read_html_ignores(block, source, scan(source))
             if block.kind == "html":
                 continue
-            if "::" in source and TYPE_FIELD.search(source):
-                self._read_type_fields(source, scan(source).masked)
+            inline = None
+            if may_hold_fields(source):
+                inline = scan(source)
+                self.fields += fields_in(block, source, inline.masked)
+                if TYPE_FIELD.search(source):
+                    self._read_type_fields(source, inline.masked)
             if _MAY_HOLD_SYNTAX.search(source.lstrip("#") if block.heading else source):
-                self._read_block(block, source, scan(source))
+                self._read_block(block, source, inline or scan(source))
             if block.heading:
                 level, content = block.heading
                 headings.append(Heading(block.start + 1, block.end, level, " ".join(content.split())))
         self.headings = self._outside_comments(headings)
+        # Dataview reads a field in a comment. A banner or a label there is not meant to be seen.
+        self.fields = [
+            field
+            for field in self.fields
+            if field.form == "field" or bisect_left(self._comment_marks, (field.line, field.column)) % 2 == 0
+        ]
 
     def _read_type_fields(self, source: str, masked: str) -> None:
         for line, masked_line in zip(source.split("\n"), masked.split("\n"), strict=True):

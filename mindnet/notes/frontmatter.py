@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mindnet.model.names import as_name
-from mindnet.model.note import Fault, Link, PropertyValue, TypeLabel
+from mindnet.model.note import Fault, Field, FieldForm, Link, PropertyValue, TypeLabel, texts_of
 from mindnet.notes.inline_scanner import Scan
 from mindnet.notes.unquoted_links import CURLY_QUOTES, Unquoted, find_unquoted, with_stand_ins
 from mindnet.text.yaml_flat import parse_flat_yaml
@@ -25,6 +25,8 @@ class Frontmatter:
         self.key_lines: dict[str, int] = {}
         self.links: list[Link] = []
         self.faults: list[Fault] = []
+        # Each value of `status`, or else of `status` under `metadata`.
+        self.statuses: list[Field] = []
         self._lines, self._scan = lines, scan
         try:
             entries, self._unquoted = _parse(lines)
@@ -32,15 +34,32 @@ class Frontmatter:
             message = f"The properties cannot be read, so none of them count: {problem}."
             self.faults.append(Fault("invalid_frontmatter", min(problem.line, len(lines)) + 1, 0, message))
             return
+        nested_statuses: list[Field] = []
         for key, entry in entries.items():
             name = as_name(key)
             value = self._read_value(entry.value, (("property", key),) if name not in ("type", "") else ())
+            if name == "status":
+                self.statuses += self._locate_statuses(entry, value, "property")
+            elif name == "metadata" and isinstance(value, dict) and isinstance(entry.value.data, dict):
+                inner = {as_name(inner_key): found for inner_key, found in entry.value.data.items()}.get("status")
+                nested_statuses += self._locate_statuses(inner, value["status"], "metadata") if inner else ()
             # Keys that differ only in case are one property, and neither value may get lost.
             if name in self.properties:
                 value = [*_as_list(self.properties[name]), *_as_list(value)]
             self.properties[name] = value
             self.key_lines.setdefault(name, entry.key.line + 1)
         self.links.sort()
+        self.statuses = self.statuses or nested_statuses
+
+    def _locate_statuses(self, entry: YamlEntry, value: PropertyValue, form: FieldForm) -> Iterator[Field]:
+        """Yield each text of the value with its place. One with escapes or line breaks gets the place of its key."""
+        line, column = entry.value.line, entry.value.column
+        last = min(entry.value.end_line, len(self._lines))
+        for text in texts_of(value):
+            while line <= last and (column := self._lines[line - 1].find(text, column)) < 0:
+                line, column = line + 1, 0
+            place = (line + 1, column) if line <= last else (entry.key.line + 1, entry.key.column)
+            yield Field("status", text, *place, form)
 
     def _read_value(self, value: YamlValue, labels: tuple[TypeLabel, ...]) -> PropertyValue:
         data = value.data

@@ -50,15 +50,22 @@ def type_labels_in_line(
     return type_labels
 
 
-def type_names(line: str, masked: str, start: int, *, is_list_item: bool) -> list[str]:
-    """Return the values of the line's `type::` fields, except a bracketed one that describes a list item's text."""
+def fields_in_line(masked: str, start: int, *, is_list_item: bool) -> list[tuple[str, int, int]]:
+    """Return each field's key and its value's columns, except for a bracketed one that describes a list item's text."""
+    if "::" not in masked:
+        return []
     whole = (_WHOLE_LINE_VALUE.match(masked, first, last) for first, last in _field_ranges(masked, start))
     fields = list(filter(None, whole))
     if not is_list_item or not _BRACKETED_VALUE.sub("", masked[start:]).strip(" \t%"):
         fields += _BRACKETED_VALUE.finditer(masked)
+    return [(field[1], *field.span(2)) for field in fields]
+
+
+def type_names(line: str, masked: str, start: int, *, is_list_item: bool) -> list[str]:
+    """Return the values of the line's `type::` fields."""
     names = []
-    for field in fields:
-        for item in _VALUE_ITEM.finditer(masked, *field.span(2)) if as_name(undecorated(field[1])) == "type" else ():
+    for key, first, last in fields_in_line(masked, start, is_list_item=is_list_item):
+        for item in _VALUE_ITEM.finditer(masked, first, last) if as_name(undecorated(key)) == "type" else ():
             text = line[item.start() : item.end()]
             if LINK in item.group():
                 names.append(value_name(text))

@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import islice
 
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, fold, nfc
-from mindnet.model.note import Fault, Ignore, Link, Note, Section, texts_of
+from mindnet.model.note import Fault, Field, Ignore, Link, Note, Section, texts_of
 from mindnet.notes.blocks import CODE_KINDS, BlockKind, TextBlock, TooDeep, find_blocks
 from mindnet.notes.body import BLOCK_ID, Body
 from mindnet.notes.frontmatter import Frontmatter, frontmatter_length
@@ -15,6 +17,9 @@ from mindnet.notes.inline_scanner import scan_inline
 from mindnet.text.decoding import Unreadable, decode
 
 _IGNORE_PROPERTY = "mindnet_ignore"
+# A banner counts only among so many lines with text at the start of a note or section.
+_BANNER_LINES = 5
+_BULLET = re.compile(r"\s*+(?:[-+*]\s|\d++[.)]\s|\|)")
 _LIST_ITEM = re.compile(r"[^\s,#]+")
 
 
@@ -72,6 +77,7 @@ def parse_note(text: str) -> Note:
     if definitions.destinations or may_differ_on_github(text):
         other_body = Body(blocks, definitions.other_lines(), definitions.scan)
         github_links = _links(Frontmatter(front_lines, definitions.scan), other_body, starts)
+    fields = (*front.statuses, *_body_fields(body, starts, lines))
     return Note(
         properties=front.properties,
         tags=tuple(dict.fromkeys(map(fold, [*property_words("tags", "tag"), *body.tags]))),
@@ -80,7 +86,8 @@ def parse_note(text: str) -> Note:
         links=links,
         faults=(*front.faults, *body.callouts.faults),
         ignores=tuple(ignores),
-        status_line=front.key_lines.get("status", 1),
+        fields=fields,
+        banner_limit=_banner_limit(lines, 0) if any(field.form == "banner" for field in fields) else 0,
         anchors=anchors_in(text, blocks, lines, sections, definitions),
         field_types=tuple(dict.fromkeys(body.field_types)),
         github_links=None if github_links == links else github_links,
@@ -92,6 +99,37 @@ def _links(front: Frontmatter, body: Body, starts: list[int]) -> tuple[Link, ...
         Link(line, column, length, bisect_right(starts, line), *target) for line, column, length, target in body.links
     )
     return (*front.links, *found)
+
+
+def _body_fields(body: Body, starts: list[int], lines: list[str]) -> Iterator[Field]:
+    """Yield the body's fields with their sections, without the lines that only look like a banner."""
+    limits: dict[int, int] = {}
+    for field in body.fields:
+        section = bisect_right(starts, field.line)
+        if field.form == "banner":
+            start = starts[section - 1] if section else 0
+            if section not in limits:
+                limits[section] = _banner_limit(lines, start)
+            if field.line > limits[section] or (field.line == start and _heads_a_list(body, section, lines)):
+                continue
+        yield field._replace(section=section)
+
+
+def _lines_with_text(lines: list[str], after: int) -> Iterator[int]:
+    return (index + 1 for index in range(after, len(lines)) if lines[index].strip())
+
+
+def _banner_limit(lines: list[str], after: int) -> int:
+    """Return the last line on which a banner counts for the text that starts below line `after`."""
+    return max(islice(_lines_with_text(lines, after), _BANNER_LINES), default=after)
+
+
+def _heads_a_list(body: Body, section: int, lines: list[str]) -> bool:
+    """Return whether the heading is the bare word "Superseded" over a list, table or sub-headings, as in an index."""
+    heading = body.headings[section - 1]
+    following = next((lines[number - 1] for number in _lines_with_text(lines, heading.last_line)), "")
+    is_group = _BULLET.match(following) or following.startswith("#" * (heading.level + 1))
+    return bool(is_group) and len(re.findall(r"[^\W\d_]++|\d{4}", heading.text)) == 1
 
 
 def _sections(body: Body, starts: list[int], lines: list[str]) -> tuple[Section, ...]:

@@ -40,22 +40,21 @@ class NoteList(NamedTuple):
 
 def list_notes(snapshot: Snapshot, given: list[str], where: Filter | None) -> NoteList:
     vault, graph = snapshot.vault, snapshot.graph
-    considered = notes_under(vault, given)
+    considered = [node.id for path in notes_under(vault, given) for node in graph.outline(path).listed_nodes]
     properties = [name for name in (where.names if where else ()) if name not in _ALWAYS_SHOWN]
     standing = Validity(graph)
 
     def entry(node: Node) -> ListRow:
-        path = node.file
-        status = graph.outline(path).status
+        status = graph.outline(node.file).status_of(node)
         successors = (cause.by for cause in standing.superseded_by(node) if cause.by)
         return ListRow(
             node=node,
             title=title_of(vault, node),
-            types=field_of(graph, path, "type").values,
+            types=field_of(graph, node.id, "type").values,
             status=status.text if status else None,
             has_fallen=standing.has_fallen(node),
             successors=sorted(successors, key=_natural),
-            values=[field_of(graph, path, name).values for name in properties],
+            values=[field_of(graph, node.id, name).values for name in properties],
         )
 
     entries = list(map(entry, sorted(map(graph.node, notes_where(graph, considered, where)), key=_natural)))
@@ -70,4 +69,4 @@ def _natural(node: Node) -> tuple[object, ...]:
         return [int(part) if at % 2 else part for at, part in enumerate(_DIGITS.split(fold(name)))], name
 
     folder, name = filed_under(node)
-    return list(map(key, folder.split("/"))), key(name), node.id
+    return list(map(key, folder.split("/"))), key(name), node.file, node.section

@@ -70,8 +70,8 @@ class _NoteWords:
     def _words(self) -> list[tuple[int, str]]:
         vault = self._graph.vault
         lines = text_or_empty(vault.notes.content(self._path)).split("\n")
-        status = self._graph.outline(self._path).status
-        left_out = {*range(1, frontmatter_length(lines) + 1), status.line if status else 0}
+        statuses = self._graph.outline(self._path).own_statuses.values()
+        left_out = {*range(1, frontmatter_length(lines) + 1), *(status.line for status in statuses)}
         links: dict[int, list[ResolvedLink]] = defaultdict(list)
         # By line, the words that name the types of its edges.
         labels: dict[int, set[str]] = defaultdict(set)

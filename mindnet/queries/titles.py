@@ -10,7 +10,11 @@ from mindnet.vault.state import VaultState
 
 
 def title_of(vault: VaultState, node: Node) -> str:
-    """Returns a note's title: its `title` property, else its title heading, else its file name."""
+    """Returns a section's heading, or a note's `title` property, else its title heading, else its file name."""
+    if node.is_entry and (entry := vault.logs.entry_of(node)) and entry.title:
+        return entry.title
+    if node.heading is not None:
+        return node.heading
     note, name = vault.note(node.file), filed_under(node)[1]
     first = note.sections[1].heading if len(note.sections) > 1 else ""
     # Many records have their parts at the same level as their title, or no title at all.

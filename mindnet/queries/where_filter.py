@@ -2,6 +2,7 @@
 
 import operator
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError, Option
-from mindnet.model.graph import UNKNOWN_TYPE
+from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, closest, did_you_mean, fold, one_typo_apart, value_name
 from mindnet.model.wording import quoted, terminal_width
@@ -64,44 +65,81 @@ def parse_filter(source: str, today: date) -> Filter:
     return _Parser(source, today).parse()
 
 
-def field_of(graph: Graph, path: str, name: str) -> Field:
-    note = graph.vault.note(path)
+def field_of(graph: Graph, node_id: str, name: str) -> Field:
+    """Returns a node's values of a property or inline field. A section that lacks the field takes its note's."""
+    node = graph.node(node_id)
+    path, note = node.file, graph.vault.note(node.file)
     if name == "type":
-        return Field([name for name in graph.node(path).types if name != UNKNOWN_TYPE], True)
-    if name == "status" and graph.node(path).is_record:
-        # The property as written, then what was read from it or from the text. A placeholder is none.
-        status = graph.outline(path).status
-        values = [*note.values(name), status.text] if status else []
-        return Field(values, isinstance(note.properties.get(name), list))
+        return Field([name for name in node.types if name != UNKNOWN_TYPE], True)
+    if name == "status":
+        return _status_field(graph, node)
     if name in ("tags", "tag"):
         parts = (tag.split("/") for tag in note.tags)
         return Field(["/".join(tag[:depth]) for tag in parts for depth in range(len(tag), 0, -1)], True)
-    if name == "title" and not note.values(name):
-        return Field([title_of(graph.vault, graph.node(path))], False)
-    if name == "date" and (record := graph.vault.record(path)) and (days := dates_of(graph.vault, record)):
-        return Field(days, False)
+    if name == "title" and (node.section or not note.values(name)):
+        return Field([title_of(graph.vault, node)], False)
     if name == "path":
         return Field([path], False)
-    return Field(note.values(name), isinstance(note.properties.get(name), list))
+    if node.section and (own := _section_values(graph, node, name)):
+        return Field(own, len(own) > 1)
+    if name == "date" and (record := graph.vault.record(path)) and (days := dates_of(graph.vault, record)):
+        return Field(days, False)
+    if name in note.properties:
+        return Field(note.values(name), isinstance(note.properties[name], list))
+    inline = [field.value for field in note.fields if field.key == name and note.is_at_head(field)]
+    return Field(inline, len(inline) > 1)
 
 
-def notes_where(graph: Graph, paths: list[str], where: Filter | None) -> list[str]:
+def _status_field(graph: Graph, node: Node) -> Field:
+    """Returns the status property as written, then the status that was read from it or from the text."""
+    note, outline = graph.vault.note(node.file), graph.outline(node.file)
+    status = outline.status_of(node)
+    if status is None:
+        return Field([], False)
+    if status is not outline.status or status.form in ("field", "banner"):
+        return Field([status.text], False)
+    read = [status.text] if status.form == "record" or outline.nodes[0].is_record else []
+    return Field([*note.values("status"), *read], isinstance(note.properties.get("status"), list))
+
+
+def _section_values(graph: Graph, node: Node, name: str) -> list[str]:
+    """Returns the values of the fields in a section and in those of its sub-sections that are no nodes."""
+    if node.is_entry and (entry := graph.vault.logs.entry_of(node)) and (value := entry.fields.get(name)):
+        return [value]
+    note, owners = graph.vault.note(node.file), graph.outline(node.file).owners
+    lines = (node.line, note.sections[node.section].last_line + 1)
+    start, stop = (bisect_left(note.fields, line, key=lambda field: field.line) for line in lines)
+    return [field.value for field in note.fields[start:stop] if field.key == name and owners[field.section] is node]
+
+
+def notes_where(graph: Graph, node_ids: list[str], where: Filter | None) -> list[str]:
+    """Returns the notes or sections that pass the filter."""
     if where is None:
-        return paths
+        return node_ids
     for name in where.names:
         refuse_misspelt(graph.vault, name, Option("where"))
-    return [path for path in paths if where.test(partial(field_of, graph, path))]
+    return [node_id for node_id in node_ids if where.test(partial(field_of, graph, node_id))]
 
 
 def refuse_misspelt(vault: VaultState, name: str, option: Option, other_names: Iterable[str] = ()) -> None:
     """Raises if no note in the whole vault has this property, but one with a similar name exists."""
     known = {*_BUILT_IN, *other_names, *(("date",) if vault.records.by_path else ())}
-    if name in known or any(name in vault.note(path).properties for path in vault.notes.paths):
+    if name in known or any(name in _keys(vault, path) for path in vault.notes.paths):
         return
-    known.update(key for path in vault.notes.paths for key in vault.note(path).properties)
+    known.update(key for path in vault.notes.paths for key in _keys(vault, path))
     typos = (other for other in sorted(known) if len(name) > 2 and one_typo_apart(name, other))
     if near := next(typos, None) or closest(name, known, cutoff=0.8):
         raise MindnetError(option, f": no note has the property {quoted(name)}. Did you mean {quoted(near)}?")
+
+
+def _keys(vault: VaultState, path: str) -> set[str]:
+    note = vault.note(path)
+    entries = log.by_section.values() if (log := vault.logs.get(path)) else ()
+    return {
+        *note.properties,
+        *(field.key for field in note.fields),
+        *(key for entry in entries for key in entry.fields),
+    }
 
 
 class _Parser:

@@ -76,6 +76,7 @@ def with_rows(note: Note, sections: tuple[Section, ...]) -> Note:
         blocks={name: moved[section] for name, section in note.blocks.items()},
         links=tuple(link._replace(section=at(link.line, link.section)) for link in note.links),
         ignores=tuple(ignore._replace(section=at(ignore.line, ignore.section)) for ignore in note.ignores),
+        fields=tuple(field._replace(section=at(field.line, field.section)) for field in note.fields),
         anchors=tuple(anchor._replace(section=at(anchor.line, anchor.section)) for anchor in note.anchors),
         github_links=None,
     )

@@ -53,6 +53,6 @@ def summary_of(snapshot: Snapshot, traversal: Traversal, node: Node, most: int |
 
 def facts_about(validity: Validity, node: Node) -> list[str]:
     """Returns the labels to show beside a node: its type, its status, and any doubt that the status omits."""
-    status, doubt = validity.graph.outline(node.file).status, validity.doubt(node)
+    status, doubt = validity.graph.outline(node.file).status_of(node), validity.doubt(node)
     doubt_label = doubt and not node.inactive and ("superseded" if doubt.has_fallen else "disputed")
     return [fact for fact in (node.type != UNKNOWN_TYPE and node.type, status and status.text, doubt_label) if fact]

@@ -61,7 +61,9 @@ def config_json(config: "Configuration", _: RenderOptions) -> Json:
 def list_json(listing: "NoteList", _: RenderOptions) -> Json:
     notes = [
         {
+            "node": entry.node.id,
             "file": entry.node.file,
+            "line": entry.node.line,
             "title": entry.title,
             "types": entry.types,
             "status": entry.status,

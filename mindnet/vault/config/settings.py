@@ -2,7 +2,8 @@
 
 import json
 import posixpath
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from mindnet.model.finding import OFF, SEVERITIES
@@ -99,14 +100,19 @@ def _read_plugin_json(text: str, file: str, problems: ConfigProblems) -> dict[st
     return found
 
 
+def _heading_with_wildcards(text: str) -> str:
+    """Normalizes a heading and keeps each single `*`. Two in a row mean bold."""
+    return value_name(re.sub(r"(?<!\*)\*(?!\*)", "\0", text)).replace("\0", "*")
+
+
 def _type_rule(name: str, value: YamlValue, reader: YamlReader) -> TypeRule:
     fields = {"types": value}
     if isinstance(value.data, dict):
         fields = reader.fields(value, name, ("types", "tags", "folders", "properties", "headings", "joinedBy"))
 
-    def pairs(key: str) -> tuple[tuple[str, str], ...]:
+    def pairs(key: str, normalize: Callable[[str], str]) -> tuple[tuple[str, str], ...]:
         return tuple(
-            (as_name(inner), value_name(text))
+            (as_name(inner), normalize(text))
             for inner, entry in reader.entries(fields.get(key), key).items()
             # An unquoted `[[Books]]` is a list in a list.
             for item in reader.items(entry.value)
@@ -118,8 +124,8 @@ def _type_rule(name: str, value: YamlValue, reader: YamlReader) -> TypeRule:
         types=reader.names(fields.get("types"), "types"),
         tags=tuple(fold(str(tag.data)).lstrip("#") for tag in reader.words(fields.get("tags"), "tags")),
         folders=_folders(fields.get("folders"), reader),
-        properties=pairs("properties"),
-        headings=pairs("headings"),
+        properties=pairs("properties", value_name),
+        headings=pairs("headings", _heading_with_wildcards),
         joined_by=as_name(reader.text(fields.get("joinedBy"), "joinedBy") or "") or None,
     )
 

@@ -1,4 +1,4 @@
-"""What a decision record gives to the graph: its status, a node for each of its parts, and edges to other notes."""
+"""What a decision record gives to the graph: a node for each of its parts, and edges to other notes."""
 
 from __future__ import annotations
 
@@ -6,10 +6,15 @@ from collections.abc import Container, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from mindnet.model.graph import Node
-from mindnet.model.names import as_name
 from mindnet.model.note import Note
-from mindnet.model.status import Status
-from mindnet.records.model import CONSEQUENCES, CONTEXT, IN_PART, OPTIONS, SUPERSEDES, RecordRelation, RecordStatus
+from mindnet.records.model import (
+    CONSEQUENCES,
+    CONTEXT,
+    IN_PART,
+    OPTIONS,
+    SUPERSEDES,
+    RecordRelation,
+)
 from mindnet.vault.records.log_edges import Target, entry_named_by, linked_target
 from mindnet.vault.state import VaultState
 
@@ -19,17 +24,6 @@ if TYPE_CHECKING:
 
 # The type of the edge from each part to its record. None is a premise edge: a record does not rest on its own context.
 _PART_EDGES = {CONTEXT: "solved_by", OPTIONS: "impacts", CONSEQUENCES: "caused_by"}
-
-
-def record_status(
-    read: RecordStatus | None, in_property: Status | None, inactive_statuses: tuple[str, ...]
-) -> Status | None:
-    """Returns the status that the record's text gives, unless its `status` property holds an inactive status."""
-    if read is None or (in_property and not set(in_property.names).isdisjoint(inactive_statuses)):
-        return in_property
-    if read.is_placeholder:
-        return None
-    return Status(tuple(dict.fromkeys(filter(None, (as_name(read.text), read.meaning)))), read.text, read.line)
 
 
 def part_nodes(record: Record, note: Note, owners: Sequence[Node], taken: Container[str]) -> Iterator[tuple[Node, str]]:
