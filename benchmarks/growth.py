@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 MOST_GROWTH = 6
+PAGE = "export --format html"
 TYPES = ("experience", "insight", "decision")
 
 
@@ -138,6 +139,10 @@ SHAPES = {
     "successor-chain": Shape(5000, REASONS, lambda n: successions(n, is_cycle=False)),
     "successor-cycle": Shape(5000, REASONS, lambda n: successions(n, is_cycle=True)),
     "list-of-successors": Shape(5000, "list", lambda n: successions(n, is_cycle=False)),
+    "page-of-a-chain": Shape(1000, PAGE, premise_chain),
+    "page-of-a-hub": Shape(1000, PAGE, premise_hub),
+    "page-of-successors": Shape(1000, PAGE, lambda n: successions(n, is_cycle=False)),
+    "page-of-sections": Shape(1000, PAGE, lambda n: typed_sections(n, "causes:: [[#S{}]] [[Missing]]")),
     "impact-in-transit": Shape(5000, "impact Wrong --output -", premises_through_a_meeting),
     **{
         f"impact-{name}-{output_format}": Shape(5000, f"impact Wrong --output - --format {output_format}", files)

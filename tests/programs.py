@@ -13,7 +13,10 @@ import pytest
 from filelock import FileLock
 
 _MOSQUITTO, _NEOVIM = "mosquitto 2.*", "nvim 0.12.*"
+# Firefox's package does not declare the libraries that it loads, even when headless.
+_FIREFOX = "firefox, geckodriver, gtk3, alsa-lib"
 _PACKAGES = {
+    "geckodriver": _FIREFOX,
     "jq": "jq 1.*",
     "mosquitto": _MOSQUITTO,
     "mosquitto_passwd": _MOSQUITTO,
@@ -59,5 +62,6 @@ def _install(package, prefix):
 async def _download(package, prefix, downloads):
     from rattler import Gateway, VirtualPackage, install, solve
 
-    records = await solve(["conda-forge"], [package], Gateway(downloads), virtual_packages=VirtualPackage.detect())
+    specs = package.split(", ")
+    records = await solve(["conda-forge"], specs, Gateway(downloads), virtual_packages=VirtualPackage.detect())
     await install(records, prefix, downloads, execute_link_scripts=False, show_progress=False)

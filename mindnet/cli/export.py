@@ -4,15 +4,18 @@ import typer
 
 from mindnet.cli import options
 from mindnet.cli.output import warn_in_terminal
+from mindnet.engine.snapshot import RunOptions
 from mindnet.model.errors import MindnetError
+from mindnet.model.wording import counted
 from mindnet.queries.export import Subgraph, export_graph
+from mindnet.queries.page.model import Page
 from mindnet.reports.render_options import RenderOptions
 
 _NO_EDGES = "There is no typed link to export. --include-plain-links adds the others."
 
 
 def command(
-    output: Annotated[options.Output, options.output_options(Subgraph)],
+    output: Annotated[options.Output, options.output_options(Subgraph, Page)],
     opener: options.VaultOptions,
     note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="Only the part around this note.")] = None,
     max_depth: Annotated[
@@ -28,11 +31,18 @@ def command(
     include_plain_links: Annotated[
         bool, typer.Option("--include-plain-links", help="Add the links that have no type, as plain-link edges.")
     ] = False,
+    title: Annotated[
+        str | None, typer.Option("--title", metavar="TEXT", help="The title of an HTML page. Default: Decisions.")
+    ] = None,
+    include_reasons: Annotated[
+        bool, typer.Option("--include-reasons", help="Put the text of reasons and dependants in an HTML page too.")
+    ] = False,
 ) -> None:
-    """Write the typed graph for other programs.
+    """Write the decisions as a web page, or the typed graph for other programs.
 
     \b
     Examples:
+      mindnet export --output decisions.html
       mindnet export --output vault.graphml
       mindnet export note.md --format dot | dot -Tsvg > around.svg
       mindnet export --include-plain-links --output links.graphml
@@ -41,6 +51,8 @@ def command(
     """
     if max_depth is not None and note is None:
         raise MindnetError("--max-depth counts edges from one note. Name the note.")
+    if title is not None or include_reasons:
+        options.require_format(Page, output.format, "--include-reasons" if include_reasons else "--title")
     note_filter = options.chosen_filter(where, today)
     snapshot = opener.open(note)
     part = export_graph(
@@ -52,7 +64,23 @@ def command(
         include_plain_links=include_plain_links,
         edge_types=edge_types or (),
     )
+    if output.format == "html":
+        from mindnet.queries.page.build import build_page
+
+        snapshot = snapshot.with_options(RunOptions(include_candidates=include_candidates))
+        is_narrowed = bool(note or where or edge_types)
+        page = build_page(
+            snapshot, part, title or "Decisions", include_reasons=include_reasons, is_narrowed=is_narrowed
+        )
+        output.emit(page, snapshot)
+        warn_in_terminal([*part.notices, _contents_of(page)])
+        return
     warnings = [] if part.edges or include_plain_links or edge_types else [_NO_EDGES]
     render_options = RenderOptions(warn=warnings.append)
     output.emit(part, snapshot, render_options)
     warn_in_terminal(warnings)
+
+
+def _contents_of(page: Page) -> str:
+    others = f", and the title, type and status of {page.titles_only:,} more" if page.titles_only else ""
+    return f"The page holds text from {counted(page.notes_with_text, 'note')}{others}."

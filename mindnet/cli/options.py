@@ -16,7 +16,7 @@ from mindnet.index.parsing import Parsed
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import either
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.renderers import default_format, formats_of, render
+from mindnet.reports.renderers import FORMAT_BY_SUFFIX, default_format, formats_of, render
 from mindnet.sources.source import Source
 from mindnet.sources.vault_root import Root, find_root
 
@@ -73,11 +73,12 @@ def command_app(name: str) -> typer.Typer:
     return typer.Typer(name=name, add_completion=False, rich_markup_mode=None)
 
 
-def format_option(result: type, *, with_output: bool = False) -> Any:
-    """Returns a `--format` option whose choices are the formats that this type of result can be rendered in."""
+def format_option(result: type, *others: type, with_output: bool = False) -> Any:
+    """Returns a `--format` option whose choices are the formats that these types of result can be rendered in."""
     default = f" Default: as --output's suffix suggests, else {default_format(result)}." if with_output else ""
     # Typer's public ways to give choices are types, which cannot be made from a table.
-    return typer.Option("--format", click_type=TyperChoice(formats_of(result)), help=f"The output format.{default}")
+    choices = TyperChoice([name for each in (result, *others) for name in formats_of(each)])
+    return typer.Option("--format", click_type=choices, help=f"The output format.{default}")
 
 
 def require_format(result: type, chosen: str, flag: str) -> None:
@@ -137,11 +138,11 @@ class Output(NamedTuple):
         emit(report, snapshot.vault.root, self.file, force=self.force, truncate=truncate)
 
 
-def output_options(result: type) -> Callable[..., Output]:
-    """Returns the option group of `--format`, `--output` and `--force` for this type of result."""
+def output_options(*results: type) -> Callable[..., Output]:
+    """Returns the option group of `--format`, `--output` and `--force` for these types of result."""
 
     def read(
-        output_format: Annotated[str | None, format_option(result, with_output=True)] = None,
+        output_format: Annotated[str | None, format_option(*results, with_output=True)] = None,
         file: Annotated[
             Path | None, typer.Option("--output", metavar="FILE", help="Write to this file, and print its path.")
         ] = None,
@@ -154,6 +155,7 @@ def output_options(result: type) -> Callable[..., Output]:
             raise MindnetError(
                 f"--output {file}: mindnet writes no images. Use mindnet export --format dot, and Graphviz."
             )
+        result = next((each for each in results if FORMAT_BY_SUFFIX.get(suffix) in formats_of(each)), results[0])
         return Output(output_format or default_format(result, suffix), file, force)
 
     return read

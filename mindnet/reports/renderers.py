@@ -64,6 +64,7 @@ RENDERERS = {
         "mermaid:graph_mermaid",
         "canvas:graph_canvas",
     ],
+    "mindnet.queries.page.model.Page": ["html.page:page_html"],
     "mindnet.council.saved_dossiers.Questions": ["text.council:questions_lines", "json.council:questions_json"],
     "mindnet.council.follow_ups.FollowUpGroup": ["text.council:waiting_lines", "json.council:waiting_json"],
     "mindnet.council.build_dossier.CouncilResult": [
@@ -88,6 +89,8 @@ FORMAT_BY_SUFFIX = {
     ".graphml": "graphml",
     ".dot": "dot",
     ".gv": "dot",
+    ".html": "html",
+    ".htm": "html",
 }
 # These show only the start of long lists, so a query need not fill the rest.
 BRIEF_FORMATS = ("text", "canvas", "verdict")

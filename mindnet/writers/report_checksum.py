@@ -11,7 +11,7 @@ _BLANK = "0" * 16
 _EMPTY_LIST = "[]\n"
 # The comment syntax of formats that do not allow a `#` line, by a pattern for how the report begins.
 _COMMENTS = {
-    r"<\?xml ": "<!-- {} -->",
+    r"<\?xml |<!doctype html>": "<!-- {} -->",
     r"flowchart \w+\n": "%% {}",
     r".+:\d+:\d+: |notice: ": "notice: {}",
 }

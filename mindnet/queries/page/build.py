@@ -1,0 +1,135 @@
+"""Builds the page's data from a part of the graph."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from mindnet.analysis.traversal import Traversal
+from mindnet.engine.snapshot import Snapshot
+from mindnet.model.errors import MindnetError
+from mindnet.model.graph import UNKNOWN_TYPE, Node
+from mindnet.model.limits import MAX_PAGE_DEPENDENCIES
+from mindnet.queries.export import Subgraph
+from mindnet.queries.list_notes import _natural
+from mindnet.queries.page.findings import NodeFindings
+from mindnet.queries.page.model import Page, PageNode
+from mindnet.queries.page.selection import Published, choose_published, with_inner_nodes
+from mindnet.queries.page.texts import HOW_TO_NARROW, Texts
+from mindnet.queries.titles import filed_under
+from mindnet.records.model import SUPERSEDED
+from mindnet.vault.records.dates import _first_date, dates_of
+
+
+def build_page(snapshot: Snapshot, part: Subgraph, title: str, *, include_reasons: bool, is_narrowed: bool) -> Page:
+    """Returns the page for the decisions in this part of the graph."""
+    traversal = Traversal(snapshot.graph)
+    published = choose_published(traversal, part.nodes, include_reasons=include_reasons)
+    return Page(title, _Builder(snapshot, traversal, published).nodes(), is_narrowed)
+
+
+class _Builder:
+    def __init__(self, snapshot: Snapshot, traversal: Traversal, published: Published) -> None:
+        self._graph, self._traversal, self._published = snapshot.graph, traversal, published
+        self._texts = Texts(self._graph, published)
+        # The named nodes come first. A node without a name is appended when another needs it.
+        self._order = sorted(published.named, key=_natural)
+        self._positions = {node.id: position for position, node in enumerate(self._order)}
+        self._findings = NodeFindings(snapshot, self._texts, dict(self._positions))
+        self._doubts = self._nearest_doubts()
+        self._edges_followed: Counter[bool] = Counter()
+
+    def nodes(self) -> list[PageNode]:
+        return [self._named(node) if node in self._published.named else self._unnamed(node) for node in self._order]
+
+    def _position(self, node: Node) -> int:
+        if node.id not in self._positions:
+            self._positions[node.id] = len(self._order)
+            self._order.append(node)
+        return self._positions[node.id]
+
+    def _all(self, nodes: Iterable[Node | None]) -> list[int]:
+        return sorted({self._position(node) for node in nodes if node})
+
+    def _only_named(self, nodes: Iterable[Node | None]) -> list[int]:
+        return self._all(node for node in nodes if node in self._published.named)
+
+    def _direct(self, node: Node, *, upward: bool) -> list[Node]:
+        """Returns the node's premises, or those of its dependants that have not fallen."""
+        traversal = self._traversal
+        edges = traversal.dependencies(traversal.all_reason_edges([node], upward=upward))
+        self._edges_followed[upward] += len(edges)
+        if self._edges_followed[upward] > MAX_PAGE_DEPENDENCIES:
+            cause = f"The page would hold more than the limit of {MAX_PAGE_DEPENDENCIES:,} dependencies. "
+            raise MindnetError(cause, *HOW_TO_NARROW)
+        if upward:
+            return [edge.premise for edge in edges]
+        return [edge.dependant for edge in edges if not traversal.has_fallen(edge.dependant)]
+
+    def _unnamed(self, node: Node) -> PageNode:
+        """Returns only what rests on the node, so that "what if" follows the same paths as `impact`."""
+        return PageNode(dependants=self._all(self._direct(node, upward=False)))
+
+    def _named(self, node: Node) -> PageNode:
+        traversal, texts = self._traversal, self._texts
+        status, doubt = self._graph.outline(node.file).status, traversal.doubt(node)
+        premises, has_text = self._direct(node, upward=True), node in self._published.with_text
+        inner = with_inner_nodes(self._graph, node)[1:]
+        amending = traversal.neighbours(node, traversal.lists.amending_edges, outgoing=False)
+        found = self._unnamed(node)._replace(
+            address=texts.address(node),
+            title=texts.titles[node],
+            type="note" if node.type == UNKNOWN_TYPE else node.type.replace("_", " "),
+            status=texts.status(node, status.text, status.line) if status else "",
+            reasons=self._all(premises) if has_text else self._only_named(premises),
+            inside=self._all(part for part in inner if part.id in self._positions or not part.is_record),
+            successors=self._all(cause.by for cause in traversal.superseded_by(node)),
+            last_successors=self._all(traversal.successors(node)),
+            amended_by=self._only_named(self._graph.node(other) for other, _ in amending),
+        )
+        if doubt and doubt.has_fallen:
+            # An edge can supersede a note whose own status still says that it holds.
+            found = found._replace(state="fallen", status=(node.inactive and found.status) or SUPERSEDED)
+        elif doubt:
+            found = found._replace(state="disputed", disputed_by=self._only_named(cause.by for cause in doubt.causes))
+        elif node in self._doubts:
+            cause, steps = self._doubts[node]
+            found = found._replace(state="doubtful", cause=self._position(cause), steps=steps)
+        if not has_text:
+            return found
+        return found._replace(
+            is_decision=node in self._published.decisions,
+            number=self._number(node),
+            path=node.file,
+            folder=filed_under(node)[0],
+            date=self._date(node),
+            html=texts.html(node),
+            findings=self._findings.of(node),
+            missing=self._findings.missing_steps(node),
+        )
+
+    def _nearest_doubts(self) -> dict[Node, tuple[Node, int]]:
+        """Maps each node that rests on a fallen or disputed one to the nearest such node and its distance."""
+        traversal = self._traversal
+        doubts = filter(None, map(traversal.doubt, set(traversal.possibly_doubted())))
+        start = [doubt.node for doubt in sorted(doubts, key=lambda doubt: (not doubt.has_fallen, doubt.node))]
+        nearest: dict[Node, tuple[Node, int]] = {}
+        for steps, edge in traversal.walk(start, upward=False):
+            nearest[edge.dependant] = (edge.premise if steps == 1 else nearest[edge.premise][0], steps)
+        return nearest
+
+    def _number(self, node: Node) -> str:
+        record = None if node.section else self._graph.vault.record(node.file)
+        if record is None or record.name is None or record.name.number is None:
+            return ""
+        is_in_title = re.match(rf"\D{{0,12}}0*{record.name.number}\b", self._texts.titles[node])
+        return "" if is_in_title else record.name.digits
+
+    def _date(self, node: Node) -> str:
+        vault = self._graph.vault
+        record = vault.record(node.file)
+        days = (
+            dates_of(vault, record)
+            if record
+            else [d for v in vault.note(node.file).values("date") for d in _first_date(v)]
+        )
+        return days[0] if len(days) == 1 else ""

@@ -1,0 +1,175 @@
+"""The titles, addresses and rendered text of the page's nodes, with all that is private taken out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from mindnet.graph.graph import Graph
+from mindnet.model.errors import MindnetError, Option
+from mindnet.model.graph import Node
+from mindnet.model.limits import MAX_PAGE_CHARACTERS
+from mindnet.model.names import fold
+from mindnet.model.note import Link, note_name, without_suffix
+from mindnet.model.wording import clipped
+from mindnet.notes.comments import without_comments
+from mindnet.notes.frontmatter import frontmatter_length
+from mindnet.notes.github_links import Definitions
+from mindnet.notes.link_targets import Target
+from mindnet.notes.reader import body_blocks
+from mindnet.notes.to_html import Destination, NoteHtml
+from mindnet.queries.page.selection import Published
+from mindnet.queries.titles import title_of
+from mindnet.records.model import DECISION, phrase_of
+from mindnet.vault.notes import text_or_empty
+
+HOW_TO_NARROW = ("Narrow it with ", Option("where"), ", such as 'path contains \"adr/\"', or name a note.")
+# Hugo's properties, which mindnet does not read.
+_TOML_PROPERTIES = re.compile(r"\+\+\+[ \t]*+\n.*?\n\+\+\+", re.DOTALL)
+_NOT_IN_AN_ADDRESS = re.compile(r"[^\w/]+")
+
+
+class Texts:
+    def __init__(self, graph: Graph, published: Published) -> None:
+        self._graph, self._vault, self._published = graph, graph.vault, published
+        self._sources: dict[str, list[str]] = {}
+        self._lines: dict[str, list[str]] = {}
+        self._renderers: dict[str, NoteHtml] = {}
+        self._addresses: dict[Node, str] = {}
+        self._refuse_too_much()
+        self.titles = {node: self._title(node) for node in published.named}
+        self._addresses = dict(self._unique_addresses())
+
+    def address(self, node: Node) -> str:
+        return self._addresses[node]
+
+    def status(self, node: Node, written: str, line: int) -> str:
+        """Returns the words of a status that do not come from a comment on its line."""
+        lines, visible = self._source(node.file), self._visible_lines(node.file)
+        if line > frontmatter_length(lines) and lines[line - 1] != visible[line - 1]:
+            written = " ".join(word for word in written.split() if fold(word) in fold(visible[line - 1]))
+        return clipped(self._plain(node.file, written), 60)
+
+    def html(self, node: Node) -> str:
+        """Returns the rendered text of the node, without the typed sections inside it, which are nodes of their own."""
+        sections, lines = self._vault.note(node.file).sections, self._visible_lines(node.file)
+        owners, kept, heading_ids = self._graph.outline(node.file).owners, list[str](), dict[int, str]()
+        for number, own_lines in self._sections(node):
+            if owners[number] == node:
+                is_title = number == (node.section or 1) and self._repeats_title(node, sections[number].heading)
+                heading_ids[len(kept)] = self._anchor(node, number)
+                kept += _without_heading(lines[own_lines]) if is_title else lines[own_lines]
+        return self._renderer(node.file).blocks("\n".join(kept), heading_ids)
+
+    def shows_line(self, path: str, line: int) -> bool:
+        """Whether the line is a property's, or has anything left once the comments are removed."""
+        lines = self._visible_lines(path)
+        return line <= max(frontmatter_length(self._source(path)), 1) or any(map(str.strip, lines[line - 1 : line]))
+
+    def words_at(self, path: str, line: int, columns: slice) -> str:
+        """Returns what the page shows of a part of a line. A line with a comment has shifted, so it gives nothing."""
+        visible = self._visible_lines(path)[line - 1 : line]
+        is_whole = visible and visible == self._source(path)[line - 1 : line]
+        return clipped(self._plain(path, visible[0][columns]), 80) if is_whole else ""
+
+    def _repeats_title(self, node: Node, heading: str) -> bool:
+        """Whether the heading says nothing that the node's title does not, but for a number."""
+        words = phrase_of(self._plain(node.file, heading))
+        return bool(node.section) or words == phrase_of(self.titles[node])
+
+    def _sections(self, node: Node) -> Iterator[tuple[int, slice]]:
+        """Yields each section inside the node, with its lines up to the next heading."""
+        sections = self._vault.note(node.file).sections
+        for number in range(node.section, len(sections)):
+            if sections[number].line > sections[node.section].last_line:
+                break
+            end = sections[number + 1].line - 1 if number + 1 < len(sections) else None
+            yield number, slice(sections[number].line - 1, end)
+
+    def _refuse_too_much(self) -> None:
+        size = 0
+        for node in sorted(self._published.with_text):
+            lines, owners = self._source(node.file), self._graph.outline(node.file).owners
+            size += sum(len(line) for n, own in self._sections(node) if owners[n] == node for line in lines[own])
+            if size > MAX_PAGE_CHARACTERS:
+                cause = f"The page would hold more text than the limit of {MAX_PAGE_CHARACTERS:,} characters. "
+                raise MindnetError(cause, *HOW_TO_NARROW)
+
+    def _source(self, path: str) -> list[str]:
+        if path not in self._sources:
+            # A note that could not be parsed counts as one empty line, and has a finding that says so.
+            whole, content = self._vault.note(path).sections[0], self._vault.notes.content(path)
+            is_empty = whole.last_line == 1 and not whole.has_own_text and len(self._vault.note(path).sections) == 1
+            if content is None and not is_empty:
+                raise MindnetError(f"{path} has changed while the page was being made. Run the command again.")
+            self._sources[path] = text_or_empty(None if is_empty else content).split("\n")
+        return self._sources[path]
+
+    def _visible_lines(self, path: str) -> list[str]:
+        """Returns the note's lines, in their places, without properties and comments."""
+        if path not in self._lines:
+            lines = self._source(path)
+            toml = _TOML_PROPERTIES.match("\n".join(lines))
+            skipped = toml[0].count("\n") + 1 if toml else frontmatter_length(lines)
+            self._lines[path] = without_comments("\n" * skipped + "\n".join(lines[skipped:])).split("\n")
+        return self._lines[path]
+
+    def _renderer(self, path: str) -> NoteHtml:
+        if path not in self._renderers:
+            lines = self._visible_lines(path)
+            text = "\n".join(lines)
+            definitions = Definitions(text, body_blocks(text) if "]:" in text else [], lines).destinations
+            is_obsidian = not self._vault.setup.is_github
+            self._renderers[path] = NoteHtml(partial(self._resolve, path), definitions, keeps_line_breaks=is_obsidian)
+        return self._renderers[path]
+
+    def _plain(self, path: str, markdown: str) -> str:
+        return self._renderer(path).plain(without_comments(markdown))
+
+    def _title(self, node: Node) -> str:
+        note, title = self._vault.note(node.file), node.heading or title_of(self._vault, node)
+        number = node.section or next((1 for first in note.sections[1:2] if first.heading == title), 0)
+        if number and not self.shows_line(node.file, note.sections[number].line):
+            title = ""
+        elif not number and not note.values("title"):
+            # A file's name is no Markdown.
+            return title
+        name, title = note_name(node.file), self._plain(node.file, title)
+        # A heading that the settings type, such as "Lessons", is the same in every note of its kind.
+        is_generic = node.section and note.sections[number].declared_types is None and DECISION not in node.types
+        return f"{name} › {title}" if title and is_generic else title or name
+
+    def _unique_addresses(self) -> Iterable[tuple[Node, str]]:
+        """Yields an address from the path of each node with text. Of the others, only the title may be shown."""
+        taken: Counter[str] = Counter()
+        for node in sorted(self._published.named, key=lambda node: (node.file, node.line, node.id)):
+            title = self.titles[node].replace("/", " ")
+            parts = [title]
+            if node in self._published.with_text:
+                parts = [*without_suffix(node.file).split("/"), *([title] if node.section else [])]
+            address = "".join(f"/{_NOT_IN_AN_ADDRESS.sub('-', fold(part))[:80].strip('-') or '-'}" for part in parts)
+            taken[address] += 1
+            yield node, address if taken[address] == 1 else f"{address}~{taken[address]}"
+
+    def _anchor(self, node: Node, section: int) -> str:
+        return f"{self._addresses[node]}:{section - node.section}"
+
+    def _resolve(self, path: str, target: Target) -> Destination:
+        link = Link(0, 0, 0, 0, *target._replace(type_labels=()))
+        resolved = self._vault.links.resolve(path, link if self._vault.setup.is_github else link.in_obsidian)
+        file, section = resolved.target, resolved.target_section or 0
+        if file is None:
+            return Destination()
+        if self._vault.is_excluded(file):
+            return Destination(secret_name=note_name(file))
+        node = self._graph.outline(file).owners[section] if self._vault.has_note(file) else None
+        if node is None or node not in self._addresses:
+            return Destination()
+        if section != node.section and node in self._published.with_text:
+            return Destination(f"#{self._anchor(node, section)}", shows_heading=True)
+        return Destination(f"#{self._addresses[node]}", shows_heading=0 < section == node.section)
+
+
+def _without_heading(lines: list[str]) -> list[str]:
+    is_underlined = not lines[0].lstrip().startswith("#")
+    return lines[1 + is_underlined :]
