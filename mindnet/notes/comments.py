@@ -9,7 +9,7 @@ from mindnet.notes.blocks import TooDeep, find_blocks
 _OPENER = re.compile(r"%%|<!--")
 # An escaped character is matched first, so that an escaped backtick opens nothing.
 _CODE_SPAN = re.compile(r"\\.|(`++)(?:[^`]++|(?!\1(?!`))`++)*+\1|`++", re.DOTALL)
-_CELL_END = re.compile(r"(?<!\\)\|")
+CELL_END = re.compile(r"(?<!\\)\|")
 _MERMAID_COMMENT = re.compile(r"(?m)^([ \t>]*+)%%.*")
 _CAREFUL_PASSES = 3
 
@@ -68,5 +68,5 @@ def _code_ranges(text: str) -> list[tuple[int, int]]:
         elif block.kind not in ("html", "indented code"):
             spans = (span for span in _CODE_SPAN.finditer(text, start, end) if span[1])
             # A span cannot reach into another cell.
-            ranges += [span.span() for span in spans if block.kind != "table row" or not _CELL_END.search(span[0])]
+            ranges += [span.span() for span in spans if block.kind != "table row" or not CELL_END.search(span[0])]
     return ranges

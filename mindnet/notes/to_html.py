@@ -16,7 +16,7 @@ from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import fold
 from mindnet.model.note import note_name
 from mindnet.notes.block_rules import limit_quote_lookahead
-from mindnet.notes.comments import without_mermaid_comments
+from mindnet.notes.comments import CELL_END, without_mermaid_comments
 from mindnet.notes.link_targets import Target, github_target, wikilink_target
 
 _WIKILINK = re.compile(r"(!?)\[\[((?:[^\[\]\n]|\[(?!\[)|\](?!\]))++)\]\](?!\([^\s()]*[#./:])")
@@ -75,6 +75,16 @@ class NoteHtml:
                 # The page's security policy forbids style attributes.
                 token.attrSet("class", str(alignment).removeprefix("text-align:"))
         return str(parser.renderer.render(tokens, parser.options, {})).replace("<p></p>\n", "")
+
+    def row(self, head: str, row: str) -> str:
+        """Returns the HTML of one row of a table, as a paragraph for each cell with its column's name."""
+        labels, cells = (CELL_END.split(line.strip().removeprefix("|")) for line in (head, row))
+        filled = ((label, cell.strip().replace("\\|", "|")) for label, cell in zip(labels, cells, strict=False))
+        return "".join(
+            f'<p><strong class="label">{self._inline(label.strip())}</strong> {self._inline(cell)}</p>\n'
+            for label, cell in filled
+            if cell
+        )
 
     def plain(self, markdown: str) -> str:
         """Returns the words that one line shows, such as a title, without markup or the targets of its links."""

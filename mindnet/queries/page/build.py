@@ -71,7 +71,7 @@ class _Builder:
 
     def _named(self, node: Node) -> PageNode:
         traversal, texts = self._traversal, self._texts
-        status, doubt = self._graph.outline(node.file).status, traversal.doubt(node)
+        status, doubt = self._graph.outline(node.file).status_of(node), traversal.doubt(node)
         premises, has_text = self._direct(node, upward=True), node in self._published.with_text
         inner = with_inner_nodes(self._graph, node)[1:]
         amending = traversal.neighbours(node, traversal.lists.amending_edges, outgoing=False)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import accumulate, pairwise
 
 from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError, Option
@@ -20,12 +21,14 @@ from mindnet.notes.reader import body_blocks
 from mindnet.notes.to_html import Destination, NoteHtml
 from mindnet.queries.page.selection import Published
 from mindnet.queries.titles import title_of
+from mindnet.records.log_model import ROW_LEVEL
 from mindnet.records.model import DECISION, phrase_of
 from mindnet.vault.notes import text_or_empty
 
 HOW_TO_NARROW = ("Narrow it with ", Option("where"), ", such as 'path contains \"adr/\"', or name a note.")
 # Hugo's properties, which mindnet does not read.
 _TOML_PROPERTIES = re.compile(r"\+\+\+[ \t]*+\n.*?\n\+\+\+", re.DOTALL)
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]++")
 _NOT_IN_AN_ADDRESS = re.compile(r"[^\w/]+")
 
 
@@ -34,6 +37,7 @@ class Texts:
         self._graph, self._vault, self._published = graph, graph.vault, published
         self._sources: dict[str, list[str]] = {}
         self._lines: dict[str, list[str]] = {}
+        self._heads: dict[str, list[str]] = {}
         self._renderers: dict[str, NoteHtml] = {}
         self._addresses: dict[Node, str] = {}
         self._refuse_too_much()
@@ -53,6 +57,8 @@ class Texts:
     def html(self, node: Node) -> str:
         """Returns the rendered text of the node, without the typed sections inside it, which are nodes of their own."""
         sections, lines = self._vault.note(node.file).sections, self._visible_lines(node.file)
+        if sections[node.section].level == ROW_LEVEL:
+            return self._renderer(node.file).row(self._table_heads(node.file)[node.line - 1], lines[node.line - 1])
         owners, kept, heading_ids = self._graph.outline(node.file).owners, list[str](), dict[int, str]()
         for number, own_lines in self._sections(node):
             if owners[number] == node:
@@ -83,8 +89,16 @@ class Texts:
         for number in range(node.section, len(sections)):
             if sections[number].line > sections[node.section].last_line:
                 break
-            end = sections[number + 1].line - 1 if number + 1 < len(sections) else None
-            yield number, slice(sections[number].line - 1, end)
+            start, end = sections[number].line, sections[number + 1].line - 1 if number + 1 < len(sections) else None
+            yield number, slice(start - 1, start if sections[number].level == ROW_LEVEL else end)
+
+    def _table_heads(self, path: str) -> list[str]:
+        """Returns for each line the head of the last table that began above it."""
+        if path not in self._heads:
+            pairs = pairwise(["", *self._visible_lines(path)])
+            heads = (above if _TABLE_RULE.fullmatch(line) else "" for above, line in pairs)
+            self._heads[path] = list(accumulate(heads, lambda last, head: head or last))
+        return self._heads[path]
 
     def _refuse_too_much(self) -> None:
         size = 0
