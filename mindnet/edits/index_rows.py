@@ -1,0 +1,275 @@
+"""Builds the edits that keep an index of records true: a new row, a row's status, and a row's number."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from mindnet.analysis.record_index import IndexEntry, RecordIndex, record_order, stage_of
+from mindnet.edits.change import Change, ChangeRefused, Fact, NoteEdit
+from mindnet.edits.index_style import IndexStyle, NewStatus, number_in, renumbered
+from mindnet.edits.verifier import Verifier
+from mindnet.graph.graph import Graph
+from mindnet.model.note import note_name
+from mindnet.model.wording import either, quoted
+from mindnet.notes.reader import read_note
+from mindnet.records.index_layout import Row
+from mindnet.records.model import phrase_of
+from mindnet.text.edits import Edit
+from mindnet.vault.records.catalogue import Record
+from mindnet.vault.records.index_candidates import folders_with_records, notes_beside_records
+
+__all__ = ["IndexEditor", "IndexEdits", "NewStatus", "renumber_rows", "update_indexes"]
+_LINK_DEFINITION = re.compile(r"^ {0,3}\[[^\[\]\n]++\]:.*", re.MULTILINE)
+
+
+class IndexEdits(NamedTuple):
+    edits: tuple[NoteEdit, ...] = ()
+    # A sentence for each thing that is left to the user.
+    notices: tuple[str, ...] = ()
+
+
+def update_indexes(
+    verifier: Verifier, *, add: Iterable[str] = (), statuses: Mapping[str, NewStatus] | None = None
+) -> IndexEdits:
+    """Return the edits that give these records a row, and these a new status, in every index of their folders."""
+    add, statuses = list(add), statuses or {}
+    found = [editor.update(add, statuses) for editor in _editors(verifier, [*add, *statuses])]
+    return IndexEdits(sum((part.edits for part in found), ()), sum((part.notices for part in found), ()))
+
+
+def renumber_rows(verifier: Verifier, path: str, digits: str) -> IndexEdits:
+    """Return the edits that change a record's number where its rows have it outside a link. The rows stay in place."""
+    edits = []
+    for editor in _editors(verifier, [path]):
+        for row, record, _ in editor.entries.get(path, ()) if not editor.index.layout.is_generated else ():
+            for cell in row.cells:
+                first_link = min((link.column for link in row.links if link.column >= cell.column), default=cell.end)
+                text = cell.text[: first_link - cell.column]
+                if (number := number_in(text, record)) and number.end() == len(text):
+                    new = renumbered(number["digits"], int(digits))
+                    edit = Edit.replace(number["digits"], new, at=(row.line, cell.column + number.start("digits")))
+                    edits.append(NoteEdit(editor.index.path, edit))
+    return IndexEdits(tuple(edits))
+
+
+def _editors(verifier: Verifier, records: list[str]) -> Iterator["IndexEditor"]:
+    """Yield an editor for each index beside these records. A young collection's may have as few as two rows."""
+    graph = Graph(verifier.vault)
+    for path in notes_beside_records(graph.vault, folders_with_records(graph.vault, records), fewest_links=2):
+        with suppress(ChangeRefused):
+            if (editor := IndexEditor(graph, verifier, path)).index.is_index(fewest=2):
+                yield editor
+
+
+class IndexEditor:
+    """Edits one index, as the changes that the verifier has applied so far leave it."""
+
+    def __init__(self, graph: Graph, verifier: Verifier, path: str) -> None:
+        self._verifier, self._draft = verifier, verifier.draft(path)
+        self.index = RecordIndex(graph, path, self._draft.text, self._draft.note)
+        self._style, self._layout, self._lines = IndexStyle(self.index), self.index.layout, self._draft.lines
+        # The rows of each record.
+        self.entries: dict[str, list[IndexEntry]] = {}
+        for entry in self.index.entries:
+            self.entries.setdefault(entry.record.path, []).append(entry)
+        self._leaving: set[int] = set()
+        self._new_headings: set[str] = set()
+        self._candidates: dict[int | None, list[IndexEntry]] = {}
+
+    def own_status(self, record: Record) -> NewStatus | None:
+        """Return the status that the record states, with its successor if it has exactly one."""
+        graph = self.index.graph
+        if not (meaning := self.index.status(record)):
+            return None
+        status, doubt = graph.outline(record.path).status, self.index.validity.doubt(graph.node(record.path))
+        successors = {cause.by.file for cause in doubt.causes if cause.by} if doubt and doubt.has_fallen else set()
+        is_plain = status and self._layout.words.statuses.whole.get(phrase_of(status.text)) == meaning
+        word = status.text if status and is_plain else meaning
+        return NewStatus(word, successors.pop() if len(successors) == 1 else None)
+
+    def update(self, add: Iterable[str], statuses: Mapping[str, NewStatus]) -> IndexEdits:
+        """Return the edits that add rows for the records in `add` that have none, and that set these statuses."""
+        path, vault = self.index.path, self.index.vault
+        records = (record for record in map(vault.record, add) if record and not self.index.names(record))
+        added = sorted(filter(self.index.is_for, records), key=record_order, reverse=self._is_descending)
+        changed = [(entry, new) for file, new in statuses.items() for entry in self.entries.get(file, ())]
+        changed = [(entry, new) for entry, new in changed if self._differs(entry.row, new)]
+        if not (added or changed):
+            return IndexEdits()
+        if self._layout.is_generated:
+            return IndexEdits(notices=(f"{path} says that it is generated, so it is left alone. Generate it again.",))
+        self._leaving = {entry.row.line for entry, new in changed if self._is_misplaced(entry.row, new)}
+        edits, notices = list[Edit](), []
+        for entry, new in changed:
+            try:
+                edits += self._set_status(entry, new)
+            except ChangeRefused as problem:
+                notices.append(f"{path}:{entry.row.line}: mark this row as {new.status} yourself: {problem}.")
+        for record in added:
+            try:
+                edits.append(self._add_row(record, statuses.get(record.path) or self.own_status(record)))
+            except ChangeRefused as problem:
+                notices.append(f"{path}: add {note_name(record.path)} yourself: {problem}")
+        if self._style.unfilled and edits:
+            notices.append(f"{path}: fill in {either(map(quoted, self._style.unfilled), 'and')} in what was added.")
+        stated = tuple(NoteEdit(path, edit, self._facts(edit.new), self._facts(edit.old)) for edit in edits)
+        try:
+            self._verifier.verify(Change("update the index", stated))
+        except ChangeRefused as problem:
+            lines = "".join(f"\n{edit.new.strip()}" for edit in edits if edit.new)
+            return IndexEdits(notices=(f"{path} is left alone, since {problem}. Write this in it yourself:{lines}",))
+        return IndexEdits(stated, tuple(notices))
+
+    def _facts(self, text: str) -> tuple[Fact, ...]:
+        """Return the links and headings in a piece of the index."""
+        unindented = "\n".join(line.lstrip() for line in text.split("\n"))
+        note = self.index.vault.notes.in_style(read_note(f"\n{unindented}\n\n{self._definitions}".encode()))
+        headings = (Fact("heading", section.heading) for section in note.sections[1:])
+        return (*map(self._draft.link_fact, note.links), *headings)
+
+    @cached_property
+    def _definitions(self) -> str:
+        return "\n".join(_LINK_DEFINITION.findall(self._draft.text))
+
+    def _differs(self, row: Row, new: NewStatus) -> bool:
+        meaning = self._layout.status_of(new.status)
+        return bool(row.status_cell and (not meaning or row.status != meaning)) or self._is_misplaced(row, new)
+
+    def _is_misplaced(self, row: Row, new: NewStatus) -> bool:
+        """Whether the row stands under a status heading, and another heading fits the new status better."""
+        section, meaning = self._layout.status_heading(row), self._layout.status_of(new.status)
+        if not (section and meaning) or meaning in self._layout.heading_statuses[section]:
+            return False
+        if (fitting := self._section_for(meaning)) is None:
+            return row.status_cell is None
+        return fitting != section
+
+    def _section_for(self, meaning: str) -> int | None:
+        headings = self._layout.heading_statuses
+        same_stage = (section for section in headings if stage_of(meaning) in self.index.heading_stages(section))
+        return next((section for section in headings if meaning in headings[section]), None) or next(same_stage, None)
+
+    def _set_status(self, entry: IndexEntry, new: NewStatus) -> list[Edit]:
+        row, line = entry.row, self._lines[entry.row.line - 1]
+        edits = []
+        if cell := row.status_cell:
+            text = self._style.status(new, entry, keeps_remark=True)
+            if row.header:
+                column = [found.stripped for found in row.cells].index(cell)
+                cell, text = row.cells[column], self._style.padded(text, entry, column)
+            edits.append(Edit.replace(cell.text, text, at=(row.line, cell.column)))
+            line = line[: cell.column] + text + line[cell.end :]
+        if row.line not in self._leaving:
+            return edits
+        rest = self._lines[row.line : row.last_line]
+        model = self._model(entry.record, new)
+        if model and _columns(model.row.header) != _columns(row.header):
+            raise ChangeRefused("the table that it belongs in has other columns")
+        placed = self._placed("\n".join([line, *rest]), entry.record, new, model, row.header)
+        old = "\n".join(["", self._lines[row.line - 1], *rest])
+        return [placed, Edit.delete(old, at=self._end_of(row.line - 1))]
+
+    def _add_row(self, record: Record, status: NewStatus | None) -> Edit:
+        fallback = self.index.entries[-1]
+        try:
+            model = self._model(record, status)
+        except ChangeRefused as problem:
+            raise ChangeRefused(f"{problem}. The line is: {self._style.row(record, fallback, status)}") from problem
+        text = self._style.row(record, model or fallback, status)
+        return self._placed(text, record, status, model, fallback.row.header)
+
+    def _model(self, record: Record, status: NewStatus | None) -> IndexEntry | None:
+        """Return the row next to which the record belongs, or None if the section for its status has no rows yet."""
+        section = None
+        if self._is_by_status:
+            if not (meaning := status and self._layout.status_of(status.status)):
+                raise ChangeRefused("the index is divided by status, and the record has no known one")
+            section = self._section_for(meaning)
+            if section is None and not any(entry.row.status_cell for entry in self.index.entries):
+                return None
+        if not (rows := self._rows_in(section)):
+            return None
+        position = bisect_left(rows, record_order(record), key=lambda entry: record_order(entry.record))
+        return rows[max(position - 1, 0)]
+
+    def _rows_in(self, section: int | None) -> list[IndexEntry]:
+        """Return the rows among which a new one belongs, in the records' order. Refuses if they go by topic."""
+        if section not in self._candidates:
+            groups: dict[tuple[int, int], list[IndexEntry]] = {}
+            for entry in self.index.entries:
+                row = entry.row
+                if row.line not in self._leaving and section in (None, self._layout.status_heading(row)):
+                    groups.setdefault((row.section, row.header.line if row.header else 0), []).append(entry)
+            rows = [entry for group in groups.values() for entry in group]
+            largest = max(groups.values(), key=len, default=[])
+            if 5 * len(largest) >= 4 * len({entry.record.path for entry in rows}):
+                rows = largest
+            elif not _are_ranges(list(groups.values())):
+                raise ChangeRefused("only you know under which heading it belongs")
+            self._candidates[section] = sorted(rows, key=lambda entry: record_order(entry.record))
+        return self._candidates[section]
+
+    @cached_property
+    def _is_by_status(self) -> bool:
+        return all(self._layout.status_heading(entry.row) for entry in self.index.entries)
+
+    @cached_property
+    def _is_descending(self) -> bool:
+        steps = Counter(record_order(a.record) > record_order(b.record) for a, b in pairwise(self.index.entries))
+        return steps[True] > steps[False]
+
+    def _placed(
+        self, text: str, record: Record, status: NewStatus | None, model: IndexEntry | None, header: Row | None
+    ) -> Edit:
+        """Return the edit that puts a row next to `model`, or else first under the heading for its status."""
+        if model:
+            row = model.row
+            gap = "\n\n" if self._is_loose(row) else "\n"
+            if (record_order(record) > record_order(model.record)) != self._is_descending:
+                return Edit.insert(gap + text, at=self._end_of(row.last_line))
+            return Edit.insert(text + gap, at=(row.line, 0))
+        meaning = status and self._layout.status_of(status.status)
+        if not (status and meaning and self._is_by_status):
+            raise ChangeRefused("the index has no place for it")
+        sections, section = self._layout.note.sections, self._section_for(meaning)
+        last = sections[section or max(self._layout.heading_statuses)]
+        end = next(line for line in range(last.last_line, 0, -1) if self._lines[line - 1].strip())
+        has_rows = any(row.section == section for row in (*self._layout.headers, *self._layout.rows))
+        lead = "\n"
+        if not has_rows and meaning not in self._new_headings:
+            self._new_headings.add(meaning)
+            heading = "" if section else f"\n\n{'#' * last.level} {status.status.capitalize()}"
+            table_head = (
+                "".join(f"{line}\n" for line in self._lines[header.line - 1 : header.line + 1]) if header else ""
+            )
+            lead = f"{heading}\n\n{table_head}"
+        elif has_rows:
+            headers = (row.line + 1 for row in self._layout.headers if row.section == section)
+            end = max([*headers, *(row.last_line for row in self._layout.rows if row.section == section)])
+        return Edit.insert(lead + text, at=self._end_of(end))
+
+    def _is_loose(self, row: Row) -> bool:
+        """Whether the row is an item of a list that has blank lines between its items."""
+        return row.header is None and row.line - 2 in self._item_ends and not self._lines[row.line - 2]
+
+    @cached_property
+    def _item_ends(self) -> set[int]:
+        return {entry.row.last_line for entry in self.index.entries}
+
+    def _end_of(self, line: int) -> tuple[int, int]:
+        return line, len(self._lines[line - 1])
+
+
+def _columns(header: Row | None) -> list[str]:
+    return [phrase_of(cell.text) for cell in header.cells] if header else []
+
+
+def _are_ranges(groups: list[list[IndexEntry]]) -> bool:
+    """Whether each group holds a range of numbers, as in an index that is divided by year."""
+    spans = sorted((min(orders), max(orders)) for orders in ([record_order(e.record) for e in g] for g in groups))
+    return all(earlier[1] < later[0] for earlier, later in pairwise(spans))
