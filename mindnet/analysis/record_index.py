@@ -168,7 +168,7 @@ class RecordIndex:
         named = {record.path for link in self.layout.note.links if (record := self._record_at(link))}
         listing = {entry.row.line for entry in self.entries}
         tables = {entry.row.header.line if entry.row.header else -entry.row.section for entry in self.entries}
-        numbers, files = set(), set()
+        numbers, files = set[int | None](), set[str]()
         for row in self.layout.rows:
             if row.line not in listing and (row.header.line if row.header else -row.section) in tables and row.cells:
                 files.update(_FILE_NAME.findall(self.layout.lines[row.line - 1]))

@@ -16,9 +16,11 @@ from mindnet.model.names import name_key
 from mindnet.model.note import without_suffix
 from mindnet.model.wording import either, quoted
 from mindnet.rules.findings.missing_targets import DANGLING_CODES
+from mindnet.rules.findings.stale_index import may_be_index, record_folders
 from mindnet.rules.fixes.broken_links import heading_to_add, intended_targets, new_target, retarget_links
 from mindnet.rules.fixes.context import FixContext, Skipped
 from mindnet.rules.fixes.edge_types import correct_edge_types, intended_type
+from mindnet.rules.fixes.indexes import update_index
 from mindnet.rules.fixes.parse_errors import mend_callouts, quote_links
 from mindnet.rules.fixes.promotions import candidate_sections, promote_candidates
 from mindnet.sources.source import leads_outside
@@ -84,6 +86,7 @@ class _FixPlanner:
             self._report(path, self._verifier.apply(mend_callouts(context, drafts[path])))
             if options.promote:
                 self._repeat(path, promote_candidates)
+        self._update_indexes(paths)
         self._create_targets(dangling)
         changed = [drafts[path] for path in sorted(drafts) if drafts[path].titles]
         return FixPlan(changed, list(dict.fromkeys(self._skipped)))
@@ -126,6 +129,14 @@ class _FixPlanner:
     def _report(self, path: str, fixes: Iterable[Change | Skipped]) -> None:
         skipped = (Skipped(f.edits[0].edit.line, f.title, _NOT_VERIFIED) if isinstance(f, Change) else f for f in fixes)
         self._skipped += [f"{path}:{line}: cannot {title}: {reason}." for line, title, reason in sorted(skipped)]
+
+    def _update_indexes(self, paths: list[str]) -> None:
+        folders = record_folders(self._context.graph)
+        for path in paths:
+            if may_be_index(self._context.graph, path, folders) and self._open(path):
+                change = update_index(self._context, path, unsafe=self._options.unsafe)
+                self._report(path, self._verifier.apply([change] if change.edits else []))
+                self._skipped += change.notices
 
     def _dangling_edges(self, path: str) -> Iterable[ResolvedLink]:
         context, drafts = self._context, self._verifier.drafts

@@ -22,7 +22,8 @@ _GENERATED_MARK = re.compile(r"generated|do not (?:\w+[ -])?edit|adrlog|\b(?:beg
 _SAYS_GENERATED = re.compile(
     r"^[\W_]{0,20}(?:auto(?:matically)?[- ]?)?generated\b"
     r"|\b(?:file|index|table|list|page|log|readme)(?: below)? (?:is|was) [*_]*(?:auto(?:matically)?[- ]?|re)?generated"
-    r"|\b(?:do not|don.t|never) (?:hand-edit|edit (?:it |this \w+ )?(?:by hand|manually)|edit this (?:file|index|table))",
+    r"|\b(?:do not|don.t|never) (?:hand-edit|edit (?:it |this \w+ )?(?:by hand|manually))"
+    r"|\bdo not edit this (?:file|index|table)",
     re.IGNORECASE | re.MULTILINE,
 )
 

@@ -21,6 +21,7 @@ _MODULES = (
     "duplicate_number",
     "missing_section",
     "fallen_records",
+    "stale_index",
     "missing_targets",
     "unknown_edge_type",
     "ambiguous_link",

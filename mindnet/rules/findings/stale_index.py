@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from mindnet.analysis.record_index import IndexEntry, RecordIndex
 
 
-def _record_folders(graph: Graph) -> set[str]:
+def record_folders(graph: Graph) -> set[str]:
     return folders_with_records(graph.vault, graph.vault.records.by_path)
 
 
@@ -35,7 +35,7 @@ def _read(graph: Graph, path: str) -> "RecordIndex":
 
 def _find(subject: Subject) -> Iterator[Finding]:
     graph, path = subject.graph, subject.path
-    if len(subject.note.links) < FEWEST_ROWS or not may_be_index(graph, path, subject.context.shared(_record_folders)):
+    if len(subject.note.links) < FEWEST_ROWS or not may_be_index(graph, path, subject.context.shared(record_folders)):
         return
     index = _read(graph, path)
     if index.is_index(FEWEST_ROWS) and (index.missing or index.wrong):
@@ -79,7 +79,7 @@ def _indexes(context: ChangeContext) -> Iterator[str]:
     """Yields the possible indexes if a status or a supersession has changed, since any note may supersede a record."""
     graph, change = context.graph, context.change
     if (change.nodes or change.supersessions) and graph.vault.records.by_path:
-        yield from notes_beside_records(graph.vault, _record_folders(graph), FEWEST_ROWS)
+        yield from notes_beside_records(graph.vault, record_folders(graph), FEWEST_ROWS)
 
 
 _RECORDS = {
