@@ -18,6 +18,7 @@ from mindnet.model.names import did_you_mean
 from mindnet.model.version import VERSION
 
 COMMANDS = (
+    "show",
     "inspect-chains",
     "impact",
     "list",

@@ -14,6 +14,7 @@ def command(
     section: options.SectionOption = None,
     line: options.LineOption = None,
     include_candidates: options.CandidatesOption = False,
+    everything: options.AllItemsOption = False,
 ) -> None:
     """Show all that rests on a note: what if it is wrong?
 
@@ -27,9 +28,9 @@ def command(
     found = impact_of_note(snapshot, note, section, line, include_candidates=include_candidates)
     warnings: list[str] = []
     render_options = RenderOptions(
-        complete=output.file is not None,
+        complete=everything or output.file is not None,
         from_report=paths_from_report(output.file, snapshot.vault),
         warn=warnings.append,
     )
-    output.emit(found, snapshot, render_options, truncate=True)
+    output.emit(found, snapshot, render_options, truncate=not everything)
     warn_in_terminal(warnings)

@@ -52,6 +52,7 @@ ProfileOption = Annotated[
 ]
 TemplateOption = Annotated[str | None, typer.Option("--template", metavar="NAME", help="Match only this template.")]
 CandidatesOption = Annotated[bool, typer.Option("--include-candidates", help="Count the edges in candidate zones.")]
+AllItemsOption = Annotated[bool, typer.Option("--all", help="Do not cut long lists to fit a screen.")]
 FailOnOption = Annotated[Level, typer.Option("--fail-on", help="Exit with 1 on a finding this severe, or worse.")]
 WhereOption = Annotated[
     str | None,

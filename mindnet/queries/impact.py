@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mindnet.analysis.citations import Citation, Citations
 from mindnet.analysis.traversal import Traversal, TreeNode
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.selection import find_section, select
@@ -14,7 +15,8 @@ class NonDependants(NamedTuple):
 
     fallen: list[Node]
     facts: list[Node]
-    # The other notes that link to its note.
+    amending: list[Node]
+    # The other notes that link to its note, and are not among those that cite it.
     linking: list[Node]
     # The type of edge by which another note would rest on it.
     edge_type: str | None
@@ -27,6 +29,7 @@ class Impact(NamedTuple):
     # Breadth first.
     dependants: list[TreeNode]
     non_dependants: NonDependants | None
+    cited_by: list[Citation]
     # The requested heading, if its section is not a node of its own.
     part: str | None
     is_github: bool
@@ -47,23 +50,26 @@ def impact_of_note(
     start = select(graph, selection.file, selection.nodes[0].section).nodes
     traversal = Traversal(graph)
     dependants = list(traversal.impact(start))
+    cited_by = Citations(graph).from_outside(start)
     return Impact(
         start=start,
         doubt=traversal.doubt(start[0]),
         dependants=dependants,
-        non_dependants=None if dependants else _non_dependants(traversal, start),
+        non_dependants=None if dependants else _non_dependants(traversal, start, cited_by),
+        cited_by=cited_by,
         part=selection.heading if selection.is_part else None,
         is_github=graph.vault.setup.is_github,
         notices=graph.vault.notices,
     )
 
 
-def _non_dependants(traversal: Traversal, start: tuple[Node, ...]) -> NonDependants:
+def _non_dependants(traversal: Traversal, start: tuple[Node, ...], cited_by: list[Citation]) -> NonDependants:
     graph, own = traversal.graph, set(start)
     edges = [edge for edge in traversal.all_reason_edges(start, upward=False) if edge.dependant not in own]
     fallen = sorted({edge.dependant for edge in edges if traversal.is_dependency(edge)})
     facts = sorted({edge.dependant for edge in edges if traversal.is_fact(edge.dependant)})
-    linking = {link.file for link in graph.vault.links.incoming(start[0].file)} - {
-        node.file for node in (*fallen, *facts)
-    }
-    return NonDependants(fallen, facts, list(map(graph.node, sorted(linking))), traversal.edge_to_write("based_on"))
+    amenders = traversal.neighbours(start[0], traversal.lists.amending_edges, outgoing=False)
+    amending = sorted({graph.node(other) for other, _ in amenders})
+    named = {node.file for node in (*fallen, *facts, *amending)}.union(citation.file for citation in cited_by)
+    linking = sorted({link.file for link in graph.vault.links.incoming(start[0].file)} - named)
+    return NonDependants(fallen, facts, amending, list(map(graph.node, linking)), traversal.edge_to_write("based_on"))

@@ -23,6 +23,16 @@ RENDERERS = {
         "canvas:inspection_canvas",
         "verdict:verdict_line",
     ],
+    "mindnet.queries.show.ShownNode": [
+        "text.show:node_lines",
+        "json.show:shown_node_json",
+        "markdown.show:node_markdown",
+    ],
+    "mindnet.queries.show.ShownFile": [
+        "text.show:file_lines",
+        "json.show:shown_file_json",
+        "markdown.show:file_markdown",
+    ],
     "mindnet.queries.impact.Impact": [
         "text.impact:impact_lines",
         "json.impact:impact_json",

@@ -43,6 +43,7 @@ def test_the_json_of_a_standing_note(vault):
         "schemaVersion": 1,
         "node": "p.md",
         "dependants": [{"node": "a.md", "depth": 1, "restsOn": "p.md", "evidence": {"file": "a.md", "line": 4}}],
+        "citedBy": [],
     }
 
 
@@ -80,7 +81,8 @@ def test_it_says_what_succeeded_or_disputes_the_note(vault):
     ("other", "words"),
     [
         ("", "a link of the type based_on."),
-        ("See [[p]].", 'Linked from "a", but not as a reason.'),
+        ("See [[p]].", '"p" is cited by 1 line in 1 file. Nothing rests on it.'),
+        ("related_to:: [[p]]", 'Linked from "a", but not as a reason.'),
         (on("p", status="rejected"), 'What rested on it has fallen: "a".'),
         (note("task", "caused_by:: [[p]]", status="done"), 'stays true whatever becomes of it: "a".'),
     ],

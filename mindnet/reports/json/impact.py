@@ -1,5 +1,6 @@
 """The JSON report of `impact`."""
 
+from mindnet.analysis.citations import Citation
 from mindnet.analysis.traversal import TreeNode
 from mindnet.queries.impact import Impact
 from mindnet.reports.json.serializers import Json, doubt_json, support_json, versioned
@@ -11,8 +12,13 @@ def impact_json(impact: Impact, _: RenderOptions) -> Json:
         node=impact.node.id,
         **({"doubt": doubt_json(impact.doubt)} if impact.doubt else {}),
         dependants=list(map(dependant_json, impact.dependants)),
+        citedBy=cited_by_json(impact.cited_by),
         **({"notices": list(impact.notices)} if impact.notices else {}),
     )
+
+
+def cited_by_json(citations: list[Citation]) -> list[Json]:
+    return [{"file": file, "line": line} for file, line in dict.fromkeys(citation[:2] for citation in citations)]
 
 
 def dependant_json(branch: TreeNode) -> Json:

@@ -4,6 +4,7 @@ from mindnet.model.note import note_name
 from mindnet.model.wording import either
 from mindnet.queries.impact import Impact
 from mindnet.reports.diagram import tree_diagram
+from mindnet.reports.markdown.citations import cited_by_section
 from mindnet.reports.markdown.links import LinkWriter
 from mindnet.reports.markdown.markup import REPORT_PROPERTIES, code, escaped, fenced, section
 from mindnet.reports.mermaid import mermaid, size_problem
@@ -24,6 +25,7 @@ def impact_markdown(impact: Impact, options: RenderOptions) -> str:
     if 0 < len(impact.dependants) <= _MOST_DRAWN:
         diagram = tree_diagram(impact.start, impact.dependants, impact.doubt)
         lines += [] if size_problem(diagram) else ["", *fenced(mermaid(diagram), "mermaid")]
+    lines += cited_by_section(impact.cited_by, links)
     lines += section("Notices", [f"- {escaped(notice)}" for notice in impact.notices])
     return REPORT_PROPERTIES + "\n".join(lines) + "\n"
 

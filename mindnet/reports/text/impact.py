@@ -3,11 +3,12 @@
 from mindnet.chains.gap_wording import by_way_of
 from mindnet.queries.impact import Impact
 from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.text.citations import cited_by_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.shared_lines import node_span, notice_lines
 from mindnet.reports.wording.impact import CONTINUED, ImpactRow, kind_of, remarks, summary, trees, validity_sentence
 
-_MOST_SHOWN = 100
+_MOST_SHOWN, _MOST_CITING_FILES = 100, 10
 _STYLES = {"fallen": "bold red", "disputed": "yellow"}
 
 
@@ -18,6 +19,7 @@ def impact_lines(impact: Impact, options: RenderOptions) -> list[Line]:
     for root, depth, rows in trees(impact.start, shown):
         detail = f", continued from depth {depth:,}" if depth else kind_of(root)
         lines += [BLANK, line(node_span(root, "bold"), dim(detail)), *map(_row, rows)]
+    lines += cited_by_lines(impact.cited_by, None if options.complete else _MOST_CITING_FILES)
     ending = notice_lines(impact.notices)
     if len(shown) < len(impact.dependants):
         ending.insert(0, line(dim(f"These are the nearest {len(shown)}. --output FILE writes all of them.")))

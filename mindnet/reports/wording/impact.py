@@ -8,6 +8,7 @@ from mindnet.analysis.traversal import TreeNode
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.wording import counted, quoted
 from mindnet.queries.impact import Impact, NonDependants
+from mindnet.reports.wording.citations import extent
 from mindnet.rules import doubt_wording
 
 # Indenting a long chain all the way would take quadratic room, and Markdown parsers give up on deep lists.
@@ -56,7 +57,11 @@ def summary(impact: Impact) -> str:
     name, branches = quoted(impact.node.label), impact.dependants
     if not branches:
         some_fell = impact.non_dependants and impact.non_dependants.fallen
-        return f"Nothing that stands rests on {name}." if some_fell else f"Nothing rests on {name}."
+        nothing = "Nothing that stands rests on" if some_fell else "Nothing rests on"
+        amending = impact.non_dependants.amending if impact.non_dependants else []
+        uses = [f"amended by {doubt_wording.list_labels(amending, len(amending))}"] if amending else []
+        uses += [f"cited by {extent(impact.cited_by)}"] if impact.cited_by else []
+        return f"{name} is {', and '.join(uses)}. {nothing} it." if uses else f"{nothing} {name}."
     direct, depth = sum(branch.depth == 1 for branch in branches), branches[-1].depth
     resting = f"{counted(len(branches), 'node rests', 'nodes rest')} on {name}"
     return f"{resting}." if depth == 1 else f"{resting}: {direct:,} directly, and up to {depth:,} steps away."

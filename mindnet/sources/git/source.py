@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from mindnet.sources.disk import listing_of
@@ -54,6 +54,12 @@ class GitSource:
 
     def file_of(self, path: str) -> Path:
         return self.root / self._stored_names.get(path, path)
+
+    def tracked_files(self) -> Iterator[str]:
+        """Yields the path of each file that git has, from the repository's top. Links are left out."""
+        top = self._tree.top
+        folders = cache(lambda folder: "".join(f"{name}/" for name in folder.relative_to(top).parts))
+        return (folders(folder) + name for folder, name, entry in self._tree.files() if entry.repository)
 
     def _place(self, path: str) -> Path:
         return self._folder / self._stored_names.get(path, path)

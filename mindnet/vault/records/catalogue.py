@@ -87,7 +87,7 @@ class RecordCollection:
         """Everything about the collection as a whole that can affect the findings of one of its records."""
         paths = [(record.path, record.is_companion) for record in self.records]
         habits = self.expects_consequences, self.keeps_statuses
-        return self.folder, paths, sorted(self._template_lines), habits, sorted(self._prefixes)
+        return self.folder, paths, sorted(self._template_lines), habits, sorted(self.prefixes)
 
     def find(self, reference: RecordReference, by: str) -> list[Record]:
         """Returns the records that a number or file name in the record at `by` may mean, taking the nearest folder."""
@@ -108,7 +108,7 @@ class RecordCollection:
         """Whether a record here could have this name. For example, "RFC 7231" does not fit a folder of ADRs."""
         if name.number is None:
             return _shape(name) in self._shapes
-        return bool(self._by_number) and self._prefixes.issuperset(name.prefix)
+        return bool(self._by_number) and self.prefixes.issuperset(name.prefix)
 
     def name_in_link(self, link: Link, by: str) -> RecordName | None:
         """Returns the record name in a link from `by`, if the link stays in this collection and fits its names."""
@@ -141,7 +141,7 @@ class RecordCollection:
         return {_shape(record.name) for record in self.records if record.name}
 
     @cached_property
-    def _prefixes(self) -> frozenset[str]:
+    def prefixes(self) -> frozenset[str]:
         """The words that may come before a record's number in this collection, such as "adr"."""
         in_names = {word for record in self.records if record.name for word in record.name.prefix}
         if all(record.name and record.name.prefix for record in self.records):

@@ -1,0 +1,216 @@
+"""`mindnet show`: what a note decides, why, and who relies on it, or which decisions another file cites."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from mindnet.analysis.citations import Citation, Citations
+from mindnet.analysis.dependencies import Support
+from mindnet.analysis.nearest_doubt import nearest_doubt
+from mindnet.analysis.traversal import Traversal, TreeNode
+from mindnet.engine.snapshot import Snapshot
+from mindnet.graph.graph import Graph
+from mindnet.graph.selection import find_section, select
+from mindnet.model.dictionary import DirectedTypes
+from mindnet.model.errors import MindnetError, Option
+from mindnet.model.finding import Doubt
+from mindnet.model.graph import Node
+from mindnet.model.wording import counted, quoted
+from mindnet.queries.summaries import Summaries
+from mindnet.queries.titles import title_of
+from mindnet.queries.where_filter import field_of
+from mindnet.text.decoding import Unreadable
+
+_WITH_LINE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?", re.DOTALL)
+
+
+class Described(NamedTuple):
+    """A node with all that is needed to mention it."""
+
+    node: Node
+    title: str
+    status: str | None
+    date: str | None
+    doubt: Doubt | None
+
+    @property
+    def has_fallen(self) -> bool:
+        return self.doubt is not None and self.doubt.has_fallen
+
+
+class Quoted(NamedTuple):
+    """A node with the decision or claim in its author's words."""
+
+    described: Described
+    summary: str | None
+
+
+class Reason(NamedTuple):
+    described: Described
+    support: Support
+    # The nearest fallen or disputed premise that the reason itself rests on.
+    weak_premise: Described | None
+
+    @property
+    def state(self) -> Literal["fallen", "disputed", "undermined", "holds"]:
+        if doubt := self.described.doubt:
+            return "fallen" if doubt.has_fallen else "disputed"
+        return "undermined" if self.weak_premise else "holds"
+
+
+class Cited(NamedTuple):
+    """A decision that a file cites, and for a fallen one what holds now."""
+
+    citation: Citation
+    quoted: Quoted
+    superseded_by: list[Node]
+    holds_now: list[Quoted]
+
+
+class ShownNode(NamedTuple):
+    described: Described
+    summary: str | None
+    # The start of its Context or Why part.
+    context: str | None
+    # The nearest fallen or disputed premise at any depth.
+    weak_premise: Described | None
+    # Whether no premise at any depth has fallen.
+    is_sound: bool
+    reasons: list[Reason]
+    supersedes: list[Described]
+    superseded_by: list[Described]
+    # The ends of its line of successors that have not fallen.
+    holds_now: list[Quoted]
+    amends: list[Described]
+    amended_by: list[Described]
+    # Breadth first, as in `impact`, and the direct ones again with their titles.
+    dependants: list[TreeNode]
+    direct_dependants: list[Described]
+    cited_by: list[Citation]
+    # The records, and the fallen notes, that it cites itself.
+    cites: list[Cited]
+    # The typed sections or log entries inside it.
+    inside: list[Described]
+    # The requested heading, if its section is not a node of its own.
+    part: str | None
+    is_github: bool
+    notices: tuple[str, ...]
+
+
+class ShownFile(NamedTuple):
+    file: str
+    line: int | None
+    # Nearest to `line` first, or else in the order of the file.
+    cites: list[Cited]
+    has_records: bool
+    is_github: bool
+    notices: tuple[str, ...]
+
+
+class Describer:
+    """Describes the nodes of one graph. Keep one for many nodes, since it caches what it reads."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.traversal, self.summaries = graph, Traversal(graph), Summaries(graph)
+
+    def describe(self, node: Node) -> Described:
+        graph = self.graph
+        status = graph.outline(node.file).status_of(node)
+        dates = field_of(graph, node.id, "date").values
+        title, doubt = title_of(graph.vault, node), self.traversal.doubt(node)
+        return Described(node, title, status.text if status else None, dates[0] if len(dates) == 1 else None, doubt)
+
+    def quote(self, node: Node) -> Quoted:
+        return Quoted(self.describe(node), self.summaries.decision(node))
+
+    def holds_now(self, node: Node) -> list[Quoted]:
+        """Returns the last successors of a fallen node, unless they have fallen too."""
+        return [self.quote(last) for last in self.traversal.successors(node) if not self.traversal.has_fallen(last)]
+
+    def superseded_by(self, node: Node) -> list[Node]:
+        return [cause.by for cause in self.traversal.superseded_by(node) if cause.by]
+
+    def weak_premise(self, node: Node) -> Described | None:
+        found = nearest_doubt(self.traversal, [node])
+        return self.describe(found.doubt.node) if found else None
+
+    def cited(self, citations: Iterable[Citation]) -> list[Cited]:
+        known: dict[Node, Cited] = {}
+        found = []
+        for citation in citations:
+            if (node := citation.node) not in known:
+                known[node] = Cited(citation, self.quote(node), self.superseded_by(node), self.holds_now(node))
+            found.append(known[node]._replace(citation=citation))
+        return found
+
+
+def show(snapshot: Snapshot, given: str, section: str | None, line: int | None) -> ShownNode | ShownFile:
+    """Shows what the user named: a note, section, record or entry, or any other file. `:LINE` may follow a path."""
+    vault, citations = snapshot.vault, Citations(snapshot.graph)
+    path = citations.code.path_of(given)
+    with_line = None if path else _WITH_LINE.fullmatch(given)
+    if with_line and (path := citations.code.path_of(with_line[1])):
+        if line is not None:
+            raise MindnetError("Give the line in one way only: ", Option("line"), ", or a colon after the path.")
+        given, line = with_line[1], int(with_line[2])
+    if path and not vault.has_note(path) and vault.source.is_file(path):
+        if section is not None:
+            raise MindnetError(f"{quoted(path)} is no note, so it has no sections. Leave out ", Option("section"), ".")
+        return show_file(snapshot.graph, path, line)
+    path, number = find_section(vault, given, section, line)
+    return show_node(snapshot.graph_for(path), path, number)
+
+
+def show_file(graph: Graph, path: str, line: int | None = None) -> ShownFile:
+    """Returns the decisions that one file cites. It reads no other file but those decisions."""
+    vault, citations = graph.vault, Citations(graph)
+    try:
+        data = citations.code.read(path)
+    except Unreadable as problem:
+        raise MindnetError(f"{quoted(path)} cannot be searched for citations: {problem}.") from problem
+    found = citations.in_bytes(path, data)
+    if line is not None:
+        if not 0 < line <= (length := len(data.splitlines())) + 1:
+            raise MindnetError(f"There is no line {line} in {quoted(path)}, which has {counted(length, 'line')}.")
+        # A comment stands above its code, so of two that are equally near, the earlier one comes first.
+        found.sort(key=lambda citation: abs(citation.line - line))
+    cites = Describer(graph).cited(found)
+    return ShownFile(path, line, cites, citations.has_records, vault.setup.is_github, vault.notices)
+
+
+def show_node(graph: Graph, path: str, section: int = 0, *, in_code: bool = True) -> ShownNode:
+    """Returns the overview of the node that holds a section. Without `in_code`, only notes can cite it."""
+    selection, citations, describer = select(graph, path, section), Citations(graph), Describer(graph)
+    whole = select(graph, path, selection.nodes[0].section)
+    node, traversal, lists = whole.nodes[0], describer.traversal, describer.traversal.lists
+
+    def neighbours(types: DirectedTypes, *, outgoing: bool) -> list[Described]:
+        others = {other for other, _ in traversal.neighbours(node, types, outgoing=outgoing)}
+        return [describer.describe(graph.node(other)) for other in sorted(others)]
+
+    dependants = list(traversal.impact(whole.nodes))
+    own = (found for found in citations.in_note(path) if found.line in whole.lines and found.node not in whole.nodes)
+    return ShownNode(
+        described=describer.describe(node),
+        summary=describer.summaries.decision(node),
+        context=describer.summaries.context(node),
+        weak_premise=describer.weak_premise(node),
+        is_sound=not any(traversal.has_fallen(branch.node) for branch in traversal.premise_tree([node])),
+        reasons=[
+            Reason(describer.describe(support.premise), support, describer.weak_premise(support.premise))
+            for support in traversal.premises(node)
+        ],
+        supersedes=neighbours(lists.superseding_edges, outgoing=True),
+        superseded_by=list(map(describer.describe, describer.superseded_by(node))),
+        holds_now=describer.holds_now(node),
+        amends=neighbours(lists.amending_edges, outgoing=True),
+        amended_by=neighbours(lists.amending_edges, outgoing=False),
+        dependants=dependants,
+        direct_dependants=[describer.describe(branch.node) for branch in dependants if branch.depth == 1],
+        cited_by=citations.from_outside(whole.nodes, in_code=in_code),
+        cites=describer.cited(found for found in own if found.node.is_record or traversal.has_fallen(found.node)),
+        inside=[describer.describe(inner) for inner in whole.nodes[1:] if inner in graph.outline(path).owners],
+        part=selection.heading if selection.is_part else None,
+        is_github=graph.vault.setup.is_github,
+        notices=graph.vault.notices,
+    )

@@ -1,0 +1,41 @@
+"""Finds what looks like a record's number or path in any text. It imports only `re`, so a hook can afford it."""
+
+import re
+from collections.abc import Iterator
+
+# These name a record in any case. Any other prefix, such as KEP or D, must be in capitals.
+ANY_CASE_PREFIXES = ("adr", "madr", "rfc", "rfd", "decision", "décision", "entscheidung", "proposal")
+_STANDARDS = "UTF|SHA|ISO|HTTP|AES|RSA|TLS|CVE|CWE|BASE|MD|ES|GPL|BSD"
+_GAP = r"[-_ \xa0\u2010\u2011]"
+# ADR 0007, adr-7, ADR7, ADRs 12, KEP-3, D-012, D12, D-AUTH-3 and DEC-2026-001. "A 4" and "UTF-8" are none.
+NUMBER = re.compile(
+    rf"(?<![^\W_])(?P<prefix>(?i:{'|'.join(ANY_CASE_PREFIXES)})|(?!(?:{_STANDARDS})(?![A-Z]))[A-Z]{{2,8}}|[A-Z](?! ))"
+    rf"(?P<plural>s?)(?P<area>-[A-Z]{{1,12}}+(?=-\d))?(?P<gap>{_GAP}?#?)"
+    r"(?P<digits>\d{1,8}+)(?P<tail>(?:[-.]\d{1,6}+){0,3}+[a-z]?)(?![^\W_])"
+)
+_NEXT_IN_LIST = re.compile(r"(?P<between> ?/ ?|,? (?:and|or|&|\+) |, ?)#?(?P<digits>\d{1,8}+)(?![^\W_]|[-.]\d)")
+# A web address, or a run of the characters that paths are made of.
+_ADDRESS_OR_WORD = re.compile(r"https?://[^\s<>()\[\]\"'`]++|[\w./\\%-]++")
+# A Markdown file with a digit in its name, or a padded number or a date in a folder.
+_LIKE_A_PATH = re.compile(r"\d[^/\\\d]*?\.(?:md|markdown)|[/\\](?:[^\W\d]{1,8}+-?)?\d{3}")
+
+
+def may_cite(text: str) -> bool:
+    """Returns False if the text cannot hold the number or path of any record, whatever the vault. Links may remain."""
+    return NUMBER.search(text) is not None or next(paths_in(text), None) is not None
+
+
+def paths_in(text: str) -> Iterator[re.Match[str]]:
+    """Yields each path or web address that may lead to a record."""
+    return (found for found in _ADDRESS_OR_WORD.finditer(text) if _LIKE_A_PATH.search(found[0]))
+
+
+def listed_after(first: re.Match[str]) -> Iterator[re.Match[str]]:
+    """Yields the numbers that share the prefix of a match of `NUMBER`, as in "ADR 0028/0029" and "ADRs 9 and 12"."""
+    position = first.end()
+    while found := _NEXT_IN_LIST.match(first.string, position):
+        is_alike = len(found["digits"]) == len(first["digits"]) and (found["digits"][0] == "0" or found[0][0] == "/")
+        if not (is_alike or first["plural"]):
+            return
+        yield found
+        position = found.end()

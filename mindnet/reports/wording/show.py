@@ -1,0 +1,101 @@
+"""The sentences and lists of `show`, which its text and Markdown reports share."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mindnet.model.graph import UNKNOWN_TYPE
+from mindnet.model.wording import counted, either, quoted
+from mindnet.queries.show import Cited, Described, Reason, ShownFile, ShownNode
+
+
+class Item(NamedTuple):
+    """A node in a list, with a few words on its state, and whether those are a cause for worry."""
+
+    described: Described
+    state: str
+    is_alarming: bool
+
+
+def state_of(described: Described) -> str:
+    """Returns the status, together with a fall or a dispute that the status does not tell."""
+    doubt, status = described.doubt, described.status
+    if doubt is None or described.node.inactive:
+        return status or ""
+    word = "superseded" if doubt.has_fallen else "disputed"
+    return f"{word}, though marked {status}" if status and doubt.has_fallen else word
+
+
+def facts(described: Described) -> list[str]:
+    """Returns those of a node's type, state and date that it has."""
+    node_type = described.node.type
+    return [fact for fact in (node_type != UNKNOWN_TYPE and node_type, state_of(described), described.date) if fact]
+
+
+def warning(shown: ShownNode) -> str | None:
+    """Returns the sentence that leads the report of a node which has fallen, is disputed, or rests on one that is."""
+    own, weak = shown.described, shown.weak_premise
+    if own.doubt and own.doubt.has_fallen:
+        fall = f"{quoted(own.title)} has fallen: it is {own.node.inactive_as_written or 'superseded'}."
+        if shown.holds_now:
+            return f"{fall} What holds now: {either((quoted(now.described.title) for now in shown.holds_now), 'and')}."
+        return f"{fall} {'What replaced it has fallen too.' if shown.superseded_by else 'It names no successor.'}"
+    if own.doubt:
+        others = either((quoted(cause.by.label) for cause in own.doubt.causes if cause.by), "and")
+        return f"{quoted(own.title)} is disputed: it is contradicted by {others}."
+    return f"This rests on {quoted(weak.title)}, which is {state_of(weak)}." if weak else None
+
+
+def lists_of(shown: ShownNode) -> Iterator[tuple[str, list[Item]]]:
+    """Yields the heading and the items of each list that is not empty."""
+    further = len(shown.dependants) - len(shown.direct_dependants)
+    holding = [now.described for now in shown.holds_now]
+    cited = {found.quoted.described.node: found.quoted.described for found in shown.cites}
+    lists = {
+        "Rests on": list(map(_reason_item, shown.reasons)),
+        "Replaces": [Item(old, state_of(old), False) for old in shown.supersedes],
+        "Replaced by": _items([] if shown.superseded_by == holding else shown.superseded_by),
+        "Amends": _items(shown.amends),
+        "Amended by": _items(shown.amended_by),
+        "Holds": _items(shown.inside),
+        "What rests on it" + (f" ({further:,} more indirectly)" if further else ""): _items(shown.direct_dependants),
+        "Cites": _items(sorted(cited.values(), key=lambda described: not described.has_fallen)),
+    }
+    return ((heading, items) for heading, items in lists.items() if items)
+
+
+def _items(nodes: list[Described]) -> list[Item]:
+    return [Item(described, state_of(described), described.doubt is not None) for described in nodes]
+
+
+def _reason_item(reason: Reason) -> Item:
+    described, weak = reason.described, reason.weak_premise
+    if described.doubt:
+        return Item(described, state_of(described), True)
+    if weak:
+        return Item(described, f"rests on {quoted(weak.title)}, which is {state_of(weak)}", True)
+    return Item(described, described.status or "holds", False)
+
+
+def remarks(shown: ShownNode) -> Iterator[str]:
+    if shown.part is not None:
+        yield f"The section {quoted(shown.part)} is no node of its own, so this is for all of the one around it."
+    if not (shown.dependants or shown.cited_by):
+        yield "Nothing rests on it, and nothing cites it."
+
+
+def by_decision(shown: ShownFile) -> list[tuple[Cited, list[int]]]:
+    """Returns each cited decision once, in the report's order, with all the lines that cite it."""
+    groups: dict[str, tuple[Cited, list[int]]] = {}
+    for cited in shown.cites:
+        groups.setdefault(cited.citation.node.id, (cited, []))[1].append(cited.citation.line)
+    return list(groups.values())
+
+
+def file_summary(shown: ShownFile) -> str:
+    decisions = [cited.quoted.described for cited, _ in by_decision(shown)]
+    if not decisions:
+        return f"{shown.file} cites no decision{'' if shown.has_records else ': this vault has no records and no log'}."
+    fallen = sum(described.has_fallen for described in decisions)
+    of_them = f", of which {counted(fallen, 'has', 'have')} fallen" if len(decisions) > 1 else ", which has fallen"
+    order = f" The nearest to line {shown.line} comes first." if shown.line and len(decisions) > 1 else ""
+    return f"{shown.file} cites {counted(len(decisions), 'decision')}{of_them if fallen else ''}.{order}"

@@ -1,0 +1,175 @@
+"""Resolves the numbers and paths in a line of text to the vault's records and log entries."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import takewhile
+from posixpath import dirname
+from typing import NamedTuple, TypeAlias
+from urllib.parse import unquote
+
+from mindnet.model.names import fold
+from mindnet.model.note import is_note
+from mindnet.records.citation_text import ANY_CASE_PREFIXES, NUMBER, listed_after, paths_in
+from mindnet.records.file_names import naming_path
+from mindnet.records.model import RecordName, RecordReference
+from mindnet.vault.records.catalogue import Record, RecordCollection
+from mindnet.vault.records.logs import Log
+from mindnet.vault.state import VaultState
+
+# A note's path and the number of a section in it.
+Target: TypeAlias = tuple[str, int]
+_WEB_LINK = re.compile(r"(?:\[[^\[\]]{0,200}+\]\(<?)?(?P<address>https?://[^\s<>()\[\]\"'`]++)")
+# A name such as Cosmos-SDK or CometBFT, or a word that points to another project, directly before a number.
+_PROJECT_BEFORE = re.compile(
+    r"(?<![\w-])(?P<name>[A-Z][a-z]++(?:-?[A-Z][A-Za-z]*+)++|[Uu]pstream|[Tt]heir)(?:['’]s)? \[?$"
+)
+
+
+class Mention(NamedTuple):
+    """The columns of a number or path, and the record or entry that it names."""
+
+    start: int
+    end: int
+    target: Target
+
+
+class CitedNames:
+    def __init__(self, vault: VaultState) -> None:
+        self._vault, self._collections, self._logs = vault, vault.records.collections, vault.logs.all
+
+    def __bool__(self) -> bool:
+        """Whether the vault has anything that a number or a path could cite."""
+        return bool(self._collections or self._logs)
+
+    def in_line(self, line: str, by: str) -> Iterator[Mention]:
+        """Yields the records and entries that a line of the file `by` names. A number that two hold names neither."""
+        line = _WEB_LINK.sub(self._unless_foreign, line) if "://" in line else line
+        taken = bytearray(len(line))
+        for found in paths_in(line):
+            if record := self._record_at(found[0], by):
+                taken[found.start() : found.end()] = b"\1" * len(found[0])
+                yield Mention(*found.span(), (record.path, 0))
+        for first in NUMBER.finditer(line):
+            if not taken[first.start()] and not self._follows_another_project(first):
+                for found in (first, *listed_after(first)):
+                    if len(targets := self._numbered(first, found, by)) == 1:
+                        yield Mention(first.start() if found is first else found.start("digits"), found.end(), *targets)
+
+    def needles(self, targets: Iterable[Target]) -> tuple[set[str], set[str]]:
+        """Returns words and numbers, such that a line that names one of the targets has one of each.
+
+        A word in lower case may stand in any case. The numbers have no leading zeros.
+        """
+        words, numbers = set[str](), set[str]()
+        for path, section in targets:
+            if record := None if section else self._vault.record(path):
+                name = naming_path(path).rpartition("/")[2]
+                words |= _words_for(record)
+            elif (log := self._vault.logs.get(path)) and section in log.by_section:
+                name = log.by_section[section].id
+                words.add(_as_needle(log.prefix or "decision"))
+            else:
+                continue
+            numbers.update(digits.lstrip("0") or "0" for digits in re.findall(r"\d+", name)[:1])
+        return {word for word in words if not any(other != word and other in word for other in words)}, numbers
+
+    def _unless_foreign(self, link: re.Match[str]) -> str:
+        """Blanks a web address and its label, unless it leads into this vault's own repository."""
+        folders = link["address"].lower().split("/")[3:]
+        names = ("/".join(folders[at : at + 2]) for at in range(min(len(folders) - 1, 4)))
+        return link[0] if any(map(self._vault.setup.is_own_repository, names)) else " " * len(link[0])
+
+    def _follows_another_project(self, number: re.Match[str]) -> bool:
+        found = _PROJECT_BEFORE.search(number.string, max(number.start() - 50, 0), number.start())
+        top = self._vault.setup.repository or self._vault.root
+        return found is not None and fold(found["name"]) not in fold(top.name)
+
+    def _record_at(self, written: str, by: str) -> Record | None:
+        """Returns the record that a path leads to, judged by its file's name and the folder directly above."""
+        path = fold(unquote(written)).replace("\\", "/").rstrip("./-")
+        folder, _, name = naming_path(path if is_note(path) else f"{path}.md").rpartition("/")
+        folder = folder.rpartition("/")[2].strip(".")
+        if not (folder or is_note(path)):
+            return None
+        fitting = [record for record in self._by_name.get(name, ()) if folder in ("", _folder_name(record))]
+        if len(fitting) > 1:
+            fitting = [record for record in fitting if fold(record.path).endswith(path.lstrip("./"))] or fitting
+            fitting = [fitting[at] for at in _nearest([dirname(record.path) for record in fitting], by)]
+        return fitting[0] if len(fitting) == 1 else None
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Record]]:
+        """The records by their file's name, and by their number alone if it is padded, as in `adr/0007`."""
+        found: dict[str, list[Record]] = {}
+        for record in self._vault.records.by_path.values():
+            digits = record.name.digits if record.name and not (record.name.prefix or record.is_companion) else ""
+            for name in {fold(naming_path(record.path).rpartition("/")[2]), digits if digits[:1] == "0" else ""} - {""}:
+                found.setdefault(name, []).append(record)
+        return found
+
+    def _numbered(self, first: re.Match[str], found: re.Match[str], by: str) -> list[Target]:
+        """Returns all that a number may mean in the nearest collection or log. `first` has the prefix of its list."""
+        name = RecordName((first["prefix"].lower(),), found["digits"])
+        tail = first["tail"] if found is first else ""
+        homes: list[RecordCollection | Log] = [log for log in self._logs if _fits_log(first, log, by)]
+        if not (first["area"] or tail[-1:].isalpha()):
+            homes += [collection for collection in self._collections if _fits_collection(first, name, collection)]
+        record = self._vault.records.by_path.get(by)
+        own = record.collection if record else self._vault.logs.get(by)
+        homes = [home for home in homes if home is own] or homes
+        targets: list[Target] = []
+        for at in _nearest([dirname(home.path) if isinstance(home, Log) else home.folder for home in homes], by):
+            if isinstance(home := homes[at], Log):
+                written = f"{first['prefix']}{first['area'] or ''}-{found['digits']}"
+                entries = home.find(written + tail) or (home.find(written) if tail[:1] == "." else [])
+                # D12 may be a colour or a cell, so it counts only where the log itself has no hyphen.
+                is_clear = first["gap"] or len(first["prefix"]) > 1
+                targets += [(home.path, entry.section) for entry in entries if is_clear or entry.id[1].isdecimal()]
+            else:
+                records = home.find(RecordReference(0, 0, "", name=name), by) if home is own else home.numbered(name)
+                targets += [(record.path, 0) for record in records]
+        return targets
+
+
+def _words_for(record: Record) -> set[str]:
+    """Returns the prefixes that the record's number may have, and a part of each way to write its path."""
+    own = record.name.prefix if record.name else ()
+    prefixes = {_as_needle(word) for word in own or record.collection.prefixes - {"record"}}
+    if prefixes.intersection(own):
+        return prefixes
+    return prefixes | {fold(record.path[record.path.rfind(".") :]), _folder_name(record) or ".md"}
+
+
+def _as_needle(prefix: str) -> str:
+    return prefix if prefix in ANY_CASE_PREFIXES else prefix.upper()
+
+
+def _folder_name(record: Record) -> str:
+    return fold(dirname(naming_path(record.path)).rpartition("/")[2]).strip(".")
+
+
+def _fits_log(number: re.Match[str], log: Log, by: str) -> bool:
+    """Whether a number has the prefix of the log's ids. Entries with bare numbers can be cited only inside the log."""
+    prefix = number["prefix"].lower()
+    return prefix == log.prefix or (prefix == "decision" and not log.prefix and by == log.path)
+
+
+def _fits_collection(number: re.Match[str], name: RecordName, collection: RecordCollection) -> bool:
+    prefix, is_padded = name.prefix[0], name.digits[0] == "0"
+    # "RFC 7231" is the IETF's, and "decision 2" is mostly an item of some list.
+    if not is_padded and ((prefix == "rfc" and number["gap"] != "-") or prefix in ("decision", "proposal", "record")):
+        is_named_so = any(record.name and prefix in record.name.prefix for record in collection.numbered(name))
+        return is_named_so and prefix != "rfc"
+    return collection.could_have(name)
+
+
+def _nearest(folders: list[str], file: str) -> list[int]:
+    """Returns the positions of the folders that share the longest beginning with the file's path."""
+
+    def shared(folder: str) -> int:
+        pairs = zip(folder.split("/"), file.split("/")[:-1], strict=False)
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+    depths = list(map(shared, folders))
+    return [at for at, depth in enumerate(depths) if depth == max(depths)]
