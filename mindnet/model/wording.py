@@ -25,6 +25,11 @@ def some(words: Sequence[str], limit: int = 5) -> str:
     return ", ".join(words[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
+def capitalised(text: str) -> str:
+    """Return the text with a capital at its start. Unlike `str.capitalize`, it leaves the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def clipped(text: str, limit: int = 120) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

@@ -19,7 +19,7 @@ from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted, either, quoted
 from mindnet.queries.empty_state import UnwrittenNote, most_linked_unwritten
-from mindnet.queries.vault_statistics import SuggestedTemplate, VaultStatistics, collect_statistics
+from mindnet.queries.vault_statistics import NoteGroup, SuggestedTemplate, VaultStatistics, collect_statistics
 from mindnet.vault.config.dictionary_files import find_files, vault_folder
 from mindnet.vault.config.provenance import Basis
 from mindnet.vault.records.catalogue import RecordCollection
@@ -189,15 +189,8 @@ def _advice(graph: Graph, statistics: VaultStatistics) -> Iterator[Advice]:
     if unnamed := folders_to_name(vault):
         yield _naming_advice(vault, unnamed)
     yield from _misspelt_types(vault, statistics)
-    general = (template for template in vault.dictionary.templates if not template.for_records)
-    taken = {name for template in general for slot in template.slots for name in slot.node_types}
-    # An untyped note among records is their index or template, so do not suggest the type decision for it.
-    taken -= {"decision"} if vault.records.by_path or unnamed else set()
-    fitting = {
-        group.node_type: group for group, _ in reversed(statistics.groups.most_common()) if group.node_type in taken
-    }
-    if fitting:
-        rules = (row for _, group in sorted(fitting.items()) for row in group.setting())
+    if fitting := groups_to_type(vault, statistics, unnamed):
+        rules = (row for group in fitting for row in group.setting())
         yield Advice(
             f"Some untyped notes look like ones that templates take. To type them, put this into {SETTINGS_FILE}:",
             ("nodeTypes:", *rules),
@@ -217,6 +210,18 @@ def _advice(graph: Graph, statistics: VaultStatistics) -> Iterator[Advice]:
     )
     if suggestion := statistics.suggestion:
         yield from _template_advice(suggestion, vault)
+
+
+def groups_to_type(vault: VaultState, statistics: VaultStatistics, unnamed: list[str]) -> list[NoteGroup]:
+    """Returns the largest group of untyped notes for each type that templates take. `unnamed` folders hold records."""
+    general = (template for template in vault.dictionary.templates if not template.for_records)
+    taken = {name for template in general for slot in template.slots for name in slot.node_types}
+    # An untyped note among records is their index or template, so do not suggest the type decision for it.
+    taken -= {"decision"} if vault.records.by_path or unnamed else set()
+    fitting = {
+        group.node_type: group for group, _ in reversed(statistics.groups.most_common()) if group.node_type in taken
+    }
+    return [fitting[name] for name in sorted(fitting)]
 
 
 def _misspelt_types(vault: VaultState, statistics: VaultStatistics) -> Iterator[Advice]:

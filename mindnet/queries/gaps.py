@@ -8,7 +8,7 @@ from mindnet.engine.merge_findings import chain_gaps
 from mindnet.engine.run_rules import NoteResult, RuleRunner
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
-from mindnet.model.dictionary import Template
+from mindnet.model.dictionary import Dictionary, Template
 from mindnet.model.finding import OFF, Finding, Gap, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted, with_article
@@ -80,20 +80,13 @@ def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
         basis = basis._replace(notices=(*basis.notices, *options.where.notices))
     paths = notes_where(graph, notes_under(vault, options.paths), options.where)
     examined = _examined(snapshot, paths, with_unasked=options.all)
-    found = chain_gaps(examined)
-    of_reasons = [found for note in examined for found in note.findings if RULES[found.code].group == "reason"]
+    found, of_reasons = chain_gaps(examined), _about_reasons(examined)
     off = (part for finding in found if finding.severity == OFF for part in finding.parts or (finding,))
     silenced = {finding.key for finding in off if not finding.withheld}
     silenced.update(finding.key for finding in of_reasons if finding.severity == OFF)
-    found = sorted((finding for finding in found if finding.severity != OFF), key=lambda finding: finding.order)
-    templates = {template.name: template for template in vault.dictionary.templates}
-    items = _work_items([finding for finding in found if not finding.parts], templates)
-    items += [_unconnected_item(finding) for finding in found if finding.parts]
-    items.sort(key=lambda item: (-item.completes, -_progress(item), -item.chains, item.gaps[0].order))
+    items = _ranked(of_reasons, found, vault.dictionary)
     if options.all:
         items.sort(key=lambda item: not item.is_reported)
-    urgent = sorted((finding for finding in of_reasons if finding.severity != OFF), key=_urgency)
-    items[:0] = [WorkItem([finding], 0, 0) for finding in urgent]
     firsts = (item.gaps[0] for item in items)
     totals = count_by(graph, firsts, options.count_by, options.where) if options.count_by else None
     repairs, context = Repairs(graph), snapshot.context()
@@ -102,6 +95,25 @@ def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
     templates_in_use = [matcher.template for matcher in context.matching.matchers]
     unchecked = None if items or silenced else nothing_checked(graph, paths, templates_in_use)
     return Worklist(basis, shown, len(items), reported, len(silenced), totals, options.where, unchecked)
+
+
+def ranked_work(examined: list[NoteResult], dictionary: Dictionary) -> list[WorkItem]:
+    """Returns the items that `gaps` lists for these notes, in its order, without their `todo` and repairs."""
+    return _ranked(_about_reasons(examined), chain_gaps(examined), dictionary)
+
+
+def _about_reasons(examined: list[NoteResult]) -> list[Finding]:
+    return [found for note in examined for found in note.findings if RULES[found.code].group == "reason"]
+
+
+def _ranked(of_reasons: list[Finding], gaps: list[Finding], dictionary: Dictionary) -> list[WorkItem]:
+    gaps = sorted((finding for finding in gaps if finding.severity != OFF), key=lambda finding: finding.order)
+    templates = {template.name: template for template in dictionary.templates}
+    items = _work_items([finding for finding in gaps if not finding.parts], templates)
+    items += [_unconnected_item(finding) for finding in gaps if finding.parts]
+    items.sort(key=lambda item: (-item.completes, -_progress(item), -item.chains, item.gaps[0].order))
+    urgent = sorted((finding for finding in of_reasons if finding.severity != OFF), key=_urgency)
+    return [*(WorkItem([finding], 0, 0) for finding in urgent), *items]
 
 
 def _examined(snapshot: Snapshot, paths: list[str], *, with_unasked: bool) -> list[NoteResult]:

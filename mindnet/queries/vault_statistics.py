@@ -23,9 +23,13 @@ class NoteGroup(NamedTuple):
 
     by: str
     value: str
+    # The type of its notes, where that is known from more than the group's name.
+    known_type: str = ""
 
     @property
     def node_type(self) -> str:
+        if self.known_type:
+            return self.known_type
         last = self.value.rpartition("/")[2]
         name = as_name(_SORTING_NUMBER.sub("", last) if self.by == "folders" else last)
         if self.by == "type":
@@ -85,7 +89,7 @@ class VaultStatistics(NamedTuple):
 def collect_statistics(graph: Graph) -> VaultStatistics:
     vault = graph.vault
     statistics = VaultStatistics(Counter(), Counter(), set(), Counter(), Counter(), 0, Counter(), None)
-    groups = {path: _group_of(graph, path) for path in vault.notes.included_paths}
+    groups = {path: group_of(graph, path) for path in vault.notes.included_paths}
     statistics.groups.update(group for group in groups.values() if group and group.by != "type")
     examples: dict[tuple[NoteGroup, str, NoteGroup], list[str]] = {}
     unresolved = 0
@@ -112,7 +116,8 @@ def collect_statistics(graph: Graph) -> VaultStatistics:
     )
 
 
-def _group_of(graph: Graph, path: str) -> NoteGroup | None:
+def group_of(graph: Graph, path: str) -> NoteGroup | None:
+    """Returns the group that says most about a note: its type, else a property, a tag or its top folder."""
     note, node_type = graph.vault.note(path), graph.node(path).type
     found = [
         *([NoteGroup("type", node_type)] if node_type != UNKNOWN_TYPE else []),

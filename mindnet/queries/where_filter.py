@@ -200,7 +200,7 @@ class _Parser:
     def _wanted(self, name: str, word: str) -> _Wanted:
         token = self._current.lower()
         if word in _ORDERINGS:
-            if _MEANT_AS_A_DAY.fullmatch(token) and not _day(token):
+            if _MEANT_AS_A_DAY.fullmatch(token) and not day_of(token):
                 self._fail("there is no such date. Write it as YYYY-MM-DD.")
             if token in ("now", "yesterday", "tomorrow") or one_typo_apart(token, "today"):
                 self._fail("a date is YYYY-MM-DD or today. To compare with this word, put it in quotes.")
@@ -251,12 +251,12 @@ def _equal(value: str, wanted: _Wanted) -> bool:
 
 def _comparable(value: str, wanted: _Wanted) -> tuple[Decimal, Decimal] | tuple[date, date] | tuple[str, str] | None:
     """Returns both values as numbers, dates or text, or None if their kinds differ, as with "TBD" and a date."""
-    text, day = wanted.text, _day(value)
+    text, day = wanted.text, day_of(value)
     if not wanted.is_quoted and _NUMBER.fullmatch(text):
         if _NUMBER.fullmatch(value):
             return Decimal(value), Decimal(text)
         return (Decimal(day.year), Decimal(text)) if day else None
-    if not wanted.is_quoted and _MEANT_AS_A_DAY.fullmatch(text) and (wanted_day := _day(text)):
+    if not wanted.is_quoted and _MEANT_AS_A_DAY.fullmatch(text) and (wanted_day := day_of(text)):
         # A time of day must not put a note after its own date.
         return (day, wanted_day) if day else None
     # A month or a time sorts rightly as text, but only among its like.
@@ -265,7 +265,8 @@ def _comparable(value: str, wanted: _Wanted) -> tuple[Decimal, Decimal] | tuple[
     return fold(value), fold(text)
 
 
-def _day(text: str) -> date | None:
+def day_of(text: str) -> date | None:
+    """Returns the date with which a value begins, also as a link to a daily note, or None."""
     try:
         return date.fromisoformat(found[1]) if (found := _DAY.match(text)) else None
     except ValueError:

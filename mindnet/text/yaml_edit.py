@@ -1,7 +1,8 @@
-"""Sets one top-level key in YAML text. A round trip through a YAML library would re-indent and re-quote the rest."""
+"""Sets one key in YAML text. A round trip through a YAML library would re-indent and re-quote the rest."""
 
 import json
 import re
+from contextlib import suppress
 
 from mindnet.text.edits import Edit, apply_edits
 from mindnet.text.yaml_reader import key_form
@@ -35,6 +36,26 @@ def set_key(text: str, key: str, value: str | list[str]) -> Edit:
     if parse_yaml(apply_edits(text.encode(), [edit]).decode()).plain() != expected:
         raise YamlError(edit.line, f"{key} cannot be set without changing other values")
     return edit
+
+
+def add_entry(text: str, key: str, entry: str) -> Edit:
+    """Return the edit that adds a line such as `a: [b]` to the mapping under `key`. Raises YamlError if it cannot."""
+    root, added = parse_yaml(text), parse_yaml(entry).plain()
+    entries = root.data if isinstance(root.data, dict) else {}
+    spelled = next((name for name in entries if key_form(name) == key_form(key)), key)
+    if spelled in entries:
+        name, value = entries[spelled]
+        present, indent = value.plain() or {}, " " * (value.column if value.data else name.column + 2)
+        edit = Edit.insert(f"\n{indent}{entry}", at=(name.line, len(text.split("\n")[name.line - 1])))
+    else:
+        present, indent, line_break = {}, " " * root.column, "\n" if text and not text.endswith("\n") else ""
+        edit = Edit.append(f"{line_break}{indent}{key}:\n{indent}  {entry}\n", to=text)
+    if isinstance(present, dict) and isinstance(added, dict) and present.keys().isdisjoint(added):
+        expected = {name: found.value.plain() for name, found in entries.items()} | {spelled: present | added}
+        with suppress(YamlError):
+            if parse_yaml(apply_edits(text.encode(), [edit]).decode()).plain() == expected:
+                return edit
+    raise YamlError(edit.line, f"{key} cannot be added to without changing other values")
 
 
 def _replacement(lines: list[str], entry: YamlEntry, source: str) -> Edit:

@@ -71,6 +71,15 @@ def move_file(old: Path, new: Path) -> None:
         raise MindnetError(f"{old} was not moved: {os_error_text(problem)}.") from problem
 
 
+def remove_file(path: Path, *, holding: bytes, inside: Path) -> None:
+    """Delete a file if it still holds these bytes."""
+    check_writable(path, replacing=holding, inside=inside)
+    try:
+        path.unlink()
+    except OSError as problem:
+        raise MindnetError(f"{path} was not removed: {os_error_text(problem)}.") from problem
+
+
 def real_target(path: Path, inside: Path | None) -> Path:
     """Return the file that a write to `path` would change. Raises MindnetError if it is not in `inside`."""
     target = Path(os.path.realpath(path))
