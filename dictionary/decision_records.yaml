@@ -98,8 +98,12 @@ relations:
     amendée par, complété par, complétée par, modifié par, modifiée par, gewijzigd door, "已被 * 修订", "被 * 修订"]
   depends_on: [
     vereist, 依赖, requires, depends upon, hängt ab von, abhängig von, benötigt, erfordert, dépend de, requiert, nécessite]
-  required_by: []
+  required_by: [prerequisite for, prerequisite of, prerequisite to]
   related_to: [relates to, related, see also, siehe auch, verwandt mit, voir aussi, lié à, liée à, zie ook, 相关]
+
+# These state depends_on, also at the start of any sentence. One that stands under amends above states both.
+reliance: [
+  builds on, builds upon, builds directly on, rests on, rests upon, extends, prerequisite, prerequisites]
 
 # These make a supersession an amendment.
 partly: [

@@ -37,6 +37,14 @@ class Support(NamedTuple):
         return self.hops[-1]
 
 
+class _Opposed(NamedTuple):
+    """The ids of the nodes that one node supersedes, amends and contradicts."""
+
+    superseded: set[str]
+    amended: set[str]
+    contradicted: set[str]
+
+
 class Dependencies(Validity):
     """Direct dependencies between nodes. In every method `upward` means towards premises, not towards dependants."""
 
@@ -45,7 +53,8 @@ class Dependencies(Validity):
         self.transit = Transit(graph)
         premises, causes = self.lists.premise_edges, self.lists.cause_edges
         self._reason_types = DirectedTypes(premises.forward | causes.forward, premises.backward | causes.backward)
-        self._opposed: dict[str, tuple[set[str], set[str]]] = {}
+        self._depending_types = set(map(graph.vault.dictionary.vocabulary.canonical, ("depends_on", "required_by")))
+        self._opposed: dict[str, _Opposed] = {}
 
     def reason_edges(self, node: Node, *, upward: bool) -> Iterator[ReasonEdge]:
         """Yields the node's written reason edges, then those through transit notes that have few neighbours."""
@@ -68,8 +77,15 @@ class Dependencies(Validity):
         return min(known, key=lambda name: (name != usual, name not in vocabulary.words, name), default=None)
 
     def is_dependency(self, edge: ReasonEdge) -> bool:
-        """Whether the edge's dependant can have such a premise, and does not supersede, amend or contradict it."""
-        return self.can_rest(edge.dependant, on_cause=edge.is_cause) and not self._opposes(edge.dependant, edge.premise)
+        """Whether the edge's dependant can have such a premise, and does not supersede, amend or contradict it.
+
+        A written `depends_on` counts beside `amends`, since a record that extends another still needs it.
+        """
+        dependant, premise = edge.dependant, edge.premise
+        if not self.can_rest(dependant, on_cause=edge.is_cause) or self._opposes(dependant, premise):
+            return False
+        is_stated = isinstance(edge.stated, Statement) and edge.stated.type in self._depending_types
+        return is_stated or premise.id not in self._opposed_by(dependant).amended
 
     def dependencies(self, edges: Iterable[ReasonEdge]) -> list[ReasonEdge]:
         """Keeps the edges that are dependencies, one for each pair of nodes, sorted by the nodes' ids."""
@@ -107,20 +123,17 @@ class Dependencies(Validity):
                 yield from ((self.transit.destinations(entry, direction), is_cause, from_premise) for entry in entries)
 
     def _opposes(self, node: Node, other: Node) -> bool:
-        """Whether the node amends or contradicts the other, or supersedes it. Superseding extends to sections."""
-        superseded = (self._opposed_by(outer)[0] for outer in self.enclosing(node))
-        return other.id in self._opposed_by(node)[1] or any(
+        """Whether the node contradicts or supersedes the other. Superseding extends to sections."""
+        superseded = (self._opposed_by(outer).superseded for outer in self.enclosing(node))
+        return other.id in self._opposed_by(node).contradicted or any(
             outer.id in found for found in superseded if found for outer in self.enclosing(other)
         )
 
-    def _opposed_by(self, node: Node) -> tuple[set[str], set[str]]:
-        """Returns the ids of the nodes that this one supersedes, and of those that it amends or contradicts."""
+    def _opposed_by(self, node: Node) -> _Opposed:
         if node.id not in self._opposed:
             kinds = (self.lists.superseding_edges, self.lists.amending_edges, self._disputing)
-            superseded, amended, contradicted = (
-                {other for other, _ in self.neighbours(node, types, outgoing=True)} for types in kinds
-            )
-            self._opposed[node.id] = superseded, amended | contradicted
+            others = ({other for other, _ in self.neighbours(node, types, outgoing=True)} for types in kinds)
+            self._opposed[node.id] = _Opposed(*others)
         return self._opposed[node.id]
 
 

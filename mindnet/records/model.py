@@ -10,6 +10,7 @@ CONTEXT, OPTIONS, DECISION, CONSEQUENCES = PARTS = ("context", "options", "decis
 STATUS = "status"
 SUPERSEDED = "superseded"
 SUPERSEDES, SUPERSEDED_BY = "supersedes", "superseded_by"
+DEPENDS_ON = "depends_on"
 # The edge type that a supersession becomes if it is only partial.
 IN_PART = {SUPERSEDES: "amends", SUPERSEDED_BY: "amended_by"}
 WORD = re.compile(r"[^\W\d_]+|§")
@@ -70,6 +71,7 @@ class RecordWords(NamedTuple):
     stages: frozenset[str]
     statuses: Phrases
     relations: Phrases
+    reliance: frozenset[str]
     partly: Phrases
     grammar: Grammar
     placeholders: Phrases
@@ -113,6 +115,8 @@ class RecordRelation(NamedTuple):
     target: RecordReference
     # Whether it was written as a partial supersession, and so has become an amendment.
     is_partial: bool = False
+    # Whether it states `depends_on` beside its own type, as "extends" does.
+    also_depends: bool = False
 
 
 class RecordStatus(NamedTuple):

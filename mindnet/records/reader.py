@@ -281,6 +281,7 @@ class RecordReader:
         yield from parser.in_sentences()
         if passage.section in self._in_options:
             return
+        yield from parser.in_sentence_openings()
         # In a subsection, "Replaced by ADR-5." is about the subsection's subject, not the record.
         is_nested = self._note.sections[passage.section].parent not in (None, 0, self._note.title or 1)
         yield from parser.in_fields(needs_field=is_nested and passage.kind == "paragraph" and not is_head)

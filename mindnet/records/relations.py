@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mindnet.records.log_model import has_log_name
 from mindnet.records.model import (
+    DEPENDS_ON,
     IN_PART,
     SUPERSEDED,
     SUPERSEDED_BY,
@@ -20,6 +21,8 @@ from mindnet.records.tokens import Tokens
 # How far a target may stand from its phrase, and how long a title or a remark after it may be, in tokens.
 _MAX_GAP = 10
 _MAX_REMARK = 40
+# In a list of what a record builds on, each target often has a long gloss in brackets.
+_MAX_GLOSS = 150
 # How many words may precede the "and" in "builds on and supersedes".
 _MAX_VERB = 3
 # No collection has this prefix, so "PR #12" and the numbers listed after it name no record.
@@ -195,6 +198,24 @@ class RelationParser:
             if label.type in IN_PART or (subject and not is_part):
                 yield from self._chained(label._replace(is_partial=label.is_partial or is_part))
 
+    def in_sentence_openings(self) -> Iterator[RecordRelation]:
+        """Yield the reliance in sentences that leave their subject out, as in "Accepted. Builds on ADR-3"."""
+        tokens = self._tokens
+        # In "ADR-5: the pots. Extends ADR-3" the passage describes another record.
+        if any(tokens.at(at).reference for at in range(2)) and not self.label_at(0):
+            return
+        for position, token in enumerate(tokens):
+            if not tokens.is_word(position, self._words.relations.first_words):
+                continue
+            before = position - 1 - (position > 1 and tokens.is_mark(position - 1, "\n"))
+            is_after_label = tokens.is_mark(before, ":") and before <= 2
+            opens = tokens.is_mark(before, ";") or is_after_label or (token.is_capital and tokens.is_mark(before, "."))
+            if opens and (label := self.label_at(position)) and self._is_reliance(label):
+                yield from self._chained(label)
+
+    def _is_reliance(self, label: RelationLabel) -> bool:
+        return label.spelled in self._words.reliance and label.type in (DEPENDS_ON, IN_PART[SUPERSEDES])
+
     def _second_verb(self, start: int) -> RelationLabel | None:
         """Return the label "supersedes" if it is a second verb, as in "This ADR builds on and supersedes"."""
         tokens = self._tokens
@@ -207,14 +228,14 @@ class RelationParser:
         return None
 
     def _next_sentence(self, start: int) -> RelationLabel | None:
-        """Return the label "supersedes" if the next sentence has it, as in "This ADR lists the pots. It supersedes"."""
+        """Return a supersession or reliance in the next sentence, as in "This ADR lists the pots. It supersedes"."""
         tokens = self._tokens
         end = next((at for at in range(start, start + _MAX_REMARK) if tokens.is_mark(at, ".")), len(tokens))
         if any(self._reference_at(at) for at in range(start, min(end, start + _MAX_REMARK))):
             return None
         subject = end + 1 + tokens.is_mark(end + 1, "\n")
         label = self.label_at(subject + 1) if tokens.is_word(subject, self._grammar.it) else None
-        return label if label and label.type == SUPERSEDES else None
+        return label if label and (label.type == SUPERSEDES or self._is_reliance(label)) else None
 
     def _chained(self, label: RelationLabel) -> Iterator[RecordRelation]:
         """Yield the label's relations, and those of further verbs in the sentence, as in "… and amends ADR-4"."""
@@ -237,7 +258,8 @@ class RelationParser:
         return token.kind == "word" and is_known
 
     def _targets(self, label: RelationLabel, *, allows_gap: bool) -> Iterator[RecordRelation]:
-        position, is_partial = self._first_target(label, allows_gap=allows_gap)
+        is_reliance = self._is_reliance(label)
+        position, is_partial = self._first_target(label, allows_gap=allows_gap or is_reliance)
         prefix: tuple[str, ...] = ()
         while position is not None and (found := self._reference_at(position, prefix)):
             reference, end = found
@@ -251,7 +273,8 @@ class RelationParser:
             if label.type in IN_PART and (is_partial or is_qualified or is_section or self._has_numbered_section(end)):
                 yield RecordRelation(IN_PART[label.type], label.spelled, reference, is_partial=True)
             else:
-                yield RecordRelation(label.type, label.spelled, reference)
+                also_depends = is_reliance and label.type != DEPENDS_ON
+                yield RecordRelation(label.type, label.spelled, reference, also_depends=also_depends)
 
     def _is_for_one_purpose(self, end: int) -> bool:
         """Return whether a "for" limits the relation, as in "… for the beds. The rule for pots remains current"."""
@@ -335,7 +358,7 @@ class RelationParser:
         tokens, depth, is_partial = self._tokens, 0, False
         has_title = tokens.is_mark(end, ":-") or tokens.at(end).is_capital
         is_surely_title = has_title and self._starts_a_title(end + tokens.is_mark(end, ":-"))
-        for position in range(end, end + _MAX_REMARK):
+        for position in range(end, end + (_MAX_GLOSS if self._is_reliance(label) else _MAX_REMARK)):
             token = tokens.at(position)
             # "Supersedes ADR-3: Storage section only" may be partial. Read as a title, it would mark ADR-3 as fallen.
             may_limit = depth > 0 or not is_surely_title or (label.type == SUPERSEDES and self._is_part_word(position))

@@ -1,7 +1,7 @@
 """Parses decision_records.yaml, the words by which records are read. A vault's own file extends the built-in one."""
 
 from mindnet.model.names import as_name
-from mindnet.records.model import PARTS, STATUS, Grammar, Phrases, RecordWords, phrase_of
+from mindnet.records.model import DEPENDS_ON, PARTS, STATUS, Grammar, Phrases, RecordWords, phrase_of
 from mindnet.text.yaml_reader import ConfigProblems, YamlReader
 from mindnet.text.yaml_tree import YamlValue
 
@@ -30,7 +30,8 @@ def read_record_words(texts: dict[str, str], problems: ConfigProblems) -> Record
         everyday=listed("everyday"),
         stages=listed("stages"),
         statuses=_phrases(lists["statuses"]),
-        relations=_phrases(lists["relations"]),
+        relations=_phrases([*((entry, DEPENDS_ON) for entry, _ in lists["reliance"]), *lists["relations"]]),
+        reliance=listed("reliance"),
         partly=_phrases(lists["partly"]),
         grammar=Grammar(*(listed("grammar", kind) for kind in _GRAMMAR)),
         placeholders=_phrases(lists["placeholders"]),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from mindnet.records.log_model import Entry, has_log_name
-from mindnet.records.model import IN_PART, SUPERSEDES, RecordReference, RecordRelation
+from mindnet.records.model import DEPENDS_ON, IN_PART, SUPERSEDES, RecordReference, RecordRelation
 from mindnet.vault.records.logs import Log, id_in
 from mindnet.vault.state import VaultState
 
@@ -40,6 +40,8 @@ def entry_edges(vault: VaultState, log: Log) -> Iterator[tuple[Entry, RecordRela
     for entry, relation, target in stated:
         is_limited = relation.type == SUPERSEDES and frozenset((Target(log.path, entry.section), target)) in limited
         yield entry, relation, IN_PART[SUPERSEDES] if is_limited else relation.type, target
+        if relation.also_depends:
+            yield entry, relation, DEPENDS_ON, target
 
 
 def target_from_log(vault: VaultState, log: Log, reference: RecordReference) -> Target | None:

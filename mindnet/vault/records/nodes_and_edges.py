@@ -10,6 +10,7 @@ from mindnet.model.note import Note
 from mindnet.records.model import (
     CONSEQUENCES,
     CONTEXT,
+    DEPENDS_ON,
     IN_PART,
     OPTIONS,
     SUPERSEDES,
@@ -57,6 +58,8 @@ def record_edges(vault: VaultState, record: Record) -> Iterator[tuple[RecordRela
     for relation, target in stated:
         is_amendment = relation.type in IN_PART and _is_partial(vault, record, relation, target, partial)
         yield relation, IN_PART[relation.type] if is_amendment else relation.type, target
+        if relation.also_depends:
+            yield relation, DEPENDS_ON, target
 
 
 def _target_of(vault: VaultState, record: Record, relation: RecordRelation) -> Target | None:
