@@ -92,15 +92,14 @@ class Citations:
         graph, vault = self._graph, self._vault
         links, found = vault.links.outgoing(path), []
         for resolved in links:
-            if resolved.dialect in (None, "record") and resolved.target and vault.has_note(resolved.target):
-                node = graph.outline(resolved.target).owners[resolved.target_section or 0]
+            if node := self.linked_node(resolved):
                 found.append(Citation(path, resolved.link.line, resolved.link.column, resolved.link.length, node))
         if self.has_records and (only is None or only):
             # A link cites what it leads to, whatever its label says.
             linked: dict[int, list[range]] = {}
             for link in (resolved.link for resolved in links if resolved.target and not self._is_to_a_log(resolved)):
                 linked.setdefault(link.line, []).append(range(link.column, link.column + link.length))
-            named = self.in_bytes(path, _in_utf8(vault.notes.content(path) or b""), only)
+            named = self.in_bytes(path, self.note_bytes(path), only)
             found += [cited for cited in named if not any(cited.column in span for span in linked.get(cited.line, ()))]
         related = {(edge.line, edge.target) for edge in graph.written_in(path) if edge.type in self._relation_types}
         return _once_a_line(
@@ -119,6 +118,15 @@ class Citations:
             for line in lines[number - 1 : number]
             for start, end, (file, section) in self._names.in_line(line, path)
         )
+
+    def linked_node(self, resolved: ResolvedLink) -> Node | None:
+        """Returns the node that a link cites, or None if the link has an edge type of its own or leads to no note."""
+        if resolved.dialect in (None, "record") and resolved.target and self._vault.has_note(resolved.target):
+            return self._graph.outline(resolved.target).owners[resolved.target_section or 0]
+        return None
+
+    def note_bytes(self, path: str) -> bytes:
+        return _in_utf8(self._vault.notes.content(path) or b"")
 
     def citing_node(self, citation: Citation) -> Node | None:
         """Returns the node in which the citation is written, or None if its file is no note."""
@@ -139,7 +147,8 @@ class Citations:
 
     @cached_property
     def _any_record(self) -> LineFilter:
-        return self.filter_for(self.records())
+        entries = ((log.path, entry.section) for log in self._vault.logs.all for entry in log.entries)
+        return LineFilter(*self._names.needles([*((path, 0) for path in self._vault.records.by_path), *entries]))
 
     @cached_property
     def _names(self) -> "CitedNames":

@@ -59,18 +59,6 @@ class Validity:
             self._find_last_successors(node)
         return tuple(map(self.graph.node, self._last_successors[node.id]))
 
-    def is_last_successor(self, node: Node, of: Node) -> bool:
-        """Whether following `superseded_by` from `of` ends at `node`, even past the few that `successors` returns."""
-        named = self.successors(of)
-        if len(named) < MOST_NAMED or node in named:
-            return node in named
-        seen, pending = {of}, [of]
-        while pending:
-            following = {cause.by for cause in self.superseded_by(pending.pop()) if cause.by} - seen
-            seen |= following
-            pending += following
-        return node in seen and not self.superseded_by(node)
-
     def affected_by(self, changed: Iterable[str]) -> set[str]:
         """Returns the nodes whose validity may differ after a change of these nodes or of their edges."""
         graph, affected = self.graph, set[str]()

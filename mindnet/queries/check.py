@@ -5,8 +5,9 @@ from typing import NamedTuple
 from mindnet.engine.baseline import not_accepted, read_baseline, with_keys
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.model.errors import MindnetError, Option
-from mindnet.model.finding import Finding
+from mindnet.model.finding import OFF, Finding
 from mindnet.model.wording import either
+from mindnet.queries.check_code import CodeCheck
 from mindnet.queries.totals import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.registry import RULES, checks_chains, known_code
@@ -26,6 +27,8 @@ class CheckOptions(NamedTuple):
     # A git ref, whose findings are left out.
     since: str | None = None
     staged: bool = False
+    # Whether to look for citations in the files that are no notes. A filter, which tests notes, rules that out too.
+    with_code: bool = True
 
 
 class SinceRef(NamedTuple):
@@ -50,6 +53,8 @@ class CheckResult(NamedTuple):
     staged: bool = False
     # False where chains were to be checked, but no template asks about any of these notes.
     has_chains: bool = True
+    # None if no code was asked for.
+    code: CodeCheck | None = None
 
 
 def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
@@ -64,14 +69,20 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     vault, basis = snapshot.vault, snapshot.basis
     if options.where:
         basis = basis._replace(notices=(*basis.notices, *options.where.notices))
-    paths = notes_where(snapshot.graph, notes_under(vault, options.paths), options.where)
+    wants_code = options.with_code and not options.where and "cites_fallen" in codes
+    code = CodeCheck(snapshot, options.paths) if wants_code else None
+    paths = notes_where(snapshot.graph, code.notes() if code else notes_under(vault, options.paths), options.where)
     if not options.paths:
         refuse_other_formats(vault)
     baseline = read_baseline(vault.source) if options.use_baseline else []
     reported, withheld, silenced = snapshot.findings(paths)
+    in_notes, in_code = reported, code.findings() if code else []
+    silenced += len({finding.key for finding in in_code if finding.severity == OFF})
+    in_code = [finding for finding in in_code if finding.severity != OFF]
+    reported = _joined(in_notes, in_code)
     new, since = not_accepted(reported, baseline), None
-    if change and change.commit:
-        raised = change.raised_among(reported)
+    if change and change.commit and change.before:
+        raised = _joined(change.raised_among(in_notes), code.new_among(in_code, change.before) if code else [])
         since = SinceRef(*change.commit, len(reported) - len(raised))
         # A finding may be both in the baseline and at the ref. Count it only for the ref.
         reported, new = raised, with_keys(raised, (finding.key for finding in new))
@@ -83,9 +94,14 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     has_chains = (
         names_a_chain or not checks_chains(codes) or any(note.is_asked for note in snapshot.examined(paths).values())
     )
+    counts = (withheld, silenced, accepted)
     return CheckResult(
-        basis, paths, codes, new, withheld, silenced, accepted, totals, options.where, since, options.staged, has_chains
+        basis, paths, codes, new, *counts, totals, options.where, since, options.staged, has_chains, code
     )
+
+
+def _joined(in_notes: list[Finding], in_code: list[Finding]) -> list[Finding]:
+    return sorted([*in_notes, *in_code], key=lambda finding: finding.order) if in_code else in_notes
 
 
 def chosen_codes(select: list[str], ignore: list[str]) -> frozenset[str]:

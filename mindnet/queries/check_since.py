@@ -16,8 +16,10 @@ class RefComparison:
         self.after = git_snapshots.staged(work_tree, history) if staged else work_tree
         self.notices: list[str] = []
         self._raised: list[Finding] = []
+        self.before: Snapshot | None = None
         if self.commit:
             before, self.notices = git_snapshots.committed(self.after, history, self.commit, beside_disk=not staged)
+            self.before = before
             self._raised = new_findings(diff_snapshots(before, self.after), before, self.after)
 
     def raised_among(self, findings: list[Finding]) -> list[Finding]:

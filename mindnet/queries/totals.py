@@ -33,6 +33,8 @@ def count_by(graph: Graph, findings: Iterable[Finding], key: str, where: Filter 
             return [finding.template] if finding.template else []
         if name == "folder":
             return [finding.file.rpartition("/")[0] or "/"]
+        if not graph.vault.has_note(finding.file):
+            return [finding.file] if name == "path" else []
         found = field_of(graph, finding.file, name).values
         is_one_thing = name == "type" or (name == "status" and graph.node(finding.file).is_record)
         return found[:1] if is_one_thing else list(dict.fromkeys(found))

@@ -14,7 +14,7 @@ from mindnet.vault.records.logs import Log
 from mindnet.vault.state import VaultState
 
 # Formats in which people write notes and decision records, and which are not read as notes here.
-_OTHER_FORMATS = (".rst", ".adoc", ".asciidoc", ".org", ".textile", ".mdx", ".markdown")
+OTHER_FORMATS = (".rst", ".adoc", ".asciidoc", ".org", ".textile", ".mdx", ".markdown")
 _EXCLUDED = "by the setting exclude, by Obsidian's excluded files or templates, or by the status system or template"
 
 
@@ -173,7 +173,7 @@ def _nothing_read(vault: VaultState, name: str, vault_path: str, files: list[str
 def refuse_other_formats(vault: VaultState) -> None:
     """Raises `MindnetError` if the vault has documents, and none of them is a note. An empty vault passes."""
     if not vault.notes.paths and (
-        documents := [path for path in vault.attachments if path.lower().endswith(_OTHER_FORMATS)]
+        documents := [path for path in vault.attachments if path.lower().endswith(OTHER_FORMATS)]
     ):
         raise MindnetError(f"Nothing was read in the vault {vault.root}: {_wrong_format(documents)}.")
 

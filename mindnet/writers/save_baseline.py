@@ -28,8 +28,12 @@ def accept_findings(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     chosen = set(checked.paths)
 
     def was_checked(entry: BaselineEntry) -> bool:
-        is_gone = not vault.has_note(entry.file) or vault.is_excluded(entry.file)
-        return entry.code in checked.codes and (entry.file in chosen or is_gone)
+        if entry.code not in checked.codes:
+            return False
+        if vault.has_note(entry.file):
+            return entry.file in chosen or vault.is_excluded(entry.file)
+        is_in_code = entry.code == "cites_fallen" and vault.source.is_file(entry.file)
+        return not is_in_code or (checked.code is not None and checked.code.covers(entry.file))
 
     _write_baseline(vault.source, checked.findings, was_checked)
     totals = checked.totals and checked.totals._replace(counts=[], total=0)

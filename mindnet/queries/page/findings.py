@@ -28,7 +28,7 @@ class NodeFindings:
         self._templates = {template.name: template for template in snapshot.vault.dictionary.templates}
         self._found: dict[Node, dict[str, list[tuple[int, Finding]]]] = defaultdict(lambda: defaultdict(list))
         self._missing: dict[Node, list[MissingStep]] = defaultdict(list)
-        options = CheckOptions([], [], [], include_candidates=snapshot.options.include_candidates)
+        options = CheckOptions([], [], [], include_candidates=snapshot.options.include_candidates, with_code=False)
         for finding in check_vault(snapshot, options).findings:
             for place in dict.fromkeys((finding.place, *finding.related)):
                 self._found[self._node_at(place.file, place.line)][finding.code].append((place.line, finding))

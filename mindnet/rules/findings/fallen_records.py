@@ -1,15 +1,16 @@
-"""Reports superseded decision records whose status does not say so, and links to records that have fallen."""
+"""Reports superseded decision records whose status does not say so, and citations of what has fallen."""
 
 from collections.abc import Iterator
 
 from mindnet.analysis.traversal import Traversal
-from mindnet.model.finding import Doubt, Finding
+from mindnet.model.finding import Finding
+from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.records.model import SUPERSEDED_BY
 from mindnet.rules import doubt_wording
 from mindnet.rules.rule import ChangeContext, Related, Rule
 from mindnet.rules.spans import Spans
-from mindnet.rules.subject import Subject
+from mindnet.rules.subject import SelectionSubject, Subject
 
 
 def _find_stale(subject: Subject) -> Iterator[Finding]:
@@ -31,37 +32,35 @@ def _find_stale(subject: Subject) -> Iterator[Finding]:
 
 
 def _find_citations(subject: Subject) -> Iterator[Finding]:
-    vault, graph = subject.vault, subject.graph
-    if vault.record(subject.path) is None:
-        return
-    traversal, node = subject.context.shared(Traversal), graph.node(subject.path)
-    if traversal.has_fallen(node):
-        return
-    # Skip its premises, which `fallen_premise` reports, and the records that it supersedes or amends.
-    seen = {node.file, *(support.premise.file for own in subject.nodes for support in traversal.premises(own))}
-    for edge_types in (traversal.lists.superseding_edges, traversal.lists.amending_edges):
-        seen.update(graph.node(other).file for other, _ in traversal.neighbours(node, edge_types, outgoing=True))
-    for resolved in subject.links:
-        if resolved.target and resolved.target not in seen and vault.record(resolved.target):
-            seen.add(resolved.target)
-            doubt = traversal.doubt(graph.node(resolved.target))
-            if doubt and doubt.has_fallen and not traversal.is_last_successor(node, doubt.node):
-                line, column, message = resolved.link.line, resolved.link.column, _citation_message(doubt)
-                yield Finding("cites_fallen", node.file, line, column, message, (node.id, doubt.node.id))
+    lines = subject.selection.lines if isinstance(subject, SelectionSubject) else None
+    # An inspection of an ordinary note stays quick by not loading the notes that it merely links to.
+    if lines is None or any(node.is_record for node in subject.nodes):
+        from mindnet.rules.stale_citations import StaleCitations
 
-
-def _citation_message(doubt: Doubt) -> str:
-    cited = f"This links to {quoted(doubt.node.label)}, which is {doubt.node.inactive_as_written or 'superseded'}."
-    successors = (quoted(node.label) for node in doubt.successors)
-    return f"{cited} Its place was taken by {either(successors, 'and')}." if doubt.successors else cited
+        found = subject.context.shared(StaleCitations).in_note(subject.path, subject.links, is_one_of_many=not lines)
+        yield from (finding for finding in found if lines is None or finding.line in lines)
 
 
 def _citing_notes(context: ChangeContext) -> Iterator[str]:
-    graph, change = context.graph, context.change
-    if graph.vault.records.by_path:
-        changed = change.nodes.keys() | {end for pair in change.edges for end in pair}
-        for file in {graph.node(node).file for node in Traversal(graph).affected_by(changed - change.gone)}:
-            yield from graph.vault.notes.may_link_to(file) if graph.vault.record(file) else ()
+    """Yields the notes whose validity or edges may have changed, and those that may cite one of them."""
+    from mindnet.analysis.citations import Citations
+
+    graph, change, traversal = context.graph, context.change, Traversal(context.graph)
+    # Typing in a note moves the nodes below, which changes no citation.
+    changed = {node for node, versions in change.nodes.items() if not _only_moved(versions)}
+    affected = traversal.affected_by(changed.union(*change.edges) - change.gone) | change.gone
+    nodes = [graph.node(node) for node in affected - change.gone]
+    yield from {node.file for node in nodes}
+    yield from (path for path, finding in context.earlier_findings("cites_fallen") if finding.about[-1] in affected)
+    citations = Citations(graph)
+    # An entry that comes or goes can make an id ambiguous or clear, in its own log or in another.
+    if any(len(versions) == 1 and node.is_entry for versions in change.nodes.values() for node in versions):
+        nodes += citations.records()
+    yield from citations.notes_that_may_cite(list(filter(traversal.has_fallen, nodes)))
+
+
+def _only_moved(versions: set[Node]) -> bool:
+    return len(versions) == 2 and len({node._replace(line=0, section=0) for node in versions}) == 1
 
 
 def _related(spans: Spans, finding: Finding) -> Related:
@@ -95,11 +94,11 @@ RULES = (
         find=_find_citations,
         role="Reviewer",
         related=_related,
-        summary="A decision record in force links to one that has fallen.",
+        summary="A note or a line of code cites a decision or a note that has fallen.",
         details=(
-            "The link may send readers to a rule that no longer holds, or it may just be history. Links to a record "
-            "that this one supersedes or amends are fine. If this record rests on it, you get `fallen_premise` "
-            "instead."
+            "A link, number or path sends readers to something that no longer holds. Cite the successor, or say that "
+            'it is history, with a word such as "formerly". Changelogs, dated notes, indexes and the like are not '
+            "reported. If the note rests on what it cites, you get `fallen_premise` instead."
         ),
         failing={
             "ADR-1.md": "# Air the cellar\nStatus: Deprecated\n\nOpen the hatch daily.",

@@ -1,0 +1,115 @@
+"""The part of `mindnet check` that looks at files other than notes. The engine keeps no results for those."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import starmap
+
+from mindnet.engine.rename_map import RenameMap
+from mindnet.engine.snapshot import Snapshot
+from mindnet.model.errors import MindnetError
+from mindnet.model.finding import Finding
+from mindnet.rules.stale_citations import StaleCitations
+from mindnet.text.decoding import Unreadable
+from mindnet.vault.find_note import OTHER_FORMATS, notes_under
+from mindnet.vault.notes import text_or_empty
+
+
+class CodeCheck:
+    """The findings in the code under some named files and folders, or in all code if none is named."""
+
+    def __init__(self, snapshot: Snapshot, given: list[str]) -> None:
+        self._snapshot, self._stale = snapshot, StaleCitations(snapshot.graph)
+        citations = self._stale.citations
+        self._under = {name: citations.code.path_of(name) for name in given} if citations.has_records else {}
+        self._given = given
+
+    def notes(self) -> list[str]:
+        """Returns the notes under the given names. A name with no notes is an error, unless it has code to search."""
+        vault = self._snapshot.vault
+        try:
+            return notes_under(vault, self._given)
+        except MindnetError:
+            with_notes = [name for name in self._given if not self._has_only_code(name)]
+            if with_notes == self._given:
+                raise
+        return notes_under(vault, with_notes) if with_notes else []
+
+    def _has_only_code(self, name: str) -> bool:
+        """Whether the name has no notes and mostly code. Documents that are not read as notes must not pass."""
+        vault, under = self._snapshot.vault, self._under.get(name)
+        if under is None or any(_is_under(path, under) for path in vault.notes.included_paths):
+            return False
+        files = [path for path in self._stale.citations.code_paths if _is_under(path, under)]
+        programs = [path for path in files if not path.lower().endswith((".md", *OTHER_FORMATS))]
+        return 2 * len(programs) > len(files) and any(map(self._is_readable, programs))
+
+    def _is_readable(self, path: str) -> bool:
+        with suppress(Unreadable):
+            return self._stale.citations.code.read(path) is not None
+        return False
+
+    def covers(self, path: str) -> bool:
+        """Whether the path lies under the given names."""
+        return not self._given or any(under and _is_under(path, under) for under in self._under.values())
+
+    def findings(self) -> list[Finding]:
+        """Returns the findings, including those whose severity is off."""
+        return list(self._stale.in_code_files(filter(self.covers, self._stale.code_to_check())))
+
+    def new_among(self, findings: list[Finding], before: Snapshot) -> list[Finding]:
+        """Returns the findings that an earlier state lacked. A line that was moved or edited in place is not new."""
+        if not findings:
+            return []
+        earlier, names = StaleCitations(before.graph), RenameMap(before, self._snapshot)
+        files, present = {finding.file for finding in findings}, set(self._stale.citations.code_paths)
+        gone = {path for path in earlier.code_to_check() if path not in present}
+        old = [
+            finding._replace(about=tuple(map(names.new_name, finding.about)))
+            for finding in earlier.in_code_files(sorted(files.intersection(earlier.citations.code_paths) | gone))
+        ]
+        left, waiting = list(_with_text(findings, self._stale)), list(_with_text(old, earlier))
+        for key in (_same_line, _same_line_elsewhere, _same_file):
+            left, waiting = _unpaired(left, waiting, key), _unpaired(waiting, left, key)
+        return [finding for finding, _ in left]
+
+
+def _is_under(path: str, folder: str) -> bool:
+    if set(folder.split("/")) <= {".", ".."}:
+        return not path.startswith("../" * (folder.count("..") + 1))
+    return path == folder or path.startswith(f"{folder}/")
+
+
+def _with_text(findings: list[Finding], stale: StaleCitations) -> Iterator[tuple[Finding, str]]:
+    @cache
+    def lines(path: str) -> list[str]:
+        with suppress(Unreadable):
+            return text_or_empty(stale.citations.code.read(path)).split("\n")
+        return []
+
+    return ((found, "".join(lines(found.file)[found.line - 1 : found.line]).strip()) for found in findings)
+
+
+def _same_line(finding: Finding, text: str) -> Hashable:
+    return finding.about, text
+
+
+def _same_line_elsewhere(finding: Finding, text: str) -> Hashable:
+    return finding.about[-1], text
+
+
+def _same_file(finding: Finding, _text: str) -> Hashable:
+    return finding.about
+
+
+def _unpaired(
+    some: list[tuple[Finding, str]], others: list[tuple[Finding, str]], key: Callable[[Finding, str], Hashable]
+) -> list[tuple[Finding, str]]:
+    """Returns those of `some` that are left after each of `others` has taken one with the same key."""
+    available, left = Counter(starmap(key, others)), []
+    for pair in some:
+        available[key(*pair)] -= 1
+        if available[key(*pair)] < 0:
+            left.append(pair)
+    return left

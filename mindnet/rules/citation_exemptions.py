@@ -1,0 +1,93 @@
+"""Tells from a path or a line of text that citing a fallen decision there is harmless."""
+
+import re
+
+from mindnet.model.note import is_note, note_name
+from mindnet.records.file_names import is_template
+
+_DATA_SUFFIXES = (
+    *(".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".svg", ".snap", ".golden", ".canvas", ".log", ".patch", ".diff"),
+    *(".lock", "-lock.yaml", ".sum", ".map", ".min.js", ".min.css"),
+)
+# Folders of history, data and other people's work, whatever is in them.
+_UNKEPT_FOLDERS = re.compile(
+    r"(?:^|/)[\d_.\- ]*+(?:plans|archives?|archived?|research|blog|vendor|vendored|third[-_]party|fixtures?|testdata"
+    r"|snapshots|migrations?|changelogs?|changesets?|release[-_ ]notes)_*/"
+)
+# These hold history only if the file is prose. Programs have modules of the same names.
+_HISTORY_FOLDERS = re.compile(
+    r"(?:^|/)[\d_.\- ]*+(?:plan|planning|posts|releases|history|journals?|daily(?: notes)?|diary|logs?|meetings?"
+    r"|sessions?|retros?|retrospectives?|post-?mortems?|incidents|brainstorms?|reviews?|audits?|reports?|critiques?|analysis"
+    r"|investigations?|spikes?|handoffs?|completed|done|deprecated|superseded|legacy|old|templates?)/"
+)
+_HISTORY_NAME = re.compile(
+    r"^(?:changes|history|news|releases?|journal)$|change[-_ ]?log|release[-_ ]notes|work[-_ ]?log"
+)
+_DATE = re.compile(
+    r"(?<!\d)(?:19|20)\d\d(?:([-_./]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])|-(?:0[1-9]|1[0-2]|[wq]\d\d?))(?!\d)"
+)
+_TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|e2e)(?:[/._-]|$)|[a-z]Tests?[./]")
+_FALL_WORD = re.compile(
+    r"\b(?:super[sc]e+d\w*|supersession|replac(?:ed|es|ing|ement)|retir\w+|remov(?:ed|al)|former(?:ly)?|previous(?:ly)?"
+    r"|no longer|(?<!is )(?<!are )(?<!be )used to|legacy|deprecat\w+|obsolet\w+|reject\w+|withdr[ae]wn?|abandon\w*"
+    r"|revert\w+|revers(?:ed|es|al|ing)|refuted|disproved|overturn\w*|cancell?ed|dropped|outdated|invalidated|revoked"
+    r"|historic(?:al|ally)?|originally|predecessor|instead of|fallen|old|ersetzt\w*|abgelöst|veraltet\w*|überholt"
+    r"|verworfen|widerlegt|früher\w*|ehemal\w+|nicht mehr|remplac\w+|obsolète|ancien\w*|vervangen|reemplazad\w+)\b"
+    r"|~~|\bpre-(?=adr)",
+    re.IGNORECASE,
+)
+# Link targets and paths, whose words are not the author's.
+_NO_WORDS = re.compile(r"\]\([^()\s]*+\)|(?<![\w./-])[\w./-]++(?<=\.md)")
+_SENTENCE_BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bvs)(?<!\d)[.!?][*_)\"”]*+\s++(?=[\W_]*+[A-ZÀ-Þ])")
+_STRING_OR_COMMENT = re.compile(r"""(?P<string>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`)|//|/\*|#|^\s*+\*""")
+_IGNORE = re.compile(r"mindnet\s*+:\s*+ignore\b[\w, ]*?\bcites_fallen\b")
+
+
+def is_history_or_data(path: str) -> bool:
+    """Whether the file tells how things were, or is generated or copied, so that nobody would update it."""
+    lower = path.lower()
+    if lower.endswith(_DATA_SUFFIXES) or _UNKEPT_FOLDERS.search(lower) or _DATE.search(lower):
+        return True
+    name = lower.rpartition("/")[2]
+    if not (is_note(name) or name.endswith((".txt", ".rst", ".adoc")) or "." not in name):
+        return False
+    return bool(_HISTORY_FOLDERS.search(lower) or _HISTORY_NAME.search(name.partition(".")[0]) or is_template(path))
+
+
+def is_named_as_index(path: str) -> bool:
+    """Whether the name is that of a table of contents. A README and a site's `index.md` are often real pages."""
+    return (
+        re.search(r"^(?:toc|summary|contents|_sidebar)$|(?:^|\W)moc(?:$|\W)|\Windex$", note_name(path).lower())
+        is not None
+    )
+
+
+def speaks_of_fall(text: str, name: str) -> bool:
+    """Whether the text has a word such as "superseded" or "formerly", other than those in the cited node's name."""
+    return any(found[0].lower() not in name.lower() for found in _FALL_WORD.finditer(_NO_WORDS.sub(" ", text)))
+
+
+def sentence_at(lines: list[str], index: int, column: int) -> str:
+    """Returns the sentence of a paragraph that holds a column of one of its lines."""
+    position = sum(len(line) + 1 for line in lines[:index]) + column
+    text, start = " ".join(lines), 0
+    for found in _SENTENCE_BREAK.finditer(text):
+        if found.end() > position:
+            return " ".join(text[start : found.end()].split())
+        start = found.end()
+    return " ".join(text[start:].split())
+
+
+def is_string_in_test(path: str, line: str, column: int) -> bool:
+    """Whether the column lies in a quoted string in a test, where a record's number is only sample data."""
+    for found in _STRING_OR_COMMENT.finditer(line) if _TEST.search(path) else ():
+        if not found["string"] or found.start() > column:
+            break
+        if column < found.end():
+            return not line.startswith('"""', max(found.start() - 2, 0))
+    return False
+
+
+def has_ignore(line: str) -> bool:
+    """Whether a line of code has the comment `mindnet: ignore cites_fallen`."""
+    return _IGNORE.search(line) is not None
