@@ -1,5 +1,7 @@
 from typing import Annotated
 
+import typer
+
 from mindnet.cli import options
 from mindnet.cli.output import screen_width
 from mindnet.cli.report_paths import paths_from_report
@@ -11,6 +13,10 @@ def command(
     output: Annotated[options.Output, options.output_options(NoteList)],
     opener: options.VaultOptions,
     paths: options.PathsArgument = None,
+    search: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Only what holds all these words, the best match first.")
+    ] = None,
+    standing: Annotated[bool, typer.Option("--standing", help="Leave out what has fallen.")] = False,
     where: options.WhereOption = None,
     today: options.TodayOption = None,
 ) -> None:
@@ -19,6 +25,7 @@ def command(
     \b
     Examples:
       mindnet list docs/adr
+      mindnet list --search 'sign-in token' --standing
       mindnet list --where 'review < today'
       mindnet list --where 'type == decision' --output Decisions.md
     """
@@ -28,7 +35,7 @@ def command(
         width=None if output.file else screen_width(), from_report=paths_from_report(output.file, snapshot.vault)
     )
     output.emit(
-        list_notes(snapshot, paths or [], note_filter),
+        list_notes(snapshot, paths or [], note_filter, search=search, standing=standing),
         snapshot,
         render_options,
     )

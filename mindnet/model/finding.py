@@ -55,6 +55,8 @@ class Gap(NamedTuple):
     # Whether closing it would make the chain whole.
     is_last: bool
     repairs: tuple[Repair, ...] = ()
+    # A note that is written as the reason of the chain's only node, and fills no slot because it has no type.
+    untyped_reason: Node | None = None
 
     @property
     def chain(self) -> list[Node]:

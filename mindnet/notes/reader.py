@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from mindnet.model.limits import MAX_NESTING
-from mindnet.model.names import as_name, fold, nfc
+from mindnet.model.names import as_name, fold, nfc, undecorated
 from mindnet.model.note import Fault, Field, Ignore, Link, Note, Section, texts_of
 from mindnet.notes.blocks import CODE_KINDS, BlockKind, TextBlock, TooDeep, find_blocks
 from mindnet.notes.body import BLOCK_ID, Body
@@ -98,7 +98,15 @@ def _links(front: Frontmatter, body: Body, starts: list[int]) -> tuple[Link, ...
     found = (
         Link(line, column, length, bisect_right(starts, line), *target) for line, column, length, target in body.links
     )
+    if successors := {place for field in body.fields for place in field.successors}:
+        found = (_without_status_label(link) if (link.line, link.column) in successors else link for link in found)
     return (*front.links, *found)
+
+
+def _without_status_label(link: Link) -> Link:
+    """Return the link of `status:: superseded by [[B]]`, in which "status" is not the type of an edge."""
+    labels = tuple(label for label in link.type_labels if as_name(undecorated(label[1])) != "status")
+    return link._replace(type_labels=labels)
 
 
 def _body_fields(body: Body, starts: list[int], lines: list[str]) -> Iterator[Field]:

@@ -177,6 +177,8 @@ def _additions(gap: Gap, templates: dict[str, Template]) -> list[Addition]:
 def _todo(item: WorkItem, harm: EdgeValidator) -> str:
     gaps = [finding.gap for finding in item.gaps if finding.gap]
     first = gaps[0]
+    if first.untyped_reason:
+        return f"Say what {quoted(first.untyped_reason.label)} is: {quoted(first.chain[0].label)} rests on it"
     if item.gaps[0].parts:
         return f"Connect {quoted(first.chain[0].label)}, which stands alone"
     named = [gap.wanted for gap in gaps if gap.wanted]

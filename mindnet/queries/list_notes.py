@@ -1,17 +1,25 @@
-"""`mindnet list`: lists notes with their type and status, and whether they have fallen."""
+"""`mindnet list`: lists notes, typed sections and log entries with their status, and whether they are sound."""
 
 import re
+from posixpath import dirname
 from typing import NamedTuple
 
-from mindnet.analysis.validity import Validity
+from mindnet.analysis.soundness import unsound_nodes
+from mindnet.analysis.traversal import Traversal
 from mindnet.engine.snapshot import Snapshot
+from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
 from mindnet.model.names import fold
+from mindnet.model.note import is_note
+from mindnet.queries.search import SearchMatch, search_nodes
 from mindnet.queries.titles import filed_under, title_of
-from mindnet.queries.where_filter import Filter, field_of, notes_where
+from mindnet.queries.where_filter import Filter, days_of, field_of, notes_where
+from mindnet.records.file_names import is_index, is_template
 from mindnet.vault.find_note import notes_under
+from mindnet.vault.records.loader import paths_in
+from mindnet.vault.state import VaultState
 
-_ALWAYS_SHOWN = ("type", "status", "path", "title")
+_ALWAYS_SHOWN = ("type", "status", "path", "title", "date")
 _DIGITS = re.compile(r"(\d+)")
 
 
@@ -20,46 +28,103 @@ class ListRow(NamedTuple):
     title: str
     types: list[str]
     status: str | None
+    # Its date as YYYY-MM-DD. There are two if day and month could be swapped.
+    days: list[str]
     has_fallen: bool
+    # Why it is not sound: its own doubt, or that of a premise at any depth.
+    doubt: Doubt | None
     # The notes that supersede it directly.
     successors: list[Node]
     # The values of each property in `NoteList.properties`.
     values: list[list[str]]
+    match: SearchMatch | None
+
+    @property
+    def date(self) -> str | None:
+        return self.days[0] if len(self.days) == 1 else None
+
+    @property
+    def is_sound(self) -> bool:
+        return self.doubt is None
 
 
 class NoteList(NamedTuple):
     entries: list[ListRow]
     # The properties that the filter tests and that have no column yet.
     properties: list[str]
-    # How many notes there were before the filter.
-    considered: int
+    # How many notes and sections there were before any filter. A search counts no sections.
+    notes: int
+    sections: int
     where: Filter | None
+    search: str | None
+    # How many rows were left out because they have fallen.
+    left_out: int
     is_github: bool
     notices: tuple[str, ...]
 
 
-def list_notes(snapshot: Snapshot, given: list[str], where: Filter | None) -> NoteList:
+def list_notes(
+    snapshot: Snapshot,
+    given: list[str],
+    where: Filter | None,
+    *,
+    search: str | None = None,
+    standing: bool = False,
+) -> NoteList:
+    """Lists the nodes under the given paths: by folder and name, or with `search`, the best match first."""
     vault, graph = snapshot.vault, snapshot.graph
-    considered = [node.id for path in notes_under(vault, given) for node in graph.outline(path).listed_nodes]
+    paths = _listed_notes(vault, given)
+    matches = {} if search is None else search_nodes(graph, paths, search)
+    ids = [node.id for path in paths for node in graph.outline(path).listed_nodes] if search is None else list(matches)
     properties = [name for name in (where.names if where else ()) if name not in _ALWAYS_SHOWN]
-    standing = Validity(graph)
+    traversal = Traversal(graph)
+    unsound = unsound_nodes(traversal) if ids else {}
 
-    def entry(node: Node) -> ListRow:
-        status = graph.outline(node.file).status_of(node)
-        successors = (cause.by for cause in standing.superseded_by(node) if cause.by)
+    def row(node: Node) -> ListRow:
+        status, doubt = graph.outline(node.file).status_of(node), unsound.get(node.id)
+        has_fallen = doubt is not None and doubt.has_fallen and doubt.node.id == node.id
+        successors = (cause.by for cause in (traversal.superseded_by(node) if has_fallen else ()) if cause.by)
         return ListRow(
             node=node,
             title=title_of(vault, node),
             types=field_of(graph, node.id, "type").values,
             status=status.text if status else None,
-            has_fallen=standing.has_fallen(node),
+            days=days_of(graph, node),
+            has_fallen=has_fallen,
+            doubt=doubt,
             successors=sorted(successors, key=_natural),
             values=[field_of(graph, node.id, name).values for name in properties],
+            match=matches.get(node.id),
         )
 
-    entries = list(map(entry, sorted(map(graph.node, notes_where(graph, considered, where)), key=_natural)))
-    notices = (*vault.notices, *(where.notices if where else ()))
-    return NoteList(entries, properties, len(considered), where, vault.setup.is_github, notices)
+    rows = [row(graph.node(node_id)) for node_id in notes_where(graph, ids, where)]
+    rows.sort(key=lambda row: (-row.match.score, row.has_fallen, row.node.id) if row.match else _natural(row.node))
+    kept = [row for row in rows if not (standing and row.has_fallen)]
+    return NoteList(
+        entries=kept,
+        properties=properties,
+        notes=len(paths),
+        sections=len(ids) - len(paths) if search is None else 0,
+        where=where,
+        search=search,
+        left_out=len(rows) - len(kept),
+        is_github=vault.setup.is_github,
+        notices=(*vault.notices, *(where.notices if where else ())),
+    )
+
+
+def _listed_notes(vault: VaultState, given: list[str]) -> list[str]:
+    """Returns the notes under the given paths, without a collection's README and templates unless they are named."""
+    paths = notes_under(vault, given)
+    support_files = {
+        path
+        for collection in vault.records.collections
+        for path in paths_in(collection.folder, vault.notes.paths)
+        if not vault.record(path) and (is_template(path) or (is_index(path) and dirname(path) == collection.folder))
+    }
+    if support_files and any(map(is_note, given)):
+        support_files -= set(notes_under(vault, list(filter(is_note, given))))
+    return [path for path in paths if path not in support_files]
 
 
 def _natural(node: Node) -> tuple[object, ...]:

@@ -14,10 +14,11 @@ from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, closest, did_you_mean, fold, one_typo_apart, value_name
+from mindnet.model.note import note_name
 from mindnet.model.wording import quoted, terminal_width
 from mindnet.queries.titles import title_of
 from mindnet.text.yaml_reader import TRUTH
-from mindnet.vault.records.dates import dates_of
+from mindnet.vault.records.dates import dates_of, first_date
 from mindnet.vault.state import VaultState
 
 _TOKEN = re.compile(r"""\s*+("(?:[^"\\]|\\.)*+"|'[^']*+'|[=!<>]=|[<>()]|[^\s"'=!<>()]++|\S)""")
@@ -34,7 +35,7 @@ _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _OPERATORS = ("==", "!=", *_ORDERINGS, "contains", "startsWith", "isEmpty", "isNotEmpty")
 _KEYWORDS = ("and", "or", "not")
-_BUILT_IN = ("type", "status", "tags", "tag", "path", "title")
+_BUILT_IN = ("type", "status", "tags", "tag", "path", "title", "date")
 
 
 class Field(NamedTuple):
@@ -80,10 +81,29 @@ def field_of(graph: Graph, node_id: str, name: str) -> Field:
         return Field([title_of(graph.vault, node)], False)
     if name == "path":
         return Field([path], False)
+    # An ordinary note's `date` property stays as written, since it may hold a time or only a month.
+    is_parsed = name == "date" and (node.section or node.is_record or name not in note.properties)
+    if is_parsed and ((days := days_of(graph, node)) or node.is_entry):
+        return Field(days, False)
+    return _written_field(graph, node, name)
+
+
+def days_of(graph: Graph, node: Node) -> list[str]:
+    """Returns the node's date as YYYY-MM-DD: two dates if day and month could be swapped, and none if it has none."""
+    if node.section:
+        own = next(filter(None, map(first_date, (*_section_values(graph, node, "date"), node.heading or ""))), [])
+        # An entry is not as old as its log.
+        return own if own or node.is_entry else days_of(graph, graph.node(node.file))
+    if record := graph.vault.record(node.file):
+        return dates_of(graph.vault, record)
+    texts = (*_written_field(graph, node, "date").values, note_name(node.file))
+    return next(filter(None, map(first_date, texts)), [])
+
+
+def _written_field(graph: Graph, node: Node, name: str) -> Field:
+    note = graph.vault.note(node.file)
     if node.section and (own := _section_values(graph, node, name)):
         return Field(own, len(own) > 1)
-    if name == "date" and (record := graph.vault.record(path)) and (days := dates_of(graph.vault, record)):
-        return Field(days, False)
     if name in note.properties:
         return Field(note.values(name), isinstance(note.properties[name], list))
     inline = [field.value for field in note.fields if field.key == name and note.is_at_head(field)]
@@ -123,7 +143,7 @@ def notes_where(graph: Graph, node_ids: list[str], where: Filter | None) -> list
 
 def refuse_misspelt(vault: VaultState, name: str, option: Option, other_names: Iterable[str] = ()) -> None:
     """Raises if no note in the whole vault has this property, but one with a similar name exists."""
-    known = {*_BUILT_IN, *other_names, *(("date",) if vault.records.by_path else ())}
+    known = {*_BUILT_IN, *other_names}
     if name in known or any(name in _keys(vault, path) for path in vault.notes.paths):
         return
     known.update(key for path in vault.notes.paths for key in _keys(vault, path))

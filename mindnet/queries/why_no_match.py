@@ -9,6 +9,7 @@ from mindnet.model.dictionary import Template
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.names import did_you_mean
 from mindnet.model.wording import either, quoted, some
+from mindnet.records.model import DECISION
 from mindnet.rules.repairs import Hints
 from mindnet.rules.subject import SelectionSubject
 
@@ -32,6 +33,10 @@ def why_no_match(selection: Selection, templates: list[Template]) -> str:
     one = templates[0].name if len(templates) == 1 else None
     takers = f"{one} takes" if one else "The templates take"
     types = [name for name in dict.fromkeys(node.type for node in selection.nodes) if name != UNKNOWN_TYPE]
+    if selection.is_part and known:
+        kind = DECISION if DECISION in known else known[0]
+        way_out = f'To make it a node of its own, put the line "> [!section] {kind}" under its heading.'
+        return f"This section has no type, so it is only a part of its note. {way_out} {takers}: {taken}."
     if not types:
         way_out = 'Give it a "type" property, or map its folder or tag to one with the setting nodeTypes.'
         return f"The note has no type. {way_out} {takers}: {taken}."

@@ -1,7 +1,8 @@
 """Finds the nodes that need a reason and have none."""
 
 from mindnet.analysis.traversal import Traversal
-from mindnet.model.graph import Node
+from mindnet.chains.match import Match
+from mindnet.model.graph import UNKNOWN_TYPE, Node, Statement
 from mindnet.rules.subject import Subject
 
 
@@ -35,6 +36,24 @@ def with_outside_reasons(traversal: Traversal, path: str) -> set[str]:
         if resolved.type in giving and not traversal.graph.vault.has_note(resolved.target or "")
         if outline.scopes[resolved.link.section] != "candidate" or traversal.graph.include_candidates
     }
+
+
+def untyped_reason(traversal: Traversal, node: Node, matches: list[Match]) -> tuple[Node, list[str]] | None:
+    """Returns the first note without a type that the node rests on, with the types that would put it into a chain."""
+    for edge in traversal.dependencies(traversal.reason_edges(node, upward=True)):
+        premise = edge.premise
+        if premise.type == UNKNOWN_TYPE and not premise.inactive and isinstance(edge.stated, Statement):
+            edge_type = traversal.graph.type_seen_from(edge.stated, premise.id)
+            types = [
+                name
+                for match in matches
+                for link in (match.template.links if match.template.about else ())
+                if match.nodes[link.target] == node and edge_type in (link.edge_types or ())
+                for name in match.template.slots[link.source].node_types
+            ]
+            if types:
+                return premise, list(dict.fromkeys(types))
+    return None
 
 
 def _excused(traversal: Traversal, path: str) -> set[str]:

@@ -29,13 +29,14 @@ def records(vault):
 
 def test_the_json_of_a_record_and_of_a_plain_note(records):
     report = records.json("list", "adr/0002-x.md", "adr/README.md")
-    old = {"file": "adr/0002-x.md", "title": "2. X", "types": ["decision"], "status": "superseded"}
-    plain = {"file": "adr/README.md", "title": "Ours", "types": [], "status": None}
+    old = {"node": "adr/0002-x.md", "file": "adr/0002-x.md", "title": "2. X", "types": ["decision"]}
+    plain = {"node": "adr/README.md", "file": "adr/README.md", "title": "Ours", "types": [], "status": None}
+    fallen = {"status": "superseded", "fallen": True, "sound": False, "supersededBy": ["adr/0003-x.md"]}
     assert report == {
         "schemaVersion": 1,
         "notes": [
-            old | {"fallen": True, "supersededBy": ["adr/0003-x.md"]},
-            plain | {"fallen": False, "supersededBy": []},
+            old | fallen | {"line": 1, "date": None},
+            plain | {"line": 1, "date": None, "fallen": False, "sound": True, "supersededBy": []},
         ],
     }
 
@@ -50,7 +51,7 @@ def test_the_json_of_a_record_and_of_a_plain_note(records):
         ('status == "partly superseded"', "5"),
         ("status contains superseded", "25"),
         ("status != accepted and type == decision", "2345"),
-        ("status isEmpty", "D"),
+        ("status isEmpty", ""),
     ],
 )
 def test_a_filter_sees_the_status_and_the_type_of_a_record(records, where, expected):

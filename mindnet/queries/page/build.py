@@ -16,8 +16,8 @@ from mindnet.queries.page.model import Page, PageNode
 from mindnet.queries.page.selection import Published, choose_published, with_inner_nodes
 from mindnet.queries.page.texts import HOW_TO_NARROW, Texts
 from mindnet.queries.titles import filed_under
+from mindnet.queries.where_filter import days_of
 from mindnet.records.model import SUPERSEDED
-from mindnet.vault.records.dates import _first_date, dates_of
 
 
 def build_page(snapshot: Snapshot, part: Subgraph, title: str, *, include_reasons: bool, is_narrowed: bool) -> Page:
@@ -125,11 +125,5 @@ class _Builder:
         return "" if is_in_title else record.name.digits
 
     def _date(self, node: Node) -> str:
-        vault = self._graph.vault
-        record = vault.record(node.file)
-        days = (
-            dates_of(vault, record)
-            if record
-            else [d for v in vault.note(node.file).values("date") for d in _first_date(v)]
-        )
+        days = days_of(self._graph, node)
         return days[0] if len(days) == 1 else ""

@@ -67,8 +67,11 @@ def list_json(listing: "NoteList", _: RenderOptions) -> Json:
             "title": entry.title,
             "types": entry.types,
             "status": entry.status,
+            "date": entry.date,
             "fallen": entry.has_fallen,
+            "sound": entry.is_sound,
             "supersededBy": [node.id for node in entry.successors],
+            **({"match": {"line": entry.match.line, "text": entry.match.text}} if entry.match else {}),
         }
         for entry in listing.entries
     ]

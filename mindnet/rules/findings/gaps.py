@@ -12,7 +12,7 @@ from mindnet.model.finding import OFF, OPTIONAL_LINK, Finding, Gap
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.rules.chain_selection import AskedChain, asked_chains
-from mindnet.rules.missing_reasons import ungrounded_nodes, with_outside_reasons
+from mindnet.rules.missing_reasons import ungrounded_nodes, untyped_reason, with_outside_reasons
 from mindnet.rules.rule import Related, Rule, along_chains, changes_from, span_of_node
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Context, SelectionSubject, Subject
@@ -74,10 +74,27 @@ def _findings_for(subject: Subject, by_node: Iterable[tuple[Node, Iterable[Asked
         elif gaps := [(each.match, gap) for each in asked for gap in _gaps(subject.context, each, [node])]:
             # The slots that one edge from the node would fill come first.
             gaps.sort(key=lambda pair: not _is_linked(node, *pair))
-            yield _stands_alone(node, [gap for _, gap in gaps])
+            yield _asking_for_type(subject, node, _stands_alone(node, [gap for _, gap in gaps]))
     for askers in shared.values():
         asking = [(chain, node) for chain, node in askers if not chain.withheld] or askers
-        yield from _gaps(subject.context, asking[0][0], [node for _, node in asking])
+        (chain, node), nodes = asking[0], [node for _, node in asking]
+        for gap in _gaps(subject.context, chain, nodes):
+            yield _asking_for_type(subject, node, gap) if len(chain.match.filled) == 1 else gap
+
+
+def _asking_for_type(subject: Subject, node: Node, finding: Finding) -> Finding:
+    """Rewords a finding about a node that is in no chain, if all it takes is a type for one of its reasons."""
+    matches = subject.matches.by_node[node]
+    if not finding.gap or finding.withheld or any(len(match.filled) > 1 for match in matches):
+        return finding
+    if not (found := untyped_reason(subject.context.shared(Traversal), node, matches)):
+        return finding
+    reason, types = found
+    question = f'Give {quoted(reason.label)} a type, such as "type: {types[0]}".'
+    others = f" It may also be {either(types[1:4])}." if types[1:] else ""
+    message = f"{quoted(node.label)} rests on {quoted(reason.label)}, which has no type and so is in no chain."
+    gap = finding.gap._replace(question=question + others, untyped_reason=reason)
+    return finding._replace(message=f"{message} {gap.question}", gap=gap)
 
 
 def _gaps(context: Context, chain: AskedChain, reached_by: list[Node]) -> Iterator[Finding]:

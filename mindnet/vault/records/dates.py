@@ -36,14 +36,14 @@ _FORMS = (
 def dates_of(vault: VaultState, record: Record) -> list[str]:
     """Returns the record's date as YYYY-MM-DD: two dates if day and month could be swapped, and none if it has none."""
     note, parsed = vault.note(record.path), record.parsed
-    if days := [day for value in note.values("date") for day in _first_date(value)]:
+    if days := [day for value in note.values("date") for day in first_date(value)]:
         return days
     lines = text_or_empty(vault.notes.content(record.path)).split("\n")
     head = lines[: min((part.line - 1 for part in parsed.parts), default=len(lines))]
     fields = sorted(_date_fields(head), key=lambda field: _LABELS.index(field[0]))
     status = lines[parsed.status.line - 1 : parsed.status.line] if parsed.status else []
     places = chain((value for _, value in fields), status, [naming_path(record.path).rpartition("/")[2]])
-    return next(filter(None, map(_first_date, places)), [])
+    return next(filter(None, map(first_date, places)), [])
 
 
 def _date_fields(lines: list[str]) -> Iterator[tuple[str, str]]:
@@ -65,8 +65,10 @@ def _is_field(text: str) -> bool:
     return bool(colon) and not any(map(str.isdigit, name))
 
 
-def _first_date(text: str) -> list[str]:
+def first_date(text: str) -> list[str]:
     """Returns the days that the first date in the text may mean."""
+    if "19" not in text and "20" not in text:
+        return []
     text = text.replace("\xa0", " ").lower()
     starts: dict[str, int] = {}
     for form in _FORMS:
