@@ -29,6 +29,7 @@ COMMANDS = (
     "gaps",
     "explain",
     "fix",
+    "mv",
     "export",
     "council",
     "watch",

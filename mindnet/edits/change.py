@@ -39,6 +39,10 @@ class NewFile(NamedTuple):
 class Move(NamedTuple):
     old_path: str
     new_path: str
+    # Whether an interrupted run has written the new file already, so that only the old one must go.
+    is_copied: bool = False
+    # The notes whose links are meant to keep the old path, because a program generates them.
+    left_behind: tuple[str, ...] = ()
 
 
 class Change(NamedTuple):

@@ -2,9 +2,11 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 
 from mindnet.edits.change import Fact
 from mindnet.model.note import Link, Note, PropertyValue
@@ -29,6 +31,8 @@ class Draft:
     # Of the changes that led from `original` to `data`.
     titles: tuple[str, ...] = ()
     moves_to: str | None = None
+    # Whether the file at `moves_to` is there already, from an interrupted move.
+    is_copied: bool = False
 
     @property
     def is_changed(self) -> bool:
@@ -41,6 +45,19 @@ class Draft:
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    def offset(self, line: int, column: int) -> int:
+        """Return the index in `text` of a line and column."""
+        return self._line_starts[line - 1] + column
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Return the line and column of an index in `text`."""
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines[:-1])]
 
     @cached_property
     def blocks(self) -> dict[int, TextBlock]:

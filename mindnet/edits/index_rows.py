@@ -57,6 +57,16 @@ def renumber_rows(verifier: Verifier, path: str, digits: str) -> IndexEdits:
     return IndexEdits(tuple(edits))
 
 
+def generated_indexes(verifier: Verifier, path: str) -> tuple[str, ...]:
+    """Return the indexes that list this record and say that a program writes them."""
+    indexes = (editor.index for editor in _editors(verifier, [path]) if path in editor.entries)
+    return tuple(index.path for index in indexes if index.layout.is_generated)
+
+
+def generated_notice(path: str) -> str:
+    return f"{path} says that it is generated, so it is left alone. Generate it again."
+
+
 def _editors(verifier: Verifier, records: list[str]) -> Iterator["IndexEditor"]:
     """Yield an editor for each index beside these records. A young collection's may have as few as two rows."""
     graph = Graph(verifier.vault)
@@ -102,7 +112,7 @@ class IndexEditor:
         if not (added or changed):
             return IndexEdits()
         if self._layout.is_generated:
-            return IndexEdits(notices=(f"{path} says that it is generated, so it is left alone. Generate it again.",))
+            return IndexEdits(notices=(generated_notice(path),))
         self._leaving = {entry.row.line for entry, new in changed if self._is_misplaced(entry.row, new)}
         edits, notices = list[Edit](), []
         for entry, new in changed:

@@ -12,13 +12,18 @@ from mindnet.text.edits import Edit
 from mindnet.vault.state import VaultState
 
 _WIKILINK = re.compile(r"\[\[(?P<rel>\s*rel:[^|]*\|)?(?P<target>[^|]*?)(?:\\?\|(?P<label>.*))?\]\]", re.IGNORECASE)
-_MARKDOWN_LINK = re.compile(r"\[(?P<label>.*)\]\(\s*(?P<target><[^<>]*>|\S+?)(?:\s+[\"'].*)?\s*\)")
+_MARKDOWN_LINK = re.compile(r"\[(?P<label>.*)\]\(\s*(?P<target><[^<>]*>|\S+?)(?:\s+[\"'].*)?\s*\)", re.DOTALL)
 _NUMBER = re.compile(
     r"(?<![^\W_])(?<!\d[-./])(?:(?P<word>[^\W\d_]++)[-_#\s]{0,3})?(?P<digits>\d{1,6}+)(?![^\W_]|[.,]\d)"
 )
 _MARKUP = "*_`#[( "
 # After a number that starts a label, as in "2. Use Redis", and not as in "2 replicas".
 _ENDS_A_NUMBER = re.compile(r"[*_`\])]*+(?:$|[.:)]|\s+[-\u2013\u2014]\s)")
+
+
+def link_parts(source: str) -> re.Match[str] | None:
+    """Match the text of a wikilink or an inline Markdown link, with the groups `target` and `label`."""
+    return _WIKILINK.fullmatch(source) or _MARKDOWN_LINK.fullmatch(source)
 
 
 def link_edit(

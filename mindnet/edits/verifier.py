@@ -41,7 +41,10 @@ class Verifier:
         """Return the files as these changes would leave them, or raise ChangeRefused. Nothing is kept."""
         new_files = [(file, change.title) for change in changes for file in change.new_files]
         moves = [move for change in changes for move in change.moves]
-        if new_paths := [*(file.path for file, _ in new_files), *(move.new_path for move in moves)]:
+        if new_paths := [
+            *(file.path for file, _ in new_files),
+            *(move.new_path for move in moves if not move.is_copied),
+        ]:
             self._check_new_paths(new_paths)
         drafts = {nfc(file.path): self._created(file, title) for file, title in new_files}
         edits: dict[str, list[NoteEdit]] = defaultdict(list)
@@ -52,10 +55,10 @@ class Verifier:
             for path in {edit.path for edit in change.edits}:
                 titles[path].append(change.title)
         drafts |= {path: self._edited(self.draft(path), edits[path], titles[path]) for path in edits}
-        for old, new in moves:
-            drafts[old] = replace(drafts.get(old) or self.draft(old), moves_to=new)
+        for old, new, is_copied, _ in moves:
+            drafts[old] = replace(drafts.get(old) or self.draft(old), moves_to=new, is_copied=is_copied)
         if moves:
-            self._check_links_follow_moves(self.drafts | drafts)
+            self._check_links_follow_moves(self.drafts | drafts, {path for move in moves for path in move.left_behind})
         return list(drafts.values())
 
     def accepts(self, change: Change) -> bool:
@@ -114,12 +117,13 @@ class Verifier:
                 raise ChangeRefused(f"{path} exists already")
             planned.add(fold(path))
 
-    def _check_links_follow_moves(self, drafts: dict[str, Draft]) -> None:
+    def _check_links_follow_moves(self, drafts: dict[str, Draft], left_behind: set[str]) -> None:
         """Refuse if a link to or from a moved note, or to a note of its new name, would lose its target."""
         before = self.vault
         moved = {path: draft.moves_to for path, draft in drafts.items() if draft.moves_to}
         after = vault_after(before, drafts.values())
-        for path in sorted(set(moved).union(*map(before.notes.may_link_to, [*moved, *moved.values()]))):
+        linking = set(moved).union(*map(before.notes.may_link_to, [*moved, *moved.values()]))
+        for path in sorted(linking - left_behind - set(moved.values())):
             targets = (link.target or link.unlisted for link in before.links.outgoing(path))
             lost = Counter(moved.get(target, target) for target in targets if target)
             lost -= Counter(link.target or link.unlisted or "" for link in after.links.outgoing(moved.get(path, path)))

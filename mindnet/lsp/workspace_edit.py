@@ -27,7 +27,7 @@ def workspace_edit(server: Server, view: NoteView, change: Change) -> types.Work
         document = view.session.documents.get(path)
         name = types.OptionalVersionedTextDocumentIdentifier(view.uri(path), document.version if document else None)
         steps.append(types.TextDocumentEdit(name, edits))
-    steps += [types.RenameFile(view.uri(old), view.uri(new)) for old, new in change.moves]
+    steps += [types.RenameFile(view.uri(move.old_path), view.uri(move.new_path)) for move in change.moves]
     return types.WorkspaceEdit(document_changes=steps)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from mindnet.model.note import note_name
 from mindnet.records.model import RecordName
@@ -50,6 +51,20 @@ def parse_record_name(text: str) -> RecordName | None:
     if found["date"] and not prefix and not any(map(str.isalpha, found["rest"])):
         return None
     return RecordName(prefix, found["digits"] or "")
+
+
+class NameParts(NamedTuple):
+    """The text around the number or date in a record's name, as it is written."""
+
+    prefix: str
+    rest: str
+    # What stands between the year, month and day of a date.
+    date_mark: str
+
+
+def name_parts(text: str) -> NameParts | None:
+    found = _NAME.match(text)
+    return found and NameParts(found["prefix"], found["rest"], found["dash"] or "")
 
 
 def title_after_number(path: str) -> str:

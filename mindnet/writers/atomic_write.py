@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from mindnet.model.errors import MindnetError
@@ -34,7 +34,7 @@ def write_file(
         if replacing is None:
             _create(temporary, target)
         else:
-            with _same_file_afterwards(target, data):
+            with _same_file_afterwards(target, data, at=target):
                 _replace(temporary, target, replacing)
     except FileExistsError as problem:
         raise _already_there(path) from problem
@@ -59,12 +59,20 @@ def check_writable(path: Path, *, replacing: bytes | None, inside: Path) -> None
     raise _changed(target)
 
 
-def move_file(old: Path, new: Path) -> None:
-    """Move a file, making missing folders. Never replaces another file."""
+def move_file(old: Path, new: Path, data: bytes, *, replacing: bytes, inside: Path, is_copied: bool = False) -> None:
+    """Move a file that holds `replacing`, and give it `data`. Makes missing folders, and never replaces another file.
+
+    The old file stays as it was until the new one is whole. `is_copied` says that an earlier run got that far.
+    """
+    check_writable(old, replacing=replacing, inside=inside)
+    if data != replacing and not is_copied:
+        write_file(new, data, replacing=None, inside=inside, permissions_of=old)
     try:
-        new.parent.mkdir(parents=True, exist_ok=True)
-        _create(old, new)
-        old.unlink(missing_ok=True)
+        if data == replacing and not is_copied:
+            new.parent.mkdir(parents=True, exist_ok=True)
+            _create(old, new)
+        with _same_file_afterwards(old, data, at=new) if data != replacing else nullcontext():
+            old.unlink(missing_ok=True)
     except FileExistsError as problem:
         raise _already_there(new) from problem
     except OSError as problem:
@@ -126,17 +134,17 @@ def _create(temporary: Path, target: Path) -> None:
 
 
 @contextmanager
-def _same_file_afterwards(target: Path, data: bytes) -> Iterator[None]:
+def _same_file_afterwards(old: Path, data: bytes, *, at: Path) -> Iterator[None]:
     """Keeps the creation time, which belongs to the file and which Linux lets no program set.
 
-    The old file waits under a spare name while it is replaced, is filled there with `data`, and is moved back.
+    The old file waits under a spare name while it is replaced, is filled there with `data`, and is moved to `at`.
     So the target is whole at every moment, and if any of this fails, only the creation time is lost.
     """
-    spare = _spare_name(target)
+    spare = _spare_name(old)
     with suppress(OSError):
         # A file with a second name may be part of a backup, which must keep the old text.
-        if target.stat().st_nlink == 1:
-            os.link(target, spare)
+        if old.stat().st_nlink == 1:
+            os.link(old, spare)
     try:
         yield
         with suppress(OSError):
@@ -145,8 +153,8 @@ def _same_file_afterwards(target: Path, data: bytes) -> Iterator[None]:
                 file.truncate()
                 file.flush()
                 os.fsync(file.fileno())
-            if target.read_bytes() == data:
-                os.replace(spare, target)
+            if at.read_bytes() == data:
+                os.replace(spare, at)
     finally:
         with suppress(OSError):
             spare.unlink()

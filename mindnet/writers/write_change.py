@@ -33,15 +33,21 @@ def write_drafts(vault: VaultState, drafts: list[Draft]) -> None:
 
     New files come first and moves last, so that an interrupted run leaves every note in existence.
     """
+    with exclusive(vault.root):
+        write_holding_lock(vault, drafts)
+
+
+def write_holding_lock(vault: VaultState, drafts: list[Draft]) -> None:
+    """Like `write_drafts`, for a caller that holds the vault's lock."""
     root, file_of = vault.root, vault.file_of
-    moves = {file_of(draft.path): file_of(draft.moves_to) for draft in drafts if draft.moves_to}
-    with exclusive(root):
-        for draft in drafts:
-            check_writable(file_of(draft.path), replacing=draft.original, inside=root)
-        for new in moves.values():
-            check_writable(new, replacing=None, inside=root)
-        for draft in sorted(drafts, key=lambda draft: draft.original is not None):
-            if draft.data != draft.original:
-                write_file(file_of(draft.path), draft.data, replacing=draft.original, inside=root)
-        for old, new in moves.items():
-            move_file(old, new)
+    for draft in drafts:
+        check_writable(file_of(draft.path), replacing=draft.original, inside=root)
+        if draft.moves_to:
+            check_writable(file_of(draft.moves_to), replacing=draft.data if draft.is_copied else None, inside=root)
+    for draft in sorted(drafts, key=lambda draft: (draft.moves_to is not None, draft.original is not None)):
+        file = file_of(draft.path)
+        if draft.moves_to and draft.original is not None:
+            new = file_of(draft.moves_to)
+            move_file(file, new, draft.data, replacing=draft.original, inside=root, is_copied=draft.is_copied)
+        elif draft.data != draft.original:
+            write_file(file, draft.data, replacing=draft.original, inside=root)

@@ -38,6 +38,21 @@ def sharing_a_number(names: Mapping[str, RecordName]) -> list[list[str]]:
     return [paths for paths in groups.values() if len(paths) > 1]
 
 
+def numbers_counted_with(names: Mapping[str, RecordName], like: str) -> dict[str, int]:
+    """Returns the number of each path in the same sequence as `like`. Years and numbers such as 9999 are left out."""
+    numbers = _numbers(names)
+    apart, home = _counting_apart(numbers), home_of(like)
+    return {
+        path: number
+        for path, (prefix, number, _) in numbers.items()
+        if prefix == _sequence_of(names[like]) and (home_of(path) == home or apart.isdisjoint((home, home_of(path))))
+    }
+
+
+def _sequence_of(name: RecordName) -> tuple[str, ...]:
+    return () if USUAL_PREFIXES.issuperset(name.prefix) else name.prefix
+
+
 def _numbers(names: Mapping[str, RecordName]) -> dict[str, Number]:
     # 2024 is a year, unless the count has got that far.
     highest = max((name.number or 0 for name in names.values() if not _DATE.fullmatch(name.digits)), default=0)
@@ -47,8 +62,7 @@ def _numbers(names: Mapping[str, RecordName]) -> dict[str, Number]:
             continue
         if name.number < highest or not _DATE.fullmatch(name.digits):
             second = _SUB_NUMBER.match(title_after_number(path))
-            prefix = () if USUAL_PREFIXES.issuperset(name.prefix) else name.prefix
-            numbers[path] = prefix, name.number, second[1] if second else ""
+            numbers[path] = _sequence_of(name), name.number, second[1] if second else ""
     return numbers
 
 

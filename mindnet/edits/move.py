@@ -1,0 +1,165 @@
+"""Builds the change that moves a note and rewrites the links to it and from it."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import quote
+
+from mindnet.edits.change import Change, ChangeRefused, Fact, Move, NoteEdit
+from mindnet.edits.draft import Draft
+from mindnet.edits.index_rows import generated_indexes, generated_notice, renumber_rows
+from mindnet.edits.new_notes import check_new_path
+from mindnet.edits.relink import Relinker, Replacement
+from mindnet.edits.renumber import RecordMove
+from mindnet.edits.verifier import Verifier, vault_after
+from mindnet.model.names import nfc, path_key
+from mindnet.model.note import note_name
+from mindnet.notes.reader import read_note
+from mindnet.sources.source import is_taken
+from mindnet.text.decoding import Unreadable
+from mindnet.text.edits import Edit, apply_edits
+from mindnet.vault.state import VaultState
+
+
+def move_change(vault: VaultState, old: str, new: str) -> Change:
+    """Return the change that gives the note `old` the path `new`. Raises ChangeRefused.
+
+    If an interrupted run has already put the note at `new`, the change finishes that move.
+    """
+    check_new_path(vault, new)
+    _check_place(vault, old, nfc(new))
+    mover = _Mover(vault, old, nfc(new))
+    edits, notices = mover.edits_and_notices()
+    is_copied = is_taken(vault.source, new)
+    if is_copied and not mover.has_copied():
+        raise ChangeRefused(f"{new} exists already")
+    return Change(f"move {old} to {new}", edits, moves=(Move(old, new, is_copied, mover.generated),), notices=notices)
+
+
+def _check_place(vault: VaultState, old: str, new: str) -> None:
+    if vault.file_of(old).is_symlink():
+        raise ChangeRefused(f"{old} is a symbolic link")
+    for other in vault.resolver.files_named(new):
+        if path_key(other) == path_key(new) and other not in (old, new):
+            raise ChangeRefused(f"{other} exists already, and some systems cannot tell the two names apart")
+
+
+class _Mover:
+    def __init__(self, vault: VaultState, old: str, new: str) -> None:
+        self._vault, self._verifier, self._old, self._new = vault, Verifier(vault), old, new
+        record = vault.record(old)
+        self._record_move = RecordMove(vault, record, new) if record else None
+        self._moved = replace(self._verifier.draft(old), moves_to=new)
+        self._edited: dict[str, Draft] = {}
+        # The indexes that link to the note and say that a program writes them.
+        self.generated = generated_indexes(self._verifier, old)
+
+    def edits_and_notices(self) -> tuple[tuple[NoteEdit, ...], tuple[str, ...]]:
+        vault, old = self._vault, self._old
+        after = vault_after(vault, [self._moved])
+        if not after.has_note(self._new):
+            raise ChangeRefused(f"{self._new} would be no note of the vault")
+        paths = {old, *vault.notes.may_link_to(old), *vault.notes.may_link_to(self._new), *self._notes_with_its_name()}
+        paths |= self._record_move.notes_that_may_name_it() if self._record_move else set()
+        replaced = self._replace_in(paths, after)
+        # A new number or link in a heading changes the links to that heading.
+        if reworded := [
+            path for path, draft in self._edited.items() if _headings(draft) != _headings(self._draft(path))
+        ]:
+            paths = paths.union(*map(vault.notes.may_link_to, reworded))
+            replaced = self._replace_in(paths, vault_after(vault, (self._edited | {old: self._result()}).values()))
+        edits = (edit for path in self._edited for edit in self._note_edits(path, replaced[path]))
+        notices = self._record_move.notices(replaced, self._drafts(paths)) if self._record_move else ()
+        return tuple(edits), (*map(generated_notice, self.generated), *notices)
+
+    def has_copied(self) -> bool:
+        """Whether the file at the new path is what this move writes there, and is no mere copy of the note."""
+        vault, result = self._vault, self._result()
+        if not vault.has_note(self._new) or vault.notes.content(self._new) != result.data:
+            return False
+        old, new = vault.file_of(self._old), vault.file_of(self._new)
+        return not new.is_symlink() and (result.data != result.original or old.samefile(new))
+
+    def _result(self) -> Draft:
+        return replace(self._edited.get(self._old, self._moved), moves_to=self._new)
+
+    def _draft(self, path: str) -> Draft:
+        return self._verifier.draft(path)
+
+    def _drafts(self, paths: Iterable[str]) -> list[Draft]:
+        """Return the notes that can be read. If another has a link to the moved note, the verifier refuses."""
+        drafts = []
+        for path in sorted(set(paths) - {self._new, *self.generated}):
+            with suppress(ChangeRefused):
+                drafts.append(self._draft(path))
+        return drafts
+
+    def _notes_with_its_name(self) -> Iterable[str]:
+        """Yield the notes that may have an HTML link or a link definition for the note, which no index lists."""
+        name = note_name(self._old)
+        spellings = {text.encode(errors="surrogateescape") for text in (name, name.replace(" ", "%20"))}
+        spellings.add(quote(name, errors="surrogateescape").encode())
+        for path in self._vault.notes.paths:
+            with suppress(Unreadable):
+                data = self._vault.source.read(path)
+                if any(spelling in data for spelling in spellings) and (b"]:" in data or b"href=" in data):
+                    yield path
+
+    def _replace_in(self, paths: set[str], after: VaultState) -> dict[str, list[Replacement]]:
+        """Return the replacements for each of these notes, and keep the notes as those leave them."""
+        relinker, replaced = Relinker(self._vault, after, {self._old: self._new}), {}
+        digits = self._record_move.digits if self._record_move else ""
+        rows = renumber_rows(self._verifier, self._old, digits).edits if digits else ()
+        for draft in self._drafts(paths):
+            named = self._record_move.replacements(draft) if self._record_move else ()
+            in_rows = (_as_replacement(draft, row.edit) for row in rows if row.path == draft.path)
+            if found := _without_overlaps(draft, [*relinker.replacements(draft), *named, *in_rows]):
+                replaced[draft.path] = found
+                try:
+                    data = apply_edits(draft.data, (_as_edit(draft, one) for one in found))
+                except Unreadable as problem:
+                    raise ChangeRefused(f"in {draft.path}, {problem}") from problem
+                self._edited[draft.path] = replace(draft, data=data, note=self._vault.notes.in_style(read_note(data)))
+        return replaced
+
+    def _note_edits(self, path: str, replacements: list[Replacement]) -> list[NoteEdit]:
+        """Return a note's edits. They may rename what the note states, but neither add nor remove anything."""
+        old, new = self._draft(path), self._edited[path]
+        adds, removes = new.facts - old.facts, old.facts - new.facts
+        if Counter(map(_unnamed, adds.elements())) != Counter(map(_unnamed, removes.elements())):
+            raise ChangeRefused(f"with the new name in it, {path} would be read differently")
+        first, *others = (NoteEdit(path, _as_edit(old, one)) for one in replacements)
+        return [first._replace(adds=tuple(adds.elements()), removes=tuple(removes.elements())), *others]
+
+
+def _unnamed(fact: Fact) -> Fact:
+    """Return a fact without the part that may hold a note's name or number."""
+    if fact.kind == "property":
+        return fact._replace(value=None)
+    return fact._replace(name="") if fact.kind in ("link", "relation", "heading") else fact
+
+
+def _headings(draft: Draft) -> list[str]:
+    return [section.heading for section in draft.note.sections]
+
+
+def _without_overlaps(draft: Draft, replacements: list[Replacement]) -> list[Replacement]:
+    """Return the replacements that change something, in order. Of two that overlap, the one that starts first stays."""
+    kept: list[Replacement] = []
+    for one in sorted(replacements, key=lambda one: one.start):
+        if draft.text[one.start : one.end] != one.text and (not kept or kept[-1].end <= one.start):
+            kept.append(one)
+    return kept
+
+
+def _as_replacement(draft: Draft, edit: Edit) -> Replacement:
+    return Replacement(draft.offset(*edit.start), draft.offset(*edit.end), edit.new)
+
+
+def _as_edit(draft: Draft, replacement: Replacement) -> Edit:
+    old = draft.text[replacement.start : replacement.end]
+    kept = len(posixpath.commonprefix([old, replacement.text]))
+    edit = Edit.between(old[kept:], replacement.text[kept:])
+    return Edit.replace(edit.old, edit.new, at=draft.position(replacement.start + kept))

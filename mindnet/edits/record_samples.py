@@ -1,0 +1,155 @@
+"""Reads the latest records of a collection and its template, from which a new record takes its form."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from mindnet.model.note import is_note, note_name
+from mindnet.notes.reader import body_blocks, parse_note
+from mindnet.records.file_names import is_template, naming_path, record_name
+from mindnet.records.head_fields import HeadField, head_end, head_fields, title_section
+from mindnet.records.model import PARTS, RecordWords, phrase_of
+from mindnet.records.section_parts import heading_kind
+from mindnet.text.decoding import Unreadable, decode
+from mindnet.vault.records.catalogue import Record
+from mindnet.vault.records.recognition import folders_around
+from mindnet.vault.state import VaultState
+
+_RECENT = 10
+_PLACEHOLDER = re.compile(r"[\[{<]|\b(?:n{3,}|x{3,}|title|titel|titre|template|vorlage|name|number)\b", re.IGNORECASE)
+# What stands before the words of a title, after its number: ". ", ": " or " - ".
+_AFTER_A_NUMBER = r"(?![^\W_])[\])*]*+(?:\s*+[.:|\u2013\u2014-]++)?\s*+"
+_NUMBER_LABELS = frozenset(("id", "number", "no", "nr", "num", "title", "aliases", "alias"))
+
+
+class Sample:
+    """The text of a record or a template."""
+
+    def __init__(self, path: str, text: str, words: RecordWords, line_end: str = "\n") -> None:
+        self.path, self.lines, self.line_end, self._words = path, text.split("\n"), line_end, words
+        self.note = parse_note(text)
+        self.name = naming_path(path).rpartition("/")[2]
+        self.number = name.number if (name := record_name(path)) else None
+        self.heading = self.note.sections[1] if title_section(self.note, words) else None
+        # Without the title.
+        self.sections = self.note.sections[2 if self.heading else 1 :]
+        self.head_end = head_end(self.note, words)
+        self.fields = head_fields(self.lines, self.note, words)
+
+    @cached_property
+    def headings(self) -> set[str]:
+        return {phrase_of(section.heading) for section in self.sections}
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        """The parts that it has a heading for, and the status."""
+        return {found[0] for section in self.sections if (found := heading_kind(section.heading, self._words))}
+
+    @cached_property
+    def title(self) -> str:
+        """Its first heading or its property `title`, with any number."""
+        return self.heading.heading if self.heading else next(iter(self.note.values("title")), "")
+
+    def field_like(self, other: HeadField) -> HeadField | None:
+        return next((field for field in self.fields if field[:2] == other[:2]), None)
+
+    def text_of(self, field: HeadField) -> str:
+        """Return a field's whole value."""
+        return "\n".join([field.value, *self.lines[field.line : field.last_line]])
+
+    def number_in(self, text: str) -> re.Match[str] | None:
+        """Match the record's own number at the start of a title or value, as in "ADR-012: ". It is the group 1."""
+        if self.number is None:
+            return None
+        return re.match(rf"\W*?(?:[^\W\d]{{1,20}}+[-_ #.]{{0,2}}){{0,4}}(0*{self.number}){_AFTER_A_NUMBER}", text)
+
+    def holds_number(self, field: HeadField, others: list["Sample"]) -> bool:
+        """Whether a field starts with the record's number, and its label or the other records show that it must."""
+        if not self.number_in(field.value):
+            return False
+        if field.label in _NUMBER_LABELS or self._words.is_name(
+            field.label.removesuffix(" number").removesuffix(" id")
+        ):
+            return True
+        alike = [
+            other.number_in(same.value)
+            for other in others
+            if other.path != self.path and (same := other.field_like(field))
+        ]
+        return 2 * sum(map(bool, alike)) > len(alike)
+
+
+def read_sample(vault: VaultState, path: str) -> Sample | None:
+    with suppress(Unreadable):
+        data = vault.source.read(path)
+        line_end = "\r\n" if 2 * data.count(b"\r\n") > data.count(b"\n") else "\n"
+        return Sample(path, decode(data).text, vault.setup.records.words(), line_end)
+    return None
+
+
+def recent_samples(vault: VaultState, series: list[Record]) -> list[Sample]:
+    """Return the last records of a series, the latest first."""
+    return [sample for record in series[: -_RECENT - 1 : -1] if (sample := read_sample(vault, record.path))]
+
+
+def typical_sample(recent: list[Sample]) -> Sample | None:
+    """Return the latest record that lacks nothing that most have, so that a stub or a one-off is passed over."""
+
+    def features(sample: Sample) -> set[str]:
+        labels = {field.label for field in sample.fields} & {"status", "date"}
+        title = {"title"} if sample.title else set()
+        return labels | title | sample.kinds.intersection(PARTS)
+
+    counts = Counter(feature for sample in recent for feature in features(sample))
+    usual = {feature for feature, count in counts.items() if 2 * count > len(recent)}
+    return max(recent, key=lambda sample: len(features(sample) & usual), default=None)
+
+
+def find_template(vault: VaultState, folder: str, top: str, recent: list[Sample]) -> Sample | None:
+    """Return the template for a record in `folder`, of the collection in `top`: the nearest that fits its records."""
+    words = vault.setup.records.words()
+    counts = Counter(heading for sample in recent for heading in sample.headings)
+    usual = {heading for heading, count in counts.items() if 2 * count > len(recent)}
+    is_inside = True
+    for place in folders_around(folder):
+        found = []
+        for path in _template_files(vault, place):
+            called = phrase_of(note_name(path)).split()
+            is_named = any(map(words.is_name, called))
+            if (is_inside or is_named) and "review" not in called and (sample := _as_form(vault, path)):
+                shared = len(sample.headings & usual)
+                # One from outside the collection may be meant for other notes.
+                if (is_inside and (shared or sample.kinds or not usual)) or (usual and 3 * shared >= 2 * len(usual)):
+                    found.append(((shared, is_named, -len(path)), sample))
+        if found:
+            return max(found, key=lambda pair: pair[0])[1]
+        is_inside = is_inside and place != top
+    return None
+
+
+def _template_files(vault: VaultState, folder: str) -> Iterator[str]:
+    """Yield the templates in a folder and in its folder for templates, including hidden and excluded ones."""
+    for name in vault.source.names_in(folder):
+        path = posixpath.join(folder, name)
+        if is_note(name) and is_template(path) and not vault.record(path):
+            yield path
+        elif name.lower().lstrip("._") in ("template", "templates"):
+            yield from (f"{path}/{inner}" for inner in vault.source.names_in(path) if is_note(inner))
+
+
+def _as_form(vault: VaultState, path: str) -> Sample | None:
+    """Return the form that a template holds, or None if it is a real record that is only named like a template."""
+    if not (sample := read_sample(vault, path)):
+        return None
+    # A guide may show the form in a block of code.
+    for block in body_blocks("\n".join(sample.lines), without=()) if len(sample.kinds) < 2 else ():
+        if block.kind == "fence":
+            text = "\n".join([*sample.lines[block.start + 1 : block.end - 1], ""])
+            if len((inner := Sample(path, text, vault.setup.records.words(), sample.line_end)).kinds) > 1:
+                return inner
+    number = sample.number_in(sample.title)
+    is_real = number and number.end() < len(sample.title) and not _PLACEHOLDER.search(sample.title)
+    return None if is_real else sample

@@ -1,0 +1,179 @@
+"""Finds where a moved record is named without a link: in its own title, and by its number or file elsewhere."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from mindnet.analysis.citations import Citations
+from mindnet.edits.draft import Draft
+from mindnet.edits.record_names import series_in
+from mindnet.edits.record_samples import Sample, recent_samples
+from mindnet.edits.relink import Replacement, link_span
+from mindnet.graph.graph import Graph
+from mindnet.model.note import without_suffix
+from mindnet.model.wording import either
+from mindnet.records.file_names import naming_path, record_name, title_after_number
+from mindnet.sources.overlay import Overlay
+from mindnet.text.decoding import Unreadable
+from mindnet.vault.notes import text_or_empty
+from mindnet.vault.records.catalogue import Record
+from mindnet.vault.records.cited_names import CitedNames
+from mindnet.vault.records.recognition import home_of
+from mindnet.vault.state import VaultState
+
+_LAST_DIGITS = re.compile(r"\d++(?=\D*+$)")
+
+
+class RecordMove:
+    """A record that gets the path `new`, which may have another number."""
+
+    def __init__(self, vault: VaultState, record: Record, new: str) -> None:
+        self._vault, self._record, self._old, self._new = vault, record, record.path, new
+        was, now = record.name, record_name(new)
+        is_renumbered = was and now and None not in (was.number, now.number) and was.number != now.number
+        # Empty if the number stays.
+        self.digits = now.digits if now and is_renumbered else ""
+        namesakes = (
+            (other for collection in vault.records.collections for other in collection.numbered(was)) if was else ()
+        )
+        self._sharing = [other.path for other in namesakes if other.path not in (self._old, new)]
+
+    def replacements(self, draft: Draft) -> Iterator[Replacement]:
+        """Yield the new number or name wherever the old one can mean only this record."""
+        if draft.path == self._old and self.digits:
+            yield from self._in_own_head(draft)
+        yield from self._in_relations(draft)
+        for start, end in self._mentions(draft):
+            if new := self._rewritten(draft.text[start:end]):
+                yield Replacement(start, end, new)
+
+    def notes_that_may_name_it(self) -> set[str]:
+        citing = self._citations.notes_that_may_cite([Graph(self._alone).node(self._old)])
+        return citing.union(self._sharing, self._vault.records.referrers_of(self._old), self._unclear_relations)
+
+    def notices(self, replaced: dict[str, list[Replacement]], drafts: list[Draft]) -> Iterator[str]:
+        """Yield the places that still have the old number or path, given what was replaced in each note."""
+        places: set[tuple[str, int]] = set()
+        for draft in drafts:
+            spans = [*self._mentions(draft), *((at, at + 1) for at in self._unclear_offsets(draft))]
+            for start, end in spans:
+                is_done = any(done.start < end and start < done.end for done in replaced.get(draft.path, ()))
+                if not is_done and self._is_outdated(draft.text[start:end]):
+                    places.add((self._new if draft.path == self._old else draft.path, draft.position(start)[0]))
+        places.update(self._places_in_code())
+        if places:
+            yield self._left_alone(", ".join(f"{path}:{line}" for path, line in sorted(places)))
+
+    def _places_in_code(self) -> Iterator[tuple[str, int]]:
+        citations = self._citations
+        only = citations.filter_for([Graph(self._alone).node(self._old)])
+        for path in citations.code_paths if only else ():
+            with suppress(Unreadable):
+                data = citations.code.read(path)
+                for cited in citations.in_bytes(path, data, only):
+                    line = text_or_empty(data).split("\n")[cited.line - 1]
+                    if cited.node.file == self._old and self._is_outdated(line[cited.column :][: cited.length]):
+                        yield path, cited.line
+
+    def _left_alone(self, places: str) -> str:
+        if self._sharing and self.digits and self._record.name:
+            others = either(self._sharing, "and")
+            return f"The number {self._record.name.digits} was shared with {others}. Check which is meant at: {places}"
+        return f"These places are not links, and still name {self._old}: {places}"
+
+    def _is_outdated(self, mention: str) -> bool:
+        old, new = self._names
+        has_old_folder = "/" in mention and home_of(self._old) != home_of(self._new)
+        return bool(self.digits) or has_old_folder or (old != new and old in mention)
+
+    @cached_property
+    def _names(self) -> tuple[str, str]:
+        return posixpath.basename(naming_path(self._old)), posixpath.basename(naming_path(self._new))
+
+    @cached_property
+    def _alone(self) -> VaultState:
+        """The vault without the other records of this number, in which the number names this one."""
+        vault = self._vault
+        if not self._sharing:
+            return vault
+        alone = vault.next_state(Overlay(vault.source, {}, hidden=self._sharing), vault.setup)
+        return alone if alone.record(self._old) else vault
+
+    @cached_property
+    def _citations(self) -> Citations:
+        return Citations(Graph(self._alone))
+
+    @cached_property
+    def _cited_names(self) -> CitedNames:
+        return CitedNames(self._alone)
+
+    def _mentions(self, draft: Draft) -> Iterator[tuple[int, int]]:
+        """Yield the start and end of each number or path outside a link that may name the record."""
+        if draft.path in self._sharing:
+            # There the number mostly is the note's own.
+            return
+        links = [link_span(draft, link) for link in draft.note.links]
+        digits = str(self._record.name.number or "") if self._record.name else ""
+        for number, line in enumerate(draft.lines, 1):
+            for start, end, target in self._cited_names.in_line(line, draft.path) if digits in line else ():
+                offset = draft.offset(number, start)
+                if target == (self._old, 0) and not any(first <= offset < last for first, last in links):
+                    yield offset, offset + end - start
+
+    def _rewritten(self, mention: str) -> str | None:
+        """Return a mention with the new name or number, or None if it is unclear or need not change."""
+        old, new = self._names
+        if "://" in mention:
+            # The address may be that of an earlier commit.
+            return None
+        if old in mention and (title_after_number(self._old) or not self._sharing):
+            if home_of(self._old) == home_of(self._new) or "/" not in mention:
+                return mention.replace(old, new)
+            return mention.replace(self._old, self._new) if mention.rstrip(".") == self._old else None
+        if self._sharing or not self.digits or without_suffix(mention) != mention:
+            return None
+        return re.sub(r"\d+", lambda found: self._padded(found[0]), mention, count=1)
+
+    def _padded(self, like: str) -> str:
+        return self.digits.lstrip("0").zfill(len(like) if like.startswith("0") else 0)
+
+    def _in_own_head(self, draft: Draft) -> Iterator[Replacement]:
+        sample = Sample(self._old, draft.text, self._vault.setup.records.words())
+        others = recent_samples(self._vault, series_in(self._record.collection, home_of(self._old)))
+        places = [
+            (field.line, field.column, field.value) for field in sample.fields if sample.holds_number(field, others)
+        ]
+        if sample.heading:
+            places.append((sample.heading.line, 0, draft.lines[sample.heading.line - 1]))
+        for line, column, text in places:
+            if found := sample.number_in(text):
+                start = draft.offset(line, column)
+                yield Replacement(start + found.start(1), start + found.end(1), self._padded(found[1]))
+
+    def _relations(self, path: str) -> Iterator[tuple[int, int, str, bool]]:
+        """Yield each relation without a link that may name the record: its place, its text, and whether it must."""
+        record = self._vault.record(path)
+        for target in (relation.target for relation in record.parsed.relations) if record else ():
+            named = [one.path for one in self._record.collection.find(target, path)]
+            is_near = record and record.collection is self._record.collection
+            if is_near and not (target.link or target.is_on_the_web or target.repository) and self._old in named:
+                yield target.line, target.column, target.written, len(named) == 1
+
+    def _in_relations(self, draft: Draft) -> Iterator[Replacement]:
+        for line, column, written, is_clear in self._relations(draft.path):
+            start, (old, new) = draft.offset(line, column), self._names
+            text = draft.text[start : start + len(written)]
+            if is_clear and (at := text.find(old)) >= 0:
+                yield Replacement(start + at, start + at + len(old), new)
+            elif is_clear and self.digits and (found := _LAST_DIGITS.search(text)):
+                yield Replacement(start + found.start(), start + found.end(), self._padded(found[0]))
+
+    @cached_property
+    def _unclear_relations(self) -> set[str]:
+        records = self._record.collection.records if self._sharing else []
+        return {record.path for record in records if any(not found[3] for found in self._relations(record.path))}
+
+    def _unclear_offsets(self, draft: Draft) -> list[int]:
+        return [draft.offset(line, column) for line, column, _, is_clear in self._relations(draft.path) if not is_clear]
