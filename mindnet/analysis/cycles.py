@@ -43,6 +43,21 @@ class Cycles:
         search = self._search(edge.target, edge.source, skip=())
         return edge.type in self._types and any(search.meeting_node is not None for _ in search.steps())
 
+    def way_back(self, edge: Edge) -> list[str]:
+        """Returns the nodes of a shortest path from the edge's target to its source, or nothing if there is none."""
+        came_from, queue = {edge.target: edge.target}, [edge.target]
+        for node in queue:
+            if node == edge.source:
+                way = [node]
+                while way[-1] != edge.target:
+                    way.append(came_from[way[-1]])
+                return way[::-1]
+            for other in self._adjacent_to(node, forward=True):
+                if other not in came_from:
+                    came_from[other] = node
+                    queue.append(other)
+        return []
+
     def _search(self, start: str, goal: str, skip: Container[str]) -> BidirectionalSearch:
         def visits(first: str, *, forward: bool) -> Iterator[Visit]:
             queue, seen = [(first, 0)], {first}

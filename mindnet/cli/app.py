@@ -29,6 +29,8 @@ COMMANDS = (
     "gaps",
     "explain",
     "fix",
+    "link",
+    "mark",
     "mv",
     "export",
     "council",

@@ -32,7 +32,7 @@ def add_paragraph(
 ) -> Change | None:
     """Return the change that puts a paragraph after the first of these lines where it adds just this fact."""
     draft = verifier.draft(path)
-    changes = (edit_note(title, path, _paragraph_edit(draft, text, line), adds=[adds]) for line in after)
+    changes = (edit_note(title, path, paragraph_edit(draft, text, line), adds=[adds]) for line in after)
     return next(filter(verifier.accepts, changes), None)
 
 
@@ -68,7 +68,8 @@ def add_headings(draft: Draft, headings: list[str]) -> Iterator[Change]:
         gap = "\n"
 
 
-def _paragraph_edit(draft: Draft, text: str, after: int) -> Edit:
+def paragraph_edit(draft: Draft, text: str, after: int) -> Edit:
+    """Return the edit that puts text after a line, with blank lines that set it apart."""
     lines = draft.lines
     is_followed = after < len(lines) and lines[after].strip() != ""
     if not after:

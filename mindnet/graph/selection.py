@@ -111,6 +111,14 @@ def select(graph: Graph, path: str, number: int) -> Selection:
     return Selection(path, number, heading, chosen.line, sections, lines, (owner, *inside), owner.section != first)
 
 
+def end_of_own_text(graph: Graph, node: Node) -> int | None:
+    """Returns the line of the heading that ends the node's own text, or None if the note ends first."""
+    outline, sections = graph.outline(node.file), graph.vault.note(node.file).sections
+    later = range(node.section + 1, len(sections))
+    ends = (number for number in later if outline.owners[number] != node or outline.scopes[number] == "candidate")
+    return next((sections[number].line for number in ends), None)
+
+
 def own_edges(graph: Graph, selection: Selection, node: Node, *, note_links: bool) -> OwnEdges:
     edges = graph.edges_at(node.id)
     if not selection.is_part or node != selection.nodes[0]:

@@ -7,8 +7,12 @@ from mindnet.chains.score_bounds import CachedRelations
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node, Statement
+from mindnet.model.wording import quoted
 from mindnet.rules.findings.contradiction import contradictions
 from mindnet.rules.findings.prohibited_edge import prohibited_edges
+
+# The most nodes of a circle that are named.
+_LONGEST_CIRCLE = 8
 
 
 class EdgeValidator:
@@ -18,17 +22,44 @@ class EdgeValidator:
         self._cycles = [Cycles(graph, edge_types) for edge_types in graph.vault.dictionary.acyclic]
 
     def objection(self, source: Node, edge_type: str, target: Node) -> str | None:
-        """Return the reason why this edge should not be written, or None if there is none."""
-        graph = self._graph
-        if served := template_served(graph.vault.dictionary.templates, self._relations, source, target):
+        """Return the reason why this edge should not be suggested, or None if there is none."""
+        if served := template_served(self._graph.vault.dictionary.templates, self._relations, source, target):
             return f"their edge serves {served}"
-        # No real statement stands at line 0.
-        place = Place(source.file, 0, 0)
-        statement = Statement(*place, 0, None, "note", source.id, edge_type, edge_type, "", target.id, target.file, 0)
-        (edge,) = graph.as_edges([statement])
-        between = graph.as_edges([statement, *graph.statements_between(source.id, target.id)])
-        if any(prohibited_edges(graph, [edge])):
+        statement = _statement(source, edge_type, target)
+        if self._prohibition(statement):
             return "the schema prohibits it"
-        if any(place in finding.related for finding in contradictions(graph, between)):
+        if self._contradicted_places(statement):
             return "it would contradict their edge"
+        (edge,) = self._graph.as_edges([statement])
         return "it would close a circle" if any(cycles.would_close(edge) for cycles in self._cycles) else None
+
+    def harm(self, source: Node, edge_type: str, target: Node) -> str | None:
+        """Return a clause that says in full why this edge must not be written, or None if it may be."""
+        graph, statement = self._graph, _statement(source, edge_type, target)
+        if message := self._prohibition(statement):
+            return message[0].lower() + message[1:].removesuffix(".")
+        for place in self._contradicted_places(statement):
+            other = next(found for found in graph.statements_between(source.id, target.id) if found[:3] == place)
+            return f"it would contradict the edge {quoted(other.spelled)} at {place.file}:{place.line}"
+        (edge,) = graph.as_edges([statement])
+        for cycles in self._cycles:
+            if cycles.would_close(edge):
+                way = [edge.source, *cycles.way_back(edge)]
+                labels = [quoted(graph.node(node).label) for node in (way if edge.source == source.id else way[::-1])]
+                shown = labels if len(labels) <= _LONGEST_CIRCLE else [*labels[: _LONGEST_CIRCLE - 2], "…", labels[-1]]
+                return f"it would close a circle: {' → '.join(shown)}"
+        return None
+
+    def _prohibition(self, statement: Statement) -> str | None:
+        return next((found.message for found in prohibited_edges(self._graph, self._graph.as_edges([statement]))), None)
+
+    def _contradicted_places(self, statement: Statement) -> list[Place]:
+        graph, own = self._graph, Place(*statement[:3])
+        between = graph.as_edges([statement, *graph.statements_between(statement.source, statement.target)])
+        involved = (found for found in contradictions(graph, between) if own in found.related)
+        return [place for found in involved for place in found.related if place != own]
+
+
+def _statement(source: Node, edge_type: str, target: Node) -> Statement:
+    # No real statement stands at line 0.
+    return Statement(source.file, 0, 0, 0, None, "note", source.id, edge_type, edge_type, "", target.id, target.file, 0)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mindnet.edits.style import NoteStyle
 from mindnet.graph.graph import Graph
+from mindnet.graph.selection import end_of_own_text
 from mindnet.model.dictionary import Slot, TemplateLink
 from mindnet.model.finding import EdgeLine, Finding, Gap, Place, Repair
 from mindnet.model.graph import Node
@@ -82,7 +83,7 @@ class Repairs:
         self._templates = {template.name: template for template in graph.vault.dictionary.templates}
         self.validator = EdgeValidator(graph)
         self.hints = Hints(graph)
-        self._end_line = cache(partial(_end_line, graph))
+        self._end_line = cache(partial(end_of_own_text, graph))
         self._style = cache(partial(NoteStyle, graph.vault))
 
     def for_gap(self, gap: Gap) -> tuple[Repair, ...]:
@@ -169,11 +170,3 @@ class Repairs:
         if vault.is_discourse_node(source.file):
             reason += " (the Discourse Graphs plugin will not see this line)"
         return Repair(kind, reason, evidence, edge)
-
-
-def _end_line(graph: Graph, node: Node) -> int | None:
-    """Return the line of the heading that ends the node's own text, or None if the note ends first."""
-    outline, sections = graph.outline(node.file), graph.vault.note(node.file).sections
-    later = range(node.section + 1, len(sections))
-    ends = (number for number in later if outline.owners[number] != node or outline.scopes[number] == "candidate")
-    return next((sections[number].line for number in ends), None)

@@ -60,6 +60,29 @@ def _common_prefix_length(first: str, second: str) -> int:
     return next(differing, min(len(first), len(second)))
 
 
+def combined(text: str, steps: Iterable[Edit]) -> list[Edit]:
+    """Return edits of `text` that do at once what these steps do in turn. A step's position is after those before."""
+    # The start and end of each replaced range of `text`, and its new text.
+    ranges: list[tuple[int, int, str]] = []
+    current = text
+    for step in steps:
+        start = sum(len(line) + 1 for line in current.split("\n", step.line - 1)[:-1]) + step.column
+        end, shift = start + len(step.old), 0
+        # What the step replaces, widened to the ranges that it touches: in `current`, and the growth before and in it.
+        first, last, before, within, kept = start, end, 0, 0, []
+        for old_start, old_end, new in ranges:
+            at, growth = old_start + shift, len(new) - (old_end - old_start)
+            shift += growth
+            if at <= end and at + len(new) >= start:
+                first, last, within = min(first, at), max(last, at + len(new)), within + growth
+            else:
+                before += growth if at < start else 0
+                kept.append((old_start, old_end, new))
+        merged = first - before, last - before - within, current[first:start] + step.new + current[end:last]
+        ranges, current = sorted([*kept, merged]), current[:start] + step.new + current[end:]
+    return [Edit(*_position_after(text[:start]), text[start:end], new) for start, end, new in ranges]
+
+
 def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
     """Return a file's bytes after the edits. Added lines get the line end of the line that they are put in."""
     bom, encoding = detect_encoding(data)

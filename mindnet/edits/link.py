@@ -1,0 +1,105 @@
+"""Builds the change that adds an edge between two nodes, or removes it."""
+
+from mindnet.edits.change import Change, ChangeRefused
+from mindnet.edits.record_relations import RelationWriter, relation_type_of
+from mindnet.edits.remove_edges import removals
+from mindnet.edits.revision import CannotEdit, Goal, Revision, stated_edges
+from mindnet.edits.typed_links import TypedLinkWriter
+from mindnet.graph.graph import Graph
+from mindnet.model.graph import Node, Statement
+from mindnet.model.names import as_name
+from mindnet.model.wording import quoted
+
+
+def link_change(graph: Graph, source: Node, edge_type: str, target: Node) -> Change:
+    """Return the change that writes an edge into its source's note. It is empty if the edge exists already.
+
+    To link to a heading that is no node, give the node around it with that heading's `section`.
+    """
+    revision, name = Revision(graph), as_name(edge_type)
+    if stated := _equal_statements(graph, source, _canonical(graph, name), target):
+        revision.notices.append(f"The edge is written already, at {stated[0].file}:{stated[0].line}.")
+    else:
+        write_edge(revision, source, name, target)
+    return revision.change(f"add the edge {quoted(source.label)} {name} {quoted(target.label)}")
+
+
+def unlink_change(graph: Graph, source: Node, edge_type: str, target: Node) -> Change:
+    """Return the change that removes every statement of an edge, in either note. It is empty if there is none."""
+    revision, name = Revision(graph), as_name(edge_type)
+    if not statements_of(graph, source, _canonical(graph, name), target):
+        revision.notices.append("There is no such edge.")
+    remove_edge(revision, source, _canonical(graph, name), target)
+    return revision.change(f"remove the edge {quoted(source.label)} {name} {quoted(target.label)}")
+
+
+def statements_of(graph: Graph, source: Node, edge_type: str, target: Node) -> list[Statement]:
+    """Return the places that state an edge, as written or as its inverse."""
+    return graph.statements_between(source.id, target.id, (edge_type,))
+
+
+def write_edge(revision: Revision, source: Node, spelled: str, target: Node) -> None:
+    """Write an edge into its source's note, unless that states it already. Raises ChangeRefused if it cannot."""
+    vault, path = revision.graph.vault, source.file
+    edge_type = _canonical(revision.graph, spelled)
+    edge = source.id, edge_type, target.id
+    if any(found.source == source.id for found in _equal_statements(revision.graph, source, edge_type, target)):
+        return
+    if vault.is_excluded(path):
+        raise ChangeRefused(f"{path} is excluded, so an edge in it would not count")
+
+    def goal() -> Goal:
+        count = stated_edges(revision.graph, path)[edge]
+        return Goal(lambda after: stated_edges(after, path)[edge] == count + 1, may_add=[edge])
+
+    line, are_whole_notes = None, source.id == path and not target.section
+    if are_whole_notes and vault.record(path) and (relation := relation_type_of(revision, edge_type)):
+        relations = RelationWriter(revision, path, relation, target.file)
+        if relations.write(goal):
+            return
+        line = relations.line
+    else:
+        links = TypedLinkWriter(revision.graph, revision.draft(path), source, spelled, target)
+        if revision.attempt(path, links.attempts(), goal()):
+            if vault.is_discourse_node(path):
+                revision.notices.append(f"The Discourse Graphs plugin will not see the new edge in {path}.")
+            return
+        line = links.line
+    if line is None:
+        raise ChangeRefused(f"no link in {path} can lead to {target.id}")
+    raise CannotEdit(path, "adds the edge", line)
+
+
+def remove_edge(revision: Revision, source: Node, edge_type: str, target: Node, *, only_in: str | None = None) -> None:
+    """Remove every statement of an edge, or those in one note. Raises ChangeRefused if one must stay."""
+    while stated := [s for s in statements_of(revision.graph, source, edge_type, target) if only_in in (None, s.file)]:
+        remove_statement(revision, max(stated))
+
+
+def remove_statement(revision: Revision, statement: Statement) -> None:
+    path, edge = statement.file, (statement.source, statement.type, statement.target)
+    place = f"{path}:{statement.line}"
+    if not revision.graph.vault.has_note(path):
+        raise ChangeRefused(f"the edge is stored in {place}, which only the Discourse Graphs plugin may write")
+    count = stated_edges(revision.graph, path)[edge]
+    goal = Goal(lambda after: stated_edges(after, path)[edge] < count, may_remove=[edge])
+    if not revision.attempt(path, removals(revision.draft(path), statement), goal):
+        raise ChangeRefused(
+            f"the edge at {place} cannot be taken out of its text without changing more. Reword it there"
+        )
+
+
+def _equal_statements(graph: Graph, source: Node, edge_type: str, target: Node) -> list[Statement]:
+    """Return the edge's statements, except those that supersede only another part of the target."""
+    stated = statements_of(graph, source, edge_type, target)
+    if edge_type not in graph.vault.dictionary.reasons.superseding_edges.forward:
+        return stated
+    return [
+        found
+        for found in stated
+        if found.source != source.id or (found.target_section in (0, target.section) and not found.misses_subpath)
+    ]
+
+
+def _canonical(graph: Graph, spelled: str) -> str:
+    return graph.vault.dictionary.vocabulary.canonical(as_name(spelled))

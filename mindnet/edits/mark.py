@@ -1,0 +1,197 @@
+"""Builds the change that gives a node a status, with its successor on both sides and its row in the index."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+from mindnet.analysis.validity import Validity
+from mindnet.edits.change import Change, ChangeRefused
+from mindnet.edits.index_rows import NewStatus, update_indexes
+from mindnet.edits.link import remove_edge, remove_statement, statements_of, write_edge
+from mindnet.edits.revision import CannotEdit, EdgeKey, Goal, Revision
+from mindnet.edits.status_edits import replacements
+from mindnet.edits.status_places import StatusPlace, status_places
+from mindnet.edits.status_style import StatusStyle
+from mindnet.edits.verifier import Verifier
+from mindnet.graph.graph import Graph
+from mindnet.model.graph import Node
+from mindnet.model.names import as_name, did_you_mean
+from mindnet.model.wording import quoted
+from mindnet.records.model import IN_PART, SUPERSEDED, SUPERSEDED_BY, SUPERSEDES, phrase_of
+
+ACCEPTED = "accepted"
+_STATUS_WORDS = re.compile(r"[^\W\d_]\w{0,30}+(?:[ -]\w{1,30}+){0,3}")
+
+
+def mark_change(graph: Graph, node: Node, status: str, *, by: Node | None = None, today: date) -> Change:
+    """Return the change that sets a node's status. Parts that are done already are left out, so it may be empty.
+
+    `by` is the successor. Accepting a node also marks the nodes that it supersedes.
+    """
+    status = " ".join(status.split())
+    if not _STATUS_WORDS.fullmatch(status):
+        raise ChangeRefused(f"{quoted(status)} is no status: a status is one to four words, such as accepted")
+    marker = _Marker(graph, today)
+    marker.mark(node, status, by)
+    if marker.meaning(status) == ACCEPTED:
+        marker.mark_replaced_by(node)
+    successor = f" by {quoted(by.label)}" if by else ""
+    return marker.change(f"mark {quoted(node.label)} as {status}{successor}")
+
+
+def means_fallen(graph: Graph, status: str) -> bool:
+    """Return whether a status is inactive, or is another word for one that is."""
+    setup = graph.vault.setup
+    return as_name(status) in setup.settings.inactive_statuses or as_name(status) in setup.inactive_synonyms
+
+
+class _Marker:
+    def __init__(self, graph: Graph, today: date) -> None:
+        self._first, self._revision, self._today = graph, Revision(graph), today
+        self._words = graph.vault.setup.records.words()
+        self._rows: dict[str, NewStatus] = {}
+
+    def meaning(self, status: str) -> str | None:
+        return self._words.statuses.whole.get(phrase_of(status))
+
+    def change(self, title: str) -> Change:
+        change, index = self._revision.change(title), update_indexes(Verifier(self._first.vault), statuses=self._rows)
+        return change._replace(edits=change.edits + index.edits, notices=change.notices + index.notices)
+
+    def mark(self, node: Node, status: str, by: Node | None) -> None:
+        revision, falls = self._revision, means_fallen(self._first, status)
+        successors = self._successors(node)
+        was_superseded = SUPERSEDED in map(self.meaning, self._own_statuses(node))
+        is_restored = was_superseded and not falls and self.meaning(status) in (ACCEPTED, "proposed", "draft")
+        # The successors' notes come first, so that after a kill the old status still says what is left to do.
+        for successor in successors if is_restored else ():
+            remove_edge(revision, self._now(node), SUPERSEDED_BY, successor, only_in=successor.file)
+        named = [other for other in successors if self._states_successor(node, other)]
+        word = self._set_status(node, status, by)
+        for successor in successors if is_restored else ():
+            remove_edge(revision, self._now(node), SUPERSEDED_BY, successor)
+        for successor in () if is_restored else named:
+            write_edge(revision, self._now(node), SUPERSEDED_BY, self._now(successor))
+        if by:
+            write_edge(revision, self._now(node), SUPERSEDED_BY, self._now(by))
+            write_edge(revision, self._now(by), SUPERSEDES, self._now(node))
+        self._check_result(self._now(node), status, by)
+        if node.is_record and not node.section:
+            self._rows[node.file] = NewStatus(word, by.file if by else None)
+
+    def mark_replaced_by(self, node: Node) -> None:
+        """Mark what the node supersedes as superseded, except what has fallen for another reason."""
+        validity = Validity(self._revision.graph)
+        replaced = validity.neighbours(self._now(node), validity.lists.superseding_edges, outgoing=True)
+        for old in map(validity.graph.node, sorted({other for other, _ in replaced})):
+            is_whole = any(cause.by and cause.by.id == node.id for cause in validity.superseded_by(old))
+            if is_whole and (not old.inactive or SUPERSEDED in map(self.meaning, self._own_statuses(old))):
+                self.mark(old, SUPERSEDED, node)
+
+    def _now(self, node: Node) -> Node:
+        """Return the node as the steps so far have left it. Its line and its section's number may have changed."""
+        return self._revision.graph.node(node.id)
+
+    def _own_statuses(self, node: Node) -> tuple[str, ...]:
+        status = self._revision.graph.outline(node.file).own_statuses.get(node.id)
+        return status.names if status else ()
+
+    def _successors(self, node: Node) -> list[Node]:
+        validity = Validity(self._revision.graph)
+        stated = validity.neighbours(self._now(node), validity.lists.superseding_edges, outgoing=False)
+        whole = (
+            other for other, found in stated if found.source == node.id or found.target_section in (0, node.section)
+        )
+        return list(map(validity.graph.node, sorted(set(whole))))
+
+    def _states_successor(self, node: Node, successor: Node) -> bool:
+        return any(
+            found.source == node.id for found in statements_of(self._revision.graph, node, SUPERSEDED_BY, successor)
+        )
+
+    def _set_status(self, node: Node, status: str, by: Node | None) -> str:
+        """Write the status at every place where the node states another, or add it. Returns the word that is used."""
+        revision, path = self._revision, node.file
+        style = StatusStyle(revision, self._now(node), status)
+        if style.meaning not in (SUPERSEDED, "deprecated"):
+            self._drop_successors_from_status(node)
+        # A successor that is part of the old status may go with it, and one that held in part may now hold in full.
+        loose: set[EdgeKey] = {(node.id, SUPERSEDED_BY, other.id) for other in self._successors(node)}
+        loose = loose if style.meaning != SUPERSEDED else set()
+        loose |= {(node.id, kind, by.id) for kind in (SUPERSEDED_BY, IN_PART[SUPERSEDED_BY])} if by else set()
+        if not self._places(revision.graph, node) and as_name(status) not in self._own_statuses(node):
+            goal = Goal(lambda after: self._is_done(after, node, style), marks=node.id)
+            if not revision.attempt(path, style.additions(), goal):
+                raise self._refusal(node, style)
+        while stale := self._stale(revision.graph, node, style):
+
+            def is_reached(after: Graph, count: int = len(stale)) -> bool:
+                has_all = len(self._places(after, node)) >= len(self._places(revision.graph, node))
+                return has_all and len(self._stale(after, node, style)) < count
+
+            attempts = replacements(revision.draft(path), stale[-1], style, self._today, is_record=node.is_record)
+            if not revision.attempt(path, attempts, Goal(is_reached, loose, loose, node.id)):
+                raise self._refusal(node, style)
+        return style.word
+
+    def _drop_successors_from_status(self, node: Node) -> None:
+        """Turn "Superseded by ADR-5" into "Superseded", where that leaves no broken sentence."""
+        lines = {place.word.line for place in self._places(self._revision.graph, node)}
+        stated = (found for found in self._revision.graph.written_in(node.file) if found.type == SUPERSEDED_BY)
+        for statement in sorted(
+            (found for found in stated if found.source == node.id and found.line in lines), reverse=True
+        ):
+            with suppress(ChangeRefused):
+                remove_statement(self._revision, statement)
+
+    def _places(self, graph: Graph, node: Node) -> list[StatusPlace]:
+        return status_places(graph, Verifier(graph.vault).draft(node.file), graph.node(node.id))
+
+    def _is_done(self, graph: Graph, node: Node, style: StatusStyle) -> bool:
+        return bool(self._places(graph, node)) and not self._stale(graph, node, style)
+
+    def _stale(self, graph: Graph, node: Node, style: StatusStyle) -> list[StatusPlace]:
+        """Return the places that state another status. Of a property's several values, only one is replaced."""
+
+        def says_it(place: StatusPlace) -> bool:
+            is_same_word = phrase_of(place.word.text) in (phrase_of(style.word), phrase_of(style.typed))
+            # "Approved" says accepted, but "deferred" says more than proposed.
+            is_synonym = node.is_record and place.meaning == phrase_of(style.typed) in (ACCEPTED, SUPERSEDED)
+            return not place.is_placeholder and (is_same_word or is_synonym)
+
+        places = self._places(graph, node)
+        stale = [place for place in places if not says_it(place)]
+        values = [place for place in places if place.is_property]
+        if node.is_record or len(values) < 2:
+            return stale
+        fallen = [place for place in values if place in stale and means_fallen(graph, place.word.text)]
+        chosen = fallen or ([] if any(map(says_it, values)) else [next((p for p in values if p.meaning), values[0])])
+        return [place for place in stale if not place.is_property or place in chosen]
+
+    def _refusal(self, node: Node, style: StatusStyle) -> CannotEdit:
+        line = (
+            f"Status: {style.word.capitalize()}"
+            if node.is_record
+            else f"status{':' * (1 + bool(node.section))} {style.word}"
+        )
+        return CannotEdit(node.file, "sets the status", line)
+
+    def _check_result(self, node: Node, status: str, by: Node | None) -> None:
+        """Refuse if other text still overrides the new status, and tell the user what may surprise."""
+        graph, notices = self._revision.graph, self._revision.notices
+        own, falls = graph.outline(node.file).own_statuses.get(node.id), means_fallen(graph, status)
+        if own and not falls and any(means_fallen(graph, name) for name in own.names):
+            raise ChangeRefused(f"{node.file}:{own.line} would still say that it is {own.text}. Reword that line first")
+        doubt = Validity(graph).doubt(node)
+        if doubt and doubt.has_fallen and not falls:
+            place = doubt.causes[0].place
+            notices.append(f"{quoted(node.label)} has still fallen, by what {place.file}:{place.line} says.")
+        if falls and not node.inactive:
+            notices.append(f"{quoted(status)} makes no note of its type fall. {quoted('deprecated')} does.")
+        settings = graph.vault.settings
+        known = {*self._words.statuses.whole, *settings.inactive_statuses, *settings.final_statuses}
+        is_new = phrase_of(status) not in known and not self._first.vault.notes.mentioning("status", as_name(status))
+        if is_new and not falls and (guess := did_you_mean(status, sorted(known))):
+            notices.append(f"mindnet does not know the status {quoted(status)}, and takes it to be in force.{guess}")
+        if by and not graph.vault.dictionary.reasons.open_statuses.isdisjoint(self._now(by).statuses):
+            notices.append(f"The successor {quoted(by.label)} is not accepted yet.")

@@ -1,0 +1,147 @@
+"""Learns where and how the records of a collection state a relation, such as "Supersedes ADR-3"."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from mindnet.edits.draft import Draft
+from mindnet.edits.lines import Part, bullet_of, is_property_line, key_line_of, reference_part
+from mindnet.edits.record_references import ReferenceStyle, neighbours, readable, style_of
+from mindnet.edits.revision import Revision
+from mindnet.graph.graph import Graph
+from mindnet.records.model import STATUS, RecordRelation, phrase_of
+from mindnet.vault.records.catalogue import Record
+
+# The nearest records with a relation that are looked at.
+_MOST_MODELS = 12
+_LABEL = re.compile(r"[^\W\d_]++(?:[-_ ][^\W\d_]++)*+")
+
+
+class Layout(NamedTuple):
+    """The text around a relation's target. `before` holds the label, and may span lines."""
+
+    before: str
+    after: str = ""
+    # The heading line of a section of its own, such as "## Links". Empty for the head or the status section.
+    section: str = ""
+
+    def relabelled(self, label: str) -> "Layout":
+        """Return the layout with another label, in the same case and with the same mark between its words."""
+        # An emoji belongs to the old label.
+        return self._replace(before=relabelled(re.sub(r"[^\w\s!-~]++ ?", "", self.before), label))
+
+
+class Habit(NamedTuple):
+    """How most records state a relation in their properties or in their body."""
+
+    # "status" is within the status itself, as in "Superseded by ADR-5", and "sentence" any text without a layout.
+    layout: Layout | Literal["status", "sentence"]
+    styles: tuple[ReferenceStyle, ...]
+
+
+class Habits(NamedTuple):
+    """Each is None unless at least half of the records that have such a relation state it there."""
+
+    in_properties: Habit | None
+    in_body: Habit | None
+
+
+class StatedRelation(NamedTuple):
+    part: Part
+    is_property: bool
+    layout: Layout | Literal["status", "sentence"]
+    style: ReferenceStyle | None
+
+
+def relabelled(text: str, label: str) -> str:
+    """Return the text with `label` in place of its first words, written in the same way."""
+    if not (old := _LABEL.search(text)):
+        return text
+    is_key = old[0].islower() and not text[: old.start()].strip()
+    joiner = next((mark for mark in " -_" if mark in old[0]), "_" if is_key else " ")
+    return text[: old.start()] + in_case_of(old[0], label.replace(" ", joiner)) + text[old.end() :]
+
+
+def in_case_of(model: str, text: str) -> str:
+    """Return the text in upper case, capitalized or in lower case, as the model is."""
+    if model.isupper():
+        return text.upper()
+    return text[:1].upper() + text[1:] if model[:1].isupper() else text.lower()
+
+
+def stated_relations(graph: Graph, draft: Draft, record: Record, relation_type: str) -> Iterator[StatedRelation]:
+    """Yield each place where the record states a whole relation of this type to another record."""
+    edge_type = graph.vault.dictionary.vocabulary.canonical(relation_type)
+    targets = {found[1:3]: found.target for found in graph.written_in(record.path) if found.type == edge_type}
+    for relation in record.parsed.relations:
+        if not relation.is_partial and (target := graph.vault.record(targets.get(relation.target[:2], ""))):
+            part = reference_part(draft, relation.target)
+            is_property = is_property_line(draft, part.line)
+            layout = (_property_layout if is_property else _body_layout)(draft, record, relation, part)
+            # In the body, "61" is only short for "ADR 61" in a list or a link to the web.
+            is_short = not is_property and part.text.isdecimal() and not part.text.startswith("0")
+            yield StatedRelation(part, is_property, layout, None if is_short else style_of(part.text, target))
+
+
+def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits | None:
+    """Return how the record's neighbours state relations of this type, or None if none does."""
+    having = (other for other in neighbours(record) if any(r.type == relation_type for r in other.parsed.relations))
+    stated = (
+        list(stated_relations(revision.graph, draft, other, relation_type))
+        for other, draft in readable(revision, having)
+    )
+    models = list(islice(filter(None, stated), _MOST_MODELS))
+
+    def habit(*, is_property: bool) -> Habit | None:
+        places = [[found for found in model if found.is_property == is_property] for model in models]
+        # A record counts once, by the place with a layout if it has one.
+        firsts = [min(found, key=lambda one: one.layout == "sentence") for found in places if found]
+        if 2 * len(firsts) < len(models):
+            return None
+        layout = Counter(found.layout for found in firsts).most_common(1)[0][0]
+        styles = Counter(found.style for found in firsts if found.style)
+        return Habit(layout, tuple(style for style, _ in styles.most_common(2)))
+
+    return Habits(habit(is_property=True), habit(is_property=False)) if models else None
+
+
+def _property_layout(
+    draft: Draft, _: Record, relation: RecordRelation, part: Part
+) -> Layout | Literal["status", "sentence"]:
+    key_line = key_line_of(draft, part.line)
+    key, _colon, value = draft.lines[key_line - 1].partition(":")
+    if draft.vault.setup.records.words().headings.whole.get(phrase_of(key)) == STATUS:
+        return "status"
+    if phrase_of(key) != relation.spelled:
+        return "sentence"
+    if key_line != part.line:
+        return Layout(f"{key.strip()}:\n{bullet_of(part.before)}{part.quote}", part.quote)
+    is_list = value.rstrip().endswith("]") and value.lstrip().startswith("[") and value.strip() != part.text
+    return Layout(f"{key.strip()}: {'[' * is_list}{part.quote}", f"{part.quote}{']' * is_list}")
+
+
+def _body_layout(
+    draft: Draft, record: Record, relation: RecordRelation, part: Part
+) -> Layout | Literal["status", "sentence"]:
+    before = part.before
+    if before == bullet_of(before) and before.strip(" >"):
+        above = range(part.line - 1, max(part.line - 30, 0), -1)
+        label = next(
+            (at for at in above if draft.lines[at - 1].strip() and not draft.lines[at - 1].startswith(before)), 0
+        )
+        gap = "\n" if draft.lines[label].strip() else "\n\n"
+        before = f"{draft.lines[label - 1]}{gap}{before}"
+    if phrase_of(before) != relation.spelled or re.search(r"\d", before.lstrip("0123456789")) or before.count("**") % 2:
+        return "sentence"
+    if before.startswith("#"):
+        return "sentence"
+    sections = draft.note.sections
+    section = max(at for at, found in enumerate(sections) if found.line <= part.line)
+    is_status = draft.vault.setup.records.words().headings.whole.get(phrase_of(sections[section].heading)) == STATUS
+    is_later = section > min((found.section for found in record.parsed.parts if found.section), default=section)
+    if is_later and not is_status and any(found.section == section for found in record.parsed.parts):
+        return "sentence"
+    heading = draft.lines[sections[section].line - 1] if is_later and not is_status else ""
+    return Layout(before, "." if part.after.strip() == "." else "", heading if heading.startswith("#") else "")

@@ -1,0 +1,152 @@
+"""Learns how the records of a collection name each other, and names another record in the same way."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mindnet.edits.change import ChangeRefused
+from mindnet.edits.draft import Draft
+from mindnet.edits.lines import link_part
+from mindnet.edits.revision import Revision
+from mindnet.edits.style import NoteStyle
+from mindnet.model.note import note_name, without_suffix
+from mindnet.records.file_names import naming_path
+from mindnet.vault.records.catalogue import Record
+from mindnet.vault.state import VaultState
+
+# How many links of neighbouring records are enough to tell their style.
+_ENOUGH_LINKS = 30
+_MARKDOWN_LINK = re.compile(r"\[(?P<label>.*)\]\(<?(?P<destination>[^()]*+)\)")
+_NUMBERED = re.compile(
+    r"(?P<prefix>(?:[^\W\d_]{1,12}[- ]){0,3}?[^\W\d_]{0,12}?#?)(?P<digits>\d++)(?P<separator>[\W_]*+)"
+)
+_TITLE_NUMBER = re.compile(r"(?:[^\W\d_]++[- ]?){0,3}#?\d++(?:[.:)]| ?[-\u2013\u2014:])? ++")
+
+
+class ReferenceStyle(NamedTuple):
+    """A way to name a record."""
+
+    # A format with the fields `file`, `stem`, `heading`, `title` (the heading without a number), `prefix` and `number`.
+    label: str
+    # The width to which the number is padded with zeros.
+    width: int = 0
+    # For a link: "wikilink" or "inline". A bare number has none.
+    form: str = ""
+    starts_with_dot: bool = False
+    # What stands in place of the file's own suffix, if anything does.
+    suffix: str | None = None
+
+    def text(self, vault: VaultState, source: str, target: str) -> str | None:
+        """Return the reference to `target` for the note `source`, or None if it cannot be named in this style."""
+        style, record = NoteStyle(vault, source), vault.record(target)
+        if self.form == "wikilink":
+            name = style.wiki_target(target)
+            return name and f"[[{name}]]"
+        number = record.name.number if record and record.name else None
+        if number is None and "{number}" in self.label:
+            return None
+        heading = _heading_of(vault, target)
+        label = self.label.format(
+            file=posixpath.basename(target),
+            stem=note_name(target),
+            heading=heading,
+            prefix=_prefix_of(target),
+            title=heading[found.end() :] if (found := _TITLE_NUMBER.match(heading)) else heading,
+            number=str(number).zfill(self.width),
+        )
+        if not self.form:
+            return label
+        if not (destination := style.destination(target)):
+            return None
+        destination = destination if self.suffix is None else without_suffix(destination) + self.suffix
+        dot = "./" if self.starts_with_dot and not destination.startswith(".") else ""
+        return f"[{re.sub(r'[][|]', '', label)}]({dot}{destination})"
+
+
+def style_of(text: str, target: Record) -> ReferenceStyle | None:
+    """Return the style of a text that names this record, or None if it shows none that could be followed."""
+    if text.startswith("[["):
+        return ReferenceStyle("", form="wikilink")
+    link = _MARKDOWN_LINK.fullmatch(text)
+    label, width = _label_format(link["label"] if link else text, target)
+    if not link:
+        return ReferenceStyle(label, width) if "{title}" not in label else None
+    destination = link["destination"].partition("#")[0]
+    if ":" in destination:
+        return None
+    suffix = ".html" if destination.endswith(".html") else None
+    return ReferenceStyle(label, width, "inline", destination.startswith("./"), suffix)
+
+
+def _label_format(label: str, target: Record) -> tuple[str, int]:
+    if label.removeprefix("./") == posixpath.basename(target.path):
+        return "{file}", 0
+    found = _NUMBERED.match(label)
+    if not (found and target.name and target.name.digits and int(found["digits"][:9]) == target.name.number):
+        return "{stem}" if label == note_name(target.path) else "{title}", 0
+    has_title = found.end() < len(label)
+    if has_title and (label == note_name(target.path) or found["separator"] == "-"):
+        return "{stem}", 0
+    digits = found["digits"]
+    # ADR-114 does not show its padding, so it is taken to be that of the file's name.
+    pads = any(other.name and other.name.digits.startswith("0") for other in target.collection.records)
+    width = len(digits) if digits.startswith("0") or (pads and digits == target.name.digits) else 0
+    title = found["separator"].replace("{", "").replace("}", "") + "{title}" if has_title else ""
+    # Where a collection has several series, such as ADR-API-1 and ADR-UI-1, each record keeps its own prefix.
+    has_own_prefix = found["prefix"] and found["prefix"] == _prefix_of(target.path)
+    return f"{'{prefix}' if has_own_prefix else found['prefix']}{{number}}{title}", width
+
+
+def _prefix_of(path: str) -> str:
+    """Return what stands before the number in a record's file name."""
+    return re.split(r"\d", posixpath.basename(naming_path(path)), maxsplit=1)[0]
+
+
+def title_section(draft: Draft, record: Record) -> int:
+    """Return the number of the section that holds a record's title, or 0 if it has none."""
+    sections = draft.note.sections
+    return int(record.parsed.has_title or (len(sections) > 1 and sections[1].level == 1))
+
+
+def _heading_of(vault: VaultState, path: str) -> str:
+    note, record = vault.note(path), vault.record(path)
+    if note.title or (record and record.parsed.has_title):
+        return note.sections[1].heading
+    return next(iter(note.values("title")), note_name(path))
+
+
+def neighbours(record: Record) -> list[Record]:
+    """Return the other records of the collection, the nearest in the order of their paths first."""
+    records = sorted(record.collection.records, key=lambda other: other.path)
+    own = next(at for at, other in enumerate(records) if other.path == record.path)
+    return [other for at, other in sorted(enumerate(records), key=lambda pair: abs(pair[0] - own))[1:]]
+
+
+def readable(revision: Revision, records: Iterator[Record] | list[Record]) -> Iterator[tuple[Record, Draft]]:
+    """Yield each record with its text, skipping any that cannot be read now."""
+    for record in records:
+        try:
+            yield record, revision.draft(record.path)
+        except ChangeRefused:
+            continue
+
+
+def link_styles(revision: Revision, record: Record) -> Iterator[ReferenceStyle]:
+    """Yield the commonest style of the links between nearby records, and then a plain link that always works."""
+    vault, counts = revision.graph.vault, Counter[ReferenceStyle]()
+    linking = (other for other in (record, *neighbours(record)) if vault.note(other.path).links)
+    for other, draft in readable(revision, linking):
+        for link in vault.links.outgoing(other.path):
+            target = vault.record(link.target) if link.target and link.target != other.path else None
+            if target and (style := style_of(link_part(draft, link.link).text, target)) and style.form:
+                counts[style] += 1
+        if counts.total() >= _ENOUGH_LINKS:
+            break
+    # A label without the record's number is mostly a phrase of its sentence.
+    yield from (style for style, _ in counts.most_common(1) if style.label != "{title}")
+    # Without any link to go by, a collection outside Obsidian is read on GitHub.
+    is_markdown = vault.setup.is_github or NoteStyle(vault, record.path).is_markdown
+    yield ReferenceStyle("{heading}", form="inline" if is_markdown else "wikilink")
+    yield ReferenceStyle("{stem}", form="inline")

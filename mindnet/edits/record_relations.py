@@ -1,0 +1,255 @@
+"""Writes a relation into a decision record, in the places and the words that its collection uses."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+
+from mindnet.edits.draft import Draft
+from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
+from mindnet.edits.lines import Part, block_at, bullet_of, is_property_line, last_line_of, line_after, new_property
+from mindnet.edits.record_habits import Habit, Habits, Layout, StatedRelation, habits_of, relabelled, stated_relations
+from mindnet.edits.record_references import ReferenceStyle, link_styles, title_section
+from mindnet.edits.revision import Goal, Revision
+from mindnet.edits.status_places import StatusPlace, record_status_places
+from mindnet.edits.typed_links import another_value
+from mindnet.records.model import SUPERSEDED_BY, SUPERSEDES, phrase_of
+from mindnet.text.edits import Edit
+from mindnet.vault.records.catalogue import Record
+
+# A field whose value says that there is none yet.
+_EMPTY_FIELD = re.compile(
+    r"(?P<label>[\s>*_|+-]{0,20}+[^\W\d_][\w -]{0,40}+[*_ ]*+(?::[*_ ]*?\|?|\|)) *+"
+    r"""(?P<value>n/?a|\(?none\)?\.?|null|tbd|nothing|~|[-\u2013\u2014]|\[ *\]|""|''|)(?: *+\|)?\s*+""",
+    re.IGNORECASE,
+)
+_ONLY_PUNCTUATION = re.compile(r"[\W_]*+")
+_STARTS_A_FIELD = re.compile(r"[\W_]{0,8}+[^\W\d_][\w ()/-]{0,30}+[*_]*+:")
+_LINE_BREAK = re.compile(r"(?:  |\\|<br ?/?>)$")
+
+
+def relation_type_of(revision: Revision, edge_type: str) -> str | None:
+    """Return the relation that records have words for and that means this edge type, if there is one."""
+    vault = revision.graph.vault
+    types = dict.fromkeys(vault.setup.records.words().relations.whole.values())
+    return next((name for name in types if vault.dictionary.vocabulary.canonical(name) == edge_type), None)
+
+
+class RelationWriter:
+    """Writes one relation. It goes into the properties, the body or both, as the neighbours have it."""
+
+    def __init__(self, revision: Revision, path: str, relation_type: str, target: str) -> None:
+        self._revision, self._path, self._type, self._target = revision, path, relation_type, target
+        self._words = revision.graph.vault.setup.records.words()
+        self._label = relation_type.replace("_", " ")
+
+    @property
+    def line(self) -> str:
+        """The line for a user to add by hand."""
+        return f"{self._label.capitalize()} {next(self._references(()), self._target)}"
+
+    def write(self, goal: Callable[[], Goal]) -> bool:
+        """Write the relation, and return whether it is stated now. `goal` gives the goal of the next step."""
+        habits, revision, path = self._habits, self._revision, self._path
+        places = self._status_places()
+        in_body = any(not place.is_property for place in places)
+        has_properties = heading_end(self._draft, 0) > 0
+        done = revision.attempt(path, self._in_own_field(is_property=True), goal())
+        # GitHub shows no link in a property, so without a habit only the successor goes there, as part of the status.
+        fits_a_property = self._type == SUPERSEDED_BY or not revision.graph.vault.setup.is_github
+        by_default = fits_a_property and bool(places) and not in_body and not habits.in_body
+        if not done and has_properties and (habits.in_properties or by_default):
+            done = revision.attempt(path, self._new_property(habits.in_properties), goal())
+        if revision.attempt(path, self._in_own_field(is_property=False), goal()):
+            return True
+        joins_status = self._type == SUPERSEDED_BY and not self._is_field(habits.in_body)
+        if joins_status and revision.attempt(path, self._in_status(habits.in_body, is_property=False), goal()):
+            return True
+        if not done or (habits.in_body and in_body):
+            done |= revision.attempt(path, self._new_line(habits.in_body), goal())
+        return done
+
+    @property
+    def _draft(self) -> Draft:
+        return self._revision.draft(self._path)
+
+    @property
+    def _record(self) -> Record:
+        record = self._revision.graph.vault.record(self._path)
+        assert record is not None
+        return record
+
+    def _status_places(self) -> list[StatusPlace]:
+        return record_status_places(self._draft)
+
+    @cached_property
+    def _habits(self) -> Habits:
+        """The neighbours' habits for this relation, or else those for another one, with the label changed."""
+        if own := habits_of(self._revision, self._record, self._type):
+            return own
+        others = dict.fromkeys([SUPERSEDES, SUPERSEDED_BY, *self._words.relations.whole.values()])
+        found = (habits_of(self._revision, self._record, other) for other in others if other != self._type)
+        return Habits(*map(self._borrowed, next(filter(None, found), Habits(None, None))))
+
+    def _borrowed(self, habit: Habit | None) -> Habit | None:
+        if habit and isinstance(habit.layout, Layout):
+            # A section such as "Related" is no place for another relation.
+            is_own_section = phrase_of(habit.layout.section).startswith(tuple(self._words.relations.whole))
+            return habit._replace(layout="sentence" if is_own_section else habit.layout.relabelled(self._label))
+        return None if habit is None or habit.layout == "status" else habit
+
+    def _references(self, styles: Iterable[ReferenceStyle | None]) -> Iterator[str]:
+        """Yield the ways to name the target: in these styles, and then as the collection's links do."""
+        vault = self._revision.graph.vault
+        for style in chain(filter(None, styles), link_styles(self._revision, self._record)):
+            if text := style.text(vault, self._path, self._target):
+                yield text
+
+    def _styles(self, *, is_property: bool) -> tuple[ReferenceStyle, ...]:
+        habit = self._habits.in_properties if is_property else self._habits.in_body
+        return habit.styles if habit else ()
+
+    def _in_own_field(self, *, is_property: bool) -> Iterator[Edit]:
+        """Yield edits that add the target to a list that the record has for this relation, or fill an empty field."""
+        draft = self._draft
+        own = stated_relations(self._revision.graph, draft, self._record, self._type)
+        stated = [found for found in own if found.is_property == is_property]
+        if stated:
+            yield from self._after(stated[-1], stated[0])
+        first_part = min((part.line for part in self._record.parsed.parts), default=len(draft.lines))
+        for number, line in enumerate(draft.lines[:first_part], 1):
+            field = _EMPTY_FIELD.fullmatch(line) if is_property_line(draft, number) == is_property else None
+            if not field or self._words.relations.whole.get(phrase_of(field["label"])) != self._type:
+                continue
+            if not field["value"] and (
+                last_line_of(draft, number) > number
+                if is_property
+                else "|" not in line and _leads_a_list(draft, number)
+            ):
+                continue
+            value = Part.at(draft, number, *field.span("value"))
+            for text in self._references(self._styles(is_property=is_property)):
+                if is_property:
+                    text = _yaml_value(text, self._habits.in_properties, is_list=value.text.startswith("["))
+                gap = "" if value.before.endswith(" ") else " "
+                yield value.replaced_by(gap + text + " " * value.after.startswith("|"))
+
+    def _after(self, last: StatedRelation, first: StatedRelation) -> Iterator[Edit]:
+        draft, part = self._draft, last.part
+        is_item = part.before == bullet_of(part.before) and bool(part.before.strip(" >"))
+        is_in_status = self._type == SUPERSEDED_BY and any(
+            place.word.line == part.line for place in self._status_places()
+        )
+        is_field = isinstance(first.layout, Layout) and re.search(r"[:|]", first.layout.before)
+        for text in self._references([last.style]):
+            if last.is_property and last.layout != "status":
+                yield from another_value(draft, part, text)
+            elif is_item:
+                yield line_after(draft, last_line_of(draft, part.line), part.before + text)
+            elif is_in_status or (is_field and _ONLY_PUNCTUATION.fullmatch(part.after)):
+                yield part.followed_by(f", {text}")
+
+    def _is_field(self, habit: Habit | None) -> bool:
+        """Return whether the neighbours have a field of its own for the relation, and keep it out of the status."""
+        return bool(habit and isinstance(habit.layout, Layout) and re.search(r"[:|]", habit.layout.before))
+
+    def _in_status(self, habit: Habit | None, *, is_property: bool) -> Iterator[Edit]:
+        """Yield edits that turn "Superseded" into "Superseded by" and the target."""
+        phrases = [phrase for phrase, meant in self._words.relations.whole.items() if meant == SUPERSEDED_BY]
+        for place in self._status_places():
+            word = place.word
+            lead = f"{phrase_of(word.text)} "
+            joiners = sorted((phrase.removeprefix(lead) for phrase in phrases if phrase.startswith(lead)), key=len)
+            if place.is_property == is_property and joiners:
+                closing = len(word.after) - len(word.after.lstrip("*_`"))
+                for text in self._references(habit.styles if habit else ()):
+                    yield word.widened(0, closing).followed_by(f" {joiners[0]} {text}")
+
+    def _new_property(self, habit: Habit | None) -> Iterator[Edit]:
+        draft, layout = self._draft, habit.layout if habit else None
+        if self._type == SUPERSEDED_BY and (layout == "status" or (not habit and draft.vault.setup.is_github)):
+            yield from self._in_status(habit, is_property=True)
+        key = layout.before.partition(":")[0] if isinstance(layout, Layout) else self._type
+        statuses = [place.word.line for place in self._status_places() if place.is_property]
+        for text in self._references(habit.styles if habit else ()):
+            value = _yaml_value(text, habit, is_list=False)
+            line = f"{key}:{'' if value.startswith(chr(10)) else ' '}{value}"
+            if statuses:
+                yield line_after(draft, last_line_of(draft, statuses[0]), line)
+            yield new_property(draft, line)
+
+    def _new_line(self, habit: Habit | None) -> Iterator[Edit]:
+        draft = self._draft
+        learnt = habit.layout if habit and isinstance(habit.layout, Layout) else None
+        layout = learnt if learnt and "|" not in learnt.before else Layout(f"{self._label.capitalize()} ")
+        status = next((place for place in self._status_places() if not place.is_property), None)
+        for text in self._references(habit.styles if habit else ()):
+            line = layout.before + text + layout.after
+            if layout.section:
+                yield _in_section(draft, layout.section, line)
+            if status and status.label:
+                label = phrase_of(learnt.before) if learnt else self._label
+                yield from _field_after(draft, status, label, text)
+            elif status:
+                yield _at_end_of_section(draft, status.section, line)
+            title = title_section(draft, self._record)
+            yield _at_end_of_section(draft, title, line)
+            yield paragraph_edit(draft, f"{self._label.capitalize()}: {text}", heading_end(draft, title))
+
+
+def _leads_a_list(draft: Draft, line: int) -> bool:
+    following = next((text for text in draft.lines[line : line + 2] if text.strip()), "")
+    return len(bullet_of(following)) > len(bullet_of(draft.lines[line - 1]))
+
+
+def _yaml_value(text: str, habit: Habit | None, *, is_list: bool) -> str:
+    """Return a reference as the value of a property, with the neighbours' quotes and brackets."""
+    layout = habit.layout if habit and isinstance(habit.layout, Layout) else Layout(":")
+    before, after = layout.before.partition(":")[2].removeprefix(" "), layout.after
+    if text.startswith("[") and not after.startswith(('"', "'")):
+        before, after = f'{before}"', f'"{after}'
+    return f"[{before}{text}{after}]" if is_list and not before.startswith(("[", "\n")) else before + text + after
+
+
+def _field_after(draft: Draft, status: StatusPlace, label: str, text: str) -> Iterator[Edit]:
+    """Yield the edit that adds a line, list item or table row below that of the status, with the same markup."""
+    number, line = status.word.line, draft.lines[status.word.line - 1]
+    before = relabelled(status.label, label[:1].upper() + label[1:])
+    if "|" in before:
+        cell = Part.at(draft, number, *next(re.finditer(r"[^\W\d_][^|]*?(?= *\|)", line)).span())
+        padded = len(cell.after) - len(cell.after.lstrip(" ")) > 1
+        head = cell.before + f"{relabelled(cell.text, label)} ".ljust(
+            len(cell.text + cell.after.partition("|")[0]) * padded
+        )
+        yield line_after(draft, number, f"{head}| {text}" + " |" * line.rstrip().endswith("|"))
+        return
+    block = block_at(draft, number)
+    last = block.end if block else number
+    end = next((at for at in range(number, last) if _STARTS_A_FIELD.match(draft.lines[at])), last)
+    is_item = bool(bullet_of(line).strip(" >"))
+    if not is_item and end == last and (block is None or block.start + 1 == number) and not line.startswith(">"):
+        yield paragraph_edit(draft, before + text, end)
+    else:
+        line_break = _LINE_BREAK.search(draft.lines[end - 1])
+        yield line_after(draft, end, before + text + (line_break[0] if line_break else ""))
+
+
+def _at_end_of_section(draft: Draft, section: int, text: str, *, starts_a_list: bool = False) -> Edit:
+    """Return the edit that adds text above the next heading or rule. A list item joins a list that ends there."""
+    sections = draft.note.sections
+    end = last_text_line(draft, sections[section + 1].line if section + 1 < len(sections) else None)
+    if end > heading_end(draft, section) and re.fullmatch(r"[-*_ ]{3,}", draft.lines[end - 1]):
+        end = last_text_line(draft, end)
+    bullet = bullet_of(text)
+    if bullet.strip() and "\n" not in text and end and draft.lines[end - 1].startswith(bullet):
+        return line_after(draft, end, text)
+    is_lone_item = bullet.strip() in ("-", "*", "+") and not starts_a_list
+    return paragraph_edit(draft, text.removeprefix(bullet) if is_lone_item else text, end)
+
+
+def _in_section(draft: Draft, heading_line: str, text: str) -> Edit:
+    """Return the edit that adds text to the section with this heading, which is added at the end if it is missing."""
+    named = (at for at, found in enumerate(draft.note.sections) if phrase_of(found.heading) == phrase_of(heading_line))
+    if section := next(named, 0):
+        return _at_end_of_section(draft, section, text, starts_a_list=True)
+    return paragraph_edit(draft, f"{heading_line}\n\n{text}", last_text_line(draft, None))

@@ -1,0 +1,100 @@
+"""Proposes edits that take one statement of an edge out of a note, and keep all other words."""
+
+import re
+from collections.abc import Iterator
+
+from mindnet.edits.draft import Draft
+from mindnet.edits.lines import (
+    Part,
+    bullet_of,
+    is_property_line,
+    last_line_of,
+    link_part,
+    reference_part,
+    without_lines,
+)
+from mindnet.model.graph import Statement
+from mindnet.records.model import SUPERSEDED, phrase_of
+from mindnet.text.edits import Edit
+
+_SEPARATOR = r"(?:,\s*+(?:and\s++)?|\s++(?:and|&)\s++)"
+_SEPARATOR_BEFORE = re.compile(rf"{_SEPARATOR}$")
+_SEPARATOR_AFTER = re.compile(rf"{_SEPARATOR}(?=[\"'\[\dA-Z])")
+_REL = re.compile(r"(?<=^\[\[)\s*rel:[^|]*+\|", re.IGNORECASE)
+_ONLY_MARKUP = re.compile(r"[\W_]*+")
+_ENDS_THE_SENTENCE = re.compile(r"""[*_`"']*+\s*+(?:$|[.;|]|\(\d)""")
+# How far before a link its label or a separator is looked for.
+_NEAR = 120
+
+
+def removals(draft: Draft, statement: Statement) -> Iterator[Edit]:
+    """Yield the edits to try, the best first. In a sentence the link stays, and only loses its type."""
+    if not (part := _part_of(draft, statement)):
+        return
+    whole, spelled = part.with_quotes(), statement.spelled
+    if found := _SEPARATOR_BEFORE.search(whole.before[-_NEAR:]):
+        yield whole.widened(len(found[0]), 0).replaced_by("")
+    elif found := _SEPARATOR_AFTER.match(whole.after):
+        yield whole.widened(0, len(found[0])).replaced_by("")
+    yield from _from_status(draft, part, spelled)
+    label = phrase_of(whole.before).removeprefix("edge ")
+    if (
+        label in ("", phrase_of(spelled))
+        and _ONLY_MARKUP.fullmatch(whole.after)
+        and not re.search(r"\d|\]\]", whole.before.removeprefix(bullet_of(whole.before)))
+    ):
+        yield from _whole_line(draft, whole, spelled, has_label=bool(label))
+    if not is_property_line(draft, part.line):
+        yield from _without_type(part, spelled, is_from_record=statement.is_from_record)
+
+
+def _part_of(draft: Draft, statement: Statement) -> Part | None:
+    place, vault = (statement.line, statement.column), draft.vault
+    if link := next((link for link in draft.note.links if link[:2] == place), None):
+        return link_part(draft, link)
+    record, log = vault.record(draft.path), vault.logs.get(draft.path)
+    in_entries = (relation for entry in (log.entries if log else ()) for relation in entry.relations)
+    references = (relation.target for relation in (record.parsed.relations if record else in_entries))
+    return next((reference_part(draft, found) for found in references if found[:2] == place), None)
+
+
+def _from_status(draft: Draft, part: Part, spelled: str) -> Iterator[Edit]:
+    """Yield the edit that turns "Superseded by ADR-5" into "Superseded"."""
+    word, _, rest = spelled.replace("_", " ").partition(" ")
+    is_status = draft.vault.setup.records.words().statuses.whole.get(word.lower()) in (SUPERSEDED, "deprecated")
+    found = re.search(rf"{re.escape(word)}[*_`]*+(\s++{re.escape(rest)}\s*+)$", part.before[-_NEAR:], re.IGNORECASE)
+    if is_status and found and _ENDS_THE_SENTENCE.match(part.after):
+        yield part.widened(len(found[1]), 0).replaced_by("")
+
+
+def _whole_line(draft: Draft, part: Part, spelled: str, *, has_label: bool) -> Iterator[Edit]:
+    """Yield edits that remove a line which holds only the edge, with the label above it if no other item is left."""
+    lines, number = draft.lines, part.line
+    if part.before.lstrip().startswith("|") and has_label:
+        yield part.replaced_by("N/A")
+    if has_label and is_property_line(draft, number) and last_line_of(draft, number) > number:
+        return
+    above = number - 1 - (number > 2 and not lines[number - 2].strip())
+    is_last = number == len(lines) or not lines[number].strip() or bullet_of(lines[number]) != bullet_of(part.before)
+    if not has_label and above and is_last and phrase_of(lines[above - 1]).removeprefix("edge ") == phrase_of(spelled):
+        yield without_lines(draft, above, number)
+    yield without_lines(draft, number, number)
+
+
+def _without_type(part: Part, spelled: str, *, is_from_record: bool) -> Iterator[Edit]:
+    name, before = re.escape(spelled).replace(r"\ ", r"\s+"), part.before[-_NEAR:]
+    if is_from_record:
+        # A clause that says nothing else: "Accepted (supersedes ADR-3)" or "Accepted. Supersedes ADR-3."
+        if (found := re.search(rf" \({name}:? $", before, re.IGNORECASE)) and part.after.startswith(")"):
+            yield part.widened(len(found[0]), 1).replaced_by("")
+        if (found := re.search(rf"[.,;] {name}:? $", before, re.IGNORECASE)) and part.after[:1] in ("", ".", ";"):
+            yield part.widened(len(found[0]), 0).replaced_by("")
+        return
+    if _REL.search(part.text):
+        yield part.replaced_by(_REL.sub("", part.text))
+    if (plain := re.sub(rf"\s*@{name}(?![\w-])", "", part.text)) != part.text:
+        yield part.replaced_by(plain.replace("|]]", "]]"))
+    if (found := re.search(rf"[\[(]{name}::\s*$", before)) and part.after[:1] in ("]", ")"):
+        yield part.widened(len(found[0]), 1).replaced_by(part.text)
+    if found := re.search(rf"(?:\[!edge\][+-]? )?[*_\"]*{name}[*_\"]*(?::?:[*_]*)?\s*$", before, re.IGNORECASE):
+        yield part.widened(len(found[0]), 0).replaced_by(part.text)

@@ -1,0 +1,112 @@
+"""Edits notes in memory, step by step, and keeps a step only if the graph then differs by just what was meant."""
+
+from collections import Counter
+from collections.abc import Callable, Container, Iterable
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+from mindnet.edits.change import Change, ChangeRefused, NoteEdit
+from mindnet.edits.draft import Draft
+from mindnet.edits.verifier import Verifier, vault_after
+from mindnet.graph.graph import Graph
+from mindnet.text.decoding import Unreadable, decode
+from mindnet.text.edits import Edit, apply_edits, combined
+
+# The source's id, the type and the target's id, in the direction in which an edge is written.
+EdgeKey: TypeAlias = tuple[str, str, str]
+# One way to make a step: an edit, or several that belong together.
+Attempt: TypeAlias = Edit | list[Edit]
+
+
+class Goal(NamedTuple):
+    """What a step must bring about, and what it may change on the way. All else in the note must stay."""
+
+    is_reached: Callable[[Graph], bool]
+    may_add: Container[EdgeKey] = ()
+    may_remove: Container[EdgeKey] = ()
+    # The id of the node whose status may change.
+    marks: str | None = None
+
+
+class Revision:
+    """A change in the making. `graph` and `draft` show the vault as the steps so far have left it."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.notices: list[str] = []
+        self._first = self._verifier = Verifier(graph.vault)
+        self._steps: dict[str, list[Edit]] = {}
+
+    def draft(self, path: str) -> Draft:
+        return self._verifier.draft(path)
+
+    def attempt(self, path: str, attempts: Iterable[Attempt], goal: Goal) -> bool:
+        """Make the first of these edits that reaches the goal and changes nothing else. Returns False if none does."""
+        old = self.draft(path)
+        for attempt in attempts:
+            edits = sorted([attempt] if isinstance(attempt, Edit) else attempt, reverse=True)
+            try:
+                data = apply_edits(old.data, edits)
+                decode(data)
+            except Unreadable:
+                continue
+            vault = vault_after(self.graph.vault, [replace(old, data=data)])
+            after = Graph(vault)
+            if _keeps_the_rest(old, Verifier(vault).draft(path), edits) and self._meets(goal, after, path):
+                self.graph, self._verifier = after, Verifier(vault)
+                self._steps.setdefault(path, []).extend(edits)
+                return True
+        return False
+
+    def change(self, title: str) -> Change:
+        """Return all steps as one change to the first state. Its files are in the order of their first step."""
+        edits = []
+        for path, steps in self._steps.items():
+            old, now = self._first.draft(path), self.draft(path)
+            new = replace(old, data=now.data, note=now.note)
+            facts = tuple((new.facts - old.facts).elements()), tuple((old.facts - new.facts).elements())
+            for number, edit in enumerate(combined(old.text, steps)):
+                edits.append(NoteEdit(path, edit) if number else NoteEdit(path, edit, *facts))
+        return Change(title, tuple(edits), notices=tuple(dict.fromkeys(self.notices)))
+
+    def _meets(self, goal: Goal, after: Graph, path: str) -> bool:
+        was, now = stated_edges(self.graph, path), stated_edges(after, path)
+        return (
+            all(edge in goal.may_add for edge in now - was)
+            and all(edge in goal.may_remove for edge in was - now)
+            and _nodes(self.graph, path, goal.marks) == _nodes(after, path, goal.marks)
+            and goal.is_reached(after)
+        )
+
+
+class CannotEdit(ChangeRefused):
+    """A note's style cannot be edited with proof. The message ends with the line that the user should add."""
+
+    def __init__(self, path: str, what: str, line: str) -> None:
+        super().__init__(f"no edit of {path} was found that {what} and changes nothing else")
+        self.line = line
+
+
+def stated_edges(graph: Graph, path: str) -> Counter[EdgeKey]:
+    """Count how often the note states each edge. A status that is written as a link is no edge."""
+    stated = (found for found in graph.written_in(path) if found.scope != "candidate" and found.type != "status")
+    return Counter((found.source, found.type, found.target) for found in stated)
+
+
+def _nodes(graph: Graph, path: str, marked: str | None) -> list[object]:
+    """Return the id, types and own status of each node of a note, without the status of the node `marked`."""
+    outline = graph.outline(path)
+    statuses = {node: status.names for node, status in outline.own_statuses.items() if node != marked}
+    return [*((node.id, node.types) for node in outline.nodes), statuses]
+
+
+def _keeps_the_rest(old: Draft, new: Draft, edits: list[Edit]) -> bool:
+    """Return whether the edits cause no parse error, change one property at most, and lose nothing outside them."""
+    was, now = old.note, new.note
+    if Counter(fault.code for fault in now.faults) - Counter(fault.code for fault in was.faults):
+        return False
+    keys = [key for key in {*was.properties, *now.properties} if was.properties.get(key) != now.properties.get(key)]
+    outside = (link for link in was.links if not any(edit.start <= link[:2] < edit.end for edit in edits))
+    lost_links = Counter(link.written for link in outside) - Counter(link.written for link in now.links)
+    lost = (fact for fact in old.facts - new.facts if fact.kind in ("tag", "block", "ignore"))
+    return len(keys) <= 1 and not lost_links and not any(lost) and len(now.sections) >= len(was.sections)

@@ -1,0 +1,196 @@
+"""Learns from neighbouring notes how a status is worded, and where a note that has none should get it."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice, takewhile
+
+from mindnet.edits.draft import Draft
+from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
+from mindnet.edits.lines import Part, indent_of, last_line_of, line_after, new_property
+from mindnet.edits.record_habits import in_case_of, relabelled
+from mindnet.edits.record_references import neighbours, readable, title_section
+from mindnet.edits.revision import Revision
+from mindnet.edits.status_places import StatusPlace, record_status_places, status_places
+from mindnet.model.graph import Node
+from mindnet.model.names import as_name
+from mindnet.records.model import STATUS, phrase_of
+from mindnet.text.edits import Edit
+from mindnet.text.yaml_edit import yaml_text
+from mindnet.vault.records.catalogue import Record
+
+_NEIGHBOURS = 12
+_EMPTY_STATUS = re.compile(
+    r"""[\s>*_|+-]*+(?P<name>[^\W\d_]++)[*_ ]*+(?:::?|\|)[*_]*+(?P<value> ?(?:""|''|\[ *\]|~|null)?)\s*+\|?\s*+"""
+)
+
+
+class StatusStyle:
+    """The style in which one node is given one status. `typed` is the user's word for it."""
+
+    def __init__(self, revision: Revision, node: Node, typed: str) -> None:
+        self._revision, self._node, self.typed = revision, node, typed
+        self._vault = revision.graph.vault
+        self._words = self._vault.setup.records.words()
+        self._record = None if node.section else self._vault.record(node.file)
+        self.meaning = self._words.statuses.whole.get(phrase_of(typed))
+
+    @cached_property
+    def word(self) -> str:
+        """The user's word, or for a standard status the collection's own, such as "approved" for accepted."""
+        if self.meaning != phrase_of(self.typed):
+            return self.typed
+        used = Counter(phrase for phrase, _ in self._models)
+        commonest, count = next(iter(used.most_common(1)), (self.typed, 0))
+        return commonest if count > 1 and 4 * used[self.meaning] < count else self.typed
+
+    def written_at(self, place: StatusPlace) -> str:
+        """Return the status as it should replace the one at this place."""
+        if place.is_placeholder or not place.word.text:
+            return self._as_usual(is_property=place.is_property)
+        return in_case_of(place.word.text, self.word)
+
+    @cached_property
+    def symbols(self) -> tuple[str, str]:
+        """The emoji that neighbours put before and after this status, each with its space."""
+        found = Counter(symbols_around(place.word) for _, place in self._models if not place.is_property)
+        return next((symbols for symbols, _ in found.most_common(1)), ("", ""))
+
+    def additions(self) -> Iterator[Edit]:
+        """Yield edits that give a status to a node that has none, the best first."""
+        draft, node = self._revision.draft(self._node.file), self._node
+        yield from self._in_empty_field(draft)
+        if self._record:
+            yield from self._to_record(draft, self._record)
+        elif node.section:
+            yield from self._to_section(draft)
+        else:
+            yield from self._to_note(draft)
+
+    @cached_property
+    def _models(self) -> list[tuple[str, StatusPlace]]:
+        """The places at which the nearest records have a status of the same meaning, each with its words."""
+        if not (self._record and self.meaning):
+            return []
+        others = neighbours(self._record)
+        # A stub that only points elsewhere has no parts, and its status says nothing about the others'.
+        others = [other for other in others if other.parsed.parts] or others
+        alike = (other for other in others if other.parsed.status and other.parsed.status.meaning == self.meaning)
+        drafts = islice(readable(self._revision, alike), _NEIGHBOURS)
+        places = ((phrase_of(place.word.text), place) for _, draft in drafts for place in record_status_places(draft))
+        return [(phrase, place) for phrase, place in places if self._words.statuses.whole.get(phrase) == self.meaning]
+
+    @cached_property
+    def _usual_places(self) -> list[tuple[Draft, StatusPlace]]:
+        """The first place at which each of the nearest records states its status."""
+        having = (other for other in neighbours(self._record) if other.parsed.status) if self._record else iter(())
+        drafts = islice(readable(self._revision, having), _NEIGHBOURS)
+        return [(draft, place) for _, draft in drafts for place in record_status_places(draft)[:1] if place.word.text]
+
+    def _as_usual(self, *, is_property: bool) -> str:
+        cases = Counter(in_case_of(place.word.text, self.word) for _, place in self._usual_places)
+        default = in_case_of("Status", self.word) if self._record and not is_property else self.word
+        return next((text for text, _ in cases.most_common(1)), default)
+
+    def _in_empty_field(self, draft: Draft) -> Iterator[Edit]:
+        sections, node = draft.note.sections, self._node
+        after_head = (section.line for section in sections[max(node.section, 1) + 1 :])
+        for number in range(sections[node.section].line, next(after_head, len(draft.lines) + 1)):
+            found = _EMPTY_STATUS.fullmatch(draft.lines[number - 1])
+            is_property = number < heading_end(draft, 0)
+            if found and self._is_label(found["name"]) and not (is_property and last_line_of(draft, number) > number):
+                text = self._as_usual(is_property=is_property)
+                text = f" [{text}]" if "[" in found["value"] else f" {text}"
+                yield Part.at(draft, number, *found.span("value")).replaced_by(
+                    text + " " * found[0].rstrip().endswith("|")
+                )
+
+    def _is_label(self, text: str) -> bool:
+        phrase = phrase_of(text)
+        return phrase == STATUS or (self._record is not None and self._words.headings.whole.get(phrase) == STATUS)
+
+    def _to_record(self, draft: Draft, record: Record) -> Iterator[Edit]:
+        sections, title = draft.note.sections, title_section(draft, record)
+        text = self._as_usual(is_property=False).join(self.symbols)
+        for number in (at for at, section in enumerate(sections) if self._is_label(section.heading)):
+            yield paragraph_edit(draft, text, heading_end(draft, number))
+        shapes = Counter(
+            (place.is_property, place.label or model.lines[model.note.sections[place.section].line - 1])
+            for model, place in self._usual_places
+        )
+        is_property, lead = next((shape for shape, _ in shapes.most_common(1)), (heading_end(draft, 0) > 0, ""))
+        end_of_head = last_text_line(draft, next((section.line for section in sections[title + 1 :]), None))
+        if is_property:
+            key = lead.partition(":")[0].strip() if ":" in lead else STATUS
+            yield new_property(draft, f"{key}: {yaml_text(self._as_usual(is_property=True))}")
+        elif lead.startswith("#") and self._is_label(lead):
+            first_part = min((part.line for part in record.parsed.parts if part.section), default=None)
+            above = last_text_line(draft, first_part) if first_part else end_of_head
+            yield paragraph_edit(draft, f"{lead}\n\n{text}", above)
+        elif "|" in lead:
+            rows = (at for at in range(end_of_head, 0, -1) if draft.lines[at - 1].startswith("|"))
+            yield from (line_after(draft, row, f"{lead}{text} |") for row in islice(rows, 1))
+        elif lead and not lead.startswith("#"):
+            yield from _under_heading(draft, title, lead + text)
+        yield from _under_heading(draft, title, f"Status: {text}")
+
+    def _to_section(self, draft: Draft) -> Iterator[Edit]:
+        graph = self._revision.graph
+        others = (node for node in graph.outline(draft.path).nodes[1:] if not node.is_record)
+        places = (place for node in others for place in status_places(graph, draft, node) if place.label)
+        model = next(places, None)
+        text = model.label + in_case_of(model.word.text, self.word) if model else f"status:: {self.word}"
+        end = heading_end(draft, self._node.section)
+        callout = next(
+            (at for at in range(end, min(end + 2, len(draft.lines))) if "[!section]" in draft.lines[at]), None
+        )
+        if callout is not None:
+            end = callout + sum(1 for _ in takewhile(lambda line: line.startswith(">"), draft.lines[callout:]))
+        yield paragraph_edit(draft, text, end)
+
+    def _to_note(self, draft: Draft) -> Iterator[Edit]:
+        note, value, length = draft.note, yaml_text(self.word), heading_end(draft, 0)
+        form = self._usual_form()
+        metadata = next((at for at in range(2, length) if as_name(draft.lines[at - 1]) == "metadata:"), None)
+        if metadata and (form == "metadata" or "type" not in note.properties):
+            indent = " " * (indent_of(draft.lines[metadata]) or 2)
+            yield line_after(draft, last_line_of(draft, metadata), f"{indent}status: {value}")
+        inline = [field for field in note.fields if note.is_at_head(field)]
+        if inline and (form == "field" or not length):
+            line = draft.lines[inline[0].line - 1]
+            label = line[: inline[0].column]
+            text = relabelled(label, "status") if label.count("::") == 1 and "[" not in label else "status:: "
+            yield line_after(draft, inline[0].line, text + self.word)
+        if form == "field":
+            yield paragraph_edit(draft, f"status:: {self.word}", heading_end(draft, note.title or 0))
+        yield new_property(draft, f"status: {value}")
+
+    def _usual_form(self) -> str:
+        """Return the form in which most of the notes around this one state their status."""
+        paths = self._vault.notes.paths
+        start = max(bisect_left(paths, self._node.file) - 2 * _NEIGHBOURS, 0)
+        statuses = (self._revision.graph.outline(path).status for path in paths[start : start + 4 * _NEIGHBOURS])
+        forms = Counter(status.form for status in statuses if status and status.form not in ("banner", "record"))
+        return next((form for form, _ in forms.most_common(1)), "property")
+
+
+def symbols_around(word: Part) -> tuple[str, str]:
+    """Return the emoji directly before and after a status, each with the space between."""
+    before, after = _leading_symbols(word.before[::-1])[::-1], _leading_symbols(word.after)
+    return before.lstrip(), after.rstrip()
+
+
+def _leading_symbols(text: str) -> str:
+    return "".join(takewhile(lambda mark: mark in " \ufe0f\u200d" or unicodedata.category(mark) == "So", text))
+
+
+def _under_heading(draft: Draft, section: int, text: str) -> Iterator[Edit]:
+    """Yield edits that put a line first under a heading. A list item joins a list that stands there."""
+    end = heading_end(draft, section)
+    first = next((at for at in range(end, len(draft.lines)) if draft.lines[at].strip()), None)
+    if first is not None and text[:2] in ("- ", "* ") and draft.lines[first].startswith(text[:2]):
+        yield Edit.insert(f"{text}\n", at=(first + 1, 0))
+    yield paragraph_edit(draft, text, end)

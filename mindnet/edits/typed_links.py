@@ -1,0 +1,165 @@
+"""Proposes edits that write an edge as a typed link, in the dialect of its note or else of the vault."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from mindnet.edits.draft import Draft
+from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
+from mindnet.edits.lines import (
+    Part,
+    bullet_of,
+    indent_of,
+    key_line_of,
+    last_line_of,
+    line_after,
+    link_part,
+    new_property,
+)
+from mindnet.edits.style import NoteStyle
+from mindnet.graph.graph import Graph
+from mindnet.graph.selection import end_of_own_text
+from mindnet.model.graph import Node, ResolvedLink
+from mindnet.model.names import as_name
+from mindnet.model.note import EXPLICIT_DIALECTS, Dialect
+from mindnet.text.edits import Edit
+from mindnet.vault.state import VaultState
+
+# The vault's commonest dialect is counted in this many notes at most.
+_SAMPLE = 200
+_EMPTY_VALUE = re.compile(r"""[ \t]*+(?:\[ *\]|""|''|~|null)?[ \t]*+""")
+
+
+class TypedLinkWriter:
+    """Writes one edge. `target.section` may be that of a heading within the target's node."""
+
+    def __init__(self, graph: Graph, draft: Draft, source: Node, spelled: str, target: Node) -> None:
+        self._graph, self._draft, self._source, self._target = graph, draft, source, target
+        self._vault, self._style = graph.vault, NoteStyle(graph.vault, source.file)
+        self._type = graph.vault.dictionary.vocabulary.canonical(as_name(spelled))
+        self._edges = _known_edges(graph.vault, source.file)
+        same = [edge.spelled for edge in self._edges if edge.type == self._type and edge.spelled]
+        self._spelled = same[-1] if same else as_name(spelled)
+        self._link = self._style.link(target.file, target.section)
+
+    @property
+    def line(self) -> str | None:
+        """The line for a user to add by hand, or None if no link in this note can lead to the target."""
+        return self._style.edge(self._spelled, self._target)
+
+    def attempts(self) -> Iterator[Edit]:
+        """Yield the edits to try, the best first."""
+        if not self._link:
+            return
+        owners = self._graph.outline(self._source.file).owners
+        for dialect in self._dialects():
+            edges = (edge for edge in self._edges if edge.dialect == dialect)
+            own = [edge for edge in edges if owners[edge.link.section].id == self._source.id]
+            own.sort(key=lambda edge: edge.type == self._type)
+            if dialect == "property":
+                yield from self._in_properties(self._link, own[-1] if own else None)
+            elif text := self._text(dialect, self._link):
+                if own:
+                    yield from self._beside(own[-1], text, self._link)
+                yield from (paragraph_edit(self._draft, text, line) for line in self._places())
+
+    def _dialects(self) -> Iterator[Dialect]:
+        """Yield the note's dialects, or else the vault's, the commonest first. A section cannot use properties."""
+        is_note = self._source.id == self._source.file
+
+        def ranked(edges: Iterable[ResolvedLink]) -> list[Dialect]:
+            counts = Counter(edge.dialect for edge in edges if edge.dialect and (is_note or edge.dialect != "property"))
+            return [dialect for dialect, _ in counts.most_common()]
+
+        own = ranked(edge for edge in self._edges if edge.type == self._type) + ranked(self._edges)
+        yield from dict.fromkeys([*(own or ranked(_sample_of_edges(self._vault))), "callout"])
+
+    def _text(self, dialect: Dialect, link: str) -> str | None:
+        name, target = as_name(self._spelled), self._style.wiki_target(self._target.file, self._target.section)
+        return {
+            "callout": f"> [!edge] {self._spelled}: {link}",
+            "field": f"{self._spelled}:: {link}",
+            "list": f"- {name} {link}",
+            "rel": target and f"[[rel:{name}|{target}]]",
+            "alias": target and f"[[{target}|{target.rpartition('/')[2]} @{name}]]",
+        }.get(dialect)
+
+    def _places(self) -> list[int]:
+        """Return the lines after which a paragraph belongs to the source: its last, and then its heading."""
+        draft, source = self._draft, self._source
+        end = last_text_line(draft, end_of_own_text(self._graph, source))
+        return [end, heading_end(draft, source.section or draft.note.title or 0)]
+
+    def _beside(self, edge: ResolvedLink, text: str, link: str) -> Iterator[Edit]:
+        """Yield edits that put the new edge next to an existing one, if that does not stand in a sentence."""
+        draft, part = self._draft, link_part(self._draft, edge.link)
+        bullet, end = bullet_of(part.before), last_line_of(draft, part.line)
+        is_item = bool(bullet.strip(" \t>"))
+        if edge.dialect == "callout":
+            if edge.type == self._type and part.before == bullet:
+                yield line_after(draft, end if is_item else part.line, bullet + link)
+            quote = (at for at in range(end, len(draft.lines)) if not draft.lines[at].startswith(">"))
+            yield paragraph_edit(draft, text, next(quote, len(draft.lines)))
+            return
+        label = part.before.removeprefix(bullet).partition("[")[0]
+        if as_name(label.replace(":", "").replace('"', "")) not in ("", as_name(edge.spelled or "")):
+            return
+        if label and edge.spelled:
+            # The markup around the label, such as bold, is the author's style.
+            text = (
+                label.replace(edge.spelled, as_name(self._spelled) if edge.dialect == "list" else self._spelled) + link
+            )
+        elif edge.dialect in ("field", "list"):
+            return
+        yield line_after(draft, end if is_item else part.line, bullet + text)
+
+    def _in_properties(self, link: str, edge: ResolvedLink | None) -> Iterator[Edit]:
+        draft, value = self._draft, json.dumps(link, ensure_ascii=False)
+        if edge and edge.type == self._type:
+            yield from another_value(draft, link_part(draft, edge.link), link)
+        canonical = self._vault.dictionary.vocabulary.canonical
+        for number, line in enumerate(draft.lines[1 : max(heading_end(draft, 0) - 1, 0)], 2):
+            key, colon, rest = line.partition(":")
+            if colon and canonical(as_name(key)) == self._type and _EMPTY_VALUE.fullmatch(rest):
+                new = f" [{value}]" if "[" in rest else f" {value}"
+                yield Edit.replace(rest, new, at=(number, len(key) + 1))
+        if edge:
+            part, key_line = link_part(draft, edge.link).with_quotes(), key_line_of(draft, edge.link.line)
+            key = draft.lines[key_line - 1][: indent_of(draft.lines[key_line - 1])] + self._spelled
+            if key_line != part.line:
+                text = f"{key}:\n{bullet_of(part.before)}{value}"
+            else:
+                text = f"{key}: [{value}]" if part.after.lstrip().startswith("]") else f"{key}: {value}"
+            yield line_after(draft, last_line_of(draft, key_line), text)
+        yield new_property(draft, f"{self._spelled}: {value}")
+
+
+def another_value(draft: Draft, last: Part, text: str) -> Iterator[Edit]:
+    """Yield edits that add a value to a property, after its value `last`. A single value may become a list."""
+    is_link, whole = text.startswith("["), last.with_quotes()
+    value = json.dumps(text, ensure_ascii=False) if is_link or last.quote == '"' else f"{last.quote}{text}{last.quote}"
+    if whole.before.strip() == "-":
+        yield line_after(draft, whole.line, whole.before + value)
+        return
+    yield whole.followed_by(f", {value}")
+    if whole.before.rstrip().endswith(":"):
+        bullet = f"\n{whole.before[: indent_of(whole.before)]}  - "
+        spaces = len(whole.before) - len(whole.before.rstrip())
+        yield whole.widened(spaces, 0).replaced_by(f"{bullet}{whole.text}{bullet}{value}")
+
+
+def _known_edges(vault: VaultState, path: str) -> list[ResolvedLink]:
+    """Return the note's typed links, without properties and fields such as `author` that are no edge of a chain."""
+    types = vault.dictionary.vocabulary.inverses
+    typed = (vault.links.resolve(path, link) for link in vault.note(path).links if link.type_labels)
+    return [
+        edge for edge in typed if edge.dialect in EXPLICIT_DIALECTS or (edge.type in types and edge.dialect != "record")
+    ]
+
+
+def _sample_of_edges(vault: VaultState) -> Iterator[ResolvedLink]:
+    mentions = (vault.notes.mentioning("claim", word) for word in vault.dictionary.vocabulary.words)
+    paths = sorted(set[str]().union(*mentions))
+    for path in paths[:: len(paths) // _SAMPLE + 1]:
+        yield from () if vault.is_excluded(path) else _known_edges(vault, path)
