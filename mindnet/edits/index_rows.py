@@ -15,15 +15,19 @@ from mindnet.edits.index_style import IndexStyle, NewStatus, number_in, renumber
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
 from mindnet.model.note import note_name
-from mindnet.model.wording import either, quoted
+from mindnet.model.wording import counted, either, quoted
 from mindnet.notes.reader import read_note
 from mindnet.records.index_layout import Row
 from mindnet.records.model import phrase_of
 from mindnet.text.edits import Edit
 from mindnet.vault.records.catalogue import Record
-from mindnet.vault.records.index_candidates import folders_with_records, notes_beside_records
+from mindnet.vault.records.index_candidates import notes_beside_records
 
 __all__ = ["IndexEditor", "IndexEdits", "NewStatus", "renumber_rows", "update_indexes"]
+# What an empty list says.
+_NOTHING = ("n a", "none", "none yet")
+# If more rows have no certain place, they are counted and not printed.
+_MOST_LINES_SHOWN = 5
 _LINK_DEFINITION = re.compile(r"^ {0,3}\[[^\[\]\n]++\]:.*", re.MULTILINE)
 
 
@@ -70,7 +74,7 @@ def generated_notice(path: str) -> str:
 def _editors(verifier: Verifier, records: list[str]) -> Iterator["IndexEditor"]:
     """Yield an editor for each index beside these records. A young collection's may have as few as two rows."""
     graph = Graph(verifier.vault)
-    for path in notes_beside_records(graph.vault, folders_with_records(graph.vault, records), fewest_links=2):
+    for path in notes_beside_records(graph.vault, records, fewest_links=2):
         with suppress(ChangeRefused):
             if (editor := IndexEditor(graph, verifier, path)).index.is_index(fewest=2):
                 yield editor
@@ -87,8 +91,10 @@ class IndexEditor:
         self.entries: dict[str, list[IndexEntry]] = {}
         for entry in self.index.entries:
             self.entries.setdefault(entry.record.path, []).append(entry)
+        # The lines of the rows that move to another heading.
         self._leaving: set[int] = set()
-        self._new_headings: set[str] = set()
+        # The statuses whose empty or missing section has been given its first row.
+        self._started: set[str] = set()
         self._candidates: dict[int | None, list[IndexEntry]] = {}
 
     def own_status(self, record: Record) -> NewStatus | None:
@@ -120,11 +126,15 @@ class IndexEditor:
                 edits += self._set_status(entry, new)
             except ChangeRefused as problem:
                 notices.append(f"{path}:{entry.row.line}: mark this row as {new.status} yourself: {problem}.")
+        unplaced = []
         for record in added:
             try:
                 edits.append(self._add_row(record, statuses.get(record.path) or self.own_status(record)))
             except ChangeRefused as problem:
-                notices.append(f"{path}: add {note_name(record.path)} yourself: {problem}")
+                unplaced.append(f"{path}: add {note_name(record.path)} yourself: {problem}")
+        notices += unplaced[:_MOST_LINES_SHOWN]
+        if more := len(unplaced[_MOST_LINES_SHOWN:]):
+            notices.append(f"{path} lacks {counted(more, 'more record')}. Add those above, and run this again.")
         if self._style.unfilled and edits:
             notices.append(f"{path}: fill in {either(map(quoted, self._style.unfilled), 'and')} in what was added.")
         stated = tuple(NoteEdit(path, edit, self._facts(edit.new), self._facts(edit.old)) for edit in edits)
@@ -249,10 +259,15 @@ class IndexEditor:
         sections, section = self._layout.note.sections, self._section_for(meaning)
         last = sections[section or max(self._layout.heading_statuses)]
         end = next(line for line in range(last.last_line, 0, -1) if self._lines[line - 1].strip())
+        own = [row for row in self._layout.rows if row.section == section]
+        is_placeholder = len(own) == 1 and not own[0].header and phrase_of(own[0].cells[0].text) in _NOTHING
+        if is_placeholder and meaning not in self._started:
+            self._started.add(meaning)
+            return Edit.replace(self._lines[own[0].line - 1], text, at=(own[0].line, 0))
         has_rows = any(row.section == section for row in (*self._layout.headers, *self._layout.rows))
         lead = "\n"
-        if not has_rows and meaning not in self._new_headings:
-            self._new_headings.add(meaning)
+        if not has_rows and meaning not in self._started:
+            self._started.add(meaning)
             heading = "" if section else f"\n\n{'#' * last.level} {status.status.capitalize()}"
             table_head = (
                 "".join(f"{line}\n" for line in self._lines[header.line - 1 : header.line + 1]) if header else ""

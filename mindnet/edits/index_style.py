@@ -14,6 +14,7 @@ from mindnet.model.wording import terminal_width
 from mindnet.records.file_names import naming_path
 from mindnet.records.index_layout import Cell
 from mindnet.records.model import SUPERSEDED, phrase_of
+from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.dates import dates_of
 
@@ -77,6 +78,8 @@ class IndexStyle:
         """Return a status as this index spells it. With `keeps_remark`, what follows the model's status stays."""
         meaning = self._layout.status_of(new.status)
         old_text = model.row.status_cell.text if model.row.status_cell else ""
+        if old_text and not phrase_of(old_text) and self._layout.status_of(old_text):
+            return self._symbol(new)
         old, examples = self._parsed_status(old_text), self._status_examples.get(meaning or "", [])
         # The record's own word is best, if the index uses it.
         examples = [found for found in examples if phrase_of(found[0]["word"]) == phrase_of(new.status)] or examples
@@ -93,6 +96,23 @@ class IndexStyle:
         if _ONLY_A_DATE.fullmatch(remark) or (old and old["by"]):
             remark = ""
         return lead + word + close + successor + remark
+
+    def _symbol(self, new: NewStatus) -> str:
+        """Return the legend's symbol for the status, or else for a status of the same stage."""
+        status_of, legend = self._layout.status_of, self._layout.legend
+        meaning = status_of(new.status)
+        fitting = [
+            *(symbol for symbol, word in legend.items() if word == phrase_of(new.status)),
+            *(symbol for symbol, word in legend.items() if word == meaning),
+            *(
+                symbol
+                for symbol, word in legend.items()
+                if meaning and stage_of(status_of(word) or "") == stage_of(meaning)
+            ),
+        ]
+        if not fitting:
+            raise ChangeRefused(f"its legend has no symbol for {new.status}")
+        return fitting[0]
 
     def _parsed_status(self, text: str) -> re.Match[str] | None:
         found = _STATUS.match(text)
@@ -125,6 +145,12 @@ class IndexStyle:
         return by + (self._link(path, number, model) if "[" in target or is_shared else number) + ")" * ("(" in by)
 
     @cached_property
+    def _shared_marks(self) -> set[str]:
+        """The first word of the rows, if all have the same."""
+        marks = {entry.row.cells[0].text.partition(" ")[0] for entry in self._index.entries}
+        return marks if len(marks) == 1 else set()
+
+    @cached_property
     def _aligned_tables(self) -> set[int]:
         """The header lines of the tables in which most rows have a first cell as wide as the header's."""
         votes: Counter[int] = Counter()
@@ -145,6 +171,15 @@ class IndexStyle:
         row, line = model.row, self._layout.lines[model.row.line - 1]
         text, has_title, tail = self._link_cell(record, model, row.cells[0])
         cell = row.status_cell
+        if cell and cell.column < model.link.column:
+            text, cell = ((self._symbol(status) if status else "") + text.removeprefix(cell.text)).lstrip(), None
+        elif (
+            not (symbol := text.partition(" ")[0]).isascii()
+            and not phrase_of(symbol)
+            and symbol not in self._shared_marks
+        ):
+            # A symbol that no legend explains may be a status, which need not be this record's.
+            text = text.removeprefix(symbol).lstrip()
         between = line[len(line) - len(tail) : cell.column] if cell else tail
         if not has_title and (gap := re.match(r"[\s:–—-]++(?=[^\s(\[])", between)):
             text += gap[0] + self._title(record)
@@ -172,7 +207,7 @@ class IndexStyle:
             elif column != linked and number and number.end() == len(text):
                 texts[column] = number["prefix"] + self._digits(number["digits"], record) + number["gap"]
             elif (date := _DATE.fullmatch(text)) and len(days := dates_of(self._vault, record)) == 1:
-                is_own_date = "date" in headings[column].lower() or self._is_date_of(model.record, text)
+                is_own_date = phrase_of(headings[column]) == "date" or self._is_date_of(model.record, text)
                 texts |= {column: days[0].replace("-", date[1])} if is_own_date else {}
         free = [column for column in range(len(row.cells)) if column not in texts]
         worded = [column for column in free if any(map(str.isalpha, row.cells[column].text))]
@@ -187,9 +222,13 @@ class IndexStyle:
         return re.sub(r"\D", "-", text) in dates_of(self._vault, record)
 
     def _other_cell(self, record: Record, heading: str, like: str) -> str:
-        """Return the record's property that is named like the column, or else an empty cell or the model's dash."""
+        """Return the record's property or field that is named like the column, or else the model's dash or nothing."""
         if values := self._vault.note(record.path).values(heading.lower()):
             return self._escaped(", ".join(values))
+        field = rf"^[ *_>-]*+(?:date )?{re.escape(heading)}[*_]*+:[*_]*+ ++([^<\n]{{1,80}}?) *+(?:<!--.*)?$"
+        text = text_or_empty(self._vault.notes.content(record.path))
+        if heading and (found := re.search(field, text, re.IGNORECASE | re.MULTILINE)):
+            return self._escaped(found[1])
         if not any(map(str.isalnum, like)):
             return like if like in ("-", "–", "—") else ""
         self.unfilled[heading] = None

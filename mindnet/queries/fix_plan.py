@@ -16,7 +16,6 @@ from mindnet.model.names import name_key
 from mindnet.model.note import without_suffix
 from mindnet.model.wording import either, quoted
 from mindnet.rules.findings.missing_targets import DANGLING_CODES
-from mindnet.rules.findings.stale_index import may_be_index, record_folders
 from mindnet.rules.fixes.broken_links import heading_to_add, intended_targets, new_target, retarget_links
 from mindnet.rules.fixes.context import FixContext, Skipped
 from mindnet.rules.fixes.edge_types import correct_edge_types, intended_type
@@ -29,6 +28,7 @@ from mindnet.vault.find_note import notes_under
 from mindnet.vault.links.anchors import Anchors, heading_key
 from mindnet.vault.links.resolver import Resolver
 from mindnet.vault.links.suggestions import wanted_name
+from mindnet.vault.records.index_candidates import may_be_index
 
 # One fix can uncover another, as a corrected note name does a misspelt heading.
 _MOST_ROUNDS = 20
@@ -131,9 +131,8 @@ class _FixPlanner:
         self._skipped += [f"{path}:{line}: cannot {title}: {reason}." for line, title, reason in sorted(skipped)]
 
     def _update_indexes(self, paths: list[str]) -> None:
-        folders = record_folders(self._context.graph)
         for path in paths:
-            if may_be_index(self._context.graph, path, folders) and self._open(path):
+            if may_be_index(self._vault, path) and self._open(path):
                 change = update_index(self._context, path, unsafe=self._options.unsafe)
                 self._report(path, self._verifier.apply([change] if change.edits else []))
                 self._skipped += change.notices

@@ -19,6 +19,10 @@ _BEFORE_STATUS = re.compile(r"^[\s*_~]*+(?:[-–—:(\[|·]\s*+)?|\s[-–—|·]
 _STATUS_IN_ITEM = re.compile(r"(?P<word>(?:[^\w()\[\]|·,.;–—-]|[^\W\d])+?)(?: by .*?)?(?=\s*+(?:$|[)\]|·,(]|\s[-–—]))")
 _COMMENT_OR_PROPERTIES = re.compile(r"<!--.{0,500}?-->|\A---\n.*?\n---", re.DOTALL)
 _GENERATED_MARK = re.compile(r"generated|do not (?:\w+[ -])?edit|adrlog|\b(?:begin|start)\b.{0,3}$", re.IGNORECASE)
+# These tools mark a part of a note too, but write no index.
+_OTHER_TOOL = re.compile(r"doctoc|prettier|\btoc\b", re.IGNORECASE)
+# A line that explains a symbol: "- ✅ Accepted".
+_LEGEND = re.compile(r"[\s*+|-]*+([^\w\s\x00-\x7f]{1,4}+)[\s:=|*–—-]++([^\W\d_][\w ]{0,30}+)[\s*|]*+$")
 _SAYS_GENERATED = re.compile(
     r"^[\W_]{0,20}(?:auto(?:matically)?[- ]?)?generated\b"
     r"|\b(?:file|index|table|list|page|log|readme)(?: below)? (?:is|was) [*_]*(?:auto(?:matically)?[- ]?|re)?generated"
@@ -68,6 +72,12 @@ class IndexLayout:
         self._text = text
         self._links = {line: tuple(links) for line, links in groupby(sorted(note.links), key=lambda link: link.line)}
         passages = [passage for passage in passages_of(text, note) if not passage.is_property]
+        # Maps each symbol that the index explains to its word for a status.
+        self.legend = {
+            found[1]: phrase_of(found[2])
+            for found in map(_LEGEND.match, self.lines)
+            if found and phrase_of(found[2]) in words.statuses.whole
+        }
         # The header of each table, also of one without rows.
         self.headers: list[Row] = []
         self.rows = sorted([*self._table_rows(passages), *self._items(passages)], key=lambda row: row.line)
@@ -83,7 +93,8 @@ class IndexLayout:
         in_rows = {row.line for row in self.rows if row.links}
         prose = "\n".join(line for number, line in enumerate(self.lines, 1) if number not in in_rows)
         hidden = (found[0].removesuffix("-->").strip() for found in _COMMENT_OR_PROPERTIES.finditer(self._text))
-        return any(map(_GENERATED_MARK.search, hidden)) or _SAYS_GENERATED.search(prose) is not None
+        is_marked = any(_GENERATED_MARK.search(text) and not _OTHER_TOOL.search(text) for text in hidden)
+        return is_marked or _SAYS_GENERATED.search(prose) is not None
 
     def status_heading(self, row: Row) -> int | None:
         """Return the nearest section around the row whose heading names a status."""
@@ -94,6 +105,9 @@ class IndexLayout:
 
     def status_of(self, text: str) -> str | None:
         """Return the standard status that a cell's text means."""
+        # An emoji may be saved with or without its variation selector.
+        symbols = (word for symbol, word in self.legend.items() if symbol.strip("\ufe0f") == text.strip("\ufe0f"))
+        text = next(symbols, text)
         tokens = tokens_of(Passage("paragraph", 1, text, 0, 0, False), [], {}, self.words)
         status = status_in([tokens], self.words, allows_unknown=False)
         return status.meaning if status else None
@@ -154,12 +168,15 @@ class IndexLayout:
                 last += 1
             last_line = passages[last].line + passages[last].text.count("\n")
             links = self._links.get(passage.line, ())
-            cell = self._status_after(line, links[0].column + links[0].length) if links else None
+            cell = self._status_in_item(line, bullet.end(), links[0]) if links else None
             row = Row(passage.line, last_line, passage.section, (Cell(bullet.end(), line[bullet.end() :]),), links)
             yield row._replace(status_cell=cell, status=self.status_of(cell.text)) if cell else row
 
-    def _status_after(self, line: str, start: int) -> Cell | None:
-        """Return the piece of a list item, after its link, that is a status and nothing else."""
+    def _status_in_item(self, line: str, column: int, link: Link) -> Cell | None:
+        """Return a symbol of the legend before the item's link, or a piece after it that is only a status."""
+        before, start = Cell(column, line[column : link.column]).stripped, link.column + link.length
+        if self.legend and not before.text.isascii() and not phrase_of(before.text) and self.status_of(before.text):
+            return before
         for mark in _BEFORE_STATUS.finditer(line[start:]):
             begin = start + mark.end()
             found = _STATUS_IN_ITEM.match(line[begin : begin + 200])

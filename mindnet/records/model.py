@@ -13,6 +13,8 @@ SUPERSEDES, SUPERSEDED_BY = "supersedes", "superseded_by"
 DEPENDS_ON = "depends_on"
 # The edge type that a supersession becomes if it is only partial.
 IN_PART = {SUPERSEDES: "amends", SUPERSEDED_BY: "amended_by"}
+# With fewer rows, a list of records is as likely to be a few examples as an index.
+FEWEST_INDEX_ROWS = 5
 WORD = re.compile(r"[^\W\d_]+|§")
 
 

@@ -204,8 +204,11 @@ class RelationParser:
         # In "ADR-5: the pots. Extends ADR-3" the passage describes another record.
         if any(tokens.at(at).reference for at in range(2)) and not self.label_at(0):
             return
+        depth = 0
         for position, token in enumerate(tokens):
-            if not tokens.is_word(position, self._words.relations.first_words):
+            # So does a gloss in brackets.
+            depth = max(depth + tokens.is_mark(position, "(") - tokens.is_mark(position, ")"), 0)
+            if depth or not tokens.is_word(position, self._words.relations.first_words):
                 continue
             before = position - 1 - (position > 1 and tokens.is_mark(position - 1, "\n"))
             is_after_label = tokens.is_mark(before, ":") and before <= 2

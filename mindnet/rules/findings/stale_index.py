@@ -6,25 +6,13 @@ from typing import TYPE_CHECKING
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.wording import counted, quoted, some
+from mindnet.records.model import FEWEST_INDEX_ROWS
 from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import Subject
-from mindnet.vault.records.index_candidates import FEWEST_ROWS, folders_with_records, notes_beside_records
 
 if TYPE_CHECKING:
     from mindnet.analysis.record_index import IndexEntry, RecordIndex
-
-
-def record_folders(graph: Graph) -> set[str]:
-    return folders_with_records(graph.vault, graph.vault.records.by_path)
-
-
-def may_be_index(graph: Graph, path: str, folders: set[str]) -> bool:
-    """Whether the note lies in one of these folders and links to enough records. This needs no parser."""
-    vault = graph.vault
-    if path.rpartition("/")[0] not in folders or vault.record(path):
-        return False
-    return len({link.target for link in vault.links.outgoing(path)} & vault.records.by_path.keys()) >= FEWEST_ROWS
 
 
 def _read(graph: Graph, path: str) -> "RecordIndex":
@@ -35,10 +23,14 @@ def _read(graph: Graph, path: str) -> "RecordIndex":
 
 def _find(subject: Subject) -> Iterator[Finding]:
     graph, path = subject.graph, subject.path
-    if len(subject.note.links) < FEWEST_ROWS or not may_be_index(graph, path, subject.context.shared(record_folders)):
+    if len(subject.note.links) < FEWEST_INDEX_ROWS or not subject.vault.records.by_path:
+        return
+    from mindnet.vault.records.index_candidates import may_be_index
+
+    if not may_be_index(subject.vault, path):
         return
     index = _read(graph, path)
-    if index.is_index(FEWEST_ROWS) and (index.missing or index.wrong):
+    if index.is_index(FEWEST_INDEX_ROWS) and (index.missing or index.wrong):
         stale = {record.path for record in (*index.missing, *(entry.record for entry in index.wrong))}
         first = index.entries[0].link
         yield Finding("stale_index", path, first.line, first.column, _message(index), (path, *sorted(stale)))
@@ -79,7 +71,9 @@ def _indexes(context: ChangeContext) -> Iterator[str]:
     """Yields the possible indexes if a status or a supersession has changed, since any note may supersede a record."""
     graph, change = context.graph, context.change
     if (change.nodes or change.supersessions) and graph.vault.records.by_path:
-        yield from notes_beside_records(graph.vault, record_folders(graph), FEWEST_ROWS)
+        from mindnet.vault.records.index_candidates import notes_beside_records
+
+        yield from notes_beside_records(graph.vault, graph.vault.records.by_path, FEWEST_INDEX_ROWS)
 
 
 _RECORDS = {

@@ -6,8 +6,8 @@ from mindnet.edits.change import Change
 from mindnet.edits.index_rows import IndexEditor
 from mindnet.model.finding import Finding
 from mindnet.model.note import note_name
+from mindnet.records.model import FEWEST_INDEX_ROWS
 from mindnet.rules.fixes.context import FixContext
-from mindnet.vault.records.index_candidates import FEWEST_ROWS
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
@@ -23,7 +23,9 @@ def update_index(context: FixContext, path: str, *, unsafe: bool) -> Change:
     """
     editor = IndexEditor(context.graph, context.verifier, path)
     index, statuses, notices = editor.index, {}, []
-    if not index.is_index(FEWEST_ROWS) or not context.suppressor.allows("stale_index", path, index.entries[0].row.line):
+    if not index.is_index(FEWEST_INDEX_ROWS) or not context.suppressor.allows(
+        "stale_index", path, index.entries[0].row.line
+    ):
         return Change("update the index")
     for row, record, _ in index.wrong:
         is_behind = min(index.stated_stages(row)) < (index.stage(record) or 0)

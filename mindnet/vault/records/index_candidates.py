@@ -2,26 +2,27 @@
 
 from collections.abc import Iterable
 
+from mindnet.records.model import FEWEST_INDEX_ROWS
 from mindnet.vault.records.loader import paths_in
 from mindnet.vault.state import VaultState
 
-# With fewer rows, a list of records is as likely to be a few examples.
-FEWEST_ROWS = 5
+
+def may_be_index(vault: VaultState, path: str) -> bool:
+    """Whether the note is no record, lies in a collection's folder or below, and links to enough records there."""
+    inside = (path.startswith(f"{found.folder}/".lstrip("/")) for found in vault.records.collections)
+    if len(vault.note(path).links) < FEWEST_INDEX_ROWS or not any(inside) or vault.record(path):
+        return False
+    return len({link.target for link in vault.links.outgoing(path)} & vault.records.by_path.keys()) >= FEWEST_INDEX_ROWS
 
 
-def folders_with_records(vault: VaultState, records: Iterable[str]) -> set[str]:
-    """Returns the folders in which an index of these records may lie: their own, up to their collection's."""
+def notes_beside_records(vault: VaultState, records: Iterable[str], fewest_links: int) -> list[str]:
+    """Returns the other notes with this many links in the records' folders, and those above up to the collection's."""
     folders = set()
     for record in filter(None, map(vault.record, records)):
         folder = record.path
-        while folder != record.collection.folder and folder:
+        while folder and folder != record.collection.folder:
             folder = folder.rpartition("/")[0]
             folders.add(folder)
-    return folders
-
-
-def notes_beside_records(vault: VaultState, folders: set[str], fewest_links: int) -> list[str]:
-    """Returns the notes directly in these folders that are no records and have at least this many links."""
     return [
         path
         for folder in sorted(folders)
