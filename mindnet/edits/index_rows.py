@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from mindnet.analysis.record_index import IndexEntry, RecordIndex, record_order, stage_of
+from mindnet.analysis.record_index import FALLEN, IndexEntry, RecordIndex, record_order, stage_of
 from mindnet.edits.change import Change, ChangeRefused, Fact, NoteEdit
 from mindnet.edits.index_style import IndexStyle, NewStatus, number_in, renumbered
 from mindnet.edits.verifier import Verifier
@@ -24,6 +24,7 @@ from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.index_candidates import notes_beside_records
 
 __all__ = ["IndexEditor", "IndexEdits", "NewStatus", "renumber_rows", "update_indexes"]
+_ONCE_IN_FORCE = ("superseded", "deprecated")
 # What an empty list says.
 _NOTHING = ("n a", "none", "none yet")
 # If more rows have no certain place, they are counted and not printed.
@@ -170,9 +171,18 @@ class IndexEditor:
         return fitting != section
 
     def _section_for(self, meaning: str) -> int | None:
-        headings = self._layout.heading_statuses
-        same_stage = (section for section in headings if stage_of(meaning) in self.index.heading_stages(section))
-        return next((section for section in headings if meaning in headings[section]), None) or next(same_stage, None)
+        """Return the section whose heading names this status, or else one that is near enough."""
+        headings, stage = self._layout.heading_statuses, stage_of(meaning)
+        near = (
+            section
+            for section, statuses in headings.items()
+            if stage in self.index.heading_stages(section)
+            # A superseded record may stand under "Deprecated", but it was never rejected.
+            and (
+                stage != FALLEN or any((status in _ONCE_IN_FORCE) == (meaning in _ONCE_IN_FORCE) for status in statuses)
+            )
+        )
+        return next((section for section in headings if meaning in headings[section]), None) or next(near, None)
 
     def _set_status(self, entry: IndexEntry, new: NewStatus) -> list[Edit]:
         row, line = entry.row, self._lines[entry.row.line - 1]
@@ -280,11 +290,13 @@ class IndexEditor:
 
     def _is_loose(self, row: Row) -> bool:
         """Whether the row is an item of a list that has blank lines between its items."""
-        return row.header is None and row.line - 2 in self._item_ends and not self._lines[row.line - 2]
+        return row.header is None and not self._gaps_between_items.isdisjoint((row.line - 1, row.last_line + 1))
 
     @cached_property
-    def _item_ends(self) -> set[int]:
-        return {entry.row.last_line for entry in self.index.entries}
+    def _gaps_between_items(self) -> set[int]:
+        pairs = pairwise(entry.row for entry in self.index.entries)
+        gaps = (row.line - 1 for above, row in pairs if above.last_line + 2 == row.line)
+        return {line for line in gaps if not self._lines[line - 1].strip()}
 
     def _end_of(self, line: int) -> tuple[int, int]:
         return line, len(self._lines[line - 1])

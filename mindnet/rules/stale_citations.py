@@ -15,10 +15,10 @@ from mindnet.model.note import is_note
 from mindnet.model.wording import either, quoted
 from mindnet.notes.prose import Paragraph, paragraphs_of
 from mindnet.records.file_names import is_index
+from mindnet.records.model import FEWEST_INDEX_ROWS
 from mindnet.rules import citation_exemptions as exemptions
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.notes import text_or_empty
-from mindnet.vault.records.index_candidates import FEWEST_ROWS
 
 CODE = "cites_fallen"
 # In code, how many lines away the successor, or a word such as "formerly", excuses a citation.
@@ -181,4 +181,4 @@ def _index_rows(paragraphs: list[Paragraph], cited: list[Citation]) -> set[int]:
         is_row = paragraph and paragraph.kind in ("item", "row") and paragraph.line == citation.line
         if paragraph and is_row and sum(map(str.isalpha, paragraph.lines[0][: citation.column])) <= len("ADR"):
             leading.setdefault(citation.line, citation.node)
-    return set(leading) if len(set(leading.values())) >= FEWEST_ROWS else set()
+    return set(leading) if len(set(leading.values())) >= FEWEST_INDEX_ROWS else set()

@@ -13,7 +13,8 @@ def name(number):
 
 
 def record(number, status="Accepted"):
-    return f"# {number}. {TITLES[number - 1]}\n\nDate: 2026-01-0{number}\n\n## Status\n\n{status}\n\n## Decision\n\nWater.\n"
+    head = f"# {number}. {TITLES[number - 1]}\n\nDate: 2026-01-0{number}"
+    return f"{head}\n\n## Status\n\n{status}\n\n## Decision\n\nWater.\n"
 
 
 def collection(path, index, statuses=None, count=6, called="README.md"):
@@ -116,8 +117,8 @@ def test_rows_move_between_status_headings(tmp_path):
 
     statuses = {1: "Rejected", 2: "Superseded by ADR-3", 6: "Proposed", 7: "Proposed"}
     vault = collection(tmp_path, index([1, 2, 3, 5], [4, 6], "## Rejected\n\n- n/a\n\n## Help\n"), statuses, count=7)
-    # Both have fallen, and the index has one heading for that stage.
-    assert fixed(vault) == index([3, 4, 5], [6, 7], f"## Rejected\n\n{rows(ITEM, [1, 2])}\n## Help\n")
+    fallen = f"## Rejected\n\n{rows(ITEM, [1])}\n## Superseded\n\n{rows(ITEM, [2])}\n## Help\n"
+    assert fixed(vault) == index([3, 4, 5], [6, 7], fallen)
     assert stale(vault) == []
 
 
