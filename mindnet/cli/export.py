@@ -59,21 +59,20 @@ def command(
         snapshot,
         note,
         2 if max_depth is None else max_depth,
-        note_filter,
+        # The page filters each section by itself, as `list` does.
+        None if output.format == "html" else note_filter,
         include_candidates=include_candidates,
         include_plain_links=include_plain_links,
         edge_types=edge_types or (),
     )
     if output.format == "html":
-        from mindnet.queries.page.build import build_page
+        from mindnet.queries.page.build import page_nodes
 
         snapshot = snapshot.with_options(RunOptions(include_candidates=include_candidates))
-        is_narrowed = bool(note or where or edge_types)
-        page = build_page(
-            snapshot, part, title or "Decisions", include_reasons=include_reasons, is_narrowed=is_narrowed
-        )
+        nodes = page_nodes(snapshot, part, note_filter, include_reasons=include_reasons)
+        page = Page(title or "Decisions", nodes, is_narrowed=bool(note or where or edge_types))
         output.emit(page, snapshot)
-        warn_in_terminal([*part.notices, _contents_of(page)])
+        warn_in_terminal([*(note_filter.notices if note_filter else ()), _contents_of(page)])
         return
     warnings = [] if part.edges or include_plain_links or edge_types else [_NO_EDGES]
     render_options = RenderOptions(warn=warnings.append)

@@ -58,6 +58,8 @@ class Body:
                 level, content = block.heading
                 headings.append(Heading(block.start + 1, block.end, level, " ".join(content.split())))
         self.headings = self._outside_comments(headings)
+        if len(self.headings) < len(headings):
+            self.section_types = self._without_hidden_sections(headings)
         # Dataview reads a field in a comment. A banner or a label there is not meant to be seen.
         self.fields = [
             field
@@ -130,6 +132,17 @@ class Body:
         for start in inline.html_comments:
             line, counted = line + source.count("\n", counted, start), start
             self._read_ignore(line, source, start)
+
+    def _without_hidden_sections(self, headings: list[Heading]) -> list[tuple[int, tuple[str, ...]]]:
+        """Return the section types, except one that is commented out with its heading: it would type the one above."""
+        starts, shown = [heading.line for heading in headings], {heading.line for heading in self.headings}
+        return [
+            (line, types)
+            for line, types in self.section_types
+            if (above := bisect_left(starts, line)) == 0
+            or starts[above - 1] in shown
+            or bisect_left(self._comment_marks, (line, 0)) % 2 == 0
+        ]
 
     def _outside_comments(self, headings: list[Heading]) -> list[Heading]:
         marks = self._comment_marks

@@ -1,4 +1,4 @@
-"""Removes `%%` and HTML comments from a note, for text that will be published. In doubt it removes too much."""
+"""Removes Obsidian's, HTML and MDX comments from text that will be published. In doubt it removes too much."""
 
 import re
 from bisect import bisect_right
@@ -6,7 +6,8 @@ from itertools import accumulate
 
 from mindnet.notes.blocks import TooDeep, find_blocks
 
-_OPENER = re.compile(r"%%|<!--")
+_CLOSERS = {"%%": "%%", "<!--": "-->", "{/*": "*/}"}
+_OPENER = re.compile("|".join(map(re.escape, _CLOSERS)))
 # An escaped character is matched first, so that an escaped backtick opens nothing.
 _CODE_SPAN = re.compile(r"\\.|(`++)(?:[^`]++|(?!\1(?!`))`++)*+\1|`++", re.DOTALL)
 CELL_END = re.compile(r"(?<!\\)\|")
@@ -41,7 +42,7 @@ def _remove(text: str, code: list[tuple[int, int]]) -> str:
         around = bisect_right(code, start, key=lambda found: found[0]) - 1
         if around >= 0 and start < code[around][1]:
             continue
-        closer = "%%" if opener[0] == "%%" else "-->"
+        closer = _CLOSERS[opener[0]]
         close = text.find(closer, position)
         is_percentage = closer == "%%" and text[start - 1 : start].isdigit()
         if is_percentage and (close < 0 or text.find("\n", position, close) >= 0):

@@ -45,13 +45,17 @@ class Destination(NamedTuple):
 
 
 Resolver: TypeAlias = Callable[[Target], Destination]
+# Finds the start, end and address of each mention in a line of plain text, such as "ADR-12".
+MentionFinder: TypeAlias = Callable[[str], Iterable[tuple[int, int, str]]]
 
 
 class NoteHtml:
     """Renders parts of one note, from which the comments are already removed."""
 
-    def __init__(self, resolve: Resolver, definitions: Mapping[str, str], *, keeps_line_breaks: bool) -> None:
-        self._resolve, self._keeps_line_breaks = resolve, keeps_line_breaks
+    def __init__(
+        self, resolve: Resolver, mentions: MentionFinder, definitions: Mapping[str, str], *, keeps_line_breaks: bool
+    ) -> None:
+        self._resolve, self._mentions, self._keeps_line_breaks = resolve, mentions, keeps_line_breaks
         self._environment = {"references": {label: {"href": to, "title": ""} for label, to in definitions.items()}}
 
     def blocks(self, markdown: str, heading_ids: Mapping[int, str]) -> str:
@@ -111,7 +115,7 @@ class NoteHtml:
         tokens, pieces, in_link = list(self._with_links(self._parse_inline(markdown))), list[str](), False
         for index, token in enumerate(tokens):
             if token.type == "text":
-                pieces.append(escape(token.content, quote=False) if in_link else _text_html(token.content))
+                pieces.append(escape(token.content, quote=False) if in_link else self._text(token.content))
             elif token.type == "code_inline":
                 pieces.append(f"<code>{escape(token.content, quote=False)}</code>")
             elif token.type == "left_out":
@@ -126,6 +130,16 @@ class NoteHtml:
                 pieces.append(f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}>")
             in_link = token.nesting > 0 if token.tag == "a" else in_link
         return "".join(pieces)
+
+    def _text(self, text: str) -> str:
+        """Returns escaped text, in which web addresses and mentions are links, and `==words==` are highlighted."""
+        addresses = ((*found.span(), found[0]) for found in _BARE_ADDRESS.finditer(text))
+        pieces, done = list[str](), 0
+        for start, end, href in sorted([*addresses, *self._mentions(text)]):
+            if start >= done:
+                pieces += _highlighted(text[done:start]), f'<a href="{escape(href)}">{escape(text[start:end])}</a>'
+                done = end
+        return "".join([*pieces, _highlighted(text[done:])])
 
     def _parse_inline(self, markdown: str) -> list[Token]:
         return _parser(_INLINE_NESTING).parseInline(markdown, self._environment)[0].children or []
@@ -178,15 +192,6 @@ def _link(destination: Destination, label: list[Token]) -> list[Token]:
         return label
     words = [token for token in label if token.tag != "a"]
     return [Token("link_open", "a", 1, attrs={"href": destination.href}), *words, Token("link_close", "a", -1)]
-
-
-def _text_html(text: str) -> str:
-    """Returns escaped text, in which web addresses are links and `==words==` are highlighted."""
-    pieces, done = [], 0
-    for found in _BARE_ADDRESS.finditer(text):
-        pieces += _highlighted(text[done : found.start()]), f'<a href="{escape(found[0])}">{escape(found[0])}</a>'
-        done = found.end()
-    return "".join([*pieces, _highlighted(text[done:])])
 
 
 def _highlighted(text: str) -> str:

@@ -6,13 +6,12 @@ from typing import NamedTuple
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.graph.plain_links import GraphWithPlainLinks
-from mindnet.graph.selection import section_named, select
+from mindnet.graph.selection import find_section, select
 from mindnet.model.errors import MindnetError
 from mindnet.model.graph import UNKNOWN_TYPE, Edge, Node, Statement
 from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted
 from mindnet.queries.where_filter import Filter, notes_where
-from mindnet.vault.find_note import find_note
 
 
 class Subgraph(NamedTuple):
@@ -41,7 +40,7 @@ def export_graph(
     edge_types: Collection[str] = (),
 ) -> Subgraph:
     vault = snapshot.vault
-    path, subpath = find_note(vault, note) if note else (None, None)
+    path, section = find_section(vault, note, None, None) if note else (None, 0)
     graph = typed = snapshot.with_options(RunOptions(include_candidates=include_candidates)).graph_for(path)
     if include_plain_links:
         graph = GraphWithPlainLinks(vault, include_candidates=include_candidates, opened=path)
@@ -51,7 +50,7 @@ def export_graph(
         return [found for found in graph.statements_at(node_id) if not wanted or found.type in wanted]
 
     if path:
-        start = select(graph, path, section_named(vault, path, subpath) if subpath else 0).nodes
+        start = select(graph, path, section).nodes
         ids = frontier = {node.id for node in start}
         while frontier and (depth := depth - 1) >= 0:
             statements = [found for node_id in frontier for found in stated_at(node_id)]

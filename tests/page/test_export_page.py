@@ -27,10 +27,7 @@ def test_states_name_the_nearest_cause_at_any_depth(vault):
     }
     a, b, c, d, e, _ = nodes_of(export(vault.write(files))).values()
     assert (a["state"], a["status"]) == ("fallen", "refuted")
-    assert [(node["state"], node["cause"], node["steps"]) for node in (b, c)] == [
-        ("doubtful", 0, 1),
-        ("doubtful", 0, 2),
-    ]
+    assert [(node["state"], node["cause"]) for node in (b, c)] == [("doubtful", 0)] * 2
     assert (d["state"], d["status"], d["lastSuccessors"]) == ("fallen", "superseded", [4])
     assert (e["state"], e["disputedBy"]) == ("disputed", [5])
 
@@ -115,3 +112,25 @@ def test_the_size_of_a_chain_of_decisions_grows_linearly(vault):
         vault.write({f"{n:02}.md": note("decision", f"based_on:: [[{max(n - 1, 0):02}]]") for n in range(count)})
         sizes.append(len(export(vault)))
     assert sizes[2] - sizes[1] < 2.1 * (sizes[1] - sizes[0])
+
+
+@pytest.mark.parametrize(
+    ("log", "words"),
+    [
+        ("## D-1: Cans\n\nStatus: Superseded by D-2\n\n## D-2: Drip\n\nDate: 2026-05-02\n\nLess *water*.\n", "Less"),
+        (
+            "| ID | Date | Decision | Status | Why |\n|---|---|---|---|---|\n| D-1 | | Cans | Replaced by D-2 | |\n"
+            "| D-2 | 2026-05-02 | Drip | Active | Less *water*. |\n",
+            '<strong class="label">Why</strong> Less',
+        ),
+    ],
+    ids=["headings", "rows"],
+)
+def test_each_entry_of_a_log_is_a_decision_with_its_id_as_its_address(vault, log, words):
+    vault.write({"DECISIONS.md": log})
+    cans, drip = nodes_of(export(vault)).values()
+    assert (cans["number"], cans["title"], cans["state"], cans["lastSuccessors"]) == ("D-1", "Cans", "fallen", [1])
+    assert (drip["address"], drip["date"]) == ("/decisions/d-2", "2026-05-02")
+    assert f"{words} <em>water</em>." in drip["html"]
+    assert "water" not in cans["html"]
+    assert ["html" in node for node in nodes_of(export(vault, "D-2", "--max-depth", "0")).values()] == [False, True]

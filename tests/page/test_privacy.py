@@ -19,6 +19,7 @@ OTHERS = {
     "Secret template.md": note("decision", "Secret.", status="template"),
     "Secret picture.png": b"",
 }
+TABLE, ROW = "| ID | Decision | Status |\n|---|---|---|\n", "| D-2 | [B](Secret%20place/Other.md) | open |\n"
 
 
 def assert_private(page):
@@ -52,7 +53,7 @@ def assert_private(page):
         "| a |\n|---|\n| [[Secret place/Other\\|words]] |",
         "> [!edge] based_on: [[Secret note]]\n> [[Hidden/Secret decision]]",
         "> [!note] [[Secret note]] %% secret %%",
-        "%% secret %% <!-- secret -->",
+        "%% secret %% <!-- secret --> {/* secret */}\n\n[//]: # (secret)",
         "%%\n\n## Secret\n\n```\nsecret\n```\n\n%%",
         "<!--\n\nsecret\n\n-->",
         "Words <!-- secret\n\n## Secret\n\nsecret --> words",
@@ -111,6 +112,13 @@ def test_a_decision_shows_nothing_private(vault, text, style):
         {"Day.md": "## Monday\n%%\n## Secret\n> [!section] decision\n\nSecret.\n%%", "Plan.md": note("decision")},
         {"Day.md": "## Monday\nSecret.\n<!--\n> [!section] decision\n-->", "Plan.md": note("decision")},
         {"Day.md": "Words <!--\n## Secret\n> [!section] decision\n\nSecret. -->", "Plan.md": note("decision")},
+        {"Day.md": "# Monday\n%%\n## Template\n> [!section] decision\n%%\nSecret.", "Plan.md": note("decision")},
+        {"DECISIONS.md": "Secret.\n## D-1 Plan <!-- secret -->\nStatus: open %% secret %%\n## D-2 B\n## Secret"},
+        {"DECISIONS.md": "## D-1 Plan [[Secret note]]\n## D-2 [B](Secret%20place/Other.md)\n<!--\n## D-3 Secret\n-->"},
+        {"DECISIONS.md": f"Secret.\n\n{TABLE}| D-1 | Plan <!-- secret --> | open %% secret %% |\n{ROW}\nSecret."},
+        {"DECISIONS.md": f"{TABLE}| D-1 | Plan [[Secret note]] | open |\n{ROW}| D-3 | %% secret | secret %% |\n"},
+        {"DECISIONS.md": f"{TABLE}| D-1 | Plan {'long ' * 40}[B](Secret%20place/Other.md) | open |\n{ROW}"},
+        {"DECISIONS.md": f"{TABLE}| D-1 | Plan | open |\n{ROW}\n%%\n\n{TABLE}| D-9 | Secret | secret |\n\n%%"},
         {"adr/0001-plan.md": record(1, "Plan <!-- secret -->", status="Accepted <!-- secret -->")},
         {"adr/0001-plan.md": record(1, "Plan", status="Accepted %% secret %%")},
         {"adr/0001-plan.md": record(1, "Plan", status="<!--\nsecret\n-->\nAccepted")},
@@ -165,6 +173,20 @@ def test_what_is_narrowed_away_has_no_text_and_is_named_only_if_it_is_related(va
         "Plan": True,
         "Why": False,
     }
+    assert_private(page)
+
+
+def test_the_filter_is_applied_to_each_section_and_entry(vault):
+    section = "## {}\n> [!section] decision\n\n{}\n"
+    vault.write(
+        {
+            "Day.md": section.format("Plan", "") + section.format("Secret", "audience:: board"),
+            "Board.md": note("journal", section.format("Secret", ""), audience="board"),
+            "DECISIONS.md": "## D-1 Open\n\nWords.\n\n## D-2 Secret\n\n**Audience:** board\n",
+        }
+    )
+    page = export(vault, "--where", 'audience != "board"')
+    assert nodes_of(page).keys() == {"Plan", "Open"}
     assert_private(page)
 
 

@@ -67,6 +67,18 @@ def test_a_block(vault, text, part):
     assert "=" * 2 not in html
 
 
+def test_the_number_of_a_published_record_or_entry_is_a_link(vault):
+    text = "As ADR-2 and D-1 say, but not `ADR-2`, ADR-9 or this ADR-1."
+    vault.write({"adr/0001-a.md": record(1, "A", text), "adr/0002-b.md": record(2, "B")})
+    vault.write({"DECISIONS.md": "## D-1 Cans\n\n## D-2 Drip\n"})
+    links = '<a href="#/adr/0002-b">ADR-2</a> and <a href="#/decisions/d-1">D-1</a>'
+    assert (
+        f"<p>As {links} say, but not <code>ADR-2</code>, ADR-9 or this ADR-1.</p>"
+        in nodes_of(export(vault))["1. A"]["html"]
+    )
+    assert "href" not in nodes_of(export(vault, "adr/0001-a.md", "--max-depth", "0"))["1. A"]["html"]
+
+
 def test_obsidian_keeps_line_breaks(vault):
     assert html_of(vault, "a\nb", {".obsidian/app.json": "{}"}) == "<p>a<br>\nb</p>"
 
@@ -102,7 +114,7 @@ PIECES = [
 @settings(max_examples=400)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 def test_no_text_makes_a_tag_or_attribute_of_its_own(text):
-    renderer = NoteHtml(lambda _: Destination("#/a", shows_heading=True), {}, keeps_line_breaks=False)
+    renderer = NoteHtml(lambda _: Destination("#/a", shows_heading=True), lambda _: (), {}, keeps_line_breaks=False)
     html = renderer.blocks(text, {})
     Tags().feed(html)
     assert "</noscript" not in html

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from mindnet.analysis.soundness import unsound_nodes
 from mindnet.analysis.traversal import Traversal
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
@@ -12,19 +13,19 @@ from mindnet.model.limits import MAX_PAGE_DEPENDENCIES
 from mindnet.queries.export import Subgraph
 from mindnet.queries.list_notes import _natural
 from mindnet.queries.page.findings import NodeFindings
-from mindnet.queries.page.model import Page, PageNode
+from mindnet.queries.page.model import PageNode
 from mindnet.queries.page.selection import Published, choose_published, with_inner_nodes
 from mindnet.queries.page.texts import HOW_TO_NARROW, Texts
-from mindnet.queries.titles import filed_under
-from mindnet.queries.where_filter import days_of
+from mindnet.queries.titles import date_of, filed_under
+from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.records.model import SUPERSEDED
 
 
-def build_page(snapshot: Snapshot, part: Subgraph, title: str, *, include_reasons: bool, is_narrowed: bool) -> Page:
-    """Returns the page for the decisions in this part of the graph."""
-    traversal = Traversal(snapshot.graph)
-    published = choose_published(traversal, part.nodes, include_reasons=include_reasons)
-    return Page(title, _Builder(snapshot, traversal, published).nodes(), is_narrowed)
+def page_nodes(snapshot: Snapshot, part: Subgraph, where: Filter | None, *, include_reasons: bool) -> list[PageNode]:
+    """Returns the nodes of the page for the decisions in this part of the graph that pass the filter."""
+    graph, traversal = snapshot.graph, Traversal(snapshot.graph)
+    wanted = list(map(graph.node, notes_where(graph, [node.id for node in part.nodes], where)))
+    return _Builder(snapshot, traversal, choose_published(traversal, wanted, include_reasons=include_reasons)).nodes()
 
 
 class _Builder:
@@ -35,7 +36,7 @@ class _Builder:
         self._order = sorted(published.named, key=_natural)
         self._positions = {node.id: position for position, node in enumerate(self._order)}
         self._findings = NodeFindings(snapshot, self._texts, dict(self._positions))
-        self._doubts = self._nearest_doubts()
+        self._unsound = unsound_nodes(traversal)
         self._edges_followed: Counter[bool] = Counter()
 
     def nodes(self) -> list[PageNode]:
@@ -74,6 +75,7 @@ class _Builder:
         status, doubt = self._graph.outline(node.file).status_of(node), traversal.doubt(node)
         premises, has_text = self._direct(node, upward=True), node in self._published.with_text
         inner = with_inner_nodes(self._graph, node)[1:]
+        successors = {cause.by for cause in traversal.superseded_by(node)}
         amending = traversal.neighbours(node, traversal.lists.amending_edges, outgoing=False)
         found = self._unnamed(node)._replace(
             address=texts.address(node),
@@ -82,18 +84,17 @@ class _Builder:
             status=texts.status(node, status.text, status.line) if status else "",
             reasons=self._all(premises) if has_text else self._only_named(premises),
             inside=self._all(part for part in inner if part.id in self._positions or not part.is_record),
-            successors=self._all(cause.by for cause in traversal.superseded_by(node)),
+            successors=self._all(sorted(filter(None, successors))),
             last_successors=self._all(traversal.successors(node)),
-            amended_by=self._only_named(self._graph.node(other) for other, _ in amending),
+            amended_by=self._only_named({self._graph.node(other) for other, _ in amending} - successors),
         )
         if doubt and doubt.has_fallen:
             # An edge can supersede a note whose own status still says that it holds.
-            found = found._replace(state="fallen", status=(node.inactive and found.status) or SUPERSEDED)
+            found = found._replace(state="fallen", status=(found.status or node.inactive) if node.inactive else SUPERSEDED)
         elif doubt:
             found = found._replace(state="disputed", disputed_by=self._only_named(cause.by for cause in doubt.causes))
-        elif node in self._doubts:
-            cause, steps = self._doubts[node]
-            found = found._replace(state="doubtful", cause=self._position(cause), steps=steps)
+        elif inherited := self._unsound.get(node.id):
+            found = found._replace(state="doubtful", cause=self._position(inherited.node))
         if not has_text:
             return found
         return found._replace(
@@ -101,29 +102,18 @@ class _Builder:
             number=self._number(node),
             path=node.file,
             folder=filed_under(node)[0],
-            date=self._date(node),
+            date=date_of(self._graph, node) or "",
             html=texts.html(node),
             findings=self._findings.of(node),
             missing=self._findings.missing_steps(node),
         )
 
-    def _nearest_doubts(self) -> dict[Node, tuple[Node, int]]:
-        """Maps each node that rests on a fallen or disputed one to the nearest such node and its distance."""
-        traversal = self._traversal
-        doubts = filter(None, map(traversal.doubt, set(traversal.possibly_doubted())))
-        start = [doubt.node for doubt in sorted(doubts, key=lambda doubt: (not doubt.has_fallen, doubt.node))]
-        nearest: dict[Node, tuple[Node, int]] = {}
-        for steps, edge in traversal.walk(start, upward=False):
-            nearest[edge.dependant] = (edge.premise if steps == 1 else nearest[edge.premise][0], steps)
-        return nearest
-
     def _number(self, node: Node) -> str:
-        record = None if node.section else self._graph.vault.record(node.file)
+        """Returns a record's number or an entry's id, unless its title starts with it."""
+        vault, title = self._graph.vault, self._texts.titles[node]
+        if entry := vault.logs.entry_of(node):
+            return "" if title.startswith(entry.id) else entry.id
+        record = None if node.section else vault.record(node.file)
         if record is None or record.name is None or record.name.number is None:
             return ""
-        is_in_title = re.match(rf"\D{{0,12}}0*{record.name.number}\b", self._texts.titles[node])
-        return "" if is_in_title else record.name.digits
-
-    def _date(self, node: Node) -> str:
-        days = days_of(self._graph, node)
-        return days[0] if len(days) == 1 else ""
+        return "" if re.match(rf"\D{{0,12}}0*{record.name.number}\b", title) else record.name.digits

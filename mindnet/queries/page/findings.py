@@ -31,7 +31,8 @@ class NodeFindings:
         options = CheckOptions([], [], [], include_candidates=snapshot.options.include_candidates, with_code=False)
         for finding in check_vault(snapshot, options).findings:
             for place in dict.fromkeys((finding.place, *finding.related)):
-                self._found[self._node_at(place.file, place.line)][finding.code].append((place.line, finding))
+                if snapshot.vault.has_note(place.file):
+                    self._found[self._node_at(place.file, place.line)][finding.code].append((place.line, finding))
             for gap in (part.gap for part in finding.parts or [finding] if part.gap and not part.withheld):
                 for node in gap.beside:
                     self._missing[node] += self._steps(gap, node)

@@ -31,10 +31,9 @@ class PageNode(NamedTuple):
     title: str = ""
     type: str = ""
     status: str = ""
-    # "doubtful" is a node that rests on a fallen or disputed one: `cause` is the nearest, and `steps` its distance.
+    # "doubtful" is a node that rests at any depth on a fallen or disputed one, which is its `cause`.
     state: Literal["", "fallen", "disputed", "doubtful"] = ""
     cause: int | None = None
-    steps: int = 0
     reasons: Sequence[int] = ()
     dependants: Sequence[int] = ()
     # The nodes inside it, which fall with it.

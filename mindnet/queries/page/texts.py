@@ -24,6 +24,7 @@ from mindnet.queries.titles import title_of
 from mindnet.records.log_model import ROW_LEVEL
 from mindnet.records.model import DECISION, phrase_of
 from mindnet.vault.notes import text_or_empty
+from mindnet.vault.records.cited_names import CitedNames
 
 HOW_TO_NARROW = ("Narrow it with ", Option("where"), ", such as 'path contains \"adr/\"', or name a note.")
 # Hugo's properties, which mindnet does not read.
@@ -40,6 +41,7 @@ class Texts:
         self._heads: dict[str, list[str]] = {}
         self._renderers: dict[str, NoteHtml] = {}
         self._addresses: dict[Node, str] = {}
+        self._cited_names = CitedNames(self._vault)
         self._refuse_too_much()
         self.titles = {node: self._title(node) for node in published.named}
         self._addresses = dict(self._unique_addresses())
@@ -85,9 +87,9 @@ class Texts:
 
     def _sections(self, node: Node) -> Iterator[tuple[int, slice]]:
         """Yields each section inside the node, with its lines up to the next heading."""
-        sections = self._vault.note(node.file).sections
+        sections, owners = self._vault.note(node.file).sections, self._graph.outline(node.file).owners
         for number in range(node.section, len(sections)):
-            if sections[number].line > sections[node.section].last_line:
+            if sections[number].line > sections[node.section].last_line and owners[number] != node:
                 break
             start, end = sections[number].line, sections[number + 1].line - 1 if number + 1 < len(sections) else None
             yield number, slice(start - 1, start if sections[number].level == ROW_LEVEL else end)
@@ -97,7 +99,7 @@ class Texts:
         if path not in self._heads:
             pairs = pairwise(["", *self._visible_lines(path)])
             heads = (above if _TABLE_RULE.fullmatch(line) else "" for above, line in pairs)
-            self._heads[path] = list(accumulate(heads, lambda last, head: head or last))
+            self._heads[path] = list(accumulate(heads, lambda last, head: head or last, initial=""))[1:]
         return self._heads[path]
 
     def _refuse_too_much(self) -> None:
@@ -134,14 +136,16 @@ class Texts:
             text = "\n".join(lines)
             definitions = Definitions(text, body_blocks(text) if "]:" in text else [], lines).destinations
             is_obsidian = not self._vault.setup.is_github
-            self._renderers[path] = NoteHtml(partial(self._resolve, path), definitions, keeps_line_breaks=is_obsidian)
+            self._renderers[path] = NoteHtml(
+                partial(self._resolve, path), partial(self._mentions, path), definitions, keeps_line_breaks=is_obsidian
+            )
         return self._renderers[path]
 
     def _plain(self, path: str, markdown: str) -> str:
         return self._renderer(path).plain(without_comments(markdown))
 
     def _title(self, node: Node) -> str:
-        note, title = self._vault.note(node.file), node.heading or title_of(self._vault, node)
+        note, title = self._vault.note(node.file), title_of(self._vault, node)
         number = node.section or next((1 for first in note.sections[1:2] if first.heading == title), 0)
         if number and not self.shows_line(node.file, note.sections[number].line):
             title = ""
@@ -156,10 +160,13 @@ class Texts:
     def _unique_addresses(self) -> Iterable[tuple[Node, str]]:
         """Yields an address from the path of each node with text. Of the others, only the title may be shown."""
         taken: Counter[str] = Counter()
-        for node in sorted(self._published.named, key=lambda node: (node.file, node.line, node.id)):
+        with_text = self._published.with_text
+        for node in sorted(self._published.named, key=lambda node: (node not in with_text, node.file, node.section)):
             title = self.titles[node].replace("/", " ")
             parts = [title]
-            if node in self._published.with_text:
+            if node in with_text:
+                # An entry keeps its id when its heading is reworded.
+                title = (entry.id if (entry := self._vault.logs.entry_of(node)) else "") or title
                 parts = [*without_suffix(node.file).split("/"), *([title] if node.section else [])]
             address = "".join(f"/{_NOT_IN_AN_ADDRESS.sub('-', fold(part))[:80].strip('-') or '-'}" for part in parts)
             taken[address] += 1
@@ -167,6 +174,12 @@ class Texts:
 
     def _anchor(self, node: Node, section: int) -> str:
         return f"{self._addresses[node]}:{section - node.section}"
+
+    def _mentions(self, path: str, text: str) -> Iterator[tuple[int, int, str]]:
+        for start, end, (file, section) in self._cited_names.in_line(text, path) if self._cited_names else ():
+            node = self._graph.outline(file).owners[section]
+            if node in self._addresses and node.id != path:
+                yield start, end, f"#{self._addresses[node]}"
 
     def _resolve(self, path: str, target: Target) -> Destination:
         link = Link(0, 0, 0, 0, *target._replace(type_labels=()))

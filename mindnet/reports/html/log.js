@@ -44,7 +44,8 @@ function prepareSearch(from = 0) {
 /** Returns where a word of the text starts with `word`, or -1. A script without cases has no spaces to rely on. */
 function findWord(text, word) {
   let at = text.indexOf(word);
-  while (at > 0 && /[\p{Ll}\p{Nd}]/u.test(text[at - 1]) && /^[\p{Ll}\p{Nd}]/u.test(word)) at = text.indexOf(word, at + 1);
+  while (at > 0 && /[\p{Ll}\p{Nd}]/u.test(text[at - 1]) && /^[\p{Ll}\p{Nd}]/u.test(word))
+    at = text.indexOf(word, at + 1);
   return at;
 }
 
@@ -98,7 +99,9 @@ function matching(filters, words) {
 
 /** Returns the groups of rows. `shown` has how many rows of each group were drawn when the reader left the log. */
 function logResults(rows, words, shown) {
-  const groups = words.length ? [["Matches", rows]] : GROUPS.map((name, at) => [name, rows.filter(({ rank }) => rank[0] === at)]);
+  const groups = words.length
+    ? [["Matches", rows]]
+    : GROUPS.map((name, at) => [name, rows.filter(({ rank }) => rank[0] === at)]);
   return groups.map(([name, members]) => {
     if (!members.length) return null;
     const list = element("ul.rows", {});
@@ -114,18 +117,38 @@ function filterMenu(name, everything, filters, extra = []) {
   const values = [...new Set(named.map((node) => node[name]).filter(Boolean))].sort();
   if (values.length < 2) return null;
   const options = [["", everything], ...extra, ...values.map((value) => [value, value])];
-  const menu = element("select", { name, "aria-label": name }, options.map(([value, text]) => element("option", { value }, text)));
+  const menu = element(
+    "select",
+    { name, "aria-label": name },
+    options.map(([value, text]) => element("option", { value }, text)),
+  );
   menu.value = filters.get(name) ?? "";
   return menu;
 }
 
 function emptyLog() {
   const advice = page.isNarrowed
-    ? [element("p", {}, "No decision is in the part of the vault that was exported. Try it without the filter or the note.")]
+    ? [
+        element(
+          "p",
+          {},
+          "No decision is in the part of the vault that was exported. Try it without the filter or the note.",
+        ),
+      ]
     : [
         element("p", {}, "To begin, write a note like this one, and export the page again:"),
-        element("pre", {}, "---\ntype: decision\nstatus: accepted\n---\n# Close on Mondays\n\nbased on:: [[Mondays are quiet]]"),
-        element("p", {}, "Numbered records in a folder such as docs/adr need nothing more. To see what mindnet finds, run ", element("code", {}, "mindnet doctor"), "."),
+        element(
+          "pre",
+          {},
+          "---\ntype: decision\nstatus: accepted\n---\n# Close on Mondays\n\nbased on:: [[Mondays are quiet]]",
+        ),
+        element(
+          "p",
+          {},
+          "Numbered records in a folder such as docs/adr need nothing more. To see what mindnet finds, run ",
+          element("code", {}, "mindnet doctor"),
+          ".",
+        ),
       ];
   return element("div.text", {}, element("h2", {}, "No decisions yet"), advice);
 }
@@ -138,7 +161,9 @@ function logView(filters, shown, onChange) {
   const results = element("div", {});
   const summary = element("p.facts", { role: "status" });
   const draw = () => {
-    const words = folded(filters.get("q") ?? "").split(/\s+/).filter(Boolean);
+    const words = folded(filters.get("q") ?? "")
+      .split(/\s+/)
+      .filter(Boolean);
     const rows = matching(filters, words);
     const total = filters.get("type") ? counted(named.length, "note") : counted(decisions.length, "decision");
     summary.textContent = String(filters) ? `${rows.length.toLocaleString("en")} of ${total}` : total;

@@ -18,7 +18,13 @@ function side(name, heading, members, node, draw) {
   const order = (member) => (member.state ? 0 : member.address ? 1 : 2);
   const missing = node.missing.filter((step) => step.side === name);
   const list = element("ul", {}, missing.map(emptyCard));
-  const more = drawInSteps(list, members.toSorted((a, b) => order(a) - order(b)), draw, CARDS_AT_FIRST, 50);
+  const more = drawInSteps(
+    list,
+    members.toSorted((a, b) => order(a) - order(b)),
+    draw,
+    CARDS_AT_FIRST,
+    50,
+  );
   const count = members.length > 1 && element("span.count", {}, members.length.toLocaleString("en"));
   const cards = list.children.length ? element("div.cards", {}, list) : element("p.nothing", {}, "None linked");
   return element(`div.side.${name}`, {}, element("h2", {}, heading, " ", count), cards, more);
@@ -46,7 +52,8 @@ function impactList(impact) {
   const unnamed = impact.length - shown.length;
   const direct = impact.filter(({ depth }) => depth === 1).length;
   const how = ({ parent, depth }) => (depth === 1 ? "directly" : [`${depth} steps away, through `, linkTo(parent)]);
-  const item = (step) => element("li", {}, linkTo(step.node), element("span.remark", {}, `${step.node.type} · `, how(step)));
+  const item = (step) =>
+    element("li", {}, linkTo(step.node), element("span.remark", {}, `${step.node.type} · `, how(step)));
   if (!impact.length) return element("p", {}, "Nothing that stands rests on this, so nothing else would be in doubt.");
   const total = element("strong", {}, `${counted(impact.length, "note")} would be in doubt`);
   const rest = unnamed > 0 && ` ${counted(unnamed, "of them is", "of them are")} not published.`;
@@ -77,7 +84,7 @@ function mapView(node, isAsked, onAsk) {
     side("dependants", "What rests on it", direct, node, draw),
   ];
   const isAlone = !node.reasons.length && !direct.length && !node.missing.length;
-  const alone = element("p.nothing", {}, "No reasons are linked, and nothing rests on it.");
+  const alone = element("p.nothing", {}, "No reasons are linked, and nothing that stands rests on it.");
   const map = element(
     "section.map",
     { "aria-label": "Map" },
@@ -86,7 +93,10 @@ function mapView(node, isAsked, onAsk) {
     lineOfSuccessors(node),
     relatedRow("Amends", node.amends),
     relatedRow("Amended by", node.amendedBy),
-    relatedRow("Sections with a page of their own", node.inside.filter((inner) => inner.address)),
+    relatedRow(
+      "Sections with a page of their own",
+      node.inside.filter((inner) => inner.address),
+    ),
   );
   const update = () => {
     button.setAttribute("aria-pressed", isAsked);

@@ -27,7 +27,9 @@ function viewFor(address, filters) {
   }
   const node = byAddress.get(address);
   if (!node) return notFoundView();
-  return noteView(node, logAddress, filters.has("what-if"), (isAsked) => setAddress(`#${address}${isAsked ? "?what-if" : ""}`));
+  return noteView(node, logAddress, filters.has("what-if"), (isAsked) =>
+    setAddress(`#${address}${isAsked ? "?what-if" : ""}`),
+  );
 }
 
 function show(event) {

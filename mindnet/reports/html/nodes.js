@@ -47,7 +47,8 @@ function numberOf(node) {
 
 function linkTo(node) {
   if (!node.address) return element("span.unnamed", {}, "a note that is not published");
-  const title = node.title.length > LONGEST_LINK ? `${node.title.slice(0, LONGEST_LINK).replace(/\s+\S*$/, "")} …` : node.title;
+  const title =
+    node.title.length > LONGEST_LINK ? `${node.title.slice(0, LONGEST_LINK).replace(/\s+\S*$/, "")} …` : node.title;
   return element("a", { href: `#${node.address}` }, numberOf(node), title);
 }
 
@@ -64,7 +65,7 @@ function badgesOf(node) {
 
 /** Returns a sentence such as "Rests on X, which has fallen.". */
 function restsOn(node) {
-  const { cause, steps } = node;
+  const { cause, reasons } = node;
   const how = { fallen: "has fallen", disputed: "is disputed" }[cause.state] ?? "is in doubt";
-  return ["Rests on ", linkTo(cause), steps > 1 && `, ${steps} steps away`, `, which ${how}.`];
+  return [reasons.includes(cause) ? "Rests on " : "Rests indirectly on ", linkTo(cause), `, which ${how}.`];
 }

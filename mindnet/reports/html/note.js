@@ -11,11 +11,22 @@ function banner(node) {
   if (!node.state) return null;
   const [headline, details] = {
     fallen: () => ["This no longer holds.", whatHoldsNow(node)],
-    disputed: () => ["This is disputed.", node.disputedBy.length > 0 && [" It is contradicted by ", inSentence(node.disputedBy, linkTo), "."]],
-    doubtful: () => ["A reason for this is in doubt.", [" ", restsOn(node), node.cause.state === "fallen" && whatHoldsNow(node.cause)]],
+    disputed: () => [
+      "This is disputed.",
+      node.disputedBy.length > 0 && [" It is contradicted by ", inSentence(node.disputedBy, linkTo), "."],
+    ],
+    doubtful: () => [
+      "A reason for this is in doubt.",
+      [" ", restsOn(node), node.cause.state === "fallen" && whatHoldsNow(node.cause)],
+    ],
   }[node.state]();
   const mark = element("b", { "aria-hidden": "true" }, STATES[node.state].mark);
-  return element(`div.banner.${node.state}`, { role: "note" }, mark, element("p", {}, element("strong", {}, headline), details));
+  return element(
+    `div.banner.${node.state}`,
+    { role: "note" },
+    mark,
+    element("p", {}, element("strong", {}, headline), details),
+  );
 }
 
 function textOf(node) {
@@ -30,7 +41,10 @@ function textOf(node) {
 }
 
 function findingItem({ code, severity, summary, quotes, lines, about }) {
-  const subjects = [...about.map((other) => linkTo(nodes[other])), ...(about.length ? [] : quotes.map((words) => `“${words}”`))];
+  const subjects = [
+    ...about.map((other) => linkTo(nodes[other])),
+    ...(about.length ? [] : quotes.map((words) => `“${words}”`)),
+  ];
   const where = lines.length > 0 && [lines.length > 1 ? " · lines " : " · line ", inSentence(lines, String)];
   return element(
     "li",
@@ -47,7 +61,12 @@ function findingItem({ code, severity, summary, quotes, lines, about }) {
 
 function findingsOf(node) {
   if (!node.findings.length) return null;
-  return element("section.findings", {}, element("h2", {}, "Findings"), element("ul", {}, node.findings.map(findingItem)));
+  return element(
+    "section.findings",
+    {},
+    element("h2", {}, "Findings"),
+    element("ul", {}, node.findings.map(findingItem)),
+  );
 }
 
 function noteView(node, logAddress, isAsked, onAsk) {
