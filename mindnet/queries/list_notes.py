@@ -1,6 +1,5 @@
 """`mindnet list`: lists notes, typed sections and log entries with their status, and whether they are sound."""
 
-import re
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -9,10 +8,9 @@ from mindnet.analysis.traversal import Traversal
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
-from mindnet.model.names import fold
 from mindnet.model.note import is_note
 from mindnet.queries.search import SearchMatch, search_nodes
-from mindnet.queries.titles import filed_under, title_of
+from mindnet.queries.titles import natural_order, title_of
 from mindnet.queries.where_filter import Filter, days_of, field_of, notes_where
 from mindnet.records.file_names import is_index, is_template
 from mindnet.vault.find_note import notes_under
@@ -20,7 +18,6 @@ from mindnet.vault.records.loader import paths_in
 from mindnet.vault.state import VaultState
 
 _ALWAYS_SHOWN = ("type", "status", "path", "title", "date")
-_DIGITS = re.compile(r"(\d+)")
 
 
 class ListRow(NamedTuple):
@@ -92,13 +89,13 @@ def list_notes(
             days=days_of(graph, node),
             has_fallen=has_fallen,
             doubt=doubt,
-            successors=sorted(successors, key=_natural),
+            successors=sorted(successors, key=natural_order),
             values=[field_of(graph, node.id, name).values for name in properties],
             match=matches.get(node.id),
         )
 
     rows = [row(graph.node(node_id)) for node_id in notes_where(graph, ids, where)]
-    rows.sort(key=lambda row: (-row.match.score, row.has_fallen, row.node.id) if row.match else _natural(row.node))
+    rows.sort(key=lambda row: (-row.match.score, row.has_fallen, row.node.id) if row.match else natural_order(row.node))
     kept = [row for row in rows if not (standing and row.has_fallen)]
     return NoteList(
         entries=kept,
@@ -125,13 +122,3 @@ def _listed_notes(vault: VaultState, given: list[str]) -> list[str]:
     if support_files and any(map(is_note, given)):
         support_files -= set(notes_under(vault, list(filter(is_note, given))))
     return [path for path in paths if path not in support_files]
-
-
-def _natural(node: Node) -> tuple[object, ...]:
-    """Returns a sort key that orders by folder, then by name, with numbers by value: 9 comes before 10."""
-
-    def key(name: str) -> tuple[list[str | int], str]:
-        return [int(part) if at % 2 else part for at, part in enumerate(_DIGITS.split(fold(name)))], name
-
-    folder, name = filed_under(node)
-    return list(map(key, folder.split("/"))), key(name), node.file, node.section

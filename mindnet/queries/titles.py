@@ -1,12 +1,16 @@
-"""The title and the name by which a note is listed."""
+"""The title, the name and the order by which a note is listed."""
 
+import re
 from posixpath import dirname
 
 from mindnet.model.graph import Node
+from mindnet.model.names import fold
 from mindnet.model.note import note_name
 from mindnet.records.file_names import naming_path, record_name
 from mindnet.records.model import phrase_of
 from mindnet.vault.state import VaultState
+
+_DIGITS = re.compile(r"(\d+)")
 
 
 def title_of(vault: VaultState, node: Node) -> str:
@@ -33,3 +37,13 @@ def filed_under(node: Node) -> tuple[str, str]:
     """Returns the folder and name to list a note under. A record with a folder to itself takes that folder's name."""
     folder, _, name = naming_path(node.file).rpartition("/")
     return (folder, name) if node.is_record and record_name(node.file) else (dirname(node.file), note_name(node.file))
+
+
+def natural_order(node: Node) -> tuple[object, ...]:
+    """Returns a sort key that orders by folder, then by name, with numbers by value: 9 comes before 10."""
+
+    def key(name: str) -> tuple[list[str | int], str]:
+        return [int(part) if at % 2 else part for at, part in enumerate(_DIGITS.split(fold(name)))], name
+
+    folder, name = filed_under(node)
+    return list(map(key, folder.split("/"))), key(name), node.file, node.section

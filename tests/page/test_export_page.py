@@ -1,7 +1,9 @@
 """What `export --format html` puts into the page, and how it is saved and refused."""
 
+import random
+
 import pytest
-from pages import export, nodes_of, record
+from pages import all_nodes_of, export, nodes_of, record
 from support import note
 
 from mindnet.cli import export as export_command
@@ -134,3 +136,30 @@ def test_each_entry_of_a_log_is_a_decision_with_its_id_as_its_address(vault, log
     assert f"{words} <em>water</em>." in drip["html"]
     assert "water" not in cans["html"]
     assert ["html" in node for node in nodes_of(export(vault, "D-2", "--max-depth", "0")).values()] == [False, True]
+
+
+@pytest.mark.usefixtures("parse_once")
+@pytest.mark.parametrize("seed", range(4))
+def test_the_lists_of_dependants_lead_to_as_many_nodes_as_impact(vault, seed):
+    rng, names = random.Random(seed), [f"N{number}" for number in range(12)]
+
+    def edges():
+        kinds = rng.choices(["based_on", "caused_by", "foundation_for", "supersedes"], [6, 3, 2, 1], k=2)
+        return "".join(f"{kind}:: [[{rng.choice(names)}{rng.choice(['', '#Part'])}]]\n" for kind in kinds)
+
+    for name in names:
+        kind = rng.choice(["decision", "decision", "claim", "task", "experience", "meeting"])
+        part = f"## Part\n> [!section] {rng.choice(['decision', 'claim'])}\n\n{edges()}"
+        vault.write({f"{name}.md": note(kind, edges() + part, status=rng.choice(["open"] * 5 + ["rejected"]))})
+    vault.write({".mindnet.yaml": "transitTypes: [meeting]\nexclude: [N1.md]"})
+    nodes = all_nodes_of(export(vault, "--where", 'path != "N2.md"'))
+    counts, expected = {}, {}
+    for position, node in enumerate(nodes):
+        if (name := node.get("title")) in names:
+            reached = [position, *node.get("inside", [])]
+            for each in reached:
+                reached += set(nodes[each].get("dependants", [])).difference(reached)
+            counts[name] = len(reached) - 1 - len(node.get("inside", []))
+            expected[name] = len(vault.json("impact", name)["dependants"])
+    assert counts == expected
+    assert any(counts.values())

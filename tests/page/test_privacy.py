@@ -10,6 +10,7 @@ from support import Folder, note
 
 from mindnet.notes.comments import without_comments
 
+pytestmark = pytest.mark.usefixtures("parse_once")
 OTHERS = {
     ".mindnet.yaml": "exclude: [Secret folder/, Hidden/]\n",
     "Reason.md": note("insight", "Secret text of a reason.\n## Secret heading\nMore ^secret-block", secret="secret"),
@@ -75,13 +76,12 @@ def assert_private(page):
         "## An evening\n> [!section] experience\n\nSecret diary. [[Secret missing]]\n### Secret\nSecret.",
     ],
 )
-@pytest.mark.parametrize("style", ["obsidian", "github"])
-def test_a_decision_shows_nothing_private(vault, text, style):
+def test_a_decision_shows_nothing_private(vault, text):
     vault.write(OTHERS | {"Plan.md": note("decision", f"Public words.\n\n{text}")})
-    vault.write({".mindnet.yaml": f"{OTHERS['.mindnet.yaml']}linkStyle: {style}\n"})
-    page = export(vault)
-    assert "Public words." in nodes_of(page)["Plan"]["html"]
-    assert_private(page)
+    for style in ("obsidian", "github") if "](" in text or "]:" in text else ("obsidian",):
+        page = export(vault.write({".mindnet.yaml": f"{OTHERS['.mindnet.yaml']}linkStyle: {style}\n"}))
+        assert "Public words." in nodes_of(page)["Plan"]["html"]
+        assert_private(page)
 
 
 @pytest.mark.parametrize(

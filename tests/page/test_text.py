@@ -10,6 +10,8 @@ from support import note
 
 from mindnet.notes.to_html import Destination, NoteHtml
 
+pytestmark = pytest.mark.usefixtures("parse_once")
+
 
 def html_of(vault, text, others=()):
     vault.write(
@@ -57,6 +59,7 @@ def test_a_paragraph(vault, text, html):
         ("- [x] done\n- [ ] open", "<li>☑ done</li>\n<li>☐ open</li>"),
         ("| a |\n|--:|\n| b |", '<td class="right">b</td>'),
         ("```html\n<!-- kept -->\n```", "<pre><code>&lt;!-- kept --&gt;\n</code></pre>"),
+        ("## Evening\n> [!section] experience\n\nPlan", "[1 section left out]"),
         ("> " * 90 + "Deep", "<p>Deep</p>"),
     ],
 )

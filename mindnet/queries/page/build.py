@@ -11,13 +11,12 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.limits import MAX_PAGE_DEPENDENCIES
 from mindnet.queries.export import Subgraph
-from mindnet.queries.list_notes import _natural
 from mindnet.queries.page.findings import NodeFindings
 from mindnet.queries.page.model import PageNode
 from mindnet.queries.page.selection import Published, choose_published, with_inner_nodes
 from mindnet.queries.page.texts import HOW_TO_NARROW, Texts
-from mindnet.queries.titles import date_of, filed_under
-from mindnet.queries.where_filter import Filter, notes_where
+from mindnet.queries.titles import filed_under, natural_order
+from mindnet.queries.where_filter import Filter, days_of, notes_where
 from mindnet.records.model import SUPERSEDED
 
 
@@ -33,7 +32,7 @@ class _Builder:
         self._graph, self._traversal, self._published = snapshot.graph, traversal, published
         self._texts = Texts(self._graph, published)
         # The named nodes come first. A node without a name is appended when another needs it.
-        self._order = sorted(published.named, key=_natural)
+        self._order = sorted(published.named, key=natural_order)
         self._positions = {node.id: position for position, node in enumerate(self._order)}
         self._findings = NodeFindings(snapshot, self._texts, dict(self._positions))
         self._unsound = unsound_nodes(traversal)
@@ -74,7 +73,6 @@ class _Builder:
         traversal, texts = self._traversal, self._texts
         status, doubt = self._graph.outline(node.file).status_of(node), traversal.doubt(node)
         premises, has_text = self._direct(node, upward=True), node in self._published.with_text
-        inner = with_inner_nodes(self._graph, node)[1:]
         successors = {cause.by for cause in traversal.superseded_by(node)}
         amending = traversal.neighbours(node, traversal.lists.amending_edges, outgoing=False)
         found = self._unnamed(node)._replace(
@@ -83,14 +81,15 @@ class _Builder:
             type="note" if node.type == UNKNOWN_TYPE else node.type.replace("_", " "),
             status=texts.status(node, status.text, status.line) if status else "",
             reasons=self._all(premises) if has_text else self._only_named(premises),
-            inside=self._all(part for part in inner if part.id in self._positions or not part.is_record),
+            inside=self._all(with_inner_nodes(self._graph, node)[1:]),
             successors=self._all(sorted(filter(None, successors))),
             last_successors=self._all(traversal.successors(node)),
             amended_by=self._only_named({self._graph.node(other) for other, _ in amending} - successors),
         )
         if doubt and doubt.has_fallen:
             # An edge can supersede a note whose own status still says that it holds.
-            found = found._replace(state="fallen", status=(found.status or node.inactive) if node.inactive else SUPERSEDED)
+            fallen_as = (found.status or node.inactive) if node.inactive else SUPERSEDED
+            found = found._replace(state="fallen", status=fallen_as)
         elif doubt:
             found = found._replace(state="disputed", disputed_by=self._only_named(cause.by for cause in doubt.causes))
         elif inherited := self._unsound.get(node.id):
@@ -102,7 +101,7 @@ class _Builder:
             number=self._number(node),
             path=node.file,
             folder=filed_under(node)[0],
-            date=date_of(self._graph, node) or "",
+            date=days[0] if len(days := days_of(self._graph, node)) == 1 else "",
             html=texts.html(node),
             findings=self._findings.of(node),
             missing=self._findings.missing_steps(node),

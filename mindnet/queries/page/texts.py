@@ -12,7 +12,7 @@ from mindnet.model.graph import Node
 from mindnet.model.limits import MAX_PAGE_CHARACTERS
 from mindnet.model.names import fold
 from mindnet.model.note import Link, note_name, without_suffix
-from mindnet.model.wording import clipped
+from mindnet.model.wording import clipped, counted
 from mindnet.notes.comments import without_comments
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.notes.github_links import Definitions
@@ -67,7 +67,10 @@ class Texts:
                 is_title = number == (node.section or 1) and self._repeats_title(node, sections[number].heading)
                 heading_ids[len(kept)] = self._anchor(node, number)
                 kept += _without_heading(lines[own_lines]) if is_title else lines[own_lines]
-        return self._renderer(node.file).blocks("\n".join(kept), heading_ids)
+        inner = {owners[number] for number, _ in self._sections(node)} - self._published.with_text
+        left_out = sum(other.section > node.section for other in inner)
+        notice = f'<p class="left-out">[{counted(left_out, "section")} left out]</p>' if left_out else ""
+        return self._renderer(node.file).blocks("\n".join(kept), heading_ids) + notice
 
     def shows_line(self, path: str, line: int) -> bool:
         """Whether the line is a property's, or has anything left once the comments are removed."""
