@@ -25,6 +25,7 @@ OTHER_FILES = {
         "templateMatchingProfile: decisioning",
         "exclude: [b]",
         "nodeTypes: {decision: {types: [ruling]}, insight: {headings: {any: Lessons}}}",
+        'nodeTypes: {decision: {headings: {any: "*s*"}}}',
         "inactiveStatuses: [proposed]",
         "severities: {missing_slot: error, broken_link: off}",
         *["transitTypes: [meeting, event]"] * 2,
@@ -60,6 +61,7 @@ class RandomVault:
         """Each file that changed with its text, which is None for one that went."""
         before = self.files()
         edits = [self.add_link] * 5 + [self.drop_line] * 4 + [self.set_type, self.set_status] * 2
+        edits += [self.add_status_line] * 2 + [self.set_metadata]
         edits += [self.add_text, self.set_alias, self.add_heading, self.rename, self.delete, self.create]
         for _ in range(self._any([1, 1, 1, 2, 3])):
             (self.configure if self.random.random() < 0.02 else self._any(edits))()
@@ -85,6 +87,7 @@ class RandomVault:
 
     def add_heading(self):
         typed = self._any(["", f"\n> [!section] {self._any(CHAIN)}"])
+        typed += self._any(["", "", f"\n\n{self._status_line()}"])
         self._insert(self._draft(), f"{self._any(['##', '###'])} {self._any(HEADINGS)}{typed}")
 
     def drop_line(self):
@@ -97,6 +100,13 @@ class RandomVault:
 
     def set_status(self):
         self._draft().properties["status"] = self._any(STATUSES)
+
+    def add_status_line(self):
+        self._insert(self._draft(), self._status_line())
+
+    def set_metadata(self):
+        values = [None, f"{{type: {self._any(CHAIN)}}}", "{status: refuted}", "{status: template}"]
+        self._draft().properties["metadata"] = self._any(values)
 
     def set_alias(self):
         self._draft().properties[self._any(["aliases", "id"])] = self._any([None, "Other name", self._any(NAMES)])
@@ -119,6 +129,11 @@ class RandomVault:
         path = self._any([".mindnet.yaml", *OTHER_FILES])
         if self.others.pop(path, None) is None:
             self.others[path] = self._any(OTHER_FILES[path])
+
+    def _status_line(self):
+        successor = self._any(NAMES) + self._any(["", "", f"#{self._any(HEADINGS)}"])
+        status = self._any(["rejected", "cancelled", "proposed", "done", f"superseded by [[{successor}]]"])
+        return self._any([f"status:: {status}", f"Status: {status}", f"> **Superseded** by [[{successor}]]"])
 
     def _any(self, choices):
         return self.random.choice(choices)

@@ -12,6 +12,7 @@ from support import Folder
 
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.engine.snapshot import RunOptions
+from mindnet.queries.list_notes import list_notes
 from mindnet.sources.vault_root import Root
 
 STEPS_PER_SEED = 50
@@ -50,6 +51,8 @@ def test_an_answer_never_depends_on_history(tmp_path, seed):
         # What was asked before, and what was not, must not show in a later answer.
         for paths in habits.choice([[None], [None], [None], [some, None], [some], []]):
             assert said(engine.snapshot, paths) == said(fresh, paths), f"the engine, at step {step}: {changes}"
+        if step % 10 == 9:
+            assert list_notes(engine.snapshot, [], None) == list_notes(fresh, [], None), f"the list, at step {step}"
         if habits.random() < 0.7:
             cached = open_snapshot(Root(saved.path, ""), options)
             assert said(cached) == said(fresh), f"the cache, at step {step}: {changes}"

@@ -1,8 +1,16 @@
 """`list --search` and `--standing`, and the mark on a row that is not sound."""
 
 import pytest
+from random_vault import RandomVault
 from records import record
 from support import note
+
+from mindnet.analysis.nearest_doubt import nearest_doubt
+from mindnet.analysis.traversal import Traversal
+from mindnet.engine.engine import open_snapshot
+from mindnet.engine.snapshot import RunOptions
+from mindnet.queries.list_notes import list_notes
+from mindnet.sources.vault_root import Root
 
 
 def found(vault, words, *arguments):
@@ -100,3 +108,15 @@ def test_the_readme_and_templates_of_a_collection_are_no_rows(vault):
     vault.write({f"adr/000{n}-x.md": record(f"# {n}. X", "Accepted") for n in (1, 2)})
     vault.write({"adr/README.md": "# Ours", "adr/template.md": "# Title", "README.md": "# All"})
     assert [row["node"] for row in vault.json("list")["notes"]] == ["README.md", "adr/0001-x.md", "adr/0002-x.md"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_pass_down_from_all_doubts_agrees_with_a_search_up_from_each_node(vault, seed):
+    model = RandomVault(seed)
+    for _ in range(60):
+        model.step()
+    snapshot = open_snapshot(Root(vault.write(model.files()).path, ""), RunOptions())
+    traversal, rows = Traversal(snapshot.graph), list_notes(snapshot, [], None).entries
+    assert {row.is_sound for row in rows} == {True, False}
+    for row in rows:
+        assert row.is_sound == (not traversal.doubt(row.node) and not nearest_doubt(traversal, [row.node]))
