@@ -108,6 +108,9 @@ class Validity:
     def _parent(self, node: Node) -> Node | None:
         if not node.section:
             return None
+        # An entry of a log stands alone, even if its heading is below that of another.
+        if node.is_entry:
+            return self.graph.node(node.file)
         return self.graph.outline(node.file).owners[self.graph.vault.note(node.file).sections[node.section].parent]
 
     def _own_successors(self, node: Node) -> list[Cause]:

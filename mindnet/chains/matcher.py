@@ -65,7 +65,7 @@ class Matcher:
         With `through`, the match must also hold a node from the first of these sets for which that is possible.
         """
         anchors = self.slots_for(node.types)
-        if not anchors or (self.template.for_records and not node.is_record):
+        if not anchors or (self.template.for_records and (node.is_entry or not node.is_record)):
             return None
         self._budget.left = self._steps_per_node
 

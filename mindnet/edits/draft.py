@@ -11,7 +11,9 @@ from itertools import accumulate
 from mindnet.edits.change import Fact
 from mindnet.model.note import Link, Note, PropertyValue
 from mindnet.notes.blocks import TextBlock
-from mindnet.notes.reader import body_blocks
+from mindnet.notes.reader import body_blocks, read_note
+from mindnet.records.log_model import Entry, with_rows
+from mindnet.records.log_reader import read_log
 from mindnet.records.model import ParsedRecord, RecordRelation
 from mindnet.records.reader import read_record
 from mindnet.text.decoding import decode
@@ -67,7 +69,7 @@ class Draft:
     @cached_property
     def facts(self) -> Counter[Fact]:
         """Everything that mindnet reads in the note, without positions."""
-        note, record = self.note, self._record
+        note = self.note
         facts = Counter(map(self.link_fact, note.links))
         facts.update(Fact("heading", section.heading) for section in note.sections[1:])
         declared = (section.declared_types for section in note.sections)
@@ -76,7 +78,7 @@ class Draft:
         facts.update(Fact("tag", tag) for tag in note.tags)
         facts.update(Fact("block", block_id) for block_id in note.blocks)
         facts.update(Fact("ignore", ignore.code) for ignore in note.ignores)
-        if record:
+        for record in self._records:
             facts.update(relation_fact(relation) for relation in record.relations if not relation.target.link)
             facts.update([Fact("status", record.status.meaning or record.status.text)] if record.status else [])
         return facts
@@ -87,14 +89,27 @@ class Draft:
         return Fact("link", link.written, edge_type or self._relation_types.get((link.line, link.column)), dialect)
 
     @cached_property
-    def _record(self) -> ParsedRecord | None:
-        is_record = self.vault.record(self.path) is not None
-        return read_record(self.text, self.note.on_github(), self.vault.setup.records.words()) if is_record else None
+    def _records(self) -> tuple[ParsedRecord | Entry, ...]:
+        """The note read as a record, or its entries if it is a log."""
+        words = self.vault.setup.records.words
+        if log := self.vault.logs.get(self.path):
+            is_same = self.data == self.original
+            return log.entries if is_same else read_log(self.text, read_note(self.data).on_github(), words()).entries
+        return (read_record(self.text, self.note.on_github(), words()),) if self.vault.record(self.path) else ()
 
     @cached_property
     def _relation_types(self) -> dict[tuple[int, int], str]:
-        relations = self._record.relations if self._record else ()
+        relations = (relation for record in self._records for relation in record.relations)
         return {(link.line, link.column): relation.type for relation in relations if (link := relation.target.link)}
+
+
+def parsed_as(vault: VaultState, path: str, data: bytes) -> Note:
+    """Return the note that `vault.note(path)` would return if the file held these bytes."""
+    note = read_note(data)
+    if vault.logs.get(path):
+        sections = read_log(decode(data).text, note.on_github(), vault.setup.records.words()).sections
+        return with_rows(vault.notes.in_style(note), sections or note.sections)
+    return vault.notes.in_style(note)
 
 
 def property_fact(key: str, value: PropertyValue) -> Fact:

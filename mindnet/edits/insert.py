@@ -10,6 +10,7 @@ from mindnet.model.finding import EdgeLine
 from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.notes.frontmatter import frontmatter_length
+from mindnet.records.log_model import ROW_LEVEL
 from mindnet.text.edits import Edit
 
 
@@ -40,6 +41,8 @@ def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
     """Return the change that writes an edge at the end of its node, or at the top if the end would hide it."""
     node, target = edge.source, edge.target
     draft, style = verifier.draft(node.file), NoteStyle(verifier.vault, node.file)
+    if draft.note.sections[node.section].level == ROW_LEVEL:
+        return None
     places = [last_text_line(draft, edge.above), heading_end(draft, node.section or draft.note.title or 0)]
     if target is None:
         # The parser skips an empty link, so the place is tried with a placeholder in it.
@@ -54,6 +57,11 @@ def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
         return None
     fact = Fact("link", link.written, edge.type, style.dialect)
     return add_paragraph(verifier, title, node.file, edge.text, fact, after=places)
+
+
+def at_end_of_row(draft: Draft, line: int, text: str) -> Edit:
+    """Return the edit that adds text to the last cell of a table's row."""
+    return Edit.insert(f" {text}", at=(line, len(draft.lines[line - 1].rstrip().removesuffix("|").rstrip())))
 
 
 def add_headings(draft: Draft, headings: list[str]) -> Iterator[Change]:

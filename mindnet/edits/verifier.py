@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile, NoteEdit
-from mindnet.edits.draft import Draft
+from mindnet.edits.draft import Draft, parsed_as
 from mindnet.edits.new_notes import check_new_path
 from mindnet.model.names import fold, nfc
 from mindnet.notes.reader import read_note
@@ -34,7 +34,7 @@ class Verifier:
                 raise ChangeRefused(str(problem)) from problem
             if content_id(data) != self.vault.index.ids.get(path):
                 raise ChangeRefused("it changed after it was read")
-            self.drafts[path] = Draft(self.vault, path, data, data, self.vault.notes.get(path))
+            self.drafts[path] = Draft(self.vault, path, data, data, self.vault.note(path))
         return self.drafts[path]
 
     def verify(self, *changes: Change) -> list[Draft]:
@@ -96,7 +96,7 @@ class Verifier:
             decode(data)
         except Unreadable as problem:
             raise ChangeRefused(f"in {old.path}, {problem}") from problem
-        new = replace(old, data=data, note=self.vault.notes.in_style(read_note(data)), titles=(*old.titles, *titles))
+        new = replace(old, data=data, note=parsed_as(self.vault, old.path, data), titles=(*old.titles, *titles))
         if faults := Counter(fault.code for fault in new.note.faults) - Counter(f.code for f in old.note.faults):
             raise ChangeRefused(f"{old.path} would get the finding {next(iter(faults))}")
         expected = old.facts + Counter(fact for found in edits for fact in found.adds)

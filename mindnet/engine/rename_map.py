@@ -2,6 +2,7 @@
 
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.graph import Node
+from mindnet.records.log_model import IdKey
 from mindnet.vault.renames.boilerplate import Boilerplate
 from mindnet.vault.renames.detection import UnpairedFiles, find_renames
 from mindnet.vault.state import VaultState
@@ -21,7 +22,7 @@ class RenameMap:
         self.added = sorted(added.ids.keys() - self.renamed.values())
         self._new_ids: dict[str, str] = {}
         for first, second in self.changed.items():
-            self._new_ids |= _same_nodes(before.graph.outline(first).nodes, after.graph.outline(second).nodes)
+            self._new_ids |= _same_nodes(_by_name(before, first), _by_name(after, second))
         self._old_ids = {now: was for was, now in self._new_ids.items()}
 
     def new_name(self, name: str) -> str:
@@ -38,12 +39,18 @@ def _only_in(vault: VaultState, other: VaultState, paths: list[str]) -> Unpaired
     )
 
 
-def _same_nodes(old: tuple[Node, ...], new: tuple[Node, ...]) -> dict[str, str]:
-    """Maps a note's old node ids to its new ones by heading.
+def _by_name(snapshot: Snapshot, path: str) -> dict[str | IdKey, Node]:
+    """Returns a note's nodes by their heading. An entry of a log goes by its id instead, if no other has that."""
+    log, outline = snapshot.vault.logs.get(path), snapshot.graph.outline(path)
+    ids = {found[0].section: key for key, found in log.by_id.items() if len(found) == 1} if log and log.prefix else {}
+    return {ids.get(node.section) or node.id.removeprefix(path): node for node in outline.nodes}
+
+
+def _same_nodes(before: dict[str | IdKey, Node], after: dict[str | IdKey, Node]) -> dict[str, str]:
+    """Maps a note's old node ids to its new ones by name.
 
     The rest are paired in order if their types are the same, since then only the headings were reworded.
     """
-    before, after = ({node.id.removeprefix(node.file): node for node in nodes} for nodes in (old, new))
     pairs = [(node, after[name]) for name, node in before.items() if name in after]
     removed, added = (
         [node for name, node in one.items() if name not in other] for one, other in ((before, after), (after, before))

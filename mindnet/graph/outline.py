@@ -96,7 +96,7 @@ def outline_of(vault: VaultState, path: str, node_types: NodeTypes) -> Outline:
             entry = entries.get(number)
             around = whole if entry else owner
             node = around._replace(id=node_id, section=number, line=section.line, heading=heading, types=own_types)
-            node = node._replace(is_record=bool(entry), is_entry=bool(entry))
+            node = node._replace(is_record=bool(entry), is_entry=bool(entry), entry_label=entry.label if entry else "")
             if entry:
                 stated, own = with_record_status(node, entry.status, None, vault.setup)
             else:

@@ -11,7 +11,7 @@ from mindnet.model.names import did_you_mean
 from mindnet.model.note import Note
 from mindnet.model.wording import clipped, counted, quoted
 from mindnet.records.log_model import ROW_LEVEL
-from mindnet.vault.find_note import find_entry, find_note, only_entry
+from mindnet.vault.find_note import find_note, only_entry
 from mindnet.vault.state import VaultState
 
 _LISTED_SECTIONS = 30
@@ -42,8 +42,6 @@ class OwnEdges(NamedTuple):
 
 def find_section(vault: VaultState, given: str, section: str | None, line: int | None) -> tuple[str, int]:
     """Returns the note's path and the section's number for what the user typed."""
-    if section is None and line is None and (found := find_entry(vault, given)):
-        return found
     path, subpath = find_note(vault, given)
     if sum(selector is not None for selector in (subpath, section, line)) > 1:
         ways = (Option("section"), ", ", Option("line"), ", or a # after the note's name.")
@@ -72,12 +70,12 @@ def section_number(vault: VaultState, path: str, section: str | None, line: int 
 
 
 def section_named(vault: VaultState, path: str, name: str) -> int:
+    if (log := vault.logs.get(path)) and (entries := log.find(name)):
+        return only_entry(name, [(log, entry) for entry in entries]).section
     note = vault.note(path)
     # An exact match comes first, since to a link "C#" and "C++" are the same heading.
     exact = (number for number, section in enumerate(note.sections) if section.heading == name)
     number = next(exact, None)
-    if number is None and (log := vault.logs.get(path)) and (entries := log.find(name)):
-        number = only_entry(name, [(log, entry) for entry in entries]).section
     if number is None:
         number = vault.links.find_section(path, name)
     if number is None:

@@ -53,6 +53,8 @@ class Node(NamedTuple):
     own_word: str | None = None
     # An entry of a decision log.
     is_entry: bool = False
+    # An entry's id and title, such as "D-12 Drip lines". Empty if it has no id.
+    entry_label: str = ""
 
     @property
     def inactive_as_written(self) -> str | None:
@@ -65,7 +67,7 @@ class Node(NamedTuple):
     @property
     def label(self) -> str:
         name = note_name(self.file)
-        return name if self.heading is None else f"{name} › {self.heading}"
+        return self.entry_label or (name if self.heading is None else f"{name} › {self.heading}")
 
 
 class Statement(NamedTuple):

@@ -12,7 +12,7 @@ from mindnet.queries.totals import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.registry import RULES, checks_chains, known_code
 from mindnet.vault.config.provenance import Basis
-from mindnet.vault.find_note import notes_under, refuse_other_formats
+from mindnet.vault.find_note import places_under, refuse_other_formats
 
 
 class CheckOptions(NamedTuple):
@@ -71,11 +71,13 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
         basis = basis._replace(notices=(*basis.notices, *options.where.notices))
     wants_code = options.with_code and not options.where and "cites_fallen" in codes
     code = CodeCheck(snapshot, options.paths) if wants_code else None
-    paths = notes_where(snapshot.graph, code.notes() if code else notes_under(vault, options.paths), options.where)
+    named = code.notes() if code else places_under(vault, options.paths)
+    paths = notes_where(snapshot.graph, named.paths, options.where)
     if not options.paths:
         refuse_other_formats(vault)
     baseline = read_baseline(vault.source) if options.use_baseline else []
     reported, withheld, silenced = snapshot.findings(paths)
+    reported = list(filter(named.holds, reported)) if named.lines else reported
     in_notes, in_code = reported, code.findings() if code else []
     silenced += len({finding.key for finding in in_code if finding.severity == OFF})
     in_code = [finding for finding in in_code if finding.severity != OFF]

@@ -12,7 +12,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
 from mindnet.rules.stale_citations import StaleCitations
 from mindnet.text.decoding import Unreadable
-from mindnet.vault.find_note import OTHER_FORMATS, notes_under
+from mindnet.vault.find_note import OTHER_FORMATS, NamedPlaces, places_under
 from mindnet.vault.notes import text_or_empty
 
 
@@ -25,16 +25,16 @@ class CodeCheck:
         self._under = {name: citations.code.path_of(name) for name in given} if citations.has_records else {}
         self._given = given
 
-    def notes(self) -> list[str]:
+    def notes(self) -> NamedPlaces:
         """Returns the notes under the given names. A name with no notes is an error, unless it has code to search."""
         vault = self._snapshot.vault
         try:
-            return notes_under(vault, self._given)
+            return places_under(vault, self._given)
         except MindnetError:
             with_notes = [name for name in self._given if not self._has_only_code(name)]
             if with_notes == self._given:
                 raise
-        return notes_under(vault, with_notes) if with_notes else []
+        return places_under(vault, with_notes) if with_notes else NamedPlaces([], {})
 
     def _has_only_code(self, name: str) -> bool:
         """Whether the name has no notes and mostly code. Documents that are not read as notes must not pass."""

@@ -4,7 +4,7 @@ import json
 import shlex
 from collections import Counter
 from collections.abc import Iterator
-from itertools import filterfalse
+from itertools import filterfalse, starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from mindnet.model.dictionary import Template
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted, either, quoted
+from mindnet.queries.doctor_logs import LogSummary, log_advice, summarize_log, unread_logs
 from mindnet.queries.empty_state import UnwrittenNote, most_linked_unwritten
 from mindnet.queries.vault_statistics import NoteGroup, SuggestedTemplate, VaultStatistics, collect_statistics
 from mindnet.vault.config.dictionary_files import find_files, vault_folder
@@ -64,6 +65,9 @@ class Diagnosis(NamedTuple):
     has_own_templates: bool
     unwritten: list[UnwrittenNote]
     collections: list[CollectionSummary]
+    logs: list[LogSummary]
+    # The notes that are named like a log and have no entries.
+    unread_logs: list[str]
     advice: list[Advice]
     # Why the relations of the Discourse Graphs plugin make an edge or none, with their numbers. None without it.
     relations: Counter[str] | None
@@ -78,6 +82,7 @@ def diagnose(snapshot: Snapshot, dictionary_folder: Path | None = None) -> Diagn
     profiles = [resolve_profile(dictionary, vault.settings, name) for name in dictionary.profiles or ["discovery"]]
     gapless = {p.name: [t.name for t in dictionary.templates if not _can_raise_a_gap(t, p)] for p in profiles}
     files = find_files(vault.source, vault.settings, dictionary_folder)
+    unread = unread_logs(graph)
     return Diagnosis(
         root=vault.root,
         root_reason=vault.root_reason,
@@ -102,7 +107,13 @@ def diagnose(snapshot: Snapshot, dictionary_folder: Path | None = None) -> Diagn
         has_own_templates=files.chosen["templates"].text != files.builtin["templates"].text,
         unwritten=most_linked_unwritten(graph, vault.notes.included_paths),
         collections=[_collection_summary(graph, collection) for collection in vault.records.collections],
-        advice=[*_upgrade_advice(vault, files), *_advice(graph, statistics)],
+        logs=list(map(summarize_log, vault.logs.all)),
+        unread_logs=unread,
+        advice=[
+            *_upgrade_advice(vault, files),
+            *starmap(Advice, log_advice(vault, unread)),
+            *_advice(graph, statistics),
+        ],
         relations=vault.discourse.outcomes() if vault.discourse else None,
     )
 
@@ -198,7 +209,7 @@ def _advice(graph: Graph, statistics: VaultStatistics) -> Iterator[Advice]:
     if example := _note_in_a_chain(graph):
         yield Advice("Look at one chain, then at what to write next:", (_inspect_command(example), "mindnet gaps"))
         return
-    if vault.records.by_path or unnamed:
+    if vault.records.by_path or unnamed or vault.logs.all:
         return
     if vault.discourse:
         yield Advice("No relation fits a template yet. In the Discourse Graphs plugin, let evidence support a claim.")
@@ -217,7 +228,7 @@ def groups_to_type(vault: VaultState, statistics: VaultStatistics, unnamed: list
     general = (template for template in vault.dictionary.templates if not template.for_records)
     taken = {name for template in general for slot in template.slots for name in slot.node_types}
     # An untyped note among records is their index or template, so do not suggest the type decision for it.
-    taken -= {"decision"} if vault.records.by_path or unnamed else set()
+    taken -= {"decision"} if vault.records.by_path or unnamed or vault.logs.all else set()
     fitting = {
         group.node_type: group for group, _ in reversed(statistics.groups.most_common()) if group.node_type in taken
     }

@@ -20,7 +20,7 @@ from mindnet.rules.registry import RULES, RuleSet, codes_in
 from mindnet.rules.repairs import MOST_REPAIRS, Repairs
 from mindnet.rules.subject import Context
 from mindnet.vault.config.provenance import Basis
-from mindnet.vault.find_note import notes_under
+from mindnet.vault.find_note import places_under
 
 # One thing that a user could write: a type of note or edge, and where. Gaps of several chains may share one.
 Addition: TypeAlias = tuple[str, tuple[object, ...]]
@@ -78,8 +78,11 @@ def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
     vault, graph, basis = snapshot.vault, snapshot.graph, snapshot.basis
     if options.where:
         basis = basis._replace(notices=(*basis.notices, *options.where.notices))
-    paths = notes_where(graph, notes_under(vault, options.paths), options.where)
+    named = places_under(vault, options.paths)
+    paths = notes_where(graph, named.paths, options.where)
     examined = _examined(snapshot, paths, with_unasked=options.all)
+    if named.lines:
+        examined = [note._replace(findings=tuple(filter(named.holds, note.findings))) for note in examined]
     found, of_reasons = chain_gaps(examined), _about_reasons(examined)
     off = (part for finding in found if finding.severity == OFF for part in finding.parts or (finding,))
     silenced = {finding.key for finding in off if not finding.withheld}

@@ -13,7 +13,7 @@ from mindnet.queries.search import SearchMatch, search_nodes
 from mindnet.queries.titles import natural_order, title_of
 from mindnet.queries.where_filter import Filter, days_of, field_of, notes_where
 from mindnet.records.file_names import is_index, is_template
-from mindnet.vault.find_note import notes_under
+from mindnet.vault.find_note import places_under
 from mindnet.vault.records.loader import paths_in
 from mindnet.vault.state import VaultState
 
@@ -70,9 +70,12 @@ def list_notes(
 ) -> NoteList:
     """Lists the nodes under the given paths: by folder and name, or with `search`, the best match first."""
     vault, graph = snapshot.vault, snapshot.graph
-    paths = _listed_notes(vault, given)
+    named = places_under(vault, given)
+    paths = _listed_notes(vault, given, named.paths)
     matches = {} if search is None else search_nodes(graph, paths, search)
     ids = [node.id for path in paths for node in graph.outline(path).listed_nodes] if search is None else list(matches)
+    if named.lines:
+        ids = [node.id for node in map(graph.node, ids) if named.cover(node.file, node.line if node.section else 0)]
     properties = [name for name in (where.names if where else ()) if name not in _ALWAYS_SHOWN]
     traversal = Traversal(graph)
     unsound = unsound_nodes(traversal) if ids else {}
@@ -110,9 +113,8 @@ def list_notes(
     )
 
 
-def _listed_notes(vault: VaultState, given: list[str]) -> list[str]:
+def _listed_notes(vault: VaultState, given: list[str], paths: list[str]) -> list[str]:
     """Returns the notes under the given paths, without a collection's README and templates unless they are named."""
-    paths = notes_under(vault, given)
     support_files = {
         path
         for collection in vault.records.collections
@@ -120,5 +122,5 @@ def _listed_notes(vault: VaultState, given: list[str]) -> list[str]:
         if not vault.record(path) and (is_template(path) or (is_index(path) and dirname(path) == collection.folder))
     }
     if support_files and any(map(is_note, given)):
-        support_files -= set(notes_under(vault, list(filter(is_note, given))))
+        support_files -= set(places_under(vault, list(filter(is_note, given))).paths)
     return [path for path in paths if path not in support_files]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mindnet.engine.snapshot import Snapshot
+from mindnet.graph.selection import section_named, select
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import Node, ResolvedLink, Scope
 from mindnet.model.note import Link, Section, note_name
@@ -42,7 +43,13 @@ def list_links(snapshot: Snapshot, given: str | None, *, incoming: bool) -> Link
         return Links(
             [*(link for path in vault.notes.included_paths for link in vault.links.outgoing(path)), *_relations(vault)]
         )
-    path, _ = find_note(vault, given)
+    path, subpath = find_note(vault, given)
+    if subpath and vault.logs.get(path):
+        entry = select(snapshot.graph, path, section_named(vault, path, subpath)).sections
+        if not incoming:
+            return Links([found for found in vault.links.outgoing(path) if found.link.section in entry])
+        to_log = (*vault.links.incoming(path), *(found for found in vault.links.outgoing(path) if found.target == path))
+        return Links([found for found in to_log if found.target_section in entry])
     relations = (link for link in _relations(vault) if path == (link.target if incoming else link.source))
     return Links([*(vault.links.incoming(path) if incoming else vault.links.outgoing(path)), *relations])
 

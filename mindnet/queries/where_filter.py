@@ -18,7 +18,7 @@ from mindnet.model.note import note_name
 from mindnet.model.wording import quoted, terminal_width
 from mindnet.queries.titles import title_of
 from mindnet.text.yaml_reader import TRUTH
-from mindnet.vault.records.dates import dates_of, first_date
+from mindnet.vault.records.dates import dates_of, entry_dates, first_date
 from mindnet.vault.state import VaultState
 
 _TOKEN = re.compile(r"""\s*+("(?:[^"\\]|\\.)*+"|'[^']*+'|[=!<>]=|[<>()]|[^\s"'=!<>()]++|\S)""")
@@ -90,10 +90,11 @@ def field_of(graph: Graph, node_id: str, name: str) -> Field:
 
 def days_of(graph: Graph, node: Node) -> list[str]:
     """Returns the node's date as YYYY-MM-DD: two dates if day and month could be swapped, and none if it has none."""
+    if entry := graph.vault.logs.entry_of(node):
+        return entry_dates(entry) or first_date(node.heading or "")
     if node.section:
         own = next(filter(None, map(first_date, (*_section_values(graph, node, "date"), node.heading or ""))), [])
-        # An entry is not as old as its log.
-        return own if own or node.is_entry else days_of(graph, graph.node(node.file))
+        return own or days_of(graph, graph.node(node.file))
     if record := graph.vault.record(node.file):
         return dates_of(graph.vault, record)
     texts = (*_written_field(graph, node, "date").values, note_name(node.file))

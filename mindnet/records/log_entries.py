@@ -33,6 +33,9 @@ _ID = re.compile(ID_PATTERN)
 _FIELD = re.compile(r"\s*+[*_]{0,2}+(?P<label>[^\W\d_][\w -]{0,30}?)[*_]{0,2}+::?+(?!/)[*_]{0,2}+(?P<value>.*)")
 _BETWEEN_FIELDS = re.compile(r" [·|•] ")
 _MAX_FIELD_LENGTH = 200
+_RANGE = re.compile(r"[*_]*+(?:[–—]|\.\.| to | through )(?:[^\W\d_]{1,12}+-?)(?P<last>\d{1,8}+)(?![^\W_])")
+_MAX_RANGE = 30
+_NEXT_WORD = re.compile(r"[*_]*+(?:['’]s)?\s*+([^\W\d_]*+)")
 
 
 class Reading(NamedTuple):
@@ -50,7 +53,7 @@ class EntryReader:
         self._starts = [passage.line for passage in self._passages]
         self._tokenize = tokenizer(text, note, words)
 
-    def under_heading(self, first: int, last_line: int) -> Reading:
+    def under_heading(self, own_id: str, first: int, last_line: int) -> Reading:
         """Read the entry that starts with the section `first`, as if it were a record in a file of its own."""
         note, passages = self._as_record(first, last_line)
         kinds = {number: kind for number, kind in section_kinds(note, self._words).items() if number > 1}
@@ -64,7 +67,7 @@ class EntryReader:
         for passage in passages[1:]:
             if passage.kind in ("paragraph", "item") and self._may_supersede(passage.text):
                 relations += self._opening_sentences(self._tokens(passage))
-        return Reading(status, self._cleaned(relations, passages), dict(reversed(list(_fields_in(passages)))))
+        return Reading(status, self._cleaned(own_id, relations, passages), dict(reversed(list(_fields_in(passages)))))
 
     def in_row(self, row: Row) -> Reading:
         words, tokens = self._words, self._tokens(row.passage)
@@ -88,7 +91,7 @@ class EntryReader:
         status = self._with_remarks(status, remarks, relations)
         cells = zip(row.labels[1:], row.cells[1:], strict=False)
         fields = {as_name(label): cell.text[:_MAX_FIELD_LENGTH] for label, cell in cells if label and cell.text}
-        return Reading(status, self._cleaned(relations, [row.passage]), fields)
+        return Reading(status, self._cleaned(row.id, relations, [row.passage]), fields)
 
     def _as_record(self, first: int, last_line: int) -> tuple[Note, list[Passage]]:
         """Return the entry as a note whose title is the entry's heading, and its passages. Lines stay as they are."""
@@ -98,7 +101,7 @@ class EntryReader:
         passages = passages or [Passage("heading", top.line, "", first, 0, False)]
         shift = first - 1
         inner = (
-            found._replace(level=found.level - top.level + 1, parent=found.parent - shift)
+            found._replace(level=max(found.level - top.level + 1, 2), parent=found.parent - shift)
             for found in sections[first + 1 : passages[-1].section + 1]
         )
         own = (Section(top.line, last_line, 0, "", 0, None, False), top._replace(level=1, parent=0), *inner)
@@ -175,28 +178,42 @@ class EntryReader:
             if opens and (label := parser.label_at(at)) and label.type == SUPERSEDES:
                 yield from parser.targets_after(label)
 
-    def _cleaned(self, relations: Iterable[RecordRelation], passages: list[Passage]) -> tuple[RecordRelation, ...]:
-        """Return one relation for each target, without the bare numbers that name nothing in a log with ids."""
-        by_place: dict[tuple[int, int], RecordRelation] = {}
+    def _cleaned(
+        self, own_id: str, relations: Iterable[RecordRelation], passages: list[Passage]
+    ) -> tuple[RecordRelation, ...]:
+        """Return one relation for each target, without the entry itself and bare numbers that are no id."""
+        by_place: dict[tuple[int, int], list[RecordRelation]] = {}
+        lines = {each.line + at: line for each in passages for at, line in enumerate(each.text.split("\n"))}
         for relation in sorted(relations, key=lambda found: (found.target[:2], not found.is_partial)):
-            name = relation.target.name
-            if not (self._prefix and name and not name.prefix and not name.digits.startswith("0")):
-                is_part = relation.type == SUPERSEDES and self._names_a_part(relation.target, passages)
-                limited = relation._replace(type=IN_PART[SUPERSEDES], is_partial=True) if is_part else relation
-                by_place.setdefault(relation.target[:2], limited)
-        return tuple(by_place.values())
+            target, name = relation.target, relation.target.name
+            is_bare = self._prefix and name and not name.prefix and not name.digits.startswith("0")
+            if is_bare or target[:2] in by_place or (own_id and id_key(target.written) == id_key(own_id)):
+                continue
+            found = None if target.link else _ID.match(lines[target.line], target.column)
+            rest = found.string[found.end() : found.end() + 40] if found else ""
+            if relation.type == SUPERSEDES and self._names_a_part(rest):
+                by_place[target[:2]] = [relation._replace(type=IN_PART[SUPERSEDES], is_partial=True)]
+            else:
+                by_place[target[:2]] = [relation, *_rest_of_range(relation, rest)]
+        return tuple(relation for same_place in by_place.values() for relation in same_place)
 
-    def _names_a_part(self, target: RecordReference, passages: list[Passage]) -> bool:
-        """Return whether the words after an id name a part of that entry, as in "Supersedes: D-4 watering times"."""
-        passage = passages[bisect_left(passages, target.line + 1, key=lambda found: found.line) - 1]
-        line = passage.text.split("\n")[target.line - passage.line]
-        found = None if target.link else _ID.match(line, target.column)
-        word = re.match(r"[*_]*+(?:['’]s)?\s*+([^\W\d_]*)", line[found.end() :][:40]) if found else None
-        if word is None or not word[1]:
-            return False
-        grammar = self._words.grammar
-        small = (grammar.and_, grammar.of, grammar.if_, grammar.because, grammar.padding)
-        return not any(word[1].lower() in group for group in small)
+    def _names_a_part(self, after_id: str) -> bool:
+        """Return whether the text after an id names a part of that entry, as in "Supersedes: D-4 watering times"."""
+        found, grammar = _NEXT_WORD.match(after_id), self._words.grammar
+        small = (grammar.and_, grammar.of, grammar.if_, grammar.because, grammar.padding, ("", "through"))
+        return found is not None and not any(found[1].lower() in group for group in small)
+
+
+def _rest_of_range(first: RecordRelation, after_id: str) -> Iterator[RecordRelation]:
+    """Yield a relation to D-5 and one to D-6 for "D-4 to D-6". They keep the position of D-4."""
+    name, found = first.target.name, _RANGE.match(after_id)
+    if name and name.number is not None and found and int(found["last"]) - name.number <= _MAX_RANGE:
+        for number in range(name.number + 1, int(found["last"]) + 1):
+            digits = str(number).zfill(len(name.digits))
+            written = first.target.written.removesuffix(name.digits) + digits
+            yield first._replace(
+                target=first.target._replace(written=written, name=name._replace(digits=digits), file="")
+            )
 
 
 def _fields_in(passages: list[Passage]) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from mindnet.model.note import Note
+from mindnet.model.note import Note, Section
 from mindnet.records.file_names import record_name
 from mindnet.records.log_model import ID_PATTERN, id_key
 from mindnet.records.model import RecordWords, phrase_of
@@ -17,7 +17,8 @@ _LEAD = r"(?:<[^<>]{0,200}+>|[\W_]){0,12}+"
 _ID = re.compile(rf"{_LEAD}(?P<id>{ID_PATTERN})")
 _NUMBER = re.compile(rf"{_LEAD}(?P<id>\d{{1,5}}+)(?:[.):\]]|[*\s]++[-–—·|]|(?<=0\d\d)|(?<=0\d))[*\s]++(?=\S)")
 _DATE = re.compile(rf"(?<![\w-])(?:{DATE_PATTERN})", re.IGNORECASE)
-_AROUND_A_TITLE = " \t*_`~:.,-–—·|"
+_LEADING_DATE = re.compile(rf"{_LEAD}(?P<date>{DATE_PATTERN})", re.IGNORECASE)
+_AROUND_A_TITLE = " \t*_~:.,-–—·|"
 _EMPTY_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]|^[\])]+(?:\([^()]*+\))?")
 # Versions, quarters and questions.
 _OTHER_SERIES = frozenset(("v", "q", "oq"))
@@ -59,14 +60,18 @@ def is_link_to_record(path: str, entry_id: str) -> bool:
 
 
 def headings_with_ids(note: Note, words: RecordWords) -> list[Head]:
-    """Return the headings that start with an id of the commonest prefix."""
-    found = ((number, leading_id(section.heading, words)) for number, section in enumerate(note.sections) if number)
-    heads = [_head(number, match) for number, match in found if match]
+    """Return the headings that start with an id of the commonest prefix, or with a date and such an id."""
+    heads = []
+    for number, section in enumerate(note.sections[1:], 1):
+        dated = _LEADING_DATE.match(section.heading)
+        if found := leading_id(section.heading[dated.end() if dated else 0 :], words):
+            head = _head(number, found)
+            heads.append(head._replace(date=dated["date"]) if dated else head)
     prefix = commonest_prefix([head.id for head in heads])
     heads = _outermost(note, [head for head in heads if id_key(head.id)[0] == prefix])
     ids = {note.sections[head.section].line: head.id for head in heads}
     linked = {link.line for link in note.links if link.line in ids and is_link_to_record(link.path, ids[link.line])}
-    return [] if 2 * len(linked) > len(heads) else heads
+    return heads if commonest_prefix([head.id for head in heads]) and 2 * len(linked) <= len(heads) else []
 
 
 def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[Head]:
@@ -95,6 +100,28 @@ def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[Head]:
     return heads if has_ids else [head._replace(id="") for head in heads]
 
 
+def with_stray_parts(note: Note, heads: list[Head], words: RecordWords) -> tuple[Section, ...]:
+    """Return the note's sections, with those moved into an entry that follow it at its own level as its parts.
+
+    After a first part such as "Context", the headings up to the next entry belong to it. After the last entry, only
+    further parts do.
+    """
+    sections = list(note.sections)
+    for head, stop in zip(heads, [*(head.section for head in heads[1:]), len(sections)], strict=True):
+        top, has_begun = sections[head.section], False
+        for number in range(head.section + 1, stop):
+            found = sections[number]
+            if found.level > top.level:
+                continue
+            is_group = stop < len(sections) and sections[stop].line <= found.last_line
+            if is_group or found.level < top.level or not (has_begun or _is_part(found.heading, words)):
+                break
+            has_begun = stop < len(sections)
+            sections[number] = found._replace(parent=head.section)
+            sections[head.section] = top._replace(last_line=found.last_line)
+    return tuple(sections)
+
+
 def _is_part(title: str, words: RecordWords) -> bool:
     """Return whether the title is that of a part, such as "Context", and not "Decision: clay pots"."""
     return not title.partition(":")[2].strip() and title.count(" ") < 3 and heading_kind(title, words) is not None
@@ -116,7 +143,7 @@ def _without_date(text: str) -> tuple[str, str]:
 
 
 def _trimmed(title: str) -> str:
-    return _EMPTY_BRACKETS.sub("", title.lstrip("*_`~")).strip(_AROUND_A_TITLE.replace("`", ""))
+    return _EMPTY_BRACKETS.sub("", title.lstrip("*_`~")).strip(_AROUND_A_TITLE)
 
 
 def _outermost(note: Note, heads: list[Head]) -> list[Head]:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple, TypeAlias
 
 from mindnet.model.note import Fault, Note, Section, note_name
+from mindnet.model.wording import clipped
 from mindnet.records.model import RecordRelation, RecordStatus
 
 # A row of a table counts as a section below the deepest level of heading.
@@ -14,7 +15,7 @@ IdKey: TypeAlias = tuple[str, ...]
 _LOG_NAME = re.compile(r"(?:(?<![^\W\d_])|(?<=[a-z])(?=[A-Z]))(?i:decisions|decisions?[-_. ]?(?:log|register)|adrs)$")
 # D-012, D12, Decision #1, D-AUTH-3, D-12a, D1.2 and DEC-2026-001.
 ID_PATTERN = (
-    r"(?P<prefix>[^\W\d_]{1,12}+(?:[-_\u2010\u2011][A-Za-z]{1,12}+(?=[-_]\d))?)(?P<gap>[-_ \xa0\u2010\u2011]?#?)"
+    r"(?P<prefix>[^\W\d_]{1,12}+(?:[-_\u2010\u2011][A-Za-z]{1,12}+(?=[-_]?\d))?)(?P<gap>[-_ \xa0\u2010\u2011]?#?)"
     r"(?P<digits>\d{1,8}+)(?P<tail>(?:[-.]\d{1,6}+){0,3}+(?:-?[A-Za-z](?![\w-]))?)(?![^\W_])"
 )
 _ID_PART = re.compile(r"[^\W\d_]+|\d+")
@@ -37,6 +38,11 @@ class Entry(NamedTuple):
     # Whether it adds to an earlier entry with the same id, as "D-12 (revised)" does.
     is_follow_up: bool = False
 
+    @property
+    def label(self) -> str:
+        """Its id and the start of its title, or "" unless it has an id with a prefix."""
+        return f"{self.id} {clipped(self.title, 60)}".strip() if self.id[:1].isalpha() else ""
+
 
 class ParsedLog(NamedTuple):
     """A note parsed as a decision log. It depends only on the note's text and the word lists."""
@@ -45,10 +51,12 @@ class ParsedLog(NamedTuple):
     entries: tuple[Entry, ...] = ()
     # The first word of the entries' ids in lower case, such as "d". Empty for numbered and dated headings.
     prefix: str = ""
-    # If the entries are rows: the note's sections with one more for each row.
+    # The note's sections with one more for each row, and each entry's parts inside it. Empty if that changes nothing.
     sections: tuple[Section, ...] = ()
     # What looks like an entry and could not be read as one.
     faults: tuple[Fault, ...] = ()
+    # The ids of decisions that stand in the log only as a list item or as a row that is no entry.
+    other_ids: frozenset[IdKey] = frozenset()
 
 
 def has_log_name(path: str) -> bool:

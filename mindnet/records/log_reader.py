@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from heapq import merge
+from operator import attrgetter
 
 from mindnet.model.note import Note, Section
 from mindnet.records.log_entries import EntryReader
@@ -14,54 +15,77 @@ from mindnet.records.log_headings import (
     commonest_prefix,
     headings_with_ids,
     is_link_to_record,
+    leading_id,
     numbered_or_dated_headings,
+    with_stray_parts,
 )
 from mindnet.records.log_model import ROW_LEVEL, Entry, ParsedLog, id_key
 from mindnet.records.log_tables import Row, decision_column, rows_of
 from mindnet.records.model import RecordWords
 from mindnet.records.passages import passages_of
+from mindnet.records.status import has_ended
 
 # A heading that repeats an id with one of these words continues that entry.
 _FOLLOW_UP = re.compile(
-    r"\b(?:revis|updat|amend|addend|append|continu|cont\b|correct|follow.?up|clarif|refine|outcome|result|part\b|v\d)",
+    r"\b(?:revis|updat|amend|addend|append|continu|cont\b|correct|follow.?up|clarif|refine|outcome|result)"
+    r"|\b(?:fix|part|v\d+)\b",
     re.IGNORECASE,
 )
 
 
 def read_log(text: str, note: Note, words: RecordWords) -> ParsedLog:
     """Return the log's entries: headings with ids, or else rows with ids, or else numbered or dated headings."""
-    passages, lines = passages_of(text, note), text.split("\n")
-    rows = list(rows_of(passages, lines, words))
-
-    def reader(prefix: str) -> EntryReader:
-        return EntryReader(text, note, passages, prefix, words)
-
-    heads = headings_with_ids(note, words)
-    if len(heads) < MIN_ENTRIES and (chosen := _rows_of_decisions(note, rows, words)):
-        prefix = commonest_prefix([row.id for row in chosen if not row.id.isdecimal()])
-        sections = _sections_with_rows(note, chosen)
-        entries = tuple(_row_entries(chosen, sections, reader(prefix), words))
-        return ParsedLog(entries, prefix, sections, tuple(faults_of_rows(rows, chosen)))
-    prefix = commonest_prefix([head.id for head in heads])
-    heads = heads if prefix else numbered_or_dated_headings(note, words)
-    if len(heads) < MIN_ENTRIES:
+    passages = passages_of(text, note)
+    all_rows = list(rows_of(passages, text.split("\n"), words))
+    heads, rows = headings_with_ids(note, words), _rows_of_decisions(note, all_rows, words)
+    if prefix := commonest_prefix([head.id for head in heads]):
+        rows = _beside_headings(rows, heads, prefix)
+    elif rows:
+        heads, prefix = [], commonest_prefix([row.id for row in rows if not row.id.isdecimal()])
+    elif len(heads := numbered_or_dated_headings(note, words)) < MIN_ENTRIES:
         return ParsedLog()
-    entries = tuple(_heading_entries(note, heads, rows if prefix else [], reader(prefix)))
-    return ParsedLog(entries, prefix, (), tuple(faults_of_headings(text, passages, entries, prefix)))
+    written, note = note, note._replace(sections=with_stray_parts(note, heads, words)) if heads else note
+    reader = EntryReader(text, note, passages, prefix, words)
+    sections = _sections_with_rows(note, rows) if rows else note.sections
+    numbers = {section.line: number for number, section in enumerate(sections)}
+    # A table whose rows repeat the headings' ids only lends them a status.
+    summary = all_rows if prefix and not rows else []
+    found = (*_heading_entries(note, heads, summary, reader), *(_row_entry(row, reader, words) for row in rows))
+    entries = tuple(entry._replace(section=numbers[entry.line]) for entry in sorted(found, key=attrgetter("line")))
+    faults = (*faults_of_rows(all_rows, rows), *faults_of_headings(text, passages, entries, prefix))
+    listed = (leading_id(passage.text, words) for passage in passages if passage.kind != "code")
+    other_ids = {id_key(found["id"]) for found in listed if found} - {id_key(entry.id) for entry in entries}
+    return ParsedLog(entries, prefix, () if sections == written.sections else sections, faults, frozenset(other_ids))
+
+
+def has_entries(text: str, note: Note, words: RecordWords) -> bool:
+    """Return whether `read_log` finds entries. This is quicker, since it reads none of them."""
+    if headings_with_ids(note, words) or len(numbered_or_dated_headings(note, words)) >= MIN_ENTRIES:
+        return True
+    return bool(_rows_of_decisions(note, list(rows_of(passages_of(text, note), text.split("\n"), words)), words))
+
+
+def _beside_headings(rows: list[Row], heads: list[Head], prefix: str) -> list[Row]:
+    """Return the rows that have no heading, if most have none. A log may have changed from one form to the other."""
+    headed = {id_key(head.id) for head in heads}
+    others = [row for row in rows if id_key(row.id)[0] == prefix and id_key(row.id) not in headed]
+    is_summary = headed <= {id_key(row.id) for row in rows}
+    return others if 2 * len(others) > len(rows) and not is_summary else []
 
 
 def _heading_entries(note: Note, heads: list[Head], rows: list[Row], reader: EntryReader) -> Iterator[Entry]:
     summaries = {id_key(row.id): row for row in reversed(rows) if row.id and "status" in row.labels}
     counts = Counter(id_key(head.id) for head in heads)
-    next_lines = [*(note.sections[head.section].line for head in heads[1:]), note.sections[0].last_line + 1]
-    for head, next_line in zip(heads, next_lines, strict=True):
+    starts = [*(note.sections[head.section].line for head in heads), note.sections[0].last_line + 1]
+    for head, next_line in zip(heads, starts[1:], strict=True):
         section, key = note.sections[head.section], id_key(head.id)
         last_line = min(section.last_line, next_line - 1)
-        status, relations, fields = reader.under_heading(head.section, last_line)
+        status, relations, fields = reader.under_heading(head.id, head.section, last_line)
         is_follow_up = bool(head.id) and counts[key] > 1 and _FOLLOW_UP.search(head.title) is not None
-        if status is None and key in summaries and not is_follow_up:
-            status, in_summary, _ = reader.in_row(summaries[key])
-            relations = (*relations, *in_summary)
+        if key in summaries and counts[key] == 1:
+            lent = reader.in_row(summaries[key])
+            if status is None or (lent.status and has_ended(lent.status) and not has_ended(status)):
+                status, relations = lent.status, (*relations, *lent.relations)
         fields = {"date": head.date} | fields if head.date else fields
         yield Entry(head.id, head.title, head.section, section.line, last_line, status, relations, fields, is_follow_up)
 
@@ -88,12 +112,8 @@ def _sections_with_rows(note: Note, rows: list[Row]) -> tuple[Section, ...]:
     return tuple(section._replace(parent=moved[section.parent]) for section in sections)
 
 
-def _row_entries(
-    rows: list[Row], sections: tuple[Section, ...], reader: EntryReader, words: RecordWords
-) -> Iterator[Entry]:
-    numbers = (number for number, section in enumerate(sections) if section.level == ROW_LEVEL)
-    for row, number in zip(rows, numbers, strict=True):
-        column = row.labels.index("title") if "title" in row.labels else decision_column(row.labels, words) or 0
-        title = row.cells[column].text.replace("**", "").replace("\\|", "|") if column < len(row.cells) else ""
-        is_follow_up = _FOLLOW_UP.search(row.cells[0].text) is not None
-        yield Entry(row.id, title, number, row.passage.line, row.passage.line, *reader.in_row(row), is_follow_up)
+def _row_entry(row: Row, reader: EntryReader, words: RecordWords) -> Entry:
+    column = row.labels.index("title") if "title" in row.labels else decision_column(row.labels, words) or 0
+    title = row.cells[column].text.replace("**", "").replace("\\|", "|") if column < len(row.cells) else ""
+    line, is_follow_up = row.passage.line, _FOLLOW_UP.search(row.cells[0].text) is not None
+    return Entry(row.id, title, row.passage.section, line, line, *reader.in_row(row), is_follow_up)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from mindnet.records.file_names import record_name
 from mindnet.records.log_model import has_log_name
 from mindnet.records.model import (
     DEPENDS_ON,
@@ -271,7 +272,8 @@ class RelationParser:
             is_qualified |= self._is_for_one_purpose(end)
             link = reference.link
             # A heading of a log is a whole entry.
-            names_heading = bool(link and link.path and link.subpath and not has_log_name(link.path))
+            in_log = link and (not link.path or (has_log_name(link.path) and not record_name(link.path)))
+            names_heading = bool(link and link.subpath and not in_log)
             is_section = label.type == SUPERSEDES and (names_heading or self._names_a_part(label, end))
             if label.type in IN_PART and (is_partial or is_qualified or is_section or self._has_numbered_section(end)):
                 yield RecordRelation(IN_PART[label.type], label.spelled, reference, is_partial=True)

@@ -73,7 +73,7 @@ def graph_diagram(nodes: Sequence[Node], edges: Sequence[Edge]) -> Diagram:
 
 def _caption(node: Node) -> str:
     """Returns the node's type, and for a decision record also its status."""
-    has_status = node.is_record and node.statuses and not node.section
+    has_status = node.is_record and node.statuses and (node.is_entry or not node.section)
     return f"{node.type}, {node.inactive or node.statuses[-1]}" if has_status else node.type
 
 

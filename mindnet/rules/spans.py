@@ -61,12 +61,15 @@ class Spans:
         return self._links[place.file].get((place.line, place.column))
 
     def relations(self, path: str) -> dict[tuple[int, int], RecordRelation]:
-        """Returns a decision record's references that are not links, such as "ADR-12", by line and column."""
+        """Returns a record's or log's references that are not links, such as "ADR-12", by line and column."""
         if path not in self._relations:
             record = self.vault.record(path) if self.vault.has_note(path) else None
+            log = self.vault.logs.get(path)
+            in_log = [relation for entry in log.entries for relation in entry.relations] if log else []
+            # Of the ids in a range, which share a position, the first is the one that is written there.
             self._relations[path] = {
                 (relation.target.line, relation.target.column): relation
-                for relation in (record.parsed.relations if record else ())
+                for relation in reversed(record.parsed.relations if record else in_log)
                 if not self.link_at(Place(path, relation.target.line, relation.target.column))
             }
         return self._relations[path]

@@ -1,13 +1,15 @@
 """Finds the notes that a user names by path, name, wikilink or record number, and says why if there are none."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from mindnet.model.errors import MindnetError, Option
+from mindnet.model.finding import Finding
 from mindnet.model.names import closest, fold
 from mindnet.model.note import is_note, note_name
 from mindnet.model.wording import counted, either, quoted
 from mindnet.records.file_names import parse_record_name
-from mindnet.records.log_model import Entry
+from mindnet.records.log_model import Entry, id_key
 from mindnet.sources.vault_root import is_behind_a_link, is_file, is_folder, vault_paths
 from mindnet.vault.records.dot_folders import is_in_dot_folder
 from mindnet.vault.records.logs import Log
@@ -19,7 +21,10 @@ _EXCLUDED = "by the setting exclude, by Obsidian's excluded files or templates, 
 
 
 def find_note(vault: VaultState, given: str) -> tuple[str, str | None]:
-    """Returns the vault path of the note that the user named, and the heading or block given after a `#`."""
+    """Returns the vault path of the note that the user named, and the heading or block given after a `#`.
+
+    For the id of a log's entry, such as "D-12", these are the log and that id.
+    """
     if given.startswith("[[") and given.endswith("]]"):
         given = given[2:-2].partition("|")[0]
     # A file or folder name may hold a `#` itself, so the longest name that exists wins.
@@ -29,15 +34,18 @@ def find_note(vault: VaultState, given: str) -> tuple[str, str | None]:
             if not vault.has_note(path):
                 raise MindnetError(f"{quoted(path)} is not a Markdown note.")
             return path, given[cut + 1 :] or None
+    if found := _entries_named(vault, given):
+        return found[0][0].path, only_entry(given, found).id
     raise _no_such_note(vault, given[: cuts[-1]])
 
 
-def find_entry(vault: VaultState, given: str) -> tuple[str, int] | None:
-    """Returns the path and section of the entry with an id such as "D-12", unless a note or record has that name."""
-    if not any(map(str.isdecimal, given)) or "/" in given or "#" in given or _file_named(vault, given):
-        return None
-    found = vault.logs.named(given)
-    return (found[0][0].path, only_entry(given, found).section) if found else None
+def _entries_named(vault: VaultState, given: str) -> list[tuple[Log, Entry]]:
+    """Returns the entries that an id means, alone as in "D-12" or after its log as in "DECISIONS#D-12"."""
+    name, _, entry_id = given.rpartition("#")
+    if not any(map(str.isdecimal, entry_id)) or "/" in entry_id or is_note(entry_id):
+        return []
+    log = vault.logs.get(_file_named(vault, name) or "") if name else None
+    return [(log, entry) for entry in log.find(entry_id)] if log else vault.logs.named(given)
 
 
 def only_entry(name: str, found: list[tuple[Log, Entry]]) -> Entry:
@@ -47,9 +55,39 @@ def only_entry(name: str, found: list[tuple[Log, Entry]]) -> Entry:
     if found[0][0] is found[-1][0]:
         lines = either([str(entry.line) for _, entry in found[:5]], "and")
         cause = f"{found[0][0].path} has an entry {quoted(name)} on each of the lines {lines}."
-        raise MindnetError(f"{cause} Name the log, and add a # and the entry's whole heading.")
+        raise MindnetError(f"{cause} Give one of them another id.")
     choices = list(dict.fromkeys(f"{log.path}#{entry.id}" for log, entry in found))
     raise MindnetError(f"{quoted(name)} could be {either(choices[:5])}. Give one of these.")
+
+
+class NamedPlaces(NamedTuple):
+    """The notes and the entries of logs that a user named."""
+
+    paths: list[str]
+    # For each log of which only some entries were named, their lines.
+    lines: dict[str, set[int]]
+
+    def cover(self, path: str, line: int) -> bool:
+        """Whether a line of one of the `paths` was named."""
+        return path not in self.lines or line in self.lines[path]
+
+    def holds(self, finding: Finding) -> bool:
+        """Whether a finding of one of the `paths` has a place that was named."""
+        return any(self.cover(place.file, place.line) for place in (finding.place, *finding.related))
+
+
+def places_under(vault: VaultState, given: list[str]) -> NamedPlaces:
+    """Like `notes_under`, but a name may also be the id of an entry."""
+    lines: dict[str, set[int]] = {}
+    others = []
+    for name in given:
+        if (found := _entries_named(vault, name)) and not (_file_named(vault, name) or is_folder(name)):
+            entry = only_entry(name, found)
+            lines.setdefault(found[0][0].path, set()).update(range(entry.line, entry.last_line + 1))
+        else:
+            others.append(name)
+    whole = set(notes_under(vault, others) if others or not lines else ())
+    return NamedPlaces(sorted(whole.union(lines)), {path: lines[path] for path in lines.keys() - whole})
 
 
 def notes_under(vault: VaultState, given: list[str]) -> list[str]:
@@ -155,6 +193,12 @@ def _no_such_note(vault: VaultState, name: str) -> MindnetError:
         return MindnetError(f"{cause} Name its vault with ", Option("vault"), ".")
     if is_folder(name):
         return MindnetError(f"{name} is a folder. Name a note in the vault {vault.root}.")
+    if found := _entries_named(vault, name):
+        return MindnetError(
+            f"{quoted(name)} is an entry of a log, and here only notes can be named: {found[0][0].path}."
+        )
+    if logs := [log.path for log in vault.logs.all if log.prefix and id_key(name)[:1] == (log.prefix,)]:
+        return MindnetError(f"There is no entry {quoted(name)} in {either(logs[:3])}. mindnet list shows the entries.")
     by_name = {note_name(path): path for path in reversed(vault.notes.paths)}
     part = fold(note_name(name))
     containing = sorted((not fold(other).startswith(part), other) for other in by_name if part in fold(other))

@@ -80,6 +80,11 @@ class VaultState:
         """All decision records. They are loaded on first use."""
         return self.record_loader.load()
 
+    @property
+    def logs_in_dot_folders(self) -> list[str]:
+        """The files in dot folders that are named like a decision log. Only those that are one belong to the vault."""
+        return [path for paths in self._files.named_like_logs.values() for path in paths]
+
     def is_discourse_node(self, path: str) -> bool:
         return self.discourse is not None and self.discourse.has_node(self.note(path))
 

@@ -42,9 +42,8 @@ def suggest(lines: list[str], place: Place, snapshot_with: Callable[[str], Snaps
     elif typed.kind == "status":
         found = word_completion.statuses(graph, typed)
     elif typed.kind == "record_status":
-        found = (
-            map(word_completion.as_prose, word_completion.statuses(graph, typed)) if vault.record(place.file) else ()
-        )
+        in_record = vault.record(place.file) or vault.logs.get(place.file)
+        found = map(word_completion.as_prose, word_completion.statuses(graph, typed)) if in_record else ()
     else:
         found = word_completion.edge_types(graph, place.file, typed, open_here)
     return list(islice(found, MOST_SUGGESTIONS))

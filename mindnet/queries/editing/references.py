@@ -51,8 +51,9 @@ def _record_numbers(spans: Spans, path: str) -> Iterator[ReferenceAt]:
     relations = spans.relations(path)
     for found in spans.graph.written_in(path) if relations else ():
         if found.is_from_record and (relation := relations.get((found.line, found.column))):
-            span = spans.of_relation(path, relation)
-            yield ReferenceAt(span, found.written, found.type, found.target_file, 0, "record", found.spelled, None)
+            span, target = spans.of_relation(path, relation), (found.target_file, found.target_section)
+            if found.written == relation.target.written:
+                yield ReferenceAt(span, found.written, found.type, *target, "record", found.spelled, None)
 
 
 def pointed_at(spans: Spans, place: Place) -> ReferenceAt | TypeWord | None:

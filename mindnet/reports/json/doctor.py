@@ -24,6 +24,11 @@ def doctor_json(diagnosis: Diagnosis, _: RenderOptions) -> Json:
             }
             for found in diagnosis.collections
         ],
+        logs=[
+            {"file": log.path, "form": log.form, "entries": log.entries, "byStatus": ranked(log.statuses)}
+            for log in diagnosis.logs
+        ],
+        unreadLogs=diagnosis.unread_logs,
         linksByDialect=ranked(statistics.dialects),
         unknownRelations=ranked(diagnosis.unknown_relations),
         ignoredKeys=list(diagnosis.ignored_keys),

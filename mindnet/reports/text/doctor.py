@@ -52,6 +52,20 @@ def doctor_lines(diagnosis: Diagnosis, _: RenderOptions) -> list[Line]:
                 "Without a status": f"{without:,}" if without else "",
             },
         )
+    for log in diagnosis.logs:
+        without = log.entries - log.statuses.total()
+        lines += _facts(
+            f"{counted(log.entries, 'entry', 'entries')} in the decision log {log.path}",
+            {
+                "Read from": log.form,
+                "By status": _tally(log.statuses),
+                "Without a status": f"{without:,}" if without else "",
+                "Malformed lines (see mindnet check)": f"{log.faults:,}" if log.faults else "",
+            },
+        )
+    lines += _facts(
+        "Decision logs without entries", {"Not read": some(diagnosis.unread_logs, 20) if diagnosis.unread_logs else ""}
+    )
     lines += _facts(
         f"{counted(statistics.dialects.total(), 'link')}, of which {statistics.unresolved:,} lead nowhere",
         {

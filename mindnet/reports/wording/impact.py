@@ -97,7 +97,9 @@ def _why_nothing(impact: Impact, non_dependants: NonDependants) -> Iterator[str]
         yield f"Linked from {linking}, but not as a reason."
     if impact.doubt or fallen or facts:
         return
-    if impact.node.is_record:
+    if impact.node.is_entry:
+        yield 'If an entry does rest on it, say so there with "Depends on:" and its id or a link.'
+    elif impact.node.is_record:
         yield 'If a record does rest on it, say so there with "Depends on:" and a link.'
     elif non_dependants.edge_type:
         yield f"If a note does rest on it, say so there with a link of the type {non_dependants.edge_type}."

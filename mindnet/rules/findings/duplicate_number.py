@@ -10,6 +10,7 @@ from mindnet.model.finding import Finding, Place
 from mindnet.model.wording import either, quoted, some
 from mindnet.records.model import RecordReference
 from mindnet.rules import doubt_wording
+from mindnet.rules.log_checks import duplicate_entries
 from mindnet.rules.rule import ChangeContext, Rule, other_places
 from mindnet.rules.subject import Subject
 from mindnet.vault.state import VaultState
@@ -22,6 +23,8 @@ _LISTED = 5
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
+    if log := subject.vault.logs.get(subject.path):
+        yield from duplicate_entries(subject, log)
     if subject.vault.record(subject.path) and (finding := subject.context.shared(_findings).get(subject.path)):
         yield finding
 

@@ -8,12 +8,15 @@ from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.records.model import SUPERSEDED_BY
 from mindnet.rules import doubt_wording
+from mindnet.rules.log_checks import stale_entries
 from mindnet.rules.rule import ChangeContext, Related, Rule
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import SelectionSubject, Subject
 
 
 def _find_stale(subject: Subject) -> Iterator[Finding]:
+    if log := subject.vault.logs.get(subject.path):
+        yield from stale_entries(subject, log)
     record = subject.vault.record(subject.path)
     if record is None:
         return

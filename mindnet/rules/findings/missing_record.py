@@ -11,6 +11,7 @@ from mindnet.model.names import fold
 from mindnet.model.wording import either, quoted
 from mindnet.records.file_names import title_after_number
 from mindnet.records.model import RecordName, RecordReference, RecordRelation
+from mindnet.rules.log_checks import missing_entries
 from mindnet.rules.rule import Rule, changes_from
 from mindnet.rules.subject import SelectionSubject, Subject
 from mindnet.vault.links.suggestions import is_broken_on_github, wrong_path_message
@@ -28,6 +29,8 @@ def lost_record(vault: VaultState, resolved: ResolvedLink) -> RecordName | None:
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
+    if log := subject.vault.logs.get(subject.path):
+        yield from missing_entries(subject, log)
     record = subject.vault.record(subject.path)
     if record is None:
         return

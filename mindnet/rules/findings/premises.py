@@ -79,13 +79,18 @@ def _advice(traversal: Traversal, reliance: Reliance) -> str:
     node, premise = reliance.node, reliance.premise
     if not premise.has_fallen:
         return f"Settle the dispute: give the side that is wrong {status_words('refuted')}."
-    in_force = [other for other in premise.successors if not other.inactive and other.file != node.file]
+    in_force = [other for other in premise.successors if not other.inactive and _is_apart(other, node)]
     if in_force:
         keep = f"move the edge to {either(quoted(other.label) for other in in_force)}"
     else:
         keep = "remove the edge" if reliance.valid_premises else "replace the edge with a reason that stands"
-    drop = "rewrite it" if node.section else f"give it {status_words('obsolete')}"
+    drop = "rewrite it" if node.section and not node.is_entry else f"give it {status_words('obsolete')}"
     return f"If it still holds, {keep}; if not, {drop}."
+
+
+def _is_apart(successor: Node, node: Node) -> bool:
+    """Whether the node could rest on the successor: it is in another note, or is another entry of the same log."""
+    return successor.file != node.file or (successor.is_entry and successor != node)
 
 
 def _reach(context: ChangeContext) -> Iterator[str]:

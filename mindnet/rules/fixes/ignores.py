@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from mindnet.edits.change import Change, Fact, edit_note
-from mindnet.edits.insert import add_paragraph, heading_end, last_text_line
+from mindnet.edits.insert import add_paragraph, at_end_of_row, heading_end, last_text_line
 from mindnet.edits.style import NoteStyle
 from mindnet.graph.selection import section_number
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted
 from mindnet.notes.ignore_comments import closed_ignore_comment
+from mindnet.records.log_model import ROW_LEVEL
 from mindnet.rules.fixes.context import FixContext
 from mindnet.text.edits import Edit
 
@@ -43,6 +44,9 @@ def add_ignore(finding: Finding, context: FixContext) -> Change | None:
         places.reverse()
     where = "this note" if section in (0, note.title) else quoted(note.sections[section].heading)
     comment = NoteStyle(context.vault, path).comment(f"mindnet: ignore {code}")
+    if note.sections[section].level == ROW_LEVEL:
+        edit = at_end_of_row(draft, finding.line, comment)
+        return edit_note(f"ignore {code} in {where}", path, edit, adds=[Fact("ignore", code)])
     return add_paragraph(
         context.verifier, f"ignore {code} in {where}", path, comment, Fact("ignore", code), after=places
     )

@@ -12,6 +12,7 @@ from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node
 from mindnet.model.note import Link, note_name
 from mindnet.model.wording import quoted
+from mindnet.records.file_names import parse_record_name
 from mindnet.rules.fixes.context import FixContext
 from mindnet.text.edits import Edit
 from mindnet.vault.state import VaultState
@@ -40,12 +41,12 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
         title = f"move the edge to the successor {quoted(successor.label)}"
         if link:
             yield _relink(title, draft, link, premise, successor)
-        elif (relation := context.spans.relations(place.file).get((place.line, place.column))) and (
-            record := context.vault.record(successor.file)
-        ):
+        elif relation := context.spans.relations(place.file).get((place.line, place.column)):
             old = draft.lines[span.line - 1][span.column : span.end_column]
-            if new := NoteStyle(context.vault, place.file).record_number(successor.file, like=old):
-                moved = relation._replace(target=relation.target._replace(name=record.name))
+            entry = context.vault.logs.entry_of(successor)
+            new = entry.id if entry else NoteStyle(context.vault, place.file).record_number(successor.file, like=old)
+            if new and relation.target.written == statement.written:
+                moved = relation._replace(target=relation.target._replace(name=parse_record_name(new), written=new))
                 edit = Edit.replace(old, new, at=(span.line, span.column))
                 yield edit_note(title, place.file, edit, adds=[relation_fact(moved)], removes=[relation_fact(relation)])
 

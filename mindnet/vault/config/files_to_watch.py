@@ -9,11 +9,12 @@ from mindnet.vault.state import VaultState
 
 
 def named_files(vault: VaultState, dictionary_folder: Path | None) -> list[Path]:
-    """Returns the dictionary files that settings and options name, existing or not, and collections in dot folders."""
+    """Returns the dictionary files that settings and options name, existing or not, and records in dot folders."""
     configured = (getattr(vault.settings, f"{kind}_path") for kind in FILE_NAMES)
     places = [in_settings(vault.source, path) for path in configured if path]
     places += [in_folder(dictionary_folder, name) for name in FILE_NAMES.values()] if dictionary_folder else []
     hidden = [vault.file_of(each.folder) for each in vault.records.collections if is_in_dot_folder(each.folder)]
+    hidden += map(vault.file_of, vault.logs_in_dot_folders)
     return [*(place.source.file_of(place.path) for place in places), *hidden]
 
 

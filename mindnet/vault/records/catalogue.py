@@ -110,6 +110,11 @@ class RecordCollection:
             return _shape(name) in self._shapes
         return bool(self._by_number) and self.prefixes.issuperset(name.prefix)
 
+    def is_foreign(self, reference: RecordReference) -> bool:
+        """Whether a reference is an id with a prefix that no record here has, such as D-12 among ADRs."""
+        name = reference.name
+        return bool(name and name.prefix and not reference.is_on_the_web and not self.could_have(name))
+
     def name_in_link(self, link: Link, by: str) -> RecordName | None:
         """Returns the record name in a link from `by`, if the link stays in this collection and fits its names."""
         path = link.path.partition("?")[0].rstrip("/").removesuffix(".html")

@@ -31,6 +31,8 @@ class RecordSetup:
     def __init__(self, source: Source, settings: Settings, dictionary_folder: Path | None, store: Store) -> None:
         self.notices: list[str] = []
         self.recognises = settings.records is None
+        # `records: []` turns off logs too.
+        self.is_off = settings.records is not None and not settings.records
         # The folders that the configuration names, each with the reason to show the user.
         self.named: dict[str, str] = {}
         for folder in settings.records or ():

@@ -6,7 +6,9 @@ from contextlib import suppress
 from datetime import date
 from itertools import chain
 
+from mindnet.model.names import as_name
 from mindnet.records.file_names import naming_path
+from mindnet.records.log_model import Entry
 from mindnet.records.model import phrase_of
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.catalogue import Record
@@ -44,6 +46,12 @@ def dates_of(vault: VaultState, record: Record) -> list[str]:
     status = lines[parsed.status.line - 1 : parsed.status.line] if parsed.status else []
     places = chain((value for _, value in fields), status, [naming_path(record.path).rpartition("/")[2]])
     return next(filter(None, map(first_date, places)), [])
+
+
+def entry_dates(entry: Entry) -> list[str]:
+    """Returns the date of a log's entry, as `dates_of` does that of a record."""
+    labels = (*_LABELS, "when")
+    return next(filter(None, (first_date(entry.fields.get(as_name(label), "")) for label in labels)), [])
 
 
 def _date_fields(lines: list[str]) -> Iterator[tuple[str, str]]:

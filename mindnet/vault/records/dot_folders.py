@@ -1,4 +1,4 @@
-"""Finds collections of decision records in dot folders. No other file in a dot folder belongs to the vault."""
+"""Finds collections of records and decision logs in dot folders. No other file in a dot folder belongs to the vault."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -12,10 +12,12 @@ from mindnet.index.store import Store
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note
 from mindnet.records.file_names import numbered_notes, record_name
+from mindnet.records.log_model import has_log_name
 from mindnet.records.model import RecordName
 from mindnet.sources.source import Listing, Source, Stamp, content_id
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.config.setup import Setup
+from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.loader import paths_in
 
 if TYPE_CHECKING:
@@ -37,7 +39,7 @@ _Verdict: TypeAlias = Literal["collection", "too few records", "no records"]
 
 
 class VaultListing:
-    """The files of a vault: its source's listing, plus the collections of records in dot folders."""
+    """The files of a vault: its source's listing, plus the collections of records and the logs in dot folders."""
 
     def __init__(
         self,
@@ -56,13 +58,20 @@ class VaultListing:
         known = earlier._inside if earlier and changed is not None else {}
         # By the dot folder that was searched, or the folder that a setting names.
         self._inside: dict[str, Listing] = {}
+        # The notes in each searched dot folder that are named like a log, whether or not they are one.
+        self.named_like_logs: dict[str, list[str]] = {}
         named = [folder for folder in setup.records.named if is_in_dot_folder(folder)]
-        searched = self._outside.dot_folders if setup.records.recognises else []
+        searched = [] if setup.records.is_off else self._outside.dot_folders
         for folder in dict.fromkeys((*searched, *named)):
-            if folder in known and not any(path.startswith(f"{folder}/") for path in changed or ()):
+            if earlier and folder in known and not any(path.startswith(f"{folder}/") for path in changed or ()):
                 self._inside[folder] = known[folder]
+                self.named_like_logs[folder] = earlier.named_like_logs.get(folder, [])
             elif folder not in named:
-                self._inside[folder] = _collections_in(source, folder, partial(self._sampler.judge, source, setup))
+                judge = partial(self._sampler.judge, source, setup)
+                found = _collections_in(source, folder, judge) if setup.records.recognises else _NO_FILES
+                candidates = self.named_like_logs[folder] = _named_like_logs(source, folder)
+                logs = _logs_among(source, folder, candidates, setup, store) if candidates else {}
+                self._inside[folder] = found._replace(stamps=found.stamps | logs)
             elif ".git" not in folder.split("/"):
                 self._inside[folder] = source.listing_in(folder)
         self.listing: Listing = self._merge(earlier if known else None, changed or ())
@@ -112,6 +121,37 @@ def _collections_in(source: Source, dot_folder: str, judge: Callable[[str, dict[
         [notice for notice in listing.notices if any(f'"{prefix}' in notice for prefix in admitted)],
         [],
     )
+
+
+def _named_like_logs(source: Source, dot_folder: str) -> list[str]:
+    """Returns the notes in the dot folder and its direct sub-folders that are named like a log. It opens no file."""
+    paths = (
+        f"{folder}/{name}" for folder in _folders_to_search(source, dot_folder) for name in source.names_in(folder)
+    )
+    return [nfc(path) for path in paths if has_log_name(path) and is_note(path)]
+
+
+def _logs_among(source: Source, dot_folder: str, candidates: list[str], setup: Setup, store: Store) -> dict[str, Stamp]:
+    """Returns the stamps of the decision logs in a dot folder, except those that git ignores."""
+    stamps = source.listing_in(dot_folder).stamps
+    logs = [path for path in candidates if path in stamps and _is_log(source, path, setup, store)]
+    ignored = source.ignored_in(dot_folder, logs) if logs else ()
+    return {path: stamps[path] for path in logs if path not in ignored}
+
+
+def _is_log(source: Source, path: str, setup: Setup, store: Store) -> bool:
+    def has_entries() -> bool:
+        from mindnet.notes.reader import read_note
+        from mindnet.records.log_reader import has_entries
+
+        return has_entries(text_or_empty(data), read_note(data).on_github(), setup.records.words())
+
+    try:
+        data = source.read(path)
+    except Unreadable:
+        # It becomes a note of the vault, so that a finding says why it was not read.
+        return True
+    return store.remember(f"is log {path!a}".encode(), (content_id(data), setup.records.made_from), has_entries)
 
 
 def _folders_to_search(source: Source, dot_folder: str) -> Iterator[str]:

@@ -49,6 +49,15 @@ class Records:
         targets = (relation.target for record in self.by_path.values() for relation in record.parsed.relations)
         return sorted({target.repository for target in targets if target.repository})
 
+    @cached_property
+    def naming_outside(self) -> list[str]:
+        """The records that give an id which no record beside them could have, and so may name an entry of a log."""
+        return [
+            path
+            for path, record in self.by_path.items()
+            if any(record.collection.is_foreign(relation.target) for relation in record.parsed.relations)
+        ]
+
     def referrers_of(self, path: str) -> Iterable[str]:
         """Returns the records that refer to the one at `path` by its number or file name, without a link."""
         return self._referrers.get(path, ())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from mindnet.records.log_model import Entry, has_log_name
+from mindnet.records.log_model import Entry, has_log_name, id_key
 from mindnet.records.model import DEPENDS_ON, IN_PART, SUPERSEDES, RecordReference, RecordRelation
 from mindnet.vault.records.logs import Log, id_in
 from mindnet.vault.state import VaultState
@@ -38,10 +38,16 @@ def entry_edges(vault: VaultState, log: Log) -> Iterator[tuple[Entry, RecordRela
         frozenset((Target(log.path, entry.section), target)) for entry, said, target in stated if said.is_partial
     }
     for entry, relation, target in stated:
-        is_limited = relation.type == SUPERSEDES and frozenset((Target(log.path, entry.section), target)) in limited
+        pair = frozenset((Target(log.path, entry.section), target))
+        is_limited = relation.type == SUPERSEDES and (pair in limited or is_whole_log(vault, target))
         yield entry, relation, IN_PART[SUPERSEDES] if is_limited else relation.type, target
         if relation.also_depends:
             yield entry, relation, DEPENDS_ON, target
+
+
+def is_whole_log(vault: VaultState, target: Target) -> bool:
+    """Whether a target is a log and no entry of it. "Supersedes [D-3](DECISIONS.md)" must not fell all entries."""
+    return not target.section and vault.logs.get(target.path) is not None
 
 
 def target_from_log(vault: VaultState, log: Log, reference: RecordReference) -> Target | None:
@@ -50,13 +56,20 @@ def target_from_log(vault: VaultState, log: Log, reference: RecordReference) -> 
         return None
     if reference.link:
         return linked_target(vault, log.path, reference)
-    if log.key_of(name := id_in(reference)):
-        found = [Target(log.path, entry.section) for entry in log.find(name)]
-    else:
-        collections = vault.records.collections if reference.name and reference.name.prefix else []
-        records = (record for each in collections if reference.name for record in each.numbered(reference.name))
-        found = [Target(record.path) for record in records]
+    found = named_from_log(vault, log, reference)
     return found[0] if len(found) == 1 else None
+
+
+def named_from_log(vault: VaultState, log: Log, reference: RecordReference) -> list[Target]:
+    """Returns what an id in a log may mean: its own entries, or else records, or else entries of other logs."""
+    name = reference.name
+    if own := log.find(id_in(reference)):
+        return [Target(log.path, entry.section) for entry in own]
+    if name is None or not name.prefix:
+        return []
+    records = [Target(record.path) for each in vault.records.collections for record in each.numbered(name)]
+    # Two logs with one prefix usually count for themselves.
+    return records or ([] if log.key_of(id_in(reference)) else _entries_with_prefix(vault, reference))
 
 
 def linked_target(vault: VaultState, path: str, reference: RecordReference) -> Target | None:
@@ -74,23 +87,17 @@ def linked_target(vault: VaultState, path: str, reference: RecordReference) -> T
 
 def entry_named_by(vault: VaultState, record: Record, reference: RecordReference) -> Target | None:
     """Returns the one entry that a record names by an id, such as D-12, that no record beside it could have."""
-    if not _is_foreign(record, reference):
-        return None
-    prefix = reference.name.prefix[0] if reference.name else ""
-    found = [(log, entry) for log, entry in vault.logs.named(id_in(reference)) if log.prefix == prefix]
-    return Target(found[0][0].path, found[0][1].section) if len(found) == 1 else None
+    found = _entries_with_prefix(vault, reference) if record.collection.is_foreign(reference) else []
+    return found[0] if len(found) == 1 else None
 
 
-def notes_naming_across(vault: VaultState, path: str) -> Iterator[str]:
-    """Yields the records that may name an entry of the log at `path`, or the logs that may name the record there."""
+def _entries_with_prefix(vault: VaultState, reference: RecordReference) -> list[Target]:
+    name = id_in(reference)
+    return [Target(log.path, entry.section) for log, entry in vault.logs.named(name) if log.prefix == id_key(name)[0]]
+
+
+def notes_naming_across(vault: VaultState, path: str) -> list[str]:
+    """Returns the logs and records that may name, by an id, the record at `path` or an entry of the log there."""
     if vault.record(path):
-        yield from (log.path for log in vault.logs.all if log.foreign_references)
-    elif has_log_name(path):
-        for record in vault.records.by_path.values():
-            if any(_is_foreign(record, relation.target) for relation in record.parsed.relations):
-                yield record.path
-
-
-def _is_foreign(record: Record, reference: RecordReference) -> bool:
-    name = reference.name
-    return bool(name and name.prefix and not reference.is_on_the_web and not record.collection.could_have(name))
+        return vault.logs.naming_outside
+    return [*vault.logs.naming_outside, *vault.records.naming_outside] if has_log_name(path) else []

@@ -1,11 +1,12 @@
 """Loads a vault's decision logs when they are first needed, and finds their entries by id, line or node."""
 
 import re
+from bisect import bisect_right
 from functools import cached_property
 
 from mindnet.model.graph import Node
 from mindnet.model.note import Link, Note
-from mindnet.records.log_model import ID_PATTERN, Entry, IdKey, ParsedLog, has_log_name, id_key, with_rows
+from mindnet.records.log_model import ID_PATTERN, ROW_LEVEL, Entry, IdKey, ParsedLog, has_log_name, id_key, with_rows
 from mindnet.records.model import RecordReference, RecordRelation
 from mindnet.vault.notes import VaultNotes, text_or_empty
 from mindnet.vault.records.loader import RecordLoader
@@ -19,8 +20,8 @@ class Log:
 
     def __init__(self, path: str, parsed: ParsedLog, note: Note) -> None:
         self.path, self.entries, self.prefix, self.faults = path, parsed.entries, parsed.prefix, parsed.faults
-        self.has_rows = bool(parsed.sections)
-        self.note = with_rows(note, parsed.sections) if self.has_rows else note
+        self.other_ids = parsed.other_ids
+        self.note = with_rows(note, parsed.sections) if parsed.sections else note
 
     @cached_property
     def by_section(self) -> dict[int, Entry]:
@@ -57,10 +58,18 @@ class Log:
         return self._linked.get((link.line, link.column))
 
     @cached_property
-    def foreign_references(self) -> list[RecordReference]:
-        """The numbers in the entries' relations that fit no id of this log, and so may name a record."""
+    def names_outside(self) -> bool:
+        """Whether a relation gives an id that no entry here has, and so may name a record or an entry elsewhere."""
         targets = (relation.target for entry in self.entries for relation in entry.relations)
-        return [target for target in targets if target.name and not self.key_of(id_in(target))]
+        return any(target.name and not self.find(id_in(target)) for target in targets)
+
+    def is_row(self, entry: Entry) -> bool:
+        return self.note.sections[entry.section].level == ROW_LEVEL
+
+    def entry_at(self, line: int) -> Entry | None:
+        """Returns the entry that holds this line."""
+        at = bisect_right(self.entries, line, key=lambda entry: entry.line)
+        return self.entries[at - 1] if at and line <= self.entries[at - 1].last_line else None
 
     @cached_property
     def _linked(self) -> dict[tuple[int, int], RecordRelation]:
@@ -106,7 +115,9 @@ class Logs:
 
     def get(self, path: str) -> Log | None:
         """Returns the log at `path`, if that note is one."""
-        if not has_log_name(path) or path not in self._notes or self._records.get(path):
+        if not has_log_name(path) or path not in self._notes or self._notes.setup.records.is_off:
+            return None
+        if self._records.get(path):
             return None
         if path not in self._loaded:
             if (parsed := self._parsed(path)) is None:
@@ -126,6 +137,11 @@ class Logs:
     def named(self, name: str) -> list[tuple[Log, Entry]]:
         """Returns the entries of all logs that a name such as "D-12" means."""
         return [(log, entry) for log in self.all for entry in log.find(name)]
+
+    @cached_property
+    def naming_outside(self) -> list[str]:
+        """The logs that may name a record, or an entry of another log, by its id."""
+        return [log.path for log in self.all if log.names_outside]
 
     def linking_to(self, path: str) -> list[str]:
         """Returns the notes that may be logs and may have an untyped link to `path`."""

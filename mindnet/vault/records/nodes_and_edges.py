@@ -16,7 +16,7 @@ from mindnet.records.model import (
     SUPERSEDES,
     RecordRelation,
 )
-from mindnet.vault.records.log_edges import Target, entry_named_by, linked_target
+from mindnet.vault.records.log_edges import Target, entry_named_by, is_whole_log, linked_target
 from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
@@ -79,6 +79,8 @@ def _is_partial(
 
     "Partly" in either record overrides a bare number. In the older record it overrides the newer one's link too.
     """
+    if relation.type == SUPERSEDES and is_whole_log(vault, target):
+        return True
     is_bare = relation.target.link is None
     if is_bare and (IN_PART[relation.type], target) in partial:
         return True
