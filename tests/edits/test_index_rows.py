@@ -1,0 +1,46 @@
+"""The edits of an index that `new`, `mark` and `mv` use. tests/rules/test_stale_index.py has those of `fix`."""
+
+from support import Folder
+
+from mindnet.edits.change import Change
+from mindnet.edits.index_rows import NewStatus, renumber_rows, update_indexes
+from mindnet.edits.verifier import Verifier
+from mindnet.engine.engine import open_snapshot
+from mindnet.engine.snapshot import RunOptions
+from mindnet.sources.vault_root import Root
+
+HEAD = "| No. | Title | Status |\n|---|---|---|\n"
+ROWS = "| 001 | [Cans](ADR-1.md) | Accepted |\n| 002 | [Drip](ADR-2.md) | Accepted |\n"
+
+
+def verifier_of(path):
+    titles = {1: "Cans", 2: "Drip", 3: "Rota"}
+    records = {f"adr/ADR-{n}.md": f"# {title}\n\nStatus: Accepted\n\nWater.\n" for n, title in titles.items()}
+    Folder(path).write({**records, "adr/README.md": HEAD + ROWS})
+    return Verifier(open_snapshot(Root(path, ""), RunOptions(), cache=False).vault)
+
+
+def text_after(verifier, found):
+    assert found.notices == ()
+    [draft] = verifier.verify(Change("edit", found.edits))
+    return draft.text
+
+
+def test_a_young_index_gets_a_row_and_a_status_at_once(tmp_path):
+    verifier = verifier_of(tmp_path)
+    statuses = {"adr/ADR-2.md": NewStatus("superseded", by="adr/ADR-3.md")}
+    found = update_indexes(verifier, add=["adr/ADR-3.md"], statuses=statuses)
+    assert text_after(verifier, found).splitlines()[3:] == [
+        "| 002 | [Drip](ADR-2.md) | Superseded by [3](ADR-3.md) |",
+        "| 003 | [Rota](ADR-3.md) | Accepted |",
+    ]
+
+
+def test_what_is_so_already_needs_no_edit(tmp_path):
+    statuses = {"adr/ADR-1.md": NewStatus("approved")}
+    assert update_indexes(verifier_of(tmp_path), add=["adr/ADR-2.md"], statuses=statuses) == ((), ())
+
+
+def test_a_number_outside_the_link_follows_a_renumbering(tmp_path):
+    verifier = verifier_of(tmp_path)
+    assert text_after(verifier, renumber_rows(verifier, "adr/ADR-2.md", "14")) == HEAD + ROWS.replace("002", "014")
