@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import Node
 from mindnet.model.names import nfc
 from mindnet.model.note import note_name
-from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.queries.titles import title_of
 from mindnet.records.model import DECISION
 from mindnet.text.decoding import Unreadable, decode
@@ -26,6 +24,8 @@ _TITLE_SCORE, _SAME_LINE_SCORE, _DECISION_FACTOR = 2.0, 1.0, 1.5
 _EXCERPT_LENGTH, _EXCERPT_LEAD = 160, 40
 _PUNCTUATION = "\"'“”‘’,;:?!()"
 _JOINERS = re.compile(r"(?<=[^\W_])([-_'’])(?=[^\W_])")
+# What a text may spell with ß, İ or a ligature.
+_FOLDED_FROM_NON_ASCII = re.compile("s+[st]|f+[fil]|i\u0307")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD_CHARACTER = rf"[^\W_{_UNSPACED}]"
@@ -42,14 +42,27 @@ class SearchMatch(NamedTuple):
 def search_nodes(graph: Graph, paths: Iterable[str], query: str) -> dict[str, SearchMatch]:
     """Maps the id of each node in these notes whose title or own text holds all the words to its match."""
     words, found = _word_patterns(query), dict[str, SearchMatch]()
+    needles, read = _ascii_parts(query), graph.vault.source.read
     for path in paths:
-        with suppress(Unreadable):
-            text = decode(graph.vault.source.read(path)).text
-            folded, name = _folded(text), _folded(note_name(path))
-            # Most notes end here, before their parsed form is loaded.
-            if all(word.search(folded) or word.search(name) for word in words):
-                found.update(_matches_in(graph, path, text, folded, words))
+        try:
+            data = read(path)
+            # Most notes end here, before they are decoded. UTF-16 holds no ASCII words, and starts with 0xFE or 0xFF.
+            raw = data.lower() + path.encode(errors="replace").lower()
+            if not all(map(raw.__contains__, needles)) and data[:1] < b"\xfe":
+                continue
+            text = decode(data).text
+        except Unreadable:
+            continue
+        folded, name = _folded(text), _folded(note_name(path))
+        if all(word.search(folded) or word.search(name) for word in words):
+            found.update(_matches_in(graph, path, text, folded, words))
     return found
+
+
+def _ascii_parts(query: str) -> list[bytes]:
+    """Returns runs of letters that every matching UTF-8 file holds, the longest first."""
+    parts = re.findall("[a-z0-9]{2,}", _FOLDED_FROM_NON_ASCII.sub(" ", _folded(query)))
+    return sorted({part.encode() for part in parts}, key=len, reverse=True)
 
 
 def _folded(text: str) -> str:
@@ -80,7 +93,9 @@ def _matches_in(
     graph: Graph, path: str, text: str, folded: str, words: list[re.Pattern[str]]
 ) -> Iterator[tuple[str, SearchMatch]]:
     lines, folded_lines = text.split("\n"), folded.split("\n")
-    body_start = frontmatter_length(lines)
+    # `frontmatter_length` would load the parser.
+    fences = (index for index, line in enumerate(lines) if index and line.startswith("---"))
+    body_start = next(fences, 0) + 1 if graph.vault.note(path).properties else 0
     for node, indexes in _own_lines(graph, path, len(lines)):
         own_text = folded if len(indexes) == len(lines) else "\n".join(folded_lines[index] for index in indexes)
         title = title_of(graph.vault, node)
