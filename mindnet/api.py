@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _Path: TypeAlias = str | os.PathLike[str]
 _PARAMETERS = ("dictionary", "section", "line", "profile", "template", "select", "ignore", "where", "limit")
 _SPELLINGS = {name: f"`{name}`" for name in _PARAMETERS} | {"vault": "`open_vault`", "format": "format"}
+_SPELLINGS |= {"in": "`place`", "type": "`type`", "renumber": "`renumber`"}
 
 
 @contextmanager
@@ -226,6 +227,42 @@ class Vault:
             evidence = tuple((statement.file, statement.line) for statement in edge.statements)
             result.add_edge(edge.source, edge.target, key=edge.type, type=edge.type, evidence=evidence)
         return result
+
+    def new(
+        self,
+        title: str,
+        *,
+        place: _Path | None = None,
+        type: str | None = None,
+        status: str | None = None,
+        supersedes: _Path | Iterable[_Path] = (),
+        based_on: _Path | Iterable[_Path] = (),
+        dry_run: bool = False,
+    ) -> ChangeReport:
+        """Creates a record, a log's entry or a typed note, as `mindnet new` does. `place` is its `--in`."""
+        from mindnet.queries.plan_new import NewRequest, plan_new
+        from mindnet.writers.apply_change import apply_under_lock
+
+        folder = None if place is None else os.fspath(place)
+        request = NewRequest(title, folder, type, status, _as_list(supersedes), _as_list(based_on))
+        with _errors_naming_parameters():
+            return self._report(
+                apply_under_lock(self._snapshot, lambda graph: plan_new(graph, request, date.today()), dry_run=dry_run)
+            )
+
+    def mv(
+        self, old: _Path, new: _Path | None = None, *, renumber: bool = False, dry_run: bool = False
+    ) -> ChangeReport:
+        """Moves or renumbers a note and rewrites the links to it and from it, as `mindnet mv` does."""
+        from mindnet.queries.plan_move import plan_move
+        from mindnet.writers.apply_change import apply_under_lock
+
+        names = os.fspath(old), None if new is None else os.fspath(new)
+        with _errors_naming_parameters():
+            result = apply_under_lock(
+                self._snapshot, lambda graph: plan_move(graph.vault, *names, renumber=renumber), dry_run=dry_run
+            )
+            return self._report(result)
 
     def _report(self, result: ChangeResult) -> ChangeReport:
         """Wraps the result of a command that writes, and moves on to the vault as the command left it."""

@@ -29,6 +29,7 @@ COMMANDS = (
     "gaps",
     "explain",
     "fix",
+    "new",
     "link",
     "mark",
     "mv",

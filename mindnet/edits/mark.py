@@ -28,15 +28,21 @@ def mark_change(graph: Graph, node: Node, status: str, *, by: Node | None = None
 
     `by` is the successor. Accepting a node also marks the nodes that it supersedes.
     """
-    status = " ".join(status.split())
-    if not _STATUS_WORDS.fullmatch(status):
-        raise ChangeRefused(f"{quoted(status)} is no status: a status is one to four words, such as accepted")
+    status = checked_status(status)
     marker = _Marker(graph, today)
     marker.mark(node, status, by)
     if marker.meaning(status) == ACCEPTED:
         marker.mark_replaced_by(node)
     successor = f" by {quoted(by.label)}" if by else ""
     return marker.change(f"mark {quoted(node.label)} as {status}{successor}")
+
+
+def checked_status(status: str) -> str:
+    """Return the status with single spaces. Raises ChangeRefused if it is not a few words."""
+    status = " ".join(status.split())
+    if not _STATUS_WORDS.fullmatch(status):
+        raise ChangeRefused(f"{quoted(status)} is no status: a status is one to four words, such as accepted")
+    return status
 
 
 def means_fallen(graph: Graph, status: str) -> bool:

@@ -20,8 +20,9 @@ from mindnet.vault.state import VaultState
 
 _RECENT = 10
 _PLACEHOLDER = re.compile(r"[\[{<]|\b(?:n{3,}|x{3,}|title|titel|titre|template|vorlage|name|number)\b", re.IGNORECASE)
-# What stands before the words of a title, after its number: ". ", ": " or " - ".
-_AFTER_A_NUMBER = r"(?![^\W_])[\])*]*+(?:\s*+[.:|\u2013\u2014-]++)?\s*+"
+_LEADING_NUMBER = re.compile(
+    r"\W*+(?:[^\W\d_]{1,20}+[-_ #.]{0,2}+){0,4}(\d{1,8}+)(?![^\W_])[\])*]*+(?:\s*+[.:|\u2013\u2014-]++)?\s*+"
+)
 _NUMBER_LABELS = frozenset(("id", "number", "no", "nr", "num", "title", "aliases", "alias"))
 
 
@@ -61,10 +62,7 @@ class Sample:
         return "\n".join([field.value, *self.lines[field.line : field.last_line]])
 
     def number_in(self, text: str) -> re.Match[str] | None:
-        """Match the record's own number at the start of a title or value, as in "ADR-012: ". It is the group 1."""
-        if self.number is None:
-            return None
-        return re.match(rf"\W*?(?:[^\W\d]{{1,20}}+[-_ #.]{{0,2}}){{0,4}}(0*{self.number}){_AFTER_A_NUMBER}", text)
+        return leading_number(text, self.number)
 
     def holds_number(self, field: HeadField, others: list["Sample"]) -> bool:
         """Whether a field starts with the record's number, and its label or the other records show that it must."""
@@ -80,6 +78,12 @@ class Sample:
             if other.path != self.path and (same := other.field_like(field))
         ]
         return 2 * sum(map(bool, alike)) > len(alike)
+
+
+def leading_number(text: str, number: int | None) -> re.Match[str] | None:
+    """Match this number at the start of a title or value, as in "ADR-012: ". Its digits are the group 1."""
+    found = _LEADING_NUMBER.match(text)
+    return found if found and int(found[1]) == number else None
 
 
 def read_sample(vault: VaultState, path: str) -> Sample | None:

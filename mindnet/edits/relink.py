@@ -145,6 +145,8 @@ class Relinker:
             tried = link if path == link.path else link._replace(path=path, fallback=None)
             found = self._after.links.locate(source, tried)
             is_clear = not found.rivals or (tried is link and len(found.rivals) <= len(resolved.rivals))
+            # Until the move is done it must not lead to a third note, or a second run would keep it there.
+            is_clear &= source != resolved.file or self._before.links.locate(source, tried).path in (None, old, new)
             if found.path == new and is_clear and (not was_exact or _points_at(source, path, new)):
                 return None if tried is link else path
         return None
@@ -175,7 +177,7 @@ class Relinker:
         else:
             yield from (whole, renamed) if slash and link.path in (old, without_suffix(old)) else (renamed, whole)
         if link.form == "wikilink" and (shortest := link_text(self._after, new, 0, source)):
-            yield shortest
+            yield from (shortest, f"/{without_suffix(new)}")
         yield from (relative_path(new, source), f"./{relative_path(new, source)}")
 
     def _relative(self, link: Link, path: str, source: str) -> str:

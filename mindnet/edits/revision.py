@@ -5,10 +5,11 @@ from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from mindnet.edits.change import Change, ChangeRefused, NoteEdit
+from mindnet.edits.change import Change, ChangeRefused, NewFile, NoteEdit
 from mindnet.edits.draft import Draft
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
+from mindnet.model.names import nfc
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.text.edits import Edit, apply_edits, combined
 
@@ -36,6 +37,7 @@ class Revision:
         self.notices: list[str] = []
         self._first = self._verifier = Verifier(graph.vault)
         self._steps: dict[str, list[Edit]] = {}
+        self._created: list[str] = []
 
     def draft(self, path: str) -> Draft:
         return self._verifier.draft(path)
@@ -58,6 +60,18 @@ class Revision:
                 return True
         return False
 
+    def add(self, change: Change) -> None:
+        """Make a whole change as the next step. It may create notes, but not move them. Raises ChangeRefused."""
+        if drafts := self._verifier.verify(change):
+            vault = vault_after(self.graph.vault, drafts)
+            self.graph, self._verifier = Graph(vault), Verifier(vault)
+        self.notices += change.notices
+        self._created += [file.path for file in change.new_files]
+        for path in filter(self._first.vault.has_note, dict.fromkeys(found.path for found in change.edits)):
+            # From the end of the note to its start, so that no edit shifts the next.
+            edits = (found.edit for found in change.edits if found.path == path)
+            self._steps.setdefault(path, []).extend(sorted(edits, key=lambda edit: (edit.start, len(edit.old)))[::-1])
+
     def change(self, title: str) -> Change:
         """Return all steps as one change to the first state. Its files are in the order of their first step."""
         edits = []
@@ -67,7 +81,8 @@ class Revision:
             facts = tuple((new.facts - old.facts).elements()), tuple((old.facts - new.facts).elements())
             for number, edit in enumerate(combined(old.text, steps)):
                 edits.append(NoteEdit(path, edit) if number else NoteEdit(path, edit, *facts))
-        return Change(title, tuple(edits), notices=tuple(dict.fromkeys(self.notices)))
+        files = tuple(NewFile(path, self.draft(nfc(path)).data.decode()) for path in self._created)
+        return Change(title, tuple(edits), files, notices=tuple(dict.fromkeys(self.notices)))
 
     def _meets(self, goal: Goal, after: Graph, path: str) -> bool:
         was, now = stated_edges(self.graph, path), stated_edges(after, path)

@@ -6,7 +6,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from mindnet.engine.snapshot import RunOptions
-from mindnet.lsp import call_hierarchy, code_actions, code_lenses, completion, hover, navigation
+from mindnet.lsp import call_hierarchy, code_actions, code_lenses, completion, hover, navigation, rename
 from mindnet.lsp.server import Server
 from mindnet.lsp.session import SessionOptions
 from mindnet.sources.vault_root import named_root
@@ -27,6 +27,9 @@ def _register(server: Server) -> None:
         (types.TEXT_DOCUMENT_CODE_LENS, code_lenses.code_lenses, None),
         (types.TEXT_DOCUMENT_DEFINITION, navigation.definition, None),
         (types.TEXT_DOCUMENT_REFERENCES, navigation.references, None),
+        (types.TEXT_DOCUMENT_PREPARE_RENAME, rename.prepare, None),
+        (types.TEXT_DOCUMENT_RENAME, rename.rename, None),
+        (types.WORKSPACE_WILL_RENAME_FILES, rename.before_files_are_renamed, rename.FILE_OPTIONS),
         (types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY, call_hierarchy.prepare, None),
         (types.CALL_HIERARCHY_INCOMING_CALLS, call_hierarchy.dependants, None),
         (types.CALL_HIERARCHY_OUTGOING_CALLS, call_hierarchy.premises, None),

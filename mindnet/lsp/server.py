@@ -73,6 +73,11 @@ class Server(LanguageServer):
         session, document = self._documents.get(uri, (None, None))
         return self.view_of(session.root.path, document.path) if session and document else None
 
+    def view_at(self, uri: str) -> NoteView | None:
+        """Returns the view of a note that need not be open. It opens the note's vault if necessary."""
+        location = self.locate(uri)
+        return location and self.view_of(self._session_at(location).root.path, location.path)
+
     def view_of(self, root: Path, path: str) -> NoteView | None:
         """Returns the view of any note in an open vault, or None if there is no such note."""
         session = self._sessions.get(root)
@@ -82,7 +87,7 @@ class Server(LanguageServer):
 
     def open_document(self, item: types.TextDocumentItem) -> None:
         self.close_document(item.uri)
-        file, location = file_at(item.uri), self._locate(item.uri)
+        file, location = file_at(item.uri), self.locate(item.uri)
         document = Document(item.uri, location.path if location else "", item.language_id, item.version, item.text)
         if reason := self._why_unchecked(item, file, location):
             self._documents[item.uri] = (None, document)
@@ -108,7 +113,7 @@ class Server(LanguageServer):
     def relocate_documents(self) -> None:
         """Reopens each buffer that belongs to a different vault after the workspace folders changed."""
         for uri, (session, document) in list(self._documents.items()):
-            location = self._locate(uri)
+            location = self.locate(uri)
             if (location and location.root.path) != (session and session.root.path):
                 self.open_document(types.TextDocumentItem(uri, document.language, document.version, document.text))
                 self._has_stale_lenses = True
@@ -175,7 +180,8 @@ class Server(LanguageServer):
         session = self._sessions.get(location.root.path)
         return "this note is open under another name too" if session and location.path in session.documents else None
 
-    def _locate(self, uri: str) -> VaultLocation | None:
+    def locate(self, uri: str) -> VaultLocation | None:
+        """Returns the vault that holds a file and its path there, or None if it is in no vault."""
         file = file_at(uri)
         return locate(file, self._options.root, self._workspace_folders()) if file else None
 

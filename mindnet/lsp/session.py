@@ -58,6 +58,8 @@ class Session:
     def __init__(self, root: Root, shown_root: Path, options: SessionOptions, host: SessionHost) -> None:
         self.root, self.shown_root, self._options, self._host = root, shown_root, options, host
         self.documents: dict[str, Document] = {}
+        # The old and new path of the latest move that the editor was asked to make.
+        self.last_rename: tuple[str, str] | None = None
         self._live: LiveVault | None = None
         # Some editors report no changes on disk, so the server watches the files itself.
         self._watcher: BackgroundWatcher | None = None

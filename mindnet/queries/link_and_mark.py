@@ -29,10 +29,10 @@ def plan_link(graph: Graph, source: str, edge_type: str, target: str, *, remove:
         raise MindnetError(
             f"The dictionary has no edge type {quoted(edge_type)}.{guess} Name it between the two notes."
         )
-    with _refusals_as_sentences():
+    with refusals_as_sentences():
         if remove:
             return unlink_change(graph, start, name, end)
-        _refuse_harm(graph, start, vocabulary.canonical(name), end)
+        refuse_harm(graph, start, vocabulary.canonical(name), end)
         return link_change(graph, start, name, end)
 
 
@@ -48,14 +48,14 @@ def plan_mark(
 ) -> Change:
     """Return the change that sets a status. Raises MindnetError with the reason if it must not be made."""
     node, successor = node_named(graph, note, section, line), None if by is None else node_named(graph, by)
-    with _refusals_as_sentences():
+    with refusals_as_sentences():
         if successor:
             if not means_fallen(graph, status):
                 cause = f" names a successor, so it needs a status such as superseded, and not {quoted(status)}."
                 raise MindnetError(Option("by"), cause)
             if void := graph.vault.dictionary.reasons.void_statuses.intersection(successor.statuses):
                 raise ChangeRefused(f"{quoted(successor.label)} is {min(void)}, and so supersedes nothing")
-            _refuse_harm(graph, successor, SUPERSEDES, node)
+            refuse_harm(graph, successor, SUPERSEDES, node)
         return mark_change(graph, node, status, by=successor, today=today)
 
 
@@ -80,7 +80,8 @@ def _selected(graph: Graph, given: str, section: str | None = None, line: int | 
     return select(graph, *find_section(graph.vault, given, section, line))
 
 
-def _refuse_harm(graph: Graph, source: Node, edge_type: str, target: Node) -> None:
+def refuse_harm(graph: Graph, source: Node, edge_type: str, target: Node) -> None:
+    """Raise ChangeRefused if a new edge would make a loop, a circle or a contradiction, or is prohibited."""
     if source.id == target.id:
         raise ChangeRefused(f"both ends are {quoted(source.label)}, and an edge joins two nodes")
     is_new = not statements_of(graph, source, edge_type, target)
@@ -89,7 +90,8 @@ def _refuse_harm(graph: Graph, source: Node, edge_type: str, target: Node) -> No
 
 
 @contextmanager
-def _refusals_as_sentences() -> Iterator[None]:
+def refusals_as_sentences() -> Iterator[None]:
+    """Turn a ChangeRefused into the error that the user sees."""
     try:
         yield
     except CannotEdit as problem:

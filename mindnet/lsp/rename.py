@@ -1,0 +1,82 @@
+"""Handles "rename" on a link or in a note, and updates links when the editor renames a file."""
+
+import posixpath
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from mindnet.edits.change import Change, ChangeRefused
+from mindnet.edits.move import move_change
+from mindnet.edits.verifier import Verifier
+from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.server import Server
+from mindnet.lsp.workspace_edit import workspace_edit
+from mindnet.model.names import nfc
+from mindnet.model.note import is_note, note_name, without_suffix
+from mindnet.queries.editing.references import ReferenceAt, pointed_at
+
+FILE_OPTIONS = types.FileOperationRegistrationOptions(
+    [types.FileOperationFilter(types.FileOperationPattern("**/*.{md,mdx,markdown}"), scheme="file")]
+)
+
+
+def prepare(server: Server, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
+    view = server.view(params.text_document.uri)
+    if not (view and (path := _note_at(view, params.position))):
+        return None
+    return types.PrepareRenamePlaceholder(types.Range(params.position, params.position), note_name(path))
+
+
+def rename(server: Server, params: types.RenameParams) -> types.WorkspaceEdit | None:
+    """Renames the note that the link at the cursor leads to, or else this one. A `/` starts from the vault's root."""
+    view = server.view(params.text_document.uri)
+    if not (view and (old := _note_at(view, params.position))):
+        return None
+    name = nfc(params.new_name.strip())
+    folder = posixpath.dirname(old) if "/" not in name or name.startswith(("./", "../")) else ""
+    file = name if is_note(name) else name + old.removeprefix(without_suffix(old))
+    if (new := posixpath.normpath(posixpath.join(folder, file.lstrip("/")))) == old:
+        return None
+    try:
+        if not (edit := workspace_edit(server, view, _verified_move(server, view, old, new))):
+            raise ChangeRefused("this editor cannot rename files. Use mindnet mv")
+    except ChangeRefused as problem:
+        raise JsonRpcException(f"{old} was not renamed: {problem}.", types.LSPErrorCodes.RequestFailed) from problem
+    view.session.last_rename = old, new
+    return edit
+
+
+def before_files_are_renamed(server: Server, params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+    """Returns the edits to links for a note that the user renames in the editor's list of files."""
+    view, new = server.view_at(params.files[0].old_uri), server.locate(params.files[0].new_uri)
+    if not (view and new and new.root.path == view.vault.root):
+        return None
+    # Some editors also ask about the move that `rename` has just given them, whose edits they have made.
+    last, view.session.last_rename = view.session.last_rename, None
+    if last == (view.path, new.path):
+        return None
+    try:
+        if len(params.files) > 1:
+            raise ChangeRefused("several notes were moved at once. In a git repository, mindnet fix mends their links")
+        return workspace_edit(server, view, _verified_move(server, view, view.path, new.path)._replace(moves=()))
+    except ChangeRefused as problem:
+        _tell(server, f"No link was updated: {problem}.", types.MessageType.Warning)
+        return None
+
+
+def _note_at(view: NoteView, position: types.Position) -> str | None:
+    pointed = pointed_at(view.spans, view.place(position))
+    path = pointed.target if isinstance(pointed, ReferenceAt) else view.path
+    return path if path and view.vault.has_note(path) else None
+
+
+def _verified_move(server: Server, view: NoteView, old: str, new: str) -> Change:
+    change = move_change(view.vault, old, new)
+    Verifier(view.vault).verify(change)
+    for notice in change.notices:
+        _tell(server, notice, types.MessageType.Info)
+    return change
+
+
+def _tell(server: Server, message: str, kind: types.MessageType) -> None:
+    server.window_show_message(types.ShowMessageParams(kind, f"mindnet: {message}"))

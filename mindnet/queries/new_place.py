@@ -1,0 +1,137 @@
+"""Chooses where `mindnet new` writes: in a collection of records, in a log, or in a folder of typed notes."""
+
+import posixpath
+import re
+from collections import Counter
+from typing import NamedTuple, TypeAlias
+
+from mindnet.edits.typed_notes import notes_in
+from mindnet.graph.graph import Graph
+from mindnet.graph.node_types import BUILTIN_NAMES
+from mindnet.model.errors import MindnetError, Option
+from mindnet.model.graph import UNKNOWN_TYPE, Node
+from mindnet.model.names import as_name
+from mindnet.model.note import is_note
+from mindnet.model.wording import either, quoted
+from mindnet.records.file_names import is_index, is_template
+from mindnet.records.model import SUPERSEDES
+from mindnet.sources.vault_root import vault_paths
+from mindnet.vault.find_note import find_note
+from mindnet.vault.records.catalogue import RecordCollection
+from mindnet.vault.records.logs import Log
+from mindnet.vault.records.recognition import folders_around, home_of, is_records_folder
+from mindnet.vault.state import VaultState
+
+_DECISION = "decision"
+_TYPE = re.compile(r"[^\W_][\w /-]{0,60}")
+
+
+class RecordPlace(NamedTuple):
+    collection: RecordCollection
+    # The collection's folder, or one inside it.
+    folder: str
+
+
+class LogPlace(NamedTuple):
+    log: Log
+
+
+class NotePlace(NamedTuple):
+    # None for the folder in which Obsidian creates notes.
+    folder: str | None
+    type: str
+
+
+Place: TypeAlias = RecordPlace | LogPlace | NotePlace
+
+
+def choose_place(graph: Graph, given: str | None, node_type: str | None, edges: list[tuple[str, Node]]) -> Place:
+    """Return the place that the user named, else that of what the node supersedes, else the vault's only one."""
+    vault = graph.vault
+    if node_type is not None and not _TYPE.fullmatch(node_type := node_type.strip()):
+        raise MindnetError(Option("type"), f" needs a name such as claim or decision, and not {quoted(node_type)}.")
+    is_decision = node_type is None or BUILTIN_NAMES.get(as_name(node_type), as_name(node_type)) == _DECISION
+    if given is not None:
+        return _named(graph, given, node_type, is_decision=is_decision)
+    old = next((target for edge_type, target in edges if edge_type == SUPERSEDES), None)
+    if old and is_decision and (place := _holding(vault, old)):
+        return place
+    if old:
+        own_type = node_type or (_DECISION if old.type == UNKNOWN_TYPE else old.types[-1])
+        if not old.section and as_name(own_type) in (*old.types, _DECISION) and not old.is_record:
+            return NotePlace(posixpath.dirname(old.file), own_type)
+        return NotePlace(_folder_for(graph, own_type), own_type)
+    if is_decision and (place := _default(vault, [target for _, target in edges])):
+        return place
+    return NotePlace(_folder_for(graph, node_type or _DECISION), node_type or _DECISION)
+
+
+def _named(graph: Graph, given: str, node_type: str | None, *, is_decision: bool) -> Place:
+    vault = graph.vault
+    paths = ["" if path == "." else path for path in vault_paths(vault.root, given)] if "\0" not in given else []
+    if not paths:
+        raise MindnetError(Option("in"), f" names {quoted(given)}, which is outside the vault {vault.root}.")
+    folder = next((path for path in paths if vault.source.is_folder(path)), None)
+    is_file = any(vault.source.is_file(path) or vault.has_note(f"{path}.md") for path in paths)
+    if folder is None and (is_file or is_note(given)):
+        if not (log := vault.logs.get(path := find_note(vault, given)[0])):
+            raise MindnetError(Option("in"), f" needs a folder or a decision log, and {path} is neither.")
+        if not is_decision:
+            raise MindnetError(f"The entries of {path} are decisions. Leave out ", Option("type"), ".")
+        return LogPlace(log)
+    folder = paths[0] if folder is None else folder
+    if is_decision and (collection := _collection_at(vault, folder)):
+        return RecordPlace(collection, folder)
+    return NotePlace(folder, node_type or _usual_type(graph, folder))
+
+
+def _collection_at(vault: VaultState, folder: str) -> RecordCollection | None:
+    """Return the collection that holds a folder. An empty folder with a name such as `adr` starts a new one."""
+    by_folder = {collection.folder: collection for collection in vault.records.collections}
+    if found := next((by_folder[above] for above in folders_around(folder) if above in by_folder), None):
+        return found
+    is_empty = all(is_index(path) or is_template(path) for path in notes_in(vault, folder))
+    setup = vault.setup.records
+    if is_empty and setup.recognises and is_records_folder(folder, setup.words()):
+        return RecordCollection(folder, "", frozenset())
+    return None
+
+
+def _holding(vault: VaultState, node: Node) -> RecordPlace | LogPlace | None:
+    if record := vault.record(node.file):
+        return RecordPlace(record.collection, home_of(record.path))
+    return LogPlace(log) if (log := vault.logs.get(node.file)) else None
+
+
+def _default(vault: VaultState, premises: list[Node]) -> RecordPlace | LogPlace | None:
+    """Return the only collection or log. Of several, the working folder or the node's premise must choose one."""
+    collections, logs = vault.records.collections, vault.logs.all
+    for here in vault_paths(vault.root, "."):
+        for collection in reversed(collections) if here != "." else ():
+            if collection.folder in folders_around(here):
+                homes = {home_of(record.path) for record in collection.records}
+                return RecordPlace(collection, here if here in homes else collection.folder)
+    if len(collections) + len(logs) < 2:
+        return RecordPlace(collections[0], collections[0].folder) if collections else next(map(LogPlace, logs), None)
+    if place := next(filter(None, (_holding(vault, premise) for premise in premises)), None):
+        return place
+    names = [*(collection.folder or "." for collection in collections), *(log.path for log in logs)]
+    raise MindnetError(
+        "This vault keeps decisions in several places. Choose with ", Option("in"), f": {either(names)}."
+    )
+
+
+def _usual_type(graph: Graph, folder: str) -> str:
+    """Return the type that most typed notes in the folder have, or "decision" if there is none."""
+    types = Counter(graph.node(path).types[-1] for path in notes_in(graph.vault, folder))
+    del types[UNKNOWN_TYPE]
+    return next((name for name, count in types.items() if 2 * count > types.total()), _DECISION)
+
+
+def _folder_for(graph: Graph, node_type: str) -> str | None:
+    """Return the folder that holds most notes of this type, or None if there is none."""
+    vault = graph.vault
+    nodes = map(graph.node, vault.notes.included_paths)
+    alike = [node for node in nodes if as_name(node_type) in node.types and not node.is_record]
+    folders = Counter(posixpath.dirname(node.file) for node in alike)
+    return next((folder for folder, count in folders.items() if count > 1 and 2 * count > len(alike)), None)

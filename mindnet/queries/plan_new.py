@@ -1,0 +1,127 @@
+"""`mindnet new`: chooses between a record, a log's entry and a typed note, and builds the whole change."""
+
+import shlex
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from mindnet.edits.change import Change, ChangeRefused
+from mindnet.edits.index_rows import update_indexes
+from mindnet.edits.link import link_change
+from mindnet.edits.mark import checked_status, mark_change
+from mindnet.edits.new_record import RecordCreator
+from mindnet.edits.revision import Revision
+from mindnet.edits.titles import clean_title
+from mindnet.edits.typed_notes import TitleTaken, new_typed_note
+from mindnet.edits.verifier import Verifier
+from mindnet.graph.graph import Graph
+from mindnet.model.graph import Node
+from mindnet.model.names import nfc
+from mindnet.model.wording import quoted
+from mindnet.queries.link_and_mark import node_named, refusals_as_sentences, refuse_harm
+from mindnet.queries.new_place import LogPlace, NotePlace, Place, RecordPlace, choose_place
+from mindnet.records.model import SUPERSEDED, SUPERSEDES
+
+
+class NewRequest(NamedTuple):
+    """The arguments of `mindnet new`."""
+
+    title: str
+    place: str | None = None
+    type: str | None = None
+    status: str | None = None
+    supersedes: Sequence[str] = ()
+    based_on: Sequence[str] = ()
+
+
+def plan_new(graph: Graph, request: NewRequest, today: date) -> Change:
+    """Return the change that creates the node with its edges and its row in the index. Raises MindnetError.
+
+    If an interrupted run has created the node already, the change does what is left.
+    """
+    title = clean_title(request.title)
+    edges = [(SUPERSEDES, node_named(graph, name)) for name in request.supersedes]
+    edges += [("based_on", node_named(graph, name)) for name in request.based_on]
+    place = choose_place(graph, request.place, request.type, edges)
+    with refusals_as_sentences():
+        status = None if request.status is None else checked_status(request.status)
+        return _Planner(graph, title, status, edges, today).plan(place)
+
+
+class _Planner:
+    def __init__(
+        self, graph: Graph, title: str, status: str | None, edges: list[tuple[str, Node]], today: date
+    ) -> None:
+        self._vault, self._title, self._status, self._edges, self._today = graph.vault, title, status, edges, today
+        self._steps = Revision(graph)
+
+    def plan(self, place: Place) -> Change:
+        if isinstance(place, RecordPlace):
+            return self._record(place)
+        return self._entry(place) if isinstance(place, LogPlace) else self._note(place)
+
+    def _record(self, place: RecordPlace) -> Change:
+        creator = RecordCreator(self._vault, place.collection, place.folder, self._today)
+        if record := creator.record_titled(self._title):
+            return self._finish(record.path, is_unwritten=creator.is_unwritten(record))
+        change = creator.create(self._title, self._status)
+        self._steps.add(change)
+        node = self._steps.graph.node(path := nfc(change.new_files[0].path))
+        if not node.statuses:
+            self._steps.add(mark_change(self._steps.graph, node, creator.status_for(self._status), today=self._today))
+        return self._connect(path, change.title)
+
+    def _entry(self, place: LogPlace) -> Change:
+        raise ChangeRefused(f"{place.log.path} is a log")
+
+    def _note(self, place: NotePlace) -> Change:
+        try:
+            change = new_typed_note(
+                self._vault, self._title, place.type, self._today, folder=place.folder, status=self._status
+            )
+        except TitleTaken as taken:
+            return self._finish(taken.path)
+        self._steps.add(change)
+        return self._connect(nfc(change.new_files[0].path), change.title)
+
+    def _connect(self, node_id: str, title: str) -> Change:
+        """Write the node's edges, mark what it supersedes, and give it a row in the index."""
+        steps = self._steps
+        for edge_type, target in self._edges:
+            source, now = steps.graph.node(node_id), steps.graph.node(target.id)
+            refuse_harm(steps.graph, source, edge_type, now)
+            steps.add(link_change(steps.graph, source, edge_type, now))
+        self._supersede(node_id)
+        self._add_row(node_id)
+        return steps.change(title)
+
+    def _supersede(self, node_id: str) -> None:
+        steps, lists = self._steps, self._vault.dictionary.reasons
+        for old in (target for edge_type, target in self._edges if edge_type == SUPERSEDES):
+            new, now = steps.graph.node(node_id), steps.graph.node(old.id)
+            if not lists.open_statuses.isdisjoint(new.statuses):
+                command = f"mindnet mark {shlex.quote(new.id)} accepted"
+                steps.notices.append(
+                    f"A proposal supersedes nothing yet. Accepting it marks the old one too: {command}"
+                )
+            elif lists.void_statuses.isdisjoint(new.statuses) and now.inactive in (None, SUPERSEDED):
+                steps.add(mark_change(steps.graph, now, SUPERSEDED, by=new, today=self._today))
+
+    def _add_row(self, node_id: str) -> None:
+        rows = update_indexes(Verifier(self._steps.graph.vault), add=[node_id])
+        self._steps.add(Change("join the index", rows.edits, notices=rows.notices))
+
+    def _finish(self, node_id: str, *, is_unwritten: bool = False) -> Change:
+        """Return what an interrupted run has left undone for this node. If it is another node, raise TitleTaken."""
+        graph, steps = self._steps.graph, self._steps
+        node = graph.node(node_id)
+        stated = {(found.type, found.target) for found in graph.written_in(node.file) if found.source == node_id}
+        if not all(any(to == target.id for _, to in stated) for _, target in self._edges):
+            raise TitleTaken(node_id)
+        self._supersede(node_id)
+        if is_unwritten or steps.change("").edits:
+            self._add_row(node_id)
+        change = steps.change(f"finish creating {quoted(self._title)}")
+        if not change.edits or any(edit.path == node.file for edit in change.edits):
+            raise TitleTaken(node_id)
+        return change
