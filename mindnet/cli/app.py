@@ -27,6 +27,7 @@ COMMANDS = (
     "check",
     "diff",
     "gaps",
+    "review",
     "explain",
     "fix",
     "new",

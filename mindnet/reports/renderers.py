@@ -62,6 +62,7 @@ RENDERERS = {
         "markdown.gaps:gaps_markdown",
         "json.check_and_gaps:gaps_json",
     ],
+    "mindnet.queries.review.agenda.Agenda": ["text.agenda:agenda_lines", "json.agenda:agenda_json"],
     "mindnet.queries.totals.Totals": ["text.totals:totals_lines", "json.check_and_gaps:totals_json"],
     "mindnet.queries.explain.Manual": ["text.explain:index_lines", "markdown.explain:manual_markdown"],
     "mindnet.queries.explain.Explanation": ["text.explain:explanation_lines", "markdown.explain:explanation_markdown"],

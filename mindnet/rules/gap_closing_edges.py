@@ -37,7 +37,7 @@ def openings(graph: Graph, path: str, findings: Iterable[Finding]) -> Iterator[O
     dictionary = graph.vault.dictionary
     for finding in sorted(findings, key=lambda finding: not finding.lacks_reason):
         if finding.lacks_reason:
-            yield from _for_a_reason(Dependencies(graph), graph.node(finding.about[0]))
+            yield from reason_openings(Dependencies(graph), graph.node(finding.about[0]))
         for part in finding.parts or (finding,):
             if part.gap:
                 yield from (found for found in _for_a_gap(dictionary, part.gap) if found.node.file == path)
@@ -76,7 +76,8 @@ def _for_a_gap(dictionary: Dictionary, gap: Gap) -> Iterator[Opening]:
             yield Opening(near, edge_types, what, template.slots[empty], tuple(gap.chain))
 
 
-def _for_a_reason(resting: Dependencies, node: Node) -> Iterator[Opening]:
+def reason_openings(resting: Dependencies, node: Node) -> Iterator[Opening]:
+    """Yields the opening for a reason of the node, unless the dictionary has no edge type that gives one."""
     dictionary = resting.graph.vault.dictionary
     lists, vocabulary = dictionary.reasons, dictionary.vocabulary
     is_chosen = not lists.chosen_types.isdisjoint(node.types)

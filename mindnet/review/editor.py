@@ -1,0 +1,33 @@
+"""Opens a file in the user's editor."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+from mindnet.model.errors import MindnetError
+from mindnet.text.decoding import os_error_text
+
+# These take the line as `+12`. Others would open a file of that name.
+_WITH_LINE = ("vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak")
+
+
+def open_in_editor(file: Path, line: int) -> bool:
+    """Waits for the editor that VISUAL or EDITOR names, and returns whether the file has changed."""
+    setting = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
+    before = _content(file)
+    try:
+        program, *arguments = shlex.split(setting, posix=os.name != "nt")
+        at_line = [f"+{line}"] if Path(program).stem in _WITH_LINE else []
+        subprocess.run([program.strip('"'), *arguments, *at_line, str(file.absolute())], check=False)
+    except (OSError, ValueError) as problem:
+        cause = os_error_text(problem) if isinstance(problem, OSError) else str(problem).lower()
+        raise MindnetError(f"The editor {setting} did not start: {cause}. Name yours in EDITOR.") from problem
+    return _content(file) != before
+
+
+def _content(file: Path) -> bytes | None:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return None

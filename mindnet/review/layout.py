@@ -1,0 +1,175 @@
+"""What a screen of the review consists of, and how it is fitted into a window of any size."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from rich.console import Console
+
+from mindnet.model.wording import clipped, terminal_width
+from mindnet.reports.text.lines import Line, Styled, dim, line
+from mindnet.reports.text.terminal import draw
+
+# Returns a screen to open on top of this one, or None.
+Action: TypeAlias = Callable[[], "Screen | None"]
+# Longer lines are hard to read.
+_WIDEST = 110
+_MOST_QUOTED_ROWS, _PREVIEW_ROWS, _LEAST_LIST_ROWS = 4, 3, 8
+_DIGITS = "123456789"
+
+
+class Key(NamedTuple):
+    key: str
+    label: str
+    # None for a key that is only listed here, since the terminal handles it.
+    action: Action | None = None
+
+
+class Choice(NamedTuple):
+    # Its name, then any lines that explain it.
+    lines: Sequence[Line]
+    action: Action
+    # Without one, it gets a digit.
+    key: str = ""
+    # Further keys and a preview, which apply while the cursor is on it.
+    keys: tuple[Key, ...] = ()
+    preview: Callable[[], list[Line]] | None = None
+
+
+@dataclass
+class Screen:
+    head: list[Line]
+    # The note's own words, which are cut where room is short.
+    quote: list[Line]
+    body: list[Line]
+    choices: list[Choice]
+    keys: list[Key] = field(default_factory=list)
+    # What Enter does, in a word or two.
+    verb: str = "choose"
+    # The file and line to open in an editor.
+    place: tuple[str, int] | None = None
+    # With a prompt, keys are typed into `text`. Each change calls `on_typed`, which may set `choices` and `work`.
+    prompt: str | None = None
+    text: str = ""
+    on_typed: Callable[[str], None] | None = None
+    # What Enter does if there are no choices, and what is shown in their place.
+    submit: Action | None = None
+    if_empty: str = ""
+    # Steps to take between keys, which may add choices.
+    work: Iterator[None] | None = None
+    cursor: int = 0
+    first_shown: int = 0
+
+    @property
+    def chosen(self) -> Choice | None:
+        return self.choices[self.cursor] if self.choices else None
+
+    @property
+    def choice_keys(self) -> list[str]:
+        """The key of each choice. There is none past the ninth digit, nor while text is typed."""
+        digits = iter(_DIGITS)
+        return ["" if self.prompt else choice.key or next(digits, "") for choice in self.choices]
+
+
+class Rows(NamedTuple):
+    """A screen's rows with ANSI colours. The line for typing, if there is one, goes between the two parts."""
+
+    above: list[str]
+    below: list[str]
+
+
+class Layout:
+    def __init__(self, columns: int, rows: int) -> None:
+        self._width, self._height = max(min(columns - 3, _WIDEST), 20), rows
+
+    def rows(self, screen: Screen, title: tuple[str, str], message: list[Line], keys: Iterable[list[Key]]) -> Rows:
+        """Fits the screen. The preview and the quotation give way first, and the list scrolls with its cursor."""
+        top = self._top(*title)
+        foot = [*_cut(self._wrapped(message), 4), self._rule(), *(row for group in keys for row in self._keys(group))]
+        head, quote, body = map(self._wrapped, (screen.head, screen.quote, screen.body))
+        room = self._height - len(top) - len(foot) - bool(screen.prompt)
+        wanted = sum(len(choice.lines) for choice in screen.choices) + 1
+        for_list = max(min(_LEAST_LIST_ROWS, wanted, room // 2), 2)
+        spare = room - for_list - len(head) - len(body)
+        text = [*head, *_cut(quote, min(_MOST_QUOTED_ROWS, spare - 1)), *[""] * (spare > 0), *body]
+        # The end holds the question, so a text that is too long loses what follows its first row.
+        del text[1 : 1 + max(len(text) + for_list - room, 0)]
+        room -= len(text)
+        preview = self._preview(screen) if room > min(_LEAST_LIST_ROWS, wanted) + _PREVIEW_ROWS + 1 else []
+        room -= len(preview)
+        listed = self._list(screen, room)[:room]
+        return Rows([*top, *text], [*listed, *[""] * (room - len(listed)), *preview, *foot])
+
+    def _list(self, screen: Screen, room: int) -> list[str]:
+        """Returns the choices around the cursor, between a row each for the number of those above and below."""
+        if not screen.choices:
+            return ["", *self._wrapped([line(dim("Searching…" if screen.work else screen.if_empty))])]
+        keys, has_top_row = screen.choice_keys, room > 4
+        most, drawn = max(room - 1 - has_top_row, 1), dict[int, list[str]]()
+
+        def rows_of(number: int) -> list[str]:
+            if number not in drawn:
+                lines = _choice_lines(screen.choices[number], keys[number], number == screen.cursor)
+                drawn[number] = _cut(self._wrapped(lines), most)
+            return drawn[number]
+
+        first, used = screen.cursor, len(rows_of(screen.cursor))
+        while first > screen.first_shown and (used := used + len(rows_of(first - 1))) <= most:
+            first -= 1
+        screen.first_shown, rows, last = first, list[str](), first
+        # The last choice may take the row that would say "1 more".
+        while last < len(keys) and len(rows) + len(rows_of(last)) <= most + (last == len(keys) - 1):
+            rows, last = rows + rows_of(last), last + 1
+        above, below = (
+            self._wrapped([line(dim(f"{arrow} {count} more" if count else ""), lead="    ")])
+            for arrow, count in (("↑", first), ("↓", len(keys) - last))
+        )
+        return [*above[:has_top_row], *rows, *below]
+
+    def _preview(self, screen: Screen) -> list[str]:
+        """Returns rows about the choice under the cursor. Their number is fixed, so that the list does not jump."""
+        if not any(choice.preview for choice in screen.choices):
+            return []
+        lines = chosen.preview() if (chosen := screen.chosen) and chosen.preview else []
+        rows = _cut(self._wrapped(lines), _PREVIEW_ROWS)
+        return [*[""] * (_PREVIEW_ROWS - len(rows)), *rows]
+
+    def _top(self, left: str, right: str) -> list[str]:
+        gap = self._width - terminal_width(left) - terminal_width(right)
+        spans = [Styled(clipped(left, self._width), "bold cyan"), dim(" " * gap + right if gap > 1 else "")]
+        return [*self._wrapped([line(*spans)]), self._rule()]
+
+    def _keys(self, keys: list[Key]) -> list[str]:
+        """Returns the keys with their labels, in rows that break only between two keys."""
+        rows: list[list[Styled]] = [[]]
+        for key, label, _ in keys:
+            if sum(terminal_width(span.text) for span in rows[-1]) + len(f"{key} {label}") > self._width:
+                rows.append([])
+            rows[-1] += [Styled(key, "bold cyan"), Styled(f" {label}"), Styled("  ")]
+        return self._wrapped([line(*row[:-1]) for row in rows if row])
+
+    def _rule(self) -> str:
+        return self._wrapped([line(dim("─" * self._width))])[0]
+
+    def _wrapped(self, lines: Sequence[Line]) -> list[str]:
+        if not lines:
+            return []
+        out = io.StringIO()
+        # prompt_toolkit decides whether the colours are shown.
+        draw(lines, Console(file=out, width=self._width, height=1, color_system="standard", no_color=False), None)
+        return [f" {row}" for row in out.getvalue().split("\n")[:-1]]
+
+
+def _cut(rows: list[str], most: int) -> list[str]:
+    """Returns the first rows, and marks the cut in the margin."""
+    if len(rows) <= most:
+        return rows
+    return [*rows[: most - 1], f"{rows[most - 1]}…"] if most > 0 else []
+
+
+def _choice_lines(choice: Choice, key: str, is_chosen: bool) -> list[Line]:
+    name, *rest = choice.lines
+    spans = [span._replace(style=f"{span.style} reverse") if is_chosen else span for span in name.spans[:1]]
+    first = line(*spans, *name.spans[1:], lead=f"{'›' if is_chosen else ' '} {key or ' '} ")
+    return [first, *(each._replace(lead="    " + each.lead) for each in rest)]

@@ -1,0 +1,267 @@
+"""One review: the questions that are still open, and the answers so far. It knows nothing of the terminal."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Literal, NamedTuple, Self, TypeAlias
+
+from mindnet.edits.change import ChangeRefused
+from mindnet.edits.revision import CannotEdit
+from mindnet.engine.background_watcher import BackgroundWatcher
+from mindnet.engine.live_vault import LiveVault
+from mindnet.engine.snapshot import Snapshot
+from mindnet.graph.graph import Graph
+from mindnet.model.errors import MindnetError
+from mindnet.model.graph import Node
+from mindnet.model.names import nfc
+from mindnet.model.settings import SETTINGS_FILE
+from mindnet.model.wording import capitalised, either
+from mindnet.queries.review.agenda import Agenda, AgendaItem, as_it_is_now, build_agenda, find_node, newly_doubted
+from mindnet.queries.review.answers import Answer, FileEdit, file_edits
+from mindnet.queries.review.offers import is_untyped
+from mindnet.queries.review.setting_proposals import Proposal, Setting, with_setting
+from mindnet.sources.file_watcher import Batch
+from mindnet.writers.atomic_write import ChangedMeanwhile
+from mindnet.writers.write_answer import Written, take_back, write_answer
+
+
+class TypeQuestion(NamedTuple):
+    """Asks what an untyped note is, after it was taken into a chain."""
+
+    node: Node
+    types: tuple[str, ...]
+
+
+Question: TypeAlias = AgendaItem | Proposal | TypeQuestion
+
+
+class Progress(NamedTuple):
+    # The first is the one on the screen. The others are checked against the vault when their turn comes.
+    open: tuple[Question, ...]
+    skipped: tuple[Question, ...] = ()
+    # How many questions lie behind, without those about types.
+    passed: int = 0
+
+
+class Done(NamedTuple):
+    """An answer or a skip, with what it takes to undo it."""
+
+    # Empty for a skip.
+    outcome: str
+    before: Progress
+    written: Written = Written()
+    can_undo: bool = True
+
+
+class Message(NamedTuple):
+    kind: Literal["done", "note", "problem"]
+    text: str
+
+
+class _ReadAgain(ChangedMeanwhile):
+    """A note that the screen showed has changed since."""
+
+
+class Session:
+    def __init__(self, snapshot: Snapshot, agenda: Agenda, dictionary: Path | None) -> None:
+        self.today, self._options, self._first = agenda.options.today, agenda.options, snapshot
+        self.progress = Progress((*agenda.proposals, *agenda.items))
+        self.history: list[Done] = []
+        self.edited_by_user: list[str] = []
+        self.message: Message | None = None
+        self._batches = deque[Batch]()
+        self._watcher = BackgroundWatcher(snapshot.vault.root, self._batches.append, lambda: None)
+        # A snapshot without findings, since keeping those of every note up to date would slow down each answer.
+        self._live = LiveVault(Snapshot(snapshot.vault, snapshot.options, snapshot.graph), self._watcher, dictionary)
+        # The content id of each note at the time when the first question was last brought up to date.
+        self._shown = snapshot.vault.index.ids
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._watcher.close()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._live.last_snapshot
+
+    @property
+    def graph(self) -> Graph:
+        return self.snapshot.graph
+
+    @property
+    def question(self) -> Question | None:
+        return next(iter(self.progress.open), None)
+
+    def is_asking(self, question: Question | None) -> bool:
+        """Returns whether this item is still the first, though its details may have changed."""
+        now = self.question
+        return isinstance(now, AgendaItem) and isinstance(question, AgendaItem) and now.key == question.key
+
+    def answer(self, build: Callable[[Graph], Answer], then: TypeQuestion | None = None) -> bool:
+        """Saves an answer to the question and moves on. Returns False, with a message, if nothing was written."""
+        try:
+            self._refuse_changed(_files_of(self.question))
+            answer = build(self.graph)
+            self._refuse_changed([node.file for node in answer.nodes])
+            before = self.graph
+            self._write(answer.outcome, *file_edits(before, answer))
+        except MindnetError as problem:
+            self._report(problem)
+            return False
+        self._move_on(then, list(newly_doubted(before, self.graph, answer.nodes)))
+        return True
+
+    def choose(self, setting: Setting) -> None:
+        """Writes a proposed setting, and puts the items that it brings about behind the other proposals."""
+        try:
+            edit = FileEdit(SETTINGS_FILE, *with_setting(self.snapshot.vault, setting))
+            self._write(setting.outcome, [edit])
+        except MindnetError as problem:
+            self._report(problem)
+        else:
+            self.progress = _without_first(self.progress)
+            self._start_over(self.progress.open)
+
+    def skip(self) -> None:
+        progress = self.progress
+        self.history.append(Done("", progress))
+        self.progress = _without_first(progress)._replace(skipped=(*progress.skipped, progress.open[0]))
+        self._settle()
+
+    def undo(self) -> None:
+        """Takes back the last answer or skip, unless someone has changed one of its files since."""
+        number = next((at for at in reversed(range(len(self.history))) if self.history[at].can_undo), None)
+        if number is None:
+            self.message = Message("note", "There is nothing to undo.")
+            return
+        done = self.history[number]
+        paths = [edit.path for edit in done.written.edits]
+        try:
+            take_back(self.snapshot.vault, done.written)
+        except ChangedMeanwhile:
+            self.history[number] = done._replace(can_undo=False)
+            cause = f"{either(paths)} has changed since, and that edit would be lost"
+            self.message = Message("problem", f"Not undone: {cause}. The next undo goes to the answer before.")
+            return
+        except MindnetError as problem:
+            self.message = Message("problem", f"Not undone: {problem}")
+            return
+        del self.history[number]
+        self.progress, self.message = done.before, Message("note", f"Undone: {done.outcome}." if done.outcome else "")
+        self._live.files_changed(list(map(nfc, paths)))
+        self._settle()
+
+    def after_editor(self, path: str, has_changed: bool) -> None:
+        """Reads the vault again, since an editor can save any file."""
+        self.message = Message("note", f"{path} was read again.") if has_changed else None
+        self.edited_by_user += [path] if has_changed and path not in self.edited_by_user else []
+        self._live.rescan()
+        if problem := self._live.settings_error:
+            self.message = Message("problem", str(problem))
+        elif path == SETTINGS_FILE and has_changed:
+            self._start_over(self._whole_agenda().proposals)
+        self._settle()
+
+    def catch_up(self) -> bool:
+        """Applies what has changed on disk. Returns True, with a message, if the question's own notes have."""
+        try:
+            self._refuse_changed(_files_of(self.question))
+        except _ReadAgain as problem:
+            self.message = Message("note", str(problem))
+            self._settle()
+            return True
+        return False
+
+    def new_items(self) -> list[AgendaItem]:
+        """Returns what is on the agenda now and was not skipped."""
+        skipped = {question.key for question in self.progress.skipped if isinstance(question, AgendaItem)}
+        return [item for item in self._whole_agenda().items if item.key not in skipped]
+
+    def _whole_agenda(self) -> Agenda:
+        return build_agenda(self._first.next_state(self.snapshot.vault), self._options)
+
+    def _start_over(self, questions: Iterable[Question]) -> None:
+        proposals = (question for question in questions if isinstance(question, Proposal))
+        self.progress = self.progress._replace(open=(*proposals, *self.new_items()))
+        self._settle()
+
+    def _write(self, outcome: str, edits: list[FileEdit], notices: Iterable[str] = ()) -> None:
+        if not edits:
+            raise ChangeRefused("that is so already")
+        self.history.append(Done(outcome, self.progress, write_answer(self.snapshot.vault, edits)))
+        self.message = Message("done", " ".join([f"{capitalised(outcome)}.", *notices]))
+        self._live.files_changed([nfc(edit.path) for edit in edits])
+        self._live.snapshot()
+
+    def _report(self, problem: MindnetError) -> None:
+        if isinstance(problem, _ReadAgain):
+            self.message = Message("note", f"{problem} Nothing was written.")
+        elif isinstance(problem, ChangeRefused):
+            advice = f" Press e and add: {problem.line}" if isinstance(problem, CannotEdit) else ""
+            self.message = Message("problem", f"Nothing was written: {problem}.{advice}")
+        elif isinstance(problem, ChangedMeanwhile):
+            self._live.rescan()
+            self.message = Message("note", "A file changed meanwhile, and was read again. Nothing was written.")
+        else:
+            self.message = Message("problem", str(problem))
+        self._settle()
+
+    def _read_again(self, paths: Iterable[str]) -> None:
+        """Brings the vault up to date. These notes are compared at once, as the watcher reports with a delay."""
+        while self._batches:
+            self._live.files_changed(self._batches.popleft())
+        vault = self._live.snapshot().vault
+        self._live.files_changed([path for path in paths if vault.has_note(path) and vault.notes.content(path) is None])
+        self._live.snapshot()
+
+    def _refuse_changed(self, paths: list[str]) -> None:
+        self._read_again(paths)
+        shown, now = self._shown, self.snapshot.vault.index.ids
+        if changed := [path for path in dict.fromkeys(paths) if path in shown and now.get(path) != shown[path]]:
+            raise _ReadAgain(f"{either(changed, 'and')} changed meanwhile, and was read again.")
+
+    def _move_on(self, follow_up: TypeQuestion | None, raised: list[AgendaItem]) -> None:
+        """Asks the follow-up next, then the same question if the answer left it open, then the items that it raised."""
+        again = self.progress.open[:1] if self._is_first_open() else ()
+        progress, keys = _without_first(self.progress), {item.key for item in raised}
+        rest = (other for other in progress.open if not (isinstance(other, AgendaItem) and other.key in keys))
+        questions = (*([follow_up] if follow_up else []), *again, *raised, *rest)
+        self.progress = (self.progress if again else progress)._replace(open=questions)
+        self._settle()
+
+    def _settle(self) -> None:
+        """Brings the first question up to date, and drops it and later ones for as long as they need no answer."""
+        while self.question and not self._is_first_open():
+            self.progress = _without_first(self.progress)
+
+    def _is_first_open(self) -> bool:
+        """Returns whether the first question still needs an answer. If so, it is brought up to date."""
+        question, *rest = self.progress.open
+        self._read_again(_files_of(question))
+        if now := self._as_it_is_now(question):
+            self.progress, self._shown = self.progress._replace(open=(now, *rest)), self.snapshot.vault.index.ids
+        return now is not None
+
+    def _as_it_is_now(self, question: Question) -> Question | None:
+        if isinstance(question, AgendaItem):
+            return as_it_is_now(self.snapshot, question, self.today)
+        if isinstance(question, TypeQuestion):
+            node = find_node(self.graph, question.node)
+            return question if node and is_untyped(node) else None
+        return question
+
+
+def _without_first(progress: Progress) -> Progress:
+    counts = not isinstance(progress.open[0], TypeQuestion)
+    return progress._replace(open=progress.open[1:], passed=progress.passed + counts)
+
+
+def _files_of(question: Question | None) -> list[str]:
+    """Returns the notes whose text a question shows."""
+    if question is None or isinstance(question, Proposal):
+        return []
+    finding = question.finding if isinstance(question, AgendaItem) else None
+    premise = [finding.reliance.premise.node.file] if finding and finding.reliance else []
+    return [question.node.file, *([finding.file] if finding else []), *premise]
