@@ -40,7 +40,7 @@ def test_a_missing_step_is_on_its_side_of_the_map(demo):
     assert nodes["Bake to order"]["missing"] == [
         {"side": "dependants", "question": "What will you do to carry it out?", "wanted": "task or project"}
     ]
-    assert "reasons" in [step["side"] for step in nodes["Guess"]["missing"]]
+    assert nodes["Guess"]["missing"] == [{"side": "reasons", "question": "What does it rest on?", "wanted": ""}]
 
 
 def test_a_finding_quotes_what_the_page_shows_at_its_place(vault):

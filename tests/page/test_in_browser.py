@@ -184,6 +184,15 @@ def test_nothing_is_wider_than_a_phone(browser, visit, vault, address):
     assert browser.run("return document.documentElement.scrollWidth") <= 360
 
 
+def test_on_a_phone_a_link_skips_the_map(browser, visit, demo):
+    browser.resize(360, 400)
+    visit(demo, "#/decisions/bake-to-order")
+    browser.click(".to-text")
+    browser.wait_until(
+        lambda: abs(browser.run("return document.querySelector('article').getBoundingClientRect().top")) < 2
+    )
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_all_text_has_enough_contrast(browser, visit, demo, scheme):
     visit(demo, "#/decisions/sell-sandwiches-at-noon?what-if")

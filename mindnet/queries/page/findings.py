@@ -33,7 +33,9 @@ class NodeFindings:
             for place in dict.fromkeys((finding.place, *finding.related)):
                 if snapshot.vault.has_note(place.file):
                     self._found[self._node_at(place.file, place.line)][finding.code].append((place.line, finding))
-            for gap in (part.gap for part in finding.parts or [finding] if part.gap and not part.withheld):
+            # A node that rests on nothing gets one question, and not one for each slot that could hold a reason.
+            parts = () if finding.lacks_reason else finding.parts or [finding]
+            for gap in (part.gap for part in parts if part.gap and not part.withheld):
                 for node in gap.beside:
                     self._missing[node] += self._steps(gap, node)
 

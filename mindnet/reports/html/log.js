@@ -92,9 +92,8 @@ function matching(filters, words) {
     (!status || status === node.status) &&
     (!folder || folder === node.folder) &&
     words.every((word) => findWord(searchedIn(node).all, word) >= 0);
-  const inTitle = ({ node }) => words.every((word) => findWord(searchedIn(node).title, word) >= 0);
-  const found = logOrder.filter(passes);
-  return words.length ? [...found.filter(inTitle), ...found.filter((row) => !inTitle(row))] : found;
+  const inTitle = ({ node }) => words.filter((word) => findWord(searchedIn(node).title, word) >= 0).length;
+  return logOrder.filter(passes).sort((a, b) => inTitle(b) - inTitle(a));
 }
 
 /** Returns the groups of rows. `shown` has how many rows of each group were drawn when the reader left the log. */

@@ -91,7 +91,10 @@ function mapView(node, isAsked, onAsk) {
     isAlone ? element("div.alone", {}, alone, button) : element("div.around", {}, around()),
     answer,
     lineOfSuccessors(node),
-    relatedRow("Amends", node.amends),
+    relatedRow(
+      "Amends",
+      node.amends.filter((other) => !node.reasons.includes(other)),
+    ),
     relatedRow("Amended by", node.amendedBy),
     relatedRow(
       "Sections with a page of their own",

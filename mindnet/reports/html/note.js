@@ -17,7 +17,7 @@ function banner(node) {
     ],
     doubtful: () => [
       "A reason for this is in doubt.",
-      [" ", restsOn(node), node.cause.state === "fallen" && whatHoldsNow(node.cause)],
+      [" ", restsOn(node), node.cause.lastSuccessors.length > 0 && whatHoldsNow(node.cause)],
     ],
   }[node.state]();
   const mark = element("b", { "aria-hidden": "true" }, STATES[node.state].mark);
@@ -33,7 +33,7 @@ function textOf(node) {
   const html = htmlOf(node);
   if (html === undefined) return element("p.nothing", {}, "The text of this note is not published.");
   // mindnet has escaped all of a note's own HTML.
-  const text = element("article", {});
+  const text = element("article", { id: `${node.address}:text` });
   text.innerHTML = html;
   // What scrolls sideways must be reachable by keyboard.
   for (const wide of text.querySelectorAll("pre, table")) wide.tabIndex = 0;
@@ -70,8 +70,9 @@ function findingsOf(node) {
 }
 
 function noteView(node, logAddress, isAsked, onAsk) {
+  const toText = element("a.to-text", { href: `#${node.address}:text` }, "To the text ↓");
   return [
-    element("nav", {}, element("a", { href: logAddress }, `← ${page.title}`)),
+    element("nav", {}, element("a", { href: logAddress }, `← ${page.title}`), htmlOf(node) && toText),
     element(node.title.length > 90 ? "h1.long" : "h1", { tabIndex: -1 }, numberOf(node), node.title),
     element(
       "p.facts",
