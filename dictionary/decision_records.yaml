@@ -45,7 +45,7 @@ everyday: [
   why, what, intro, introduction, problem, issue, solution, design, warum, was, einleitung, lösung, pourquoi, quoi,
   problème, draft, wip, work in progress, idea, concept, entwurf, brouillon, open, offen, pending, review, in review, active,
   inactive, final, cancelled, canceled, in progress, on hold, deferred, postponed, released, recommended, discontinued,
-  implications, trade offs, tradeoffs, drawbacks, downsides, benefits]
+  implications, trade offs, tradeoffs, drawbacks, downsides, benefits, locked]
 
 # Properties that hold the status of a record that has no other, if their value is one of the words below.
 stages: [stage, phase, lifecycle]
@@ -60,7 +60,7 @@ statuses:
     vorgeschlagen, offen, proposé, proposée, propuesto, propuesta, proposto, proposta, voorgesteld, 提议, 已提议, 提议中]
   accepted: [
     approved, adopted, agreed, decided, active, final, implemented, implementable, living, amended, moved,
-    demonstrated, ready for release, released, recommended,
+    demonstrated, locked, ready for release, released, recommended,
     akzeptiert, angenommen, beschlossen, entschieden, umgesetzt, accepté, acceptée, approuvé, approuvée,
     adopté, adoptée, validé, validée, aceptado, aceptada, aceito, aceita, accettato, принято, 承認, 承認済み, 採用, 已接受, 승인,
     geaccepteerd, aanvaard, aangenomen, goedgekeurd, vastgesteld, 已采纳, 已批准, 已通过]

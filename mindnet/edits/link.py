@@ -1,6 +1,9 @@
 """Builds the change that adds an edge between two nodes, or removes it."""
 
+from itertools import chain
+
 from mindnet.edits.change import Change, ChangeRefused
+from mindnet.edits.entry_edits import EntryRelationWriter, typed_link_in_row
 from mindnet.edits.record_relations import RelationWriter, relation_type_of
 from mindnet.edits.remove_edges import removals
 from mindnet.edits.revision import CannotEdit, Goal, Revision, stated_edges
@@ -52,15 +55,23 @@ def write_edge(revision: Revision, source: Node, spelled: str, target: Node) -> 
         count = stated_edges(revision.graph, path)[edge]
         return Goal(lambda after: stated_edges(after, path)[edge] == count + 1, may_add=[edge])
 
-    line, are_whole_notes = None, source.id == path and not target.section
-    if are_whole_notes and vault.record(path) and (relation := relation_type_of(revision, edge_type)):
-        relations = RelationWriter(revision, path, relation, target.file)
+    line, entry, named = None, vault.logs.entry_of(source), vault.logs.entry_of(target)
+    relation = relation_type_of(revision, edge_type) if source.is_record else None
+    entry_id = named.id if named and named.label and len(vault.logs.named(named.id)) == 1 else ""
+    if entry and relation:
+        in_entry = EntryRelationWriter(revision.draft(path), entry, relation, target)
+        if revision.attempt(path, in_entry.attempts(), goal()):
+            return
+        line = in_entry.line
+    elif relation and source.id == path and (entry_id or not target.section):
+        relations = RelationWriter(revision, path, relation, target.file, entry_id)
         if relations.write(goal):
             return
         line = relations.line
     else:
         links = TypedLinkWriter(revision.graph, revision.draft(path), source, spelled, target)
-        if revision.attempt(path, links.attempts(), goal()):
+        in_row = typed_link_in_row(revision.draft(path), entry, spelled, target) if entry else ()
+        if revision.attempt(path, chain(in_row, links.attempts()), goal()):
             if vault.is_discourse_node(path):
                 revision.notices.append(f"The Discourse Graphs plugin will not see the new edge in {path}.")
             return

@@ -13,7 +13,7 @@ from mindnet.edits.record_references import ReferenceStyle, link_styles, title_s
 from mindnet.edits.revision import Goal, Revision
 from mindnet.edits.status_places import StatusPlace, record_status_places
 from mindnet.edits.typed_links import another_value
-from mindnet.records.model import SUPERSEDED_BY, SUPERSEDES, phrase_of
+from mindnet.records.model import SUPERSEDED_BY, SUPERSEDES, RecordWords, phrase_of
 from mindnet.text.edits import Edit
 from mindnet.vault.records.catalogue import Record
 
@@ -38,7 +38,9 @@ def relation_type_of(revision: Revision, edge_type: str) -> str | None:
 class RelationWriter:
     """Writes one relation. It goes into the properties, the body or both, as the neighbours have it."""
 
-    def __init__(self, revision: Revision, path: str, relation_type: str, target: str) -> None:
+    def __init__(self, revision: Revision, path: str, relation_type: str, target: str, entry_id: str = "") -> None:
+        """With `entry_id`, the relation leads to that entry of the log `target`."""
+        self._entry_id = entry_id
         self._revision, self._path, self._type, self._target = revision, path, relation_type, target
         self._words = revision.graph.vault.setup.records.words()
         self._label = relation_type.replace("_", " ")
@@ -100,6 +102,9 @@ class RelationWriter:
 
     def _references(self, styles: Iterable[ReferenceStyle | None]) -> Iterator[str]:
         """Yield the ways to name the target: in these styles, and then as the collection's links do."""
+        if self._entry_id:
+            yield self._entry_id
+            return
         vault = self._revision.graph.vault
         for style in chain(filter(None, styles), link_styles(self._revision, self._record)):
             if text := style.text(vault, self._path, self._target):
@@ -155,15 +160,9 @@ class RelationWriter:
 
     def _in_status(self, habit: Habit | None, *, is_property: bool) -> Iterator[Edit]:
         """Yield edits that turn "Superseded" into "Superseded by" and the target."""
-        phrases = [phrase for phrase, meant in self._words.relations.whole.items() if meant == SUPERSEDED_BY]
-        for place in self._status_places():
-            word = place.word
-            lead = f"{phrase_of(word.text)} "
-            joiners = sorted((phrase.removeprefix(lead) for phrase in phrases if phrase.startswith(lead)), key=len)
-            if place.is_property == is_property and joiners:
-                closing = len(word.after) - len(word.after.lstrip("*_`"))
-                for text in self._references(habit.styles if habit else ()):
-                    yield word.widened(0, closing).followed_by(f" {joiners[0]} {text}")
+        places = [place for place in self._status_places() if place.is_property == is_property]
+        for text in self._references(habit.styles if habit else ()) if places else ():
+            yield from successor_after_status(places, text, self._words)
 
     def _new_property(self, habit: Habit | None) -> Iterator[Edit]:
         draft, layout = self._draft, habit.layout if habit else None
@@ -195,6 +194,16 @@ class RelationWriter:
             title = title_section(draft, self._record)
             yield _at_end_of_section(draft, title, line)
             yield paragraph_edit(draft, f"{self._label.capitalize()}: {text}", heading_end(draft, title))
+
+
+def successor_after_status(places: list[StatusPlace], successor: str, words: RecordWords) -> Iterator[Edit]:
+    """Yield, for each place that says "Superseded" or the like, the edit that adds "by" and the successor."""
+    phrases = [phrase for phrase, meant in words.relations.whole.items() if meant == SUPERSEDED_BY]
+    for word in (place.word for place in places):
+        lead = f"{phrase_of(word.text)} "
+        if joiners := sorted((phrase.removeprefix(lead) for phrase in phrases if phrase.startswith(lead)), key=len):
+            closing = len(word.after) - len(word.after.lstrip("*_`"))
+            yield word.widened(0, closing).followed_by(f" {joiners[0]} {successor}")
 
 
 def _leads_a_list(draft: Draft, line: int) -> bool:

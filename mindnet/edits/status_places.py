@@ -10,6 +10,7 @@ from mindnet.graph.statuses import note_status_fields
 from mindnet.model.graph import Node
 from mindnet.model.names import value_name, written_name
 from mindnet.model.note import Field
+from mindnet.records.log_model import Entry
 from mindnet.records.model import STATUS, RecordStatus, RecordWords, phrase_of
 from mindnet.records.repeated_statuses import read_statuses
 
@@ -34,6 +35,8 @@ def status_places(graph: Graph, draft: Draft, node: Node) -> list[StatusPlace]:
     """Return the places that state the node's own status, in the order of their lines. Banners are left out."""
     if node.is_record and not node.section:
         return record_status_places(draft)
+    if entry := graph.vault.logs.entry_of(node):
+        return entry_status_places(draft, entry)
     words = draft.vault.setup.records.words()
     return [_field_place(draft, field, words) for field in _status_fields(graph, draft, node)]
 
@@ -42,6 +45,14 @@ def record_status_places(draft: Draft) -> list[StatusPlace]:
     words = draft.vault.setup.records.words()
     statuses = {found[2:4]: found for found in read_statuses(draft.text, draft.note.on_github(), words)}
     return [record_place(draft, status) for _, status in sorted(statuses.items())]
+
+
+def entry_status_places(draft: Draft, entry: Entry) -> list[StatusPlace]:
+    """Return the place of an entry's status, and that in a table which repeats it."""
+    statuses = {found[2:4]: found for found in (entry.status, entry.summary_status) if found}
+    places = (record_place(draft, status) for _, status in sorted(statuses.items()))
+    # A cell has its label in the header. Without one, its table would be taken for a history of statuses.
+    return [place._replace(label="|") if "|" in place.word.before and not place.label else place for place in places]
 
 
 def record_place(draft: Draft, status: RecordStatus) -> StatusPlace:

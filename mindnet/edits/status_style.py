@@ -9,12 +9,13 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from mindnet.edits.draft import Draft
+from mindnet.edits.entry_edits import status_additions
 from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
 from mindnet.edits.lines import Part, indent_of, last_line_of, line_after, new_property
 from mindnet.edits.record_habits import in_case_of, relabelled
 from mindnet.edits.record_references import neighbours, readable, title_section
 from mindnet.edits.revision import Revision
-from mindnet.edits.status_places import StatusPlace, record_status_places, status_places
+from mindnet.edits.status_places import StatusPlace, record_place, record_status_places, status_places
 from mindnet.model.graph import Node
 from mindnet.model.names import as_name
 from mindnet.records.model import STATUS, phrase_of
@@ -36,6 +37,7 @@ class StatusStyle:
         self._vault = revision.graph.vault
         self._words = self._vault.setup.records.words()
         self._record = None if node.section else self._vault.record(node.file)
+        self._log = self._vault.logs.get(node.file) if node.is_entry else None
         self.meaning = self._words.statuses.whole.get(phrase_of(typed))
 
     @cached_property
@@ -53,6 +55,10 @@ class StatusStyle:
             return self._as_usual(is_property=place.is_property)
         return in_case_of(place.word.text, self.word)
 
+    def for_entry(self) -> str:
+        """Return the status as it should stand in an entry of the node's log that has none."""
+        return self._as_usual(is_property=False).join(self.symbols)
+
     @cached_property
     def symbols(self) -> tuple[str, str]:
         """The emoji that neighbours put before and after this status, each with its space."""
@@ -62,6 +68,9 @@ class StatusStyle:
     def additions(self) -> Iterator[Edit]:
         """Yield edits that give a status to a node that has none, the best first."""
         draft, node = self._revision.draft(self._node.file), self._node
+        if self._log:
+            yield from status_additions(draft, self._log.by_section[node.section], self.for_entry())
+            return
         yield from self._in_empty_field(draft)
         if self._record:
             yield from self._to_record(draft, self._record)
@@ -73,6 +82,10 @@ class StatusStyle:
     @cached_property
     def _models(self) -> list[tuple[str, StatusPlace]]:
         """The places at which the nearest records have a status of the same meaning, each with its words."""
+        if self._log and self.meaning:
+            said = ((phrase_of(place.word.text), place) for _, place in self._in_entries(self.meaning))
+            # "Deferred" and "open" say more than that an entry is proposed.
+            return [pair for pair in said if self.meaning != "proposed" or pair[0] not in self._words.everyday]
         if not (self._record and self.meaning):
             return []
         others = neighbours(self._record)
@@ -86,13 +99,22 @@ class StatusStyle:
     @cached_property
     def _usual_places(self) -> list[tuple[Draft, StatusPlace]]:
         """The first place at which each of the nearest records states its status."""
+        if self._log:
+            return self._in_entries(None)
         having = (other for other in neighbours(self._record) if other.parsed.status) if self._record else iter(())
         drafts = islice(readable(self._revision, having), _NEIGHBOURS)
         return [(draft, place) for _, draft in drafts for place in record_status_places(draft)[:1] if place.word.text]
 
+    def _in_entries(self, meaning: str | None) -> list[tuple[Draft, StatusPlace]]:
+        """Return the places of the log's last statuses: of those with this meaning, or with None of any."""
+        draft, entries = self._revision.draft(self._node.file), self._log.entries if self._log else ()
+        statuses = [entry.status for entry in entries if entry.status and meaning in (None, entry.status.meaning)]
+        places = (record_place(draft, status) for status in statuses[-_NEIGHBOURS:])
+        return [(draft, place) for place in places if place.word.text]
+
     def _as_usual(self, *, is_property: bool) -> str:
         cases = Counter(in_case_of(place.word.text, self.word) for _, place in self._usual_places)
-        default = in_case_of("Status", self.word) if self._record and not is_property else self.word
+        default = in_case_of("Status", self.word) if self._node.is_record and not is_property else self.word
         return next((text for text, _ in cases.most_common(1)), default)
 
     def _in_empty_field(self, draft: Draft) -> Iterator[Edit]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mindnet.model.names import as_name
 from mindnet.model.note import Note, Section
 from mindnet.records.log_model import ID_PATTERN, id_key
-from mindnet.records.log_tables import Row
+from mindnet.records.log_tables import Row, decision_column
 from mindnet.records.model import (
     IN_PART,
     STATUS,
@@ -72,7 +72,8 @@ class EntryReader:
     def in_row(self, row: Row) -> Reading:
         words, tokens = self._words, self._tokens(row.passage)
         columns = [token.column for token in tokens]
-        status, remarks, relations = None, [], list[RecordRelation]()
+        status, remarks, relations = None, list[Tokens](), list[RecordRelation]()
+        decision = decision_column(row.labels, words)
         for number, (label, cell) in enumerate(zip(row.labels, row.cells, strict=False)):
             value = Tokens(tokens[bisect_left(columns, cell.start) : bisect_left(columns, cell.end)])
             parser = RelationParser(value, words, allows_bare_numbers=False)
@@ -83,11 +84,13 @@ class EntryReader:
             elif heading:
                 relations += RelationParser(value, words).listed_targets(heading)
             else:
-                remarks += [*self._suffixes(value), *([value] if number else [])]
+                suffixes = list(self._suffixes(value))
+                relations += (found for suffix in suffixes for found in self._relations_opening(suffix))
+                # Another cell may begin with "Rejected" to list alternatives, so there a successor must be named.
+                remarks += suffixes if number in (0, decision) else filter(self._says_superseded, suffixes)
+                remarks += filter(self._says_superseded, [value])
                 relations += (*parser.in_sentences(), *parser.in_fields(needs_field=False))
                 relations += self._opening_sentences(value)
-        # Another cell may begin with "Rejected" to list alternatives, so there a successor must be named.
-        remarks = [remark for remark in remarks if self._is_verdict(remark, row)]
         status = self._with_remarks(status, remarks, relations)
         cells = zip(row.labels[1:], row.cells[1:], strict=False)
         fields = {as_name(label): cell.text[:_MAX_FIELD_LENGTH] for label, cell in cells if label and cell.text}
@@ -136,13 +139,13 @@ class EntryReader:
     ) -> RecordStatus | None:
         """Return the status, given the remarks of a heading or first line. Their relations are added to `relations`."""
         for remark in remarks:
-            parser = RelationParser(remark, self._words, allows_bare_numbers=not self._prefix)
-            if label := parser.label_at(0):
-                relations += parser.targets_after(label)
+            relations += self._relations_opening(remark)
             said = status_in([remark], self._words, allows_unknown=False) if self._states_status(remark) else None
             if said and (status is None or (has_ended(said) and not has_ended(status))):
                 status = said
-                relations += parser.in_status(is_first=True)
+                relations += RelationParser(remark, self._words, allows_bare_numbers=not self._prefix).in_status(
+                    is_first=True
+                )
         return status
 
     def _states_status(self, remark: Tokens) -> bool:
@@ -163,9 +166,13 @@ class EntryReader:
         relations = RelationParser(remark, self._words, allows_bare_numbers=False).in_status(is_first=True)
         return any(relation.type in (SUPERSEDED_BY, IN_PART[SUPERSEDED_BY]) for relation in relations)
 
-    def _is_verdict(self, remark: Tokens, row: Row) -> bool:
-        in_first_cell = bool(remark) and remark[0].column < row.cells[0].end
-        return in_first_cell or remark.at(0).text.startswith("super") or self._names_successor(remark)
+    def _says_superseded(self, remark: Tokens) -> bool:
+        opens_with_status = remark.is_word(int(remark.at(0).kind == "partly"), self._words.statuses.first_words)
+        return opens_with_status and (remark.at(0).text.startswith("super") or self._names_successor(remark))
+
+    def _relations_opening(self, remark: Tokens) -> Iterator[RecordRelation]:
+        parser = RelationParser(remark, self._words, allows_bare_numbers=not self._prefix)
+        return parser.targets_after(label) if (label := parser.label_at(0)) else iter(())
 
     def _may_supersede(self, text: str) -> bool:
         return "uperse" in text or "eplaces" in text or "everses" in text

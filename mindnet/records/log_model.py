@@ -37,6 +37,8 @@ class Entry(NamedTuple):
     fields: dict[str, str]
     # Whether it adds to an earlier entry with the same id, as "D-12 (revised)" does.
     is_follow_up: bool = False
+    # The status in its row of a table that sums up the headings.
+    summary_status: RecordStatus | None = None
 
     @property
     def label(self) -> str:

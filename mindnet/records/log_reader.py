@@ -7,7 +7,7 @@ from heapq import merge
 from operator import attrgetter
 
 from mindnet.model.note import Note, Section
-from mindnet.records.log_entries import EntryReader
+from mindnet.records.log_entries import EntryReader, Reading
 from mindnet.records.log_faults import faults_of_headings, faults_of_rows
 from mindnet.records.log_headings import (
     MIN_ENTRIES,
@@ -21,7 +21,7 @@ from mindnet.records.log_headings import (
 )
 from mindnet.records.log_model import ROW_LEVEL, Entry, ParsedLog, id_key
 from mindnet.records.log_tables import Row, decision_column, rows_of
-from mindnet.records.model import RecordWords
+from mindnet.records.model import RecordWords, phrase_of
 from mindnet.records.passages import passages_of
 from mindnet.records.status import has_ended
 
@@ -31,6 +31,7 @@ _FOLLOW_UP = re.compile(
     r"|\b(?:fix|part|v\d+)\b",
     re.IGNORECASE,
 )
+_LAST_BRACKET = re.compile(r" \(([^()]++)\)$")
 
 
 def read_log(text: str, note: Note, words: RecordWords) -> ParsedLog:
@@ -82,12 +83,22 @@ def _heading_entries(note: Note, heads: list[Head], rows: list[Row], reader: Ent
         last_line = min(section.last_line, next_line - 1)
         status, relations, fields = reader.under_heading(head.id, head.section, last_line)
         is_follow_up = bool(head.id) and counts[key] > 1 and _FOLLOW_UP.search(head.title) is not None
-        if key in summaries and counts[key] == 1:
-            lent = reader.in_row(summaries[key])
-            if status is None or (lent.status and has_ended(lent.status) and not has_ended(status)):
-                status, relations = lent.status, (*relations, *lent.relations)
+        lent = reader.in_row(summaries[key]) if key in summaries and counts[key] == 1 else Reading(None, (), {})
+        if status is None or (lent.status and has_ended(lent.status) and not has_ended(status)):
+            status = lent.status
         fields = {"date": head.date} | fields if head.date else fields
-        yield Entry(head.id, head.title, head.section, section.line, last_line, status, relations, fields, is_follow_up)
+        yield Entry(
+            head.id,
+            head.title,
+            head.section,
+            section.line,
+            last_line,
+            status,
+            relations + lent.relations,
+            fields,
+            is_follow_up,
+            lent.status,
+        )
 
 
 def _rows_of_decisions(note: Note, rows: list[Row], words: RecordWords) -> list[Row]:
@@ -112,8 +123,18 @@ def _sections_with_rows(note: Note, rows: list[Row]) -> tuple[Section, ...]:
     return tuple(section._replace(parent=moved[section.parent]) for section in sections)
 
 
+def _is_remark(text: str, words: RecordWords) -> bool:
+    phrase = phrase_of(text)
+    return phrase in words.statuses.whole or (
+        phrase.rpartition(" ")[0] in words.relations.whole and text[-1].isdecimal()
+    )
+
+
 def _row_entry(row: Row, reader: EntryReader, words: RecordWords) -> Entry:
     column = row.labels.index("title") if "title" in row.labels else decision_column(row.labels, words) or 0
     title = row.cells[column].text.replace("**", "").replace("\\|", "|") if column < len(row.cells) else ""
+    # A remark such as "(superseded by D-3)" is no part of the title.
+    while (remark := _LAST_BRACKET.search(title[-200:])) and _is_remark(remark[1], words):
+        title = title.removesuffix(remark[0])
     line, is_follow_up = row.passage.line, _FOLLOW_UP.search(row.cells[0].text) is not None
     return Entry(row.id, title, row.passage.section, line, line, *reader.in_row(row), is_follow_up)

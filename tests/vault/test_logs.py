@@ -97,7 +97,7 @@ def test_a_log_may_change_from_rows_to_headings(vault):
         ("[REJECTED] Cans", "rejected | fallen"),
         ("Cans\n> **Withdrawn** on 2026-05-01.", "withdrawn | fallen"),
         ("Cans — partly superseded by D-2", "partly superseded"),
-        ("Cans\nStatus: LOCKED", "locked"),
+        ("Cans\nStatus: PLANNED", "planned"),
         ("Cans\nRejected: a timer.", "-"),
         ("Cans\nRejected alternatives were timers.", "-"),
         ("Cans — deprecated taps are removed", "-"),

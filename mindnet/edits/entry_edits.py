@@ -1,0 +1,149 @@
+"""Proposes edits that give an entry of a decision log a status or a relation, as the other entries have theirs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from mindnet.edits.draft import Draft
+from mindnet.edits.lines import Part
+from mindnet.edits.log_layout import FieldLine, LogLayout
+from mindnet.edits.record_relations import successor_after_status
+from mindnet.edits.status_places import entry_status_places
+from mindnet.edits.style import NoteStyle
+from mindnet.model.graph import Node
+from mindnet.records.log_model import Entry
+from mindnet.records.log_tables import Row, decision_column
+from mindnet.records.model import STATUS, SUPERSEDED_BY, phrase_of
+from mindnet.text.edits import Edit
+
+_NOTHING = re.compile(r"n/?a|\(?none\)?\.?|tbd|[-\u2013\u2014]|", re.IGNORECASE)
+# How many entries that have a relation are looked at.
+_MOST_MODELS = 12
+
+
+def status_additions(draft: Draft, entry: Entry, text: str) -> Iterator[Edit]:
+    """Yield edits that give a status to an entry that has none. `text` is the status as it should be written."""
+    layout = LogLayout(draft)
+
+    def is_status(label: str) -> bool:
+        return layout.words.headings.whole.get(label) == STATUS
+
+    if row := layout.rows.get(entry.line):
+        for column in (at for at, label in enumerate(row.labels[: len(row.cells)]) if is_status(label)):
+            if _NOTHING.fullmatch((cell := layout.cell(row, column)).text):
+                yield _filled(cell, text)
+        yield _remark_in(layout.cell(row, decision_column(row.labels, layout.words) or 0), text)
+        return
+    for field in layout.fields(entry):
+        if is_status(field.label) and _NOTHING.fullmatch(field.value.text):
+            yield _filled(field.value, text)
+    leads = (field.lead for other in layout.latest for field in layout.fields(other) if is_status(field.label))
+    yield layout.new_field(entry, "Status", text, lead=next(leads, None), first=True)
+
+
+def typed_link_in_row(draft: Draft, entry: Entry, spelled: str, target: Node) -> Iterator[Edit]:
+    """Yield the edit that writes an edge as an inline field, since a row can hold no line of its own."""
+    layout, link = LogLayout(draft), NoteStyle(draft.vault, draft.path).link(target.file, target.section)
+    if link and (row := layout.rows.get(entry.line)):
+        yield _appended(layout.cell(row, _column_for_remarks(layout, row)), f"({spelled}:: {link})".replace("|", "\\|"))
+
+
+class EntryRelationWriter:
+    """Writes one relation, such as "Supersedes: D-3", into an entry."""
+
+    def __init__(self, draft: Draft, entry: Entry, relation_type: str, target: Node) -> None:
+        self._layout, self._entry, self._type, self._target = LogLayout(draft), entry, relation_type, target
+        self._label = relation_type.replace("_", " ").capitalize()
+
+    @property
+    def line(self) -> str:
+        """The line for a user to add by hand."""
+        return f"{self._label}: {next(self._references(), self._target.label)}"
+
+    def attempts(self) -> Iterator[Edit]:
+        """Yield the edits to try, the best first."""
+        row = self._layout.rows.get(self._entry.line)
+        for text in self._references():
+            yield from self._in_row(row, text.replace("|", "\\|")) if row else self._under_heading(text)
+
+    def _references(self) -> Iterator[str]:
+        """Yield the ways to name the target: by its id and by a link, first the one that the log prefers."""
+        layout, target = self._layout, self._target
+        vault = layout.draft.vault
+        style, entry = NoteStyle(vault, layout.draft.path), vault.logs.entry_of(target)
+        name = (entry.id if entry.id[:1].isalpha() else f"decision {entry.id}") if entry and entry.id else None
+        link = style.link(target.file, target.section)
+        if entry and name and style.is_markdown and (destination := style.destination(target.file, target.section)):
+            link = f"[{name}]({destination})"
+        stated = [relation.target for other in layout.log.entries for relation in other.relations]
+        prefers_links = 2 * sum(found.link is not None for found in stated) > len(stated)
+        yield from filter(None, (link, name) if prefers_links else (name, link))
+
+    def _is_label(self, label: str) -> bool:
+        # "Extends" is an amendment, but says more.
+        is_plain = self._type != "amends" or label == self._type
+        return is_plain and self._layout.words.relations.whole.get(label) == self._type
+
+    def _in_status(self, text: str) -> Iterator[Edit]:
+        places = entry_status_places(self._layout.draft, self._entry) if self._type == SUPERSEDED_BY else []
+        own = [place for place in places if self._entry.line <= place.word.line <= self._entry.last_line] or places
+        return successor_after_status(own, text, self._layout.words)
+
+    def _in_row(self, row: Row, text: str) -> Iterator[Edit]:
+        layout = self._layout
+        for column in (at for at, label in enumerate(row.labels[: len(row.cells)]) if self._is_label(label)):
+            yield _listed(layout.cell(row, column), text)
+        yield from self._in_status(text)
+        yield _remark_in(layout.cell(row, _column_for_remarks(layout, row)), f"{self._label} {text}")
+
+    def _under_heading(self, text: str) -> Iterator[Edit]:
+        layout, entry = self._layout, self._entry
+        for field in layout.fields(entry):
+            if self._is_label(field.label):
+                yield _listed(field.value, text)
+        models = self._models()
+        if not models:
+            yield from self._in_status(text)
+        leads = Counter(field.lead for field in models)
+        yield layout.new_field(entry, self._label, text, lead=next((lead for lead, _ in leads.most_common(1)), None))
+
+    def _models(self) -> list[FieldLine]:
+        """Return the fields in which the last entries that have this relation state it."""
+        layout = self._layout
+        having = [other for other in layout.log.entries if any(found.type == self._type for found in other.relations)]
+        return [
+            field for other in having[-_MOST_MODELS:] for field in layout.fields(other) if self._is_label(field.label)
+        ]
+
+
+def _column_for_remarks(layout: LogLayout, row: Row) -> int:
+    """Return the column for notes, or else the one after the decision that is neither a date nor a status."""
+    labels, decision = row.labels[: len(row.cells)], decision_column(row.labels, layout.words) or 0
+    for wanted in (("notes", "note", "comments", "remarks"), ("choice", "rationale", "reason", "why")):
+        if column := next((at for at, label in enumerate(labels) if label in wanted), None):
+            return column
+    return min(decision, len(labels) - 1)
+
+
+def _filled(value: Part, text: str) -> Edit:
+    before, after = "" if value.before.endswith(" ") else " ", " " * value.after.startswith("|")
+    return value.replaced_by(before + text + after)
+
+
+def _appended(value: Part, text: str) -> Edit:
+    return value.followed_by(f" {text}") if value.text else _filled(value, text)
+
+
+def _listed(value: Part, text: str) -> Edit:
+    """Return the edit that adds a target to a field's or a cell's list, before a closing full stop."""
+    if _NOTHING.fullmatch(value.text):
+        return _filled(value, text)
+    items = value.text.removesuffix(".")
+    return value.replaced_by(f"{items}, {text}{value.text.removeprefix(items)}")
+
+
+def _remark_in(cell: Part, text: str) -> Edit:
+    """Return the edit that adds a remark to a cell: in brackets, unless the cell is empty."""
+    if not phrase_of(cell.text) and _NOTHING.fullmatch(cell.text):
+        return _filled(cell, text)
+    return cell.followed_by(f" ({text if text.isupper() else text[:1].lower() + text[1:]})")
