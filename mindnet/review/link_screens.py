@@ -9,7 +9,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Slot
 from mindnet.model.finding import Finding, Reliance
 from mindnet.model.graph import Node
-from mindnet.model.wording import either, quoted, with_article
+from mindnet.model.wording import capitalised, either, quoted, with_article
 from mindnet.queries.review import answers
 from mindnet.queries.review.agenda import AgendaItem
 from mindnet.queries.review.answers import Answer
@@ -59,7 +59,10 @@ def _question_lines(graph: Graph, opening: Opening, finding: Finding) -> list[Li
     if isinstance(wanted, Node):
         return [question_line(finding.message)]
     kind = with_article(either(wanted.node_types[:3]) or "note")
-    return [question_line(wanted.question or f"What is its {wanted.id}?"), line(dim(f"As {opening.what}: {kind}."))]
+    return [
+        question_line(wanted.question or f"What is its {wanted.id}?"),
+        line(dim(f"{capitalised(kind)}, as {opening.what}.")),
+    ]
 
 
 def _typing_choices(session: Session, found: list[Opening]) -> Iterator[Choice]:
@@ -97,7 +100,7 @@ class _LinkScreens:
         self._adapt = adapt or (lambda answer: answer)
         head, quote = head_lines(session.graph, self._node), quote_lines(session.graph, self._node)
         self._blank = partial(Screen, head, quote, question, place=(self._node.file, self._node.line))
-        self._verb = opening.edge_types[0].replace("_", " ") + " it"
+        self._verb = f"take it ({opening.edge_types[0]})"
 
     def links(self) -> Screen:
         opening = self._opening

@@ -80,7 +80,7 @@ def _saves(session: Session, build: Callable[[Graph], Answer]) -> Action:
 def _retire_choice(session: Session, node: Node, text: str) -> Choice:
     count = Traversal(session.graph).count_dependants(node, 1)
     action = _saves(session, lambda graph: answers.retire(graph, node, session.today))
-    return _option(text, action, "r", "and go on to what rests on it" if count else "")
+    return _option(text, action, "x", "and go on to what rests on it" if count else "")
 
 
 def _premise_screen(session: Session, item: AgendaItem, finding: Finding, reliance: Reliance) -> Screen:

@@ -21,8 +21,7 @@ from mindnet.queries.review.answers import Answer, FileEdit, file_edits
 from mindnet.queries.review.offers import is_untyped
 from mindnet.queries.review.setting_proposals import Proposal, Setting, with_setting
 from mindnet.sources.file_watcher import Batch
-from mindnet.writers.atomic_write import ChangedMeanwhile
-from mindnet.writers.write_answer import Written, take_back, write_answer
+from mindnet.writers.write_answer import ChangedMeanwhile, Written, take_back, write_answer
 
 
 class TypeQuestion(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mindnet.model.errors import MindnetError
 from mindnet.queries.review.answers import FileEdit
 from mindnet.vault.state import VaultState
+from mindnet.writers.atomic_write import ChangedMeanwhile as ChangedMeanwhile
 from mindnet.writers.atomic_write import check_writable, remove_file, write_file
 from mindnet.writers.vault_lock import exclusive
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from mindnet.analysis.validity import Validity
@@ -21,6 +22,7 @@ from mindnet.vault.notes import text_or_empty
 
 # A hub has thousands of notes that link to it, and each must be read to quote it.
 _MOST_LINKING_NOTES = 20
+_MOST_LINKS_IN_PROSE = 50
 # A search pauses after this many notes, so that a key pressed meanwhile is answered.
 _BATCH = 100
 # In characters, on each side of the link.
@@ -57,9 +59,9 @@ def linked_offers(graph: Graph, opening: Opening) -> list[Offer]:
     """Returns each fitting node that a plain link joins to the opening's node, the likeliest reasons first."""
     vault, node, validity = graph.vault, opening.node, Validity(graph)
     paragraphs = cache(lambda path: paragraphs_of(text_or_empty(vault.notes.content(path))))
-    linking = (path for path in sorted(vault.notes.mentioning("plain", node.file)) if not is_index(path))
+    linking = (path for path in sorted(vault.notes.mentioning("plain", node.file)) if not _is_list(graph, path))
     found = []
-    for path in dict.fromkeys([node.file, *list(linking)[:_MOST_LINKING_NOTES]]):
+    for path in dict.fromkeys([node.file, *islice(linking, _MOST_LINKING_NOTES)]):
         for resolved, writer, target in _plain_links(graph, path, None if path == node.file else node.file):
             other = target if writer == node else writer
             if node in (writer, target) and _fits(validity, opening, other):
@@ -115,6 +117,11 @@ def _fits(validity: Validity, opening: Opening, other: Node) -> bool:
     if not (can_be_typed or opening.takes(other, is_mentioned=True)) or validity.has_fallen(other):
         return False
     return all(found.type in _VAGUE_TYPES for found in graph.statements_between(node.id, other.id))
+
+
+def _is_list(graph: Graph, path: str) -> bool:
+    """Whether the note is an index or the like, whose links to a note say nothing about it."""
+    return is_index(path) or len(graph.vault.note(path).links) > _MOST_LINKS_IN_PROSE
 
 
 def _plain_links(graph: Graph, path: str, to: str | None) -> Iterator[tuple[ResolvedLink, Node, Node]]:
