@@ -70,7 +70,8 @@ class RecordIndex:
     @cached_property
     def missing(self) -> list[Record]:
         """The records that it names nowhere, without those of a stage that it leaves out on purpose."""
-        absent = [record for record in self._records if not self.names(record)]
+        linked = {record.path for link in self.layout.note.links if (record := self._record_at(link))}
+        absent = [record for record in self._records if record.path not in linked and not self.has_row(record)]
         stages = {self.stage(entry.record) for entry in self.entries}
         passed_over = Counter(self.stage(record) for record in absent if record_order(record) < self._latest)
         unwanted = {stage for stage in (PROPOSED, FALLEN) if stage not in stages and passed_over[stage] > 1}
@@ -85,8 +86,8 @@ class RecordIndex:
         """Whether the record is one of those that it should list."""
         return record.path in self._paths
 
-    def names(self, record: Record) -> bool:
-        return record.path in self._named
+    def has_row(self, record: Record) -> bool:
+        return record.path in self._with_rows
 
     def status(self, record: Record) -> str | None:
         """Returns the standard status that the record itself states, if it is a known one."""
@@ -163,15 +164,16 @@ class RecordIndex:
         return {record.path for record in self._records}
 
     @cached_property
-    def _named(self) -> set[str]:
-        """The records that it links to anywhere, or has a row for whose link is absent, broken or a web address."""
-        named = {record.path for link in self.layout.note.links if (record := self._record_at(link))}
+    def _with_rows(self) -> set[str]:
+        """The records that have a row, even one whose link is absent, broken or a web address."""
+        named = {entry.record.path for entry in self.entries}
         listing = {entry.row.line for entry in self.entries}
         tables = {entry.row.header.line if entry.row.header else -entry.row.section for entry in self.entries}
         numbers, files = set[int | None](), set[str]()
         for row in self.layout.rows:
             if row.line not in listing and (row.header.line if row.header else -row.section) in tables and row.cells:
-                files.update(_FILE_NAME.findall(self.layout.lines[row.line - 1]))
+                own = [cell for cell in row.cells if cell.stripped != row.status_cell]
+                files.update(name for cell in own for name in _FILE_NAME.findall(cell.text))
                 number = _LEADING_NUMBER.match(row.cells[0].text)
                 texts = [*([number[1]] if number else []), *(note_name(link.path) for link in row.links[:1])]
                 numbers.update(name.number for text in texts if (name := parse_record_name(text)))

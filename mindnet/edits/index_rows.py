@@ -112,7 +112,7 @@ class IndexEditor:
     def update(self, add: Iterable[str], statuses: Mapping[str, NewStatus]) -> IndexEdits:
         """Return the edits that add rows for the records in `add` that have none, and that set these statuses."""
         path, vault = self.index.path, self.index.vault
-        records = (record for record in map(vault.record, add) if record and not self.index.names(record))
+        records = (record for record in map(vault.record, add) if record and not self.index.has_row(record))
         added = sorted(filter(self.index.is_for, records), key=record_order, reverse=self._is_descending)
         changed = [(entry, new) for file, new in statuses.items() for entry in self.entries.get(file, ())]
         changed = [(entry, new) for entry, new in changed if self._differs(entry.row, new)]
@@ -124,7 +124,7 @@ class IndexEditor:
         edits, notices = list[Edit](), []
         for entry, new in changed:
             try:
-                edits += self._set_status(entry, new)
+                edits += self._set_status(entry, new, is_only_change=len(changed) + len(added) == 1)
             except ChangeRefused as problem:
                 notices.append(f"{path}:{entry.row.line}: mark this row as {new.status} yourself: {problem}.")
         unplaced = []
@@ -184,14 +184,16 @@ class IndexEditor:
         )
         return next((section for section in headings if meaning in headings[section]), None) or next(near, None)
 
-    def _set_status(self, entry: IndexEntry, new: NewStatus) -> list[Edit]:
+    def _set_status(self, entry: IndexEntry, new: NewStatus, *, is_only_change: bool) -> list[Edit]:
         row, line = entry.row, self._lines[entry.row.line - 1]
         edits = []
         if cell := row.status_cell:
             text = self._style.status(new, entry, keeps_remark=True)
             if row.header:
                 column = [found.stripped for found in row.cells].index(cell)
-                cell, text = row.cells[column], self._style.padded(text, entry, column)
+                # A row that has outgrown the table's columns gains nothing from padding.
+                if not cell.text or row.cells[column].column == row.header.cells[column].column:
+                    cell, text = row.cells[column], self._style.padded(text, entry, column)
             edits.append(Edit.replace(cell.text, text, at=(row.line, cell.column)))
             line = line[: cell.column] + text + line[cell.end :]
         if row.line not in self._leaving:
@@ -202,7 +204,14 @@ class IndexEditor:
             raise ChangeRefused("the table that it belongs in has other columns")
         placed = self._placed("\n".join([line, *rest]), entry.record, new, model, row.header)
         old = "\n".join(["", self._lines[row.line - 1], *rest])
-        return [placed, Edit.delete(old, at=self._end_of(row.line - 1))]
+        start, left = self._end_of(row.line - 1), ""
+        others = [other for other in self._layout.rows if not row.line <= other.line <= row.last_line]
+        if is_only_change and not row.header and all(other.section != row.section for other in others):
+            # The list is now empty. It says so if the index's other empty lists do, and else loses its blank line.
+            left = next((f"\n{self._lines[other.line - 1]}" for other in others if _is_placeholder(other)), "")
+            if not left and not self._lines[row.line - 2]:
+                start, old = self._end_of(row.line - 2), f"\n{old}"
+        return [Edit.replace(old, left, at=start), placed]
 
     def _add_row(self, record: Record, status: NewStatus | None) -> Edit:
         fallback = self.index.entries[-1]
@@ -270,8 +279,7 @@ class IndexEditor:
         last = sections[section or max(self._layout.heading_statuses)]
         end = next(line for line in range(last.last_line, 0, -1) if self._lines[line - 1].strip())
         own = [row for row in self._layout.rows if row.section == section]
-        is_placeholder = len(own) == 1 and not own[0].header and phrase_of(own[0].cells[0].text) in _NOTHING
-        if is_placeholder and meaning not in self._started:
+        if len(own) == 1 and _is_placeholder(own[0]) and meaning not in self._started:
             self._started.add(meaning)
             return Edit.replace(self._lines[own[0].line - 1], text, at=(own[0].line, 0))
         has_rows = any(row.section == section for row in (*self._layout.headers, *self._layout.rows))
@@ -300,6 +308,10 @@ class IndexEditor:
 
     def _end_of(self, line: int) -> tuple[int, int]:
         return line, len(self._lines[line - 1])
+
+
+def _is_placeholder(row: Row) -> bool:
+    return row.header is None and phrase_of(row.cells[0].text) in _NOTHING
 
 
 def _columns(header: Row | None) -> list[str]:

@@ -1,5 +1,6 @@
 """The edits of an index that `new`, `mark` and `mv` use. tests/rules/test_stale_index.py has those of `fix`."""
 
+import pytest
 from support import Folder
 
 from mindnet.edits.change import Change
@@ -44,3 +45,22 @@ def test_what_is_so_already_needs_no_edit(tmp_path):
 def test_a_number_outside_the_link_follows_a_renumbering(tmp_path):
     verifier = verifier_of(tmp_path)
     assert text_after(verifier, renumber_rows(verifier, "adr/ADR-2.md", "14")) == HEAD + ROWS.replace("002", "014")
+
+
+def test_a_new_successor_gets_a_row_though_its_predecessor_links_to_it(tmp_path):
+    verifier_of(tmp_path)
+    vault = Folder(tmp_path).write({"adr/README.md": HEAD + ROWS + "| 003 | [Rota](ADR-3.md) | Accepted |\n"})
+    vault.text("new", "Well", "--supersedes", "ADR-3", "--status", "accepted")
+    old, new = vault.read("adr/README.md").splitlines()[-2:]
+    assert old.startswith("| 003 | [Rota](ADR-3.md) | Superseded by [4](")
+    assert new.startswith("| 004 | [Well](")
+
+
+@pytest.mark.parametrize(("draft", "left"), [("", ""), ("## Draft\n\n- n/a\n\n", "- n/a\n\n")])
+def test_an_emptied_list_looks_like_the_other_empty_ones(tmp_path, draft, left):
+    verifier_of(tmp_path)
+    accepted, rota = "## Accepted\n\n- [Cans](ADR-1.md)\n- [Drip](ADR-2.md)\n", "- [Rota](ADR-3.md)\n"
+    Folder(tmp_path).write({"adr/README.md": f"{draft}## Proposed\n\n{rota}\n{accepted}"})
+    verifier = Verifier(open_snapshot(Root(tmp_path, ""), RunOptions(), cache=False).vault)
+    found = update_indexes(verifier, statuses={"adr/ADR-3.md": NewStatus("accepted")})
+    assert text_after(verifier, found) == f"{draft}## Proposed\n\n{left}{accepted}{rota}"

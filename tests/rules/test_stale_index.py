@@ -1,9 +1,16 @@
 """`stale_index`, and the edits that mend an index. cases/reliance_and_indexes.toml has the plain cases."""
 
 import subprocess
+from datetime import date
 
 import pytest
 from support import Folder
+
+from mindnet.engine.engine import open_snapshot
+from mindnet.engine.snapshot import RunOptions
+from mindnet.rules.fixes.context import FixContext
+from mindnet.rules.registry import RULES
+from mindnet.sources.vault_root import Root
 
 TITLES = ("Cans", "Drip", "Rota", "Shade", "Mulch", "Well", "Pump", "Tank")
 
@@ -218,3 +225,15 @@ def test_since_reports_an_index_only_when_another_record_goes_stale(tmp_path):
     assert (len(stale(vault)), stale(vault, "--since", "HEAD")) == (1, [])
     vault.write({f"adr/{name(8)}": record(8)})
     assert stale(vault, "--since", "HEAD") == ["This index leaves out 2 records: 0008-tank.md, 0007-pump.md."]
+
+
+def test_the_editor_is_offered_the_safe_update_first(tmp_path):
+    vault = collection(tmp_path, TABLE + rows(ROW, range(1, 6)), {5: "Proposed"})
+    snapshot = open_snapshot(Root(vault.path, ""), RunOptions(), cache=False)
+    [finding] = [found for found in snapshot.findings().reported if found.code == "stale_index"]
+    context = FixContext(snapshot.graph, date(2026, 1, 9))
+    assert [(change.is_safe, len(change.edits)) for change in context.changes_for(finding)] == [(True, 1), (False, 2)]
+    assert [label for _, label in RULES["stale_index"].related(context.spans, finding)] == [
+        'Listed as "accepted", but the record says "proposed"',
+        "Not in the index",
+    ]
