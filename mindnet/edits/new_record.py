@@ -1,17 +1,20 @@
 """Builds the change that creates a decision record in the style of its collection."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 
 from mindnet.edits.change import Change, ChangeRefused, NewFile
 from mindnet.edits.dates import date_like, dates_in
 from mindnet.edits.draft import Draft
+from mindnet.edits.links import link_parts
 from mindnet.edits.new_notes import NoteCreator
+from mindnet.edits.record_fields import TITLE_LEAD, NewRecord
 from mindnet.edits.record_habits import in_case_of
-from mindnet.edits.record_names import name_to_follow, next_digits, record_path, series_in
-from mindnet.edits.record_samples import find_template, leading_number, recent_samples
-from mindnet.edits.record_text import NewRecord, record_text
+from mindnet.edits.record_names import is_dated, name_to_follow, next_digits, next_stamp, record_path, series_in
+from mindnet.edits.record_samples import Samples, find_template, leading_number
+from mindnet.edits.record_text import record_text
 from mindnet.edits.revision import Revision
 from mindnet.edits.status_style import StatusStyle
 from mindnet.edits.titles import title_key
@@ -20,9 +23,10 @@ from mindnet.graph.graph import Graph
 from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.notes.reader import parse_note
-from mindnet.records.file_names import naming_path, record_name
+from mindnet.records.file_names import is_template, naming_path, record_name
 from mindnet.records.model import STATUS, ParsedRecord, phrase_of
 from mindnet.records.reader import read_record
+from mindnet.text.edits import Edit, apply_edits
 from mindnet.vault.records.catalogue import Record, RecordCollection
 from mindnet.vault.state import VaultState
 
@@ -32,7 +36,6 @@ _STATUS = re.compile(
     r"""(?P<open>[*_`"'\[]*+)(?P<symbols>[^\w*`"'\[{<>-]*+)(?P<word>[^\W\d_]++)"""
     r"""(?P<date> \([\d-]{10}\))?(?P<close>\.?[*_`"'\]]*+)"""
 )
-_NUMBER_BEFORE_TITLE = re.compile(r".{1,40}?(?::| [-–—]) ")
 
 
 class RecordCreator:
@@ -42,27 +45,49 @@ class RecordCreator:
         self._vault, self._collection, self._folder, self._today = vault, collection, folder, today
         self._words = vault.setup.records.words()
         self._series = series_in(collection, folder)
-        self._recent = recent_samples(vault, self._series)
-        self._template = find_template(vault, folder, collection.folder, self._recent)
+        self._samples = Samples(vault, self._series)
+        self._template = find_template(vault, folder, collection.folder, self._samples)
 
     def create(self, title: str, status: str | None) -> Change:
         """Return the change that creates a record. Without a status, it is proposed. Raises ChangeRefused."""
-        # A title such as "2" or "Template" would give a name that is not read as a record's.
-        for words in (title, f"on {title}"):
-            path = record_path(self._like, self._series, words, self._digits, self._today)
-            if record_name(path) or not record_name(self._like):
-                draft = self._draft(path, title, status or self._usual_status, ("", ""))
-                if (after := vault_after(self._vault, [draft])).record(nfc(draft.path)):
-                    graph = Graph(after)
-                    style = StatusStyle(Revision(graph), graph.node(nfc(draft.path)), status or self._usual_status)
-                    # "In review" or "deferred" say more than that a record is proposed.
-                    word = style.typed if not status and style.word in self._words.everyday else style.word
-                    file = NewFile(draft.path, self._draft(path, title, word, style.symbols).data.decode())
-                    return Change(f"create the record {quoted(title)}", new_files=(file,))
-        raise ChangeRefused(f"a new {path} would not be read as a record")
+        typed, path = self.status_for(status), self._path_for(title)
+        draft = self._draft(path, title, typed, ("", ""))
+        after = vault_after(self._vault, [draft])
+        if not after.record(nfc(draft.path)):
+            raise ChangeRefused(f"a new {path} would not be read as a record")
+        graph = Graph(after)
+        style = StatusStyle(Revision(graph), graph.node(nfc(draft.path)), typed)
+        # "In review" or "deferred" say more than that a record is proposed.
+        word = typed if typed == PROPOSED and style.word in self._words.everyday else style.word
+        draft = self._draft(path, title, word, style.symbols)
+        data = apply_edits(draft.data, self._sample_link_removals(after, draft))
+        return Change(f"create the record {quoted(title)}", new_files=(NewFile(draft.path, data.decode()),))
 
     def status_for(self, status: str | None) -> str:
         return status or self._usual_status
+
+    def _path_for(self, title: str) -> str:
+        path = record_path(self._like, self._series, title, self._digits, self._today)
+        # A title such as "2" or "Template" would give a name that is not read as a record's.
+        is_misread = is_template(path) or (record_name(self._like) and not record_name(path))
+        return record_path(self._like, self._series, f"on {title}", self._digits, self._today) if is_misread else path
+
+    def _sample_link_removals(self, after: VaultState, draft: Draft) -> Iterator[Edit]:
+        """Yield the edits that take out the template's links that lead nowhere, unless the records have them too."""
+        usual = {link.written for sample in self._samples.recent for link in sample.note.on_github().links}
+        end = 0, 0
+        for link in after.notes.in_style(draft.note).links:
+            line, is_nested = draft.lines[link.line - 1], link[:2] < end
+            # `[name](@user)` is no path.
+            is_kept = is_nested or link.written in usual or link.path.startswith("@")
+            if is_kept or not after.links.resolve(nfc(draft.path), link).is_missing:
+                continue
+            source, end = line[link.column :][: link.length], (link.line, link.column + link.length)
+            if line.replace(source, "").strip(" *+->"):
+                parts = link_parts(source)
+                yield Edit.replace(source, (parts and (parts["label"] or parts["target"])) or "", at=link[:2])
+            else:
+                yield Edit.delete(f"{line}\n", at=(link.line, 0))
 
     def record_titled(self, title: str) -> Record | None:
         """Return the record of this collection that has the title, whatever its number."""
@@ -85,8 +110,10 @@ class RecordCreator:
         return keys
 
     def _shared_lead(self, title: str) -> re.Match[str] | None:
-        lead = _NUMBER_BEFORE_TITLE.match(title)
-        is_shared = lead and (dates_in(lead[0]) or sum(other.title.startswith(lead[0]) for other in self._recent) > 1)
+        lead = TITLE_LEAD.match(title)
+        is_shared = lead and (
+            dates_in(lead[0]) or sum(other.title.startswith(lead[0]) for other in self._samples.recent) > 1
+        )
         return lead if is_shared else None
 
     @cached_property
@@ -96,6 +123,8 @@ class RecordCreator:
     @cached_property
     def _digits(self) -> str:
         name = record_name(self._like)
+        if name and is_dated(name, self._collection):
+            return next_stamp(self._vault, self._collection, self._like, self._today)
         return next_digits(self._vault, self._collection, self._like) if name and name.digits else ""
 
     @cached_property
@@ -109,8 +138,8 @@ class RecordCreator:
     def _draft(self, path: str, title: str, status: str, symbols: tuple[str, str]) -> Draft:
         name = naming_path(path).rpartition("/")[2]
         new = NewRecord(title, self._digits, name, self._today, lambda like: self._status_like(like, status, symbols))
-        text = record_text(new, self._template, self._recent, self._words)
-        model = self._recent[0] if self._recent else self._template
+        text = record_text(new, self._template, self._samples, self._words)
+        model = self._samples.model or self._template
         data = text.replace("\n", model.line_end if model else "\n").encode()
         on_disk = NoteCreator(self._vault, self._today).as_on_disk(path)
         return Draft(self._vault, on_disk, None, data, parse_note(text))

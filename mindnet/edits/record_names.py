@@ -1,24 +1,27 @@
 """Finds the next free number of a collection, and names a file the way its neighbours are named."""
 
 import posixpath
+import re
 from collections import Counter
 from datetime import date
 from itertools import count
 
+from mindnet.edits.record_samples import RECENT
 from mindnet.edits.titles import slug
 from mindnet.model.note import is_note
-from mindnet.records.file_names import name_parts, naming_path, record_name
+from mindnet.records.file_names import name_parts, naming_path, record_name, title_after_number
 from mindnet.records.model import RecordName
 from mindnet.sources.git.branches import Branches
 from mindnet.vault.records.catalogue import Record, RecordCollection
 from mindnet.vault.records.loader import paths_in
 from mindnet.vault.records.recognition import home_of
-from mindnet.vault.records.shared_numbers import numbers_counted_with
+from mindnet.vault.records.shared_numbers import looks_like_date, numbers_counted_with
 from mindnet.vault.state import VaultState
 
 # How adr-tools names the first record.
 _FIRST_NAME = "0000-title.md"
-_RECENT = 10
+# The count within a year, as in `2024-003-title`.
+_SERIAL = re.compile(r"([-_])(\d{2,4})(?![^\W_])")
 
 
 def series_in(collection: RecordCollection, folder: str) -> list[Record]:
@@ -42,24 +45,56 @@ def _kind_of_name(record: Record) -> tuple[tuple[str, ...], bool] | None:
 
 def next_digits(vault: VaultState, collection: RecordCollection, like: str) -> str:
     """Return the number after the highest that is counted with `like`, here or on any branch, and padded as it is."""
-    own = record_name(like) or RecordName((), "0")
+    own, names = record_name(like) or RecordName((), "0"), _names_on_all_branches(vault, collection, like)
+    first = max(numbers_counted_with(names | {like: own}, like).values(), default=0) + 1
+    # From 1900 on, the numbers look like years and are not counted.
+    taken = {name.number for name in names.values() if name.prefix == own.prefix}
+    return str(next(free for free in count(first) if free not in taken)).zfill(len(own.digits))
+
+
+def _names_on_all_branches(vault: VaultState, collection: RecordCollection, like: str) -> dict[str, RecordName]:
     # A number in the name of a picture or of a note in another sub-folder is no record's.
     homes = {home_of(like), *(home_of(record.path) for record in collection.records)}
     paths = set(paths_in(collection.folder, vault.notes.paths))
     if vault.setup.repository:
         paths |= Branches(vault.root).paths_in(collection.folder)
-    names = {path: name for path in paths if is_note(path) and home_of(path) in homes and (name := record_name(path))}
-    number = max(numbers_counted_with(names | {like: own}, like).values(), default=0) + 1
-    # From 1900 on, the numbers look like years and are not counted.
-    taken = {name.number for name in names.values() if name.prefix == own.prefix}
-    return str(next(free for free in count(number) if free not in taken)).zfill(len(own.digits))
+    return {path: name for path in paths if is_note(path) and home_of(path) in homes and (name := record_name(path))}
+
+
+def is_dated(name: RecordName, collection: RecordCollection) -> bool:
+    """Whether a name's digits are a year or a date, in a collection whose count has not come near such numbers."""
+    counted = (one.name for one in collection.records if one.name and not looks_like_date(one.name.digits))
+    return looks_like_date(name.digits) and not any(1000 < (other.number or 0) != 9999 for other in counted)
+
+
+def next_stamp(vault: VaultState, collection: RecordCollection, like: str, today: date) -> str:
+    """Return the present year, month or day as the name `like` has its own, with any count after it: "2026-004"."""
+    own, names = record_name(like) or RecordName((), ""), _names_on_all_branches(vault, collection, like)
+    has_century = own.digits.startswith(("19", "20")) and own.digits[4:] <= "12"
+    stamp = today.strftime("%Y%m"[: len(own.digits) - 2] if has_century else "%y%m%d")
+    if not (serial := _SERIAL.match(title_after_number(like))):
+        return stamp
+    rests = (title_after_number(path) for path, name in names.items() if name.digits == stamp)
+    highest = max((int(found[2]) for rest in rests if (found := _SERIAL.match(rest))), default=0)
+    return stamp + serial[1] + str(highest + 1).zfill(len(serial[2]))
+
+
+def folder_for_successor(record: Record) -> str:
+    """Return the record's folder, unless that is an archive: the collection's own folder goes on with its numbers."""
+    names = {other.path: other.name for other in record.collection.records if other.name}
+    numbers = numbers_counted_with(names, record.path) if record.name else {}
+    latest = max(numbers, key=numbers.__getitem__, default=record.path)
+    here = [number for path, number in numbers.items() if home_of(path) == home_of(record.path)]
+    later = {home_of(path) for path, number in numbers.items() if number > max(here, default=0)}
+    is_archive = home_of(latest) == record.collection.folder and len(later) == 1
+    return record.collection.folder if is_archive else home_of(record.path)
 
 
 def name_to_follow(series: list[Record], folder: str) -> str:
     """Return the path of a record in this folder whose name a new one should look like."""
     if not series:
         return posixpath.join(folder, _FIRST_NAME)
-    widths = Counter(len(record.name.digits) for record in series[-_RECENT:] if record.name)
+    widths = Counter(len(record.name.digits) for record in series[-RECENT:] if record.name)
     padded = (record for record in reversed(series) if record.name and record.name.digits.startswith("0"))
     latest = next((record for record in padded if record.name and widths[len(record.name.digits)] > 1), series[-1])
     return posixpath.join(folder, latest.path.removeprefix(home_of(latest.path)).lstrip("/"))
@@ -73,11 +108,13 @@ def with_number(path: str, digits: str) -> str:
 
 def record_path(like: str, series: list[Record], title: str, digits: str, today: date) -> str:
     """Return the path of a new record, with the prefix, the number or date, and the kind of title that `like` has."""
-    names = [naming_path(record.path).rpartition("/")[2] for record in series[-_RECENT:]]
+    names = [naming_path(record.path).rpartition("/")[2] for record in series[-RECENT:]]
     if not (parts := name_parts(naming_path(like).rpartition("/")[2])) or not record_name(like):
         return _renamed(like, slug(title, names) or "decision")
     number = digits or today.strftime(parts.date_mark.join(("%Y", "%m", "%d")))
     rests = [found.rest for name in names if (found := name_parts(name))] or [parts.rest]
+    if digits and not digits.isdecimal():
+        rests = [rest[serial.end() :] if (serial := _SERIAL.match(rest)) else rest for rest in rests]
     titles = [rest.lstrip("-_ .–—") for rest in rests]
     if 2 * sum(map(bool, titles)) <= len(titles) or not (words := slug(title, [text for text in titles if text])):
         return _renamed(like, parts.prefix + number)

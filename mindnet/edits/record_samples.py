@@ -11,17 +11,19 @@ from mindnet.model.note import is_note, note_name
 from mindnet.notes.reader import body_blocks, parse_note
 from mindnet.records.file_names import is_template, naming_path, record_name
 from mindnet.records.head_fields import HeadField, head_end, head_fields, title_section
-from mindnet.records.model import PARTS, RecordWords, phrase_of
+from mindnet.records.model import PARTS, STATUS, RecordWords, phrase_of
 from mindnet.records.section_parts import heading_kind
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.recognition import folders_around
 from mindnet.vault.state import VaultState
 
-_RECENT = 10
+# How many of the latest records show what is usual.
+RECENT = 10
 _PLACEHOLDER = re.compile(r"[\[{<]|\b(?:n{3,}|x{3,}|title|titel|titre|template|vorlage|name|number)\b", re.IGNORECASE)
 _LEADING_NUMBER = re.compile(
-    r"\W*+(?:[^\W\d_]{1,20}+[-_ #.]{0,2}+){0,4}(\d{1,8}+)(?![^\W_])[\])*]*+(?:\s*+[.:|\u2013\u2014-]++)?\s*+"
+    r"\W*+(?:[^\W\d_]{1,20}+[-_ #.]{0,2}+){0,4}((?:19|20)\d\d-\d{3,4}+|\d{1,8}+)(?![^\W_])"
+    r"[\])*]*+(?:\s*+[.:|\u2013\u2014-]++)?\s*+"
 )
 _NUMBER_LABELS = frozenset(("id", "number", "no", "nr", "num", "title", "aliases", "alias"))
 
@@ -37,7 +39,7 @@ class Sample:
         self.heading = self.note.sections[1] if title_section(self.note, words) else None
         # Without the title.
         self.sections = self.note.sections[2 if self.heading else 1 :]
-        self.head_end = head_end(self.note, words)
+        self.head_end = head_end(self.lines, self.note, words)
         self.fields = head_fields(self.lines, self.note, words)
 
     @cached_property
@@ -83,7 +85,7 @@ class Sample:
 def leading_number(text: str, number: int | None) -> re.Match[str] | None:
     """Match this number at the start of a title or value, as in "ADR-012: ". Its digits are the group 1."""
     found = _LEADING_NUMBER.match(text)
-    return found if found and int(found[1]) == number else None
+    return found if found and int(found[1].partition("-")[0]) == number else None
 
 
 def read_sample(vault: VaultState, path: str) -> Sample | None:
@@ -94,29 +96,50 @@ def read_sample(vault: VaultState, path: str) -> Sample | None:
     return None
 
 
-def recent_samples(vault: VaultState, series: list[Record]) -> list[Sample]:
-    """Return the last records of a series, the latest first."""
-    return [sample for record in series[: -_RECENT - 1 : -1] if (sample := read_sample(vault, record.path))]
+class Samples:
+    """The last records of a series. `recent` has the latest first."""
+
+    def __init__(self, vault: VaultState, series: list[Record]) -> None:
+        self.recent = [sample for record in series[: -RECENT - 1 : -1] if (sample := read_sample(vault, record.path))]
+        # How many of them have each heading.
+        self.headings = Counter(heading for sample in self.recent for heading in sample.headings)
+        self._words = vault.setup.records.words()
+
+    def is_usual(self, count: int, *, least: int) -> bool:
+        """Whether this many records are at least half of them, and at least `least`."""
+        return count >= least and 2 * count >= len(self.recent)
+
+    def fields_like(self, field: HeadField) -> list[tuple[Sample, HeadField]]:
+        """Return the records that have a field of this label and form, each with that field."""
+        return [(sample, same) for sample in self.recent if (same := sample.field_like(field))]
+
+    @cached_property
+    def model(self) -> Sample | None:
+        """The latest record that lacks nothing that most have, so that a stub or a one-off is passed over."""
+
+        def features(sample: Sample) -> set[str]:
+            labels = {field.label for field in sample.fields} & {STATUS, "date"}
+            return labels | ({"title"} if sample.title else set()) | sample.kinds.intersection(PARTS)
+
+        counts = Counter(feature for sample in self.recent for feature in features(sample))
+        usual = {feature for feature, count in counts.items() if 2 * count > len(self.recent)}
+        parts = {text for text in self.headings if 3 * self.headings[text] > 2 * len(self.recent) > 6}
+        parts = {text for text in parts if heading_kind(text, self._words)}
+
+        def fit(sample: Sample) -> tuple[int, bool]:
+            # One unusual heading is a slip, and several are a new form.
+            return len(features(sample) & usual), len(parts - sample.headings) != 1 or self._has_new_part(sample)
+
+        return max(self.recent, key=fit, default=None)
+
+    def _has_new_part(self, sample: Sample) -> bool:
+        return sum(self.headings[text] < 3 and bool(heading_kind(text, self._words)) for text in sample.headings) > 1
 
 
-def typical_sample(recent: list[Sample]) -> Sample | None:
-    """Return the latest record that lacks nothing that most have, so that a stub or a one-off is passed over."""
-
-    def features(sample: Sample) -> set[str]:
-        labels = {field.label for field in sample.fields} & {"status", "date"}
-        title = {"title"} if sample.title else set()
-        return labels | title | sample.kinds.intersection(PARTS)
-
-    counts = Counter(feature for sample in recent for feature in features(sample))
-    usual = {feature for feature, count in counts.items() if 2 * count > len(recent)}
-    return max(recent, key=lambda sample: len(features(sample) & usual), default=None)
-
-
-def find_template(vault: VaultState, folder: str, top: str, recent: list[Sample]) -> Sample | None:
+def find_template(vault: VaultState, folder: str, top: str, samples: Samples) -> Sample | None:
     """Return the template for a record in `folder`, of the collection in `top`: the nearest that fits its records."""
     words = vault.setup.records.words()
-    counts = Counter(heading for sample in recent for heading in sample.headings)
-    usual = {heading for heading, count in counts.items() if 2 * count > len(recent)}
+    usual = {heading for heading, count in samples.headings.items() if 2 * count > len(samples.recent)}
     is_inside = True
     for place in folders_around(folder):
         found = []

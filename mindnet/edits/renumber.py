@@ -9,7 +9,7 @@ from functools import cached_property
 from mindnet.analysis.citations import Citations
 from mindnet.edits.draft import Draft
 from mindnet.edits.record_names import series_in
-from mindnet.edits.record_samples import Sample, recent_samples
+from mindnet.edits.record_samples import Sample, Samples
 from mindnet.edits.relink import Replacement, link_span
 from mindnet.graph.graph import Graph
 from mindnet.model.note import without_suffix
@@ -141,10 +141,12 @@ class RecordMove:
 
     def _in_own_head(self, draft: Draft) -> Iterator[Replacement]:
         sample = Sample(self._old, draft.text, self._vault.setup.records.words())
-        others = recent_samples(self._vault, series_in(self._record.collection, home_of(self._old)))
+        others = Samples(self._vault, series_in(self._record.collection, home_of(self._old))).recent
         places = [
             (field.line, field.column, field.value) for field in sample.fields if sample.holds_number(field, others)
         ]
+        aliases = (field for field in sample.fields if field.label == "aliases")
+        places += [(at, 0, draft.lines[at - 1]) for one in aliases for at in range(one.line + 1, one.last_line + 1)]
         if sample.heading:
             places.append((sample.heading.line, 0, draft.lines[sample.heading.line - 1]))
         for line, column, text in places:

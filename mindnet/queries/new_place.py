@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple, TypeAlias
 
+from mindnet.edits.record_names import folder_for_successor
 from mindnet.edits.typed_notes import notes_in
 from mindnet.graph.graph import Graph
 from mindnet.graph.node_types import BUILTIN_NAMES
@@ -99,7 +100,7 @@ def _collection_at(vault: VaultState, folder: str) -> RecordCollection | None:
 
 def _holding(vault: VaultState, node: Node) -> RecordPlace | LogPlace | None:
     if record := vault.record(node.file):
-        return RecordPlace(record.collection, home_of(record.path))
+        return RecordPlace(record.collection, folder_for_successor(record))
     return LogPlace(log) if (log := vault.logs.get(node.file)) else None
 
 

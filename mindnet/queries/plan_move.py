@@ -4,7 +4,7 @@ import posixpath
 
 from mindnet.edits.change import Change, ChangeRefused
 from mindnet.edits.move import move_change
-from mindnet.edits.record_names import next_digits, with_number
+from mindnet.edits.record_names import is_dated, next_digits, with_number
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note, without_suffix
@@ -52,6 +52,8 @@ def _renumbering(vault: VaultState, path: str) -> Change:
     record = vault.record(path)
     if not (record and record.name and record.name.digits):
         raise ChangeRefused("it is no decision record with a number")
+    if is_dated(record.name, record.collection):
+        raise ChangeRefused("its name starts with a date. Give the new name")
     own_folder = naming_path(path)
     if own_folder != without_suffix(path) and len(vault.source.names_in(own_folder)) > 1:
         raise ChangeRefused(f"its number is in the name of the folder {own_folder}, which holds other files too")

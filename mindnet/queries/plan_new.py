@@ -22,6 +22,8 @@ from mindnet.queries.link_and_mark import node_named, refusals_as_sentences, ref
 from mindnet.queries.new_place import LogPlace, NotePlace, Place, RecordPlace, choose_place
 from mindnet.records.model import SUPERSEDED, SUPERSEDES
 
+_BASED_ON = "based_on"
+
 
 class NewRequest(NamedTuple):
     """The arguments of `mindnet new`."""
@@ -41,7 +43,7 @@ def plan_new(graph: Graph, request: NewRequest, today: date) -> Change:
     """
     title = clean_title(request.title)
     edges = [(SUPERSEDES, node_named(graph, name)) for name in request.supersedes]
-    edges += [("based_on", node_named(graph, name)) for name in request.based_on]
+    edges += [(_BASED_ON, node_named(graph, name)) for name in request.based_on]
     place = choose_place(graph, request.place, request.type, edges)
     with refusals_as_sentences():
         status = None if request.status is None else checked_status(request.status)
@@ -67,8 +69,8 @@ class _Planner:
         change = creator.create(self._title, self._status)
         self._steps.add(change)
         node = self._steps.graph.node(path := nfc(change.new_files[0].path))
-        if not node.statuses:
-            self._steps.add(mark_change(self._steps.graph, node, creator.status_for(self._status), today=self._today))
+        # This adds a status where the form has none, and else changes nothing.
+        self._steps.add(mark_change(self._steps.graph, node, creator.status_for(self._status), today=self._today))
         return self._connect(path, change.title)
 
     def _entry(self, place: LogPlace) -> Change:
@@ -87,8 +89,10 @@ class _Planner:
     def _connect(self, node_id: str, title: str) -> Change:
         """Write the node's edges, mark what it supersedes, and give it a row in the index."""
         steps = self._steps
-        for edge_type, target in self._edges:
+        for asked, target in self._edges:
             source, now = steps.graph.node(node_id), steps.graph.node(target.id)
+            # Records have their own words for that, such as "Depends on".
+            edge_type = "depends_on" if asked == _BASED_ON and source.is_record and now.is_record else asked
             refuse_harm(steps.graph, source, edge_type, now)
             steps.add(link_change(steps.graph, source, edge_type, now))
         self._supersede(node_id)

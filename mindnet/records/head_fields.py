@@ -16,6 +16,7 @@ _LABEL = re.compile(
     r"(?P<label>[^\W\d_][\w/&()-]*+(?: [\w/&()-]++){0,3})(?P<close>[*_]{0,2} ?(?:::?|：)[*_]{0,2})(?:\s++|$)"
 )
 _LINE_BREAK_OR_COMMENT = re.compile(r"<br ?/?>|\\$|<!--")
+_HEADING_WITH_VALUE = re.compile(r"#++ (?P<label>[^:]++): ++(?=\S)")
 _CELL = re.compile(r"\| ?((?:[^|\\]|\\.)*+)(?=\|)")
 TABLE_RULE = re.compile(r"[\s|:]*+-[\s|:-]*+$")
 _DATE_HEADINGS = ("date", "datum", "fecha")
@@ -43,21 +44,30 @@ def title_section(note: Note, words: RecordWords) -> int | None:
     return 1 if first[0].level == 1 and not heading_kind(first[0].heading, words) else None
 
 
-def head_end(note: Note, words: RecordWords) -> int:
-    """Return the last line above the first section that is not the title."""
+def head_end(lines: list[str], note: Note, words: RecordWords) -> int:
+    """Return the last line above the first section that is neither the title nor a list of fields."""
     sections = note.sections[2 if title_section(note, words) else 1 :]
+    if len(sections) > 1 and not heading_kind(sections[0].heading, words):
+        fields = _body_fields(lines, range(sections[0].line + 1, sections[1].line))
+        sections = sections[any(words.headings.meaning(field.label) == STATUS for field in fields) :]
     return sections[0].line - 1 if sections else note.sections[0].last_line
 
 
 def head_fields(lines: list[str], note: Note, words: RecordWords) -> list[HeadField]:
     """Return the fields above the first section, and those in or under a Status or Date heading, in order."""
     start = frontmatter_length(lines)
-    fields = [*_properties(lines, start), *_body_fields(lines, range(start + 1, head_end(note, words) + 1))]
+    fields = [*_properties(lines, start), *_body_fields(lines, range(start + 1, head_end(lines, note, words) + 1))]
     sections = note.sections[2 if title_section(note, words) else 1 :]
     ends = [*(section.line for section in sections[1:]), len(lines) + 1]
     for section, end in zip(sections, ends, strict=False):
         label = phrase_of(section.heading)
-        if section.level == sections[0].level and (label in _DATE_HEADINGS or words.headings.meaning(label) == STATUS):
+        line = lines[section.line - 1]
+        if section.level == sections[0].level and (named := _HEADING_WITH_VALUE.match(line)):
+            if words.headings.meaning(label := phrase_of(named["label"])) == STATUS:
+                fields.append(HeadField(label, "line", section.line, named.end(), line[named.end() :], section.line))
+        elif section.level == sections[0].level and (
+            label in _DATE_HEADINGS or words.headings.meaning(label) == STATUS
+        ):
             below = range(section.line + 1, end)
             filled = [number for number in below if lines[number - 1].strip("-= \t")]
             if filled:

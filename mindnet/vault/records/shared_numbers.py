@@ -49,6 +49,11 @@ def numbers_counted_with(names: Mapping[str, RecordName], like: str) -> dict[str
     }
 
 
+def looks_like_date(digits: str) -> bool:
+    """Whether the digits could be a year, a year and a month, or a date with a short year."""
+    return _DATE.fullmatch(digits) is not None
+
+
 def _sequence_of(name: RecordName) -> tuple[str, ...]:
     return () if USUAL_PREFIXES.issuperset(name.prefix) else name.prefix
 

@@ -1,0 +1,149 @@
+"""Works out the title of a new record and the values of its fields, from those of the latest records."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from datetime import date
+from typing import NamedTuple
+
+from mindnet.edits.dates import date_like, dates_in
+from mindnet.edits.record_samples import Sample, Samples
+from mindnet.edits.titles import as_heading
+from mindnet.model.names import as_name
+from mindnet.records.head_fields import HeadField
+from mindnet.records.model import STATUS, RecordWords, phrase_of
+from mindnet.text.yaml_edit import yaml_text
+
+_DATE_LABEL = re.compile(
+    r"(?:(?:decision|creation|start|created|last) )?"
+    r"(?:date|datum|fecha|data|created|updated|modified|дата|日付|日期|날짜)(?: (?:created|started|proposed|on|at))?"
+)
+_PEOPLE_LABEL = re.compile(r"author|autor|auteur|decider|maker|owner|reviewer|approv|consulted|informed|\bby$")
+_NOTHING = re.compile(r"n/?a|none|null|~|-+|—|\[\]|\"\"|", re.IGNORECASE)
+# What templates have in the place of a value: `{{title}}`, `{ADR-NUMBER}`, `NNNN` or `[short title]`.
+_TOKEN = re.compile(r"\{\{? ?(?:adr[-_. ])?(title|number|id|date|status)(?::[^{}]*+)? ?\}\}?", re.IGNORECASE)
+_NUMBER_TOKEN = re.compile(r"[\[{<]*+\b(?:N{3,}|X{3,}|0{3,}|(?:ADR-(?=NUMBER\}))?(?i:number))\b[\]}>]*+")
+_TITLE_TOKEN = re.compile(r"[\[{<].*|\b(?:TITLE|Title)\b.*")
+# Words that many titles start with, as in "ADR: " or "Open Data Hub - ".
+TITLE_LEAD = re.compile(r".{1,40}?(?::| [-–—]) ")
+
+
+class NewRecord(NamedTuple):
+    title: str
+    # Empty in a collection that does not number its records.
+    digits: str
+    # The file's name without its suffix.
+    name: str
+    today: date
+    # Returns the status as it should read in the place of this one.
+    status_like: Callable[[str], str]
+
+
+class FieldValues:
+    """A method that returns None leaves the field to the next, or in the end leaves it out."""
+
+    def __init__(self, new: NewRecord, samples: Samples, words: RecordWords) -> None:
+        self._new, self._samples, self._words = new, samples, words
+
+    def own(self, field: HeadField) -> str | None:
+        """Return the new record's status, date, name, title or number, if the field is for one of these."""
+        new, others = self._new, self._samples.fields_like(field)
+        sample, example = others[0] if others else (None, field)
+        if self._words.headings.meaning(field.label) == STATUS:
+            # A template has a list of statuses, whose first one shows only their case.
+            return new.status_like(example.value if sample else _first_word(field))
+        if _DATE_LABEL.fullmatch(field.label):
+            quote = example.value[:1] if example.value.startswith(('"', "'")) else ""
+            return quote + date_like([same.value for _, same in others], new.today) + quote
+        if sample and example.value.strip("\"'") == sample.name and not sample.name.isdecimal():
+            return example.value.replace(sample.name, new.name)
+        if field.label == "title":
+            titles = [(other, same.value.strip("\"'")) for other, same in others]
+            if field.form != "property":
+                return self._lead(titles) + as_heading(new.title)
+            title = self._lead(titles) + new.title
+            return json.dumps(title, ensure_ascii=False) if example.value.startswith('"') else yaml_text(title)
+        found = sample and sample.holds_number(example, self._samples.recent) and sample.number_in(example.value)
+        if new.digits and found and not phrase_of(rest := example.value[found.end() :]):
+            return self._renumbered(found) + rest
+        if new.digits and field.label in ("id", "number") and _NUMBER_TOKEN.search(field.value):
+            return _NUMBER_TOKEN.sub(new.digits, field.value)
+        return None
+
+    def from_template(self, template: Sample, field: HeadField) -> str | None:
+        """Return what the template has, unless that is a sample of a relation, or code for another program."""
+        value = template.text_of(field)
+        if self._words.relations.meaning(field.label) and not _NOTHING.fullmatch(value.strip()):
+            return self._usual_nothing(field)
+        return "" if "<%" in value else self.with_tokens_filled(value, is_yaml=field.form == "property")
+
+    def from_record(self, model: Sample, field: HeadField) -> str | None:
+        """Return the value that all records share, or an empty one, or None if most records lack the field."""
+        value, others = model.text_of(field), self._samples.fields_like(field)
+        if field.label == "type":
+            return value
+        if not self._samples.is_usual(len(others), least=min(len(self._samples.recent), 2)):
+            return None
+        if self._words.relations.meaning(field.label):
+            return self._usual_nothing(field)
+        may_be_shared = not (_PEOPLE_LABEL.search(field.label) or value == "true" or dates_in(value))
+        if may_be_shared and len(others) > 1 and all(sample.text_of(same) == value for sample, same in others):
+            return value
+        key = as_name(model.lines[field.line - 1].partition(":")[0])
+        if field.form == "property" and isinstance(model.note.properties.get(key), list):
+            lists = [sample.note.values(key) for sample, _ in others] if may_be_shared and len(others) > 2 else [[]]
+            return f"[{', '.join(yaml_text(item) for item in lists[0] if all(item in items for items in lists))}]"
+        return self._usual_nothing(field) or ""
+
+    def heading(self, in_template: str) -> str:
+        """Return the text of the first heading, in the form of the records' titles or else of the template's."""
+        title = as_heading(self._new.title)
+        if titles := [(sample, sample.title) for sample in self._samples.recent if sample.heading]:
+            return self._lead(titles) + title
+        # adr-tools writes "1. Title" for the file 0001.
+        digits = self._new.digits.lstrip("0") if in_template.startswith("NUMBER.") else self._new.digits
+        numbered = _NUMBER_TOKEN.sub(digits, in_template)
+        lead = _TITLE_TOKEN.sub("", numbered)
+        return lead + title if lead != numbered and lead.rstrip()[-1:] in ":.-–—0123456789" else title
+
+    def with_tokens_filled(self, text: str, *, is_yaml: bool = False) -> str:
+        new = self._new
+        values = {"title": as_heading(new.title), "number": new.digits, "id": new.digits or new.name}
+        values |= {"date": new.today.isoformat(), "status": new.status_like("")}
+        filled = _TOKEN.sub(lambda found: values[found[1].lower()], text)
+        return yaml_text(filled.strip("\"'")) if is_yaml and filled != text else filled
+
+    def _usual_nothing(self, field: HeadField) -> str | None:
+        """Return how the records say that this field has no value, such as "N/A", or None if none does."""
+        values = (sample.text_of(same) for sample, same in self._samples.fields_like(field))
+        return _commonest(filter(_NOTHING.fullmatch, values))[0]
+
+    def _lead(self, titles: list[tuple[Sample, str]]) -> str:
+        """Return the number, date or words that most of these titles start with, as the new one needs them."""
+        numbered = [found for sample, text in titles if (found := sample.number_in(text))]
+        if self._new.digits and numbered and 2 * len(numbered) >= len(titles):
+            return f"{(_commonest(map(self._renumbered, numbered))[0] or '').rstrip()} "
+        texts = [text for _, text in titles]
+        if texts and all(text.startswith(tuple(dates_in(text))) for text in texts):
+            rest = texts[0].removeprefix(dates_in(texts[0])[0])
+            return date_like(texts, self._new.today) + rest.removesuffix(rest.lstrip(" :-–—"))
+        lead, count = _commonest(found[0] for text in texts if (found := TITLE_LEAD.match(text)))
+        return lead if lead and self._samples.is_usual(count, least=2) else ""
+
+    def _renumbered(self, found: re.Match[str]) -> str:
+        """Return the text of a match of `leading_number` with the new number."""
+        digits = self._new.digits.lstrip("0").zfill(len(found[1]))
+        return found[0][: found.start(1)] + digits + found[0][found.end(1) :]
+
+
+def _first_word(field: HeadField) -> str:
+    """Return the first word of a template's status, in the case that it shows. A property's is lower by default."""
+    found = re.search(r"[^\W\d_]+", field.value)
+    if found and found[0].lower() != STATUS:
+        return found[0]
+    return STATUS if field.form == "property" else ""
+
+
+def _commonest(texts: Iterable[str]) -> tuple[str | None, int]:
+    return next(iter(Counter(texts).most_common(1)), (None, 0))
