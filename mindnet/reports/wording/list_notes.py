@@ -11,7 +11,9 @@ def summary(listing: NoteList) -> str:
     if not listing.notes:
         return "There is no note here, or only excluded ones."
     total, count = counted(listing.notes, "note"), len(listing.entries) + listing.left_out
-    if listing.sections:
+    if listing.sections and listing.where:
+        total = f"{listing.notes + listing.sections:,} notes and sections"
+    elif listing.sections:
         total += f" and {counted(listing.sections, 'section')}"
     if listing.search is not None:
         total = f"{counted(count, 'match', 'matches')} in {total}"
