@@ -11,23 +11,25 @@ from mindnet.engine.engine import open_snapshot
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import SEVERITIES, reaches
-from mindnet.queries.change_effects import ChangeResult
+from mindnet.queries.change_effects import ChangeResult, with_impacts
 from mindnet.queries.check import CheckOptions, CheckResult, check_vault
 from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
 from mindnet.queries.impact import Impact, impact_of_note
 from mindnet.queries.inspect import Inspection, InspectOptions, inspect_note
+from mindnet.queries.link_and_mark import plan_link, plan_mark
 from mindnet.queries.where_filter import Filter, parse_filter
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import json_of, render
 from mindnet.reports.text.lines import plain_text
 from mindnet.sources.vault_root import find_root
+from mindnet.writers.apply_change import apply_change
 
 if TYPE_CHECKING:
     import networkx
 
 
 _Path: TypeAlias = str | os.PathLike[str]
-_PARAMETERS = ("dictionary", "section", "line", "profile", "template", "select", "ignore", "where", "limit")
+_PARAMETERS = ("dictionary", "by", "section", "line", "profile", "template", "select", "ignore", "where", "limit")
 _SPELLINGS = {name: f"`{name}`" for name in _PARAMETERS} | {"vault": "`open_vault`", "format": "format"}
 _SPELLINGS |= {"in": "`place`", "type": "`type`", "renumber": "`renumber`"}
 
@@ -213,6 +215,35 @@ class Vault:
                 all=all,
             )
             return GapsReport(find_gaps(self._snapshot, options))
+
+    def link(
+        self, source: _Path, edge_type: str, target: _Path, *, remove: bool = False, dry_run: bool = False
+    ) -> ChangeReport:
+        """Writes an edge, or removes it. The arguments are those of `mindnet link`."""
+
+        with _errors_naming_parameters():
+            change = plan_link(self._snapshot.graph, os.fspath(source), edge_type, os.fspath(target), remove=remove)
+            return self._report(apply_change(self._snapshot, change, dry_run=dry_run))
+
+    def mark(
+        self,
+        note: _Path,
+        status: str,
+        *,
+        by: _Path | None = None,
+        section: int | str | None = None,
+        line: int | None = None,
+        dry_run: bool = False,
+    ) -> ChangeReport:
+        """Sets a status. The arguments are those of `mindnet mark`."""
+
+        graph, selector = self._snapshot.graph, None if section is None else str(section)
+        successor = None if by is None else os.fspath(by)
+        with _errors_naming_parameters():
+            change = plan_mark(
+                graph, os.fspath(note), status, by=successor, today=date.today(), section=selector, line=line
+            )
+            return self._report(with_impacts(apply_change(self._snapshot, change, dry_run=dry_run), change))
 
     def graph(self, *, include_candidates: bool = False) -> "networkx.MultiDiGraph[str]":
         """Returns a NetworkX graph of all nodes and edges. Each edge points forward, and its key is its type."""

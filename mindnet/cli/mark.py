@@ -5,6 +5,7 @@ import typer
 
 from mindnet.cli import options
 from mindnet.cli.change_options import ChangeOptions
+from mindnet.queries.change_effects import with_impacts
 from mindnet.queries.link_and_mark import plan_mark
 from mindnet.writers.apply_change import apply_change
 
@@ -33,4 +34,4 @@ def command(
     """
     snapshot = opener.open(note)
     change = plan_mark(snapshot.graph, note, status, by=by, today=date.today(), section=section, line=line)
-    output.emit(apply_change(snapshot, change, dry_run=output.dry_run))
+    output.emit(with_impacts(apply_change(snapshot, change, dry_run=output.dry_run), change))

@@ -57,6 +57,8 @@ class Change(NamedTuple):
     is_safe: bool = False
     # Sentences for the user, such as what was left alone and why.
     notices: tuple[str, ...] = ()
+    # The ids of the nodes whose status it is about.
+    marked: tuple[str, ...] = ()
 
 
 def joined(title: str, changes: Iterable[Change | None]) -> Change:
@@ -68,6 +70,7 @@ def joined(title: str, changes: Iterable[Change | None]) -> Change:
         tuple(file for part in parts for file in part.new_files),
         tuple(move for part in parts for move in part.moves),
         notices=tuple(dict.fromkeys(notice for part in parts for notice in part.notices)),
+        marked=tuple(dict.fromkeys(node for part in parts for node in part.marked)),
     )
 
 

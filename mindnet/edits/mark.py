@@ -56,13 +56,15 @@ class _Marker:
         self._first, self._revision, self._today = graph, Revision(graph), today
         self._words = graph.vault.setup.records.words()
         self._rows: dict[str, NewStatus] = {}
+        self._marked: list[str] = []
 
     def meaning(self, status: str) -> str | None:
         return self._words.statuses.whole.get(phrase_of(status))
 
     def change(self, title: str) -> Change:
         change, index = self._revision.change(title), update_indexes(Verifier(self._first.vault), statuses=self._rows)
-        return change._replace(edits=change.edits + index.edits, notices=change.notices + index.notices)
+        notices, marked = change.notices + index.notices, tuple(self._marked)
+        return change._replace(edits=change.edits + index.edits, notices=notices, marked=marked)
 
     def mark(self, node: Node, status: str, by: Node | None) -> None:
         revision, falls = self._revision, means_fallen(self._first, status)
@@ -82,6 +84,7 @@ class _Marker:
             write_edge(revision, self._now(node), SUPERSEDED_BY, self._now(by))
             write_edge(revision, self._now(by), SUPERSEDES, self._now(node))
         self._check_result(self._now(node), status, by)
+        self._marked.append(node.id)
         if node.is_record and not node.section:
             self._rows[node.file] = NewStatus(word, by.file if by else None)
 

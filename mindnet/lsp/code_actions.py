@@ -1,4 +1,4 @@
-"""Answers requests for code actions: quick fixes, promotion of candidates, and all safe fixes at once."""
+"""Answers requests for code actions: quick fixes, promotion of candidates, a new status, and all safe fixes at once."""
 
 import os
 from contextlib import suppress
@@ -7,17 +7,20 @@ from datetime import date
 from lsprotocol import types
 
 from mindnet.edits.change import Change, ChangeRefused
+from mindnet.graph.selection import section_number
 from mindnet.lsp.diagnostics import as_diagnostic
 from mindnet.lsp.find_vault import file_at
 from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.server import Server
 from mindnet.lsp.workspace_edit import creation_steps, workspace_edit
 from mindnet.model.finding import Finding
+from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.queries.fix_plan import all_safe_fixes
 from mindnet.reports.control_characters import visible
 from mindnet.rules.fixes.context import FixContext
 from mindnet.rules.fixes.ignores import add_ignore
 from mindnet.rules.fixes.promotions import promote_candidates
+from mindnet.rules.fixes.statuses import status_changes
 from mindnet.rules.registry import RULES
 
 _QUICK_FIX, _REWRITE, _FIX_ALL = "quickfix", "refactor.rewrite", "source.fixAll.mindnet"
@@ -44,6 +47,9 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
         if not only or is_asked(_REWRITE):
             promotions = promote_candidates(context.verifier.draft(view.path), params.range.start.line + 1)
             found += [(change, _REWRITE, None) for change in filter(context.verifier.accepts, promotions)]
+            is_wanted = bool(only) or params.context.trigger_kind == types.CodeActionTriggerKind.Invoked
+            if node := _node_to_mark(view, params.range.start.line + 1, anywhere=is_wanted):
+                found += [(change, _REWRITE, None) for change in status_changes(context, node)]
         if is_asked(_FIX_ALL):
             found.append((all_safe_fixes(view.snapshot, view.path, context.today), _FIX_ALL, None))
     actions: dict[Change, types.CodeAction] = {}
@@ -72,6 +78,15 @@ def resolve_action(server: Server, action: types.CodeAction) -> types.CodeAction
             return action
         action.edit = types.WorkspaceEdit(document_changes=creation_steps(uri, action.data["text"]))
     return action
+
+
+def _node_to_mark(view: NoteView, line: int, *, anywhere: bool) -> Node | None:
+    """Return the node at this line if it has a type or a status. Unless `anywhere`, only at its heading or status."""
+    outline, note = view.snapshot.graph.outline(view.path), view.vault.note(view.path)
+    node = outline.owners[section_number(view.vault, view.path, None, line)]
+    status, heading = outline.own_statuses.get(node.id), node.section or note.title
+    is_at_head = line in (status and status.line, heading and note.sections[heading].line)
+    return node if (status or node.type != UNKNOWN_TYPE) and (anywhere or is_at_head) else None
 
 
 def _findings_in(view: NoteView, asked: types.Range) -> list[Finding]:

@@ -8,7 +8,9 @@ from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.engine.new_findings import RenameTies
 from mindnet.engine.snapshot import Snapshot
 from mindnet.engine.snapshot_diff import diff_snapshots
+from mindnet.graph.selection import select
 from mindnet.model.finding import Finding
+from mindnet.queries.impact import Impact, impact_of
 
 
 class ChangeResult(NamedTuple):
@@ -23,6 +25,8 @@ class ChangeResult(NamedTuple):
     # The vault with the change made.
     after: Snapshot
     is_dry_run: bool = True
+    # What rests on each marked node and what cites it, once `with_impacts` has looked.
+    impacts: tuple[Impact, ...] = ()
 
 
 def preview_change(snapshot: Snapshot, change: Change) -> ChangeResult:
@@ -37,3 +41,10 @@ def preview_change(snapshot: Snapshot, change: Change) -> ChangeResult:
     ties = RenameTies(snapshot, after, diff.names)
     raised, cleared = ties.without_those_raised(diff.raised), ties.without_those_cleared(diff.cleared)
     return ChangeResult(change.title, drafts, raised, cleared, change.notices, after)
+
+
+def with_impacts(result: ChangeResult, change: Change) -> ChangeResult:
+    """Return the result with the impact of each node that the change marks. This searches the repository's code."""
+    graph = result.after.graph
+    selections = (select(graph, node.file, node.section) for node in map(graph.node, change.marked))
+    return result._replace(impacts=tuple(impact_of(graph, selection) for selection in selections))

@@ -9,8 +9,9 @@ from mindnet.edits.change import Change, ChangeRefused, edit_note
 from mindnet.edits.draft import Draft
 from mindnet.edits.insert import add_headings
 from mindnet.edits.new_notes import suggested_types
-from mindnet.edits.verifier import Verifier
-from mindnet.engine.snapshot import Snapshot
+from mindnet.edits.verifier import Verifier, vault_after
+from mindnet.engine.snapshot import RunOptions, Snapshot
+from mindnet.graph.graph import Graph
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import name_key
 from mindnet.model.note import without_suffix
@@ -22,6 +23,7 @@ from mindnet.rules.fixes.edge_types import correct_edge_types, intended_type
 from mindnet.rules.fixes.indexes import update_index
 from mindnet.rules.fixes.parse_errors import mend_callouts, quote_links
 from mindnet.rules.fixes.promotions import candidate_sections, promote_candidates
+from mindnet.rules.fixes.statuses import mark_superseded
 from mindnet.sources.source import leads_outside
 from mindnet.text.edits import Edit
 from mindnet.vault.find_note import notes_under
@@ -51,7 +53,7 @@ class FixPlan(NamedTuple):
 
 
 def plan_fixes(snapshot: Snapshot, options: FixOptions, today: date) -> FixPlan:
-    return _FixPlanner(FixContext(snapshot.graph, today), options).plan()
+    return _FixPlanner(snapshot, FixContext(snapshot.graph, today), options).plan()
 
 
 def all_safe_fixes(snapshot: Snapshot, path: str, today: date) -> Change | None:
@@ -66,8 +68,8 @@ def all_safe_fixes(snapshot: Snapshot, path: str, today: date) -> Change | None:
 
 
 class _FixPlanner:
-    def __init__(self, context: FixContext, options: FixOptions) -> None:
-        self._context, self._options = context, options
+    def __init__(self, snapshot: Snapshot, context: FixContext, options: FixOptions) -> None:
+        self._snapshot, self._context, self._options = snapshot, context, options
         self._vault, self._verifier = context.vault, context.verifier
         self._skipped: list[str] = []
 
@@ -87,6 +89,8 @@ class _FixPlanner:
             if options.promote:
                 self._repeat(path, promote_candidates)
         self._update_indexes(paths)
+        if options.unsafe:
+            self._mark_superseded(paths)
         self._create_targets(dangling)
         changed = [drafts[path] for path in sorted(drafts) if drafts[path].titles]
         return FixPlan(changed, list(dict.fromkeys(self._skipped)))
@@ -136,6 +140,20 @@ class _FixPlanner:
                 change = update_index(self._context, path, unsafe=self._options.unsafe)
                 self._report(path, self._verifier.apply([change] if change.edits else []))
                 self._skipped += change.notices
+
+    def _mark_superseded(self, paths: list[str]) -> None:
+        """Give each superseded record the status that says so. Only the notes in `paths` are edited."""
+        code, chosen = "stale_status", set(paths)
+        holders = [path for path in paths if self._vault.record(path) or self._vault.logs.get(path)]
+        for finding in self._snapshot.with_options(RunOptions(codes=frozenset([code]))).findings(holders).reported:
+            graph = Graph(vault_after(self._vault, self._verifier.drafts.values()))
+            try:
+                change = mark_superseded(graph, finding.about[0], self._context.today)
+            except ChangeRefused as problem:
+                self._skipped.append(f"{finding.file}:{finding.line}: cannot mark it as superseded: {problem}.")
+                continue
+            edits = tuple(edit for edit in change.edits if edit.path in chosen and self._open(edit.path))
+            self._report(finding.file, self._verifier.apply([change._replace(edits=edits)] if edits else []))
 
     def _dangling_edges(self, path: str) -> Iterable[ResolvedLink]:
         context, drafts = self._context, self._verifier.drafts

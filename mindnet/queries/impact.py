@@ -5,7 +5,8 @@ from typing import NamedTuple
 from mindnet.analysis.citations import Citation, Citations
 from mindnet.analysis.traversal import Traversal, TreeNode
 from mindnet.engine.snapshot import RunOptions, Snapshot
-from mindnet.graph.selection import find_section, select
+from mindnet.graph.graph import Graph
+from mindnet.graph.selection import Selection, find_section, select
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
 
@@ -45,7 +46,10 @@ def impact_of_note(
 ) -> Impact:
     path, number = find_section(snapshot.vault, given, section, line)
     graph = snapshot.with_options(RunOptions(include_candidates=include_candidates)).graph_for(path)
-    selection = select(graph, path, number)
+    return impact_of(graph, select(graph, path, number))
+
+
+def impact_of(graph: Graph, selection: Selection) -> Impact:
     # Only a node can have dependants, so a section that is no node is replaced by the node around it.
     start = select(graph, selection.file, selection.nodes[0].section).nodes
     traversal = Traversal(graph)

@@ -53,6 +53,7 @@ _COMMANDS = (
     ),
     _ON_SAVE,
     HotkeyCommand("mindnet005", "mindnet: what rests on this", _AT_CARET, "modal", "impact"),
+    HotkeyCommand("mindnet006", "mindnet: retire this", (_AT_CARET[0], "obsolete", *_AT_CARET[1:]), "modal", "mark"),
 )
 _SUBCOMMANDS = {command.subcommand for command in _COMMANDS}
 
@@ -93,7 +94,8 @@ def _entry(command: HotkeyCommand, program: list[str], platform: str) -> Entry:
         "shells": {platform: _SHELLS[platform]} if platform in _SHELLS else {},
         "alias": command.alias,
         "icon": None,
-        "confirm_execution": False,
+        # A stray key must not change a note.
+        "confirm_execution": command.subcommand == "mark",
         "ignore_error_codes": [],
         "input_contents": {"stdin": None},
         "output_handlers": {

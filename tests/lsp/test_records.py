@@ -99,7 +99,9 @@ def test_an_edge_moves_to_the_successor_in_the_way_it_was_written(editor, old, n
 def test_no_edge_moves_to_a_number_that_two_records_share(editor, records):
     records.write({"adr/0003-twin.md": record("twin")})
     editor.write(NEW, record("tap", "Accepted\n\nRequires ADR-2"))
-    assert list(editor.actions(NEW, "Requires ‸")) == ['Ignore fallen_premise in "Status"']
+    titles = list(editor.actions(NEW, "Requires ‸"))
+    assert 'Ignore fallen_premise in "Status"' in titles
+    assert not any(title.startswith("Move") for title in titles)
 
 
 @pytest.mark.parametrize("settings", [{}, {".obsidian/app.json": "{}"}])

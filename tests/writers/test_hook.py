@@ -77,7 +77,7 @@ def test_the_installed_lines_work_through_a_real_shell(obsidian, tmp_path, shell
     program = Folder(tmp_path / "my bin's").path / "mindnet"
     program.symlink_to(Path(sys.executable).with_name("mindnet"))
     assert obsidian.process("hook", "install", "--yes", "--on-save", program=[program]).code == 0
-    _, here, decisioning, canvas, on_save, impact = entries(obsidian)
+    _, here, decisioning, canvas, on_save, impact, retire = entries(obsidian)
     assert here["shells"] == {sys.platform: "/bin/bash"}
     before = obsidian.contents()
     code, out, err = press(obsidian, here, shell, NAME)
@@ -91,13 +91,18 @@ def test_the_installed_lines_work_through_a_real_shell(obsidian, tmp_path, shell
     assert obsidian.contents() == before
     code, out, err = press(obsidian, canvas, shell, NAME)
     assert NAME in [card.get("file") for card in json.loads(Path(out.strip()).read_bytes())["nodes"]]
+    assert [entry["confirm_execution"] for entry in (here, retire)] == [False, True]
+    code, out, err = press(obsidian, retire, shell, NAME)
+    assert (code, err) == (0, "")
+    assert f'1 node rests on "{NAME[:-3]}".' in out
+    assert obsidian.read(NAME) == before[NAME].decode().replace("insight\n", "insight\nstatus: obsolete\n")
 
 
 def test_install_can_be_repeated_and_undone(obsidian):
     obsidian.text("hook", "install", "--yes")
     installed = obsidian.contents()
     assert installed[f"{DATA}.mindnet-backup-1"] == SETTINGS.encode()
-    assert [entry["id"] for entry in entries(obsidian)] == ["theirs0001", *(f"mindnet00{n}" for n in "1235")]
+    assert [entry["id"] for entry in entries(obsidian)] == ["theirs0001", *(f"mindnet00{n}" for n in "12356")]
     obsidian.text("hook", "install", "--yes")
     assert obsidian.contents() == installed
     obsidian.text("hook", "uninstall", "--yes")
@@ -119,7 +124,7 @@ def test_released_entries_become_what_a_new_install_writes(obsidian, vault):
     vault.write({DATA: RELEASED}).text("hook", "install", "--yes")
     obsidian.text("hook", "install", "--yes", "--on-save")
     assert entries(vault) == entries(obsidian)[1:]
-    assert [list(entry[LINES]) for entry in entries(vault)] == [["default"]] * 5
+    assert [list(entry[LINES]) for entry in entries(vault)] == [["default"]] * 6
 
 
 @pytest.mark.parametrize(("is_released", "field"), [(True, "default"), (True, "linux"), (False, "default")])
@@ -138,7 +143,7 @@ def test_an_edited_line_is_the_one_that_runs_and_only_its_path_changes(vault, is
 @pytest.mark.parametrize("platform", ["linux", "win32"])
 def test_the_impact_entry_follows_mindnet_when_it_moves(vault, platform):
     install(vault.write({DATA: "{}"}), ["/my impact study/mindnet"], platform)
-    line = line_run(install(vault, ["/new/mindnet"], platform)[-1], platform)
+    line = line_run(install(vault, ["/new/mindnet"], platform)[-2], platform)
     assert line.replace('"', "").startswith("/new/mindnet impact {{file_path:absolute}} ")
 
 

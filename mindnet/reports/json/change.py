@@ -2,6 +2,7 @@
 
 from mindnet.edits.draft import Draft
 from mindnet.queries.change_effects import ChangeResult
+from mindnet.reports.json.impact import impact_fields
 from mindnet.reports.json.serializers import Json, finding_json, versioned
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.change import action_of, diff_rows
@@ -13,6 +14,7 @@ def change_json(result: ChangeResult, _: RenderOptions) -> Json:
         dryRun=result.is_dry_run,
         files=list(map(_file, result.drafts)),
         findings={"raised": list(map(finding_json, result.raised)), "cleared": list(map(finding_json, result.cleared))},
+        **({"impact": list(map(impact_fields, result.impacts))} if result.impacts else {}),
         notices=list(result.notices),
     )
 

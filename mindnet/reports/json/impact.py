@@ -8,13 +8,16 @@ from mindnet.reports.render_options import RenderOptions
 
 
 def impact_json(impact: Impact, _: RenderOptions) -> Json:
-    return versioned(
-        node=impact.node.id,
+    return versioned(**impact_fields(impact), **({"notices": list(impact.notices)} if impact.notices else {}))
+
+
+def impact_fields(impact: Impact) -> Json:
+    return {
+        "node": impact.node.id,
         **({"doubt": doubt_json(impact.doubt)} if impact.doubt else {}),
-        dependants=list(map(dependant_json, impact.dependants)),
-        citedBy=cited_by_json(impact.cited_by),
-        **({"notices": list(impact.notices)} if impact.notices else {}),
-    )
+        "dependants": list(map(dependant_json, impact.dependants)),
+        "citedBy": cited_by_json(impact.cited_by),
+    }
 
 
 def cited_by_json(citations: list[Citation]) -> list[Json]:

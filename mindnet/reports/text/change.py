@@ -3,24 +3,30 @@
 from mindnet.edits.draft import Draft
 from mindnet.model.finding import Finding
 from mindnet.queries.change_effects import ChangeResult
+from mindnet.queries.impact import Impact
 from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.text.citations import cited_by_lines
+from mindnet.reports.text.impact import tree_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place, verbatim
 from mindnet.reports.text.shared_lines import code_span, notice_lines
 from mindnet.reports.wording.change import action_of, diff_rows
 from mindnet.reports.wording.findings import by_chain, by_severity, message_of
+from mindnet.reports.wording.impact import summary
 
 _MOST_SHOWN = 10
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def change_lines(result: ChangeResult, options: RenderOptions) -> list[Line]:
-    if not result.drafts:
-        return [line(Styled("Nothing to change.", "bold")), *map(line, result.notices)]
     most = None if options.complete else _MOST_SHOWN
+    impacts = [row for impact in result.impacts for row in _impact_lines(impact, most)]
+    if not result.drafts:
+        return [line(Styled("Nothing to change.", "bold")), *map(line, result.notices), *impacts]
     lines = [line(Styled(f"Would {result.title}." if result.is_dry_run else f"Done: {result.title}.", "bold"))]
     lines += map(_file_line, result.drafts)
     if result.is_dry_run:
         lines += [row for draft in result.drafts if (rows := diff_lines(draft)) for row in (BLANK, *rows)]
+    lines += impacts
     lines += _finding_lines("Findings raised", result.raised, most)
     lines += _finding_lines("Findings cleared", result.cleared, most)
     ending = notice_lines(result.notices)
@@ -38,6 +44,17 @@ def _file_line(draft: Draft) -> Line:
     path = draft.moves_to or draft.path
     origin = f"{draft.path} → " if draft.moves_to else ""
     return line(dim(f"{action_of(draft)} "), origin, Styled(path, note=path), lead="  ")
+
+
+def _impact_lines(impact: Impact, most: int | None) -> list[Line]:
+    """Return what rests on a marked node and what cites it. For one in force with neither, there is nothing to say."""
+    if not (impact.doubt or impact.dependants or impact.cited_by):
+        return []
+    shown = impact.dependants[:most]
+    lines = [*heading(summary(impact)), *tree_lines(impact, shown)[1:]]
+    if rest := len(impact.dependants) - len(shown):
+        lines.append(line(dim(f"… and {rest:,} more. mindnet impact --all lists them.")))
+    return lines + cited_by_lines(impact.cited_by, most, "mindnet impact --all")
 
 
 def _finding_lines(title: str, findings: list[Finding], most: int | None) -> list[Line]:

@@ -9,7 +9,7 @@ from mindnet.reports.text.lines import Line, Styled, dim, heading, line
 from mindnet.reports.wording.citations import by_file, extent
 
 
-def cited_by_lines(citations: Sequence[Citation], most: int | None) -> list[Line]:
+def cited_by_lines(citations: Sequence[Citation], most: int | None, full_list: str = "--all") -> list[Line]:
     """Returns a heading and a line for each of the first `most` citing files, or nothing if there are none."""
     files = by_file(citations)
     lines = heading(f"Cited by {extent(citations)}") if files else []
@@ -17,5 +17,5 @@ def cited_by_lines(citations: Sequence[Citation], most: int | None) -> list[Line
         also = f", {some(list(map(str, others)), 4 if most else len(others))}" if others else ""
         lines.append(line(Styled(f"{file}:{first}", "", file if is_note(file) else None), dim(also), lead="  "))
     if rest := len(files) - len(files[:most]):
-        lines.append(line(dim(f"… and {counted(rest, 'more file')}. --all lists them."), lead="  "))
+        lines.append(line(dim(f"… and {counted(rest, 'more file')}. {full_list} lists them."), lead="  "))
     return lines

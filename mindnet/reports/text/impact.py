@@ -1,5 +1,6 @@
 """The text report of `impact`: a tree of what rests on a note."""
 
+from mindnet.analysis.traversal import TreeNode
 from mindnet.chains.gap_wording import by_way_of
 from mindnet.queries.impact import Impact
 from mindnet.reports.render_options import RenderOptions
@@ -16,14 +17,21 @@ def impact_lines(impact: Impact, options: RenderOptions) -> list[Line]:
     shown = impact.dependants if options.complete else impact.dependants[:_MOST_SHOWN]
     state = Styled(validity_sentence(impact), _STYLES[impact.doubt.state] if impact.doubt else "dim")
     lines = [line(Styled(summary(impact), "bold")), line(state), *map(line, remarks(impact))]
-    for root, depth, rows in trees(impact.start, shown):
-        detail = f", continued from depth {depth:,}" if depth else kind_of(root)
-        lines += [BLANK, line(node_span(root, "bold"), dim(detail)), *map(_row, rows)]
+    lines += tree_lines(impact, shown)
     lines += cited_by_lines(impact.cited_by, None if options.complete else _MOST_CITING_FILES)
     ending = notice_lines(impact.notices)
     if len(shown) < len(impact.dependants):
         ending.insert(0, line(dim(f"These are the nearest {len(shown)}. --output FILE writes all of them.")))
     return [*lines, BLANK, *ending] if ending else lines
+
+
+def tree_lines(impact: Impact, shown: list[TreeNode]) -> list[Line]:
+    """Returns the trees of these dependants, each after a blank line."""
+    lines = []
+    for root, depth, rows in trees(impact.start, shown):
+        detail = f", continued from depth {depth:,}" if depth else kind_of(root)
+        lines += [BLANK, line(node_span(root, "bold"), dim(detail)), *map(_row, rows)]
+    return lines
 
 
 def _row(row: ImpactRow) -> Line:

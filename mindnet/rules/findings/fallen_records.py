@@ -9,7 +9,7 @@ from mindnet.model.wording import either, quoted
 from mindnet.records.model import SUPERSEDED_BY
 from mindnet.rules import doubt_wording
 from mindnet.rules.log_checks import stale_entries
-from mindnet.rules.rule import ChangeContext, Related, Rule
+from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import SelectionSubject, Subject
 
@@ -76,6 +76,7 @@ RULES = (
         code="stale_status",
         scope="node",
         find=_find_stale,
+        changes=changes_from("statuses"),
         role="Author",
         related=_related,
         summary="A decision record is superseded, but its status does not say so.",

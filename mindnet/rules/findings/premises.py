@@ -158,7 +158,7 @@ _premise_rule = partial(
 RULES: tuple[Rule, ...] = (
     _premise_rule(
         code="fallen_premise",
-        changes=changes_from("successors"),
+        changes=changes_from("premises"),
         summary="A node rests on one that has fallen.",
         details=(
             "A note has fallen when it has an inactive status, or another note supersedes it. Move the edge to the "
@@ -170,7 +170,7 @@ RULES: tuple[Rule, ...] = (
     ),
     _premise_rule(
         code="disputed_premise",
-        changes=changes_from("successors"),
+        changes=changes_from("premises"),
         summary="A node rests on one that another contradicts.",
         details=(
             "A `contradicts` edge joins the premise to a node that has not fallen. Give one side an inactive status, "
