@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from typing import NamedTuple, TypeAlias
 
 from rich.console import Console
@@ -15,7 +16,7 @@ from mindnet.reports.text.terminal import draw
 Action: TypeAlias = Callable[[], "Screen | None"]
 # Longer lines are hard to read.
 _WIDEST = 110
-_MOST_QUOTED_ROWS, _PREVIEW_ROWS, _LEAST_LIST_ROWS = 4, 3, 8
+_MOST_QUOTED_ROWS, _PREVIEW_ROWS, _LEAST_LIST_ROWS = 3, 3, 8
 _DIGITS = "123456789"
 
 
@@ -40,7 +41,7 @@ class Choice(NamedTuple):
 @dataclass
 class Screen:
     head: list[Line]
-    # The note's own words, which are cut where room is short.
+    # The note's own words. Each line is cut where room is short.
     quote: list[Line]
     body: list[Line]
     choices: list[Choice]
@@ -87,12 +88,16 @@ class Layout:
         """Fits the screen. The preview and the quotation give way first, and the list scrolls with its cursor."""
         top = self._top(*title)
         foot = [*_cut(self._wrapped(message), 4), self._rule(), *(row for group in keys for row in self._keys(group))]
-        head, quote, body = map(self._wrapped, (screen.head, screen.quote, screen.body))
+        head, body = self._wrapped(screen.head), self._wrapped(screen.body)
         room = self._height - len(top) - len(foot) - bool(screen.prompt)
         wanted = sum(len(choice.lines) for choice in screen.choices) + 1
         for_list = max(min(_LEAST_LIST_ROWS, wanted, room // 2), 2)
         spare = room - for_list - len(head) - len(body)
-        text = [*head, *_cut(quote, min(_MOST_QUOTED_ROWS, spare - 1)), *[""] * (spare > 0), *body]
+        quote: list[str] = []
+        for number, quoted in enumerate(screen.quote):
+            share = ceil((spare - 1 - len(quote)) / (len(screen.quote) - number))
+            quote += _cut(self._wrapped([quoted]), min(_MOST_QUOTED_ROWS, share))
+        text = [*head, *quote, *[""] * (spare > 0), *body]
         # The end holds the question, so a text that is too long loses what follows its first row.
         del text[1 : 1 + max(len(text) + for_list - room, 0)]
         room -= len(text)

@@ -1,12 +1,16 @@
 """The lines in which the review's screens present a node."""
 
+from functools import partial
+
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.names import fold
+from mindnet.model.note import without_suffix
 from mindnet.model.wording import clipped
 from mindnet.queries.review.offers import Offer
 from mindnet.queries.summaries import Summaries
 from mindnet.queries.titles import title_of
+from mindnet.records.file_names import is_index
 from mindnet.reports.text.lines import Line, Styled, dim, line
 
 
@@ -20,14 +24,18 @@ def head_lines(graph: Graph, node: Node) -> list[Line]:
 
 
 def quote_lines(graph: Graph, node: Node) -> list[Line]:
-    """Returns what the node decides or claims, in its author's words."""
-    summary = Summaries(graph).decision(node) or ""
-    return [line(Styled(row, "italic"), lead="│ ") for row in summary.split("\n") if row]
+    """Returns what the node decides or claims, and the reason that its text gives, in its author's words."""
+    summaries = Summaries(graph)
+    texts = {summaries.context(node): "Why: ", summaries.decision(node): ""}
+    parts = ((label, " ".join(text.split())) for text, label in reversed(texts.items()) if text)
+    return [line(Styled(label, "bold"), Styled(text, "italic"), lead="│ ") for label, text in parts]
 
 
-def name_line(graph: Graph, node: Node, *remarks: str, lead: str = "") -> Line:
+def name_line(graph: Graph, node: Node, *remarks: str, lead: str = "", rest: str = "") -> Line:
+    """Returns the node's name, the `rest` of a sentence that begins with it, and its type and status."""
+    name = node.label if node.section or not is_index(node.file) else without_suffix(node.file)
     details = " · ".join([*_type_and_status(graph, node), *filter(None, remarks)])
-    return line(Styled(clipped(node.label), "bold"), dim(f"  {details}" if details else ""), lead=lead)
+    return line(Styled(clipped(name), "bold"), rest, dim(f"  {details}" if details else ""), lead=lead)
 
 
 def offer_lines(graph: Graph, offer: Offer, asked_about: Node) -> list[Line]:
@@ -37,10 +45,12 @@ def offer_lines(graph: Graph, offer: Offer, asked_about: Node) -> list[Line]:
         return [name_line(graph, node, node.file.rpartition("/")[0])]
     is_from_there = quotation.link and quotation.place.file != asked_about.file
     under = f"under {clipped(quotation.heading, 40)}" if quotation.heading else ""
-    name = name_line(graph, node, "it links here" if is_from_there else "", under)
-    if not any(map(str.isalnum, quotation.before + quotation.after)):
-        return [name]
-    return [name, line(quotation.before, Styled(quotation.link, "cyan"), quotation.after)]
+    name = partial(name_line, graph, node, "it links here" if is_from_there else "", under)
+    if not quotation.has_words:
+        return [name()]
+    if not quotation.before and fold(quotation.link).endswith(fold(node.label)):
+        return [name(rest=quotation.after)]
+    return [name(), line(quotation.before, Styled(quotation.link, "cyan"), quotation.after)]
 
 
 def preview_lines(graph: Graph, node: Node) -> list[Line]:

@@ -15,7 +15,6 @@ from mindnet.queries.review import answers
 from mindnet.queries.review.agenda import REVIEW_DUE, AgendaItem
 from mindnet.queries.review.answers import Answer
 from mindnet.queries.review.setting_proposals import Proposal
-from mindnet.queries.summaries import Summaries
 from mindnet.queries.where_filter import day_of
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.wording.agenda import due_text
@@ -103,6 +102,8 @@ def _premise_screen(session: Session, item: AgendaItem, finding: Finding, relian
     keep = saves(lambda _: answers.ignore(item, finding, today))
     choices.append(_option("Keep the edge as history", keep, "h", "adds an ignore comment"))
     choices.append(_retire_choice(session, node, "No, retire it too" if doubt.has_fallen else "No, retire it"))
+    # The premise's own text helps with every choice that is not about another note.
+    choices = [each._replace(preview=each.preview or partial(preview_lines, graph, premise)) for each in choices]
     return _about(graph, node, [*_reliance_lines(reliance), *_STILL_HOLDS], choices, finding.line)
 
 
@@ -142,7 +143,7 @@ def _date_screen(session: Session, item: AgendaItem) -> Screen:
 
 
 def _reason_lines(graph: Graph, node: Node) -> list[Line]:
-    """Returns what the node rests on, and the reason that its own text gives."""
+    """Returns what the node rests on, and marks each premise that is in doubt."""
     traversal, lines = Traversal(graph), []
     premises = [support.premise for support in traversal.premises(node)]
     for premise in premises[:_MOST_REASONS]:
@@ -151,9 +152,7 @@ def _reason_lines(graph: Graph, node: Node) -> list[Line]:
         lines.append(name_line(graph, premise, remark, lead=f"{'✗' if doubt else '✓'} Rests on "))
     if rest := len(premises[_MOST_REASONS:]):
         lines.append(line(dim(f"… and on {rest:,} more.")))
-    if context := Summaries(graph).context(node):
-        lines.append(line("Why: ", Styled(clipped(" ".join(context.split()), 200), "italic")))
-    return lines or [line(dim("It gives no reason."))]
+    return lines or [line(dim("It rests on no other note."))]
 
 
 def _type_screen(session: Session, question: TypeQuestion) -> Screen:

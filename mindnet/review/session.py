@@ -38,7 +38,7 @@ class Progress(NamedTuple):
     # The first is the one on the screen. The others are checked against the vault when their turn comes.
     open: tuple[Question, ...]
     skipped: tuple[Question, ...] = ()
-    # How many questions lie behind, without those about types.
+    # How many of the agenda's items lie behind.
     passed: int = 0
 
 
@@ -253,7 +253,7 @@ class Session:
 
 
 def _without_first(progress: Progress) -> Progress:
-    counts = not isinstance(progress.open[0], TypeQuestion)
+    counts = isinstance(progress.open[0], AgendaItem)
     return progress._replace(open=progress.open[1:], passed=progress.passed + counts)
 
 

@@ -35,6 +35,9 @@ _SEE_ALSO = re.compile(r"\b(?:related|see also|links|references|siehe auch)\b", 
 _BECAUSE = re.compile(r"\b(?:because|since|due to|based on|builds on|driven by|per|weil|wegen)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)[.!?]\s+|。")
 _BULLET = re.compile(r"^(?:[-+*]|\d{1,3}[.)]|#+) ")
+_LABEL = re.compile(r"\s*+\*\*[^*]{1,40}+(?:(?<=:)\*\*|\*\*:)")
+_ANY_LINK = re.compile(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)")
+_WORD = re.compile(r"[^\W\d_]{1,20}+")
 # Holds the link's place while the markup around it is removed.
 _MARK = "\ufffc"
 
@@ -48,6 +51,8 @@ class Quotation(NamedTuple):
     before: str
     link: str = ""
     after: str = ""
+    # False for a link that stands alone, or only among other links.
+    has_words: bool = True
 
 
 class Offer(NamedTuple):
@@ -67,7 +72,10 @@ def linked_offers(graph: Graph, opening: Opening) -> list[Offer]:
             if node in (writer, target) and _fits(validity, opening, other):
                 headings = _headings(graph, path, resolved.link.section)
                 quotation = _quoted(path, resolved.link, paragraphs(path), headings[0] if headings else "")
-                found.append(((writer != node, _rank(headings, quotation), quotation.place), Offer(other, quotation)))
+                if writer == node or quotation.has_words:
+                    found.append(
+                        ((writer != node, _rank(headings, quotation), quotation.place), Offer(other, quotation))
+                    )
     best: dict[Node, Offer] = {}
     for _, offer in sorted(found, key=lambda pair: pair[0]):
         best.setdefault(offer.node, offer)
@@ -158,10 +166,15 @@ def _quoted(path: str, link: Link, paragraphs: list[Paragraph], heading: str) ->
     """Returns the sentence that holds the link. One that says little else, as "See X.", gets the sentence before."""
     place, number = Place(path, link.line, link.column), bisect_right(paragraphs, link.line, key=lambda p: p.line) - 1
     if number < 0 or (index := link.line - paragraphs[number].line) >= len(paragraphs[number].lines):
-        return Quotation(place, heading, "", link.written)
+        return Quotation(place, heading, "", link.written, has_words=False)
     lines, end = paragraphs[number].lines, link.column + link.length
-    before = " ".join([*lines[:index], lines[index][: link.column]])[-5 * _MOST_QUOTED :].replace(_MARK, "")
-    after = " ".join([lines[index][end:], *lines[index + 1 :]])[: 5 * _MOST_QUOTED]
+    # A line that begins with a bold label is a field of its own, though Markdown joins it to its neighbours.
+    fields = [at for at, text in enumerate(lines) if _LABEL.match(text)]
+    first = max((at for at in fields if at <= index), default=0)
+    last = min((at for at in fields if at > index), default=len(lines))
+    before = " ".join([*lines[first:index], lines[index][: link.column]])[-5 * _MOST_QUOTED :].replace(_MARK, "")
+    after = " ".join([lines[index][end:], *lines[index + 1 : last]])[: 5 * _MOST_QUOTED]
+    has_words = len(_WORD.findall(_ANY_LINK.sub("", before + after))) > 1
     before, _, after = _BULLET.sub("", plain_prose(f"{before}{_MARK}{after}").strip("| ")).partition(_MARK)
     if found := _SENTENCE_END.search(after):
         after = after[: found.end()].rstrip()
@@ -171,4 +184,5 @@ def _quoted(path: str, link: Link, paragraphs: list[Paragraph], heading: str) ->
         before = "…" + before[-_MOST_QUOTED:].split(" ", 1)[-1]
     if len(after) > _MOST_QUOTED:
         after = after[:_MOST_QUOTED].rsplit(" ", 1)[0] + "…"
-    return Quotation(place, heading, before, plain_prose(lines[index][link.column : end]) or link.written, after)
+    label = plain_prose(lines[index][link.column : end]) or link.written
+    return Quotation(place, heading, before, label, after, has_words)
