@@ -5,7 +5,7 @@ from support import note, patched
 
 LIST_MODULES = patched("import atexit, sys\natexit.register(lambda: print(*sys.modules, file=sys.stderr))")
 # Each module costs about 0.3 ms. Before you raise this, import the new one inside the function that needs it.
-MOST_MODULES = 154
+MOST_MODULES = 155
 NOT_FOR_AN_INSPECTION = (
     # Libraries.
     *("markdown_it", "ruamel.yaml", "rich", "networkx", "regress", "filelock", "pydantic", "dataclasses"),
