@@ -142,6 +142,9 @@ SHAPES = {
     "page-of-a-chain": Shape(1000, PAGE, premise_chain),
     "page-of-a-hub": Shape(1000, PAGE, premise_hub),
     "page-of-successors": Shape(1000, PAGE, lambda n: successions(n, is_cycle=False)),
+    "page-of-a-log": Shape(
+        1000, PAGE, lambda n: {"DECISIONS.md": "".join(f"## D-{k + 1} A\n\nDepends on D-{k}.\n\n" for k in range(n))}
+    ),
     "page-of-sections": Shape(1000, PAGE, lambda n: typed_sections(n, "causes:: [[#S{}]] [[Missing]]")),
     "impact-in-transit": Shape(5000, "impact Wrong --output -", premises_through_a_meeting),
     **{

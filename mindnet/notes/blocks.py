@@ -54,11 +54,14 @@ class TextBlock(NamedTuple):
     title: str = ""
 
 
+def with_plain_heading_spaces(text: str) -> str:
+    """Return the text with an ordinary space after the `#` of each heading."""
+    return _ODD_SPACE_IN_HEADING.sub(r"\1 ", text) if any(space in text for space in _ODD_SPACES) else text
+
+
 def find_blocks(lines: list[str]) -> Iterator[TextBlock]:
     """Yield the blocks in order. The caller must blank the frontmatter's lines. Raises `TooDeep`."""
-    text = "\n".join(lines)
-    if any(space in text for space in _ODD_SPACES):
-        text = _ODD_SPACE_IN_HEADING.sub(r"\1 ", text)
+    text = with_plain_heading_spaces("\n".join(lines))
     parser = _parser(tables=bool(_TABLE_RULE.search(text)), underlines=bool(_UNDERLINE.search(text)))
     tokens: list[Token] = []
     parser.block.parse(text, parser, {}, tokens)

@@ -15,7 +15,8 @@ from markdown_it.token import Token
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import fold
 from mindnet.model.note import note_name
-from mindnet.notes.block_rules import limit_quote_lookahead
+from mindnet.notes.block_rules import admonition, limit_quote_lookahead
+from mindnet.notes.blocks import with_plain_heading_spaces
 from mindnet.notes.comments import CELL_END, without_mermaid_comments
 from mindnet.notes.link_targets import Target, github_target, wikilink_target
 
@@ -62,7 +63,7 @@ class NoteHtml:
         """Returns the HTML of whole lines. `heading_ids` has the id for the heading on a line, counted from 0."""
         parser = _parser(_BLOCK_NESTING)
         tokens: list[Token] = []
-        parser.block.parse(markdown, parser, self._environment, tokens)
+        parser.block.parse(with_plain_heading_spaces(markdown), parser, self._environment, tokens)
         top_level = min((int(token.tag[1]) for token in tokens if token.type == "heading_open"), default=0)
         for index, token in enumerate(tokens):
             if token.type in ("heading_open", "heading_close"):
@@ -222,6 +223,19 @@ def _parse_definition(state: StateBlock, first: int, end: int, silent: bool) -> 
     return not is_footnote and reference(state, first, end, silent)
 
 
+def _parse_admonition(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Parses MkDocs' `!!! note "Title"` into the tokens of the callout `> [!note] Title`."""
+    start = len(state.tokens)
+    is_found = admonition(state, first, end, silent)
+    if is_found and not silent:
+        kind, _, title = state.getLines(first, first + 1, 0, False).strip("!?+=> \t").partition('"')
+        head = Token("inline", "", 0, content=f"[!{kind.strip() or 'tab'}] " + title.removesuffix('"'))
+        opening = [Token("blockquote_open", "blockquote", 1), Token("paragraph_open", "p", 1)]
+        state.tokens[start : start + 2] = [*opening, head, Token("paragraph_close", "p", -1)]
+        state.tokens[-1] = Token("blockquote_close", "blockquote", -1)
+    return is_found
+
+
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         """Accepts every link, since a refused one would be shown with its target. `NoteHtml` decides what is safe."""
@@ -237,5 +251,6 @@ def _parser(nesting: int) -> MarkdownIt:
     parser.enable(["table", "strikethrough"])
     parser.inline.ruler.before("link", "wikilink", _parse_wikilink)
     parser.block.ruler.at("reference", _parse_definition)
+    parser.block.ruler.after("fence", "admonition", _parse_admonition, {"alt": ["paragraph"]})
     parser.block.ruler.push("rescanning", limit_quote_lookahead, {"alt": ["blockquote"]})
     return parser

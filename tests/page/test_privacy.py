@@ -53,6 +53,7 @@ def assert_private(page):
         "![words](Secret%20picture.png) ![](/home/secret/a.png) ![words](Hidden/Secret%20note.md)",
         "| a |\n|---|\n| [[Secret place/Other\\|words]] |",
         "> [!edge] based_on: [[Secret note]]\n> [[Hidden/Secret decision]]",
+        '!!! note "[[Secret note]]"\n\n    [words](Hidden/Secret%20note.md)',
         "> [!note] [[Secret note]] %% secret %%",
         "%% secret %% <!-- secret --> {/* secret */}\n\n[//]: # (secret)",
         "%%\n\n## Secret\n\n```\nsecret\n```\n\n%%",

@@ -56,6 +56,8 @@ def test_a_paragraph(vault, text, html):
         ("Plan\n====\nWords", "<p>Words</p>"),
         ("> [!warning]- Mind *this*\n> Words", '<strong class="label">Mind <em>this</em></strong> Words'),
         ("> [!edge] based_on: [[Next one]]", '<strong class="label">based on</strong> <a href="#/sub/next-one">'),
+        ('!!! note "Mind this"\n\n    *Words*', '<strong class="label">Mind this</strong> </p><p><em>Words</em></p>'),
+        ("##\xa0Why", '<h2 id="/plan:1">Why</h2>'),
         ("- [x] done\n- [ ] open", "<li>☑ done</li>\n<li>☐ open</li>"),
         ("| a |\n|--:|\n| b |", '<td class="right">b</td>'),
         ("```html\n<!-- kept -->\n```", "<pre><code>&lt;!-- kept --&gt;\n</code></pre>"),
@@ -110,7 +112,19 @@ class Tags(HTMLParser):
 PIECES = [
     *"<>[]()!\"'`*=&|\\\n ",
     *("<script>", "</noscript>", "<!--", "[[", "]]", "](", "https://a", "javascript:a", " onclick=a", "&lt;", "=="),
-    *("\n> [!edge] ", "\n> [!a] ", "\n```", "\n# ", "\n|-|\n", "\n[a]: ", "[a]", "a:: ", "\n- [x] ", "\n1. "),
+    *(
+        "\n> [!edge] ",
+        "\n> [!a] ",
+        "\n```",
+        "\n# ",
+        "\n|-|\n",
+        "\n[a]: ",
+        "[a]",
+        "a:: ",
+        "\n- [x] ",
+        "\n1. ",
+        "\n!!! a\n    ",
+    ),
 ]
 
 
