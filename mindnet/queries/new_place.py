@@ -61,10 +61,10 @@ def choose_place(graph: Graph, given: str | None, node_type: str | None, edges: 
         own_type = node_type or (_DECISION if old.type == UNKNOWN_TYPE else old.types[-1])
         if not old.section and as_name(own_type) in (*old.types, _DECISION) and not old.is_record:
             return NotePlace(posixpath.dirname(old.file), own_type)
-        return NotePlace(_folder_for(graph, own_type), own_type)
+        return NotePlace(usual_folder(graph, own_type), own_type)
     if is_decision and (place := _default(vault, [target for _, target in edges])):
         return place
-    return NotePlace(_folder_for(graph, node_type or _DECISION), node_type or _DECISION)
+    return NotePlace(usual_folder(graph, node_type or _DECISION), node_type or _DECISION)
 
 
 def _named(graph: Graph, given: str, node_type: str | None, *, is_decision: bool) -> Place:
@@ -129,7 +129,7 @@ def _usual_type(graph: Graph, folder: str) -> str:
     return next((name for name, count in types.items() if 2 * count > types.total()), _DECISION)
 
 
-def _folder_for(graph: Graph, node_type: str) -> str | None:
+def usual_folder(graph: Graph, node_type: str) -> str | None:
     """Return the folder that holds most notes of this type, or None if there is none."""
     vault = graph.vault
     nodes = map(graph.node, vault.notes.included_paths)

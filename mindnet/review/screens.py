@@ -99,8 +99,11 @@ def _premise_screen(session: Session, item: AgendaItem, finding: Finding, relian
     if reliance.valid_premises and not reliance.via:
         drop = saves(lambda _: answers.drop_premise(reliance))
         choices.append(_option("Yes, without this premise", drop, "d", "removes the edge"))
-    keep = saves(lambda _: answers.ignore(item, finding, today))
-    choices.append(_option("Keep the edge as history", keep, "h", "adds an ignore comment"))
+    if not reliance.via:
+        keep = saves(lambda _: answers.drop_premise(reliance, as_history=True))
+        choices.append(_option("Yes, and keep this premise as history", keep, "h", "the edge becomes related_to"))
+    ignore = saves(lambda _: answers.ignore(item, finding, today))
+    choices.append(_option("Leave it as it is, and ask no more", ignore, "i", "adds an ignore comment"))
     choices.append(_retire_choice(session, node, "No, retire it too" if doubt.has_fallen else "No, retire it"))
     # The premise's own text helps with every choice that is not about another note.
     choices = [each._replace(preview=each.preview or partial(preview_lines, graph, premise)) for each in choices]

@@ -16,7 +16,16 @@ from mindnet.model.graph import Node
 from mindnet.model.names import nfc
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.wording import capitalised, either
-from mindnet.queries.review.agenda import Agenda, AgendaItem, as_it_is_now, build_agenda, find_node, newly_doubted
+from mindnet.queries.review.agenda import (
+    PREMISE_KINDS,
+    Agenda,
+    AgendaItem,
+    as_it_is_now,
+    build_agenda,
+    find_node,
+    newly_doubted,
+    reason_item,
+)
 from mindnet.queries.review.answers import Answer, FileEdit, file_edits
 from mindnet.queries.review.offers import is_untyped
 from mindnet.queries.review.setting_proposals import Proposal, Setting, with_setting
@@ -109,7 +118,11 @@ class Session:
         except MindnetError as problem:
             self._report(problem)
             return False
-        self._move_on(then, list(newly_doubted(before, self.graph, answer.nodes)))
+        raised, question = list(newly_doubted(before, self.graph, answer.nodes)), self.question
+        if isinstance(question, AgendaItem) and question.kind in PREMISE_KINDS:
+            # The premise may have been its last.
+            raised += filter(None, [as_it_is_now(self.snapshot, reason_item(question.node), self.today)])
+        self._move_on(then, raised)
         return True
 
     def choose(self, setting: Setting) -> None:

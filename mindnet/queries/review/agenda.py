@@ -90,6 +90,11 @@ def newly_doubted(before: Graph, after: Graph, nodes: Iterable[Node]) -> Iterato
                 yield AgendaItem(code, node, Finding(code, node.file, node.line, 0, "", (node.id, premise.id)))
 
 
+def reason_item(node: Node) -> AgendaItem:
+    """Returns the item that the node has if it rests on nothing, for `as_it_is_now` to confirm and fill in."""
+    return AgendaItem("ungrounded", node, Finding("ungrounded", node.file, node.line, 0, "", (node.id,)))
+
+
 def find_node(graph: Graph, node: Node) -> Node | None:
     """Returns the node of this graph that has the same id, or None if it is gone."""
     nodes = graph.outline(node.file).nodes if graph.vault.has_note(node.file) else ()

@@ -6,8 +6,9 @@ from typing import NamedTuple, TypeAlias
 
 from mindnet.edits.change import Change, ChangeRefused, edit_note
 from mindnet.edits.draft import Draft, property_fact
-from mindnet.edits.link import link_change, unlink_change
+from mindnet.edits.link import link_change, remove_edge, write_edge
 from mindnet.edits.mark import mark_change
+from mindnet.edits.revision import Revision
 from mindnet.edits.typed_notes import new_typed_note
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
@@ -16,6 +17,7 @@ from mindnet.model.graph import Node
 from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.notes.set_property import property_edit
+from mindnet.queries.new_place import usual_folder
 from mindnet.queries.review.agenda import AgendaItem, find_node
 from mindnet.queries.review.due_dates import postpone_change
 from mindnet.records.model import SUPERSEDED, SUPERSEDES
@@ -23,6 +25,7 @@ from mindnet.rules.edge_validation import EdgeValidator
 from mindnet.rules.fixes import successors
 from mindnet.rules.fixes.context import FixContext
 from mindnet.rules.fixes.ignores import add_ignore
+from mindnet.rules.fixes.statuses import retiring_status
 from mindnet.rules.gap_closing_edges import Opening
 from mindnet.text.yaml_tree import YamlError
 
@@ -74,7 +77,8 @@ def link(source: Node, edge_type: str, target: Node) -> Answer:
 def link_to_new_note(graph: Graph, opening: Opening, title: str, sentence: str, node_type: str, today: date) -> Answer:
     """Returns the answer that creates a note and joins it to the opening's node. Raises ChangeRefused."""
     node, edge_type = opening.node, opening.edge_types[0]
-    created = new_typed_note(graph.vault, title, node_type, today, near=node.file, body=sentence)
+    folder = usual_folder(graph, node_type)
+    created = new_typed_note(graph.vault, title, node_type, today, folder=folder, near=node.file, body=sentence)
     path = nfc(created.new_files[0].path)
 
     def join(after: Graph) -> Change:
@@ -86,13 +90,22 @@ def link_to_new_note(graph: Graph, opening: Opening, title: str, sentence: str, 
     return Answer(outcome, (lambda _: created, join), (node,))
 
 
-def drop_premise(reliance: Reliance) -> Answer:
+def drop_premise(reliance: Reliance, *, as_history: bool = False) -> Answer:
+    """Returns the answer that removes the edge to a premise, or with `as_history` turns it into `related_to`."""
     node, premise = reliance.node, reliance.premise.node
 
     def step(graph: Graph) -> Change:
-        return unlink_change(graph, _now(graph, node), _edge_type(graph, reliance), _now(graph, premise))
+        revision = Revision(graph)
+        if as_history:
+            write_edge(revision, _now(graph, node), "related_to", _now(graph, premise))
+        # The node may rest on it by edges of several types, and an earlier step may have moved their lines.
+        for edge_type in _edge_types(graph, reliance):
+            remove_edge(revision, _now(revision.graph, node), edge_type, _now(revision.graph, premise))
+        return revision.change("stop resting on a premise")
 
-    return Answer(f"{quoted(node.label)} no longer rests on {quoted(premise.label)}", (step,), (node, premise))
+    name, other = quoted(node.label), quoted(premise.label)
+    outcome = f"{name} keeps {other} only as history" if as_history else f"{name} no longer rests on {other}"
+    return Answer(outcome, (step,), (node, premise))
 
 
 def instead_of_premise(answer: Answer, reliance: Reliance) -> Answer:
@@ -105,7 +118,8 @@ def instead_of_premise(answer: Answer, reliance: Reliance) -> Answer:
 
 def move_to_successor(graph: Graph, finding: Finding, reliance: Reliance, successor: Node, today: date) -> Answer:
     """Returns the answer that retargets the link where it stands, or else writes a new edge and removes the old."""
-    answer = instead_of_premise(link(reliance.node, _edge_type(graph, reliance), successor), reliance)
+    edge_type = next(iter(_edge_types(graph, reliance)), "based_on")
+    answer = instead_of_premise(link(reliance.node, edge_type, successor), reliance)
     context = FixContext(graph, today)
     narrowed = finding._replace(reliance=reliance._replace(premise=reliance.premise._replace(successors=(successor,))))
     change = None if reliance.via else next(successors.changes(narrowed, context), None)
@@ -121,16 +135,14 @@ def ignore(item: AgendaItem, finding: Finding, today: date) -> Answer:
             return change
         raise ChangeRefused(f"{finding.file} has no place for an ignore comment")
 
-    name, premise = quoted(item.node.label), finding.reliance.premise.node if finding.reliance else None
-    outcome = f"{name} keeps {quoted(premise.label)} as history" if premise else f"{name} ignores {finding.code}"
-    return Answer(outcome, (step,), (item.node,))
+    return Answer(f"{quoted(item.node.label)} ignores {finding.code}", (step,), (item.node,))
 
 
 def retire(graph: Graph, node: Node, today: date, *, as_wrong: bool = False) -> Answer:
     """Returns the answer that gives a node an inactive status: the usual one for it, if the settings have that."""
-    usual = ["deprecated"] if node.is_record else ["refuted", "obsolete"] if as_wrong else ["obsolete"]
-    inactive = graph.vault.settings.inactive_statuses
-    status = next(filter(inactive.__contains__, [*usual, *inactive]), usual[0])
+    can_be_refuted = as_wrong and not node.is_record and "refuted" in graph.vault.settings.inactive_statuses
+    if not (status := "refuted" if can_be_refuted else retiring_status(graph, node)):
+        raise ChangeRefused("the setting inactiveStatuses names no status")
 
     def step(now: Graph) -> Change:
         return mark_change(now, _now(now, node), status, today=today)
@@ -166,13 +178,13 @@ def give_type(node: Node, node_type: str) -> Answer:
     return Answer(f"{quoted(node.label)} has the type {node_type}", (step,), (node,))
 
 
-def _edge_type(graph: Graph, reliance: Reliance) -> str:
-    """Returns the type of the edge by which the node rests on the premise, as read from the node."""
+def _edge_types(graph: Graph, reliance: Reliance) -> list[str]:
+    """Returns the type of each edge by which the node rests on the premise, as read from the node."""
     lists, node = graph.vault.dictionary.reasons, reliance.node.id
     giving = lists.premise_edges.backward | lists.cause_edges.backward
     stated = graph.statements_between(node, reliance.premise.node.id, tuple(giving))
     found = (graph.type_seen_from(statement, node) for statement in stated)
-    return next(filter(None, found), graph.vault.dictionary.vocabulary.canonical("based_on"))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def _now(graph: Graph, node: Node) -> Node:

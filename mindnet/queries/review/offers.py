@@ -32,10 +32,10 @@ _VAGUE_TYPES = (None, "related_to", "references", "similar_to")
 _WHY = re.compile(r"\b(?:why|rationale|reason(?:s|ing)?|warum|begründung)\b", re.IGNORECASE)
 _BACKGROUND = re.compile(r"\b(?:context|problem|motivation|background|drivers|evidence|kontext)\b", re.IGNORECASE)
 _SEE_ALSO = re.compile(r"\b(?:related|see also|links|references|siehe auch)\b", re.IGNORECASE)
-_BECAUSE = re.compile(r"\b(?:because|since|due to|based on|builds on|driven by|per|weil|wegen)\b", re.IGNORECASE)
+_BECAUSE = re.compile(r"\b(?:because|since|due to|based on|buil[dt]s? on|driven by|per|weil|wegen)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)[.!?]\s+|。")
 _BULLET = re.compile(r"^(?:[-+*]|\d{1,3}[.)]|#+) ")
-_LABEL = re.compile(r"\s*+\*\*[^*]{1,40}+(?:(?<=:)\*\*|\*\*:)")
+_LABEL = re.compile(r"\s*+(?:\*\*[^*]{1,40}+(?:(?<=:)\*\*|\*\*:)|\[\[[^\[\]]++\]\](?: [-\u2013\u2014]|:) )")
 _ANY_LINK = re.compile(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)")
 _WORD = re.compile(r"[^\W\d_]{1,20}+")
 # Holds the link's place while the markup around it is removed.
@@ -168,7 +168,7 @@ def _quoted(path: str, link: Link, paragraphs: list[Paragraph], heading: str) ->
     if number < 0 or (index := link.line - paragraphs[number].line) >= len(paragraphs[number].lines):
         return Quotation(place, heading, "", link.written, has_words=False)
     lines, end = paragraphs[number].lines, link.column + link.length
-    # A line that begins with a bold label is a field of its own, though Markdown joins it to its neighbours.
+    # A line that begins with a bold label or "[[Note]] - " stands alone, though Markdown joins it to the others.
     fields = [at for at, text in enumerate(lines) if _LABEL.match(text)]
     first = max((at for at in fields if at <= index), default=0)
     last = min((at for at in fields if at > index), default=len(lines))

@@ -74,7 +74,9 @@ def _proposal(group: NoteGroup, paths: list[str], *alternatives: Setting) -> Pro
     where = {"folders": f"in {value}", "tags": f"with the tag {value}"}.get(group.by, f"with the {group.by} {value}")
     effect = "Each is then asked for its reason." if kind == DECISION else "Chains can then pass through them."
     effect += " Their index and template are left out." * bool(others)
-    typed = Setting(f"give them the type {kind}", effect, f"The notes {where} have the type {kind}", group, (), others)
+    typed = Setting(
+        f"give the notes {where} the type {kind}", effect, f"The notes {where} have the type {kind}", group, (), others
+    )
     observation = f"{counted(len(notes), 'note')} {where} {'has' if len(notes) == 1 else 'have'} no type."
     return Proposal(kind, observation, notes, (typed, *alternatives))
 
