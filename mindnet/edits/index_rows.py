@@ -48,7 +48,7 @@ def update_indexes(
 
 
 def renumber_rows(verifier: Verifier, path: str, digits: str) -> IndexEdits:
-    """Return the edits that change a record's number where its rows have it outside a link. The rows stay in place."""
+    """Return the edits that change a record's number where its rows have it outside a link."""
     edits = []
     for editor in _editors(verifier, [path]):
         for row, record, _ in editor.entries.get(path, ()) if not editor.index.layout.is_generated else ():
@@ -60,6 +60,33 @@ def renumber_rows(verifier: Verifier, path: str, digits: str) -> IndexEdits:
                     edit = Edit.replace(number["digits"], new, at=(row.line, cell.column + number.start("digits")))
                     edits.append(NoteEdit(editor.index.path, edit))
     return IndexEdits(tuple(edits))
+
+
+class RowMove(NamedTuple):
+    """The lines of a row in an index, and the line that it must now stand above."""
+
+    path: str
+    lines: range
+    above: int
+
+
+def row_moves(verifier: Verifier, path: str, number: int) -> Iterator[RowMove]:
+    """Yield where a record's row belongs once it has this number, in each index whose rows go by number."""
+    for editor in _editors(verifier, [path]):
+        for row, _, _ in editor.entries.get(path, ())[:1]:
+            group = [
+                one for one in editor.index.entries if (one.row.section, one.row.header) == (row.section, row.header)
+            ]
+            numbers = [record_order(entry.record)[0] for entry in group]
+            is_compact = all(first.row.last_line + 1 == second.row.line for first, second in pairwise(group))
+            if is_compact and numbers in (sorted(numbers), sorted(numbers, reverse=True)):
+                sign = 1 if numbers[0] <= numbers[-1] else -1
+                later = (
+                    one.row.line for one, other in zip(group, numbers, strict=True) if sign * other > sign * number
+                )
+                above = next(later, group[-1].row.last_line + 1)
+                if above not in (row.line, row.last_line + 1):
+                    yield RowMove(editor.index.path, range(row.line, row.last_line + 1), above)
 
 
 def generated_indexes(verifier: Verifier, path: str) -> tuple[str, ...]:

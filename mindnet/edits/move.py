@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, Move, NoteEdit
 from mindnet.edits.draft import Draft
-from mindnet.edits.index_rows import generated_indexes, generated_notice, renumber_rows
+from mindnet.edits.index_rows import RowMove, generated_indexes, generated_notice, renumber_rows, row_moves
 from mindnet.edits.new_notes import check_new_path
 from mindnet.edits.relink import Relinker, Replacement
 from mindnet.edits.renumber import RecordMove
@@ -66,7 +66,7 @@ class _Mover:
         if not after.has_note(self._new):
             raise ChangeRefused(f"{self._new} would be no note of the vault")
         paths = {old, *vault.notes.may_link_to(old), *vault.notes.may_link_to(self._new), *self._notes_with_its_name()}
-        paths |= self._record_move.notes_that_may_name_it() if self._record_move else set()
+        paths |= self._record_move.notes_that_may_name_it if self._record_move else set()
         replaced = self._replace_in(paths, after)
         # A new number or link in a heading changes the links to that heading.
         if reworded := [
@@ -117,10 +117,12 @@ class _Mover:
         self._edited = {}
         digits = self._record_move.digits if self._record_move else ""
         rows = renumber_rows(self._verifier, self._old, digits).edits if digits else ()
+        moves = {move.path: move for move in row_moves(self._verifier, self._old, int(digits))} if digits else {}
         for draft in self._drafts(paths):
             named = self._record_move.replacements(draft) if self._record_move else ()
             in_rows = (_as_replacement(draft, row.edit) for row in rows if row.path == draft.path)
             if found := _without_overlaps(draft, [*relinker.replacements(draft), *named, *in_rows]):
+                found = _with_row_moved(draft, found, moves[draft.path]) if draft.path in moves else found
                 replaced[draft.path] = found
                 try:
                     data = apply_edits(draft.data, (_as_edit(draft, one) for one in found))
@@ -157,6 +159,25 @@ def _without_overlaps(draft: Draft, replacements: list[Replacement]) -> list[Rep
         if draft.text[one.start : one.end] != one.text and (not kept or kept[-1].end <= one.start):
             kept.append(one)
     return kept
+
+
+def _with_row_moved(draft: Draft, replacements: list[Replacement], move: RowMove) -> list[Replacement]:
+    """Return the replacements with those inside a row turned into the row's removal, and its insertion elsewhere."""
+
+    def end_of(line: int) -> int:
+        return draft.offset(line, len(draft.lines[line - 1]))
+
+    start, end = draft.offset(move.lines.start, 0), end_of(move.lines[-1])
+    inside, row = [one for one in replacements if start <= one.start < end], draft.text[start:end]
+    for one in reversed(inside):
+        row = row[: one.start - start] + one.text + row[one.end - start :]
+    if move.above < move.lines.start:
+        at = draft.offset(move.above, 0)
+        moved = [Replacement(at, at, f"{row}\n"), Replacement(start - 1, end, "")]
+    else:
+        at = end_of(move.above - 1)
+        moved = [Replacement(start, end + 1, ""), Replacement(at, at, f"\n{row}")]
+    return sorted([*(one for one in replacements if one not in inside), *moved])
 
 
 def _as_replacement(draft: Draft, edit: Edit) -> Replacement:

@@ -12,9 +12,10 @@ from mindnet.edits.record_names import series_in
 from mindnet.edits.record_samples import Sample, Samples
 from mindnet.edits.relink import Replacement, link_span
 from mindnet.graph.graph import Graph
-from mindnet.model.note import without_suffix
+from mindnet.model.note import is_note, without_suffix
 from mindnet.model.wording import either
 from mindnet.records.file_names import naming_path, record_name, title_after_number
+from mindnet.sources.git.branches import Branches
 from mindnet.sources.overlay import Overlay
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.notes import text_or_empty
@@ -49,6 +50,7 @@ class RecordMove:
             if new := self._rewritten(draft.text[start:end]):
                 yield Replacement(start, end, new)
 
+    @cached_property
     def notes_that_may_name_it(self) -> set[str]:
         citing = self._citations.notes_that_may_cite([Graph(self._alone).node(self._old)])
         return citing.union(self._sharing, self._vault.records.referrers_of(self._old), self._unclear_relations)
@@ -64,12 +66,12 @@ class RecordMove:
                     places.add((self._new if draft.path == self._old else draft.path, draft.position(start)[0]))
         places.update(self._places_in_code())
         if places:
-            yield self._left_alone(", ".join(f"{path}:{line}" for path, line in sorted(places)))
+            yield self._left_alone("".join(f"\n  {path}:{line}" for path, line in sorted(places)))
 
     def _places_in_code(self) -> Iterator[tuple[str, int]]:
         citations = self._citations
         only = citations.filter_for([Graph(self._alone).node(self._old)])
-        for path in citations.code_paths if only else ():
+        for path in set(citations.code_paths).difference(self._sharing) if only else ():
             with suppress(Unreadable):
                 data = citations.code.read(path)
                 for cited in citations.in_bytes(path, data, only):
@@ -80,13 +82,26 @@ class RecordMove:
     def _left_alone(self, places: str) -> str:
         if self._sharing and self.digits and self._record.name:
             others = either(self._sharing, "and")
-            return f"The number {self._record.name.digits} was shared with {others}. Check which is meant at: {places}"
-        return f"These places are not links, and still name {self._old}: {places}"
+            return f"The number {self._record.name.digits} was shared with {others}. Check which is meant at:{places}"
+        if self.digits and self._former_holders:
+            return f"{either(self._former_holders, 'and')} once had the number too. Check which is meant at:{places}"
+        return f"These places are not links, and still name {self._old}:{places}"
 
     def _is_outdated(self, mention: str) -> bool:
         old, new = self._names
         has_old_folder = "/" in mention and home_of(self._old) != home_of(self._new)
         return bool(self.digits) or has_old_folder or (old != new and old in mention)
+
+    @cached_property
+    def _former_holders(self) -> list[str]:
+        """The names of other records with this number that git's history or a link knows, and that are gone."""
+        vault, folder = self._vault, self._record.collection.folder
+        paths = Branches(vault.root).former_paths_in(folder) if vault.setup.repository else set()
+        links = (link for path in self.notes_that_may_name_it for link in vault.links.outgoing(path))
+        paths = set(filter(is_note, paths))
+        paths.update(found.link.path for found in links if found.target is None)
+        names = {path: record_name(path) for path in paths if title_after_number(path) != title_after_number(self._old)}
+        return sorted({posixpath.basename(path) for path, name in names.items() if name == self._record.name})
 
     @cached_property
     def _names(self) -> tuple[str, str]:
@@ -132,7 +147,7 @@ class RecordMove:
             if home_of(self._old) == home_of(self._new) or "/" not in mention:
                 return mention.replace(old, new)
             return mention.replace(self._old, self._new) if mention.rstrip(".") == self._old else None
-        if self._sharing or not self.digits or without_suffix(mention) != mention:
+        if self._sharing or not self.digits or self._former_holders or without_suffix(mention) != mention:
             return None
         return re.sub(r"\d+", lambda found: self._padded(found[0]), mention, count=1)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mindnet.edits.change import Change
 from mindnet.edits.draft import Draft
 from mindnet.edits.verifier import Verifier, vault_after
-from mindnet.engine.new_findings import RenameTies
+from mindnet.engine.new_findings import RenameTies, new_findings
 from mindnet.engine.snapshot import Snapshot
 from mindnet.engine.snapshot_diff import diff_snapshots
 from mindnet.graph.selection import select
@@ -39,7 +39,7 @@ def preview_change(snapshot: Snapshot, change: Change) -> ChangeResult:
     after = snapshot.next_state(vault_after(snapshot.vault, drafts))
     diff = diff_snapshots(snapshot, after)
     ties = RenameTies(snapshot, after, diff.names)
-    raised, cleared = ties.without_those_raised(diff.raised), ties.without_those_cleared(diff.cleared)
+    raised, cleared = new_findings(diff, snapshot, after), ties.without_those_cleared(diff.cleared)
     return ChangeResult(change.title, drafts, raised, cleared, change.notices, after)
 
 

@@ -158,8 +158,29 @@ def test_a_shared_number_is_listed_and_not_guessed(repo):
     assert repo.read("adr/0002-drain.md") == record(2, "Drain")
     assert "[ADR 4], ADR-2, `adr/0004-seal.md`" in repo.read("Guide.md")
     (notice,) = report["notices"]
-    assert notice.endswith(": Guide.md:1, adr/0001-air.md:5, adr/0003-heat.md:3, main.py:1")
+    assert notice.split()[-5:] == ["at:", "Guide.md:1", "adr/0001-air.md:5", "adr/0003-heat.md:3", "main.py:1"]
     assert "duplicate_number" not in repo.codes()
+
+
+@pytest.mark.parametrize("order", [[1, 2, 3], [3, 2, 1]])
+def test_a_renumbered_row_moves_to_its_place_in_the_index(vault, order):
+    def index(numbers):
+        names = {1: "air", 2: "seal", 3: "heat", 4: "seal"}
+        return "\r\n".join(f"- [ADR-{n}](000{n}-{names[n]}.md)" for n in numbers)
+
+    vault.write(RECORDS | {"adr/README.md": index(order)}).text("mv", "ADR-2", "--renumber")
+    assert vault.read("adr/README.md") == index([1, 3, 4] if order[0] == 1 else [4, 3, 1])
+
+
+@pytest.mark.parametrize("is_in_git", [True, False])
+def test_a_number_that_another_record_once_had_is_listed_too(repo, is_in_git):
+    if is_in_git:
+        repo.commit({"adr/0002-paint.md": record(2, "Paint")})
+        repo.git("rm", "adr/0002-paint.md")
+    text = "ADR-2 chose white." + ("" if is_in_git else " See [it](adr/0002-paint.md).")
+    repo.commit(RECORDS | {"Colours.md": text})
+    assert "0002-paint.md once had the number too" in repo.json("mv", "ADR-2", "--renumber")["notices"][0]
+    assert repo.read("Colours.md") == text
 
 
 def test_a_generated_index_is_left_alone(repo):

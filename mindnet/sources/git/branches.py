@@ -21,6 +21,14 @@ class Branches:
         names = {name for tree in trees for name, _, _ in self._repository.files_at(tree)}
         return {nfc(f"{folder}/{name}".removeprefix("/")) for name in names}
 
+    def former_paths_in(self, folder: str) -> set[str]:
+        """Returns the files in this folder that the history of the present branch has deleted or renamed."""
+        inside = f":(literal){(self._vault_folder / folder).as_posix()}"
+        options = ("--format=", "--name-only", "-z", "--no-renames", "--no-show-signature", "--diff-filter=D")
+        # It fails before the first commit.
+        names = (self._repository.git.answer("log", *options, "HEAD", "--", inside) or "").split("\0")
+        return {nfc(Path(name).relative_to(self._vault_folder).as_posix()) for name in names if name}
+
     def contents_of(self, path: str) -> Iterator[bytes]:
         """Yields each version of a file."""
         return filter(None, map(self._repository.blobs.read, self._versions(path, "blob")))
