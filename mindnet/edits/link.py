@@ -94,7 +94,7 @@ def remove_statement(revision: Revision, statement: Statement) -> None:
         raise ChangeRefused(f"the edge is stored in {place}, which only the Discourse Graphs plugin may write")
     count = stated_edges(revision.graph, path)[edge]
     goal = Goal(lambda after: stated_edges(after, path)[edge] < count, may_remove=[edge])
-    if not revision.attempt(path, removals(revision.draft(path), statement), goal):
+    if not revision.attempt(path, removals(revision, statement), goal):
         raise ChangeRefused(
             f"the edge at {place} cannot be taken out of its text without changing more. Reword it there"
         )

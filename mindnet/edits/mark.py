@@ -51,6 +51,12 @@ def means_fallen(graph: Graph, status: str) -> bool:
     return as_name(status) in setup.settings.inactive_statuses or as_name(status) in setup.inactive_synonyms
 
 
+def _has_status(graph: Graph, node: Node, style: StatusStyle) -> bool:
+    status = graph.outline(node.file).own_statuses.get(node.id)
+    wanted = {as_name(style.word), as_name(style.typed), style.meaning if node.is_record else None}
+    return status is not None and not wanted.isdisjoint(status.names)
+
+
 class _Marker:
     def __init__(self, graph: Graph, today: date) -> None:
         self._first, self._revision, self._today = graph, Revision(graph), today
@@ -128,20 +134,26 @@ class _Marker:
         loose: set[EdgeKey] = {(node.id, SUPERSEDED_BY, other.id) for other in self._successors(node)}
         loose = loose if style.meaning != SUPERSEDED else set()
         loose |= {(node.id, kind, by.id) for kind in (SUPERSEDED_BY, IN_PART[SUPERSEDED_BY])} if by else set()
-        if not self._places(revision.graph, node) and as_name(status) not in self._own_statuses(node):
-            goal = Goal(lambda after: self._is_done(after, node, style), marks=node.id)
-            if not revision.attempt(path, style.additions(), goal):
-                raise self._refusal(node, style)
         while stale := self._stale(revision.graph, node, style):
 
             def is_reached(after: Graph, count: int = len(stale)) -> bool:
-                has_all = len(self._places(after, node)) >= len(self._places(revision.graph, node))
-                return has_all and len(self._stale(after, node, style)) < count
+                # A record's place that can no longer be read is not stale either, but it is not mended.
+                is_read = len(self._places(after, node)) >= len(self._places(revision.graph, node))
+                return (is_read or not node.is_record) and len(self._stale(after, node, style)) < count
 
             attempts = replacements(revision.draft(path), stale[-1], style, self._today, is_record=node.is_record)
             if not revision.attempt(path, attempts, Goal(is_reached, loose, loose, node.id)):
                 raise self._refusal(node, style)
+        goal = Goal(lambda after: _has_status(after, node, style), marks=node.id)
+        additions = () if self._is_stated(node) else style.additions()
+        if not (goal.is_reached(revision.graph) or revision.attempt(path, additions, goal)):
+            raise self._refusal(node, style)
         return style.word
+
+    def _is_stated(self, node: Node) -> bool:
+        """Return whether the node has a status of its own in any other form than a banner."""
+        status = self._revision.graph.outline(node.file).own_statuses.get(node.id)
+        return status is not None and status.form != "banner"
 
     def _drop_successors_from_status(self, node: Node) -> None:
         """Turn "Superseded by ADR-5" into "Superseded", where that leaves no broken sentence."""
@@ -155,9 +167,6 @@ class _Marker:
 
     def _places(self, graph: Graph, node: Node) -> list[StatusPlace]:
         return status_places(graph, Verifier(graph.vault).draft(node.file), graph.node(node.id))
-
-    def _is_done(self, graph: Graph, node: Node, style: StatusStyle) -> bool:
-        return bool(self._places(graph, node)) and not self._stale(graph, node, style)
 
     def _stale(self, graph: Graph, node: Node, style: StatusStyle) -> list[StatusPlace]:
         """Return the places that state another status. Of a property's several values, only one is replaced."""
@@ -190,7 +199,8 @@ class _Marker:
         graph, notices = self._revision.graph, self._revision.notices
         own, falls = graph.outline(node.file).own_statuses.get(node.id), means_fallen(graph, status)
         if own and not falls and any(means_fallen(graph, name) for name in own.names):
-            raise ChangeRefused(f"{node.file}:{own.line} would still say that it is {own.text}. Reword that line first")
+            line = self._first.outline(node.file).own_statuses.get(node.id, own).line
+            raise ChangeRefused(f"{node.file}:{line} would still say that it is {own.text}. Reword that line first")
         doubt = Validity(graph).doubt(node)
         if doubt and doubt.has_fallen and not falls:
             place = doubt.causes[0].place

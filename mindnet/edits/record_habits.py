@@ -16,7 +16,14 @@ from mindnet.vault.records.catalogue import Record
 
 # The nearest records with a relation that are looked at.
 _MOST_MODELS = 12
+_HEAD_LINES = 60
 _LABEL = re.compile(r"[^\W\d_]++(?:[-_ ][^\W\d_]++)*+")
+# A field whose value says that there is none yet.
+EMPTY_FIELD = re.compile(
+    r"(?P<label>[\s>*_|+-]{0,20}+[^\W\d_][\w -]{0,40}+[*_ ]*+(?::[*_ ]*?\|?|\|)) *+"
+    r"""(?P<value>n/?a|\(?none\)?\.?|null|tbd|nothing|~|[-\u2013\u2014]|\[ *\]|""|''|)(?: *+\|)?\s*+""",
+    re.IGNORECASE,
+)
 
 
 class Layout(NamedTuple):
@@ -105,6 +112,15 @@ def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits 
         return Habit(layout, tuple(style for style, _ in styles.most_common(2)))
 
     return Habits(habit(is_property=True), habit(is_property=False)) if models else None
+
+
+def usual_empty_value(revision: Revision, record: Record, label: str) -> str | None:
+    """Return what the record's neighbours write after this label to say "none", if any of them keeps it empty."""
+    for _, draft in islice(readable(revision, neighbours(record)), _MOST_MODELS):
+        for field in filter(None, map(EMPTY_FIELD.fullmatch, draft.lines[:_HEAD_LINES])):
+            if field["value"] and field["label"].split() == label.split():
+                return field["value"]
+    return None
 
 
 def _property_layout(

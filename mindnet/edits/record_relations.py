@@ -8,7 +8,17 @@ from itertools import chain
 from mindnet.edits.draft import Draft
 from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
 from mindnet.edits.lines import Part, block_at, bullet_of, is_property_line, last_line_of, line_after, new_property
-from mindnet.edits.record_habits import Habit, Habits, Layout, StatedRelation, habits_of, relabelled, stated_relations
+from mindnet.edits.record_habits import (
+    EMPTY_FIELD,
+    Habit,
+    Habits,
+    Layout,
+    StatedRelation,
+    habits_of,
+    relabelled,
+    stated_relations,
+)
+from mindnet.edits.record_mappings import mapping_additions
 from mindnet.edits.record_references import ReferenceStyle, link_styles, title_section
 from mindnet.edits.revision import Goal, Revision
 from mindnet.edits.status_places import StatusPlace, record_status_places
@@ -17,12 +27,6 @@ from mindnet.records.model import SUPERSEDED_BY, SUPERSEDES, RecordWords, phrase
 from mindnet.text.edits import Edit
 from mindnet.vault.records.catalogue import Record
 
-# A field whose value says that there is none yet.
-_EMPTY_FIELD = re.compile(
-    r"(?P<label>[\s>*_|+-]{0,20}+[^\W\d_][\w -]{0,40}+[*_ ]*+(?::[*_ ]*?\|?|\|)) *+"
-    r"""(?P<value>n/?a|\(?none\)?\.?|null|tbd|nothing|~|[-\u2013\u2014]|\[ *\]|""|''|)(?: *+\|)?\s*+""",
-    re.IGNORECASE,
-)
 _ONLY_PUNCTUATION = re.compile(r"[\W_]*+")
 _STARTS_A_FIELD = re.compile(r"[\W_]{0,8}+[^\W\d_][\w ()/-]{0,30}+[*_]*+:")
 _LINE_BREAK = re.compile(r"(?:  |\\|<br ?/?>)$")
@@ -57,6 +61,8 @@ class RelationWriter:
         in_body = any(not place.is_property for place in places)
         has_properties = heading_end(self._draft, 0) > 0
         done = revision.attempt(path, self._in_own_field(is_property=True), goal())
+        if not done and has_properties:
+            done = revision.attempt(path, mapping_additions(revision, self._record, self._label, self._target), goal())
         # GitHub shows no link in a property, so without a habit only the successor goes there, as part of the status.
         fits_a_property = self._type == SUPERSEDED_BY or not revision.graph.vault.setup.is_github
         by_default = fits_a_property and bool(places) and not in_body and not habits.in_body
@@ -97,7 +103,9 @@ class RelationWriter:
         if habit and isinstance(habit.layout, Layout):
             # A section such as "Related" is no place for another relation.
             is_own_section = phrase_of(habit.layout.section).startswith(tuple(self._words.relations.whole))
-            return habit._replace(layout="sentence" if is_own_section else habit.layout.relabelled(self._label))
+            layout = habit.layout.relabelled(self._label)
+            is_usable = not is_own_section and phrase_of(layout.before) == self._label
+            return habit._replace(layout=layout if is_usable else "sentence")
         return None if habit is None or habit.layout == "status" else habit
 
     def _references(self, styles: Iterable[ReferenceStyle | None]) -> Iterator[str]:
@@ -123,7 +131,7 @@ class RelationWriter:
             yield from self._after(stated[-1], stated[0])
         first_part = min((part.line for part in self._record.parsed.parts), default=len(draft.lines))
         for number, line in enumerate(draft.lines[:first_part], 1):
-            field = _EMPTY_FIELD.fullmatch(line) if is_property_line(draft, number) == is_property else None
+            field = EMPTY_FIELD.fullmatch(line) if is_property_line(draft, number) == is_property else None
             if not field or self._words.relations.whole.get(phrase_of(field["label"])) != self._type:
                 continue
             if not field["value"] and (

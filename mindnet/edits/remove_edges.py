@@ -13,6 +13,9 @@ from mindnet.edits.lines import (
     reference_part,
     without_lines,
 )
+from mindnet.edits.record_habits import usual_empty_value
+from mindnet.edits.record_mappings import mapping_removals
+from mindnet.edits.revision import Revision
 from mindnet.model.graph import Statement
 from mindnet.records.model import SUPERSEDED, phrase_of
 from mindnet.text.edits import Edit
@@ -27,10 +30,12 @@ _ENDS_THE_SENTENCE = re.compile(r"""[*_`"']*+\s*+(?:$|[.;|]|\(\d)""")
 _NEAR = 120
 
 
-def removals(draft: Draft, statement: Statement) -> Iterator[Edit]:
+def removals(revision: Revision, statement: Statement) -> Iterator[Edit]:
     """Yield the edits to try, the best first. In a sentence the link stays, and only loses its type."""
+    draft = revision.draft(statement.file)
     if not (part := _part_of(draft, statement)):
         return
+    yield from mapping_removals(draft, part.line)
     whole, spelled = part.with_quotes(), statement.spelled
     if found := _SEPARATOR_BEFORE.search(whole.before[-_NEAR:]):
         yield whole.widened(len(found[0]), 0).replaced_by("")
@@ -43,6 +48,7 @@ def removals(draft: Draft, statement: Statement) -> Iterator[Edit]:
         and _ONLY_MARKUP.fullmatch(whole.after)
         and not re.search(r"\d|\]\]", whole.before.removeprefix(bullet_of(whole.before)))
     ):
+        yield from _emptied(revision, draft, whole) if label else ()
         yield from _whole_line(draft, whole, spelled, has_label=bool(label))
     if not is_property_line(draft, part.line):
         yield from _without_type(part, spelled, is_from_record=statement.is_from_record)
@@ -67,11 +73,21 @@ def _from_status(draft: Draft, part: Part, spelled: str) -> Iterator[Edit]:
         yield part.widened(len(found[1]), 0).replaced_by("")
 
 
+def _emptied(revision: Revision, draft: Draft, part: Part) -> Iterator[Edit]:
+    """Yield the edit that leaves a field as the neighbours leave it when it has no value, such as "N/A"."""
+    value = part.widened(1, 1) if part.before.endswith("[") and part.after.startswith("]") else part
+    record = draft.vault.record(draft.path)
+    if record and (empty := usual_empty_value(revision, record, value.before)):
+        yield value.replaced_by(empty)
+
+
 def _whole_line(draft: Draft, part: Part, spelled: str, *, has_label: bool) -> Iterator[Edit]:
     """Yield edits that remove a line which holds only the edge, with the label above it if no other item is left."""
     lines, number = draft.lines, part.line
-    if part.before.lstrip().startswith("|") and has_label:
-        yield part.replaced_by("N/A")
+    if part.before.lstrip().startswith("|") and part.before.count("|") + part.after.count("|") > 3:
+        # The row has other cells.
+        yield part.replaced_by("")
+        return
     if has_label and is_property_line(draft, number) and last_line_of(draft, number) > number:
         return
     above = number - 1 - (number > 2 and not lines[number - 2].strip())

@@ -10,6 +10,7 @@ from mindnet.edits.draft import Draft
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.names import nfc
+from mindnet.model.note import Link
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.text.edits import Edit, apply_edits, combined
 
@@ -121,7 +122,11 @@ def _keeps_the_rest(old: Draft, new: Draft, edits: list[Edit]) -> bool:
     if Counter(fault.code for fault in now.faults) - Counter(fault.code for fault in was.faults):
         return False
     keys = [key for key in {*was.properties, *now.properties} if was.properties.get(key) != now.properties.get(key)]
-    outside = (link for link in was.links if not any(edit.start <= link[:2] < edit.end for edit in edits))
+    outside = (link for link in was.links if not any(_touches(edit, link) for edit in edits))
     lost_links = Counter(link.written for link in outside) - Counter(link.written for link in now.links)
     lost = (fact for fact in old.facts - new.facts if fact.kind in ("tag", "block", "ignore"))
     return len(keys) <= 1 and not lost_links and not any(lost) and len(now.sections) >= len(was.sections)
+
+
+def _touches(edit: Edit, link: Link) -> bool:
+    return edit.start < (link.line, link.column + link.length) and (link.line, link.column) < edit.end

@@ -13,9 +13,10 @@ from mindnet.edits.status_places import StatusPlace
 from mindnet.edits.status_style import StatusStyle, symbols_around
 from mindnet.records.model import SUPERSEDED, SUPERSEDED_BY, RecordWords, phrase_of
 from mindnet.text.edits import Edit
+from mindnet.vault.records.dates import first_date
 
 # What may follow a status without being about it: the end of its sentence, its cell, its value or its line.
-_ENDS_THE_STATUS = re.compile(r"""[*_`"')\]]*+\s*+(?:$|[.;|·•<}\\^%]|#\s|(?<=[\]"']),)""")
+_ENDS_THE_STATUS = re.compile(r"""[*_`"']*+(?:[)\]]|\s*+(?:$|[.;|·•<}\\^%]|#\s)|(?<=["']),)""")
 _DATE_FOLLOWS = re.compile(r"[\W_]{0,6}+(?:[^\W\d_]{1,5} )?")
 _BOX = re.compile(r"\[([ xX])\](?=[\s*_]*+([^\W\d_]++(?: [^\W\d_]++)?))")
 # How many lines around a ticked box are searched for the other choices.
@@ -44,13 +45,12 @@ def replacements(
     stands_alone = not is_dated and (_ENDS_THE_STATUS.match(rest) or _fits_any_status(rest, text, style, words))
     if stands_alone or (place.is_property and not is_record):
         yield old.replaced_by(new)
-    else:
-        # The rest of the line dates or explains the old status, so that stays with it.
-        dated = f"{new} ({date_like([rest], today)})" if is_dated else new
-        earlier = word.text if word.text.isupper() else word.text[:1].lower() + word.text[1:]
-        # Relations in a clause with "previously" are not read, and "until then" keeps them.
-        for joiner in ("; previously ", "; until then ", "; "):
-            yield old.replaced_by(dated + joiner + earlier)
+    # The rest of the line dates or explains the old status, so that stays with it.
+    dated = f"{new} ({date_like([rest], today)})" if is_dated else new
+    earlier = word.text if word.text.isupper() else word.text[:1].lower() + word.text[1:]
+    # Relations in a clause with "previously" are not read, and "until then" keeps them.
+    for joiner in ("; previously ", "; until then ", "; ") if not stands_alone or rest.strip() else ():
+        yield old.replaced_by(dated + joiner + earlier)
 
 
 def _starts_with_date(rest: str) -> bool:
@@ -104,7 +104,7 @@ def _extend_history(draft: Draft, place: StatusPlace, old: Part, new: str, today
     line, number = draft.lines[old.line - 1], old.line
     if not (dates := dates_in(line)) or place.label or place.is_property:
         return
-    bullet, end = bullet_of(line), last_line_of(draft, number) if bullet_of(line).strip() else number
+    bullet, end = bullet_of(line), _last_line_of_entry(draft, number)
     above, below = _entry_near(draft, number, -1, bullet), _entry_near(draft, end, 1, bullet)
     if not (above or below or dates[0] in old.before or bullet.strip(" >")):
         return
@@ -130,10 +130,22 @@ def _extend_history(draft: Draft, place: StatusPlace, old: Part, new: str, today
         abs((above or below) - (number if above else end)) > 1 if above or below else not bullet.strip()
     )
     gap = "\n" * is_apart
-    if below and not above:
-        yield Edit.insert(f"{entry}\n{gap}", at=(number, 0))
+    first, last = _end_of_history(draft, number, -1, bullet), _end_of_history(draft, number, 1, bullet)
+    if first_date(draft.lines[first - 1]) > first_date(draft.lines[last - 1]):
+        yield Edit.insert(f"{entry}\n{gap}", at=(first, 0))
     else:
-        yield line_after(draft, end, gap + entry)
+        yield line_after(draft, _last_line_of_entry(draft, last), gap + entry)
+
+
+def _end_of_history(draft: Draft, line: int, step: int, bullet: str) -> int:
+    """Return the first line of the history's top entry (`step` -1) or bottom entry (1)."""
+    while near := _entry_near(draft, _last_line_of_entry(draft, line) if step > 0 else line, step, bullet):
+        line = near
+    return line
+
+
+def _last_line_of_entry(draft: Draft, line: int) -> int:
+    return last_line_of(draft, line) if bullet_of(draft.lines[line - 1]).strip(" >") else line
 
 
 def _entry_near(draft: Draft, line: int, step: int, bullet: str) -> int:

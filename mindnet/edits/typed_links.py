@@ -52,6 +52,8 @@ class TypedLinkWriter:
         """Yield the edits to try, the best first."""
         if not self._link:
             return
+        if self._source.id == self._source.file:
+            yield from self._in_empty_property(self._link)
         owners = self._graph.outline(self._source.file).owners
         for dialect in self._dialects():
             edges = (edge for edge in self._edges if edge.dialect == dialect)
@@ -107,23 +109,31 @@ class TypedLinkWriter:
             return
         if label and edge.spelled:
             # The markup around the label, such as bold, is the author's style.
-            text = (
-                label.replace(edge.spelled, as_name(self._spelled) if edge.dialect == "list" else self._spelled) + link
-            )
+            name = as_name(self._spelled) if edge.dialect == "list" else self._spelled.strip("*_")
+            text = label.replace(edge.spelled.strip("*_"), name) + link
         elif edge.dialect in ("field", "list"):
             return
         yield line_after(draft, end if is_item else part.line, bullet + text)
+
+    def _in_empty_property(self, link: str) -> Iterator[Edit]:
+        """Yield the edit that fills a property which the note has for this type, as a template may leave it."""
+        draft, value = self._draft, json.dumps(link, ensure_ascii=False)
+        canonical = self._vault.dictionary.vocabulary.canonical
+        for number, line in enumerate(draft.lines[1 : max(heading_end(draft, 0) - 1, 0)], 2):
+            key, colon, rest = line.partition(":")
+            if (
+                colon
+                and canonical(as_name(key)) == self._type
+                and _EMPTY_VALUE.fullmatch(rest)
+                and last_line_of(draft, number) == number
+            ):
+                new = f" [{value}]" if "[" in rest else f" {value}"
+                yield Edit.replace(rest, new, at=(number, len(key) + 1))
 
     def _in_properties(self, link: str, edge: ResolvedLink | None) -> Iterator[Edit]:
         draft, value = self._draft, json.dumps(link, ensure_ascii=False)
         if edge and edge.type == self._type:
             yield from another_value(draft, link_part(draft, edge.link), link)
-        canonical = self._vault.dictionary.vocabulary.canonical
-        for number, line in enumerate(draft.lines[1 : max(heading_end(draft, 0) - 1, 0)], 2):
-            key, colon, rest = line.partition(":")
-            if colon and canonical(as_name(key)) == self._type and _EMPTY_VALUE.fullmatch(rest):
-                new = f" [{value}]" if "[" in rest else f" {value}"
-                yield Edit.replace(rest, new, at=(number, len(key) + 1))
         if edge:
             part, key_line = link_part(draft, edge.link).with_quotes(), key_line_of(draft, edge.link.line)
             key = draft.lines[key_line - 1][: indent_of(draft.lines[key_line - 1])] + self._spelled

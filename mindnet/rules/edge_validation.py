@@ -42,10 +42,13 @@ class EdgeValidator:
             other = next(found for found in graph.statements_between(source.id, target.id) if found[:3] == place)
             return f"it would contradict the edge {quoted(other.spelled)} at {place.file}:{place.line}"
         (edge,) = graph.as_edges([statement])
-        for cycles in self._cycles:
+        superseding = graph.vault.dictionary.reasons.superseding_edges
+        # Notes that supersede each other would all fall, and have no successor.
+        for cycles in (*self._cycles, Cycles(graph, superseding.forward | superseding.backward)):
             if cycles.would_close(edge):
-                way = [edge.source, *cycles.way_back(edge)]
-                labels = [quoted(graph.node(node).label) for node in (way if edge.source == source.id else way[::-1])]
+                way = cycles.way_back(edge)
+                circle = [source.id, *(way if edge.source == source.id else way[::-1])]
+                labels = [quoted(graph.node(node).label) for node in circle]
                 shown = labels if len(labels) <= _LONGEST_CIRCLE else [*labels[: _LONGEST_CIRCLE - 2], "…", labels[-1]]
                 return f"it would close a circle: {' → '.join(shown)}"
         return None

@@ -44,10 +44,21 @@ def write_holding_lock(vault: VaultState, drafts: list[Draft]) -> None:
         check_writable(file_of(draft.path), replacing=draft.original, inside=root)
         if draft.moves_to:
             check_writable(file_of(draft.moves_to), replacing=draft.data if draft.is_copied else None, inside=root)
-    for draft in sorted(drafts, key=lambda draft: (draft.moves_to is not None, draft.original is not None)):
-        file = file_of(draft.path)
-        if draft.moves_to and draft.original is not None:
-            new = file_of(draft.moves_to)
-            move_file(file, new, draft.data, replacing=draft.original, inside=root, is_copied=draft.is_copied)
-        elif draft.data != draft.original:
-            write_file(file, draft.data, replacing=draft.original, inside=root)
+    in_order = sorted(drafts, key=lambda draft: (draft.moves_to is not None, draft.original is not None))
+    for done, draft in enumerate(in_order):
+        try:
+            _write_draft(vault, draft)
+        except MindnetError as problem:
+            if not done:
+                raise
+            written = f"{done} of {len(drafts)} files were written before that."
+            raise MindnetError(f"{problem} {written} The same command finishes the job.") from problem
+
+
+def _write_draft(vault: VaultState, draft: Draft) -> None:
+    root, file = vault.root, vault.file_of(draft.path)
+    if draft.moves_to and draft.original is not None:
+        new = vault.file_of(draft.moves_to)
+        move_file(file, new, draft.data, replacing=draft.original, inside=root, is_copied=draft.is_copied)
+    elif draft.data != draft.original:
+        write_file(file, draft.data, replacing=draft.original, inside=root)

@@ -1,0 +1,50 @@
+"""Adds and removes the relations that a record's properties list as mappings, as the tool `adrs` writes them.
+
+links:
+  - target: 1
+    kind: supersededby
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from mindnet.edits.draft import Draft
+from mindnet.edits.lines import is_property_line, last_line_of, line_after, new_property, without_lines
+from mindnet.edits.record_references import neighbours, readable
+from mindnet.edits.revision import Revision
+from mindnet.text.edits import Edit
+from mindnet.vault.records.catalogue import Record
+
+_MOST_MODELS = 12
+_LIST = re.compile(
+    r"^(?P<key>\w++:) *+\n(?P<bullet> *+- ++)target: *+(?P<digits>\d++) *+\n(?P<kind> ++(?:kind|type): *+)\w",
+    re.MULTILINE,
+)
+
+
+def mapping_additions(revision: Revision, record: Record, label: str, target: str) -> Iterator[Edit]:
+    """Yield the edit that adds a mapping, if this record or the nearest ones with relations have such a list."""
+    draft, other = revision.draft(record.path), revision.graph.vault.record(target)
+    related = (found for found in (record, *neighbours(record)) if found.parsed.relations)
+    lists = (_list_in(model) for _, model in islice(readable(revision, related), _MOST_MODELS))
+    if not (other and other.name and other.name.digits and (model := next(filter(None, lists), None))):
+        return
+    number = str(other.name.number).zfill(len(model["digits"]) if model["digits"].startswith("0") else 0)
+    item = f"{model['bullet']}target: {number}\n{model['kind']}{label.replace(' ', '')}"
+    if own := _list_in(draft):
+        yield line_after(draft, last_line_of(draft, draft.text.count("\n", 0, own.start()) + 1), item)
+    yield new_property(draft, f"{model['key']}\n{item}")
+
+
+def mapping_removals(draft: Draft, line: int) -> Iterator[Edit]:
+    """Yield the edit that removes the mapping that starts on this line, with its list if it is the only one."""
+    if is_property_line(draft, line) and re.match(r" *+- ++target:", draft.lines[line - 1]):
+        last = last_line_of(draft, line)
+        is_only = draft.lines[line - 2].rstrip().endswith(":") and last_line_of(draft, line - 1) == last
+        yield without_lines(draft, line - is_only, last)
+
+
+def _list_in(draft: Draft) -> re.Match[str] | None:
+    found = _LIST.search(draft.text)
+    return found if found and is_property_line(draft, draft.text.count("\n", 0, found.start()) + 1) else None
