@@ -6,7 +6,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.version import VERSION
 
 if TYPE_CHECKING:
-    from mindnet.api import ChangeReport, CheckReport, GapsReport, ImpactReport, Report, Vault, open_vault
+    from mindnet.api import ChangeReport, CheckReport, GapsReport, ImpactReport, Report, ShowReport, Vault, open_vault
 
 __version__ = VERSION
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "ImpactReport",
     "MindnetError",
     "Report",
+    "ShowReport",
     "Vault",
     "__version__",
     "open_vault",

@@ -17,6 +17,7 @@ from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
 from mindnet.queries.impact import Impact, impact_of_note
 from mindnet.queries.inspect import Inspection, InspectOptions, inspect_note
 from mindnet.queries.link_and_mark import plan_link, plan_mark
+from mindnet.queries.show import ShownFile, ShownNode, show
 from mindnet.queries.where_filter import Filter, parse_filter
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import json_of, render
@@ -96,6 +97,24 @@ class GapsReport(_Report):
         return self._result.total
 
 
+class ShowReport(_Report):
+    """What `mindnet show` reports. Made by `Vault.show`."""
+
+    _result: ShownNode | ShownFile
+
+    @property
+    def summary(self) -> str | None:
+        """The decision in its author's words. None for a note without text, and for a file that is no note."""
+        return self._result.summary if isinstance(self._result, ShownNode) else None
+
+    @property
+    def fallen(self) -> bool:
+        """Whether the note has fallen. For any other file, whether a decision that it cites has."""
+        if isinstance(self._result, ShownNode):
+            return self._result.described.has_fallen
+        return any(cited.quoted.described.has_fallen for cited in self._result.cites)
+
+
 class ImpactReport(_Report):
     """What `mindnet impact` reports. Made by `Vault.impact`."""
 
@@ -145,6 +164,13 @@ class Vault:
         options = InspectOptions(selector, line, profile, template, include_candidates=include_candidates)
         with _errors_naming_parameters():
             return Report(inspect_note(self._snapshot, os.fspath(note), options))
+
+    def show(self, note: _Path, *, section: int | str | None = None, line: int | None = None) -> ShowReport:
+        """Returns what a note decides, or what another file cites. The arguments are those of `mindnet show`."""
+
+        selector = None if section is None else str(section)
+        with _errors_naming_parameters():
+            return ShowReport(show(self._snapshot, os.fspath(note), selector, line))
 
     def impact(
         self,

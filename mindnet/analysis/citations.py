@@ -4,11 +4,14 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
-from mindnet.analysis.citation_filter import LineFilter
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node, ResolvedLink
+from mindnet.model.names import name_key
+from mindnet.model.note import Link, is_note, note_name
+from mindnet.records.citation_filter import LineFilter
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.notes import text_or_empty
 
@@ -56,17 +59,25 @@ class Citations:
 
     def of(self, nodes: Collection[Node], *, in_code: bool = True) -> list[Citation]:
         """Returns the citations of any of these nodes, sorted by place. Each line counts once for each node."""
-        wanted, only = set(nodes), self.filter_for(nodes)
-        found = [
-            citation
-            for path in self.notes_that_may_cite(nodes)
-            for citation in self.in_note(path, only)
-            if citation.node in wanted
-        ]
+        vault, wanted, only = self._vault, set(nodes), self.filter_for(nodes)
+        files = {node.file for node in nodes}
+        names = {name_key(note_name(file)) for file in files}
+        linking = files.union(*map(vault.notes.may_link_to, files))
+        named = {path: self.in_bytes(path, data, only) for path, data in self._notes_passing(only)}
+
+        def may_lead_there(path: str, link: Link) -> bool:
+            # An index has thousands of links, and most tell by their file name that they lead elsewhere.
+            is_to_another = is_note(link.path) and name_key(note_name(link.path)) not in names and not link.fallback
+            return not is_to_another and vault.links.locate(path, link).path in files
+
+        found = []
+        for path in filterfalse(vault.is_excluded, linking.union(named)):
+            links = [link for link in vault.note(path).links if may_lead_there(path, link)] if path in linking else []
+            found += self._joined(path, links, [cited for cited in named.get(path, ()) if cited.node in wanted])
         for path in self.code_paths if only and in_code else ():
             with suppress(Unreadable):
-                found += [cited for cited in self.in_bytes(path, self.code.read(path), only) if cited.node in wanted]
-        return sorted(found)
+                found += self.in_bytes(path, self.code.read(path), only)
+        return sorted(citation for citation in found if citation.node in wanted)
 
     def from_outside(self, nodes: Collection[Node], *, in_code: bool = True) -> list[Citation]:
         """Returns the citations of a node and of those inside it, without the ones that they make of each other."""
@@ -75,36 +86,17 @@ class Citations:
 
     def notes_that_may_cite(self, nodes: Collection[Node]) -> set[str]:
         """Returns at least the included notes that cite one of the nodes."""
-        vault, only, files = self._vault, self.filter_for(nodes), {node.file for node in nodes}
-        paths = files.union(*map(vault.notes.may_link_to, files))
-        for path in vault.notes.included_paths if only else ():
-            with suppress(Unreadable):
-                if path not in paths and only.lines(_in_utf8(vault.source.read(path))):
-                    paths.add(path)
-        return {path for path in paths if not vault.is_excluded(path)}
+        files, passing = {node.file for node in nodes}, self._notes_passing(self.filter_for(nodes))
+        return files.union(*map(self._vault.notes.may_link_to, files), (path for path, _ in passing))
 
     def filter_for(self, nodes: Iterable[Node]) -> LineFilter:
         named = [(node.file, node.section) for node in nodes if node.is_record]
-        return LineFilter(*self._names.needles(named)) if named else LineFilter(set(), set())
+        return self._names.filter_for(named) if named else LineFilter()
 
-    def in_note(self, path: str, only: LineFilter | None = None) -> list[Citation]:
-        """Returns what a note cites, in order. With `only`, numbers and paths in other lines are left out."""
-        graph, vault = self._graph, self._vault
-        links, found = vault.links.outgoing(path), []
-        for resolved in links:
-            if node := self.linked_node(resolved):
-                found.append(Citation(path, resolved.link.line, resolved.link.column, resolved.link.length, node))
-        if self.has_records and (only is None or only):
-            # A link cites what it leads to, whatever its label says.
-            linked: dict[int, list[range]] = {}
-            for link in (resolved.link for resolved in links if resolved.target and not self._is_to_a_log(resolved)):
-                linked.setdefault(link.line, []).append(range(link.column, link.column + link.length))
-            named = self.in_bytes(path, self.note_bytes(path), only)
-            found += [cited for cited in named if not any(cited.column in span for span in linked.get(cited.line, ()))]
-        related = {(edge.line, edge.target) for edge in graph.written_in(path) if edge.type in self._relation_types}
-        return _once_a_line(
-            cited for cited in found if (cited.line, cited.node.id) not in related and not self._is_own(cited)
-        )
+    def in_note(self, path: str) -> list[Citation]:
+        """Returns all that a note cites, in order."""
+        named = self.in_bytes(path, self.note_bytes(path)) if self.has_records else []
+        return self._joined(path, self._vault.note(path).links, named)
 
     def in_bytes(self, path: str, data: bytes, only: LineFilter | None = None) -> list[Citation]:
         """Returns the records and entries that a file's text names by number or path, in order."""
@@ -148,7 +140,7 @@ class Citations:
     @cached_property
     def _any_record(self) -> LineFilter:
         entries = ((log.path, entry.section) for log in self._vault.logs.all for entry in log.entries)
-        return LineFilter(*self._names.needles([*((path, 0) for path in self._vault.records.by_path), *entries]))
+        return self._names.filter_for([*((path, 0) for path in self._vault.records.by_path), *entries])
 
     @cached_property
     def _names(self) -> "CitedNames":
@@ -156,9 +148,35 @@ class Citations:
 
         return CitedNames(self._vault)
 
-    def _is_to_a_log(self, resolved: ResolvedLink) -> bool:
-        """Whether the link leads to a log as a whole, so that its label may name the entry: `[D-12](DECISIONS.md)`."""
-        return not resolved.target_section and self._vault.logs.get(resolved.target or "") is not None
+    def _notes_passing(self, only: LineFilter) -> Iterator[tuple[str, bytes]]:
+        """Yields the path and text of each included note that has a line which passes the filter."""
+        for path in self._vault.notes.included_paths if only else ():
+            with suppress(Unreadable):
+                if only.passes(data := _in_utf8(self._vault.source.read(path))):
+                    yield path, data
+
+    def _joined(self, path: str, links: Iterable[Link], named: list[Citation]) -> list[Citation]:
+        """Returns a note's citations by these links and those by name, without the mentions that are edges."""
+        vault = self._vault
+        nodes = ((link, self.linked_node(vault.links.resolve(path, link))) for link in links)
+        found = [Citation(path, link.line, link.column, link.length, node) for link, node in nodes if node]
+        # A link cites what it leads to, whatever its label says.
+        in_links: dict[int, set[int]] = {citation.line: set() for citation in named}
+        for link in vault.note(path).links if named else ():
+            if link.line in in_links and self._has_own_target(path, link):
+                in_links[link.line].update(range(link.column, link.column + link.length))
+        found += [citation for citation in named if citation.column not in in_links[citation.line]]
+        # Edges that are written with a link have a type, which keeps them out already. Only records have others.
+        edges = self._graph.written_in(path) if found and (vault.record(path) or vault.logs.get(path)) else ()
+        related = {(edge.line, edge.target) for edge in edges if edge.type in self._relation_types}
+        return _once_a_line(at for at in found if (at.line, at.node.id) not in related and not self._is_own(at))
+
+    def _has_own_target(self, path: str, link: Link) -> bool:
+        """Whether the link leads somewhere, and not only to a log whose entry the label names: `[D-12](log.md)`."""
+        target = self._vault.links.locate(path, link).path
+        if target and self._vault.logs.get(target):
+            return bool(self._vault.links.resolve(path, link).target_section)
+        return target is not None
 
     def _is_own(self, citation: Citation) -> bool:
         """Whether a node cites itself, or a section cites the note that it is in."""

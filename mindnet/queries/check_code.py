@@ -63,8 +63,9 @@ class CodeCheck:
         if not findings:
             return []
         earlier, names = StaleCitations(before.graph), RenameMap(before, self._snapshot)
-        files, present = {finding.file for finding in findings}, set(self._stale.citations.code_paths)
-        gone = {path for path in earlier.code_to_check() if path not in present}
+        files, exists = {finding.file for finding in findings}, self._snapshot.vault.source.is_file
+        listed = set(self._stale.citations.code_paths)
+        gone = {path for path in earlier.code_to_check() if not (path in listed and exists(path))}
         old = [
             finding._replace(about=tuple(map(names.new_name, finding.about)))
             for finding in earlier.in_code_files(sorted(files.intersection(earlier.citations.code_paths) | gone))

@@ -18,7 +18,7 @@ from mindnet.model.graph import Node
 from mindnet.model.wording import counted, quoted
 from mindnet.queries.summaries import Summaries
 from mindnet.queries.titles import title_of
-from mindnet.queries.where_filter import field_of
+from mindnet.queries.where_filter import days_of
 from mindnet.text.decoding import Unreadable
 
 _WITH_LINE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?", re.DOTALL)
@@ -74,8 +74,6 @@ class ShownNode(NamedTuple):
     context: str | None
     # The nearest fallen or disputed premise at any depth.
     weak_premise: Described | None
-    # Whether no premise at any depth has fallen.
-    is_sound: bool
     reasons: list[Reason]
     supersedes: list[Described]
     superseded_by: list[Described]
@@ -95,6 +93,11 @@ class ShownNode(NamedTuple):
     part: str | None
     is_github: bool
     notices: tuple[str, ...]
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether neither the node nor a premise of it at any depth has fallen or is disputed."""
+        return self.described.doubt is None and self.weak_premise is None
 
 
 class ShownFile(NamedTuple):
@@ -116,7 +119,7 @@ class Describer:
     def describe(self, node: Node) -> Described:
         graph = self.graph
         status = graph.outline(node.file).status_of(node)
-        dates = field_of(graph, node.id, "date").values
+        dates = days_of(graph, node)
         title, doubt = title_of(graph.vault, node), self.traversal.doubt(node)
         return Described(node, title, status.text if status else None, dates[0] if len(dates) == 1 else None, doubt)
 
@@ -188,14 +191,14 @@ def show_node(graph: Graph, path: str, section: int = 0, *, in_code: bool = True
         others = {other for other, _ in traversal.neighbours(node, types, outgoing=outgoing)}
         return [describer.describe(graph.node(other)) for other in sorted(others)]
 
-    dependants = list(traversal.impact(whole.nodes))
-    own = (found for found in citations.in_note(path) if found.line in whole.lines and found.node not in whole.nodes)
+    dependants, listed = list(traversal.impact(whole.nodes)), set(graph.outline(path).listed_nodes)
+    inner_nodes = set(whole.nodes)
+    own = (found for found in citations.in_note(path) if found.line in whole.lines and found.node not in inner_nodes)
     return ShownNode(
         described=describer.describe(node),
         summary=describer.summaries.decision(node),
         context=describer.summaries.context(node),
         weak_premise=describer.weak_premise(node),
-        is_sound=not any(traversal.has_fallen(branch.node) for branch in traversal.premise_tree([node])),
         reasons=[
             Reason(describer.describe(support.premise), support, describer.weak_premise(support.premise))
             for support in traversal.premises(node)
@@ -209,7 +212,7 @@ def show_node(graph: Graph, path: str, section: int = 0, *, in_code: bool = True
         direct_dependants=[describer.describe(branch.node) for branch in dependants if branch.depth == 1],
         cited_by=citations.from_outside(whole.nodes, in_code=in_code),
         cites=describer.cited(found for found in own if found.node.is_record or traversal.has_fallen(found.node)),
-        inside=[describer.describe(inner) for inner in whole.nodes[1:] if inner in graph.outline(path).owners],
+        inside=[describer.describe(inner) for inner in whole.nodes[1:] if inner in listed],
         part=selection.heading if selection.is_part else None,
         is_github=graph.vault.setup.is_github,
         notices=graph.vault.notices,

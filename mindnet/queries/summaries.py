@@ -6,7 +6,6 @@ from functools import cache
 
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
-from mindnet.model.wording import clipped
 from mindnet.notes.prose import Paragraph, paragraphs_of
 from mindnet.records.model import CONTEXT, DECISION, phrase_of
 from mindnet.vault.notes import text_or_empty
@@ -28,7 +27,7 @@ _NO_PROSE = re.compile(
 _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*+\|)?(?:rel:[\w-]++ )?([^\[\]]*+)\]\]")
 _LINK = re.compile(r"!?\[([^\[\]]*+)\](?:\([^()]*+\)|\[[^\[\]]*+\])")
 _BOLD = re.compile(r"(`[^`]*+`)|\*\*(?=\S)([^*]++)\*\*|\s\^[\w-]++$")
-_SENTENCE_END = re.compile(r".*[.!?。](?=\s)", re.DOTALL)
+_SENTENCE_END = re.compile(r".*\D[.!?。](?=\s)", re.DOTALL)
 
 
 class Summaries:
@@ -44,7 +43,7 @@ class Summaries:
         in_properties = (text for key in _SUMMARY_PROPERTIES for text in note.values(key) if not node.section)
         return (
             self._part(node, DECISION)
-            or next((_shortened(_plain(text)) for text in in_properties if " " in text), None)
+            or next((shortened(plain_prose(text)) for text in in_properties if " " in text), None)
             or self.opening(node.file, self._sections(node))
         )
 
@@ -142,13 +141,13 @@ def _text_of(paragraph: Paragraph) -> str:
     """Returns a paragraph as one line of plain text, or "" if it holds only edges, tags or pictures."""
     bullet = _BULLET.match(paragraph.lines[0]) if paragraph.kind == "item" else None
     lines = [paragraph.lines[0][bullet.end() if bullet else 0 :], *paragraph.lines[1:]]
-    text = _plain(" ".join(line for line in map(str.strip, lines) if not _NO_PROSE.match(line)))
+    text = plain_prose(" ".join(line for line in map(str.strip, lines) if not _NO_PROSE.match(line)))
     if paragraph.kind == "heading":
         return text.strip("# ")
     return f"• {text}" if bullet and text else text
 
 
-def _plain(text: str) -> str:
+def plain_prose(text: str) -> str:
     """Returns the text with links reduced to their labels, and without bold marks."""
     text = _LINK.sub(r"\1", _WIKILINK.sub(r"\1", text))
     return " ".join(_BOLD.sub(lambda found: found[1] or found[2] or "", text).split())
@@ -166,12 +165,13 @@ def _quotation(paragraphs: Iterable[Paragraph]) -> str | None:
                     break
             taken.append(text)
             length, last_kind = length + len(text), paragraph.kind
-    return _shortened("\n".join(taken)) or None
+    return shortened("\n".join(taken)) or None
 
 
-def _shortened(text: str) -> str:
-    """Cuts a long text after a sentence if one ends in its second half, and marks the cut."""
-    if len(text) <= _MOST:
+def shortened(text: str, most: int = _MOST) -> str:
+    """Cuts a long text after a sentence if one ends in its second half, else after a word, and marks the cut."""
+    if len(text) <= most:
         return text
-    whole = _SENTENCE_END.match(text[:_MOST])
-    return f"{whole[0]} …" if whole and whole.end() > _MOST // 2 else clipped(text, _MOST)
+    sentences = _SENTENCE_END.match(text[:most])
+    kept = sentences[0] if sentences and sentences.end() > most // 2 else text[:most].rsplit(maxsplit=1)[0]
+    return f"{kept if len(kept) > most // 2 else text[:most]} …"

@@ -14,20 +14,21 @@ NUMBER = re.compile(
     r"(?P<digits>\d{1,8}+)(?P<tail>(?:[-.]\d{1,6}+){0,3}+[a-z]?)(?![^\W_])"
 )
 _NEXT_IN_LIST = re.compile(r"(?P<between> ?/ ?|,? (?:and|or|&|\+) |, ?)#?(?P<digits>\d{1,8}+)(?![^\W_]|[-.]\d)")
-# A web address, or a run of the characters that paths are made of.
-_ADDRESS_OR_WORD = re.compile(r"https?://[^\s<>()\[\]\"'`]++|[\w./\\%-]++")
-# A Markdown file with a digit in its name, or a padded number or a date in a folder.
-_LIKE_A_PATH = re.compile(r"\d[^/\\\d]*?\.(?:md|markdown)|[/\\](?:[^\W\d]{1,8}+-?)?\d{3}")
+# A path that leads to a Markdown file, or to a number in a folder, as `adr/0007` does.
+_PATH = re.compile(
+    r"(?<![\w./\\%-])(?=[\w%-]*+[./\\])"
+    r"(?=[\w./\\%-]*?(?:\.(?i:md|markdown)|[/\\](?:[^\W\d]{1,8}+-?)?\d{3}))[\w./\\%-]++"
+)
 
 
 def may_cite(text: str) -> bool:
     """Returns False if the text cannot hold the number or path of any record, whatever the vault. Links may remain."""
-    return NUMBER.search(text) is not None or next(paths_in(text), None) is not None
+    return NUMBER.search(text) is not None or _PATH.search(text) is not None
 
 
 def paths_in(text: str) -> Iterator[re.Match[str]]:
-    """Yields each path or web address that may lead to a record."""
-    return (found for found in _ADDRESS_OR_WORD.finditer(text) if _LIKE_A_PATH.search(found[0]))
+    """Yields each path that may lead to a record."""
+    return _PATH.finditer(text)
 
 
 def listed_after(first: re.Match[str]) -> Iterator[re.Match[str]]:

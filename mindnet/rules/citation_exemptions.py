@@ -2,8 +2,10 @@
 
 import re
 
+from mindnet.model.graph import Node
 from mindnet.model.note import is_note, note_name
 from mindnet.records.file_names import is_template
+from mindnet.records.model import phrase_of
 
 _DATA_SUFFIXES = (
     *(".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".svg", ".snap", ".golden", ".canvas", ".log", ".patch", ".diff"),
@@ -21,7 +23,7 @@ _HISTORY_FOLDERS = re.compile(
     r"|investigations?|spikes?|handoffs?|completed|done|deprecated|superseded|legacy|old|templates?)/"
 )
 _HISTORY_NAME = re.compile(
-    r"^(?:changes|history|news|releases?|journal)$|change[-_ ]?log|release[-_ ]notes|work[-_ ]?log"
+    r"^(?:changes|history|news|releases?|journal)$|change[-_ ]?log|release[-_ ]notes|work[-_ ]?log|archived|archive$"
 )
 _DATE = re.compile(
     r"(?<!\d)(?:19|20)\d\d(?:([-_./]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])|-(?:0[1-9]|1[0-2]|[wq]\d\d?))(?!\d)"
@@ -38,7 +40,7 @@ _FALL_WORD = re.compile(
 )
 # Link targets and paths, whose words are not the author's.
 _NO_WORDS = re.compile(r"\]\([^()\s]*+\)|(?<![\w./-])[\w./-]++(?<=\.md)")
-_SENTENCE_BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bvs)(?<!\d)[.!?][*_)\"”]*+\s++(?=[\W_]*+[A-ZÀ-Þ])")
+_SENTENCE_BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bvs)[.!?][*_)\"”]*+\s++(?=[\W_]*+[A-ZÀ-Þ])")
 _STRING_OR_COMMENT = re.compile(r"""(?P<string>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`)|//|/\*|#|^\s*+\*""")
 _IGNORE = re.compile(r"mindnet\s*+:\s*+ignore\b[\w, ]*?\bcites_fallen\b")
 
@@ -62,9 +64,13 @@ def is_named_as_index(path: str) -> bool:
     )
 
 
-def speaks_of_fall(text: str, name: str) -> bool:
-    """Whether the text has a word such as "superseded" or "formerly", other than those in the cited node's name."""
-    return any(found[0].lower() not in name.lower() for found in _FALL_WORD.finditer(_NO_WORDS.sub(" ", text)))
+def speaks_of_fall(text: str, node: Node) -> bool:
+    """Whether the text has the node's status or a word such as "formerly", other than the words of the node's name."""
+    text, in_name = _NO_WORDS.sub(" ", text), phrase_of(node.label).split()
+    status = phrase_of(node.inactive_as_written or "")
+    words = [found[0].lower() for found in _FALL_WORD.finditer(text)]
+    words += [status] if status and f" {status} " in f" {phrase_of(text)} " else []
+    return any(word not in in_name for word in words)
 
 
 def sentence_at(lines: list[str], index: int, column: int) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 
-from mindnet.analysis.citation_filter import LineFilter
 from mindnet.analysis.citations import Citation, Citations
 from mindnet.analysis.traversal import Traversal
 from mindnet.graph.graph import Graph
@@ -14,6 +13,7 @@ from mindnet.model.graph import Node, ResolvedLink
 from mindnet.model.note import is_note
 from mindnet.model.wording import either, quoted
 from mindnet.notes.prose import Paragraph, paragraphs_of
+from mindnet.records.citation_filter import LineFilter
 from mindnet.records.file_names import is_index
 from mindnet.records.model import FEWEST_INDEX_ROWS
 from mindnet.rules import citation_exemptions as exemptions
@@ -42,7 +42,7 @@ class StaleCitations:
             return []
         if is_one_of_many and not any(map(has_fallen, filter(None, map(self.citations.linked_node, links)))):
             only = self._fallen_records
-            if not (only and only.lines(self.citations.note_bytes(path))):
+            if not (only and only.passes(self.citations.note_bytes(path))):
                 return []
         cited = self.citations.in_note(path)
         if not any(has_fallen(citation.node) for citation in cited):
@@ -70,7 +70,7 @@ class StaleCitations:
         """Yields the findings of these files, and skips those that are binary, huge or gone."""
         for path in paths if self._fallen_records else ():
             with suppress(Unreadable):
-                if self._fallen_records.lines(data := self.citations.code.read(path)):
+                if self._fallen_records.passes(data := self.citations.code.read(path)):
                     yield from self.in_code(path, data)
 
     def _is_exempt(self, path: str) -> bool:
@@ -94,7 +94,7 @@ class StaleCitations:
                 self._traversal.has_fallen(node)
                 and all(map(self._successors(node).isdisjoint, nearby))
                 and not exemptions.speaks_of_fall(
-                    " ".join(lines[max(line - 1 - _WORD_REACH, 0) : line + _WORD_REACH]), node.label
+                    " ".join(lines[max(line - 1 - _WORD_REACH, 0) : line + _WORD_REACH]), node
                 )
                 and not exemptions.is_string_in_test(path, lines[line - 1], citation.column)
             ):
@@ -147,7 +147,7 @@ class StaleCitations:
         sentence = paragraph and exemptions.sentence_at(
             paragraph.lines, citation.line - paragraph.line, citation.column
         )
-        return bool(sentence and exemptions.speaks_of_fall(sentence, citation.node.label))
+        return bool(sentence and exemptions.speaks_of_fall(sentence, citation.node))
 
     def _all_successors(self, node: Node) -> set[Node]:
         """Returns the nodes that supersede this one, directly or not."""

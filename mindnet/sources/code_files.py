@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cache
 from itertools import accumulate
@@ -10,8 +10,6 @@ from pathlib import Path
 
 from mindnet.model.names import nfc
 from mindnet.sources.disk import read_bytes
-from mindnet.sources.git.process import Git
-from mindnet.sources.git.source import GitSource
 from mindnet.sources.source import Source
 from mindnet.text.decoding import Unreadable, decode, detect_encoding
 
@@ -30,13 +28,17 @@ class CodeFiles:
         # The vault's folder and each above it, from the repository's top, with a final slash. The last is "".
         names = (f"{name}/" for name in source.root.relative_to(self._top).parts)
         self._folders_above = list(accumulate(names, initial=""))[::-1]
+        # Only a `GitSource` has this method. To import that class would slow down every `show`.
+        self._tracked_files: Callable[[], Iterable[str]] | None = getattr(source, "tracked_files", None)
         self._is_inside = cache(self._leads_inside)
         self._disk_names: dict[str, str] = {}
 
     def paths(self) -> list[str]:
         """Returns the sorted paths of the files that git does not ignore. Notes may be among them."""
-        if isinstance(self._source, GitSource):
-            listed = list(self._source.tracked_files())
+        from mindnet.sources.git.process import Git
+
+        if self._tracked_files:
+            listed = list(self._tracked_files())
         else:
             command = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
             if (answer := Git(self._top, {}).answer(*command) if self._repository else None) is None:
@@ -56,7 +58,7 @@ class CodeFiles:
     def read(self, path: str) -> bytes:
         """Returns a text file in UTF-8. Raises `Unreadable` if it is binary, huge, a link, or no ordinary file."""
         path = self._disk_names.get(path, path)
-        data = self._source.read(path) if isinstance(self._source, GitSource) else self._from_disk(path)
+        data = self._source.read(path) if self._tracked_files else self._from_disk(path)
         _refuse_huge(len(data))
         if detect_encoding(data)[1] != "utf-8":
             return decode(data).text.encode()

@@ -54,6 +54,7 @@ _COMMANDS = (
     _ON_SAVE,
     HotkeyCommand("mindnet005", "mindnet: what rests on this", _AT_CARET, "modal", "impact"),
     HotkeyCommand("mindnet006", "mindnet: retire this", (_AT_CARET[0], "obsolete", *_AT_CARET[1:]), "modal", "mark"),
+    HotkeyCommand("mindnet007", "mindnet: show this decision", _AT_CARET, "modal", "show"),
 )
 _SUBCOMMANDS = {command.subcommand for command in _COMMANDS}
 

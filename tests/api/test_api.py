@@ -12,8 +12,8 @@ import mindnet
 
 
 def test_the_api_gives_the_commands_report(demo):
-    names = "ChangeReport CheckReport GapsReport ImpactReport MindnetError Report Vault __version__ open_vault"
-    assert " ".join(mindnet.__all__) == names
+    names = "ChangeReport CheckReport GapsReport ImpactReport MindnetError Report ShowReport Vault"
+    assert mindnet.__all__ == [*names.split(), "__version__", "open_vault"]
     assert demo.text("--version") == f"mindnet {mindnet.__version__}\n"
     arguments = ("inspect-chains", "Bake to order", "--section", "3", "--profile", "decisioning")
     with mindnet.open_vault(demo.path) as vault:

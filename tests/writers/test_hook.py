@@ -77,7 +77,7 @@ def test_the_installed_lines_work_through_a_real_shell(obsidian, tmp_path, shell
     program = Folder(tmp_path / "my bin's").path / "mindnet"
     program.symlink_to(Path(sys.executable).with_name("mindnet"))
     assert obsidian.process("hook", "install", "--yes", "--on-save", program=[program]).code == 0
-    _, here, decisioning, canvas, on_save, impact, retire = entries(obsidian)
+    _, here, decisioning, canvas, on_save, impact, retire, show = entries(obsidian)
     assert here["shells"] == {sys.platform: "/bin/bash"}
     before = obsidian.contents()
     code, out, err = press(obsidian, here, shell, NAME)
@@ -88,6 +88,7 @@ def test_the_installed_lines_work_through_a_real_shell(obsidian, tmp_path, shell
     assert press(obsidian, here, shell, "b.pdf") == (2, "", 'mindnet: "b.pdf" is not a Markdown note.\n')
     assert press(obsidian, on_save, shell, "b.pdf") == (0, "", "")
     assert press(obsidian, impact, shell, NAME)[1].startswith(f'1 node rests on "{NAME[:-3]}".')
+    assert "What rests on it\n  d · d.md" in press(obsidian, show, shell, NAME)[1]
     assert obsidian.contents() == before
     code, out, err = press(obsidian, canvas, shell, NAME)
     assert NAME in [card.get("file") for card in json.loads(Path(out.strip()).read_bytes())["nodes"]]
@@ -102,7 +103,7 @@ def test_install_can_be_repeated_and_undone(obsidian):
     obsidian.text("hook", "install", "--yes")
     installed = obsidian.contents()
     assert installed[f"{DATA}.mindnet-backup-1"] == SETTINGS.encode()
-    assert [entry["id"] for entry in entries(obsidian)] == ["theirs0001", *(f"mindnet00{n}" for n in "12356")]
+    assert [entry["id"] for entry in entries(obsidian)] == ["theirs0001", *(f"mindnet00{n}" for n in "123567")]
     obsidian.text("hook", "install", "--yes")
     assert obsidian.contents() == installed
     obsidian.text("hook", "uninstall", "--yes")
@@ -124,7 +125,7 @@ def test_released_entries_become_what_a_new_install_writes(obsidian, vault):
     vault.write({DATA: RELEASED}).text("hook", "install", "--yes")
     obsidian.text("hook", "install", "--yes", "--on-save")
     assert entries(vault) == entries(obsidian)[1:]
-    assert [list(entry[LINES]) for entry in entries(vault)] == [["default"]] * 6
+    assert [list(entry[LINES]) for entry in entries(vault)] == [["default"]] * 7
 
 
 @pytest.mark.parametrize(("is_released", "field"), [(True, "default"), (True, "linux"), (False, "default")])
@@ -143,7 +144,7 @@ def test_an_edited_line_is_the_one_that_runs_and_only_its_path_changes(vault, is
 @pytest.mark.parametrize("platform", ["linux", "win32"])
 def test_the_impact_entry_follows_mindnet_when_it_moves(vault, platform):
     install(vault.write({DATA: "{}"}), ["/my impact study/mindnet"], platform)
-    line = line_run(install(vault, ["/new/mindnet"], platform)[-2], platform)
+    line = line_run(install(vault, ["/new/mindnet"], platform)[3], platform)
     assert line.replace('"', "").startswith("/new/mindnet impact {{file_path:absolute}} ")
 
 

@@ -2,6 +2,7 @@
 
 from mindnet.model.wording import clipped
 from mindnet.queries.show import Described, Quoted, ShownFile, ShownNode
+from mindnet.queries.summaries import shortened
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.citations import cited_by_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line
@@ -19,7 +20,7 @@ def node_lines(shown: ShownNode, options: RenderOptions) -> list[Line]:
     lines += [line(_title(own, "bold")), line(dim(" · ".join([*facts(own), _place(own)])))]
     lines += [BLANK, *_quotation(shown.summary)] if shown.summary else []
     if shown.context and shown.context != shown.summary:
-        lines += [*heading("Why"), *_quotation(shown.context)]
+        lines += [*heading("Why"), *_quotation(_brief(shown.context, options, 2 * _MOST_QUOTED))]
     if shown.holds_now:
         lines += heading("What holds now")
         lines += [found for now in shown.holds_now for found in _quoted_lines(now, "  ", options)]
@@ -43,10 +44,12 @@ def file_lines(shown: ShownFile, options: RenderOptions) -> list[Line]:
 
 def _quoted_lines(quoted: Quoted, lead: str, options: RenderOptions) -> list[Line]:
     described, summary = quoted
-    if summary and not options.complete:
-        summary = clipped(summary.replace("\n", " "), _MOST_QUOTED)
     title = _item_line(Item(described, state_of(described), described.doubt is not None), lead)
-    return [title, *_quotation(summary, lead)]
+    return [title, *_quotation(summary and _brief(summary, options, _MOST_QUOTED), lead)]
+
+
+def _brief(text: str, options: RenderOptions, most: int) -> str:
+    return text if options.complete else shortened(text, most)
 
 
 def _quotation(text: str | None, lead: str = "") -> list[Line]:

@@ -50,15 +50,22 @@ def lists_of(shown: ShownNode) -> Iterator[tuple[str, list[Item]]]:
     further = len(shown.dependants) - len(shown.direct_dependants)
     holding = [now.described for now in shown.holds_now]
     cited = {found.quoted.described.node: found.quoted.described for found in shown.cites}
+    # A record's text cites many others in passing. A note such as AGENTS.md is shown for what it cites.
+    named = (*shown.supersedes, *shown.superseded_by, *shown.amends, *shown.amended_by)
+    for described in (*named, *(reason.described for reason in shown.reasons)):
+        cited.pop(described.node, None)
+    others = [found for found in cited.values() if found.has_fallen or not shown.described.node.is_record]
     lists = {
         "Rests on": list(map(_reason_item, shown.reasons)),
         "Replaces": [Item(old, state_of(old), False) for old in shown.supersedes],
         "Replaced by": _items([] if shown.superseded_by == holding else shown.superseded_by),
-        "Amends": _items(shown.amends),
-        "Amended by": _items(shown.amended_by),
-        "Holds": _items(shown.inside),
+        "Amends": _items([old for old in shown.amends if old not in shown.supersedes]),
+        "Amended by": _items([new for new in shown.amended_by if new not in shown.superseded_by]),
+        "Inside it": _items(shown.inside),
         "What rests on it" + (f" ({further:,} more indirectly)" if further else ""): _items(shown.direct_dependants),
-        "Cites": _items(sorted(cited.values(), key=lambda described: not described.has_fallen)),
+        "Cites" + (" what has fallen" if shown.described.node.is_record else ""): _items(
+            sorted(others, key=lambda described: not described.has_fallen)
+        ),
     }
     return ((heading, items) for heading, items in lists.items() if items)
 

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from mindnet.model.names import fold
 from mindnet.model.note import is_note
+from mindnet.records.citation_filter import LineFilter
 from mindnet.records.citation_text import ANY_CASE_PREFIXES, NUMBER, listed_after, paths_in
 from mindnet.records.file_names import naming_path
 from mindnet.records.model import RecordName, RecordReference
@@ -38,41 +39,36 @@ class CitedNames:
     def __init__(self, vault: VaultState) -> None:
         self._vault, self._collections, self._logs = vault, vault.records.collections, vault.logs.all
 
-    def __bool__(self) -> bool:
-        """Whether the vault has anything that a number or a path could cite."""
-        return bool(self._collections or self._logs)
-
     def in_line(self, line: str, by: str) -> Iterator[Mention]:
         """Yields the records and entries that a line of the file `by` names. A number that two hold names neither."""
         line = _WEB_LINK.sub(self._unless_foreign, line) if "://" in line else line
-        taken = bytearray(len(line))
+        taken: set[int] = set()
         for found in paths_in(line):
             if record := self._record_at(found[0], by):
-                taken[found.start() : found.end()] = b"\1" * len(found[0])
+                taken.update(range(*found.span()))
                 yield Mention(*found.span(), (record.path, 0))
         for first in NUMBER.finditer(line):
-            if not taken[first.start()] and not self._follows_another_project(first):
+            if first.start() not in taken and not self._follows_another_project(first):
                 for found in (first, *listed_after(first)):
                     if len(targets := self._numbered(first, found, by)) == 1:
                         yield Mention(first.start() if found is first else found.start("digits"), found.end(), *targets)
 
-    def needles(self, targets: Iterable[Target]) -> tuple[set[str], set[str]]:
-        """Returns words and numbers, such that a line that names one of the targets has one of each.
-
-        A word in lower case may stand in any case. The numbers have no leading zeros.
-        """
-        words, numbers = set[str](), set[str]()
+    def filter_for(self, targets: Iterable[Target]) -> LineFilter:
+        """Returns a filter that passes at least the lines which name one of these records or entries."""
+        prefixes, numbers, names = set[str](), set[str](), set[str]()
         for path, section in targets:
             if record := None if section else self._vault.record(path):
-                name = naming_path(path).rpartition("/")[2]
-                words |= _words_for(record)
+                own, digits = record.name or RecordName((), "")
+                prefixes.update(own or (record.collection.prefixes - {"record"} if digits else ()))
+                if not (digits and own and own[-1] in ANY_CASE_PREFIXES):
+                    names.add(_start_of_name(record))
             elif (log := self._vault.logs.get(path)) and section in log.by_section:
-                name = log.by_section[section].id
-                words.add(_as_needle(log.prefix or "decision"))
+                prefixes.add(log.prefix or "decision")
+                digits = "".join(re.findall(r"\d+", log.by_section[section].id)[:1])
             else:
                 continue
-            numbers.update(digits.lstrip("0") or "0" for digits in re.findall(r"\d+", name)[:1])
-        return {word for word in words if not any(other != word and other in word for other in words)}, numbers
+            numbers.update([str(int(digits))] if digits else ())
+        return LineFilter(prefixes, numbers, names)
 
     def _unless_foreign(self, link: re.Match[str]) -> str:
         """Blanks a web address and its label, unless it leads into this vault's own repository."""
@@ -90,7 +86,8 @@ class CitedNames:
         path = fold(unquote(written)).replace("\\", "/").rstrip("./-")
         folder, _, name = naming_path(path if is_note(path) else f"{path}.md").rpartition("/")
         folder = folder.rpartition("/")[2].strip(".")
-        if not (folder or is_note(path)):
+        # A name such as "overview.md" may be that of any file.
+        if not (folder or (is_note(path) and any(map(str.isdigit, name)))):
             return None
         fitting = [record for record in self._by_name.get(name, ()) if folder in ("", _folder_name(record))]
         if len(fitting) > 1:
@@ -132,17 +129,10 @@ class CitedNames:
         return targets
 
 
-def _words_for(record: Record) -> set[str]:
-    """Returns the prefixes that the record's number may have, and a part of each way to write its path."""
-    own = record.name.prefix if record.name else ()
-    prefixes = {_as_needle(word) for word in own or record.collection.prefixes - {"record"}}
-    if prefixes.intersection(own):
-        return prefixes
-    return prefixes | {fold(record.path[record.path.rfind(".") :]), _folder_name(record) or ".md"}
-
-
-def _as_needle(prefix: str) -> str:
-    return prefix if prefix in ANY_CASE_PREFIXES else prefix.upper()
+def _start_of_name(record: Record) -> str:
+    """Returns text that every path to the record has: its padded number, or the first plain characters of its name."""
+    name = fold(naming_path(record.path).rpartition("/")[2])
+    return found[0] if (found := re.search(r"^0\d*+|[a-z\d_.-]{3,12}", name)) else ".md"
 
 
 def _folder_name(record: Record) -> str:
