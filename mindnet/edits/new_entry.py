@@ -18,6 +18,7 @@ from mindnet.edits.titles import as_heading, title_key
 from mindnet.edits.verifier import vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.wording import quoted
+from mindnet.notes.reader import body_blocks
 from mindnet.records.log_model import Entry, id_key
 from mindnet.records.log_tables import Row, decision_column
 from mindnet.records.model import STATUS, phrase_of
@@ -35,6 +36,12 @@ _TITLE, _ID, _DATE = "\0title", "\0id", "\0date"
 
 def entry_titled(log: Log, title: str) -> Entry | None:
     return next((entry for entry in log.entries if title_key(entry.title) == title_key(title)), None)
+
+
+def states_statuses(draft: Draft) -> bool:
+    """Return whether most of the log's latest entries have a status."""
+    latest = LogLayout(draft).latest
+    return 2 * sum(entry.status is not None for entry in latest) > len(latest)
 
 
 def new_entry(graph: Graph, path: str, title: str, status: str | None, today: date) -> tuple[Change, str]:
@@ -153,7 +160,7 @@ class _EntryWriter:
         """Return the new entry's value for a field or a column: its status, today's date, or nothing."""
         if self._layout.words.headings.whole.get(label) == STATUS:
             return self._status
-        is_date = dates_in(example)[:1] == [example.strip("*_` .")] or (label == "date" and not example)
+        is_date = dates_in(example)[:1] == [example.strip("*_` .")] or label == "date"
         return (
             date_like([example], self._today)
             if is_date and not re.search("review|revisit|until|due|expir", label)
@@ -211,12 +218,34 @@ class _EntryWriter:
         return form.replace(_ID, self._id).replace(_DATE, date_like(days, self._today)).replace(_TITLE, self._title)
 
     def _body(self) -> str:
-        """Return the fields and sub-headings that most of the latest entries have, each with the space before it."""
+        """Return the fields and sub-headings of the log's template, or else those that most latest entries have."""
+        if template := self._template():
+            return "".join(f"\n{self._emptied(line) or line}" for line in template).rstrip()
         skeletons = [self._skeleton(entry) for entry in self._models]
         counts = Counter(name for skeleton in skeletons for name in skeleton)
         usual = {name for name, count in counts.items() if 2 * count > len(skeletons)}
         model = max(skeletons, key=lambda skeleton: len(usual.intersection(skeleton)))
         return "".join(text for name, text in model.items() if name in usual).rstrip(" \\")
+
+    def _template(self) -> list[str]:
+        """Return the fields, sub-headings and blank lines of a code block that starts like "## D-NNN: Title"."""
+        heading = re.compile(rf"#++ \W*+{re.escape(self._log.prefix)}[-_ ]?\W?(?:n+|x+|#+)(?!\w)", re.IGNORECASE)
+        fences = (block for block in body_blocks(self._draft.text, without=()) if block.kind == "fence")
+        for lines in (self._draft.lines[block.start + 1 : block.end - 1] for block in fences if self._log.prefix):
+            if lines and heading.match(lines[0]):
+                kept = "\n".join(line for line in lines[1:] if self._is_form(line))
+                return re.sub(r"\n{3,}", "\n\n", kept).split("\n")
+        return []
+
+    def _is_form(self, line: str) -> bool:
+        """Return whether a template's line belongs in every entry. A relation does not, nor a status without one."""
+        if field := FIELD.fullmatch(line):
+            return self._is_wanted(phrase_of(field["label"]))
+        return line.startswith("#") or not line.strip()
+
+    def _is_wanted(self, label: str) -> bool:
+        words = self._layout.words
+        return label not in words.relations.whole and (bool(self._status) or words.headings.whole.get(label) != STATUS)
 
     def _skeleton(self, entry: Entry) -> dict[str, str]:
         """Map the name of each field and sub-heading of an entry to its text in a new entry."""
@@ -224,8 +253,7 @@ class _EntryWriter:
         for field in layout.fields(entry):
             pieces = _BETWEEN_FIELDS.split(lines[field.line - 1].removesuffix(field.line_break))
             pieces[::2] = map(self._emptied, pieces[::2])
-            is_unused = layout.words.headings.whole.get(field.label) == STATUS and not self._status
-            if field.label not in layout.words.relations.whole and not is_unused:
+            if self._is_wanted(field.label):
                 found[field.line] = field.label, "".join(pieces).rstrip(" ·|•") + field.line_break
         for section in self._draft.note.sections[entry.section + 1 :]:
             if section.line > entry.last_line:

@@ -41,7 +41,7 @@ class NoteStyle:
         forms = [
             link.form for path in vault.notes.paths[start : start + _NEIGHBOURS] for link in vault.note(path).links
         ]
-        return 2 * forms.count("wikilink") < len(forms)
+        return 2 * forms.count("wikilink") < len(forms) if forms else vault.logs.get(self._path) is not None
 
     @property
     def _has_only_markdown(self) -> bool:

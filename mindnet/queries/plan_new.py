@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from mindnet.edits.change import Change, ChangeRefused
+from mindnet.edits.change import Change
 from mindnet.edits.index_rows import update_indexes
 from mindnet.edits.link import link_change
 from mindnet.edits.mark import checked_status, mark_change
-from mindnet.edits.new_record import RecordCreator
+from mindnet.edits.new_entry import entry_titled, new_entry, states_statuses
+from mindnet.edits.new_record import PROPOSED, RecordCreator
 from mindnet.edits.revision import Revision
 from mindnet.edits.titles import clean_title
 from mindnet.edits.typed_notes import TitleTaken, new_typed_note
@@ -20,7 +21,7 @@ from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.queries.link_and_mark import node_named, refusals_as_sentences, refuse_harm
 from mindnet.queries.new_place import LogPlace, NotePlace, Place, RecordPlace, choose_place
-from mindnet.records.model import SUPERSEDED, SUPERSEDES
+from mindnet.records.model import DEPENDS_ON, SUPERSEDED, SUPERSEDES
 
 _BASED_ON = "based_on"
 
@@ -74,7 +75,18 @@ class _Planner:
         return self._connect(path, change.title)
 
     def _entry(self, place: LogPlace) -> Change:
-        raise ChangeRefused(f"{place.log.path} is a log")
+        log, steps = place.log, self._steps
+        if entry := entry_titled(log, self._title):
+            return self._finish(steps.graph.outline(log.path).owners[entry.section].id)
+        # "Depends on" is how entries name their reasons.
+        self._edges = [(SUPERSEDES if name == SUPERSEDES else DEPENDS_ON, target) for name, target in self._edges]
+        # In a log without statuses, an entry is in force once it is written.
+        status = self._status or (PROPOSED if states_statuses(steps.draft(log.path)) else None)
+        change, node_id = new_entry(steps.graph, log.path, self._title, status, self._today)
+        steps.add(change)
+        if status:
+            steps.add(mark_change(steps.graph, steps.graph.node(node_id), status, today=self._today))
+        return self._connect(node_id, change.title)
 
     def _note(self, place: NotePlace) -> Change:
         try:
@@ -104,10 +116,14 @@ class _Planner:
         for old in (target for edge_type, target in self._edges if edge_type == SUPERSEDES):
             new, now = steps.graph.node(node_id), steps.graph.node(old.id)
             if not lists.open_statuses.isdisjoint(new.statuses):
-                command = f"mindnet mark {shlex.quote(new.id)} accepted"
+                entry = steps.graph.vault.logs.entry_of(new)
+                has_own_id = entry and entry.label and len(steps.graph.vault.logs.named(entry.id)) == 1
+                command = f"mindnet mark {shlex.quote(entry.id if entry and has_own_id else new.id)} accepted"
                 steps.notices.append(
                     f"A proposal supersedes nothing yet. Accepting it marks the old one too: {command}"
                 )
+            elif now.is_entry and now.file == new.file and not (now.statuses or new.statuses):
+                steps.notices.append(f"This log states no statuses, so {quoted(now.label)} was left as it is.")
             elif lists.void_statuses.isdisjoint(new.statuses) and now.inactive in (None, SUPERSEDED):
                 steps.add(mark_change(steps.graph, now, SUPERSEDED, by=new, today=self._today))
 
