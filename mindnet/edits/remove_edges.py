@@ -42,6 +42,8 @@ def removals(revision: Revision, statement: Statement) -> Iterator[Edit]:
     elif found := _SEPARATOR_AFTER.match(whole.after):
         yield whole.widened(0, len(found[0])).replaced_by("")
     yield from _from_status(draft, part, spelled)
+    if draft.vault.logs.get(draft.path):
+        yield from _whole_cell(part, spelled)
     label = phrase_of(whole.before).removeprefix("edge ")
     if (
         label in ("", phrase_of(spelled))
@@ -79,6 +81,15 @@ def _emptied(revision: Revision, draft: Draft, part: Part) -> Iterator[Edit]:
     record = draft.vault.record(draft.path)
     if record and (empty := usual_empty_value(revision, record, value.before)):
         yield value.replaced_by(empty)
+
+
+def _whole_cell(part: Part, spelled: str) -> Iterator[Edit]:
+    """Yield the edit that empties a table's cell which holds only the edge."""
+    _, bar, before = part.before.rpartition("|")
+    after = part.after.partition("|")[0]
+    if bar and phrase_of(before) in ("", phrase_of(spelled)) and _ONLY_MARKUP.fullmatch(after):
+        cell = part.widened(len(before), len(after))
+        yield cell.replaced_by(" " * (len(cell.text) if after.endswith("  ") else 1))
 
 
 def _whole_line(draft: Draft, part: Part, spelled: str, *, has_label: bool) -> Iterator[Edit]:

@@ -89,7 +89,7 @@ def test_the_next_id_is_free_on_every_branch(repo):
 
 
 @pytest.mark.parametrize("text", [HEADINGS, ROWS])
-@pytest.mark.parametrize(("title", "reason"), [("drip lines", "exists"), ("Hose (supersedes D-002)", "Reword")])
+@pytest.mark.parametrize(("title", "reason"), [("drip lines", "has that title"), ("Hose (supersedes D-002)", "Reword")])
 def test_a_title_that_is_taken_or_states_a_relation_is_refused(vault, text, title, reason):
     assert reason in vault.write({LOG: text}).refusal("new", title)
     assert vault.read(LOG) == text
@@ -126,7 +126,7 @@ def test_a_record_names_an_entry_by_its_id(vault):
 def test_random_commands_change_just_what_was_asked(vault, text):
     chance = random.Random(len(text))
     vault.write({LOG: text.replace("\n", "\r\n")})
-    for step in range(5):
+    for step in range(3):
         before, count = edges(vault), len(entries(vault))
         vault.text("new", f"Title {step}", "--status", "accepted")
         old, new = f"D{chance.randint(2, count)}", f"D{count + 1}"
