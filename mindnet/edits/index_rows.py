@@ -78,13 +78,12 @@ def row_moves(verifier: Verifier, path: str, number: int) -> Iterator[RowMove]:
                 one for one in editor.index.entries if (one.row.section, one.row.header) == (row.section, row.header)
             ]
             numbers = [record_order(entry.record)[0] for entry in group]
-            is_compact = all(first.row.last_line + 1 == second.row.line for first, second in pairwise(group))
-            if is_compact and numbers in (sorted(numbers), sorted(numbers, reverse=True)):
-                sign = 1 if numbers[0] <= numbers[-1] else -1
-                later = (
-                    one.row.line for one, other in zip(group, numbers, strict=True) if sign * other > sign * number
-                )
-                above = next(later, group[-1].row.last_line + 1)
+            steps = Counter(1 if first <= second else -1 for first, second in pairwise(numbers))
+            sign, in_order = next(iter(steps.most_common(1)), (1, 0))
+            is_loose = any(not editor.index.layout.lines[one.row.line - 2].strip() for one in group[1:])
+            if not is_loose and 10 * in_order >= 9 * steps.total():
+                earlier = (one.row for one, other in zip(group, numbers, strict=True) if sign * other < sign * number)
+                above = max((found.last_line + 1 for found in earlier), default=group[0].row.line)
                 if above not in (row.line, row.last_line + 1):
                     yield RowMove(editor.index.path, range(row.line, row.last_line + 1), above)
 

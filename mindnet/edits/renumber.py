@@ -66,7 +66,7 @@ class RecordMove:
                     places.add((self._new if draft.path == self._old else draft.path, draft.position(start)[0]))
         places.update(self._places_in_code())
         if places:
-            yield self._left_alone("".join(f"\n  {path}:{line}" for path, line in sorted(places)))
+            yield self._left_alone(", ".join(f"{path}:{line}" for path, line in sorted(places)))
 
     def _places_in_code(self) -> Iterator[tuple[str, int]]:
         citations = self._citations
@@ -82,10 +82,10 @@ class RecordMove:
     def _left_alone(self, places: str) -> str:
         if self._sharing and self.digits and self._record.name:
             others = either(self._sharing, "and")
-            return f"The number {self._record.name.digits} was shared with {others}. Check which is meant at:{places}"
+            return f"The number {self._record.name.digits} was shared with {others}. Check which is meant at: {places}"
         if self.digits and self._former_holders:
-            return f"{either(self._former_holders, 'and')} once had the number too. Check which is meant at:{places}"
-        return f"These places are not links, and still name {self._old}:{places}"
+            return f"{either(self._former_holders, 'and')} once had the number too. Check which is meant at: {places}"
+        return f"These places are not links, and still name {self._old}: {places}"
 
     def _is_outdated(self, mention: str) -> bool:
         old, new = self._names

@@ -38,8 +38,14 @@ def preview_change(snapshot: Snapshot, change: Change) -> ChangeResult:
     snapshot.examined()
     after = snapshot.next_state(vault_after(snapshot.vault, drafts))
     diff = diff_snapshots(snapshot, after)
-    ties = RenameTies(snapshot, after, diff.names)
-    raised, cleared = new_findings(diff, snapshot, after), ties.without_those_cleared(diff.cleared)
+    raised = new_findings(diff, snapshot, after)
+    # Of three records with one number, two may be left. Such a finding is not new, and has not gone either.
+    left = [(found.code, set(found.about)) for found in set(diff.raised).difference(raised)]
+    cleared = [
+        found
+        for found in RenameTies(snapshot, after, diff.names).without_those_cleared(diff.cleared)
+        if not any(code == found.code and about <= set(map(diff.names.new_name, found.about)) for code, about in left)
+    ]
     return ChangeResult(change.title, drafts, raised, cleared, change.notices, after)
 
 

@@ -158,7 +158,7 @@ def test_a_shared_number_is_listed_and_not_guessed(repo):
     assert repo.read("adr/0002-drain.md") == record(2, "Drain")
     assert "[ADR 4], ADR-2, `adr/0004-seal.md`" in repo.read("Guide.md")
     (notice,) = report["notices"]
-    assert notice.split()[-5:] == ["at:", "Guide.md:1", "adr/0001-air.md:5", "adr/0003-heat.md:3", "main.py:1"]
+    assert notice.endswith(": Guide.md:1, adr/0001-air.md:5, adr/0003-heat.md:3, main.py:1")
     assert "duplicate_number" not in repo.codes()
 
 
@@ -181,6 +181,11 @@ def test_a_number_that_another_record_once_had_is_listed_too(repo, is_in_git):
     repo.commit(RECORDS | {"Colours.md": text})
     assert "0002-paint.md once had the number too" in repo.json("mv", "ADR-2", "--renumber")["notices"][0]
     assert repo.read("Colours.md") == text
+
+
+def test_a_number_that_two_others_still_share_is_neither_raised_nor_cleared(vault):
+    vault.write(RECORDS | {"adr/0002-drain.md": record(2, "Drain"), "adr/0002-tile.md": record(2, "Tile")})
+    assert vault.json("mv", "0002-seal", "--renumber")["findings"] == {"raised": [], "cleared": []}
 
 
 def test_a_generated_index_is_left_alone(repo):
