@@ -102,6 +102,18 @@ def long_status(count: int, piece: str) -> dict[str, str]:
     return {"adr/0001-a.md": f"# A\n\n## Status\n\nAccepted {piece * count} !\n\n## Decision\n\nText\n"}
 
 
+def decision_log(count: int, *, as_rows: bool = False) -> dict[str, str]:
+    """Each entry rests on the one before it, and every tenth is superseded by the next."""
+    entries = (
+        (n, f"Superseded by D-{n + 1}" if n % 10 == 1 else "Accepted", max(n - 1, 1)) for n in range(1, count + 1)
+    )
+    if as_rows:
+        rows = (f"| D-{n} | Choice {n} | {status} | D-{premise} |\n" for n, status, premise in entries)
+        return {"DECISIONS.md": "| ID | Decision | Status | Depends on |\n|-|-|-|-|\n" + "".join(rows)}
+    form = "## D-{0}: Choice {0}\n\n- Status: {1}\n- Depends on: D-{2}\n\n"
+    return {"DECISIONS.md": "".join(form.format(*entry) for entry in entries)}
+
+
 REASONS = "check --select fallen_premise,disputed_premise,ungrounded"
 IGNORED_EDGE = "causes:: [[Gone]] %% mindnet: ignore dangling_target %%\n\n"
 SHAPES = {
@@ -116,6 +128,10 @@ SHAPES = {
     "status-of-dashes": Shape(40000, "list", lambda n: long_status(n, "-")),
     "status-of-parents": Shape(5000, "list", lambda n: long_status(n, "../")),
     "status-of-lists": Shape(250, "list", lambda n: long_status(n, "this supersedes ADR-2, ADR-3 - ")),
+    "log-of-headings": Shape(5000, "check", decision_log),
+    "log-of-rows": Shape(5000, "check", lambda n: decision_log(n, as_rows=True)),
+    "log-listed": Shape(5000, "list", decision_log),
+    "log-new-entry": Shape(1000, "new Mulch --supersedes D-2 --dry-run", decision_log),
     "busy-transit-note": Shape(1000, "gaps --limit 0", busy_meeting),
     "repairs-into-a-note": Shape(1000, "gaps --limit 0", repairs_into_one_note),
     "premise-chain": Shape(5000, REASONS, premise_chain),

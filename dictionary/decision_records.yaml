@@ -63,7 +63,7 @@ statuses:
     demonstrated, locked, ready for release, released, recommended,
     akzeptiert, angenommen, beschlossen, entschieden, umgesetzt, accepté, acceptée, approuvé, approuvée,
     adopté, adoptée, validé, validée, aceptado, aceptada, aceito, aceita, accettato, принято, 承認, 承認済み, 採用, 已接受, 승인,
-    geaccepteerd, aanvaard, aangenomen, goedgekeurd, vastgesteld, 已采纳, 已批准, 已通过]
+    geaccepteerd, aanvaard, aangenomen, goedgekeurd, vastgesteld, 已采纳, 已采用, 已批准, 已通过]
   rejected: [
     not adopted, afgewezen, verworpen, 已拒绝, 已否决,
     declined, abgelehnt, verworfen, rejeté, rejetée, refusé, refusée, rechazado, rechazada, rejeitado, 却下]
@@ -72,7 +72,7 @@ statuses:
   stagnant: [stalled]
   deprecated: [
     obsolete, retired, reverted, revoked, inactive, discontinued, veraltet, überholt, déprécié, dépréciée, obsolète,
-    obsoleto, obsoleta, 廃止, 非推奨, moot, reversed, invalidated, verouderd, vervallen, 已废弃, 已弃用]
+    obsoleto, obsoleta, 廃止, 非推奨, moot, reversed, invalidated, verouderd, vervallen, 已废弃, 已撤销, 已弃用]
   superseded: [
     superceded, superseeded, replaced, obsoleted, ersetzt, abgelöst, remplacé, remplacée, reemplazado, reemplazada,
     sustituido, substituído, substituída, vervangen, 已取代, 已被取代, 已替代, 已被替代]
@@ -90,12 +90,12 @@ relations:
     retired by, superseded jointly by, superseded entirely by, superseded completely by, superseded fully by,
     superseded in full by, replaced jointly by, replaced entirely by, replaced in full by,
     "durch * ersetzt", "durch * abgelöst", vervangen door, "door * vervangen",
-    "已被 * 取代", "被 * 取代", "已由 * 取代", "由 * 取代", "已被 * 替代", "被 * 替代", "已由 * 替代", "由 * 替代"]
+    "已由 * 撤销", "已被 * 取代", "被 * 取代", "已由 * 取代", "由 * 取代", "已被 * 替代", "被 * 替代", "已由 * 替代", "由 * 替代"]
   amends: [
     wijzigt, extends, updates, refines, clarifies, ergänzt, erweitert, ändert, amende, complète, étend, modifie]
   amended_by: [
     extended by, updated by, refined by, clarified by, ergänzt durch, erweitert durch, geändert durch, amendé par,
-    amendée par, complété par, complétée par, modifié par, modifiée par, gewijzigd door, "已被 * 修订", "被 * 修订"]
+    amendée par, complété par, complétée par, modifié par, modifiée par, gewijzigd door, "已由 * 调整", "已被 * 修订", "被 * 修订"]
   depends_on: [
     vereist, 依赖, requires, depends upon, hängt ab von, abhängig von, benötigt, erfordert, dépend de, requiert, nécessite]
   required_by: [prerequisite for, prerequisite of, prerequisite to]

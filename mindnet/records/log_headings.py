@@ -18,7 +18,7 @@ _ID = re.compile(rf"{_LEAD}(?P<id>{ID_PATTERN})")
 _NUMBER = re.compile(rf"{_LEAD}(?P<id>\d{{1,5}}+)(?:[.):\]]|[*\s]++[-–—·|]|(?<=0\d\d)|(?<=0\d))[*\s]++(?=\S)")
 _DATE = re.compile(rf"(?<![\w-])(?:{DATE_PATTERN})", re.IGNORECASE)
 _LEADING_DATE = re.compile(rf"{_LEAD}(?P<date>{DATE_PATTERN})", re.IGNORECASE)
-_AROUND_A_TITLE = " \t*_~:.,-–—·|"
+_AROUND_A_TITLE = " \t*_~:：.,-–—·|"
 _EMPTY_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]|^[\])]+(?:\([^()]*+\))?")
 # Versions, quarters and questions.
 _OTHER_SERIES = frozenset(("v", "q", "oq"))
@@ -128,7 +128,7 @@ def _is_part(title: str, words: RecordWords) -> bool:
 
 
 def _head(section: int, found: re.Match[str]) -> Head:
-    return Head(section, found["id"], *_without_date(found.string[found.end() :]))
+    return Head(section, found["id"], *_without_date(found.string[found.end() :].removeprefix("`")))
 
 
 def _without_date(text: str) -> tuple[str, str]:
@@ -143,7 +143,7 @@ def _without_date(text: str) -> tuple[str, str]:
 
 
 def _trimmed(title: str) -> str:
-    return _EMPTY_BRACKETS.sub("", title.lstrip("*_`~")).strip(_AROUND_A_TITLE)
+    return _EMPTY_BRACKETS.sub("", title.lstrip("*_~").replace("**", "")).strip(_AROUND_A_TITLE)
 
 
 def _outermost(note: Note, heads: list[Head]) -> list[Head]:

@@ -42,6 +42,7 @@ def test_the_setting_turns_logs_off(vault):
     "text",
     [
         "## D12: Cans\n## D13: Drip",
+        "## ADR-1\uff1aCans\n## `ADR-2` **Drip**",
         "## Water\n### DEC-1 — Cans\n## Soil\n### DEC-2 — Drip\n### Q1 Who pays?\n### Q2 When?\n### Q3 Why?",
         "## Decision 1: Cans\n## Decision #2: Drip",
         "## **[ADR-003]** Cans\n## ✅ ADR-004. Drip (2026-05-02)",
@@ -92,6 +93,7 @@ def test_a_log_may_change_from_rows_to_headings(vault):
         ("Cans\n- Status: Rejected", "rejected | fallen"),
         ("Cans\n**Date:** 2026-04-01 · **Status:** Reversed", "reversed | fallen"),
         ("Cans\n### Status\nDeprecated\n### Context\nDry.", "deprecated | fallen"),
+        ("Cans\n- 状态\uff1a已由 D-2 撤销", "superseded | fallen"),
         ("Cans (superseded)", "superseded | fallen"),
         ("Cans — SUPERSEDED by D-2\nStatus: Accepted", "superseded | fallen"),
         ("[REJECTED] Cans", "rejected | fallen"),
