@@ -34,11 +34,10 @@ def command(
     """
     today = today or datetime.now()
     chosen = AgendaOptions(paths or [], options.chosen_filter(where, today), today.date())
-    snapshot = opener.open(paths)
-    agenda = build_agenda(snapshot, chosen)
-    if output_format or not (sys.stdin.isatty() and sys.stdout.isatty() and (agenda.items or agenda.proposals)):
-        emit(render(agenda, output_format), snapshot.vault.root)
+    root = opener.root(paths).path
+    if output_format or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        emit(render(build_agenda(opener.open(paths), chosen), output_format), root)
         return
     from mindnet.review import walk
 
-    emit(walk(snapshot, agenda, opener.dictionary), snapshot.vault.root)
+    emit(walk(root, lambda: opener.open(paths), chosen, opener.dictionary), root)

@@ -4,18 +4,30 @@
 fits a screen to the window, and `terminal` reads the keys.
 """
 
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
+from mindnet.engine.background_watcher import BackgroundWatcher
 from mindnet.engine.snapshot import Snapshot
-from mindnet.queries.review.agenda import Agenda
-from mindnet.reports.text.lines import Line
+from mindnet.queries.review.agenda import AgendaOptions, build_agenda
+from mindnet.reports.renderers import Rendered, render
 from mindnet.review.session import Session
 from mindnet.review.summary import summary_lines
 from mindnet.review.terminal import Terminal
+from mindnet.sources.file_watcher import Batch
 
 
-def walk(snapshot: Snapshot, agenda: Agenda, dictionary: Path | None) -> list[Line]:
-    """Asks about each item until none is left or the user quits, and returns a summary of what was done."""
-    with Session(snapshot, agenda, dictionary) as session:
+def walk(root: Path, open_vault: Callable[[], Snapshot], options: AgendaOptions, dictionary: Path | None) -> Rendered:
+    """Asks about each item until the user quits, and returns a summary of what was done."""
+    changes = deque[Batch]()
+    # It starts first, so that no change is missed while a large vault is read.
+    with closing(BackgroundWatcher(root, changes.append, lambda: None)) as watcher:
+        snapshot = open_vault()
+        agenda = build_agenda(snapshot, options)
+        if not (agenda.items or agenda.proposals):
+            return render(agenda)
+        session = Session(snapshot, agenda, changes, watcher, dictionary)
         Terminal(session).run()
         return summary_lines(session)

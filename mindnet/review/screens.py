@@ -18,7 +18,7 @@ from mindnet.queries.review.setting_proposals import Proposal
 from mindnet.queries.where_filter import day_of
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.wording.agenda import due_text
-from mindnet.review.layout import Action, Choice, Screen
+from mindnet.review.layout import Action, Choice, Key, Screen
 from mindnet.review.link_screens import gap_screen, other_reason_screen
 from mindnet.review.note_lines import head_lines, name_line, preview_lines, question_line, quote_lines
 from mindnet.review.session import Message, Session, TypeQuestion
@@ -44,12 +44,14 @@ def title_of(session: Session) -> tuple[str, str]:
         return _TITLES.get(
             question.kind, "A gap"
         ), f"{progress.passed + 1:,} of {progress.passed + len(progress.open):,}"
-    return "Notes without a type", ""
+    return "Notes without a type" if question else "Done", ""
 
 
 def screen_for(session: Session) -> Screen:
-    """Returns the screen for the session's first open question. There must be one."""
-    question = session.progress.open[0]
+    """Returns the screen for the session's first open question, or the last screen if there is none."""
+    question = session.question
+    if question is None:
+        return _last_screen(session)
     if isinstance(question, Proposal):
         return _proposal_screen(session, question)
     if isinstance(question, TypeQuestion):
@@ -166,6 +168,14 @@ def _type_screen(session: Session, question: TypeQuestion) -> Screen:
         return _option(name, _saves(session, lambda _: answers.give_type(node, name)))
 
     return _about(session.graph, node, body, list(map(choice, question.types)))
+
+
+def _last_screen(session: Session) -> Screen:
+    """Returns the screen after the last question, on which its answer can still be undone."""
+    count = len(session.answers)
+    saved = f"{counted(count, 'answer is', 'answers are')} saved." if count else "No answer was saved."
+    keys = [Key("g", "go on to any new questions", session.go_on)] if count else []
+    return Screen([line(Styled("That was the last question.", "bold")), line(saved)], [], [], [], keys)
 
 
 def _proposal_screen(session: Session, proposal: Proposal) -> Screen:

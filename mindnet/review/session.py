@@ -1,14 +1,13 @@
 """One review: the questions that are still open, and the answers so far. It knows nothing of the terminal."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple, Self, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from mindnet.edits.change import ChangeRefused
 from mindnet.edits.revision import CannotEdit
-from mindnet.engine.background_watcher import BackgroundWatcher
-from mindnet.engine.live_vault import LiveVault
+from mindnet.engine.live_vault import LiveVault, Watcher
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError
@@ -71,24 +70,25 @@ class _ReadAgain(ChangedMeanwhile):
 
 
 class Session:
-    def __init__(self, snapshot: Snapshot, agenda: Agenda, dictionary: Path | None) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        agenda: Agenda,
+        changes: deque[Batch],
+        watcher: Watcher | None = None,
+        dictionary: Path | None = None,
+    ) -> None:
+        """The `watcher` appends to `changes` what it sees on disk."""
         self.today, self._options, self._first = agenda.options.today, agenda.options, snapshot
         self.progress = Progress((*agenda.proposals, *agenda.items))
         self.history: list[Done] = []
         self.edited_by_user: list[str] = []
         self.message: Message | None = None
-        self._batches = deque[Batch]()
-        self._watcher = BackgroundWatcher(snapshot.vault.root, self._batches.append, lambda: None)
+        self._batches = changes
         # A snapshot without findings, since keeping those of every note up to date would slow down each answer.
-        self._live = LiveVault(Snapshot(snapshot.vault, snapshot.options, snapshot.graph), self._watcher, dictionary)
+        self._live = LiveVault(Snapshot(snapshot.vault, snapshot.options, snapshot.graph), watcher, dictionary)
         # The content id of each note at the time when the first question was last brought up to date.
         self._shown = snapshot.vault.index.ids
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._watcher.close()
 
     @property
     def snapshot(self) -> Snapshot:
@@ -101,6 +101,18 @@ class Session:
     @property
     def question(self) -> Question | None:
         return next(iter(self.progress.open), None)
+
+    @property
+    def answers(self) -> list[Done]:
+        return [done for done in self.history if done.outcome]
+
+    def load_ahead(self) -> Iterator[None]:
+        """Loads the graph a note at a time between keys, so that no answer near a hub has to wait for that."""
+        for path in self.snapshot.vault.notes.included_paths:
+            if self.snapshot.vault.has_note(path):
+                self.graph.outline(path)
+                self.graph.written_in(path)
+            yield None
 
     def is_asking(self, question: Question | None) -> bool:
         """Returns whether this item is still the first, though its details may have changed."""
@@ -135,6 +147,12 @@ class Session:
         else:
             self.progress = _without_first(self.progress)
             self._start_over(self.progress.open)
+
+    def go_on(self) -> None:
+        """Asks about what the answers have brought onto the agenda."""
+        self._read_again(())
+        self._start_over(())
+        self.message = None if self.question else Message("note", "Your answers have raised no new question.")
 
     def skip(self) -> None:
         progress = self.progress

@@ -9,7 +9,7 @@ from mindnet.review.session import Session
 
 def summary_lines(session: Session) -> list[Line]:
     """Returns each answer that was saved, and what is left."""
-    answers, progress = [done for done in session.history if done.outcome], session.progress
+    answers, progress = session.answers, session.progress
     files = {edit.path for done in answers for edit in done.written.edits}
     saved = f"Saved {counted(len(answers), 'answer')} in {counted(len(files), 'file')}."
     lines = [line(Styled(saved if answers else "No answer was saved.", "bold"))]

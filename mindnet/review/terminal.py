@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -25,7 +25,7 @@ from mindnet.review.screens import screen_for, title_of
 from mindnet.review.session import Message, Session
 
 # In seconds: how long work between keys may run without a look at the keyboard, and how often the vault is looked at.
-_SLICE, _PAUSE = 0.04, 0.25
+_SLICE, _PAUSE = 0.02, 0.25
 _MARKS = {"done": ("✓ ", "green"), "note": ("• ", "yellow"), "problem": ("✗ ", "red")}
 _MOVES = {"up": -1, "c-p": -1, "s-tab": -1, "down": 1, "c-n": 1, "tab": 1, "pageup": -5, "pagedown": 5}
 
@@ -45,13 +45,17 @@ class Terminal:
         below = Window(FormattedTextControl(lambda: ANSI("\n".join(self._rows.below))))
         windows = Windows(HSplit([self._above, ConditionalContainer(self._input, self._is_typing), below]))
         self._app: Application[None] = Application(
-            windows, key_bindings=self._bindings(), full_screen=True, before_render=lambda _: self._lay_out()
+            windows,
+            key_bindings=self._bindings(),
+            full_screen=True,
+            max_render_postpone_time=None,
+            before_render=lambda _: self._lay_out(),
         )
         # Escape also begins other keys, so it is answered only after these waits.
         self._app.ttimeoutlen = self._app.timeoutlen = 0.05
 
     def run(self) -> None:
-        """Returns when the user quits, the terminal closes, or no question is left."""
+        """Returns when the user quits or the terminal closes."""
 
         def start() -> None:
             asyncio.get_running_loop().set_exception_handler(lambda _, context: self._fail(context.get("exception")))
@@ -96,15 +100,15 @@ class Terminal:
         back = [Key("esc", "back")] if len(self._screens) > 1 else []
         if screen.prompt:
             return [[*keys, *back, Key("ctrl-c", "quit")]]
+        if session.question is None:
+            return [[*screen.keys, Key("u", "undo", session.undo), Key("q", "quit", self._quit)]]
         others = [*screen.keys, *back, Key("s", "skip", session.skip), Key("u", "undo", session.undo)]
         others += [Key("e", "edit", self._edit), Key("q", "quit", self._quit)]
         return [[*keys, *screen.chosen.keys], others] if screen.chosen and screen.chosen.keys else [keys + others]
 
     def _lay_out(self) -> None:
-        if self._session.question:
-            size, message = self._app.output.get_size(), _message_lines(self._session.message)
-            layout = Layout(size.columns, size.rows)
-            self._rows = layout.rows(self._screen, title_of(self._session), message, self._keys())
+        size, message = self._app.output.get_size(), _message_lines(self._session.message)
+        self._rows = Layout(size.columns, size.rows).rows(self._screen, title_of(self._session), message, self._keys())
 
     def _press(self, key: str) -> None:
         screen = self._screen
@@ -117,8 +121,13 @@ class Terminal:
 
     def _enter(self) -> None:
         screen = self._screen
+        # Enter may come before a search has found its first note.
+        while screen.work and not screen.choices and _run_a_slice(screen.work):
+            pass
         if action := screen.chosen.action if screen.chosen else screen.submit:
             self._do(action)
+        elif self._session.question is None:
+            self._quit()
 
     def _move(self, step: int) -> None:
         screen = self._screen
@@ -140,10 +149,7 @@ class Terminal:
             self._show_question()
 
     def _show_question(self) -> None:
-        if self._session.question:
-            self._show([screen_for(self._session)])
-        else:
-            self._quit()
+        self._show([screen_for(self._session)])
 
     def _show(self, screens: list[Screen]) -> None:
         self._screens = screens
@@ -160,18 +166,16 @@ class Terminal:
             self._has_work.set()
 
     async def _work_between_keys(self) -> None:
+        loading = self._session.load_ahead()
         while True:
-            screen = self._screen
-            if screen.work:
-                end = time.monotonic() + _SLICE
-                if not any(time.monotonic() > end for _ in screen.work):
-                    screen.work = None
+            if work := (screen := self._screen).work:
+                screen.work = work if _run_a_slice(work) else None
                 self._app.invalidate()
-                await asyncio.sleep(0.001)
-                continue
-            self._has_work.clear()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._has_work.wait(), _PAUSE)
+            elif self._is_editing or not _run_a_slice(loading):
+                self._has_work.clear()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._has_work.wait(), _PAUSE)
+            await asyncio.sleep(0.001)
             # While text is typed, a change is left for Enter to find, so that the text is not swept away.
             if not (self._is_editing or self._screen.prompt or self._app.is_done) and self._session.catch_up():
                 self._show_question()
@@ -203,6 +207,12 @@ class Terminal:
         """Ends the walk with an error that a key's handler raised, so that the terminal is restored before it shows."""
         if problem and not self._app.is_done:
             self._app.exit(exception=problem)
+
+
+def _run_a_slice(work: Iterator[None]) -> bool:
+    """Takes steps for a moment, and returns whether any may be left."""
+    end = time.monotonic() + _SLICE
+    return any(time.monotonic() > end for _ in work)
 
 
 def _message_lines(message: Message | None) -> list[Line]:

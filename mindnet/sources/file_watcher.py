@@ -48,8 +48,8 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
 ]
 _NOISY_FOLDERS = (".git", ".hg", ".jj", ".svn", ".trash", ".venv")
 # Settings may name a file in any dot folder, so this lists what is known not to matter: those folders, the layout of
-# Obsidian's windows, and the swap and lock files of Vim and Emacs.
-_NOISY_FILES = re.compile(r"^\.[^/]+/workspace[^/]*$|(?:^|/)\.(?:[^/]+\.sw[a-px]|#[^/]+)$")
+# Obsidian's windows, the swap and lock files of Vim and Emacs, and mindnet's own temporary files.
+_NOISY_FILES = re.compile(r"^\.[^/]+/workspace[^/]*$|(?:^|/)\.(?:[^/]+\.sw[a-px]|#[^/]+|mindnet-\w+\.tmp)$")
 
 
 class _Watched(NamedTuple):

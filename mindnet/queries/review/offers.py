@@ -15,7 +15,7 @@ from mindnet.model.names import fold
 from mindnet.model.note import Link, note_name
 from mindnet.notes.prose import Paragraph, paragraphs_of
 from mindnet.queries.search import MOST_WORDS, SearchMatch, search_nodes
-from mindnet.queries.summaries import _plain as plain_prose
+from mindnet.queries.summaries import plain_prose
 from mindnet.records.file_names import is_index, is_template
 from mindnet.rules.gap_closing_edges import Opening
 from mindnet.vault.notes import text_or_empty
