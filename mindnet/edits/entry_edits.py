@@ -71,7 +71,7 @@ class EntryRelationWriter:
         layout, target = self._layout, self._target
         vault = layout.draft.vault
         style, entry = NoteStyle(vault, layout.draft.path), vault.logs.entry_of(target)
-        name = (entry.id if entry.id[:1].isalpha() else f"decision {entry.id}") if entry and entry.id else None
+        name = (entry.id if entry.has_prefix else f"decision {entry.id}") if entry and entry.id else None
         link = style.link(target.file, target.section)
         if entry and name and style.is_markdown and (destination := style.destination(target.file, target.section)):
             link = f"[{name}]({destination})"

@@ -55,9 +55,9 @@ def write_edge(revision: Revision, source: Node, spelled: str, target: Node) -> 
         count = stated_edges(revision.graph, path)[edge]
         return Goal(lambda after: stated_edges(after, path)[edge] == count + 1, may_add=[edge])
 
-    line, entry, named = None, vault.logs.entry_of(source), vault.logs.entry_of(target)
+    line, entry = None, vault.logs.entry_of(source)
     relation = relation_type_of(revision, edge_type) if source.is_record else None
-    entry_id = named.id if named and named.label and len(vault.logs.named(named.id)) == 1 else ""
+    entry_id = vault.logs.unique_id(target)
     if entry and relation:
         in_entry = EntryRelationWriter(revision.draft(path), entry, relation, target)
         if revision.attempt(path, in_entry.attempts(), goal()):

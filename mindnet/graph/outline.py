@@ -11,6 +11,7 @@ from mindnet.model.graph import UNKNOWN_TYPE, Node, Scope
 from mindnet.model.names import heading_name
 from mindnet.model.note import Field, Note, Section
 from mindnet.model.status import Status
+from mindnet.model.wording import clipped
 from mindnet.records.model import DECISION
 from mindnet.vault.records.nodes_and_edges import part_nodes
 from mindnet.vault.state import VaultState
@@ -96,7 +97,9 @@ def outline_of(vault: VaultState, path: str, node_types: NodeTypes) -> Outline:
             entry = entries.get(number)
             around = whole if entry else owner
             node = around._replace(id=node_id, section=number, line=section.line, heading=heading, types=own_types)
-            node = node._replace(is_record=bool(entry), is_entry=bool(entry), entry_label=entry.label if entry else "")
+            node = node._replace(is_record=bool(entry), is_entry=bool(entry), entry_id="", entry_title="")
+            if entry and entry.has_prefix:
+                node = node._replace(entry_id=entry.id, entry_title=clipped(entry.title, 60))
             if entry:
                 stated, own = with_record_status(node, entry.status, None, vault.setup)
             else:

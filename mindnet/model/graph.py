@@ -53,8 +53,9 @@ class Node(NamedTuple):
     own_word: str | None = None
     # An entry of a decision log.
     is_entry: bool = False
-    # An entry's id and title, such as "D-12 Drip lines". Empty if it has no id.
-    entry_label: str = ""
+    # An entry's id, such as "D-12", and the start of its title. Both are empty unless the id has a prefix.
+    entry_id: str = ""
+    entry_title: str = ""
 
     @property
     def inactive_as_written(self) -> str | None:
@@ -67,7 +68,9 @@ class Node(NamedTuple):
     @property
     def label(self) -> str:
         name = note_name(self.file)
-        return self.entry_label or (name if self.heading is None else f"{name} › {self.heading}")
+        if self.entry_id:
+            return f"{self.entry_id} {self.entry_title}".strip()
+        return name if self.heading is None else f"{name} › {self.heading}"
 
 
 class Statement(NamedTuple):

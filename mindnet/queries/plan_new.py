@@ -116,9 +116,7 @@ class _Planner:
         for old in (target for edge_type, target in self._edges if edge_type == SUPERSEDES):
             new, now = steps.graph.node(node_id), steps.graph.node(old.id)
             if not lists.open_statuses.isdisjoint(new.statuses):
-                entry = steps.graph.vault.logs.entry_of(new)
-                has_own_id = entry and entry.label and len(steps.graph.vault.logs.named(entry.id)) == 1
-                command = f"mindnet mark {shlex.quote(entry.id if entry and has_own_id else new.id)} accepted"
+                command = f"mindnet mark {shlex.quote(steps.graph.vault.logs.unique_id(new) or new.id)} accepted"
                 steps.notices.append(
                     f"A proposal supersedes nothing yet. Accepting it marks the old one too: {command}"
                 )

@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple, TypeAlias
 
 from mindnet.model.note import Fault, Note, Section, note_name
-from mindnet.model.wording import clipped
 from mindnet.records.model import RecordRelation, RecordStatus
 
 # A row of a table counts as a section below the deepest level of heading.
@@ -41,9 +40,9 @@ class Entry(NamedTuple):
     summary_status: RecordStatus | None = None
 
     @property
-    def label(self) -> str:
-        """Its id and the start of its title, or "" unless it has an id with a prefix."""
-        return f"{self.id} {clipped(self.title, 60)}".strip() if self.id[:1].isalpha() else ""
+    def has_prefix(self) -> bool:
+        """Whether its id is more than a number, and so can name it outside its log."""
+        return self.id[:1].isalpha()
 
 
 class ParsedLog(NamedTuple):

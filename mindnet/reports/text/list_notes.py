@@ -48,4 +48,4 @@ def _name(node: Node, *, is_brief: bool) -> str:
     name = filed_under(node)[1]
     if is_brief and node.is_record and (numbered := record_name(node.file)) and numbered.digits:
         name = "".join(name.partition(numbered.digits)[:2])
-    return name if node.heading is None else f"{name} › {node.heading}"
+    return name if node.heading is None else f"{name} › {node.entry_id or node.heading}"

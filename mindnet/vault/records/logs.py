@@ -134,6 +134,10 @@ class Logs:
         log = self.get(node.file) if node.is_entry else None
         return log.by_section[node.section] if log else None
 
+    def unique_id(self, node: Node) -> str:
+        """Returns the id of the node's entry, or "" unless that names it alone in the whole vault."""
+        return node.entry_id if node.entry_id and len(self.named(node.entry_id)) == 1 else ""
+
     def named(self, name: str) -> list[tuple[Log, Entry]]:
         """Returns the entries of all logs that a name such as "D-12" means."""
         return [(log, entry) for log in self.all for entry in log.find(name)]
