@@ -23,7 +23,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.notes.reader import parse_note
-from mindnet.records.file_names import is_template, naming_path, record_name
+from mindnet.records.file_names import is_template, naming_path, record_name, title_after_number
 from mindnet.records.model import STATUS, ParsedRecord, phrase_of
 from mindnet.records.reader import read_record
 from mindnet.text.edits import Edit, apply_edits
@@ -91,7 +91,13 @@ class RecordCreator:
 
     def record_titled(self, title: str) -> Record | None:
         """Return the record of this collection that has the title, whatever its number."""
-        return next((record for record in self._collection.records if title_key(title) in self._titles(record)), None)
+        words = title_after_number(self._path_for(title))
+        for record in self._collection.records:
+            # A record without a title is known by its file's name.
+            titles = self._titles(record)
+            if title_key(title) in titles or (words and not titles and words == title_after_number(record.path)):
+                return record
+        return None
 
     def is_unwritten(self, record: Record) -> bool:
         """Whether the record's sections hold no more than those of a new one."""

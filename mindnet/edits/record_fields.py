@@ -45,6 +45,7 @@ class FieldValues:
 
     def __init__(self, new: NewRecord, samples: Samples, words: RecordWords) -> None:
         self._new, self._samples, self._words = new, samples, words
+        self.has_words_in_name = not new.digits or not new.name.endswith(new.digits)
 
     def own(self, field: HeadField) -> str | None:
         """Return the new record's status, date, name, title or number, if the field is for one of these."""
@@ -94,7 +95,8 @@ class FieldValues:
         if field.form == "property" and isinstance(model.note.properties.get(key), list):
             lists = [sample.note.values(key) for sample, _ in others] if may_be_shared and len(others) > 2 else [[]]
             return f"[{', '.join(yaml_text(item) for item in lists[0] if all(item in items for items in lists))}]"
-        return self._usual_nothing(field) or ""
+        is_often_empty = sum(bool(_NOTHING.fullmatch(same.value)) for _, same in others) > max(len(others) // 3, 1)
+        return (is_often_empty and self._usual_nothing(field)) or ""
 
     def heading(self, in_template: str) -> str:
         """Return the text of the first heading, in the form of the records' titles or else of the template's."""

@@ -32,6 +32,7 @@ class Sample:
     """The text of a record or a template."""
 
     def __init__(self, path: str, text: str, words: RecordWords, line_end: str = "\n") -> None:
+        text = text.replace("\xa0", " ")
         self.path, self.lines, self.line_end, self._words = path, text.split("\n"), line_end, words
         self.note = parse_note(text)
         self.name = naming_path(path).rpartition("/")[2]
@@ -146,7 +147,11 @@ def find_template(vault: VaultState, folder: str, top: str, samples: Samples) ->
         for path in _template_files(vault, place):
             called = phrase_of(note_name(path)).split()
             is_named = any(map(words.is_name, called))
-            if (is_inside or is_named) and "review" not in called and (sample := _as_form(vault, path)):
+            if (
+                (is_inside or is_named or len(usual) > 2)
+                and "review" not in called
+                and (sample := _as_form(vault, path))
+            ):
                 shared = len(sample.headings & usual)
                 # One from outside the collection may be meant for other notes.
                 if (is_inside and (shared or sample.kinds or not usual)) or (usual and 3 * shared >= 2 * len(usual)):

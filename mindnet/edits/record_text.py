@@ -17,7 +17,7 @@ _FIRST_FORM = "# NUMBER. TITLE\n\nDate: DATE\n\n## Status\n\nSTATUS\n\n## Contex
 # A fence, a rule, an underline, an empty row or a blank line.
 _STRUCTURE = re.compile(r"\s*+(?:```|~~~|</?(?:pre|table|tbody)>|[-=*_]{3,}\s*+$|[\s|]*+$)")
 _SECTION_DETAIL = re.compile(r"(?:[:：]| [-–—] | \().*")
-_LAST_COMMENT = re.compile(r" <!--(?:(?!-->).)*+-->$")
+_LAST_COMMENT = re.compile(r" ?<!--(?:(?!-->).)*+-->$")
 
 
 def record_text(new: NewRecord, template: Sample | None, samples: Samples, words: RecordWords) -> str:
@@ -65,6 +65,10 @@ class _Writer:
         if heading := self._source.heading:
             line = self._source.lines[heading.line - 1]
             self._lines[heading.line] = line.removesuffix(line.lstrip("# ")) + self._values.heading(heading.heading)
+        elif not self._values.has_words_in_name and all(field.label != "title" for field in self._source.fields):
+            # The title would be nowhere else.
+            head = self._lines.get(self._properties_end, "")
+            self._lines[self._properties_end] = f"{head}\n# {self._values.heading('')}\n"
         lines = (line for number, line in sorted(self._lines.items()) if line or number > self._properties_end)
         text = "\n".join(lines).removeprefix("---\n---\n")
         return re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n"
@@ -120,7 +124,9 @@ class _Writer:
             if value is None and sharing[field.line] == 1:
                 del self._lines[field.line]
             else:
-                line = _with_value(self._lines[field.line], field, value or "")
+                rows = self._source.lines[max(field.line - 2, 0) : field.line + 1]
+                is_lined_up = sum(len(row) == len(self._source.lines[field.line - 1]) for row in rows) > 1
+                line = _with_value(self._lines[field.line], field, value or "", keeps_width=is_lined_up)
                 self._lines[field.line] = _LAST_COMMENT.sub("", line) if own else line
 
     def _missing_number_properties(self) -> Iterator[str]:
@@ -133,11 +139,10 @@ class _Writer:
                 yield _with_value(model.lines[field.line - 1], field, value)
 
 
-def _with_value(line: str, field: HeadField, value: str) -> str:
+def _with_value(line: str, field: HeadField, value: str, *, keeps_width: bool = False) -> str:
     before, after = line[: field.column], line[field.column + len(field.value) :]
     if field.form == "cell":
-        # A table whose columns are lined up stays so.
-        room = len(field.value) + len(after) - len(after.lstrip(" ")) if after.startswith("  ") else 0
+        room = len(field.value) + len(after) - len(after.lstrip(" ")) if keeps_width else 0
         return before + f"{value} ".lstrip().ljust(room) + after.lstrip(" ")
     if not value and not after.strip():
         return before.rstrip() + after

@@ -70,7 +70,9 @@ def test_what_is_particular_to_the_latest_record_is_left_out(vault):
 
 
 def test_line_ends_follow_the_collection(vault):
-    vault.write({path: "\ufeff" + text.replace("\n", "\r\n") for path, text in records().items()})
+    vault.write(
+        {path: "\ufeff" + text.replace("\n", "\r\n").replace(". ", ".\xa0") for path, text in records().items()}
+    )
     text = created(vault, "Dig", "--supersedes", "ADR-1")[1]
     assert text.startswith("# 4. Dig\r\n")
     assert text.count("\n") == text.count("\r\n")
@@ -177,6 +179,12 @@ def test_a_title_that_exists_is_refused_even_if_the_index_lacks_it(vault, argume
     before = vault.write(records() | {"adr/README.md": INDEX.rpartition("| 3 ")[0]}).contents()
     assert "adr/0003-heat-it.md has that title already" in vault.refusal("new", *arguments)
     assert vault.contents() == before
+
+
+@pytest.mark.parametrize("name", ["000{n}-{slug}.md", "rfc-{n}.md"])
+def test_records_without_a_title_get_no_twin(vault, name):
+    vault.write(records("Status: Accepted\n\n", name)).text("new", "Dig a drain")
+    assert "has that title already" in vault.refusal("new", "Dig a drain")
 
 
 def test_two_runs_at_once_get_two_numbers(vault):
