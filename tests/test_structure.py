@@ -9,7 +9,7 @@ from support import PROJECT
 
 from mindnet.cli.app import COMMANDS, app
 
-FRONT_ENDS = ("api.py", "cli/", "watch", "lsp")
+FRONT_ENDS = ("api.py", "agents/", "cli/", "watch", "lsp")
 SOURCES = {
     file.relative_to(PROJECT / "mindnet").as_posix(): ast.parse(file.read_bytes())
     for file in sorted((PROJECT / "mindnet").rglob("*.py"))

@@ -42,6 +42,8 @@ COMMANDS = (
     "config",
     "hook",
     "lsp",
+    "agent",
+    "mcp",
 )
 
 

@@ -10,6 +10,11 @@ from mindnet.model.errors import MindnetError
 
 def main(arguments: list[str]) -> int:
     """Runs a command line, and returns its exit code. Errors are printed, not raised."""
+    if arguments == ["agent", "hook"]:
+        from mindnet.cli.agent_hook import run_hook
+
+        run_hook()
+        return 0
     # Imported late, so that typer's many objects are made after `run` has tuned the garbage collector.
     from mindnet.cli.app import app
 

@@ -22,9 +22,13 @@ _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 _PARSERS = ("markdown_it", "ruamel.yaml")
 
 
+def cache_folder() -> Path:
+    return Path(os.path.realpath(os.path.expanduser(os.environ.get("MINDNET_CACHE_DIR") or _default_folder())))
+
+
 def cache_file(root: Path) -> Path | None:
     """Returns the path of a vault's cache file, or None if it would be visible among the user's notes."""
-    folder = Path(os.path.realpath(os.path.expanduser(os.environ.get("MINDNET_CACHE_DIR") or _default_folder())))
+    folder = cache_folder()
     if folder.is_relative_to(root) and not any(part[0] == "." for part in folder.relative_to(root).parts):
         return None
     return folder / f"{blake2b(os.fsencode(root), digest_size=10).hexdigest()}.sqlite"

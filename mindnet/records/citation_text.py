@@ -1,7 +1,7 @@
 """Finds what looks like a record's number or path in any text. It imports only `re`, so a hook can afford it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 # These name a record in any case. Any other prefix, such as KEP or D, must be in capitals.
 ANY_CASE_PREFIXES = ("adr", "madr", "rfc", "rfd", "decision", "décision", "entscheidung", "proposal")
@@ -21,9 +21,20 @@ _PATH = re.compile(
 )
 
 
-def may_cite(text: str) -> bool:
-    """Returns False if the text cannot hold the number or path of any record, whatever the vault. Links may remain."""
-    return NUMBER.search(text) is not None or _PATH.search(text) is not None
+def may_cite(text: str, words: Collection[str] | None = None) -> bool:
+    """Returns False if the text cannot hold the number or path of any record. Links may remain.
+
+    `words` narrows that to one vault. In lower case, they are its prefixes and the names of its records and folders.
+    """
+    if words is None:
+        return NUMBER.search(text) is not None or next(paths_in(text), None) is not None
+    if any(found["prefix"].lower() in words for found in NUMBER.finditer(text)):
+        return True
+    paths = (found[0].lower().replace("\\", "/").rstrip("./-") for found in paths_in(text))
+    # A path with an escape or an accent may be spelled in several ways.
+    return any(
+        "%" in path or not path.isascii() or any(part in words for part in path.split("/")[-3:]) for path in paths
+    )
 
 
 def paths_in(text: str) -> Iterator[re.Match[str]]:

@@ -87,6 +87,7 @@ RENDERERS = {
     "mindnet.writers.init_dictionary.Initialised": ["text.init:init_lines"],
     "mindnet.writers.upgrade_templates.Upgraded": ["text.init:upgraded_lines"],
     "mindnet.queries.show_settings.Configuration": ["text.listings:config_lines", "json.listings:config_json"],
+    "mindnet.writers.agent_setup.AgentSetup": ["text.agent_setup:setup_lines"],
     "mindnet.writers.obsidian_hotkeys.Hotkeys": ["text.hook:setup_lines", "json.listings:hotkeys_json"],
     "mindnet.writers.obsidian_hotkeys.HotkeysChanged": ["text.hook:changed_lines"],
 }

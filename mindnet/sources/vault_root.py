@@ -49,12 +49,15 @@ def named_root(given: Path | None) -> Root | None:
 def marked_root(start: Path) -> Root | None:
     """Returns the nearest folder at or above `start` that holds Obsidian's or mindnet's settings."""
     for candidate in (start, *start.parents):
-        for marker in _MARKERS:
-            if os.path.exists(candidate / marker):
-                return Root(candidate.resolve(), f"it holds {marker}")
-        if renamed := config_folders(Disk(candidate)):
-            return Root(candidate.resolve(), f"it holds {renamed[0]}")
+        if marker := marker_in(candidate):
+            return Root(candidate.resolve(), f"it holds {marker}")
     return None
+
+
+def marker_in(folder: Path) -> str | None:
+    """Returns the name of the file or folder that marks this folder as a vault's root, if any."""
+    usual = next((marker for marker in _MARKERS if os.path.exists(folder / marker)), None)
+    return usual or next(iter(config_folders(Disk(folder))), None)
 
 
 def repository_of(root: Path) -> Path | None:

@@ -36,8 +36,11 @@ def change_lines(result: ChangeResult, options: RenderOptions) -> list[Line]:
 
 
 def diff_lines(draft: Draft) -> list[Line]:
-    rows = enumerate(diff_rows(draft))
-    return [verbatim(row, "bold" if number < 2 else _DIFF_STYLES.get(row[:1], "")) for number, row in rows]
+    return styled_diff(diff_rows(draft))
+
+
+def styled_diff(rows: list[str]) -> list[Line]:
+    return [verbatim(row, "bold" if number < 2 else _DIFF_STYLES.get(row[:1], "")) for number, row in enumerate(rows)]
 
 
 def _file_line(draft: Draft) -> Line:

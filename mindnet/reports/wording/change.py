@@ -12,8 +12,10 @@ def action_of(draft: Draft) -> str:
 
 def diff_rows(draft: Draft) -> list[str]:
     """Return the lines of a unified diff of the file. There are none for a file that is only moved."""
-    old, new = (
-        text.removesuffix("\n").split("\n") if text else [] for text in (decode(draft.original or b"").text, draft.text)
-    )
     old_name = "/dev/null" if draft.original is None else f"a/{draft.path}"
-    return list(unified_diff(old, new, old_name, f"b/{draft.moves_to or draft.path}", n=2, lineterm=""))
+    return unified_rows(decode(draft.original or b"").text, draft.text, old_name, f"b/{draft.moves_to or draft.path}")
+
+
+def unified_rows(old_text: str, new_text: str, old_name: str, new_name: str) -> list[str]:
+    old, new = (text.removesuffix("\n").split("\n") if text else [] for text in (old_text, new_text))
+    return list(unified_diff(old, new, old_name, new_name, n=2, lineterm=""))

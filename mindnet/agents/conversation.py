@@ -1,0 +1,109 @@
+"""Decides what to tell an agent at each event of its conversation, so that it hears each new thing once."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from mindnet.agents.events import Event
+from mindnet.agents.locations import vault_argument
+from mindnet.engine.engine import open_snapshot
+from mindnet.engine.noted_findings import note_findings
+from mindnet.engine.snapshot import Snapshot
+from mindnet.model.errors import MindnetError
+from mindnet.model.finding import Finding, reaches
+from mindnet.queries.agent_news import AgentFindings, News, citation_words, fallen_in, news_of
+from mindnet.reports.agent_message import agent_message, cannot_check_message
+from mindnet.sources.vault_root import Root
+from mindnet.writers.conversation_memory import ConversationMemory
+
+# Each costs a check at the start and at every stop.
+_MOST_INNER_VAULTS = 10
+
+
+class Conversation:
+    def __init__(self, event: Event, memory: ConversationMemory) -> None:
+        self._event, self._memory = event, memory
+
+    def answer(self, vaults: dict[Root, list[Path]], fits: Callable[[str], bool]) -> str:
+        """Returns the message for the agent, or "". `vaults` has the files to look at in each, or none for all."""
+        kind, first = self._event.kind, next(iter(vaults))
+        if kind == "start":
+            self._start(first)
+            return ""
+        if kind == "stop":
+            return agent_message(self._unmended(first), kind, fits)
+        news = []
+        for root, files in vaults.items():
+            try:
+                snapshot = open_snapshot(root)
+                news.append(self._fallen(snapshot, files) if kind == "read" else self._untold(snapshot, files))
+            except MindnetError as problem:
+                # If the vault could be checked before, the agent may have broken it, and can mend it.
+                if self._memory.has_noted(root.path) and self._memory.claim("broken", str(problem)):
+                    return cannot_check_message(str(problem), fits)
+                raise
+        return agent_message(news, kind, fits)
+
+    def _start(self, project: Root) -> None:
+        self._memory.begin(project.path)
+        found = AgentFindings(open_snapshot(project))
+        self._note(found)
+        for folder in found.inner_vaults[:_MOST_INNER_VAULTS]:
+            self._note(AgentFindings(open_snapshot(Root(project.path / folder, "it is marked"))))
+
+    def _note(self, found: AgentFindings) -> None:
+        """Notes the findings that stand. In a resumed conversation, those that the agent was told of stay new."""
+        snapshot, root = found.snapshot, found.snapshot.vault.root
+        older = [finding for finding in found.all() if not self._memory.is_claimed("told", *_name(root, finding))]
+        self._memory.save_noted(root, note_findings(snapshot, older), citation_words(snapshot))
+
+    def _new(self, snapshot: Snapshot, code_files: list[Path]) -> list[Finding]:
+        """Returns the findings that are new. If none were noted at the start, that is unknown: it notes them now."""
+        found = AgentFindings(snapshot)
+        if (noted := self._memory.noted(snapshot.vault.root)) is None:
+            self._note(found)
+            return []
+        return found.new_since(noted, list(map(str, code_files)))
+
+    def _untold(self, snapshot: Snapshot, code_files: list[Path]) -> News:
+        root = snapshot.vault.root
+        untold = self._claim("told", root, self._new(snapshot, code_files))
+        if not code_files:
+            self._memory.save_words(root, citation_words(snapshot))
+        return self._news(snapshot, untold)
+
+    def _fallen(self, snapshot: Snapshot, files: list[Path]) -> News:
+        root = snapshot.vault.root
+        nodes = [node for file in files for node in fallen_in(snapshot, str(file), self._event.lines)]
+        untold = [node for node in nodes if self._memory.claim("read", str(root), node.id)]
+        return news_of(snapshot, [], vault_argument(root, self._event.folder), fallen=untold)
+
+    def _unmended(self, project: Root) -> list[News]:
+        """Returns what to send the agent back for: never twice in a row, and never twice for one warning."""
+        if self._memory.release("just sent back") or self._event.is_retry:
+            return []
+        news = []
+        for root in sorted({project.path, *self._memory.vaults()}):
+            if root.is_dir():
+                new = self._new(snapshot := open_snapshot(Root(root, "the conversation worked in it")), [])
+                if warnings := self._claim("sent back", root, (one for one in new if reaches([one], "warning"))):
+                    # Citations send nobody back, but an agent that goes back anyway can mend them too.
+                    others = [one for one in self._claim("told", root, new) if not reaches([one], "warning")]
+                    news.append(self._news(snapshot, warnings + others))
+        return news if news and self._memory.claim("just sent back") else []
+
+    def _claim(self, purpose: str, root: Path, findings: Iterable[Finding]) -> list[Finding]:
+        """Returns the findings that no earlier event has used for this purpose, and marks them as used."""
+        named = [(_name(root, finding), finding) for finding in findings]
+        claimed = {name for name in dict(named) if self._memory.claim(purpose, *name)}
+        return [finding for name, finding in named if name in claimed]
+
+    def _news(self, snapshot: Snapshot, findings: list[Finding]) -> News:
+        root = snapshot.vault.root
+        noted = self._memory.noted(root) if any(finding.related for finding in findings) else None
+        return news_of(snapshot, findings, vault_argument(root, self._event.folder), noted=noted)
+
+
+def _name(root: Path, finding: Finding) -> tuple[str, ...]:
+    """Returns a name for the finding that is the same in two vaults which both see its file."""
+    return finding.code, *(os.path.normpath(os.path.join(root, part)) for part in finding.about)

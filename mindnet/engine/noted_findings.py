@@ -1,0 +1,100 @@
+"""Notes a vault's findings as plain data, and tells later which findings are new. It needs no earlier snapshot."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple, TypedDict
+from zlib import crc32
+
+from mindnet.engine.baseline import without_subgroups
+from mindnet.engine.graph_diff import find_node
+from mindnet.engine.snapshot import Snapshot
+from mindnet.model.finding import Finding
+from mindnet.rules.registry import RULES
+from mindnet.text.decoding import Unreadable
+
+
+class NotedFindings(TypedDict):
+    """It is stored as JSON."""
+
+    # The content id of each note.
+    notes: dict[str, str]
+    # Each as the fields of an `_Entry`.
+    findings: list[tuple[str, tuple[str, ...], int]]
+
+
+class _Entry(NamedTuple):
+    code: str
+    about: tuple[str, ...]
+    # A checksum of the finding's line, which tells several findings with one key apart.
+    line: int
+
+
+def note_findings(snapshot: Snapshot, findings: list[Finding]) -> NotedFindings:
+    notes = {path: content.hex() for path, content in snapshot.vault.index.ids.items()}
+    return {"notes": notes, "findings": list(_entries(snapshot, findings))}
+
+
+def new_since(noted: NotedFindings, snapshot: Snapshot, findings: list[Finding]) -> list[Finding]:
+    """Returns the findings that were not noted. One whose file was moved or whose heading was reworded is not new."""
+    vault, old_notes = snapshot.vault, noted["notes"]
+    old = [_Entry(code, tuple(about), line) for code, about, line in noted["findings"]]
+    new = list(zip(_entries(snapshot, findings), findings, strict=True))
+    moved = old_notes.keys() ^ vault.index.ids.keys()
+
+    def pair(key: Callable[[_Entry], Hashable], may_pair: Callable[[_Entry], bool] = bool) -> None:
+        """Drops each new finding that has the key of an old one, and that old one."""
+        nonlocal old, new
+        waiting = Counter(key(entry) for entry in old if may_pair(entry)) if new else Counter[Hashable]()
+        paired = waiting & Counter(key(entry) for entry, _ in new)
+        old_quota, new_quota = paired.copy(), paired.copy()
+        old = [entry for entry in old if not (paired and may_pair(entry) and _take(old_quota, key(entry)))]
+        new = [(entry, finding) for entry, finding in new if not _take(new_quota, key(entry))]
+
+    def without_moved_files(entry: _Entry) -> Hashable:
+        return entry.code, *sorted("" if _file_of(part) in moved else part for part in entry.about)
+
+    def has_lost_a_node(entry: _Entry) -> bool:
+        return any(vault.has_note(_file_of(part)) and not find_node(snapshot.graph, part) for part in entry.about)
+
+    def has_lost_its_file(entry: _Entry) -> bool:
+        return entry.code == "cites_fallen" and not vault.source.is_file(_file_of(entry.about[0]))
+
+    pair(lambda entry: entry)
+    pair(lambda entry: entry[:2])
+    pair(without_moved_files)
+    pair(lambda entry: (entry.code, *map(_file_of, entry.about)), has_lost_a_node)
+    pair(lambda entry: (entry.code, entry.about[-1], entry.line), has_lost_its_file)
+    raised = [
+        finding
+        for _, finding in new
+        if not RULES[finding.code].new_only_if_edited
+        or old_notes.get(finding.file) != vault.index.ids[finding.file].hex()
+    ]
+    return without_subgroups(raised, [(entry.code, entry.about) for entry in old], "since")
+
+
+def _file_of(name: str) -> str:
+    """Returns the file of a node's id. Any other text is returned as it is."""
+    return name.partition(".md#")[0] + ".md" if ".md#" in name else name
+
+
+def _take(quota: Counter[Hashable], key: Hashable) -> bool:
+    quota[key] -= 1
+    return quota[key] >= 0
+
+
+def _entries(snapshot: Snapshot, findings: list[Finding]) -> list[_Entry]:
+    @cache
+    def lines(path: str) -> list[bytes]:
+        with suppress(Unreadable):
+            return snapshot.vault.source.read(path).splitlines()
+        return []
+
+    def checksum(finding: Finding) -> int:
+        # Only citations are often repeated in a file, and reading the files of all findings would be slow.
+        own = lines(finding.file)[finding.line - 1 : finding.line] if finding.code == "cites_fallen" else []
+        return crc32(b"".join(own).strip())
+
+    return [_Entry(finding.code, finding.about, checksum(finding)) for finding in findings]

@@ -1,0 +1,102 @@
+"""Keeps what the agent hook knows about one conversation, as a folder in the cache."""
+
+import json
+import os
+import time
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mindnet.index.store import cache_folder
+
+if TYPE_CHECKING:
+    from mindnet.engine.noted_findings import NotedFindings
+
+_KEPT_SECONDS = 30 * 24 * 60 * 60
+
+
+class ConversationMemory:
+    """Hosts run hooks in parallel, so each fact is a file of its own. A damaged file counts as missing."""
+
+    def __init__(self, conversation: str) -> None:
+        self._folder = cache_folder() / "conversations" / _file_name(conversation)
+
+    def begin(self, project: Path) -> None:
+        """Remembers where the conversation started, and removes the conversations that were long unused."""
+        import shutil
+
+        self._save("project", str(project))
+        for other in self._folder.parent.iterdir():
+            with suppress(OSError):
+                if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                    shutil.rmtree(other)
+
+    def first_folder(self) -> Path | None:
+        """Returns the project's folder as it was at the start."""
+        return Path(saved) if (saved := self._load("project")) else None
+
+    def save_noted(self, vault: Path, noted: "NotedFindings", words: list[str]) -> None:
+        self._save(f"noted-{_file_name(str(vault))}", noted)
+        self.save_words(vault, words)
+
+    def noted(self, vault: Path) -> "NotedFindings | None":
+        """Returns the findings that stood in the vault at the start, or None if they were not noted."""
+        noted: NotedFindings | None = self._load(f"noted-{_file_name(str(vault))}")
+        return noted
+
+    def has_noted(self, vault: Path) -> bool:
+        return self.words(vault) is not None
+
+    def save_words(self, vault: Path, words: list[str]) -> None:
+        if words != self.words(vault):
+            self._save(f"vault-{_file_name(str(vault))}", {"root": str(vault), "words": words})
+
+    def words(self, vault: Path) -> list[str] | None:
+        """Returns the words by which the vault's records can be cited, as last seen, or None if they are unknown."""
+        saved = self._load(f"vault-{_file_name(str(vault))}")
+        return saved["words"] if saved else None
+
+    def vaults(self) -> list[Path]:
+        """Returns the roots of the vaults whose findings were noted."""
+        return [Path(saved["root"]) for file in self._folder.glob("vault-*") if (saved := self._load(file.name))]
+
+    def claim(self, *name: str) -> bool:
+        """Returns True to the first caller with this name, in any process, and False to all others."""
+        self._make_folder()
+        try:
+            (self._folder / _file_name(*name)).touch(exist_ok=False)
+        except FileExistsError:
+            return False
+        return True
+
+    def is_claimed(self, *name: str) -> bool:
+        return (self._folder / _file_name(*name)).exists()
+
+    def release(self, *name: str) -> bool:
+        """Takes a claim back, and returns whether there was one."""
+        try:
+            (self._folder / _file_name(*name)).unlink()
+        except FileNotFoundError:
+            return False
+        return True
+
+    def _make_folder(self) -> None:
+        # The files hold names and headings of private notes.
+        for folder in (self._folder.parents[1], self._folder.parent, self._folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def _save(self, name: str, value: object) -> None:
+        self._make_folder()
+        temporary = self._folder / f"{os.getpid()}.tmp"
+        temporary.write_text(json.dumps(value))
+        os.replace(temporary, self._folder / name)
+
+    def _load(self, name: str) -> Any:
+        with suppress(OSError, ValueError):
+            return json.loads((self._folder / name).read_bytes())
+        return None
+
+
+def _file_name(*parts: str) -> str:
+    return blake2b(ascii(parts).encode(), digest_size=10).hexdigest()
