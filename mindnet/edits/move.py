@@ -1,6 +1,7 @@
 """Builds the change that moves a note and rewrites the links to it and from it."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -22,6 +23,8 @@ from mindnet.text.decoding import Unreadable
 from mindnet.text.edits import Edit, apply_edits
 from mindnet.vault.records.recognition import folders_around
 from mindnet.vault.state import VaultState
+
+_LISTS_OF_NOTES = (".canvas", ".base", ".yml", ".yaml", ".toml")
 
 
 def move_change(vault: VaultState, old: str, new: str) -> Change:
@@ -75,7 +78,9 @@ class _Mover:
             paths = paths.union(*map(vault.notes.may_link_to, reworded))
             replaced = self._replace_in(paths, vault_after(vault, (self._edited | {old: self._result()}).values()))
         edits = (edit for path in self._edited for edit in self._note_edits(path, replaced[path]))
-        notices = self._record_move.notices(replaced, self._drafts(paths)) if self._record_move else ()
+        notices = (
+            self._record_move.notices(replaced, self._drafts(paths)) if self._record_move else self._in_other_files()
+        )
         return tuple(edits), (*map(generated_notice, self.generated), *notices)
 
     def has_copied(self) -> bool:
@@ -99,6 +104,18 @@ class _Mover:
             with suppress(ChangeRefused):
                 drafts.append(self._draft(path))
         return drafts
+
+    def _in_other_files(self) -> Iterable[str]:
+        """Yield a notice if a canvas or a site's menu names the note. Only notes are edited."""
+        vault, name = self._vault, posixpath.basename(self._old)
+        # A menu has its paths from the folder of the site, so a name that no other note has is enough.
+        wanted = (name if len(vault.resolver.files_named(name)) == 1 else self._old).encode(errors="surrogateescape")
+        naming = []
+        for path in sorted(path for path in vault.attachments if path.endswith(_LISTS_OF_NOTES)):
+            with suppress(Unreadable):
+                naming += [path] if re.search(rb"(?<![\w-])" + re.escape(wanted), vault.source.read(path)) else []
+        if naming:
+            yield f"These files are not notes, and still name {self._old}: {', '.join(naming)}"
 
     def _notes_with_its_name(self) -> Iterable[str]:
         """Yield the notes that may have an HTML link or a link definition for the note, which no index lists."""

@@ -12,6 +12,7 @@ from mindnet.edits.draft import Draft, parsed_as
 from mindnet.edits.insert import last_text_line
 from mindnet.edits.lines import line_after
 from mindnet.edits.log_layout import FIELD, LogLayout
+from mindnet.edits.record_names import branches_of
 from mindnet.edits.revision import Revision, stated_edges
 from mindnet.edits.status_style import StatusStyle
 from mindnet.edits.titles import as_heading, title_key
@@ -22,7 +23,6 @@ from mindnet.notes.reader import body_blocks
 from mindnet.records.log_model import Entry, id_key
 from mindnet.records.log_tables import Row, decision_column
 from mindnet.records.model import STATUS, phrase_of
-from mindnet.sources.git.branches import Branches
 from mindnet.text.edits import Edit, apply_edits
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.logs import Log
@@ -80,13 +80,13 @@ def next_id(draft: Draft, log: Log, latest: str) -> str:
         for key in keys
         if key[: len(series)] == series and key[len(series) :][:1] and key[len(series)].isdecimal()
     ]
-    if vault.setup.repository:
+    if branches := branches_of(vault):
         # A heading or a row that starts with such an id, perhaps after a date.
         lead = r"#++ |\| *+" if series else r"\| *+" if log.is_row(log.find(latest)[0]) else r"#++ "
         start = re.compile(
             rf"^(?:{lead})\W*+(?:[\d-]{{10}}\W++)?{re.escape(found['series'])}(\d{{1,8}}+)(?!-\d)", re.MULTILINE
         )
-        texts = map(text_or_empty, Branches(vault.root).contents_of(draft.path))
+        texts = map(text_or_empty, branches.contents_of(draft.path))
         numbers += [int(digits) for text in texts for digits in start.findall(text)]
     return found["series"] + str(max(numbers) + 1).zfill(len(found["digits"]))
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import Counter
+from contextlib import suppress
 from datetime import date
 from itertools import count
 
@@ -12,6 +13,7 @@ from mindnet.model.note import is_note
 from mindnet.records.file_names import name_parts, naming_path, record_name, title_after_number
 from mindnet.records.model import RecordName
 from mindnet.sources.git.branches import Branches
+from mindnet.sources.git.process import GitError
 from mindnet.vault.records.catalogue import Record, RecordCollection
 from mindnet.vault.records.loader import paths_in
 from mindnet.vault.records.recognition import home_of
@@ -56,9 +58,22 @@ def _names_on_all_branches(vault: VaultState, collection: RecordCollection, like
     # A number in the name of a picture or of a note in another sub-folder is no record's.
     homes = {home_of(like), *(home_of(record.path) for record in collection.records)}
     paths = set(paths_in(collection.folder, vault.notes.paths))
-    if vault.setup.repository:
-        paths |= Branches(vault.root).paths_in(collection.folder)
+    if branches := branches_of(vault):
+        paths |= branches.paths_in(collection.folder)
     return {path: name for path in paths if is_note(path) and home_of(path) in homes and (name := record_name(path))}
+
+
+def branches_of(vault: VaultState) -> Branches | None:
+    """Return the branches of the vault's repository, or None if it has none that git can read."""
+    with suppress(GitError):
+        return Branches(vault.root) if vault.setup.repository else None
+    return None
+
+
+def unread_branches(vault: VaultState) -> tuple[str, ...]:
+    """Return a notice if the vault is in a repository whose branches cannot be read."""
+    is_unread = vault.setup.repository and not branches_of(vault)
+    return ("git cannot read this repository, so another branch may have the same number.",) if is_unread else ()
 
 
 def is_dated(name: RecordName, collection: RecordCollection) -> bool:

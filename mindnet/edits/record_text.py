@@ -142,7 +142,8 @@ class _Writer:
 def _with_value(line: str, field: HeadField, value: str, *, keeps_width: bool = False) -> str:
     before, after = line[: field.column], line[field.column + len(field.value) :]
     if field.form == "cell":
-        room = len(field.value) + len(after) - len(after.lstrip(" ")) if keeps_width else 0
+        is_padded = keeps_width or after.startswith("  ")
+        room = len(field.value) + len(after) - len(after.lstrip(" ")) if is_padded else 0
         return before + f"{value} ".lstrip().ljust(room) + after.lstrip(" ")
     if not value and not after.strip():
         return before.rstrip() + after

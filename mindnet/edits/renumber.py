@@ -8,14 +8,13 @@ from functools import cached_property
 
 from mindnet.analysis.citations import Citations
 from mindnet.edits.draft import Draft
-from mindnet.edits.record_names import series_in
+from mindnet.edits.record_names import branches_of, series_in
 from mindnet.edits.record_samples import Sample, Samples
 from mindnet.edits.relink import Replacement, link_span
 from mindnet.graph.graph import Graph
 from mindnet.model.note import is_note, without_suffix
 from mindnet.model.wording import either
 from mindnet.records.file_names import naming_path, record_name, title_after_number
-from mindnet.sources.git.branches import Branches
 from mindnet.sources.overlay import Overlay
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.notes import text_or_empty
@@ -96,7 +95,7 @@ class RecordMove:
     def _former_holders(self) -> list[str]:
         """The names of other records with this number that git's history or a link knows, and that are gone."""
         vault, folder = self._vault, self._record.collection.folder
-        paths = Branches(vault.root).former_paths_in(folder) if vault.setup.repository else set()
+        paths = branches.former_paths_in(folder) if (branches := branches_of(vault)) else set()
         links = (link for path in self.notes_that_may_name_it for link in vault.links.outgoing(path))
         paths = set(filter(is_note, paths))
         paths.update(found.link.path for found in links if found.target is None)

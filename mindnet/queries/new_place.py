@@ -16,6 +16,7 @@ from mindnet.model.note import is_note
 from mindnet.model.wording import either, quoted
 from mindnet.records.file_names import is_index, is_template
 from mindnet.records.model import SUPERSEDES
+from mindnet.sources.obsidian import Obsidian
 from mindnet.sources.vault_root import vault_paths
 from mindnet.vault.find_note import find_note
 from mindnet.vault.records.catalogue import RecordCollection
@@ -130,8 +131,10 @@ def _usual_type(graph: Graph, folder: str) -> str:
 
 
 def usual_folder(graph: Graph, node_type: str) -> str | None:
-    """Return the folder that holds most notes of this type, or None if there is none."""
+    """Return the folder that holds most notes of this type, or None if there is none or Obsidian's setting names one."""
     vault = graph.vault
+    if Obsidian(vault.source).json("app.json", []).get("newFileLocation") == "folder":
+        return None
     nodes = map(graph.node, vault.notes.included_paths)
     alike = [node for node in nodes if as_name(node_type) in node.types and not node.is_record]
     folders = Counter(posixpath.dirname(node.file) for node in alike)

@@ -4,7 +4,7 @@ import posixpath
 
 from mindnet.edits.change import Change, ChangeRefused
 from mindnet.edits.move import move_change
-from mindnet.edits.record_names import is_dated, next_digits, with_number
+from mindnet.edits.record_names import is_dated, next_digits, unread_branches, with_number
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note, without_suffix
@@ -64,4 +64,5 @@ def _renumbering(vault: VaultState, path: str) -> Change:
                 return move_change(vault, path, other.path)
             except ChangeRefused:
                 continue
-    return move_change(vault, path, with_number(path, next_digits(vault, record.collection, path)))
+    change = move_change(vault, path, with_number(path, next_digits(vault, record.collection, path)))
+    return change._replace(notices=change.notices + unread_branches(vault))

@@ -11,6 +11,7 @@ from mindnet.edits.link import link_change
 from mindnet.edits.mark import checked_status, mark_change
 from mindnet.edits.new_entry import entry_titled, new_entry, states_statuses
 from mindnet.edits.new_record import PROPOSED, RecordCreator
+from mindnet.edits.record_names import unread_branches
 from mindnet.edits.revision import Revision
 from mindnet.edits.titles import clean_title
 from mindnet.edits.typed_notes import TitleTaken, new_typed_note
@@ -59,6 +60,8 @@ class _Planner:
         self._steps = Revision(graph)
 
     def plan(self, place: Place) -> Change:
+        if not isinstance(place, NotePlace):
+            self._steps.notices += unread_branches(self._vault)
         if isinstance(place, RecordPlace):
             return self._record(place)
         return self._entry(place) if isinstance(place, LogPlace) else self._note(place)

@@ -39,6 +39,7 @@ def notes(folder):
             "---\nbased_on:\n  - \"[[New one]]\"\nup: '[[New one|it''s]]'\n---",
         ),
         ("\ufeffA\r\n[[Old]]\n\r\n\tB", "\ufeffA\r\n[[New one]]\n\r\n\tB"),
+        ("---\nup: [[Old]]\non: [[Old]], [[Old]]\n---", "---\nup: [[New one]]\non: [[New one]], [[New one]]\n---"),
         ("## See [[Old]]\n[[#See Old]]", "## See [[New one]]\n[[#See New one]]"),
         ("`[[Old]]` Old [[Older]]\n```\n[ref]: a/Old.md\n```", "`[[Old]]` Old [[Older]]\n```\n[ref]: a/Old.md\n```"),
     ],
@@ -74,6 +75,11 @@ def test_a_link_to_a_namesake_is_not_captured(vault):
 def test_an_apostrophe_is_escaped_in_single_quotes(vault):
     vault.write({"Old.md": "", "A.md": "---\nup: '[[Old]]'\n---\n"}).text("mv", "Old", "Ann's")
     assert vault.read("A.md") == "---\nup: '[[Ann''s]]'\n---\n"
+
+
+def test_a_canvas_that_names_the_note_is_listed(vault):
+    vault.write({"Old.md": "", "a.canvas": '{"file": "Old.md"}', "b.canvas": '{"file": "NotOld.md"}'})
+    assert vault.json("mv", "Old", "New")["notices"] == ["These files are not notes, and still name Old.md: a.canvas"]
 
 
 def test_foams_definition_follows_its_wikilink(repo):

@@ -129,6 +129,16 @@ def test_the_number_is_free_on_every_branch(repo):
     assert created(repo, "Dig")[0] == "docs/adr/0008-dig.md"
 
 
+def test_without_a_readable_repository_it_says_that_branches_were_not_read(vault):
+    assert "another branch may have" in vault.write(records() | {".git/HEAD": ""}).text("new", "Dig")
+
+
+def test_obsidians_folder_for_new_notes_comes_first(vault):
+    setting = '{"newFileLocation": "folder", "newFileFolderPath": "Inbox"}'
+    vault.write({".obsidian/app.json": setting, "A.md": note("claim"), "B.md": note("claim")})
+    assert created(vault, "C", "--type", "claim")[0] == "Inbox/C.md"
+
+
 def test_sub_folders_that_count_apart_keep_their_own_numbers(vault):
     vault.write(
         records() | records(folder="adr/roof/") | {"adr/0009-more.md": NYGARD.format(n=9, title="More") + PARTS}
