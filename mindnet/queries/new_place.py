@@ -131,7 +131,7 @@ def _usual_type(graph: Graph, folder: str) -> str:
 
 
 def usual_folder(graph: Graph, node_type: str) -> str | None:
-    """Return the folder that holds most notes of this type, or None if there is none or Obsidian's setting names one."""
+    """Return the folder that holds most notes of this type. None if there is none, or Obsidian has its own."""
     vault = graph.vault
     if Obsidian(vault.source).json("app.json", []).get("newFileLocation") == "folder":
         return None

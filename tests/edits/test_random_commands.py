@@ -123,12 +123,15 @@ def mark(rng, state, _):
     return ["mark", node, status, *by], State(state.nodes, edges, statuses)
 
 
+def next_number(state):
+    return 1 + max(int(node[4:8]) for node in state.nodes if node.startswith("adr/"))
+
+
 def new(rng, state, step):
     other, edge_type = rng.choice(sorted(state.nodes)), rng.choice(["supersedes", "based_on"])
     arguments = ["new", f"fresh{'x' * step}", f"--{edge_type.replace('_', '-')}", other, "--status", "proposed"]
     if rng.random() < 0.5:
-        number = 1 + max(int(node[4:8]) for node in state.nodes if node.startswith("adr/"))
-        path, place = f"adr/{number:04}-{arguments[1]}.md", ["--in", "adr"]
+        path, place = f"adr/{next_number(state):04}-{arguments[1]}.md", ["--in", "adr"]
         edge_type = "depends_on" if edge_type == "based_on" and other.startswith("adr/") else edge_type
     else:
         path, place = f"{arguments[1]}.md", ["--type", "claim", "--in", "."]
@@ -139,13 +142,16 @@ def new(rng, state, step):
 def move(rng, state, step):
     old = rng.choice(sorted(node for node in state.nodes if "#" not in node))
     path = f"{old[:9]}moved{'x' * step}.md" if old.startswith("adr/") else f"{rng.choice(['', 'sub/'])}M{step}.md"
+    where = f"./{path}"
+    if old.startswith("adr/") and rng.random() < 0.7:
+        path, where = f"adr/{next_number(state):04}{old[8:]}", "--renumber"
 
     def moved(node):
         return path + node.removeprefix(old) if node.partition("#")[0] == old else node
 
     edges = {(moved(source), edge_type, moved(target)) for source, edge_type, target in state.edges}
     statuses = {moved(node): status for node, status in state.statuses.items()}
-    return ["mv", old, f"./{path}"], State(set(map(moved, state.nodes)), edges, statuses)
+    return ["mv", old, where], State(set(map(moved, state.nodes)), edges, statuses)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -164,8 +170,8 @@ def test_a_command_changes_the_graph_by_just_what_was_asked(vault, seed):
         assert state == expected, (arguments, {name: data for name, data in after.items() if before.get(name) != data})
         for name in before.keys() & after.keys():
             assert before[name] == after[name] or name in result.out
+            assert after[name].startswith(b"\xef\xbb\xbf") == before[name].startswith(b"\xef\xbb\xbf")
             if b"\r\n" in before[name]:
-                assert after[name].startswith(b"\xef\xbb\xbf")
                 assert b"\n" not in after[name].replace(b"\r\n", b"")
         if arguments[0] in ("link", "mark"):
             assert vault.json(*arguments)["files"] == []

@@ -89,3 +89,19 @@ def test_create_leaves_a_file_that_came_while_the_menu_was_open(vault, tmp_path)
     seen = run_neovim(vault.write({"A.md": "[[B]]", ".mindnet.yaml": ""}), tmp_path, CREATE_TOO_LATE)
     assert vault.read("B.md") == "From another device.\n"
     assert seen == ["mindnet: B.md exists by now, and is left as it is.", 0]
+
+
+RENAME = """
+vim.cmd.edit('A.md')
+assert(vim.wait(90000, function() return #vim.lsp.get_clients({ bufnr = 0 }) > 0 end, 10))
+vim.lsp.buf.rename('sub/New')
+assert(vim.wait(90000, function() return vim.fn.filereadable('sub/New.md') == 1 end, 10))
+vim.cmd('silent wall')
+io.stdout:write('[]')
+"""
+
+
+def test_rename_moves_the_note_and_its_links(vault, tmp_path):
+    run_neovim(vault.write({"A.md": "[[Old]]\n", "Old.md": "[a](A.md)\n", ".mindnet.yaml": ""}), tmp_path, RENAME)
+    assert (vault.read("A.md"), vault.read("sub/New.md")) == ("[[New]]\n", "[a](../A.md)\n")
+    assert not (vault.path / "Old.md").exists()
