@@ -20,7 +20,8 @@ from mindnet.review.note_lines import head_lines, name_line, offer_lines, previe
 from mindnet.review.session import Session, TypeQuestion
 from mindnet.rules.gap_closing_edges import Opening, openings, reason_openings
 
-_MOST_TYPES, _MOST_FOUND, _STEPS_AT_ONCE = 9, 40, 10
+_MOST_FOUND, _STEPS_AT_ONCE = 40, 10
+_USUAL_REASONS = ("insight", "source", "observation", "experience", "claim", "principle")
 
 
 def gap_screen(session: Session, item: AgendaItem, finding: Finding) -> Screen:
@@ -80,8 +81,9 @@ def _typing_choices(session: Session, found: list[Opening]) -> Iterator[Choice]:
 
 
 def _types_for(opening: Opening) -> tuple[str, ...]:
-    wanted = opening.wanted
-    return tuple(dict.fromkeys(wanted.node_types))[:_MOST_TYPES] if isinstance(wanted, Slot) else ()
+    """Returns the types that a note could be given to fill the opening, the likeliest first."""
+    types = opening.wanted.node_types if isinstance(opening.wanted, Slot) else ()
+    return tuple(dict.fromkeys([*(name for name in _USUAL_REASONS if opening.is_reason and name in types), *types]))
 
 
 def _saves(session: Session, answer: Answer, follow_up: TypeQuestion | None = None) -> Action:
@@ -150,7 +152,7 @@ class _LinkScreens:
     def _new_note(self) -> Screen:
         session, opening = self._session, self._opening
         title = self._blank([], verb="go on", prompt="Title:", if_empty="Say it in a few words, as a statement.")
-        sentence = self._blank([], verb="create it", prompt="In a sentence:")
+        sentence = self._blank([], verb="create it with this type", prompt="In a sentence:")
 
         def create(node_type: str) -> Screen | None:
             def build(graph: Graph) -> Answer:
@@ -166,6 +168,6 @@ class _LinkScreens:
             return sentence if title.text.strip() else title
 
         kinds = _types_for(opening) or ("concept",)
-        sentence.choices = [Choice([line(with_article(kind))], partial(create, kind)) for kind in kinds]
+        sentence.choices = [Choice([line(kind)], partial(create, kind)) for kind in kinds]
         title.submit = go_on
         return title
