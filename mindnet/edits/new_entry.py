@@ -62,7 +62,9 @@ def new_entry(graph: Graph, path: str, title: str, status: str | None, today: da
     added = [node for node in after.outline(path).nodes if known.get(node.id) != node.statuses]
     is_one_more = len(added) == 1 and added[0].is_entry and len(after.outline(path).nodes) == len(known) + 1
     if not is_one_more or stated_edges(after, path) != stated_edges(graph, path) or (added[0].inactive and not status):
-        raise ChangeRefused(f"an entry with the title {quoted(title)} would change what {path} says. Reword it")
+        raise ChangeRefused(
+            f"an entry with the title {quoted(title)} would change what {path} says. Reword it, or mend the log"
+        )
     facts = {"adds": (new.facts - old.facts).elements(), "removes": (old.facts - new.facts).elements()}
     change = edit_note(f"add the entry {quoted(added[0].label)}", path, edits[0], **facts, is_safe=False)
     rest = tuple(change.edits[0]._replace(edit=edit, adds=(), removes=()) for edit in edits[1:])

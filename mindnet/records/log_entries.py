@@ -35,6 +35,7 @@ _BETWEEN_FIELDS = re.compile(r" [·|•] ")
 _MAX_FIELD_LENGTH = 200
 _RANGE = re.compile(r"[*_]*+(?:[–—]|\.\.| to | through )(?:[^\W\d_]{1,12}+-?)(?P<last>\d{1,8}+)(?![^\W_])")
 _MAX_RANGE = 30
+_MAX_REMARK_TOKENS = 80
 _NEXT_WORD = re.compile(r"[*_]*+(?:['’]s)?\s*+([^\W\d_]*+)")
 
 
@@ -132,7 +133,7 @@ class EntryReader:
             if heading.is_mark(at - 1, "-([|→:") or (at <= 3 and heading[at - 1].kind == "number"):
                 start = at + (heading[at].kind == "partly")
                 if heading.phrase_at(start, words.statuses) or heading.phrase_at(start, words.relations):
-                    yield Tokens(heading[at:])
+                    yield Tokens(heading[at : at + _MAX_REMARK_TOKENS])
 
     def _with_remarks(
         self, status: RecordStatus | None, remarks: list[Tokens], relations: list[RecordRelation]

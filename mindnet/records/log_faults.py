@@ -48,9 +48,13 @@ def faults_of_headings(text: str, passages: list[Passage], entries: tuple[Entry,
             if (found := heading.match(line)) and not found[2] and len(found[1]) > 1:
                 yield _fault(passage.line + offset, f"{found[3]} is no entry, since its heading lacks a space after #.")
     lines = text.split("\n")
-    for block in body_blocks(text, without=()) if "```" in text or "~~~" in text else ():
+
+    def unknown_ids(among: list[str]) -> list[str]:
+        return [found[3] for line in among if (found := heading.match(line)) and id_key(found[3]) not in known]
+
+    for block in body_blocks(text, without=()) if unknown_ids(lines) else ():
         inside = lines[block.start + 1 : block.end] if block.kind == "fence" else []
-        hidden = [found[3] for line in inside if (found := heading.match(line)) and id_key(found[3]) not in known]
+        hidden = unknown_ids(inside)
         # A fence that is closed by the next one's opening line holds that line, or runs to the end of the file.
         mark = lines[block.start].strip()[:3]
         marks = [line.strip() for line in inside if line.strip().startswith(mark)]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 from typing import NamedTuple
 
 from mindnet.model.note import Note, Section
@@ -12,6 +13,8 @@ from mindnet.records.section_parts import heading_kind
 from mindnet.records.tokens import DATE_PATTERN
 
 MIN_ENTRIES = 2
+# A heading's own date is among its first few.
+_MAX_DATES = 10
 # Markup, emoji and an HTML anchor may stand before an id.
 _LEAD = r"(?:<[^<>]{0,200}+>|[\W_]){0,12}+"
 _ID = re.compile(rf"{_LEAD}(?P<id>{ID_PATTERN})")
@@ -133,7 +136,7 @@ def _head(section: int, found: re.Match[str]) -> Head:
 
 def _without_date(text: str) -> tuple[str, str]:
     """Split the text into a title, and the date that stands at its start or end, if there is one."""
-    for found in _DATE.finditer(text):
+    for found in islice(_DATE.finditer(text), _MAX_DATES):
         before, after = text[: found.start()], text[found.end() :]
         if not phrase_of(before) or (not phrase_of(after) and before.rstrip()[-1] in "([-–—·|,:"):
             return _trimmed(before + after), found[0]

@@ -1,6 +1,7 @@
 """The data types for a decision log, which is one note with many decisions, and the names of logs and entries."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from mindnet.model.note import Fault, Note, Section, note_name
@@ -11,13 +12,13 @@ ROW_LEVEL = 7
 # The parts of an id, in lower case and without leading zeros: `("d", "12")` for D-012.
 IdKey: TypeAlias = tuple[str, ...]
 
-_LOG_NAME = re.compile(r"(?:(?<![^\W\d_])|(?<=[a-z])(?=[A-Z]))(?i:decisions|decisions?[-_. ]?(?:log|register)|adrs)$")
+# Not compiled here, since most vaults never need them.
+_LOG_NAME = r"(?:(?<![^\W\d_])|(?<=[a-z])(?=[A-Z]))(?i:decisions|decisions?[-_. ]?(?:log|register)|adrs)$"
 # D-012, D12, Decision #1, D-AUTH-3, D-12a, D1.2 and DEC-2026-001.
 ID_PATTERN = (
     r"(?P<prefix>[^\W\d_]{1,12}+(?:[-_\u2010\u2011][A-Za-z]{1,12}+(?=[-_]?\d))?)(?P<gap>[-_ \xa0\u2010\u2011]?#?)"
     r"(?P<digits>\d{1,8}+)(?P<tail>(?:[-.]\d{1,6}+){0,3}+(?:-?[A-Za-z](?![\w-]))?)(?![^\W_])"
 )
-_ID_PART = re.compile(r"[^\W\d_]+|\d+")
 
 
 class Entry(NamedTuple):
@@ -64,12 +65,13 @@ def has_log_name(path: str) -> bool:
     """Return whether the note's name ends in "decisions", "decision log", "decision register" or "ADRs"."""
     # This is asked of every note, and the first test spares nearly all of them the pattern.
     end = path[-27:].lower()
-    return ("decision" in end or "adrs" in end) and _LOG_NAME.search(note_name(path)) is not None
+    return ("decision" in end or "adrs" in end) and re.search(_LOG_NAME, note_name(path)) is not None
 
 
+@lru_cache(maxsize=1024)
 def id_key(text: str) -> IdKey:
     """Return a key that is equal for all spellings of an id, such as D-012, d12 and "D 12"."""
-    return tuple(part.lstrip("0") or "0" for part in _ID_PART.findall(text.lower()))
+    return tuple(part.lstrip("0") or "0" for part in re.findall(r"[^\W\d_]+|\d+", text.lower()))
 
 
 def with_rows(note: Note, sections: tuple[Section, ...]) -> Note:

@@ -1,5 +1,7 @@
 """Which notes are decision logs, and what is read in their entries."""
 
+import random
+
 import pytest
 from logs import HEADINGS, ROWS, edges, entries
 from records import record, sound_records
@@ -202,3 +204,24 @@ def test_a_log_in_a_dot_folder_is_read_and_nothing_else_there(repo):
     files = {".plan/DECISIONS.md": TWO, ".plan/notes.md": "", ".ai/memory/decisions.md": TWO, ".x/decisions.md": "Text"}
     repo.write(files | {".trash/DECISIONS.md": TWO, ".mine/DECISIONS.md": TWO, ".gitignore": ".mine\n"})
     assert {row["file"] for row in repo.json("list")["notes"]} == {".plan/DECISIONS.md", ".ai/memory/decisions.md"}
+
+
+def test_no_mixture_of_lines_breaks_a_command(vault):
+    chance = random.Random(1)
+    pieces = [
+        *(HEADINGS + ROWS).split("\n"),
+        "```",
+        "| D-9",
+        "|",
+        "|-|",
+        "# D-1",
+        "D-4 Cans",
+        "===",
+        "<!--",
+        "%%",
+        "---",
+    ]
+    pieces += ["### Context", "> ## D-5", "## 2026-01-01", "### 2. A", "## ~~D-6~~", "Supersedes [[#D-001]] D-1–D-99"]
+    for _ in range(60):
+        vault.write({"DECISIONS.md": "\n".join(chance.choices(pieces, k=25) + chance.choice([[], ROWS.split("\n")]))})
+        assert vault.run("check", "--no-cache").code in (0, 1)
