@@ -32,6 +32,13 @@ class Described(NamedTuple):
     status: str | None
     date: str | None
     doubt: Doubt | None
+    # Its id, such as "D-12", if it is an entry of a log.
+    entry_id: str = ""
+
+    @property
+    def name(self) -> str:
+        """The title, after the id by which people know an entry."""
+        return self.title if self.title.startswith(self.entry_id) else f"{self.entry_id} {self.title}"
 
     @property
     def has_fallen(self) -> bool:
@@ -121,7 +128,8 @@ class Describer:
         status = graph.outline(node.file).status_of(node)
         dates = days_of(graph, node)
         title, doubt = title_of(graph.vault, node), self.traversal.doubt(node)
-        return Described(node, title, status.text if status else None, dates[0] if len(dates) == 1 else None, doubt)
+        date, entry = dates[0] if len(dates) == 1 else None, graph.vault.logs.entry_of(node)
+        return Described(node, title, status.text if status else None, date, doubt, entry.id if entry else "")
 
     def quote(self, node: Node) -> Quoted:
         return Quoted(self.describe(node), self.summaries.decision(node))

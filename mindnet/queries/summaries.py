@@ -1,6 +1,7 @@
 """Quotes a decision, and the context that led to it, in its author's own words."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -81,11 +82,10 @@ class Summaries:
 
     def _section_text(self, path: str, number: int) -> str | None:
         """Quotes a section, and its sub-sections with their headings if it has little text of its own."""
-        sections, by_section = self._vault.note(path).sections, self._by_section(path)
+        by_section = self._by_section(path)
         heading, *own = by_section[number] or [Paragraph("heading", 0, [""])]
         in_heading = Paragraph("text", heading.line, [heading.lines[0].partition(": ")[2]])
-        inside = (at for at in range(number + 1, len(sections)) if sections[at].line <= sections[number].last_line)
-        below = [] if sum(len(_text_of(found)) for found in own) > _ENOUGH else list(inside)
+        below = [] if sum(len(_text_of(found)) for found in own) > _ENOUGH else self._span(path, number)[1:]
         return _quotation([in_heading, *own, *(found for at in below for found in by_section[at])])
 
     def _labelled(self, path: str, sections: list[int]) -> Iterator[tuple[int, str, list[Paragraph]]]:
@@ -108,7 +108,12 @@ class Summaries:
     def _sections(self, node: Node) -> list[int]:
         """Returns the numbers of the node's own sections. A part of a record owns none, and has only its heading's."""
         owners = self._graph.outline(node.file).owners
-        return [number for number, owner in enumerate(owners) if owner == node] or [node.section]
+        return [number for number in self._span(node.file, node.section) if owners[number] == node] or [node.section]
+
+    def _span(self, path: str, number: int) -> range:
+        """Returns the numbers of a section and of all its sub-sections."""
+        sections = self._vault.note(path).sections
+        return range(number, bisect_right(sections, sections[number].last_line, key=lambda section: section.line))
 
     def _read(self, path: str) -> list[list[Paragraph]]:
         """Returns the paragraphs of each section of a note, each beginning with its heading."""

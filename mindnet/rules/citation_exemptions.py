@@ -13,35 +13,40 @@ _DATA_SUFFIXES = (
 )
 # Folders of history, data and other people's work, whatever is in them.
 _UNKEPT_FOLDERS = re.compile(
-    r"(?:^|/)[\d_.\- ]*+(?:plans|archives?|archived?|research|blog|vendor|vendored|third[-_]party|fixtures?|testdata"
+    r"(?:^|/)[\d_.\- ]*+(?:plans|archive[sd]?|research|blog|vendor|vendored|third[-_]party|fixtures?|testdata"
     r"|snapshots|migrations?|changelogs?|changesets?|release[-_ ]notes)_*/"
 )
 # These hold history only if the file is prose. Programs have modules of the same names.
 _HISTORY_FOLDERS = re.compile(
     r"(?:^|/)[\d_.\- ]*+(?:plan|planning|posts|releases|history|journals?|daily(?: notes)?|diary|logs?|meetings?"
     r"|sessions?|retros?|retrospectives?|post-?mortems?|incidents|brainstorms?|reviews?|audits?|reports?|critiques?|analysis"
-    r"|investigations?|spikes?|handoffs?|completed|done|deprecated|superseded|legacy|old|templates?)/"
+    r"|investigations?|spikes?|handoffs?|completed|done|deprecated|superseded|legacy|old|templates?"
+    r"|specs/(?:feat|fix|\d++)-[^/]*+)/"
 )
 _HISTORY_NAME = re.compile(
-    r"^(?:changes|history|news|releases?|journal)$|change[-_ ]?log|release[-_ ]notes|work[-_ ]?log|archived|archive$"
+    r"^(?:changes|history|news|releases?|journal|log)$|change[-_ ]?log|release[-_ ]notes|work[-_ ]?log|archive(?:d|$)"
+    r"|(?<![a-z])(?:review|analysis|retrospective|post-?mortem|handoff)(?![a-z])"
 )
+_ARCHIVE = re.compile(r"(?:^|/)[\d_.\- ]*+archive[sd]?/", re.IGNORECASE)
 _DATE = re.compile(
     r"(?<!\d)(?:19|20)\d\d(?:([-_./]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])|-(?:0[1-9]|1[0-2]|[wq]\d\d?))(?!\d)"
 )
 _TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|e2e)(?:[/._-]|$)|[a-z]Tests?[./]")
 _FALL_WORD = re.compile(
-    r"\b(?:super[sc]e+d\w*|supersession|replac(?:ed|es|ing|ement)|retir\w+|remov(?:ed|al)|former(?:ly)?|previous(?:ly)?"
-    r"|no longer|(?<!is )(?<!are )(?<!be )used to|legacy|deprecat\w+|obsolet\w+|reject\w+|withdr[ae]wn?|abandon\w*"
-    r"|revert\w+|revers(?:ed|es|al|ing)|refuted|disproved|overturn\w*|cancell?ed|dropped|outdated|invalidated|revoked"
-    r"|historic(?:al|ally)?|originally|predecessor|instead of|fallen|old|ersetzt\w*|abgelöst|veraltet\w*|überholt"
-    r"|verworfen|widerlegt|früher\w*|ehemal\w+|nicht mehr|remplac\w+|obsolète|ancien\w*|vervangen|reemplazad\w+)\b"
-    r"|~~|\bpre-(?=adr)",
+    r"\b(?:super[sc]e+d\w*|supersession|replac(?:ed|es|ing|ement)|retir\w+|remov(?:ed|al)|former(?:ly)?|legacy|old"
+    r"|previous(?:ly)?|no longer|(?<!is )(?<!are )(?<!be )used to|deprecat\w+|obsolet\w+|reject\w+|withdr[ae]wn?"
+    r"|abandon\w*|revert\w+|revers(?:ed|es|al|ing)|refuted|disproved|overturn\w*|cancell?ed|dropped|outdated|revoked"
+    r"|invalidated|historic(?:al|ally)?|original(?:ly)?|(?:extracted|adapted) from|predecessor|instead of|fallen"
+    r"|ersetzt\w*|abgelöst|veraltet\w*|überholt|verworfen|widerlegt|früher\w*|ehemal\w+|nicht mehr"
+    r"|remplac\w+|obsolète|ancien(?:ne)?s?|vervangen|reemplazad\w+)\b|~~|\bpre-(?=adr)",
     re.IGNORECASE,
 )
 # Link targets and paths, whose words are not the author's.
 _NO_WORDS = re.compile(r"\]\([^()\s]*+\)|(?<![\w./-])[\w./-]++(?<=\.md)")
 _SENTENCE_BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bvs)[.!?][*_)\"”]*+\s++(?=[\W_]*+[A-ZÀ-Þ])")
 _STRING_OR_COMMENT = re.compile(r"""(?P<string>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`)|//|/\*|#|^\s*+\*""")
+# How far a sentence or a string is followed from a citation, so that a huge one is not read again for each.
+_MOST_LINES, _REACH = 12, 600
 _IGNORE = re.compile(r"mindnet\s*+:\s*+ignore\b[\w, ]*?\bcites_fallen\b")
 
 
@@ -54,6 +59,10 @@ def is_history_or_data(path: str) -> bool:
     if not (is_note(name) or name.endswith((".txt", ".rst", ".adoc")) or "." not in name):
         return False
     return bool(_HISTORY_FOLDERS.search(lower) or _HISTORY_NAME.search(name.partition(".")[0]) or is_template(path))
+
+
+def is_archived(path: str) -> bool:
+    return _ARCHIVE.search(path) is not None
 
 
 def is_named_as_index(path: str) -> bool:
@@ -75,8 +84,9 @@ def speaks_of_fall(text: str, node: Node) -> bool:
 
 def sentence_at(lines: list[str], index: int, column: int) -> str:
     """Returns the sentence of a paragraph that holds a column of one of its lines."""
-    position = sum(len(line) + 1 for line in lines[:index]) + column
-    text, start = " ".join(lines), 0
+    before = " ".join([*lines[max(index - _MOST_LINES, 0) : index], lines[index][:column]])[-_REACH:]
+    after = " ".join([lines[index][column:], *lines[index + 1 : index + _MOST_LINES]])[:_REACH]
+    text, position, start = before + after, len(before), 0
     for found in _SENTENCE_BREAK.finditer(text):
         if found.end() > position:
             return " ".join(text[start : found.end()].split())
@@ -86,7 +96,7 @@ def sentence_at(lines: list[str], index: int, column: int) -> str:
 
 def is_string_in_test(path: str, line: str, column: int) -> bool:
     """Whether the column lies in a quoted string in a test, where a record's number is only sample data."""
-    for found in _STRING_OR_COMMENT.finditer(line) if _TEST.search(path) else ():
+    for found in _STRING_OR_COMMENT.finditer(line, 0, min(column, _REACH) + _REACH) if _TEST.search(path) else ():
         if not found["string"] or found.start() > column:
             break
         if column < found.end():

@@ -38,7 +38,8 @@ class StaleCitations:
     def in_note(self, path: str, links: list[ResolvedLink], *, is_one_of_many: bool) -> list[Finding]:
         """Returns the findings of a note. For many notes, it pays to work out first which records have fallen."""
         vault, has_fallen = self._vault, self._traversal.has_fallen
-        if not (vault.record(path) or vault.logs.get(path)) and self._is_exempt(path):
+        # A record may have a date in its name, or lie among plans, and still be in force.
+        if exemptions.is_archived(path) if vault.record(path) or vault.logs.get(path) else self._is_exempt(path):
             return []
         if is_one_of_many and not any(map(has_fallen, filter(None, map(self.citations.linked_node, links)))):
             only = self._fallen_records
@@ -179,6 +180,6 @@ def _index_rows(paragraphs: list[Paragraph], cited: list[Citation]) -> set[int]:
     for citation in cited:
         paragraph = _paragraph_at(paragraphs, citation.line)
         is_row = paragraph and paragraph.kind in ("item", "row") and paragraph.line == citation.line
-        if paragraph and is_row and sum(map(str.isalpha, paragraph.lines[0][: citation.column])) <= len("ADR"):
+        if paragraph and is_row and sum(map(str.isalpha, paragraph.lines[0][: min(citation.column, 80)])) <= len("ADR"):
             leading.setdefault(citation.line, citation.node)
     return set(leading) if len(set(leading.values())) >= FEWEST_INDEX_ROWS else set()

@@ -137,6 +137,9 @@ def test_a_section_and_an_entry(vault):
         "Cheap.",
         [{"file": "app.js", "line": 1}],
     )
+    assert vault.text("show", "D-1").startswith(
+        '"D-001 Pots" has fallen: it is superseded. What holds now: "D-002 Beds".'
+    )
     beds = vault.json("show", "D-2")
     assert (beds["summary"], beds["date"]) == ("Raise the beds.", "2025-05-01")
     assert beds["citedBy"] == [{"file": "DECISIONS.md", "line": 16}]

@@ -90,10 +90,27 @@ def test_a_number_means_the_nearest_collection(vault):
         *((path, "ADR-1", False) for path in ("adr/README.md", "CHANGELOG.md", "NEWS", "docs/release-notes.md")),
         *((path, "ADR-1", False) for path in ("a/2026-03-01-x.md", "plans/a.md", "vendor/a.go", "db/migrations/a.sql")),
         *((path, "ADR-1", False) for path in ("a.json", "a.csv", "yarn.lock", "template.md", "archived-roadmap.md")),
+        *((path, "ADR-1", False) for path in ("log.md", "shed-review.md", "specs/004-shed/tasks.md")),
+        ("docs/specs/shed.md", "ADR-1", True),
+        ("a.py", "# The inverse of the original model, ADR-1", False),
     ],
 )
 def test_when_a_citation_is_worth_mending(repo, path, text, is_raised):
     assert stale(repo.write(RECORDS | {path: text})) == [f"{path}:1"] * is_raised
+
+
+def test_the_records_of_an_archive_are_history(vault):
+    files = RECORDS | {"adr/0003-rota.md": record("Rota", context="See ADR-1.")}
+    vault.write({f"{folder}/{path}": text for path, text in files.items() for folder in ("plans", "_archive")})
+    assert stale(vault) == ["plans/adr/0003-rota.md:9"]
+
+
+def test_text_has_one_item_for_each_fallen_node(vault):
+    vault.write(RECORDS | {"a.py": "# ADR-1\n# ADR-1", "Guide.md": "See ADR-1."})
+    assert vault.text("check", "--select", "cites_fallen").startswith(
+        'Fallen, and still cited\n  • info cites_fallen: 3 lines in 2 files cite "0001-cans", which is superseded.'
+        ' Its place was taken by "0002-drip".\n    a.py:1, 2\n    Guide.md:1\n\n3 info in'
+    )
 
 
 def test_a_partly_superseded_record_may_be_cited(vault):

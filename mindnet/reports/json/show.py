@@ -38,7 +38,7 @@ def _ids(nodes: list[Described]) -> list[str]:
 
 
 def _described(described: Described) -> Json:
-    node, title, status, date, _ = described
+    node, title, status, date, *_ = described
     return {"node": node.id, "title": title, "status": status, "date": date, "fallen": described.has_fallen}
 
 

@@ -43,9 +43,7 @@ def _report(lines: list[str], notices: tuple[str, ...]) -> str:
 def _link(described: Described, links: LinkWriter) -> str:
     node = described.node
     return (
-        links.link(node.file, node.heading, described.title)
-        if node.section
-        else links.titled(node.file, described.title)
+        links.link(node.file, node.heading, described.name) if node.section else links.titled(node.file, described.name)
     )
 
 

@@ -2,19 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import filterfalse, groupby
 
 from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.model.wording import counted
 from mindnet.queries.check import CheckResult
 from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.text.citations import by_fallen_node, fallen_node_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.text.shared_lines import SEVERITY_STYLES, basis_lines, code_span, notice_lines
 from mindnet.reports.wording.findings import by_chain, by_severity, message_of, severity_counts
 from mindnet.writers.save_baseline import BaselineWritten
 
-_MOST_SHOWN = 25
+_MOST_SHOWN, _MOST_CITING_FILES = 25, 5
 
 
 def _most_important(groups: list[list[Finding]]) -> list[list[Finding]]:
@@ -57,9 +58,18 @@ def _summary(checked: CheckResult) -> Styled:
 
 def check_lines(checked: CheckResult, options: RenderOptions) -> list[Line]:
     findings, since = checked.findings, checked.since
-    groups = by_chain(findings)
+    repeated = {group[0].about[-1]: group for group in by_fallen_node(findings) if len(group) > 1}
+
+    def is_repeated(finding: Finding) -> bool:
+        return finding.code == "cites_fallen" and finding.about[-1] in repeated
+
+    groups = [*by_chain(filterfalse(is_repeated, findings)), *repeated.values()]
     shown = groups if options.complete else _most_important(groups)
-    lines = list(_file_lines(shown))
+    lines = list(_file_lines([group for group in shown if not is_repeated(group[0])]))
+    if cited := [group for group in shown if is_repeated(group[0])]:
+        most = None if options.complete else _MOST_CITING_FILES
+        items = (item for group in cited for item in fallen_node_lines(group, most))
+        lines += [line(Styled("Fallen, and still cited", "bold")), *items, BLANK]
     if rest := len(findings) - sum(map(len, shown)):
         lines += [line(f"… and {rest:,} more. Narrow with --select or a path, or use --format concise."), BLANK]
     lines.append(line(_summary(checked)))

@@ -62,7 +62,7 @@ def _item_line(item: Item, lead: str) -> Line:
 
 
 def _title(described: Described, style: str = "") -> Styled:
-    return node_span(described.node, style)._replace(text=clipped(described.title, 160))
+    return node_span(described.node, style)._replace(text=clipped(described.name, 160))
 
 
 def _place(described: Described) -> str:

@@ -35,14 +35,14 @@ def warning(shown: ShownNode) -> str | None:
     """Returns the sentence that leads the report of a node which has fallen, is disputed, or rests on one that is."""
     own, weak = shown.described, shown.weak_premise
     if own.doubt and own.doubt.has_fallen:
-        fall = f"{quoted(own.title)} has fallen: it is {own.node.inactive_as_written or 'superseded'}."
+        fall = f"{quoted(own.name)} has fallen: it is {own.node.inactive_as_written or 'superseded'}."
         if shown.holds_now:
-            return f"{fall} What holds now: {either((quoted(now.described.title) for now in shown.holds_now), 'and')}."
+            return f"{fall} What holds now: {either((quoted(now.described.name) for now in shown.holds_now), 'and')}."
         return f"{fall} {'What replaced it has fallen too.' if shown.superseded_by else 'It names no successor.'}"
     if own.doubt:
         others = either((quoted(cause.by.label) for cause in own.doubt.causes if cause.by), "and")
-        return f"{quoted(own.title)} is disputed: it is contradicted by {others}."
-    return f"This rests on {quoted(weak.title)}, which is {state_of(weak)}." if weak else None
+        return f"{quoted(own.name)} is disputed: it is contradicted by {others}."
+    return f"This rests on {quoted(weak.name)}, which is {state_of(weak)}." if weak else None
 
 
 def lists_of(shown: ShownNode) -> Iterator[tuple[str, list[Item]]]:
@@ -79,7 +79,7 @@ def _reason_item(reason: Reason) -> Item:
     if described.doubt:
         return Item(described, state_of(described), True)
     if weak:
-        return Item(described, f"rests on {quoted(weak.title)}, which is {state_of(weak)}", True)
+        return Item(described, f"rests on {quoted(weak.name)}, which is {state_of(weak)}", True)
     return Item(described, described.status or "holds", False)
 
 
