@@ -4,16 +4,61 @@ import re
 
 from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.rules_block import StateBlock, blockquote, fence, heading, hr, html_block, list_block
+from markdown_it.token import Token
 
 # A line that starts otherwise can only be, or continue, a paragraph.
 _MAY_START_A_BLOCK = frozenset("#>-+*_=`~<$|:!?0123456789")
 # The first line of an admonition, a folded one or a tab in MkDocs, whose body is indented.
 _ADMONITION = re.compile(r'''!!! ?\w|\?\?\?\+? ?\w|===[!+]{0,2} "''')
 # These always end the paragraph above them.
-_BULLET_OR_HEADING = re.compile(r"[-+*] [\w\[]|#{1,6} ")
+_ENDS_A_PARAGRAPH = re.compile(r"[-+*] [\w\[]|#{1,6} |<!--")
+# The first character of a line that can only be text.
+_TEXT = rf"[^\s{re.escape(''.join(sorted(_MAY_START_A_BLOCK)))}]"
+# A bullet with one paragraph, none of it indented, and the empty lines after it.
+_FLAT_ITEM = re.compile(rf"([-+*] {_TEXT}.*+(?:\n{_TEXT}.*+)*+)(?:\n++|\Z)")
+# What surely does not belong to the item above it, or to its list.
+_AFTER_A_LIST = re.compile(r"\Z|#{1,6} |<!--|(?<=\n\n)[^-+*\s]")
+_HEADING = re.compile(r"(#{1,6}) ++(\S(?:.*[^\s#])?)(?<!#) *+$", re.MULTILINE)
 # The only rules that can apply to a line with this first character. If they fail, it starts a paragraph.
 _RULES: dict[str, tuple[RuleFuncBlockType, ...]] = {"#": (heading,), ">": (blockquote,), "<": (html_block,)}
 _RULES |= dict.fromkeys("`~", (fence,)) | dict.fromkeys("-*+_0123456789", (hr, list_block))
+
+
+def _flat_list(state: StateBlock, line: int) -> bool:
+    """Parse a list whose items are single paragraphs, with one `flat_item` token for each."""
+    position, items = state.bMarks[line], []
+    bullet = state.src[position]
+    while (item := _FLAT_ITEM.match(state.src, position)) and item[0][0] == bullet:
+        items.append([line, line + item[1].count("\n") + 1])
+        position, line = item.end(), line + item[0].count("\n")
+    if not items or not _AFTER_A_LIST.match(state.src, position):
+        return False
+    state.tokens += [Token("flat_item", "", 0, map=lines) for lines in items]
+    state.line = items[-1][1]
+    return True
+
+
+def _html_comment(state: StateBlock, line: int) -> bool:
+    source, start = state.src, state.bMarks[line]
+    if not source.startswith("<!--", start) or (close := source.find("-->", start)) < 0:
+        return False
+    state.line = line + source.count("\n", start, close) + 1
+    state.tokens.append(Token("html_block", "", 0, map=[line, state.line]))
+    return True
+
+
+def _plain_heading(state: StateBlock, line: int) -> bool:
+    """Parse a heading that has text and no closing `#`."""
+    if not (found := _HEADING.match(state.src, state.bMarks[line])):
+        return False
+    state.line = line + 1
+    state.tokens.append(Token("heading_open", f"h{len(found[1])}", 0, map=[line, state.line]))
+    state.tokens.append(Token("inline", "", 0, content=found[2]))
+    return True
+
+
+# Quicker rules for blocks that are not indented and lie in no quote or list, by their first character.
+_AT_THE_MARGIN = {"#": _plain_heading, "<": _html_comment} | dict.fromkeys("-+*", _flat_list)
 
 
 def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
@@ -26,13 +71,15 @@ def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
         return False
     if (mark := source[starts[first] + shifts[first]]) in _MAY_START_A_BLOCK and mark not in _RULES:
         return False
+    if mark in _AT_THE_MARGIN and state.level == shifts[first] == 0 and _AT_THE_MARGIN[mark](state, first):
+        return True
     for rule in _RULES.get(mark, ()):
         if rule(state, first, end, silent):
             return True
     line = first + 1
     while line < state.lineMax and (start := starts[line] + shifts[line]) < ends[line]:
         if source[start] in _MAY_START_A_BLOCK:
-            if 0 <= state.sCount[line] < 4 and _BULLET_OR_HEADING.match(source, start):
+            if 0 <= state.sCount[line] < 4 and _ENDS_A_PARAGRAPH.match(source, start):
                 break
             return False
         line += 1

@@ -75,9 +75,11 @@ def find_blocks(lines: list[str]) -> Iterator[TextBlock]:
                 quotes = quotes[:-1] if kind == "blockquote_close" else quotes
             continue
         start, end = token.map
-        if kind == "paragraph_open":
+        if kind in ("paragraph_open", "flat_item"):
             in_footnote = _FOOTNOTE.match(lines[start]) is not None
-            yield TextBlock(start, end, quotes, None, "inner paragraph" if depth else "paragraph")
+            yield TextBlock(
+                start, end, quotes, None, "inner paragraph" if depth or kind == "flat_item" else "paragraph"
+            )
         elif kind in _CONTAINERS:
             depth += 1
             if depth > MAX_NESTING:

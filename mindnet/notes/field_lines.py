@@ -14,7 +14,7 @@ from mindnet.notes.inline_scanner import HIDDEN, LINK
 
 _SYMBOLS = rf"(?:[^\w{HIDDEN}{LINK}]|[_\u2139])"
 _LABEL = re.compile(rf"(?:^|[·•|]){_SYMBOLS}{{0,12}}?(status|date)[*_]{{0,2}}\s?:(?!:)([^·•]*+)", re.IGNORECASE)
-_MAY_HOLD_FIELD = re.compile(r"::|superseded|(?:status|date)[*_]{0,2}\s?:", re.IGNORECASE)
+_LABEL_KEY = re.compile(r"(?:status|date)[*_]{0,2}\s?:")
 _TOP_LEVEL_BULLET = re.compile(r"(?: ?>)*+ ?[-+*][ \t]++")
 _CHECKBOX = re.compile(r"\[.\] ")
 _LEADING_SYMBOLS = re.compile(rf"(?:[^\w{LINK}\[]|[_\u2139])*+")
@@ -40,7 +40,10 @@ _REPLACED = ("superseded", "replaced")
 
 
 def may_hold_fields(source: str) -> bool:
-    return _MAY_HOLD_FIELD.search(source) is not None
+    # Searching for plain words is many times quicker than a regex that ignores case.
+    text = source.casefold()
+    has_label = ("status" in text or "date" in text) and _LABEL_KEY.search(text) is not None
+    return has_label or "::" in text or "superseded" in text
 
 
 def fields_in(block: TextBlock, source: str, masked: str) -> Iterator[Field]:

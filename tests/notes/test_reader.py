@@ -89,8 +89,18 @@ block_lines = st.builds(
 )
 
 
-@settings(max_examples=400)
-@given(st.lists(block_lines, min_size=2, max_size=6).map("\n".join))
+margin_lines = st.sampled_from(
+    [
+        *("- a", "- [[b]] | c", "* d", "+ [^1]: e", "- 1. f", "- ___", "-  g", "- \xa0", "-|-", "---", "1. h"),
+        *("", "", "", " ", "i", "[^1]: j", "  k", "    l", "\tm", "> n", "$$", "```", "<div>", "!!! note"),
+        *("# o", "## p q  ", "# r #", "# #", "# s#", "# ", "# t\xa0", "#  \xa0u", "# v\t", "####### w"),
+        *("<!--", "-->", "<!-- x --> y", "<!-->", " <!--"),
+    ]
+)
+
+
+@settings(max_examples=1000)
+@given((st.lists(block_lines, min_size=2, max_size=6) | st.lists(margin_lines, min_size=1, max_size=7)).map("\n".join))
 def test_the_block_shortcut_changes_nothing(text):
     with_shortcut = body_blocks(text)
     parsers = [blocks._parser(tables=a, underlines=b) for a, b in product((False, True), repeat=2)]
