@@ -20,7 +20,8 @@ def command(
     unsafe: Annotated[
         bool,
         typer.Option(
-            "--unsafe", help="Also correct a misspelt type, note or heading, a link to an alias, and a likely move."
+            "--unsafe",
+            help="Also correct a misspelt type, note or heading, a link to an alias, a likely move, and a stale status.",
         ),
     ] = False,
     create_missing: Annotated[
