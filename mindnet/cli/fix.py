@@ -21,7 +21,7 @@ def command(
         bool,
         typer.Option(
             "--unsafe",
-            help="Also correct a misspelt type, note or heading, a link to an alias, a likely move, and a stale status.",
+            help="Also correct a typo, a link to an alias, a likely move, and a stale status.",
         ),
     ] = False,
     create_missing: Annotated[

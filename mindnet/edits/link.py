@@ -7,7 +7,9 @@ from mindnet.edits.entry_edits import EntryRelationWriter, typed_link_in_row
 from mindnet.edits.record_relations import RelationWriter, relation_type_of
 from mindnet.edits.remove_edges import removals
 from mindnet.edits.revision import CannotEdit, Goal, Revision, stated_edges
+from mindnet.edits.status_places import record_status_places
 from mindnet.edits.typed_links import TypedLinkWriter
+from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node, Statement
 from mindnet.model.names import as_name
@@ -52,8 +54,10 @@ def write_edge(revision: Revision, source: Node, spelled: str, target: Node) -> 
         raise ChangeRefused(f"{path} is excluded, so an edge in it would not count")
 
     def goal() -> Goal:
-        count = stated_edges(revision.graph, path)[edge]
-        return Goal(lambda after: stated_edges(after, path)[edge] == count + 1, may_add=[edge])
+        expected = stated_edges(revision.graph, path)[edge] + 1, _repeated_statuses(revision.graph, path)
+        return Goal(
+            lambda after: (stated_edges(after, path)[edge], _repeated_statuses(after, path)) == expected, [edge]
+        )
 
     line, entry = None, vault.logs.entry_of(source)
     relation = relation_type_of(revision, edge_type) if source.is_record else None
@@ -98,6 +102,13 @@ def remove_statement(revision: Revision, statement: Statement) -> None:
         raise ChangeRefused(
             f"the edge at {place} cannot be taken out of its text without changing more. Reword it there"
         )
+
+
+def _repeated_statuses(graph: Graph, path: str) -> list[str | None]:
+    """Return what each status field of a record means. "Superseded by" can change one that the graph does not show."""
+    if not graph.vault.record(path):
+        return []
+    return [place.meaning for place in record_status_places(Verifier(graph.vault).draft(path))]
 
 
 def _equal_statements(graph: Graph, source: Node, edge_type: str, target: Node) -> list[Statement]:

@@ -10,7 +10,7 @@ from mindnet.edits.draft import Draft
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.names import nfc
-from mindnet.model.note import Link
+from mindnet.model.note import Link, Note
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.text.edits import Edit, apply_edits, combined
 
@@ -55,7 +55,7 @@ class Revision:
                 continue
             vault = vault_after(self.graph.vault, [replace(old, data=data)])
             after = Graph(vault)
-            if _keeps_the_rest(old, Verifier(vault).draft(path), edits) and self._meets(goal, after, path):
+            if _keeps_the_rest(old.note, vault.note(path), edits) and self._meets(goal, after, path):
                 self.graph, self._verifier = after, Verifier(vault)
                 self._steps.setdefault(path, []).extend(edits)
                 return True
@@ -116,16 +116,15 @@ def _nodes(graph: Graph, path: str, marked: str | None) -> list[object]:
     return [*((node.id, node.types) for node in outline.nodes), statuses]
 
 
-def _keeps_the_rest(old: Draft, new: Draft, edits: list[Edit]) -> bool:
+def _keeps_the_rest(was: Note, now: Note, edits: list[Edit]) -> bool:
     """Return whether the edits cause no parse error, change one property at most, and lose nothing outside them."""
-    was, now = old.note, new.note
     if Counter(fault.code for fault in now.faults) - Counter(fault.code for fault in was.faults):
         return False
     keys = [key for key in {*was.properties, *now.properties} if was.properties.get(key) != now.properties.get(key)]
     outside = (link for link in was.links if not any(_touches(edit, link) for edit in edits))
     lost_links = Counter(link.written for link in outside) - Counter(link.written for link in now.links)
-    lost = (fact for fact in old.facts - new.facts if fact.kind in ("tag", "block", "ignore"))
-    return len(keys) <= 1 and not lost_links and not any(lost) and len(now.sections) >= len(was.sections)
+    marks = [(note.tags, set(note.blocks), [ignore.code for ignore in note.ignores]) for note in (was, now)]
+    return len(keys) <= 1 and not lost_links and marks[0] == marks[1] and len(now.sections) >= len(was.sections)
 
 
 def _touches(edit: Edit, link: Link) -> bool:

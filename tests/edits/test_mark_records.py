@@ -269,3 +269,10 @@ def test_only_an_unsafe_fix_mends_a_stale_status(vault):
     assert vault.codes() == []
     vault.write(before).text("fix", AIR, "--unsafe", "--write")
     assert [name for name, data in vault.contents().items() if data != before[name]] == [AIR]
+
+
+def test_a_successor_never_overrides_the_status_in_a_section(vault):
+    head = "---\nstatus: {0}\n---\n{1}" + section("{0}")
+    collection(vault, head.format("Accepted", ""), section("Accepted")).text("mark", "1", "withdrawn", "--by", "2")
+    assert vault.read(AIR) == record(1, head.format("Withdrawn", f"Superseded by {TO_TAR}\n\n"))
+    assert vault.json("mark", "1", "withdrawn", "--by", "2")["files"] == []

@@ -6,7 +6,6 @@ Set MINDNET_TEST_STEPS for a long run: each 12 steps are one more vault.
 import os
 import random
 import re
-from codecs import BOM_UTF8
 from typing import NamedTuple
 
 import pytest
