@@ -53,6 +53,14 @@ def _check_place(vault: VaultState, old: str, new: str) -> None:
             raise ChangeRefused(f"{other} exists already, and some systems cannot tell the two names apart")
 
 
+def _refuse_taken_number(after: VaultState, path: str) -> None:
+    """Refuse a number that another record has, since no one could then tell which of the two a mention means."""
+    record = after.record(path)
+    for group in record.collection.duplicates if record else ():
+        if len(others := [one.path for one in group if one.path != path]) < len(group):
+            raise ChangeRefused(f"{others[0]} has that number already")
+
+
 class _Mover:
     def __init__(self, vault: VaultState, old: str, new: str) -> None:
         self._vault, self._verifier, self._old, self._new = vault, Verifier(vault), old, new
@@ -68,6 +76,8 @@ class _Mover:
         after = vault_after(vault, [self._moved])
         if not after.has_note(self._new):
             raise ChangeRefused(f"{self._new} would be no note of the vault")
+        if self._record_move and self._record_move.digits:
+            _refuse_taken_number(after, self._new)
         paths = {old, *vault.notes.may_link_to(old), *vault.notes.may_link_to(self._new), *self._notes_with_its_name()}
         paths |= self._record_move.notes_that_may_name_it if self._record_move else set()
         replaced = self._replace_in(paths, after)
@@ -194,7 +204,7 @@ def _with_row_moved(draft: Draft, replacements: list[Replacement], move: RowMove
     else:
         at = end_of(move.above - 1)
         moved = [Replacement(start, end + 1, ""), Replacement(at, at, f"\n{row}")]
-    return sorted([*(one for one in replacements if one not in inside), *moved])
+    return sorted([*(one for one in replacements if not start <= one.start < end), *moved])
 
 
 def _as_replacement(draft: Draft, edit: Edit) -> Replacement:

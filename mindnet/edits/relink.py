@@ -70,22 +70,20 @@ class Relinker:
         """Yield the replacements in link definitions and in the `href` and `src` of HTML tags."""
         found = [*_DEFINITION.finditer(draft.text), *_HTML_ADDRESS.finditer(draft.text)]
         visible, style = _without_code(draft) if found else "", NoteStyle(self._before, draft.path)
+        wikilinks = {link.written: link for link in draft.note.links if link.form == "wikilink"}
         for address in found:
             link = style.parse_target(address["target"].strip("<>"), is_markdown=True)
             if link and visible[address.start("target") - 1] != HIDDEN:
                 resolved = self._before.links.resolve(draft.path, link)
                 yield Replacement(*address.span("target"), self._target(resolved, address["target"]))
                 if label := address.groupdict().get("label"):
-                    yield Replacement(*address.span("label"), self._definition_label(draft, resolved, label))
+                    yield Replacement(*address.span("label"), self._definition_label(resolved, label, wikilinks))
 
-    def _definition_label(self, draft: Draft, resolved: ResolvedLink, label: str) -> str:
+    def _definition_label(self, resolved: ResolvedLink, label: str, wikilinks: dict[str, Link]) -> str:
         # Foam writes a definition for each wikilink, with the link's text as its label.
-        for link in draft.note.links:
-            if link.form == "wikilink" and label.partition("|")[0] == link.written:
-                return (
-                    self._target(self._before.links.resolve(draft.path, link), link.written)
-                    + label[len(link.written) :]
-                )
+        if link := wikilinks.get(label.partition("|")[0]):
+            target = self._target(self._before.links.resolve(resolved.file, link), link.written)
+            return target + label.removeprefix(link.written)
         # Obsidian's parser reports no reference links, so their labels cannot follow.
         return self._label(resolved, label) if self._before.setup.is_github else label
 
@@ -155,17 +153,11 @@ class Relinker:
         """Yield the ways to name the target, those most like the present one first."""
         link, old = resolved.link, resolved.target or ""
         yield link.path
-        folder, slash, name = link.path.rstrip("/").rpartition("/")
+        folder, slash, name = nfc(link.path).rstrip("/").rpartition("/")
+        # The new path from the root, and the link with only its last part changed.
+        whole = _in_form_of(name, old, new)
         names = dict(zip(_names_of(old), _names_of(new), strict=True))
-        is_folder = (
-            not is_note(name)
-            and nfc(name).lower() != note_name(old).lower()
-            and naming_path(old) != without_suffix(old)
-        )
-        ending = ".html" if name.endswith(".html") else ""
-        has_suffix = nfc(name).lower() == posixpath.basename(old).lower()
-        whole = new if has_suffix else naming_path(new) if is_folder else without_suffix(new) + ending
-        renamed = folder + slash + names.get(nfc(name), posixpath.basename(whole)) + "/" * link.path.endswith("/")
+        renamed = folder + slash + names.get(name, posixpath.basename(whole)) + "/" * link.path.endswith("/")
         if link.path.startswith("/"):
             top = self._before.setup.repository if self._before.links.is_url(link) else None
             from_top = "/".join([*self._before.root.relative_to(top or self._before.root).parts, whole])
@@ -202,6 +194,15 @@ def link_span(draft: Draft, link: Link) -> tuple[int, int]:
 
 def _is_single_quoted(draft: Draft, link: Link) -> bool:
     return draft.lines[link.line - 1][: link.column].endswith("'") and link.line < frontmatter_length(draft.lines)
+
+
+def _in_form_of(name: str, old: str, new: str) -> str:
+    """Return the path `new` as a file, a folder, a web page or a bare note, whichever `name` is for the path `old`."""
+    if name.lower() == posixpath.basename(old).lower():
+        return new
+    if not is_note(name) and name.lower() != note_name(old).lower() and naming_path(old) != without_suffix(old):
+        return naming_path(new)
+    return without_suffix(new) + ".html" * name.endswith(".html")
 
 
 def _names_of(path: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -59,9 +59,9 @@ class RecordMove:
         places: set[tuple[str, int]] = set()
         for draft in drafts:
             spans = [*self._mentions(draft), *((at, at + 1) for at in self._unclear_offsets(draft))]
+            done = _covered(draft, (one[:2] for one in replaced.get(draft.path, ())))
             for start, end in spans:
-                is_done = any(done.start < end and start < done.end for done in replaced.get(draft.path, ()))
-                if not is_done and self._is_outdated(draft.text[start:end]):
+                if not any(done[start:end]) and self._is_outdated(draft.text[start:end]):
                     places.add((self._new if draft.path == self._old else draft.path, draft.position(start)[0]))
         places.update(self._places_in_code())
         if places:
@@ -128,12 +128,12 @@ class RecordMove:
         if draft.path in self._sharing:
             # There the number mostly is the note's own.
             return
-        links = [link_span(draft, link) for link in draft.note.links]
+        links = _covered(draft, (link_span(draft, link) for link in draft.note.links))
         digits = str(self._record.name.number or "") if self._record.name else ""
         for number, line in enumerate(draft.lines, 1):
             for start, end, target in self._cited_names.in_line(line, draft.path) if digits in line else ():
                 offset = draft.offset(number, start)
-                if target == (self._old, 0) and not any(first <= offset < last for first, last in links):
+                if target == (self._old, 0) and not links[offset]:
                     yield offset, offset + end - start
 
     def _rewritten(self, mention: str) -> str | None:
@@ -193,3 +193,11 @@ class RecordMove:
 
     def _unclear_offsets(self, draft: Draft) -> list[int]:
         return [draft.offset(line, column) for line, column, _, is_clear in self._relations(draft.path) if not is_clear]
+
+
+def _covered(draft: Draft, spans: Iterable[tuple[int, int]]) -> bytearray:
+    """Return a flag for each character of the note, which is set inside these spans."""
+    flags = bytearray(len(draft.text))
+    for start, end in spans:
+        flags[start:end] = b"\1" * (end - start)
+    return flags

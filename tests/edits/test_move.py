@@ -194,6 +194,10 @@ def test_a_number_that_two_others_still_share_is_neither_raised_nor_cleared(vaul
     assert vault.json("mv", "0002-seal", "--renumber")["findings"] == {"raised": [], "cleared": []}
 
 
+def test_a_record_cannot_take_the_number_of_another(vault):
+    assert "adr/0003-heat.md has that number already" in vault.write(RECORDS).refusal("mv", "ADR-2", "0003-seal")
+
+
 def test_a_generated_index_is_left_alone(repo):
     index = "<!-- This file is generated. Do not edit. -->\n" + RECORDS["adr/README.md"]
     out = repo.write(RECORDS | {"adr/README.md": index}).text("mv", "ADR-2", "--renumber")
