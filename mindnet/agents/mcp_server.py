@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from datetime import date
-from functools import cache
 from inspect import getdoc
 from threading import Lock
 from typing import Annotated, Any
@@ -30,7 +29,8 @@ from mindnet.queries.list_notes import list_notes
 from mindnet.queries.plan_new import NewRequest, plan_new
 from mindnet.queries.sharing import Sharing, not_shared
 from mindnet.queries.show import show
-from mindnet.reports.json.bounded import bounded, compact, without_hidden
+from mindnet.reports.json.bounded import bounded, compact
+from mindnet.reports.json.hidden_files import without_hidden
 from mindnet.reports.renderers import json_of
 from mindnet.reports.wording.findings import by_severity
 from mindnet.text.decoding import well_formed
@@ -103,7 +103,7 @@ class _Tools:
 
         def worst_first(now: Snapshot) -> CheckResult:
             checked = check_vault(now, CheckOptions(paths or [], select or [], [], profile))
-            is_hidden = cache(Sharing(now.vault).is_hidden)
+            is_hidden = Sharing(now.vault).is_hidden
             shared = (finding for finding in checked.findings if not is_hidden(finding.file))
             return checked._replace(findings=by_severity(shared))
 
@@ -182,11 +182,11 @@ class _Tools:
                 if self._vault.settings_error:
                     raise self._vault.settings_error
                 sharing.require(*names)
-                report = bounded(without_hidden(json_of(use_case(now)), cache(sharing.is_hidden)))
+                report = bounded(without_hidden(json_of(use_case(now)), sharing))
             except MindnetError as problem:
-                message = problem.spelled(_SPELLINGS)
+                message = clipped(problem.spelled(_SPELLINGS), _LONGEST_ERROR)
                 if sharing.names_hidden_note(message):
                     message = str(not_shared(", ".join(filter(None, names))))
-                raise ToolError(well_formed(clipped(message, _LONGEST_ERROR))) from problem
+                raise ToolError(well_formed(message)) from problem
         text = well_formed(compact(report))
         return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=json.loads(text))

@@ -1,6 +1,6 @@
 """Gathers what a coding agent is told: new findings, what holds in place of a fallen node, and commands that mend."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property
 from posixpath import dirname
@@ -127,9 +127,14 @@ def news_of(
     if not subjects:
         return News([], 0, vault)
     advisor = _Advisor(snapshot.graph, noted)
+    described = subjects[:_MOST_DESCRIBED]
+    # Further citations of the same nodes cost nothing, and are told in one line.
+    cited = {one.about[-1] for one in described if isinstance(one, Finding)}
+    further = (one for one in subjects[_MOST_DESCRIBED:] if isinstance(one, Finding) and one.code == "cites_fallen")
+    described += [one for one in further if one.about[-1] in cited]
     items = [
         advisor.item(subject) if isinstance(subject, Finding) else Item(None, advisor.fall(subject), [])
-        for subject in subjects[:_MOST_DESCRIBED]
+        for subject in described
     ]
     return News(items, len(subjects) - len(items), vault)
 
@@ -147,7 +152,7 @@ class _Advisor:
         if finding.reliance and finding.has_fallen_premise:
             node, fall = finding.reliance.node, self.fall(finding.reliance.premise.node)
             retire = ("mark", self._name(node), "deprecated" if node.is_record else "obsolete")
-            return Item(finding, fall, list(self._move_edge(finding.reliance, fall)), retire)
+            return Item(finding, fall, self._move_edge(finding.reliance, fall), retire)
         if finding.code == "cites_fallen":
             return Item(finding, self.fall(graph.node(finding.about[-1])), [])
         return Item(finding, None, [self._command(finding)])
@@ -167,20 +172,16 @@ class _Advisor:
             return "gaps", _as_argument(finding.file)
         return "explain", finding.code
 
-    def _move_edge(self, reliance: Reliance, fall: Fall) -> Iterator[Command]:
-        """Yields the commands that move the edge to the only successor, or else that remove it."""
-        node, premise = reliance.node, reliance.premise.node
-        stated = (found for found in self._graph.statements_at(node.id) if found[:3] == reliance.hops[-1])
-        for edge in (found for found in stated if {found.source, found.target} == {node.id, premise.id}):
-            own = self._name(node)
-            successors = [name for name, _ in fall.holds_now if name != own]
-            for other, flags in (
-                *((name, ()) for name in successors if len(successors) == 1),
-                (fall.name, ("--remove",)),
-            ):
-                source, target = (own, other) if edge.source == node.id else (other, own)
-                yield "link", source, edge.type, target, *flags
-            return
+    def _move_edge(self, reliance: Reliance, fall: Fall) -> list[Command]:
+        """Returns a command that adds an edge to the successor, if there is just one, and one that removes the old."""
+        node, premise, lists = reliance.node, reliance.premise.node, self._vault.dictionary.reasons
+        reason_types = frozenset[str]().union(*lists.premise_edges, *lists.cause_edges)
+        for edge in self._graph.statements_at(node.id):
+            if {edge.source, edge.target} == {node.id, premise.id} and edge.type in reason_types:
+                own, step = self._name(node), 1 if edge.source == node.id else -1
+                added = [("link", *(own, edge.type, name)[::step]) for name, _ in fall.holds_now if name != own]
+                return [*(added if len(added) == 1 else ()), ("link", *(own, edge.type, fall.name)[::step], "--remove")]
+        return []
 
     def _fall(self, node: Node) -> Fall:
         holds_now = [(self._name(quoted.described.node), quoted) for quoted in self._describer.holds_now(node)]

@@ -1,5 +1,8 @@
 """Decides which files an outside program may learn of: none that is excluded, and none outside the vault."""
 
+import re
+from functools import cache
+
 from mindnet.edits.change import Change
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import quoted
@@ -7,12 +10,16 @@ from mindnet.sources.vault_root import vault_paths
 from mindnet.vault.find_note import find_note
 from mindnet.vault.state import VaultState
 
+_BEFORE_PATH = re.compile(r'^|[\s("]')
+_NOTE_SUFFIX = re.compile(r"\.(?:md|markdown)", re.IGNORECASE)
+
 
 class Sharing:
     def __init__(self, vault: VaultState) -> None:
         self._vault = vault
+        self.is_hidden = cache(self._is_hidden)
 
-    def is_hidden(self, name: str) -> bool:
+    def _is_hidden(self, name: str) -> bool:
         """Whether a vault path, or the file of a node's id, is excluded or leads out of the vault."""
         vault = self._vault
         files = [name[:at] for at, mark in enumerate(name) if mark == "#" and vault.has_note(name[:at])]
@@ -35,7 +42,10 @@ class Sharing:
         return change
 
     def names_hidden_note(self, text: str) -> bool:
-        return any(path in text and self.is_hidden(path) for path in self._vault.notes.paths)
+        """Whether a sentence holds the path of a hidden note. A path may have spaces, so each start is tried."""
+        starts = [found.end() for found in _BEFORE_PATH.finditer(text)]
+        parts = (text[start : end.end()] for end in _NOTE_SUFFIX.finditer(text) for start in starts)
+        return any(self._vault.has_note(part) and self.is_hidden(part) for part in parts)
 
     def _paths_meant(self, name: str) -> list[str]:
         # `show` takes a line after a colon.

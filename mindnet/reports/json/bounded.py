@@ -1,7 +1,7 @@
-"""Makes a JSON report fit for a language model: without hidden files, and short enough to read."""
+"""Shortens a JSON report to what a language model can read, and says where it was cut."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from mindnet.model.wording import clipped
@@ -10,32 +10,10 @@ from mindnet.reports.json.serializers import Json
 # About 6,000 tokens. Claude Code warns at 10,000.
 MOST_CHARACTERS = 20_000
 _LONGEST_TEXT = 4000
-# The keys whose values are paths or node ids, alone or in a list.
-_NAME_KEYS = frozenset(
-    ("node", "file", "restsOn", "source", "target", "by", "via", "nextTo", "standing", "successors")
-) | frozenset(("supersedes", "supersededBy", "amends", "amendedBy"))
 
 
 def compact(report: object) -> str:
     return json.dumps(report, ensure_ascii=False, separators=(",", ":"))
-
-
-def without_hidden(value: Any, is_hidden: Callable[[str], bool], key: str = "") -> Any:
-    """Returns a part of a report without the items that are about a hidden file. Outside a list, null stands in."""
-
-    def is_about_hidden(part: Any, key: str) -> bool:
-        if isinstance(part, dict):
-            return any(is_about_hidden(inner, name) for name, inner in part.items() if not isinstance(inner, list))
-        return key in _NAME_KEYS and isinstance(part, str) and is_hidden(part)
-
-    if isinstance(value, list):
-        return [without_hidden(item, is_hidden, key) for item in value if not is_about_hidden(item, key)]
-    if isinstance(value, dict):
-        return {
-            name: None if is_about_hidden(inner, name) else without_hidden(inner, is_hidden, name)
-            for name, inner in value.items()
-        }
-    return value
 
 
 def bounded(report: Json) -> Json:

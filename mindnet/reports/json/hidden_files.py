@@ -1,0 +1,35 @@
+"""Takes out of a JSON report what it says about the files that its reader may not learn of."""
+
+from typing import Any
+
+from mindnet.queries.sharing import Sharing
+
+# The keys whose values are paths or node ids, alone or in a list.
+_NAME_KEYS = {"node", "file", "restsOn", "previous", "by", "via", "nextTo", "standing", "successors", "supersedes"}
+_NAME_KEYS |= {"supersededBy", "amends", "amendedBy"}
+# These hold the ends of an edge, but in a chain the names of slots.
+_END_KEYS = ("from", "to")
+_IN_PLACE_OF_MESSAGE = "This concerns a note that is excluded or outside the vault."
+
+
+def without_hidden(value: Any, sharing: Sharing, key: str = "") -> Any:
+    """Returns a part of a report without the items that are about a hidden file. Outside a list, null stands in.
+
+    A finding in a shared note stays, so that no check seems to pass, but loses a message that tells of a hidden one.
+    """
+    if isinstance(value, list):
+        return [without_hidden(item, sharing, key) for item in value if not _is_hidden(item, sharing, key)]
+    if isinstance(value, dict):
+        hidden = {name for name, inner in value.items() if _is_hidden(inner, sharing, name)}
+        kept = {name: None if name in hidden else without_hidden(inner, sharing, name) for name, inner in value.items()}
+        return kept | {"message": _IN_PLACE_OF_MESSAGE} if hidden and "message" in kept else kept
+    is_telling = key in ("message", "notices", "reason") and isinstance(value, str) and sharing.names_hidden_note(value)
+    return _IN_PLACE_OF_MESSAGE if is_telling else value
+
+
+def _is_hidden(value: Any, sharing: Sharing, key: str) -> bool:
+    if isinstance(value, dict):
+        own = (name for name, inner in value.items() if isinstance(inner, str) or name == "evidence")
+        return any(_is_hidden(value[name], sharing, name) for name in own)
+    is_name = isinstance(value, str) and (key in _NAME_KEYS or (key in _END_KEYS and "." in value))
+    return is_name and sharing.is_hidden(value)
