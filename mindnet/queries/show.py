@@ -21,6 +21,8 @@ from mindnet.queries.titles import title_of
 from mindnet.queries.where_filter import days_of
 from mindnet.text.decoding import Unreadable
 
+# With these faults, the status or the text may be missing from what is shown.
+_UNREAD = ("unreadable_note", "invalid_frontmatter")
 _WITH_LINE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?", re.DOTALL)
 
 
@@ -200,7 +202,7 @@ def show_node(graph: Graph, path: str, section: int = 0, *, in_code: bool = True
         return [describer.describe(graph.node(other)) for other in sorted(others)]
 
     dependants, listed = list(traversal.impact(whole.nodes)), set(graph.outline(path).listed_nodes)
-    inner_nodes = set(whole.nodes)
+    inner_nodes, faults = set(whole.nodes), graph.vault.note(path).faults
     own = (found for found in citations.in_note(path) if found.line in whole.lines and found.node not in inner_nodes)
     return ShownNode(
         described=describer.describe(node),
@@ -223,5 +225,5 @@ def show_node(graph: Graph, path: str, section: int = 0, *, in_code: bool = True
         inside=[describer.describe(inner) for inner in whole.nodes[1:] if inner in listed],
         part=selection.heading if selection.is_part else None,
         is_github=graph.vault.setup.is_github,
-        notices=graph.vault.notices,
+        notices=(*graph.vault.notices, *(fault.message for fault in faults if fault.code in _UNREAD)),
     )

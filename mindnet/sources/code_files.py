@@ -50,8 +50,8 @@ class CodeFiles:
 
     def path_of(self, name: str) -> str | None:
         """Returns the path of the file or folder that a user names from the working folder, or else from the vault."""
-        for place in (os.path.realpath(name), os.path.realpath(os.path.join(self._root, name))):
-            if os.path.exists(place) and Path(place).is_relative_to(self._top):
+        for place in map(os.path.realpath, filter(os.path.exists, (name, os.path.join(self._root, name)))):
+            if Path(place).is_relative_to(self._top):
                 return nfc(os.path.relpath(place, self._root).replace(os.sep, "/"))
         return None
 

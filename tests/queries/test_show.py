@@ -185,6 +185,16 @@ def test_users_text_stays_text(vault):
         assert not re.search("<script>|<em>|<b>", html)
 
 
+def test_markdown_keeps_code_spans_but_no_inline_query(vault):
+    report = vault.write({"A.md": "Use `a_b*` and `$= dv.x`."}).text("show", "A", "--format", "markdown")
+    assert r"> Use `a_b*` and \`\$= dv.x\`." in report
+
+
+@pytest.mark.parametrize("text", [b"\0", b"---\nstatus: [rejected\n---\n"])
+def test_a_note_that_was_not_fully_read_says_so(vault, text):
+    assert "read" in vault.write({"A.md": text}).json("show", "A")["notices"][0]
+
+
 def test_long_lists_are_cut_to_a_screen(vault):
     vault.write(GARDEN | {f"src/{number}.py": "# ADR-2" for number in range(8)})
     assert "… and 3 more files." in vault.text("show", "0002")
@@ -194,6 +204,8 @@ def test_long_lists_are_cut_to_a_screen(vault):
 def test_the_api_says_the_same(vault):
     with mindnet.open_vault(vault.write(GARDEN).path) as opened:
         cans, code = opened.show("ADR-1"), opened.show("src/water.py", line=2)
+        with pytest.raises(mindnet.MindnetError, match="no note"):
+            opened.show("a\0b")
     assert (cans.summary, cans.fallen, code.summary, code.fallen) == ("Each bed gets two cans a day.", True, None, True)
     assert (cans.to_dict(), code.to_dict()) == (vault.json("show", "ADR-1"), vault.json("show", "src/water.py:2"))
 

@@ -1,9 +1,11 @@
 """The Markdown reports of `show`."""
 
+import re
+
 from mindnet.queries.show import Described, Quoted, ShownFile, ShownNode
 from mindnet.reports.markdown.citations import cited_by_section
 from mindnet.reports.markdown.links import LinkWriter
-from mindnet.reports.markdown.markup import REPORT_PROPERTIES, escaped, section
+from mindnet.reports.markdown.markup import REPORT_PROPERTIES, code, escaped, section
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.citations import line_list
 from mindnet.reports.wording.show import by_decision, facts, file_summary, lists_of, remarks, state_of, warning
@@ -57,4 +59,10 @@ def _quoted(quoted: Quoted, links: LinkWriter) -> list[str]:
 
 
 def _quotation(text: str | None) -> list[str]:
-    return "\n>\n".join(f"> {escaped(part)}" for part in text.split("\n")).split("\n") if text else []
+    return "\n>\n".join(f"> {_with_code(part)}" for part in text.split("\n")).split("\n") if text else []
+
+
+def _with_code(text: str) -> str:
+    """Escapes a quotation, but keeps its code spans. Those of Dataview start with `=` or `$`, and would run."""
+    pieces = re.split(r"(?<!`)`([^`\s=$][^`]*+)`(?!`)", text)
+    return "".join(code(piece) if at % 2 else escaped(piece) for at, piece in enumerate(pieces))
