@@ -21,7 +21,6 @@ from mindnet.notes.reader import read_note
 from mindnet.sources.source import is_taken
 from mindnet.text.decoding import Unreadable
 from mindnet.text.edits import Edit, apply_edits
-from mindnet.vault.records.recognition import folders_around
 from mindnet.vault.state import VaultState
 
 _LISTS_OF_NOTES = (".canvas", ".base", ".yml", ".yaml", ".toml")
@@ -45,9 +44,6 @@ def move_change(vault: VaultState, old: str, new: str) -> Change:
 def _check_place(vault: VaultState, old: str, new: str) -> None:
     if vault.file_of(old).is_symlink():
         raise ChangeRefused(f"{old} is a symbolic link")
-    for folder in folders_around(posixpath.dirname(new)):
-        if not vault.source.is_folder(folder) and not posixpath.basename(folder).startswith("."):
-            check_new_path(vault, folder)
     for other in vault.resolver.files_named(new):
         if path_key(other) == path_key(new) and other not in (old, new):
             raise ChangeRefused(f"{other} exists already, and some systems cannot tell the two names apart")

@@ -23,6 +23,7 @@ from mindnet.sources.obsidian import Obsidian
 from mindnet.sources.source import is_taken, leads_outside
 from mindnet.text.yaml_edit import yaml_text
 from mindnet.vault.links.resolver import Resolver
+from mindnet.vault.records.recognition import folders_around
 from mindnet.vault.state import VaultState
 
 # Vaults travel between systems, so a name must be good on all of them.
@@ -122,10 +123,13 @@ class NoteCreator:
 
 
 def check_new_path(vault: VaultState, path: str) -> None:
-    """Raise ChangeRefused if the path leaves the vault, or its file name is not valid on every system."""
+    """Raise ChangeRefused if the path leaves the vault, or a new name in it is not valid on every system."""
     if leads_outside(vault.source, path):
         raise ChangeRefused("it would lie outside the vault")
-    if not _is_portable(posixpath.basename(path)):
+    missing = (folder for folder in folders_around(posixpath.dirname(path)) if not vault.source.is_folder(folder))
+    # A collection may be in a dot folder.
+    names = [posixpath.basename(path), *(posixpath.basename(folder).removeprefix(".") for folder in missing)]
+    if not all(map(_is_portable, names)):
         raise ChangeRefused(_NOT_PORTABLE)
 
 

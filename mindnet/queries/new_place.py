@@ -70,6 +70,8 @@ def choose_place(graph: Graph, given: str | None, node_type: str | None, edges: 
 
 def _named(graph: Graph, given: str, node_type: str | None, *, is_decision: bool) -> Place:
     vault = graph.vault
+    if not given.strip():
+        raise MindnetError(Option("in"), " is empty. For the vault's root, give a dot.")
     paths = ["" if path == "." else path for path in vault_paths(vault.root, given)] if "\0" not in given else []
     if not paths:
         raise MindnetError(Option("in"), f" names {quoted(given)}, which is outside the vault {vault.root}.")

@@ -239,6 +239,8 @@ def test_a_typed_note_joins_its_kind_and_supersedes_at_once(vault):
         (["Dig"], "Choose with --in: adr or rfc."),
         ([" \n"], "The title is empty"),
         (["???", "--type", "claim"], "No file can be named"),
+        (["Dig", "--in", ""], "--in is empty"),
+        (["Dig", "--in", "a:b/adr"], "on every system"),
         (["Dig", "--in", ".."], "outside the vault"),
         (["Dig", "--in", "adr/0001-air-it.md"], "needs a folder or a decision log"),
         (["Dig", "--in", "adr", "--status", "a\nb: c"], "is no status"),
