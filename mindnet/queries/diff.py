@@ -1,4 +1,4 @@
-"""`mindnet diff`: compares the chains, findings, edges and premises of two git states of a vault."""
+"""`mindnet diff`: compares the decisions, chains, findings, edges and premises of two git states."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Doubt, Finding
 from mindnet.model.graph import Edge, Node
 from mindnet.model.wording import quoted
+from mindnet.queries.decision_changes import DecisionChanges, decision_changes
 from mindnet.queries.reworded_premises import RewordedPremise, reworded_premises
 from mindnet.sources.git.refs import Commit, ends_of
 from mindnet.sources.git.revisions import GitHistory
@@ -48,6 +49,7 @@ class Diff(NamedTuple):
     after: Commit | None
     basis: Basis
     notes: RenameMap
+    decisions: DecisionChanges
     completed: list[Chain]
     broken: list[Chain]
     raised: list[Finding]
@@ -89,6 +91,7 @@ def diff_vault(work_tree: Snapshot, question: RunOptions, first: str, second: st
         end,
         after.basis._replace(notices=tuple(dict.fromkeys((*after.basis.notices, *more, *notices)))),
         names,
+        decision_changes(old, new, names),
         _chains(after, found.completed),
         _chains(before, found.broken),
         ties.without_those_raised(found.raised),

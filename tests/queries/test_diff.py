@@ -145,7 +145,8 @@ class TestRecords:
         assert (fall["status"], fall["dependants"]) == ("superseded", ["adr/0004-taps.md"])
         assert [found["code"] for found in report["findings"]["raised"]] == ["fallen_premise"]
         assert re.findall(r"^(\w.*) \(1\)$", text, re.MULTILINE) == [
-            "Fell",
+            "Decisions added",
+            "Decisions with a new status",
             "Findings raised",
             "Chains completed",
             "Edges added",
@@ -153,7 +154,8 @@ class TestRecords:
 
     def test_a_fall_is_told_in_the_records_own_word(self, repo):
         text = repo.write({"adr/0002-hose.md": record("hose", "Reverted")}).text("diff", "HEAD")
-        assert text.count("its status is reverted") == 2
+        assert "accepted → reverted" in text
+        assert "its status is reverted" in text
         assert repo.json("diff", "HEAD")["standing"]["fell"][0]["status"] == "deprecated"
 
     def test_a_status_that_catches_up_breaks_no_chain(self, repo):

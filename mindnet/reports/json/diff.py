@@ -1,5 +1,6 @@
 """The JSON report of `diff`."""
 
+from mindnet.queries.decision_changes import ChangedDecision, Decision, DecisionChanges
 from mindnet.queries.diff import Diff, FallenNode
 from mindnet.queries.reworded_premises import RewordedPremise
 from mindnet.reports.json.impact import dependant_json
@@ -16,6 +17,7 @@ def diff_json(diff: Diff, _: RenderOptions) -> Json:
         after=diff.after and _commit(diff.after),
         **basis_json(diff.basis),
         notes={"added": notes.added, "removed": notes.removed, "edited": notes.edited, "renamed": renamed},
+        decisions=_decisions(diff.decisions),
         chains={"completed": list(map(chain_json, diff.completed)), "broken": list(map(chain_json, diff.broken))},
         findings={"raised": list(map(finding_json, diff.raised)), "cleared": list(map(finding_json, diff.cleared))},
         edges={
@@ -30,6 +32,26 @@ def diff_json(diff: Diff, _: RenderOptions) -> Json:
 
 def _commit(commit: Commit) -> Json:
     return {"ref": commit.ref, "commit": commit.id}
+
+
+def _decisions(changes: DecisionChanges) -> Json:
+    return {
+        "added": list(map(_decision, changes.added)),
+        "removed": list(map(_decision, changes.removed)),
+        "statusChanged": [
+            _changed(found) | {"from": found.before.status, "to": found.after.status}
+            for found in changes.status_changed
+        ],
+        "rewritten": list(map(_changed, changes.rewritten)),
+    }
+
+
+def _decision(decision: Decision) -> Json:
+    return node_json(decision.node) | {"title": decision.title, "status": decision.status}
+
+
+def _changed(changed: ChangedDecision) -> Json:
+    return _decision(changed.after) | {"changedLine": changed.line}
 
 
 def _fall(fall: FallenNode) -> Json:

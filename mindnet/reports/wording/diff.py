@@ -8,12 +8,13 @@ from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
 from mindnet.model.wording import clipped, counted, quoted
+from mindnet.queries.decision_changes import ChangedDecision, Decision
 from mindnet.queries.diff import Diff, EdgeWithEnds, FallenNode
 from mindnet.queries.reworded_premises import RewordedPremise
 from mindnet.reports.wording.findings import by_severity
 from mindnet.rules import doubt_wording
 
-NOTHING = "No chain, finding, premise or edge between notes has changed."
+NOTHING = "No decision, chain, finding, premise or edge between notes has changed."
 _FULL_HASH = re.compile(r"\b([0-9a-f]{10})[0-9a-f]{30,54}\b")
 _SENTENCE = re.compile(r'(?:"[^"]*+"|[^"])*?\.(?= [A-Z])')
 
@@ -42,20 +43,65 @@ def title_of(diff: Diff) -> str:
 
 
 def diff_sections(diff: Diff) -> list[DiffSection]:
+    """Returns the sections that have rows. What a decision's row says is not repeated in a later section."""
+    decisions = diff.decisions
+    falls = {fall.doubt.node: fall for fall in diff.fell}
+    premises = {found.premise: found for found in diff.reworded}
+    changed = [_status_change(found, falls.pop(found.after.node, None)) for found in decisions.status_changed]
+    rewritten = [_rewritten(found, premises.pop(found.after.node, None)) for found in decisions.rewritten]
+    told = {found.before.node for found in decisions.status_changed}
+    restored = [fall.doubt.node for fall in diff.restored if fall.doubt.node not in told]
     parts = [
-        DiffSection("Fell", False, list(map(_fall, diff.fell))),
+        DiffSection("Decisions added", None, [_added(found) for found in decisions.added]),
+        DiffSection("Decisions with a new status", None, changed),
+        DiffSection("Decisions rewritten while in force", False, rewritten),
+        DiffSection("Decisions removed", False, [_removed(found) for found in decisions.removed]),
+        DiffSection("Fell", False, list(map(_fall, falls.values()))),
         DiffSection(
             "Findings raised", False, [DiffRow(_finding(f), Place(f.file, f.line)) for f in by_severity(diff.raised)]
         ),
-        DiffSection("Premises to reread", None, list(map(_reworded, diff.reworded))),
+        DiffSection("Premises to reread", None, list(map(_reworded, premises.values()))),
         DiffSection("Chains broken", False, _chains(diff.broken, diff)),
         DiffSection("Chains completed", True, _chains(diff.completed, diff)),
         DiffSection("Findings cleared", True, [DiffRow(_cleared(found)) for found in by_severity(diff.cleared)]),
-        DiffSection("In force again", None, [DiffRow(quoted(fall.doubt.node.label)) for fall in diff.restored]),
+        DiffSection("In force again", None, [DiffRow(quoted(node.label)) for node in restored]),
         DiffSection("Edges added", None, _edges(diff.added)),
         DiffSection("Edges removed", None, _edges(diff.removed)),
     ]
     return [part for part in parts if part.rows]
+
+
+def _named(decision: Decision) -> str:
+    return f"{decision.node.entry_id} {quoted(decision.title)}".lstrip()
+
+
+def _with_status(decision: Decision) -> str:
+    return _named(decision) + (f" ({clipped(decision.status)})" if decision.status else "")
+
+
+def _added(decision: Decision) -> DiffRow:
+    return DiffRow(_with_status(decision), Place(decision.node.file, decision.node.line))
+
+
+def _removed(decision: Decision) -> DiffRow:
+    return DiffRow(f"{_with_status(decision)}, from {decision.node.file}")
+
+
+def _status_change(changed: ChangedDecision, fall: FallenNode | None) -> DiffRow:
+    was, now = (clipped(found.status or "no status") for found in (changed.before, changed.after))
+    text = f"{_named(changed.after)}: {was} → {now}."
+    if fall and (successors := [cause.by for cause in fall.doubt.causes if cause.by]):
+        text += f" Its place is taken by {doubt_wording.list_labels(successors, len(successors))}."
+    if fall and fall.dependants:
+        text += f" {_dependants_clause(fall.dependants)}."
+    return DiffRow(text, Place(changed.after.node.file, changed.line))
+
+
+def _rewritten(changed: ChangedDecision, premise: RewordedPremise | None) -> DiffRow:
+    text = _with_status(changed.after)
+    if changed.before.title != changed.after.title:
+        text += f", which was {quoted(changed.before.title)}"
+    return DiffRow(f"{text}. {_resting_on(premise)}" if premise else text, Place(changed.after.node.file, changed.line))
 
 
 def _fall(fall: FallenNode) -> DiffRow:
@@ -67,11 +113,15 @@ def _fall(fall: FallenNode) -> DiffRow:
 
 
 def _reworded(found: RewordedPremise) -> DiffRow:
+    text = f"{quoted(found.premise.label)} has changed. {_resting_on(found)}"
+    return DiffRow(text, Place(found.premise.file, found.line))
+
+
+def _resting_on(found: RewordedPremise) -> str:
     direct = [branch.node for branch in found.dependants if branch.depth == 1]
     further = len(found.dependants) - len(direct)
     more = f", and {'over ' * found.has_more}{further:,} more through {'it' if len(direct) == 1 else 'them'}"
-    text = f"{quoted(found.premise.label)} has changed. {_dependants_clause(direct)}{more if further else ''}."
-    return DiffRow(text, Place(found.premise.file, found.line))
+    return f"{_dependants_clause(direct)}{more if further else ''}."
 
 
 def _dependants_clause(nodes: list[Node]) -> str:
