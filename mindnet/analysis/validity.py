@@ -1,6 +1,7 @@
 """Decides whether a node is still valid: what is a fact, what has fallen or is disputed, and what replaces it."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from mindnet.graph.conventions import notes_with_edge_types
 from mindnet.graph.graph import Graph
@@ -78,12 +79,22 @@ class Validity:
         """Yields at least every fallen or disputed node, some repeatedly. The index spares it most other notes."""
         graph, vault = self.graph, self.graph.vault
         types = self._disputing.forward.union(*self.lists.superseding_edges)
-        words = {*vault.settings.inactive_statuses, *vault.setup.inactive_synonyms}
-        inactive = (vault.notes.mentioning("status", word) for word in words)
-        for path in sorted(notes_with_edge_types(vault, types).union(vault.records.by_path, *inactive)):
+        for path in sorted(notes_with_edge_types(vault, types).union(*self._with_inactive_status())):
             others = (found.target_file for found in graph.written_in(path) if found.type in types)
             for file in dict.fromkeys((path, *others)):
                 yield from graph.outline(file).nodes
+
+    @cached_property
+    def may_have_fallen_nodes(self) -> bool:
+        """False if the index shows that the vault has no inactive status, supersession, record or log."""
+        superseding = frozenset[str]().union(*self.lists.superseding_edges)
+        return any(self._with_inactive_status()) or bool(notes_with_edge_types(self.graph.vault, superseding))
+
+    def _with_inactive_status(self) -> Iterator[list[str]]:
+        """Yields, for each status that may be inactive, the notes that state it."""
+        vault = self.graph.vault
+        for word in {*vault.settings.inactive_statuses, *vault.setup.inactive_synonyms}:
+            yield vault.notes.mentioning("status", word)
 
     def neighbours(self, node: Node, types: DirectedTypes, *, outgoing: bool) -> Iterator[tuple[str, Statement]]:
         """Yields the other end and the statement of each written edge of these types that leaves or enters the node."""

@@ -40,8 +40,9 @@ def notes_with_edges_at(vault: VaultState, path: str) -> set[str]:
 
 
 def notes_with_edge_types(vault: VaultState, edge_types: frozenset[str]) -> set[str]:
-    """Returns at least every note that states an edge of one of these types."""
-    vocabulary, notes = vault.dictionary.vocabulary, {*vault.records.by_path, *vault.logs.candidates}
+    """Returns at least every note that states an edge of one of these types, and all records and logs."""
+    vocabulary = vault.dictionary.vocabulary
+    notes = {*vault.records.by_path, *filter(vault.logs.get, vault.logs.candidates)}
     if any(vocabulary.canonical(rule.joined_by) in edge_types for rule in vault.setup.type_rules if rule.joined_by):
         return set(vault.notes.paths)
     names = {*edge_types, *(alias for alias, meant in vocabulary.words.items() if meant in edge_types)}

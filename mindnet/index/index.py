@@ -7,10 +7,10 @@ rename, a new file or a changed setting cannot leave a row stale.
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from copy import copy
-from typing import TypeVar, cast
+from typing import TypeVar
 from zlib import crc32
 
-from mindnet.index.parsing import Content, Mention, Progress, mention, mentions_of, parse_all
+from mindnet.index.parsing import Content, Mention, Progress, mention, mentions_of, parse_all, unpack_note
 from mindnet.index.store import Store, pack, pack_checked, unpack, unpack_checked
 from mindnet.model.note import Note
 from mindnet.sources.source import Source, Stamp, content_id
@@ -140,7 +140,7 @@ class Index:
         return row
 
     def _parsed(self, path: str) -> Note:
-        return cast(Note, unpack(self._row(path)))
+        return unpack_note(self._row(path))
 
     def _bucket(self, row: bytes) -> dict[str, list[str]]:
         if row not in self._buckets:
@@ -160,7 +160,7 @@ class Index:
     ) -> set[str]:
         """Parses what has changed according to the stamps, and returns the notes that were added, removed or edited."""
         known, ids = self._stamps, self.ids
-        if among is None and stamps == known and None not in stamps.values():
+        if among is None and stamps == known and all(stamps.values()):
             among = ()
         maybe_changed = sorted(
             path
@@ -205,7 +205,7 @@ class Index:
                 if name != self.ids.get(path):
                     ids[path] = name
                     if row := self._stored_row(name):
-                        take(path, row, mentions_of(unpack(row)))
+                        take(path, row, mentions_of(unpack_note(row)))
                     else:
                         unparsed.append(path)
                         yield content

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, islice, tee
+from itertools import chain, islice, repeat, tee
 from typing import Literal, NamedTuple, TypeAlias
 
-from mindnet.index.store import pack
+from mindnet.index.store import pack, unpack
 from mindnet.model.names import as_name, name_key, undecorated, value_name
-from mindnet.model.note import DISCOURSE_ID, SUCCESSOR_EDGE, Note
+from mindnet.model.note import DISCOURSE_ID, SUCCESSOR_EDGE, Link, Note, Section
 
 # Starting the workers costs about as much as parsing this many notes.
 POOL_THRESHOLD = 800
@@ -28,6 +28,19 @@ Content: TypeAlias = bytes | str
 class Parsed(NamedTuple):
     row: bytes
     mentions: set[str]
+
+
+def pack_note(note: Note) -> bytes:
+    """Returns the note's row. Its sections and links become plain tuples, which pickle several times faster."""
+    properties, tags, sections, blocks, links, *rest = note
+    return pack((properties, tags, list(map(tuple, sections)), blocks, list(map(tuple, links)), rest))
+
+
+def unpack_note(row: bytes) -> Note:
+    properties, tags, sections, blocks, links, rest = unpack(row)
+    sections = tuple(map(tuple.__new__, repeat(Section), sections))
+    links = tuple(map(tuple.__new__, repeat(Link), links))
+    return Note(properties, tags, sections, blocks, links, *rest)
 
 
 def mention(kind: Mention, name: str) -> str:
@@ -74,7 +87,7 @@ def _parse(content: Content) -> Parsed:
     from mindnet.notes.reader import read_note, unreadable_note
 
     note = read_note(content) if isinstance(content, bytes) else unreadable_note(content)
-    return Parsed(pack(note), mentions_of(note))
+    return Parsed(pack_note(note), mentions_of(note))
 
 
 def _in_pool(contents: Iterator[Content], max_count: int) -> Iterator[Parsed]:

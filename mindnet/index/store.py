@@ -92,7 +92,7 @@ def pack_checked(value: object, inputs: bytes = b"") -> bytes:
 
 def unpack_checked(blob: bytes | None, inputs: bytes = b"") -> Any:
     """Returns the value of `pack_checked`, or None if the blob is damaged, or was made by other code or inputs."""
-    return unpack(blob[12:]) if blob and blob[:12] == _checksum(blob[12:], inputs) else None
+    return unpack(data) if blob and blob[:12] == _checksum(data := blob[12:], inputs) else None
 
 
 def _checksum(blob: bytes, inputs: bytes) -> bytes:

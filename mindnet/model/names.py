@@ -6,15 +6,17 @@ from collections.abc import Iterable
 from functools import lru_cache
 from posixpath import commonprefix
 
+from mindnet.model.patterns import lazy_pattern
+
 # Obsidian reads only `.md`. A link without a suffix tries them in this order.
 NOTE_SUFFIXES = (".md", ".mdx", ".markdown")
 
-_NOTE_SUFFIX = re.compile(f"(?:{'|'.join(map(re.escape, NOTE_SUFFIXES))})$")
-_EMPHASIS = re.compile(r"[*`]|~~|==")
-_MARKDOWN_LINK = re.compile(r"\[[^\]]*\]\(<?([^:<>]+?)>?\)")
+_NOTE_SUFFIX = lazy_pattern(f"(?:{'|'.join(map(re.escape, NOTE_SUFFIXES))})$")
+_EMPHASIS = lazy_pattern(r"[*`]|~~|==")
+_MARKDOWN_LINK = lazy_pattern(r"\[[^\]]*\]\(<?([^:<>]+?)>?\)")
 # Of all emoji, only keycaps and the information sign hold a word character.
-_LEADING_DECORATION = re.compile(r"(?:\d\ufe0f?\u20e3|[\W_\u2139])*+")
-_SEPARATORS = re.compile(r"[\s-]+")
+_LEADING_DECORATION = lazy_pattern(r"(?:\d\ufe0f?\u20e3|[\W_\u2139])*+")
+_SEPARATORS = lazy_pattern(r"[\s-]+")
 
 
 def nfc(text: str) -> str:

@@ -1,13 +1,13 @@
 """An index for finding the names that are one typo away from a word."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import TypeAlias
 
 from mindnet.model.names import one_typo_apart
+from mindnet.model.patterns import lazy_pattern
 
-_NUMBERING = re.compile(r"\d+|(?<!\S)(?:\w|[ivx]+)$")
+_NUMBERING = lazy_pattern(r"\d+|(?<!\S)(?:\w|[ivx]+)$")
 _MIN_NAME_LENGTH = 5
 # Indexing a group of names costs about as much as scanning it this many times.
 _MAX_SCANS = 16

@@ -1,21 +1,21 @@
 """Computes the ids (slugs) that GitHub gives to headings."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
 from mindnet.model.names import fold
+from mindnet.model.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 # Other markup is punctuation, which a slug loses anyway.
-_MARKUP = re.compile(r"\]\(|[<&`]|(?<![^\W_])_")
-_NOT_PLAIN = re.compile(r"[^a-z0-9_ -]")
+_MARKUP = lazy_pattern(r"\]\(|[<&`]|(?<![^\W_])_")
+_NOT_PLAIN = lazy_pattern(r"[^a-z0-9_ -]")
 # GitHub keeps letters in circles and squares, though Unicode classes them as symbols.
-_ENCLOSED_LETTER = re.compile("[\u24b6-\u24e9\U0001f130-\U0001f149\U0001f150-\U0001f169\U0001f170-\U0001f189]")
+_ENCLOSED_LETTER = lazy_pattern("[\u24b6-\u24e9\U0001f130-\U0001f149\U0001f150-\U0001f169\U0001f170-\U0001f189]")
 # Longer headings are not parsed for markup, which can take quadratic time.
 _LONGEST_HEADING = 2000
 

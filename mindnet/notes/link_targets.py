@@ -5,12 +5,13 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mindnet.model.note import LinkForm, TypeLabel
+from mindnet.model.patterns import lazy_pattern
 
-_ALIAS_TYPE = re.compile(r"(?<!\S)@([\w-]+)")
-_KEPT_ESCAPES = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
-_BACKSLASH_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_ALIAS_TYPE = lazy_pattern(r"(?<!\S)@([\w-]+)")
+_KEPT_ESCAPES = lazy_pattern(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
+_BACKSLASH_ESCAPE = lazy_pattern(r"\\([!-/:-@\[-`{-~])")
 # It also matches an address with stray text before it, which is not a path either.
-_WEB_ADDRESS = re.compile(r"//|[A-Za-z][A-Za-z0-9+.-]*+:|[^/#?:]*+://")
+_WEB_ADDRESS = lazy_pattern(r"//|[A-Za-z][A-Za-z0-9+.-]*+:|[^/#?:]*+://")
 
 
 class Target(NamedTuple):

@@ -1,7 +1,7 @@
 """`mindnet inspect-chains`: finds the chains through one note or section, and what they lack."""
 
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from mindnet.analysis.nearest_doubt import DoubtedPremise, nearest_doubt
 from mindnet.analysis.traversal import Traversal
@@ -13,10 +13,12 @@ from mindnet.model.finding import OFF, OPTIONAL_LINK, Doubt, Finding
 from mindnet.model.graph import Edge, Node
 from mindnet.queries.why_no_match import NoMatchReason, why_no_match, why_not_filled
 from mindnet.rules.registry import RuleSet
-from mindnet.rules.repairs import Repairs
 from mindnet.rules.subject import SelectionSubject
 from mindnet.rules.suppression import Suppressor
 from mindnet.vault.config.provenance import Basis
+
+if TYPE_CHECKING:
+    from mindnet.rules.repairs import Repairs
 
 
 class InspectOptions(NamedTuple):
@@ -84,6 +86,13 @@ def inspect_note(snapshot: Snapshot, given: str, options: InspectOptions) -> Ins
     return inspect_selection(snapshot, graph, select(graph, path, number), options)
 
 
+def _repairs(graph: Graph) -> "Repairs":
+    """Imports the code that suggests edges, which only a note with a gap needs."""
+    from mindnet.rules.repairs import Repairs
+
+    return Repairs(graph)
+
+
 def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, options: InspectOptions) -> Inspection:
     """Inspects the selected note or section. The profile and template come from the snapshot, not from `options`."""
     basis, context = snapshot.basis, snapshot.context(graph)
@@ -92,7 +101,7 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
     context.replaces_gaps = not is_named
     part = SelectionSubject(context, selection, note_links=options.note_links)
     own, reached = part.own, part.matches.reached()
-    suppressor, repairs = Suppressor(graph), Repairs(graph)
+    suppressor = Suppressor(graph)
     found_all = [
         suppressor.apply(finding._replace(line=max(finding.line, selection.line)) if finding.gap else finding)[0]
         for finding in RuleSet("inspect-chains").findings(part)
@@ -103,6 +112,9 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
     def steps(direction: str) -> list[WalkStep]:
         found = walk(graph, selection.nodes, own, options.max_depth, forward=direction == "forward")
         return list(islice(found, options.most_steps)) if options.direction in ("both", direction) else []
+
+    def with_repairs(finding: Finding) -> Finding:
+        return context.shared(_repairs).added_to(finding) if finding.gap or finding.parts else finding
 
     traversal = context.shared(Traversal)
     shown = (selection.nodes[0], *(node for match in reached for node in match.filled))
@@ -119,10 +131,10 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
         backward=steps("backward"),
         chains=[with_evidence(context.matching.transit, match, basis.profile) for match in reached],
         why_no_match=None if reached else why_no_match(selection, templates),
-        findings=[repairs.added_to(finding) for finding in findings if not finding.withheld],
+        findings=[with_repairs(finding) for finding in findings if not finding.withheld],
         withheld=[finding for finding in findings if finding.withheld],
         silenced=len({finding.key for finding in found_all if finding.severity == OFF and not finding.withheld}),
-        reasons=why_not_filled(part, repairs.hints, templates[0], reached) if explains else None,
+        reasons=why_not_filled(part, context.shared(_repairs).hints, templates[0], reached) if explains else None,
         doubts={node: doubt for node in shown if (doubt := traversal.doubt(node))},
         weak_premise=nearest_doubt(traversal, valid, options.most_premises),
     )

@@ -1,6 +1,6 @@
 """Explains why a note matches no template, and why a neighbour does not fill a slot."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mindnet.chains.match import Match, satisfies
 from mindnet.chains.score_bounds import CachedRelations
@@ -10,8 +10,10 @@ from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.names import did_you_mean
 from mindnet.model.wording import either, quoted, some
 from mindnet.records.model import DECISION
-from mindnet.rules.repairs import Hints
 from mindnet.rules.subject import SelectionSubject
+
+if TYPE_CHECKING:
+    from mindnet.rules.repairs import Hints
 
 
 class NoMatchReason(NamedTuple):
@@ -45,7 +47,7 @@ def why_no_match(selection: Selection, templates: list[Template]) -> str:
 
 
 def why_not_filled(
-    part: SelectionSubject, hints: Hints, template: Template, reached: dict[Match, list[Node]]
+    part: SelectionSubject, hints: "Hints", template: Template, reached: dict[Match, list[Node]]
 ) -> list[NoMatchReason]:
     relations = part.context.matching.relations
     reasons: dict[Node, str] = {}

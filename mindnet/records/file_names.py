@@ -5,35 +5,36 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mindnet.model.note import note_name
+from mindnet.model.patterns import lazy_pattern
 from mindnet.records.model import RecordName
 
 _DATE = r"(?:19|20)\d\d(?P<dash>[-_.]?)(?:0[1-9]|1[0-2])(?P=dash)(?:[0-2]\d|3[01])"
-_NAME = re.compile(
+_NAME = lazy_pattern(
     rf"(?P<prefix>(?:[^\W\d_]{{1,20}}+[-_ ]?){{0,4}}+)"
     rf"(?:(?P<date>{_DATE})|(?P<digits>\d{{1,6}}+))(?![^\W_])(?P<rest>.*)",
     re.DOTALL,
 )
 # A cheap filter for all paths. Only some words may precede a space: "ADR 12" is a record and "Note 12" is not.
-_MAY_BE_NUMBERED = re.compile(
+_MAY_BE_NUMBERED = lazy_pattern(
     r"/(?:(?:[^\W\d_]++[-_]?){0,4}+|[A-Z]{2,6}+ |(?i:adr|rfc|d[eé]cision|entscheidung|proposal) )\d"
 )
-_PREFIX_WORD = re.compile(r"[^-_ ]+")
+_PREFIX_WORD = lazy_pattern(r"[^-_ ]+")
 # The rest of 1.2.3 and of 0004-1.
-_OUTLINE = re.compile(r"\.\d|[-_ ]\d\d?$")
+_OUTLINE = lazy_pattern(r"\.\d|[-_ ]\d\d?$")
 # What a date can start with. After any other number, such as 0004, "24-7-sprinklers" and "q3" are titles.
-_START_OF_A_DATE = re.compile(r"\d\d?|(?:19|20)\d\d|[1-9]\d{5}|")
+_START_OF_A_DATE = lazy_pattern(r"\d\d?|(?:19|20)\d\d|[1-9]\d{5}|")
 # The rest of 05-01-2024 and 2024-W03, and of a day that is named with its weekday.
-_CALENDAR = re.compile(
+_CALENDAR = lazy_pattern(
     r"[-_]\d\d?[-_]\d|[-_ ][wq]\d\d?$"
     r"|\W*(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|daily(?: notes?)?|journal)\W*$",
     re.IGNORECASE,
 )
 _WORDS_FOR_TEMPLATE = ("template", "vorlage", "modèle", "gabarit", "plantilla")
-_TEMPLATE = re.compile(
+_TEMPLATE = lazy_pattern(
     rf"(?:^|[\W_])(?:templates|{'|'.join(_WORDS_FOR_TEMPLATE)})(?:$|[\W_])|^(?:[a-z]+[-_])?(?:x{{3,}}|n{{3,}})\b",
     re.IGNORECASE,
 )
-_LETTERS = re.compile(r"[^\W\d_]+")
+_LETTERS = lazy_pattern(r"[^\W\d_]+")
 _INDEXES = ("readme", "index", "_index")
 _DIARIES = frozenset(("_posts", "_drafts", "posts", "blog", "daily", "daily notes", "journal", "journals", "diary"))
 # A numbered file is a template only if its name has no other words. "0014-project-templates" is a record.

@@ -61,6 +61,7 @@ class ParsedLog(NamedTuple):
     other_ids: frozenset[IdKey] = frozenset()
 
 
+@lru_cache(maxsize=4096)
 def has_log_name(path: str) -> bool:
     """Return whether the note's name ends in "decisions", "decision log", "decision register" or "ADRs"."""
     # This is asked of every note, and the first test spares nearly all of them the pattern.

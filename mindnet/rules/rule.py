@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from mindnet.chains.affected_notes import notes_to_match_again
 from mindnet.graph.footprints import GraphChange
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
@@ -42,6 +41,8 @@ class ChangeContext(NamedTuple):
 
 def along_chains(context: ChangeContext) -> Iterator[str]:
     """Yields the notes whose chain matches may have changed. It is the `scope` of rules that read matches."""
+    from mindnet.chains.affected_notes import notes_to_match_again
+
     return notes_to_match_again(context.graph, context.change)
 
 

@@ -7,7 +7,6 @@ from mindnet.graph.graph import Graph
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.model.note import Dialect, Link
-from mindnet.notes.edge_type_position import type_position
 from mindnet.records.model import RecordRelation
 from mindnet.text.decoding import Unreadable, decode
 
@@ -93,6 +92,8 @@ class Spans:
             return None
         path, line, start, end_line, end = target
         columns = range(start, end if end_line == line else len(self.line(path, line)))
+        from mindnet.notes.edge_type_position import type_position
+
         found = type_position(self.lines(path), line, columns, dialect, spelled)
         return found and span_in_line(path, *found)
 

@@ -38,6 +38,8 @@ class StaleCitations:
     def in_note(self, path: str, links: list[ResolvedLink], *, is_one_of_many: bool) -> list[Finding]:
         """Returns the findings of a note. For many notes, it pays to work out first which records have fallen."""
         vault, has_fallen = self._vault, self._traversal.has_fallen
+        if is_one_of_many and not self._traversal.may_have_fallen_nodes:
+            return []
         # A record may have a date in its name, or lie among plans, and still be in force.
         if exemptions.is_archived(path) if vault.record(path) or vault.logs.get(path) else self._is_exempt(path):
             return []

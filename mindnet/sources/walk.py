@@ -76,19 +76,23 @@ def _walk(
     """Adds the files below `start` to `found`, and returns the links to folders, which it does not follow."""
     pending: list[str] = [start]
     links: list[str] = []
+    stamps = found.stamps
     while pending:
         prefix = pending.pop()
         try:
             for name, kind, stamp in folders.entries(prefix):
                 path = prefix + name
-                if name[0] == ".":
+                # Nearly every entry is such a note, so it is dealt with first.
+                if stamp and name[0] != "." and name[-3:] == ".md" and path.isascii():
+                    stamps[path] = stamp
+                elif name[0] == ".":
                     (found.dot_files if kind == "file" else found.dot_folders).append(path)
                 elif kind != "file":
                     if name not in unread:
                         (pending if kind == "folder" else links).append(f"{path}/")
                 elif listed := path if path.isascii() else _vault_path(path, found):
                     if listed.endswith(".md") or listed.lower().endswith(suffixes):
-                        found.stamps[listed] = stamp
+                        stamps[listed] = stamp
                     else:
                         found.attachments.add(listed)
         except OSError as problem:
@@ -101,12 +105,16 @@ class DiskFolders:
         self._root, self._settled = str(root), settled_before()
 
     def entries(self, prefix: str) -> Iterator[FolderEntry]:
-        folder = os.path.join(self._root, prefix)
+        folder, settled = os.path.join(self._root, prefix), self._settled
         with _entries_of(folder) as entries:
             for entry in entries:
                 name = entry.name
                 if entry.is_file(follow_symlinks=False) or _is_linked_file(folder + name, self._root):
-                    yield name, "file", self._stamp(entry) if name.endswith(".md") or is_note(name) else None
+                    try:
+                        stamp = stamp_of(entry.stat(), settled) if name[-3:] == ".md" or is_note(name) else None
+                    except OSError:
+                        stamp = None
+                    yield name, "file", stamp
                 elif entry.is_dir(follow_symlinks=False) and not _is_junction(entry):
                     yield name, "folder", None
                 elif os.path.isdir(folder + name):
@@ -114,12 +122,6 @@ class DiskFolders:
 
     def real_path(self, prefix: str) -> Path:
         return Path(os.path.realpath(os.path.join(self._root, prefix)))
-
-    def _stamp(self, entry: os.DirEntry[str]) -> Stamp:
-        try:
-            return stamp_of(entry.stat(), self._settled)
-        except OSError:
-            return None
 
 
 @contextmanager

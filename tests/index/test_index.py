@@ -296,13 +296,12 @@ def test_of_two_runs_that_read_the_same_index_only_the_first_writes(tmp_path):
 
 
 def test_a_second_edit_within_one_tick_of_a_coarse_clock_is_seen(vault, monkeypatch):
-    first_status, real = {}, walk.DiskFolders._stamp
+    first_status, real = {}, walk.stamp_of
 
-    def stamp(folders, entry):
-        status = first_status.setdefault(entry.name, entry.stat())
-        return real(folders, SimpleNamespace(stat=lambda: status))
+    def stamp(status, settled):
+        return real(first_status.setdefault(status.st_ino, status), settled)
 
-    monkeypatch.setattr(walk.DiskFolders, "_stamp", stamp)
+    monkeypatch.setattr(walk, "stamp_of", stamp)
     vault.write({"n.md": "[[first]]"})
     a_second_later = (vault.path / "n.md").stat().st_ctime_ns + 10**9
     monkeypatch.setattr(walk, "time", SimpleNamespace(time_ns=lambda: a_second_later))

@@ -1,19 +1,24 @@
 """Reports cycles among the edge types that must not form any."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from mindnet.analysis.cycles import CycleGroup, Cycles
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted, some
 from mindnet.rules.rule import ChangeContext, Rule, other_places
 from mindnet.rules.subject import SelectionSubject, Subject, edge_finding
 
+if TYPE_CHECKING:
+    from mindnet.analysis.cycles import CycleGroup
+
 
 class _CycleFindings:
     """Builds one finding for each group of nodes that reach each other, and shares it among their notes."""
 
     def __init__(self, graph: Graph) -> None:
+        from mindnet.analysis.cycles import Cycles
+
         self._graph = graph
         self._cycles = [Cycles(graph, edge_types) for edge_types in graph.vault.dictionary.acyclic]
         self._findings: dict[tuple[int, str], tuple[Finding, set[str]] | None] = {}
@@ -33,7 +38,7 @@ class _CycleFindings:
                 if found := self._findings[key]:
                     yield found
 
-    def _finding(self, group: CycleGroup) -> tuple[Finding, set[str]]:
+    def _finding(self, group: "CycleGroup") -> tuple[Finding, set[str]]:
         graph, cycle = self._graph, group.cycle
         hops = [f"{quoted(graph.node(edge.source).label)} {edge.type}" for edge in cycle]
         shown = " ".join(hops) if len(hops) <= 6 else f"{' '.join(hops[:6])} … ({len(hops)} steps)"

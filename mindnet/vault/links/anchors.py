@@ -1,20 +1,19 @@
 """Finds the section of a note that a link's `#Heading` or `#^block` refers to."""
 
-import re
 import unicodedata
 from bisect import bisect_right
 from functools import cached_property, lru_cache
 
 from mindnet.model.names import as_name, fold
 from mindnet.model.note import Note
-from mindnet.notes.heading_slugs import slugs_of
+from mindnet.model.patterns import lazy_pattern
 
-_PUNCTUATION = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
-_LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L\d+(?:C\d+)?)?")
+_PUNCTUATION = lazy_pattern(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
+_LINES = lazy_pattern(r"L(\d{1,9})(?:C\d+)?(?:-L\d+(?:C\d+)?)?")
 
-_ATTRIBUTES = re.compile(r"\{[^{}]*+\}$")
+_ATTRIBUTES = lazy_pattern(r"\{[^{}]*+\}$")
 # How the Excalidraw plugin names a part of a drawing. The ids are in its data, which is usually compressed.
-_PART_OF_A_DRAWING = re.compile(r"\^|(?:group|area|frame|clippedframe)=|taskbone")
+_PART_OF_A_DRAWING = lazy_pattern(r"\^|(?:group|area|frame|clippedframe)=|taskbone")
 
 
 @lru_cache(maxsize=4096)
@@ -38,6 +37,8 @@ class Anchors:
     @cached_property
     def slugs(self) -> dict[str, int]:
         """Maps the slug of each heading to its section's number, in document order."""
+        from mindnet.notes.heading_slugs import slugs_of
+
         others = [(anchor.line, anchor.text, anchor.section) for anchor in self._note.anchors if anchor.is_heading]
         respelled = {line for line, _, _ in others}
         own = [(section.line, section.heading, number) for number, section in enumerate(self._note.sections) if number]
@@ -60,6 +61,8 @@ class Anchors:
 
     @cached_property
     def _loose_fragments(self) -> dict[str, int]:
+        from mindnet.notes.heading_slugs import slugs_of
+
         headings = (_ATTRIBUTES.sub("", section.heading).rstrip() for section in self._note.sections[1:])
         plain = [(slug, number) for number, slug in enumerate(slugs_of(headings), 1)]
         return {_letters_and_digits(name): number for name, number in reversed([*self._fragments.items(), *plain])}

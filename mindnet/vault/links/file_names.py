@@ -1,5 +1,6 @@
 """Lookup tables that depend only on the names of a vault's files, and so stay valid when notes are edited."""
 
+import marshal
 from collections.abc import Collection
 from functools import cached_property
 
@@ -11,13 +12,15 @@ from mindnet.vault.links.resolver import Resolver
 
 README = "readme"
 INDEX_PAGE = "index"
+# The last format of `marshal` that gives equal bytes for equal lists. It is quicker than joining and encoding them.
+_WITHOUT_REFERENCES = 2
 
 
 class FileNames:
     def __init__(self, notes: Collection[str], attachments: list[str]) -> None:
         self._notes = list(notes)
         self.attachments = frozenset(attachments)
-        used = {".md", *(path[path.rfind(".") :].lower() for path in notes if not path.endswith(".md"))}
+        used = {".md", *(path[path.rfind(".") :].lower() for path in notes if path[-3:] != ".md")}
         # The extensions that the vault's notes have, which a link may leave out.
         self.suffixes = tuple(suffix for suffix in NOTE_SUFFIXES if suffix in used)
         self.resolver = Resolver([*notes, *attachments], self.suffixes)
@@ -52,7 +55,7 @@ class FileNames:
     @cached_property
     def digest(self) -> bytes:
         """A hash of the notes' paths, to key cached results that depend on nothing else."""
-        return digest("\0".join(self._notes).encode(errors="surrogatepass"))
+        return digest(marshal.dumps(self._notes, _WITHOUT_REFERENCES))
 
     @cached_property
     def near(self) -> TypoIndex:

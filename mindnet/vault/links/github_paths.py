@@ -1,13 +1,13 @@
 """Resolves a Markdown link as a relative path, as GitHub does. docs/vault.md states the rules."""
 
 import posixpath
-import re
 from collections.abc import Container
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from mindnet.model.names import nfc, path_key
 from mindnet.model.note import Link
+from mindnet.model.patterns import lazy_pattern
 from mindnet.sources.source import Source
 from mindnet.vault.links.file_names import FileNames
 from mindnet.vault.links.resolver import Resolution
@@ -18,7 +18,7 @@ Answer: TypeAlias = Literal["folder", "unlisted"] | None
 Probes: TypeAlias = dict[tuple[str, str], Answer]
 
 # A file's page is at OWNER/REPOSITORY/blob/BRANCH/PATH, so these are two steps above the repository's top.
-_PAGE_OF_THE_REPOSITORY = re.compile(
+_PAGE_OF_THE_REPOSITORY = lazy_pattern(
     r"\.\./\.\./(?:actions|blob|branches|commits?|compare|discussions|fork|graphs|issues|labels|milestones?|projects"
     r"|pulls?|raw|releases|security|stargazers|tags|tree|wiki)(?:/|$)"
 )

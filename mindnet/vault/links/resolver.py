@@ -1,6 +1,8 @@
 """Resolves a link's target to a file by Obsidian's rules. docs/vault.md states them."""
 
 from bisect import bisect_left
+from itertools import compress
+from operator import is_not
 from typing import NamedTuple
 
 from mindnet.model.names import path_key
@@ -20,9 +22,9 @@ class Resolver:
         names = [name.lower() if (name := path.rpartition("/")[2]).isascii() else path_key(name) for path in paths]
         self._by_name = dict(zip(names, paths, strict=True))
         self._namesakes: dict[str, list[str]] = {}
-        for name, path in zip(names, paths, strict=True) if len(self._by_name) < len(paths) else ():
-            if path is not self._by_name[name]:
-                self._namesakes.setdefault(name, [self._by_name[name]]).append(path)
+        is_hidden = map(is_not, paths, map(self._by_name.get, names))
+        for name, path in compress(zip(names, paths, strict=True), is_hidden):
+            self._namesakes.setdefault(name, [self._by_name[name]]).append(path)
         self.forget()
 
     def forget(self) -> None:

@@ -7,12 +7,13 @@ from functools import cache, cached_property
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import path_key
 from mindnet.model.note import Note, note_name, without_suffix
+from mindnet.model.patterns import lazy_pattern
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import quoted
 from mindnet.vault.links.anchors import heading_key
 from mindnet.vault.state import VaultState
 
-_BREAKS_A_LINK = re.compile(r"[#|\n]|\[\[|\]\]|\]$|\\$|^\s|\s$")
+_BREAKS_A_LINK = lazy_pattern(r"[#|\n]|\[\[|\]\]|\]$|\\$|^\s|\s$")
 
 
 def _is_another_word(first: str, second: str) -> bool:

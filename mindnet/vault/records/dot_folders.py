@@ -11,6 +11,7 @@ from mindnet.index.index import Index
 from mindnet.index.store import Store
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note
+from mindnet.model.patterns import lazy_pattern
 from mindnet.records.file_names import numbered_notes, record_name
 from mindnet.records.log_model import has_log_name
 from mindnet.records.model import RecordName
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from mindnet.vault.records.parsed_records import RecordCache
 
 # Folders of version control, installed packages and editors' settings, and those that hold copies or discarded notes.
-_NEVER_SEARCHED = re.compile(
+_NEVER_SEARCHED = lazy_pattern(
     r"^\.(?:git|hg|jj|svn|bzr|tox|nox|direnv|pixi|sync|obsidian.*)$|^node_modules$"
     r"|trash|versions|history|backup|snapshot|worktree|cache|venv"
     r"|(?<![a-z])(?:archived?|bak|cop(?:y|ies)|deleted|drafts?|old|originals?|te?mp)(?![a-z])",

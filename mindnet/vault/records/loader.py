@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mindnet.index.store import digest, pack_checked, unpack_checked
+from mindnet.model.patterns import lazy_pattern
 from mindnet.records.file_names import may_be_numbered, naming_path, numbered_notes
 from mindnet.records.model import RecordName, phrase_of
 from mindnet.vault.notes import VaultNotes
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from mindnet.vault.records.parsed_records import RecordCache
 
 _NUMBERED_ROW, _NO_RECORDS_ROW = b"numbered", b"no records"
-_NUMBER_PLACEHOLDER = re.compile(r"(?:[a-z]+[-_])?(?:x{3,}|n{3,})[-_ ](?=\w)", re.IGNORECASE)
+_NUMBER_PLACEHOLDER = lazy_pattern(r"(?:[a-z]+[-_])?(?:x{3,}|n{3,})[-_ ](?=\w)", re.IGNORECASE)
 _TEMPLATE_WORDS = frozenset(("template", "title", "name", "slug", "my", "example"))
 
 

@@ -149,7 +149,13 @@ class Logs:
 
     def linking_to(self, path: str) -> list[str]:
         """Returns the notes that may be logs and may have an untyped link to `path`."""
-        return [] if self._candidates == [] else list(filter(has_log_name, self._notes.mentioning("plain", path)))
+        if self._candidates is not None and not self._has_any:
+            return []
+        return list(filter(has_log_name, self._notes.mentioning("plain", path)))
+
+    @cached_property
+    def _has_any(self) -> bool:
+        return any(map(self.get, self.candidates))
 
     def _parsed(self, path: str) -> ParsedLog | None:
         """Returns the note parsed as a log, from the cache if possible, or None if its file has changed meanwhile."""
