@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from mindnet.agents.events import Event
@@ -31,25 +32,36 @@ class Conversation:
             self._start(first)
             return ""
         if kind == "stop":
-            return agent_message(self._unmended(first), kind, fits)
-        news = []
+            if self._memory.release("just sent back") or self._event.is_retry:
+                return ""
+            worked_in = filter(Path.is_dir, sorted({first.path, *self._memory.vaults()}))
+            vaults = {Root(path, "the conversation worked in it"): [] for path in worked_in}
+        snapshots = []
         for root, files in vaults.items():
             try:
-                snapshot = open_snapshot(root)
-                news.append(self._fallen(snapshot, files) if kind == "read" else self._untold(snapshot, files))
+                snapshots.append((open_snapshot(root), files))
             except MindnetError as problem:
                 # If the vault could be checked before, the agent may have broken it, and can mend it.
                 if self._memory.has_noted(root.path) and self._memory.claim("broken", str(problem)):
-                    return cannot_check_message(str(problem), fits)
-                raise
-        return agent_message(news, kind, fits)
+                    return self._sent(cannot_check_message(str(problem), fits))
+                if len(vaults) == 1:
+                    raise
+        gather = {"read": self._fallen, "edit": self._untold, "stop": self._unmended}[kind]
+        return self._sent(agent_message([gather(*pair) for pair in snapshots], kind, fits))
+
+    def _sent(self, message: str) -> str:
+        """Returns the message. At a stop it sends the agent back, which must never happen twice in a row."""
+        is_repeat = message and self._event.kind == "stop" and not self._memory.claim("just sent back")
+        return "" if is_repeat else message
 
     def _start(self, project: Root) -> None:
         self._memory.begin(project.path)
         found = AgentFindings(open_snapshot(project))
         self._note(found)
         for folder in found.inner_vaults[:_MOST_INNER_VAULTS]:
-            self._note(AgentFindings(open_snapshot(Root(project.path / folder, "it is marked"))))
+            # One vault's broken settings must not leave the others unnoted.
+            with suppress(MindnetError):
+                self._note(AgentFindings(open_snapshot(Root(project.path / folder, "it is marked"))))
 
     def _note(self, found: AgentFindings) -> None:
         """Notes the findings that stand. In a resumed conversation, those that the agent was told of stay new."""
@@ -78,19 +90,13 @@ class Conversation:
         untold = [node for node in nodes if self._memory.claim("read", str(root), node.id)]
         return news_of(snapshot, [], vault_argument(root, self._event.folder), fallen=untold)
 
-    def _unmended(self, project: Root) -> list[News]:
-        """Returns what to send the agent back for: never twice in a row, and never twice for one warning."""
-        if self._memory.release("just sent back") or self._event.is_retry:
-            return []
-        news = []
-        for root in sorted({project.path, *self._memory.vaults()}):
-            if root.is_dir():
-                new = self._new(snapshot := open_snapshot(Root(root, "the conversation worked in it")), [])
-                if warnings := self._claim("sent back", root, (one for one in new if reaches([one], "warning"))):
-                    # Citations send nobody back, but an agent that goes back anyway can mend them too.
-                    others = [one for one in self._claim("told", root, new) if not reaches([one], "warning")]
-                    news.append(self._news(snapshot, warnings + others))
-        return news if news and self._memory.claim("just sent back") else []
+    def _unmended(self, snapshot: Snapshot, code_files: list[Path]) -> News:
+        """Returns what to send the agent back for, which is never the same warning twice."""
+        root, new = snapshot.vault.root, self._new(snapshot, code_files)
+        warnings = self._claim("sent back", root, (one for one in new if reaches([one], "warning")))
+        # Citations send nobody back, but an agent that goes back anyway can mend them too.
+        untold = self._claim("told", root, new if warnings else [])
+        return self._news(snapshot, warnings + [one for one in untold if not reaches([one], "warning")])
 
     def _claim(self, purpose: str, root: Path, findings: Iterable[Finding]) -> list[Finding]:
         """Returns the findings that no earlier event has used for this purpose, and marks them as used."""

@@ -10,8 +10,10 @@ from mindnet.model.errors import MindnetError
 def run_hook() -> None:
     """Answers the event on standard input. Every failure is only printed, since exit code 2 would block the agent."""
     try:
-        if sys.stdin.isatty():
+        if not sys.stdin or sys.stdin.isatty():
             raise MindnetError("A coding agent's host runs this command. To set that up, run mindnet agent install.")
         write(answer_event(sys.stdin.buffer.read()))
     except Exception as problem:
-        print_error(str(problem) if isinstance(problem, MindnetError | OSError) else f"internal error: {problem!r}.")
+        is_expected = isinstance(problem, MindnetError | OSError)
+        if sys.stderr:
+            print_error(str(problem) if is_expected else f"internal error: {problem!r}.")

@@ -1,5 +1,6 @@
 """Gathers what a coding agent is told: new findings, what holds in place of a fallen node, and commands that mend."""
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property
@@ -7,17 +8,19 @@ from posixpath import dirname
 from typing import TYPE_CHECKING, NamedTuple
 
 from mindnet.analysis.traversal import Traversal
+from mindnet.edits.change import ChangeRefused
 from mindnet.engine.baseline import not_accepted, read_baseline
 from mindnet.engine.noted_findings import NotedFindings, new_since
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import find_section, select
 from mindnet.model.errors import MindnetError
-from mindnet.model.finding import OFF, Finding, Reliance, reaches
-from mindnet.model.graph import Node
+from mindnet.model.finding import OFF, Finding, Place, Reliance, reaches
+from mindnet.model.graph import Node, Statement
 from mindnet.queries.check import CheckOptions, check_vault
 from mindnet.queries.check_code import CodeCheck
 from mindnet.records.file_names import naming_path
+from mindnet.rules.edge_validation import EdgeValidator
 from mindnet.sources.vault_root import marker_in, vault_paths
 
 if TYPE_CHECKING:
@@ -46,6 +49,8 @@ class Item(NamedTuple):
     mend: list[Command]
     # For a node that rests on a fallen one, the command for the case that it does not hold either.
     retire: Command | None = None
+    # The sentences that make it rest there, which no command can reword.
+    reword: tuple[Place, ...] = ()
 
 
 class News(NamedTuple):
@@ -121,9 +126,8 @@ def news_of(
     fallen: Iterable[Node] = (),
     noted: NotedFindings | None = None,
 ) -> News:
-    """Returns the findings, the worst first, and the fallen nodes. `noted` tells which notes are the older ones."""
-    ordered = sorted(findings, key=lambda found: (not reaches([found], "warning"), found.gap is not None))
-    subjects = [*fallen, *ordered]
+    """Returns the fallen nodes and the findings, in the order in which to tell them. `noted` has the older notes."""
+    subjects = [*fallen, *_codes_in_turn(findings)]
     if not subjects:
         return News([], 0, vault)
     advisor = _Advisor(snapshot.graph, noted)
@@ -139,49 +143,80 @@ def news_of(
     return News(items, len(subjects) - len(items), vault)
 
 
+def _codes_in_turn(findings: list[Finding]) -> list[Finding]:
+    """Returns the first finding of each code, then the second, so that in a short message no code hides another."""
+    seen, turns = Counter[str](), []
+    for finding in findings:
+        seen[finding.code] += 1
+        turns.append(((seen[finding.code], not reaches([finding], "warning"), finding.gap is not None), finding))
+    return [finding for _, finding in sorted(turns, key=lambda turn: turn[0])]
+
+
 class _Advisor:
     def __init__(self, graph: Graph, noted: NotedFindings | None) -> None:
         from mindnet.queries.show import Describer
 
         self._graph, self._vault, self._describer = graph, graph.vault, Describer(graph)
         self._older_notes = noted["notes"] if noted else {}
+        self._validator = EdgeValidator(graph)
         self.fall = cache(self._fall)
 
     def item(self, finding: Finding) -> Item:
-        graph = self._graph
         if finding.reliance and finding.has_fallen_premise:
-            node, fall = finding.reliance.node, self.fall(finding.reliance.premise.node)
-            retire = ("mark", self._name(node), "deprecated" if node.is_record else "obsolete")
-            return Item(finding, fall, self._move_edge(finding.reliance, fall), retire)
+            return self._resting(finding, finding.reliance)
         if finding.code == "cites_fallen":
-            return Item(finding, self.fall(graph.node(finding.about[-1])), [])
-        return Item(finding, None, [self._command(finding)])
+            return Item(finding, self.fall(self._graph.node(finding.about[-1])), [])
+        return Item(finding, None, self._commands(finding))
 
-    def _command(self, finding: Finding) -> Command:
+    def _commands(self, finding: Finding) -> list[Command]:
         if finding.code == "stale_status":
             node = self._graph.node(finding.about[0])
             for successor in self._describer.superseded_by(node):
-                return "mark", self._name(node), "superseded", "--by", self._name(successor)
+                return [("mark", self._name(node), "superseded", "--by", self._name(successor))]
         if finding.code == "duplicate_number" and self._vault.record(finding.file):
-            files = [place.file for place in finding.related]
-            newest = next((file for file in files if file not in self._older_notes), files[-1])
-            return "mv", _as_argument(newest), "--renumber"
+            files = sorted((place.file for place in finding.related), key=lambda file: file not in self._older_notes)
+            return [("mv", _as_argument(file), "--renumber") for file in files[1:]]
         if finding.code == "stale_index":
-            return "fix", _as_argument(finding.file), "--write"
+            return [("fix", _as_argument(finding.file), "--write")]
         if finding.gap or finding.lacks_reason:
-            return "gaps", _as_argument(finding.file)
-        return "explain", finding.code
+            return [("gaps", _as_argument(finding.file))]
+        return [("explain", finding.code)]
 
-    def _move_edge(self, reliance: Reliance, fall: Fall) -> list[Command]:
-        """Returns a command that adds an edge to the successor, if there is just one, and one that removes the old."""
+    def _resting(self, finding: Finding, reliance: Reliance) -> Item:
+        """Returns the item with commands that move the edge to the successor, or with the sentences to reword."""
         node, premise, lists = reliance.node, reliance.premise.node, self._vault.dictionary.reasons
+        retire = ("mark", self._name(node), "deprecated" if node.is_record else "obsolete")
+        item = Item(finding, self.fall(premise), [], retire)
         reason_types = frozenset[str]().union(*lists.premise_edges, *lists.cause_edges)
-        for edge in self._graph.statements_at(node.id):
-            if {edge.source, edge.target} == {node.id, premise.id} and edge.type in reason_types:
-                own, step = self._name(node), 1 if edge.source == node.id else -1
-                added = [("link", *(own, edge.type, name)[::step]) for name, _ in fall.holds_now if name != own]
-                return [*(added if len(added) == 1 else ()), ("link", *(own, edge.type, fall.name)[::step], "--remove")]
-        return []
+        edges = [edge for edge in self._graph.statements_between(node.id, premise.id) if edge.type in reason_types]
+        if not all(map(self._can_remove, edges)):
+            return item._replace(reword=tuple(sorted({Place(edge.file, edge.line) for edge in edges})))
+        moves = [(*self._link(edge, premise, premise), "--remove") for edge in edges]
+        successors = [quoted.described.node for _, quoted in self.fall(premise).holds_now]
+        if edges and len(successors) == 1 and self._may_link(edges[0], premise, successors[0]):
+            moves.insert(0, self._link(edges[0], premise, successors[0]))
+        return item._replace(mend=list(dict.fromkeys(moves)))
+
+    def _can_remove(self, edge: Statement) -> bool:
+        from mindnet.edits.link import remove_statement
+        from mindnet.edits.revision import Revision
+
+        with suppress(ChangeRefused):
+            remove_statement(Revision(self._graph), edge)
+            return True
+        return False
+
+    def _ends(self, edge: Statement, old: Node, new: Node) -> list[Node]:
+        """Returns the edge's source and target, with `new` in place of `old`."""
+        return [new if end == old.id else self._graph.node(end) for end in (edge.source, edge.target)]
+
+    def _link(self, edge: Statement, old: Node, new: Node) -> Command:
+        source, target = self._ends(edge, old, new)
+        return "link", self._name(source), edge.type, self._name(target)
+
+    def _may_link(self, edge: Statement, old: Node, new: Node) -> bool:
+        source, target = self._ends(edge, old, new)
+        return source != target and not self._validator.harm(source, edge.type, target)
 
     def _fall(self, node: Node) -> Fall:
         holds_now = [(self._name(quoted.described.node), quoted) for quoted in self._describer.holds_now(node)]

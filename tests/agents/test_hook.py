@@ -66,6 +66,40 @@ def test_a_number_used_twice_is_mended_by_renumbering_the_newer_record(host):
     assert host.stop() == ""
 
 
+def test_of_three_records_with_one_number_both_newer_ones_are_renumbered(host):
+    message = host.edit({"doc/adr/0002-a-queue.md": record(2, "A queue"), "doc/adr/0002-zip.md": record(2, "Zip")})
+    for command in commands_in(message):
+        host.project.text(*command)
+    assert CACHE in host.project.contents()
+    assert host.project.codes() == []
+
+
+def test_for_an_edge_in_a_sentence_each_line_is_named_and_no_command_that_would_refuse(vault):
+    text = record(2, "Cache pages", relation="Builds on ADR-1, which is fast.") + "\nThis ADR extends ADR-1 to pages.\n"
+    host = Host(vault.write(PROJECT | {CACHE: text})).start()
+    message = host.edit(REPLACED)
+    assert f"{CACHE}:9, 19 rests on it" in message
+    assert commands_in(message) == [["mark", "0002", "deprecated"]]
+    vault.refusal("link", "0002", "depends_on", "0001", "--remove")
+    assert host.edit({CACHE: text.replace("ADR-1", "ADR-3")}) + host.stop() == ""
+
+
+def test_no_edge_is_suggested_that_would_close_a_circle(vault):
+    vault.write({"Seal.md": note("decision", "based on:: [[Leak]]"), "Leak.md": note("insight")})
+    successor = note("insight", "supersedes:: [[Leak]]\nbased on:: [[Seal]]")
+    message = Host(vault).start().edit({"Damp.md": successor})
+    assert "circle" in vault.refusal("link", "Seal", "based_on", "Damp")
+    assert [command[-2:] for command in commands_in(message) if command[0] == "link"] == [["Leak.md", "--remove"]]
+
+
+def test_many_findings_of_one_code_hide_no_other(vault):
+    host = Host(vault.write(PROJECT | {f"src/{number}.py": "# ADR-1\n" for number in range(9)})).start()
+    message = host.edit({f"a{number}.md": "based on:: [[Gone]]" for number in range(40)} | REPLACED)
+    assert all(f"({code})" in message for code in ("dangling_target", "fallen_premise", "cites_fallen"))
+    (lister,) = (command for command in commands_in(message) if "--select" in command)
+    assert vault.run(*lister).out.count("cites_fallen:") == 9
+
+
 def test_a_status_left_behind_is_mended_by_mark(host):
     message = host.edit({VALKEY: record(3, "Use Valkey", relation="Supersedes [1. Use Redis](0001-use-redis.md)")})
     assert ["mark", "0001", "superseded", "--by", "0003"] in commands_in(message)
@@ -244,6 +278,26 @@ def test_settings_that_the_agent_broke_are_told_once(host, capsys):
         assert main(["agent", "hook"]) == 0
     out, err = capsys.readouterr()
     assert (out, ".mindnet.yaml" in err) == ("", True)
+
+
+def test_settings_broken_through_the_shell_send_the_agent_back_once(host):
+    host.project.write({".mindnet.yaml": "exclude: [\n"})
+    assert ".mindnet.yaml" in host.stop()
+    host.project.write({".mindnet.yaml": "\n\nexclude: {\n"})
+    assert host.stop() == ""
+
+
+def test_a_broken_vault_does_not_silence_the_others(repo):
+    repo.write(PROJECT | {"doc/.mindnet.yaml": "", "a/.mindnet.yaml": "exclude: [\n", "a/A.md": ""})
+    host = Host(repo).start()
+    repo.write(REPLACED)
+    assert "fallen_premise" in host.stop()
+
+
+def test_closed_streams_exit_with_zero(monkeypatch):
+    for stream in ("stdin", "stdout", "stderr"):
+        monkeypatch.setattr(f"sys.{stream}", None)
+    assert main(["agent", "hook"]) == 0
 
 
 @pytest.mark.parametrize(
