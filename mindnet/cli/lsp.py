@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
+from mindnet.engine.snapshot import RunOptions
 
 
 def command(
@@ -23,10 +24,4 @@ def command(
     """
     from mindnet.lsp import serve
 
-    serve(
-        vault=opener.vault,
-        dictionary=opener.dictionary,
-        cache=not opener.no_cache,
-        profile=profile,
-        candidates=include_candidates,
-    )
+    serve(opener.vault, opener.dictionary, RunOptions(profile, include_candidates), cache=not opener.no_cache)

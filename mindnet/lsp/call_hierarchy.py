@@ -17,9 +17,7 @@ from mindnet.queries.editing.references import ReferenceAt, node_at, node_of, po
 from mindnet.reports.control_characters import visible
 
 
-def prepare(server: Server, params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
-    if not (view := server.view(params.text_document.uri)):
-        return None
+def prepare(view: NoteView, params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
     place = view.place(params.position)
     pointed = pointed_at(view.spans, place)
     node = node_of(view.spans, pointed) if isinstance(pointed, ReferenceAt) else node_at(view.graph, place)

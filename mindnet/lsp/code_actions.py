@@ -15,6 +15,7 @@ from mindnet.lsp.server import Server
 from mindnet.lsp.workspace_edit import creation_steps, workspace_edit
 from mindnet.model.finding import Finding
 from mindnet.model.graph import UNKNOWN_TYPE, Node
+from mindnet.model.wording import capitalised
 from mindnet.queries.fix_plan import all_safe_fixes
 from mindnet.reports.control_characters import visible
 from mindnet.rules.fixes.context import FixContext
@@ -29,8 +30,8 @@ OPTIONS = types.CodeActionOptions(code_action_kinds=[_QUICK_FIX, _REWRITE, _FIX_
 _MOST_FINDINGS = 10
 
 
-def code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction] | None:
-    if not (view := server.view(params.text_document.uri)) or view.vault.is_excluded(view.path):
+def code_actions(view: NoteView, params: types.CodeActionParams) -> list[types.CodeAction] | None:
+    if view.vault.is_excluded(view.path):
         return None
     only, context = params.context.only, FixContext(view.snapshot.graph, date.today())
 
@@ -54,12 +55,12 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
             found.append((all_safe_fixes(view.snapshot, view.path, context.today), _FIX_ALL, None))
     actions: dict[Change, types.CodeAction] = {}
     for change, kind, finding in found:
-        if change and change not in actions and (edit := workspace_edit(server, view, change)):
-            title = visible(change.title[:1].upper() + change.title[1:])
+        if change and change not in actions and (edit := workspace_edit(view, change)):
+            title = visible(capitalised(change.title))
             diagnostics = [as_diagnostic(view, finding)] if finding else None
             actions[change] = types.CodeAction(title, kind, diagnostics, change.is_safe or None, edit=edit)
-    can_wait = server.can("text_document.code_action.data_support") and "edit" in (
-        server.can("text_document.code_action.resolve_support.properties") or ()
+    can_wait = view.server.can("text_document.code_action.data_support") and "edit" in (
+        view.server.can("text_document.code_action.resolve_support.properties") or ()
     )
     for change, action in actions.items():
         if can_wait and len(change.new_files) == 1 and not (change.edits or change.moves):
@@ -73,8 +74,7 @@ def resolve_action(server: Server, action: types.CodeAction) -> types.CodeAction
     if action.data:
         uri = action.data["uri"]
         if (file := file_at(uri)) and os.path.lexists(file):
-            message = f"mindnet: {visible(file.name)} exists by now, and is left as it is."
-            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+            server.tell(f"{visible(file.name)} exists by now, and is left as it is.", types.MessageType.Warning)
             return action
         action.edit = types.WorkspaceEdit(document_changes=creation_steps(uri, action.data["text"]))
     return action

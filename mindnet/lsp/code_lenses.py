@@ -6,7 +6,7 @@ from lsprotocol import types
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.gap_wording import what_it_lacks
-from mindnet.lsp.server import Server
+from mindnet.lsp.note_view import NoteView
 from mindnet.model.wording import counted, either, quoted
 from mindnet.queries.editing.node_summary import NodeSummary, summary_of
 from mindnet.reports.control_characters import visible
@@ -16,8 +16,8 @@ MOST_LENSES = 50
 MOST_FOLLOWED = 200
 
 
-def code_lenses(server: Server, params: types.CodeLensParams) -> list[types.CodeLens] | None:
-    if not (view := server.view(params.text_document.uri)) or view.vault.is_excluded(view.path):
+def code_lenses(view: NoteView, params: types.CodeLensParams) -> list[types.CodeLens] | None:
+    if view.vault.is_excluded(view.path):
         return None
     traversal, lenses = Traversal(view.graph), []
     outline = view.graph.outline(view.path)

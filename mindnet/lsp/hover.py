@@ -9,10 +9,9 @@ from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
 from mindnet.lsp.code_lenses import dependants_phrase
 from mindnet.lsp.note_view import NoteView
-from mindnet.lsp.server import Server
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
-from mindnet.model.wording import some
+from mindnet.model.wording import capitalised, some
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.queries.editing.edge_type_help import meaning
 from mindnet.queries.editing.node_summary import NodeSummary, facts_about, summary_of
@@ -30,9 +29,7 @@ class Paragraph(NamedTuple):
     items: tuple[str, ...] = ()
 
 
-def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
-    if not (view := server.view(params.text_document.uri)):
-        return None
+def hover(view: NoteView, params: types.HoverParams) -> types.Hover | None:
     place = view.place(params.position)
     pointed = pointed_at(view.spans, place)
     if isinstance(pointed, TypeWord):
@@ -44,7 +41,7 @@ def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
         paragraphs = list(_describe_node(view, node)) if _is_at_head(view, node, place) else []
     if not paragraphs:
         return None
-    if types.MarkupKind.Markdown in (server.can("text_document.hover.content_format") or ()):
+    if types.MarkupKind.Markdown in (view.server.can("text_document.hover.content_format") or ()):
         content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(map(_markdown, paragraphs)))
     else:
         content = types.MarkupContent(types.MarkupKind.PlainText, "\n\n".join(map(_plain, paragraphs)))
@@ -98,7 +95,7 @@ def _sentences(summary: NodeSummary) -> Iterator[Paragraph]:
         yield from map(Paragraph, doubt_wording.line_of_successors(doubt))
     elif inspection.best or not inspection.is_sound:
         yield Paragraph(verdict(inspection), items=tuple(_slots(inspection.best.match)) if inspection.best else ())
-    yield from (Paragraph(f"{text[0].upper()}{text[1:]}.") for text in dependants_phrase(summary))
+    yield from (Paragraph(f"{capitalised(text)}.") for text in dependants_phrase(summary))
 
 
 def _slots(match: Match) -> Iterator[str]:

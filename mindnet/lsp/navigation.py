@@ -5,7 +5,6 @@ from itertools import islice
 from lsprotocol import types
 
 from mindnet.lsp.note_view import NoteView
-from mindnet.lsp.server import Server
 from mindnet.model.finding import Place
 from mindnet.queries.editing import references as found_in_notes
 from mindnet.queries.editing.edge_type_help import vocabulary_row
@@ -14,9 +13,7 @@ from mindnet.queries.editing.references import ReferenceAt, TypeWord, pointed_at
 MOST_REFERENCES = 5000
 
 
-def definition(server: Server, params: types.DefinitionParams) -> types.Location | None:
-    if not (view := server.view(params.text_document.uri)):
-        return None
+def definition(view: NoteView, params: types.DefinitionParams) -> types.Location | None:
     pointed = pointed_at(view.spans, view.place(params.position))
     if isinstance(pointed, TypeWord):
         return _vocabulary_row(view, pointed.type)
@@ -24,9 +21,7 @@ def definition(server: Server, params: types.DefinitionParams) -> types.Location
     return span and view.location(span)
 
 
-def references(server: Server, params: types.ReferenceParams) -> list[types.Location] | None:
-    if not (view := server.view(params.text_document.uri)):
-        return None
+def references(view: NoteView, params: types.ReferenceParams) -> list[types.Location]:
     spans, place = view.spans, view.place(params.position)
     pointed = pointed_at(spans, place)
     if isinstance(pointed, TypeWord):
@@ -40,9 +35,7 @@ def references(server: Server, params: types.ReferenceParams) -> list[types.Loca
         declared, found = span and view.location(span), found_in_notes.references_to(spans, path, section)
     locations = [view.location(span) for span in islice(found, MOST_REFERENCES)]
     if len(locations) == MOST_REFERENCES:
-        server.window_show_message(
-            types.ShowMessageParams(types.MessageType.Info, f"mindnet: only the first {MOST_REFERENCES:,} are listed.")
-        )
+        view.server.tell(f"only the first {MOST_REFERENCES:,} are listed.", types.MessageType.Info)
     return [declared, *locations] if declared and params.context.include_declaration else locations
 
 

@@ -20,10 +20,10 @@ class NoteView:
     pygls's own conversion is not used, since it wrongly treats U+2028 and form feeds as line ends.
     """
 
-    def __init__(self, session: Session, snapshot: Snapshot, path: str, encoding: str) -> None:
+    def __init__(self, session: Session, snapshot: Snapshot, path: str) -> None:
         self.session, self.snapshot, self.path = session, snapshot, path
         self.vault, self.graph, self.spans = snapshot.vault, snapshot.graph, Spans(snapshot.graph)
-        self._encoding = encoding
+        self.server = session.server
 
     def uri(self, path: str) -> str:
         if document := self.session.documents.get(path):
@@ -41,13 +41,23 @@ class NoteView:
     def place(self, position: types.Position) -> Place:
         """Converts an editor's position in this note to a `Place`."""
         line = position.line + 1
-        mark = _bom_before(self.session, self.path, line)
-        column = column_at(mark + self.spans.line(self.path, line), position.character, self._encoding)
+        mark = self._bom_before(self.path, line)
+        column = column_at(mark + self.spans.line(self.path, line), position.character, self.server.encoding)
         return Place(self.path, line, max(column - len(mark), 0))
 
     def _position(self, path: str, line: int, column: int) -> types.Position:
-        before = _bom_before(self.session, path, line) + self.spans.line(path, line)[:column]
-        return types.Position(line - 1, units_in(before, self._encoding))
+        before = self._bom_before(path, line) + self.spans.line(path, line)[:column]
+        return types.Position(line - 1, units_in(before, self.server.encoding))
+
+    def _bom_before(self, path: str, line: int) -> str:
+        """Returns the byte-order mark if the editor's line starts with one, since the editor counts it as a column."""
+        document = self.session.documents.get(path)
+        return _BOM if line == 1 and document and document.text.startswith(_BOM) else ""
+
+
+def note_view(session: Session, path: str) -> NoteView | None:
+    snapshot = session.snapshot()
+    return NoteView(session, snapshot, path) if snapshot and snapshot.vault.has_note(path) else None
 
 
 def units_in(text: str, encoding: str) -> int:
@@ -60,9 +70,3 @@ def column_at(line: str, units: int, encoding: str) -> int:
     """Converts an offset in code units to a character index. An offset inside a character gives that character."""
     codec, size = _UNITS[encoding]
     return len(line.encode(codec, "surrogatepass")[: units * size].decode(codec, "ignore"))
-
-
-def _bom_before(session: Session, path: str, line: int) -> str:
-    """Returns the byte-order mark if the editor's line starts with one, since the editor counts it as a column."""
-    document = session.documents.get(path)
-    return _BOM if line == 1 and document and document.text.startswith(_BOM) else ""

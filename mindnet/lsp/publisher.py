@@ -31,17 +31,24 @@ class Publisher:
         if first:
             self._stale[first.uri] = self._stale.pop(first.uri)
 
-    def next_session(self) -> Session:
-        return next(reversed(self._stale.values()))[0]
-
-    def publish_next(self, encoding: str) -> None:
+    def publish_next(self) -> None:
         """Checks one queued document and sends its diagnostics. Only one, so that new input never waits long."""
         _, (session, document) = self._stale.popitem()
+        try:
+            self._check(session, document)
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            # The engine may have been halfway through a change.
+            session.close()
+            session.server.report_server_error(error, None)
+
+    def _check(self, session: Session, document: Document) -> None:
         snapshot = session.snapshot()
         self._report_problems(session)
         found = [diagnostic for path, diagnostic in diagnostics.problem_diagnostics(session) if path == document.path]
         if snapshot and snapshot.vault.has_note(document.path):
-            found += diagnostics.note_diagnostics(NoteView(session, snapshot, document.path, encoding))
+            found += diagnostics.note_diagnostics(NoteView(session, snapshot, document.path))
         elif is_note(document.path) and snapshot:
             is_attachment = document.path in snapshot.vault.attachments
             cause = "Obsidian reads only .md files" if is_attachment else "its folder is no part of the vault"
@@ -82,8 +89,7 @@ class Publisher:
         self._publish_in_closed_files(session)
         # If the broken file is open, its diagnostic is enough. A message would pop up at every key.
         if problem and not any(path in session.documents for path, _ in diagnostics.problem_diagnostics(session)):
-            first = visible(problem.partition("\n")[0])
-            self._server.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"mindnet: {first}"))
+            session.server.tell(visible(problem.partition("\n")[0]))
 
     def _publish_in_closed_files(self, session: Session) -> None:
         by_uri: dict[str, list[types.Diagnostic]] = {}

@@ -20,17 +20,15 @@ FILE_OPTIONS = types.FileOperationRegistrationOptions(
 )
 
 
-def prepare(server: Server, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
-    view = server.view(params.text_document.uri)
-    if not (view and (path := _note_at(view, params.position))):
+def prepare(view: NoteView, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
+    if not (path := _note_at(view, params.position)):
         return None
     return types.PrepareRenamePlaceholder(types.Range(params.position, params.position), note_name(path))
 
 
-def rename(server: Server, params: types.RenameParams) -> types.WorkspaceEdit | None:
+def rename(view: NoteView, params: types.RenameParams) -> types.WorkspaceEdit | None:
     """Renames the note that the link at the cursor leads to, or else this one. A `/` starts from the vault's root."""
-    view = server.view(params.text_document.uri)
-    if not (view and (old := _note_at(view, params.position))):
+    if not (old := _note_at(view, params.position)):
         return None
     name = nfc(params.new_name.strip())
     folder = posixpath.dirname(old) if "/" not in name or name.startswith(("./", "../")) else ""
@@ -38,7 +36,7 @@ def rename(server: Server, params: types.RenameParams) -> types.WorkspaceEdit | 
     if (new := posixpath.normpath(posixpath.join(folder, file.lstrip("/")))) == old:
         return None
     try:
-        if not (edit := workspace_edit(server, view, _verified_move(server, view, old, new))):
+        if not (edit := workspace_edit(view, _verified_move(view, old, new))):
             raise ChangeRefused("this editor cannot rename files. Use mindnet mv")
     except ChangeRefused as problem:
         raise JsonRpcException(f"{old} was not renamed: {problem}.", types.LSPErrorCodes.RequestFailed) from problem
@@ -58,9 +56,9 @@ def before_files_are_renamed(server: Server, params: types.RenameFilesParams) ->
     try:
         if len(params.files) > 1:
             raise ChangeRefused("several notes were moved at once. In a git repository, mindnet fix mends their links")
-        return workspace_edit(server, view, _verified_move(server, view, view.path, new.path)._replace(moves=()))
+        return workspace_edit(view, _verified_move(view, view.path, new.path)._replace(moves=()))
     except ChangeRefused as problem:
-        _tell(server, f"No link was updated: {problem}.", types.MessageType.Warning)
+        server.tell(f"No link was updated: {problem}.", types.MessageType.Warning)
         return None
 
 
@@ -70,13 +68,9 @@ def _note_at(view: NoteView, position: types.Position) -> str | None:
     return path if path and view.vault.has_note(path) else None
 
 
-def _verified_move(server: Server, view: NoteView, old: str, new: str) -> Change:
+def _verified_move(view: NoteView, old: str, new: str) -> Change:
     change = move_change(view.vault, old, new)
     Verifier(view.vault).verify(change)
     for notice in change.notices:
-        _tell(server, notice, types.MessageType.Info)
+        view.server.tell(notice, types.MessageType.Info)
     return change
-
-
-def _tell(server: Server, message: str, kind: types.MessageType) -> None:
-    server.window_show_message(types.ShowMessageParams(kind, f"mindnet: {message}"))

@@ -2,7 +2,7 @@
 
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from pygls.lsp.server import LanguageServer
 from mindnet.index.parsing import Parsed
 from mindnet.lsp.diagnostics import file_diagnostic
 from mindnet.lsp.find_vault import VaultLocation, file_at, locate
-from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.note_view import NoteView, note_view
 from mindnet.lsp.publisher import Publisher
 from mindnet.lsp.session import Document, Session, SessionOptions
 from mindnet.lsp.transport import Inbox, PipeWriter, Protocol, take_over_stdio
@@ -33,8 +33,8 @@ class Server(LanguageServer):
     def __init__(self, options: SessionOptions) -> None:
         # pygls would put an incremental edit on the wrong line after U+2028.
         super().__init__("mindnet", VERSION, types.TextDocumentSyncKind.Full, protocol_cls=Protocol)
-        self._options = options
-        self._inbox, self._publisher = Inbox(), Publisher(self)
+        self.options = options
+        self.inbox, self._publisher = Inbox(), Publisher(self)
         self._sessions: dict[Path, Session] = {}
         self._documents: dict[str, tuple[Session | None, Document]] = {}
         self._has_stale_lenses = self._is_shut_down = False
@@ -42,14 +42,14 @@ class Server(LanguageServer):
     def serve(self) -> None:
         incoming, outgoing = take_over_stdio()
         self.protocol.set_writer(PipeWriter(outgoing))
-        self._inbox.listen(incoming, on_error=self._show_error, on_end=self._exit)
+        self.inbox.listen(incoming, on_error=self.tell, on_end=self._exit)
         with suppress(BrokenPipeError):
             while True:
                 has_work = self._publisher.has_work and not self._is_shut_down
-                if events := self._inbox.take(0 if has_work else _IDLE_SECONDS if self._has_stale_lenses else None):
+                if events := self.inbox.take(0 if has_work else _IDLE_SECONDS if self._has_stale_lenses else None):
                     self.protocol.receive(events)
                 elif has_work:
-                    self._publish_next()
+                    self._publisher.publish_next()
                 else:
                     self._refresh_lenses()
         self._exit()
@@ -64,6 +64,9 @@ class Server(LanguageServer):
         """Returns the value of a client capability, given as a dotted path, or None if the editor lacks it."""
         return capabilities.get_capability(self.client_capabilities, capability)  # type: ignore[attr-defined]
 
+    def tell(self, message: str, kind: types.MessageType = types.MessageType.Error) -> None:
+        self.window_show_message(types.ShowMessageParams(kind, f"mindnet: {message}"))
+
     def document(self, uri: str) -> tuple[Session, Document] | None:
         session, document = self._documents.get(uri, (None, None))
         return (session, document) if session and document else None
@@ -71,19 +74,16 @@ class Server(LanguageServer):
     def view(self, uri: str) -> NoteView | None:
         """Returns the view of an open note, or None if the buffer is no note of a readable vault."""
         session, document = self._documents.get(uri, (None, None))
-        return self.view_of(session.root.path, document.path) if session and document else None
+        return note_view(session, document.path) if session and document else None
 
     def view_at(self, uri: str) -> NoteView | None:
         """Returns the view of a note that need not be open. It opens the note's vault if necessary."""
         location = self.locate(uri)
-        return location and self.view_of(self._session_at(location).root.path, location.path)
+        return location and note_view(self._session_at(location), location.path)
 
     def view_of(self, root: Path, path: str) -> NoteView | None:
         """Returns the view of any note in an open vault, or None if there is no such note."""
-        session = self._sessions.get(root)
-        snapshot = session.snapshot() if session else None
-        is_read = snapshot and snapshot.vault.has_note(path)
-        return NoteView(session, snapshot, path, self.encoding) if session and snapshot and is_read else None
+        return note_view(self._sessions[root], path) if root in self._sessions else None
 
     def open_document(self, item: types.TextDocumentItem) -> None:
         self.close_document(item.uri)
@@ -142,17 +142,13 @@ class Server(LanguageServer):
         try:
             for done, note in enumerate(parsed, 1):
                 yield note
-                if self._inbox.has_ended:
+                if self.inbox.has_ended:
                     self._exit()
                 if is_shown and done % (total // 20 + 1) == 0:
                     progress.report(token, types.WorkDoneProgressReport(percentage=100 * done // total))
         finally:
             if is_shown:
                 progress.end(token, types.WorkDoneProgressEnd())
-
-    def call_soon(self, action: Callable[[], None]) -> None:
-        """Runs the action in the server's thread. Any thread may call this."""
-        self._inbox.post(action)
 
     def refresh(self, session: Session) -> None:
         """Schedules new diagnostics and code lenses for all open documents of the session."""
@@ -164,15 +160,15 @@ class Server(LanguageServer):
         if not isinstance(error, JsonRpcMethodNotFound):
             traceback.print_exc()
         if source is not FeatureRequestError:
-            self._show_error(f"internal error: {error}. The editor's log of this server shows where.")
+            self.tell(f"internal error: {error}. The editor's log of this server shows where.")
 
     def _why_unchecked(
         self, item: types.TextDocumentItem, file: Path | None, location: VaultLocation | None
     ) -> str | None:
         if file is None:
             return "this buffer is not a file yet. Save it in a vault"
-        if location is None and self._options.root:
-            return f"this file is not in the vault {self._options.root.path}"
+        if location is None and self.options.root:
+            return f"this file is not in the vault {self.options.root.path}"
         if location is None:
             return "this file is in no vault. Open its folder in the editor, or run mindnet init there"
         if item.language_id == "markdown" and not is_note(location.path):
@@ -183,7 +179,7 @@ class Server(LanguageServer):
     def locate(self, uri: str) -> VaultLocation | None:
         """Returns the vault that holds a file and its path there, or None if it is in no vault."""
         file = file_at(uri)
-        return locate(file, self._options.root, self._workspace_folders()) if file else None
+        return locate(file, self.options.root, self._workspace_folders()) if file else None
 
     def _workspace_folders(self) -> list[Path]:
         # The keys of `folders` are unquoted already, so that # or % in one would be misread.
@@ -197,27 +193,13 @@ class Server(LanguageServer):
             for idle in [session for session in self._sessions.values() if not session.documents]:
                 self._sessions.pop(idle.root.path).close()
                 self._publisher.forget(idle)
-            self._sessions[root.path] = Session(root, location.shown_root, self._options, self)
+            self._sessions[root.path] = Session(root, location.shown_root, self)
         return self._sessions[root.path]
-
-    def _publish_next(self) -> None:
-        session = self._publisher.next_session()
-        try:
-            self._publisher.publish_next(self.encoding)
-        except BrokenPipeError:
-            raise
-        except Exception as error:
-            # The engine may have been halfway through a change.
-            session.close()
-            self.report_server_error(error, None)
 
     def _refresh_lenses(self) -> None:
         self._has_stale_lenses = False
         if self.can("workspace.code_lens.refresh_support") and not self._is_shut_down:
             self.workspace_code_lens_refresh(None)
-
-    def _show_error(self, message: str) -> None:
-        self.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"mindnet: {message}"))
 
     def _exit(self) -> None:
         """Ends the process: with 0 after a shutdown request and with 1 without, as the protocol requires."""

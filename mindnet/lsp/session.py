@@ -1,11 +1,10 @@
 """A vault in which the editor has files open. It feeds their text, and changes on disk, to a `LiveVault`."""
 
 import re
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 from lsprotocol import types
 
@@ -13,11 +12,13 @@ from mindnet.engine.background_watcher import BackgroundWatcher
 from mindnet.engine.engine import open_snapshot
 from mindnet.engine.live_vault import LiveVault
 from mindnet.engine.snapshot import RunOptions, Snapshot
-from mindnet.index.parsing import Parsed
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
 from mindnet.sources.file_watcher import Batch
 from mindnet.sources.vault_root import Root
+
+if TYPE_CHECKING:
+    from mindnet.lsp.server import Server
 
 # An editor's buffer can hold one. It is replaced with U+FFFD, which keeps every column in place.
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -44,19 +45,9 @@ class SessionOptions(NamedTuple):
     cache: bool
 
 
-class SessionHost(Protocol):
-    """The methods of the server that a session calls."""
-
-    def show_progress(self, parsed: Iterator[Parsed], total: int) -> Iterator[Parsed]: ...
-
-    def call_soon(self, action: Callable[[], None]) -> None: ...
-
-    def refresh(self, session: "Session") -> None: ...
-
-
 class Session:
-    def __init__(self, root: Root, shown_root: Path, options: SessionOptions, host: SessionHost) -> None:
-        self.root, self.shown_root, self._options, self._host = root, shown_root, options, host
+    def __init__(self, root: Root, shown_root: Path, server: "Server") -> None:
+        self.root, self.shown_root, self.server = root, shown_root, server
         self.documents: dict[str, Document] = {}
         # The old and new path of the latest move that the editor was asked to make.
         self.last_rename: tuple[str, str] | None = None
@@ -114,19 +105,23 @@ class Session:
             self._live.set_buffer(path, None if text is None else _LONE_SURROGATE.sub("\ufffd", text).encode())
 
     def _open(self) -> None:
-        host, options = self._host, self._options
+        server, options = self.server, self.server.options
         self._should_open = False
         try:
             # Started first, so that it also reports when a missing folder comes back.
             self._watcher = self._watcher or BackgroundWatcher(
                 self.root.path,
-                on_change=lambda batch: host.call_soon(partial(self._files_changed, batch)),
-                on_lost=lambda: host.call_soon(self._restart),
+                on_change=lambda batch: server.inbox.post(partial(self._files_changed, batch)),
+                on_lost=lambda: server.inbox.post(self._restart),
             )
             if not self.root.path.is_dir():
                 raise MindnetError(f"The vault {self.root.path} was moved or removed.")
             snapshot = open_snapshot(
-                self.root, options.run, dictionary=options.dictionary, cache=options.cache, progress=host.show_progress
+                self.root,
+                options.run,
+                dictionary=options.dictionary,
+                cache=options.cache,
+                progress=server.show_progress,
             )
             # Raises for an unknown profile.
             snapshot.context()
@@ -142,8 +137,8 @@ class Session:
             self._live.files_changed(batch)
         else:
             self._should_open = True
-        self._host.refresh(self)
+        self.server.refresh(self)
 
     def _restart(self) -> None:
         self.close()
-        self._host.refresh(self)
+        self.server.refresh(self)

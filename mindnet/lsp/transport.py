@@ -47,6 +47,7 @@ class Inbox:
 
     def __init__(self) -> None:
         self._events: SimpleQueue[InboxItem] = SimpleQueue()
+        # Any thread may post a function, which the server's thread then runs.
         self.post = self._events.put
         self.has_ended = False
 

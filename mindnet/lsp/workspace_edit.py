@@ -5,19 +5,18 @@ from lsprotocol import types
 from mindnet.edits.change import Change, NoteEdit
 from mindnet.edits.style import NoteStyle
 from mindnet.lsp.note_view import NoteView
-from mindnet.lsp.server import Server
 from mindnet.rules.spans import Span
 
 
-def workspace_edit(server: Server, view: NoteView, change: Change) -> types.WorkspaceEdit | None:
+def workspace_edit(view: NoteView, change: Change) -> types.WorkspaceEdit | None:
     """Return the change as a workspace edit, or None if this editor cannot create or rename the files that it needs."""
-    supported = server.can("workspace.workspace_edit.resource_operations") or ()
+    supported = view.server.can("workspace.workspace_edit.resource_operations") or ()
     if (change.new_files and "create" not in supported) or (change.moves and "rename" not in supported):
         return None
     by_path: dict[str, list[types.TextEdit]] = {}
     for edit in change.edits:
         by_path.setdefault(edit.path, []).append(_text_edit(view, edit))
-    if not (change.new_files or change.moves or server.can("workspace.workspace_edit.document_changes")):
+    if not (change.new_files or change.moves or view.server.can("workspace.workspace_edit.document_changes")):
         return types.WorkspaceEdit(changes={view.uri(path): edits for path, edits in by_path.items()})
     steps: list[types.TextDocumentEdit | types.CreateFile | types.RenameFile] = []
     for file in change.new_files:
