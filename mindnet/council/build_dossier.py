@@ -4,18 +4,12 @@ from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match_edges import Chain, best_of
+from mindnet.council import principles
 from mindnet.council.compare_follow_ups import DossierPoint, FollowUpClaims
 from mindnet.council.fallen_premises import FallenSupport, fallen_support
 from mindnet.council.follow_up_summaries import Contribution, contribution_of
 from mindnet.council.follow_ups import DRAFT, FollowUpGroup, follow_up_groups
-from mindnet.council.principles import (
-    PrincipleDraft,
-    agreed_claims,
-    domain_of,
-    existing_principles,
-    proposals,
-    withdrawn_drafts,
-)
+from mindnet.council.principles import PrincipleDraft
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.selection import select
 from mindnet.model.errors import MindnetError
@@ -96,16 +90,17 @@ class DossierBuilder:
         own = [chain for chain in inspection.chains if question in chain.match.nodes]
         chain = best_of([chain for chain in own if chain.match.is_whole] or own) or inspection.best
         nodes = chain.match.filled if chain else ()
-        claims_made, domain = FollowUpClaims(graph, group), domain_of(self.vault, group)
+        claims_made, domain = FollowUpClaims(graph, group), principles.domain_of(self.vault, group)
         conflicts, agreements = list(claims_made.conflicts(nodes)), claims_made.agreements()
         gaps = gap_findings(chain.match, [question], inspection.basis.profile) if chain else ()
         touching = [point for point in conflicts if any(map(point.disputes, nodes))]
         contributions = [contribution_of(self._snapshot, graph, follow_up) for follow_up in group.follow_ups]
-        findings = [*nodes, *(follow_up.node for follow_up in group.follow_ups), *claims_made.supports]
+        findings = [*nodes, *group.nodes, *claims_made.supports]
         on_fallen = fallen_support(
             Traversal(graph), findings, (cited for found in contributions for cited in found.evidence)
         )
-        agreed = list(agreed_claims(graph, group, self.groups, agreements, {found.finding for found in on_fallen}))
+        in_doubt = {found.finding for found in on_fallen}
+        agreed = list(principles.agreed_claims(graph, group, self.groups, agreements, in_doubt))
         under_thesis = [found for found in on_fallen if found.finding in nodes]
         return Dossier(
             basis=inspection.basis._replace(profile=inspection.basis.profile._replace(resolved_from="council")),
@@ -115,12 +110,10 @@ class DossierBuilder:
             conflicts=conflicts,
             connections=list(claims_made.connections()),
             agreements=agreements,
-            principles=list(existing_principles(graph, group, claims_made, domain, drafts)),
-            withdrawn=list(withdrawn_drafts(self._whole_graph, claims_made, drafts)),
+            principles=list(principles.existing_principles(graph, group, claims_made, domain, drafts)),
+            withdrawn=list(principles.withdrawn_drafts(self._whole_graph, claims_made, drafts)),
             thesis=Thesis(chain, inspection.why_no_match, list(gaps), touching, under_thesis),
-            proposals=proposals(
-                self._whole_graph, group, [point for point in agreed if point.kind == "general"], domain
-            ),
+            proposals=principles.proposals(self._whole_graph, group, agreed, domain),
             single_cases=[point for point in agreed if point.kind == "single_case"],
             undermined=on_fallen,
         )

@@ -29,14 +29,12 @@ class FollowUpClaims:
 
     def __init__(self, graph: Graph, group: FollowUpGroup) -> None:
         self._graph, self._group = graph, group
-        self.files = {follow_up.node.file for follow_up in group.follow_ups}
+        self.files = {node.file for node in group.nodes}
         self.supports, self.contradicts = self._by_object("supports"), self._by_object("contradicts")
 
     def _by_object(self, relation: str) -> dict[Node, list[CitedRelation]]:
         found: dict[Node, list[CitedRelation]] = {}
-        for citation in cited_relations(
-            self._graph, (follow_up.node for follow_up in self._group.follow_ups), relation
-        ):
+        for citation in cited_relations(self._graph, self._group.nodes, relation):
             found.setdefault(citation.object, []).append(citation)
         return {node: found[node] for node in sorted(found, key=lambda node: node.id)}
 

@@ -36,6 +36,10 @@ class FollowUpGroup(NamedTuple):
     follow_ups: list[FollowUp]
 
     @property
+    def nodes(self) -> list[Node]:
+        return [follow_up.node for follow_up in self.follow_ups]
+
+    @property
     def unfinished(self) -> list[FollowUp]:
         return [follow_up for follow_up in self.follow_ups if not follow_up.is_finished]
 
@@ -66,11 +70,8 @@ def cited_relations(graph: Graph, notes: Iterable[Node], relation: str) -> list[
 
 
 def evidence_of(graph: Graph, note: Node) -> list[CitedRelation]:
-    return [
-        found
-        for relation in ("supported_by", "based_on", "derived_from")
-        for found in cited_relations(graph, [note], relation)
-    ]
+    relations = ("supported_by", "based_on", "derived_from")
+    return [found for relation in relations for found in cited_relations(graph, [note], relation)]
 
 
 def follow_up_groups(graph: Graph) -> dict[str, FollowUpGroup]:

@@ -30,7 +30,7 @@ class PrincipleDraft(NamedTuple):
 def domain_of(vault: VaultState, group: FollowUpGroup) -> str:
     """Returns the question's `domain` property, else the most common one among its follow-ups."""
     own = vault.note(group.question.file).names("domain")
-    others = Counter(name for follow_up in group.follow_ups for name in vault.note(follow_up.node.file).names("domain"))
+    others = Counter(name for node in group.nodes for name in vault.note(node.file).names("domain"))
     return next(iter(own or [name for name, _ in others.most_common()]), "general")
 
 
@@ -39,7 +39,7 @@ def existing_principles(
 ) -> Iterator[DossierPoint]:
     """Yields each principle that a follow-up links to or that shares the domain, as confirmed, refuted or so on."""
     vault = graph.vault
-    follow_ups = {follow_up.node for follow_up in group.follow_ups}
+    follow_ups = set(group.nodes)
     nodes = (node for follow_up in follow_ups for node in graph.outline(follow_up.file).nodes)
     ids = {other for node in nodes for other in graph.relations(node.id)}
     ids.update(path for path in vault.notes.included_paths if domain in vault.note(path).names("domain"))
@@ -85,7 +85,7 @@ def agreed_claims(
 ) -> Iterator[DossierPoint]:
     """Yields the claims that several finished follow-ups support, each marked "general" or "single_case"."""
     finished = {follow_up.node for follow_up in group.follow_ups if follow_up.is_finished} - in_doubt
-    files = {follow_up.node.file for follow_up in group.follow_ups}
+    files = {node.file for node in group.nodes}
     for _, claim, citations in agreements:
         support = [citation for citation in citations if citation.subject in finished]
         if len(support) > 1 and not ("principle" in claim.types or claim in in_doubt or claim.id in files):
@@ -94,25 +94,20 @@ def agreed_claims(
 
 
 def proposals(
-    whole_graph: Graph, group: FollowUpGroup, general: list[DossierPoint], domain: str
+    whole_graph: Graph, group: FollowUpGroup, agreed: list[DossierPoint], domain: str
 ) -> list[PrincipleDraft]:
     """Returns the principles to draft. `whole_graph` includes earlier drafts, so that no claim gets a second one."""
     vault = whole_graph.vault
-    follow_ups = {follow_up.node for follow_up in group.follow_ups}
+    follow_ups = set(group.nodes)
     found: list[PrincipleDraft] = []
-    for _, claim, citations in general:
+    for _, claim, citations in (point for point in agreed if point.kind == "general"):
         earlier = [node.file for node in _principles_derived_from(whole_graph, claim)]
         if any(DRAFT not in vault.note(path).names("status") for path in earlier):
             continue
-        confidence = round(
-            (sum(citation.subject in follow_ups for citation in citations) + 1) / (len(follow_ups) + 2), 2
-        )
-        path = (
-            earlier[0]
-            if earlier
-            else _free_path(vault, group.question, claim, {proposal.path.lower() for proposal in found})
-        )
-        proposal = PrincipleDraft(claim, citations, confidence, path, None)
+        supporting = sum(citation.subject in follow_ups for citation in citations)
+        taken = {proposal.path.lower() for proposal in found}
+        path = earlier[0] if earlier else _free_path(vault, group.question, claim, taken)
+        proposal = PrincipleDraft(claim, citations, round((supporting + 1) / (len(follow_ups) + 2), 2), path, None)
         if earlier or (proposal := proposal._replace(text=_draft_text(vault, proposal, domain))).text:
             found.append(proposal)
     return found[:_MOST_PROPOSALS]
@@ -159,7 +154,7 @@ def _independent_support(
     if not any(found.object == claim for found in cited_relations(graph, [group.question], "solved_by")):
         return support
     # A claim that answers this question is general only if a follow-up of another question supports it too.
-    own = {group.question, *(follow_up.node for follow_up in group.follow_ups)}
+    own = {group.question, *group.nodes}
     others = {
         follow_up.node for other in groups.values() for follow_up in other.follow_ups if follow_up.is_finished
     } - own

@@ -1,6 +1,1 @@
 """`mindnet watch`: reports what each change of a vault breaks or mends, on stdout and over MQTT."""
-
-from mindnet.watch.broker import read_broker
-from mindnet.watch.watcher import Output, WatchOptions, watch
-
-__all__ = ["Output", "WatchOptions", "read_broker", "watch"]

@@ -58,7 +58,7 @@ class Sender:
         return {"sender": sender, "receiver": receiver, "type": kind, "conversationId": conversation}
 
     def _address(self, receiver: Receiver) -> str:
-        owner, team, role, is_role_name = receiver.owner, receiver.team, receiver.role, receiver.is_role_name
+        owner, team, role, is_role_name = receiver
         if owner:
             return f"{self._top}/{_name_level(owner, is_role_name)}"
         if not role:

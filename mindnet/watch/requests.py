@@ -83,11 +83,8 @@ def _parse_request(payload: bytes, vault_id: str) -> _Request | None:
     frame, body = message.get("frame") or {}, message.get("body")
     if not isinstance(frame, dict) or not isinstance(body, dict):
         return None
-    sender, receiver, conversation = (
-        _party(frame.get("sender")),
-        _party(frame.get("receiver")),
-        frame.get("conversationId"),
-    )
+    sender, receiver = _party(frame.get("sender")), _party(frame.get("receiver"))
+    conversation = frame.get("conversationId")
     if sender is None or receiver is None or not isinstance(conversation, str | int | None):
         return None
     to, role = (fold(receiver[key] or "") for key in ("id", "role"))

@@ -20,20 +20,15 @@ def event_lines(events: list[Event], vault_id: str, time: str) -> list[Line]:
 
 def _spans(event: Event, vault_id: str) -> list[Styled | str]:
     match event.subject:
-        case Registration("online", severities):
-            return [Styled(f"Watching {vault_id}: ", "bold"), counts_sentence(severities) or "no findings", "."]
-        case Registration(_, severities):
-            return [Styled("Stopped: ", "bold"), counts_sentence(severities) or "no findings", "."]
+        case Registration(state, severities):
+            lead = f"Watching {vault_id}: " if state == "online" else "Stopped: "
+            return [Styled(lead, "bold"), counts_sentence(severities) or "no findings", "."]
         case Finding() as finding:
             place = Styled(f"{finding.file}:{finding.line}", "bold", finding.file)
             if event.type == "Finding/Raised":
                 return [Styled("✗ ", "red"), place, " ", code_span([finding]), f": {finding.message}"]
-            return [
-                Styled("✓ ", "green"),
-                place,
-                Styled(f" cleared {finding.code}", "green"),
-                dim(f": {finding.message}"),
-            ]
+            cleared = Styled(f" cleared {finding.code}", "green")
+            return [Styled("✓ ", "green"), place, cleared, dim(f": {finding.message}")]
         case Chain(match):
             mark, word, colour = ("✓", "whole", "green") if event.type == "Chain/Completed" else ("✗", "broken", "red")
             nodes = [part for node in match.filled for part in (", ", node_span(node))][1:]
