@@ -15,7 +15,7 @@ from mindnet.sources.vault_root import Root
 
 SEEDS = range(int(os.environ.get("MINDNET_TEST_STEPS", 120)) // 30)
 LOGS = {"DECISIONS.md": "D", "docs/decision-log.md": "PD", ".plan/decisions.md": "D"}
-PHRASES = ["Supersedes", "Superseded by", "Partly supersedes", "Depends on", "Depends on", "See"]
+PHRASES = ["Supersedes", "Superseded by", "Partly supersedes", "Depends on", "Builds on", "Extends", "See"]
 
 
 def relation(chance):
