@@ -1,4 +1,4 @@
-"""Reports decision records that are empty, or lack their status or consequences."""
+"""Reports decision records that are empty, or lack their status, decision or consequences."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Finding
-from mindnet.records.model import CONSEQUENCES, STATUS
+from mindnet.records.model import CONSEQUENCES, DECISION, STATUS
 from mindnet.rules.rule import Rule
 from mindnet.rules.subject import Subject
 
@@ -35,6 +35,10 @@ def _missing_part(record: Record) -> tuple[str, int, str] | None:
             reading.status.line,
             "The status is still a placeholder. Was this proposed, accepted or rejected?",
         )
+    # A proposal may leave its decision open.
+    if reading.status and reading.status.meaning == "accepted" and (undecided := record.empty_decision):
+        message = "This record is accepted, but its decision is empty or only a placeholder. What was decided?"
+        return DECISION, undecided.line, message
     if record.is_companion or record.part(CONSEQUENCES) or not collection.expects_consequences:
         return None
     question = "What becomes easier or harder with this decision?"
@@ -51,9 +55,10 @@ RULES = (
         role="Author",
         # Adding a good record can change what is usual in a collection, but must not be blamed for the others.
         new_only_if_edited=True,
-        summary="A decision record is empty, or lacks its status or its consequences.",
+        summary="A decision record is empty, or lacks its status, its decision or its consequences.",
         details=(
-            "A status is missing if it is still a placeholder. Consequences are expected once 80% of the other "
+            "A status is missing if it is still a placeholder, and a decision if the record is accepted and that "
+            "section is empty. Consequences are expected once 80% of the other "
             "records in the collection have them. TBD and the template's own text count as empty. Other sections are "
             "not required, and records that have fallen are exempt."
         ),

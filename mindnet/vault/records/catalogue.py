@@ -11,6 +11,7 @@ from mindnet.model.note import Link, note_name
 from mindnet.records.file_names import naming_path, page_routes, record_name, title_after_number
 from mindnet.records.model import (
     CONSEQUENCES,
+    DECISION,
     LineChecksums,
     ParsedRecord,
     RecordName,
@@ -43,6 +44,12 @@ class Record(NamedTuple):
         """Returns the first part of this kind, such as the context, that has more than the template's text."""
         has_own_text = self.collection.has_own_text
         return next((part for part in self.parsed.parts if part.kind == kind and has_own_text(part.lines)), None)
+
+    @property
+    def empty_decision(self) -> RecordPart | None:
+        """The Decision part, if the record has one and none holds more than "TBD" or the template's text."""
+        parts = (part for part in self.parsed.parts if part.kind == DECISION and not part.is_everyday)
+        return None if self.part(DECISION) else next(parts, None)
 
 
 class RecordCollection:
