@@ -100,16 +100,21 @@ class Citations:
 
     def in_bytes(self, path: str, data: bytes, only: LineFilter | None = None) -> list[Citation]:
         """Returns the records and entries that a file's text names by number or path, in order."""
-        if b"\r" in data:
-            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        numbers = (self._any_record if only is None else only).lines(data)
-        lines = text_or_empty(data).split("\n") if numbers else []
         return _once_a_line(
             Citation(path, number, start, end - start, self._graph.outline(file).owners[section])
-            for number in numbers
-            for line in lines[number - 1 : number]
+            for number, line in _passing_lines(data, self._any_record if only is None else only)
             for start, end, (file, section) in self._names.in_line(line, path)
         )
+
+    def unclear_in(self, path: str, data: bytes) -> dict[str, tuple[int, list[Node]]]:
+        """Maps each number in a file's text that several records or entries hold to its first line, and to those."""
+        found: dict[str, tuple[int, list[Node]]] = {}
+        for number, line in _passing_lines(data, self._any_record):
+            for start, end, targets in self._names.meanings(line, path):
+                if len(targets) > 1:
+                    nodes = [self._graph.outline(file).owners[section] for file, section in targets]
+                    found.setdefault(line[start:end], (number, nodes))
+        return found
 
     def linked_node(self, resolved: ResolvedLink) -> Node | None:
         """Returns the node that a link cites, or None if the link has an edge type of its own or leads to no note."""
@@ -183,6 +188,15 @@ class Citations:
         if citation.file != citation.node.file:
             return False
         return not citation.node.section or self.citing_node(citation) == citation.node
+
+
+def _passing_lines(data: bytes, only: LineFilter) -> Iterator[tuple[int, str]]:
+    """Yields the number and text of each line that passes the filter, in order."""
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    numbers = sorted(only.lines(data))
+    lines = text_or_empty(data).split("\n") if numbers else []
+    return ((number, line) for number in numbers for line in lines[number - 1 : number])
 
 
 def _once_a_line(citations: Iterable[Citation]) -> list[Citation]:

@@ -7,8 +7,10 @@ from mindnet.analysis.traversal import Traversal, TreeNode
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import Selection, find_section, select
+from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
+from mindnet.model.wording import quoted
 
 
 class NonDependants(NamedTuple):
@@ -44,7 +46,10 @@ class Impact(NamedTuple):
 def impact_of_note(
     snapshot: Snapshot, given: str, section: str | None, line: int | None, *, include_candidates: bool
 ) -> Impact:
-    path, number = find_section(snapshot.vault, given, section, line)
+    vault = snapshot.vault
+    if given in vault.attachments and Citations(snapshot.graph).has_records:
+        raise MindnetError(f"{quoted(given)} is not a Markdown note. `mindnet show` lists the decisions that it cites.")
+    path, number = find_section(vault, given, section, line)
     graph = snapshot.with_options(RunOptions(include_candidates=include_candidates)).graph_for(path)
     return impact_of(graph, select(graph, path, number))
 

@@ -1,7 +1,7 @@
 """`mindnet show`: what a note decides, why, and who relies on it, or which decisions another file cites."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from mindnet.analysis.citations import Citation, Citations
@@ -15,7 +15,7 @@ from mindnet.model.dictionary import DirectedTypes
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
-from mindnet.model.wording import counted, quoted
+from mindnet.model.wording import counted, either, quoted, some
 from mindnet.queries.summaries import Summaries
 from mindnet.queries.titles import title_of
 from mindnet.queries.where_filter import days_of
@@ -81,6 +81,8 @@ class ShownNode(NamedTuple):
     summary: str | None
     # The start of its Context or Why part.
     context: str | None
+    # What its status says in full, if it has fallen and no successor was found. That often tells where to look.
+    status_text: str | None
     # The nearest fallen or disputed premise at any depth.
     weak_premise: Described | None
     reasons: list[Reason]
@@ -170,6 +172,8 @@ def show(snapshot: Snapshot, given: str, section: str | None, line: int | None) 
         if section is not None:
             raise MindnetError(f"{quoted(path)} is no note, so it has no sections. Leave out ", Option("section"), ".")
         return show_file(snapshot.graph, path, line)
+    if path is None and given in vault.attachments:
+        raise MindnetError(f"{quoted(given)} is a link that leads out of the repository, so it is not searched.")
     path, number = find_section(vault, given, section, line)
     return show_node(snapshot.graph_for(path), path, number)
 
@@ -188,7 +192,11 @@ def show_file(graph: Graph, path: str, line: int | None = None) -> ShownFile:
         # A comment stands above its code, so of two that are equally near, the earlier one comes first.
         found.sort(key=lambda citation: abs(citation.line - line))
     cites = Describer(graph).cited(found)
-    return ShownFile(path, line, cites, citations.has_records, vault.setup.is_github, vault.notices)
+    unclear = (
+        f"{quoted(written)} in line {number} may mean {either(node.id for node in nodes)}, so it is not listed."
+        for written, (number, nodes) in citations.unclear_in(path, data).items()
+    )
+    return ShownFile(path, line, cites, citations.has_records, vault.setup.is_github, (*vault.notices, *unclear))
 
 
 def show_node(graph: Graph, path: str, section: int = 0, *, in_code: bool = True) -> ShownNode:
@@ -204,17 +212,19 @@ def show_node(graph: Graph, path: str, section: int = 0, *, in_code: bool = True
     dependants, listed = list(traversal.impact(whole.nodes)), set(graph.outline(path).listed_nodes)
     inner_nodes, faults = set(whole.nodes), graph.vault.note(path).faults
     own = (found for found in citations.in_note(path) if found.line in whole.lines and found.node not in inner_nodes)
+    superseded_by = describer.superseded_by(node)
     return ShownNode(
         described=describer.describe(node),
         summary=describer.summaries.decision(node),
         context=describer.summaries.context(node),
+        status_text=describer.summaries.status(node) if traversal.has_fallen(node) and not superseded_by else None,
         weak_premise=describer.weak_premise(node),
         reasons=[
             Reason(describer.describe(support.premise), support, describer.weak_premise(support.premise))
             for support in traversal.premises(node)
         ],
         supersedes=neighbours(lists.superseding_edges, outgoing=True),
-        superseded_by=list(map(describer.describe, describer.superseded_by(node))),
+        superseded_by=list(map(describer.describe, superseded_by)),
         holds_now=describer.holds_now(node),
         amends=neighbours(lists.amending_edges, outgoing=True),
         amended_by=neighbours(lists.amending_edges, outgoing=False),
@@ -225,5 +235,16 @@ def show_node(graph: Graph, path: str, section: int = 0, *, in_code: bool = True
         inside=[describer.describe(inner) for inner in whole.nodes[1:] if inner in listed],
         part=selection.heading if selection.is_part else None,
         is_github=graph.vault.setup.is_github,
-        notices=(*graph.vault.notices, *(fault.message for fault in faults if fault.code in _UNREAD)),
+        notices=(
+            *graph.vault.notices,
+            *(fault.message for fault in faults if fault.code in _UNREAD),
+            *_shared_number_notices(graph, node),
+        ),
     )
+
+
+def _shared_number_notices(graph: Graph, node: Node) -> Iterator[str]:
+    record = graph.vault.record(node.file)
+    for group in record.collection.duplicates if record else ():
+        if len(others := [other.path for other in group if other.path != node.file]) < len(group):
+            yield f"Its number is also that of {some(others)}, so citations that give only the number are not listed."

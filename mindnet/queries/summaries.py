@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
@@ -18,6 +19,10 @@ _NAMES = {
     DECISION: ("decision", "the decision", "decided", "what we decided", "entscheidung", "summary", "tl dr", "tldr"),
     CONTEXT: ("why", "rationale", "reason", "reasons", "reasoning", "context", "begründung", "warum", "kontext"),
 }
+# A record that was amended in place may keep its first decision below the one that holds.
+_CURRENT_DECISION = ("current decision", "amended decision", "revised decision")
+# A status with no more words than this says nothing that the status itself does not.
+_BARE_STATUS_WORDS = 3
 _SUMMARY_PROPERTIES = ("decision", "summary", "description")
 _BULLET = re.compile(r"\s*+(?:[-+*]|\d{1,3}[.)])[ \t]++(?:\[.\] )?")
 _LABEL = re.compile(r"(?:\*\*|__)?([^\W_][\w ;/-]{0,30}+)(?::(?:\*\*|__)|(?:\*\*|__)?:(?![:/])|\.\*\*)\s*+")
@@ -42,8 +47,10 @@ class Summaries:
         """Returns what the node decides or claims: its Decision part, else its summary, else its first words."""
         note = self._vault.note(node.file)
         in_properties = (text for key in _SUMMARY_PROPERTIES for text in note.values(key) if not node.section)
+        current = (at for at in self._sections(node)[1:] if _is_current_decision(note.sections[at].heading))
         return (
-            self._part(node, DECISION)
+            next(filter(None, (self._section_text(node.file, at) for at in current)), None)
+            or self._part(node, DECISION)
             or next((shortened(plain_prose(text)) for text in in_properties if " " in text), None)
             or self.opening(node.file, self._sections(node))
         )
@@ -51,6 +58,16 @@ class Summaries:
     def context(self, node: Node) -> str | None:
         """Returns the start of the part that says why the node was needed, if it has one."""
         return self._part(node, CONTEXT)
+
+    def status(self, node: Node) -> str | None:
+        """Returns a Status section, or a field such as `Superseded:`, that says more than the bare status."""
+        note, sections = self._vault.note(node.file), self._sections(node)
+        labels = ("status", phrase_of(node.inactive_as_written or "superseded"))
+        headed = (
+            self._section_text(node.file, at) for at in sections if phrase_of(note.sections[at].heading) in labels
+        )
+        fields = (_quotation(value[:1]) for _, label, value in self._labelled(node.file, sections) if label in labels)
+        return next((text for text in chain(headed, fields) if text and len(text.split()) > _BARE_STATUS_WORDS), None)
 
     def opening(self, path: str, sections: Iterable[int]) -> str | None:
         """Returns the first prose in these sections, past any fields and the section that holds the status."""
@@ -126,6 +143,10 @@ class Summaries:
             if paragraph.kind not in ("property", "edge"):
                 grouped[number].append(paragraph)
         return grouped
+
+
+def _is_current_decision(heading: str) -> bool:
+    return phrase_of(heading.partition("(")[0]) in _CURRENT_DECISION
 
 
 def _label_of(line: str) -> re.Match[str] | None:

@@ -96,6 +96,7 @@ class Tokens(list[Token]):
         """Return the longest known phrase that begins at `start`, and its end.
 
         Dates and qualifiers are skipped, so "Superseded in part on 1 May 2020 by" matches "superseded by".
+        So does the field "Superseded: 1 May 2020 by".
         """
         if not self.is_word(start, phrases.first_words):
             return None
@@ -107,7 +108,8 @@ class Tokens(list[Token]):
                 continue
             is_aside = self.at(position + 1).kind == "date" or self.at(position - 1).kind == "date"
             if token.kind != "word":
-                if is_aside and token.text in "()":
+                is_in_field = token.text == ":" and self.at(position + 1 + is_aside).text == "by"
+                if is_in_field or (is_aside and token.text in "()"):
                     continue
                 break
             if (phrase := " ".join([*words, token.text])) in phrases.whole:

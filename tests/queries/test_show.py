@@ -47,6 +47,7 @@ def test_the_json_of_a_fallen_record(vault):
         "sound": False,
         "summary": "Each bed gets two cans a day.",
         "context": "The beds dry out by noon.",
+        "statusText": None,
         "reasons": [],
         "dependants": [],
         "supersedes": [],
@@ -99,6 +100,7 @@ def test_each_reason_has_its_state_and_dependants_are_those_of_impact(vault):
         ("Some talk.\n\n## Decision\n\nWe do:\n\n- this\n- that\n\n## Later\n\nMore.", "We do:\n• this\n• that"),
         ("Some talk.\n\n- **Decision:** Open\n  at six.\n- **Owner:** Ann", "Open at six."),
         ("---\nsummary: Open at six.\n---\nSome talk.", "Open at six."),
+        ("# Title\n\n## Decision\n\nAt five.\n\n## Current decision (as amended)\n\nAt six.", "At six."),
         ("Title\n=====\n\nWe open.", "We open."),
         ("word " * 200, "word " * 119 + "…"),
     ],
@@ -214,3 +216,50 @@ def test_impact_leads_with_those_who_amend_and_cite(vault):
     vault.write(GARDEN | {"docs/adr/0004-x.md": record("X", "Accepted. Amends ADR-3"), "a.py": "# ADR-3"})
     assert vault.text("impact", "0003").startswith('"0003-rota" is amended by "0004-x", and cited by 1 line in 1 file.')
     assert vault.json("impact", "0003")["citedBy"] == [{"file": "a.py", "line": 1}]
+
+
+@pytest.mark.parametrize("field", ["2026-05-08 by ADR-2", "by [Drip](0002-drip.md)", "8 May 2026 by the ADR-2 design"])
+def test_a_field_named_superseded_gives_the_successor(vault, field):
+    text = (
+        f"# Cans\n\n**Status:** Superseded\n**Superseded:** {field}\n**Accepted on:** 2025-04-02\n\n## Context\n\nDry."
+    )
+    shown = vault.write(GARDEN | {CANS: text}).json("show", "0001")
+    assert (shown["supersededBy"], shown["date"], shown["statusText"]) == ([DRIP], "2025-04-02", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (record("Cans", "Deprecated. The rota now covers this."), "Deprecated. The rota now covers this."),
+        ("# Cans\n\nStatus: Superseded\nSuperseded: by the new rota\nOwner: Ann\n\nTwo a day.", "by the new rota"),
+        (record("Cans", "Deprecated"), None),
+        (record("Cans", "Accepted, after a long debate."), None),
+    ],
+)
+def test_without_a_successor_the_status_is_quoted(vault, text, said):
+    assert vault.write(GARDEN | {CANS: text}).json("show", "0001")["statusText"] == said
+    for output_format in ("text", "markdown"):
+        assert ("Its status says" in vault.text("show", "0001", "--format", output_format)) == bool(said)
+
+
+def test_several_successors_stand_under_one_label(vault):
+    text = vault.write(GARDEN | {CANS: record("Cans", "Superseded by ADR-2 and ADR-3")}).text("show", "src/water.py")
+    assert re.findall("What holds now|Drip lines|Rota ·", text) == ["What holds now", "Drip lines", "Rota ·"]
+
+
+def test_a_shared_number_is_not_passed_over_in_silence(vault):
+    twin = "docs/adr/0001-twin.md"
+    vault.write(GARDEN | {twin: record("Twin")})
+    (in_file,), (in_record,) = (vault.json("show", name)["notices"] for name in ("src/water.py", CANS))
+    assert all(part in in_file for part in ('"ADR 0001"', "line 1", CANS, twin))
+    assert twin in in_record
+    assert "notices" not in vault.json("show", DRIP)
+
+
+def test_history_is_the_last_to_be_listed_as_citing(vault):
+    text = vault.write(GARDEN | {"CHANGELOG.md": "ADR-1\n\nADR-1\n"}).text("show", "0001")
+    assert text.split()[-3:] == ["src/water.py:1", "CHANGELOG.md:1,", "3"]
+
+
+def test_impact_of_a_file_of_code_points_to_show(vault):
+    assert "mindnet show" in vault.write(GARDEN).refusal("impact", "src/water.py")

@@ -150,7 +150,7 @@ def test_only_the_repositorys_own_text_files_are_read(repo, tmp_path):
     repo.write({"untracked.py": "# ADR-1 secret_word"})
     assert citing(repo, "0001") == ["untracked.py"]
     assert stale(repo) == ["untracked.py:1"]
-    assert "link.py" in repo.refusal("show", "link.py")
+    assert "leads out of the repository" in repo.refusal("show", "link.py")
     stored = [file.read_bytes() for file in tmp_path.glob("cache/**/*") if file.is_file()]
     assert stored
     assert not any(b"secret_word" in data for data in stored)

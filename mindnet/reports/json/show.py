@@ -15,6 +15,7 @@ def shown_node_json(shown: ShownNode, _: RenderOptions) -> Json:
         sound=shown.is_sound,
         summary=shown.summary,
         context=shown.context,
+        statusText=shown.status_text,
         reasons=list(map(_reason, shown.reasons)),
         dependants=list(map(dependant_json, shown.dependants)),
         supersedes=_ids(shown.supersedes),

@@ -18,6 +18,7 @@ def node_markdown(shown: ShownNode, options: RenderOptions) -> str:
     lines += ["", escaped(" · ".join(known))] if (known := facts(shown.described)) else []
     lines += ["", *_quotation(shown.summary)] if shown.summary else []
     lines += section("Why", _quotation(shown.context) if shown.context != shown.summary else [])
+    lines += section("Its status says", _quotation(shown.status_text))
     lines += section("What holds now", [found for now in shown.holds_now for found in _quoted(now, links)])
     for title, items in lists_of(shown):
         lines += section(title, [_item(item.described, item.state, links) for item in items])

@@ -21,6 +21,7 @@ def node_lines(shown: ShownNode, options: RenderOptions) -> list[Line]:
     lines += [BLANK, *_quotation(shown.summary)] if shown.summary else []
     if shown.context and shown.context != shown.summary:
         lines += [*heading("Why"), *_quotation(_brief(shown.context, options, 2 * _MOST_QUOTED))]
+    lines += [*heading("Its status says"), *_quotation(shown.status_text)] if shown.status_text else []
     if shown.holds_now:
         lines += heading("What holds now")
         lines += [found for now in shown.holds_now for found in _quoted_lines(now, "  ", options)]
@@ -37,8 +38,8 @@ def file_lines(shown: ShownFile, options: RenderOptions) -> list[Line]:
     lines = [line(Styled(file_summary(shown), "bold"))]
     for cited, numbers in by_decision(shown):
         lines += [BLANK, line(dim(line_list(numbers))), *_quoted_lines(cited.quoted, "", options)]
-        for now in cited.holds_now:
-            lines += [line(Styled("What holds now:", "bold"), lead="  "), *_quoted_lines(now, "  ", options)]
+        lines += [line(Styled("What holds now:", "bold"), lead="  ")] if cited.holds_now else []
+        lines += [found for now in cited.holds_now for found in _quoted_lines(now, "  ", options)]
     return [*lines, BLANK, *notice_lines(shown.notices)] if shown.notices else lines
 
 

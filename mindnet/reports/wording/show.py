@@ -38,7 +38,7 @@ def warning(shown: ShownNode) -> str | None:
         fall = f"{quoted(own.name)} has fallen: it is {own.node.inactive_as_written or 'superseded'}."
         if shown.holds_now:
             return f"{fall} What holds now: {either((quoted(now.described.name) for now in shown.holds_now), 'and')}."
-        return f"{fall} {'What replaced it has fallen too.' if shown.superseded_by else 'It names no successor.'}"
+        return f"{fall} {'What replaced it has fallen too.' if shown.superseded_by else 'No successor was found.'}"
     if own.doubt:
         others = either((quoted(cause.by.label) for cause in own.doubt.causes if cause.by), "and")
         return f"{quoted(own.name)} is disputed: it is contradicted by {others}."

@@ -41,17 +41,21 @@ class CitedNames:
 
     def in_line(self, line: str, by: str) -> Iterator[Mention]:
         """Yields the records and entries that a line of the file `by` names. A number that two hold names neither."""
+        return (Mention(start, end, *targets) for start, end, targets in self.meanings(line, by) if len(targets) == 1)
+
+    def meanings(self, line: str, by: str) -> Iterator[tuple[int, int, list[Target]]]:
+        """Yields the columns of each number and path in the line, with all that it may name."""
         line = _WEB_LINK.sub(self._unless_foreign, line) if "://" in line else line
         taken: set[int] = set()
         for found in paths_in(line):
             if record := self._record_at(found[0], by):
                 taken.update(range(*found.span()))
-                yield Mention(*found.span(), (record.path, 0))
+                yield *found.span(), [(record.path, 0)]
         for first in NUMBER.finditer(line):
             if first.start() not in taken and not self._follows_another_project(first):
                 for found in (first, *listed_after(first)):
-                    if len(targets := self._numbered(first, found, by)) == 1:
-                        yield Mention(first.start() if found is first else found.start("digits"), found.end(), *targets)
+                    start = first.start() if found is first else found.start("digits")
+                    yield start, found.end(), self._numbered(first, found, by)
 
     def filter_for(self, targets: Iterable[Target]) -> LineFilter:
         """Returns a filter that passes at least the lines which name one of these records or entries."""

@@ -18,6 +18,7 @@ from mindnet.vault.state import VaultState
 _LABELS = (
     *("date", "datum", "fecha", "data", "дата", "日付", "日期", "날짜"),
     *("decision date", "date decided", "decided", "decided on", "date accepted", "accepted date"),
+    *("accepted on", "originally accepted"),
     *("created", "created date", "date created", "creation date", "start date", "date started"),
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
