@@ -1,14 +1,16 @@
 """The public Python API. It only wraps the queries and reports, so that they are free to change."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
+from mindnet.edits.change import Change
 from mindnet.engine.engine import open_snapshot
 from mindnet.engine.snapshot import RunOptions, Snapshot
+from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import SEVERITIES, reaches
 from mindnet.queries.change_effects import ChangeResult, with_impacts
@@ -23,7 +25,7 @@ from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import json_of, render
 from mindnet.reports.text.lines import plain_text
 from mindnet.sources.vault_root import find_root
-from mindnet.writers.apply_change import apply_change
+from mindnet.writers.apply_change import apply_change, apply_under_lock
 
 if TYPE_CHECKING:
     import networkx
@@ -51,12 +53,10 @@ class _Report:
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the report as the command prints it with `--format json`."""
-
         return json_of(self._result)
 
     def render(self, format: str = "text") -> str:
         """Returns the whole report as text, in any format that the command has."""
-
         with _errors_naming_parameters():
             report = render(self._result, format, RenderOptions(complete=True))
         return report if isinstance(report, str) else plain_text(report)
@@ -80,7 +80,6 @@ class CheckReport(_Report):
 
     def fails(self, on: Literal["error", "warning", "info"] = "error") -> bool:
         """Returns whether any finding is this severe or worse, as `--fail-on` does."""
-
         if on not in SEVERITIES:
             raise MindnetError(f"`on` must be error, warning or info, not {on!r}.")
         return reaches(self._result.findings, on)
@@ -159,18 +158,14 @@ class Vault:
         include_candidates: bool = False,
     ) -> Report:
         """Returns the chains through a note, and their gaps. The arguments are those of `mindnet inspect-chains`."""
-
-        selector = None if section is None else str(section)
-        options = InspectOptions(selector, line, profile, template, include_candidates=include_candidates)
+        options = InspectOptions(_text(section), line, profile, template, include_candidates=include_candidates)
         with _errors_naming_parameters():
             return Report(inspect_note(self._snapshot, os.fspath(note), options))
 
     def show(self, note: _Path, *, section: int | str | None = None, line: int | None = None) -> ShowReport:
         """Returns what a note decides, or what another file cites. The arguments are those of `mindnet show`."""
-
-        selector = None if section is None else str(section)
         with _errors_naming_parameters():
-            return ShowReport(show(self._snapshot, os.fspath(note), selector, line))
+            return ShowReport(show(self._snapshot, os.fspath(note), _text(section), line))
 
     def impact(
         self,
@@ -181,12 +176,10 @@ class Vault:
         include_candidates: bool = False,
     ) -> ImpactReport:
         """Returns all that rests on a note. The arguments are those of `mindnet impact`."""
-
-        selector = None if section is None else str(section)
+        name = os.fspath(note)
         with _errors_naming_parameters():
-            return ImpactReport(
-                impact_of_note(self._snapshot, os.fspath(note), selector, line, include_candidates=include_candidates)
-            )
+            found = impact_of_note(self._snapshot, name, _text(section), line, include_candidates=include_candidates)
+        return ImpactReport(found)
 
     def check(
         self,
@@ -201,7 +194,6 @@ class Vault:
         baseline: bool = True,
     ) -> CheckReport:
         """Returns the findings of these paths, or of the whole vault. The arguments are those of `mindnet check`."""
-
         with _errors_naming_parameters():
             options = CheckOptions(
                 paths=_as_list(paths),
@@ -227,7 +219,6 @@ class Vault:
         all: bool = False,
     ) -> GapsReport:
         """Returns what to write next. The arguments are those of `mindnet gaps`, and a limit of 0 lists all."""
-
         with _errors_naming_parameters():
             if limit < 0:
                 raise MindnetError(Option("limit"), f" must be 0 or more, not {limit}.")
@@ -246,7 +237,6 @@ class Vault:
         self, source: _Path, edge_type: str, target: _Path, *, remove: bool = False, dry_run: bool = False
     ) -> ChangeReport:
         """Writes an edge, or removes it. The arguments are those of `mindnet link`."""
-
         with _errors_naming_parameters():
             change = plan_link(self._snapshot.graph, os.fspath(source), edge_type, os.fspath(target), remove=remove)
             return self._report(apply_change(self._snapshot, change, dry_run=dry_run))
@@ -262,13 +252,9 @@ class Vault:
         dry_run: bool = False,
     ) -> ChangeReport:
         """Sets a status. The arguments are those of `mindnet mark`."""
-
-        graph, selector = self._snapshot.graph, None if section is None else str(section)
-        successor = None if by is None else os.fspath(by)
+        graph, name = self._snapshot.graph, os.fspath(note)
         with _errors_naming_parameters():
-            change = plan_mark(
-                graph, os.fspath(note), status, by=successor, today=date.today(), section=selector, line=line
-            )
+            change = plan_mark(graph, name, status, by=_text(by), today=date.today(), section=_text(section), line=line)
             return self._report(with_impacts(apply_change(self._snapshot, change, dry_run=dry_run), change))
 
     def graph(self, *, include_candidates: bool = False) -> "networkx.MultiDiGraph[str]":
@@ -298,28 +284,22 @@ class Vault:
     ) -> ChangeReport:
         """Creates a record, a log's entry or a typed note, as `mindnet new` does. `place` is its `--in`."""
         from mindnet.queries.plan_new import NewRequest, plan_new
-        from mindnet.writers.apply_change import apply_under_lock
 
-        folder = None if place is None else os.fspath(place)
-        request = NewRequest(title, folder, type, status, _as_list(supersedes), _as_list(based_on))
-        with _errors_naming_parameters():
-            return self._report(
-                apply_under_lock(self._snapshot, lambda graph: plan_new(graph, request, date.today()), dry_run=dry_run)
-            )
+        request = NewRequest(title, _text(place), type, status, _as_list(supersedes), _as_list(based_on))
+        return self._apply_under_lock(lambda graph: plan_new(graph, request, date.today()), dry_run)
 
     def mv(
         self, old: _Path, new: _Path | None = None, *, renumber: bool = False, dry_run: bool = False
     ) -> ChangeReport:
         """Moves or renumbers a note and rewrites the links to it and from it, as `mindnet mv` does."""
         from mindnet.queries.plan_move import plan_move
-        from mindnet.writers.apply_change import apply_under_lock
 
-        names = os.fspath(old), None if new is None else os.fspath(new)
+        names = os.fspath(old), _text(new)
+        return self._apply_under_lock(lambda graph: plan_move(graph.vault, *names, renumber=renumber), dry_run)
+
+    def _apply_under_lock(self, plan: Callable[[Graph], Change], dry_run: bool) -> ChangeReport:
         with _errors_naming_parameters():
-            result = apply_under_lock(
-                self._snapshot, lambda graph: plan_move(graph.vault, *names, renumber=renumber), dry_run=dry_run
-            )
-            return self._report(result)
+            return self._report(apply_under_lock(self._snapshot, plan, dry_run=dry_run))
 
     def _report(self, result: ChangeResult) -> ChangeReport:
         """Wraps the result of a command that writes, and moves on to the vault as the command left it."""
@@ -336,7 +316,6 @@ class Vault:
 
 def open_vault(path: _Path, *, dictionary: _Path | None = None, cache: bool = True) -> Vault:
     """Open the vault whose root is `path`. Raises `MindnetError` for bad settings or a bad dictionary."""
-
     folder = None if dictionary is None else Path(dictionary)
     with _errors_naming_parameters():
         snapshot = open_snapshot(find_root(Path(path)), dictionary=folder, cache=cache)
@@ -345,12 +324,15 @@ def open_vault(path: _Path, *, dictionary: _Path | None = None, cache: bool = Tr
         return Vault(snapshot)
 
 
+def _text(given: _Path | int | None) -> str | None:
+    return None if given is None else os.fspath(given) if isinstance(given, os.PathLike) else str(given)
+
+
 def _as_list(given: _Path | Iterable[_Path]) -> list[str]:
     return [os.fspath(item) for item in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def _parse_where(where: str | None, today: date | None) -> Filter | None:
-
     # A datetime is a date too, but cannot be compared with one.
     day = date.fromordinal((today or date.today()).toordinal())
     return None if where is None else parse_filter(where, day)
