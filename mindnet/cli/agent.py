@@ -10,7 +10,7 @@ from mindnet.cli.agent_hook import run_hook
 from mindnet.cli.output import emit
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import counted
-from mindnet.reports.renderers import render
+from mindnet.reports.text.agent_setup import setup_lines
 from mindnet.reports.text.lines import BLANK, line
 from mindnet.sources.vault_root import find_root
 from mindnet.writers.agent_setup import AgentSetup, Host, plan_install, plan_uninstall, write_setup
@@ -68,7 +68,7 @@ def _project(given: Path | None) -> Path:
 
 
 def _confirm_and_write(setup: AgentSetup, yes: bool) -> None:
-    emit(render(setup))
+    emit(setup_lines(setup))
     if not setup.changes:
         return
     if not yes and not (sys.stdin and sys.stdin.isatty()):

@@ -4,13 +4,11 @@ import typer
 
 from mindnet.cli import options
 from mindnet.cli.output import print_error
-from mindnet.cli.report_paths import paths_from, repository, working_folder
 from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import reaches
 from mindnet.queries.check import CheckOptions, CheckResult, check_vault
 from mindnet.queries.totals import Totals
-from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import formats_of
 from mindnet.writers.save_baseline import BaselineWritten, accept_findings
 
@@ -73,11 +71,5 @@ def command(
     result: object = checked.totals or checked
     if write_baseline and output.format in formats_of(BaselineWritten):
         result = BaselineWritten(snapshot.vault.root / BASELINE_FILE, checked.in_baseline, note_filter)
-    render_options = RenderOptions(
-        complete=output.file is not None,
-        warn=print_error,
-        from_working_folder=paths_from(working_folder, snapshot.vault),
-        from_repository=paths_from(repository, snapshot.vault),
-    )
-    output.emit(result, snapshot, render_options, truncate=True)
+    output.emit(result, snapshot, truncate=True, warn=print_error)
     raise typer.Exit(int(reaches(checked.findings, fail_on)))

@@ -3,11 +3,9 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.report_paths import paths_from, repository
 from mindnet.engine.snapshot import RunOptions
 from mindnet.queries.check import chosen_codes
 from mindnet.queries.diff import Diff, commits_named, diff_vault
-from mindnet.reports.render_options import RenderOptions
 from mindnet.sources.disk import Disk
 from mindnet.sources.git.revisions import GitHistory
 from mindnet.sources.source import Source
@@ -41,7 +39,4 @@ def command(
 
     run = RunOptions(profile, include_candidates, codes=chosen_codes([], ignore or []))
     snapshot = opener.open_for_git(later_state)
-    render_options = RenderOptions(
-        complete=output.file is not None, from_repository=paths_from(repository, snapshot.vault)
-    )
-    output.emit(diff_vault(snapshot, run, first, second), snapshot, render_options, truncate=True)
+    output.emit(diff_vault(snapshot, run, first, second), snapshot, truncate=True)

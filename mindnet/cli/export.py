@@ -9,9 +9,6 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.wording import counted
 from mindnet.queries.export import Subgraph, export_graph
 from mindnet.queries.page.model import Page
-from mindnet.reports.render_options import RenderOptions
-
-_NO_EDGES = "There is no typed link to export. --include-plain-links adds the others."
 
 
 def command(
@@ -74,10 +71,9 @@ def command(
         output.emit(page, snapshot)
         warn_in_terminal([*(note_filter.notices if note_filter else ()), _contents_of(page)])
         return
-    warnings = [] if part.edges or include_plain_links or edge_types else [_NO_EDGES]
-    render_options = RenderOptions(warn=warnings.append)
-    output.emit(part, snapshot, render_options)
-    warn_in_terminal(warnings)
+    output.emit(part, snapshot)
+    if not (part.edges or include_plain_links or edge_types):
+        warn_in_terminal(["There is no typed link to export. --include-plain-links adds the others."])
 
 
 def _contents_of(page: Page) -> str:

@@ -7,7 +7,7 @@ from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.model.errors import MindnetError
 from mindnet.queries.fix_plan import FixOptions, plan_fixes
-from mindnet.reports.renderers import render
+from mindnet.reports.text.fix import fix_lines
 from mindnet.writers.write_change import write_plan
 
 
@@ -43,6 +43,6 @@ def command(
     plan = plan_fixes(snapshot, FixOptions(paths or [], unsafe, create_missing, promote), date.today())
     if write:
         plan = write_plan(snapshot.vault, plan)
-    emit(render(plan), snapshot.vault.root)
+    emit(fix_lines(plan), snapshot.vault.root)
     if plan.failures:
         raise MindnetError("\n".join(plan.failures.values()))

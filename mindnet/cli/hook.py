@@ -9,9 +9,10 @@ from mindnet.cli import options
 from mindnet.cli.output import emit
 from mindnet.model.errors import MindnetError
 from mindnet.reports.renderers import render
+from mindnet.reports.text.hook import changed_lines
 from mindnet.reports.text.lines import line
 from mindnet.sources.vault_root import find_root
-from mindnet.writers.obsidian_hotkeys import Entry, Hotkeys, HotkeysChanged, PluginSettings, entries_for, is_ours
+from mindnet.writers.obsidian_hotkeys import Entry, Hotkeys, PluginSettings, entries_for, is_ours
 
 app = options.command_app("hook")
 OnSave = Annotated[bool, typer.Option("--on-save", help="Also show a one-line verdict whenever a note is saved.")]
@@ -75,4 +76,4 @@ def _change(settings: PluginSettings, entries: list[Entry], yes: bool) -> None:
         raise MindnetError(f"{why} Then run this again with --yes.")
     if not yes and not typer.confirm(f"{why}\nIs it closed?"):
         raise MindnetError("Nothing was changed.")
-    emit(render(HotkeysChanged(settings.file, settings.save(entries), installed)))
+    emit(changed_lines(settings.file, settings.save(entries), installed))

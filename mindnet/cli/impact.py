@@ -1,10 +1,7 @@
 from typing import Annotated
 
 from mindnet.cli import options
-from mindnet.cli.output import warn_in_terminal
-from mindnet.cli.report_paths import paths_from_report
 from mindnet.queries.impact import Impact, impact_of_note
-from mindnet.reports.render_options import RenderOptions
 
 
 def command(
@@ -26,11 +23,4 @@ def command(
     """
     snapshot = opener.open(note)
     found = impact_of_note(snapshot, note, section, line, include_candidates=include_candidates)
-    warnings: list[str] = []
-    render_options = RenderOptions(
-        complete=everything or output.file is not None,
-        from_report=paths_from_report(output.file, snapshot.vault),
-        warn=warnings.append,
-    )
-    output.emit(found, snapshot, render_options, truncate=not everything)
-    warn_in_terminal(warnings)
+    output.emit(found, snapshot, truncate=not everything, complete=everything)

@@ -4,7 +4,7 @@ import typer
 
 from mindnet.cli import options
 from mindnet.cli.output import emit
-from mindnet.reports.renderers import render
+from mindnet.reports.text.init import init_lines, upgraded_lines
 from mindnet.writers.init_dictionary import initialise
 from mindnet.writers.upgrade_templates import upgrade_templates
 
@@ -28,4 +28,4 @@ def command(
       mindnet init --upgrade
     """
     snapshot = options.VaultOpener(vault, no_cache=no_cache).open()
-    emit(render(upgrade_templates(snapshot.vault) if upgrade else initialise(snapshot)))
+    emit(upgraded_lines(*upgrade_templates(snapshot.vault)) if upgrade else init_lines(initialise(snapshot)))

@@ -6,7 +6,6 @@ from mindnet.cli import options
 from mindnet.model.finding import reaches
 from mindnet.model.note import is_note
 from mindnet.queries.inspect import Inspection, InspectOptions, inspect_note
-from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.renderers import BRIEF_FORMATS
 from mindnet.reports.text.inspection import MOST_SHOWN
 
@@ -65,6 +64,5 @@ def command(
     )
     snapshot = opener.open(note)
     inspection = inspect_note(snapshot, note, asked)
-    render_options = RenderOptions(complete=output.file is not None, with_paths=with_paths, explains=why)
-    output.emit(inspection, snapshot, render_options, truncate=True)
+    output.emit(inspection, snapshot, truncate=True, with_paths=with_paths, explains=why)
     raise typer.Exit(int(reaches(inspection.findings, fail_on)))

@@ -4,9 +4,7 @@ import typer
 
 from mindnet.cli import options
 from mindnet.cli.output import screen_width
-from mindnet.cli.report_paths import paths_from_report
 from mindnet.queries.list_notes import NoteList, list_notes
-from mindnet.reports.render_options import RenderOptions
 
 
 def command(
@@ -31,11 +29,5 @@ def command(
     """
     note_filter = options.chosen_filter(where, today)
     snapshot = opener.open(paths)
-    render_options = RenderOptions(
-        width=None if output.file else screen_width(), from_report=paths_from_report(output.file, snapshot.vault)
-    )
-    output.emit(
-        list_notes(snapshot, paths or [], note_filter, search=search, standing=standing),
-        snapshot,
-        render_options,
-    )
+    listing = list_notes(snapshot, paths or [], note_filter, search=search, standing=standing)
+    output.emit(listing, snapshot, width=None if output.file else screen_width())

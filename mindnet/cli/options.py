@@ -1,15 +1,17 @@
 """Options that several commands share, and opening the vault that they name."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeAlias
 
 import typer
 from typer._types import TyperChoice
 
-from mindnet.cli.output import emit
+from mindnet.cli.output import emit, warn_in_terminal
 from mindnet.engine.engine import open_snapshot
 from mindnet.engine.snapshot import Snapshot
 from mindnet.index.parsing import Parsed
@@ -132,11 +134,32 @@ class Output(NamedTuple):
     file: Path | None
     force: bool
 
-    def emit(
-        self, result: object, snapshot: Snapshot, how: RenderOptions | None = None, *, truncate: bool = False
-    ) -> None:
-        report = render(result, self.format, how or RenderOptions())
-        emit(report, snapshot.vault.root, self.file, force=self.force, truncate=truncate)
+    def emit(self, result: object, snapshot: Snapshot, *, truncate: bool = False, **how: Any) -> None:
+        """Renders the result and delivers it. `how` has fields of `RenderOptions`. A file always gets every item."""
+        vault, warnings = snapshot.vault, list[str]()
+        how = {"warn": warnings.append} | how | ({"complete": True} if self.file else {})
+
+        def paths_from(find_folder: Callable[[], Path | None]) -> Callable[[str], str]:
+            start = cache(lambda: find_folder() or _working_folder(vault.root))
+            return lambda path: os.path.relpath(vault.file_of(path), start()).replace(os.sep, "/")
+
+        render_options = RenderOptions(
+            from_working_folder=paths_from(lambda: None),
+            from_repository=paths_from(lambda: vault.setup.repository),
+            from_report=paths_from(self._folder),
+            **how,
+        )
+        emit(render(result, self.format, render_options), vault.root, self.file, force=self.force, truncate=truncate)
+        warn_in_terminal(warnings)
+
+    def _folder(self) -> Path | None:
+        return Path(os.path.realpath(self.file)).parent if self.file and str(self.file) != "-" else None
+
+
+def _working_folder(root: Path) -> Path:
+    """Returns the working folder if it is inside or above the vault, and else the vault's root."""
+    here = Path.cwd()
+    return here if root.is_relative_to(here) or here.is_relative_to(root) else root
 
 
 def output_options(*results: type) -> Callable[..., Output]:

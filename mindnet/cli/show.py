@@ -3,10 +3,8 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.report_paths import paths_from_report
 from mindnet.model.note import is_note
 from mindnet.queries.show import ShownNode, show
-from mindnet.reports.render_options import RenderOptions
 from mindnet.sources.vault_root import is_file, marked_root, named_root, repository_of
 
 
@@ -36,9 +34,7 @@ def command(
         opener = opener._replace(vault=repository_of(root))
     snapshot = opener.open(name)
     shown = show(snapshot, name, section, line)
-    complete = everything or output.file is not None
-    how = RenderOptions(complete=complete, from_report=paths_from_report(output.file, snapshot.vault))
-    output.emit(shown, snapshot, how, truncate=not everything)
+    output.emit(shown, snapshot, truncate=not everything, complete=everything)
 
 
 def _is_code_file(name: str) -> bool:

@@ -66,7 +66,6 @@ RENDERERS = {
     "mindnet.queries.totals.Totals": ["text.totals:totals_lines", "json.check_and_gaps:totals_json"],
     "mindnet.queries.explain.Manual": ["text.explain:index_lines", "markdown.explain:manual_markdown"],
     "mindnet.queries.explain.Explanation": ["text.explain:explanation_lines", "markdown.explain:explanation_markdown"],
-    "mindnet.queries.fix_plan.FixPlan": ["text.fix:fix_lines"],
     "mindnet.queries.change_effects.ChangeResult": ["text.change:change_lines", "json.change:change_json"],
     "mindnet.queries.export.Subgraph": [
         "json.listings:graph_json",
@@ -84,12 +83,8 @@ RENDERERS = {
         "json.council:council_json",
     ],
     "mindnet.queries.doctor.Diagnosis": ["text.doctor:doctor_lines", "json.doctor:doctor_json"],
-    "mindnet.writers.init_dictionary.Initialised": ["text.init:init_lines"],
-    "mindnet.writers.upgrade_templates.Upgraded": ["text.init:upgraded_lines"],
     "mindnet.queries.show_settings.Configuration": ["text.listings:config_lines", "json.listings:config_json"],
-    "mindnet.writers.agent_setup.AgentSetup": ["text.agent_setup:setup_lines"],
     "mindnet.writers.obsidian_hotkeys.Hotkeys": ["text.hook:setup_lines", "json.listings:hotkeys_json"],
-    "mindnet.writers.obsidian_hotkeys.HotkeysChanged": ["text.hook:changed_lines"],
 }
 # The format that an output file gets when none is named.
 FORMAT_BY_SUFFIX = {

@@ -63,12 +63,6 @@ class Hotkeys(NamedTuple):
     entries: list[Entry]
 
 
-class HotkeysChanged(NamedTuple):
-    file: Path
-    backup: Path | None
-    installed: list[Entry]
-
-
 def entries_for(program: list[str], platform: str, *, on_save: bool) -> list[Entry]:
     """Returns the plugin's entries. `program` is the full command that starts mindnet; `platform` is `sys.platform`."""
     return [_entry(command, program, platform) for command in _COMMANDS if on_save or command is not _ON_SAVE]

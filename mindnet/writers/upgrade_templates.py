@@ -1,7 +1,5 @@
 """`mindnet init --upgrade`: adds the keys that limit gaps to a vault's older copies of the built-in templates."""
 
-from typing import NamedTuple
-
 from mindnet.dictionary.files import FoundFiles
 from mindnet.dictionary.outdated_templates import outdated_copies
 from mindnet.model.dictionary import Dictionary, Template
@@ -17,18 +15,14 @@ from mindnet.writers.atomic_write import write_file
 _BY_HAND = "Add about, only_with and excused_by yourself, as mindnet init writes them into an empty folder."
 
 
-class Upgraded(NamedTuple):
-    file: str
-    templates: list[str]
-
-
-def upgrade_templates(vault: VaultState) -> Upgraded:
+def upgrade_templates(vault: VaultState) -> tuple[str, list[str]]:
+    """Returns the path of the templates file, and the names of the templates that were upgraded in it."""
     files = find_files(vault.source, vault.settings, None)
     own, path = files.chosen["templates"], files.chosen["templates"].source.name
     copies = outdated_copies(own.text, files.builtin["templates"].text)
     names = [copy.name for copy in copies]
     if not copies:
-        return Upgraded(path, [])
+        return path, []
     try:
         if not vault.source.is_file(path):
             raise Unreadable("it lies outside the vault")
@@ -39,7 +33,7 @@ def upgrade_templates(vault: VaultState) -> Upgraded:
     except Unreadable as problem:
         raise MindnetError(f"{path} was not written: {problem}. {_BY_HAND}") from problem
     write_file(vault.file_of(path), new, replacing=old, inside=vault.root)
-    return Upgraded(path, names)
+    return path, names
 
 
 def _changes_only_gap_keys(before: Dictionary, files: FoundFiles, text: str, names: list[str]) -> bool:

@@ -1,20 +1,11 @@
 """Writes verified changes to disk."""
 
-from mindnet.edits.change import Change
 from mindnet.edits.draft import Draft
-from mindnet.edits.verifier import Verifier
 from mindnet.model.errors import MindnetError
 from mindnet.queries.fix_plan import FixPlan
 from mindnet.vault.state import VaultState
 from mindnet.writers.atomic_write import check_writable, move_file, write_file
 from mindnet.writers.vault_lock import exclusive
-
-
-def write_change(vault: VaultState, change: Change) -> list[Draft]:
-    """Verify a change and write it. Returns the files that it touched."""
-    drafts = Verifier(vault).verify(change)
-    write_drafts(vault, drafts)
-    return drafts
 
 
 def write_plan(vault: VaultState, plan: FixPlan) -> FixPlan:

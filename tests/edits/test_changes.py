@@ -17,7 +17,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.sources.vault_root import find_root
 from mindnet.text.edits import Edit
 from mindnet.writers.vault_lock import exclusive
-from mindnet.writers.write_change import write_change, write_drafts
+from mindnet.writers.write_change import write_drafts
 
 EDGE = Fact("link", "B", "based_on", "field")
 RECORD = "# {}\n\n## Status\n\n{}\n\n## Context\n\nRain.\n\n## Decision\n\nSeal it.\n"
@@ -25,6 +25,10 @@ RECORD = "# {}\n\n## Status\n\n{}\n\n## Context\n\nRain.\n\n## Decision\n\nSeal 
 
 def opened(vault):
     return open_snapshot(find_root(vault.path)).vault
+
+
+def write_change(state, change):
+    write_drafts(state, Verifier(state).verify(change))
 
 
 def relink(path, old, new, column):
@@ -120,12 +124,12 @@ def test_every_file_is_checked_before_the_first_is_written(vault, late):
 def test_an_editor_gets_the_new_file_then_the_edits_then_the_move(vault):
     state = opened(vault.write({"A.md": "[[B]]", "B.md": "Text"}))
     view = SimpleNamespace(vault=state, uri=str, range=tuple, session=SimpleNamespace(documents={}))
-    create, fill, edit, move = workspace_edit(
-        SimpleNamespace(can=lambda _: ["create", "rename"]), view, RENAME
-    ).document_changes
+    view.server = SimpleNamespace(can=lambda _: ["create", "rename"])
+    create, fill, edit, move = workspace_edit(view, RENAME).document_changes
     assert (create.uri, fill.edits[0].new_text, edit.edits[0].range) == ("N.md", "New\n", ("A.md", 1, 2, 1, 3))
     assert move == types.RenameFile("B.md", "sub/C.md")
-    assert workspace_edit(SimpleNamespace(can=lambda _: ["create"]), view, RENAME) is None
+    view.server = SimpleNamespace(can=lambda _: ["create"])
+    assert workspace_edit(view, RENAME) is None
 
 
 def test_a_warm_inspection_writes_a_markdown_link_without_the_parser_or_the_verifier(vault):

@@ -1,6 +1,5 @@
 """The text report of `agent install` and `uninstall`: the diff of each file."""
 
-from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.change import styled_diff
 from mindnet.reports.text.lines import BLANK, Line, Styled, line
 from mindnet.reports.wording.change import unified_rows
@@ -8,7 +7,7 @@ from mindnet.text.decoding import decode
 from mindnet.writers.agent_setup import AgentSetup
 
 
-def setup_lines(setup: AgentSetup, _: RenderOptions) -> list[Line]:
+def setup_lines(setup: AgentSetup) -> list[Line]:
     title = f"Changes in {setup.project}:" if setup.changes else f"Nothing to change in {setup.project}."
     lines = [line(Styled(title, "bold"))]
     for path, old, new in setup.changes:

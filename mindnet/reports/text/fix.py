@@ -4,12 +4,11 @@ from collections import Counter
 
 from mindnet.model.wording import counted
 from mindnet.queries.fix_plan import FixPlan
-from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.change import diff_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 
 
-def fix_lines(plan: FixPlan, _: RenderOptions) -> list[Line]:
+def fix_lines(plan: FixPlan) -> list[Line]:
     failures = plan.failures
     drafts = [draft for draft in plan.drafts if draft.path not in (failures or ())]
     lines = []

@@ -1,14 +1,12 @@
 """The report of `init`."""
 
 from mindnet.model.wording import either, some
-from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.reports.text.shared_lines import notice_lines
 from mindnet.writers.init_dictionary import Initialised
-from mindnet.writers.upgrade_templates import Upgraded
 
 
-def init_lines(result: Initialised, _: RenderOptions) -> list[Line]:
+def init_lines(result: Initialised) -> list[Line]:
     lines = [line(Styled("Wrote ", "green"), file) for file in result.written]
     lines += [line(dim(f"Kept {file} as it is")) for file in result.kept]
     if result.new_names:
@@ -19,11 +17,11 @@ def init_lines(result: Initialised, _: RenderOptions) -> list[Line]:
     return [*lines, *notice_lines(result.notices), line("Next: mindnet doctor")]
 
 
-def upgraded_lines(result: Upgraded, _: RenderOptions) -> list[Line]:
-    if not result.templates:
+def upgraded_lines(file: str, templates: list[str]) -> list[Line]:
+    if not templates:
         return [line("No template here is an older copy of a built-in one, so nothing was written.")]
     return [
-        line(Styled("Wrote ", "green"), result.file),
-        line(f"These now ask less: {either(result.templates, 'and')}."),
+        line(Styled("Wrote ", "green"), file),
+        line(f"These now ask less: {either(templates, 'and')}."),
         line(dim("mindnet gaps --all still lists what is no longer asked.")),
     ]
