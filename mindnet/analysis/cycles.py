@@ -1,13 +1,16 @@
 """Finds cycles among the edges of some types, and tells whether a new edge would close one."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from itertools import chain, pairwise
+from math import inf
 from typing import NamedTuple
 
 from mindnet.analysis.bidirectional_search import BidirectionalSearch, Visit
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.graph import Edge
+from mindnet.model.grouping import grouped
 
 
 class CycleGroup(NamedTuple):
@@ -26,7 +29,6 @@ class Cycles:
         self._graph = graph
         self._types = frozenset(name for name in edge_types if not graph.is_symmetric(name))
         self._groups: dict[str, CycleGroup | None] = {}
-        self._adjacent: dict[tuple[str, bool], list[str]] = {}
 
     def group_of(self, node: str) -> CycleGroup | None:
         """Returns the node's strongly connected component, or None if the node is on no cycle."""
@@ -44,19 +46,11 @@ class Cycles:
         return edge.type in self._types and any(search.meeting_node is not None for _ in search.steps())
 
     def way_back(self, edge: Edge) -> list[str]:
-        """Returns the nodes of a shortest path from the edge's target to its source, or nothing if there is none."""
-        came_from, queue = {edge.target: edge.target}, [edge.target]
-        for node in queue:
-            if node == edge.source:
-                way = [node]
-                while way[-1] != edge.target:
-                    way.append(came_from[way[-1]])
-                return way[::-1]
-            for other in self._adjacent_to(node, forward=True):
-                if other not in came_from:
-                    came_from[other] = node
-                    queue.append(other)
-        return []
+        """Returns the nodes of a shortest path from the target to the source of an edge that would close a cycle."""
+        if edge.source == edge.target:
+            return [edge.source]
+        way = _shortest_path(edge.target, edge.source, lambda node: self._adjacent_to(node, forward=True))
+        return way and [*way, edge.source]
 
     def _search(self, start: str, goal: str, skip: Container[str]) -> BidirectionalSearch:
         def visits(first: str, *, forward: bool) -> Iterator[Visit]:
@@ -72,15 +66,14 @@ class Cycles:
 
         return BidirectionalSearch(visits(start, forward=True), visits(goal, forward=False))
 
+    @cached_method
     def _adjacent_to(self, node: str, *, forward: bool) -> list[str]:
-        if (node, forward) not in self._adjacent:
-            backward = self._graph.vault.dictionary.backward
-            self._adjacent[node, forward] = [
-                found.target if found.source == node else found.source
-                for found in self._graph.statements_at(node)
-                if found.type in self._types and ((found.source == node) != (found.type in backward)) == forward
-            ]
-        return self._adjacent[node, forward]
+        backward = self._graph.vault.dictionary.backward
+        return [
+            found.target if found.source == node else found.source
+            for found in self._graph.statements_at(node)
+            if found.type in self._types and ((found.source == node) != (found.type in backward)) == forward
+        ]
 
     def _find_groups(self, nodes: Collection[str], *, forward: bool) -> None:
         """Stores the group of each of these nodes. No group may lie partly outside them."""
@@ -100,9 +93,7 @@ class _ShrinkingGraph:
     """A directed graph in which removing a node also removes every node that nothing leads to any more."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
-        self.targets: dict[str, list[str]] = {}
-        for source, target in pairs:
-            self.targets.setdefault(source, []).append(target)
+        self.targets = grouped(pairs)
         self.incoming = Counter(chain.from_iterable(self.targets.values()))
 
     def remove(self, nodes: list[str]) -> None:
@@ -131,24 +122,25 @@ def _cycle_group(members: list[str], edges: list[Edge]) -> CycleGroup:
     pairs = sorted(first_edges)
     rest, cycle = _ShrinkingGraph(pairs), list[str]()
     for start in members:
-        cycle = _shortest_cycle(start, rest.targets, len(cycle) - 1 if cycle else len(members)) or cycle
+        longest = len(cycle) - 1 if cycle else inf
+        cycle = _shortest_path(start, start, lambda node: rest.targets.get(node, ()), longest) or cycle
         # No further cycle passes through `start`. Removing it keeps the time for a long ring linear.
         rest.remove([start])
     on_cycle = {pair: first_edges[pair] for pair in pairwise([*cycle, cycle[0]])}
     return CycleGroup(members, list(on_cycle.values()), [first_edges[pair] for pair in pairs if pair not in on_cycle])
 
 
-def _shortest_cycle(start: str, targets: dict[str, list[str]], longest: int) -> list[str] | None:
-    """Returns the nodes of the shortest cycle through `start`, if it has `longest` nodes at most."""
+def _shortest_path(start: str, goal: str, targets: Callable[[str], Iterable[str]], longest: float = inf) -> list[str]:
+    """Returns the nodes before `goal` on a shortest path to it, or nothing if it takes more than `longest` edges."""
     came_from, queue = {start: start}, [(start, 1)]
     for node, length in queue:
-        for target in targets.get(node, ()):
-            if target == start:
-                cycle = [node]
-                while cycle[-1] != start:
-                    cycle.append(came_from[cycle[-1]])
-                return cycle[::-1]
+        for target in targets(node):
+            if target == goal:
+                path = [node]
+                while path[-1] != start:
+                    path.append(came_from[path[-1]])
+                return path[::-1]
             if target not in came_from and length < longest:
                 came_from[target] = node
                 queue.append((target, length + 1))
-    return None
+    return []

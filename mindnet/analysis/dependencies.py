@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mindnet.analysis.transit_edges import Destinations, Direction, Transit
 from mindnet.analysis.validity import Validity
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import DirectedTypes
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node, Statement
@@ -54,7 +55,6 @@ class Dependencies(Validity):
         premises, causes = self.lists.premise_edges, self.lists.cause_edges
         self._reason_types = DirectedTypes(premises.forward | causes.forward, premises.backward | causes.backward)
         self._depending_types = set(map(graph.vault.dictionary.vocabulary.canonical, ("depends_on", "required_by")))
-        self._opposed: dict[str, _Opposed] = {}
 
     def reason_edges(self, node: Node, *, upward: bool) -> Iterator[ReasonEdge]:
         """Yields the node's written reason edges, then those through transit notes that have few neighbours."""
@@ -129,12 +129,10 @@ class Dependencies(Validity):
             outer.id in found for found in superseded if found for outer in self.enclosing(other)
         )
 
+    @cached_method
     def _opposed_by(self, node: Node) -> _Opposed:
-        if node.id not in self._opposed:
-            kinds = (self.lists.superseding_edges, self.lists.amending_edges, self._disputing)
-            others = ({other for other, _ in self.neighbours(node, types, outgoing=True)} for types in kinds)
-            self._opposed[node.id] = _Opposed(*others)
-        return self._opposed[node.id]
+        kinds = (self.lists.superseding_edges, self.lists.amending_edges, self._disputing)
+        return _Opposed(*({other for other, _ in self.neighbours(node, types, outgoing=True)} for types in kinds))
 
 
 def _sort_key(edge: ReasonEdge) -> tuple[object, ...]:

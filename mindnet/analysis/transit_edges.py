@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 from mindnet.analysis.shared_neighbours import RelationsWithShared, SharedNeighbours
 from mindnet.graph.footprints import GraphChange
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.graph import Edge, Node, Statement
 
 MOST_TRANSIT_NODES = 4
@@ -52,9 +53,6 @@ class Transit:
         self.graph = graph
         self.node = graph.node
         self._types = frozenset(graph.vault.settings.transit_types)
-        self._adjacent: dict[str, dict[Direction, list[str]]] = {}
-        self._entries: dict[str, dict[Direction, list[str]]] = {}
-        self._destinations: dict[tuple[str, Direction, int], Destinations] = {}
 
     def is_transit(self, node: Node) -> bool:
         return not self._types.isdisjoint(node.types)
@@ -79,29 +77,27 @@ class Transit:
 
     def entries(self, node_id: str) -> dict[Direction, list[str]]:
         """Returns the sorted transit nodes that share a written edge with this node, by that edge's direction."""
-        if not self._types:
-            return {}
-        if node_id not in self._entries:
-            self._entries[node_id] = {
-                direction: found
-                for direction, others in self._adjacent_to(node_id).items()
-                if (found := [other for other in others if self.is_transit(self.node(other))])
-            }
-        return self._entries[node_id]
+        return self._entries(node_id) if self._types else {}
 
+    @cached_method
+    def _entries(self, node_id: str) -> dict[Direction, list[str]]:
+        return {
+            direction: found
+            for direction, others in self._adjacent_to(node_id).items()
+            if (found := [other for other in others if self.is_transit(self.node(other))])
+        }
+
+    @cached_method
     def destinations(self, entry: str, direction: Direction, most: int = MOST_TRANSIT_NODES) -> Destinations:
         """Returns where a path can end that enters the transit node `entry` and passes `most` transit nodes at most."""
-        key = (entry, direction, most)
-        if key not in self._destinations:
-            further = self.entries(entry).get(direction, ()) if most > 1 else ()
-            onward = [self.destinations(other, direction, most - 1) for other in further]
-            ends = frozenset(self._adjacent_to(entry).get(direction, ())).union(*(beyond.few for beyond in onward))
-            groups = tuple(dict.fromkeys(group for beyond in onward for group in beyond.groups))
-            if len(ends) > _MOST_COPIED:
-                group = SharedNeighbours(ends, self._types_along(direction), self._types_along(direction.reversed()))
-                ends, groups = frozenset(), (group, *groups)
-            self._destinations[key] = Destinations(ends, groups)
-        return self._destinations[key]
+        further = self.entries(entry).get(direction, ()) if most > 1 else ()
+        onward = [self.destinations(other, direction, most - 1) for other in further]
+        ends = frozenset(self._adjacent_to(entry).get(direction, ())).union(*(beyond.few for beyond in onward))
+        groups = tuple(dict.fromkeys(group for beyond in onward for group in beyond.groups))
+        if len(ends) <= _MOST_COPIED:
+            return Destinations(ends, groups)
+        group = SharedNeighbours(ends, self._types_along(direction), self._types_along(direction.reversed()))
+        return Destinations(frozenset(), (group, *groups))
 
     def reached_by_edge(self, node_id: str, edge: Edge) -> set[str]:
         """Returns the other end of one of the node's edges and, if that is a transit node, the nodes beyond it."""
@@ -148,16 +144,15 @@ class Transit:
         groups = {group for beyond in found for group in beyond.groups}
         return set[str]().union(*(beyond.few for beyond in found), *(group.nodes for group in groups))
 
+    @cached_method
     def _adjacent_to(self, node_id: str) -> dict[Direction, list[str]]:
-        if node_id not in self._adjacent:
-            found: dict[Direction, set[str]] = {}
-            for statement in self.graph.statements_at(node_id):
-                # A symmetric edge is not passed on: two notes that contradict one meeting may well agree.
-                if not self.graph.is_symmetric(statement.type):
-                    other = statement.target if statement.source == node_id else statement.source
-                    found.setdefault(self._direction_of(statement, node_id), set()).add(other)
-            self._adjacent[node_id] = {direction: sorted(found[direction]) for direction in sorted(found)}
-        return self._adjacent[node_id]
+        found: dict[Direction, set[str]] = {}
+        for statement in self.graph.statements_at(node_id):
+            # A symmetric edge is not passed on: two notes that contradict one meeting may well agree.
+            if not self.graph.is_symmetric(statement.type):
+                other = statement.target if statement.source == node_id else statement.source
+                found.setdefault(self._direction_of(statement, node_id), set()).add(other)
+        return {direction: sorted(found[direction]) for direction in sorted(found)}
 
     def _direction_of(self, statement: Statement, start: str) -> Direction:
         forward_type = self.graph.vault.dictionary.backward.get(statement.type)

@@ -9,9 +9,10 @@ from mindnet.analysis.dependencies import Dependencies, ReasonEdge, Support
 from mindnet.analysis.shared_neighbours import SharedNeighbours
 from mindnet.analysis.transit_edges import Direction
 from mindnet.analysis.validity import MOST_NAMED
-from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
+from mindnet.model.grouping import grouped
 
 
 class TreeNode(NamedTuple):
@@ -25,12 +26,6 @@ class TreeNode(NamedTuple):
 
 class Traversal(Dependencies):
     """Answers what a node rests on and what rests on it. It loads only the notes that an answer reaches."""
-
-    def __init__(self, graph: Graph) -> None:
-        super().__init__(graph)
-        self._dependant_edges: dict[str, list[ReasonEdge]] = {}
-        self._shared_dependants: dict[SharedNeighbours, list[str]] = {}
-        self._shared_by_state: dict[SharedNeighbours, dict[str | None, list[str]]] = {}
 
     def premises(self, node: Node) -> list[Support]:
         """Returns what the node rests on directly, fallen or not."""
@@ -68,6 +63,20 @@ class Traversal(Dependencies):
         """Yields all that these nodes rest on, breadth first. A fallen node is included, and ends its branch."""
         for depth, edge in self.walk(start, upward=True):
             yield TreeNode(edge.premise, edge.dependant, depth, self.support(edge))
+
+    def unsound_nodes(self) -> dict[str, Doubt]:
+        """Maps the id of each node that is in doubt, or rests on one at any depth, to the doubt behind that.
+
+        A node's own doubt comes first, then the nearest fallen premise, then the nearest disputed one.
+        """
+        own = {node.id: doubt for node in self.possibly_doubted() if (doubt := self.doubt(node))}
+        unsound: dict[str, Doubt] = {}
+        for has_fallen in (False, True):
+            reached = {node_id: doubt for node_id, doubt in own.items() if doubt.has_fallen == has_fallen}
+            for _, edge in self.walk([doubt.node for doubt in reached.values()], upward=False):
+                reached[edge.dependant.id] = reached[edge.premise.id]
+            unsound |= reached
+        return unsound | own
 
     def all_reason_edges(self, nodes: Iterable[Node], *, upward: bool) -> Iterator[ReasonEdge]:
         """Yields a reason edge to every node that one joins to any of `nodes`, be it a dependency or not."""
@@ -107,11 +116,10 @@ class Traversal(Dependencies):
                     if not (upward and self.has_fallen(node)):
                         queue.append((node, depth + 1))
 
+    @cached_method
     def _edges_down(self, node: Node) -> list[ReasonEdge]:
-        if node.id not in self._dependant_edges:
-            edges = self.dependencies(self.reason_edges(node, upward=False))
-            self._dependant_edges[node.id] = [edge for edge in edges if not self.has_fallen(edge.dependant)]
-        return self._dependant_edges[node.id]
+        edges = self.dependencies(self.reason_edges(node, upward=False))
+        return [edge for edge in edges if not self.has_fallen(edge.dependant)]
 
     def _groups_at(self, node: Node, *, upward: bool) -> dict[SharedNeighbours, tuple[bool, Direction]]:
         """Returns each set of nodes reached through a busy transit note, and how the edge to it is a reason."""
@@ -126,17 +134,13 @@ class Traversal(Dependencies):
                 edges = (self._edge(node, other, is_cause, direction, upward=True) for other in others)
                 yield from islice(filter(self.is_dependency, edges), most)
 
+    @cached_method
     def _by_state(self, group: SharedNeighbours) -> dict[str | None, list[str]]:
-        if group not in self._shared_by_state:
-            found = self._shared_by_state[group] = {}
-            for member in sorted(group.nodes):
-                doubt = self.doubt(self.graph.node(member))
-                found.setdefault(doubt.state if doubt else None, []).append(member)
-        return self._shared_by_state[group]
+        doubts = {member: self.doubt(self.graph.node(member)) for member in sorted(group.nodes)}
+        return grouped((doubt.state if doubt else None, member) for member, doubt in doubts.items())
 
+    @cached_method
     def _dependants_in(self, group: SharedNeighbours, is_cause: bool) -> list[str]:
         """Returns the group's members that can rest on something and have not fallen."""
-        if group not in self._shared_dependants:
-            able = (node for node in map(self.graph.node, group.nodes) if self.can_rest(node, on_cause=is_cause))
-            self._shared_dependants[group] = sorted(node.id for node in able if not self.has_fallen(node))
-        return self._shared_dependants[group]
+        able = (node for node in map(self.graph.node, group.nodes) if self.can_rest(node, on_cause=is_cause))
+        return sorted(node.id for node in able if not self.has_fallen(node))

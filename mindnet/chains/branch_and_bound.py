@@ -5,7 +5,7 @@ from heapq import merge
 from typing import NamedTuple, TypeAlias
 
 from mindnet.chains.match import score
-from mindnet.chains.score_bounds import Bounds, Key, Option, combined
+from mindnet.chains.score_bounds import Bounds, Candidate, Estimate, combined
 from mindnet.chains.search_plans import Budget, PlanStep, SearchPlan
 from mindnet.model.dictionary import Template
 
@@ -21,7 +21,7 @@ class SearchTask(NamedTuple):
     node: str
     parent: str
     # The bound for this task and all that wait behind it.
-    bound: Key
+    bound: Estimate
     waiting: "SearchTask | None"
 
 
@@ -34,20 +34,20 @@ class Search:
         self._links_required = links_required
         self._budget = budget
 
-    def rank(self, size: int, key: Key) -> Rank:
+    def rank(self, size: int, key: Estimate) -> Rank:
         return -score(size, -key[0], self._links, links_required=self._links_required), *key
 
-    def improves(self, size: int, key: Key) -> bool:
+    def improves(self, size: int, key: Estimate) -> bool:
         return self.best is None or self.rank(size, key) < self.best
 
-    def run(self, bounds: Bounds, plan: SearchPlan, start: Key, size: int) -> None:
+    def run(self, bounds: Bounds, plan: SearchPlan, start: Estimate, size: int) -> None:
         """Tries to improve `best` with `size` slots filled. `start` holds the first node, and EMPTY in unused slots."""
         self._bounds, self._size = bounds, size
         node = start[1][plan.slot]
         if bound := bounds.best(plan, node):
             self._extend(start, SearchTask(plan, node, "", bound, None))
 
-    def _extend(self, so_far: Key, task: SearchTask | None) -> None:
+    def _extend(self, so_far: Estimate, task: SearchTask | None) -> None:
         best_possible = combined(so_far, task.bound) if task else so_far
         if not self.improves(self._size, best_possible):
             return
@@ -70,7 +70,7 @@ class Search:
                     self._place(branch, task.node, child, key, so_far, waiting)
 
     def _place(
-        self, branch: PlanStep, node: str, child: str, key: Key, so_far: Key, waiting: SearchTask | None
+        self, branch: PlanStep, node: str, child: str, key: Estimate, so_far: Estimate, waiting: SearchTask | None
     ) -> None:
         below = self._bounds.best(branch.below, child, node) or self._bounds.nothing
         ids = (*so_far[1][: branch.child], child, *so_far[1][branch.child + 1 :])
@@ -83,7 +83,7 @@ class Search:
             return waiting
         return SearchTask(plan, node, parent, combined(bound, waiting.bound) if waiting else bound, waiting)
 
-    def _options(self, branch: PlanStep, node: str, placed: tuple[str, ...]) -> Iterator[Option]:
+    def _options(self, branch: PlanStep, node: str, placed: tuple[str, ...]) -> Iterator[Candidate]:
         """Returns the nodes for the branch, best first, counting the links that they close to nodes already placed."""
         bounds = self._bounds
         ranked = bounds.ranked(branch, node, optimistic=False)

@@ -1,7 +1,7 @@
 """A match of a chain template, and how it is scored."""
 
-from collections.abc import Mapping, Set
-from typing import NamedTuple, Protocol
+from collections.abc import Set
+from typing import NamedTuple
 
 from mindnet.chains.search_plans import adjacent_slots, slots_in
 from mindnet.model.dictionary import Template, TemplateLink
@@ -10,15 +10,6 @@ from mindnet.model.graph import Node
 SLOT_POINTS = 2
 LINK_POINTS = 10
 LINK_PENALTY = 5
-
-
-class Neighbourhood(Protocol):
-    """The part of a graph that the matcher reads."""
-
-    def node(self, node_id: str) -> Node: ...
-
-    def relations(self, node_id: str) -> Mapping[str, Set[str]]:
-        """Maps each neighbour of the node to the edge types that lead from the node to it."""
 
 
 class Match(NamedTuple):

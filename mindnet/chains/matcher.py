@@ -10,6 +10,7 @@ from mindnet.chains.branch_and_bound import EMPTY, Rank, Search
 from mindnet.chains.match import Match, satisfies
 from mindnet.chains.score_bounds import Bounds, CachedRelations
 from mindnet.chains.search_plans import Budget, BudgetSpent, Plans, SearchPlan, adjacent_slots
+from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import Template
 from mindnet.model.graph import Node
 
@@ -57,7 +58,6 @@ class Matcher:
         self._plans = Plans(template, self._shared_budget)
         self.slots_for = cache(partial(_slots_for, template))
         self._shared_bounds = self._bounds(lambda _, node: not node.inactive)
-        self._layouts: dict[tuple[int, ...], list[_Layout]] = {}
 
     def best(self, node: Node, through: Sequence[Set[str]] | None = None) -> Match | None:
         """Returns the best match that holds this node, or None if the template does not apply to it.
@@ -109,6 +109,7 @@ class Matcher:
         slots = {slot for other in wanted for slot in self.slots_for(self._relations.graph.node(other).types)}
         return ((1 << slot, only_wanted_in(slot)) for slot in sorted(slots))
 
+    @cached_method
     def _layouts_for(self, anchors: tuple[int, ...]) -> list[_Layout]:
         search = Search(self.template, self._budget, links_required=self._links_required)
         layouts = []
@@ -145,10 +146,7 @@ class Matcher:
         return (search.best[2] if search.best else None), True
 
     def _search_layouts(self, search: Search, bounds: Bounds, node: Node, needed: int, most: int) -> None:
-        anchors = self.slots_for(node.types)
-        if anchors not in self._layouts:
-            self._layouts[anchors] = self._layouts_for(anchors)
-        for ceiling, size, blank, plan in self._layouts[anchors]:
+        for ceiling, size, blank, plan in self._layouts_for(self.slots_for(node.types)):
             if search.best and search.best[:2] < ceiling:
                 return
             if size <= most and plan.rest & needed == needed and bounds.best(plan, node.id):

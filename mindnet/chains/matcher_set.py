@@ -8,6 +8,7 @@ from mindnet.chains.matcher import Matcher
 from mindnet.chains.score_bounds import CachedRelations
 from mindnet.dictionary.profiles import Profile
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import Template
 from mindnet.model.errors import MindnetError
 from mindnet.model.graph import Node
@@ -34,15 +35,14 @@ class MatcherSet:
             Matcher(self.relations, template, links_required=profile.required_links(template).value)
             for template in templates
         ]
-        self._matchers_by_types: dict[tuple[str, ...], list[Matcher]] = {}
 
     def best_matches(self, node: Node) -> list[Match]:
         """Returns the best match of each template that has a slot for the node."""
-        if node.types not in self._matchers_by_types:
-            self._matchers_by_types[node.types] = [
-                matcher for matcher in self.matchers if matcher.slots_for(node.types)
-            ]
-        return [match for matcher in self._matchers_by_types[node.types] if (match := matcher.best(node))]
+        return [match for matcher in self._matchers_for(node.types) if (match := matcher.best(node))]
+
+    @cached_method
+    def _matchers_for(self, types: tuple[str, ...]) -> list[Matcher]:
+        return [matcher for matcher in self.matchers if matcher.slots_for(types)]
 
     @property
     def depends_on_order(self) -> bool:

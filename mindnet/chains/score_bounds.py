@@ -10,30 +10,33 @@ from itertools import chain, islice
 from typing import TypeAlias
 
 from mindnet.analysis.shared_neighbours import SharedNeighbours, own_and_shared
-from mindnet.chains.match import Neighbourhood, satisfies
+from mindnet.analysis.transit_edges import Transit
+from mindnet.chains.match import satisfies
 from mindnet.chains.search_plans import Budget, PlanStep, SearchPlan
+from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import Template, TemplateLink
 from mindnet.model.graph import Node
 
 # Minus the number of satisfied links, then a node id for each slot ("" where the slot is another task's).
 # Smaller is better, and the best of independent tasks add up to the best of all.
-Key: TypeAlias = tuple[int, tuple[str, ...]]
-Option: TypeAlias = tuple[Key, str]
+Estimate: TypeAlias = tuple[int, tuple[str, ...]]
+# A node that could fill a slot, after the estimate that it leads to.
+Candidate: TypeAlias = tuple[Estimate, str]
 
 
-def combined(first: Key, second: Key) -> Key:
+def combined(first: Estimate, second: Estimate) -> Estimate:
     """Returns the key for two tasks together, which fill different slots."""
     return first[0] + second[0], tuple(map(max, first[1], second[1]))
 
 
-def _with_child(below: Key, branch: PlanStep, child: str, satisfied: int) -> Key:
+def _with_child(below: Estimate, branch: PlanStep, child: str, satisfied: int) -> Estimate:
     return below[0] - satisfied, (*below[1][: branch.child], child, *below[1][branch.child + 1 :])
 
 
 class CachedRelations(dict[str, Mapping[str, Set[str]]]):
     """Caches each node's neighbours and edge types, by the node's id."""
 
-    def __init__(self, graph: Neighbourhood) -> None:
+    def __init__(self, graph: Transit) -> None:
         self.graph = graph
 
     def __missing__(self, node: str) -> Mapping[str, Set[str]]:
@@ -64,14 +67,12 @@ class Bounds:
         self, relations: CachedRelations, template: Template, admits: Callable[[int, Node], bool], budget: Budget
     ) -> None:
         self.relations = relations
-        self.nothing: Key = (0, ("",) * len(template.slots))
+        self.nothing: Estimate = (0, ("",) * len(template.slots))
         self._admits = admits
         self._budget = budget
         self._candidates: dict[tuple[int, str], Collection[str]] = {}
-        self._shared_candidates: dict[tuple[int, SharedNeighbours], dict[str, None]] = {}
-        self._best: dict[tuple[SearchPlan, str, str], Key | None] = {}
-        self._ranked: dict[tuple[PlanStep, str | SharedNeighbours, bool], list[Option]] = {}
-        self._closable: dict[tuple[TemplateLink, int, str], bool] = {}
+        self._best: dict[tuple[SearchPlan, str, str], Estimate | None] = {}
+        self._ranked: dict[tuple[PlanStep, str, bool], list[Candidate]] = {}
 
     def candidates(self, slot: int, node: str) -> Collection[str]:
         """Returns the node's neighbours that fit the slot, in a fixed order. A shared group may add the node itself."""
@@ -88,12 +89,11 @@ class Bounds:
         look_up = self.relations.graph.node
         return dict.fromkeys(sorted(other for other in nodes if self._admits(slot, look_up(other))))
 
+    @cached_method
     def _admitted_in(self, slot: int, group: SharedNeighbours) -> dict[str, None]:
-        if (slot, group) not in self._shared_candidates:
-            self._shared_candidates[slot, group] = self._admitted(slot, group.nodes)
-        return self._shared_candidates[slot, group]
+        return self._admitted(slot, group.nodes)
 
-    def best(self, plan: SearchPlan | None, node: str, parent: str = "") -> Key | None:
+    def best(self, plan: SearchPlan | None, node: str, parent: str = "") -> Estimate | None:
         """Returns the best estimate for the plan at this node without a step back to `parent`, or None if it fails."""
         if plan is None:
             return self.nothing
@@ -113,7 +113,7 @@ class Bounds:
             self._best[plan, node, parent] = min(keys, default=None)
         return self._best[plan, node, parent]
 
-    def ranked(self, branch: PlanStep, node: str, *, optimistic: bool) -> Iterable[Option]:
+    def ranked(self, branch: PlanStep, node: str, *, optimistic: bool) -> Iterable[Candidate]:
         """Returns the nodes for the branch, best first. With `optimistic`, links that might close a loop count too."""
         children = self.candidates(branch.child, node)
         if not children:
@@ -129,34 +129,32 @@ class Bounds:
         estimates = [self._estimates(branch, group, optimistic) for group in own_and_shared(self.relations[node])[1]]
         return self._made_exact(branch, node, merge(options, *estimates), optimistic)
 
-    def _with_closable(self, branch: PlanStep, key: Key, child: str, optimistic: bool) -> Option:
+    def _with_closable(self, branch: PlanStep, key: Estimate, child: str, optimistic: bool) -> Candidate:
         closable = sum(self._could_close(link, branch.child, child) for link in branch.closing) if optimistic else 0
         return (key[0] - closable, key[1]), child
 
-    def _estimates(self, branch: PlanStep, group: SharedNeighbours, optimistic: bool) -> list[Option]:
+    @cached_method
+    def _estimates(self, branch: PlanStep, group: SharedNeighbours, optimistic: bool) -> list[Candidate]:
         """Ranks a group's nodes once for all that share the group. No node is better than its estimate here."""
-        if (branch, group, optimistic) not in self._ranked:
-            links = [
-                satisfies(link, group.types_from if link.source == branch.child else group.types_to)
-                for link in branch.direct
-            ]
-            # Of several links, another group may satisfy the rest.
-            satisfied = sum(links) if len(links) < 2 else len(links)
-            options = []
-            for child in self._admitted_in(branch.child, group):
-                self._budget.spend(3)
-                if below := self.best(branch.below, child):
-                    options.append(
-                        self._with_closable(branch, _with_child(below, branch, child, satisfied), child, optimistic)
-                    )
-            self._ranked[branch, group, optimistic] = sorted(options)
-        return self._ranked[branch, group, optimistic]
+        links = [
+            satisfies(link, group.types_from if link.source == branch.child else group.types_to)
+            for link in branch.direct
+        ]
+        # Of several links, another group may satisfy the rest.
+        satisfied = sum(links) if len(links) < 2 else len(links)
+        options = []
+        for child in self._admitted_in(branch.child, group):
+            self._budget.spend(3)
+            if below := self.best(branch.below, child):
+                key = _with_child(below, branch, child, satisfied)
+                options.append(self._with_closable(branch, key, child, optimistic))
+        return sorted(options)
 
     def _made_exact(
-        self, branch: PlanStep, node: str, estimates: Iterable[Option], optimistic: bool
-    ) -> Iterator[Option]:
+        self, branch: PlanStep, node: str, estimates: Iterable[Candidate], optimistic: bool
+    ) -> Iterator[Candidate]:
         """Turns sorted estimates into sorted options, computing each only when its estimate is the best one left."""
-        waiting: list[Option] = []
+        waiting: list[Candidate] = []
         seen = {node}
         for estimate, child in estimates:
             while waiting and waiting[0] <= (estimate, child):
@@ -167,7 +165,7 @@ class Bounds:
                     heappush(waiting, self._with_closable(branch, key, child, optimistic))
         yield from sorted(waiting)
 
-    def option(self, branch: PlanStep, node: str, child: str) -> Key | None:
+    def option(self, branch: PlanStep, node: str, child: str) -> Estimate | None:
         """Returns the estimate for the branch with `child` in its slot, or None if it cannot be completed."""
         self._budget.spend(3)
         below = self.best(branch.below, child, node)
@@ -181,9 +179,8 @@ class Bounds:
         source, target = (node, other) if link.source == slot else (other, node)
         return satisfies(link, self.relations[source].get(target))
 
+    @cached_method
     def _could_close(self, link: TemplateLink, slot: int, node: str) -> bool:
-        if (link, slot, node) not in self._closable:
-            others = self.candidates(link.other_end(slot), node)
-            self._budget.spend(len(others))
-            self._closable[link, slot, node] = any(self.holds(link, slot, node, other) for other in others)
-        return self._closable[link, slot, node]
+        others = self.candidates(link.other_end(slot), node)
+        self._budget.spend(len(others))
+        return any(self.holds(link, slot, node, other) for other in others)

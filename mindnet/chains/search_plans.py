@@ -6,6 +6,7 @@ A set of slots is an integer with one bit for each slot.
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
+from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import Template, TemplateLink
 
 _STEPS_PER_PLAN = 20
@@ -115,7 +116,6 @@ class Plans:
         self.budget = budget
         self._template = template
         self._plans: dict[tuple[int, int, tuple[int, ...], int], SearchPlan] = {}
-        self._branches: dict[tuple[int, int, SearchPlan | None, int], PlanStep] = {}
         every = (1 << len(template.slots)) - 1
         self._linked = [
             sum({1 << link.other_end(slot) for link in template.links_at(slot)}) for slot in slots_in(every)
@@ -138,12 +138,10 @@ class Plans:
         return self._plans[key]
 
     def branch(self, parent: int, child: int, below: SearchPlan | None, placed: int) -> PlanStep:
-        earlier = placed & self._linked[child] & ~(1 << parent)
-        key = (parent, child, below, earlier)
-        if key not in self._branches:
-            links = [(link, link.other_end(child)) for link in self._template.links_at(child)]
-            direct = [link for link, other in links if other == parent]
-            self._branches[key] = PlanStep(
-                child, below, direct, [link for link, other in links if earlier >> other & 1]
-            )
-        return self._branches[key]
+        return self._step(parent, child, below, placed & self._linked[child] & ~(1 << parent))
+
+    @cached_method
+    def _step(self, parent: int, child: int, below: SearchPlan | None, earlier: int) -> PlanStep:
+        links = [(link, link.other_end(child)) for link in self._template.links_at(child)]
+        direct = [link for link, other in links if other == parent]
+        return PlanStep(child, below, direct, [link for link, other in links if earlier >> other & 1])

@@ -1,11 +1,12 @@
 """Works out a node's types from its stated types, the `nodeTypes` setting and the built-in synonyms."""
 
 import re
-from collections.abc import Iterable
 from fnmatch import translate
 
+from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import WILDCARD
 from mindnet.model.graph import UNKNOWN_TYPE
+from mindnet.model.grouping import grouped
 from mindnet.model.names import heading_name
 from mindnet.model.note import Note
 from mindnet.model.settings import TypeRule
@@ -41,20 +42,16 @@ BUILTIN_NAMES = {name: node_type for node_type, names in _SYNONYMS.items() for n
 class NodeTypes:
     def __init__(self, rules: tuple[TypeRule, ...]) -> None:
         self._rules = rules
-        self._renamed: dict[str, list[str]] = {}
+        self._renamed = grouped((name, rule.node_type) for rule in rules for name in rule.types)
         self._headings = [
             (note_type, _heading_pattern(heading), rule.node_type)
             for rule in rules
             for note_type, heading in rule.headings
         ]
-        self._expanded: dict[tuple[str, ...], tuple[str, ...]] = {}
-        for rule in rules:
-            for name in rule.types:
-                self._renamed.setdefault(name, []).append(rule.node_type)
 
     def of_note(self, path: str, note: Note) -> tuple[str, ...]:
         mapped = [rule.node_type for rule in self._rules if _applies(rule, path, note)]
-        return self.expand([*(note.names("type") or note.field_types), *mapped])
+        return self.expand((*(note.names("type") or note.field_types), *mapped))
 
     def of_heading(self, heading: str, note_types: tuple[str, ...]) -> tuple[str, ...]:
         """Returns the types that the setting `headings` gives a section with this heading, in a note of these types."""
@@ -68,17 +65,15 @@ class NodeTypes:
         """Returns the types of the edges that lead from a section of these types to its note."""
         return [rule.joined_by for rule in self._rules if rule.joined_by and rule.node_type in section_types]
 
-    def expand(self, given: Iterable[str]) -> tuple[str, ...]:
+    @cached_method
+    def expand(self, given: tuple[str, ...]) -> tuple[str, ...]:
         """Returns each name's meanings, followed by the name itself. A setting replaces a built-in meaning."""
-        key = tuple(given)
-        if key not in self._expanded:
-            names = []
-            for name in key:
-                for meaning in self._renamed.get(name, [name]):
-                    names += [BUILTIN_NAMES.get(meaning, meaning) if meaning not in self._renamed else meaning, meaning]
-                names.append(name)
-            self._expanded[key] = tuple(dict.fromkeys(names)) or (UNKNOWN_TYPE,)
-        return self._expanded[key]
+        names = []
+        for name in given:
+            for meaning in self._renamed.get(name, [name]):
+                names += [BUILTIN_NAMES.get(meaning, meaning) if meaning not in self._renamed else meaning, meaning]
+            names.append(name)
+        return tuple(dict.fromkeys(names)) or (UNKNOWN_TYPE,)
 
 
 def _heading_pattern(name: str) -> re.Pattern[str]:

@@ -1,16 +1,16 @@
 """Divides a note into nodes: which node each section belongs to, and what scope its links have."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
 from mindnet.graph.node_types import NodeTypes
-from mindnet.graph.statuses import note_status_fields, with_record_status, with_status
+from mindnet.graph.statuses import Status, note_status_fields, with_record_status, with_status
 from mindnet.model.graph import UNKNOWN_TYPE, Node, Scope
+from mindnet.model.grouping import grouped
 from mindnet.model.names import heading_name
 from mindnet.model.note import Field, Note, Section
-from mindnet.model.status import Status
 from mindnet.model.wording import clipped
 from mindnet.records.model import DECISION
 from mindnet.vault.records.nodes_and_edges import part_nodes
@@ -78,10 +78,7 @@ def outline_of(vault: VaultState, path: str, node_types: NodeTypes) -> Outline:
     if not record and not declared_types:
         return Outline((whole,), (whole,) * len(sections), scopes, own_statuses, own_statuses, tuple(replaced))
     nodes, owners, statuses = {path: whole}, [whole], own_statuses.copy()
-    status_fields: dict[int, list[Field]] = defaultdict(list)
-    for field in note.fields:
-        if field.key == "status":
-            status_fields[field.section].append(field)
+    status_fields = grouped((field.section, field) for field in note.fields if field.key == "status")
     repeats: Counter[str] = Counter()
     joins: list[tuple[Node, str]] = []
     for number, section in enumerate(sections[1:], 1):
@@ -103,8 +100,9 @@ def outline_of(vault: VaultState, path: str, node_types: NodeTypes) -> Outline:
             if entry:
                 stated, own = with_record_status(node, entry.status, None, vault.setup)
             else:
-                stated, own = with_status(node, status_fields[number], vault.setup)
-                replaced += [(node, field) for field in status_fields[number] if field.successors]
+                fields = status_fields.get(number, [])
+                stated, own = with_status(node, fields, vault.setup)
+                replaced += [(node, field) for field in fields if field.successors]
             if own:
                 own_statuses[node_id] = own
             if own and (stated.inactive or not around.inactive):

@@ -1,13 +1,25 @@
 """Works out the status of a note and of each typed section, and the successors that a status names."""
 
 from collections.abc import Container, Sequence
+from typing import Literal, NamedTuple
 
 from mindnet.model.graph import Node
-from mindnet.model.names import as_name
-from mindnet.model.note import Field, Note
-from mindnet.model.status import Status, status_in
+from mindnet.model.names import as_name, fold, value_name
+from mindnet.model.note import Field, FieldForm, Note
 from mindnet.records.model import SUPERSEDED, RecordStatus
 from mindnet.vault.config.setup import Setup
+
+
+class Status(NamedTuple):
+    """A node's status, with the place where it is written."""
+
+    # Normalised for comparison. A property may list several.
+    names: tuple[str, ...]
+    # The one to show, in lower case. The remaining fields describe this one.
+    text: str
+    line: int
+    column: int
+    form: FieldForm | Literal["record"] = "record"
 
 
 def note_status_fields(note: Note, typed_sections: Container[int]) -> list[Field]:
@@ -33,15 +45,29 @@ def _speaks_for_note(note: Note, banner: Field, typed_sections: Container[int]) 
     return banner.section == 1 and all(later.level > section.level for later in note.sections[2:])
 
 
+def _status_in(fields: Sequence[Field], preferred: Container[str]) -> Status | None:
+    """Returns the status that these fields give. Of several, the one to show is the first preferred one, if any."""
+    by_name: dict[str, Field] = {}
+    for field in fields:
+        if name := value_name(field.value):
+            by_name.setdefault(name, field)
+    if not by_name:
+        return None
+    name = next(filter(preferred.__contains__, by_name), next(iter(by_name)))
+    shown = by_name[name]
+    text = fold(shown.value) if as_name(shown.value) == name and shown.value[0].isalnum() else name.replace("_", " ")
+    return Status(tuple(by_name), text, shown.line, shown.column, shown.form)
+
+
 def with_status(node: Node, fields: Sequence[Field], setup: Setup) -> tuple[Node, Status | None]:
     """Returns the node with the status that these fields give it, and that status."""
     inactive_statuses = setup.settings.inactive_statuses
-    status = status_in(fields, inactive_statuses)
+    status = _status_in(fields, inactive_statuses)
     statuses, own_word = status.names if status else (), None
     # A synonym counts only for a type that fills slots: a retired decision has fallen, but a retired person has not.
     if set(statuses).isdisjoint(inactive_statuses) and not setup.slot_types.isdisjoint(node.types):
         word = next(filter(setup.inactive_synonyms.__contains__, statuses), None)
-        if word and (status := status_in(fields, (word,))):
+        if word and (status := _status_in(fields, (word,))):
             statuses, own_word = (*statuses, setup.inactive_synonyms[word]), status.text
     inactive = next(filter(inactive_statuses.__contains__, statuses), None)
     return node._replace(inactive=inactive, statuses=statuses, own_word=own_word), status

@@ -3,7 +3,6 @@
 from posixpath import dirname
 from typing import NamedTuple
 
-from mindnet.analysis.soundness import unsound_nodes
 from mindnet.analysis.traversal import Traversal
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.finding import Doubt
@@ -78,7 +77,7 @@ def list_notes(
         ids = [node.id for node in map(graph.node, ids) if named.cover(node.file, node.line if node.section else 0)]
     properties = [name for name in (where.names if where else ()) if name not in _ALWAYS_SHOWN]
     traversal = Traversal(graph)
-    unsound = unsound_nodes(traversal) if ids else {}
+    unsound = traversal.unsound_nodes() if ids else {}
 
     def row(node: Node) -> ListRow:
         status, doubt = graph.outline(node.file).status_of(node), unsound.get(node.id)

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from mindnet.analysis.soundness import unsound_nodes
 from mindnet.analysis.traversal import Traversal
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
@@ -35,7 +34,7 @@ class _Builder:
         self._order = sorted(published.named, key=natural_order)
         self._positions = {node.id: position for position, node in enumerate(self._order)}
         self._findings = NodeFindings(snapshot, self._texts, dict(self._positions))
-        self._unsound = unsound_nodes(traversal)
+        self._unsound = traversal.unsound_nodes()
         self._edges_followed: Counter[bool] = Counter()
 
     def nodes(self) -> list[PageNode]:

@@ -1,0 +1,22 @@
+"""A cache for a method's results that lives as long as the object."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def cached_method(method: F) -> F:
+    """Caches the results in the object, by the arguments. `functools.cache` would keep every object alive for good."""
+    attribute = f"_results_of_{method.__name__}"
+
+    @wraps(method)
+    def cached(self: object, *arguments: object, **named: object) -> Any:
+        results = self.__dict__.setdefault(attribute, {})
+        key = (*arguments, *named.items()) if named else arguments
+        if key not in results:
+            results[key] = method(self, *arguments, **named)
+        return results[key]
+
+    return cast(F, cached)
