@@ -5,6 +5,7 @@ from functools import cached_property
 
 from mindnet.graph.conventions import notes_with_edge_types
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import DirectedTypes
 from mindnet.model.finding import Cause, Doubt, Place
 from mindnet.model.graph import Node, Statement
@@ -22,8 +23,6 @@ class Validity:
         self._final = frozenset(graph.vault.settings.final_statuses)
         either_way = self.lists.disputing_edges.forward | self.lists.disputing_edges.backward
         self._disputing = DirectedTypes(either_way, either_way)
-        self._superseded: dict[str, list[Cause]] = {}
-        self._doubts: dict[str, Doubt | None] = {}
         self._last_successors: dict[str, list[str]] = {}
 
     def is_fact(self, node: Node) -> bool:
@@ -35,22 +34,19 @@ class Validity:
     def has_fallen(self, node: Node) -> bool:
         return bool(node.inactive or self.superseded_by(node))
 
+    @cached_method
     def doubt(self, node: Node) -> Doubt | None:
         """Returns why the node has fallen or is disputed, or None if it is valid."""
-        if node.id not in self._doubts:
-            has_fallen = self.has_fallen(node)
-            causes = self._causes_of_fall(node) if has_fallen else self._causes_of_dispute(node)
-            named, successors = tuple(causes[:MOST_NAMED]), self.successors(node) if has_fallen else ()
-            doubt = Doubt(node, has_fallen, named, len(causes) - len(named), successors) if causes else None
-            self._doubts[node.id] = doubt
-        return self._doubts[node.id]
+        has_fallen = self.has_fallen(node)
+        causes = self._causes_of_fall(node) if has_fallen else self._causes_of_dispute(node)
+        named, successors = tuple(causes[:MOST_NAMED]), self.successors(node) if has_fallen else ()
+        return Doubt(node, has_fallen, named, len(causes) - len(named), successors) if causes else None
 
+    @cached_method
     def superseded_by(self, node: Node) -> list[Cause]:
         """Returns a cause for each note that directly supersedes the node, or else the section or note around it."""
-        if node.id not in self._superseded:
-            parent = self._parent(node)
-            self._superseded[node.id] = self._own_successors(node) or (self.superseded_by(parent) if parent else [])
-        return self._superseded[node.id]
+        parent = self._parent(node)
+        return self._own_successors(node) or (self.superseded_by(parent) if parent else [])
 
     def successors(self, node: Node) -> tuple[Node, ...]:
         """Returns the first few nodes at which following `superseded_by` ends. In a cycle it ends nowhere."""

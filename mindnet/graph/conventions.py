@@ -1,16 +1,13 @@
 """Reads the edges that a note states, in each way that is known, and finds the notes that may state a given edge."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import TypeAlias
 
 from mindnet.graph.outline import Outline
-from mindnet.model.graph import Node, ResolvedLink, Statement
+from mindnet.model.graph import ResolvedLink, Statement
 from mindnet.model.note import SUCCESSOR_EDGE, note_name
-from mindnet.records.model import RecordRelation
-from mindnet.vault.records.log_edges import Target, entry_edges, notes_naming_across
-from mindnet.vault.records.nodes_and_edges import record_edges
+from mindnet.vault.records.relation_edges import notes_naming_across, relation_edges
 from mindnet.vault.state import VaultState
 
 GetOutline: TypeAlias = Callable[[str], Outline]
@@ -21,8 +18,7 @@ def stated_in(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Sta
     return chain(
         _from_typed_links(vault, outline, path),
         _from_statuses(vault, outline, path),
-        _from_record(vault, outline, path),
-        _from_log(vault, outline, path),
+        _from_relations(vault, outline, path),
         _from_joined_sections(vault, outline, path),
         _from_discourse_graphs(vault, path),
     )
@@ -102,41 +98,27 @@ def _from_statuses(vault: VaultState, outline: GetOutline, path: str) -> Iterato
                 yield statement._replace(source=node.id)
 
 
-def _from_record(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
-    """Yields the edges for what a decision record says of other notes, such as "Supersedes ADR-3"."""
-    record = vault.record(path)
-    for relation, edge_type, target in record_edges(vault, record) if record else ():
-        yield _relation_statement(vault, outline, outline(path).nodes[0], relation, edge_type, target)
-
-
-def _from_log(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
-    """Yields the edges for what the entries of a decision log say of each other and of other notes."""
-    log = vault.logs.get(path)
-    for entry, relation, edge_type, target in entry_edges(vault, log) if log else ():
-        yield _relation_statement(vault, outline, outline(path).owners[entry.section], relation, edge_type, target)
-
-
-def _relation_statement(
-    vault: VaultState, outline: GetOutline, source: Node, relation: RecordRelation, edge_type: str, target: Target
-) -> Statement:
-    sections = vault.note(source.file).sections
-    section = bisect_right(sections, relation.target.line, key=lambda section: section.line) - 1
-    return Statement(
-        file=source.file,
-        line=relation.target.line,
-        column=relation.target.column,
-        section=section,
-        heading=sections[section].heading if section else None,
-        scope="section" if source.section else "note",
-        source=source.id,
-        type=vault.dictionary.vocabulary.canonical(edge_type),
-        spelled=relation.spelled,
-        written=relation.target.written,
-        target=outline(target.path).owners[target.section].id if target.section else target.path,
-        target_file=target.path,
-        target_section=target.section,
-        is_from_record=True,
-    )
+def _from_relations(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
+    """Yields the edges for what a record or a log's entry says of others, such as "Supersedes ADR-3"."""
+    for own_section, relation, edge_type, target in relation_edges(vault, path):
+        note, source = vault.note(path), outline(path).owners[own_section]
+        section = note.section_at(relation.target.line)
+        yield Statement(
+            file=path,
+            line=relation.target.line,
+            column=relation.target.column,
+            section=section,
+            heading=note.sections[section].heading if section else None,
+            scope="section" if source.section else "note",
+            source=source.id,
+            type=vault.dictionary.vocabulary.canonical(edge_type),
+            spelled=relation.spelled,
+            written=relation.target.written,
+            target=outline(target.path).owners[target.section].id if target.section else target.path,
+            target_file=target.path,
+            target_section=target.section,
+            is_from_record=True,
+        )
 
 
 def _from_joined_sections(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:

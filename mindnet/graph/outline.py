@@ -1,7 +1,7 @@
 """Divides a note into nodes: which node each section belongs to, and what scope its links have."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,8 +12,7 @@ from mindnet.model.grouping import grouped
 from mindnet.model.names import heading_name
 from mindnet.model.note import Field, Note, Section
 from mindnet.model.wording import clipped
-from mindnet.records.model import DECISION
-from mindnet.vault.records.nodes_and_edges import part_nodes
+from mindnet.records.model import CONSEQUENCES, CONTEXT, DECISION, OPTIONS
 from mindnet.vault.state import VaultState
 
 _NOTE_ZONES = (
@@ -23,6 +22,8 @@ _NOTE_ZONES = (
 _CANDIDATE_ZONES = "kandidaten candidates edge_pool unzugeordnete_kanten"
 _ZONES: dict[str, Scope] = dict.fromkeys(_NOTE_ZONES.split(), "note")
 _ZONES |= dict.fromkeys(_CANDIDATE_ZONES.split(), "candidate")
+# The type of the edge from each part to its record. None is a premise edge: a record does not rest on its own context.
+_PART_EDGES = {CONTEXT: "solved_by", OPTIONS: "impacts", CONSEQUENCES: "caused_by"}
 
 
 class Outline(NamedTuple):
@@ -114,12 +115,25 @@ def outline_of(vault: VaultState, path: str, node_types: NodeTypes) -> Outline:
                 joins += [(owner, edge_type) for edge_type in node_types.edge_types_to_note(declared)]
         owners.append(owner)
     # A record's part owns no section, so the edges written in it stay the record's.
-    parts = list(part_nodes(record, note, owners, nodes)) if record else []
+    parts = [(part, edge_type) for part, edge_type in _part_nodes(vault, path, owners) if part.id not in nodes]
     in_order = sorted([*nodes.values(), *(part for part, _ in parts)], key=lambda node: node.section)
     part_ids = frozenset(part.id for part, _ in parts)
     return Outline(
         tuple(in_order), tuple(owners), scopes, own_statuses, statuses, tuple(replaced), (*joins, *parts), part_ids
     )
+
+
+def _part_nodes(vault: VaultState, path: str, owners: list[Node]) -> Iterator[tuple[Node, str]]:
+    """Yields a node for a record's context, options and consequences, each with the type of its edge to the record.
+
+    `owners` has the node that each section belongs to. A typed section stays as it is.
+    """
+    record = vault.record(path)
+    for kind, edge_type in _PART_EDGES.items():
+        if record and (part := record.part(kind)) and part.section and (whole := owners[part.section]).section == 0:
+            heading = vault.note(path).sections[part.section].heading
+            node = whole._replace(id=f"{path}#{heading}", section=part.section, line=part.line, heading=heading)
+            yield node._replace(types=(kind,)), edge_type
 
 
 def _note_types(vault: VaultState, path: str, node_types: NodeTypes) -> tuple[str, ...]:

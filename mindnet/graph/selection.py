@@ -1,6 +1,6 @@
 """Finds the note or section that a user asks about, its nodes and edges, and where those edges lead."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -56,7 +56,7 @@ def section_number(vault: VaultState, path: str, section: str | None, line: int 
         if line < 1:
             raise MindnetError(f"There is no line {line}: lines count from 1.")
         # An editor may be ahead of the saved file, so a line past the end lies in the last section.
-        number = max(bisect_right(note.sections, line, key=lambda found: found.line) - 1, 0)
+        number = note.section_at(line)
         found = note.sections[number]
         return found.parent if found.level == ROW_LEVEL and line > found.line else number
     if section is None:

@@ -15,8 +15,8 @@ def cached_method(method: F) -> F:
     def cached(self: object, *arguments: object, **named: object) -> Any:
         results = self.__dict__.setdefault(attribute, {})
         key = (*arguments, *named.items()) if named else arguments
-        if key not in results:
-            results[key] = method(self, *arguments, **named)
-        return results[key]
+        if (result := results.get(key, ...)) is ...:
+            result = results[key] = method(self, *arguments, **named)
+        return result
 
     return cast(F, cached)

@@ -1,5 +1,6 @@
 """A parsed note, before any link is resolved. Lines count from 1, columns from 0 and in characters."""
 
+from bisect import bisect_right
 from typing import Literal, NamedTuple, TypeAlias
 
 from mindnet.model.names import NOTE_SUFFIXES, value_name
@@ -136,6 +137,10 @@ class Note(NamedTuple):
     def names(self, key: str) -> list[str]:
         """Return a property's values as normalized names."""
         return [name for text in self.values(key) if (name := value_name(text))]
+
+    def section_at(self, line: int) -> int:
+        """Return the number of the last section that starts at or above this line."""
+        return max(bisect_right(self.sections, line, key=lambda section: section.line) - 1, 0)
 
     def is_at_head(self, field: Field) -> bool:
         """Return whether this is an inline field of the whole note: above the first heading, or under the title."""

@@ -68,8 +68,8 @@ class Glossary:
             yield EdgeType(edge_type, self.dictionary.vocabulary.rows.get(edge_type, (0, ""))[1])
         expand = NodeTypes(self.settings.node_types).expand
         words = [*BUILTIN_NAMES, *(word for rule in self.settings.node_types for word in rule.types)]
-        for node_type in (found for found in expand([name]) if found in self.node_types):
-            others = (word for word in dict.fromkeys(words) if word != node_type and node_type in expand([word]))
+        for node_type in (found for found in expand((name,)) if found in self.node_types):
+            others = (word for word in dict.fromkeys(words) if word != node_type and node_type in expand((word,)))
             yield NodeType(node_type, list(others))
 
     def source_of(self, meaning: Meaning) -> Provenance:

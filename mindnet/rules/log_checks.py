@@ -10,8 +10,8 @@ from mindnet.records.log_model import Entry, id_key
 from mindnet.records.model import SUPERSEDED_BY, RecordReference
 from mindnet.rules import doubt_wording
 from mindnet.rules.subject import Subject
-from mindnet.vault.records.log_edges import named_from_log
 from mindnet.vault.records.logs import Log, id_in
+from mindnet.vault.records.relation_edges import named_from_log
 
 
 def stale_entries(subject: Subject, log: Log) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from hashlib import sha1
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
@@ -54,6 +55,13 @@ def content_id(data: bytes) -> bytes:
     if b"\r" in data and data.count(b"\r") == data.count(b"\r\n") and detect_encoding(data)[1] == "utf-8":
         data = data.replace(b"\r\n", b"\n")
     return sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).digest()
+
+
+def read_or_none(source: Source, path: str) -> bytes | None:
+    """Returns the file's bytes, or None if it cannot be read."""
+    with suppress(Unreadable):
+        return source.read(path)
+    return None
 
 
 def read_configuration(source: Source, path: str, shown_as: str | None = None) -> str:

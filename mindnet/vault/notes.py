@@ -7,7 +7,7 @@ from mindnet.index.parsing import UNNAMED_FOLDER, Mention
 from mindnet.model.names import path_key
 from mindnet.model.note import Note, note_name
 from mindnet.records.file_names import may_be_numbered, page_routes
-from mindnet.sources.source import Source, content_id
+from mindnet.sources.source import Source, content_id, read_or_none
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.vault.config.setup import Setup
 from mindnet.vault.links.file_names import INDEX_PAGE, README, FileNames
@@ -54,10 +54,8 @@ class VaultNotes:
 
     def content(self, path: str) -> bytes | None:
         """Returns the note's bytes, or None if the file is unreadable or has changed since it was indexed."""
-        with suppress(Unreadable):
-            data = self.source.read(path)
-            return data if content_id(data) == self.index.ids.get(path) else None
-        return None
+        data = read_or_none(self.source, path)
+        return data if data is not None and content_id(data) == self.index.ids.get(path) else None
 
     def mentioning(self, kind: Mention, name: str) -> list[str]:
         """Returns the notes that may mention `name`, also by a link to its folder or to its page on a site."""

@@ -56,7 +56,7 @@ class Anchors:
         # GitHub puts this before every id, and finds the id with or without it.
         found = self._fragments.get(name, self._fragments.get(name.removeprefix("user-content-")))
         if found is None and (lines := _LINES.fullmatch(fragment)):
-            return max(bisect_right(self._note.sections, int(lines[1]), key=lambda section: section.line) - 1, 0)
+            return self._note.section_at(int(lines[1]))
         return found
 
     @cached_property

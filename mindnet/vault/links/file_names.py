@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from mindnet.index.store import digest
+from mindnet.model.grouping import grouped
 from mindnet.model.names import NOTE_SUFFIXES, path_key
 from mindnet.model.note import note_name
 from mindnet.model.typo_index import TypoIndex
@@ -32,10 +33,7 @@ class FileNames:
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
         """The notes, by their name in lower case."""
-        by_name: dict[str, list[str]] = {}
-        for path in self.paths:
-            by_name.setdefault(path_key(note_name(path)), []).append(path)
-        return by_name
+        return grouped((path_key(note_name(path)), path) for path in self.paths)
 
     @cached_property
     def folders(self) -> set[str]:

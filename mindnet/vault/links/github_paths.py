@@ -5,6 +5,7 @@ from collections.abc import Container
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from mindnet.model.cached_method import cached_method
 from mindnet.model.names import nfc, path_key
 from mindnet.model.note import Link
 from mindnet.model.patterns import lazy_pattern
@@ -13,9 +14,9 @@ from mindnet.vault.links.file_names import FileNames
 from mindnet.vault.links.resolver import Resolution
 
 # What is at a path that is no file of the vault: one of its folders, something it does not list, or nothing.
-Answer: TypeAlias = Literal["folder", "unlisted"] | None
+PathKind: TypeAlias = Literal["folder", "unlisted"] | None
 # The results of looking at the disk, by the linking note and the path.
-Probes: TypeAlias = dict[tuple[str, str], Answer]
+Probes: TypeAlias = dict[tuple[str, str], PathKind]
 
 # A file's page is at OWNER/REPOSITORY/blob/BRANCH/PATH, so these are two steps above the repository's top.
 _PAGE_OF_THE_REPOSITORY = lazy_pattern(
@@ -31,7 +32,6 @@ class GitHubPaths:
         # The folders from the repository's top down to the vault's root.
         self._down = [nfc(part) for part in source.root.relative_to(repository or source.root).parts]
         self.probes: Probes = {}
-        self._answers: dict[str, Answer] = {}
 
     def locate(self, note: str, link: Link) -> Resolution:
         if not link.path:
@@ -76,12 +76,9 @@ class GitHubPaths:
         self.probes.update(again)
         return {note for (note, path), answer in again.items() if answer != earlier[note, path]}
 
-    def _probe(self, path: str) -> Answer:
-        if path not in self._answers:
-            self._answers[path] = (
-                "folder" if path in self._names.folders else "unlisted" if self._exists(path) else None
-            )
-        return self._answers[path]
+    @cached_method
+    def _probe(self, path: str) -> PathKind:
+        return "folder" if path in self._names.folders else "unlisted" if self._exists(path) else None
 
     def _exists(self, path: str) -> bool:
         if self._is_in_repository and _PAGE_OF_THE_REPOSITORY.match(path.removeprefix("../" * len(self._down))):

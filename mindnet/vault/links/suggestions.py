@@ -5,6 +5,7 @@ import re
 from functools import cache, cached_property
 
 from mindnet.model.graph import ResolvedLink
+from mindnet.model.grouping import grouped
 from mindnet.model.names import path_key
 from mindnet.model.note import Note, note_name, without_suffix
 from mindnet.model.patterns import lazy_pattern
@@ -26,9 +27,7 @@ class _NearHeadings:
     def __init__(self, note: Note) -> None:
         self._headings = {heading_key(section.heading): section.heading for section in note.sections[1:]}
         self._names = TypoIndex(self._headings)
-        self._slugs: dict[str, list[str]] = {}
-        for key in self._headings:
-            self._slugs.setdefault(key.replace("-", " "), []).append(key)
+        self._slugs = grouped((key.replace("-", " "), key) for key in self._headings)
 
     def near(self, subpath: str) -> list[str]:
         wanted = heading_key(subpath)

@@ -3,9 +3,11 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from mindnet.model.cached_method import cached_method
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import as_name, path_key, undecorated
 from mindnet.model.note import Dialect, Link
+from mindnet.records.model import RecordRelation
 from mindnet.vault.links.github_paths import GitHubPaths
 from mindnet.vault.links.resolver import Resolution
 from mindnet.vault.notes import VaultNotes
@@ -30,8 +32,6 @@ class VaultLinks:
         self.github_paths = GitHubPaths(notes.source, notes.setup.repository, notes.index.ids, notes.names)
         # What `sites` has answered for each note so far.
         self.renderers: dict[str, NoteRenderer] = {}
-        self._has_wikilinks: dict[str, bool] = {}
-        self._anchors: dict[str, Anchors] = {}
 
     @cached_property
     def sites(self) -> "Sites":
@@ -57,8 +57,7 @@ class VaultLinks:
         notes, discourse = self._notes, self._discourse
         edge_type, spelled, dialect = self.type_of(link) if link.type_labels else (None, None, None)
         # A list item that Juggl would take for a supersession may say that it holds only in part.
-        record = (self._record(path) or self._log(path)) if dialect in (None, "list") else None
-        relation = record.relation_at(link) if record else None
+        relation = self._linked_relations(path).get(link[:2]) if dialect in (None, "list") else None
         if relation and (dialect is None or relation.is_partial):
             edge_type = self._setup.dictionary.vocabulary.canonical(relation.type)
             spelled, dialect = relation.spelled, "record"
@@ -94,10 +93,9 @@ class VaultLinks:
         """Whether the link is read as a relative URL, as on GitHub, before Obsidian's rules are tried."""
         return link.form != "wikilink" and self._setup.is_github
 
+    @cached_method
     def has_wikilinks(self, path: str) -> bool:
-        if path not in self._has_wikilinks:
-            self._has_wikilinks[path] = any(link.form == "wikilink" for link in self._notes.get(path).links)
-        return self._has_wikilinks[path]
+        return any(link.form == "wikilink" for link in self._notes.get(path).links)
 
     def find_section(self, path: str, subpath: str) -> int | None:
         """Returns the number of the section that the wikilink `[[path#subpath]]` leads to."""
@@ -105,12 +103,18 @@ class VaultLinks:
         section = anchors.find(subpath)
         return anchors.find_fragment(subpath) if section is None and self._setup.has_slugs_in_wikilinks else section
 
+    @cached_method
     def anchors(self, path: str) -> "Anchors":
-        if path not in self._anchors:
-            from mindnet.vault.links.anchors import Anchors
+        from mindnet.vault.links.anchors import Anchors
 
-            self._anchors[path] = Anchors(self._note(path))
-        return self._anchors[path]
+        return Anchors(self._note(path))
+
+    @cached_method
+    def _linked_relations(self, path: str) -> dict[tuple[int, int], RecordRelation]:
+        """Returns the relations, such as "supersedes", that a record or a log states with a link, by its position."""
+        record, log = self._record(path), self._log(path)
+        decisions = [record.parsed] if record else log.entries if log else ()
+        return {said.target[:2]: said for decision in decisions for said in decision.relations if said.target.link}
 
     def _locate(self, path: str, link: Link) -> Resolution:
         if self.is_url(link):

@@ -6,6 +6,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from mindnet.index.store import digest
+from mindnet.model.grouping import grouped
 from mindnet.model.names import as_name
 from mindnet.model.note import DISCOURSE_ID, Note
 from mindnet.model.settings import TypeRule
@@ -47,15 +48,13 @@ class Discourse:
                 for value in notes.get(path).values(key)[:1]:
                     table.setdefault(value, []).append(path)
         self.joined: list[JoinedRelation] = []
-        self.leaving: dict[str, list[JoinedRelation]] = {}
-        self.reaching: dict[str, list[JoinedRelation]] = {}
         for relation in plugin.relations:
             sources, destinations = self.notes_with(relation.source), self.notes_with(relation.destination)
             if len(sources) == len(destinations) == 1:
-                joined = JoinedRelation(relation, sources[0], self._edge_type(relation.type), destinations[0])
-                self.joined.append(joined)
-                self.leaving.setdefault(joined.source, []).append(joined)
-                self.reaching.setdefault(joined.destination, []).append(joined)
+                edge_type = self._edge_type(relation.type)
+                self.joined.append(JoinedRelation(relation, sources[0], edge_type, destinations[0]))
+        self.leaving = grouped((joined.source, joined) for joined in self.joined)
+        self.reaching = grouped((joined.destination, joined) for joined in self.joined)
 
     @cached_property
     def identity(self) -> bytes:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
 from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -15,8 +14,7 @@ from mindnet.model.patterns import lazy_pattern
 from mindnet.records.file_names import numbered_notes, record_name
 from mindnet.records.log_model import has_log_name
 from mindnet.records.model import RecordName
-from mindnet.sources.source import Listing, Source, Stamp, content_id
-from mindnet.text.decoding import Unreadable
+from mindnet.sources.source import Listing, Source, Stamp, content_id, read_or_none
 from mindnet.vault.config.setup import Setup
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.loader import paths_in
@@ -141,17 +139,16 @@ def _logs_among(source: Source, dot_folder: str, candidates: list[str], setup: S
 
 
 def _is_log(source: Source, path: str, setup: Setup, store: Store) -> bool:
+    if (data := read_or_none(source, path)) is None:
+        # It becomes a note of the vault, so that a finding says why it was not read.
+        return True
+
     def has_entries() -> bool:
         from mindnet.notes.reader import read_note
         from mindnet.records.log_reader import has_entries
 
         return has_entries(text_or_empty(data), read_note(data).on_github(), setup.records.words())
 
-    try:
-        data = source.read(path)
-    except Unreadable:
-        # It becomes a note of the vault, so that a finding says why it was not read.
-        return True
     return store.remember(f"is log {path!a}".encode(), (content_id(data), setup.records.made_from), has_entries)
 
 
@@ -195,9 +192,9 @@ class _FolderSampler:
             paths, numbered = _sample([path for path in stamps if path not in setup.exclusions])
             if not numbered:
                 return "no records"
-            inputs = (setup.identity, [(path, _content_id(source, path)) for path in numbered], paths)
+            contents = [(path, (data := read_or_none(source, path)) and content_id(data)) for path in numbered]
             search = partial(self._search, source, setup, folder, paths, numbered)
-            return self._store.remember(b"sample of " + key, inputs, search)
+            return self._store.remember(b"sample of " + key, (setup.identity, contents, paths), search)
 
         # A small folder may be judged twice, with and without the notes that git ignores.
         key = f"{folder!a} {min(len(stamps), _SAMPLE_SIZE)}".encode()
@@ -232,9 +229,3 @@ def _sample(paths: list[str]) -> tuple[list[str], dict[str, RecordName]]:
     # Once they far outnumber the numbered notes, more of them change nothing.
     others = others[:: max(step, ceil(len(others) / (3 * _SAMPLE_SIZE)))]
     return sorted([*chosen, *others]), chosen
-
-
-def _content_id(source: Source, path: str) -> bytes | None:
-    with suppress(Unreadable):
-        return content_id(source.read(path))
-    return None

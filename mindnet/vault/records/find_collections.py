@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from mindnet.model.grouping import grouped
 from mindnet.records.file_names import is_index, is_template, naming_path
 from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, phrase_of
 from mindnet.vault.records.catalogue import Record, RecordCollection
@@ -77,16 +78,12 @@ class CollectionFinder:
 
     def _if_lookalike(self, path: str) -> ParsedRecord | None:
         """Returns the parsed note if it looks like a decision record."""
-        name, parsed_records = self._numbered.get(path), self._parsed
-        is_called_one = name is None or is_called_record(path, name, parsed_records.words)
-        parsed = parsed_records.get(path) if is_called_one else parsed_records.if_it_has_parts(path)
+        name, words = self._numbered.get(path), self._parsed.words
+        is_called_one = name is None or is_called_record(path, name, words)
+        parsed = self._parsed.get(path) if is_called_one else self._parsed.if_it_has_parts(path)
         is_dated = name is None or not name.digits
-        return (
-            parsed
-            if parsed
-            and looks_like_record(parsed, parsed_records.words, is_dated=is_dated, is_called_one=is_called_one)
-            else None
-        )
+        is_alike = parsed and looks_like_record(parsed, words, is_dated=is_dated, is_called_one=is_called_one)
+        return parsed if is_alike else None
 
     def _is_attached(self, path: str) -> bool:
         """Whether the note is in a folder that belongs to a single record."""
@@ -218,9 +215,7 @@ def folders_to_name(vault: VaultState) -> list[str]:
     from mindnet.records.section_parts import section_kinds
 
     words, known = setup.words(), {collection.folder for collection in vault.records.collections}
-    notes: dict[str, list[str]] = {}
-    for path in vault.notes.included_paths:
-        notes.setdefault(home_of(path), []).append(path)
+    notes = grouped((home_of(path), path) for path in vault.notes.included_paths)
 
     def has_sections(path: str) -> bool:
         return {CONTEXT, DECISION} <= {kind for kind, _ in section_kinds(vault.note(path), words).values()}

@@ -1,13 +1,12 @@
-"""Loads a vault's decision logs when they are first needed, and finds their entries by id, line or node."""
+"""Loads a vault's decision logs when they are first needed, and finds their entries by id or node."""
 
 import re
-from bisect import bisect_right
 from functools import cached_property
 
 from mindnet.model.graph import Node
-from mindnet.model.note import Link, Note
+from mindnet.model.note import Note
 from mindnet.records.log_model import ID_PATTERN, ROW_LEVEL, Entry, IdKey, ParsedLog, has_log_name, id_key, with_rows
-from mindnet.records.model import RecordReference, RecordRelation
+from mindnet.records.model import RecordReference
 from mindnet.vault.notes import VaultNotes, text_or_empty
 from mindnet.vault.records.loader import RecordLoader
 
@@ -53,10 +52,6 @@ class Log:
         number = key[1:] if key[0] in _ANY_PREFIX else key
         return (*filter(None, [self.prefix]), *number) if number and number[0].isdecimal() else ()
 
-    def relation_at(self, link: Link) -> RecordRelation | None:
-        """Returns the relation, such as "supersedes", that an entry states with this link."""
-        return self._linked.get((link.line, link.column))
-
     @cached_property
     def names_outside(self) -> bool:
         """Whether a relation gives an id that no entry here has, and so may name a record or an entry elsewhere."""
@@ -65,16 +60,6 @@ class Log:
 
     def is_row(self, entry: Entry) -> bool:
         return self.note.sections[entry.section].level == ROW_LEVEL
-
-    def entry_at(self, line: int) -> Entry | None:
-        """Returns the entry that holds this line."""
-        at = bisect_right(self.entries, line, key=lambda entry: entry.line)
-        return self.entries[at - 1] if at and line <= self.entries[at - 1].last_line else None
-
-    @cached_property
-    def _linked(self) -> dict[tuple[int, int], RecordRelation]:
-        stated = (relation for entry in self.entries for relation in entry.relations)
-        return {relation.target[:2]: relation for relation in stated if relation.target.link}
 
 
 def id_in(reference: RecordReference) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
+from mindnet.model.grouping import grouped
 from mindnet.records.file_names import title_after_number
 from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, phrase_of
 from mindnet.vault.records.recognition import USUAL_PREFIXES, home_of
@@ -32,9 +33,7 @@ def sharing_a_number(names: Mapping[str, RecordName]) -> list[list[str]]:
     """Returns each group of paths with the same number. Folders with their own numbering are compared separately."""
     numbers = _numbers(names)
     apart = _counting_apart(numbers)
-    groups: dict[tuple[str | None, Number], list[str]] = {}
-    for path, number in numbers.items():
-        groups.setdefault((home_of(path) if home_of(path) in apart else None, number), []).append(path)
+    groups = grouped(((home_of(path) if home_of(path) in apart else None, numbers[path]), path) for path in numbers)
     return [paths for paths in groups.values() if len(paths) > 1]
 
 

@@ -2,14 +2,16 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection
-from contextlib import suppress
 from functools import cached_property
 
+from mindnet.model.cached_method import cached_method
+from mindnet.model.grouping import grouped
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.records.file_names import is_template
-from mindnet.text.decoding import Unreadable, decode
+from mindnet.sources.source import read_or_none
+from mindnet.vault.notes import text_or_empty
 from mindnet.vault.state import VaultState
 
 # How many notes on either side of a path are read to learn what is usual there.
@@ -28,7 +30,6 @@ def line_keys(text: str) -> list[str]:
 class Boilerplate:
     def __init__(self, vault: VaultState) -> None:
         self._vault = vault
-        self._lines: dict[str, set[str]] = {}
 
     def near(self, paths: Collection[str], *, but: Collection[str]) -> set[str]:
         """Returns the keys of the lines that a template or two notes near `paths` have, skipping notes in `but`."""
@@ -54,14 +55,8 @@ class Boilerplate:
 
     @cached_property
     def _notes_by_line(self) -> dict[str, list[str]]:
-        notes_by_line = defaultdict(list)
-        for path in self._vault.notes.paths:
-            for line in self._lines_in(path):
-                notes_by_line[line].append(path)
-        return notes_by_line
+        return grouped((line, path) for path in self._vault.notes.paths for line in self._lines_in(path))
 
+    @cached_method
     def _lines_in(self, path: str) -> set[str]:
-        if path not in self._lines:
-            with suppress(Unreadable):
-                self._lines[path] = set(line_keys(decode(self._vault.source.read(path)).text)) - {""}
-        return self._lines.setdefault(path, set())
+        return set(line_keys(text_or_empty(read_or_none(self._vault.source, path)))) - {""}
