@@ -21,7 +21,7 @@ from mindnet.model.version import VERSION
 from mindnet.model.wording import clipped
 from mindnet.queries.change_effects import with_impacts
 from mindnet.queries.check import CheckOptions, CheckResult, check_vault
-from mindnet.queries.gaps import GapsOptions, find_gaps
+from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
 from mindnet.queries.impact import impact_of_note
 from mindnet.queries.inspect import InspectOptions, inspect_note
 from mindnet.queries.link_and_mark import plan_link, plan_mark
@@ -111,7 +111,15 @@ class _Tools:
 
     def gaps(self, paths: Paths = None, profile: Profile = None, limit: Annotated[int, Field(ge=1)] = 10) -> Result:
         """What to write next: the missing reasons and links, the most useful first. `total` counts all."""
-        return self._answer(paths or [], lambda now: find_gaps(now, GapsOptions(paths or [], profile, limit=limit)))
+
+        def in_shared_notes(now: Snapshot) -> Worklist:
+            found, is_hidden = (
+                find_gaps(now, GapsOptions(paths or [], profile, limit=limit)),
+                Sharing(now.vault).is_hidden,
+            )
+            return found._replace(items=[item for item in found.items if not is_hidden(item.gaps[0].file)])
+
+        return self._answer(paths or [], in_shared_notes)
 
     def inspect_chains(self, note: Note, section: Section = None, profile: Profile = None) -> Result:
         """The chains of reasoning that pass through a note, and what each of them lacks."""

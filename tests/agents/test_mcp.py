@@ -139,6 +139,20 @@ def test_nothing_excluded_or_outside_the_vault_is_reached(repo):
     assert repo.contents() == before
 
 
+def test_a_linked_folder_outside_the_vault_is_named_in_no_message(vault, tmp_path):
+    outside = {"Hushhush.md": note("claim", "supports:: [[Plan]]"), "Hushhush 2.md": note("decision")}
+    outside["Hushhush 3.md"] = note("claim", "supersedes:: [[Old]]")
+    vault.write({"Plan.md": note("decision"), "Old.md": note("claim"), "Go.md": note("decision", "based on:: [[Old]]")})
+    (vault.path / "linked").symlink_to(Folder(tmp_path / "outside").write(outside).path)
+    with serving(vault, "--write") as server:
+        answers = [server.call("search"), *(server.call(tool, profile="decisioning") for tool in ("check", "gaps"))]
+        for name in ("Plan", "Old", "Go"):
+            answers += [server.call(tool, note=name) for tool in ("show", "impact", "inspect_chains")]
+            answers.append(server.call("mark", note=name, status="obsolete", dry_run=True))
+        assert "fallen_premise" in json.dumps(answers[1])
+        assert [answer for answer in answers if "hushhush" in json.dumps(answer).lower()] == []
+
+
 def test_without_the_extra_it_says_how_to_get_it_but_never_by_the_bare_name(vault):
     result = vault.process("mcp", program=patched("import sys\nsys.modules['mcp'] = None"))
     installs = [line for line in result.err.splitlines() if " install " in line]

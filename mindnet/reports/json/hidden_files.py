@@ -9,6 +9,7 @@ _NAME_KEYS = {"node", "file", "restsOn", "previous", "by", "via", "nextTo", "sta
 _NAME_KEYS |= {"supersededBy", "amends", "amendedBy"}
 # These hold the ends of an edge, but in a chain the names of slots.
 _END_KEYS = ("from", "to")
+_SENTENCE_KEYS = {"message", "reason", "todo"}
 _IN_PLACE_OF_MESSAGE = "This concerns a note that is excluded or outside the vault."
 
 
@@ -20,9 +21,16 @@ def without_hidden(value: Any, sharing: Sharing, key: str = "") -> Any:
     if isinstance(value, list):
         return [without_hidden(item, sharing, key) for item in value if not _is_hidden(item, sharing, key)]
     if isinstance(value, dict):
-        hidden = {name for name, inner in value.items() if _is_hidden(inner, sharing, name)}
-        kept = {name: None if name in hidden else without_hidden(inner, sharing, name) for name, inner in value.items()}
-        return kept | {"message": _IN_PLACE_OF_MESSAGE} if hidden and "message" in kept else kept
+        kept = {
+            name: None if _is_hidden(inner, sharing, name) else without_hidden(inner, sharing, name)
+            for name, inner in value.items()
+        }
+        # A sentence can name a hidden note by its title, which cannot be told from other words.
+        return (
+            kept
+            if kept == value
+            else kept | {name: _IN_PLACE_OF_MESSAGE for name in _SENTENCE_KEYS if isinstance(kept.get(name), str)}
+        )
     is_telling = key in ("message", "notices", "reason") and isinstance(value, str) and sharing.names_hidden_note(value)
     return _IN_PLACE_OF_MESSAGE if is_telling else value
 
