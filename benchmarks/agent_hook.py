@@ -4,12 +4,15 @@ import argparse
 import json
 import os
 import random
+import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from run import MINDNET, SETTLING_SECONDS, Bench
@@ -18,15 +21,20 @@ MOST_TIMES_VERSION, MOST_TIMES_CHECK = 1.2, 1.0
 CODE = "def double(number):\n    return 2 * number\n" * 200
 
 
-def cpu_seconds(bench: Bench, *arguments: str, event: dict[str, object] | None = None) -> float:
+Event = dict[str, object]
+
+
+def cpu_seconds(bench: Bench, *arguments: str, event: Event | None = None, under: Sequence[str] = ()) -> float:
     """Returns the processor time of a run with its children, which other load disturbs less than the clock's."""
+    # Each command has a cache of its own, so that both find the same edit still to be read.
+    environment = bench.environment | {"MINDNET_CACHE_DIR": str(bench.cache / arguments[0].lstrip("-"))}
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stderr:
         stdin.write(json.dumps({"session_id": "bench", "cwd": str(bench.vault)} | (event or {})).encode())
         stdin.seek(0)
         process = subprocess.Popen(
-            [MINDNET, *arguments],
+            [*under, MINDNET, *arguments],
             cwd=bench.vault,
-            env=bench.environment,
+            env=environment,
             stdin=stdin,
             stdout=subprocess.DEVNULL,
             stderr=stderr,
@@ -40,36 +48,65 @@ def cpu_seconds(bench: Bench, *arguments: str, event: dict[str, object] | None =
     return usage.ru_utime + usage.ru_stime
 
 
-def compare(bench: Bench, label: str, edits: list[tuple[Path, str]], yardstick: str) -> float:
-    """Prints a row, and returns the ratio. The two commands take turns, and each meets a newly edited file."""
+def instructions(bench: Bench, *arguments: str, event: Event | None = None) -> float:
+    """Returns the billions of instructions of a run with its children. Unlike time, they tell apart ratios near 1."""
+    with tempfile.TemporaryDirectory() as logs:
+        files = f"--log-file={logs}/%p.log", f"--cachegrind-out-file={logs}/%p.out"
+        valgrind = "valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes", *files
+        cpu_seconds(bench, *arguments, event=event, under=valgrind)
+        counts = re.findall(r"I +refs: +([\d,]+)", "".join(log.read_text() for log in Path(logs).glob("*.log")))
+    return sum(int(count.replace(",", "")) for count in counts) / 1e9
+
+
+def compare(
+    bench: Bench, cost: Callable[..., float], label: str, edits: list[tuple[Path, str]], yardstick: str
+) -> float:
+    """Prints a row, and returns the median of the ratios. After each edit, both commands run."""
     hooks, others = [], []
     for file, text in edits:
-        original = file.read_bytes()
-        event: dict[str, object] = {"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(file)}}
-        file.write_bytes(original + f"\n{text}\n".encode())
-        hooks.append(cpu_seconds(bench, "agent", "hook", event=event))
-        file.write_bytes(original + f"\n{text}\n\n".encode())
-        others.append(cpu_seconds(bench, yardstick))
-    hook, other = statistics.median(hooks), statistics.median(others)
-    print(f"| {label} | {hook:.3f} | `{yardstick}`: {other:.3f} | {hook / other:.2f}× |", flush=True)
-    return hook / other
+        event: Event = {"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(file)}}
+        file.write_bytes(file.read_bytes() + f"\n{text}\n".encode())
+        hooks.append(cost(bench, "agent", "hook", event=event))
+        others.append(cost(bench, yardstick))
+    ratio = statistics.median(hook / other for hook, other in zip(hooks, others, strict=True))
+    costs = f"{statistics.median(hooks):.3f} | `{yardstick}`: {statistics.median(others):.3f}"
+    print(f"| {label} | {costs} | {ratio:.2f}× |", flush=True)
+    return ratio
 
 
-def measure(bench: Bench, citation: str) -> bool:
+def write_premises(bench: Bench) -> list[tuple[Path, str]]:
+    """Writes decisions that each rest on a claim, and returns the edits that supersede those claims."""
+    edits = []
+    for number in range(bench.repeats):
+        for name, node_type, text in (
+            ("Old", "claim", "It was so."),
+            ("New", "claim", "It is so."),
+            ("Resting", "decision", f"based on:: [[Old {number}]]"),
+        ):
+            (bench.vault / f"{name} {number}.md").write_text(f"---\ntype: {node_type}\n---\n{text}\n")
+        edits.append((bench.vault / f"New {number}.md", f"supersedes:: [[Old {number}]]"))
+    return edits
+
+
+def measure(bench: Bench, cost: Callable[..., float], citation: str) -> bool:
     found = (path.relative_to(bench.vault) for path in bench.vault.rglob("*.md"))
     notes = sorted(bench.vault / path for path in found if not any(part[0] == "." for part in path.parts))
     programs = [bench.vault / f"program_{number}.py" for number in range(bench.repeats)]
     for program in programs:
         program.write_text(CODE)
+    falls = write_premises(bench)
     time.sleep(SETTLING_SECONDS)
+    cpu_seconds(bench, "check")
     cpu_seconds(bench, "agent", "hook", event={"hook_event_name": "SessionStart"})
     chosen = random.Random(1).choices(notes, k=bench.repeats)
-    print(f"\n| {bench.vault.name}, {len(notes):,} notes | CPU seconds | Against | Ratio |\n|---|---|---|---|")
-    quiet = compare(bench, "Code that cites nothing", [(file, "# Done.") for file in programs], "--version")
+    print(f"\n| {bench.vault.name}, {len(notes):,} notes | {cost.__name__} | Against | Ratio |\n|---|---|---|---|")
+    row = partial(compare, bench, cost)
+    quiet = row("Code that cites nothing", [(file, "# Done.") for file in programs], "--version")
     others = [
-        compare(bench, f"Code that cites {citation}", [(file, f"# See {citation}.") for file in programs], "check"),
-        compare(bench, "A note", [(file, "One more sentence.") for file in chosen], "check"),
-        compare(bench, "A note, with a new finding", [(file, "based on:: [[Nothing]]") for file in chosen], "check"),
+        row(f"Code that cites {citation}", [(file, f"# See {citation}.") for file in programs], "check"),
+        row("A note", [(file, "One more sentence.") for file in chosen], "check"),
+        row("A note, with a new finding", [(file, "based on:: [[Nothing]]") for file in chosen], "check"),
+        row("A note that makes a premise fall", falls, "check"),
     ]
     return quiet <= MOST_TIMES_VERSION and max(others) <= MOST_TIMES_CHECK
 
@@ -79,11 +116,12 @@ def main() -> None:
     parser.add_argument("vault", type=Path, help="a copy of this vault or repository is edited")
     parser.add_argument("--cite", default="ADR-1", help="how code would cite one of its fallen records")
     parser.add_argument("--repeats", type=int, default=15)
+    parser.add_argument("--instructions", action="store_true", help="count with valgrind, in place of CPU time")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch, arguments.vault.resolve().name), arguments.repeats)
         shutil.copytree(arguments.vault, bench.vault, ignore_dangling_symlinks=True)
-        if not measure(bench, arguments.cite):
+        if not measure(bench, instructions if arguments.instructions else cpu_seconds, arguments.cite):
             sys.exit(f"The hook must cost at most {MOST_TIMES_VERSION}× --version for plain code, and else a check")
 
 
