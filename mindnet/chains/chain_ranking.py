@@ -44,3 +44,7 @@ class AskedTypes:
 
     def include_any(self, nodes: Iterable[Node]) -> bool:
         return any(self._takes_any or not self._names.isdisjoint(node.types) for node in nodes)
+
+    def type_of(self, node: Node) -> str:
+        """Returns the type for which the node is asked about, since it may have several."""
+        return next(filter(self._names.__contains__, node.types), node.type)

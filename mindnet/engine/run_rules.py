@@ -5,9 +5,19 @@ from typing import NamedTuple
 from mindnet.chains.chain_ranking import AskedTypes
 from mindnet.chains.match import Match
 from mindnet.model.finding import OPTIONAL_LINK, Finding
+from mindnet.model.graph import Node
 from mindnet.rules.registry import RuleSet, checks_chains
 from mindnet.rules.subject import Context, Subject
 from mindnet.rules.suppression import IgnoreKey, Suppressor
+
+
+class AskedNode(NamedTuple):
+    """A node that a template asks about."""
+
+    id: str
+    type: str
+    # An edge that only says "related to" does not count. Looked up only if chains are checked.
+    has_edge: bool
 
 
 class NoteResult(NamedTuple):
@@ -22,6 +32,8 @@ class NoteResult(NamedTuple):
     whole: tuple[tuple[str, Match], ...] = ()
     # Whether any template asks about one of its nodes.
     is_asked: bool = False
+    # Those nodes, without decision records.
+    asked_nodes: tuple[AskedNode, ...] = ()
 
 
 _EMPTY = NoteResult()
@@ -51,4 +63,15 @@ class RuleRunner:
         if not (findings or whole or is_asked):
             return _EMPTY
         own = tuple((ignore.line, (path, ignore.code, ignore.section)) for ignore in subject.note.ignores)
-        return NoteResult(tuple(findings), frozenset(used) if used else _EMPTY.used_ignores, own, whole, is_asked)
+        used_ignores = frozenset(used) if used else _EMPTY.used_ignores
+        asked_nodes = tuple(
+            AskedNode(node.id, self._asked.type_of(node), self._with_chains and _has_edge(subject, node))
+            for node in (subject.nodes if is_asked else ())
+            if not node.is_record and self._asked.include_any([node])
+        )
+        return NoteResult(tuple(findings), used_ignores, own, whole, is_asked, asked_nodes)
+
+
+def _has_edge(subject: Subject, node: Node) -> bool:
+    related = subject.vault.dictionary.vocabulary.canonical("related_to")
+    return any(statement.type != related for statement in subject.graph.statements_at(node.id))

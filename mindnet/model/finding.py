@@ -135,6 +135,10 @@ class Finding(NamedTuple):
     lacks_reason: bool = False
     # For an ignore that may silence nothing, the code that the ignore names.
     ignored_code: str | None = None
+    # The end of the message, if that shows what a line to add could look like.
+    sample: str = ""
+    # Whether it is withheld only because its chain is below the profile's minimums.
+    is_below_profile: bool = False
 
     @property
     def place(self) -> Place:

@@ -37,6 +37,9 @@ _TO_SUCCESSOR = re.compile(
 )
 _LINK_IN_LIST = re.compile(rf"{LINK}++(?:[\s*_,&+]|\band\b)*+")
 _REPLACED = ("superseded", "replaced")
+_REPLACED_BY = re.compile(
+    rf"{_SYMBOLS}{{0,12}}?({'|'.join(_REPLACED)})[\s:]++(?:by\b|in favou?r of\b|→|->)", re.IGNORECASE
+)
 
 
 def may_hold_fields(source: str) -> bool:
@@ -71,6 +74,19 @@ def fields_in(block: TextBlock, source: str, masked: str) -> Iterator[Field]:
             yield from text.banner(start, is_set_off=bool(block.quotes or block.title))
 
 
+def replaced_status(field: Field, masked: str) -> Field:
+    """Return the status property "superseded by [[B]]" as its first word with the successors, and any other as it is.
+
+    `masked` is the masked value, which must stand in one piece at the field's place.
+    """
+    if not (word := _REPLACED_BY.match(masked)):
+        return field
+    indent = " " * field.column
+    text = _Line(field.line, indent + field.value, [indent + masked], False)
+    column = field.column + word.start(1)
+    return field._replace(value=word[1], column=column, successors=text.successors(column + len(word[1])))
+
+
 class _Line:
     def __init__(self, number: int, text: str, masked_with_next: list[str], is_list_item: bool) -> None:
         self._number, self._text, self._is_list_item = number, text, is_list_item
@@ -92,7 +108,7 @@ class _Line:
                 column += words.start()
             elif words:
                 value, column = words.group(), column + words.start()
-                successors = self._successors(column + len(value)) if value.lower() in _REPLACED else ()
+                successors = self.successors(column + len(value)) if value.lower() in _REPLACED else ()
         if key and value:
             yield Field(key, value, self._number, column, form, 0, self._is_list_item, successors)
 
@@ -101,12 +117,12 @@ class _Line:
         found = _BANNER.match(self._masked, start)
         if found and (is_set_off or "**" in found["lead"] or "__" in found["lead"]):
             end = found.end()
-            successors = self._successors(end)
+            successors = self.successors(end)
             is_unfilled = not successors and _UNFILLED.match(self._masked, end)
             if not (is_unfilled or _IN_PART.match(self._masked, end) or "::" in self._masked[end : end + 8]):
                 yield Field("status", found["word"], self._number, found.start("word"), "banner", 0, False, successors)
 
-    def _successors(self, column: int) -> tuple[tuple[int, int], ...]:
+    def successors(self, column: int) -> tuple[tuple[int, int], ...]:
         """Return the line and column of each link in the list after the "by" that follows this column."""
         places = []
         found = _TO_SUCCESSOR.match(self._sentence, column)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mindnet.model.names import as_name
 from mindnet.model.note import Fault, Field, FieldForm, Link, PropertyValue, TypeLabel, texts_of
+from mindnet.notes.field_lines import replaced_status
 from mindnet.notes.inline_scanner import Scan
 from mindnet.notes.unquoted_links import CURLY_QUOTES, Unquoted, find_unquoted, with_stand_ins
 from mindnet.text.yaml_flat import parse_flat_yaml
@@ -58,8 +59,21 @@ class Frontmatter:
         for text in texts_of(value):
             while line <= last and (column := self._lines[line - 1].find(text, column)) < 0:
                 line, column = line + 1, 0
-            place = (line + 1, column) if line <= last else (entry.key.line + 1, entry.key.column)
-            yield Field("status", text, *place, form)
+            if line <= last:
+                yield self._with_successors(Field("status", text, line + 1, column, form))
+            else:
+                yield Field("status", text, entry.key.line + 1, entry.key.column, form)
+
+    def _with_successors(self, field: Field) -> Field:
+        """Read "superseded by [[B]]", and record its links, which are the only ones to count inside a longer value."""
+        if " " not in field.value:
+            return field
+        scanned = self._scan(field.value)
+        read = replaced_status(field, scanned.masked)
+        for span in scanned.links:
+            if (field.line, column := field.column + span.start) in read.successors:
+                self.links.append(Link(field.line, column, span.end - span.start, 0, *span.target))
+        return read
 
     def _read_value(self, value: YamlValue, labels: tuple[TypeLabel, ...]) -> PropertyValue:
         data = value.data

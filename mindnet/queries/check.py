@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from mindnet.engine.baseline import not_accepted, read_baseline, with_keys
+from mindnet.engine.merge_findings import merge_findings
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import OFF, Finding
 from mindnet.model.wording import either
+from mindnet.queries.asked_nodes import UnconnectedType, has_only_records, unconnected_types
 from mindnet.queries.check_code import CodeCheck
 from mindnet.queries.totals import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
@@ -55,6 +57,9 @@ class CheckResult(NamedTuple):
     has_chains: bool = True
     # None if no code was asked for.
     code: CodeCheck | None = None
+    # Whether decision records were all there was to ask about, so that the profile had no effect.
+    has_only_records: bool = False
+    unconnected: tuple[UnconnectedType, ...] = ()
 
 
 def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
@@ -76,7 +81,10 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
     if not options.paths:
         refuse_other_formats(vault)
     baseline = read_baseline(vault.source) if options.use_baseline else []
-    reported, withheld, silenced = snapshot.findings(paths)
+    # Ask for the results once: a search that hit its step limit is not cached, and would run again.
+    by_path = snapshot.examined(paths)
+    examined, is_whole_vault = by_path.values(), len(paths) == len(vault.notes.included_paths)
+    reported, withheld, silenced = merge_findings(by_path, snapshot.codes, is_whole_vault=is_whole_vault)
     reported = list(filter(named.holds, reported)) if named.lines else reported
     in_notes, in_code = reported, code.findings() if code else []
     silenced += len({finding.key for finding in in_code if finding.severity == OFF})
@@ -91,14 +99,13 @@ def check_vault(snapshot: Snapshot, options: CheckOptions) -> CheckResult:
         basis = basis._replace(notices=(*basis.notices, *(n for n in change.notices if n not in basis.notices)))
     totals = count_by(snapshot.graph, new, options.count_by, options.where) if options.count_by else None
     accepted = len(reported) - len(new)
-    # Look at the findings first: a search that hit its step limit is not cached, and would run again.
     names_a_chain = any(finding.template for finding in reported)
-    has_chains = (
-        names_a_chain or not checks_chains(codes) or any(note.is_asked for note in snapshot.examined(paths).values())
-    )
+    has_chains = names_a_chain or not checks_chains(codes) or any(note.is_asked for note in examined)
     counts = (withheld, silenced, accepted)
     return CheckResult(
-        basis, paths, codes, new, *counts, totals, options.where, since, options.staged, has_chains, code
+        *(basis, paths, codes, new, *counts, totals, options.where, since, options.staged, has_chains, code),
+        has_only_records=not (names_a_chain or withheld) and has_only_records(examined),
+        unconnected=unconnected_types(examined, new) if checks_chains(codes) else (),
     )
 
 

@@ -103,7 +103,8 @@ class _Decisions:
                 end = note.sections[number + 1].line - 1 if number + 1 < len(note.sections) else section.last_line
                 left_out.update(range(section.line, end + 1))
         found = [(node.line, word) for _, word in plain_words([decision.title])] if with_title else []
-        for number, grouped in groupby(self._words(node.file).words_of(node), key=lambda pair: pair[0]):
+        body = self._words(node.file).words_of(node, with_title_property=False)
+        for number, grouped in groupby(body, key=lambda pair: pair[0]):
             words = list(grouped)
             if number not in left_out and not _DATE_LINE.fullmatch(" ".join(word for _, word in words)):
                 found += words

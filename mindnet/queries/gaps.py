@@ -12,6 +12,7 @@ from mindnet.model.dictionary import Dictionary, Template
 from mindnet.model.finding import OFF, Finding, Gap, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted, with_article
+from mindnet.queries.asked_nodes import has_only_records
 from mindnet.queries.empty_state import NothingChecked, nothing_checked
 from mindnet.queries.totals import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
@@ -70,6 +71,7 @@ class Worklist(NamedTuple):
     where: Filter | None
     # In place of "no gaps", where no template asks about any of the notes.
     unchecked: NothingChecked | None = None
+    has_only_records: bool = False
 
 
 def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
@@ -97,7 +99,8 @@ def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
     reported = sum(item.is_reported for item in items)
     templates_in_use = [matcher.template for matcher in context.matching.matchers]
     unchecked = None if items or silenced else nothing_checked(graph, paths, templates_in_use)
-    return Worklist(basis, shown, len(items), reported, len(silenced), totals, options.where, unchecked)
+    only_records = not items and has_only_records(examined)
+    return Worklist(basis, shown, len(items), reported, len(silenced), totals, options.where, unchecked, only_records)
 
 
 def ranked_work(examined: list[NoteResult], dictionary: Dictionary) -> list[WorkItem]:

@@ -19,7 +19,7 @@ from mindnet.vault.notes import text_or_empty
 Words: TypeAlias = list[tuple[int, str]]
 
 # The properties that are part of what a note says. The others only classify it.
-_CONTENT_PROPERTIES = ("title", "summary", "description")
+_CONTENT_PROPERTIES = ("summary", "description")
 _SHOWN_TEXT = re.compile(r"\[\[(?!\s*rel:)[^|]*\|(.*)\]\]|\[(?!\[)(.*)\][(\[].*", re.IGNORECASE)
 _CALLOUT = re.compile(r"\[!(?:edge|section)[^\]]{0,100}\]", re.IGNORECASE)
 _WORDS = re.compile(r"[^\W_]+")
@@ -38,10 +38,14 @@ class NoteWords:
         self._graph, self._path, self._new_name = graph, path, new_name
         self._note = graph.vault.note(path)
 
-    def words_of(self, node: Node) -> Words:
+    def words_of(self, node: Node, *, with_title_property: bool = True) -> Words:
         section = self._note.sections[node.section]
         start, end = (bisect_left(self._words, (line,)) for line in (section.line, section.last_line + 1))
-        properties = [] if node.section else [text for key in _CONTENT_PROPERTIES for text in self._note.values(key)]
+        # A title that only repeats the first heading says nothing new.
+        first_heading = [found.heading for found in self._note.sections[1:2]]
+        has_title = with_title_property and list(self._note.values("title")) != first_heading
+        keys = () if node.section else ("title", *_CONTENT_PROPERTIES) if has_title else _CONTENT_PROPERTIES
+        properties = [text for key in keys for text in self._note.values(key)]
         return [*((1, word) for _, word in plain_words(properties)), *self._words[start:end]]
 
     @cached_property

@@ -148,7 +148,6 @@ class TestRecords:
             "Decisions added",
             "Decisions with a new status",
             "Findings raised",
-            "Chains completed",
             "Edges added",
         ]
 

@@ -65,6 +65,7 @@ def test_a_superseded_record_leads_the_text_and_the_comment_and_is_told_once(rep
         ({FIRST: record("1. Storage", decision="We keep the data in two databases.")}, {"rewritten": [FIRST]}),
         ({FIRST: record("1. Storage", decision="We keep the **data**\nin one database.")}, {}),
         ({FIRST: record("1. Storage", date="2025-02-02")}, {}),
+        ({FIRST: '---\ntitle: "1. Storage"\nstatus: Accepted\n---\n' + record("1. Storage")}, {}),
         ({FIRST: "\ufeff" + record("1. Storage").replace("\n", "\r\n")}, {}),
         ({SECOND: record("2. Queue", "Proposed", "Jobs wait in memory.")}, {}),
         ({SECOND: record("2. Queue", "Accepted", "Jobs wait in memory.")}, {"statusChanged": [SECOND]}),

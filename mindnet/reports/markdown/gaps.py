@@ -14,16 +14,28 @@ from mindnet.reports.markdown.markup import (
     section,
 )
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.wording.gaps import UNWRITTEN, effect_of, first_steps, question_of, status_of, worklist_summary
+from mindnet.reports.wording.gaps import (
+    ALREADY_PASTED,
+    UNWRITTEN,
+    LinesToPaste,
+    effect_of,
+    first_steps,
+    question_of,
+    status_of,
+    worklist_summary,
+)
 
 
 def gaps_markdown(worklist: Worklist, _: RenderOptions) -> str:
     lines = ["# What to write next", "", escaped(worklist_summary(worklist)), ""]
+    to_paste = LinesToPaste()
     for item in worklist.items:
         gap = item.gaps[0].gap
         links = ", ".join(map(node_link, [item.node] if item.node else gap.beside if gap else ()))
         lines.append(f"- [ ] {links}: {escaped(f'{item.todo}.{question_of(item)}')}")
-        lines += [f"    - {escaped(f'{effect_of(item)}; {status_of(item)}')}", *repair_items(item.repairs)]
+        lines.append(f"    - {escaped(f'{effect_of(item)}; {status_of(item, worklist.basis.profile)}')}")
+        if item.repairs:
+            lines += repair_items(to_paste.for_item(item)) or [f"    - {ALREADY_PASTED}"]
     if worklist.unchecked:
         lines[-1:] = _empty_state(worklist.unchecked)
     return REPORT_PROPERTIES + "\n".join([*lines, *basis_section(worklist.basis)]) + "\n"

@@ -24,7 +24,7 @@ from mindnet.reports.markdown.markup import (
 from mindnet.reports.mermaid import mermaid, size_problem
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.finding_order import detail_counts, order_findings
-from mindnet.reports.wording.findings import codes_of, message_of, repairs_of
+from mindnet.reports.wording.findings import codes_of, message_of, other_places, repairs_of
 from mindnet.reports.wording.inspection import (
     hop_mark,
     hop_text,
@@ -76,7 +76,7 @@ def _folded_callout(title: str, items: list[str], *, is_open: bool) -> list[str]
 
 def _finding_items(group: list[Finding]) -> list[str]:
     first = group[0]
-    title = f"**{first.severity}** {code(codes_of(group))} in {place_link(first.file, first.line)}"
+    title = f"**{first.severity}** {code(codes_of(group))} in {place_link(first.file, first.line)}{other_places(group)}"
     pointers = [f"    - {escaped(what)}: {place_link(place.file, place.line)}" for place, what in first.pointers]
     return [f"- {title}: {escaped(message_of(group))}", *pointers, *repair_items(repairs_of(group))]
 

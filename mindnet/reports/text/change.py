@@ -10,7 +10,8 @@ from mindnet.reports.text.impact import tree_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place, verbatim
 from mindnet.reports.text.shared_lines import code_span, notice_lines
 from mindnet.reports.wording.change import action_of, diff_rows
-from mindnet.reports.wording.findings import by_chain, by_severity, message_of
+from mindnet.reports.wording.citations import extent
+from mindnet.reports.wording.findings import by_severity, is_repeated, message_of, told_together
 from mindnet.reports.wording.impact import summary
 
 _MOST_SHOWN = 10
@@ -63,11 +64,15 @@ def _impact_lines(impact: Impact, most: int | None) -> list[Line]:
 def _finding_lines(title: str, findings: list[Finding], most: int | None) -> list[Line]:
     if not findings:
         return []
-    groups = by_chain(by_severity(findings))
-    items = [
-        line(place(group[0].file, group[0].line), " ", code_span(group), f": {message_of(group)}", lead="  • ")
-        for group in groups[:most]
-    ]
+    groups = told_together(by_severity(findings))
+    items = list(map(_finding_line, groups[:most]))
     if rest := sum(map(len, groups[len(items) :])):
         items.append(line(dim(f"… and {rest:,} more."), lead="  "))
     return [*heading(f"{title} ({len(findings):,})"), *items]
+
+
+def _finding_line(group: list[Finding]) -> Line:
+    count = dim(f" ({extent(group)})" if is_repeated(group) else "")
+    return line(
+        place(group[0].file, group[0].line), " ", code_span(group), f": {message_of(group)}", count, lead="  • "
+    )

@@ -2,45 +2,94 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import filterfalse, groupby
 
 from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.finding import SEVERITIES, Finding
-from mindnet.model.wording import counted
+from mindnet.model.wording import clipped, counted
+from mindnet.queries.asked_nodes import UnconnectedType
 from mindnet.queries.check import CheckResult
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.text.citations import by_fallen_node, fallen_node_lines
+from mindnet.reports.text.citations import repeated_finding_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
-from mindnet.reports.text.shared_lines import SEVERITY_STYLES, basis_lines, code_span, notice_lines
-from mindnet.reports.wording.findings import by_chain, by_severity, message_of, severity_counts
+from mindnet.reports.text.shared_lines import SEVERITY_STYLES, code_span, footer_lines, notice_lines
+from mindnet.reports.wording.findings import (
+    by_severity,
+    is_repeated,
+    message_of,
+    other_places,
+    severity_counts,
+    told_together,
+)
 from mindnet.writers.save_baseline import BaselineWritten
 
-_MOST_SHOWN, _MOST_CITING_FILES = 25, 5
+_MOST_SHOWN, _MOST_FILES = 25, 3
+# In a long report, more items of mere information would push the errors and warnings off the screen.
+_MOST_INFO_BESIDE_WORSE = 5
 
 
 def _most_important(groups: list[list[Finding]]) -> list[list[Finding]]:
     """Returns the groups to show on a screen: the most severe, taking codes in turn so that a rare one appears too."""
     seen: Counter[str] = Counter()
     turns = []
-    for index, (finding, *_) in enumerate(groups):
+    for index in sorted(range(len(groups)), key=lambda index: -_repeats(groups[index])):
+        finding = groups[index][0]
         seen[finding.code] += 1
-        if seen[finding.code] <= _MOST_SHOWN:
-            turns.append((-SEVERITIES.index(finding.severity), seen[finding.code], index))
-    return [groups[index] for index in sorted(index for *_, index in sorted(turns)[:_MOST_SHOWN])]
+        turns.append((-SEVERITIES.index(finding.severity), seen[finding.code], index))
+    worse = sum(group[0].severity != "info" for group in groups)
+    is_crowded = worse and sum(map(len, groups)) > _MOST_SHOWN
+    most = min(worse + _MOST_INFO_BESIDE_WORSE, _MOST_SHOWN) if is_crowded else _MOST_SHOWN
+    return [groups[index] for index in sorted(index for *_, index in sorted(turns)[:most])]
 
 
-def _rank(group: list[Finding]) -> bool:
-    return not group[0].has_fallen_premise
+def _repeats(group: list[Finding]) -> int:
+    return len(group) if is_repeated(group) else 1
 
 
-def _file_lines(groups: list[list[Finding]]) -> Iterator[Line]:
-    """Yields the findings under their file names. Fallen premises, and the files that have them, come first."""
-    files = [list(found) for _, found in groupby(groups, key=lambda group: group[0].file)]
-    for found in sorted(files, key=lambda found: min(map(_rank, found))):
-        yield line(Styled(found[0][0].file, "bold", found[0][0].file))
-        for group in sorted(found, key=_rank):
-            yield line(dim(f"{group[0].line}: "), code_span(group), f": {message_of(group)}", lead="  • ")
+def _rank(group: list[Finding]) -> tuple[bool, int]:
+    return not group[0].has_fallen_premise, -SEVERITIES.index(group[0].severity)
+
+
+def _has_own_places(group: list[Finding]) -> bool:
+    """Whether the group is listed with its places, and not under the name of one file."""
+    return is_repeated(group) and (group[0].code == "cites_fallen" or len({found.file for found in group}) > 1)
+
+
+def _finding_lines(groups: list[list[Finding]], *, complete: bool) -> Iterator[Line]:
+    """Yields a paragraph for each file, and for what several files share. Fallen premises and the severe come first."""
+    in_files: dict[str, list[list[Finding]]] = {}
+    shared: dict[tuple[str, str], list[list[Finding]]] = {}
+    for group in groups:
+        if _has_own_places(group):
+            title = "Fallen, and still cited" if group[0].code == "cites_fallen" else "In several files"
+            shared.setdefault((title, group[0].severity), []).append(group)
+        else:
+            in_files.setdefault(group[0].file, []).append(group)
+    paragraphs = [(Styled(file, "bold", file), found) for file, found in in_files.items()]
+    paragraphs += [
+        (Styled(title, "bold"), sorted(found, key=len, reverse=True)) for (title, _), found in shared.items()
+    ]
+    for heading, found in sorted(paragraphs, key=lambda paragraph: min(map(_rank, paragraph[1]))):
+        yield line(heading)
+        for group in sorted(found, key=lambda group: not group[0].has_fallen_premise):
+            if _has_own_places(group):
+                yield from repeated_finding_lines(group, None if complete else _MOST_FILES)
+            else:
+                yield _item(group, complete=complete)
         yield BLANK
+
+
+def _item(group: list[Finding], *, complete: bool) -> Line:
+    where = dim(f"{group[0].line}{other_places(group, None if complete else 4)}: ")
+    return line(where, code_span(group), f": {message_of(group)}", lead="  • ")
+
+
+def _how_to_begin(unconnected: UnconnectedType) -> Line:
+    return line(
+        code_span(unconnected.findings[:1]),
+        f": None of the {unconnected.nodes:,} notes of the type {clipped(unconnected.name)} has an edge yet. ",
+        "Begin with one that matters: mindnet gaps NOTE says what to add, and mindnet link writes the edge.",
+        lead="• ",
+    )
 
 
 def _summary(checked: CheckResult) -> Styled:
@@ -58,19 +107,14 @@ def _summary(checked: CheckResult) -> Styled:
 
 def check_lines(checked: CheckResult, options: RenderOptions) -> list[Line]:
     findings, since = checked.findings, checked.since
-    repeated = {group[0].about[-1]: group for group in by_fallen_node(findings) if len(group) > 1}
-
-    def is_repeated(finding: Finding) -> bool:
-        return finding.code == "cites_fallen" and finding.about[-1] in repeated
-
-    groups = [*by_chain(filterfalse(is_repeated, findings)), *repeated.values()]
+    unconnected = () if options.complete else checked.unconnected
+    summed_up = {id(finding) for each in unconnected for finding in each.findings}
+    groups = told_together(finding for finding in findings if id(finding) not in summed_up)
     shown = groups if options.complete else _most_important(groups)
-    lines = list(_file_lines([group for group in shown if not is_repeated(group[0])]))
-    if cited := [group for group in shown if is_repeated(group[0])]:
-        most = None if options.complete else _MOST_CITING_FILES
-        items = (item for group in cited for item in fallen_node_lines(group, most))
-        lines += [line(Styled("Fallen, and still cited", "bold")), *items, BLANK]
-    if rest := len(findings) - sum(map(len, shown)):
+    lines = list(_finding_lines(shown, complete=options.complete))
+    if unconnected:
+        lines += [*map(_how_to_begin, unconnected), BLANK]
+    if rest := len(findings) - len(summed_up) - sum(map(len, shown)):
         lines += [line(f"… and {rest:,} more. Narrow with --select or a path, or use --format concise."), BLANK]
     lines.append(line(_summary(checked)))
     for (code, severity), count in Counter((found.code, found.severity) for found in by_severity(findings)).items():
@@ -89,7 +133,7 @@ def check_lines(checked: CheckResult, options: RenderOptions) -> list[Line]:
         lines.append(line(Styled("No chain of reasoning was checked", "yellow"), why))
     if findings:
         lines.append(line(dim("mindnet explain CODE says what a code means.")))
-    return [*lines, BLANK, *basis_lines(checked.basis)]
+    return [*lines, *footer_lines(checked.basis, has_only_records=checked.has_only_records)]
 
 
 def accepted_lines(accepted: BaselineWritten, _: RenderOptions) -> list[Line]:

@@ -1,6 +1,6 @@
-"""The list of citing places in the text reports of `show`, `impact` and `check`."""
+"""Lists of places in text reports: the citations of `show` and `impact`, and a repeated finding of `check`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from mindnet.analysis.citations import Citation
 from mindnet.model.finding import Finding
@@ -16,20 +16,14 @@ def cited_by_lines(citations: Sequence[Citation], most: int | None, full_list: s
     return [*heading(f"Cited by {extent(citations)}"), *_places(citations, most, full_list)] if citations else []
 
 
-def by_fallen_node(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Returns the findings `cites_fallen` in a group for each fallen node, the largest group first."""
-    groups: dict[str, list[Finding]] = {}
-    for finding in findings:
-        if finding.code == "cites_fallen":
-            groups.setdefault(finding.about[-1], []).append(finding)
-    return sorted(groups.values(), key=len, reverse=True)
-
-
-def fallen_node_lines(group: list[Finding], most: int | None) -> list[Line]:
-    """Returns one item for all the citations of a fallen node, and their places."""
-    message = group[0].message.replace("This cites", f"{extent(group)} cite", 1)
+def repeated_finding_lines(group: list[Finding], most: int | None) -> list[Line]:
+    """Returns one item for a finding that is raised in several places, and those in the first `most` files."""
+    first = group[0]
+    is_citation = first.code == "cites_fallen"
+    message = first.message.replace("This cites", f"{extent(group)} cite", 1) if is_citation else first.message
+    count = dim("" if is_citation else f" ({extent(group)})")
     places = _places(group, most, "--format concise", "    ")
-    return [line(code_span(group[:1]), f": {message}", lead="  • "), *places]
+    return [line(code_span(group), f": {message}", count, lead="  • "), *places]
 
 
 def _places(citations: Sequence[Citation | Finding], most: int | None, full_list: str, lead: str = "  ") -> list[Line]:

@@ -2,14 +2,24 @@
 
 from collections.abc import Iterator
 
+from mindnet.dictionary.profiles import Profile
 from mindnet.model.wording import clipped, counted
 from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import WorkItem, Worklist
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place, verbatim
-from mindnet.reports.text.shared_lines import basis_lines, repair_lines
+from mindnet.reports.text.shared_lines import footer_lines, repair_lines
 from mindnet.reports.wording.findings import chain_of
-from mindnet.reports.wording.gaps import UNWRITTEN, effect_of, first_steps, question_of, status_of, worklist_summary
+from mindnet.reports.wording.gaps import (
+    ALREADY_PASTED,
+    UNWRITTEN,
+    LinesToPaste,
+    effect_of,
+    first_steps,
+    question_of,
+    status_of,
+    worklist_summary,
+)
 
 
 def gaps_lines(worklist: Worklist, _: RenderOptions) -> list[Line]:
@@ -17,20 +27,24 @@ def gaps_lines(worklist: Worklist, _: RenderOptions) -> list[Line]:
     chains: dict[object, list[WorkItem]] = {}
     for item in worklist.items:
         chains.setdefault((chain_of(item.gaps[0]), item.is_reported), []).append(item)
+    to_paste = LinesToPaste()
     for rank, items in enumerate(chains.values(), 1):
-        lines += [BLANK, *_chain_lines(items, f"{rank}. ")]
+        lines += [BLANK, *_chain_lines(items, f"{rank}. ", worklist.basis.profile, to_paste)]
     if worklist.unchecked:
         lines += _empty_state(worklist.unchecked)
-    return [*lines, BLANK, *basis_lines(worklist.basis)]
+    return [*lines, *footer_lines(worklist.basis, has_only_records=worklist.has_only_records)]
 
 
-def _chain_lines(items: list[WorkItem], lead: str) -> Iterator[Line]:
+def _chain_lines(items: list[WorkItem], lead: str, profile: Profile, to_paste: LinesToPaste) -> Iterator[Line]:
     indent, file, effect = " " * len(lead), items[0].gaps[0].file, max(items, key=lambda item: item.chains)
     for item in items:
         yield line(Styled(f"{item.todo}.", "bold"), question_of(item), lead=lead if item is items[0] else indent)
-    status = "" if items[0].is_reported else f" · {status_of(items[0])}"
+    status = "" if items[0].is_reported else f" · {status_of(items[0], profile)}"
     yield line(dim(f"{effect_of(effect)}{status} · "), place(file, items[0].gaps[0].line), lead=indent)
-    yield from repair_lines(dict.fromkeys(repair for item in items for repair in item.repairs), indent, file)
+    repairs = [repair for item in items for repair in to_paste.for_item(item)]
+    yield from repair_lines(repairs, indent, file)
+    if not repairs and any(item.repairs for item in items):
+        yield line(ALREADY_PASTED, lead=indent)
 
 
 def _empty_state(unchecked: NothingChecked) -> Iterator[Line]:

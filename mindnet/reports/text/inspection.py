@@ -15,7 +15,7 @@ from mindnet.reports.text.chain import chain_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.shared_lines import basis_lines, code_span, node_span, place_from, repair_lines
 from mindnet.reports.wording.finding_order import OrderedFindings, omitted_summary, order_findings
-from mindnet.reports.wording.findings import message_of, repairs_of
+from mindnet.reports.wording.findings import message_of, other_places, repairs_of
 from mindnet.reports.wording.inspection import (
     links_origin,
     record_history,
@@ -99,7 +99,8 @@ def _next_step(ordered: OrderedFindings, file: str) -> Iterator[Line]:
 
 def _finding_lines(group: list[Finding], file: str) -> Iterator[Line]:
     first = group[0]
-    yield line(code_span(group), ", ", place_from(file, first.file, first.line), f": {message_of(group)}", lead="• ")
+    where = place_from(file, first.file, first.line)
+    yield line(code_span(group), ", ", where, dim(other_places(group)), f": {message_of(group)}", lead="• ")
     yield from repair_lines(repairs_of(group, 1), "  ", file)
 
 

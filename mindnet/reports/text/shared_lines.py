@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from mindnet.model.finding import Finding, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import clipped
-from mindnet.reports.text.lines import Line, Styled, dim, line, place, verbatim
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place, verbatim
 from mindnet.reports.wording.findings import above_line, codes_of
 from mindnet.reports.wording.profile_and_dictionary import profile_sentence, sources_sentence
 from mindnet.vault.config.provenance import Basis
@@ -53,3 +53,9 @@ def basis_lines(basis: Basis, *, briefly: bool = False) -> list[Line]:
         *([] if is_implied else [line(dim(f"Dictionary: {sources_sentence(basis.sources)}"))]),
         *notice_lines(basis.notices),
     ]
+
+
+def footer_lines(basis: Basis, *, has_only_records: bool) -> list[Line]:
+    """Returns a report's last paragraph. Records are not asked for slots, so their report names no profile."""
+    lines = notice_lines(basis.notices) if has_only_records else basis_lines(basis)
+    return [BLANK, *lines] if lines else []

@@ -1,6 +1,7 @@
 """The title and sections of a diff, most urgent first, which the text and Markdown reports share."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from mindnet.chains.match_edges import Chain
@@ -11,7 +12,8 @@ from mindnet.model.wording import clipped, counted, quoted
 from mindnet.queries.decision_changes import ChangedDecision, Decision
 from mindnet.queries.diff import Diff, EdgeWithEnds, FallenNode
 from mindnet.queries.reworded_premises import RewordedPremise
-from mindnet.reports.wording.findings import by_severity
+from mindnet.reports.wording.citations import extent
+from mindnet.reports.wording.findings import by_severity, is_repeated, told_together
 from mindnet.rules import doubt_wording
 
 NOTHING = "No decision, chain, finding, premise or edge between notes has changed."
@@ -57,13 +59,11 @@ def diff_sections(diff: Diff) -> list[DiffSection]:
         DiffSection("Decisions rewritten while in force", False, rewritten),
         DiffSection("Decisions removed", False, [_removed(found) for found in decisions.removed]),
         DiffSection("Fell", False, list(map(_fall, falls.values()))),
-        DiffSection(
-            "Findings raised", False, [DiffRow(_finding(f), Place(f.file, f.line)) for f in by_severity(diff.raised)]
-        ),
+        DiffSection("Findings raised", False, _finding_rows(diff.raised, _raised)),
         DiffSection("Premises to reread", None, list(map(_reworded, premises.values()))),
         DiffSection("Chains broken", False, _chains(diff.broken, diff)),
         DiffSection("Chains completed", True, _chains(diff.completed, diff)),
-        DiffSection("Findings cleared", True, [DiffRow(_cleared(found)) for found in by_severity(diff.cleared)]),
+        DiffSection("Findings cleared", True, _finding_rows(diff.cleared, _cleared)),
         DiffSection("In force again", None, [DiffRow(quoted(node.label)) for node in restored]),
         DiffSection("Edges added", None, _edges(diff.added)),
         DiffSection("Edges removed", None, _edges(diff.removed)),
@@ -128,20 +128,36 @@ def _dependants_clause(nodes: list[Node]) -> str:
     return f"{doubt_wording.list_labels(nodes, len(nodes))} {'rests' if len(nodes) == 1 else 'rest'} on it"
 
 
-def _finding(finding: Finding) -> str:
-    return f"{finding.severity} {finding.code}: {finding.message}"
+def _finding_rows(findings: list[Finding], row: Callable[[Finding], DiffRow]) -> list[DiffRow]:
+    """Returns a row for each finding. One that is repeated has a single row, at its first place."""
+    rows = []
+    for group in told_together(by_severity(findings)):
+        if is_repeated(group):
+            first = row(group[0])
+            rows.append(first._replace(text=f"{first.text} ({extent(group)})"))
+        else:
+            rows += map(row, group)
+    return rows
 
 
-def _cleared(finding: Finding) -> str:
+def _raised(finding: Finding) -> DiffRow:
+    return DiffRow(f"{finding.severity} {finding.code}: {finding.message}", Place(finding.file, finding.line))
+
+
+def _cleared(finding: Finding) -> DiffRow:
     """Returns a cleared finding with only the first sentence of its message, since the advice no longer applies."""
     first = _SENTENCE.match(finding.message)
-    return f"{finding.code} in {finding.file}: {first.group() if first else finding.message}"
+    return DiffRow(f"{finding.code} in {finding.file}: {first.group() if first else finding.message}")
 
 
 def _chains(chains: list[Chain], diff: Diff) -> list[DiffRow]:
-    """Returns a row for each chain, except those that only changed because their own notes fell or were restored."""
+    """Returns a row for each chain, except those that only changed because their own notes fell or were restored.
+
+    The chain of a record's own parts has none either, since `missing_section` says when one is lost.
+    """
     already_fallen = {match.identity for match in diff.already_fallen}
-    return [_chain(chain) for chain in chains if chain.match.identity not in already_fallen]
+    between_notes = (chain for chain in chains if not chain.match.template.for_records)
+    return [_chain(chain) for chain in between_notes if chain.match.identity not in already_fallen]
 
 
 def _chain(chain: Chain) -> DiffRow:

@@ -7,7 +7,7 @@ from mindnet.model.finding import OPTIONAL_LINK, Finding
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted
 from mindnet.queries.inspect import Inspection
-from mindnet.reports.wording.findings import by_chain, by_severity, chain_of, step_of
+from mindnet.reports.wording.findings import by_severity, chain_of, message_of, step_of, told_together
 from mindnet.reports.wording.inspection import doubt_states
 from mindnet.rules.registry import RULES
 
@@ -19,13 +19,15 @@ class OrderedFindings(NamedTuple):
     # What to fix next: a missing reason, else the gaps of the chain that is drawn.
     next_findings: list[Finding]
     why_not_asked: str | None
-    # The rest, with a chain's gaps together.
+    # The rest, with a chain's gaps together, and likewise the places of a repeated finding.
     others: list[list[Finding]]
     remarks: list[Finding]
 
     @property
     def next_step(self) -> str:
-        return " ".join(step_of(finding.gap) if finding.gap else finding.message for finding in self.next_findings)
+        return " ".join(
+            step_of(finding.gap) if finding.gap else message_of([finding]) for finding in self.next_findings
+        )
 
     @property
     def next_codes(self) -> str:
@@ -46,7 +48,7 @@ def order_findings(inspection: Inspection) -> OrderedFindings:
         premises=premises,
         next_findings=upcoming,
         why_not_asked=None if is_asked else _why_not_asked(inspection, drawn),
-        others=by_chain(others),
+        others=told_together(others),
         remarks=[finding for finding in inspection.findings if _is_remark(finding, best)],
     )
 

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from mindnet.dictionary.profiles import Profile
 from mindnet.model.finding import SEVERITIES, Finding, Gap, Repair
-from mindnet.model.wording import counted, either, quoted
+from mindnet.model.wording import counted, either, quoted, some
 
 
 def by_severity(findings: Iterable[Finding]) -> list[Finding]:
@@ -34,23 +35,43 @@ def chain_of(finding: Finding) -> object:
     return (gap.template, gap.nodes) if gap and not finding.parts else id(finding)
 
 
-def by_chain(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Groups the findings that have the same chain and severity, keeping their order."""
+def told_together(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Groups the gaps of one chain, and other findings that say the same in several places. The order is kept."""
     groups: dict[object, list[Finding]] = {}
     for finding in findings:
-        groups.setdefault((chain_of(finding), finding.severity), []).append(finding)
+        groups.setdefault((_what_it_says(finding), finding.severity), []).append(finding)
     return list(groups.values())
+
+
+def is_repeated(group: list[Finding]) -> bool:
+    """Whether the group is one finding in several places, and not the gaps of a chain."""
+    return len(group) > 1 and group[0].gap is None
+
+
+def _what_it_says(finding: Finding) -> object:
+    if finding.gap or finding.reliance or finding.lacks_reason:
+        # These are about one node, and two nodes may have the same name.
+        return chain_of(finding)
+    return finding.code, finding.about[-1] if finding.code == "cites_fallen" else finding.message
+
+
+def other_places(group: list[Finding], most: int | None = 4) -> str:
+    """Returns the words to put after the first line of a finding that is repeated in one file, such as ", 7, 9"."""
+    first, places = group[0], group if is_repeated(group) else ()
+    lines = list(dict.fromkeys(str(found.line) for found in places if found.file == first.file))[1:]
+    return f", {some(lines, most or len(lines))}" if lines else ""
 
 
 def codes_of(group: list[Finding]) -> str:
     codes = ", ".join(dict.fromkeys(finding.code for finding in group))
-    return f"{codes} ({len(group)} gaps)" if len(group) > 1 else codes
+    return f"{codes} ({len(group)} gaps)" if len(group) > 1 and not is_repeated(group) else codes
 
 
 def message_of(group: list[Finding]) -> str:
+    """Returns the message of a finding, or of a chain's gaps. A real line to paste takes the place of a sample."""
     gaps = [finding.gap for finding in group if finding.gap]
     if len(gaps) < 2:
-        return group[0].message
+        return group[0].message.removesuffix(group[0].sample if group[0].repairs else "")
     places: dict[str, list[str]] = {}
     for gap in gaps:
         places.setdefault(_where(gap), []).append(_missing_part(gap))
@@ -75,7 +96,12 @@ def step_of(gap: Gap) -> str:
 
 
 def repairs_of(group: list[Finding], most: int | None = None) -> list[Repair]:
-    """Returns the repairs of these findings without repeats: each finding's best, then each one's second best."""
-    lists = [finding.repairs for finding in group]
-    ranked = sorted(((rank, repair) for found in lists for rank, repair in enumerate(found)), key=lambda pair: pair[0])
-    return list(dict.fromkeys(repair for _, repair in ranked))[:most]
+    """Returns the best repair of each of these findings, without repeats."""
+    return list(dict.fromkeys(finding.repairs[0] for finding in group if finding.repairs))[:most]
+
+
+def why_withheld(finding: Finding, profile: Profile) -> str:
+    """Returns why a gap is withheld, in words where the finding has the profile's figures."""
+    if finding.is_below_profile:
+        return f"the profile {profile.name} asks only about chains that are closer to whole"
+    return finding.withheld or ""

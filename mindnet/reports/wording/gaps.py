@@ -1,11 +1,16 @@
 """The sentences of the `gaps` worklist, which the text and Markdown reports share."""
 
 from mindnet.chains.gap_wording import by_way_of
+from mindnet.dictionary.profiles import Profile
+from mindnet.model.finding import Repair
+from mindnet.model.graph import Node
 from mindnet.model.wording import counted, quoted, some, with_article
 from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import WorkItem, Worklist
+from mindnet.reports.wording.findings import why_withheld
 from mindnet.text.yaml_edit import yaml_text
 
+ALREADY_PASTED = "A line to paste further up closes this too."
 UNWRITTEN = "Not written yet, and linked most"
 
 
@@ -51,13 +56,28 @@ def effect_of(item: WorkItem) -> str:
     return f"{' and '.join(effects).capitalize()} ({', '.join(item.templates)}{by_way_of(item.via)})"
 
 
-def status_of(item: WorkItem) -> str:
-    return "reported" if item.is_reported else f"withheld: {item.gaps[0].withheld}"
+def status_of(item: WorkItem, profile: Profile) -> str:
+    return "reported" if item.is_reported else f"withheld: {why_withheld(item.gaps[0], profile)}"
+
+
+class LinesToPaste:
+    """Picks one line for each item of a worklist, and none that joins two nodes which an earlier line joins."""
+
+    def __init__(self) -> None:
+        self._joined: set[frozenset[Node | None]] = set()
+
+    def for_item(self, item: WorkItem) -> list[Repair]:
+        for best in item.repairs[:1]:
+            if (ends := frozenset((best.edge.source, best.edge.target))) not in self._joined:
+                self._joined.add(ends)
+                return [best]
+        return []
 
 
 def question_of(item: WorkItem) -> str:
     gap = item.gaps[0].gap
     if item.node:
         # The item has just named the node, with which the message begins.
-        return f" It{item.gaps[0].message.partition(quoted(item.node.label))[2]}"
+        message = item.gaps[0].message.removesuffix(item.gaps[0].sample if item.repairs else "")
+        return f" It{message.partition(quoted(item.node.label))[2]}"
     return f" {gap.question}" if gap and gap.question else ""

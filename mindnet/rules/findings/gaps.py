@@ -85,7 +85,8 @@ def _findings_for(subject: Subject, by_node: Iterable[tuple[Node, Iterable[Asked
 def _asking_for_type(subject: Subject, node: Node, finding: Finding) -> Finding:
     """Rewords a finding about a node that is in no chain, if all it takes is a type for one of its reasons."""
     matches = subject.matches.by_node[node]
-    if not finding.gap or finding.withheld or any(len(match.filled) > 1 for match in matches):
+    is_unasked = finding.withheld and not finding.is_below_profile
+    if not finding.gap or is_unasked or any(len(match.filled) > 1 for match in matches):
         return finding
     if not (found := untyped_reason(subject.context.shared(Traversal), node, matches)):
         return finding
@@ -177,7 +178,8 @@ def _finding(
         withheld = withheld if match.links_required else OPTIONAL_LINK
     place = next((node for node in reached_by if node in gap.beside), reached_by[0])
     about = (template.name, *about)
-    return Finding(code, place.file, place.line, 0, message.rstrip(), about, (), gap, withheld, template=template.name)
+    finding = Finding(code, place.file, place.line, 0, message.rstrip(), about, (), gap, withheld)
+    return finding._replace(template=template.name, is_below_profile=withheld not in (None, unasked, OPTIONAL_LINK))
 
 
 def _stands_alone(node: Node, gaps: list[Finding]) -> Finding:

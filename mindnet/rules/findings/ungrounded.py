@@ -18,9 +18,9 @@ def _find(subject: Subject) -> Iterator[Finding]:
     for node in ungrounded_nodes(subject):
         kind = next(name for name in node.types if name in traversal.lists.reasoned_types)
         message = f"The {kind} {quoted(node.label)} rests on nothing.{_near_miss(traversal, node, kind)}"
-        message += _advice(traversal, node)
-        parts = replaced_gaps(subject, node)
-        yield Finding("ungrounded", node.file, node.line, 0, message, (node.id,), parts=parts, lacks_reason=True)
+        advice, sample = _advice(traversal, node)
+        finding = Finding("ungrounded", node.file, node.line, 0, message + advice + sample, (node.id,))
+        yield finding._replace(parts=replaced_gaps(subject, node), lacks_reason=True, sample=sample)
 
 
 def _near_miss(traversal: Traversal, node: Node, kind: str) -> str:
@@ -35,16 +35,17 @@ def _near_miss(traversal: Traversal, node: Node, kind: str) -> str:
     return f" It cannot rest on {other}, which it supersedes, amends or contradicts."
 
 
-def _advice(traversal: Traversal, node: Node) -> str:
+def _advice(traversal: Traversal, node: Node) -> tuple[str, str]:
+    """Returns the advice, and the sentence with a sample line where a line can give the reason."""
     is_chosen = not traversal.lists.chosen_types.isdisjoint(node.types)
     edge_type = traversal.edge_to_write("based_on" if is_chosen else "supported_by")
     question = " Why was it chosen?" if is_chosen else " What speaks for it?"
     vault = traversal.graph.vault
     if vault.discourse and vault.discourse.shares_its_id(vault.note(node.file)):
-        return " Other notes have its nodeInstanceId, so no relation of Discourse Graphs counts for it."
+        return " Other notes have its nodeInstanceId, so no relation of Discourse Graphs counts for it.", ""
     if vault.is_discourse_node(node.file):
-        return f"{question} Add a relation in the Discourse Graphs plugin."
-    return f"{question} Add a line such as: > [!edge] {edge_type}: [[Note]]" if edge_type else question
+        return f"{question} Add a relation in the Discourse Graphs plugin.", ""
+    return question, f" Add a line such as: > [!edge] {edge_type}: [[Note]]" if edge_type else ""
 
 
 RULES = (
