@@ -12,7 +12,7 @@ from mindnet.graph.selection import Selection, own_edges
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Edge, Node, ResolvedLink
 from mindnet.model.names import fold
-from mindnet.model.note import Fault, is_note
+from mindnet.model.note import is_note
 from mindnet.rules.gap_filters import GapFilters
 
 if TYPE_CHECKING:
@@ -69,10 +69,6 @@ class Subject:
     def links(self) -> list[ResolvedLink]:
         return self.vault.links.outgoing(self.path)
 
-    @property
-    def faults(self) -> Collection[Fault]:
-        return self.note.faults
-
     @cached_property
     def joined_nodes(self) -> list[Node]:
         """The nodes that have at least one edge. In most vaults, most notes have none."""
@@ -116,12 +112,6 @@ class SelectionSubject(Subject):
             for link in self.note.links
             if link.section in self.selection.sections or (link.type_labels and scopes[link.section] == "note")
         ]
-
-    @property
-    def faults(self) -> Collection[Fault]:
-        """The callout faults in the selected lines, and all faults of the properties or the encoding."""
-        lines = self.selection.lines
-        return [fault for fault in self.note.faults if fault.code != "malformed_callout" or fault.line in lines]
 
     def covers(self, line: int) -> bool:
         return line in self.selection.lines

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate, pairwise
 
 from mindnet.graph.graph import Graph
@@ -36,10 +36,8 @@ _NOT_IN_AN_ADDRESS = re.compile(r"[^\w/]+")
 class Texts:
     def __init__(self, graph: Graph, published: Published) -> None:
         self._graph, self._vault, self._published = graph, graph.vault, published
-        self._sources: dict[str, list[str]] = {}
-        self._lines: dict[str, list[str]] = {}
-        self._heads: dict[str, list[str]] = {}
-        self._renderers: dict[str, NoteHtml] = {}
+        self._source, self._visible_lines = cache(self._read_source), cache(self._read_visible_lines)
+        self._table_heads, self._renderer = cache(self._find_table_heads), cache(self._new_renderer)
         self._addresses: dict[Node, str] = {}
         self._cited_names = CitedNames(self._vault)
         self._refuse_too_much()
@@ -97,13 +95,11 @@ class Texts:
             start, end = sections[number].line, sections[number + 1].line - 1 if number + 1 < len(sections) else None
             yield number, slice(start - 1, start if sections[number].level == ROW_LEVEL else end)
 
-    def _table_heads(self, path: str) -> list[str]:
+    def _find_table_heads(self, path: str) -> list[str]:
         """Returns for each line the head of the last table that began above it."""
-        if path not in self._heads:
-            pairs = pairwise(["", *self._visible_lines(path)])
-            heads = (above if _TABLE_RULE.fullmatch(line) else "" for above, line in pairs)
-            self._heads[path] = list(accumulate(heads, lambda last, head: head or last, initial=""))[1:]
-        return self._heads[path]
+        pairs = pairwise(["", *self._visible_lines(path)])
+        heads = (above if _TABLE_RULE.fullmatch(line) else "" for above, line in pairs)
+        return list(accumulate(heads, lambda last, head: head or last, initial=""))[1:]
 
     def _refuse_too_much(self) -> None:
         size = 0
@@ -114,35 +110,29 @@ class Texts:
                 cause = f"The page would hold more text than the limit of {MAX_PAGE_CHARACTERS:,} characters. "
                 raise MindnetError(cause, *HOW_TO_NARROW)
 
-    def _source(self, path: str) -> list[str]:
-        if path not in self._sources:
-            # A note that could not be parsed counts as one empty line, and has a finding that says so.
-            whole, content = self._vault.note(path).sections[0], self._vault.notes.content(path)
-            is_empty = whole.last_line == 1 and not whole.has_own_text and len(self._vault.note(path).sections) == 1
-            if content is None and not is_empty:
-                raise MindnetError(f"{path} has changed while the page was being made. Run the command again.")
-            self._sources[path] = text_or_empty(None if is_empty else content).split("\n")
-        return self._sources[path]
+    def _read_source(self, path: str) -> list[str]:
+        # A note that could not be parsed counts as one empty line, and has a finding that says so.
+        whole, content = self._vault.note(path).sections[0], self._vault.notes.content(path)
+        is_empty = whole.last_line == 1 and not whole.has_own_text and len(self._vault.note(path).sections) == 1
+        if content is None and not is_empty:
+            raise MindnetError(f"{path} has changed while the page was being made. Run the command again.")
+        return text_or_empty(None if is_empty else content).split("\n")
 
-    def _visible_lines(self, path: str) -> list[str]:
+    def _read_visible_lines(self, path: str) -> list[str]:
         """Returns the note's lines, in their places, without properties and comments."""
-        if path not in self._lines:
-            lines = self._source(path)
-            toml = _TOML_PROPERTIES.match("\n".join(lines))
-            skipped = toml[0].count("\n") + 1 if toml else frontmatter_length(lines)
-            self._lines[path] = without_comments("\n" * skipped + "\n".join(lines[skipped:])).split("\n")
-        return self._lines[path]
+        lines = self._source(path)
+        toml = _TOML_PROPERTIES.match("\n".join(lines))
+        skipped = toml[0].count("\n") + 1 if toml else frontmatter_length(lines)
+        return without_comments("\n" * skipped + "\n".join(lines[skipped:])).split("\n")
 
-    def _renderer(self, path: str) -> NoteHtml:
-        if path not in self._renderers:
-            lines = self._visible_lines(path)
-            text = "\n".join(lines)
-            definitions = Definitions(text, body_blocks(text) if "]:" in text else [], lines).destinations
-            is_obsidian = not self._vault.setup.is_github
-            self._renderers[path] = NoteHtml(
-                partial(self._resolve, path), partial(self._mentions, path), definitions, keeps_line_breaks=is_obsidian
-            )
-        return self._renderers[path]
+    def _new_renderer(self, path: str) -> NoteHtml:
+        lines = self._visible_lines(path)
+        text = "\n".join(lines)
+        definitions = Definitions(text, body_blocks(text) if "]:" in text else [], lines).destinations
+        is_obsidian = not self._vault.setup.is_github
+        return NoteHtml(
+            partial(self._resolve, path), partial(self._mentions, path), definitions, keeps_line_breaks=is_obsidian
+        )
 
     def _plain(self, path: str, markdown: str) -> str:
         return self._renderer(path).plain(without_comments(markdown))

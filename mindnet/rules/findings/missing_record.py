@@ -13,7 +13,7 @@ from mindnet.records.file_names import title_after_number
 from mindnet.records.model import RecordName, RecordReference, RecordRelation
 from mindnet.rules.log_checks import missing_entries
 from mindnet.rules.rule import Rule, changes_from
-from mindnet.rules.subject import SelectionSubject, Subject
+from mindnet.rules.subject import Subject
 from mindnet.vault.links.suggestions import is_broken_on_github, wrong_path_message
 from mindnet.vault.state import VaultState
 
@@ -35,7 +35,7 @@ def _find(subject: Subject) -> Iterator[Finding]:
     if record is None:
         return
     found: dict[object, Finding] = {}
-    for reference, name in sorted([*_in_links(subject), *_in_numbers(subject, record)], key=_position):
+    for reference, name in sorted([*_in_links(subject), *_in_numbers(subject, record)], key=lambda pair: pair[0][:2]):
         written = reference.link.path if reference.link else reference.written
         namesakes = record.collection.find(reference._replace(name=name, file=""), record.path)
         where = record.collection.folder or "this folder"
@@ -47,10 +47,6 @@ def _find(subject: Subject) -> Iterator[Finding]:
         # A record that is named by its number and then by a link is missing once.
         found.setdefault(fold(written) if namesakes or name.number is None else name.number, finding)
     yield from found.values()
-
-
-def _position(pair: tuple[RecordReference, RecordName]) -> tuple[int, int]:
-    return pair[0].line, pair[0].column
 
 
 def _hint(record: Record, reference: RecordReference, namesakes: list[Record]) -> str:
@@ -75,7 +71,7 @@ def _in_numbers(subject: Subject, record: Record) -> Iterator[tuple[RecordRefere
     places = {(link.line, link.column) for link in subject.note.links}
     for relation in record.parsed.relations:
         target = relation.target
-        if isinstance(subject, SelectionSubject) and target.line not in subject.selection.lines:
+        if not subject.covers(target.line):
             continue
         if target.link:
             is_note_link = (target.line, target.column) in places

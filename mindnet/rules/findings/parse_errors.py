@@ -11,8 +11,10 @@ from mindnet.rules.subject import Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
-    for fault in subject.faults:
-        yield Finding(fault.code, subject.path, fault.line, fault.column, fault.message, (subject.path,))
+    for fault in subject.note.faults:
+        # A fault of the properties or the encoding concerns every section.
+        if fault.code != "malformed_callout" or subject.covers(fault.line):
+            yield Finding(fault.code, subject.path, fault.line, fault.column, fault.message, (subject.path,))
 
 
 def _find_in_log(subject: Subject) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import posixpath
 from bisect import bisect_left
 from collections import defaultdict
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from mindnet.model.graph import ResolvedLink
@@ -37,10 +37,9 @@ class MovedFiles:
 
     def __init__(self, vault: VaultState) -> None:
         self._vault, self._boilerplate = vault, Boilerplate(vault)
-        self._sure: dict[tuple[int, str], bool] = {}
-        self._renamed: dict[int, dict[str, Rename]] = {}
-        self._resolvers: dict[int, Resolver] = {}
-        self._links_before: dict[tuple[int, str], set[str]] = {}
+        self._renames, self._links_before = cache(self._find_renames), cache(self._read_links_before)
+        self._is_sure = cache(self._is_same_file)
+        self._among_gone = cache(lambda number: Resolver(list(self._steps[number].gone), vault.names.suffixes))
 
     def target_of(self, resolved: ResolvedLink) -> MovedTarget | None:
         """Return the file that a broken link meant, if moving that file or the link's own note broke it."""
@@ -55,7 +54,7 @@ class MovedFiles:
                     return None
                 current, moves = followed
                 is_sure = (
-                    self._link_existed(link, source, number)
+                    link.path in self._links_before(source, number)
                     and all(self._is_sure(at, path, current) for at, path in moves.items())
                     and all(self._is_sure(at, path, resolved.file) for at, path in own_moves.items() if at <= number)
                 )
@@ -111,9 +110,7 @@ class MovedFiles:
         for path in (beside, *(beside + suffix for suffix in self._vault.names.suffixes)):
             if path in gone or (has_moved and self._follow_moves(path, number)):
                 return path
-        if number not in self._resolvers:
-            self._resolvers[number] = Resolver(list(gone), self._vault.names.suffixes)
-        found = self._resolvers[number].resolve(link.path, source)
+        found = self._among_gone(number).resolve(link.path, source)
         return None if found.rivals else found.path
 
     def _follow_moves(self, path: str, number: int) -> tuple[str, dict[int, str]] | None:
@@ -127,27 +124,22 @@ class MovedFiles:
                 moves[end], path = path, rename.to
         return (path, moves) if self._vault.has_note(path) or path in self._vault.attachments else None
 
-    def _link_existed(self, link: Link, source: str, number: int) -> bool:
-        if (number, source) not in self._links_before:
-            data = self._git.before(self._steps[number], source) if self._git else None
-            note = self._vault.notes.in_style(read_note(data or b""))
-            self._links_before[number, source] = {found.path for found in note.links}
-        return link.path in self._links_before[number, source]
+    def _read_links_before(self, source: str, number: int) -> set[str]:
+        data = self._git.before(self._steps[number], source) if self._git else None
+        return {link.path for link in self._vault.notes.in_style(read_note(data or b"")).links}
 
-    def _is_sure(self, number: int, old: str, current: str) -> bool:
-        """Whether the file at `current` is certainly the one that this step renamed from `old`."""
-        if (number, old) not in self._sure:
-            rename = self._renames(number)[old]
-            self._sure[number, old] = rename.by == "content" and self._is_same_file(number, old, rename.to, current)
-        return self._sure[number, old]
+    def _is_same_file(self, number: int, old: str, current: str) -> bool:
+        """Whether the file at `current` is certainly the one that this step renamed from `old`.
 
-    def _is_same_file(self, number: int, old: str, new: str, current: str) -> bool:
-        """Whether two of three signs hold: the same text, the same name, and shared prose that no other note has."""
-        step = self._steps[number]
+        For a note, two of three signs must hold: the same text, the same name, and prose that no other note has.
+        """
+        step, rename = self._steps[number], self._renames(number)[old]
+        if rename.by != "content":
+            return False
         if not is_note(old):
             return step.gone[old] != content_id(b"").hex()
-        before, after = text_or_empty(self._read(step.gone, old)), text_or_empty(self._read(step.came, new))
-        signs = (before == after) + self._keeps_name(old, new, current)
+        before, after = text_or_empty(self._read(step.gone, old)), text_or_empty(self._read(step.came, rename.to))
+        signs = (before == after) + self._keeps_name(old, rename.to, current)
         return signs == 2 or (signs == 1 and self._boilerplate.share_own_text(before, after, path=current))
 
     def _keeps_name(self, old: str, new: str, current: str) -> bool:
@@ -161,11 +153,9 @@ class MovedFiles:
             other.path == current or title_after_number(other.path) != title for other in record.collection.records
         )
 
-    def _renames(self, number: int) -> dict[str, Rename]:
-        if number not in self._renamed:
-            step = self._steps[number]
-            self._renamed[number] = find_renames(self._files(step.gone), self._files(step.came), self._boilerplate)
-        return self._renamed[number]
+    def _find_renames(self, number: int) -> dict[str, Rename]:
+        step = self._steps[number]
+        return find_renames(self._files(step.gone), self._files(step.came), self._boilerplate)
 
     def _read(self, blobs: dict[str, str], path: str) -> bytes | None:
         with suppress(Unreadable):
