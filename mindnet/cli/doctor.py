@@ -2,7 +2,7 @@ from typing import Annotated
 
 from mindnet.cli import options
 from mindnet.cli.output import emit
-from mindnet.queries.doctor import Diagnosis, diagnose
+from mindnet.queries.doctor import Diagnosis
 from mindnet.reports.renderers import render
 
 
@@ -16,5 +16,4 @@ def command(
     Example:
       mindnet doctor --vault ~/Notes
     """
-    diagnosis = diagnose(opener.open(), opener.dictionary)
-    emit(render(diagnosis, output_format))
+    emit(render(Diagnosis(opener.open(), opener.dictionary), output_format))

@@ -18,11 +18,10 @@ from mindnet.model.dictionary import Template
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted, either, quoted
-from mindnet.queries.doctor_logs import LogSummary, log_advice, summarize_log, unread_logs
-from mindnet.queries.empty_state import UnwrittenNote, most_linked_unwritten
-from mindnet.queries.vault_statistics import NoteGroup, SuggestedTemplate, VaultStatistics, collect_statistics
+from mindnet.queries.doctor_logs import log_advice, summarize_log, unread_logs
+from mindnet.queries.empty_state import most_linked_unwritten
+from mindnet.queries.vault_statistics import NoteGroup, SuggestedTemplate, VaultStatistics
 from mindnet.vault.config.dictionary_files import find_files, vault_folder
-from mindnet.vault.config.provenance import Basis
 from mindnet.vault.records.catalogue import RecordCollection
 from mindnet.vault.records.find_collections import folders_to_name
 from mindnet.vault.state import VaultState
@@ -44,78 +43,45 @@ class CollectionSummary(NamedTuple):
     statuses: Counter[str]
 
 
-class Diagnosis(NamedTuple):
-    root: Path
-    root_reason: str
-    basis: Basis
-    notes: int
-    excluded: int
-    attachments: int
-    statistics: VaultStatistics
-    faults: Counter[str]
-    unknown_relations: Counter[str]
-    ignored_keys: tuple[str, ...]
-    two_way_roles: list[str]
-    unfit_templates: list[str]
-    # Edge types that templates ask for and the vocabulary lacks.
-    undeclared_types: list[str]
-    # For each profile, the templates whose incomplete chains can never reach its minimum slots and score.
-    gapless_templates: dict[str, list[str]]
-    # False also for a copy of the built-in ones.
-    has_own_templates: bool
-    unwritten: list[UnwrittenNote]
-    collections: list[CollectionSummary]
-    logs: list[LogSummary]
-    # The notes that are named like a log and have no entries.
-    unread_logs: list[str]
-    advice: list[Advice]
-    # Why the relations of the Discourse Graphs plugin make an edge or none, with their numbers. None without it.
-    relations: Counter[str] | None
+class Diagnosis:
+    def __init__(self, snapshot: Snapshot, dictionary_folder: Path | None) -> None:
+        vault, graph, dictionary = snapshot.vault, snapshot.graph, snapshot.vault.dictionary
+        paths, words, inverse = vault.notes.included_paths, dictionary.vocabulary.words, dictionary.vocabulary.inverse
+        self.root, self.root_reason, self.basis = vault.root, vault.root_reason, snapshot.basis
 
+        self.notes, self.excluded = len(paths), len(vault.notes.paths) - len(paths)
+        self.attachments = len(vault.attachments)
+        statistics = self.statistics = VaultStatistics(graph)
+        self.faults = Counter(fault.code for path in paths for fault in vault.note(path).faults)
+        self.unknown_relations = Counter(name for name in statistics.edge_types.elements() if name not in words)
+        self.unwritten = most_linked_unwritten(graph, paths)
+        self.collections = [_collection_summary(graph, collection) for collection in vault.records.collections]
+        self.logs = list(map(summarize_log, vault.logs.all))
+        self.unread_logs = unread_logs(graph)
+        # Why the relations of the Discourse Graphs plugin make an edge or none, with their numbers. None without it.
+        self.relations = vault.discourse.outcomes() if vault.discourse else None
 
-def diagnose(snapshot: Snapshot, dictionary_folder: Path | None = None) -> Diagnosis:
-    vault, graph, dictionary = snapshot.vault, snapshot.graph, snapshot.vault.dictionary
-    statistics, inverse = collect_statistics(graph), dictionary.vocabulary.inverse
-    names = tuple(statistics.type_names)
-    general = (template for template in dictionary.templates if not template.for_records)
-    unfit = [template.name for template in general if not any(slot.takes(names) for slot in template.slots)]
-    profiles = [resolve_profile(dictionary, vault.settings, name) for name in dictionary.profiles or ["discovery"]]
-    gapless = {p.name: [t.name for t in dictionary.templates if not _can_raise_a_gap(t, p)] for p in profiles}
-    files = find_files(vault.source, vault.settings, dictionary_folder)
-    unread = unread_logs(graph)
-    return Diagnosis(
-        root=vault.root,
-        root_reason=vault.root_reason,
-        basis=snapshot.basis,
-        notes=len(vault.notes.included_paths),
-        excluded=len(vault.notes.paths) - len(vault.notes.included_paths),
-        attachments=len(vault.attachments),
-        statistics=statistics,
-        faults=Counter(fault.code for path in vault.notes.included_paths for fault in vault.note(path).faults),
-        unknown_relations=Counter(
-            {n: count for n, count in statistics.edge_types.items() if n not in dictionary.vocabulary.words}
-        ),
-        ignored_keys=dictionary.ignored_keys,
-        two_way_roles=[
+        self.ignored_keys = dictionary.ignored_keys
+        self.two_way_roles = [
             name
             for name, role in dictionary.roles.items()
             if any(inverse(listed) != listed and inverse(listed) in role.edge_types for listed in role.edge_types)
-        ],
-        unfit_templates=unfit,
-        undeclared_types=sorted(dictionary.template_types - dictionary.vocabulary.words.keys()),
-        gapless_templates={name: templates for name, templates in gapless.items() if templates},
-        has_own_templates=files.chosen["templates"].text != files.builtin["templates"].text,
-        unwritten=most_linked_unwritten(graph, vault.notes.included_paths),
-        collections=[_collection_summary(graph, collection) for collection in vault.records.collections],
-        logs=list(map(summarize_log, vault.logs.all)),
-        unread_logs=unread,
-        advice=[
-            *_upgrade_advice(vault, files),
-            *starmap(Advice, log_advice(vault, unread)),
-            *_advice(graph, statistics),
-        ],
-        relations=vault.discourse.outcomes() if vault.discourse else None,
-    )
+        ]
+        names = tuple(statistics.type_names)
+        general = (template for template in dictionary.templates if not template.for_records)
+        self.unfit_templates = [each.name for each in general if not any(slot.takes(names) for slot in each.slots)]
+        # Edge types that templates ask for and the vocabulary lacks.
+        self.undeclared_types = sorted(dictionary.template_types - words.keys())
+        profiles = [resolve_profile(dictionary, vault.settings, name) for name in dictionary.profiles or ["discovery"]]
+        gapless = {p.name: [t.name for t in dictionary.templates if not _can_raise_a_gap(t, p)] for p in profiles}
+        # For each profile, the templates whose incomplete chains can never reach its minimum slots and score.
+        self.gapless_templates = {name: templates for name, templates in gapless.items() if templates}
+        files = find_files(vault.source, vault.settings, dictionary_folder)
+        # False also for a copy of the built-in ones.
+        self.has_own_templates = files.chosen["templates"].text != files.builtin["templates"].text
+
+        about_logs = starmap(Advice, log_advice(vault, self.unread_logs))
+        self.advice = [*_upgrade_advice(vault, files), *about_logs, *_advice(graph, statistics)]
 
 
 def _collection_summary(graph: Graph, collection: RecordCollection) -> CollectionSummary:
@@ -124,7 +90,7 @@ def _collection_summary(graph: Graph, collection: RecordCollection) -> Collectio
     return CollectionSummary(collection.folder or ".", collection.reason, len(collection.records), texts)
 
 
-def _record_advice(vault: VaultState) -> Iterator[Advice]:
+def _record_advice(vault: VaultState) -> Advice:
     named = vault.setup.records.named
     # One that the user has named outranks a larger one, which may be a folder of test fixtures.
     main = max(
@@ -132,9 +98,8 @@ def _record_advice(vault: VaultState) -> Iterator[Advice]:
         key=lambda found: (found.folder in named, not _is_test_data(found.folder), len(found.records)),
     )
     folder = shlex.quote(main.folder or ".")
-    yield Advice(
-        "Check the decision records, then read their log:", (f"mindnet check {folder}", f"mindnet list {folder}")
-    )
+    commands = f"mindnet check {folder}", f"mindnet list {folder}"
+    return Advice("Check the decision records, then read their log:", commands)
 
 
 def _is_test_data(folder: str) -> bool:
@@ -196,7 +161,7 @@ def _advice(graph: Graph, statistics: VaultStatistics) -> Iterator[Advice]:
         yield Advice("There are no notes here. Run mindnet in your vault, or name it with --vault.")
         return
     if vault.records.by_path:
-        yield from _record_advice(vault)
+        yield _record_advice(vault)
     if unnamed := folders_to_name(vault):
         yield _naming_advice(vault, unnamed)
     yield from _misspelt_types(vault, statistics)
@@ -236,7 +201,7 @@ def groups_to_type(vault: VaultState, statistics: VaultStatistics, unnamed: list
 
 
 def _misspelt_types(vault: VaultState, statistics: VaultStatistics) -> Iterator[Advice]:
-    taken = {name for template in vault.dictionary.templates for slot in template.slots for name in slot.node_types}
+    taken = vault.setup.slot_types
     near = TypoIndex(taken)
     for name in sorted(statistics.note_types.keys() - taken):
         for meant in near.near(name)[:1]:

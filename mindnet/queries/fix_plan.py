@@ -97,12 +97,8 @@ class _FixPlanner:
 
     def _needs_fixing(self, path: str) -> bool:
         """Tell from the index alone whether the note is worth opening."""
-        context, options, note, links = (
-            self._context,
-            self._options,
-            self._vault.note(path),
-            self._vault.links.outgoing(path),
-        )
+        context, options = self._context, self._options
+        note, links = self._vault.note(path), self._vault.links.outgoing(path)
         return (
             any(fault.remedy for fault in note.faults)
             or any(intended_targets(context, link, unsafe=options.unsafe)[0] for link in links)

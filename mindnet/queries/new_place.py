@@ -34,17 +34,13 @@ class RecordPlace(NamedTuple):
     folder: str
 
 
-class LogPlace(NamedTuple):
-    log: Log
-
-
 class NotePlace(NamedTuple):
     # None for the folder in which Obsidian creates notes.
     folder: str | None
     type: str
 
 
-Place: TypeAlias = RecordPlace | LogPlace | NotePlace
+Place: TypeAlias = RecordPlace | Log | NotePlace
 
 
 def choose_place(graph: Graph, given: str | None, node_type: str | None, edges: list[tuple[str, Node]]) -> Place:
@@ -82,7 +78,7 @@ def _named(graph: Graph, given: str, node_type: str | None, *, is_decision: bool
             raise MindnetError(Option("in"), f" needs a folder or a decision log, and {path} is neither.")
         if not is_decision:
             raise MindnetError(f"The entries of {path} are decisions. Leave out ", Option("type"), ".")
-        return LogPlace(log)
+        return log
     folder = paths[0] if folder is None else folder
     if is_decision and (collection := _collection_at(vault, folder)):
         return RecordPlace(collection, folder)
@@ -101,13 +97,13 @@ def _collection_at(vault: VaultState, folder: str) -> RecordCollection | None:
     return None
 
 
-def _holding(vault: VaultState, node: Node) -> RecordPlace | LogPlace | None:
+def _holding(vault: VaultState, node: Node) -> RecordPlace | Log | None:
     if record := vault.record(node.file):
         return RecordPlace(record.collection, folder_for_successor(record))
-    return LogPlace(log) if (log := vault.logs.get(node.file)) else None
+    return vault.logs.get(node.file)
 
 
-def _default(vault: VaultState, premises: list[Node]) -> RecordPlace | LogPlace | None:
+def _default(vault: VaultState, premises: list[Node]) -> RecordPlace | Log | None:
     """Return the only collection or log. Of several, the working folder or the node's premise must choose one."""
     collections, logs = vault.records.collections, vault.logs.all
     for here in vault_paths(vault.root, "."):
@@ -116,7 +112,7 @@ def _default(vault: VaultState, premises: list[Node]) -> RecordPlace | LogPlace 
                 homes = {home_of(record.path) for record in collection.records}
                 return RecordPlace(collection, here if here in homes else collection.folder)
     if len(collections) + len(logs) < 2:
-        return RecordPlace(collections[0], collections[0].folder) if collections else next(map(LogPlace, logs), None)
+        return RecordPlace(collections[0], collections[0].folder) if collections else next(iter(logs), None)
     if place := next(filter(None, (_holding(vault, premise) for premise in premises)), None):
         return place
     names = [*(collection.folder or "." for collection in collections), *(log.path for log in logs)]

@@ -21,8 +21,9 @@ from mindnet.model.graph import Node
 from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.queries.link_and_mark import node_named, refusals_as_sentences, refuse_harm
-from mindnet.queries.new_place import LogPlace, NotePlace, Place, RecordPlace, choose_place
+from mindnet.queries.new_place import NotePlace, Place, RecordPlace, choose_place
 from mindnet.records.model import DEPENDS_ON, SUPERSEDED, SUPERSEDES
+from mindnet.vault.records.logs import Log
 
 _BASED_ON = "based_on"
 
@@ -64,7 +65,7 @@ class _Planner:
             self._steps.notices += unread_branches(self._vault)
         if isinstance(place, RecordPlace):
             return self._record(place)
-        return self._entry(place) if isinstance(place, LogPlace) else self._note(place)
+        return self._entry(place) if isinstance(place, Log) else self._note(place)
 
     def _record(self, place: RecordPlace) -> Change:
         creator = RecordCreator(self._vault, place.collection, place.folder, self._today)
@@ -77,8 +78,8 @@ class _Planner:
         self._steps.add(mark_change(self._steps.graph, node, creator.status_for(self._status), today=self._today))
         return self._connect(path, change.title)
 
-    def _entry(self, place: LogPlace) -> Change:
-        log, steps = place.log, self._steps
+    def _entry(self, log: Log) -> Change:
+        steps = self._steps
         if entry := entry_titled(log, self._title):
             return self._finish(steps.graph.outline(log.path).owners[entry.section].id)
         # "Depends on" is how entries name their reasons.

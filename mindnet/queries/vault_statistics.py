@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mindnet.graph.graph import Graph
 from mindnet.graph.node_types import BUILTIN_NAMES
-from mindnet.model.graph import UNKNOWN_TYPE
+from mindnet.model.graph import UNKNOWN_TYPE, ResolvedLink
 from mindnet.model.names import as_name
 from mindnet.text.yaml_edit import yaml_text
 
@@ -74,46 +74,39 @@ class SuggestedTemplate(NamedTuple):
         ]
 
 
-class VaultStatistics(NamedTuple):
-    note_types: Counter[str]
-    section_types: Counter[str]
-    # Every name under which some node could fill a slot.
-    type_names: set[str]
-    dialects: Counter[str]
-    edge_types: Counter[str]
-    unresolved: int
-    groups: Counter[NoteGroup]
-    suggestion: SuggestedTemplate | None
+class VaultStatistics:
+    def __init__(self, graph: Graph) -> None:
+        paths = graph.vault.notes.included_paths
+        groups = {path: group_of(graph, path) for path in paths}
+        nodes = [node for path in paths for node in graph.outline(path).nodes]
+        self.note_types = Counter(node.type for node in nodes if not node.section)
+        self.section_types = Counter(node.type for node in nodes if node.section)
+        # Every name under which some node could fill a slot.
+        self.type_names = {name for node in nodes for name in node.types}
+        links = [link for path in paths for link in graph.vault.links.outgoing(path)]
+        self.dialects = Counter[str](link.dialect or "plain" for link in links)
+        self.edge_types = Counter(link.type for link in links if link.type)
+        self.unresolved = sum(not (link.target or link.unlisted) for link in links)
+        self.groups = Counter(group for group in groups.values() if group and group.by != "type")
+        self.suggestion = _suggested_template(links, groups)
 
 
-def collect_statistics(graph: Graph) -> VaultStatistics:
-    vault = graph.vault
-    statistics = VaultStatistics(Counter(), Counter(), set(), Counter(), Counter(), 0, Counter(), None)
-    groups = {path: group_of(graph, path) for path in vault.notes.included_paths}
-    statistics.groups.update(group for group in groups.values() if group and group.by != "type")
+def _suggested_template(links: list[ResolvedLink], groups: dict[str, NoteGroup | None]) -> SuggestedTemplate | None:
     examples: dict[tuple[NoteGroup, str, NoteGroup], list[str]] = {}
-    unresolved = 0
-    for path, group in groups.items():
-        for node in graph.outline(path).nodes:
-            (statistics.section_types if node.section else statistics.note_types)[node.type] += 1
-            statistics.type_names.update(node.types)
-        for link in vault.links.outgoing(path):
-            statistics.dialects[link.dialect or "plain"] += 1
-            unresolved += not (link.target or link.unlisted)
-            if link.type:
-                statistics.edge_types[link.type] += 1
-                other = groups.get(link.target) if link.target and vault.has_note(link.target) else None
-                if group and other and group.node_type != other.node_type and link.type not in _CLASSIFYING_PROPERTIES:
-                    examples.setdefault((group, link.type, other), []).append(path)
+    for link in links:
+        if link.type and link.type not in _CLASSIFYING_PROPERTIES:
+            group, other = groups[link.file], groups.get(link.target or "")
+            if group and other and group.node_type != other.node_type:
+                examples.setdefault((group, link.type, other), []).append(link.file)
     sizes = Counter(groups.values())
     common = (
         kind for kind, paths in examples.items() if len(set(paths)) >= max(_FEWEST_NOTES, _LEAST_SHARE * sizes[kind[0]])
     )
     best = min(common, key=lambda kind: (-len(examples[kind]), kind), default=None)
-    return statistics._replace(
-        unresolved=unresolved,
-        suggestion=SuggestedTemplate(*best, len(examples[best]), examples[best][0]) if best else None,
-    )
+    return SuggestedTemplate(*best, len(examples[best]), examples[best][0]) if best else None
+
+
+collect_statistics = VaultStatistics
 
 
 def group_of(graph: Graph, path: str) -> NoteGroup | None:

@@ -10,7 +10,7 @@ from mindnet.model.dictionary import Vocabulary
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted
-from mindnet.queries.vault_statistics import collect_statistics
+from mindnet.queries.vault_statistics import VaultStatistics
 from mindnet.sources.obsidian import Obsidian
 from mindnet.vault.config.dictionary_files import builtin_file, vault_folder
 from mindnet.vault.plugins.breadcrumbs import breadcrumbs_relations
@@ -42,7 +42,7 @@ def initialise(snapshot: Snapshot) -> Initialised:
     vault = snapshot.vault
     notices: list[str] = []
     vocabulary, sources = vault.dictionary.vocabulary, vault.dictionary.sources
-    used = collect_statistics(snapshot.graph).edge_types
+    used = VaultStatistics(snapshot.graph).edge_types
     imported = breadcrumbs_relations(Obsidian(vault.source), notices)
     near = TypoIndex(vocabulary.words)
     typos = sorted(name for name in used if name not in vocabulary.words and name not in imported and near.near(name))

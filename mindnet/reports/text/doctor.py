@@ -21,6 +21,11 @@ def _tally(counts: Counter[str]) -> str:
     return some([f"{clipped(name, 40)} {count:,}" for name, count in ranked(counts).items()], 20)
 
 
+def _statuses(counts: Counter[str], total: int) -> dict[str, str]:
+    without = total - counts.total()
+    return {"By status": _tally(counts), "Without a status": f"{without:,}" if without else ""}
+
+
 def _facts(title: str, facts: dict[str, str]) -> list[Line]:
     rows = [line(Styled(f"{name}: ", "cyan"), text, lead="  ") for name, text in facts.items() if text]
     return [*heading(title), *rows] if rows else []
@@ -29,9 +34,7 @@ def _facts(title: str, facts: dict[str, str]) -> list[Line]:
 def doctor_lines(diagnosis: Diagnosis, _: RenderOptions) -> list[Line]:
     statistics, attachments = diagnosis.statistics, counted(diagnosis.attachments, "attachment")
     typed = Counter({name: count for name, count in statistics.note_types.items() if name != UNKNOWN_TYPE})
-    known = Counter(
-        {name: count for name, count in statistics.edge_types.items() if name not in diagnosis.unknown_relations}
-    )
+    known = statistics.edge_types - diagnosis.unknown_relations
     lines = [line(Styled(f"Vault {diagnosis.root}", "bold"), dim(f" ({diagnosis.root_reason})"))]
     lines += _facts(
         f"{counted(diagnosis.notes, 'note')}, besides {diagnosis.excluded:,} excluded and {attachments}",
@@ -43,29 +46,17 @@ def doctor_lines(diagnosis: Diagnosis, _: RenderOptions) -> list[Line]:
         },
     )
     for found in diagnosis.collections:
-        without = found.records - found.statuses.total()
         lines += _facts(
             f"{counted(found.records, 'decision record')} in {'the root' if found.folder == '.' else found.folder}",
-            {
-                "A collection, since": found.reason,
-                "By status": _tally(found.statuses),
-                "Without a status": f"{without:,}" if without else "",
-            },
+            {"A collection, since": found.reason, **_statuses(found.statuses, found.records)},
         )
     for log in diagnosis.logs:
-        without = log.entries - log.statuses.total()
+        faults = {"Malformed lines (see mindnet check)": f"{log.faults:,}" if log.faults else ""}
         lines += _facts(
             f"{counted(log.entries, 'entry', 'entries')} in the decision log {log.path}",
-            {
-                "Read from": log.form,
-                "By status": _tally(log.statuses),
-                "Without a status": f"{without:,}" if without else "",
-                "Malformed lines (see mindnet check)": f"{log.faults:,}" if log.faults else "",
-            },
+            {"Read from": log.form, **_statuses(log.statuses, log.entries), **faults},
         )
-    lines += _facts(
-        "Decision logs without entries", {"Not read": some(diagnosis.unread_logs, 20) if diagnosis.unread_logs else ""}
-    )
+    lines += _facts("Decision logs without entries", {"Not read": some(diagnosis.unread_logs, 20)})
     lines += _facts(
         f"{counted(statistics.dialects.total(), 'link')}, of which {statistics.unresolved:,} lead nowhere",
         {
