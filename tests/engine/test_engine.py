@@ -133,7 +133,7 @@ def test_memory_stays_level(vault):
     """Each edit brings new names, as typing does. benchmarks/engine.py makes 10,000 of them."""
     engine, cache_type = Engine(opened(vault.write(CHAIN))), type(lru_cache(len))
 
-    def held_after(numbers):
+    def blocks_after(numbers):
         for number in numbers:
             name = f"{number:01500}"
             engine.edit(
@@ -144,11 +144,12 @@ def test_memory_stays_level(vault):
             if cache.cache_parameters()["maxsize"]:
                 cache.cache_clear()
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        # Only blocks that can hold a name count. The small ones, such as the index's buckets, fill up to a limit too.
+        return sum(trace.size >= 1500 for trace in tracemalloc.take_snapshot().traces)
 
     tracemalloc.start()
     try:
-        first = held_after(range(10))
-        assert held_after(range(10, 50)) - first < 40 * 1000
+        first = blocks_after(range(10))
+        assert blocks_after(range(10, 50)) - first < 20
     finally:
         tracemalloc.stop()

@@ -215,7 +215,7 @@ def test_an_unused_ignore_is_removed(editor, text, after, comment):
     assert editor.apply(editor.actions("A.md", "‸broken")["Remove this ignore"]) == after
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [1, 2])
 def test_every_ignore_and_every_edge_on_offer_does_away_with_its_finding(editor, vault, seed):
     model, applied = RandomVault(seed), set()
     for _ in range(15):

@@ -92,7 +92,9 @@ def test_the_hierarchy_and_the_lens_agree_with_impact(editor, vault, seed):
     for _ in range(20):
         model.step()
     inner = {"Outer.md": "---\n---\n## Inner\n> [!section] claim", "On.md": note("task", "based on:: [[Outer#Inner]]")}
-    vault.write(model.files() | inner)
+    inner["Next.md"] = note("task", "based on:: [[On]]")
+    # Without the random settings, since an excluded note has no lens.
+    vault.write({path: draft.text() for path, draft in model.notes.items()} | inner)
     for path in (*model.notes, *inner):
         if "template" in vault.read(path):
             continue
