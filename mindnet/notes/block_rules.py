@@ -12,12 +12,14 @@ _MAY_START_A_BLOCK = frozenset("#>-+*_=`~<$|:!?0123456789")
 _ADMONITION = re.compile(r'''!!! ?\w|\?\?\?\+? ?\w|===[!+]{0,2} "''')
 # These always end the paragraph above them.
 _ENDS_A_PARAGRAPH = re.compile(r"[-+*] [\w\[]|#{1,6} |<!--")
-# The first character of a line that can only be text.
-_TEXT = rf"[^\s{re.escape(''.join(sorted(_MAY_START_A_BLOCK)))}]"
+# An image, emphasis or a number: text, although its first character may start a block.
+_INLINE_START = re.compile(r"!\[|\*\*?[^\W_]|\d++(?![.)])")
+# The start of a line that can only be text.
+_TEXT = rf"(?:[^\s{re.escape(''.join(sorted(_MAY_START_A_BLOCK)))}]|{_INLINE_START.pattern})"
 # A bullet with one paragraph, none of it indented, and the empty lines after it.
-_FLAT_ITEM = re.compile(rf"([-+*] {_TEXT}.*+(?:\n{_TEXT}.*+)*+)(?:\n++|\Z)")
+_FLAT_ITEM = re.compile(rf"([-+*] {{1,4}}{_TEXT}.*+(?:\n{_TEXT}.*+)*+)(?:\n++|\Z)")
 # What surely does not belong to the item above it, or to its list.
-_AFTER_A_LIST = re.compile(r"\Z|#{1,6} |<!--|(?<=\n\n)[^-+*\s]")
+_AFTER_A_LIST = re.compile(rf"\Z|#{{1,6}} |<!--|(?<=\n\n)(?:[^-+*\s]|{_TEXT})")
 _HEADING = re.compile(r"(#{1,6}) ++(\S(?:.*[^\s#])?)(?<!#) *+$", re.MULTILINE)
 # The only rules that can apply to a line with this first character. If they fail, it starts a paragraph.
 _RULES: dict[str, tuple[RuleFuncBlockType, ...]] = {"#": (heading,), ">": (blockquote,), "<": (html_block,)}
@@ -69,7 +71,8 @@ def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     source, starts, shifts, ends = state.src, state.bMarks, state.tShift, state.eMarks
     if state.sCount[first] - state.blkIndent >= 4:
         return False
-    if (mark := source[starts[first] + shifts[first]]) in _MAY_START_A_BLOCK and mark not in _RULES:
+    mark = source[start := starts[first] + shifts[first]]
+    if mark in _MAY_START_A_BLOCK and mark not in _RULES and not _INLINE_START.match(source, start):
         return False
     if mark in _AT_THE_MARGIN and state.level == shifts[first] == 0 and _AT_THE_MARGIN[mark](state, first):
         return True
@@ -78,7 +81,7 @@ def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
             return True
     line = first + 1
     while line < state.lineMax and (start := starts[line] + shifts[line]) < ends[line]:
-        if source[start] in _MAY_START_A_BLOCK:
+        if source[start] in _MAY_START_A_BLOCK and not _INLINE_START.match(source, start):
             if 0 <= state.sCount[line] < 4 and _ENDS_A_PARAGRAPH.match(source, start):
                 break
             return False

@@ -39,7 +39,7 @@ class Body:
         self.callouts = Callouts()
         self._lines = lines
         self._comment_marks: list[tuple[int, int]] = []
-        headings = []
+        headings, has_fields = [], may_hold_fields("\n".join(lines))
         for block in blocks:
             source = "\n".join(lines[block.start : block.end])
             if "<!--" in source and IGNORE_COMMENT.search(source):
@@ -47,7 +47,7 @@ class Body:
             if block.kind == "html":
                 continue
             inline = None
-            if may_hold_fields(source):
+            if has_fields and may_hold_fields(source):
                 inline = scan(source)
                 self.fields += fields_in(block, source, inline.masked)
                 if TYPE_FIELD.search(source):

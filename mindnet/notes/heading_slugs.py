@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from mindnet.model.names import fold
@@ -24,12 +24,17 @@ def slugs_of(headings: Iterable[str]) -> Iterator[str]:
     """Yield the slug of each of a note's headings, in order. A repeated slug gets the next free number."""
     repeats: dict[str, int] = {}
     for heading in headings:
-        unique = first = slug(_shown_text(heading))
+        unique = first = _slug_of_heading(heading)
         while unique in repeats:
             repeats[first] += 1
             unique = f"{first}-{repeats[first]}"
         repeats[unique] = 0
         yield unique
+
+
+@lru_cache(maxsize=4096)
+def _slug_of_heading(heading: str) -> str:
+    return slug(_shown_text(heading))
 
 
 def slug(text: str) -> str:

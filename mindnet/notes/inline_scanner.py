@@ -6,6 +6,7 @@ No search looks at a character twice, so a line full of unclosed brackets, backt
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from mindnet.notes.link_targets import Target, markdown_target, wikilink_target
@@ -41,7 +42,9 @@ class Inline(NamedTuple):
 Scan: TypeAlias = Callable[[str], Inline]
 
 
+@lru_cache(maxsize=256)
 def scan_inline(text: str) -> Inline:
+    """Scan a block. Notes that come from one template repeat many, so the result is shared and must not be changed."""
     return Scanner(text).scan()
 
 

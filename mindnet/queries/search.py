@@ -41,7 +41,12 @@ class SearchMatch(NamedTuple):
 
 def search_nodes(graph: Graph, paths: Iterable[str], query: str) -> dict[str, SearchMatch]:
     """Maps the id of each node in these notes whose title or own text holds all the words to its match."""
-    words, found = _word_patterns(query), dict[str, SearchMatch]()
+    return dict(iter_matches(graph, paths, query))
+
+
+def iter_matches(graph: Graph, paths: Iterable[str], query: str) -> Iterator[tuple[str, SearchMatch]]:
+    """Yields the items of `search_nodes` note by note."""
+    words = _word_patterns(query)
     needles, read = _ascii_parts(query), graph.vault.source.read
     for path in paths:
         try:
@@ -55,8 +60,7 @@ def search_nodes(graph: Graph, paths: Iterable[str], query: str) -> dict[str, Se
             continue
         folded, name = _folded(text), _folded(note_name(path))
         if all(word.search(folded) or word.search(name) for word in words):
-            found.update(_matches_in(graph, path, text, folded, words))
-    return found
+            yield from _matches_in(graph, path, text, folded, words)
 
 
 def _ascii_parts(query: str) -> list[bytes]:

@@ -1,11 +1,10 @@
 """The title, the name and the order by which a note is listed."""
 
 import re
-from posixpath import dirname
 
 from mindnet.model.graph import Node
 from mindnet.model.names import fold
-from mindnet.model.note import note_name
+from mindnet.model.note import without_suffix
 from mindnet.records.file_names import naming_path, record_name
 from mindnet.records.model import phrase_of
 from mindnet.vault.state import VaultState
@@ -35,8 +34,9 @@ def _repeats(heading: str, name: str) -> bool:
 
 def filed_under(node: Node) -> tuple[str, str]:
     """Returns the folder and name to list a note under. A record with a folder to itself takes that folder's name."""
-    folder, _, name = naming_path(node.file).rpartition("/")
-    return (folder, name) if node.is_record and record_name(node.file) else (dirname(node.file), note_name(node.file))
+    is_numbered = node.is_record and record_name(node.file)
+    folder, _, name = (naming_path(node.file) if is_numbered else without_suffix(node.file)).rpartition("/")
+    return folder, name
 
 
 def natural_order(node: Node) -> tuple[object, ...]:

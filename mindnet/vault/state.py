@@ -1,6 +1,7 @@
 """One state of a vault, such as the disk now or a commit: its settings, notes, records and links."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -72,7 +73,9 @@ class VaultState:
         # Short names for what nearly every caller needs.
         self.settings, self.dictionary = self.setup.settings, self.setup.dictionary
         self.resolver, self.attachments = self.names.resolver, self.names.attachments
-        self.note, self.has_note, self.is_excluded = self.logs.note, notes.__contains__, notes.is_excluded
+        self.has_note, self.is_excluded = notes.__contains__, notes.is_excluded
+        # The rules ask for the same note many times in a row.
+        self.note = lru_cache(maxsize=8)(self.logs.note)
         self.record, self.file_of = self.record_loader.get, self.source.file_of
 
     @property

@@ -17,7 +17,7 @@ _MOST_PADDED = 70
 def table_lines(titles: Sequence[str], rows: Sequence[Sequence[Styled]], screen: int | None) -> list[Line]:
     """Returns the rows as aligned lines, without empty columns. Cells are cut only if `screen` gives a width."""
     columns = [
-        [span._replace(text=visible(span.text).replace("\t", " ")) for span in (Styled(title, "bold"), *cells)]
+        [Styled(visible(text).replace("\t", " "), style, note) for text, style, note in (Styled(title, "bold"), *cells)]
         for title, cells in zip(titles, zip(*rows, strict=True), strict=False)
         if any(cell.text for cell in cells)
     ]
@@ -27,8 +27,8 @@ def table_lines(titles: Sequence[str], rows: Sequence[Sequence[Styled]], screen:
     for row in zip(*columns, strict=True):
         spans: list[Styled] = []
         for span, width in zip(row, widths, strict=True):
-            text = span.text if screen is None else _cut(span.text, limit)
-            spans += [span._replace(text=text), Styled(" " * (max(min(width, limit) - terminal_width(text), 0) + _GAP))]
+            shown = span if screen is None else span._replace(text=_cut(span.text, limit))
+            spans += [shown, Styled(" " * (max(min(width, limit) - terminal_width(shown.text), 0) + _GAP))]
         lines.append(Line(tuple(spans), wraps=False))
     return lines
 

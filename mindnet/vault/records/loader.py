@@ -99,7 +99,9 @@ class RecordLoader:
 
     def get(self, path: str) -> "Record | None":
         """Returns the record at `path`, if there is one. Nothing is loaded if the file's name rules that out."""
-        if self._records or self._notes.setup.records.named or may_be_numbered(path) or may_await_number(path):
+        if self._records:
+            return self._records.by_path.get(path)
+        if self._notes.setup.records.named or may_be_numbered(path) or may_await_number(path):
             return self.load().by_path.get(path)
         return None
 
