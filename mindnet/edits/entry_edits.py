@@ -1,10 +1,9 @@
 """Proposes edits that give an entry of a decision log a status or a relation, as the other entries have theirs."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 
 from mindnet.edits.draft import Draft
+from mindnet.edits.imitation import NO_VALUE, commonest
 from mindnet.edits.lines import Part
 from mindnet.edits.log_layout import FieldLine, LogLayout
 from mindnet.edits.record_relations import successor_after_status
@@ -16,7 +15,6 @@ from mindnet.records.log_tables import Row, decision_column
 from mindnet.records.model import STATUS, SUPERSEDED_BY, phrase_of
 from mindnet.text.edits import Edit
 
-_NOTHING = re.compile(r"n/?a|\(?none\)?\.?|tbd|[-\u2013\u2014]|", re.IGNORECASE)
 # How many entries that have a relation are looked at.
 _MOST_MODELS = 12
 
@@ -30,13 +28,13 @@ def status_additions(draft: Draft, entry: Entry, text: str) -> Iterator[Edit]:
 
     if row := layout.rows.get(entry.line):
         for column in (at for at, label in enumerate(row.labels[: len(row.cells)]) if is_status(label)):
-            if _NOTHING.fullmatch((cell := layout.cell(row, column)).text):
-                yield _filled(cell, text)
+            if NO_VALUE.fullmatch((cell := layout.cell(row, column)).text):
+                yield cell.filled_with(text)
         yield _remark_in(layout.cell(row, decision_column(row.labels, layout.words) or 0), text)
         return
     for field in layout.fields(entry):
-        if is_status(field.label) and _NOTHING.fullmatch(field.value.text):
-            yield _filled(field.value, text)
+        if is_status(field.label) and NO_VALUE.fullmatch(field.value.text):
+            yield field.value.filled_with(text)
     leads = (field.lead for other in layout.latest for field in layout.fields(other) if is_status(field.label))
     yield layout.new_field(entry, "Status", text, lead=next(leads, None), first=True)
 
@@ -104,8 +102,7 @@ class EntryRelationWriter:
         models = self._models()
         if not models:
             yield from self._in_status(text)
-        leads = Counter(field.lead for field in models)
-        yield layout.new_field(entry, self._label, text, lead=next((lead for lead, _ in leads.most_common(1)), None))
+        yield layout.new_field(entry, self._label, text, lead=commonest((field.lead for field in models), None))
 
     def _models(self) -> list[FieldLine]:
         """Return the fields in which the last entries that have this relation state it."""
@@ -125,25 +122,20 @@ def _column_for_remarks(layout: LogLayout, row: Row) -> int:
     return min(decision, len(labels) - 1)
 
 
-def _filled(value: Part, text: str) -> Edit:
-    before, after = "" if value.before.endswith(" ") else " ", " " * value.after.startswith("|")
-    return value.replaced_by(before + text + after)
-
-
 def _appended(value: Part, text: str) -> Edit:
-    return value.followed_by(f" {text}") if value.text else _filled(value, text)
+    return value.followed_by(f" {text}") if value.text else value.filled_with(text)
 
 
 def _listed(value: Part, text: str) -> Edit:
     """Return the edit that adds a target to a field's or a cell's list, before a closing full stop."""
-    if _NOTHING.fullmatch(value.text):
-        return _filled(value, text)
+    if NO_VALUE.fullmatch(value.text):
+        return value.filled_with(text)
     items = value.text.removesuffix(".")
     return value.replaced_by(f"{items}, {text}{value.text.removeprefix(items)}")
 
 
 def _remark_in(cell: Part, text: str) -> Edit:
     """Return the edit that adds a remark to a cell: in brackets, unless the cell is empty."""
-    if not phrase_of(cell.text) and _NOTHING.fullmatch(cell.text):
-        return _filled(cell, text)
+    if not phrase_of(cell.text) and NO_VALUE.fullmatch(cell.text):
+        return cell.filled_with(text)
     return cell.followed_by(f" ({text if text.isupper() else text[:1].lower() + text[1:]})")

@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from mindnet.analysis.record_index import FALLEN, IndexEntry, RecordIndex, record_order, stage_of
+from mindnet.analysis.record_index import IndexEntry, RecordIndex, record_order, stage_of
 from mindnet.edits.change import Change, ChangeRefused, Fact, NoteEdit
-from mindnet.edits.index_style import IndexStyle, NewStatus, number_in, renumbered
+from mindnet.edits.index_style import IndexStyle, NewStatus, may_stand_for, number_in, renumbered
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
 from mindnet.model.note import note_name
@@ -24,7 +24,6 @@ from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.index_candidates import notes_beside_records
 
 __all__ = ["IndexEditor", "IndexEdits", "NewStatus", "renumber_rows", "update_indexes"]
-_ONCE_IN_FORCE = ("superseded", "deprecated")
 # What an empty list says.
 _NOTHING = ("n a", "none", "none yet")
 # If more rows have no certain place, they are counted and not printed.
@@ -202,11 +201,7 @@ class IndexEditor:
         near = (
             section
             for section, statuses in headings.items()
-            if stage in self.index.heading_stages(section)
-            # A superseded record may stand under "Deprecated", but it was never rejected.
-            and (
-                stage != FALLEN or any((status in _ONCE_IN_FORCE) == (meaning in _ONCE_IN_FORCE) for status in statuses)
-            )
+            if stage in self.index.heading_stages(section) and any(may_stand_for(one, meaning) for one in statuses)
         )
         return next((section for section in headings if meaning in headings[section]), None) or next(near, None)
 
@@ -281,7 +276,9 @@ class IndexEditor:
 
     @cached_property
     def _is_by_status(self) -> bool:
-        return all(self._layout.status_heading(entry.row) for entry in self.index.entries)
+        """Whether most rows stand under a status. A heading such as "Not yet built" may have the others."""
+        placed = sum(self._layout.status_heading(entry.row) is not None for entry in self.index.entries)
+        return 2 * placed > len(self.index.entries)
 
     @cached_property
     def _is_descending(self) -> bool:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from mindnet.analysis.record_index import FALLEN, IndexEntry, RecordIndex, stage_of
 from mindnet.edits.change import ChangeRefused
+from mindnet.edits.imitation import commonest
+from mindnet.edits.record_samples import without_number
 from mindnet.edits.style import NoteStyle
 from mindnet.model.note import note_name
 from mindnet.model.wording import terminal_width
@@ -20,13 +22,13 @@ from mindnet.vault.records.dates import dates_of
 
 # A record's number with what goes with it: "ADR-012: " or "12. ".
 NUMBER = re.compile(r"(?P<prefix>[\W_]*+(?:[^\W\d_]{1,12}+[-_ #]{0,2})?)(?P<digits>\d++)(?P<gap>[\W_]*)")
-_TITLE_NUMBER = re.compile(r"\[?(?:[^\W\d_]{1,12}+[-_ #]{0,2})?(?P<digits>\d++)\]?(?:\s*+[.:\-–—|]++\s*+|\s++)")
 _DATE = re.compile(r"(?:19|20)\d\d([-/.])\d\d\1\d\d")
 _STATUS = re.compile(
     r"(?P<lead>[\W_]*+)(?P<word>[^\W\d_]++(?: (?!by\b)[^\W\d_]++)?)(?P<close>[*_`]*+)"
     r"(?:(?P<by> (?:\(?by|→) )(?P<target>\[\[.*?\]\]|(?:[A-Z]+ )?\[[^\]]*\]\([^)]*\)|[^\W\d]*[- ]?\d+))?"
 )
 _ONLY_A_DATE = re.compile(rf"[\s(,:–—-]*+(?:on )?{_DATE.pattern}\)?")
+_ONCE_IN_FORCE = (SUPERSEDED, "deprecated")
 _TITLE_COLUMNS = ("title", "name", "decision", "titel", "titre", "título", "subject", "topic")
 
 
@@ -35,6 +37,11 @@ class NewStatus(NamedTuple):
 
     status: str
     by: str | None = None
+
+
+def may_stand_for(shown: str, status: str) -> bool:
+    """Whether an index may show one status for another of its stage. A superseded record was never rejected."""
+    return (shown in _ONCE_IN_FORCE) == (status in _ONCE_IN_FORCE)
 
 
 def renumbered(digits: str, number: int) -> str:
@@ -84,8 +91,9 @@ class IndexStyle:
         # The record's own word is best, if the index uses it.
         examples = [found for found in examples if phrase_of(found[0]["word"]) == phrase_of(new.status)] or examples
         if examples:
-            forms = Counter((found["lead"], found["word"], found["close"]) for found, _ in examples)
-            lead, word, close = forms.most_common(1)[0][0]
+            lead, word, close = commonest(
+                ((found["lead"], found["word"], found["close"]) for found, _ in examples), ("", "", "")
+            )
         else:
             close, like = (old["close"], old["word"]) if old else ("", "Title")
             word = new.status.upper() if like.isupper() else new.status if like.islower() else new.status.capitalize()
@@ -107,7 +115,8 @@ class IndexStyle:
             *(
                 symbol
                 for symbol, word in legend.items()
-                if meaning and stage_of(status_of(word) or "") == stage_of(meaning)
+                if meaning and stage_of(shown := status_of(word) or "") == stage_of(meaning)
+                if may_stand_for(shown, meaning)
             ),
         ]
         if not fitting:
@@ -303,8 +312,7 @@ class IndexStyle:
         note = self._vault.note(record.path)
         headings = [note.sections[1].heading] if record.parsed.has_title else []
         title = [*note.values("title"), *headings, re.sub("[-_]", " ", posixpath.basename(naming_path(record.path)))][0]
-        found = _TITLE_NUMBER.match(title)
-        return self._escaped(title[found.end() :] if found and number_in(found["digits"], record) else title)
+        return self._escaped(without_number(title, record))
 
     def _escaped(self, text: str) -> str:
         """Return the text on one line, with a link reduced to its label, and nothing that ends a cell or a label."""

@@ -11,6 +11,7 @@ from mindnet.records.model import RecordReference
 from mindnet.text.edits import Edit
 
 _NUMBER_OR_ADDRESS = re.compile(r"\[[^\[\]]*+\]\([^()]*+\)|https?://[^\s<>()|,]++|(?:\.\.?/)*+[^\W_](?:[-_.]?[^\W_])*+")
+HORIZONTAL_RULE = re.compile(r" {0,3}([-*_])(?: *+\1){2,}+ *+")
 _WORD_BEFORE_NUMBER = re.compile(r"([^\W\d_]{1,20})[ \xa0]#?$")
 
 
@@ -49,6 +50,10 @@ class Part(NamedTuple):
             old += padding[0]
             text = f"{text} ".ljust(len(old))
         return Edit.replace(old, text, at=(self.line, len(self.before)))
+
+    def filled_with(self, text: str) -> Edit:
+        """Return the edit that gives an empty field or cell a value, set off from its label and the next bar."""
+        return self.replaced_by(" " * (not self.before.endswith(" ")) + text + " " * self.after.startswith("|"))
 
     def followed_by(self, text: str) -> Edit:
         return self.replaced_by(self.text + text)

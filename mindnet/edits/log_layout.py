@@ -1,26 +1,27 @@
 """Finds the fields, rows and order of a decision log, so that an edit can follow them."""
 
 import re
-from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
 from mindnet.edits.draft import Draft
+from mindnet.edits.imitation import commonest, relabelled
 from mindnet.edits.insert import heading_end, paragraph_edit
 from mindnet.edits.lines import Part, block_at, bullet_of, last_line_of, line_after
-from mindnet.edits.record_habits import relabelled
 from mindnet.notes.reader import parse_note
 from mindnet.records.log_model import Entry, id_key
 from mindnet.records.log_tables import Row, rows_of
-from mindnet.records.model import PARTS, phrase_of
+from mindnet.records.model import PARTS, STATUS, phrase_of
 from mindnet.records.passages import passages_of
 from mindnet.text.edits import Edit
 from mindnet.vault.records.dates import entry_dates
 
 # How many of the latest entries serve as models.
 _MODELS = 10
+# A label ends in a colon, or in a full stop within bold type: "**Context.** It rains."
 FIELD = re.compile(
-    r"(?P<lead>(?:> ?)?(?:[-*+] )?[*_]{0,2}+(?P<label>[^\W\d_][\w -]{0,30}?)[*_]{0,2}+::?+(?!/)[*_]{0,2}+) *+"
+    r"(?P<lead>(?:> ?)?(?:[-*+] )?[*_]{0,2}+(?P<label>[^\W\d_][\w -]{0,30}?)"
+    r"(?:[*_]{0,2}+::?+(?!/)[*_]{0,2}+|\.\*\*)) *+"
     r"(?P<value>.*?)(?P<line_break>  |\\|<br ?/?>)?"
 )
 # A field with a longer value is the entry's text, and no longer its head.
@@ -93,8 +94,8 @@ class LogLayout:
         top = heading_end(draft, entry.section)
         fields = fields if fields and not "".join(draft.lines[top : fields[0].line - 1]).strip() else []
         if not fields:
-            return paragraph_edit(draft, f"{(lead or relabelled(self._usual_lead, label)).lstrip('- ')} {value}", top)
-        text = f"{lead or relabelled(fields[0].lead, label)} {value}"
+            return paragraph_edit(draft, f"{(lead or _lead_like(self._usual_lead, label)).lstrip('- ')} {value}", top)
+        text = f"{lead or _lead_like(fields[0].lead, label)} {value}"
         head = [] if first else self._head(fields)
         is_apart = (
             len(fields) > 1 and not draft.lines[fields[1].line - 2].strip() and fields[1].line == fields[0].line + 2
@@ -115,7 +116,8 @@ class LogLayout:
         """Return the first fields, which follow each other and hold short values such as a date."""
         head: list[FieldLine] = []
         for field, following in zip(fields, [*fields[1:], None], strict=True):
-            is_text = self.words.headings.meaning(field.label) in PARTS or len(field.value.text) > _SHORT_VALUE
+            meaning = self.words.headings.meaning(field.label)
+            is_text = meaning in PARTS or (len(field.value.text) > _SHORT_VALUE and meaning != STATUS)
             below = "".join(self.draft.lines[field.line : field.line + 1])
             goes_on = bool(below.strip()) and (following is None or following.line > field.line + 1)
             if (
@@ -129,5 +131,9 @@ class LogLayout:
 
     @cached_property
     def _usual_lead(self) -> str:
-        leads = Counter(field.lead for entry in self.latest for field in self.fields(entry)[:1])
-        return next((lead for lead, _ in leads.most_common(1)), "Status:")
+        return commonest((field.lead for entry in self.latest for field in self.fields(entry)[:1]), "Status:")
+
+
+def _lead_like(lead: str, label: str) -> str:
+    """Return the start of a field with this label. It ends in a colon, since only then is its value read."""
+    return relabelled(lead.replace(".**", ":**"), label)

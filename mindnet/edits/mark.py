@@ -153,7 +153,9 @@ class _Marker:
     def _is_stated(self, node: Node) -> bool:
         """Return whether the node has a status of its own in any other form than a banner."""
         status = self._revision.graph.outline(node.file).own_statuses.get(node.id)
-        return status is not None and status.form != "banner"
+        # A record's field may hold only a remark, such as "extended by ADR-7".
+        is_remark = node.is_record and not self._places(self._revision.graph, node)
+        return status is not None and status.form != "banner" and not is_remark
 
     def _drop_successors_from_status(self, node: Node) -> None:
         """Turn "Superseded by ADR-5" into "Superseded", where that leaves no broken sentence."""
@@ -172,7 +174,7 @@ class _Marker:
         """Return the places that state another status. Of a property's several values, only one is replaced."""
 
         def says_it(place: StatusPlace) -> bool:
-            is_same_word = phrase_of(place.word.text) in (phrase_of(style.word), phrase_of(style.typed))
+            is_same_word = phrase_of(place.word.text) in map(phrase_of, (style.word_at(place), style.typed))
             # "Approved" says accepted, but "deferred" says more than proposed.
             is_synonym = node.is_record and place.meaning == phrase_of(style.typed) in (ACCEPTED, SUPERSEDED)
             return not place.is_placeholder and (is_same_word or is_synonym)

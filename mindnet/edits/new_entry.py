@@ -9,8 +9,9 @@ from datetime import date
 from mindnet.edits.change import Change, ChangeRefused, edit_note
 from mindnet.edits.dates import date_like, dates_in
 from mindnet.edits.draft import Draft, parsed_as
+from mindnet.edits.imitation import commonest
 from mindnet.edits.insert import last_text_line
-from mindnet.edits.lines import line_after
+from mindnet.edits.lines import HORIZONTAL_RULE, line_after
 from mindnet.edits.log_layout import FIELD, LogLayout
 from mindnet.edits.record_names import branches_of
 from mindnet.edits.revision import Revision, stated_edges
@@ -27,7 +28,6 @@ from mindnet.text.edits import Edit, apply_edits
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.logs import Log
 
-_RULE = re.compile(r" {0,3}([-*_])(?: *+\1){2,}+ *+")
 _BETWEEN_FIELDS = re.compile(r"( [·|•] )")
 # Text after the last rule of a log is its footer if it has no more lines than this.
 _FOOTER_LINES = 3
@@ -161,7 +161,8 @@ class _EntryWriter:
     def _value(self, label: str, example: str) -> str:
         """Return the new entry's value for a field or a column: its status, today's date, or nothing."""
         if self._layout.words.headings.whole.get(label) == STATUS:
-            return self._status
+            is_dated = self._status and re.match(r"[^(]{1,30}\(\d", example) and dates_in(example[:50])
+            return f"{self._status} ({date_like([example], self._today)})" if is_dated else self._status
         is_date = dates_in(example)[:1] == [example.strip("*_` .")] or label == "date"
         return (
             date_like([example], self._today)
@@ -191,20 +192,22 @@ class _EntryWriter:
 
     def _rule_before(self, line: int) -> bool:
         above = last_text_line(self._draft, line)
-        return above > 0 and _RULE.fullmatch(self._draft.lines[above - 1]) is not None
+        return above > 0 and HORIZONTAL_RULE.fullmatch(self._draft.lines[above - 1]) is not None
 
     def _end_of(self, entry: Entry) -> int:
         """Return the last line of an entry's text, without a closing rule and the log's footer below that."""
         lines = self._draft.lines
         filled = [at for at in range(entry.line, entry.last_line + 1) if lines[at - 1].strip()]
         rules = [
-            at for at in filled[-_FOOTER_LINES - 1 :] if _RULE.fullmatch(lines[at - 1]) and not lines[at - 2].strip()
+            at
+            for at in filled[-_FOOTER_LINES - 1 :]
+            if HORIZONTAL_RULE.fullmatch(lines[at - 1]) and not lines[at - 2].strip()
         ]
         return last_text_line(self._draft, rules[0]) if rules else filled[-1]
 
     def _heading(self) -> str:
         """Return the heading, with its id, title and date where most of the latest entries have theirs."""
-        forms, days = Counter[str](), list[str]()
+        forms, days = list[str](), list[str]()
         for entry in self._models:
             line = self._draft.lines[entry.line - 1].rstrip()
             before, title, after = line.rpartition(entry.title) if entry.title else (line, "", "")
@@ -213,10 +216,10 @@ class _EntryWriter:
             for day in dates_in(form)[:1]:
                 form, days = form.replace(day, _DATE, 1), [*days, day]
             if line.startswith("#") and (title or not entry.title) and not re.search(r"\d|~~|\^", form):
-                forms[form] += 1
+                forms.append(form)
         level = self._draft.note.sections[self._models[0].section].level
         plain = f"{'#' * level} {_ID if self._id else _DATE}{'.' if self._id.isdecimal() else ' —'} {_TITLE}"
-        form = next((form for form, _ in forms.most_common(1)), plain)
+        form = commonest(forms, plain)
         return form.replace(_ID, self._id).replace(_DATE, date_like(days, self._today)).replace(_TITLE, self._title)
 
     def _body(self) -> str:

@@ -8,10 +8,10 @@ from functools import cached_property
 from mindnet.edits.change import Change, ChangeRefused, NewFile
 from mindnet.edits.dates import date_like, dates_in
 from mindnet.edits.draft import Draft
+from mindnet.edits.imitation import in_case_of
 from mindnet.edits.links import link_parts
 from mindnet.edits.new_notes import NoteCreator
 from mindnet.edits.record_fields import TITLE_LEAD, NewRecord
-from mindnet.edits.record_habits import in_case_of
 from mindnet.edits.record_names import is_dated, name_to_follow, next_digits, next_stamp, record_path, series_in
 from mindnet.edits.record_samples import Samples, find_template, leading_number
 from mindnet.edits.record_text import record_text
@@ -57,9 +57,7 @@ class RecordCreator:
             raise ChangeRefused(f"a new {path} would not be read as a record")
         graph = Graph(after)
         style = StatusStyle(Revision(graph), graph.node(nfc(draft.path)), typed)
-        # "In review" or "deferred" say more than that a record is proposed.
-        word = typed if typed == PROPOSED and style.word in self._words.everyday else style.word
-        draft = self._draft(path, title, word, style.symbols)
+        draft = self._draft(path, title, style.word, style.symbols)
         data = apply_edits(draft.data, self._sample_link_removals(after, draft))
         return Change(f"create the record {quoted(title)}", new_files=(NewFile(draft.path, data.decode()),))
 

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
 from mindnet.edits.dates import date_like, dates_in
+from mindnet.edits.imitation import NO_VALUE, commonest
 from mindnet.edits.record_samples import Sample, Samples
 from mindnet.edits.titles import as_heading
 from mindnet.model.names import as_name
@@ -20,7 +20,6 @@ _DATE_LABEL = re.compile(
     r"(?:date|datum|fecha|data|created|updated|modified|дата|日付|日期|날짜)(?: (?:created|started|proposed|on|at))?"
 )
 _PEOPLE_LABEL = re.compile(r"author|autor|auteur|decider|maker|owner|reviewer|approv|consulted|informed|\bby$")
-_NOTHING = re.compile(r"n/?a|none|null|~|-+|—|\[\]|\"\"|", re.IGNORECASE)
 # What templates have in the place of a value: `{{title}}`, `{ADR-NUMBER}`, `NNNN` or `[short title]`.
 _TOKEN = re.compile(r"\{\{? ?(?:adr[-_. ])?(title|number|id|date|status)(?::[^{}]*+)? ?\}\}?", re.IGNORECASE)
 _NUMBER_TOKEN = re.compile(r"[\[{<]*+\b(?:N{3,}|X{3,}|0{3,}|(?:ADR-(?=NUMBER\}))?(?i:number))\b[\]}>]*+")
@@ -75,7 +74,7 @@ class FieldValues:
     def from_template(self, template: Sample, field: HeadField) -> str | None:
         """Return what the template has, unless that is a sample of a relation, or code for another program."""
         value = template.text_of(field)
-        if self._words.relations.meaning(field.label) and not _NOTHING.fullmatch(value.strip()):
+        if self._words.relations.meaning(field.label) and not NO_VALUE.fullmatch(value.strip()):
             return self._usual_nothing(field)
         return "" if "<%" in value else self.with_tokens_filled(value, is_yaml=field.form == "property")
 
@@ -95,7 +94,7 @@ class FieldValues:
         if field.form == "property" and isinstance(model.note.properties.get(key), list):
             lists = [sample.note.values(key) for sample, _ in others] if may_be_shared and len(others) > 2 else [[]]
             return f"[{', '.join(yaml_text(item) for item in lists[0] if all(item in items for items in lists))}]"
-        is_often_empty = sum(bool(_NOTHING.fullmatch(same.value)) for _, same in others) > max(len(others) // 3, 1)
+        is_often_empty = sum(bool(NO_VALUE.fullmatch(same.value)) for _, same in others) > max(len(others) // 3, 1)
         return (is_often_empty and self._usual_nothing(field)) or ""
 
     def heading(self, in_template: str) -> str:
@@ -119,19 +118,20 @@ class FieldValues:
     def _usual_nothing(self, field: HeadField) -> str | None:
         """Return how the records say that this field has no value, such as "N/A", or None if none does."""
         values = (sample.text_of(same) for sample, same in self._samples.fields_like(field))
-        return _commonest(filter(_NOTHING.fullmatch, values))[0]
+        return commonest(filter(NO_VALUE.fullmatch, values), None)
 
     def _lead(self, titles: list[tuple[Sample, str]]) -> str:
         """Return the number, date or words that most of these titles start with, as the new one needs them."""
         numbered = [found for sample, text in titles if (found := sample.number_in(text))]
         if self._new.digits and numbered and 2 * len(numbered) >= len(titles):
-            return f"{(_commonest(map(self._renumbered, numbered))[0] or '').rstrip()} "
+            return f"{commonest(map(self._renumbered, numbered), '').rstrip()} "
         texts = [text for _, text in titles]
         if texts and all(text.startswith(tuple(dates_in(text))) for text in texts):
             rest = texts[0].removeprefix(dates_in(texts[0])[0])
             return date_like(texts, self._new.today) + rest.removesuffix(rest.lstrip(" :-–—"))
-        lead, count = _commonest(found[0] for text in texts if (found := TITLE_LEAD.match(text)))
-        return lead if lead and self._samples.is_usual(count, least=2) else ""
+        leads = [found[0] for text in texts if (found := TITLE_LEAD.match(text))]
+        lead = commonest(leads, "")
+        return lead if self._samples.is_usual(leads.count(lead), least=2) else ""
 
     def _renumbered(self, found: re.Match[str]) -> str:
         """Return the text of a match of `leading_number` with the new number."""
@@ -145,7 +145,3 @@ def _first_word(field: HeadField) -> str:
     if found and found[0].lower() != STATUS:
         return found[0]
     return STATUS if field.form == "property" else ""
-
-
-def _commonest(texts: Iterable[str]) -> tuple[str | None, int]:
-    return next(iter(Counter(texts).most_common(1)), (None, 0))

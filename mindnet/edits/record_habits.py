@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from mindnet.edits.draft import Draft
+from mindnet.edits.imitation import NO_VALUE, commonest, relabelled
 from mindnet.edits.lines import Part, bullet_of, is_property_line, key_line_of, reference_part
 from mindnet.edits.record_references import ReferenceStyle, neighbours, readable, style_of
 from mindnet.edits.revision import Revision
@@ -17,11 +18,10 @@ from mindnet.vault.records.catalogue import Record
 # The nearest records with a relation that are looked at.
 _MOST_MODELS = 12
 _HEAD_LINES = 60
-_LABEL = re.compile(r"[^\W\d_]++(?:[-_ ][^\W\d_]++)*+")
 # A field whose value says that there is none yet.
 EMPTY_FIELD = re.compile(
     r"(?P<label>[\s>*_|+-]{0,20}+[^\W\d_][\w -]{0,40}+[*_ ]*+(?::[*_ ]*?\|?|\|)) *+"
-    r"""(?P<value>n/?a|\(?none\)?\.?|null|tbd|nothing|~|[-\u2013\u2014]|\[ *\]|""|''|)(?: *+\|)?\s*+""",
+    rf"(?P<value>{NO_VALUE.pattern})(?: *+\|)?\s*+",
     re.IGNORECASE,
 )
 
@@ -62,22 +62,6 @@ class StatedRelation(NamedTuple):
     style: ReferenceStyle | None
 
 
-def relabelled(text: str, label: str) -> str:
-    """Return the text with `label` in place of its first words, written in the same way."""
-    if not (old := _LABEL.search(text)):
-        return text
-    is_key = old[0].islower() and not text[: old.start()].strip()
-    joiner = next((mark for mark in " -_" if mark in old[0]), "_" if is_key else " ")
-    return text[: old.start()] + in_case_of(old[0], label.replace(" ", joiner)) + text[old.end() :]
-
-
-def in_case_of(model: str, text: str) -> str:
-    """Return the text in upper case, capitalized or in lower case, as the model is."""
-    if model.isupper():
-        return text.upper()
-    return text[:1].upper() + text[1:] if model[:1].isupper() else text.lower()
-
-
 def stated_relations(graph: Graph, draft: Draft, record: Record, relation_type: str) -> Iterator[StatedRelation]:
     """Yield each place where the record states a whole relation of this type to another record."""
     edge_type = graph.vault.dictionary.vocabulary.canonical(relation_type)
@@ -107,7 +91,7 @@ def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits 
         firsts = [min(found, key=lambda one: one.layout == "sentence") for found in places if found]
         if 2 * len(firsts) < len(models):
             return None
-        layout = Counter(found.layout for found in firsts).most_common(1)[0][0]
+        layout = commonest((found.layout for found in firsts), firsts[0].layout)
         styles = Counter(found.style for found in firsts if found.style)
         return Habit(layout, tuple(style for style, _ in styles.most_common(2)))
 

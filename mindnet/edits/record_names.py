@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import date
 from itertools import count
 
+from mindnet.edits.imitation import commonest
 from mindnet.edits.record_samples import RECENT
 from mindnet.edits.titles import slug
 from mindnet.model.note import is_note
@@ -33,8 +34,8 @@ def series_in(collection: RecordCollection, folder: str) -> list[Record]:
     """
     records = [record for record in collection.records if not record.is_companion]
     records = [record for record in records if home_of(record.path) == folder] or records
-    kinds = Counter(map(_kind_of_name, records))
-    series = [record for record in records if _kind_of_name(record) == max(kinds, key=kinds.__getitem__)]
+    usual = commonest(map(_kind_of_name, records), None)
+    series = [record for record in records if _kind_of_name(record) == usual]
     names = {record.path: record.name for record in series if record.name}
     # 9999 and the like await their number.
     numbers = numbers_counted_with(names, min(names)) if names else {}
@@ -133,8 +134,8 @@ def record_path(like: str, series: list[Record], title: str, digits: str, today:
     titles = [rest.lstrip("-_ .–—") for rest in rests]
     if 2 * sum(map(bool, titles)) <= len(titles) or not (words := slug(title, [text for text in titles if text])):
         return _renamed(like, parts.prefix + number)
-    joints = Counter(rest.removesuffix(text) for rest, text in zip(rests, titles, strict=True) if text)
-    return _renamed(like, parts.prefix + number + max(joints, key=joints.__getitem__) + words)
+    joints = (rest.removesuffix(text) for rest, text in zip(rests, titles, strict=True) if text)
+    return _renamed(like, parts.prefix + number + commonest(joints, "-") + words)
 
 
 def _renamed(path: str, name: str) -> str:

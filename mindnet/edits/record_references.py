@@ -9,6 +9,8 @@ from typing import NamedTuple
 from mindnet.edits.change import ChangeRefused
 from mindnet.edits.draft import Draft
 from mindnet.edits.lines import link_part
+from mindnet.edits.links import link_parts
+from mindnet.edits.record_samples import without_number
 from mindnet.edits.revision import Revision
 from mindnet.edits.style import NoteStyle
 from mindnet.model.note import note_name, without_suffix
@@ -18,11 +20,9 @@ from mindnet.vault.state import VaultState
 
 # How many links of neighbouring records are enough to tell their style.
 _ENOUGH_LINKS = 30
-_MARKDOWN_LINK = re.compile(r"\[(?P<label>.*)\]\(<?(?P<destination>[^()]*+)\)")
 _NUMBERED = re.compile(
     r"(?P<prefix>(?:[^\W\d_]{1,12}[- ]){0,3}?[^\W\d_]{0,12}?#?)(?P<digits>\d++)(?P<separator>[\W_]*+)"
 )
-_TITLE_NUMBER = re.compile(r"(?:[^\W\d_]++[- ]?){0,3}#?\d++(?:[.:)]| ?[-\u2013\u2014:])? ++")
 
 
 class ReferenceStyle(NamedTuple):
@@ -30,8 +30,8 @@ class ReferenceStyle(NamedTuple):
 
     # A format with the fields `file`, `stem`, `heading`, `title` (the heading without a number), `prefix` and `number`.
     label: str
-    # The width to which the number is padded with zeros.
-    width: int = 0
+    # The width to which the number is padded with zeros, or None for that of the record's file name.
+    width: int | None = 0
     # For a link: "wikilink" or "inline". A bare number has none.
     form: str = ""
     starts_with_dot: bool = False
@@ -44,8 +44,8 @@ class ReferenceStyle(NamedTuple):
         if self.form == "wikilink":
             name = style.wiki_target(target)
             return name and f"[[{name}]]"
-        number = record.name.number if record and record.name else None
-        if number is None and "{number}" in self.label:
+        digits = record.name.digits if record and record.name else ""
+        if not digits and "{number}" in self.label:
             return None
         heading = _heading_of(vault, target)
         label = self.label.format(
@@ -53,8 +53,8 @@ class ReferenceStyle(NamedTuple):
             stem=note_name(target),
             heading=heading,
             prefix=_prefix_of(target),
-            title=heading[found.end() :] if (found := _TITLE_NUMBER.match(heading)) else heading,
-            number=str(number).zfill(self.width),
+            title=without_number(heading, record) if record else heading,
+            number=digits if self.width is None else (digits.lstrip("0") or "0").zfill(self.width),
         )
         if not self.form:
             return label
@@ -69,18 +69,18 @@ def style_of(text: str, target: Record) -> ReferenceStyle | None:
     """Return the style of a text that names this record, or None if it shows none that could be followed."""
     if text.startswith("[["):
         return ReferenceStyle("", form="wikilink")
-    link = _MARKDOWN_LINK.fullmatch(text)
+    link = link_parts(text)
     label, width = _label_format(link["label"] if link else text, target)
     if not link:
         return ReferenceStyle(label, width) if "{title}" not in label else None
-    destination = link["destination"].partition("#")[0]
+    destination = link["target"].strip("<>").partition("#")[0]
     if ":" in destination:
         return None
     suffix = ".html" if destination.endswith(".html") else None
     return ReferenceStyle(label, width, "inline", destination.startswith("./"), suffix)
 
 
-def _label_format(label: str, target: Record) -> tuple[str, int]:
+def _label_format(label: str, target: Record) -> tuple[str, int | None]:
     if label.removeprefix("./") == posixpath.basename(target.path):
         return "{file}", 0
     found = _NUMBERED.match(label)
@@ -90,9 +90,7 @@ def _label_format(label: str, target: Record) -> tuple[str, int]:
     if has_title and (label == note_name(target.path) or found["separator"] == "-"):
         return "{stem}", 0
     digits = found["digits"]
-    # ADR-114 does not show its padding, so it is taken to be that of the file's name.
-    pads = any(other.name and other.name.digits.startswith("0") for other in target.collection.records)
-    width = len(digits) if digits.startswith("0") or (pads and digits == target.name.digits) else 0
+    width = None if digits == target.name.digits else len(digits) if digits.startswith("0") else 0
     title = found["separator"].replace("{", "").replace("}", "") + "{title}" if has_title else ""
     # Where a collection has several series, such as ADR-API-1 and ADR-UI-1, each record keeps its own prefix.
     has_own_prefix = found["prefix"] and found["prefix"] == _prefix_of(target.path)

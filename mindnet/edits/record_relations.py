@@ -6,8 +6,18 @@ from functools import cached_property
 from itertools import chain
 
 from mindnet.edits.draft import Draft
+from mindnet.edits.imitation import relabelled
 from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
-from mindnet.edits.lines import Part, block_at, bullet_of, is_property_line, last_line_of, line_after, new_property
+from mindnet.edits.lines import (
+    HORIZONTAL_RULE,
+    Part,
+    block_at,
+    bullet_of,
+    is_property_line,
+    last_line_of,
+    line_after,
+    new_property,
+)
 from mindnet.edits.record_habits import (
     EMPTY_FIELD,
     Habit,
@@ -15,7 +25,6 @@ from mindnet.edits.record_habits import (
     Layout,
     StatedRelation,
     habits_of,
-    relabelled,
     stated_relations,
 )
 from mindnet.edits.record_mappings import mapping_additions
@@ -65,7 +74,8 @@ class RelationWriter:
             done = revision.attempt(path, mapping_additions(revision, self._record, self._label, self._target), goal())
         # GitHub shows no link in a property, so without a habit only the successor goes there, as part of the status.
         fits_a_property = self._type == SUPERSEDED_BY or not revision.graph.vault.setup.is_github
-        by_default = fits_a_property and bool(places) and not in_body and not habits.in_body
+        belongs_in_body = habits.in_body and habits.in_body.layout != "status"
+        by_default = fits_a_property and bool(places) and not in_body and not belongs_in_body
         if not done and has_properties and (habits.in_properties or by_default):
             done = revision.attempt(path, self._new_property(habits.in_properties), goal())
         if revision.attempt(path, self._in_own_field(is_property=False), goal()):
@@ -97,7 +107,12 @@ class RelationWriter:
             return own
         others = dict.fromkeys([SUPERSEDES, SUPERSEDED_BY, *self._words.relations.whole.values()])
         found = (habits_of(self._revision, self._record, other) for other in others if other != self._type)
-        return Habits(*map(self._borrowed, next(filter(None, found), Habits(None, None))))
+        in_properties, in_body = map(self._borrowed, next(filter(None, found), Habits(None, None)))
+        if self._type == SUPERSEDED_BY:
+            # Nearly every template has the successor in the status, wherever the other relations stand.
+            return Habits(in_properties, in_body and in_body._replace(layout="status"))
+        # A property that no record has may break their schema, so the text alone is enough.
+        return Habits(None if in_body and self._type != SUPERSEDES else in_properties, in_body)
 
     def _borrowed(self, habit: Habit | None) -> Habit | None:
         if habit and isinstance(habit.layout, Layout):
@@ -144,8 +159,7 @@ class RelationWriter:
             for text in self._references(self._styles(is_property=is_property)):
                 if is_property:
                     text = _yaml_value(text, self._habits.in_properties, is_list=value.text.startswith("["))
-                gap = "" if value.before.endswith(" ") else " "
-                yield value.replaced_by(gap + text + " " * value.after.startswith("|"))
+                yield value.filled_with(text)
 
     def _after(self, last: StatedRelation, first: StatedRelation) -> Iterator[Edit]:
         draft, part = self._draft, last.part
@@ -255,7 +269,7 @@ def _at_end_of_section(draft: Draft, section: int, text: str, *, starts_a_list: 
     """Return the edit that adds text above the next heading or rule. A list item joins a list that ends there."""
     sections = draft.note.sections
     end = last_text_line(draft, sections[section + 1].line if section + 1 < len(sections) else None)
-    if end > heading_end(draft, section) and re.fullmatch(r"[-*_ ]{3,}", draft.lines[end - 1]):
+    if end > heading_end(draft, section) and HORIZONTAL_RULE.fullmatch(draft.lines[end - 1]):
         end = last_text_line(draft, end)
     bullet = bullet_of(text)
     if bullet.strip() and "\n" not in text and end and draft.lines[end - 1].startswith(bullet):

@@ -89,6 +89,12 @@ def leading_number(text: str, number: int | None) -> re.Match[str] | None:
     return found if found and int(found[1].partition("-")[0]) == number else None
 
 
+def without_number(title: str, record: Record) -> str:
+    """Return a record's title without the number that leads it."""
+    found = leading_number(title, record.name and record.name.number)
+    return (found and title[found.end() :]) or title
+
+
 def read_sample(vault: VaultState, path: str) -> Sample | None:
     with suppress(Unreadable):
         data = vault.source.read(path)

@@ -64,7 +64,8 @@ class _Writer:
     def _text(self) -> str:
         if heading := self._source.heading:
             line = self._source.lines[heading.line - 1]
-            self._lines[heading.line] = line.removesuffix(line.lstrip("# ")) + self._values.heading(heading.heading)
+            marks = "#" * heading.level if line.lstrip().startswith("#") else ""
+            self._lines[heading.line] = f"{marks} {self._values.heading(heading.heading)}".lstrip()
         elif not self._values.has_words_in_name and all(field.label != "title" for field in self._source.fields):
             # The title would be nowhere else.
             head = self._lines.get(self._properties_end, "")

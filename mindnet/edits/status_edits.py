@@ -18,6 +18,7 @@ from mindnet.vault.records.dates import first_date
 # What may follow a status without being about it: the end of its sentence, its cell, its value or its line.
 _ENDS_THE_STATUS = re.compile(r"""[*_`"']*+(?:[)\]]|\s*+(?:$|[.;|·•<}\\^%]|#\s)|(?<=["']),)""")
 _DATE_FOLLOWS = re.compile(r"[\W_]{0,6}+(?:[^\W\d_]{1,5} )?")
+_PAIRED_MARK = re.compile(r"\*\*|__|[*_`()\[\]]")
 _BOX = re.compile(r"\[([ xX])\](?=[\s*_]*+([^\W\d_]++(?: [^\W\d_]++)?))")
 # How many lines around a ticked box are searched for the other choices.
 _MOST_CHOICES = 10
@@ -36,17 +37,21 @@ def replacements(
     before, after = symbols_around(word)
     old = word.widened(len(before), len(after))
     new = text if place.is_property else text.join(style.symbols)
+    words, rest = draft.vault.setup.records.words(), old.after
+    day = date_like([rest], today)
     if is_record:
         yield from _move_tick(draft, word, style)
         yield from _extend_history(draft, place, old, new, today)
-    words = draft.vault.setup.records.words()
-    rest = old.after
+        if not (place.label or place.is_property) and phrase_of(word.text) == "amended" and dates_in(rest):
+            # A paragraph about an amendment stays true, so the new status gets its own.
+            yield paragraph_edit(draft, f"{new} ({day})", heading_end(draft, place.section))
     is_dated = is_record and _starts_with_date(rest)
     stands_alone = not is_dated and (_ENDS_THE_STATUS.match(rest) or _fits_any_status(rest, text, style, words))
-    if stands_alone or (place.is_property and not is_record):
+    is_from_today = rest.lstrip("*_`").startswith(f" ({day})")
+    if stands_alone or is_from_today or (place.is_property and not is_record):
         yield old.replaced_by(new)
     # The rest of the line dates or explains the old status, so that stays with it.
-    dated = f"{new} ({date_like([rest], today)})" if is_dated else new
+    dated = f"{new} ({day})" if is_dated else new
     earlier = word.text if word.text.isupper() else word.text[:1].lower() + word.text[1:]
     # Relations in a clause with "previously" are not read, and "until then" keeps them.
     for joiner in ("; previously ", "; until then ", "; ") if not stands_alone or rest.strip() else ():
@@ -119,10 +124,9 @@ def _extend_history(draft: Draft, place: StatusPlace, old: Part, new: str, today
             + "|"
         )
     elif dates[0] in old.before:
-        entry = old.before + new + re.split(r"[^*_`]", old.after)[0]
+        entry = _closed(old.before + new)
     elif _starts_with_date(old.after):
-        start, _, tail = old.after.partition(dates[0])
-        entry = old.before + new + start + dates[0] + re.split(r"[^*_`)]", tail)[0]
+        entry = _closed(old.before + new + old.after.partition(dates[0])[0] + dates[0])
     else:
         return
     entry = entry.replace(dates[0], date_like([line], today), 1)
@@ -135,6 +139,17 @@ def _extend_history(draft: Draft, place: StatusPlace, old: Part, new: str, today
         yield Edit.insert(f"{entry}\n{gap}", at=(first, 0))
     else:
         yield line_after(draft, _last_line_of_entry(draft, last), gap + entry)
+
+
+def _closed(start: str) -> str:
+    """Return the start of a line with the marks that close its open brackets and emphasis."""
+    awaited: list[str] = []
+    for mark in _PAIRED_MARK.findall(start.removeprefix(bullet_of(start))):
+        if awaited[-1:] == [mark]:
+            awaited.pop()
+        elif mark not in ")]":
+            awaited.append({"(": ")", "[": "]"}.get(mark, mark))
+    return start + "".join(reversed(awaited))
 
 
 def _end_of_history(draft: Draft, line: int, step: int, bullet: str) -> int:
@@ -153,5 +168,8 @@ def _entry_near(draft: Draft, line: int, step: int, bullet: str) -> int:
     near = (at for at in (line + step, line + 2 * step) if 0 < at <= len(draft.lines) and draft.lines[at - 1].strip())
     number = next(near, 0)
     text, statuses = draft.lines[number - 1], draft.vault.setup.records.words().statuses
-    has_status = not statuses.first_words.isdisjoint(phrase_of(text[:80]).split()[:3])
-    return number if number and dates_in(text[:80]) and has_status and len(bullet_of(text)) == len(bullet) else 0
+    if not (number and (dates := dates_in(text[:80])) and len(bullet_of(text)) == len(bullet)):
+        return 0
+    # A paragraph that only mentions a status, as "Flipped from proposed" does, is no entry.
+    opening = phrase_of(text[:80].replace(dates[0], "")).split()[: 3 if bullet.strip(" >") or "|" in text else 1]
+    return 0 if statuses.first_words.isdisjoint(opening) else number

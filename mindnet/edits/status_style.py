@@ -3,16 +3,15 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice, takewhile
 
 from mindnet.edits.draft import Draft
 from mindnet.edits.entry_edits import status_additions
+from mindnet.edits.imitation import NO_VALUE, commonest, in_case_of, relabelled
 from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
 from mindnet.edits.lines import Part, indent_of, last_line_of, line_after, new_property
-from mindnet.edits.record_habits import in_case_of, relabelled
 from mindnet.edits.record_references import neighbours, readable, title_section
 from mindnet.edits.revision import Revision
 from mindnet.edits.status_places import StatusPlace, record_place, record_status_places, status_places
@@ -24,8 +23,15 @@ from mindnet.text.yaml_edit import yaml_text
 from mindnet.vault.records.catalogue import Record
 
 _NEIGHBOURS = 12
-_EMPTY_STATUS = re.compile(
-    r"""[\s>*_|+-]*+(?P<name>[^\W\d_]++)[*_ ]*+(?:::?|\|)[*_]*+(?P<value> ?(?:""|''|\[ *\]|~|null)?)\s*+\|?\s*+"""
+_FIELD = re.compile(r"[\s>*_|+-]*+(?P<name>[^\W\d_]++)[*_ ]*+(?:::?|\|)[*_]*+")
+_EMPTY_REST = re.compile(rf" ?(?P<value>{NO_VALUE.pattern})\s*+\|?\s*+", re.IGNORECASE)
+# These are read as a standard status, but would claim more than the user did.
+_SAY_MORE = frozenset(
+    (
+        *("implemented", "demonstrated", "released", "ready for release", "amended", "moved", "living", "umgesetzt"),
+        *("last call", "provisional", "returned for revision"),
+        *("reverted", "reversed", "revoked", "invalidated", "moot"),
+    )
 )
 
 
@@ -43,17 +49,23 @@ class StatusStyle:
     @cached_property
     def word(self) -> str:
         """The user's word, or for a standard status the collection's own, such as "approved" for accepted."""
-        if self.meaning != phrase_of(self.typed):
-            return self.typed
-        used = Counter(phrase for phrase, _ in self._models)
-        commonest, count = next(iter(used.most_common(1)), (self.typed, 0))
-        return commonest if count > 1 and 4 * used[self.meaning] < count else self.typed
+        return self._word_among([phrase for phrase, _ in self._models])
+
+    def word_at(self, place: StatusPlace) -> str:
+        """Return the word for this kind of place. A property may say "active" where the text says "Accepted"."""
+        alike = [phrase for phrase, model in self._models if model.is_property == place.is_property]
+        return self._word_among(alike) if alike else self.word
+
+    def _word_among(self, phrases: list[str]) -> str:
+        word, typed = commonest(phrases, self.typed), phrase_of(self.typed)
+        is_theirs = phrases.count(word) > max(1, 4 * phrases.count(typed))
+        return word if is_theirs and self.meaning == typed else self.typed
 
     def written_at(self, place: StatusPlace) -> str:
         """Return the status as it should replace the one at this place."""
         if place.is_placeholder or not place.word.text:
             return self._as_usual(is_property=place.is_property)
-        return in_case_of(place.word.text, self.word)
+        return in_case_of(place.word.text, self.word_at(place))
 
     def for_entry(self) -> str:
         """Return the status as it should stand in an entry of the node's log that has none."""
@@ -62,8 +74,7 @@ class StatusStyle:
     @cached_property
     def symbols(self) -> tuple[str, str]:
         """The emoji that neighbours put before and after this status, each with its space."""
-        found = Counter(symbols_around(place.word) for _, place in self._models if not place.is_property)
-        return next((symbols for symbols, _ in found.most_common(1)), ("", ""))
+        return commonest((symbols_around(place.word) for _, place in self._models if not place.is_property), ("", ""))
 
     def additions(self) -> Iterator[Edit]:
         """Yield edits that give a status to a node that has none, the best first."""
@@ -71,7 +82,7 @@ class StatusStyle:
         if self._log:
             yield from status_additions(draft, self._log.by_section[node.section], self.for_entry())
             return
-        yield from self._in_empty_field(draft)
+        yield from self._in_own_field(draft)
         if self._record:
             yield from self._to_record(draft, self._record)
         elif node.section:
@@ -82,10 +93,17 @@ class StatusStyle:
     @cached_property
     def _models(self) -> list[tuple[str, StatusPlace]]:
         """The places at which the nearest records have a status of the same meaning, each with its words."""
-        if self._log and self.meaning:
-            said = ((phrase_of(place.word.text), place) for _, place in self._in_entries(self.meaning))
-            # "Deferred" and "open" say more than that an entry is proposed.
-            return [pair for pair in said if self.meaning != "proposed" or pair[0] not in self._words.everyday]
+        # "Deferred" and "in review" say more than that a record is proposed.
+        unfit = _SAY_MORE.union(self._words.everyday if self.meaning == "proposed" else ()) - {phrase_of(self.typed)}
+        said = ((phrase_of(place.word.text), place) for place in self._places_with_meaning() if self.meaning)
+        meanings = self._words.statuses.whole
+        return [
+            (phrase, place) for phrase, place in said if phrase not in unfit and meanings.get(phrase) == self.meaning
+        ]
+
+    def _places_with_meaning(self) -> list[StatusPlace]:
+        if self._log:
+            return [place for _, place in self._in_entries(self.meaning)]
         if not (self._record and self.meaning):
             return []
         others = neighbours(self._record)
@@ -93,8 +111,7 @@ class StatusStyle:
         others = [other for other in others if other.parsed.parts] or others
         alike = (other for other in others if other.parsed.status and other.parsed.status.meaning == self.meaning)
         drafts = islice(readable(self._revision, alike), _NEIGHBOURS)
-        places = ((phrase_of(place.word.text), place) for _, draft in drafts for place in record_status_places(draft))
-        return [(phrase, place) for phrase, place in places if self._words.statuses.whole.get(phrase) == self.meaning]
+        return [place for _, draft in drafts for place in record_status_places(draft)]
 
     @cached_property
     def _usual_places(self) -> list[tuple[Draft, StatusPlace]]:
@@ -113,22 +130,25 @@ class StatusStyle:
         return [(draft, place) for place in places if place.word.text]
 
     def _as_usual(self, *, is_property: bool) -> str:
-        cases = Counter(in_case_of(place.word.text, self.word) for _, place in self._usual_places)
+        cases = (in_case_of(place.word.text, self.word) for _, place in self._usual_places)
         default = in_case_of("Status", self.word) if self._node.is_record and not is_property else self.word
-        return next((text for text, _ in cases.most_common(1)), default)
+        return commonest(cases, default)
 
-    def _in_empty_field(self, draft: Draft) -> Iterator[Edit]:
+    def _in_own_field(self, draft: Draft) -> Iterator[Edit]:
+        """Yield edits for a status field that is empty, or in a record holds only a remark such as "extended by 7"."""
         sections, node = draft.note.sections, self._node
         after_head = (section.line for section in sections[max(node.section, 1) + 1 :])
         for number in range(sections[node.section].line, next(after_head, len(draft.lines) + 1)):
-            found = _EMPTY_STATUS.fullmatch(draft.lines[number - 1])
-            is_property = number < heading_end(draft, 0)
-            if found and self._is_label(found["name"]) and not (is_property and last_line_of(draft, number) > number):
-                text = self._as_usual(is_property=is_property)
-                text = f" [{text}]" if "[" in found["value"] else f" {text}"
-                yield Part.at(draft, number, *found.span("value")).replaced_by(
-                    text + " " * found[0].rstrip().endswith("|")
-                )
+            line, is_property = draft.lines[number - 1], number < heading_end(draft, 0)
+            field = _FIELD.match(line)
+            if not (field and self._is_label(field["name"])) or (is_property and last_line_of(draft, number) > number):
+                continue
+            text = self._as_usual(is_property=is_property)
+            if empty := _EMPTY_REST.fullmatch(line, field.end()):
+                value = Part.at(draft, number, *empty.span("value"))
+                yield value.filled_with(f"[{text}]" if "[" in value.text else text)
+            elif self._record:
+                yield Edit.insert(f"{text}; ", at=(number, len(line) - len(line[field.end() :].lstrip(" \"'"))))
 
     def _is_label(self, text: str) -> bool:
         phrase = phrase_of(text)
@@ -139,11 +159,11 @@ class StatusStyle:
         text = self._as_usual(is_property=False).join(self.symbols)
         for number in (at for at, section in enumerate(sections) if self._is_label(section.heading)):
             yield paragraph_edit(draft, text, heading_end(draft, number))
-        shapes = Counter(
+        shapes = (
             (place.is_property, place.label or model.lines[model.note.sections[place.section].line - 1])
             for model, place in self._usual_places
         )
-        is_property, lead = next((shape for shape, _ in shapes.most_common(1)), (heading_end(draft, 0) > 0, ""))
+        is_property, lead = commonest(shapes, (heading_end(draft, 0) > 0, ""))
         end_of_head = last_text_line(draft, next((section.line for section in sections[title + 1 :]), None))
         if is_property:
             key = lead.partition(":")[0].strip() if ":" in lead else STATUS
@@ -195,8 +215,8 @@ class StatusStyle:
         paths = self._vault.notes.paths
         start = max(bisect_left(paths, self._node.file) - 2 * _NEIGHBOURS, 0)
         statuses = (self._revision.graph.outline(path).status for path in paths[start : start + 4 * _NEIGHBOURS])
-        forms = Counter(status.form for status in statuses if status and status.form not in ("banner", "record"))
-        return next((form for form, _ in forms.most_common(1)), "property")
+        forms = (status.form for status in statuses if status and status.form not in ("banner", "record"))
+        return commonest(forms, "property")
 
 
 def symbols_around(word: Part) -> tuple[str, str]:

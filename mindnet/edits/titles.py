@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 
+from mindnet.edits.imitation import commonest
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import fold, nfc
 from mindnet.model.wording import quoted
@@ -50,8 +50,7 @@ def safe_name(title: str) -> str:
 
 def slug(title: str, like: Sequence[str]) -> str:
     """Return the title's words, joined and capitalized as in these file names. It is empty if there are no words."""
-    joints = Counter(max("-_ ", key=name.count) for name in like if re.search("[-_ ]", name))
-    joint = max(joints, key=joints.__getitem__, default="-")
+    joint = commonest((max("-_ ", key=name.count) for name in like if re.search("[-_ ]", name)), "-")
     if joint == " ":
         return safe_name(title) if any(map(str.isalnum, title)) else ""
     text = re.sub(r"['’]", "", title)

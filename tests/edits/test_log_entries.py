@@ -40,6 +40,16 @@ def test_a_new_row_is_proposed_and_fills_the_column_of_its_relation(vault):
     assert written == ROWS.replace("|\n\nAsk", f"|\n| D-004 | {TODAY} | Hay \\| straw | Proposed | D-003 |\n\nAsk")
 
 
+def test_run_in_headings_and_a_dated_status_are_part_of_the_form(vault):
+    entry = "## D-{}: {}\n\n**Status**: Accepted ({}){}\n\n**Context.**{}\n\n**Decision.**{}\n"
+    remark = ". " + "It took long. " * 6 + "Ann agrees."
+    log = "\n".join(entry.format(n, f"Can {n}", "2020-01-01", remark, " It is dry.", " We water.") for n in (1, 2))
+    new = entry.format(3, "Drip", TODAY, "", "", "")
+    assert after(vault, log, "new", "Drip", "--status", "accepted") == f"{log}\n{new}"
+    linked = log.replace(remark, f"{remark}\n\n**Depends on**: D-2", 1)
+    assert after(vault, log, "link", "D-1", "depends_on", "D-2") == linked
+
+
 def test_a_log_without_statuses_only_grows(vault):
     new = f"## D-3: Drip ({TODAY})\n- Decided by:\n- Supersedes: D-1\n- Decision:\n\n"
     assert after(vault, NEWEST_FIRST, "new", "Drip", "--supersedes", "D-1") == NEWEST_FIRST.replace(

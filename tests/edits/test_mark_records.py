@@ -173,6 +173,13 @@ def test_a_relation_in_a_sentence_is_left_to_the_user(vault):
         ("- [x] Accepted\n- [ ] Deprecated", "- [ ] Accepted\n- [x] Deprecated"),
         ("- 2020-01-01: Proposed\n- 2020-02-01: Accepted by Ann", f"{{}}\n- {TODAY}: Deprecated"),
         ("- **Accepted** (2020-02-01)\n- **Proposed** (2020-01-01)", f"- **Deprecated** ({TODAY})\n{{}}"),
+        (f"**Proposed ({TODAY}).**", f"**Deprecated ({TODAY}).**"),
+        ("* **Proposed (2020-01-01).**\n* **Accepted (2020-02-01, #7).**", f"{{}}\n* **Deprecated ({TODAY})**"),
+        (
+            "Accepted (2020-02-01, #7).\n\nFlipped from proposed after 2020-01-31.",
+            f"Deprecated ({TODAY}); previously accepted (2020-02-01, #7).\n\nFlipped from proposed after 2020-01-31.",
+        ),
+        ("Accepted 2020-01-01\n\nAnn agrees.\n\n> **Amended 2020-02-01.** No tar.", f"Deprecated ({TODAY})\n\n{{}}"),
         ("Proposed 13.01.2020\n\nAccepted 14.02.2020", f"{{}}\n\nDeprecated {date.today():%d.%m.%Y}"),
         (
             "| Date | Status | By |\n|-|-|-|\n| 2020-01-01 | Proposed | Ann |\n| 2020-02-01 | Accepted | Bo |",
@@ -205,6 +212,70 @@ def test_a_standard_status_is_written_in_the_collections_word(vault):
     assert vault.read(AIR) == record(1, section("Angenommen"))
     vault.text("mark", "1", "ersetzt", "--by", "2")
     assert vault.read(AIR) == record(1, section(f"Ersetzt durch {TO_TAR}"))
+
+
+@pytest.mark.parametrize(
+    ("theirs", "typed"), [("Implemented", "accepted"), ("Reverted", "deprecated"), ("Deferred", "proposed")]
+)
+def test_the_collections_word_is_not_taken_if_it_claims_more(vault, theirs, typed):
+    collection(vault, section("Draft"), *[section(theirs)] * 3).text("mark", "1", typed)
+    assert vault.read(AIR) == record(1, section(typed.capitalize()))
+
+
+def test_a_property_and_a_section_each_keep_their_own_word(vault):
+    head = "---\nstatus: {}\n---\n" + section("{}")
+    accepted = head.format("active", "Accepted")
+    collection(vault, head.format("proposed", "Proposed"), accepted, accepted).text("mark", "1", "accepted")
+    assert vault.read(AIR) == record(1, accepted)
+
+
+def test_a_status_goes_before_a_remark_in_its_field(vault):
+    head = "---\nstatus: {}extended by ADR-2\n---\n"
+    collection(vault, head.format(""), "---\nstatus: accepted\n---\n").text("mark", "1", "deprecated")
+    assert vault.read(AIR) == record(1, head.format("deprecated; "))
+
+
+@pytest.mark.parametrize(
+    ("head", "relation"), [("* Status: {}", "\n* Supersedes: ADR-1"), ("---\nstatus: {}\n---\n", "Supersedes ADR-1")]
+)
+def test_a_first_successor_joins_the_status_wherever_other_relations_stand(vault, head, relation):
+    collection(vault, head.format("accepted"), head.format("proposed") + relation).text("mark", "2", "accepted")
+    assert vault.read(AIR) in [record(1, head.format(f"superseded by {to}")) for to in ("ADR-2", TO_TAR)]
+
+
+def test_a_first_relation_of_its_kind_adds_no_property_where_the_text_can_hold_it(vault):
+    plain = "---\nstatus: accepted\n---\n" + section("Accepted")
+    model = "---\nstatus: accepted\nsupersedes: [ADR-3]\n---\n" + section("Accepted\n\nSupersedes ADR-3")
+    collection(vault, plain, plain, plain, model).text("link", "2", "depends_on", "1")
+    assert vault.read(TAR) == record(2, f"{plain}\n\nDepends on ADR-1")
+
+
+def test_a_label_is_padded_as_the_name_of_its_own_file(vault):
+    collection(vault, section("Accepted"), section("Accepted\n\nRequires [ADR-0001](0001-air.md)"))
+    vault.write({"adr/007-fan.md": f"# Fan\n\n{section('Accepted')}\n\n{BODY}"}).text("link", "1", "depends_on", "7")
+    assert "Requires [ADR-007](007-fan.md)" in vault.read(AIR)
+
+
+def test_rows_go_by_status_though_one_heading_is_none(vault):
+    def headed(proposed, accepted, deprecated):
+        lists = {"Proposed": proposed, "Accepted": accepted, "Not yet built": [2], "Deprecated": deprecated}
+        rows = {name: "".join(f"- [{n}]({NAMES[n - 1]}.md)\n" for n in numbers) for name, numbers in lists.items()}
+        return "# Index\n" + "".join(f"\n## {name}\n\n{text}" for name, text in rows.items())
+
+    collection(vault, *map(section, ["Accepted", "Accepted", "Proposed", "Deprecated"]))
+    vault.write({"adr/README.md": headed([3], [1, 2], [4])}).text("mark", "1", "superseded", "--by", "2")
+    assert vault.read("adr/README.md") == headed([3], [2], [1, 4])
+    vault.text("new", "Fan")
+    assert "- [3](0003-pump.md)\n- [5](0005-fan.md)\n" in vault.read("adr/README.md")
+
+
+def test_a_legend_never_calls_a_deprecated_record_rejected(vault):
+    rows = "".join(f"- ✅ [{name}]({name}.md)\n" for name in NAMES)
+    legend = "\n## Key\n\n- ✅ Accepted\n- ❌ Rejected\n- ⌛ Superseded\n"
+    collection(vault, *[section("Accepted")] * 4).write({"adr/README.md": rows + legend}).text(
+        "mark", "1", "deprecated"
+    )
+    assert vault.read("adr/README.md") == rows.replace("✅", "⌛", 1) + legend
 
 
 def index(*statuses):

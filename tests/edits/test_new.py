@@ -32,6 +32,7 @@ def created(vault, *arguments):
     ("head", "expected"),
     [
         (NYGARD, f"# 4. Dig: a drain\n\nDate: {TODAY}\n\n## Status\n\nProposed\n\n"),
+        ("#  {title}\n\nStatus: Accepted\n\n", "# Dig: a drain\n\nStatus: Proposed\n\n"),
         (
             "---\nid: ADR-00{n}\ntitle: {title}\nstatus: accepted\nteam: cellar\nauthor: Ann\nticket: 7{n}\n"
             "tags:\n  - adr\n  - {slug}\nsupersedes: []\n---\n# ADR-00{n} — {title}\n\n",

@@ -1,0 +1,34 @@
+"""What all writers share when they follow a note's neighbours: the commonest form, a label's case, an empty value."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
+
+# How a field or a cell says that it has no value.
+NO_VALUE = re.compile(r"""n/?a|\(?none\)?\.?|null|tbd|nothing|~|[-\u2013\u2014]++|\[ *\]|""|''|""", re.IGNORECASE)
+_LABEL = re.compile(r"[^\W\d_]++(?:[-_ ][^\W\d_]++)*+")
+_Form = TypeVar("_Form", bound=Hashable)
+_Default = TypeVar("_Default")
+
+
+def commonest(forms: Iterable[_Form], default: _Default) -> _Form | _Default:
+    """Return the form that occurs most often, and of equally common ones the first."""
+    counts = Counter(forms)
+    return max(counts, key=counts.__getitem__) if counts else default
+
+
+def relabelled(text: str, label: str) -> str:
+    """Return the text with `label` in place of its first words, written in the same way."""
+    if not (old := _LABEL.search(text)):
+        return text
+    is_key = old[0].islower() and not text[: old.start()].strip()
+    joiner = next((mark for mark in " -_" if mark in old[0]), "_" if is_key else " ")
+    return text[: old.start()] + in_case_of(old[0], label.replace(" ", joiner)) + text[old.end() :]
+
+
+def in_case_of(model: str, text: str) -> str:
+    """Return the text in upper case, capitalized or in lower case, as the model is."""
+    if model.isupper():
+        return text.upper()
+    return text[:1].upper() + text[1:] if model[:1].isupper() else text.lower()
