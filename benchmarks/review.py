@@ -1,9 +1,10 @@
-"""Times each kind of key of an installed `mindnet review` in a terminal. docs/performance.md has the method."""
+"""Times each kind of key of an installed `mindnet review`. docs/performance.md has the method. Needs Linux."""
 
 import argparse
 import json
 import random
 import re
+import resource
 import statistics
 import subprocess
 import sys
@@ -62,12 +63,12 @@ class Walk:
         self._drawn_until_still()
 
     def press(self, keys: str) -> float:
-        """Returns the time from the key to the first visible change of the screen."""
-        start, drawn = time.perf_counter(), ""
+        """Returns the CPU time from the key to the first visible change of the screen."""
+        start, drawn = self._cpu_seconds(), ""
         self._child.send(keys)
         while not _ESCAPES.sub("", drawn) and not (keys == " " and drawn):
             drawn += self._child.read_nonblocking(65536, PATIENCE_SECONDS)
-        seconds = time.perf_counter() - start
+        seconds = self._cpu_seconds() - start
         if "Nothing was written" in (drawn := drawn + self._drawn_until_still()):
             sys.exit(f"The key {keys!r} was refused: {drawn}")
         return seconds
@@ -75,6 +76,10 @@ class Walk:
     def quit(self) -> None:
         self._child.send("\x03")
         self._child.expect(pexpect.EOF, timeout=PATIENCE_SECONDS)
+
+    def _cpu_seconds(self) -> float:
+        threads = Path(f"/proc/{self._child.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
     def _drawn_until_still(self) -> str:
         self._child.expect(pexpect.TIMEOUT, timeout=STILL_SECONDS)
@@ -103,6 +108,13 @@ def add_questions(vault: Path, notes: int) -> None:
             file.write(f"\nbased_on:: [[premise {number}]]\n")
 
 
+def floor_seconds(bench: Bench) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    bench.time(sys.executable, "-c", FLOOR)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
 def measure(vault: Path) -> None:
     bench, times = Bench(vault, 1), defaultdict[str, list[float]](list)
     time.sleep(SETTLING_SECONDS)
@@ -115,12 +127,12 @@ def measure(vault: Path) -> None:
     for kind, keys in ROUND_KEYS.items():
         walk = Walk(bench, *(word for where in filters[kind] for word in ("--where", where)))
         for number in range(ROUNDS):
-            floors.append(bench.time(sys.executable, "-c", FLOOR).seconds)
+            floors.append(floor_seconds(bench))
             for label, key in keys:
                 times[label].append(walk.press(key.format(round=number)))
         walk.quit()
     floor = statistics.median(floors)
-    print(f"The floor is {floor:.2f} s.\n\n| Key | Median | Slowest |\n|---|---|---|")
+    print(f"The floor is {floor:.3f} s of CPU.\n\n| Key | Median | Slowest |\n|---|---|---|")
     for label in filter(None, times):
         figures = (statistics.median(times[label]), max(times[label]))
         print(f"| {label} | {' | '.join(f'{seconds * 1000:.0f} ms, {seconds / floor:.1f}×' for seconds in figures)} |")

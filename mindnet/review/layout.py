@@ -16,7 +16,7 @@ from mindnet.reports.text.terminal import draw
 Action: TypeAlias = Callable[[], "Screen | None"]
 # Longer lines are hard to read.
 _WIDEST = 110
-_MOST_QUOTED_ROWS, _PREVIEW_ROWS, _LEAST_LIST_ROWS = 3, 3, 8
+_USUAL_QUOTED_ROWS, _PREVIEW_ROWS, _LEAST_LIST_ROWS = 3, 3, 10
 _DIGITS = "123456789"
 
 
@@ -87,24 +87,35 @@ class Layout:
     def rows(self, screen: Screen, title: tuple[str, str], message: list[Line], keys: Iterable[list[Key]]) -> Rows:
         """Fits the screen. The preview and the quotation give way first, and the list scrolls with its cursor."""
         top = self._top(*title)
-        foot = [*_cut(self._wrapped(message), 4), self._rule(), *(row for group in keys for row in self._keys(group))]
+        said = _cut(self._wrapped(message), min(max(self._height // 6, 1), 4))
+        foot = [*said, self._rule(), *(row for group in keys for row in self._keys(group))]
         head, body = self._wrapped(screen.head), self._wrapped(screen.body)
         room = self._height - len(top) - len(foot) - bool(screen.prompt)
-        wanted = sum(len(choice.lines) for choice in screen.choices) + 1
-        for_list = max(min(_LEAST_LIST_ROWS, wanted, room // 2), 2)
+        wanted = self._list_rows(screen)
+        for_list = max(min(_LEAST_LIST_ROWS, wanted, room * 3 // 5), 2)
         spare = room - for_list - len(head) - len(body)
+        # The quotation also gets the rows that neither the list nor the preview would use.
+        unused = spare + for_list - wanted - 1 - _PREVIEW_ROWS * any(choice.preview for choice in screen.choices)
+        most = max(_USUAL_QUOTED_ROWS, unused // max(len(screen.quote), 1))
         quote: list[str] = []
         for number, quoted in enumerate(screen.quote):
             share = ceil((spare - 1 - len(quote)) / (len(screen.quote) - number))
-            quote += _cut(self._wrapped([quoted]), min(_MOST_QUOTED_ROWS, share))
+            quote += _cut(self._wrapped([quoted]), min(most, share))
         text = [*head, *quote, *[""] * (spare > 0), *body]
         # The end holds the question, so a text that is too long loses what follows its first row.
         del text[1 : 1 + max(len(text) + for_list - room, 0)]
         room -= len(text)
-        preview = self._preview(screen) if room > min(_LEAST_LIST_ROWS, wanted) + _PREVIEW_ROWS + 1 else []
+        preview = self._preview(screen) if room >= min(_LEAST_LIST_ROWS, wanted) + _PREVIEW_ROWS else []
         room -= len(preview)
         listed = self._list(screen, room)[:room]
         return Rows([*top, *text], [*listed, *[""] * (room - len(listed)), *preview, *foot])
+
+    def _list_rows(self, screen: Screen) -> int:
+        """Returns the rows that the whole list would take. A search may need any number."""
+        if screen.on_typed or len(screen.choices) > self._height:
+            return self._height
+        lines = [each for choice in screen.choices for each in _choice_lines(choice, "", is_chosen=False)]
+        return max(len(self._wrapped(lines)), 2) + 1
 
     def _list(self, screen: Screen, room: int) -> list[str]:
         """Returns the choices around the cursor, between a row each for the number of those above and below."""
@@ -126,6 +137,8 @@ class Layout:
         # The last choice may take the row that would say "1 more".
         while last < len(keys) and len(rows) + len(rows_of(last)) <= most + (last == len(keys) - 1):
             rows, last = rows + rows_of(last), last + 1
+        if last < len(keys) and len(rows) < most:
+            rows, last = rows + _cut(rows_of(last), most - len(rows)), last + 1
         above, below = (
             self._wrapped([line(dim(f"{arrow} {count} more" if count else ""), lead="    ")])
             for arrow, count in (("↑", first), ("↓", len(keys) - last))

@@ -80,6 +80,11 @@ def _typing_choices(session: Session, found: list[Opening]) -> Iterator[Choice]:
         yield Choice(lines, _saves(session, answers.give_type(node, kind)), preview=partial(preview_lines, graph, node))
 
 
+def reason_types(graph: Graph, node: Node) -> tuple[str, ...]:
+    """Returns the types that a reason of the node could be given, the likeliest first."""
+    return next(map(_types_for, reason_openings(Dependencies(graph), node)), ())
+
+
 def _types_for(opening: Opening) -> tuple[str, ...]:
     """Returns the types that a note could be given to fill the opening, the likeliest first."""
     types = opening.wanted.node_types if isinstance(opening.wanted, Slot) else ()
@@ -109,7 +114,7 @@ class _LinkScreens:
         offers = linked_offers(self._session.graph, opening)
         if isinstance(opening.wanted, Node):
             return self._blank([self._choice(next(iter(offers), Offer(opening.wanted)))], verb=self._verb)
-        choices = [self._choice(offer)._replace(keys=self._other_relations(offer.node)) for offer in offers]
+        choices = list(map(self._linked_choice, offers))
         keys = [Key("/", "search", self._search), Key("n", "new note", self._new_note)]
         if_empty = "It links to no note that fits. Press / to search, or n to write the note."
         return self._blank(choices, keys, verb=self._verb, if_empty=if_empty)
@@ -121,12 +126,23 @@ class _LinkScreens:
         lines, preview = offer_lines(graph, offer, self._node), partial(preview_lines, graph, other)
         return Choice(lines, _saves(self._session, answer, follow_up), preview=preview)
 
+    def _linked_choice(self, offer: Offer) -> Choice:
+        choice = self._choice(offer)._replace(keys=self._other_relations(offer.node))
+        return choice._replace(keys=(*choice.keys, Key("v", "view", partial(self._view, offer.node, choice))))
+
+    def _view(self, other: Node, choice: Choice) -> Screen:
+        """Returns a screen with the offered note's own words, since a small window has no room for a preview."""
+        graph, place = self._session.graph, (other.file, other.line)
+        question = [question_line(f"How does {quoted(self._node.label)} relate to it?")]
+        head, quote, only = head_lines(graph, other), quote_lines(graph, other), choice._replace(preview=None)
+        return Screen(head, quote, question, [only], verb=self._verb, place=place)
+
     def _other_relations(self, other: Node) -> tuple[Key, ...]:
         node, today, saves = self._node, self._session.today, partial(_saves, self._session)
         return (
-            Key("r", "replaces it", saves(answers.supersede(other, node, today))),
-            Key("b", "replaced by it", saves(answers.supersede(node, other, today))),
-            Key("c", "contradicts it", saves(answers.link(node, "contradicts", other))),
+            Key("r", "replaces", saves(answers.supersede(other, node, today))),
+            Key("b", "replaced by", saves(answers.supersede(node, other, today))),
+            Key("c", "contradicts", saves(answers.link(node, "contradicts", other))),
         )
 
     def _search(self) -> Screen:

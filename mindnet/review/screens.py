@@ -14,12 +14,13 @@ from mindnet.model.wording import capitalised, clipped, counted, quoted, some
 from mindnet.queries.review import answers
 from mindnet.queries.review.agenda import REVIEW_DUE, AgendaItem
 from mindnet.queries.review.answers import Answer
+from mindnet.queries.review.offers import is_untyped
 from mindnet.queries.review.setting_proposals import Proposal
 from mindnet.queries.where_filter import day_of
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.wording.agenda import due_text
 from mindnet.review.layout import Action, Choice, Key, Screen
-from mindnet.review.link_screens import gap_screen, other_reason_screen
+from mindnet.review.link_screens import gap_screen, other_reason_screen, reason_types
 from mindnet.review.note_lines import head_lines, name_line, preview_lines, question_line, quote_lines
 from mindnet.review.session import Message, Session, TypeQuestion
 from mindnet.rules import doubt_wording
@@ -41,9 +42,8 @@ def title_of(session: Session) -> tuple[str, str]:
     if isinstance(question, TypeQuestion):
         return "No type", ""
     if isinstance(question, AgendaItem):
-        return _TITLES.get(
-            question.kind, "A gap"
-        ), f"{progress.passed + 1:,} of {progress.passed + len(progress.open):,}"
+        place = f"{progress.passed + 1:,} of {progress.passed + len(progress.open):,}"
+        return _TITLES.get(question.kind, "A gap"), place
     return "Notes without a type" if question else "Done", ""
 
 
@@ -60,6 +60,11 @@ def screen_for(session: Session) -> Screen:
         return _date_screen(session, question)
     if reliance := question.finding.reliance:
         return _premise_screen(session, question, question.finding, reliance)
+    reason = question.finding.gap and question.finding.gap.untyped_reason
+    if reason and is_untyped(reason) and (types := reason_types(session.graph, question.node)):
+        screen = _type_screen(session, TypeQuestion(reason, types))
+        screen.body.insert(0, line(f"{quoted(question.node.label)} rests on it."))
+        return screen
     return gap_screen(session, question, question.finding)
 
 

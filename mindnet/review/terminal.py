@@ -78,6 +78,8 @@ class Terminal:
             bind(key, partial(self._move, step))
         bind("enter", self._enter)
         bind("escape", self._back)
+        bind("c-l", lambda: self._app.renderer.clear())
+        bind("c-z", lambda: self._app.suspend_to_background())
         for key in ("c-c", "c-d", "<sigint>"):
             bind(key, self._quit)
 
@@ -95,16 +97,17 @@ class Terminal:
     def _keys(self) -> list[list[Key]]:
         """Returns the keys for the foot of the screen: those for the choice under the cursor, and the others."""
         screen, session = self._screen, self._session
-        keys = [Key("↑↓", "move")] if len(screen.choices) > 1 else []
-        keys += [Key("enter", screen.verb)] if screen.choices or screen.submit else []
+        move = [Key("↑↓", "move")] if len(screen.choices) > 1 else []
+        enter = [Key("enter", screen.verb)] if screen.choices or screen.submit else []
         back = [Key("esc", "back")] if len(self._screens) > 1 else []
         if screen.prompt:
-            return [[*keys, *back, Key("ctrl-c", "quit")]]
+            return [[*move, *enter, *back, Key("ctrl-c", "quit")]]
         if session.question is None:
             return [[*screen.keys, Key("u", "undo", session.undo), Key("q", "quit", self._quit)]]
         others = [*screen.keys, *back, Key("s", "skip", session.skip), Key("u", "undo", session.undo)]
         others += [Key("e", "edit", self._edit), Key("q", "quit", self._quit)]
-        return [[*keys, *screen.chosen.keys], others] if screen.chosen and screen.chosen.keys else [keys + others]
+        for_choice = screen.chosen.keys if screen.chosen else ()
+        return [[*enter, *for_choice], move + others] if for_choice else [move + enter + others]
 
     def _lay_out(self) -> None:
         size, message = self._app.output.get_size(), _message_lines(self._session.message)
@@ -173,8 +176,10 @@ class Terminal:
                 self._app.invalidate()
             elif self._is_editing or not _run_a_slice(loading):
                 self._has_work.clear()
+                # Not `wait_for`: in Python 3.11 it can swallow the cancellation with which the walk ends.
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._has_work.wait(), _PAUSE)
+                    async with asyncio.timeout(_PAUSE):
+                        await self._has_work.wait()
             await asyncio.sleep(0.001)
             # While text is typed, a change is left for Enter to find, so that the text is not swept away.
             if not (self._is_editing or self._screen.prompt or self._app.is_done) and self._session.catch_up():

@@ -1,12 +1,13 @@
 """Finds the dates on which a node is to be looked at again, and builds the change that postpones them."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, NoteEdit
 from mindnet.edits.draft import Draft, property_fact
-from mindnet.edits.verifier import Verifier
+from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
 from mindnet.model.note import PropertyValue
@@ -16,6 +17,8 @@ from mindnet.queries.where_filter import day_of, field_of
 from mindnet.text.edits import Edit
 
 DATE_FIELDS = ("review", "review_by", "revisit", "valid_until", "expires")
+# Each place that is tried costs a parse of the note.
+_MOST_TRIED = 20
 
 
 class DueDate(NamedTuple):
@@ -44,38 +47,44 @@ def may_have_dates(graph: Graph, path: str) -> bool:
 
 def postpone_change(graph: Graph, node: Node, dates: tuple[DueDate, ...], until: date) -> Change:
     """Returns the change that replaces each of these dates where it is written. Raises ChangeRefused."""
-    draft = Verifier(graph.vault).draft(node.file)
-    edits = []
-    for name, day in dates:
-        old, new = day.isoformat(), until.isoformat()
-        line, column = _place(draft, node, name, old)
-        adds: list[Fact] = []
-        removes: list[Fact] = []
-        if line < frontmatter_length(draft.lines):
-            value = draft.note.properties[name]
-            adds, removes = [property_fact(name, _replaced(value, old, new))], [property_fact(name, value)]
-        for link in draft.note.links:
-            if link.line == line and link.column <= column < link.column + link.length:
-                removes.append(fact := draft.link_fact(link))
-                adds.append(fact._replace(name=fact.name.replace(old, new, 1)))
-        edits.append(NoteEdit(node.file, Edit.replace(old, new, at=(line, column)), tuple(adds), tuple(removes)))
-    return Change(f"keep {quoted(node.label)} until {until}", tuple(edits))
+    edits = tuple(_proven_edit(graph, node, due, until) for due in dates)
+    return Change(f"keep {quoted(node.label)} until {until}", edits)
 
 
-def _place(draft: Draft, node: Node, name: str, day: str) -> tuple[int, int]:
-    """Returns the line and column of a date: after its field's name, in the list below that, or in a table row."""
-    section = draft.note.sections[node.section]
-    last = section.last_line if node.section else len(draft.lines)
-    text = "\n".join(draft.lines[node.line - 1 : last])
-    label = name.replace("_", "[ _-]?")
-    labelled = rf"(?<![^\W_])(?<![^\W_]_){label}[\"'*_ ]*+::?(?:.*+\n(?=\s*+- )){{0,99}}?.*?({day})"
-    found = re.search(labelled, text, re.IGNORECASE)
-    if not found and node.line == last and text.count(day) == 1:
-        found = re.search(f"({day})", text)
-    if not found:
-        raise ChangeRefused(f"the date of {name} cannot be found in {node.file}")
-    before = text[: found.start(1)]
-    return node.line + before.count("\n"), len(before.rpartition("\n")[2])
+def _proven_edit(graph: Graph, node: Node, due: DueDate, until: date) -> NoteEdit:
+    """Returns the edit after which the field has the new date. The same day may also stand in code or another field."""
+    verifier = Verifier(graph.vault)
+    draft = verifier.draft(node.file)
+    for line, column in _places(draft, node, due)[:_MOST_TRIED]:
+        edit = _date_edit(draft, due, until, line, column)
+        with suppress(ChangeRefused):
+            after = Graph(vault_after(graph.vault, verifier.verify(Change("", (edit,)))))
+            # In a heading, the date is part of the node's id.
+            is_kept = any(other.id == node.id for other in after.outline(node.file).nodes)
+            if is_kept and until in map(day_of, field_of(after, node.id, due.field).values):
+                return edit
+    raise ChangeRefused(f"the date of {due.field} cannot be changed in {node.file}. Press e and change it yourself")
+
+
+def _places(draft: Draft, node: Node, due: DueDate) -> list[tuple[int, int]]:
+    """Returns each line and column in the node at which the day stands, those on a line with the field's name first."""
+    last = draft.note.sections[node.section].last_line if node.section else len(draft.lines)
+    lines = enumerate(draft.lines[node.line - 1 : last], node.line)
+    places = [(number, found.start()) for number, text in lines for found in re.finditer(due.day.isoformat(), text)]
+    return sorted(places, key=lambda place: due.field.partition("_")[0] not in draft.lines[place[0] - 1].lower())
+
+
+def _date_edit(draft: Draft, due: DueDate, until: date, line: int, column: int) -> NoteEdit:
+    old, new = due.day.isoformat(), until.isoformat()
+    adds: list[Fact] = []
+    removes: list[Fact] = []
+    if line < frontmatter_length(draft.lines) and (value := draft.note.properties.get(due.field)):
+        adds, removes = [property_fact(due.field, _replaced(value, old, new))], [property_fact(due.field, value)]
+    for link in draft.note.links:
+        if link.line == line and link.column <= column < link.column + link.length:
+            removes.append(fact := draft.link_fact(link))
+            adds.append(fact._replace(name=fact.name.replace(old, new, 1)))
+    return NoteEdit(draft.path, Edit.replace(old, new, at=(line, column)), tuple(adds), tuple(removes))
 
 
 def _replaced(value: PropertyValue, old: str, new: str) -> PropertyValue:

@@ -33,7 +33,11 @@ _WHY = re.compile(r"\b(?:why|rationale|reason(?:s|ing)?|warum|begründung)\b", r
 _BACKGROUND = re.compile(r"\b(?:context|problem|motivation|background|drivers|evidence|kontext)\b", re.IGNORECASE)
 _SEE_ALSO = re.compile(r"\b(?:related|see also|links|references|siehe auch)\b", re.IGNORECASE)
 _BECAUSE = re.compile(r"\b(?:because|since|due to|based on|buil[dt]s? on|driven by|per|weil|wegen)\b", re.IGNORECASE)
+# What follows a link in a list, as in "[[Audit]]: the reason for this".
+_NAMED_AS_REASON = re.compile(r"\b(?:parent|reason|driving|this (?:implements|mirrors|extends))\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)[.!?]\s+|。")
+_SEE = re.compile(r"(?:See|Siehe) ")
+_REMARK = re.compile(r" \([^()]++\)")
 _BULLET = re.compile(r"^(?:[-+*]|\d{1,3}[.)]|#+) ")
 _LABEL = re.compile(r"\s*+(?:\*\*[^*]{1,40}+(?:(?<=:)\*\*|\*\*:)|\[\[[^\[\]]++\]\](?: [-\u2013\u2014]|:) )")
 _ANY_LINK = re.compile(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)")
@@ -157,7 +161,7 @@ def _rank(headings: list[str], quotation: Quotation) -> int:
     above = " ".join([label, *headings])
     if _WHY.search(above):
         return 0
-    if _BECAUSE.search(quotation.before[-40:]):
+    if _BECAUSE.search(quotation.before[-40:]) or _NAMED_AS_REASON.search(quotation.after[:80]):
         return 1
     return 2 if _BACKGROUND.search(above) else 4 if _SEE_ALSO.search(above) else 3
 
@@ -176,9 +180,11 @@ def _quoted(path: str, link: Link, paragraphs: list[Paragraph], heading: str) ->
     after = " ".join([lines[index][end:], *lines[index + 1 : last]])[: 5 * _MOST_QUOTED]
     has_words = len(_WORD.findall(_ANY_LINK.sub("", before + after))) > 1
     before, _, after = _BULLET.sub("", plain_prose(f"{before}{_MARK}{after}").strip("| ")).partition(_MARK)
+    if not has_words and (remark := _REMARK.match(after)):
+        before, after, has_words = "", remark[0], True
     if found := _SENTENCE_END.search(after):
         after = after[: found.end()].rstrip()
-    starts = (found.end() for found in _SENTENCE_END.finditer(before))
+    starts = (found.end() for found in _SENTENCE_END.finditer(before) if not _SEE.match(before, found.end()))
     before = before[max((at for at in starts if len(before) - at + len(after) >= _LEAST_QUOTED), default=0) :]
     if len(before) > _MOST_QUOTED:
         before = "…" + before[-_MOST_QUOTED:].split(" ", 1)[-1]
