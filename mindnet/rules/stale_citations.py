@@ -37,6 +37,13 @@ class StaleCitations:
     def _fallen_records(self) -> LineFilter:
         return self.citations.filter_for(filter(self._traversal.has_fallen, self.citations.records()))
 
+    @cached_property
+    def _fallen_and_successors(self) -> LineFilter:
+        """Passes the only citations that matter in a program. In prose, any others can make it an index."""
+        fallen = list(filter(self._traversal.has_fallen, self.citations.records()))
+        causes = (cause for node in fallen for cause in self._traversal.superseded_by(node))
+        return self.citations.filter_for([*fallen, *(cause.by for cause in causes if cause.by)])
+
     def in_note(self, path: str, links: list[ResolvedLink], *, is_one_of_many: bool) -> list[Finding]:
         """Returns the findings of a note. For many notes, it pays to work out first which records have fallen."""
         vault, has_fallen = self._vault, self._traversal.has_fallen
@@ -54,18 +61,21 @@ class StaleCitations:
             return []
         return self._in_prose(path, text_or_empty(vault.notes.content(path)), cited)
 
-    def in_code(self, path: str, data: bytes) -> list[Finding]:
+    def in_code(self, path: str, data: bytes, only: LineFilter | None = None) -> list[Finding]:
         """Returns the findings of one file that is no note, with their severity. The settings may turn them off."""
         if self._is_exempt(path) or self._vault.is_excluded(path):
             return []
-        cited = self.citations.in_bytes(path, data)
+        cited = self.citations.in_bytes(path, data, only)
         if not any(self._traversal.has_fallen(citation.node) for citation in cited):
             return []
         text, severity = text_or_empty(data), self._vault.settings.severities.get(CODE, "info")
         lines = text.split("\n")
         found = self._in_prose(path, text, cited) if is_note(path) else self._in_program(path, lines, cited)
-        ignores = {number for number, line in enumerate(lines, 1) if exemptions.has_ignore(line)}
-        return [at._replace(severity=OFF if ignores & {at.line - 1, at.line} else severity) for at in found]
+
+        def is_ignored(line: int) -> bool:
+            return any(map(exemptions.has_ignore, lines[max(line - 2, 0) : line]))
+
+        return [at._replace(severity=OFF if is_ignored(at.line) else severity) for at in found]
 
     def code_to_check(self) -> list[str]:
         """Returns the files other than notes that could have findings. With no fallen record, none is even listed."""
@@ -76,7 +86,7 @@ class StaleCitations:
         for path in paths if self._fallen_records else ():
             with suppress(Unreadable):
                 if self._fallen_records.passes(data := self.citations.code.read(path)):
-                    yield from self.in_code(path, data)
+                    yield from self.in_code(path, data, None if is_note(path) else self._fallen_and_successors)
 
     def _is_exempt(self, path: str) -> bool:
         if exemptions.is_history_or_data(path):
