@@ -121,7 +121,8 @@ grammar:
   # Goes on about the record that was just named.
   which: [which]
   # With a number or a letter, these name a part of the record before them: "ADR-4, option B".
-  pieces: [option, section, part, phase, step, clause, item, point, rule, paragraph, abschnitt, teil, partie]
+  pieces: [option, section, part, phase, step, clause, item, point, rule, paragraph, component, amendment, appendix,
+    abschnitt, teil, partie]
   and: [and, und, et, y, en, 和]
   of: [of, in, from, aus, von, de, du, dans]
   if: [if, when, unless, whether, until, once, wenn, falls, si]

@@ -301,7 +301,7 @@ class RelationParser:
         start = end + self._tokens.is_mark(end, ",(\n")
         which = self._tokens.at(start + 1)
         is_counted = which.kind != "mark" and (len(which.text) == 1 or which.text[:1].isdecimal())
-        return is_counted and self._tokens.at(start).text in self._grammar.pieces
+        return is_counted and self._tokens.at(start).text.removesuffix("s") in self._grammar.pieces
 
     def _names_a_part(self, label: RelationLabel, end: int) -> bool:
         """Return whether the word after a reference names a part of that record, as in "replaces the ADR-4 limits"."""

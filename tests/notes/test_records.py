@@ -274,6 +274,8 @@ def test_another_things_status_is_not_the_records(text, expected):
         ("- Supersedes: ADR-3 Use Sections Only", "supersedes adr-3"),
         ("- Supersedes [Pots](0003-pots.md)\n  Option B for the beans", "amends 0003-pots.md"),
         ("- Supersedes: ADR-3 Section 2", "amends adr-3"),
+        ("- Supersedes: ADR-3 Sections 2 and 4", "amends adr-3"),
+        ("- Supersedes: [Pots](0003-pots.md) **Components 1, 2 and 3 only**", "amends 0003-pots.md"),
         ("- Supersedes: ADR-3 Option Lists", "supersedes adr-3"),
         ("Supersedes:\n\n- ADR-2\n- The watering parts of ADR-3", "supersedes adr-2, amends adr-3"),
         (
