@@ -1,4 +1,4 @@
-"""Reports decision records that have the same number."""
+"""Reports decision records, and entries of a log, that have the same number."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from mindnet.model.finding import Finding, Place
 from mindnet.model.wording import either, quoted, some
 from mindnet.records.model import RecordReference
 from mindnet.rules import doubt_wording
-from mindnet.rules.log_checks import duplicate_entries
 from mindnet.rules.rule import ChangeContext, Rule, other_places
 from mindnet.rules.subject import Subject
+from mindnet.vault.records.logs import Log
 from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _LISTED = 5
 
 def _find(subject: Subject) -> Iterator[Finding]:
     if log := subject.vault.logs.get(subject.path):
-        yield from duplicate_entries(subject, log)
+        yield from _duplicate_entries(subject, log)
     if subject.vault.record(subject.path) and (finding := subject.context.shared(_findings).get(subject.path)):
         yield finding
 
@@ -70,6 +70,19 @@ def _finding(group: list[Record], ambiguous: list[tuple[str, RecordReference]]) 
     # The referring records are included, so that --since and a baseline report a further one as new.
     about = tuple(dict.fromkeys([*paths, *(path for path, _ in ambiguous)]))
     return Finding("duplicate_number", paths[0], 1, 0, message, about, tuple(Place(path, 1) for path in paths))
+
+
+def _duplicate_entries(subject: Subject, log: Log) -> Iterator[Finding]:
+    """Yields a finding for each id that several entries have. Numbered headings may start again, so they raise none."""
+    for key, entries in log.by_id.items() if log.prefix else ():
+        if len(entries) > 1 and any(subject.covers(entry.line) for entry in entries):
+            lines = [str(entry.line) for entry in entries]
+            message = (
+                f"The entries on the lines {_listed(lines)} have the same id, {entries[0].id}, so a relation that"
+                f" gives it makes no edge. Give {'one' if len(lines) == 2 else 'all but one'} of them a free id."
+            )
+            places = tuple(Place(log.path, entry.line) for entry in entries)
+            yield Finding("duplicate_number", log.path, entries[0].line, 0, message, (log.path, "-".join(key)), places)
 
 
 def _listed(words: list[str]) -> str:

@@ -1,37 +1,46 @@
 """Reports superseded decision records whose status does not say so, and citations of what has fallen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mindnet.analysis.traversal import Traversal
+from mindnet.graph.statuses import Status
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
-from mindnet.records.model import SUPERSEDED_BY
+from mindnet.records.model import SUPERSEDED_BY, RecordRelation, RecordStatus
 from mindnet.rules import doubt_wording
-from mindnet.rules.log_checks import stale_entries
 from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
 from mindnet.rules.spans import Spans
 from mindnet.rules.subject import SelectionSubject, Subject
 
 
 def _find_stale(subject: Subject) -> Iterator[Finding]:
+    for node, status in _expected_to_say_so(subject):
+        causes = subject.context.shared(Traversal).superseded_by(node)
+        if causes and not node.inactive and "superseded" not in node.statuses:
+            by = either(f"{quoted(c.by.label)} {doubt_wording.location(c.place)}" for c in causes[:3] if c.by)
+            said = f"its status is still {quoted(status.text)}" if status else "it has no status that says so"
+            name, who = (quoted(node.label), "Readers") if node.is_entry else ("This record", "Whoever opens it")
+            message = f"{name} is superseded by {by}, but {said}. {who} will take it to be in force."
+            yield Finding("stale_status", node.file, status.line if status else node.line, 0, message, (node.id,))
+
+
+def _expected_to_say_so(subject: Subject) -> Iterator[tuple[Node, Status | RecordStatus | None]]:
+    """Yields the record or the entries whose status must tell if they are superseded, each with that status."""
     if log := subject.vault.logs.get(subject.path):
-        yield from stale_entries(subject, log)
+        for node in (node for node in subject.joined_nodes if node.is_entry):
+            entry = log.by_section[node.section]
+            # Most logs only grow, and state no status. Elsewhere it is enough that the entry names its successor.
+            if entry.status or (log.keeps_statuses and not _names_successor(entry.relations)):
+                yield node, entry.status
     record = subject.vault.record(subject.path)
-    if record is None:
-        return
     # In a collection without statuses, it is enough that the record names its successor.
-    if not record.collection.keeps_statuses and any(said.type == SUPERSEDED_BY for said in record.parsed.relations):
-        return
-    node, status = subject.graph.node(subject.path), subject.graph.outline(subject.path).status
-    causes = subject.context.shared(Traversal).superseded_by(node)
-    if causes and not node.inactive and "superseded" not in node.statuses:
-        by = either(
-            f"{quoted(cause.by.label)} {doubt_wording.location(cause.place)}" for cause in causes[:3] if cause.by
-        )
-        said = f"its status is still {quoted(status.text)}" if status else "it has no status that says so"
-        message = f"This record is superseded by {by}, but {said}. Whoever opens it will take it to be in force."
-        yield Finding("stale_status", node.file, status.line if status else 1, 0, message, (node.id,))
+    if record and (record.collection.keeps_statuses or not _names_successor(record.parsed.relations)):
+        yield subject.graph.node(subject.path), subject.graph.outline(subject.path).status
+
+
+def _names_successor(relations: Iterable[RecordRelation]) -> bool:
+    return any(relation.type == SUPERSEDED_BY for relation in relations)
 
 
 def _find_citations(subject: Subject) -> Iterator[Finding]:

@@ -1,7 +1,8 @@
-"""Reports links and numbers in a decision record that name a record which does not exist."""
+"""Reports links and numbers in a decision record or log that name a record or entry which does not exist."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -10,11 +11,13 @@ from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import fold
 from mindnet.model.wording import either, quoted
 from mindnet.records.file_names import title_after_number
+from mindnet.records.log_model import Entry, id_key
 from mindnet.records.model import RecordName, RecordReference, RecordRelation
-from mindnet.rules.log_checks import missing_entries
 from mindnet.rules.rule import Rule, changes_from
 from mindnet.rules.subject import Subject
 from mindnet.vault.links.suggestions import is_broken_on_github, wrong_path_message
+from mindnet.vault.records.logs import Log, id_in
+from mindnet.vault.records.relation_edges import named_from_log
 from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
@@ -30,7 +33,7 @@ def lost_record(vault: VaultState, resolved: ResolvedLink) -> RecordName | None:
 
 def _find(subject: Subject) -> Iterator[Finding]:
     if log := subject.vault.logs.get(subject.path):
-        yield from missing_entries(subject, log)
+        yield from _missing_entries(subject, log)
     record = subject.vault.record(subject.path)
     if record is None:
         return
@@ -92,6 +95,32 @@ def _surely_names_record(relation: RecordRelation, collection: RecordCollection)
     return relation.type != "related_to" and (
         len(name.digits) < 4 or any(len(name.digits) <= width for width in widths)
     )
+
+
+def _missing_entries(subject: Subject, log: Log) -> Iterator[Finding]:
+    """Yields a finding for each id in a relation that fits the log, and that nothing has."""
+    numbers = [int(key[-1]) for key in log.by_id if key[-1].isdecimal()]
+    # Entries below the first number have usually been moved to an archive.
+    first, owners = min(numbers, default=0), subject.graph.outline(log.path).owners
+    for entry in log.entries if log.prefix else ():
+        for target in _written_ids(entry) if subject.covers(entry.line) else ():
+            key = id_key(id_in(target))
+            is_gone = (
+                key[0] == log.prefix
+                and key not in log.other_ids
+                and int(target.name.digits if target.name else 0) >= first
+            )
+            if is_gone and not named_from_log(subject.vault, log, target):
+                message = f"There is no entry {quoted(target.written)} in this log."
+                about = (owners[entry.section].id, "-".join(key))
+                yield Finding("missing_record", log.path, target.line, target.column, message, about)
+
+
+def _written_ids(entry: Entry) -> list[RecordReference]:
+    """Returns each id that the entry's relations give once, except the members of a range, which may have gaps."""
+    targets = [found.target for found in entry.relations if id_in(found.target) and not found.target.is_on_the_web]
+    places = Counter(target[:2] for target in targets)
+    return list({id_key(id_in(target)): target for target in reversed(targets) if places[target[:2]] == 1}.values())
 
 
 RULES = (
