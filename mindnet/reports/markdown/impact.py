@@ -6,7 +6,7 @@ from mindnet.queries.impact import Impact
 from mindnet.reports.diagram import tree_diagram
 from mindnet.reports.markdown.citations import cited_by_section
 from mindnet.reports.markdown.links import LinkWriter
-from mindnet.reports.markdown.markup import REPORT_PROPERTIES, code, escaped, fenced, section
+from mindnet.reports.markdown.markup import code, escaped, fenced, report_note
 from mindnet.reports.mermaid import mermaid, size_problem
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.impact import CONTINUED, ImpactRow, kind_of, remarks, summary, trees, validity_sentence
@@ -25,9 +25,7 @@ def impact_markdown(impact: Impact, options: RenderOptions) -> str:
     if 0 < len(impact.dependants) <= _MOST_DRAWN:
         diagram = tree_diagram(impact.start, impact.dependants, impact.doubt)
         lines += [] if size_problem(diagram) else ["", *fenced(mermaid(diagram), "mermaid")]
-    lines += cited_by_section(impact.cited_by, links)
-    lines += section("Notices", [f"- {escaped(notice)}" for notice in impact.notices])
-    return REPORT_PROPERTIES + "\n".join(lines) + "\n"
+    return report_note(lines + cited_by_section(impact.cited_by, links), impact.notices)
 
 
 def _item(row: ImpactRow, links: LinkWriter) -> str:

@@ -2,7 +2,7 @@
 
 from mindnet.queries.list_notes import NoteList
 from mindnet.reports.markdown.links import LinkWriter
-from mindnet.reports.markdown.markup import REPORT_PROPERTIES, escaped, section
+from mindnet.reports.markdown.markup import escaped, report_note
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.list_notes import DOUBT, SUCCESSORS, date_of, doubt_of, status_of, summary, type_of
 
@@ -21,5 +21,4 @@ def list_markdown(listing: NoteList, options: RenderOptions) -> str:
     ]
     columns = [(title, "---", *cells) for title, *cells in zip(titles, *rows, strict=True) if any(cells)]
     table = [f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True)]
-    notices = section("Notices", [f"- {escaped(notice)}" for notice in listing.notices])
-    return REPORT_PROPERTIES + "\n".join([*table, "", escaped(summary(listing)), *notices]) + "\n"
+    return report_note([*table, "", escaped(summary(listing))], listing.notices)

@@ -81,6 +81,12 @@ def section(title: str, items: list[str]) -> list[str]:
     return ["", f"## {title}", "", *items] if items else []
 
 
+def report_note(lines: list[str], notices: Iterable[str] = ()) -> str:
+    """Returns the whole report, which ends with any notices."""
+    ending = section("Notices", [f"- {escaped(notice)}" for notice in notices])
+    return REPORT_PROPERTIES + "\n".join([*lines, *ending]) + "\n"
+
+
 def basis_section(basis: Basis) -> list[str]:
     facts = [f"Profile {profile_sentence(basis.profile)}", f"Dictionary: {sources_sentence(basis.sources)}"]
     return section("Basis", [f"- {escaped(text)}" for text in (*facts, *(f"Notice: {text}" for text in basis.notices))])

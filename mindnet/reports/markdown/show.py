@@ -5,7 +5,7 @@ import re
 from mindnet.queries.show import Described, Quoted, ShownFile, ShownNode
 from mindnet.reports.markdown.citations import cited_by_section
 from mindnet.reports.markdown.links import LinkWriter
-from mindnet.reports.markdown.markup import REPORT_PROPERTIES, code, escaped, section
+from mindnet.reports.markdown.markup import code, escaped, report_note, section
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.citations import line_list
 from mindnet.reports.wording.show import by_decision, facts, file_summary, lists_of, remarks, state_of, warning
@@ -24,7 +24,7 @@ def node_markdown(shown: ShownNode, options: RenderOptions) -> str:
         lines += section(title, [_item(item.described, item.state, links) for item in items])
     lines += cited_by_section(shown.cited_by, links)
     lines += [text for remark in remarks(shown) for text in ("", escaped(remark))]
-    return _report(lines, shown.notices)
+    return report_note(lines, shown.notices)
 
 
 def file_markdown(shown: ShownFile, options: RenderOptions) -> str:
@@ -35,12 +35,7 @@ def file_markdown(shown: ShownFile, options: RenderOptions) -> str:
         if cited.holds_now:
             items += ["", "What holds now:", "", *(found for now in cited.holds_now for found in _quoted(now, links))]
         lines += section(line_list(numbers).capitalize(), items)
-    return _report(lines, shown.notices)
-
-
-def _report(lines: list[str], notices: tuple[str, ...]) -> str:
-    ending = section("Notices", [f"- {escaped(notice)}" for notice in notices])
-    return REPORT_PROPERTIES + "\n".join([*lines, *ending]) + "\n"
+    return report_note(lines, shown.notices)
 
 
 def _link(described: Described, links: LinkWriter) -> str:
