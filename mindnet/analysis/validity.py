@@ -48,6 +48,9 @@ class Validity:
         parent = self._parent(node)
         return self._own_successors(node) or (self.superseded_by(parent) if parent else [])
 
+    def direct_successors(self, node: Node) -> list[Node]:
+        return [cause.by for cause in self.superseded_by(node) if cause.by]
+
     def successors(self, node: Node) -> tuple[Node, ...]:
         """Returns the first few nodes at which following `superseded_by` ends. In a cycle it ends nowhere."""
         if not self.superseded_by(node):
@@ -158,7 +161,7 @@ class Validity:
         pending = [start]
         while pending:
             node = pending.pop()
-            following = [cause.by for cause in self.superseded_by(node) if cause.by]
+            following = self.direct_successors(node)
             if node.id in self._last_successors or not following:
                 ends += [(last, node.id) for last in self._last_successors.setdefault(node.id, [node.id])]
                 continue

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mindnet.council.follow_ups import CitedRelation, FollowUpGroup, cited_relations
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
+from mindnet.model.grouping import grouped
 
 
 class DossierPoint(NamedTuple):
@@ -33,10 +34,8 @@ class FollowUpClaims:
         self.supports, self.contradicts = self._by_object("supports"), self._by_object("contradicts")
 
     def _by_object(self, relation: str) -> dict[Node, list[CitedRelation]]:
-        found: dict[Node, list[CitedRelation]] = {}
-        for citation in cited_relations(self._graph, self._group.nodes, relation):
-            found.setdefault(citation.object, []).append(citation)
-        return {node: found[node] for node in sorted(found, key=lambda node: node.id)}
+        citations = cited_relations(self._graph, self._group.nodes, relation)
+        return grouped((found.object, found) for found in sorted(citations, key=lambda found: found.object.id))
 
     def conflicts(self, thesis: Container[Node]) -> Iterator[DossierPoint]:
         between: dict[frozenset[str], CitedRelation] = {}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
+from mindnet.model.grouping import grouped
 from mindnet.model.names import fold
 from mindnet.vault.state import VaultState
 
@@ -78,10 +79,7 @@ def follow_up_groups(graph: Graph) -> dict[str, FollowUpGroup]:
     """Returns each question's follow-ups, by its path. Inactive ones are left out, as they would never finish."""
     vault = graph.vault
     notes = [graph.node(path) for path in vault.notes.included_paths]
-    by_id: dict[str, list[str]] = {}
-    for note in notes:
-        for value in vault.note(note.file).values("id"):
-            by_id.setdefault(fold(value), []).append(note.file)
+    by_id = grouped((fold(value), note.file) for note in notes for value in vault.note(note.file).values("id"))
     follow_ups: dict[str, list[FollowUp]] = {}
     for note in notes:
         parents = {citation.object.file for citation in cited_relations(graph, [note], "part_of")}

@@ -6,6 +6,7 @@ from pygls.lsp.server import LanguageServer
 from mindnet.lsp import diagnostics
 from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.session import Document, Session
+from mindnet.model.grouping import grouped
 from mindnet.model.note import is_note
 from mindnet.reports.control_characters import visible
 
@@ -92,10 +93,8 @@ class Publisher:
             session.server.tell(visible(problem.partition("\n")[0]))
 
     def _publish_in_closed_files(self, session: Session) -> None:
-        by_uri: dict[str, list[types.Diagnostic]] = {}
-        for path, diagnostic in diagnostics.problem_diagnostics(session):
-            if path not in session.documents:
-                by_uri.setdefault((session.shown_root / path).as_uri(), []).append(diagnostic)
+        closed = (pair for pair in diagnostics.problem_diagnostics(session) if pair[0] not in session.documents)
+        by_uri = grouped(((session.shown_root / path).as_uri(), diagnostic) for path, diagnostic in closed)
         still_open = {document.uri for document in session.documents.values()}
         for uri in sorted(by_uri.keys() | (self._problem_files.get(session, set()) - still_open)):
             self._publish(uri, by_uri.get(uri, []))

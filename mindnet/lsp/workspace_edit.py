@@ -5,6 +5,7 @@ from lsprotocol import types
 from mindnet.edits.change import Change, NoteEdit
 from mindnet.edits.style import NoteStyle
 from mindnet.lsp.note_view import NoteView
+from mindnet.model.grouping import grouped
 from mindnet.rules.spans import Span
 
 
@@ -13,9 +14,7 @@ def workspace_edit(view: NoteView, change: Change) -> types.WorkspaceEdit | None
     supported = view.server.can("workspace.workspace_edit.resource_operations") or ()
     if (change.new_files and "create" not in supported) or (change.moves and "rename" not in supported):
         return None
-    by_path: dict[str, list[types.TextEdit]] = {}
-    for edit in change.edits:
-        by_path.setdefault(edit.path, []).append(_text_edit(view, edit))
+    by_path = grouped((edit.path, _text_edit(view, edit)) for edit in change.edits)
     if not (change.new_files or change.moves or view.server.can("workspace.workspace_edit.document_changes")):
         return types.WorkspaceEdit(changes={view.uri(path): edits for path, edits in by_path.items()})
     steps: list[types.TextDocumentEdit | types.CreateFile | types.RenameFile] = []

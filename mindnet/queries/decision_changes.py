@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mindnet.analysis.traversal import Traversal
 from mindnet.engine.rename_map import RenameMap
 from mindnet.model.graph import Node
+from mindnet.model.grouping import grouped
 from mindnet.notes.strip_formatting import plain_words
 from mindnet.queries.note_words import NoteWords, Words, first_changed_line
 from mindnet.queries.titles import natural_order, title_of
@@ -104,8 +105,8 @@ class _Decisions:
                 left_out.update(range(section.line, end + 1))
         found = [(node.line, word) for _, word in plain_words([decision.title])] if with_title else []
         body = self._words(node.file).words_of(node, with_title_property=False)
-        for number, grouped in groupby(body, key=lambda pair: pair[0]):
-            words = list(grouped)
+        for number, in_line in groupby(body, key=lambda pair: pair[0]):
+            words = list(in_line)
             if number not in left_out and not _DATE_LINE.fullmatch(" ".join(word for _, word in words)):
                 found += words
         return found
@@ -144,7 +145,5 @@ def _are_alike(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
 
 
 def _with_unique_text(state: _Decisions, decisions: list[Decision]) -> Iterator[tuple[tuple[str, ...], Decision]]:
-    by_text: dict[tuple[str, ...], list[Decision]] = {}
-    for decision in decisions:
-        by_text.setdefault(state.vocabulary(decision), []).append(decision)
+    by_text = grouped((state.vocabulary(decision), decision) for decision in decisions)
     return ((text, found[0]) for text, found in by_text.items() if text and len(found) == 1)

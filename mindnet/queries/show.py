@@ -199,8 +199,8 @@ def show_file(graph: Graph, path: str, line: int | None = None) -> ShownFile:
     return ShownFile(path, line, cites, citations.has_records, vault.setup.is_github, (*vault.notices, *unclear))
 
 
-def show_node(graph: Graph, path: str, section: int = 0, *, in_code: bool = True) -> ShownNode:
-    """Returns the overview of the node that holds a section. Without `in_code`, only notes can cite it."""
+def show_node(graph: Graph, path: str, section: int = 0) -> ShownNode:
+    """Returns the overview of the node that holds a section."""
     selection, citations, describer = select(graph, path, section), Citations(graph), Describer(graph)
     whole = select(graph, path, selection.nodes[0].section)
     node, traversal, lists = whole.nodes[0], describer.traversal, describer.traversal.lists
@@ -230,7 +230,7 @@ def show_node(graph: Graph, path: str, section: int = 0, *, in_code: bool = True
         amended_by=neighbours(lists.amending_edges, outgoing=False),
         dependants=dependants,
         direct_dependants=[describer.describe(branch.node) for branch in dependants if branch.depth == 1],
-        cited_by=citations.from_outside(whole.nodes, in_code=in_code),
+        cited_by=citations.from_outside(whole.nodes),
         cites=describer.cited(found for found in own if found.node.is_record or traversal.has_fallen(found.node)),
         inside=[describer.describe(inner) for inner in whole.nodes[1:] if inner in listed],
         part=selection.heading if selection.is_part else None,

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.model.note import Dialect, Link
@@ -36,17 +37,13 @@ class Spans:
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self.vault = graph, graph.vault
-        self._lines: dict[str, list[str]] = {}
-        self._links: dict[str, dict[tuple[int, int], Link]] = {}
-        self._relations: dict[str, dict[tuple[int, int], RecordRelation]] = {}
 
+    @cached_method
     def lines(self, path: str) -> list[str]:
-        if path not in self._lines:
-            try:
-                self._lines[path] = decode(self.vault.source.read(path)).text.split("\n")
-            except Unreadable:
-                self._lines[path] = [""]
-        return self._lines[path]
+        try:
+            return decode(self.vault.source.read(path)).text.split("\n")
+        except Unreadable:
+            return [""]
 
     def line(self, path: str, number: int) -> str:
         lines = self.lines(path)
@@ -54,24 +51,22 @@ class Spans:
 
     def link_at(self, place: Place) -> Link | None:
         """Returns the link that starts at the place."""
-        if place.file not in self._links:
-            links = self.vault.note(place.file).links if self.vault.has_note(place.file) else ()
-            self._links[place.file] = {(link.line, link.column): link for link in links}
-        return self._links[place.file].get((place.line, place.column))
+        return self._links(place.file).get((place.line, place.column))
 
+    @cached_method
+    def _links(self, path: str) -> dict[tuple[int, int], Link]:
+        links = self.vault.note(path).links if self.vault.has_note(path) else ()
+        return {(link.line, link.column): link for link in links}
+
+    @cached_method
     def relations(self, path: str) -> dict[tuple[int, int], RecordRelation]:
         """Returns a record's or log's references that are not links, such as "ADR-12", by line and column."""
-        if path not in self._relations:
-            record = self.vault.record(path) if self.vault.has_note(path) else None
-            log = self.vault.logs.get(path)
-            in_log = [relation for entry in log.entries for relation in entry.relations] if log else []
-            # Of the ids in a range, which share a position, the first is the one that is written there.
-            self._relations[path] = {
-                (relation.target.line, relation.target.column): relation
-                for relation in reversed(record.parsed.relations if record else in_log)
-                if not self.link_at(Place(path, relation.target.line, relation.target.column))
-            }
-        return self._relations[path]
+        record = self.vault.record(path) if self.vault.has_note(path) else None
+        log = self.vault.logs.get(path)
+        in_log = [relation for entry in log.entries for relation in entry.relations] if log else []
+        # Of the ids in a range, which share a position, the first is the one that is written there.
+        relations = reversed(record.parsed.relations if record else in_log)
+        return {found.target[:2]: found for found in relations if found.target[:2] not in self._links(path)}
 
     def of_relation(self, path: str, relation: RecordRelation) -> Span:
         line, column, written = relation.target.line, relation.target.column, relation.target.written

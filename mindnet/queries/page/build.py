@@ -72,7 +72,7 @@ class _Builder:
         traversal, texts = self._traversal, self._texts
         status, doubt = self._graph.outline(node.file).status_of(node), traversal.doubt(node)
         premises, has_text = self._direct(node, upward=True), node in self._published.with_text
-        successors = {cause.by for cause in traversal.superseded_by(node)}
+        successors = set(traversal.direct_successors(node))
         amending = traversal.neighbours(node, traversal.lists.amending_edges, outgoing=False)
         found = self._unnamed(node)._replace(
             address=texts.address(node),
@@ -81,7 +81,7 @@ class _Builder:
             status=texts.status(node, status.text, status.line) if status else "",
             reasons=self._all(premises) if has_text else self._only_named(premises),
             inside=self._all(with_inner_nodes(self._graph, node)[1:]),
-            successors=self._all(sorted(filter(None, successors))),
+            successors=self._all(sorted(successors)),
             last_successors=self._all(traversal.successors(node)),
             amended_by=self._only_named({self._graph.node(other) for other, _ in amending} - successors),
         )

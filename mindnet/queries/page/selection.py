@@ -50,15 +50,12 @@ def with_inner_nodes(graph: Graph, node: Node) -> tuple[Node, ...]:
 def _lines_of_successors(traversal: Traversal, decisions: set[Node], related: set[Node]) -> set[Node]:
     """Returns all that the decisions replaced, and all that replaced a decision or a related node."""
 
-    def later(node: Node) -> list[Node]:
-        return [cause.by for cause in traversal.superseded_by(node) if cause.by]
-
     def earlier(node: Node) -> list[Node]:
         stated = traversal.neighbours(node, traversal.lists.superseding_edges, outgoing=True)
         return [old for other, _ in stated if traversal.superseded_by(old := traversal.graph.node(other))]
 
     found: set[Node] = set()
-    for start, step in ((decisions | related, later), (decisions, earlier)):
+    for start, step in ((decisions | related, traversal.direct_successors), (decisions, earlier)):
         seen, pending = set(start), list(start)
         while pending:
             new = set(step(pending.pop())) - seen

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import accumulate, pairwise
 
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import Node
 from mindnet.model.limits import MAX_PAGE_CHARACTERS
@@ -36,8 +37,6 @@ _NOT_IN_AN_ADDRESS = re.compile(r"[^\w/]+")
 class Texts:
     def __init__(self, graph: Graph, published: Published) -> None:
         self._graph, self._vault, self._published = graph, graph.vault, published
-        self._source, self._visible_lines = cache(self._read_source), cache(self._read_visible_lines)
-        self._table_heads, self._renderer = cache(self._find_table_heads), cache(self._new_renderer)
         self._addresses: dict[Node, str] = {}
         self._cited_names = CitedNames(self._vault)
         self._refuse_too_much()
@@ -95,7 +94,8 @@ class Texts:
             start, end = sections[number].line, sections[number + 1].line - 1 if number + 1 < len(sections) else None
             yield number, slice(start - 1, start if sections[number].level == ROW_LEVEL else end)
 
-    def _find_table_heads(self, path: str) -> list[str]:
+    @cached_method
+    def _table_heads(self, path: str) -> list[str]:
         """Returns for each line the head of the last table that began above it."""
         pairs = pairwise(["", *self._visible_lines(path)])
         heads = (above if _TABLE_RULE.fullmatch(line) else "" for above, line in pairs)
@@ -110,7 +110,8 @@ class Texts:
                 cause = f"The page would hold more text than the limit of {MAX_PAGE_CHARACTERS:,} characters. "
                 raise MindnetError(cause, *HOW_TO_NARROW)
 
-    def _read_source(self, path: str) -> list[str]:
+    @cached_method
+    def _source(self, path: str) -> list[str]:
         # A note that could not be parsed counts as one empty line, and has a finding that says so.
         whole, content = self._vault.note(path).sections[0], self._vault.notes.content(path)
         is_empty = whole.last_line == 1 and not whole.has_own_text and len(self._vault.note(path).sections) == 1
@@ -118,14 +119,16 @@ class Texts:
             raise MindnetError(f"{path} has changed while the page was being made. Run the command again.")
         return text_or_empty(None if is_empty else content).split("\n")
 
-    def _read_visible_lines(self, path: str) -> list[str]:
+    @cached_method
+    def _visible_lines(self, path: str) -> list[str]:
         """Returns the note's lines, in their places, without properties and comments."""
         lines = self._source(path)
         toml = _TOML_PROPERTIES.match("\n".join(lines))
         skipped = toml[0].count("\n") + 1 if toml else frontmatter_length(lines)
         return without_comments("\n" * skipped + "\n".join(lines[skipped:])).split("\n")
 
-    def _new_renderer(self, path: str) -> NoteHtml:
+    @cached_method
+    def _renderer(self, path: str) -> NoteHtml:
         lines = self._visible_lines(path)
         text = "\n".join(lines)
         definitions = Definitions(text, body_blocks(text) if "]:" in text else [], lines).destinations

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mindnet.dictionary.profiles import Profile
+from mindnet.model.grouping import grouped
 from mindnet.model.wording import clipped, counted
 from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import WorkItem, Worklist
@@ -24,9 +25,7 @@ from mindnet.reports.wording.gaps import (
 
 def gaps_lines(worklist: Worklist, _: RenderOptions) -> list[Line]:
     lines = [line(Styled(worklist_summary(worklist), "bold"))]
-    chains: dict[object, list[WorkItem]] = {}
-    for item in worklist.items:
-        chains.setdefault((chain_of(item.gaps[0]), item.is_reported), []).append(item)
+    chains = grouped(((chain_of(item.gaps[0]), item.is_reported), item) for item in worklist.items)
     to_paste = LinesToPaste()
     for rank, items in enumerate(chains.values(), 1):
         lines += [BLANK, *_chain_lines(items, f"{rank}. ", worklist.basis.profile, to_paste)]

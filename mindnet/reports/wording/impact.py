@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mindnet.analysis.traversal import TreeNode
 from mindnet.model.graph import UNKNOWN_TYPE, Node
+from mindnet.model.grouping import grouped
 from mindnet.model.wording import counted, quoted
 from mindnet.queries.impact import Impact, NonDependants
 from mindnet.reports.wording.citations import extent
@@ -32,9 +33,7 @@ class ImpactTree(NamedTuple):
 
 def trees(start: tuple[Node, ...], branches: list[TreeNode]) -> Iterator[ImpactTree]:
     """Yields the dependants as trees of limited depth. A deeper branch continues as a tree of its own."""
-    below: dict[str, list[TreeNode]] = {}
-    for branch in branches:
-        below.setdefault(branch.parent.id, []).append(branch)
+    below = grouped((branch.parent.id, branch) for branch in branches)
 
     def rows(parent: Node, above: tuple[bool, ...]) -> Iterator[ImpactRow]:
         siblings = below.get(parent.id, [])
@@ -71,12 +70,8 @@ def validity_sentence(impact: Impact) -> str:
     doubt = impact.doubt
     if doubt is None:
         return "It has not fallen, and is not disputed."
-    return " ".join(
-        [
-            f"It {doubt_wording.state(doubt)}: {doubt_wording.explanation(doubt)}.",
-            *doubt_wording.line_of_successors(doubt),
-        ]
-    )
+    state = f"It {doubt_wording.state(doubt)}: {doubt_wording.explanation(doubt)}."
+    return " ".join([state, *doubt_wording.line_of_successors(doubt)])
 
 
 def remarks(impact: Impact) -> Iterator[str]:

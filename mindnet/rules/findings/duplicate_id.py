@@ -1,10 +1,12 @@
 """Reports notes that have the same `id` or `nodeInstanceId` property."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.finding import Finding, Place
+from mindnet.model.grouping import grouped
 from mindnet.model.names import fold
 from mindnet.model.note import DISCOURSE_ID
 from mindnet.model.wording import counted, quoted, some
@@ -14,19 +16,17 @@ from mindnet.rules.subject import Subject
 from mindnet.vault.state import VaultState
 
 
-class _NotesById(dict[str, dict[str | None, list[str]]]):
-    """Maps an id to the sorted paths of the notes that have it, grouped by their collection of records."""
-
+class _NotesById:
     def __init__(self, graph: Graph) -> None:
         self._vault = graph.vault
 
-    def __missing__(self, value: str) -> dict[str | None, list[str]]:
+    @cached_method
+    def get(self, value: str) -> dict[str | None, list[str]]:
+        """Returns the sorted paths of the notes that have this id, grouped by their collection of records."""
         vault = self._vault
         notes = (path for path in vault.notes.mentioning("alias", value) if not vault.is_excluded(path))
-        found = self[value] = defaultdict(list)
-        for path in sorted(path for path in notes if value in map(fold, vault.note(path).values("id"))):
-            found[_collection_of(vault, path)].append(path)
-        return found
+        holders = sorted(path for path in notes if value in map(fold, vault.note(path).values("id")))
+        return grouped((_collection_of(vault, path), path) for path in holders)
 
 
 def _collection_of(vault: VaultState, path: str) -> str | None:
@@ -37,7 +37,7 @@ def _collection_of(vault: VaultState, path: str) -> str | None:
 def _find(subject: Subject) -> Iterator[Finding]:
     """Yields one finding for each note after the first, so that a baseline still fits when one of them is fixed."""
     for value in dict.fromkeys(map(fold, subject.note.values("id"))):
-        holders = subject.context.shared(_NotesById)[value][_collection_of(subject.vault, subject.path)]
+        holders = subject.context.shared(_NotesById).get(value)[_collection_of(subject.vault, subject.path)]
         first = holders[0]
         for path in holders[1:] if subject.path == first else [subject.path]:
             message = f"{first} and {path} have the same id, {quoted(value)}."

@@ -2,12 +2,13 @@
 
 import posixpath
 from bisect import bisect_left
-from collections import defaultdict
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
+from mindnet.model.cached_method import cached_method
 from mindnet.model.graph import ResolvedLink
+from mindnet.model.grouping import grouped
 from mindnet.model.names import name_key, nfc
 from mindnet.model.note import Link, is_note
 from mindnet.notes.reader import read_note
@@ -37,8 +38,6 @@ class MovedFiles:
 
     def __init__(self, vault: VaultState) -> None:
         self._vault, self._boilerplate = vault, Boilerplate(vault)
-        self._renames, self._links_before = cache(self._find_renames), cache(self._read_links_before)
-        self._is_sure = cache(self._is_same_file)
         self._among_gone = cache(lambda number: Resolver(list(self._steps[number].gone), vault.names.suffixes))
 
     def target_of(self, resolved: ResolvedLink) -> MovedTarget | None:
@@ -74,20 +73,12 @@ class MovedFiles:
     @cached_property
     def _steps_removing(self) -> dict[str, list[int]]:
         """The numbers of the steps that removed a file, by its name."""
-        steps = defaultdict(list)
-        for number, step in enumerate(self._steps):
-            for name in set(map(name_key, step.gone)):
-                steps[name].append(number)
-        return steps
+        return grouped((name, at) for at, step in enumerate(self._steps) for name in set(map(name_key, step.gone)))
 
     @cached_property
     def _steps_adding(self) -> dict[str, list[int]]:
         """The numbers of the steps that added a file, by its path."""
-        steps = defaultdict(list)
-        for number, step in enumerate(self._steps):
-            for path in step.came:
-                steps[path].append(number)
-        return steps
+        return grouped((path, at) for at, step in enumerate(self._steps) for path in step.came)
 
     def _moves_of(self, path: str) -> dict[int, str]:
         """Return the note's earlier paths, by the number of the step that moved it from each."""
@@ -124,11 +115,13 @@ class MovedFiles:
                 moves[end], path = path, rename.to
         return (path, moves) if self._vault.has_note(path) or path in self._vault.attachments else None
 
-    def _read_links_before(self, source: str, number: int) -> set[str]:
+    @cached_method
+    def _links_before(self, source: str, number: int) -> set[str]:
         data = self._git.before(self._steps[number], source) if self._git else None
         return {link.path for link in self._vault.notes.in_style(read_note(data or b"")).links}
 
-    def _is_same_file(self, number: int, old: str, current: str) -> bool:
+    @cached_method
+    def _is_sure(self, number: int, old: str, current: str) -> bool:
         """Whether the file at `current` is certainly the one that this step renamed from `old`.
 
         For a note, two of three signs must hold: the same text, the same name, and prose that no other note has.
@@ -153,7 +146,8 @@ class MovedFiles:
             other.path == current or title_after_number(other.path) != title for other in record.collection.records
         )
 
-    def _find_renames(self, number: int) -> dict[str, Rename]:
+    @cached_method
+    def _renames(self, number: int) -> dict[str, Rename]:
         step = self._steps[number]
         return find_renames(self._files(step.gone), self._files(step.came), self._boilerplate)
 

@@ -22,7 +22,7 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change]:
 def mark_superseded(graph: Graph, node_id: str, today: date) -> Change:
     """Return the change that gives a superseded node that status, and names its first successor."""
     node = graph.node(node_id)
-    successor = next((cause.by for cause in Validity(graph).superseded_by(node)), None)
+    successor = next(iter(Validity(graph).direct_successors(node)), None)
     return mark_change(graph, node, SUPERSEDED, by=successor, today=today)
 
 
