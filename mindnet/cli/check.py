@@ -3,14 +3,16 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
-from mindnet.cli.output import print_error
+from mindnet.cli.output import emit, print_error
 from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import reaches
+from mindnet.model.wording import counted
 from mindnet.queries.check import CheckOptions, CheckResult, check_vault
 from mindnet.queries.totals import Totals
-from mindnet.reports.renderers import formats_of
-from mindnet.writers.save_baseline import BaselineWritten, accept_findings
+from mindnet.reports.text.lines import line
+from mindnet.reports.text.shared_lines import notice_lines
+from mindnet.writers.save_baseline import accept_findings
 
 
 def command(
@@ -68,8 +70,10 @@ def command(
         staged,
     )
     checked = (accept_findings if write_baseline else check_vault)(snapshot, asked)
-    result: object = checked.totals or checked
-    if write_baseline and output.format in formats_of(BaselineWritten):
-        result = BaselineWritten(snapshot.vault.root / BASELINE_FILE, checked.in_baseline, note_filter)
-    output.emit(result, snapshot, truncate=True, warn=print_error)
+    if write_baseline and output.format == "text":
+        root, notices = snapshot.vault.root, notice_lines(note_filter.notices if note_filter else ())
+        accepted = line(f"{counted(checked.in_baseline, 'finding')} accepted in {root / BASELINE_FILE}")
+        emit([accepted, *notices], root, output.file, force=output.force)
+    else:
+        output.emit(checked.totals or checked, snapshot, truncate=True, warn=print_error)
     raise typer.Exit(int(reaches(checked.findings, fail_on)))

@@ -55,7 +55,6 @@ RENDERERS = {
         "github:check_github",
         "gitlab:check_gitlab",
     ],
-    "mindnet.writers.save_baseline.BaselineWritten": ["text.check:accepted_lines"],
     "mindnet.queries.diff.Diff": ["text.diff:diff_lines", "json.diff:diff_json", "markdown.diff:diff_markdown"],
     "mindnet.queries.gaps.Worklist": [
         "text.gaps:gaps_lines",

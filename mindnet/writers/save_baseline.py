@@ -2,24 +2,15 @@
 
 import json
 from collections.abc import Callable
-from pathlib import Path
-from typing import NamedTuple
 
 from mindnet.engine.baseline import BASELINE_FILE, BASELINE_VERSION, BaselineEntry, read_baseline
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
 from mindnet.queries.check import CheckOptions, CheckResult, check_vault
-from mindnet.queries.where_filter import Filter
 from mindnet.sources.source import Source
 from mindnet.text.decoding import Unreadable
 from mindnet.writers.atomic_write import write_file
-
-
-class BaselineWritten(NamedTuple):
-    file: Path
-    findings: int
-    where: Filter | None
 
 
 def accept_findings(snapshot: Snapshot, options: CheckOptions) -> CheckResult:

@@ -11,7 +11,7 @@ from mindnet.queries.check import CheckResult
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.citations import repeated_finding_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
-from mindnet.reports.text.shared_lines import SEVERITY_STYLES, code_span, footer_lines, notice_lines
+from mindnet.reports.text.shared_lines import SEVERITY_STYLES, code_span, footer_lines
 from mindnet.reports.wording.findings import (
     by_severity,
     is_repeated,
@@ -20,7 +20,6 @@ from mindnet.reports.wording.findings import (
     severity_counts,
     told_together,
 )
-from mindnet.writers.save_baseline import BaselineWritten
 
 _MOST_SHOWN, _MOST_FILES = 25, 3
 # In a long report, more items of mere information would push the errors and warnings off the screen.
@@ -134,8 +133,3 @@ def check_lines(checked: CheckResult, options: RenderOptions) -> list[Line]:
     if findings:
         lines.append(line(dim("mindnet explain CODE says what a code means.")))
     return [*lines, *footer_lines(checked.basis, has_only_records=checked.has_only_records)]
-
-
-def accepted_lines(accepted: BaselineWritten, _: RenderOptions) -> list[Line]:
-    notices = notice_lines(accepted.where.notices if accepted.where else ())
-    return [line(f"{counted(accepted.findings, 'finding')} accepted in {accepted.file}"), *notices]
