@@ -255,7 +255,7 @@ class Vault:
         graph, name = self._snapshot.graph, os.fspath(note)
         with _errors_naming_parameters():
             change = plan_mark(graph, name, status, by=_text(by), today=date.today(), section=_text(section), line=line)
-            return self._report(with_impacts(apply_change(self._snapshot, change, dry_run=dry_run), change))
+            return self._report(with_impacts(apply_change(self._snapshot, change, dry_run=dry_run)))
 
     def graph(self, *, include_candidates: bool = False) -> "networkx.MultiDiGraph[str]":
         """Returns a NetworkX graph of all nodes and edges. Each edge points forward, and its key is its type."""

@@ -170,15 +170,10 @@ class _Tools:
         return self._write([note, by or ""], plan, dry_run)
 
     def _write(self, names: list[str], plan: Callable[[Graph], Change], dry_run: bool) -> CallToolResult:
-        planned: list[Change] = []
-
         def checked_plan(graph: Graph) -> Change:
-            planned.append(Sharing(graph.vault).require_change(plan(graph)))
-            return planned[0]
+            return Sharing(graph.vault).require_change(plan(graph))
 
-        return self._answer(
-            names, lambda now: with_impacts(apply_under_lock(now, checked_plan, dry_run=dry_run), planned[0])
-        )
+        return self._answer(names, lambda now: with_impacts(apply_under_lock(now, checked_plan, dry_run=dry_run)))
 
     def _answer(self, names: list[str], use_case: Callable[[Snapshot], object]) -> CallToolResult:
         """Runs a use case, unless one of the `names` that the client gave means a hidden file."""

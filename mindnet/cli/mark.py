@@ -34,4 +34,4 @@ def command(
     """
     snapshot = opener.open(note)
     change = plan_mark(snapshot.graph, note, status, by=by, today=date.today(), section=section, line=line)
-    output.emit(with_impacts(apply_change(snapshot, change, dry_run=output.dry_run), change))
+    output.emit(with_impacts(apply_change(snapshot, change, dry_run=output.dry_run)))

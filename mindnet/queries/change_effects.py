@@ -16,12 +16,11 @@ from mindnet.queries.impact import Impact, impact_of
 class ChangeResult(NamedTuple):
     """What `new`, `link`, `mark` and `mv` report."""
 
-    title: str
+    change: Change
     # Empty if there was nothing to do.
     drafts: list[Draft]
     raised: list[Finding]
     cleared: list[Finding]
-    notices: tuple[str, ...]
     # The vault with the change made.
     after: Snapshot
     is_dry_run: bool = True
@@ -33,7 +32,7 @@ def preview_change(snapshot: Snapshot, change: Change) -> ChangeResult:
     """Return the effects of a change without writing it. Raises ChangeRefused if it cannot be verified."""
     drafts = [draft for draft in Verifier(snapshot.vault).verify(change) if draft.is_changed]
     if not drafts:
-        return ChangeResult(change.title, [], [], [], change.notices, snapshot)
+        return ChangeResult(change, [], [], [], snapshot)
     # The findings come first, so that the next snapshot can reuse them.
     snapshot.examined()
     after = snapshot.next_state(vault_after(snapshot.vault, drafts))
@@ -46,11 +45,11 @@ def preview_change(snapshot: Snapshot, change: Change) -> ChangeResult:
         for found in RenameTies(snapshot, after, diff.names).without_those_cleared(diff.cleared)
         if not any(code == found.code and about <= set(map(diff.names.new_name, found.about)) for code, about in left)
     ]
-    return ChangeResult(change.title, drafts, raised, cleared, change.notices, after)
+    return ChangeResult(change, drafts, raised, cleared, after)
 
 
-def with_impacts(result: ChangeResult, change: Change) -> ChangeResult:
+def with_impacts(result: ChangeResult) -> ChangeResult:
     """Return the result with the impact of each node that the change marks. This searches the repository's code."""
     graph = result.after.graph
-    selections = (select(graph, node.file, node.section) for node in map(graph.node, change.marked))
+    selections = (select(graph, node.file, node.section) for node in map(graph.node, result.change.marked))
     return result._replace(impacts=tuple(impact_of(graph, selection) for selection in selections))

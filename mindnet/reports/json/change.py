@@ -10,12 +10,12 @@ from mindnet.reports.wording.change import action_of, diff_rows
 
 def change_json(result: ChangeResult, _: RenderOptions) -> Json:
     return versioned(
-        change=result.title,
+        change=result.change.title,
         dryRun=result.is_dry_run,
         files=list(map(_file, result.drafts)),
         findings={"raised": list(map(finding_json, result.raised)), "cleared": list(map(finding_json, result.cleared))},
         **({"impact": list(map(impact_fields, result.impacts))} if result.impacts else {}),
-        notices=list(result.notices),
+        notices=list(result.change.notices),
     )
 
 

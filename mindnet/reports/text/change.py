@@ -19,18 +19,18 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def change_lines(result: ChangeResult, options: RenderOptions) -> list[Line]:
-    most = None if options.complete else _MOST_SHOWN
+    title, notices, most = result.change.title, result.change.notices, None if options.complete else _MOST_SHOWN
     impacts = [row for impact in result.impacts for row in _impact_lines(impact, most)]
     if not result.drafts:
-        return [line(Styled("Nothing to change.", "bold")), *map(line, result.notices), *impacts]
-    lines = [line(Styled(f"Would {result.title}." if result.is_dry_run else f"Done: {result.title}.", "bold"))]
+        return [line(Styled("Nothing to change.", "bold")), *map(line, notices), *impacts]
+    lines = [line(Styled(f"Would {title}." if result.is_dry_run else f"Done: {title}.", "bold"))]
     lines += map(_file_line, result.drafts)
     if result.is_dry_run:
         lines += [row for draft in result.drafts if (rows := diff_lines(draft)) for row in (BLANK, *rows)]
     lines += impacts
     lines += _finding_lines("Findings raised", result.raised, most)
     lines += _finding_lines("Findings cleared", result.cleared, most)
-    ending = notice_lines(result.notices)
+    ending = notice_lines(notices)
     if result.is_dry_run:
         ending.append(line(dim("This was a dry run: nothing was written.")))
     return [*lines, BLANK, *ending] if ending else lines
