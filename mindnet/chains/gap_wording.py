@@ -1,5 +1,7 @@
 """Phrases for messages that say what a slot, a link or a match lacks."""
 
+from collections.abc import Container
+
 from mindnet.chains.match import Match
 from mindnet.model.dictionary import Slot, TemplateLink
 from mindnet.model.graph import Node
@@ -23,9 +25,9 @@ def by_way_of(via: tuple[Node, ...]) -> str:
     return f" via {either((quoted(node.label) for node in via), 'and')}" if via else ""
 
 
-def what_it_lacks(match: Match) -> str:
-    """Returns a phrase such as "its outcome and the link from trigger to insight"."""
+def what_it_lacks(match: Match, apart_from: Container[int] = ()) -> str:
+    """Returns a phrase such as "its outcome and the link from trigger to insight", leaving out some slots."""
     slots = match.template.slots
-    empty = [slots[number].id for number in match.open_slots()]
+    empty = [slots[number].id for number in match.open_slots() if number not in apart_from]
     links = [f"the link from {slots[link.source].id} to {slots[link.target].id}" for link in match.open_links()]
     return either([*([f"its {either(empty, 'and')}"] if empty else []), *links], "and")

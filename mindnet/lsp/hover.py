@@ -6,7 +6,6 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from mindnet.analysis.traversal import Traversal
-from mindnet.chains.match import Match
 from mindnet.lsp.code_lenses import dependants_phrase
 from mindnet.lsp.note_view import NoteView
 from mindnet.model.finding import Place
@@ -16,9 +15,11 @@ from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.queries.editing.edge_type_help import meaning
 from mindnet.queries.editing.node_summary import NodeSummary, facts_about, summary_of
 from mindnet.queries.editing.references import ReferenceAt, TypeWord, node_at, node_of, pointed_at
+from mindnet.queries.inspect import Inspection
 from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.markup import escaped
-from mindnet.reports.wording.inspection import verdict
+from mindnet.reports.wording.given_reasons import given_reasons
+from mindnet.reports.wording.inspection import empty_slot_word, verdict
 from mindnet.rules import doubt_wording
 
 
@@ -94,13 +95,15 @@ def _sentences(summary: NodeSummary) -> Iterator[Paragraph]:
         yield Paragraph(f"It {doubt_wording.state(doubt)}: {doubt_wording.explanation(doubt)}.")
         yield from map(Paragraph, doubt_wording.line_of_successors(doubt))
     elif inspection.best or not inspection.is_sound:
-        yield Paragraph(verdict(inspection), items=tuple(_slots(inspection.best.match)) if inspection.best else ())
+        yield Paragraph(verdict(inspection), items=tuple(_slots(inspection)))
     yield from (Paragraph(f"{capitalised(text)}.") for text in dependants_phrase(summary))
 
 
-def _slots(match: Match) -> Iterator[str]:
-    for number, (slot, node) in enumerate(zip(match.template.slots, match.nodes, strict=True)):
-        yield f"{slot.id}: {node.label if node else 'not needed' if number in match.excused() else 'missing'}"
+def _slots(inspection: Inspection) -> Iterator[str]:
+    if inspection.best:
+        match, unasked = inspection.best.match, given_reasons(inspection).slots
+        for number, (slot, node) in enumerate(zip(match.template.slots, match.nodes, strict=True)):
+            yield f"{slot.id}: {node.label if node else empty_slot_word(match, number, unasked)}"
 
 
 def _markdown(paragraph: Paragraph) -> str:

@@ -12,6 +12,7 @@ from mindnet.graph.selection import Selection, WalkStep, find_section, select, w
 from mindnet.model.finding import OFF, OPTIONAL_LINK, Doubt, Finding
 from mindnet.model.graph import Edge, Node
 from mindnet.queries.why_no_match import NoMatchReason, why_no_match, why_not_filled
+from mindnet.queries.written_reasons import WrittenReason, written_reasons
 from mindnet.rules.registry import RuleSet
 from mindnet.rules.subject import SelectionSubject
 from mindnet.rules.suppression import Suppressor
@@ -54,6 +55,8 @@ class Inspection(NamedTuple):
     doubts: dict[Node, Doubt]
     # The nearest fallen or disputed premise of the inspected node, at any depth.
     weak_premise: DoubtedPremise | None
+    # The direct reasons of the inspected nodes.
+    written_reasons: list[WrittenReason]
 
     @property
     def best(self) -> Chain | None:
@@ -137,4 +140,5 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
         reasons=why_not_filled(part, context.shared(_repairs).hints, templates[0], reached) if explains else None,
         doubts={node: doubt for node in shown if (doubt := traversal.doubt(node))},
         weak_premise=nearest_doubt(traversal, valid, options.most_premises),
+        written_reasons=written_reasons(traversal, selection.nodes),
     )

@@ -8,6 +8,7 @@ from mindnet.reports.diagram import Arrow, Card, Diagram, chain_diagram, graph_d
 from mindnet.reports.json.serializers import Json, dumps
 from mindnet.reports.markdown.markup import escaped
 from mindnet.reports.render_options import RenderOptions
+from mindnet.reports.wording.given_reasons import given_reasons
 from mindnet.reports.wording.impact import remarks, summary, validity_sentence
 from mindnet.reports.wording.inspection import doubt_states, score_formula, verdict
 from mindnet.reports.wording.profile_and_dictionary import profile_sentence
@@ -105,7 +106,8 @@ def _columns(diagram: Diagram) -> list[int]:
 
 def inspection_canvas(inspection: "Inspection", _: RenderOptions) -> str:
     if inspection.best:
-        diagram, detail = chain_diagram(inspection.best), score_formula(inspection.best)
+        diagram = chain_diagram(inspection.best, given_reasons(inspection).slots)
+        detail = score_formula(inspection.best)
     else:
         node = inspection.selection.nodes[0]
         diagram, detail = Diagram([Card(node.label, node.type, node)], []), inspection.why_no_match or ""

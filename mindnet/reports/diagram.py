@@ -1,6 +1,6 @@
 """Turns a chain, a dependency tree or a graph into cards and arrows, which Canvas, Mermaid and DOT then draw."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from mindnet.analysis.traversal import TreeNode
@@ -33,10 +33,14 @@ class Diagram(NamedTuple):
     arrows: list[Arrow]
 
 
-def chain_diagram(chain: Chain) -> Diagram:
-    """Returns a card for each slot and an arrow for each link, except those that the chain does not need."""
+def chain_diagram(chain: Chain, unasked: Container[int] = ()) -> Diagram:
+    """Returns a card for each slot and an arrow for each link, except those that are excused or `unasked`."""
     match = chain.match
-    drawn = [number for number, node in enumerate(match.nodes) if node or number not in match.excused()]
+    drawn = [
+        number
+        for number, node in enumerate(match.nodes)
+        if node or not (number in match.excused() or number in unasked)
+    ]
     cards = [_card(match.template.slots[number], match.nodes[number]) for number in drawn]
     arrows = [
         Arrow(
@@ -46,7 +50,7 @@ def chain_diagram(chain: Chain) -> Diagram:
             missing=not hop.satisfied,
         )
         for hop in chain.hops
-        if not hop.is_excused
+        if not hop.is_excused and hop.link.source in drawn and hop.link.target in drawn
     ]
     position = {card.node.id: number for number, card in enumerate(cards) if card.node}
     for hop in chain.bridges:

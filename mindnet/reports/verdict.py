@@ -4,11 +4,15 @@ from mindnet.queries.inspect import Inspection
 from mindnet.reports.control_characters import visible
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.findings import severity_counts
+from mindnet.reports.wording.given_reasons import given_reasons
 from mindnet.reports.wording.inspection import verdict
 
 
 def verdict_line(inspection: Inspection, _: RenderOptions) -> str:
     """Returns the verdict and the counts of findings. `<>&` are replaced, since Obsidian reads the line as HTML."""
     counts = severity_counts(finding for finding in inspection.findings if finding.severity != "info")
-    text = visible(verdict(inspection))[:200] + (f" ({counts})" if counts else "")
+    # A notification has no room for the next step, unless that is as small as giving a type.
+    untyped = given_reasons(inspection).untyped if inspection.is_sound else None
+    step = f" {untyped.question}" if untyped else ""
+    text = visible(verdict(inspection) + step)[:200] + (f" ({counts})" if counts else "")
     return text.translate(str.maketrans("<>&", "‹›＆")) + "\n"

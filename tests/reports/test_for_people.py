@@ -57,7 +57,8 @@ def test_text_has_one_item_for_a_chain_and_json_one_for_each_slot(vault, command
 
 def test_a_chain_that_is_not_whole_says_why_nothing_is_asked(vault):
     report = vault.write(TWO_GAPS).text("inspect-chains", "Flood", "--profile", "decisioning")
-    assert "\nNothing is asked here: 2 slots is below 3" in report
+    assert "\nNothing is asked here: the profile decisioning asks only" in report
+    assert ("mindnet gaps" in report, "is below" in report) == (True, False)
 
 
 def test_a_remark_that_was_made_a_warning_is_shown(demo):
@@ -68,7 +69,7 @@ def test_a_remark_that_was_made_a_warning_is_shown(demo):
 
 def test_a_fallen_premise_comes_before_the_chain_and_before_other_files(vault):
     vault.write(FALLEN | {"A first.md": "[[Nowhere]]", "Hunch.md": note("insight", "supports:: [[Faster]]")})
-    _, premise, _, step, _ = vault.text("inspect-chains", "Faster").split("\n\n")
+    _, premise, _, _, step, _ = vault.text("inspect-chains", "Faster").split("\n\n")
     assert "its status is rejected (Bench.md:3)" in premise
     assert step.startswith("Then: ")
     assert "> [!danger] " in vault.text("inspect-chains", "Faster", "--format", "markdown")
@@ -80,7 +81,7 @@ def test_no_empty_chain_is_drawn_over_a_fallen_premise(vault):
     verdict, premise, _ = vault.text("inspect-chains", "No alarm").split("\n\n")
     assert verdict == '✗ Not sound. It rests on "Rug", which has fallen.\nNo alarm.md'
     assert "fallen_premise" in premise
-    assert "○ reason: missing" in vault.text("inspect-chains", "No alarm", "--why")
+    assert "○ reason: not asked for" in vault.text("inspect-chains", "No alarm", "--why")
 
 
 def test_a_reason_is_the_next_step_for_a_decision_without_one(vault):

@@ -1,5 +1,7 @@
 """Text tells each thing once, and JSON keeps all of it."""
 
+import re
+
 import pytest
 from records import sound_records
 from support import note
@@ -60,3 +62,54 @@ def test_one_gap_gets_one_line_to_paste(vault, format_):
         assert vault.text(*command, "--format", format_).count("edge]") == 1
     assert "further up closes this too" in vault.text("gaps", "Go.md", "Seen.md", "--format", format_)
     assert vault.text("check", "Go.md").count("[!edge] based_on: [[Note]]") == 1
+
+
+REASONS = {
+    "Seen.md": note("observation"),
+    "Earlier.md": note("decision"),
+    "Plain.md": "No type.",
+    "Hunch.md": note("insight"),
+    "Task.md": note("task", "caused by:: [[Go]]"),
+}
+
+
+@pytest.mark.parametrize("format_", ["text", "markdown", "canvas", "verdict"])
+@pytest.mark.parametrize("has_action", [False, True])
+@pytest.mark.parametrize("reason", ["Seen", "Earlier", "Plain", "report.pdf"])
+def test_a_written_reason_is_named_and_never_called_missing(vault, reason, has_action, format_):
+    files = {name: text for name, text in REASONS.items() if has_action or name != "Task.md"}
+    vault.write(files | {"Go.md": note("decision", f"based_on:: [[{reason}]]")})
+    report = vault.text("inspect-chains", "Go", "--format", format_)
+    # The folded details of Markdown list the other matches.
+    report = report.partition("[!info]")[0]
+    assert reason in report
+    slot = "(evidence|reason|trigger|transformation)"
+    assert not re.search(rf"lacks its[^.]*{slot}|{slot}\W+missing|missing {slot}", report)
+
+
+def test_reasons_beside_the_chain_are_listed(vault):
+    lines = "".join(f"based_on:: [[{name}]]\n" for name in ("Hunch", "Seen", "Plain", "Unwritten"))
+    report = vault.write(REASONS | {"Go.md": note("decision", lines)}).text("inspect-chains", "Go")
+    listed = report.partition("Also rests on\n")[2].partition("\n\n")[0]
+    assert re.findall(r"• (\w+) \((.*)\)", listed) == [
+        ("Seen", "observation"),
+        ("Plain", "no type"),
+        ("Unwritten", "no note"),
+    ]
+
+
+def test_a_reason_that_was_not_written_is_still_missing(vault):
+    vault.write(REASONS | {"Go.md": note("decision", "caused by:: [[Flood]]"), "Flood.md": note("experience")})
+    assert re.search("(reason|transformation): missing", vault.text("inspect-chains", "Go"))
+
+
+@pytest.mark.parametrize("inspected", ["Go", "Seen"])
+def test_a_correct_based_on_draws_no_remark_and_no_question(vault, inspected):
+    vault.write(REASONS | {"Go.md": note("decision", "based_on:: [[Seen]]")})
+    assert vault.json("inspect-chains", inspected)["findings"] == []
+
+
+@pytest.mark.parametrize("profile", ["discovery", "decisioning"])
+def test_the_verdict_line_says_to_type_a_reason(vault, profile):
+    vault.write({"Go.md": note("decision", "based_on:: [[Plain]]"), "Plain.md": "No type."})
+    assert 'Give "Plain" a type' in vault.text("inspect-chains", "Go", "--format", "verdict", "--profile", profile)

@@ -189,7 +189,7 @@ def keys(vault, profile=None):
 @pytest.mark.parametrize("seed", range(12))
 def test_asking_less_only_takes_away(vault, seed):
     model = RandomVault(seed)
-    for _ in range(10 * (seed % 4)):
+    for _ in range(10 * (seed % 4) + 6):
         model.add_link()
     vault.write(model.files())
     now = {profile: keys(vault, profile) for profile in ("discovery", "decisioning")}

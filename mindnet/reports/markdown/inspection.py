@@ -1,6 +1,6 @@
 """The Markdown report of an inspection, for reading in Obsidian."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from mindnet.chains.gap_wording import wanted_types
 from mindnet.chains.match_edges import Chain
@@ -8,6 +8,7 @@ from mindnet.graph.selection import WalkStep
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node
 from mindnet.queries.inspect import Inspection
+from mindnet.queries.written_reasons import WrittenReason
 from mindnet.reports.diagram import chain_diagram
 from mindnet.reports.markdown.markup import (
     REPORT_PROPERTIES,
@@ -25,7 +26,9 @@ from mindnet.reports.mermaid import mermaid, size_problem
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.finding_order import detail_counts, order_findings
 from mindnet.reports.wording.findings import codes_of, message_of, other_places, repairs_of
+from mindnet.reports.wording.given_reasons import kind_of, reasons_title
 from mindnet.reports.wording.inspection import (
+    empty_slot_word,
     hop_mark,
     hop_text,
     links_origin,
@@ -46,9 +49,12 @@ def inspection_markdown(inspection: Inspection, options: RenderOptions) -> str:
     lines = ["# Chain report", "", f"> [!{kind}] {escaped(verdict(inspection))}", f"> {where}"]
     lines += section("Premises in doubt", [item for finding in ordered.premises for item in _finding_items([finding])])
     if best:
-        lines += section(escaped(best.match.template.name), _diagram_and_slots(best, ordered.doubts))
+        lines += section(
+            escaped(best.match.template.name), _diagram_and_slots(best, ordered.doubts, ordered.reasons.slots)
+        )
     else:
         lines += ["", escaped(inspection.why_no_match or "")]
+    lines += section(reasons_title(inspection, ordered.reasons), list(map(_reason_item, ordered.reasons.not_shown)))
     lines += section("History", [f"- {words} {wikilink(other)}" for words, other, _ in record_history(inspection)])
     if ordered.next_step:
         step = f"- **{escaped(ordered.next_step)}** ({code(ordered.next_codes)})"
@@ -67,6 +73,11 @@ def inspection_markdown(inspection: Inspection, options: RenderOptions) -> str:
 
 def chain_markdown(chain: Chain) -> list[str]:
     return [*_diagram_and_slots(chain, {}), *_hops(chain), "", _score(chain)]
+
+
+def _reason_item(reason: WrittenReason) -> str:
+    name = node_link(reason.premise) if reason.premise else escaped(reason.label)
+    return f"- {name} ({escaped(kind_of(reason))}), in {place_link(reason.place.file, reason.place.line)}"
 
 
 def _folded_callout(title: str, items: list[str], *, is_open: bool) -> list[str]:
@@ -91,17 +102,18 @@ def _details(inspection: Inspection, remarks: list[Finding]) -> list[str]:
     ]
 
 
-def _diagram_and_slots(chain: Chain, doubts: Mapping[Node, str]) -> list[str]:
+def _diagram_and_slots(chain: Chain, doubts: Mapping[Node, str], unasked: Container[int] = ()) -> list[str]:
     template = chain.match.template
     lines = [escaped(template.description), ""] if template.description else []
-    diagram = chain_diagram(chain)
+    diagram = chain_diagram(chain, unasked)
     too_large = size_problem(diagram)
     lines += [f"{too_large} Use `--format canvas`.", ""] if too_large else [*fenced(mermaid(diagram), "mermaid"), ""]
     for number, (slot, node) in enumerate(zip(template.slots, chain.match.nodes, strict=True)):
         if node:
             filling = f"{node_link(node)} ({escaped(node.type)}){f', **{doubts[node]}**' if node in doubts else ''}"
         else:
-            filling = f"*{'excused' if number in chain.match.excused() else 'missing'}* ({escaped(wanted_types(slot))})"
+            word = "excused" if number in chain.match.excused() else empty_slot_word(chain.match, number, unasked)
+            filling = f"*{word}* ({escaped(wanted_types(slot))})"
         lines.append(f"- **{escaped(slot.id)}**: {filling}")
     return lines
 

@@ -1,21 +1,29 @@
 """Draws a chain as text, from top to bottom, with one line for each slot and each link."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 
 from mindnet.chains.gap_wording import by_way_of, wanted_types
 from mindnet.chains.match_edges import Chain, Hop
 from mindnet.model.graph import Node
 from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.reports.text.shared_lines import node_span, place_from
-from mindnet.reports.wording.inspection import hop_text
+from mindnet.reports.wording.inspection import empty_slot_word, hop_text
 
 
 def chain_lines(
-    chain: Chain, inspected: Container[Node], file: str | None = None, doubts: Mapping[Node, str] = {}
+    chain: Chain,
+    inspected: Container[Node],
+    file: str | None = None,
+    doubts: Mapping[Node, str] = {},
+    unasked: Collection[int] = (),
 ) -> Iterator[Line]:
-    """Yields the chain's lines, each link above the later of its slots. A place in `file` shows only its line."""
+    """Yields the chain's lines, each link above the later of its slots. A place in `file` shows only its line.
+
+    The empty slots in `unasked` are drawn without their links, and are not called missing.
+    """
     match, excused = chain.match, chain.match.excused()
-    hops = [hop for hop in chain.hops if not hop.is_excused and any(match.nodes[end] for end in _ends(hop))]
+    needed = (hop for hop in chain.hops if not (hop.is_excused or any(end in unasked for end in _ends(hop))))
+    hops = [hop for hop in needed if any(match.nodes[end] for end in _ends(hop))]
     for number, (slot, node) in enumerate(zip(match.template.slots, match.nodes, strict=True)):
         yield from (_hop_line(chain, hop, file) for hop in (*hops, *chain.bridges) if max(_ends(hop)) == number)
         if node:
@@ -23,8 +31,8 @@ def chain_lines(
             doubt = Styled(f" ✗ {doubts[node]}" if node in doubts else "", "bold red")
             here = Styled(" ◂ here" if node in inspected else "", "cyan")
             yield line(f"{slot.id}: ", node_span(node, "bold"), kind, doubt, here, lead="  ● ")
-        elif number in excused:
-            yield line(dim(f"{slot.id}: not needed"), lead="  ○ ")
+        elif number in excused or number in unasked:
+            yield line(dim(f"{slot.id}: {empty_slot_word(match, number, unasked)}"), lead="  ○ ")
         else:
             kind = dim("" if wanted_types(slot) == slot.id else f" ({wanted_types(slot)})")
             yield line(f"{slot.id}: ", Styled("missing", "bold yellow"), kind, lead="  ○ ")

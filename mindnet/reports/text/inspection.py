@@ -8,7 +8,7 @@ from mindnet.graph.selection import WalkStep
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
 from mindnet.model.note import note_name
-from mindnet.model.wording import quoted
+from mindnet.model.wording import clipped, quoted
 from mindnet.queries.inspect import Inspection
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.chain import chain_lines
@@ -16,6 +16,7 @@ from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.shared_lines import basis_lines, code_span, node_span, place_from, repair_lines
 from mindnet.reports.wording.finding_order import OrderedFindings, omitted_summary, order_findings
 from mindnet.reports.wording.findings import message_of, other_places, repairs_of
+from mindnet.reports.wording.given_reasons import GivenReasons, kind_of, reasons_title
 from mindnet.reports.wording.inspection import (
     links_origin,
     record_history,
@@ -39,7 +40,7 @@ def inspection_lines(inspection: Inspection, options: RenderOptions) -> list[Lin
 
     selection, best, ordered = inspection.selection, inspection.best, order_findings(inspection)
     file = selection.file
-    chain = list(chain_lines(best, selection.nodes, file, ordered.doubts)) if best else []
+    chain = list(chain_lines(best, selection.nodes, file, ordered.doubts, ordered.reasons.slots)) if best else []
     if best and len(best.match.filled) == 1 and ordered.premises and not (ordered.next_step or options.explains):
         # Slots that are all empty, and not asked for, would only draw the eye away from the premise.
         chain = []
@@ -47,6 +48,7 @@ def inspection_lines(inspection: Inspection, options: RenderOptions) -> list[Lin
         _verdict_lines(inspection, ordered),
         listed([list(_finding_lines([finding], file)) for finding in ordered.premises]),
         chain if best else [line(inspection.why_no_match or "")],
+        listed(_reason_lines(inspection, ordered.reasons), reasons_title(inspection, ordered.reasons)),
         listed([[_history_line(*each)] for each in record_history(inspection)]),
         list(_next_step(ordered, file)),
         listed([list(_finding_lines(group, file)) for group in ordered.others]),
@@ -67,6 +69,16 @@ def inspection_lines(inspection: Inspection, options: RenderOptions) -> list[Lin
         [*([line(dim(rest))] if rest else []), *basis_lines(inspection.basis, briefly=not options.explains)]
     )
     return [item for paragraph in paragraphs if paragraph for item in (BLANK, *paragraph)][1:]
+
+
+def _reason_lines(inspection: Inspection, given: GivenReasons) -> list[list[Line]]:
+    file, lines = inspection.selection.file, []
+    for reason in given.not_shown:
+        name = node_span(reason.premise, "bold") if reason.premise else Styled(clipped(reason.label), "bold")
+        whose = "" if reason.of == inspection.selection.nodes[0] else f", for {quoted(reason.of.label)}"
+        where = place_from(file, reason.place.file, reason.place.line)
+        lines.append([line(name, dim(f" ({kind_of(reason)}){whose}  "), where, lead="  • ")])
+    return lines
 
 
 def _history_line(words: str, other: str, stated: Statement) -> Line:

@@ -7,7 +7,8 @@ from mindnet.model.finding import OPTIONAL_LINK, Finding
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted
 from mindnet.queries.inspect import Inspection
-from mindnet.reports.wording.findings import by_severity, chain_of, message_of, step_of, told_together
+from mindnet.reports.wording.findings import by_severity, chain_of, message_of, step_of, told_together, why_withheld
+from mindnet.reports.wording.given_reasons import GivenReasons, given_reasons
 from mindnet.reports.wording.inspection import doubt_states
 from mindnet.rules.registry import RULES
 
@@ -22,6 +23,7 @@ class OrderedFindings(NamedTuple):
     # The rest, with a chain's gaps together, and likewise the places of a repeated finding.
     others: list[list[Finding]]
     remarks: list[Finding]
+    reasons: GivenReasons
 
     @property
     def next_step(self) -> str:
@@ -43,20 +45,32 @@ def order_findings(inspection: Inspection) -> OrderedFindings:
     upcoming = ungrounded[:1] or [finding for finding in findings if chain_of(finding) == drawn]
     others = [finding for finding in findings if finding not in upcoming and not finding.reliance]
     is_asked = premises or any(finding.severity != "info" for finding in others)
+    reasons = given_reasons(inspection)
     return OrderedFindings(
         doubts=doubt_states(inspection),
         premises=premises,
         next_findings=upcoming,
-        why_not_asked=None if is_asked else _why_not_asked(inspection, drawn),
+        why_not_asked=None if is_asked else _why_not_asked(inspection, reasons),
         others=told_together(others),
         remarks=[finding for finding in inspection.findings if _is_remark(finding, best)],
+        reasons=reasons,
     )
 
 
-def _why_not_asked(inspection: Inspection, drawn: object) -> str | None:
-    match = inspection.best.match if inspection.best else None
-    optional = OPTIONAL_LINK if match and match.open_links() and not match.links_required else None
-    return next((finding.withheld for finding in inspection.withheld if chain_of(finding) == drawn), optional)
+def _why_not_asked(inspection: Inspection, reasons: GivenReasons) -> str | None:
+    """Returns why the drawn chain has gaps and none is reported, with the way to see them."""
+    if inspection.best is None:
+        return None
+    drawn = inspection.best.match
+    withheld = [found for found in inspection.withheld if chain_of(found) == (drawn.template.name, drawn.nodes)]
+    # The drawn chain may give way to another, which the profile then withholds.
+    below = next((found for found in (*withheld, *inspection.withheld) if found.is_below_profile), None)
+    if withheld and below:
+        return f"{why_withheld(below, inspection.basis.profile)}. mindnet gaps lists what is left to write"
+    if withheld:
+        why = "it has a reason" if reasons.in_place_of_slots and inspection.is_sound else withheld[0].withheld
+        return f"{why}. --template {drawn.template.name} asks for every slot"
+    return f"{OPTIONAL_LINK}. mindnet gaps lists them" if drawn.open_links() and not drawn.links_required else None
 
 
 def _is_remark(finding: Finding, best: Chain | None) -> bool:

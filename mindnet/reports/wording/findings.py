@@ -72,6 +72,9 @@ def message_of(group: list[Finding]) -> str:
     gaps = [finding.gap for finding in group if finding.gap]
     if len(gaps) < 2:
         return group[0].message.removesuffix(group[0].sample if group[0].repairs else "")
+    if typing := [finding for finding in group if finding.gap and finding.gap.untyped_reason]:
+        others = [finding for finding in group if finding not in typing]
+        return " ".join([typing[0].message, *([message_of(others)] if others else [])])
     places: dict[str, list[str]] = {}
     for gap in gaps:
         places.setdefault(_where(gap), []).append(_missing_part(gap))

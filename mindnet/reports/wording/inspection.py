@@ -1,14 +1,15 @@
 """The sentences about an inspection and its chains that several formats share."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from mindnet.chains.gap_wording import by_way_of, wanted_edge, what_it_lacks
 from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS, Match
 from mindnet.chains.match_edges import Chain, Hop
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
-from mindnet.model.wording import counted, quoted
+from mindnet.model.wording import counted, either, quoted, some
 from mindnet.queries.inspect import Inspection
+from mindnet.reports.wording.given_reasons import given_reasons
 from mindnet.rules import doubt_wording
 
 _LINKS_DECIDED_BY = {"profile": "profile", "template": "template", "defaults": "defaults", "builtin": "built in"}
@@ -33,8 +34,21 @@ def verdict(inspection: Inspection) -> str:
         return f"Not sound. It {unsound}."
     whole = sum(match.is_whole for match in others)
     also = f" {counted(whole, 'other chain is', 'other chains are')} whole." if whole else ""
-    lacks = f"Not whole: {name} lacks {what_it_lacks(best)}.{also}"
-    return f"Not sound. It {unsound}. {lacks}" if unsound else lacks
+    given = given_reasons(inspection)
+    lacking = what_it_lacks(best, given.slots)
+    lacks = f"Not whole: {name} lacks {lacking}." if lacking else ""
+    if unsound:
+        return f"Not sound. It {unsound}. {lacks}".rstrip() + also
+    if given.untyped and given.untyped.untyped_reason:
+        label = quoted(given.untyped.untyped_reason.label)
+        return (f"{lacks} The" if lacks else "Not whole: the") + f" reason {label} has no type.{also}"
+    if given.in_place_of_slots:
+        labels = [quoted(label) for label in dict.fromkeys(reason.label for reason in given.in_place_of_slots)]
+        rests = f"rests on {some(labels, 2) if len(labels) > 2 else either(labels, 'and')}"
+        subject = given.in_place_of_slots[0].of
+        who = "It" if subject == inspection.selection.nodes[0] else quoted(subject.label)
+        return f"{lacks or f'Not whole: {name} has empty slots, but asks for none of them.'} {who} {rests}.{also}"
+    return lacks + also
 
 
 def _unsound_clauses(inspection: Inspection) -> Iterator[str]:
@@ -75,6 +89,10 @@ def links_origin(chain: Chain) -> str:
 
 def state(match: Match) -> str:
     return "whole" if match.is_whole else f"lacks {what_it_lacks(match)}"
+
+
+def empty_slot_word(match: Match, slot: int, given_otherwise: Container[int]) -> str:
+    return "not needed" if slot in match.excused() else "not asked for" if slot in given_otherwise else "missing"
 
 
 def hop_text(hop: Hop) -> str:

@@ -1,12 +1,13 @@
 """Reports the gaps of a chain: a slot without a note, or a link without an edge."""
 
-from collections.abc import Collection, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, partial
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.gap_wording import wanted_edge, wanted_types
-from mindnet.chains.match import Match
+from mindnet.chains.match import Match, satisfies
 from mindnet.dictionary.profiles import Profile
+from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import TemplateLink
 from mindnet.model.finding import OFF, OPTIONAL_LINK, Finding, Gap
 from mindnet.model.graph import Node
@@ -74,21 +75,52 @@ def _findings_for(subject: Subject, by_node: Iterable[tuple[Node, Iterable[Asked
         elif gaps := [(each.match, gap) for each in asked for gap in _gaps(subject.context, each, [node])]:
             # The slots that one edge from the node would fill come first.
             gaps.sort(key=lambda pair: not _is_linked(node, *pair))
-            yield _asking_for_type(subject, node, _stands_alone(node, [gap for _, gap in gaps]))
+            yield _alone_asking_for_type(subject, node, _stands_alone(node, [gap for _, gap in gaps]))
     for askers in shared.values():
         asking = [(chain, node) for chain, node in askers if not chain.withheld] or askers
         (chain, node), nodes = asking[0], [node for _, node in asking]
-        for gap in _gaps(subject.context, chain, nodes):
-            yield _asking_for_type(subject, node, gap) if len(chain.match.filled) == 1 else gap
+        gaps_of_chain = _gaps(subject.context, chain, nodes)
+        if len(chain.match.filled) > 1:
+            yield from _with_one_asking_for_type(subject, node, chain, gaps_of_chain)
+        else:
+            yield from (_alone_asking_for_type(subject, node, gap) for gap in gaps_of_chain)
 
 
-def _asking_for_type(subject: Subject, node: Node, finding: Finding) -> Finding:
+def _with_one_asking_for_type(
+    subject: Subject, node: Node, chain: AskedChain, gaps: Iterable[Finding]
+) -> Iterator[Finding]:
+    """Yields the gaps. If a reason of the node only lacks a type, one gap for a reason says so and the others wait."""
+    match, untyped = chain.match, None
+    for finding in gaps:
+        slot = match.template.slot_number(finding.gap.slot) if finding.gap and finding.gap.slot else None
+        if chain.asked_for != node or slot is None or not _links_into(match, slot, node) or _is_unasked(finding):
+            yield finding
+        elif untyped is None:
+            yield (asking := _asking_for_type(subject, node, finding, [match]))
+            untyped = asking.gap.untyped_reason if asking.gap else None
+        elif subject.context.wants_unasked:
+            yield finding._replace(withheld=f"{quoted(untyped.label)} needs a type first", is_below_profile=False)
+
+
+def _links_into(match: Match, slot: int, node: Node) -> list[TemplateLink]:
+    return [link for link in match.template.links if link.source == slot and match.nodes[link.target] == node]
+
+
+def _is_unasked(finding: Finding) -> bool:
+    """Whether the gap would be withheld under any profile."""
+    return finding.withheld is not None and not finding.is_below_profile
+
+
+def _alone_asking_for_type(subject: Subject, node: Node, finding: Finding) -> Finding:
     """Rewords a finding about a node that is in no chain, if all it takes is a type for one of its reasons."""
     matches = subject.matches.by_node[node]
-    is_unasked = finding.withheld and not finding.is_below_profile
-    if not finding.gap or is_unasked or any(len(match.filled) > 1 for match in matches):
+    if _is_unasked(finding) or any(len(match.filled) > 1 for match in matches):
         return finding
-    if not (found := untyped_reason(subject.context.shared(Traversal), node, matches)):
+    return _asking_for_type(subject, node, finding, matches)
+
+
+def _asking_for_type(subject: Subject, node: Node, finding: Finding, matches: list[Match]) -> Finding:
+    if not (finding.gap and (found := untyped_reason(subject.context.shared(Traversal), node, matches))):
         return finding
     reason, types = found
     question = f'Give {quoted(reason.label)} a type, such as "type: {types[0]}".'
@@ -111,6 +143,7 @@ def _gaps(context: Context, chain: AskedChain, reached_by: list[Node]) -> Iterat
                 filters.why_slot(match, lack, strays)
                 or _why_all_fallen(context, [other for other in match.beside(lack) if other not in strays])
                 or (_why_premise_left(context, match, lack, node) if node in reached_by else None)
+                or _why_reason_given(context, match, lack, node)
             )
         source, target = match.ends(lack)
         reason = filters.why_link(lack, source, target, strays)
@@ -131,12 +164,33 @@ def _why_all_fallen(context: Context, nodes: list[Node]) -> str | None:
 
 def _why_premise_left(context: Context, match: Match, slot: int, asked_for: Node) -> str | None:
     """Returns the reason to withhold a slot that a fallen premise left empty, which `fallen_premise` reports."""
-    template = match.template
-    if not any(link.source == slot and match.nodes[link.target] == asked_for for link in template.links):
+    if not _links_into(match, slot, asked_for):
         return None
     premises = (support.premise for support, _ in context.shared(Traversal).premises_in_doubt(asked_for))
     fallen = next((node for node in premises if node.inactive), None)
     return fallen and f"{quoted(fallen.label)} has fallen"
+
+
+def _why_reason_given(context: Context, match: Match, slot: int, asked_for: Node) -> str | None:
+    """Returns the reason to withhold a slot for a decision's reason, if its reason is in an earlier slot or no note.
+
+    A cause does not count: an incident that led straight to a decision still lacks its lesson.
+    """
+    traversal, own = context.shared(Traversal), match.nodes.index(asked_for)
+    links = _links_into(match, slot, asked_for)
+    if not links or traversal.lists.chosen_types.isdisjoint(asked_for.types):
+        return None
+    for number, premise in enumerate(match.nodes):
+        if premise and number != own and not match.template.links_between(number, own):
+            written = context.matching.relations[premise.id].get(asked_for.id, frozenset())
+            if any(satisfies(link, written & traversal.lists.premise_edges.forward) for link in links):
+                return f"{quoted(asked_for.label)} already rests on {quoted(premise.label)}"
+    is_outside = asked_for.id in context.shared(_outside_reasons_by_path)(asked_for.file)
+    return f"{quoted(asked_for.label)} names a reason that is no note" if is_outside else None
+
+
+def _outside_reasons_by_path(graph: Graph) -> Callable[[str], set[str]]:
+    return cache(partial(with_outside_reasons, Traversal(graph)))
 
 
 def _is_linked(node: Node, match: Match, finding: Finding) -> bool:

@@ -35,6 +35,10 @@ def _with_edges(graph: Graph, selection: Selection, own: list[Edge]) -> Iterator
     dictionary = graph.vault.dictionary
     causal = tuple(name for role in dictionary.roles.values() if role.causal for name in role.edge_types)
     types = sorted({edge.type for edge in own})
+    premises = dictionary.reasons.premise_edges
+    if not (premises.forward | premises.backward).isdisjoint(types):
+        # Giving a reason is what these edges are for, and needs neither a cause nor a consequence.
+        return
     if dictionary.vocabulary.with_inverses(causal).isdisjoint(types):
         yield "no_causal_roles", f"The edges here ({some(types)}) say nothing of cause and effect."
     inspected = {node.id for node in selection.nodes}
@@ -71,7 +75,7 @@ RULES = (
         code="no_causal_roles",
         group="remark",
         summary="No edge of the inspected note or section states cause and effect.",
-        details="No edge has the role `causal`, or a role marked `causal: true`.",
+        details="No edge has the role `causal` or one marked `causal: true`, and none gives a reason.",
         failing={"Flood.md": "related to:: [[Storm]]", "Storm.md": "Three days of rain."},
         passing={"Flood.md": "caused by:: [[Storm]]"},
     ),
@@ -79,7 +83,10 @@ RULES = (
         code="one_sided_connectivity",
         group="remark",
         summary="The edges of the inspected note or section all come in, or all go out.",
-        details="It has causes and no consequences, or the reverse. That is natural at either end of a chain.",
+        details=(
+            "It has causes and no consequences, or the reverse. That is natural at either end of a chain. It is not"
+            " raised beside an edge that gives a reason, such as `based_on`."
+        ),
         failing={"Flood.md": "caused by:: [[Storm]]", "Storm.md": "Three days of rain."},
         passing={"Damp.md": "caused by:: [[Flood]]"},
     ),

@@ -1,0 +1,58 @@
+"""Decides how a report on a chain tells the reasons that the user wrote, so that it hides none and denies none."""
+
+from typing import NamedTuple
+
+from mindnet.model.finding import Gap
+from mindnet.model.graph import UNKNOWN_TYPE
+from mindnet.queries.inspect import Inspection
+from mindnet.queries.written_reasons import WrittenReason, empty_slots_before, not_joined_by
+
+
+class GivenReasons(NamedTuple):
+    # Those that neither the drawn chain nor a finding about a premise shows.
+    not_shown: list[WrittenReason]
+    # Those that satisfy no link of the chain, where slots for a reason are empty that nothing asks for.
+    in_place_of_slots: list[WrittenReason]
+    # Those slots. They are empty, but not missing.
+    slots: frozenset[int]
+    # The gap that asks for the type of a reason, if that is all it takes.
+    untyped: Gap | None
+
+
+def given_reasons(inspection: Inspection) -> GivenReasons:
+    best = inspection.best
+    shown_nodes = {inspection.selection.nodes[0], *(best.match.filled if best else ())}
+    reasons = [reason for reason in inspection.written_reasons if reason.of in shown_nodes]
+    in_doubt = {(found.reliance.node, found.reliance.premise.node) for found in inspection.findings if found.reliance}
+    without_finding = [reason for reason in reasons if (reason.of, reason.premise) not in in_doubt]
+    if best is None:
+        return GivenReasons(without_finding, [], frozenset(), None)
+    match = best.match
+    drawn = (match.template.name, match.nodes)
+    gaps = [finding.gap for finding in inspection.findings if finding.gap]
+    asked = {gap.slot for gap in gaps if (gap.template, gap.nodes) == drawn and not gap.untyped_reason}
+    unplaced = not_joined_by((hop for hop in best.hops if hop.satisfied), best, reasons)
+    # A record's slots are its own sections, which no other note can stand in for.
+    nodes = {reason.of for reason in unplaced if reason.of in match.nodes and not reason.of.is_record}
+    unasked = {slot for slot in match.open_slots() if match.template.slots[slot].id not in asked}
+    slots = {node: unasked.intersection(empty_slots_before(match, node)) for node in nodes}
+    all_gaps = (*gaps, *(finding.gap for finding in inspection.withheld if finding.gap))
+    return GivenReasons(
+        not_shown=not_joined_by((*best.hops, *best.bridges), best, without_finding),
+        in_place_of_slots=[reason for reason in unplaced if slots.get(reason.of)],
+        slots=frozenset().union(*slots.values()),
+        untyped=next((gap for gap in all_gaps if gap.untyped_reason), None),
+    )
+
+
+def kind_of(reason: WrittenReason) -> str:
+    if reason.premise is None:
+        return "no note"
+    return "no type" if reason.premise.type == UNKNOWN_TYPE else reason.premise.type
+
+
+def reasons_title(inspection: Inspection, given: GivenReasons) -> str:
+    """Returns the title over the reasons that are not shown elsewhere."""
+    nodes = {reason.of for reason in given.not_shown}
+    in_all = sum(reason.of in nodes for reason in inspection.written_reasons)
+    return "Also rests on" if in_all > len(given.not_shown) else "Rests on"
