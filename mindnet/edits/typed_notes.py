@@ -56,7 +56,7 @@ def new_typed_note(
 def notes_in(vault: VaultState, folder: str) -> list[str]:
     """Return the included notes that lie directly in a folder."""
     below = paths_in(folder, vault.notes.included_paths)
-    return [path for path in below if posixpath.dirname(path) == folder]
+    return [path for path in below if path.rpartition("/")[0] == folder]
 
 
 def _with_properties(text: str, properties: dict[str, str | None]) -> str:

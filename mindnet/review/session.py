@@ -1,5 +1,6 @@
 """One review: the questions that are still open, and the answers so far. It knows nothing of the terminal."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -30,6 +31,8 @@ from mindnet.queries.review.offers import is_untyped
 from mindnet.queries.review.setting_proposals import Proposal, Setting, with_setting
 from mindnet.sources.file_watcher import Batch
 from mindnet.writers.write_answer import ChangedMeanwhile, Written, take_back, write_answer
+
+_FREEZE_EVERY = 500
 
 
 class TypeQuestion(NamedTuple):
@@ -108,7 +111,10 @@ class Session:
 
     def load_ahead(self) -> Iterator[None]:
         """Loads the graph a note at a time between keys, so that no answer near a hub has to wait for that."""
-        for path in self.snapshot.vault.notes.included_paths:
+        for count, path in enumerate(self.snapshot.vault.notes.included_paths, 1):
+            if count % _FREEZE_EVERY == 0:
+                # The graph lives until the end, and a collection that scans all of it would hold up a key.
+                gc.freeze()
             if self.snapshot.vault.has_note(path):
                 self.graph.outline(path)
                 self.graph.written_in(path)

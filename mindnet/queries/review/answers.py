@@ -86,7 +86,7 @@ def link_to_new_note(graph: Graph, opening: Opening, title: str, sentence: str, 
             raise ChangeRefused(f"{path} would be no note of the vault")
         return link(node, edge_type, after.node(path)).steps[0](after)
 
-    outcome = f"{quoted(node.label)} {edge_type} the new {node_type} {quoted(title)}"
+    outcome = f"{quoted(node.label)} {edge_type} the new {node_type} {quoted(title)} ({path})"
     return Answer(outcome, (lambda _: created, join), (node,))
 
 
