@@ -12,7 +12,7 @@ from mindnet.reports.renderers import render
 from mindnet.reports.text.hook import changed_lines
 from mindnet.reports.text.lines import line
 from mindnet.sources.vault_root import find_root
-from mindnet.writers.obsidian_hotkeys import Entry, Hotkeys, PluginSettings, entries_for, is_ours
+from mindnet.writers.obsidian_hotkeys import Hotkeys, PluginEntry, PluginSettings, entries_for, is_ours
 
 app = options.command_app("hook")
 OnSave = Annotated[bool, typer.Option("--on-save", help="Also show a one-line verdict whenever a note is saved.")]
@@ -66,7 +66,7 @@ def uninstall(context: typer.Context, yes: Yes = False, vault: options.VaultOpti
     _change(settings, settings.without_ours(), yes)
 
 
-def _change(settings: PluginSettings, entries: list[Entry], yes: bool) -> None:
+def _change(settings: PluginSettings, entries: list[PluginEntry], yes: bool) -> None:
     installed = list(filter(is_ours, entries))
     if entries == settings.entries:
         emit([line("The entries are installed already." if installed else "There are no entries of mindnet's.")])

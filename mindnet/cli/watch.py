@@ -77,7 +77,7 @@ def command(
         answer=answer,
     )
     as_json = output_format == "json" if output_format else not sys.stdout.isatty()
-    output = watcher.Output(as_json, partial(_show, root), print_error)
+    output = watcher.EventOutput(as_json, partial(_show, root), print_error)
     watcher.watch(root, opener.open, asked, output)
 
 

@@ -41,16 +41,16 @@ def dossier_path(group: FollowUpGroup) -> str:
     return f"{without_suffix(group.question.file)} - Dossier.md"
 
 
-def list_questions(council: DossierBuilder, render: DossierRenderer) -> Questions:
+def list_questions(builder: DossierBuilder, render: DossierRenderer) -> Questions:
     """Returns each question's state. A parent note counts if it has a dossier, that type, or a child with a status."""
     questions = []
-    for group in council.groups.values():
+    for group in builder.groups.values():
         try:
-            saved = read_saved(council.vault, group)
+            saved = read_saved(builder.vault, group)
         except MindnetError:
             saved = None
         if saved or "open_question" in group.question.types or any(follow_up.status for follow_up in group.follow_ups):
-            stale = saved.fingerprint != fingerprint_of(council.build_dossier(group), render) if saved else None
+            stale = saved.fingerprint != fingerprint_of(builder.build_dossier(group), render) if saved else None
             questions.append(
                 QuestionState(group, "waiting" if group.unfinished else "done" if saved else "ready", stale)
             )

@@ -71,17 +71,17 @@ def commits_named(history: GitHistory, first: str, second: str | None) -> tuple[
     return history.commit(start), None if last is None else history.commit(last)
 
 
-def diff_vault(work_tree: Snapshot, question: RunOptions, first: str, second: str | None) -> Diff:
+def diff_vault(work_tree: Snapshot, options: RunOptions, first: str, second: str | None) -> Diff:
     history = GitHistory(work_tree.vault.root)
     start, end = commits_named(history, first, second)
-    today = work_tree.with_options(question)
+    today = work_tree.with_options(options)
     after, notices = git_snapshots.committed(today, history, end, beside_disk=False) if end else (today, [])
     before, more = git_snapshots.committed(after, history, start, beside_disk=end is None, today=today)
     found = diff_snapshots(before, after)
     names = found.names
     graph_changes, ties = diff_graphs(before, after, names), RenameTies(before, after, names)
     old, new = Traversal(before.graph), Traversal(after.graph)
-    stirred = (
+    changed = (
         graph_changes.changed_nodes
         if before.vault.compute_identity() == after.vault.compute_identity()
         else _all_nodes(after.graph)
@@ -98,8 +98,8 @@ def diff_vault(work_tree: Snapshot, question: RunOptions, first: str, second: st
         ties.without_those_cleared(found.cleared),
         _with_ends(after.graph, graph_changes.added),
         _with_ends(before.graph, graph_changes.removed),
-        _newly_fallen(new, stirred, old, names.old_name),
-        _newly_fallen(old, map(names.old_name, stirred), new, names.new_name),
+        _newly_fallen(new, changed, old, names.old_name),
+        _newly_fallen(old, map(names.old_name, changed), new, names.new_name),
         list(reworded_premises(before.graph, new, names)),
         [*_all_fallen(found.completed, old, names.old_name), *_all_fallen(found.broken, new, names.new_name)],
     )
@@ -127,11 +127,11 @@ def _with_ends(graph: Graph, edges: list[Edge]) -> list[EdgeWithEnds]:
 
 
 def _newly_fallen(
-    here: Traversal, stirred: Iterable[str], there: Traversal, name_there: Callable[[str], str]
+    here: Traversal, changed: Iterable[str], there: Traversal, name_there: Callable[[str], str]
 ) -> list[FallenNode]:
     """Returns the nodes that have fallen in `here` but not in `there`, without the sections of a listed note."""
     graph, falls = here.graph, dict[str, FallenNode]()
-    for name in sorted(here.affected_by(name for name in stirred if find_node(graph, name))):
+    for name in sorted(here.affected_by(name for name in changed if find_node(graph, name))):
         node, other = graph.node(name), find_node(there.graph, name_there(name))
         stands_there = other is not None and not there.has_fallen(other)
         if stands_there and here.has_fallen(node) and node.file not in falls and not graph.vault.is_excluded(node.file):

@@ -180,7 +180,7 @@ def _additions(gap: Gap, templates: dict[str, Template]) -> list[Addition]:
     return [(name, where) for name in gap.wanted or ("",)]
 
 
-def _todo(item: WorkItem, harm: EdgeValidator) -> str:
+def _todo(item: WorkItem, validator: EdgeValidator) -> str:
     gaps = [finding.gap for finding in item.gaps if finding.gap]
     first = gaps[0]
     if first.untyped_reason:
@@ -192,7 +192,7 @@ def _todo(item: WorkItem, harm: EdgeValidator) -> str:
     labels = [quoted(node.label) for node in first.beside]
     if first.link:
         source, target = first.beside
-        if wanted and (objection := harm.objection(source, wanted[0], target)):
+        if wanted and (objection := validator.objection(source, wanted[0], target)):
             return f"Review how {labels[0]} and {labels[1]} are joined, but add no {wanted[0]}: {objection}"
         return f"Add {wanted[0] if wanted else 'an edge'} from {labels[0]} to {labels[1]}"
     kind = either(wanted) or "note"

@@ -40,10 +40,10 @@ class NotePlace(NamedTuple):
     type: str
 
 
-Place: TypeAlias = RecordPlace | Log | NotePlace
+NewPlace: TypeAlias = RecordPlace | Log | NotePlace
 
 
-def choose_place(graph: Graph, given: str | None, node_type: str | None, edges: list[tuple[str, Node]]) -> Place:
+def choose_place(graph: Graph, given: str | None, node_type: str | None, edges: list[tuple[str, Node]]) -> NewPlace:
     """Return the place that the user named, else that of what the node supersedes, else the vault's only one."""
     vault = graph.vault
     if node_type is not None and not _TYPE.fullmatch(node_type := node_type.strip()):
@@ -64,7 +64,7 @@ def choose_place(graph: Graph, given: str | None, node_type: str | None, edges: 
     return NotePlace(usual_folder(graph, node_type or _DECISION), node_type or _DECISION)
 
 
-def _named(graph: Graph, given: str, node_type: str | None, *, is_decision: bool) -> Place:
+def _named(graph: Graph, given: str, node_type: str | None, *, is_decision: bool) -> NewPlace:
     vault = graph.vault
     if not given.strip():
         raise MindnetError(Option("in"), " is empty. For the vault's root, give a dot.")

@@ -21,7 +21,7 @@ from mindnet.model.graph import Node
 from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.queries.link_and_mark import node_named, refusals_as_sentences, refuse_harm
-from mindnet.queries.new_place import NotePlace, Place, RecordPlace, choose_place
+from mindnet.queries.new_place import NewPlace, NotePlace, RecordPlace, choose_place
 from mindnet.records.model import DEPENDS_ON, SUPERSEDED, SUPERSEDES
 from mindnet.vault.records.logs import Log
 
@@ -60,7 +60,7 @@ class _Planner:
         self._vault, self._title, self._status, self._edges, self._today = graph.vault, title, status, edges, today
         self._steps = Revision(graph)
 
-    def plan(self, place: Place) -> Change:
+    def plan(self, place: NewPlace) -> Change:
         if not isinstance(place, NotePlace):
             self._steps.notices += unread_branches(self._vault)
         if isinstance(place, RecordPlace):

@@ -76,13 +76,13 @@ def _for_a_gap(dictionary: Dictionary, gap: Gap) -> Iterator[Opening]:
             yield Opening(near, edge_types, what, template.slots[empty], tuple(gap.chain))
 
 
-def reason_openings(resting: Dependencies, node: Node) -> Iterator[Opening]:
+def reason_openings(dependencies: Dependencies, node: Node) -> Iterator[Opening]:
     """Yields the opening for a reason of the node, unless the dictionary has no edge type that gives one."""
-    dictionary = resting.graph.vault.dictionary
+    dictionary = dependencies.graph.vault.dictionary
     lists, vocabulary = dictionary.reasons, dictionary.vocabulary
     is_chosen = not lists.chosen_types.isdisjoint(node.types)
     giving = lists.premise_edges.backward | (lists.cause_edges.backward if is_chosen else frozenset())
-    usual = resting.edge_to_write("based_on" if is_chosen else "supported_by")
+    usual = dependencies.edge_to_write("based_on" if is_chosen else "supported_by")
     if edge_types := sorted((name for name in vocabulary.inverses if name in giving), key=lambda name: name != usual):
         likely = Slot("reason", (*far_types(dictionary, node, edge_types), *sorted(lists.fact_types)))
         yield Opening(node, tuple(edge_types), "a reason", likely, is_reason=True)

@@ -74,10 +74,10 @@ class EventStream:
         if checks_chains(after.codes):
             events += self._chain_events("Chain/Broken", change.broken, before)
             events += self._chain_events("Chain/Completed", change.completed, after)
-        for team in self._readiness.update(before.graph, after.graph, change.names.new_name):
-            path = team.question.file
+        for group in self._readiness.update(before.graph, after.graph, change.names.new_name):
+            path = group.question.file
             conversation = conversation_id(self._vault_id, "council", path)
-            events.append(Event("Council/Ready", team, conversation, receivers(new, [path], COUNCIL_ROLE)))
+            events.append(Event("Council/Ready", group, conversation, receivers(new, [path], COUNCIL_ROLE)))
         return events
 
     def _chain_events(

@@ -31,14 +31,14 @@ class WatchOptions(NamedTuple):
     answer: bool
 
 
-class Output(NamedTuple):
+class EventOutput(NamedTuple):
     as_json: bool
     # Returns False if the reader has closed the pipe.
     show: Callable[[Rendered], bool]
     warn: Callable[[str], None]
 
 
-def watch(root: Path, open_vault: Callable[[], Snapshot], options: WatchOptions, output: Output) -> None:
+def watch(root: Path, open_vault: Callable[[], Snapshot], options: WatchOptions, output: EventOutput) -> None:
     """Runs until it is stopped. Watching starts before the vault is read, so that no change is missed."""
     with FileWatcher(root, output.warn, poll=options.poll) as files:
         snapshot = open_vault().with_options(options.run)
@@ -50,7 +50,7 @@ def watch(root: Path, open_vault: Callable[[], Snapshot], options: WatchOptions,
 
 
 class _WatchLoop:
-    def __init__(self, files: FileWatcher, live: LiveVault, options: WatchOptions, output: Output) -> None:
+    def __init__(self, files: FileWatcher, live: LiveVault, options: WatchOptions, output: EventOutput) -> None:
         self._files, self._options, self._output = files, options, output
         self._stream = EventStream(live, options.vault_id, output.warn, use_baseline=options.use_baseline)
         self._sender = Sender(options.namespace, options.vault_id)

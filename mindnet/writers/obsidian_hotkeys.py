@@ -14,7 +14,7 @@ from mindnet.text.decoding import Unreadable, decode
 from mindnet.text.edits import Edit, apply_edits
 from mindnet.writers.atomic_write import write_file
 
-Entry: TypeAlias = dict[str, Any]
+PluginEntry: TypeAlias = dict[str, Any]
 PLUGIN_FOLDER = "plugins/obsidian-shellcommands"
 HOW_TO_GET_IT = 'In Obsidian, open Settings, Community plugins, Browse; install "Shell commands" and enable it.'
 CANVAS_FILE = "mindnet-chain.canvas"
@@ -60,15 +60,15 @@ _SUBCOMMANDS = {command.subcommand for command in _COMMANDS}
 
 
 class Hotkeys(NamedTuple):
-    entries: list[Entry]
+    entries: list[PluginEntry]
 
 
-def entries_for(program: list[str], platform: str, *, on_save: bool) -> list[Entry]:
+def entries_for(program: list[str], platform: str, *, on_save: bool) -> list[PluginEntry]:
     """Returns the plugin's entries. `program` is the full command that starts mindnet; `platform` is `sys.platform`."""
     return [_entry(command, program, platform) for command in _COMMANDS if on_save or command is not _ON_SAVE]
 
 
-def is_ours(entry: Entry) -> bool:
+def is_ours(entry: PluginEntry) -> bool:
     return any(entry.get("id") == command.id for command in _COMMANDS)
 
 
@@ -81,7 +81,7 @@ def _command_line(program: list[str], command: HotkeyCommand, platform: str) -> 
     return " ".join([shlex.join(program), *arguments])
 
 
-def _entry(command: HotkeyCommand, program: list[str], platform: str) -> Entry:
+def _entry(command: HotkeyCommand, program: list[str], platform: str) -> PluginEntry:
     line, on_save = _command_line(program, command, platform), command is _ON_SAVE
     return {
         "id": command.id,
@@ -123,7 +123,7 @@ def _split_at_program(line: str) -> tuple[str, str, str]:
     return line[:start], line[start:stop], line[stop:]
 
 
-def _with_new_program(entry: Entry, fresh: Entry, platform: str) -> Entry:
+def _with_new_program(entry: PluginEntry, fresh: PluginEntry, platform: str) -> PluginEntry:
     """Returns the entry with only the path to mindnet updated, in the command line that this platform runs.
 
     A platform's own line overrides the plugin's main field, which is the one that users see and edit. So the first
@@ -170,9 +170,9 @@ class PluginSettings:
             raise MindnetError(
                 f"{self.file} has no list of shell_commands. Update the plugin, and start Obsidian once."
             )
-        self.entries: list[Entry] = commands
+        self.entries: list[PluginEntry] = commands
 
-    def with_ours(self, program: list[str], platform: str, *, on_save: bool) -> list[Entry]:
+    def with_ours(self, program: list[str], platform: str, *, on_save: bool) -> list[PluginEntry]:
         """Returns the entries after an install: missing ones are added, and existing ones keep the user's edits."""
         fresh = {entry["id"]: entry for entry in entries_for(program, platform, on_save=True)}
         entries = [
@@ -182,10 +182,10 @@ class PluginSettings:
         there = [entry.get("id") for entry in entries]
         return entries + [new for new in entries_for(program, platform, on_save=on_save) if new["id"] not in there]
 
-    def without_ours(self) -> list[Entry]:
+    def without_ours(self) -> list[PluginEntry]:
         return [entry for entry in self.entries if not is_ours(entry)]
 
-    def _checked(self, entry: Entry) -> Entry:
+    def _checked(self, entry: PluginEntry) -> PluginEntry:
         for key in (_COMMAND_LINES, "shells"):
             texts = entry.get(key, {})
             if not isinstance(texts, dict) or not all(isinstance(text, str) for text in texts.values()):
@@ -195,7 +195,7 @@ class PluginSettings:
                 )
         return entry
 
-    def save(self, entries: list[Entry]) -> Path | None:
+    def save(self, entries: list[PluginEntry]) -> Path | None:
         """Writes the entries after backing up the old file. Returns the backup's path, or None if there was no file."""
         # The layout is the one that Obsidian writes.
         text = json.dumps(self._data | {"shell_commands": entries}, indent=2, ensure_ascii=False)

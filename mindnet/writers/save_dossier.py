@@ -30,14 +30,14 @@ _SYNTHESIS = re.compile(r"^## Synthesis.*\n(\n(?:>.*\n)+)", re.MULTILINE)
 
 
 def save_dossier(
-    council: DossierBuilder,
+    builder: DossierBuilder,
     group: FollowUpGroup,
     reopen: Callable[[], Snapshot],
     render: DossierRenderer,
     appendix: str,
 ) -> tuple[Dossier, list[str]]:
     """Saves the dossier, the drafts and the question's status. Returns the dossier and the paths written."""
-    vault, path = council.vault, group.question.file
+    vault, path = builder.vault, group.question.file
     written: list[str] = []
 
     def build_and_save() -> Dossier:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, verbatim
-from mindnet.writers.obsidian_hotkeys import HOW_TO_GET_IT, Entry, Hotkeys
+from mindnet.writers.obsidian_hotkeys import HOW_TO_GET_IT, Hotkeys, PluginEntry
 
 _HANDLERS = {"modal": "Ask after execution", "open-files": "Open files", "notification": "Notification balloon"}
 _HOTKEY = 'Open Obsidian. In Settings, Hotkeys, search for "mindnet" and choose your keys.'
@@ -24,7 +24,7 @@ def setup_lines(hotkeys: Hotkeys, _: RenderOptions) -> list[Line]:
     return lines
 
 
-def changed_lines(file: Path, backup: Path | None, installed: list[Entry]) -> list[Line]:
+def changed_lines(file: Path, backup: Path | None, installed: list[PluginEntry]) -> list[Line]:
     lines = [line(f"Wrote to {file}:" if installed else f"Removed mindnet's entries from {file}.")]
     lines += [line(str(entry.get("alias") or entry["id"]), lead="  ") for entry in installed]
     lines += [line(dim(f"The file as it was is beside it, as {backup.name}."))] if backup else []
