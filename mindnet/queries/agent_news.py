@@ -40,7 +40,7 @@ class Fall(NamedTuple):
     holds_now: list[tuple[str, "Quoted"]]
 
 
-class Item(NamedTuple):
+class NewsItem(NamedTuple):
     """A finding with the fall that caused it. Either may stand alone."""
 
     finding: Finding | None
@@ -54,7 +54,7 @@ class Item(NamedTuple):
 
 
 class News(NamedTuple):
-    items: list[Item]
+    items: list[NewsItem]
     # How many further items there are.
     more: int
     # What commands must give as the vault, if anything.
@@ -137,7 +137,7 @@ def news_of(
     further = (one for one in subjects[_MOST_DESCRIBED:] if isinstance(one, Finding) and one.code == "cites_fallen")
     described += [one for one in further if one.about[-1] in cited]
     items = [
-        advisor.item(subject) if isinstance(subject, Finding) else Item(None, advisor.fall(subject), [])
+        advisor.item(subject) if isinstance(subject, Finding) else NewsItem(None, advisor.fall(subject), [])
         for subject in described
     ]
     return News(items, len(subjects) - len(items), vault)
@@ -161,17 +161,17 @@ class _Advisor:
         self._validator = EdgeValidator(graph)
         self.fall = cache(self._fall)
 
-    def item(self, finding: Finding) -> Item:
+    def item(self, finding: Finding) -> NewsItem:
         if finding.reliance and finding.has_fallen_premise:
             return self._resting(finding, finding.reliance)
         if finding.code == "cites_fallen":
-            return Item(finding, self.fall(self._graph.node(finding.about[-1])), [])
-        return Item(finding, None, self._commands(finding))
+            return NewsItem(finding, self.fall(self._graph.node(finding.about[-1])), [])
+        return NewsItem(finding, None, self._commands(finding))
 
     def _commands(self, finding: Finding) -> list[Command]:
         if finding.code == "stale_status":
             node = self._graph.node(finding.about[0])
-            for successor in self._describer.superseded_by(node):
+            for successor in self._describer.traversal.direct_successors(node):
                 return [("mark", self._name(node), "superseded", "--by", self._name(successor))]
         if finding.code == "duplicate_number" and self._vault.record(finding.file):
             files = sorted((place.file for place in finding.related), key=lambda file: file not in self._older_notes)
@@ -182,11 +182,11 @@ class _Advisor:
             return [("gaps", _as_argument(finding.file))]
         return [("explain", finding.code)]
 
-    def _resting(self, finding: Finding, reliance: Reliance) -> Item:
+    def _resting(self, finding: Finding, reliance: Reliance) -> NewsItem:
         """Returns the item with commands that move the edge to the successor, or with the sentences to reword."""
         node, premise, lists = reliance.node, reliance.premise.node, self._vault.dictionary.reasons
         retire = ("mark", self._name(node), "deprecated" if node.is_record else "obsolete")
-        item = Item(finding, self.fall(premise), [], retire)
+        item = NewsItem(finding, self.fall(premise), [], retire)
         reason_types = frozenset[str]().union(*lists.premise_edges, *lists.cause_edges)
         edges = [edge for edge in self._graph.statements_between(node.id, premise.id) if edge.type in reason_types]
         if not all(map(self._can_remove, edges)):

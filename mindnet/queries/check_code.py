@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import starmap
+from operator import attrgetter
+from typing import NamedTuple
 
 from mindnet.engine.rename_map import RenameMap
 from mindnet.engine.snapshot import Snapshot
@@ -71,9 +72,10 @@ class CodeCheck:
             for finding in earlier.in_code_files(sorted(files.intersection(earlier.citations.code_paths) | gone))
         ]
         left, waiting = list(_with_text(findings, self._stale)), list(_with_text(old, earlier))
-        for key in (_same_line, _same_line_elsewhere, _same_file):
+        # The same line in its file, then in another file, and last any line of its file that cites the same.
+        for key in (attrgetter("finding.about", "text"), attrgetter("cited", "text"), attrgetter("finding.about")):
             left, waiting = _unpaired(left, waiting, key), _unpaired(waiting, left, key)
-        return [finding for finding, _ in left]
+        return [line.finding for line in left]
 
 
 def _is_under(path: str, folder: str) -> bool:
@@ -82,35 +84,28 @@ def _is_under(path: str, folder: str) -> bool:
     return path == folder or path.startswith(f"{folder}/")
 
 
-def _with_text(findings: list[Finding], stale: StaleCitations) -> Iterator[tuple[Finding, str]]:
+class _CitingLine(NamedTuple):
+    finding: Finding
+    cited: str
+    text: str
+
+
+def _with_text(findings: list[Finding], stale: StaleCitations) -> Iterator[_CitingLine]:
     @cache
     def lines(path: str) -> list[str]:
         with suppress(Unreadable):
             return text_or_empty(stale.citations.code.read(path)).split("\n")
         return []
 
-    return ((found, "".join(lines(found.file)[found.line - 1 : found.line]).strip()) for found in findings)
+    for found in findings:
+        yield _CitingLine(found, found.about[-1], "".join(lines(found.file)[found.line - 1 : found.line]).strip())
 
 
-def _same_line(finding: Finding, text: str) -> Hashable:
-    return finding.about, text
-
-
-def _same_line_elsewhere(finding: Finding, text: str) -> Hashable:
-    return finding.about[-1], text
-
-
-def _same_file(finding: Finding, _text: str) -> Hashable:
-    return finding.about
-
-
-def _unpaired(
-    some: list[tuple[Finding, str]], others: list[tuple[Finding, str]], key: Callable[[Finding, str], Hashable]
-) -> list[tuple[Finding, str]]:
+def _unpaired(some: list[_CitingLine], others: list[_CitingLine], key: Callable[..., Hashable]) -> list[_CitingLine]:
     """Returns those of `some` that are left after each of `others` has taken one with the same key."""
-    available, left = Counter(starmap(key, others)), []
-    for pair in some:
-        available[key(*pair)] -= 1
-        if available[key(*pair)] < 0:
-            left.append(pair)
+    available, left = Counter(map(key, others)), []
+    for line in some:
+        available[key(line)] -= 1
+        if available[key(line)] < 0:
+            left.append(line)
     return left

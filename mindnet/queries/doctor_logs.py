@@ -62,16 +62,12 @@ def log_advice(vault: VaultState, unread: list[str]) -> Iterator[tuple[str, tupl
         numbered = "Start two headings or more with an id or a date"
         headings = _titles(vault.note(path)) if vault.has_note(path) else []
         if len(headings) < 2:
-            yield (
-                f"{seen}. {numbered}, or list its decisions in a table with the columns ID and Decision:",
-                ("## D-1: Title",),
-            )
-            continue
-        yield (
-            f"{seen}: its {counted(len(headings), 'heading')} have only a title. {numbered}:",
-            (f"## D-1: {headings[0]}",),
-        )
-        yield "Or make a heading a decision with this line below it:", ("> [!section] decision",)
+            or_table = "or list its decisions in a table with the columns ID and Decision"
+            yield f"{seen}. {numbered}, {or_table}:", ("## D-1: Title",)
+        else:
+            count = counted(len(headings), "heading")
+            yield f"{seen}: its {count} have only a title. {numbered}:", (f"## D-1: {headings[0]}",)
+            yield "Or make a heading a decision with this line below it:", ("> [!section] decision",)
 
 
 def _titles(note: Note) -> list[str]:

@@ -11,6 +11,7 @@ from mindnet.analysis.traversal import Traversal, TreeNode
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import find_section, select
+from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import DirectedTypes
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import Doubt
@@ -142,21 +143,16 @@ class Describer:
         """Returns the last successors of a fallen node, unless they have fallen too."""
         return [self.quote(last) for last in self.traversal.successors(node) if not self.traversal.has_fallen(last)]
 
-    def superseded_by(self, node: Node) -> list[Node]:
-        return [cause.by for cause in self.traversal.superseded_by(node) if cause.by]
-
     def weak_premise(self, node: Node) -> Described | None:
         found = nearest_doubt(self.traversal, [node])
         return self.describe(found.doubt.node) if found else None
 
     def cited(self, citations: Iterable[Citation]) -> list[Cited]:
-        known: dict[Node, Cited] = {}
-        found = []
-        for citation in citations:
-            if (node := citation.node) not in known:
-                known[node] = Cited(citation, self.quote(node), self.superseded_by(node), self.holds_now(node))
-            found.append(known[node]._replace(citation=citation))
-        return found
+        return [Cited(citation, *self._about_cited(citation.node)) for citation in citations]
+
+    @cached_method
+    def _about_cited(self, node: Node) -> tuple[Quoted, list[Node], list[Quoted]]:
+        return self.quote(node), self.traversal.direct_successors(node), self.holds_now(node)
 
 
 def show(snapshot: Snapshot, given: str, section: str | None, line: int | None) -> ShownNode | ShownFile:
@@ -212,7 +208,7 @@ def show_node(graph: Graph, path: str, section: int = 0) -> ShownNode:
     dependants, listed = list(traversal.impact(whole.nodes)), set(graph.outline(path).listed_nodes)
     inner_nodes, faults = set(whole.nodes), graph.vault.note(path).faults
     own = (found for found in citations.in_note(path) if found.line in whole.lines and found.node not in inner_nodes)
-    superseded_by = describer.superseded_by(node)
+    superseded_by = traversal.direct_successors(node)
     return ShownNode(
         described=describer.describe(node),
         summary=describer.summaries.decision(node),

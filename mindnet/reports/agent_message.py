@@ -7,8 +7,9 @@ from posixpath import normpath
 from typing import NamedTuple
 
 from mindnet.model.finding import Finding, Place
+from mindnet.model.grouping import grouped
 from mindnet.model.wording import clipped, counted, some
-from mindnet.queries.agent_news import Command, Fall, Item, News
+from mindnet.queries.agent_news import Command, Fall, News, NewsItem
 from mindnet.reports.control_characters import visible
 
 _OPENINGS = {
@@ -86,9 +87,7 @@ def _citations_text(citations: list[Finding], vault: str | None) -> str:
 
 def _places(places: Iterable[Place], vault: str | None) -> list[str]:
     """Returns each file with its lines, as in "a.py:3, 9"."""
-    lines: dict[str, list[str]] = {}
-    for place in places:
-        lines.setdefault(place.file, []).append(str(place.line))
+    lines = grouped((place.file, str(place.line)) for place in places)
     return [f"{_path(file, vault)}:{some(numbers)}" for file, numbers in lines.items()]
 
 
@@ -102,7 +101,7 @@ def _fall_text(fall: Fall, vault: str | None) -> str:
     return text
 
 
-def _item_text(item: Item, vault: str | None) -> str:
+def _item_text(item: NewsItem, vault: str | None) -> str:
     if not (finding := item.finding):
         return ""
     place = f"{_path(finding.file, vault)}:{finding.line}"

@@ -4,13 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 
 from mindnet.analysis.citations import Citation, Citations
 from mindnet.analysis.traversal import Traversal
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.finding import OFF, Finding
 from mindnet.model.graph import Node, ResolvedLink
+from mindnet.model.grouping import grouped
 from mindnet.model.note import is_note
 from mindnet.model.wording import either, quoted
 from mindnet.notes.prose import Paragraph, paragraphs_of
@@ -31,7 +33,6 @@ class StaleCitations:
     def __init__(self, graph: Graph) -> None:
         self._graph, self._vault = graph, graph.vault
         self.citations, self._traversal = Citations(graph), Traversal(graph)
-        self._successors = cache(self._all_successors)
 
     @cached_property
     def _fallen_records(self) -> LineFilter:
@@ -99,9 +100,7 @@ class StaleCitations:
         return {path.rpartition("/")[0] for path in self._vault.records.by_path}
 
     def _in_program(self, path: str, lines: list[str], cited: list[Citation]) -> Iterator[Finding]:
-        by_line: dict[int, set[Node]] = {}
-        for citation in cited:
-            by_line.setdefault(citation.line, set()).add(citation.node)
+        by_line = grouped((citation.line, citation.node) for citation in cited)
         for citation in cited:
             node, line = citation.node, citation.line
             nearby = (by_line.get(at, ()) for at in range(line - _SUCCESSOR_REACH, line + _SUCCESSOR_REACH + 1))
@@ -118,9 +117,7 @@ class StaleCitations:
     def _in_prose(self, path: str, text: str, cited: list[Citation]) -> list[Finding]:
         """Returns the findings of a Markdown file. It is judged as a whole, but a log entry by entry."""
         paragraphs, is_log = paragraphs_of(text), self._vault.logs.get(path) is not None
-        groups: dict[Node | None, list[Citation]] = {}
-        for citation in cited:
-            groups.setdefault(self.citations.citing_node(citation) if is_log else None, []).append(citation)
+        groups = grouped((self.citations.citing_node(citation) if is_log else None, citation) for citation in cited)
         is_record = is_log or self._vault.record(path) is not None
         listed = _reading_lists(paragraphs) if is_record else _index_rows(paragraphs, cited)
         findings = []
@@ -165,11 +162,12 @@ class StaleCitations:
         )
         return bool(sentence and exemptions.speaks_of_fall(sentence, citation.node))
 
-    def _all_successors(self, node: Node) -> set[Node]:
+    @cached_method
+    def _successors(self, node: Node) -> set[Node]:
         """Returns the nodes that supersede this one, directly or not."""
         found, pending = set[Node](), [node]
         while pending:
-            following = {cause.by for cause in self._traversal.superseded_by(pending.pop()) if cause.by} - found
+            following = set(self._traversal.direct_successors(pending.pop())) - found
             found |= following
             pending += following
         return found - {node}

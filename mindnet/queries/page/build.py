@@ -75,7 +75,7 @@ class _Builder:
         successors = set(traversal.direct_successors(node))
         amending = traversal.neighbours(node, traversal.lists.amending_edges, outgoing=False)
         found = self._unnamed(node)._replace(
-            address=texts.address(node),
+            address=texts.addresses[node],
             title=texts.titles[node],
             type="note" if node.type == UNKNOWN_TYPE else node.type.replace("_", " "),
             status=texts.status(node, status.text, status.line) if status else "",

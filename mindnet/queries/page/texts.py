@@ -37,14 +37,11 @@ _NOT_IN_AN_ADDRESS = re.compile(r"[^\w/]+")
 class Texts:
     def __init__(self, graph: Graph, published: Published) -> None:
         self._graph, self._vault, self._published = graph, graph.vault, published
-        self._addresses: dict[Node, str] = {}
+        self.addresses: dict[Node, str] = {}
         self._cited_names = CitedNames(self._vault)
         self._refuse_too_much()
         self.titles = {node: self._title(node) for node in published.named}
-        self._addresses = dict(self._unique_addresses())
-
-    def address(self, node: Node) -> str:
-        return self._addresses[node]
+        self.addresses = dict(self._unique_addresses())
 
     def status(self, node: Node, written: str, line: int) -> str:
         """Returns the words of a status that do not come from a comment on its line."""
@@ -169,13 +166,13 @@ class Texts:
             yield node, address if taken[address] == 1 else f"{address}~{taken[address]}"
 
     def _anchor(self, node: Node, section: int) -> str:
-        return f"{self._addresses[node]}:{section - node.section}"
+        return f"{self.addresses[node]}:{section - node.section}"
 
     def _mentions(self, path: str, text: str) -> Iterator[tuple[int, int, str]]:
         for start, end, (file, section) in self._cited_names.in_line(text, path) if self._cited_names else ():
             node = self._graph.outline(file).owners[section]
-            if node in self._addresses and node.id != path:
-                yield start, end, f"#{self._addresses[node]}"
+            if node in self.addresses and node.id != path:
+                yield start, end, f"#{self.addresses[node]}"
 
     def _resolve(self, path: str, target: Target) -> Destination:
         link = Link(0, 0, 0, 0, *target._replace(type_labels=()))
@@ -186,11 +183,11 @@ class Texts:
         if self._vault.is_excluded(file):
             return Destination(secret_name=note_name(file))
         node = self._graph.outline(file).owners[section] if self._vault.has_note(file) else None
-        if node is None or node not in self._addresses:
+        if node is None or node not in self.addresses:
             return Destination()
         if section != node.section and node in self._published.with_text:
             return Destination(f"#{self._anchor(node, section)}", shows_heading=True)
-        return Destination(f"#{self._addresses[node]}", shows_heading=0 < section == node.section)
+        return Destination(f"#{self.addresses[node]}", shows_heading=0 < section == node.section)
 
 
 def _without_heading(lines: list[str]) -> list[str]:

@@ -8,7 +8,16 @@ from mindnet.reports.text.citations import cited_by_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line
 from mindnet.reports.text.shared_lines import node_span, notice_lines
 from mindnet.reports.wording.citations import line_list
-from mindnet.reports.wording.show import Item, by_decision, facts, file_summary, lists_of, remarks, state_of, warning
+from mindnet.reports.wording.show import (
+    ListedNode,
+    by_decision,
+    facts,
+    file_summary,
+    lists_of,
+    remarks,
+    state_of,
+    warning,
+)
 
 # The length of each list on a screen, and of the first words of a decision that is only mentioned.
 _MOST_ITEMS, _MOST_QUOTED = 5, 240
@@ -45,7 +54,7 @@ def file_lines(shown: ShownFile, options: RenderOptions) -> list[Line]:
 
 def _quoted_lines(quoted: Quoted, lead: str, options: RenderOptions) -> list[Line]:
     described, summary = quoted
-    title = _item_line(Item(described, state_of(described), described.doubt is not None), lead)
+    title = _item_line(ListedNode(described, state_of(described), described.doubt is not None), lead)
     return [title, *_quotation(summary and _brief(summary, options, _MOST_QUOTED), lead)]
 
 
@@ -57,7 +66,7 @@ def _quotation(text: str | None, lead: str = "") -> list[Line]:
     return [line(paragraph, lead=f"{lead}│ ") for paragraph in text.split("\n")] if text else []
 
 
-def _item_line(item: Item, lead: str) -> Line:
+def _item_line(item: ListedNode, lead: str) -> Line:
     state = [dim(" · "), Styled(item.state, "red" if item.is_alarming else "dim")] if item.state else []
     return line(_title(item.described), *state, dim(f" · {_place(item.described)}"), lead=lead)
 

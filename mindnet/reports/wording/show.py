@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mindnet.model.graph import UNKNOWN_TYPE
+from mindnet.model.grouping import grouped
 from mindnet.model.wording import counted, either, quoted
 from mindnet.queries.show import Cited, Described, Reason, ShownFile, ShownNode
 
 
-class Item(NamedTuple):
+class ListedNode(NamedTuple):
     """A node in a list, with a few words on its state, and whether those are a cause for worry."""
 
     described: Described
@@ -45,7 +46,7 @@ def warning(shown: ShownNode) -> str | None:
     return f"This rests on {quoted(weak.name)}, which is {state_of(weak)}." if weak else None
 
 
-def lists_of(shown: ShownNode) -> Iterator[tuple[str, list[Item]]]:
+def lists_of(shown: ShownNode) -> Iterator[tuple[str, list[ListedNode]]]:
     """Yields the heading and the items of each list that is not empty."""
     further = len(shown.dependants) - len(shown.direct_dependants)
     holding = [now.described for now in shown.holds_now]
@@ -57,7 +58,7 @@ def lists_of(shown: ShownNode) -> Iterator[tuple[str, list[Item]]]:
     others = [found for found in cited.values() if found.has_fallen or not shown.described.node.is_record]
     lists = {
         "Rests on": list(map(_reason_item, shown.reasons)),
-        "Replaces": [Item(old, state_of(old), False) for old in shown.supersedes],
+        "Replaces": [ListedNode(old, state_of(old), False) for old in shown.supersedes],
         "Replaced by": _items([] if shown.superseded_by == holding else shown.superseded_by),
         "Amends": _items([old for old in shown.amends if old not in shown.supersedes]),
         "Amended by": _items([new for new in shown.amended_by if new not in shown.superseded_by]),
@@ -70,17 +71,17 @@ def lists_of(shown: ShownNode) -> Iterator[tuple[str, list[Item]]]:
     return ((heading, items) for heading, items in lists.items() if items)
 
 
-def _items(nodes: list[Described]) -> list[Item]:
-    return [Item(described, state_of(described), described.doubt is not None) for described in nodes]
+def _items(nodes: list[Described]) -> list[ListedNode]:
+    return [ListedNode(described, state_of(described), described.doubt is not None) for described in nodes]
 
 
-def _reason_item(reason: Reason) -> Item:
+def _reason_item(reason: Reason) -> ListedNode:
     described, weak = reason.described, reason.weak_premise
     if described.doubt:
-        return Item(described, state_of(described), True)
+        return ListedNode(described, state_of(described), True)
     if weak:
-        return Item(described, f"rests on {quoted(weak.name)}, which is {state_of(weak)}", True)
-    return Item(described, described.status or "holds", False)
+        return ListedNode(described, f"rests on {quoted(weak.name)}, which is {state_of(weak)}", True)
+    return ListedNode(described, described.status or "holds", False)
 
 
 def remarks(shown: ShownNode) -> Iterator[str]:
@@ -92,10 +93,8 @@ def remarks(shown: ShownNode) -> Iterator[str]:
 
 def by_decision(shown: ShownFile) -> list[tuple[Cited, list[int]]]:
     """Returns each cited decision once, in the report's order, with all the lines that cite it."""
-    groups: dict[str, tuple[Cited, list[int]]] = {}
-    for cited in shown.cites:
-        groups.setdefault(cited.citation.node.id, (cited, []))[1].append(cited.citation.line)
-    return list(groups.values())
+    groups = grouped((cited.citation.node.id, cited) for cited in shown.cites)
+    return [(same[0], [cited.citation.line for cited in same]) for same in groups.values()]
 
 
 def file_summary(shown: ShownFile) -> str:
