@@ -70,8 +70,8 @@ class NoteWords:
         for statement in self._graph.written_in(self._path):
             if statement.file == self._path and (statement.line in links or statement.is_from_record):
                 # A record may name another by its number, with no link.
-                number = "" if statement.line in links else statement.written
-                labels[statement.line].update(_WORDS.findall(f"{statement.spelled} {number}".lower()))
+                named = "" if statement.line in links else statement.written
+                labels[statement.line].update(_WORDS.findall(f"{statement.spelled} {named}".lower()))
 
         def prose(number: int, line: str) -> str:
             between, named = self._split_links(line, links.get(number, []))
