@@ -57,7 +57,7 @@ def command(
       mindnet watch --mqtt mqtt://localhost --answer
     """
     # Imported late: `mindnet --help` loads this module too, and needs neither watchdog nor paho.
-    from mindnet.watch import broker, watcher
+    from mindnet import watch as watcher
 
     if mqtt is None and (answer or authorities):
         raise MindnetError(f"{'--answer' if answer else '--mqtt-ca'} needs a broker. Name it with --mqtt.")
@@ -73,7 +73,7 @@ def command(
         vault_id=vault_id,
         replay=replay,
         poll=poll,
-        broker=None if mqtt is None else broker.read_broker(mqtt, authorities),
+        broker=None if mqtt is None else watcher.read_broker(mqtt, authorities),
         answer=answer,
     )
     as_json = output_format == "json" if output_format else not sys.stdout.isatty()
