@@ -35,9 +35,9 @@ def _superseded(graph: Graph, change: GraphChange) -> Iterator[str]:
 
 
 def _nodes_reached(transit: Transit, change: GraphChange, changed: set[str], template: Template) -> Iterator[str]:
-    def slots_of(node_id: str) -> list[int]:
+    def slots_of(node_id: str) -> set[int]:
         versions = change.nodes.get(node_id) or (transit.node(node_id),)
-        return [number for number, slot in enumerate(template.slots) if any(slot.takes(v.types) for v in versions)]
+        return {slot for version in versions for slot in template.slots_taking(version.types)}
 
     # For each path of slots that begins at a change, the nodes that can stand in its last slot.
     ends: defaultdict[tuple[int, ...], set[str]] = defaultdict(set)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from mindnet.analysis.shared_neighbours import own_and_shared
@@ -29,10 +29,6 @@ class _Layout(NamedTuple):
     plan: SearchPlan
 
 
-def _slots_for(template: Template, types: tuple[str, ...]) -> tuple[int, ...]:
-    return tuple(number for number, slot in enumerate(template.slots) if slot.takes(types))
-
-
 def _is_simple(template: Template) -> bool:
     """Whether the template is so simple that its score bounds take linear time, and need no step budget."""
     size = len(template.slots)
@@ -56,7 +52,7 @@ class Matcher:
         self._shared_budget = Budget(sys.maxsize) if self._is_simple else self._budget
         self.depends_on_order = False
         self._plans = Plans(template, self._shared_budget)
-        self.slots_for = cache(partial(_slots_for, template))
+        self.slots_for = cache(template.slots_taking)
         self._shared_bounds = self._bounds(lambda _, node: not node.inactive)
 
     def best(self, node: Node, through: Sequence[Set[str]] | None = None) -> Match | None:

@@ -12,7 +12,7 @@ from mindnet.model.names import value_name, written_name
 from mindnet.model.note import Field
 from mindnet.records.log_model import Entry
 from mindnet.records.model import STATUS, RecordStatus, RecordWords, phrase_of
-from mindnet.records.repeated_statuses import read_statuses
+from mindnet.records.reader import read_statuses
 
 _WORD = re.compile(r"(?:[-_ \xa0]|^)[^\W\d_]++")
 _LABEL = re.compile(r"(?P<label>[*_]*+(?P<name>[^\W\d_]++(?: [^\W\d_]++)?)[*_]*+\s*+(?:::?|\||-)[*_]*+\s*+(?:\|\s*+)?)")

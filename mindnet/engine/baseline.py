@@ -1,12 +1,13 @@
 """Reads the baseline of accepted findings, and leaves those out of a report. docs/ci.md gives the format."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import Finding
+from mindnet.model.grouping import grouped, pair_by_key
 from mindnet.rules.registry import RULES
 from mindnet.sources.source import Source, read_configuration
 
@@ -63,8 +64,8 @@ def not_accepted(findings: list[Finding], baseline: list[BaselineEntry]) -> list
     def replaces_accepted_gaps(finding: Finding) -> bool:
         return finding.lacks_reason and bool(finding.parts) and all(gap.key in known for gap in finding.parts)
 
-    others = without_subgroups(_partition(findings, keys)[1], keys, "baseline")
-    return [finding for finding in others if not replaces_accepted_gaps(finding)]
+    _, others, _ = pair_by_key(keys, findings, tuple, attrgetter("key"))
+    return [finding for finding in without_subgroups(others, keys, "baseline") if not replaces_accepted_gaps(finding)]
 
 
 def without_subgroups(
@@ -72,10 +73,8 @@ def without_subgroups(
 ) -> list[Finding]:
     """Leaves out each finding about a part of a known group, such as two of three records with one number."""
     codes = {code for code, rule in RULES.items() if comparison in rule.subgroup_known_to}
-    groups: dict[tuple[str, str], list[frozenset[str]]] = {}
-    for code, group in ((code, frozenset(about)) for code, about in known if code in codes):
-        for member in group:
-            groups.setdefault((code, member), []).append(group)
+    known_groups = ((code, frozenset(about)) for code, about in known if code in codes)
+    groups = grouped(((code, member), group) for code, group in known_groups for member in group)
 
     def is_known(finding: Finding) -> bool:
         return any(group.issuperset(finding.about) for group in groups.get((finding.code, finding.about[0]), ()))
@@ -85,17 +84,5 @@ def without_subgroups(
 
 def with_keys(findings: list[Finding], keys: Iterable[Key]) -> list[Finding]:
     """Returns the findings that have one of the keys. Each key selects at most one finding."""
-    return _partition(findings, keys)[0]
-
-
-def _partition(findings: list[Finding], keys: Iterable[Key]) -> tuple[list[Finding], list[Finding]]:
-    """Splits the findings into those with a key and the rest. Each key is used up by one finding."""
-    left = Counter(keys)
-    known, others = [], []
-    for finding in findings:
-        if left.get(key := finding.key):
-            left[key] -= 1
-            known.append(finding)
-        else:
-            others.append(finding)
-    return known, others
+    _, _, pairs = pair_by_key(list(keys), findings, tuple, attrgetter("key"))
+    return [finding for _, finding in pairs]

@@ -10,6 +10,7 @@ from mindnet.engine.engine import Engine
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
+from mindnet.model.grouping import grouped
 from mindnet.vault.config.files_to_watch import linked_paths, named_files
 
 
@@ -95,9 +96,7 @@ class LiveVault:
         except MindnetError as error:
             self.baseline_error = error
             return
-        self._baseline_by_key = {}
-        for entry in self.baseline:
-            self._baseline_by_key.setdefault((entry.code, entry.about), []).append(entry)
+        self._baseline_by_key = grouped(((entry.code, entry.about), entry) for entry in self.baseline)
 
     def _watch_outside_files(self) -> None:
         if self._watcher:

@@ -1,8 +1,6 @@
-"""Notes a vault's findings as plain data, and tells later which findings are new. It needs no earlier snapshot."""
+"""Saves a vault's findings as plain data, so that a later process can tell which are new without the old files."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple, TypedDict
 from zlib import crc32
@@ -11,8 +9,9 @@ from mindnet.engine.baseline import without_subgroups
 from mindnet.engine.graph_diff import find_node
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.finding import Finding
+from mindnet.model.grouping import pair_by_key
 from mindnet.rules.registry import RULES
-from mindnet.text.decoding import Unreadable
+from mindnet.sources.source import read_or_none
 
 
 class NotedFindings(TypedDict):
@@ -46,11 +45,7 @@ def new_since(noted: NotedFindings, snapshot: Snapshot, findings: list[Finding])
     def pair(key: Callable[[_Entry], Hashable], may_pair: Callable[[_Entry], bool] = bool) -> None:
         """Drops each new finding that has the key of an old one, and that old one."""
         nonlocal old, new
-        waiting = Counter(key(entry) for entry in old if may_pair(entry)) if new else Counter[Hashable]()
-        paired = waiting & Counter(key(entry) for entry, _ in new)
-        old_quota, new_quota = paired.copy(), paired.copy()
-        old = [entry for entry in old if not (paired and may_pair(entry) and _take(old_quota, key(entry)))]
-        new = [(entry, finding) for entry, finding in new if not _take(new_quota, key(entry))]
+        old, new, _ = pair_by_key(old, new, lambda was: key(was) if may_pair(was) else None, lambda now: key(now[0]))
 
     def without_moved_files(entry: _Entry) -> Hashable:
         return entry.code, *sorted("" if _file_of(part) in moved else part for part in entry.about)
@@ -80,17 +75,10 @@ def _file_of(name: str) -> str:
     return name.partition(".md#")[0] + ".md" if ".md#" in name else name
 
 
-def _take(quota: Counter[Hashable], key: Hashable) -> bool:
-    quota[key] -= 1
-    return quota[key] >= 0
-
-
 def _entries(snapshot: Snapshot, findings: list[Finding]) -> list[_Entry]:
     @cache
     def lines(path: str) -> list[bytes]:
-        with suppress(Unreadable):
-            return snapshot.vault.source.read(path).splitlines()
-        return []
+        return (read_or_none(snapshot.vault.source, path) or b"").splitlines()
 
     def checksum(finding: Finding) -> int:
         # Only citations are often repeated in a file, and reading the files of all findings would be slow.

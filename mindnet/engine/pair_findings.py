@@ -1,45 +1,31 @@
 """Matches the findings of two snapshots with each other, even if their place or wording has changed."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Callable, Hashable
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
 
 from mindnet.engine.rename_map import RenameMap
 from mindnet.model.finding import Finding
 from mindnet.model.graph import ResolvedLink
+from mindnet.model.grouping import pair_by_key
 from mindnet.model.names import fold, name_key
 from mindnet.rules.registry import RULES
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.state import VaultState
 
 
-class Paired(NamedTuple):
-    only_old: list[Finding]
-    only_new: list[Finding]
-    same: list[tuple[Finding, Finding]]
-
-
 def pair_findings(
     before: VaultState, old: list[Finding], after: VaultState, new: list[Finding], names: RenameMap
-) -> Paired:
-    """Pairs old and new findings by a series of ever looser keys, each tried on those still unpaired."""
+) -> tuple[list[Finding], list[Finding], list[tuple[Finding, Finding]]]:
+    """Returns the unpaired old findings, the unpaired new ones, and the pairs. It tries ever looser keys."""
     first, second = _Keys(before, names.new_name), _Keys(after, str)
     counts = Counter(map(first.exact, old)) | Counter(map(second.exact, new))
     first.repeated = second.repeated = {key for key, count in counts.items() if count > 1}
     same: list[tuple[Finding, Finding]] = []
     for key in (_Keys.with_line, _Keys.with_message, _Keys.exact, _Keys.reworded, _Keys.same_slot):
-        if not old or not new:
-            break
-        waiting: dict[Hashable, deque[Finding]] = defaultdict(deque)
-        for finding in old:
-            waiting[key(first, finding)].append(finding)
-        waiting.pop(None, None)
-        pairs = [(queue.popleft(), finding) for finding in new if (queue := waiting.get(key(second, finding)))]
-        taken_old, taken_new = ({id(pair[side]) for pair in pairs} for side in (0, 1))
-        old, new = [f for f in old if id(f) not in taken_old], [f for f in new if id(f) not in taken_new]
+        old, new, pairs = pair_by_key(old, new, partial(key, first), partial(key, second))
         same += pairs
-    return Paired(old, new, same)
+    return old, new, same
 
 
 class _Keys:

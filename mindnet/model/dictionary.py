@@ -74,6 +74,10 @@ class Template(NamedTuple):
     def links_between(self, first: int, second: int) -> list[TemplateLink]:
         return [link for link in self.links_at(first) if link.other_end(first) == second]
 
+    def slots_taking(self, types: tuple[str, ...]) -> tuple[int, ...]:
+        """Return the numbers of the slots that a node with these types may fill."""
+        return tuple(number for number, slot in enumerate(self.slots) if slot.takes(types))
+
     def slot_number(self, slot_id: str | None) -> int:
         return [slot.id for slot in self.slots].index(slot_id or "")
 

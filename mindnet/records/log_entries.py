@@ -39,7 +39,7 @@ _MAX_REMARK_TOKENS = 80
 _NEXT_WORD = re.compile(r"[*_]*+(?:['’]s)?\s*+([^\W\d_]*+)")
 
 
-class Reading(NamedTuple):
+class EntryDetails(NamedTuple):
     status: RecordStatus | None
     relations: tuple[RecordRelation, ...]
     fields: dict[str, str]
@@ -54,7 +54,7 @@ class EntryReader:
         self._starts = [passage.line for passage in self._passages]
         self._tokenize = tokenizer(text, note, words)
 
-    def under_heading(self, own_id: str, first: int, last_line: int) -> Reading:
+    def under_heading(self, own_id: str, first: int, last_line: int) -> EntryDetails:
         """Read the entry that starts with the section `first`, as if it were a record in a file of its own."""
         note, passages = self._as_record(first, last_line)
         kinds = {number: kind for number, kind in section_kinds(note, self._words).items() if number > 1}
@@ -68,9 +68,11 @@ class EntryReader:
         for passage in passages[1:]:
             if passage.kind in ("paragraph", "item") and self._may_supersede(passage.text):
                 relations += self._opening_sentences(self._tokens(passage))
-        return Reading(status, self._cleaned(own_id, relations, passages), dict(reversed(list(_fields_in(passages)))))
+        return EntryDetails(
+            status, self._cleaned(own_id, relations, passages), dict(reversed(list(_fields_in(passages))))
+        )
 
-    def in_row(self, row: Row) -> Reading:
+    def in_row(self, row: Row) -> EntryDetails:
         words, tokens = self._words, self._tokens(row.passage)
         columns = [token.column for token in tokens]
         status, remarks, relations = None, list[Tokens](), list[RecordRelation]()
@@ -95,7 +97,7 @@ class EntryReader:
         status = self._with_remarks(status, remarks, relations)
         cells = zip(row.labels[1:], row.cells[1:], strict=False)
         fields = {as_name(label): cell.text[:_MAX_FIELD_LENGTH] for label, cell in cells if label and cell.text}
-        return Reading(status, self._cleaned(row.id, relations, [row.passage]), fields)
+        return EntryDetails(status, self._cleaned(row.id, relations, [row.passage]), fields)
 
     def _as_record(self, first: int, last_line: int) -> tuple[Note, list[Passage]]:
         """Return the entry as a note whose title is the entry's heading, and its passages. Lines stay as they are."""

@@ -27,7 +27,7 @@ _EMPTY_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]|^[\])]+(?:\([^()]*+\))?")
 _OTHER_SERIES = frozenset(("v", "q", "oq"))
 
 
-class Head(NamedTuple):
+class EntryHead(NamedTuple):
     """What the heading or the row of an entry says about it."""
 
     section: int
@@ -56,13 +56,13 @@ def commonest_prefix(ids: list[str]) -> str:
     return next((prefix for prefix, count in prefixes.most_common(1) if count >= MIN_ENTRIES), "")
 
 
-def is_link_to_record(path: str, entry_id: str) -> bool:
-    """Return whether a link leads to a file of the record with this id, as the links of an index do."""
-    name = record_name(path)
-    return name is not None and name.number is not None and str(name.number) in id_key(entry_id)
+def count_index_lines(note: Note, ids: dict[int, str]) -> int:
+    """Return how many of these lines link to a file of the record with the line's id, as those of an index do."""
+    names = ((link.line, record_name(link.path)) for link in note.links if link.line in ids)
+    return len({line for line, name in names if name and name.digits and str(name.number) in id_key(ids[line])})
 
 
-def headings_with_ids(note: Note, words: RecordWords) -> list[Head]:
+def headings_with_ids(note: Note, words: RecordWords) -> list[EntryHead]:
     """Return the headings that start with an id of the commonest prefix, or with a date and such an id."""
     heads = []
     for number, section in enumerate(note.sections[1:], 1):
@@ -73,13 +73,13 @@ def headings_with_ids(note: Note, words: RecordWords) -> list[Head]:
     prefix = commonest_prefix([head.id for head in heads])
     heads = _outermost(note, [head for head in heads if id_key(head.id)[0] == prefix])
     ids = {note.sections[head.section].line: head.id for head in heads}
-    linked = {link.line for link in note.links if link.line in ids and is_link_to_record(link.path, ids[link.line])}
-    return heads if commonest_prefix([head.id for head in heads]) and 2 * len(linked) <= len(heads) else []
+    is_index = 2 * count_index_lines(note, ids) > len(heads)
+    return heads if commonest_prefix([head.id for head in heads]) and not is_index else []
 
 
-def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[Head]:
+def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[EntryHead]:
     """Return the numbered or the dated headings of the level that has most of them."""
-    groups: dict[tuple[int, bool], list[Head]] = {}
+    groups: dict[tuple[int, bool], list[EntryHead]] = {}
     # The date of each section whose heading is only a date.
     days: dict[int, str] = {}
     for number, section in enumerate(note.sections[1:], 1):
@@ -91,7 +91,7 @@ def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[Head]:
             days[number] = date
             continue
         elif date or section.parent in days:
-            head = Head(number, "", title, date)
+            head = EntryHead(number, "", title, date)
         else:
             continue
         if number != note.title and not _is_part(head.title, words):
@@ -103,7 +103,7 @@ def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[Head]:
     return heads if has_ids else [head._replace(id="") for head in heads]
 
 
-def with_stray_parts(note: Note, heads: list[Head], words: RecordWords) -> tuple[Section, ...]:
+def with_stray_parts(note: Note, heads: list[EntryHead], words: RecordWords) -> tuple[Section, ...]:
     """Return the note's sections, with those moved into an entry that follow it at its own level as its parts.
 
     After a first part such as "Context", the headings up to the next entry belong to it. After the last entry, only
@@ -130,8 +130,8 @@ def _is_part(title: str, words: RecordWords) -> bool:
     return not title.partition(":")[2].strip() and title.count(" ") < 3 and heading_kind(title, words) is not None
 
 
-def _head(section: int, found: re.Match[str]) -> Head:
-    return Head(section, found["id"], *_without_date(found.string[found.end() :].removeprefix("`")))
+def _head(section: int, found: re.Match[str]) -> EntryHead:
+    return EntryHead(section, found["id"], *_without_date(found.string[found.end() :].removeprefix("`")))
 
 
 def _without_date(text: str) -> tuple[str, str]:
@@ -149,9 +149,9 @@ def _trimmed(title: str) -> str:
     return _EMPTY_BRACKETS.sub("", title.lstrip("*_~").replace("**", "")).strip(_AROUND_A_TITLE)
 
 
-def _outermost(note: Note, heads: list[Head]) -> list[Head]:
+def _outermost(note: Note, heads: list[EntryHead]) -> list[EntryHead]:
     """Drop each heading that lies inside an entry and repeats or extends its id, as "D-4.1" does inside "D-4"."""
-    kept: list[Head] = []
+    kept: list[EntryHead] = []
     for head in heads:
         outer = id_key(kept[-1].id) if kept else None
         is_inside = bool(kept) and note.sections[head.section].line <= note.sections[kept[-1].section].last_line

@@ -7,14 +7,14 @@ from heapq import merge
 from operator import attrgetter
 
 from mindnet.model.note import Note, Section
-from mindnet.records.log_entries import EntryReader, Reading
+from mindnet.records.log_entries import EntryDetails, EntryReader
 from mindnet.records.log_faults import faults_of_headings, faults_of_rows
 from mindnet.records.log_headings import (
     MIN_ENTRIES,
-    Head,
+    EntryHead,
     commonest_prefix,
+    count_index_lines,
     headings_with_ids,
-    is_link_to_record,
     leading_id,
     numbered_or_dated_headings,
     with_stray_parts,
@@ -66,7 +66,7 @@ def has_entries(text: str, note: Note, words: RecordWords) -> bool:
     return bool(_rows_of_decisions(note, list(rows_of(passages_of(text, note), text.split("\n"), words)), words))
 
 
-def _beside_headings(rows: list[Row], heads: list[Head], prefix: str) -> list[Row]:
+def _beside_headings(rows: list[Row], heads: list[EntryHead], prefix: str) -> list[Row]:
     """Return the rows that have no heading, if most have none. A log may have changed from one form to the other."""
     headed = {id_key(head.id) for head in heads}
     others = [row for row in rows if id_key(row.id)[0] == prefix and id_key(row.id) not in headed]
@@ -74,7 +74,7 @@ def _beside_headings(rows: list[Row], heads: list[Head], prefix: str) -> list[Ro
     return others if 2 * len(others) > len(rows) and not is_summary else []
 
 
-def _heading_entries(note: Note, heads: list[Head], rows: list[Row], reader: EntryReader) -> Iterator[Entry]:
+def _heading_entries(note: Note, heads: list[EntryHead], rows: list[Row], reader: EntryReader) -> Iterator[Entry]:
     summaries = {id_key(row.id): row for row in reversed(rows) if row.id and "status" in row.labels}
     counts = Counter(id_key(head.id) for head in heads)
     starts = [*(note.sections[head.section].line for head in heads), note.sections[0].last_line + 1]
@@ -83,7 +83,7 @@ def _heading_entries(note: Note, heads: list[Head], rows: list[Row], reader: Ent
         last_line = min(section.last_line, next_line - 1)
         status, relations, fields = reader.under_heading(head.id, head.section, last_line)
         is_follow_up = bool(head.id) and counts[key] > 1 and _FOLLOW_UP.search(head.title) is not None
-        lent = reader.in_row(summaries[key]) if key in summaries and counts[key] == 1 else Reading(None, (), {})
+        lent = reader.in_row(summaries[key]) if key in summaries and counts[key] == 1 else EntryDetails(None, (), {})
         if status is None or (lent.status and has_ended(lent.status) and not has_ended(status)):
             status = lent.status
         fields = {"date": head.date} | fields if head.date else fields
@@ -107,10 +107,9 @@ def _rows_of_decisions(note: Note, rows: list[Row], words: RecordWords) -> list[
     prefix = commonest_prefix([row.id for row in rows if not row.id.isdecimal()])
     rows = [row for row in rows if (id_key(row.id)[0] == prefix if prefix else row.id.isdecimal())]
     ids = {row.passage.line: row.id for row in rows}
-    linked = {link.line for link in note.links if link.line in ids and is_link_to_record(link.path, ids[link.line])}
     # Bare numbers that start again in each table only count its rows.
     are_ids = bool(prefix) or 2 * len(set(ids.values())) > len(rows)
-    return rows if len(rows) >= MIN_ENTRIES and are_ids and 2 * len(linked) <= len(rows) else []
+    return rows if len(rows) >= MIN_ENTRIES and are_ids and 2 * count_index_lines(note, ids) <= len(rows) else []
 
 
 def _sections_with_rows(note: Note, rows: list[Row]) -> tuple[Section, ...]:

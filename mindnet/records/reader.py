@@ -57,6 +57,15 @@ def read_record(text: str, note: Note, words: RecordWords) -> ParsedRecord:
     return ParsedRecord(status, relations, finder.parts(), finder.all_lines(), called, has_title(note, kinds))
 
 
+def read_statuses(text: str, note: Note, words: RecordWords) -> list[RecordStatus]:
+    """Return the status that counts, and then what each other status field of the record says in known words."""
+    passages, kinds = passages_of(text, note), section_kinds(note, words)
+    status, fields = RecordReader(note, passages, kinds, words, tokenizer(text, note, words)).status()
+    others = (status_in(field.values, words, allows_unknown=True) for field in fields)
+    same = (found for found in others if found and (found.meaning or (status and found.text == status.text)))
+    return [status, *same] if status else []
+
+
 def tokenizer(text: str, note: Note, words: RecordWords) -> Callable[[Passage], Tokens]:
     """Return a function that splits a passage of this note into tokens, without the marks and number of a heading."""
     links, addresses = sorted(note.links, key=lambda link: link.line), web_labels(text)

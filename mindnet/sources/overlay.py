@@ -1,7 +1,6 @@
 """A source that shows an editor's unsaved buffers in place of the files of another source."""
 
-from collections.abc import Collection, Iterable
-from pathlib import Path
+from collections.abc import Collection
 
 from mindnet.model.note import is_note
 from mindnet.sources.obsidian import note_suffixes
@@ -13,6 +12,7 @@ class Overlay:
     def __init__(self, beneath: Source, buffers: dict[str, bytes], hidden: Collection[str] = ()) -> None:
         """`hidden` names notes that are to count as gone, as after a move."""
         self.root, self._beneath, self._buffers, self._hidden = beneath.root, beneath, buffers, hidden
+        self.ignored_in, self.names_in, self.file_of = beneath.ignored_in, beneath.names_in, beneath.file_of
 
     def listing(self, changed: Collection[str] | None = None) -> Listing:
         # The file under a buffer is only checked again once the buffer is closed.
@@ -25,9 +25,6 @@ class Overlay:
         # A file that is there and was not listed was left out for a reason, such as lying in node_modules.
         paths = [path for path in inside if path in listing.stamps or not self._beneath.is_file(path)]
         return self._with_buffers(listing, paths)
-
-    def ignored_in(self, folder: str, paths: Iterable[str]) -> set[str]:
-        return self._beneath.ignored_in(folder, paths)
 
     def _with_buffers(self, listing: Listing, paths: list[str]) -> Listing:
         if self._hidden:
@@ -51,9 +48,3 @@ class Overlay:
 
     def is_folder(self, path: str) -> bool:
         return self._beneath.is_folder(path)
-
-    def names_in(self, folder: str) -> list[str]:
-        return self._beneath.names_in(folder)
-
-    def file_of(self, path: str) -> Path:
-        return self._beneath.file_of(path)

@@ -46,17 +46,17 @@ class RecordSetup:
             shown = own.shown(source.root)
             self._texts[shown] = own.text(shown)
         self.made_from = digest(ascii(self._texts).encode())
-        if own:
-            self.notices += store.remember(b"record words", self.made_from, lambda: _parse(*self._texts.items())[1])
         # Maps each word for a status, such as "cancelled", to the status that it means.
-        self.status_meanings = store.remember(b"status words", self.made_from, self._status_meanings)
+        self.status_meanings, notices = store.remember(b"record words", self.made_from, self._meanings_and_notices)
+        self.notices += notices
 
     def words(self) -> RecordWords:
         """Parses and returns the word lists. That is slow, so a warm run must get by without calling it."""
         return _parse(*self._texts.items())[0]
 
-    def _status_meanings(self) -> dict[str, str]:
-        return {as_name(phrase): meaning for phrase, meaning in self.words().statuses.whole.items()}
+    def _meanings_and_notices(self) -> tuple[dict[str, str], list[str]]:
+        words, notices = _parse(*self._texts.items())
+        return {as_name(phrase): meaning for phrase, meaning in words.statuses.whole.items()}, notices
 
     def _add_folder(self, source: Source, written: str, by: str) -> None:
         folder = posixpath.normpath(nfc(written).replace("\\", "/").strip("/") or ".")
