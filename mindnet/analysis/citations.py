@@ -1,6 +1,5 @@
 """Finds citations: plain links to a node, and the numbers and paths of records in notes and in other text files."""
 
-from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -129,12 +128,12 @@ class Citations:
         """Returns the node in which the citation is written, or None if its file is no note."""
         if not self._vault.has_note(citation.file):
             return None
-        sections = self._vault.note(citation.file).sections
-        section = bisect_right(sections, citation.line, key=lambda section: section.line) - 1
+        note = self._vault.note(citation.file)
+        section = note.section_at(citation.line)
         # After the last row of a table, the text belongs to the section around it again.
-        while section > 0 and sections[section].last_line < citation.line:
-            section = sections[section].parent
-        return self._graph.outline(citation.file).owners[max(section, 0)]
+        while section and note.sections[section].last_line < citation.line:
+            section = note.sections[section].parent
+        return self._graph.outline(citation.file).owners[section]
 
     def records(self) -> Iterator[Node]:
         """Yields every record and log entry."""

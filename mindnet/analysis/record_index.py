@@ -13,7 +13,6 @@ from mindnet.model.note import Link, Note, note_name
 from mindnet.records.file_names import is_index, is_template, parse_record_name
 from mindnet.records.index_layout import IndexLayout, Row
 from mindnet.records.model import phrase_of
-from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.recognition import home_of
 
@@ -53,7 +52,7 @@ class RecordIndex:
 
     @classmethod
     def read(cls, graph: Graph, path: str) -> "RecordIndex":
-        return cls(graph, path, text_or_empty(graph.vault.notes.content(path)), graph.vault.note(path))
+        return cls(graph, path, graph.vault.notes.text(path), graph.vault.note(path))
 
     def is_index(self, fewest: int) -> bool:
         """Whether it lists at least this many records, and means to list all. A review or a reading list does not."""

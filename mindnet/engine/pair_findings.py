@@ -10,7 +10,6 @@ from mindnet.model.graph import ResolvedLink
 from mindnet.model.grouping import pair_by_key
 from mindnet.model.names import fold, name_key
 from mindnet.rules.registry import RULES
-from mindnet.vault.notes import text_or_empty
 from mindnet.vault.state import VaultState
 
 
@@ -34,7 +33,7 @@ class _Keys:
     def __init__(self, vault: VaultState, new_name: Callable[[str], str]) -> None:
         self._new_name, self._has_note = new_name, vault.has_note
         self.repeated: set[Hashable] = set()
-        self._lines = cache(lambda path: text_or_empty(vault.notes.content(path)).split("\n"))
+        self._lines = cache(lambda path: vault.notes.text(path).split("\n"))
         self._links: Callable[[str], dict[tuple[int, int], ResolvedLink]] = cache(
             lambda path: {(found.link.line, found.link.column): found for found in vault.links.outgoing(path)}
         )

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TypeAlias
 
+from mindnet.model.cached_method import cached_method
+from mindnet.model.grouping import grouped
 from mindnet.model.names import one_typo_apart
 from mindnet.model.patterns import lazy_pattern
 
@@ -23,13 +25,9 @@ class TypoIndex:
     """
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._halves: dict[_Half, list[str]] = {}
+        long_enough = (name for name in names if len(name) >= _MIN_NAME_LENGTH)
+        self._halves = grouped((key, name) for name in long_enough for key in _half_keys(name, len(name)))
         self._scans: Counter[_Half] = Counter()
-        self._by_deletion: dict[_Half, dict[int, list[str]]] = {}
-        for name in names:
-            if len(name) >= _MIN_NAME_LENGTH:
-                for key in _half_keys(name, len(name)):
-                    self._halves.setdefault(key, []).append(name)
 
     def near(self, word: str) -> list[str]:
         keys = (key for length in range(len(word) - 1, len(word) + 2) for key in _half_keys(word, length))
@@ -45,12 +43,12 @@ class TypoIndex:
         self._scans[half] += 1
         if self._scans[half] <= _MAX_SCANS:
             return names
-        if half not in self._by_deletion:
-            self._by_deletion[half] = {}
-            for name in names:
-                for key in _deletion_keys(name):
-                    self._by_deletion[half].setdefault(key, []).append(name)
-        return {name for key in _deletion_keys(word) for name in self._by_deletion[half].get(key, ())}
+        by_deletion = self._by_deletion(half)
+        return {name for key in _deletion_keys(word) for name in by_deletion.get(key, ())}
+
+    @cached_method
+    def _by_deletion(self, half: _Half) -> dict[int, list[str]]:
+        return grouped((key, name) for name in self._halves[half] for key in _deletion_keys(name))
 
 
 def _deletion_keys(word: str) -> set[int]:

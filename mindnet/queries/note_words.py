@@ -13,7 +13,6 @@ from mindnet.model.graph import Node, ResolvedLink
 from mindnet.model.names import name_key
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.notes.strip_formatting import plain_words
-from mindnet.vault.notes import text_or_empty
 
 # Each word with the number of its line.
 Words: TypeAlias = list[tuple[int, str]]
@@ -51,7 +50,7 @@ class NoteWords:
     @cached_property
     def _words(self) -> Words:
         vault = self._graph.vault
-        lines = text_or_empty(vault.notes.content(self._path)).split("\n")
+        lines = vault.notes.text(self._path).split("\n")
         statuses = self._graph.outline(self._path).own_statuses.values()
         # A row of a log has its status in one cell, and its text in the others.
         rows = {status.line: status.column for status in statuses if lines[status.line - 1].lstrip().startswith("|")}

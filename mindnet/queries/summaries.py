@@ -10,7 +10,6 @@ from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
 from mindnet.notes.prose import Paragraph, paragraphs_of
 from mindnet.records.model import CONTEXT, DECISION, phrase_of
-from mindnet.vault.notes import text_or_empty
 
 # In characters. A quotation grows by whole paragraphs until it is long enough, and is cut at the maximum.
 _ENOUGH, _MOST = 160, 600
@@ -137,7 +136,7 @@ class Summaries:
         sections = self._vault.note(path).sections
         grouped: list[list[Paragraph]] = [[] for _ in sections]
         number = 0
-        for paragraph in paragraphs_of(text_or_empty(self._vault.notes.content(path))):
+        for paragraph in paragraphs_of(self._vault.notes.text(path)):
             while number + 1 < len(sections) and sections[number + 1].line <= paragraph.line:
                 number += 1
             if paragraph.kind not in ("property", "edge"):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from posixpath import commonprefix
 from typing import NamedTuple
 
 from mindnet.text.decoding import Unreadable, detect_encoding
@@ -36,8 +37,8 @@ class Edit(NamedTuple):
     @classmethod
     def between(cls, old: str, new: str) -> "Edit":
         """Return the one edit that turns a text into another, from the first character that differs to the last."""
-        start = _common_prefix_length(old, new)
-        kept = _common_prefix_length(old[start:][::-1], new[start:][::-1])
+        start = len(commonprefix((old, new)))
+        kept = len(commonprefix((old[start:][::-1], new[start:][::-1])))
         return cls(*_position_after(old[:start]), old[start : len(old) - kept], new[start : len(new) - kept])
 
     @property
@@ -53,11 +54,6 @@ class Edit(NamedTuple):
 
 def _position_after(text: str) -> tuple[int, int]:
     return text.count("\n") + 1, len(text.rpartition("\n")[2])
-
-
-def _common_prefix_length(first: str, second: str) -> int:
-    differing = (index for index, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
-    return next(differing, min(len(first), len(second)))
 
 
 def combined(text: str, steps: Iterable[Edit]) -> list[Edit]:

@@ -57,6 +57,10 @@ class VaultNotes:
         data = read_or_none(self.source, path)
         return data if data is not None and content_id(data) == self.index.ids.get(path) else None
 
+    def text(self, path: str) -> str:
+        """Returns the note's text, or "" if it cannot be read or has changed since it was indexed."""
+        return text_or_empty(self.content(path))
+
     def mentioning(self, kind: Mention, name: str) -> list[str]:
         """Returns the notes that may mention `name`, also by a link to its folder or to its page on a site."""
         found = self.index.mentioning(kind, name)

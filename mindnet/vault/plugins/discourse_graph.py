@@ -81,6 +81,7 @@ class Discourse:
         return any(len(self.holders.get(value, ())) > 1 for value in note.values(DISCOURSE_ID)[:1])
 
     def has_node(self, note: Note) -> bool:
+        """Whether the note has one of the plugin's node types."""
         return any(type_id in self.plugin.node_types for type_id in note.names(_TYPE_KEY))
 
     def type_of_property(self, key: str, note: Note, target: Note | None) -> str | None:

@@ -2,10 +2,11 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
+from mindnet.model.cached_method import cached_method
+from mindnet.model.grouping import grouped
 from mindnet.model.names import fold
 from mindnet.model.note import Link, note_name
 from mindnet.records.file_names import naming_path, page_routes, record_name, title_after_number
@@ -17,12 +18,10 @@ from mindnet.records.model import (
     RecordName,
     RecordPart,
     RecordReference,
-    RecordRelation,
     phrase_of,
 )
 from mindnet.vault.records.recognition import USUAL_PREFIXES, folders_around, home_of
 
-K = TypeVar("K")
 # A record is expected to have consequences if at least this share of the others have them.
 USUAL_PERCENT = 80
 
@@ -35,10 +34,6 @@ class Record(NamedTuple):
     collection: "RecordCollection"
     # Whether it is an appendix or a translation that shares the number of another record.
     is_companion: bool = False
-
-    def relation_at(self, link: Link) -> RecordRelation | None:
-        """Returns the relation, such as "supersedes", that the record states with this link."""
-        return self.collection.linked.get((self.path, link.line, link.column))
 
     def part(self, kind: str) -> RecordPart | None:
         """Returns the first part of this kind, such as the context, that has more than the template's text."""
@@ -61,7 +56,6 @@ class RecordCollection:
         # The groups of records that share a number.
         self.duplicates: list[list[Record]] = []
         self._template_lines = template_lines
-        self._nearest: dict[object, dict[str, list[Record]]] = {}
 
     def has_own_text(self, lines: LineChecksums) -> bool:
         """Whether these lines hold any text that the collection's template lacks."""
@@ -79,15 +73,9 @@ class RecordCollection:
         return any(record.parsed.status for record in self.records)
 
     @cached_property
-    def linked(self) -> dict[tuple[str, int, int], RecordRelation]:
-        """The relations whose target is a link, by the link's file, line and column."""
-        stated = ((record.path, relation) for record in self.records for relation in record.parsed.relations)
-        return {(path, *relation.target[:2]): relation for path, relation in stated if relation.target.link}
-
-    @cached_property
     def by_title(self) -> dict[str, list[Record]]:
         """The records by what follows the number in their names."""
-        return _grouped((title, record) for record in self.records if (title := title_after_number(record.path)))
+        return grouped((title, record) for record in self.records if (title := title_after_number(record.path)))
 
     @property
     def identity(self) -> object:
@@ -98,12 +86,21 @@ class RecordCollection:
 
     def find(self, reference: RecordReference, by: str) -> list[Record]:
         """Returns the records that a number or file name in the record at `by` may mean, taking the nearest folder."""
-        by_file = self._by_file.get(reference.file)
-        key = reference.file if by_file else reference.name
-        if key not in self._nearest:
-            self._nearest[key] = _shallowest(by_file or (self.numbered(reference.name) if reference.name else []))
-        below = self._nearest[key]
+        below = self._nearest(reference.file if reference.file in self._by_file else reference.name)
         return next((below[folder] for folder in folders_around(home_of(by)) if folder in below), [])
+
+    @cached_method
+    def _nearest(self, name: str | RecordName | None) -> dict[str, list[Record]]:
+        """Maps each folder above the records with this file name or number to those the fewest levels below it."""
+        found: dict[str, list[Record]] = {}
+        depths: dict[str, int] = {}
+        for record in self._by_file[name] if isinstance(name, str) else self.numbered(name) if name else ():
+            for depth, folder in enumerate(folders_around(home_of(record.path))):
+                if depth < depths.get(folder, depth + 1):
+                    depths[folder], found[folder] = depth, []
+                if depth == depths[folder]:
+                    found[folder].append(record)
+        return found
 
     def numbered(self, name: RecordName) -> list[Record]:
         """Returns the records with this number, preferring those that also have the same prefix."""
@@ -146,7 +143,7 @@ class RecordCollection:
     def _by_route(self) -> dict[tuple[str | None, str], list[Record]]:
         """The records by their folder and the last part of their page's address. The folder None means any."""
         routes = ((fold(route), record) for record in self.records for route in page_routes(record.path))
-        return _grouped(((home, route), record) for route, record in routes for home in (None, home_of(record.path)))
+        return grouped(((home, route), record) for route, record in routes for home in (None, home_of(record.path)))
 
     @cached_property
     def _shapes(self) -> set[tuple[bool, int, bool]]:
@@ -166,38 +163,18 @@ class RecordCollection:
     @cached_property
     def _by_number(self) -> dict[int | None, list[Record]]:
         numbered = ((record.name.number, record) for record in self.records if record.name and not record.is_companion)
-        return _grouped((number, record) for number, record in numbered if number is not None)
+        return grouped((number, record) for number, record in numbered if number is not None)
 
     @cached_property
     def _by_file(self) -> dict[str, list[Record]]:
         """The records by file name, without bare numbers, or the address of pull request 12 would name a record."""
         files = ((fold(naming_path(record.path).rpartition("/")[2]), record) for record in self.records)
-        return _grouped((file, record) for file, record in files if not file.isdecimal())
+        return grouped((file, record) for file, record in files if not file.isdecimal())
 
 
 def _prefix_fits(name: RecordName, record: Record) -> bool:
     own = record.name.prefix if record.name else ()
     return not own or set(name.prefix) <= set(own)
-
-
-def _grouped(pairs: Iterable[tuple[K, Record]]) -> dict[K, list[Record]]:
-    groups: dict[K, list[Record]] = {}
-    for key, record in pairs:
-        groups.setdefault(key, []).append(record)
-    return groups
-
-
-def _shallowest(records: list[Record]) -> dict[str, list[Record]]:
-    """Maps each folder above these records to those of them that are the fewest levels below it."""
-    found: dict[str, list[Record]] = {}
-    depths: dict[str, int] = {}
-    for record in records:
-        for depth, folder in enumerate(folders_around(home_of(record.path))):
-            if depth < depths.get(folder, depth + 1):
-                depths[folder], found[folder] = depth, []
-            if depth == depths[folder]:
-                found[folder].append(record)
-    return found
 
 
 def _shape(name: RecordName) -> tuple[bool, int, bool]:

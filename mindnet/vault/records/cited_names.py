@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import takewhile
-from posixpath import dirname
-from typing import NamedTuple, TypeAlias
+from posixpath import commonprefix, dirname
 from urllib.parse import unquote
 
 from mindnet.model.names import fold
@@ -16,10 +14,9 @@ from mindnet.records.file_names import naming_path
 from mindnet.records.model import RecordName, RecordReference
 from mindnet.vault.records.catalogue import Record, RecordCollection
 from mindnet.vault.records.logs import Log
+from mindnet.vault.records.relation_edges import SectionRef
 from mindnet.vault.state import VaultState
 
-# A note's path and the number of a section in it.
-Target: TypeAlias = tuple[str, int]
 _WEB_LINK = re.compile(r"(?:\[[^\[\]]{0,200}+\]\(<?)?(?P<address>https?://[^\s<>()\[\]\"'`]++)")
 # A name such as Cosmos-SDK or CometBFT, or a word that points to another project, directly before a number.
 _PROJECT_BEFORE = re.compile(
@@ -27,37 +24,29 @@ _PROJECT_BEFORE = re.compile(
 )
 
 
-class Mention(NamedTuple):
-    """The columns of a number or path, and the record or entry that it names."""
-
-    start: int
-    end: int
-    target: Target
-
-
 class CitedNames:
     def __init__(self, vault: VaultState) -> None:
         self._vault, self._collections, self._logs = vault, vault.records.collections, vault.logs.all
 
-    def in_line(self, line: str, by: str) -> Iterator[Mention]:
-        """Yields the records and entries that a line of the file `by` names. A number that two hold names neither."""
-        return (Mention(start, end, *targets) for start, end, targets in self.meanings(line, by) if len(targets) == 1)
+    def in_line(self, line: str, by: str) -> Iterator[tuple[int, int, SectionRef]]:
+        """Yields the start, end and target of each number or path in a line of the file `by` that has one target."""
+        return ((start, end, targets[0]) for start, end, targets in self.meanings(line, by) if len(targets) == 1)
 
-    def meanings(self, line: str, by: str) -> Iterator[tuple[int, int, list[Target]]]:
+    def meanings(self, line: str, by: str) -> Iterator[tuple[int, int, list[SectionRef]]]:
         """Yields the columns of each number and path in the line, with all that it may name."""
         line = _WEB_LINK.sub(self._unless_foreign, line) if "://" in line else line
         taken: set[int] = set()
         for found in paths_in(line):
             if record := self._record_at(found[0], by):
                 taken.update(range(*found.span()))
-                yield *found.span(), [(record.path, 0)]
+                yield *found.span(), [SectionRef(record.path)]
         for first in NUMBER.finditer(line):
             if first.start() not in taken and not self._follows_another_project(first):
                 for found in (first, *listed_after(first)):
                     start = first.start() if found is first else found.start("digits")
                     yield start, found.end(), self._numbered(first, found, by)
 
-    def filter_for(self, targets: Iterable[Target]) -> LineFilter:
+    def filter_for(self, targets: Iterable[tuple[str, int]]) -> LineFilter:
         """Returns a filter that passes at least the lines which name one of these records or entries."""
         prefixes, numbers, names = set[str](), set[str](), set[str]()
         for path, section in targets:
@@ -109,7 +98,7 @@ class CitedNames:
                 found.setdefault(name, []).append(record)
         return found
 
-    def _numbered(self, first: re.Match[str], found: re.Match[str], by: str) -> list[Target]:
+    def _numbered(self, first: re.Match[str], found: re.Match[str], by: str) -> list[SectionRef]:
         """Returns all that a number may mean in the nearest collection or log. `first` has the prefix of its list."""
         name = RecordName((first["prefix"].lower(),), found["digits"])
         tail = first["tail"] if found is first else ""
@@ -119,17 +108,19 @@ class CitedNames:
         record = self._vault.records.by_path.get(by)
         own = record.collection if record else self._vault.logs.get(by)
         homes = [home for home in homes if home is own] or homes
-        targets: list[Target] = []
+        targets: list[SectionRef] = []
         for at in _nearest([dirname(home.path) if isinstance(home, Log) else home.folder for home in homes], by):
             if isinstance(home := homes[at], Log):
                 written = f"{first['prefix']}{first['area'] or ''}-{found['digits']}"
                 entries = home.find(written + tail) or (home.find(written) if tail[:1] == "." else [])
                 # D12 may be a colour or a cell, so it counts only where the log itself has no hyphen.
                 is_clear = first["gap"] or len(first["prefix"]) > 1
-                targets += [(home.path, entry.section) for entry in entries if is_clear or entry.id[1].isdecimal()]
+                targets += [
+                    SectionRef(home.path, each.section) for each in entries if is_clear or each.id[1].isdecimal()
+                ]
             else:
                 records = home.find(RecordReference(0, 0, "", name=name), by) if home is own else home.numbered(name)
-                targets += [(record.path, 0) for record in records]
+                targets += [SectionRef(record.path) for record in records]
         return targets
 
 
@@ -160,10 +151,5 @@ def _fits_collection(number: re.Match[str], name: RecordName, collection: Record
 
 def _nearest(folders: list[str], file: str) -> list[int]:
     """Returns the positions of the folders that share the longest beginning with the file's path."""
-
-    def shared(folder: str) -> int:
-        pairs = zip(folder.split("/"), file.split("/")[:-1], strict=False)
-        return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-
-    depths = list(map(shared, folders))
+    depths = [len(commonprefix([folder.split("/"), file.split("/")[:-1]])) for folder in folders]
     return [at for at, depth in enumerate(depths) if depth == max(depths)]

@@ -10,7 +10,6 @@ from mindnet.model.names import as_name
 from mindnet.records.file_names import naming_path
 from mindnet.records.log_model import Entry
 from mindnet.records.model import phrase_of
-from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.catalogue import Record
 from mindnet.vault.state import VaultState
 
@@ -41,7 +40,7 @@ def dates_of(vault: VaultState, record: Record) -> list[str]:
     note, parsed = vault.note(record.path), record.parsed
     if days := [day for value in note.values("date") for day in first_date(value)]:
         return days
-    lines = text_or_empty(vault.notes.content(record.path)).split("\n")
+    lines = vault.notes.text(record.path).split("\n")
     head = lines[: min((part.line - 1 for part in parsed.parts), default=len(lines))]
     fields = sorted(_date_fields(head), key=lambda field: _LABELS.index(field[0]))
     status = lines[parsed.status.line - 1 : parsed.status.line] if parsed.status else []
