@@ -8,7 +8,7 @@ from pathlib import Path
 from mindnet.agents.events import Event
 from mindnet.agents.locations import vault_argument
 from mindnet.engine.engine import open_snapshot
-from mindnet.engine.noted_findings import note_findings
+from mindnet.engine.saved_findings import findings_to_save
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding, reaches
@@ -67,7 +67,7 @@ class Conversation:
         """Notes the findings that stand. In a resumed conversation, those that the agent was told of stay new."""
         snapshot, root = found.snapshot, found.snapshot.vault.root
         older = [finding for finding in found.all() if not self._memory.is_claimed("told", *_name(root, finding))]
-        self._memory.save_noted(root, note_findings(snapshot, older), citation_words(snapshot))
+        self._memory.save_noted(root, findings_to_save(snapshot, older), citation_words(snapshot))
 
     def _new(self, snapshot: Snapshot, code_files: list[Path]) -> list[Finding]:
         """Returns the findings that are new. If none were noted at the start, that is unknown: it notes them now."""

@@ -12,7 +12,7 @@ from mindnet.rules.registry import RULES
 from mindnet.sources.source import Source, read_configuration
 
 T = TypeVar("T")
-Key: TypeAlias = tuple[str, tuple[str, ...]]
+FindingKey: TypeAlias = tuple[str, tuple[str, ...]]
 
 BASELINE_FILE = ".mindnet-baseline.json"
 BASELINE_VERSION = 1
@@ -69,7 +69,7 @@ def not_accepted(findings: list[Finding], baseline: list[BaselineEntry]) -> list
 
 
 def without_subgroups(
-    findings: list[Finding], known: Iterable[Key], comparison: Literal["since", "baseline"]
+    findings: list[Finding], known: Iterable[FindingKey], comparison: Literal["since", "baseline"]
 ) -> list[Finding]:
     """Leaves out each finding about a part of a known group, such as two of three records with one number."""
     codes = {code for code, rule in RULES.items() if comparison in rule.subgroup_known_to}
@@ -82,7 +82,7 @@ def without_subgroups(
     return [finding for finding in findings if finding.code not in codes or not is_known(finding)]
 
 
-def with_keys(findings: list[Finding], keys: Iterable[Key]) -> list[Finding]:
+def with_keys(findings: list[Finding], keys: Iterable[FindingKey]) -> list[Finding]:
     """Returns the findings that have one of the keys. Each key selects at most one finding."""
     _, _, pairs = pair_by_key(list(keys), findings, tuple, attrgetter("key"))
     return [finding for _, finding in pairs]

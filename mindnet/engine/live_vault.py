@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from mindnet.engine.baseline import BASELINE_FILE, BaselineEntry, Key, not_accepted, read_baseline
+from mindnet.engine.baseline import BASELINE_FILE, BaselineEntry, FindingKey, not_accepted, read_baseline
 from mindnet.engine.engine import Engine
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
@@ -37,7 +37,7 @@ class LiveVault:
         self._changed_buffers: dict[str, bytes | None] = {}
         self.baseline: list[BaselineEntry] = []
         self.baseline_error: MindnetError | None = None
-        self._baseline_by_key: dict[Key, list[BaselineEntry]] = {}
+        self._baseline_by_key: dict[FindingKey, list[BaselineEntry]] = {}
         self._read_baseline()
         self._watch_outside_files()
 

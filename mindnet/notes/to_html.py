@@ -17,8 +17,8 @@ from mindnet.model.names import fold
 from mindnet.model.note import note_name
 from mindnet.notes.block_rules import admonition, limit_quote_lookahead
 from mindnet.notes.blocks import with_plain_heading_spaces
-from mindnet.notes.comments import CELL_END, without_mermaid_comments
 from mindnet.notes.link_targets import Target, github_target, wikilink_target
+from mindnet.notes.strip_comments import CELL_END, without_mermaid_comments
 
 _WIKILINK = re.compile(r"(!?)\[\[((?:[^\[\]\n]|\[(?!\[)|\](?!\]))++)\]\](?!\([^\s()]*[#./:])")
 _WEB_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)

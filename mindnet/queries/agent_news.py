@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mindnet.analysis.traversal import Traversal
 from mindnet.edits.change import ChangeRefused
 from mindnet.engine.baseline import not_accepted, read_baseline
-from mindnet.engine.noted_findings import NotedFindings, new_since
+from mindnet.engine.saved_findings import SavedFindings, new_since
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import find_section, select
@@ -74,7 +74,7 @@ class AgentFindings:
         found = (one for one in checked if one.code == "cites_fallen" or reaches([one], "warning"))
         return [finding for finding in found if not self._vault_around(dirname(finding.file))]
 
-    def new_since(self, noted: NotedFindings, code_files: list[str]) -> list[Finding]:
+    def new_since(self, noted: SavedFindings, code_files: list[str]) -> list[Finding]:
         """Returns the new findings of these files that are no notes, or without any, of the whole vault."""
         return new_since(noted, self.snapshot, self._in_code(code_files) if code_files else self.all())
 
@@ -124,7 +124,7 @@ def news_of(
     vault: str | None,
     *,
     fallen: Iterable[Node] = (),
-    noted: NotedFindings | None = None,
+    noted: SavedFindings | None = None,
 ) -> News:
     """Returns the fallen nodes and the findings, in the order in which to tell them. `noted` has the older notes."""
     subjects = [*fallen, *_codes_in_turn(findings)]
@@ -153,7 +153,7 @@ def _codes_in_turn(findings: list[Finding]) -> list[Finding]:
 
 
 class _Advisor:
-    def __init__(self, graph: Graph, noted: NotedFindings | None) -> None:
+    def __init__(self, graph: Graph, noted: SavedFindings | None) -> None:
         from mindnet.queries.show import Describer
 
         self._graph, self._vault, self._describer = graph, graph.vault, Describer(graph)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from mindnet.engine.baseline import BaselineEntry, Key, not_accepted
+from mindnet.engine.baseline import BaselineEntry, FindingKey, not_accepted
 from mindnet.engine.snapshot_diff import SnapshotDiff
 from mindnet.model.finding import Finding
 from mindnet.reports.json.serializers import finding_json
@@ -33,8 +33,8 @@ class ReportedFindings:
     ) -> None:
         self._vault_id = vault_id
         # Includes findings that the baseline accepts, since one more with the same key can make them reportable.
-        self._reported: dict[Key, list[Finding]] = {}
-        self._sent: dict[Key, list[_Sent]] = {}
+        self._reported: dict[FindingKey, list[Finding]] = {}
+        self._sent: dict[FindingKey, list[_Sent]] = {}
         self.severities: Counter[str] = Counter()
         self._add(findings, vault, baseline)
 
@@ -84,7 +84,7 @@ class ReportedFindings:
         """
         found = [_Conversation(item, repr(_without_positions(finding_json(item.finding)))) for item in sent]
         found.sort(key=lambda item: (item.content, item.sent.finding not in kept, item.sent.finding.order))
-        numbers: Counter[Key] = Counter()
+        numbers: Counter[FindingKey] = Counter()
         by_id = {}
         for item in found:
             key = item.sent.finding.key

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from mindnet.index.store import cache_folder
 
 if TYPE_CHECKING:
-    from mindnet.engine.noted_findings import NotedFindings
+    from mindnet.engine.saved_findings import SavedFindings
 
 _KEPT_SECONDS = 30 * 24 * 60 * 60
 
@@ -36,13 +36,13 @@ class ConversationMemory:
         """Returns the project's folder as it was at the start."""
         return Path(saved) if (saved := self._load("project")) else None
 
-    def save_noted(self, vault: Path, noted: "NotedFindings", words: list[str]) -> None:
+    def save_noted(self, vault: Path, noted: "SavedFindings", words: list[str]) -> None:
         self._save(f"noted-{_file_name(str(vault))}", noted)
         self.save_words(vault, words)
 
-    def noted(self, vault: Path) -> "NotedFindings | None":
+    def noted(self, vault: Path) -> "SavedFindings | None":
         """Returns the findings that stood in the vault at the start, or None if they were not noted."""
-        noted: NotedFindings | None = self._load(f"noted-{_file_name(str(vault))}")
+        noted: SavedFindings | None = self._load(f"noted-{_file_name(str(vault))}")
         return noted
 
     def has_noted(self, vault: Path) -> bool:

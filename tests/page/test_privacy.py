@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pages import export, nodes_of, record
 from support import Folder, note
 
-from mindnet.notes.comments import without_comments
+from mindnet.notes.strip_comments import without_comments
 
 pytestmark = pytest.mark.usefixtures("parse_once")
 OTHERS = {

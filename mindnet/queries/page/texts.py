@@ -14,11 +14,11 @@ from mindnet.model.limits import MAX_PAGE_CHARACTERS
 from mindnet.model.names import fold
 from mindnet.model.note import Link, note_name, without_suffix
 from mindnet.model.wording import clipped, counted
-from mindnet.notes.comments import without_comments
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.notes.github_links import Definitions
 from mindnet.notes.link_targets import Target
 from mindnet.notes.reader import body_blocks
+from mindnet.notes.strip_comments import without_comments
 from mindnet.notes.to_html import Destination, NoteHtml
 from mindnet.queries.page.selection import Published
 from mindnet.queries.titles import title_of

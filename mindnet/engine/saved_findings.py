@@ -14,7 +14,7 @@ from mindnet.rules.registry import RULES
 from mindnet.sources.source import read_or_none
 
 
-class NotedFindings(TypedDict):
+class SavedFindings(TypedDict):
     """It is stored as JSON."""
 
     # The content id of each note.
@@ -30,15 +30,15 @@ class _Entry(NamedTuple):
     line: int
 
 
-def note_findings(snapshot: Snapshot, findings: list[Finding]) -> NotedFindings:
+def findings_to_save(snapshot: Snapshot, findings: list[Finding]) -> SavedFindings:
     notes = {path: content.hex() for path, content in snapshot.vault.index.ids.items()}
     return {"notes": notes, "findings": list(_entries(snapshot, findings))}
 
 
-def new_since(noted: NotedFindings, snapshot: Snapshot, findings: list[Finding]) -> list[Finding]:
-    """Returns the findings that were not noted. One whose file was moved or whose heading was reworded is not new."""
-    vault, old_notes = snapshot.vault, noted["notes"]
-    old = [_Entry(code, tuple(about), line) for code, about, line in noted["findings"]]
+def new_since(saved: SavedFindings, snapshot: Snapshot, findings: list[Finding]) -> list[Finding]:
+    """Returns the findings that were not saved. One whose file was moved or whose heading was reworded is not new."""
+    vault, old_notes = snapshot.vault, saved["notes"]
+    old = [_Entry(code, tuple(about), line) for code, about, line in saved["findings"]]
     new = list(zip(_entries(snapshot, findings), findings, strict=True))
     moved = old_notes.keys() ^ vault.index.ids.keys()
 
