@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from rich.console import Console
 
 from mindnet.model.wording import clipped, terminal_width
-from mindnet.reports.text.lines import Line, Styled, dim, line
+from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.text.terminal import draw
 
 # Returns a screen to open on top of this one, or None.
@@ -17,6 +17,7 @@ Action: TypeAlias = Callable[[], "Screen | None"]
 # Longer lines are hard to read.
 _WIDEST = 110
 _USUAL_QUOTED_ROWS, _PREVIEW_ROWS, _LEAST_LIST_ROWS = 3, 3, 10
+_TIGHT_LIST_ROWS = 4
 _DIGITS = "123456789"
 
 
@@ -93,6 +94,10 @@ class Layout:
         room = self._height - len(top) - len(foot) - bool(screen.prompt)
         wanted = self._list_rows(screen)
         for_list = max(min(_LEAST_LIST_ROWS, wanted, room * 3 // 5), 2)
+        if room - for_list - len(head) - len(body) < 2:
+            head = _cut(self._wrapped(screen.head[:1]), 1)
+            for_list = max(min(for_list, room - len(head) - len(body)), min(for_list, _TIGHT_LIST_ROWS))
+            body = self._shortened(screen.body, room - for_list - len(head))
         spare = room - for_list - len(head) - len(body)
         # The quotation also gets the rows that neither the list nor the preview would use.
         unused = spare + for_list - wanted - 1 - _PREVIEW_ROWS * any(choice.preview for choice in screen.choices)
@@ -102,13 +107,21 @@ class Layout:
             share = ceil((spare - 1 - len(quote)) / (len(screen.quote) - number))
             quote += _cut(self._wrapped([quoted]), min(most, share))
         text = [*head, *quote, *[""] * (spare > 0), *body]
-        # The end holds the question, so a text that is too long loses what follows its first row.
-        del text[1 : 1 + max(len(text) + for_list - room, 0)]
         room -= len(text)
         preview = self._preview(screen) if room >= min(_LEAST_LIST_ROWS, wanted) + _PREVIEW_ROWS else []
         room -= len(preview)
         listed = self._list(screen, room)[:room]
         return Rows([*top, *text], [*listed, *[""] * (room - len(listed)), *preview, *foot])
+
+    def _shortened(self, lines: list[Line], most: int) -> list[str]:
+        """Returns at most this many rows. Blank lines go first, then the ends of long lines. The last line stays."""
+        if len(rows := self._wrapped(lines)) <= most:
+            return rows
+        parts = [self._wrapped([each]) for each in lines if each != BLANK][-max(most, 1) :]
+        sizes = list(map(len, parts))
+        while sum(sizes) > max(most, len(parts)):
+            sizes[max(reversed(range(len(parts))), key=sizes.__getitem__)] -= 1
+        return [row for part, size in zip(parts, sizes, strict=True) for row in _cut(part, size)]
 
     def _list_rows(self, screen: Screen) -> int:
         """Returns the rows that the whole list would take. A search may need any number."""

@@ -347,6 +347,11 @@ def test_any_answers_can_be_undone_to_the_byte(vault, seed):
     assert session.question == start(vault).question
 
 
+def test_a_small_window_keeps_the_name_of_the_fallen_premise(vault):
+    text = "\n".join(row.plain for row in rows(start(vault.write(FALLEN)), 30, 13))
+    assert all(part in text for part in ("Choice", "It rests on Old", "Does it still hold?", "› 1 Yes"))
+
+
 @pytest.mark.parametrize(("columns", "height"), [(30, 10), (40, 14), (80, 24), (200, 60)])
 def test_a_screen_fits_the_window_and_keeps_its_question_and_first_choice(vault, columns, height):
     links = " ".join(f"漢字 {'long ' * 30}[[N{number}]]." for number in range(12))
