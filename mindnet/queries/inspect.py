@@ -57,6 +57,8 @@ class Inspection(NamedTuple):
     weak_premise: DoubtedPremise | None
     # The direct reasons of the inspected nodes.
     written_reasons: list[WrittenReason]
+    # Whether it is a record with an empty Decision. The record itself fills that slot, so no chain shows this.
+    is_undecided: bool
 
     @property
     def best(self) -> Chain | None:
@@ -75,7 +77,7 @@ class Inspection(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        return self.best is not None and self.best.match.is_whole
+        return self.best is not None and self.best.match.is_whole and not self.is_undecided
 
     @property
     def is_sound(self) -> bool:
@@ -125,6 +127,7 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
     valid = [node for node in selection.nodes if not traversal.has_fallen(node)]
     templates = [matcher.template for matcher in context.matching.matchers]
     explains = options.why and options.template
+    record = graph.vault.record(selection.file)
     return Inspection(
         basis=basis,
         selection=selection,
@@ -141,4 +144,5 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
         doubts={node: doubt for node in shown if (doubt := traversal.doubt(node))},
         weak_premise=nearest_doubt(traversal, valid, options.most_premises),
         written_reasons=written_reasons(traversal, selection.nodes),
+        is_undecided=bool(record and record.empty_decision) and not selection.nodes[0].section,
     )

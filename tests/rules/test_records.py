@@ -220,6 +220,13 @@ def test_the_history_of_supersessions_as_a_picture(history, around):
     assert 'Did you mean "supersedes"' in history.refusal("export", "--edge-type", "supersede")
 
 
+@pytest.mark.parametrize(("decision", "is_whole"), [("TBD", False), ("Clay.", True)])
+def test_a_record_is_not_whole_without_its_decision(log, decision, is_whole):
+    log.write({"0004-x.md": record("X", "Proposed").replace("We choose X.", decision)})
+    assert log.json("inspect-chains", "0004-x.md")["verdict"]["whole"] == is_whole
+    assert ("Not whole" not in log.text("inspect-chains", "0004-x.md")) == is_whole
+
+
 def test_a_placeholder_fills_no_slot_and_is_reported_once(log):
     report = log.write({"0004-x.md": record("X", consequences="TBC")}).json("inspect-chains", "0004-x.md")
     assert "consequences" not in report["templateMatches"][0]["slotAssignments"]

@@ -22,6 +22,9 @@ def verdict(inspection: Inspection) -> str:
         return f"Not sound. It {unsound}. No chain matches." if unsound else "No chain matches."
     best, others = inspection.best.match, [chain.match for chain in inspection.others]
     name = best.template.name + by_way_of(inspection.best.via)
+    if best.is_whole and inspection.is_undecided:
+        undecided = "Not whole: the decision is empty or only a placeholder."
+        return f"Not sound. It {unsound}. {undecided}" if unsound else undecided
     if best.is_whole:
         if unsound:
             return f"Whole, but not sound. It {unsound}."
