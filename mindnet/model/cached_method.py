@@ -13,7 +13,9 @@ def cached_method(method: F) -> F:
 
     @wraps(method)
     def cached(self: object, *arguments: object, **named: object) -> Any:
-        results = self.__dict__.setdefault(attribute, {})
+        # Not through `__dict__`, which would slow down the object's other attributes.
+        if (results := getattr(self, attribute, None)) is None:
+            setattr(self, attribute, results := {})
         key = (*arguments, *named.items()) if named else arguments
         if (result := results.get(key, ...)) is ...:
             result = results[key] = method(self, *arguments, **named)
