@@ -21,6 +21,10 @@ MOST_TIMES_VERSION, MOST_TIMES_CHECK = 1.2, 1.0
 CODE = "def double(number):\n    return 2 * number\n" * 200
 
 
+RECORD = (
+    "# {number}. Choice {number}\n\n## Context\n\nIt is needed.\n\n## Decision\n\nWe do it.\n\n"
+    "## Consequences\n\nIt is done.\n\n## Status\n\nAccepted\n\n{relation}\n"
+)
 Event = dict[str, object]
 
 
@@ -74,17 +78,14 @@ def compare(
     return ratio
 
 
-def write_premises(bench: Bench) -> list[tuple[Path, str]]:
-    """Writes decisions that each rest on a claim, and returns the edits that supersede those claims."""
+def write_records(bench: Bench) -> list[tuple[Path, str]]:
+    """Writes records that each rest on an old one, and returns the edits by which new ones supersede those."""
+    (folder := bench.vault / "bench" / "adr").mkdir(parents=True)
     edits = []
-    for number in range(bench.repeats):
-        for name, node_type, text in (
-            ("Old", "claim", "It was so."),
-            ("New", "claim", "It is so."),
-            ("Resting", "decision", f"based on:: [[Old {number}]]"),
-        ):
-            (bench.vault / f"{name} {number}.md").write_text(f"---\ntype: {node_type}\n---\n{text}\n")
-        edits.append((bench.vault / f"New {number}.md", f"supersedes:: [[Old {number}]]"))
+    for old in range(9000, 9000 + 3 * bench.repeats, 3):
+        for number, relation in ((old, ""), (old + 1, f"Depends on ADR-{old}"), (old + 2, "")):
+            (folder / f"{number}-choice.md").write_text(RECORD.format(number=number, relation=relation))
+        edits.append((folder / f"{old + 2}-choice.md", f"Supersedes ADR-{old}"))
     return edits
 
 
@@ -94,7 +95,7 @@ def measure(bench: Bench, cost: Callable[..., float], citation: str) -> bool:
     programs = [bench.vault / f"program_{number}.py" for number in range(bench.repeats)]
     for program in programs:
         program.write_text(CODE)
-    falls = write_premises(bench)
+    falls = write_records(bench)
     time.sleep(SETTLING_SECONDS)
     cpu_seconds(bench, "check")
     cpu_seconds(bench, "agent", "hook", event={"hook_event_name": "SessionStart"})
@@ -106,7 +107,7 @@ def measure(bench: Bench, cost: Callable[..., float], citation: str) -> bool:
         row(f"Code that cites {citation}", [(file, f"# See {citation}.") for file in programs], "check"),
         row("A note", [(file, "One more sentence.") for file in chosen], "check"),
         row("A note, with a new finding", [(file, "based on:: [[Nothing]]") for file in chosen], "check"),
-        row("A note that makes a premise fall", falls, "check"),
+        row("A record that makes a premise fall", falls, "check"),
     ]
     return quiet <= MOST_TIMES_VERSION and max(others) <= MOST_TIMES_CHECK
 

@@ -189,7 +189,8 @@ class _Advisor:
         item = NewsItem(finding, self.fall(premise), [], retire)
         reason_types = frozenset[str]().union(*lists.premise_edges, *lists.cause_edges)
         edges = [edge for edge in self._graph.statements_between(node.id, premise.id) if edge.type in reason_types]
-        if not all(map(self._can_remove, edges)):
+        # A typed link can always lose its type. Trying costs a new graph, so only a record's phrases are tried.
+        if not all(self._can_remove(edge) for edge in edges if edge.is_from_record):
             return item._replace(reword=tuple(sorted({Place(edge.file, edge.line) for edge in edges})))
         moves = [(*self._link(edge, premise, premise), "--remove") for edge in edges]
         successors = [quoted.described.node for _, quoted in self.fall(premise).holds_now]
