@@ -12,7 +12,8 @@ from mindnet.model.names import heading_name
 from mindnet.model.note import Note
 from mindnet.notes.reader import body_blocks
 from mindnet.queries.inspect import InspectOptions, inspect_selection
-from mindnet.text.decoding import Unreadable, decode
+from mindnet.sources.source import read_or_none
+from mindnet.vault.notes import text_or_empty
 
 _SUMMARY_HEADINGS = (
     "summary",
@@ -45,10 +46,7 @@ class Contribution(NamedTuple):
 
 def contribution_of(snapshot: Snapshot, graph: Graph, follow_up: FollowUp) -> Contribution:
     path = follow_up.node.file
-    try:
-        text = decode(graph.vault.source.read(path)).text
-    except Unreadable:
-        text = ""
+    text = text_or_empty(read_or_none(graph.vault.source, path))
     inspection = inspect_selection(snapshot, graph, select(graph, path, 0), InspectOptions(most_steps=0))
     gaps = [finding for finding in inspection.findings if finding.code == "dangling_target"]
     if inspection.best:

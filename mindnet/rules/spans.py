@@ -9,7 +9,8 @@ from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.model.note import Dialect, Link
 from mindnet.records.model import RecordRelation
-from mindnet.text.decoding import Unreadable, decode
+from mindnet.sources.source import read_or_none
+from mindnet.vault.notes import text_or_empty
 
 # A link, or a word such as the 61 in "ADRs 60 and 61".
 _TARGET = r"\[[^\[\]]*\]\([^)]*\)|\[\[[^\[\]]*\]\]|\w*"
@@ -40,10 +41,7 @@ class Spans:
 
     @cached_method
     def lines(self, path: str) -> list[str]:
-        try:
-            return decode(self.vault.source.read(path)).text.split("\n")
-        except Unreadable:
-            return [""]
+        return text_or_empty(read_or_none(self.vault.source, path)).split("\n")
 
     def line(self, path: str, number: int) -> str:
         lines = self.lines(path)

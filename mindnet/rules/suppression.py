@@ -1,6 +1,5 @@
 """Applies ignore comments and the configured severities to findings."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import TypeAlias
@@ -63,7 +62,7 @@ class Suppressor:
             return set()
         note, owners = self._vault.note(file), self._graph.outline(file).owners
         around = {0, note.title or 0}
-        number = bisect_right(note.sections, line, key=lambda section: section.line) - 1
+        number = note.section_at(line)
         while number > 0:
             around.add(number)
             number = note.sections[number].parent

@@ -1,6 +1,6 @@
 """The findings and missing steps of the page's nodes, said without any word from a note that is not published."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -70,8 +70,7 @@ class NodeFindings:
         return name if fold(name) == fold(finding.about[-1]) else ""
 
     def _node_at(self, path: str, line: int) -> Node:
-        sections = self._graph.vault.note(path).sections
-        return self._graph.outline(path).owners[bisect_right(sections, line, key=lambda section: section.line) - 1]
+        return self._graph.outline(path).owners[self._graph.vault.note(path).section_at(line)]
 
     def _steps(self, gap: Gap, node: Node) -> list[MissingStep]:
         """Returns the step for an empty slot that a link of the template joins to the node, if the gap is one."""
