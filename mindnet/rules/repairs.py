@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mindnet.edits.style import NoteStyle
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import end_of_own_text
+from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import Slot, TemplateLink
 from mindnet.model.finding import EdgeLine, Finding, Gap, Place, Repair
 from mindnet.model.graph import Node
@@ -30,25 +31,18 @@ class Hints:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._written = cache(partial(_hints_written_in, graph))
-        self._by_file: dict[str, dict[Node, dict[Node, Hint]]] = {}
-        self._fitting: dict[tuple[Node, Slot], dict[Node, Hint]] = {}
 
     def neighbours(self, node: Node) -> dict[Node, Hint]:
         """Return each node that a plain link or candidate joins to this one, with its best hint, strongest first."""
-        if node.file not in self._by_file:
-            self._by_file[node.file] = self._by_node(node.file)
-        return self._by_file[node.file].get(node, {})
+        return self._by_node(node.file).get(node, {})
 
+    @cached_method
     def fitting(self, node: Node, slot: Slot) -> dict[Node, Hint]:
         """Return those of the node's `neighbours` that could fill the slot."""
-        if (node, slot) not in self._fitting:
-            self._fitting[node, slot] = {
-                other: hint
-                for other, hint in self.neighbours(node).items()
-                if slot.takes(other.types) and not other.inactive
-            }
-        return self._fitting[node, slot]
+        near = self.neighbours(node)
+        return {other: hint for other, hint in near.items() if slot.takes(other.types) and not other.inactive}
 
+    @cached_method
     def _by_node(self, path: str) -> dict[Node, dict[Node, Hint]]:
         sources = {path, *self._graph.vault.notes.may_link_to(path)}
         found: dict[Node, dict[Node, Hint]] = {}
@@ -126,7 +120,8 @@ class Repairs:
             for other, hint in self.hints.fitting(node, template.slots[empty]).items():
                 if other not in gap.nodes:
                     ends = (node, other) if link.source == number else (other, node)
-                    yield self._from_hint(hint, link.edge_types, *ends, f"offers {quoted(other.label)}")
+                    edge = self._allowed_line(link.edge_types, *ends, hint.writer)
+                    yield self._from_hint(hint, f"offers {quoted(other.label)}", edge)
 
     def _for_link(self, gap: Gap) -> Iterator[Repair | None]:
         source, target = gap.beside
@@ -135,28 +130,22 @@ class Repairs:
         for statement in statements[:1]:
             kind, fault = ("reversed_edge", "runs the other way") if turned else ("wrong_type", "is of another type")
             reason = f"The edge {quoted(statement.spelled)} {fault}"
-            writer = self._graph.node(statement.source)
-            yield self._repair(kind, reason, Place(*statement[:3]), writer, types, source, target)
+            edge = self._allowed_line(types, source, target, self._graph.node(statement.source))
+            yield self._repair(kind, reason, Place(*statement[:3]), edge)
         if hint := self.hints.neighbours(source).get(target):
-            yield self._from_hint(hint, types, source, target, "joins the two")
+            yield self._from_hint(hint, "joins the two", self._allowed_line(types, source, target, hint.writer))
 
-    def _from_hint(
-        self, hint: Hint, types: tuple[str, ...] | None, source: Node, target: Node, effect: str
-    ) -> Repair | None:
+    def _from_hint(self, hint: Hint, effect: str, edge: EdgeLine | None) -> Repair | None:
         kind, what = ("plain_link", "A plain link") if hint.is_plain else ("candidate", "A candidate")
-        return self._repair(kind, f"{what} {effect}", hint.place, hint.writer, types, source, target)
+        return self._repair(kind, f"{what} {effect}", hint.place, edge)
 
-    def _repair(
-        self,
-        kind: str,
-        reason: str,
-        evidence: Place,
-        writer: Node,
-        types: tuple[str, ...] | None,
-        source: Node,
-        target: Node,
-    ) -> Repair | None:
-        """Return a repair that goes into the note which holds the evidence, if the type's inverse allows that."""
+    def _repair(self, kind: str, reason: str, evidence: Place, edge: EdgeLine | None) -> Repair | None:
+        if edge and self._graph.vault.is_discourse_node(edge.source.file):
+            reason += " (the Discourse Graphs plugin will not see this line)"
+        return edge and Repair(kind, reason, evidence, edge)
+
+    def _allowed_line(self, types: tuple[str, ...] | None, source: Node, target: Node, writer: Node) -> EdgeLine | None:
+        """Return the edge's line unless it would do harm. It goes into `writer` if the type's inverse allows that."""
         vault = self._graph.vault
         if types == ():
             return None
@@ -167,6 +156,4 @@ class Repairs:
         edge = self.edge_line(source, edge_type, target)
         if edge is None or vault.is_excluded(source.file) or self.validator.objection(source, edge_type, target):
             return None
-        if vault.is_discourse_node(source.file):
-            reason += " (the Discourse Graphs plugin will not see this line)"
-        return Repair(kind, reason, evidence, edge)
+        return edge
