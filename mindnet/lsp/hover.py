@@ -23,7 +23,7 @@ from mindnet.reports.wording.inspection import empty_slot_word, verdict
 from mindnet.rules import doubt_wording
 
 
-class Paragraph(NamedTuple):
+class HoverPart(NamedTuple):
     text: str
     # Shown in bold before the text.
     lead: str = ""
@@ -58,45 +58,45 @@ def _is_at_head(view: NoteView, node: Node, place: Place) -> bool:
     return place.line in heads or place.line <= frontmatter_length(view.spans.lines(view.path))
 
 
-def _describe_type(view: NoteView, name: str) -> Iterator[Paragraph]:
+def _describe_type(view: NoteView, name: str) -> Iterator[HoverPart]:
     vocabulary = view.vault.dictionary.vocabulary
     if name not in vocabulary.inverses:
         return
-    yield Paragraph(meaning(view.vault, name), name)
+    yield HoverPart(meaning(view.vault, name), name)
     if inverse := vocabulary.inverse(name):
-        yield Paragraph("It has no direction." if inverse == name else f"Read from the other end: {inverse}.")
+        yield HoverPart("It has no direction." if inverse == name else f"Read from the other end: {inverse}.")
     if aliases := [word for word, meant in vocabulary.words.items() if meant == name and word != name]:
-        yield Paragraph(f"Also written {some(aliases, 8)}.")
+        yield HoverPart(f"Also written {some(aliases, 8)}.")
 
 
-def _describe_reference(view: NoteView, reference: ReferenceAt) -> Iterator[Paragraph]:
+def _describe_reference(view: NoteView, reference: ReferenceAt) -> Iterator[HoverPart]:
     resolved = reference.resolved
     if node := node_of(view.spans, reference):
         yield from _describe_node(view, node, with_path=True)
     elif found := reference.target or (resolved and resolved.unlisted):
-        yield Paragraph("", found)
+        yield HoverPart("", found)
     else:
-        yield Paragraph("It does not exist.", reference.written)
+        yield HoverPart("It does not exist.", reference.written)
 
 
-def _describe_node(view: NoteView, node: Node, *, with_path: bool = False) -> Iterator[Paragraph]:
+def _describe_node(view: NoteView, node: Node, *, with_path: bool = False) -> Iterator[HoverPart]:
     traversal = Traversal(view.graph)
     summary = summary_of(view.snapshot, traversal, node)
     facts = [*facts_about(traversal, node), *([node.file] if with_path and "/" in node.file else ())]
     sentences = list(_sentences(summary))
     if facts or sentences or with_path:
-        yield Paragraph(" · ".join(facts), node.label)
+        yield HoverPart(" · ".join(facts), node.label)
         yield from sentences
 
 
-def _sentences(summary: NodeSummary) -> Iterator[Paragraph]:
+def _sentences(summary: NodeSummary) -> Iterator[HoverPart]:
     doubt, inspection = summary.doubt, summary.inspection
     if doubt and doubt.has_fallen:
-        yield Paragraph(f"It {doubt_wording.state(doubt)}: {doubt_wording.explanation(doubt)}.")
-        yield from map(Paragraph, doubt_wording.line_of_successors(doubt))
+        yield HoverPart(f"It {doubt_wording.state(doubt)}: {doubt_wording.explanation(doubt)}.")
+        yield from map(HoverPart, doubt_wording.line_of_successors(doubt))
     elif inspection.best or not inspection.is_sound:
-        yield Paragraph(verdict(inspection), items=tuple(_slots(inspection)))
-    yield from (Paragraph(f"{capitalised(text)}.") for text in dependants_phrase(summary))
+        yield HoverPart(verdict(inspection), items=tuple(_slots(inspection)))
+    yield from (HoverPart(f"{capitalised(text)}.") for text in dependants_phrase(summary))
 
 
 def _slots(inspection: Inspection) -> Iterator[str]:
@@ -106,13 +106,13 @@ def _slots(inspection: Inspection) -> Iterator[str]:
             yield f"{slot.id}: {node.label if node else empty_slot_word(match, number, unasked)}"
 
 
-def _markdown(paragraph: Paragraph) -> str:
+def _markdown(paragraph: HoverPart) -> str:
     head = " · ".join(
         filter(None, (paragraph.lead and f"**{escaped(paragraph.lead.strip())}**", escaped(paragraph.text)))
     )
     return "\n".join([head, *(f"- {escaped(item)}" for item in paragraph.items)])
 
 
-def _plain(paragraph: Paragraph) -> str:
+def _plain(paragraph: HoverPart) -> str:
     head = " · ".join(filter(None, (paragraph.lead, paragraph.text)))
     return "\n".join(map(visible, [head, *(f"- {item}" for item in paragraph.items)]))

@@ -4,15 +4,7 @@ from mindnet.model.wording import counted
 from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import Worklist
 from mindnet.reports.control_characters import visible
-from mindnet.reports.markdown.markup import (
-    REPORT_PROPERTIES,
-    basis_section,
-    escaped,
-    fenced,
-    node_link,
-    repair_items,
-    section,
-)
+from mindnet.reports.markdown.markup import escaped, fenced, node_link, repair_items, report_with_basis, section
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.gaps import (
     ALREADY_PASTED,
@@ -38,7 +30,7 @@ def gaps_markdown(worklist: Worklist, _: RenderOptions) -> str:
             lines += repair_items(to_paste.for_item(item)) or [f"    - {ALREADY_PASTED}"]
     if worklist.unchecked:
         lines[-1:] = _empty_state(worklist.unchecked)
-    return REPORT_PROPERTIES + "\n".join([*lines, *basis_section(worklist.basis)]) + "\n"
+    return report_with_basis(lines, worklist.basis)
 
 
 def _empty_state(unchecked: NothingChecked) -> list[str]:

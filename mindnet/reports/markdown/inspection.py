@@ -11,14 +11,13 @@ from mindnet.queries.inspect import Inspection
 from mindnet.queries.written_reasons import WrittenReason
 from mindnet.reports.diagram import chain_diagram
 from mindnet.reports.markdown.markup import (
-    REPORT_PROPERTIES,
-    basis_section,
     code,
     escaped,
     fenced,
     node_link,
     place_link,
     repair_items,
+    report_with_basis,
     section,
     wikilink,
 )
@@ -68,7 +67,7 @@ def inspection_markdown(inspection: Inspection, options: RenderOptions) -> str:
     )
     lines += _folded_callout("What leads here", list(map(_step, inspection.backward)), is_open=options.with_paths)
     lines += _folded_callout("What follows", list(map(_step, inspection.forward)), is_open=options.with_paths)
-    return REPORT_PROPERTIES + "\n".join([*lines, *basis_section(inspection.basis)]) + "\n"
+    return report_with_basis(lines, inspection.basis)
 
 
 def chain_markdown(chain: Chain) -> list[str]:

@@ -87,6 +87,7 @@ def report_note(lines: list[str], notices: Iterable[str] = ()) -> str:
     return REPORT_PROPERTIES + "\n".join([*lines, *ending]) + "\n"
 
 
-def basis_section(basis: Basis) -> list[str]:
+def report_with_basis(lines: list[str], basis: Basis) -> str:
     facts = [f"Profile {profile_sentence(basis.profile)}", f"Dictionary: {sources_sentence(basis.sources)}"]
-    return section("Basis", [f"- {escaped(text)}" for text in (*facts, *(f"Notice: {text}" for text in basis.notices))])
+    facts += (f"Notice: {text}" for text in basis.notices)
+    return report_note([*lines, *section("Basis", [f"- {escaped(text)}" for text in facts])])

@@ -7,6 +7,7 @@ from mindnet.chains.match_edges import Chain
 from mindnet.graph.selection import WalkStep
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
+from mindnet.model.grouping import grouped
 from mindnet.model.note import note_name
 from mindnet.model.wording import clipped, quoted
 from mindnet.queries.inspect import Inspection
@@ -142,9 +143,7 @@ def _neighbour_lines(inspection: Inspection) -> list[Line]:
 
 
 def _path_tree(steps: list[WalkStep], arrow: str) -> list[list[Line]]:
-    following: dict[str, list[WalkStep]] = {}
-    for step in steps:
-        following.setdefault(step.previous, []).append(step)
+    following = grouped((step.previous, step) for step in steps)
     lines, pending = [], [step for step in reversed(steps) if step.depth == 1]
     while pending:
         step = pending.pop()

@@ -29,15 +29,9 @@ def code_span(group: list[Finding]) -> Styled:
 
 def repair_lines(repairs: Iterable[Repair], lead: str, reported_file: str | None = None) -> Iterator[Line]:
     for repair in repairs:
-        reason = f"{repair.reason} ("
-        yield line(
-            reason,
-            place_from(reported_file, repair.evidence.file, repair.evidence.line),
-            "). Paste into ",
-            node_span(repair.edge.source),
-            f"{above_line(repair)}:",
-            lead=lead,
-        )
+        evidence = place_from(reported_file, repair.evidence.file, repair.evidence.line)
+        into = node_span(repair.edge.source)
+        yield line(f"{repair.reason} (", evidence, "). Paste into ", into, f"{above_line(repair)}:", lead=lead)
         # Copied with an indent, it would be a code block.
         yield verbatim(repair.edge.text, "green")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from mindnet.dictionary.profiles import Profile
 from mindnet.model.finding import SEVERITIES, Finding, Gap, Repair
+from mindnet.model.grouping import grouped
 from mindnet.model.wording import counted, either, quoted, some
 
 
@@ -37,10 +38,7 @@ def chain_of(finding: Finding) -> object:
 
 def told_together(findings: Iterable[Finding]) -> list[list[Finding]]:
     """Groups the gaps of one chain, and other findings that say the same in several places. The order is kept."""
-    groups: dict[object, list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((_what_it_says(finding), finding.severity), []).append(finding)
-    return list(groups.values())
+    return list(grouped(((_what_it_says(finding), finding.severity), finding) for finding in findings).values())
 
 
 def is_repeated(group: list[Finding]) -> bool:
@@ -75,9 +73,7 @@ def message_of(group: list[Finding]) -> str:
     if typing := [finding for finding in group if finding.gap and finding.gap.untyped_reason]:
         others = [finding for finding in group if finding not in typing]
         return " ".join([typing[0].message, *([message_of(others)] if others else [])])
-    places: dict[str, list[str]] = {}
-    for gap in gaps:
-        places.setdefault(_where(gap), []).append(_missing_part(gap))
+    places = grouped((_where(gap), _missing_part(gap)) for gap in gaps)
     lacks = ", and ".join(f"{either(found, 'and')} {where}" for where, found in places.items())
     return " ".join([f"{gaps[0].template} lacks {lacks}.", *(gap.question for gap in gaps if gap.question)])
 
