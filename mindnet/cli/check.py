@@ -16,14 +16,13 @@ from mindnet.writers.save_baseline import accept_findings
 
 
 def command(
+    note_filter: options.FilterOptions,
     output: Annotated[options.Output, options.output_options(CheckResult)],
     opener: options.VaultOptions,
     paths: options.PathsArgument = None,
     profile: options.ProfileOption = None,
     select: options.SelectOption = None,
     ignore: options.IgnoreOption = None,
-    where: options.WhereOption = None,
-    today: options.TodayOption = None,
     count_by: options.CountByOption = None,
     include_candidates: options.CandidatesOption = False,
     fail_on: options.FailOnOption = "error",
@@ -55,7 +54,6 @@ def command(
         raise MindnetError(
             "--write-baseline accepts the work tree's findings, so it takes neither --since nor --staged."
         )
-    note_filter = options.chosen_filter(where, today)
     snapshot = opener.open_for_git(lambda history: history.staged(), paths) if staged else opener.open(paths)
     asked = CheckOptions(
         paths or [],

@@ -12,6 +12,7 @@ from mindnet.queries.page.model import Page
 
 
 def command(
+    note_filter: options.FilterOptions,
     output: Annotated[options.Output, options.output_options(Subgraph, Page)],
     opener: options.VaultOptions,
     note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="Only the part around this note.")] = None,
@@ -22,8 +23,6 @@ def command(
         list[str] | None,
         typer.Option("--edge-type", metavar="TYPE", help="Only edges of this type, and their nodes. May be repeated."),
     ] = None,
-    where: options.WhereOption = None,
-    today: options.TodayOption = None,
     include_candidates: options.CandidatesOption = False,
     include_plain_links: Annotated[
         bool, typer.Option("--include-plain-links", help="Add the links that have no type, as plain-link edges.")
@@ -50,7 +49,6 @@ def command(
         raise MindnetError("--max-depth counts edges from one note. Name the note.")
     if title is not None or include_reasons:
         options.require_format(Page, output.format, "--include-reasons" if include_reasons else "--title")
-    note_filter = options.chosen_filter(where, today)
     snapshot = opener.open(note)
     part = export_graph(
         snapshot,
@@ -67,7 +65,7 @@ def command(
 
         snapshot = snapshot.with_options(RunOptions(include_candidates=include_candidates))
         nodes = page_nodes(snapshot, part, note_filter, include_reasons=include_reasons)
-        page = Page(title or "Decisions", nodes, is_narrowed=bool(note or where or edge_types))
+        page = Page(title or "Decisions", nodes, is_narrowed=bool(note or note_filter or edge_types))
         output.emit(page, snapshot)
         warn_in_terminal([*(note_filter.notices if note_filter else ()), _contents_of(page)])
         return

@@ -11,13 +11,12 @@ _SHOWN_AS_TEXT = 10
 
 
 def command(
+    note_filter: options.FilterOptions,
     output: Annotated[options.Output, options.output_options(Worklist)],
     opener: options.VaultOptions,
     paths: options.PathsArgument = None,
     profile: options.ProfileOption = None,
     template: options.TemplateOption = None,
-    where: options.WhereOption = None,
-    today: options.TodayOption = None,
     count_by: options.CountByOption = None,
     limit: Annotated[
         int | None,
@@ -46,7 +45,6 @@ def command(
         options.require_format(Totals, output.format, "--count-by")
     is_brief = limit is None and not output.file and output.format in BRIEF_FORMATS
     most = _SHOWN_AS_TEXT if is_brief else limit or None
-    note_filter = options.chosen_filter(where, today)
     snapshot = opener.open(paths)
     worklist = find_gaps(
         snapshot,

@@ -8,6 +8,7 @@ from mindnet.queries.list_notes import NoteList, list_notes
 
 
 def command(
+    note_filter: options.FilterOptions,
     output: Annotated[options.Output, options.output_options(NoteList)],
     opener: options.VaultOptions,
     paths: options.PathsArgument = None,
@@ -15,8 +16,6 @@ def command(
         str | None, typer.Option(metavar="WORDS", help="Only what holds all these words, the best match first.")
     ] = None,
     standing: Annotated[bool, typer.Option("--standing", help="Leave out what has fallen.")] = False,
-    where: options.WhereOption = None,
-    today: options.TodayOption = None,
 ) -> None:
     """List notes with their status: the decision log.
 
@@ -27,7 +26,6 @@ def command(
       mindnet list --where 'review < today'
       mindnet list --where 'type == decision' --output Decisions.md
     """
-    note_filter = options.chosen_filter(where, today)
     snapshot = opener.open(paths)
     listing = list_notes(snapshot, paths or [], note_filter, search=search, standing=standing)
     output.emit(listing, snapshot, width=None if output.file else screen_width())

@@ -90,13 +90,16 @@ def require_format(result: type, chosen: str, flag: str) -> None:
         raise MindnetError(f"{flag} works with --format {either(formats_of(result))}.")
 
 
-def chosen_filter(where: str | None, today: datetime | None) -> "Filter | None":
+def chosen_filter(where: WhereOption = None, today: TodayOption = None) -> "Filter | None":
     """Returns the parsed `--where`. The clock is read here, so that the core gives the same result on any day."""
     if where is None:
         return None
     from mindnet.queries.where_filter import parse_filter
 
     return parse_filter(where, (today or datetime.now()).date())
+
+
+FilterOptions: TypeAlias = Annotated["Filter | None", chosen_filter]
 
 
 class VaultOpener(NamedTuple):
