@@ -56,7 +56,7 @@ class Citations:
         paths = self.code.paths() if self.has_records else []
         return [path for path in paths if not vault.has_note(path) and not vault.is_excluded(path)]
 
-    def of(self, nodes: Collection[Node], *, in_code: bool = True) -> list[Citation]:
+    def of(self, nodes: Collection[Node]) -> list[Citation]:
         """Returns the citations of any of these nodes, sorted by place. Each line counts once for each node."""
         vault, wanted, only = self._vault, set(nodes), self.filter_for(nodes)
         files = {node.file for node in nodes}
@@ -73,15 +73,15 @@ class Citations:
         for path in filterfalse(vault.is_excluded, linking.union(named)):
             links = [link for link in vault.note(path).links if may_lead_there(path, link)] if path in linking else []
             found += self._joined(path, links, [cited for cited in named.get(path, ()) if cited.node in wanted])
-        for path in self.code_paths if only and in_code else ():
+        for path in self.code_paths if only else ():
             with suppress(Unreadable):
                 found += self.in_bytes(path, self.code.read(path), only)
         return sorted(citation for citation in found if citation.node in wanted)
 
-    def from_outside(self, nodes: Collection[Node], *, in_code: bool = True) -> list[Citation]:
+    def from_outside(self, nodes: Collection[Node]) -> list[Citation]:
         """Returns the citations of a node and of those inside it, without the ones that they make of each other."""
         own = set(nodes)
-        return [citation for citation in self.of(nodes, in_code=in_code) if self.citing_node(citation) not in own]
+        return [citation for citation in self.of(nodes) if self.citing_node(citation) not in own]
 
     def notes_that_may_cite(self, nodes: Collection[Node]) -> set[str]:
         """Returns at least the included notes that cite one of the nodes."""
