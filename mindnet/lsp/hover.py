@@ -12,7 +12,6 @@ from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.model.wording import capitalised, some
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.queries.editing.edge_type_help import meaning
 from mindnet.queries.editing.node_summary import NodeSummary, facts_about, summary_of
 from mindnet.queries.editing.references import ReferenceAt, TypeWord, node_at, node_of, pointed_at
 from mindnet.queries.inspect import Inspection
@@ -62,7 +61,7 @@ def _describe_type(view: NoteView, name: str) -> Iterator[HoverPart]:
     vocabulary = view.vault.dictionary.vocabulary
     if name not in vocabulary.inverses:
         return
-    yield HoverPart(meaning(view.vault, name), name)
+    yield HoverPart(vocabulary.description(name), name)
     if inverse := vocabulary.inverse(name):
         yield HoverPart("It has no direction." if inverse == name else f"Read from the other end: {inverse}.")
     if aliases := [word for word, meant in vocabulary.words.items() if meant == name and word != name]:

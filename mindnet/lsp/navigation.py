@@ -7,8 +7,14 @@ from lsprotocol import types
 from mindnet.lsp.note_view import NoteView
 from mindnet.model.finding import Place
 from mindnet.queries.editing import references as found_in_notes
-from mindnet.queries.editing.edge_type_help import vocabulary_row
-from mindnet.queries.editing.references import ReferenceAt, TypeWord, pointed_at, section_at, target_span
+from mindnet.queries.editing.references import (
+    ReferenceAt,
+    TypeWord,
+    pointed_at,
+    section_at,
+    target_span,
+    vocabulary_row,
+)
 
 MOST_REFERENCES = 5000
 

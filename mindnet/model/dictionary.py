@@ -22,6 +22,9 @@ class Vocabulary(NamedTuple):
     def inverse(self, edge_type: str) -> str | None:
         return self.inverses.get(edge_type)
 
+    def description(self, edge_type: str) -> str:
+        return self.rows.get(edge_type, (0, ""))[1]
+
     def with_inverses(self, edge_types: tuple[str, ...]) -> frozenset[str]:
         return frozenset(edge_types) | {inverse for name in edge_types if (inverse := self.inverse(name))}
 

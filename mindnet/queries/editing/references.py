@@ -1,8 +1,10 @@
 """Finds the link or edge type at the cursor, its target, and other references to that target."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from mindnet.dictionary.files import FILE_NAMES
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import section_number
 from mindnet.model.finding import Place
@@ -10,6 +12,8 @@ from mindnet.model.graph import Node, ResolvedLink, Statement
 from mindnet.model.names import name_key
 from mindnet.model.note import Dialect
 from mindnet.rules.spans import Span, Spans, span_in_line
+from mindnet.sources.named_files import builtin
+from mindnet.vault.state import VaultState
 
 
 class ReferenceAt(NamedTuple):
@@ -96,6 +100,17 @@ def target_span(spans: Spans, reference: ReferenceAt) -> Span | None:
             if line.rstrip().lower().endswith(block):
                 return spans.of_line(target, number)
     return spans.of_section(target, reference.section)
+
+
+def vocabulary_row(vault: VaultState, edge_type: str) -> tuple[Path, int] | None:
+    """Returns the file and line that declare the type or its inverse, or None if that file cannot be located."""
+    vocabulary, source = vault.dictionary.vocabulary, vault.dictionary.sources["vocabulary"]
+    if source.origin == "builtin":
+        holder, name = builtin(FILE_NAMES["vocabulary"])
+    else:
+        holder, name = vault.source, source.name
+    lines = (vocabulary.rows.get(word or "", (0, ""))[0] for word in (edge_type, vocabulary.inverse(edge_type)))
+    return next(((holder.file_of(name), line) for line in lines if line and holder.is_file(name)), None)
 
 
 def references_to(spans: Spans, path: str, section: int) -> Iterator[Span]:

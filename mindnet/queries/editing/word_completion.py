@@ -9,7 +9,6 @@ from mindnet.model.graph import UNKNOWN_TYPE
 from mindnet.model.names import as_name
 from mindnet.model.wording import counted
 from mindnet.queries.editing.cursor_context import TypedWord
-from mindnet.queries.editing.edge_type_help import meaning
 from mindnet.queries.editing.suggestion import NO_MATCH, Suggestion, match_rank
 from mindnet.rules.gap_closing_edges import Opening
 
@@ -38,7 +37,7 @@ def edge_types(graph: Graph, path: str, typed: TypedWord, openings: list[Opening
 
     def suggestion(word: str) -> Suggestion:
         name = vocabulary.canonical(word)
-        detail = f"adds {gap_closed_by[name]}" if name in gap_closed_by else meaning(vault, name)
+        detail = f"adds {gap_closed_by[name]}" if name in gap_closed_by else vocabulary.description(name)
         return Suggestion("edge_type", word, detail, typed.start, typed.end, word + typed.closer, name in gap_closed_by)
 
     return [suggestion(word) for word in words]
