@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise, product
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from mindnet.analysis.shared_neighbours import RelationsWithShared, SharedNeighbours
-from mindnet.graph.footprints import GraphChange
 from mindnet.graph.graph import Graph
 from mindnet.model.cached_method import cached_method
 from mindnet.model.graph import Edge, Node, Statement
+
+if TYPE_CHECKING:
+    from mindnet.graph.footprints import GraphChange
 
 MOST_TRANSIT_NODES = 4
 # A transit node that leads to more nodes than this stores them as `SharedNeighbours`.
@@ -121,7 +123,7 @@ class Transit:
             start, goal, direction = goal, start, direction.reversed()
         return cast(Route, self._shortest_route(start, goal, [direction]))
 
-    def rerouted_nodes(self, change: GraphChange) -> set[str]:
+    def rerouted_nodes(self, change: "GraphChange") -> set[str]:
         """Returns at least both ends of each edge through transit nodes that a change has added or removed.
 
         The graph after the change is enough: from either end, such a path still leads to its first changed part.

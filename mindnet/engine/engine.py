@@ -3,10 +3,9 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from mindnet.engine.snapshot import RunOptions, Snapshot
+from mindnet.engine.snapshot import RunOptions, Snapshot, all_codes
 from mindnet.index.parsing import Progress
 from mindnet.model.errors import MindnetError
-from mindnet.rules.registry import RULES
 from mindnet.sources.overlay import Overlay
 from mindnet.sources.source import Source
 from mindnet.sources.vault_root import Root
@@ -24,7 +23,7 @@ def open_snapshot(
 ) -> Snapshot:
     """Returns the vault as it is on disk, or in `source`. Bad settings or a bad dictionary raise `MindnetError`."""
     return Snapshot(
-        open_vault(root, RULES, dictionary=dictionary, cache=cache, progress=progress, source=source), options
+        open_vault(root, all_codes, dictionary=dictionary, cache=cache, progress=progress, source=source), options
     )
 
 

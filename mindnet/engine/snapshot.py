@@ -5,18 +5,16 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
-from mindnet.chains.matcher_set import MatcherSet, templates_named
-from mindnet.graph.footprints import files_to_compare, footprint, graph_change
 from mindnet.graph.graph import Graph
-from mindnet.rules.registry import RULES, RuleSet
-from mindnet.rules.subject import Context
 from mindnet.vault.config.provenance import Basis, basis_of
 from mindnet.vault.state import VaultState
 
-# These and `invalidation` are imported where they are used, since an inspection needs none of them.
+# The rules and what runs them are imported where they are used, since `show`, `list` and others need none of it.
 if TYPE_CHECKING:
     from mindnet.engine.merge_findings import Findings
     from mindnet.engine.run_rules import NoteResult
+    from mindnet.rules.registry import RuleSet
+    from mindnet.rules.subject import Context
 
 
 # For fewer notes, examining them is quicker than loading the findings of all.
@@ -29,6 +27,12 @@ class RunOptions(NamedTuple):
     template: str | None = None
     # None for all.
     codes: frozenset[str] | None = None
+
+
+def all_codes() -> Collection[str]:
+    from mindnet.rules.registry import RULES
+
+    return RULES
 
 
 class Snapshot:
@@ -46,6 +50,9 @@ class Snapshot:
 
     def next_state(self, vault: VaultState) -> "Snapshot":
         """Returns a snapshot of another state of the vault, reusing what the change cannot have affected."""
+        from mindnet.engine.findings_cache import unaffected_results
+        from mindnet.graph.footprints import files_to_compare, footprint, graph_change
+
         after = Snapshot(vault, self.options)
         edited = vault.changed_since(self.vault.contents)
         if vault.compute_identity() != self.vault.compute_identity() or len(edited) > max(
@@ -56,8 +63,6 @@ class Snapshot:
         after.graph.copy_unchanged(self.graph, before)
         if self._results:
             change = graph_change(after.graph, edited, before.__getitem__)
-            from mindnet.engine.findings_cache import unaffected_results
-
             after._results = unaffected_results(self._results, after.graph, change, self._rules.rules.values())
         return after
 
@@ -71,8 +76,12 @@ class Snapshot:
     def basis(self) -> Basis:
         return basis_of(self.vault, self.options.profile)
 
-    def context(self, graph: Graph | None = None) -> Context:
+    def context(self, graph: Graph | None = None) -> "Context":
         """Returns a new context for the rules, so that no result depends on an earlier run."""
+        from mindnet.chains.matcher_set import MatcherSet, templates_named
+        from mindnet.rules.registry import RULES
+        from mindnet.rules.subject import Context
+
         graph, profile = graph or self.graph, self.basis.profile
         templates = templates_named(self.vault.dictionary.templates, self.options.template)
         return Context(graph, profile, MatcherSet(graph, templates, profile), RULES)
@@ -89,15 +98,17 @@ class Snapshot:
 
     @property
     def codes(self) -> Collection[str]:
-        return RULES if self.options.codes is None else self.options.codes
+        return all_codes() if self.options.codes is None else self.options.codes
 
     @cached_property
     def _all_examined(self) -> dict[str, "NoteResult"]:
         return self._examined(self.vault.notes.included_paths)
 
     @cached_property
-    def _rules(self) -> RuleSet:
+    def _rules(self) -> "RuleSet":
         """The selected rules, and those that they need."""
+        from mindnet.rules.registry import RULES, RuleSet
+
         needs = [RULES[code].needs for code in self.codes]
         return RuleSet("check", RULES if "all" in needs else set(self.codes).union(*needs))
 
@@ -133,5 +144,7 @@ class Snapshot:
 
     @property
     def _uses_cache(self) -> bool:
+        from mindnet.rules.registry import RuleSet
+
         is_usual = self.options.template is None and self._rules.rules.keys() == RuleSet("check").rules.keys()
         return is_usual and self.vault.index.is_stored

@@ -4,9 +4,11 @@ A row depends only on one file's bytes. Links are resolved, and the dictionary a
 rename, a new file or a changed setting cannot leave a row stale.
 """
 
+import marshal
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from copy import copy
+from importlib.util import source_hash
 from typing import TypeVar
 from zlib import crc32
 
@@ -35,12 +37,19 @@ class Index:
     def __init__(self, source: Source, stamps: dict[str, Stamp], store: Store, progress: Progress | None) -> None:
         self._source, self.store, self._progress = source, store, progress
         self.is_stored = True
+        # A hash of the notes' paths in the order of `paths`, to key what depends on nothing else.
+        self.paths_digest = _digest_of(stamps)
         self._clear()
         self._stored_manifest = store.get(_MANIFEST)
         try:
             if (manifest := unpack_checked(self._stored_manifest)) is None:
                 raise _Damaged
-            self._adopt(*manifest)
+            digest, packed_paths, known_stamps, ids, self._checksums = manifest
+            # Unpacking the paths would be most of the cost, and they are usually the same.
+            paths = stamps if digest == self.paths_digest else unpack(packed_paths)
+            is_unchanged = paths is stamps and known_stamps == list(stamps.values())
+            self._stamps = stamps if is_unchanged else dict(zip(paths, known_stamps, strict=True))
+            self.ids = dict(zip(paths, ids, strict=True))
             self._update(stamps, None)
         except _Damaged:
             self._rebuild(stamps)
@@ -56,8 +65,10 @@ class Index:
         # The ids of the previous state, and the notes in which this one differs from it.
         self._previous: tuple[dict[str, bytes], set[str]] | None = None
 
-    def _adopt(self, stamps: dict[str, Stamp], ids: dict[str, bytes], checksums: dict[bytes, int]) -> None:
-        self._stamps, self.ids, self._checksums = stamps, ids, checksums
+    @property
+    def paths(self) -> list[str]:
+        """The paths of the notes, in the order in which the source listed them."""
+        return list(self._stamps)
 
     def next_state(
         self, source: Source, stamps: dict[str, Stamp], changed: Collection[str] | None, *, only_changed: bool
@@ -70,6 +81,7 @@ class Index:
         after._source, after.is_stored = source, False
         after.ids, after._rows, after._notes = dict(self.ids), dict(self._rows), self._notes.copy()
         after._buckets = dict(self._buckets)
+        after.paths_digest = self.paths_digest if only_changed else _digest_of(stamps)
         try:
             after._previous = self.ids, after._update(stamps, changed, among=changed if only_changed else None)
         except _Damaged:
@@ -160,7 +172,7 @@ class Index:
     ) -> set[str]:
         """Parses what has changed according to the stamps, and returns the notes that were added, removed or edited."""
         known, ids = self._stamps, self.ids
-        if among is None and stamps == known and all(stamps.values()):
+        if among is None and (stamps is known or stamps == known) and all(stamps.values()):
             among = ()
         maybe_changed = sorted(
             path
@@ -249,7 +261,13 @@ class Index:
             blob = pack(self._buckets[row])
             self._checksums[row] = crc32(blob)
             self.store.put(row, blob)
-        self.store.put(_MANIFEST, pack_checked((self._stamps, self.ids, self._checksums)))
+        stamps, ids = list(self._stamps.values()), [self.ids[path] for path in self._stamps]
+        self.store.put(_MANIFEST, pack_checked((self.paths_digest, pack(self.paths), stamps, ids, self._checksums)))
+
+
+def _digest_of(paths: Collection[str]) -> bytes:
+    # The quickest way in the standard library. Later formats of `marshal` can give other bytes for an equal list.
+    return source_hash(marshal.dumps(list(paths), 2))
 
 
 def _bucket_row(key: str) -> bytes:

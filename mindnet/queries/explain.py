@@ -36,7 +36,7 @@ class Glossary:
     """The templates, profiles, edge types and node types that a vault's dictionary defines. It reads no note."""
 
     def __init__(self, root: Root, dictionary_folder: Path | None) -> None:
-        setup = Setup(Disk(root.path), RULES, dictionary_folder, Store(None))
+        setup = Setup(Disk(root.path), RULES.keys, dictionary_folder, Store(None))
         self.settings: Settings = setup.settings
         self.dictionary: Dictionary = setup.dictionary
 

@@ -1,5 +1,6 @@
 """`mindnet list`: lists notes, typed sections and log entries with their status, and whether they are sound."""
 
+from functools import cache
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -8,9 +9,9 @@ from mindnet.engine.snapshot import Snapshot
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
 from mindnet.model.note import is_note
-from mindnet.queries.search import SearchMatch, search_nodes
+from mindnet.queries.search import SearchMatch, iter_matches
 from mindnet.queries.titles import natural_order, title_of
-from mindnet.queries.where_filter import Filter, days_of, field_of, notes_where
+from mindnet.queries.where_filter import Filter, days_of, field_of, node_test
 from mindnet.records.file_names import is_index, is_template
 from mindnet.vault.find_note import places_under
 from mindnet.vault.records.loader import paths_in
@@ -71,16 +72,12 @@ def list_notes(
     vault, graph = snapshot.vault, snapshot.graph
     named = places_under(vault, given)
     paths = _listed_notes(vault, given, named.paths)
-    matches = {} if search is None else search_nodes(graph, paths, search)
-    ids = [node.id for path in paths for node in graph.outline(path).listed_nodes] if search is None else list(matches)
-    if named.lines:
-        ids = [node.id for node in map(graph.node, ids) if named.cover(node.file, node.line if node.section else 0)]
     properties = [name for name in (where.names if where else ()) if name not in _ALWAYS_SHOWN]
     traversal = Traversal(graph)
-    unsound = traversal.unsound_nodes() if ids else {}
+    unsound, passes = cache(traversal.unsound_nodes), node_test(graph, where) if where else None
 
-    def row(node: Node) -> ListRow:
-        status, doubt = graph.outline(node.file).status_of(node), unsound.get(node.id)
+    def row(node: Node, match: SearchMatch | None) -> ListRow:
+        status, doubt = graph.outline(node.file).status_of(node), unsound().get(node.id)
         has_fallen = doubt is not None and doubt.has_fallen and doubt.node.id == node.id
         successors = (cause.by for cause in (traversal.superseded_by(node) if has_fallen else ()) if cause.by)
         return ListRow(
@@ -93,17 +90,24 @@ def list_notes(
             doubt=doubt,
             successors=sorted(successors, key=natural_order),
             values=[field_of(graph, node.id, name).values for name in properties],
-            match=matches.get(node.id),
+            match=match,
         )
 
-    rows = [row(graph.node(node_id)) for node_id in notes_where(graph, ids, where)]
+    # Note by note, since only a limited number of parsed notes stay in memory.
+    listed = ((node.id, None) for path in paths for node in graph.outline(path).listed_nodes)
+    rows, covered = list[ListRow](), 0
+    for node_id, match in listed if search is None else iter_matches(graph, paths, search):
+        node = graph.node(node_id)
+        if not named.lines or named.cover(node.file, node.line if node.section else 0):
+            covered += 1
+            rows += [row(node, match)] if not passes or passes(node_id) else []
     rows.sort(key=lambda row: (-row.match.score, row.has_fallen, row.node.id) if row.match else natural_order(row.node))
     kept = [row for row in rows if not (standing and row.has_fallen)]
     return NoteList(
         entries=kept,
         properties=properties,
         notes=len(paths),
-        sections=len(ids) - len(paths) if search is None else 0,
+        sections=covered - len(paths) if search is None else 0,
         where=where,
         search=search,
         left_out=len(rows) - len(kept),

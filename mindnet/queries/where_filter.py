@@ -15,18 +15,19 @@ from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, closest, did_you_mean, fold, one_typo_apart, value_name
 from mindnet.model.note import note_name
+from mindnet.model.patterns import lazy_pattern
 from mindnet.model.wording import quoted, terminal_width
 from mindnet.queries.titles import title_of
 from mindnet.text.yaml_reader import TRUTH
 from mindnet.vault.records.dates import dates_of, entry_dates, first_date
 from mindnet.vault.state import VaultState
 
-_TOKEN = re.compile(r"""\s*+("(?:[^"\\]|\\.)*+"|'[^']*+'|[=!<>]=|[<>()]|[^\s"'=!<>()]++|\S)""")
-_NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)")
-_MONTH = re.compile(r"\d{4}-\d\d")
-_MEANT_AS_A_DAY = re.compile(r"\d{4}-\d\d?-\d\d?")
+_TOKEN = lazy_pattern(r"""\s*+("(?:[^"\\]|\\.)*+"|'[^']*+'|[=!<>]=|[<>()]|[^\s"'=!<>()]++|\S)""")
+_NUMBER = lazy_pattern(r"[+-]?(?:\d+\.?\d*|\.\d+)")
+_MONTH = lazy_pattern(r"\d{4}-\d\d")
+_MEANT_AS_A_DAY = lazy_pattern(r"\d{4}-\d\d?-\d\d?")
 # A link to a daily note is a date too.
-_DAY = re.compile(r"(?:\[\[(?:[^\]|]*/)?)?(\d{4}-\d\d-\d\d)(?!\d)")
+_DAY = lazy_pattern(r"(?:\[\[(?:[^\]|]*/)?)?(\d{4}-\d\d-\d\d)(?!\d)")
 _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     ">": operator.gt,
@@ -135,11 +136,14 @@ def _section_values(graph: Graph, node: Node, name: str) -> list[str]:
 
 def notes_where(graph: Graph, node_ids: list[str], where: Filter | None) -> list[str]:
     """Returns the notes or sections that pass the filter."""
-    if where is None:
-        return node_ids
+    return list(filter(node_test(graph, where), node_ids)) if where else node_ids
+
+
+def node_test(graph: Graph, where: Filter) -> Callable[[str], bool]:
+    """Returns a function that tells whether the node with an id passes the filter."""
     for name in where.names:
         refuse_misspelt(graph.vault, name, Option("where"))
-    return [node_id for node_id in node_ids if where.test(partial(field_of, graph, node_id))]
+    return lambda node_id: where.test(partial(field_of, graph, node_id))
 
 
 def refuse_misspelt(vault: VaultState, name: str, option: Option, other_names: Iterable[str] = ()) -> None:

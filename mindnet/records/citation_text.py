@@ -1,21 +1,23 @@
-"""Finds what looks like a record's number or path in any text. It imports only `re`, so a hook can afford it."""
+"""Finds what looks like a record's number or path in any text. It imports next to nothing, so a hook can afford it."""
 
 import re
 from collections.abc import Collection, Iterator
+
+from mindnet.model.patterns import lazy_pattern
 
 # These name a record in any case. Any other prefix, such as KEP or D, must be in capitals.
 ANY_CASE_PREFIXES = ("adr", "madr", "rfc", "rfd", "decision", "décision", "entscheidung", "proposal")
 _STANDARDS = "UTF|SHA|ISO|HTTP|AES|RSA|TLS|CVE|CWE|BASE|MD|ES|GPL|BSD"
 _GAP = r"[-_ \xa0\u2010\u2011]"
 # ADR 0007, adr-7, ADR7, ADRs 12, KEP-3, D-012, D12, D-AUTH-3 and DEC-2026-001. "A 4" and "UTF-8" are none.
-NUMBER = re.compile(
+NUMBER = lazy_pattern(
     rf"(?<![^\W_])(?P<prefix>(?i:{'|'.join(ANY_CASE_PREFIXES)})|(?!(?:{_STANDARDS})(?![A-Z]))[A-Z]{{2,8}}|[A-Z](?! ))"
     rf"(?P<plural>s?)(?P<area>-[A-Z]{{1,12}}+(?=-\d))?(?P<gap>{_GAP}?#?)"
     r"(?P<digits>\d{1,8}+)(?P<tail>(?:[-.]\d{1,6}+){0,3}+[a-z]?)(?![^\W_])"
 )
-_NEXT_IN_LIST = re.compile(r"(?P<between> ?/ ?|,? (?:and|or|&|\+) |, ?)#?(?P<digits>\d{1,8}+)(?![^\W_]|[-.]\d)")
+_NEXT_IN_LIST = lazy_pattern(r"(?P<between> ?/ ?|,? (?:and|or|&|\+) |, ?)#?(?P<digits>\d{1,8}+)(?![^\W_]|[-.]\d)")
 # A path that leads to a Markdown file, or to a number in a folder, as `adr/0007` does.
-_PATH = re.compile(
+_PATH = lazy_pattern(
     r"(?<![\w./\\%-])(?=[\w%-]*+[./\\])"
     r"(?=[\w./\\%-]*?(?:\.(?i:md|markdown)|[/\\](?:[^\W\d]{1,8}+-?)?\d{3}))[\w./\\%-]++"
 )

@@ -4,6 +4,7 @@ import re
 
 from mindnet.model.graph import Node
 from mindnet.model.note import is_note, note_name
+from mindnet.model.patterns import lazy_pattern
 from mindnet.records.file_names import is_template
 from mindnet.records.model import phrase_of
 
@@ -12,31 +13,31 @@ _DATA_SUFFIXES = (
     *(".lock", "-lock.yaml", ".sum", ".map", ".min.js", ".min.css"),
 )
 # Folders of history, data and other people's work, whatever is in them.
-_UNKEPT_FOLDERS = re.compile(
+_UNKEPT_FOLDERS = lazy_pattern(
     r"(?:^|/)[\d_.\- ]*+(?:plans|archive[sd]?|research|blog|vendor|vendored|third[-_]party|fixtures?|testdata"
     r"|snapshots|migrations?|changelogs?|changesets?|release[-_ ]notes)_*/"
 )
 # These hold history only if the file is prose. Programs have modules of the same names.
-_HISTORY_FOLDERS = re.compile(
+_HISTORY_FOLDERS = lazy_pattern(
     r"(?:^|/)[\d_.\- ]*+(?:plan|planning|posts|releases|history|journals?|daily(?: notes)?|diary|logs?|meetings?"
     r"|sessions?|retros?|retrospectives?|post-?mortems?|incidents|brainstorms?|reviews?|audits?|reports?|critiques?|analysis"
     r"|investigations?|spikes?|handoffs?|completed|done|deprecated|superseded|legacy|old|templates?"
     r"|specs/(?:feat|fix|\d++)-[^/]*+)/"
 )
-_HISTORY_NAME = re.compile(
+_HISTORY_NAME = lazy_pattern(
     r"^(?:changes|history|news|releases?|journal|log)$|change[-_ ]?log|release[-_ ]notes|work[-_ ]?log|archive(?:d|$)"
     r"|(?<![a-z])(?:review|analysis|retrospective|post-?mortem|handoff)(?![a-z])"
 )
-_READING_LIST = re.compile(
+_READING_LIST = lazy_pattern(
     r"(?:\d+ )*(?:related(?: \w+){0,3}|relates to|(?:cross )?references|links|see also|further reading|more information"
     r"|referenzen|siehe auch|références|referencias|関連|参照|参考)"
 )
-_ARCHIVE = re.compile(r"(?:^|/)[\d_.\- ]*+archive[sd]?/", re.IGNORECASE)
-_DATE = re.compile(
+_ARCHIVE = lazy_pattern(r"(?:^|/)[\d_.\- ]*+archive[sd]?/", re.IGNORECASE)
+_DATE = lazy_pattern(
     r"(?<!\d)(?:19|20)\d\d(?:([-_./]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])|-(?:0[1-9]|1[0-2]|[wq]\d\d?))(?!\d)"
 )
-_TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|e2e)(?:[/._-]|$)|[a-z]Tests?[./]")
-_FALL_WORD = re.compile(
+_TEST = lazy_pattern(r"(?:^|[/._-])(?:tests?|specs?|e2e)(?:[/._-]|$)|[a-z]Tests?[./]")
+_FALL_WORD = lazy_pattern(
     r"\b(?:super[sc]e+d\w*|supersession|replac(?:ed|es|ing|ement)|retir\w+|remov(?:ed|al)|former(?:ly)?|legacy|old"
     r"|previous(?:ly)?|no longer|(?<!is )(?<!are )(?<!be )used to|deprecat\w+|obsolet\w+|reject\w+|withdr[ae]wn?"
     r"|abandon\w*|revert\w+|revers(?:ed|es|al|ing)|refuted|disproved|overturn\w*|cancell?ed|dropped|outdated|revoked"
@@ -46,12 +47,12 @@ _FALL_WORD = re.compile(
     re.IGNORECASE,
 )
 # Link targets and paths, whose words are not the author's.
-_NO_WORDS = re.compile(r"\]\([^()\s]*+\)|(?<![\w./-])[\w./-]++(?<=\.md)")
-_SENTENCE_BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bvs)[.!?][*_)\"”]*+\s++(?=[\W_]*+[A-ZÀ-Þ])")
-_STRING_OR_COMMENT = re.compile(r"""(?P<string>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`)|//|/\*|#|^\s*+\*""")
+_NO_WORDS = lazy_pattern(r"\]\([^()\s]*+\)|(?<![\w./-])[\w./-]++(?<=\.md)")
+_SENTENCE_BREAK = lazy_pattern(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bvs)[.!?][*_)\"”]*+\s++(?=[\W_]*+[A-ZÀ-Þ])")
+_STRING_OR_COMMENT = lazy_pattern(r"""(?P<string>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`)|//|/\*|#|^\s*+\*""")
 # How far a sentence or a string is followed from a citation, so that a huge one is not read again for each.
 _MOST_LINES, _REACH = 12, 600
-_IGNORE = re.compile(r"mindnet\s*+:\s*+ignore\b[\w, ]*?\bcites_fallen\b")
+_IGNORE = lazy_pattern(r"mindnet\s*+:\s*+ignore\b[\w, ]*?\bcites_fallen\b")
 
 
 def is_history_or_data(path: str) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from mindnet.graph.footprints import GraphChange
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.rules.spans import Span, Spans
@@ -12,6 +11,7 @@ from mindnet.rules.subject import Subject
 
 if TYPE_CHECKING:
     from mindnet.edits.change import Change
+    from mindnet.graph.footprints import GraphChange
     from mindnet.rules.fixes.context import FixContext
 
     # It may yield None for a change that turned out not to be possible.
@@ -34,7 +34,7 @@ class ChangeContext(NamedTuple):
     """What a rule's `scope` function is given: a change of files, and the graph after it."""
 
     graph: Graph
-    change: GraphChange
+    change: "GraphChange"
     # Yields the path and the finding for each finding with this code before the change.
     earlier_findings: Callable[[str], Iterator[tuple[str, Finding]]]
 

@@ -28,8 +28,11 @@ FolderEntry: TypeAlias = tuple[str, Literal["file", "folder", "link"], Stamp]
 class Folders(Protocol):
     """What a walk needs of a file system. A prefix is a folder's path with a final slash, or "" for the root."""
 
-    def entries(self, prefix: str) -> Iterator[FolderEntry]:
-        """Yields the entries of a folder. Raises `OSError`."""
+    def entries(self, prefix: str, stamps: dict[str, Stamp]) -> Iterator[FolderEntry]:
+        """Yields the entries of a folder. Raises `OSError`.
+
+        For speed, a `.md` file with an ASCII path and no leading dot may go straight into `stamps` instead.
+        """
 
     def real_path(self, prefix: str) -> Path:
         """Returns where the folder is once links are followed."""
@@ -76,23 +79,19 @@ def _walk(
     """Adds the files below `start` to `found`, and returns the links to folders, which it does not follow."""
     pending: list[str] = [start]
     links: list[str] = []
-    stamps = found.stamps
     while pending:
         prefix = pending.pop()
         try:
-            for name, kind, stamp in folders.entries(prefix):
+            for name, kind, stamp in folders.entries(prefix, found.stamps):
                 path = prefix + name
-                # Nearly every entry is such a note, so it is dealt with first.
-                if stamp and name[0] != "." and name[-3:] == ".md" and path.isascii():
-                    stamps[path] = stamp
-                elif name[0] == ".":
+                if name[0] == ".":
                     (found.dot_files if kind == "file" else found.dot_folders).append(path)
                 elif kind != "file":
                     if name not in unread:
                         (pending if kind == "folder" else links).append(f"{path}/")
                 elif listed := path if path.isascii() else _vault_path(path, found):
-                    if listed.endswith(".md") or listed.lower().endswith(suffixes):
-                        stamps[listed] = stamp
+                    if listed.lower().endswith(suffixes):
+                        found.stamps[listed] = stamp
                     else:
                         found.attachments.add(listed)
         except OSError as problem:
@@ -104,17 +103,21 @@ class DiskFolders:
     def __init__(self, root: Path) -> None:
         self._root, self._settled = str(root), settled_before()
 
-    def entries(self, prefix: str) -> Iterator[FolderEntry]:
+    def entries(self, prefix: str, stamps: dict[str, Stamp]) -> Iterator[FolderEntry]:
         folder, settled = os.path.join(self._root, prefix), self._settled
         with _entries_of(folder) as entries:
             for entry in entries:
                 name = entry.name
                 if entry.is_file(follow_symlinks=False) or _is_linked_file(folder + name, self._root):
+                    is_usual = name[-3:] == ".md" and name[0] != "." and (path := prefix + name).isascii()
                     try:
-                        stamp = stamp_of(entry.stat(), settled) if name[-3:] == ".md" or is_note(name) else None
+                        stamp = stamp_of(entry.stat(), settled) if is_usual or is_note(name) else None
                     except OSError:
                         stamp = None
-                    yield name, "file", stamp
+                    if is_usual:
+                        stamps[path] = stamp
+                    else:
+                        yield name, "file", stamp
                 elif entry.is_dir(follow_symlinks=False) and not _is_junction(entry):
                     yield name, "folder", None
                 elif os.path.isdir(folder + name):

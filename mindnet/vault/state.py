@@ -1,6 +1,6 @@
 """One state of a vault, such as the disk now or a commit: its settings, notes, records and links."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -37,20 +37,21 @@ class Contents(NamedTuple):
 
 def open_vault(
     root: Root,
-    codes: Collection[str],
+    codes: Callable[[], Collection[str]],
     *,
     dictionary: Path | None,
     cache: bool,
     progress: Progress | None,
     source: Source | None = None,
 ) -> "VaultState":
-    """Reads the settings, and indexes the notes on disk or in `source`. `codes` are the codes of all rules."""
+    """Reads the settings, and indexes the notes on disk or in `source`. `codes` gives those of all rules."""
     store = Store(cache_file(root.path) if cache and not source else None)
     source = source or Disk(root.path)
     setup = Setup(source, codes, dictionary, store)
     files = VaultListing(source, setup, store)
     stamps, attachments = files.listing.stamps, files.listing.attachments
-    notes = VaultNotes(source, setup, Index(source, stamps, store, progress), FileNames(stamps, attachments))
+    index = Index(source, stamps, store, progress)
+    notes = VaultNotes(source, setup, index, FileNames(index, attachments))
     return VaultState(root.reason, files, notes)
 
 
@@ -103,7 +104,7 @@ class VaultState:
         )
         index = self.index.next_state(source, new.stamps, changed, only_changed=only_edits)
         has_same_names = only_edits or (new.attachments == old.attachments and new.stamps.keys() == old.stamps.keys())
-        names = self.names if has_same_names else FileNames(new.stamps, new.attachments)
+        names = self.names if has_same_names else FileNames(index, new.attachments)
         names.resolver.forget()
         after = VaultState(self.root_reason, files, VaultNotes(source, setup, index, names))
         after.notes.reuse(self.notes)

@@ -5,7 +5,7 @@ from support import note, patched
 
 LIST_MODULES = patched("import atexit, sys\natexit.register(lambda: print(*sys.modules, file=sys.stderr))")
 # Each module costs about 0.3 ms. Before you raise this, import the new one inside the function that needs it.
-MOST_MODULES = 155
+MOST_MODULES = 153
 NOT_FOR_AN_INSPECTION = (
     # Libraries.
     *("markdown_it", "ruamel.yaml", "rich", "networkx", "regress", "filelock", "pydantic", "dataclasses"),
@@ -40,6 +40,14 @@ def test_a_warm_inspection_imports_only_what_it_needs(warm):
     assert "mindnet.queries.inspect" in imported
     assert [name for name in imported if name.startswith(NOT_FOR_AN_INSPECTION)] == []
     assert sum(name.startswith("mindnet") for name in imported) <= MOST_MODULES
+
+
+@pytest.mark.parametrize("arguments", [("show", "Do.md"), ("list", "--search", "do")])
+def test_a_command_that_runs_no_rule_imports_none(warm, arguments):
+    warm.text(*arguments)
+    imported = imported_by(warm, *arguments)
+    assert "mindnet.engine.snapshot" in imported
+    assert [name for name in imported if name.startswith(("mindnet.rules.findings", "mindnet.chains.matcher"))] == []
 
 
 def test_the_version_imports_no_command(vault):

@@ -121,6 +121,17 @@ def test_only_changed_notes_are_parsed_until_the_program_changes(demo, parsed, m
     assert len(parsed) == 2 * everything + 1
 
 
+@pytest.mark.parametrize("added", ["plan.png", "Plan.mdx", "deep/Home.md", "Decisions.md"])
+def test_what_is_cached_about_file_names_follows_a_new_file(vault, added):
+    def answers(*flags):
+        return [vault.text(*command, *flags) for command in (("links", "Start.md"), ("list",), ("check",))]
+
+    vault.write({"Start.md": "[[plan.png]] [[Plan]] [[Home]] D-1", "room/Home.md": ""})
+    before = answers()
+    vault.write({added: "## D-1 Dig\nStatus: Deprecated\n\nDeep.\n\n## D-2 Sow\nStatus: Accepted\n\nEarly."})
+    assert answers() == answers("--no-cache") != before
+
+
 def test_a_question_loads_only_its_neighbourhood(demo, monkeypatch):
     demo.text("check")
     asked, real = [], store.Store.get

@@ -87,7 +87,7 @@ class _TreeFolders:
     def __init__(self, tree: GitTree, folder: Path) -> None:
         self._tree, self._root = tree, tree.locate(folder).path
 
-    def entries(self, prefix: str) -> Iterator[FolderEntry]:
+    def entries(self, prefix: str, stamps: dict[str, Stamp]) -> Iterator[FolderEntry]:
         folder = self.real_path(prefix)
         for name, entry in self._tree.entries(folder).items():
             if entry.kind == "folder":

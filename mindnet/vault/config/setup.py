@@ -1,6 +1,6 @@
 """Loads a vault's whole configuration: settings, dictionary, exclusions and plugin data."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -82,12 +82,14 @@ class _LoggingSource(Overlay):
 class Setup:
     """A vault's configuration. `identity` hashes every file read for it, and a change makes all findings stale."""
 
-    def __init__(self, source: Source, codes: Collection[str], dictionary_folder: Path | None, store: Store) -> None:
+    def __init__(
+        self, source: Source, codes: Callable[[], Collection[str]], dictionary_folder: Path | None, store: Store
+    ) -> None:
         self._codes, self._dictionary_folder, self._store = codes, dictionary_folder, store
         logged = _LoggingSource(source)
         obsidian = Obsidian(logged)
         texts = settings_texts(logged, obsidian)
-        self.settings = store.remember(b"settings", texts, lambda: parse_settings(texts, codes))
+        self.settings = store.remember(b"settings", texts, lambda: parse_settings(texts, codes()))
         files = find_files(logged, self.settings, dictionary_folder)
         inputs = ([file.source for file in (*files.chosen.values(), *files.builtin.values())], files.notices)
         self.dictionary = store.remember(b"dictionary", inputs, lambda: parse_dictionary(files))

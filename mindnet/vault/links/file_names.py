@@ -1,30 +1,32 @@
 """Lookup tables that depend only on the names of a vault's files, and so stay valid when notes are edited."""
 
-import marshal
-from collections.abc import Collection
 from functools import cached_property
 
-from mindnet.index.store import digest
+from mindnet.index.index import Index
 from mindnet.model.grouping import grouped
 from mindnet.model.names import NOTE_SUFFIXES, path_key
 from mindnet.model.note import note_name
 from mindnet.model.typo_index import TypoIndex
-from mindnet.vault.links.resolver import Resolver
+from mindnet.vault.links.resolver import Resolver, name_table
 
 README = "readme"
 INDEX_PAGE = "index"
-# The last format of `marshal` that gives equal bytes for equal lists. It is quicker than joining and encoding them.
-_WITHOUT_REFERENCES = 2
+
+
+def _suffixes(notes: list[str]) -> tuple[str, ...]:
+    used = {".md", *(path[path.rfind(".") :].lower() for path in notes if not path.endswith(".md"))}
+    return tuple(suffix for suffix in NOTE_SUFFIXES if suffix in used)
 
 
 class FileNames:
-    def __init__(self, notes: Collection[str], attachments: list[str]) -> None:
-        self._notes = list(notes)
+    def __init__(self, index: Index, attachments: list[str]) -> None:
+        self._notes = index.paths
         self.attachments = frozenset(attachments)
-        used = {".md", *(path[path.rfind(".") :].lower() for path in notes if path[-3:] != ".md")}
+        files, inputs = [*self._notes, *attachments], index.paths_digest + ascii(attachments).encode()
+        used, table = index.remember(b"file names", inputs, lambda: (_suffixes(self._notes), name_table(files)))
         # The extensions that the vault's notes have, which a link may leave out.
-        self.suffixes = tuple(suffix for suffix in NOTE_SUFFIXES if suffix in used)
-        self.resolver = Resolver([*notes, *attachments], self.suffixes)
+        self.suffixes = used
+        self.resolver = Resolver(files, self.suffixes, table)
 
     @cached_property
     def paths(self) -> list[str]:
@@ -49,11 +51,6 @@ class FileNames:
         """Maps each folder that has a README to that note."""
         found = (path for suffix in self.suffixes for path in sorted(self.resolver.files_named(README + suffix)))
         return {path.rpartition("/")[0]: path for path in reversed(list(found))}
-
-    @cached_property
-    def digest(self) -> bytes:
-        """A hash of the notes' paths, to key cached results that depend on nothing else."""
-        return digest(marshal.dumps(self._notes, _WITHOUT_REFERENCES))
 
     @cached_property
     def near(self) -> TypoIndex:

@@ -1,11 +1,13 @@
 """Resolves a link's target to a file by Obsidian's rules. docs/vault.md states them."""
 
 from bisect import bisect_left
-from itertools import compress
-from operator import is_not
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from mindnet.model.grouping import grouped
 from mindnet.model.names import path_key
+
+# The normalized file name of each path, and the paths for each name that several files have.
+NameTable: TypeAlias = tuple[list[str], dict[str, list[str]]]
 
 
 class Resolution(NamedTuple):
@@ -14,17 +16,18 @@ class Resolution(NamedTuple):
     rivals: tuple[str, ...] = ()
 
 
+def name_table(paths: list[str]) -> NameTable:
+    names = [path_key(path.rpartition("/")[2]) for path in paths]
+    by_name = grouped(zip(names, paths, strict=True))
+    return names, {name: found for name, found in by_name.items() if len(found) > 1}
+
+
 class Resolver:
-    def __init__(self, paths: list[str], suffixes: tuple[str, ...] = (".md",)) -> None:
-        """`suffixes` are those that a link may leave out, in the order in which they are tried."""
+    def __init__(self, paths: list[str], suffixes: tuple[str, ...] = (".md",), table: NameTable | None = None) -> None:
+        """A link may leave out the `suffixes`, which are tried in order. `table` is a cached `name_table(paths)`."""
         self._suffixes = suffixes
-        # This runs over every file on every run, so a list is only built for names that several files have.
-        names = [name.lower() if (name := path.rpartition("/")[2]).isascii() else path_key(name) for path in paths]
+        names, self._namesakes = table or name_table(paths)
         self._by_name = dict(zip(names, paths, strict=True))
-        self._namesakes: dict[str, list[str]] = {}
-        is_hidden = map(is_not, paths, map(self._by_name.get, names))
-        for name, path in compress(zip(names, paths, strict=True), is_hidden):
-            self._namesakes.setdefault(name, [self._by_name[name]]).append(path)
         self.forget()
 
     def forget(self) -> None:

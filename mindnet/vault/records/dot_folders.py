@@ -1,6 +1,5 @@
 """Finds collections of records and decision logs in dot folders. No other file in a dot folder belongs to the vault."""
 
-import re
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from math import ceil
@@ -26,8 +25,7 @@ if TYPE_CHECKING:
 _NEVER_SEARCHED = lazy_pattern(
     r"^\.(?:git|hg|jj|svn|bzr|tox|nox|direnv|pixi|sync|obsidian.*)$|^node_modules$"
     r"|trash|versions|history|backup|snapshot|worktree|cache|venv"
-    r"|(?<![a-z])(?:archived?|bak|cop(?:y|ies)|deleted|drafts?|old|originals?|te?mp)(?![a-z])",
-    re.IGNORECASE,
+    r"|(?<![a-z])(?:archived?|bak|cop(?:y|ies)|deleted|drafts?|old|originals?|te?mp)(?![a-z])"
 )
 _MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 # Coding agents keep thousands of numbered notes in dot folders, so a folder is judged by this many of them.
@@ -161,7 +159,7 @@ def _folders_to_search(source: Source, dot_folder: str) -> Iterator[str]:
 
 
 def _may_be_searched(source: Source, folder: str) -> bool:
-    if _NEVER_SEARCHED.search(folder.rpartition("/")[2]):
+    if _NEVER_SEARCHED.search(folder.rpartition("/")[2].lower()):
         return False
     marks = (f"{folder}/{name}" for name in _MARKS_OF_AN_ENVIRONMENT)
     return not any(source.is_file(mark) or source.is_folder(mark) for mark in marks)

@@ -113,12 +113,12 @@ class RecordLoader:
     def _find_collections(self) -> list["RecordCollection"]:
         notes, index, setup = self._notes, self._notes.index, self._notes.setup.records
         if self._numbered is None:
-            self._numbered = index.remember(_NUMBERED_ROW, notes.names.digest, lambda: numbered_notes(list(index.ids)))
+            self._numbered = index.remember(_NUMBERED_ROW, index.paths_digest, lambda: numbered_notes(index.paths))
         if not setup.named and not (self._numbered and setup.recognises):
             return []
         # Many vaults have dated notes and no records. That answer is cached, so that a warm run skips the search.
         contents = b"".join(index.ids[path] for path in self._numbered)
-        inputs = notes.setup.identity + notes.names.digest + contents + ascii(sorted(notes.system_paths)).encode()
+        inputs = notes.setup.identity + index.paths_digest + contents + ascii(sorted(notes.system_paths)).encode()
         if unpack_checked(index.store.get(_NO_RECORDS_ROW), inputs):
             return []
         from mindnet.vault.records.find_collections import CollectionFinder

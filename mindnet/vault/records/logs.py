@@ -90,7 +90,10 @@ class Logs:
     def candidates(self) -> list[str]:
         """The sorted paths of the notes that are named like a log."""
         if self._candidates is None:
-            self._candidates = list(filter(has_log_name, self._notes.paths))
+            index = self._notes.index
+            self._candidates = index.remember(
+                b"named like logs", index.paths_digest, lambda: sorted(filter(has_log_name, index.paths))
+            )
         return self._candidates
 
     @cached_property
