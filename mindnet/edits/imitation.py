@@ -8,6 +8,7 @@ from typing import TypeVar
 # How a field or a cell says that it has no value.
 NO_VALUE = re.compile(r"""n/?a|\(?none\)?\.?|null|tbd|nothing|~|[-\u2013\u2014]++|\[ *\]|""|''|""", re.IGNORECASE)
 _LABEL = re.compile(r"[^\W\d_]++(?:[-_ ][^\W\d_]++)*+")
+_PAIRED_MARK = re.compile(r'\*\*|__|[*`"()\[\]]|(?<![^\W_])_|_(?![^\W_])')
 _Form = TypeVar("_Form", bound=Hashable)
 _Default = TypeVar("_Default")
 
@@ -16,6 +17,17 @@ def commonest(forms: Iterable[_Form], default: _Default) -> _Form | _Default:
     """Return the form that occurs most often, and of equally common ones the first."""
     counts = Counter(forms)
     return max(counts, key=counts.__getitem__) if counts else default
+
+
+def closed(start: str) -> str:
+    """Return the start of a text with the marks that close its open brackets, quotes and emphasis."""
+    awaited: list[str] = []
+    for mark in _PAIRED_MARK.findall(start):
+        if awaited[-1:] == [mark]:
+            awaited.pop()
+        elif mark not in ")]":
+            awaited.append({"(": ")", "[": "]"}.get(mark, mark))
+    return start + "".join(reversed(awaited))
 
 
 def relabelled(text: str, label: str) -> str:

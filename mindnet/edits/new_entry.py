@@ -225,7 +225,10 @@ class _EntryWriter:
     def _body(self) -> str:
         """Return the fields and sub-headings of the log's template, or else those that most latest entries have."""
         if template := self._template():
-            return "".join(f"\n{self._emptied(line) or line}" for line in template).rstrip()
+            # A formatter sets the entries' headings off by a blank line, and leaves the code block alone.
+            below = self._draft.lines[self._models[0].line : self._models[0].last_line]
+            gap = "\n\n" if any(below) and not below[0].strip() else "\n"
+            return (gap + "\n".join(self._emptied(line) or line for line in template).strip()).rstrip()
         skeletons = [self._skeleton(entry) for entry in self._models]
         counts = Counter(name for skeleton in skeletons for name in skeleton)
         usual = {name for name, count in counts.items() if 2 * count > len(skeletons)}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mindnet.edits.change import ChangeRefused
 from mindnet.edits.draft import Draft
+from mindnet.edits.imitation import closed
 from mindnet.edits.lines import link_part
 from mindnet.edits.links import link_parts
 from mindnet.edits.record_samples import without_number
@@ -91,7 +92,7 @@ def _label_format(label: str, target: Record) -> tuple[str, int | None]:
         return "{stem}", 0
     digits = found["digits"]
     width = None if digits == target.name.digits else len(digits) if digits.startswith("0") else 0
-    title = found["separator"].replace("{", "").replace("}", "") + "{title}" if has_title else ""
+    title = closed(re.sub("[{}]", "", found["separator"]) + "{title}") if has_title else ""
     # Where a collection has several series, such as ADR-API-1 and ADR-UI-1, each record keeps its own prefix.
     has_own_prefix = found["prefix"] and found["prefix"] == _prefix_of(target.path)
     return f"{'{prefix}' if has_own_prefix else found['prefix']}{{number}}{title}", width

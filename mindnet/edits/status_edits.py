@@ -6,6 +6,7 @@ from datetime import date
 
 from mindnet.edits.dates import date_like, dates_in
 from mindnet.edits.draft import Draft
+from mindnet.edits.imitation import closed
 from mindnet.edits.insert import heading_end, paragraph_edit
 from mindnet.edits.lines import Part, block_at, bullet_of, last_line_of, line_after
 from mindnet.edits.revision import Attempt
@@ -18,7 +19,6 @@ from mindnet.vault.records.dates import first_date
 # What may follow a status without being about it: the end of its sentence, its cell, its value or its line.
 _ENDS_THE_STATUS = re.compile(r"""[*_`"']*+(?:[)\]]|\s*+(?:$|[.;|·•<}\\^%]|#\s)|(?<=["']),)""")
 _DATE_FOLLOWS = re.compile(r"[\W_]{0,6}+(?:[^\W\d_]{1,5} )?")
-_PAIRED_MARK = re.compile(r"\*\*|__|[*_`()\[\]]")
 _BOX = re.compile(r"\[([ xX])\](?=[\s*_]*+([^\W\d_]++(?: [^\W\d_]++)?))")
 # How many lines around a ticked box are searched for the other choices.
 _MOST_CHOICES = 10
@@ -124,9 +124,9 @@ def _extend_history(draft: Draft, place: StatusPlace, old: Part, new: str, today
             + "|"
         )
     elif dates[0] in old.before:
-        entry = _closed(old.before + new)
+        entry = bullet + closed(old.before.removeprefix(bullet) + new)
     elif _starts_with_date(old.after):
-        entry = _closed(old.before + new + old.after.partition(dates[0])[0] + dates[0])
+        entry = bullet + closed(old.before.removeprefix(bullet) + new + old.after.partition(dates[0])[0] + dates[0])
     else:
         return
     entry = entry.replace(dates[0], date_like([line], today), 1)
@@ -139,17 +139,6 @@ def _extend_history(draft: Draft, place: StatusPlace, old: Part, new: str, today
         yield Edit.insert(f"{entry}\n{gap}", at=(first, 0))
     else:
         yield line_after(draft, _last_line_of_entry(draft, last), gap + entry)
-
-
-def _closed(start: str) -> str:
-    """Return the start of a line with the marks that close its open brackets and emphasis."""
-    awaited: list[str] = []
-    for mark in _PAIRED_MARK.findall(start.removeprefix(bullet_of(start))):
-        if awaited[-1:] == [mark]:
-            awaited.pop()
-        elif mark not in ")]":
-            awaited.append({"(": ")", "[": "]"}.get(mark, mark))
-    return start + "".join(reversed(awaited))
 
 
 def _end_of_history(draft: Draft, line: int, step: int, bullet: str) -> int:

@@ -42,9 +42,13 @@ class EdgeValidator:
             other = next(found for found in graph.statements_between(source.id, target.id) if found[:3] == place)
             return f"it would contradict the edge {quoted(other.spelled)} at {place.file}:{place.line}"
         (edge,) = graph.as_edges([statement])
-        superseding = graph.vault.dictionary.reasons.superseding_edges
-        # Notes that supersede each other would all fall, and have no successor.
-        for cycles in (*self._cycles, Cycles(graph, superseding.forward | superseding.backward)):
+        reasons = graph.vault.dictionary.reasons
+        # Notes that supersede each other would all fall, and notes that depend on each other would rest on nothing.
+        own = (
+            Cycles(graph, types.forward | types.backward)
+            for types in (reasons.superseding_edges, reasons.premise_edges)
+        )
+        for cycles in (*self._cycles, *own):
             if cycles.would_close(edge):
                 way = cycles.way_back(edge)
                 circle = [source.id, *(way if edge.source == source.id else way[::-1])]

@@ -112,6 +112,7 @@ def test_removing_an_edge_keeps_all_other_words(vault, before, after):
     ("arguments", "reason"),
     [
         (("A", "based_on", "C"), 'it would close a circle: "A" → "C" → "B" → "A".'),
+        (("A", "depends_on", "C"), 'it would close a circle: "A" → "C" → "B" → "A".'),
         (("D", "contradicts", "A"), 'it would contradict the edge "supports" at D.md:1.'),
         (("Person", "causes", "Goal"), "the schema prohibits resulted_in from person to goal"),
         (("A", "causes", "A"), 'both ends are "A"'),

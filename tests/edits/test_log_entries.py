@@ -50,6 +50,11 @@ def test_run_in_headings_and_a_dated_status_are_part_of_the_form(vault):
     assert after(vault, log, "link", "D-1", "depends_on", "D-2") == linked
 
 
+def test_a_blank_line_below_the_heading_follows_the_entries_and_not_the_template(vault):
+    log = "```\n## D-NN: Title\n- Why: a reason\n```\n\n## D-1: Cans\n\n- Why: Cheap\n\n## D-2: Rota\n\n- Why: Fair\n"
+    assert after(vault, log, "new", "Drip") == f"{log}\n## D-3: Drip\n\n- Why:\n"
+
+
 def test_a_log_without_statuses_only_grows(vault):
     new = f"## D-3: Drip ({TODAY})\n- Decided by:\n- Supersedes: D-1\n- Decision:\n\n"
     assert after(vault, NEWEST_FIRST, "new", "Drip", "--supersedes", "D-1") == NEWEST_FIRST.replace(

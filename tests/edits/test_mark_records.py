@@ -256,6 +256,15 @@ def test_a_label_is_padded_as_the_name_of_its_own_file(vault):
     assert "Requires [ADR-007](007-fan.md)" in vault.read(AIR)
 
 
+def test_a_label_closes_the_bracket_around_its_title(vault):
+    collection(
+        vault, section("Accepted"), section("Accepted\n\nRequires [ADR 1 (Air)](0001-air.md)"), section("Accepted")
+    )
+    vault.text("link", "3", "depends_on", "2")
+    assert "Requires [ADR 2 (Tar)](0002-tar.md)" in vault.read(PUMP)
+    assert '"0001-air" → "0003-pump" → "0002-tar" → "0001-air"' in vault.refusal("link", "1", "depends_on", "3")
+
+
 def test_rows_go_by_status_though_one_heading_is_none(vault):
     def headed(proposed, accepted, deprecated):
         lists = {"Proposed": proposed, "Accepted": accepted, "Not yet built": [2], "Deprecated": deprecated}
