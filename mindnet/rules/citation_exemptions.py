@@ -28,10 +28,6 @@ _HISTORY_NAME = lazy_pattern(
     r"^(?:changes|history|news|releases?|journal|log)$|change[-_ ]?log|release[-_ ]notes|work[-_ ]?log|archive(?:d|$)"
     r"|(?<![a-z])(?:review|analysis|retrospective|post-?mortem|handoff)(?![a-z])"
 )
-_READING_LIST = lazy_pattern(
-    r"(?:\d+ )*(?:related(?: \w+){0,3}|relates to|(?:cross )?references|links|see also|further reading|more information"
-    r"|referenzen|siehe auch|références|referencias|関連|参照|参考)"
-)
 _ARCHIVE = lazy_pattern(r"(?:^|/)[\d_.\- ]*+archive[sd]?/", re.IGNORECASE)
 _DATE = lazy_pattern(
     r"(?<!\d)(?:19|20)\d\d(?:([-_./]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])|-(?:0[1-9]|1[0-2]|[wq]\d\d?))(?!\d)"
@@ -76,11 +72,6 @@ def is_named_as_index(path: str) -> bool:
         re.search(r"^(?:toc|summary|contents|_sidebar)$|(?:^|\W)moc(?:$|\W)|\Windex$", note_name(path).lower())
         is not None
     )
-
-
-def is_reading_list(label: str) -> bool:
-    """Whether a heading or a field's label introduces further reading, such as "Related ADRs" or "References"."""
-    return _READING_LIST.fullmatch(phrase_of(label[:100])) is not None
 
 
 def speaks_of_fall(text: str, node: Node) -> bool:

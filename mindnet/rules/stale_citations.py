@@ -1,6 +1,5 @@
 """Finds the citations of fallen nodes that are worth mending, in notes and in code. They become `cites_fallen`."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -18,7 +17,7 @@ from mindnet.model.wording import either, quoted
 from mindnet.notes.prose import Paragraph, paragraphs_of
 from mindnet.records.citation_filter import LineFilter
 from mindnet.records.file_names import is_index
-from mindnet.records.model import FEWEST_INDEX_ROWS, phrase_of
+from mindnet.records.model import FEWEST_INDEX_ROWS
 from mindnet.rules import citation_exemptions as exemptions
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.notes import text_or_empty
@@ -26,7 +25,6 @@ from mindnet.vault.notes import text_or_empty
 CODE = "cites_fallen"
 # In code, how many lines away the successor, or a word such as "formerly", excuses a citation.
 _SUCCESSOR_REACH, _WORD_REACH = 3, 1
-_FIELD = re.compile(r"([\W_]{0,8}+[^\W\d][\w *]{0,40}+)[:：](?!//)")
 
 
 class StaleCitations:
@@ -118,8 +116,7 @@ class StaleCitations:
         """Returns the findings of a Markdown file. It is judged as a whole, but a log entry by entry."""
         paragraphs, is_log = paragraphs_of(text), self._vault.logs.get(path) is not None
         groups = grouped((self.citations.citing_node(citation) if is_log else None, citation) for citation in cited)
-        is_record = is_log or self._vault.record(path) is not None
-        listed = _reading_lists(paragraphs) if is_record else _index_rows(paragraphs, cited)
+        listed = set() if is_log or self._vault.record(path) else _index_rows(paragraphs, cited)
         findings = []
         for entry, own in groups.items():
             nodes = [entry] if entry else self._graph.outline(path).nodes if self._vault.has_note(path) else ()
@@ -185,27 +182,6 @@ def _paragraph_at(paragraphs: list[Paragraph], line: int) -> Paragraph | None:
     """Returns the paragraph that holds a line. A comment or a block of code is in none."""
     found = paragraphs[at - 1] if (at := bisect_right(paragraphs, line, key=lambda found: found.line)) else None
     return found if found and line < found.line + len(found.lines) else None
-
-
-def _reading_lists(paragraphs: list[Paragraph]) -> set[int]:
-    """Returns the lines of a `Related:` field, and of the lists under such a label or heading.
-
-    In a record they tell what its author had read, and send nobody to follow it.
-    """
-    lines, is_under_heading, is_under_label = set[int](), False, False
-    for paragraph in paragraphs:
-        if paragraph.kind == "heading":
-            is_under_heading = is_under_label = exemptions.is_reading_list(paragraph.lines[0])
-            continue
-        is_listed = paragraph.kind in ("item", "row") and (is_under_heading or is_under_label)
-        is_under_label, is_in_field = is_under_label and is_listed, False
-        for number, line in enumerate(paragraph.lines, paragraph.line):
-            if label := _FIELD.match(line):
-                is_in_field = exemptions.is_reading_list(label[1])
-                is_under_label |= is_in_field and not phrase_of(line[label.end() :])
-            if is_listed or is_in_field:
-                lines.add(number)
-    return lines
 
 
 def _index_rows(paragraphs: list[Paragraph], cited: list[Citation]) -> set[int]:

@@ -99,25 +99,6 @@ def test_when_a_citation_is_worth_mending(repo, path, text, is_raised):
     assert stale(repo.write(RECORDS | {path: text})) == [f"{path}:1"] * is_raised
 
 
-@pytest.mark.parametrize(
-    ("text", "is_raised"),
-    [
-        ("**Related:** ADR-12 (shed),\nADR-1 (cans)", False),
-        ("- **Related ADRs**: ADR-1", False),
-        ("See also:\n\n- ADR-12\n- ADR-1", False),
-        ("## 7. References\n\nWe read:\n\n- The cans: ADR-1", False),
-        ("**Related:** ADR-12\n**Rule:** Follow ADR-1", True),
-        ("- Related: ADR-12\n- Follow ADR-1", True),
-        ("See also:\n\n- ADR-12\n\nWe do this:\n\n- Follow ADR-1", True),
-        ("## References\n\nFollow ADR-1.", True),
-        ("## References\n\n- ADR-12\n\n## Rules\n\n- Follow ADR-1", True),
-    ],
-)
-def test_a_records_further_reading_is_spared_but_not_a_guides(vault, text, is_raised):
-    vault.write(RECORDS | {"adr/0003-rota.md": record("Rota", consequences=f"It costs.\n\n{text}"), "Guide.md": text})
-    assert [place.partition(":")[0] for place in stale(vault)] == ["Guide.md", *["adr/0003-rota.md"] * is_raised]
-
-
 def test_the_records_of_an_archive_are_history(vault):
     files = RECORDS | {"adr/0003-rota.md": record("Rota", context="See ADR-1.")}
     vault.write({f"{folder}/{path}": text for path, text in files.items() for folder in ("plans", "_archive")})
