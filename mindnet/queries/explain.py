@@ -65,7 +65,7 @@ class Glossary:
         if name in self.profiles:
             yield resolve_profile(self.dictionary, self.settings, name)
         if (edge_type := self.dictionary.vocabulary.canonical(name)) in self.edge_types:
-            yield EdgeType(edge_type, self.dictionary.vocabulary.rows.get(edge_type, (0, ""))[1])
+            yield EdgeType(edge_type, self.dictionary.vocabulary.description(edge_type))
         expand = NodeTypes(self.settings.node_types).expand
         words = [*BUILTIN_NAMES, *(word for rule in self.settings.node_types for word in rule.types)]
         for node_type in (found for found in expand((name,)) if found in self.node_types):

@@ -79,7 +79,6 @@ def list_notes(
     def row(node: Node, match: SearchMatch | None) -> ListRow:
         status, doubt = graph.outline(node.file).status_of(node), unsound().get(node.id)
         has_fallen = doubt is not None and doubt.has_fallen and doubt.node.id == node.id
-        successors = (cause.by for cause in (traversal.superseded_by(node) if has_fallen else ()) if cause.by)
         return ListRow(
             node=node,
             title=title_of(vault, node),
@@ -88,7 +87,7 @@ def list_notes(
             days=days_of(graph, node),
             has_fallen=has_fallen,
             doubt=doubt,
-            successors=sorted(successors, key=natural_order),
+            successors=sorted(traversal.direct_successors(node), key=natural_order) if has_fallen else [],
             values=[field_of(graph, node.id, name).values for name in properties],
             match=match,
         )

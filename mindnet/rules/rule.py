@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # note   the note, the files that its links name, and the notes that share one of its other names
 # node   also the edges of its nodes, and the notes at their other ends
 # A rule that reads more gives a function instead, which yields the further notes that a change can affect.
-Scope: TypeAlias = Literal["note", "node"] | Callable[["ChangeContext"], Iterable[str]]
+RuleScope: TypeAlias = Literal["note", "node"] | Callable[["ChangeContext"], Iterable[str]]
 # gap     a slot or link that a chain lacks; `mindnet gaps` lists it
 # reason  a fault in what a node rests on; `mindnet gaps` lists it first
 # remark  something that a drawn chain shows anyway
@@ -46,10 +46,6 @@ def along_chains(context: ChangeContext) -> Iterator[str]:
     return notes_to_match_again(context.graph, context.change)
 
 
-def span_at_place(spans: Spans, finding: Finding) -> Span:
-    return spans.of_place(finding.place)
-
-
 def span_of_node(spans: Spans, finding: Finding) -> Span:
     """Returns the heading, type or title of the node at which the finding is reported."""
     return spans.of_line(*finding.place) if finding.line > 1 else spans.of_section(finding.file, 0)
@@ -62,7 +58,7 @@ def other_places(label: str) -> Callable[[Spans, Finding], Related]:
 
 class Rule(NamedTuple):
     code: str
-    scope: Scope
+    scope: RuleScope
     # Several rules may share one function, which then runs once.
     find: Callable[[Subject], Iterable[Finding]]
     summary: str
@@ -83,7 +79,7 @@ class Rule(NamedTuple):
     # The other rules that must run whenever this one is selected.
     needs: tuple[str, ...] | Literal["all"] = ()
     # The text that an editor underlines, and the other places that it lists.
-    span: Callable[[Spans, Finding], Span] = span_at_place
+    span: Callable[[Spans, Finding], Span] = lambda spans, finding: spans.of_place(finding.place)
     related: Callable[[Spans, Finding], Related] = lambda _spans, _finding: ()
     # Where `about` lists the members of a group: which comparisons take a part of a known group as known too.
     subgroup_known_to: tuple[Literal["since", "baseline"], ...] = ()

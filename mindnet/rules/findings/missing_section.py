@@ -26,23 +26,23 @@ def _find(subject: Subject) -> Iterator[Finding]:
 
 def _missing_part(record: Record) -> tuple[str, int, str] | None:
     """Returns the most serious thing that the record lacks, as its name, its line and a message."""
-    reading, collection = record.parsed, record.collection
-    if not collection.has_own_text(reading.lines):
+    parsed, collection = record.parsed, record.collection
+    if not collection.has_own_text(parsed.lines):
         return "text", 1, "This record says nothing yet. Write down the context, the decision and what follows from it."
-    if reading.status and reading.status.is_placeholder:
+    if parsed.status and parsed.status.is_placeholder:
         return (
             STATUS,
-            reading.status.line,
+            parsed.status.line,
             "The status is still a placeholder. Was this proposed, accepted or rejected?",
         )
     # A proposal may leave its decision open.
-    if reading.status and reading.status.meaning == "accepted" and (undecided := record.empty_decision):
+    if parsed.status and parsed.status.meaning == "accepted" and (undecided := record.empty_decision):
         message = "This record is accepted, but its decision is empty or only a placeholder. What was decided?"
         return DECISION, undecided.line, message
     if record.is_companion or record.part(CONSEQUENCES) or not collection.expects_consequences:
         return None
     question = "What becomes easier or harder with this decision?"
-    if empty := next((part for part in reading.parts if part.kind == CONSEQUENCES), None):
+    if empty := next((part for part in parsed.parts if part.kind == CONSEQUENCES), None):
         return CONSEQUENCES, empty.line, f"The consequences are empty or only a placeholder. {question}"
     return CONSEQUENCES, 1, f"This record has no consequences, unlike most others here. {question}"
 
