@@ -20,6 +20,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
 from mindnet.sources.disk import Disk
 from mindnet.sources.obsidian import config_folders, unread_folders
+from mindnet.sources.walk import DiskFolders, list_files
 from mindnet.text.decoding import os_error_text
 
 # The vault paths of what was written, deleted or renamed, or None if anything may have changed.
@@ -303,31 +304,13 @@ class FileWatcher(events.FileSystemEventHandler):
 
 def links_out(root: Path) -> dict[str, Path]:
     """Maps the path of each link that leads out of the vault, as the disk spells it, to its target."""
-    links: dict[str, Path] = {}
-    configuration, unread = config_folders(Disk(root)), unread_folders(Disk(root))
-    pending, walked = [""], [root]
-    while pending:
-        for path, is_link, is_folder in _links_and_folders(root, pending.pop()):
-            name = os.path.basename(path)
-            if is_folder and (name in unread or (name[0] == "." and path not in configuration)):
-                continue
-            if not is_link:
-                pending.append(f"{path}/")
-            elif not _overlap(real := Path(os.path.realpath(root / path)), root):
-                links[path] = real
-                if is_folder and not any(_overlap(real, other) for other in walked):
-                    walked.append(real)
-                    pending.append(f"{path}/")
+    folders, configuration, unread = DiskFolders(root), config_folders(Disk(root)), unread_folders(Disk(root))
+    for start in ("", *(f"{folder}/" for folder in configuration)):
+        list_files(folders, unread, (), start)
+    links = {}
+    for path in folders.links:
+        name, real = os.path.basename(path), Path(os.path.realpath(root / path))
+        is_skipped = os.path.isdir(real) and (name in unread or (name[0] == "." and path not in configuration))
+        if not (is_skipped or real.is_relative_to(root) or root.is_relative_to(real)):
+            links[path] = real
     return links
-
-
-def _links_and_folders(root: Path, prefix: str) -> Iterator[tuple[str, bool, bool]]:
-    # The vault's listing already reports a folder that cannot be read.
-    with suppress(OSError), os.scandir(root / prefix) as entries:
-        for entry in entries:
-            if entry.is_symlink() or entry.is_dir():
-                yield prefix + entry.name, entry.is_symlink(), os.path.isdir(entry)
-
-
-def _overlap(one: Path, other: Path) -> bool:
-    return one.is_relative_to(other) or other.is_relative_to(one)

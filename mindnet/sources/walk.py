@@ -102,13 +102,17 @@ def _walk(
 class DiskFolders:
     def __init__(self, root: Path) -> None:
         self._root, self._settled = str(root), settled_before()
+        # Every symbolic link among the entries so far, as the disk spells its path.
+        self.links: list[str] = []
 
     def entries(self, prefix: str, stamps: dict[str, Stamp]) -> Iterator[FolderEntry]:
         folder, settled = os.path.join(self._root, prefix), self._settled
         with _entries_of(folder) as entries:
             for entry in entries:
                 name = entry.name
-                if entry.is_file(follow_symlinks=False) or _is_linked_file(folder + name, self._root):
+                if not (is_file := entry.is_file(follow_symlinks=False)) and entry.is_symlink():
+                    self.links.append(prefix + name)
+                if is_file or _is_linked_file(folder + name, self._root):
                     is_usual = name[-3:] == ".md" and name[0] != "." and (path := prefix + name).isascii()
                     try:
                         stamp = stamp_of(entry.stat(), settled) if is_usual or is_note(name) else None
