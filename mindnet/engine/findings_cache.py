@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mindnet.engine.run_rules import NoteResult
 from mindnet.graph.footprints import Footprint, GraphChange, footprint, graph_change
 from mindnet.graph.graph import Graph
-from mindnet.index.store import Store, pack, pack_checked, unpack, unpack_checked
+from mindnet.index.store import pack, unpack
 from mindnet.model.finding import Finding
 from mindnet.rules.rule import ChangeContext, Rule
 from mindnet.vault.state import Contents
@@ -49,8 +49,8 @@ class _Saved(NamedTuple):
 class FindingsCache:
     """Stores the results for a whole vault in the index, with what is needed to tell which are still valid."""
 
-    def __init__(self, store: Store, key: str, graph: Graph) -> None:
-        self._store, self._graph = store, graph
+    def __init__(self, key: str, graph: Graph) -> None:
+        self._graph = graph
         self._key = f"findings {key}".encode(errors="replace")
         # The stored footprints that are still valid.
         self._footprints: dict[str, bytes] = {}
@@ -59,7 +59,7 @@ class FindingsCache:
     def load(self, rules: Collection[Rule]) -> dict[str, NoteResult]:
         """Returns the stored results of the notes that no change since the last run can have affected."""
         vault = self._graph.vault
-        saved: _Saved | None = unpack_checked(self._store.get(self._key), vault.compute_identity())
+        saved: _Saved | None = vault.index.load(self._key, vault.compute_identity())
         if saved is None:
             return {}
         self._footprints, kept = saved.footprints, saved.examined
@@ -81,9 +81,7 @@ class FindingsCache:
             return
         vault = self._graph.vault
         footprints = {path: self.take_footprint(path) for path in vault.notes.paths}
-        self._store.save_row(
-            self._key, pack_checked(_Saved(vault.contents, footprints, examined), vault.compute_identity())
-        )
+        vault.index.save(self._key, vault.compute_identity(), _Saved(vault.contents, footprints, examined))
         self._loaded_count = len(examined)
 
     def take_footprint(self, path: str) -> bytes:

@@ -124,7 +124,7 @@ class Snapshot:
         context, cache = self.context(), None
         if not self._results and self._uses_cache and (len(paths) >= _FEWEST_TO_LOAD or self._is_all(paths)):
             key = f"{context.profile.name} {self.options.include_candidates}"
-            cache = FindingsCache(self.vault.index.store, key, self.graph)
+            cache = FindingsCache(key, self.graph)
             self._results = cache.load(self._rules.rules.values())
         runner = RuleRunner(context, self._rules)
         new: dict[str, NoteResult] = {}

@@ -9,7 +9,7 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from copy import copy
 from importlib.util import source_hash
-from typing import TypeVar
+from typing import Any, TypeVar
 from zlib import crc32
 
 from mindnet.index.parsing import Content, Mention, Progress, mention, mentions_of, parse_all, unpack_note
@@ -109,13 +109,21 @@ class Index:
         key = mention(kind, name)
         return self._rebuilding_if_damaged(self._bucket, _bucket_row(key)).get(key, [])
 
+    def load(self, key: bytes, inputs: bytes) -> Any:
+        """Returns the value that was saved under `key` for these inputs, or None."""
+        return unpack_checked(self.store.get(key), inputs)
+
+    def save(self, key: bytes, inputs: bytes, value: object) -> None:
+        """Saves a value for later runs, unless this is one of the states that stay in memory."""
+        if self.is_stored:
+            self.store.save_row(key, pack_checked(value, inputs))
+
     def remember(self, key: bytes, inputs: bytes, compute: Callable[[], T]) -> T:
         """Returns the value cached under `key` for these inputs, or else computes and saves it."""
-        value: T | None = unpack_checked(self.store.get(key), inputs)
+        value: T | None = self.load(key, inputs)
         if value is None:
             value = compute()
-            if self.is_stored:
-                self.store.save_row(key, pack_checked(value, inputs))
+            self.save(key, inputs, value)
         return value
 
     def detach(self) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mindnet.index.store import digest, pack_checked, unpack_checked
+from mindnet.index.store import digest
 from mindnet.model.patterns import lazy_pattern
 from mindnet.records.file_names import may_be_numbered, naming_path, numbered_notes
 from mindnet.records.model import RecordName, phrase_of
@@ -119,7 +119,7 @@ class RecordLoader:
         # Many vaults have dated notes and no records. That answer is cached, so that a warm run skips the search.
         contents = b"".join(index.ids[path] for path in self._numbered)
         inputs = notes.setup.identity + index.paths_digest + contents + ascii(sorted(notes.system_paths)).encode()
-        if unpack_checked(index.store.get(_NO_RECORDS_ROW), inputs):
+        if index.load(_NO_RECORDS_ROW, inputs):
             return []
         from mindnet.vault.records.find_collections import CollectionFinder
         from mindnet.vault.records.parsed_records import ParsedRecords
@@ -128,6 +128,6 @@ class RecordLoader:
         collections = CollectionFinder(notes.paths, self._numbered, setup, notes.is_excluded, parsed).collections()
         parsed.save()
         self._cache = parsed.cache
-        if not collections and parsed.is_complete and index.is_stored:
-            index.store.save_row(_NO_RECORDS_ROW, pack_checked(True, inputs))
+        if not collections and parsed.is_complete:
+            index.save(_NO_RECORDS_ROW, inputs, True)
         return collections

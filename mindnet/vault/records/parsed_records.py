@@ -6,7 +6,6 @@ This is a second pass over a note, since it depends on the word lists and the in
 from typing import NamedTuple
 
 from mindnet.index.index import Index
-from mindnet.index.store import pack_checked, unpack_checked
 from mindnet.records.model import PARTS, ParsedRecord, RecordWords
 from mindnet.sources.source import Source, content_id
 from mindnet.text.decoding import Unreadable, decode
@@ -29,7 +28,7 @@ class ParsedRecords:
         # False if a note changed on disk before it could be parsed.
         self.is_complete = True
         if earlier is None or earlier.made_from != setup.made_from:
-            earlier = unpack_checked(index.store.get(_ROW), setup.made_from)
+            earlier = index.load(_ROW, setup.made_from)
         self._earlier = earlier.parsed_records if earlier else {}
         self.words = earlier.words if earlier else setup.words()
         self._used: dict[bytes, ParsedRecord | None] = {}
@@ -57,8 +56,8 @@ class ParsedRecords:
         return parsed if len({part.kind for part in parsed.parts if part.section}) > 1 else None
 
     def save(self) -> None:
-        if self._is_dirty and self._index.is_stored:
-            self._index.store.save_row(_ROW, pack_checked(self.cache, self.cache.made_from))
+        if self._is_dirty:
+            self._index.save(_ROW, self.cache.made_from, self.cache)
 
     def _has_parts(self, path: str) -> bool:
         from mindnet.records.section_parts import section_kinds
