@@ -106,9 +106,6 @@ def _suggested_template(links: list[ResolvedLink], groups: dict[str, NoteGroup |
     return SuggestedTemplate(*best, len(examples[best]), examples[best][0]) if best else None
 
 
-collect_statistics = VaultStatistics
-
-
 def group_of(graph: Graph, path: str) -> NoteGroup | None:
     """Returns the group that says most about a note: its type, else a property, a tag or its top folder."""
     note, node_type = graph.vault.note(path), graph.node(path).type

@@ -8,7 +8,7 @@ from mindnet.model.graph import UNKNOWN_TYPE
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.wording import counted, quoted
 from mindnet.queries.doctor import groups_to_type
-from mindnet.queries.vault_statistics import NoteGroup, collect_statistics, group_of
+from mindnet.queries.vault_statistics import NoteGroup, VaultStatistics, group_of
 from mindnet.records.file_names import is_index, is_template
 from mindnet.records.model import DECISION
 from mindnet.text.decoding import Unreadable, decode
@@ -61,7 +61,7 @@ def setting_proposals(graph: Graph, paths: list[str]) -> list[Proposal]:
         title, outcome = f"read {name} as decision records", f"{name} is read as decision records"
         as_records = Setting(title, effect, outcome, records=(group.value,))
         found.append(_proposal(group, [path for path in untyped if path.startswith(f"{folder}/")], as_records))
-    for group in groups_to_type(vault, collect_statistics(graph), unnamed):
+    for group in groups_to_type(vault, VaultStatistics(graph), unnamed):
         found.append(_proposal(group, [path for path in untyped if group_of(graph, path) == group]))
     return [proposal for proposal in found if proposal.notes]
 
