@@ -7,7 +7,6 @@ from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from mindnet.engine.rename_map import RenameMap
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
@@ -63,6 +62,8 @@ class CodeCheck:
         """Returns the findings that an earlier state lacked. A line that was moved or edited in place is not new."""
         if not findings:
             return []
+        from mindnet.engine.rename_map import RenameMap
+
         earlier, names = StaleCitations(before.graph), RenameMap(before, self._snapshot)
         files, exists = {finding.file for finding in findings}, self._snapshot.vault.source.is_file
         listed = set(self._stale.citations.code_paths)

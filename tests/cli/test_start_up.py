@@ -50,6 +50,12 @@ def test_a_command_that_runs_no_rule_imports_none(warm, arguments):
     assert [name for name in imported if name.startswith(("mindnet.rules.findings", "mindnet.chains.matcher"))] == []
 
 
+@pytest.mark.parametrize("arguments", [("check",), ("gaps",), ("show", "Do.md"), ("list",), ("impact", "Why.md")])
+def test_a_repeated_command_imports_no_parser(warm, arguments):
+    warm.text(*arguments)
+    assert {"markdown_it", "ruamel.yaml"}.isdisjoint(imported_by(warm, *arguments))
+
+
 def test_the_version_imports_no_command(vault):
     imported = imported_by(vault, "--version")
     assert "mindnet.cli.app" in imported

@@ -35,9 +35,11 @@ class Exclusions:
         self._prefixes = tuple(prefixes)
 
     def __contains__(self, path: str) -> bool:
-        return (
-            path in self._own_files
-            or path.lower().startswith(self._prefixes)
+        if path in self._own_files:
+            return True
+        # This is asked of every note, and most vaults exclude nothing else.
+        return bool(self._prefixes or self._filters or self._globs) and (
+            path.lower().startswith(self._prefixes)
             or any(find(well_formed(path)) for find in self._filters)
             or self._is_globbed(path)
         )

@@ -8,21 +8,22 @@ from typing import NamedTuple
 
 from mindnet.model.names import path_key
 from mindnet.model.note import is_note, without_suffix
+from mindnet.model.patterns import lazy_pattern
 from mindnet.sources.obsidian import USUAL_FOLDER
 from mindnet.sources.source import Source
 from mindnet.vault.links.file_names import INDEX_PAGE
 from mindnet.vault.links.resolver import Resolver
 
-_GENERATOR_SETTINGS = re.compile(
+_GENERATOR_SETTINGS = lazy_pattern(
     r"(?:mkdocs|zensical|hugo|_config|_quarto|\.gitbook|\.log4brains)\.(?:ya?ml|toml)"
     r"|(?:(?:astro|docusaurus|eleventy|quartz|rspress)\.config|\.eleventy)\.[cm]?[jt]s"
     r"|\.vitepress|\.vuepress|book\.toml|conf\.py|(?:docfx|docs|mint)\.json"
 )
-_VARIABLE = re.compile(r"\{[{%]|\$\{")
+_VARIABLE = lazy_pattern(r"\{[{%]|\$\{")
 # What stands for the site's root or a parent page at the start of an address.
-_START = re.compile(r"\{\{[^{}]*+\}\}/?|/|(?:\.\.?/)*+")
+_START = lazy_pattern(r"\{\{[^{}]*+\}\}/?|/|(?:\.\.?/)*+")
 # An ending of digits alone, as in `/releases/1.2`, is part of a page's name.
-_FILE_EXTENSION = re.compile(r"\.(?!html?$)\d?[a-z][a-z\d]{0,9}$", re.IGNORECASE)
+_FILE_EXTENSION = lazy_pattern(r"\.(?!html?$)\d?[a-z][a-z\d]{0,9}$", re.IGNORECASE)
 
 
 class NoteRenderer(NamedTuple):
