@@ -26,7 +26,10 @@ class Conversation:
         self._event, self._memory = event, memory
 
     def answer(self, vaults: dict[Root, list[Path]], fits: Callable[[str], bool]) -> str:
-        """Returns the message for the agent, or "". `vaults` has the files to look at in each, or none for all."""
+        """Returns the message for the agent, or "".
+
+        `vaults` maps each vault to the files to look at. An empty list means the whole vault.
+        """
         kind, first = self._event.kind, next(iter(vaults))
         if kind == "start":
             self._start(first)
@@ -50,7 +53,7 @@ class Conversation:
         return self._sent(agent_message([gather(*pair) for pair in snapshots], kind, fits))
 
     def _sent(self, message: str) -> str:
-        """Returns the message. At a stop it sends the agent back, which must never happen twice in a row."""
+        """Returns the message, or "" if it would keep the agent from stopping for the second time in a row."""
         is_repeat = message and self._event.kind == "stop" and not self._memory.claim("just sent back")
         return "" if is_repeat else message
 
@@ -59,18 +62,24 @@ class Conversation:
         found = AgentFindings(open_snapshot(project))
         self._note(found)
         for folder in found.inner_vaults[:_MOST_INNER_VAULTS]:
-            # One vault's broken settings must not leave the others unnoted.
+            # One vault's broken settings must not keep the findings of the others from being saved.
             with suppress(MindnetError):
                 self._note(AgentFindings(open_snapshot(Root(project.path / folder, "it is marked"))))
 
     def _note(self, found: AgentFindings) -> None:
-        """Notes the findings that stand. In a resumed conversation, those that the agent was told of stay new."""
+        """Saves the current findings, so that later events can tell which are new.
+
+        In a resumed conversation, those that the agent was told of are not saved, and so still count as new.
+        """
         snapshot, root = found.snapshot, found.snapshot.vault.root
         older = [finding for finding in found.all() if not self._memory.is_claimed("told", *_name(root, finding))]
         self._memory.save_noted(root, findings_to_save(snapshot, older), citation_words(snapshot))
 
     def _new(self, snapshot: Snapshot, code_files: list[Path]) -> list[Finding]:
-        """Returns the findings that are new. If none were noted at the start, that is unknown: it notes them now."""
+        """Returns the findings that are new since the start.
+
+        If none were saved then, it saves them now and returns [].
+        """
         found = AgentFindings(snapshot)
         if (noted := self._memory.noted(snapshot.vault.root)) is None:
             self._note(found)
@@ -91,10 +100,10 @@ class Conversation:
         return news_of(snapshot, [], vault_argument(root, self._event.folder), fallen=untold)
 
     def _unmended(self, snapshot: Snapshot, code_files: list[Path]) -> News:
-        """Returns what to send the agent back for, which is never the same warning twice."""
+        """Returns the new warnings for which the agent is kept from stopping. Each warning does that only once."""
         root, new = snapshot.vault.root, self._new(snapshot, code_files)
         warnings = self._claim("sent back", root, (one for one in new if reaches([one], "warning")))
-        # Citations send nobody back, but an agent that goes back anyway can mend them too.
+        # A stale citation alone does not keep the agent working, but it is mentioned along with the warnings.
         untold = self._claim("told", root, new if warnings else [])
         return self._news(snapshot, warnings + [one for one in untold if not reaches([one], "warning")])
 

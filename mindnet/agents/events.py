@@ -1,4 +1,4 @@
-"""Reads the events of Claude Code, Codex and Cursor, and words an answer as each of them expects it."""
+"""Parses the hook events of the hosts (Claude Code, Codex and Cursor), and formats answers as each expects them."""
 
 import json
 import os
@@ -16,6 +16,8 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+
 
 
 class Event(NamedTuple):
+    """What a host reports to the hook: a conversation's start or stop, or that the agent read or edited files."""
+
     kind: Kind
     conversation: str
     folder: Path
@@ -23,7 +25,7 @@ class Event(NamedTuple):
     files: list[Path]
     # The lines that were read.
     lines: range
-    # Whether the agent is stopping after a hook has sent it back.
+    # Whether the agent is stopping again, after a hook made it continue.
     is_retry: bool
     is_cursor: bool
 
@@ -74,7 +76,7 @@ def _lines(tool_input: Any) -> range:
 
 
 def answer_json(event: Event, message: str) -> str:
-    """Returns the line that gives the message to the agent. At a stop, that also sends the agent back."""
+    """Returns the JSON line that gives the message to the agent. At a stop, it also makes the agent continue."""
     answer: dict[str, object]
     if event.kind == "stop":
         answer = {"decision": "block", "reason": message}

@@ -7,9 +7,9 @@ from mindnet.sources.vault_root import Root, marked_root, repository_of
 
 
 def project_of(folder: Path, first: Path | None = None) -> Root:
-    """Returns the marked folder at or above this one, else its git repository's root, else the folder itself.
+    """Returns the nearest folder at or above this one with Obsidian's or mindnet's settings, else the git root.
 
-    An agent may have gone down from the `first` folder of its conversation, which then stands in for the last case.
+    Without either, it is the conversation's `first` folder if this one lies inside it, and else this folder.
     """
     if marked := marked_root(folder):
         return marked

@@ -79,13 +79,14 @@ class Traversal(Dependencies):
         return unsound | own
 
     def all_reason_edges(self, nodes: Iterable[Node], *, upward: bool) -> Iterator[ReasonEdge]:
-        """Yields a reason edge to every node that one joins to any of `nodes`, be it a dependency or not."""
+        """Yields at least one reason edge to each neighbour of these nodes, including edges that are no dependency."""
         uses: Counter[SharedNeighbours] = Counter()
         for node in nodes:
             yield from self.reason_edges(node, upward=upward)
             for group, how in self._groups_at(node, upward=upward).items():
                 uses[group] += 1
-                # Twice reaches the whole group: the first node may be in it, and has no edge to itself.
+                # Two visits cover the group. One may not, as the visiting node may be a member and has no edge to
+                # itself.
                 if uses[group] <= 2:
                     yield from (self._edge(node, other, *how, upward=upward) for other in group.nodes - {node.id})
 

@@ -75,7 +75,10 @@ class Validity:
         return affected
 
     def possibly_doubted(self) -> Iterator[Node]:
-        """Yields at least every fallen or disputed node, some repeatedly. The index spares it most other notes."""
+        """Yields every fallen or disputed node, and perhaps others or repeats.
+
+        The index rules out most notes, which are then not read.
+        """
         graph, vault = self.graph, self.graph.vault
         types = self._disputing.forward.union(*self.lists.superseding_edges)
         for path in sorted(notes_with_edge_types(vault, types).union(*self._with_inactive_status())):

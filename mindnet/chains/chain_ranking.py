@@ -30,7 +30,7 @@ def chain_of(node: Node, matches: Iterable[Match]) -> Match | None:
 
 
 class AskedTypes:
-    """The node types of each template's `about` slots, or of all its slots if it has no `about`."""
+    """The node types at which gaps can be reported: those of each template's `about` slots, else of all its slots."""
 
     def __init__(self, templates: Iterable[Template]) -> None:
         self.slots = [
@@ -46,5 +46,5 @@ class AskedTypes:
         return any(self._takes_any or not self._names.isdisjoint(node.types) for node in nodes)
 
     def type_of(self, node: Node) -> str:
-        """Returns the type for which the node is asked about, since it may have several."""
+        """Returns the first of the node's types that such a slot takes, or else its main type."""
         return next(filter(self._names.__contains__, node.types), node.type)

@@ -97,7 +97,7 @@ class Matcher:
         return Bounds(self._relations, self.template, admits, self._shared_budget)
 
     def _narrowed(self, wanted: Set[str], is_usable: Callable[[Node], bool]) -> Iterator[tuple[int, Bounds]]:
-        """Yields, for each slot that a wanted node fits, its bit and bounds in which it takes only wanted nodes."""
+        """Yields each slot that one of the `wanted` nodes fits, as a bit, with `Bounds` that allow only those there."""
 
         def only_wanted_in(chosen: int) -> Bounds:
             return self._bounds(lambda slot, node: is_usable(node) and (slot != chosen or node.id in wanted))

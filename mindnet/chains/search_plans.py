@@ -110,7 +110,10 @@ class PlanStep:
 
 
 class Plans:
-    """Creates a template's plans and steps, and returns the same object for equal ones."""
+    """The factory and cache for one template's `SearchPlan`s, each the task of filling a set of slots.
+
+    Equal plans are one object, so that the results for a plan can be cached.
+    """
 
     def __init__(self, template: Template, budget: Budget) -> None:
         self.budget = budget

@@ -10,6 +10,11 @@ from mindnet.model.graph import Node
 
 
 class FallenSupport(NamedTuple):
+    """A conclusion of the dossier that has fallen or rests on a fallen premise.
+
+    `finding` is a node, not a `Finding`.
+    """
+
     finding: Node
     # The fallen premise, or the finding itself if that has fallen.
     premise: Doubt

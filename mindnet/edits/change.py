@@ -12,7 +12,10 @@ class ChangeRefused(MindnetError):
 
 
 class Fact(NamedTuple):
-    """One thing that a note says. `Draft.facts` shows what the name and value of each kind hold."""
+    """One thing that mindnet reads in a note, such as a link, a heading or a property, without its position.
+
+    An edit is verified by comparing the note's facts before and after. `Draft.facts` lists the kinds.
+    """
 
     kind: Literal["link", "heading", "section_type", "property", "tag", "block", "ignore", "status", "relation"]
     name: str
@@ -48,7 +51,7 @@ class Move(NamedTuple):
 class Change(NamedTuple):
     """Edits, new files and moves that belong together. Edits use the paths and positions from before the change."""
 
-    # A command in lower case, such as "quote a link in a property".
+    # An imperative phrase in lower case, such as "quote a link in a property".
     title: str
     edits: tuple[NoteEdit, ...] = ()
     new_files: tuple[NewFile, ...] = ()

@@ -1,4 +1,4 @@
-"""One version of a note's text, held in memory, and the facts that it states."""
+"""One version of a note's text in memory, and its facts: the links, headings and properties read from it."""
 
 import json
 import re
@@ -30,7 +30,7 @@ class Draft:
     original: bytes | None
     data: bytes
     note: Note
-    # Of the changes that led from `original` to `data`.
+    # The titles of the changes that led from `original` to `data`.
     titles: tuple[str, ...] = ()
     moves_to: str | None = None
     # Whether the file at `moves_to` is there already, from an interrupted move.
@@ -113,7 +113,10 @@ def parsed_as(vault: VaultState, path: str, data: bytes) -> Note:
 
 
 def property_fact(key: str, value: PropertyValue) -> Fact:
-    """Return the fact for a property. One that holds links is only counted, since the links are facts themselves."""
+    """Return a property as a `Fact`, by which the note is compared before and after an edit.
+
+    If the value holds links, the key and value are left out: each link is a fact already, and may be meant to change.
+    """
     text = json.dumps(value, ensure_ascii=False)
     return Fact("property", "") if _HOLDS_A_LINK.search(text) else Fact("property", key, text)
 

@@ -1,4 +1,4 @@
-"""Proposes edits that give an entry of a decision log a status or a relation, as the other entries have theirs."""
+"""Proposes edits that give an entry of a decision log a status or a relation, in the style of the other entries."""
 
 from collections.abc import Iterator
 
@@ -105,7 +105,7 @@ class EntryRelationWriter:
         yield layout.new_field(entry, self._label, text, lead=commonest((field.lead for field in models), None))
 
     def _models(self) -> list[FieldLine]:
-        """Return the fields in which the last entries that have this relation state it."""
+        """Return the fields to imitate: those in which the last few entries state this type of relation."""
         layout = self._layout
         having = [other for other in layout.log.entries if any(found.type == self._type for found in other.relations)]
         return [

@@ -1,4 +1,4 @@
-"""What all writers share when they follow a note's neighbours: the commonest form, a label's case, an empty value."""
+"""Helpers for copying the style of existing text: its commonest form, a label's case, and words for "no value"."""
 
 import re
 from collections import Counter
@@ -20,7 +20,7 @@ def commonest(forms: Iterable[_Form], default: _Default) -> _Form | _Default:
 
 
 def closed(start: str) -> str:
-    """Return the start of a text with the marks that close its open brackets, quotes and emphasis."""
+    """Return `start` with the marks that close its open brackets, quotes and emphasis: `**(a` gives `**(a)**`."""
     awaited: list[str] = []
     for mark in _PAIRED_MARK.findall(start):
         if awaited[-1:] == [mark]:
@@ -31,7 +31,7 @@ def closed(start: str) -> str:
 
 
 def relabelled(text: str, label: str) -> str:
-    """Return the text with `label` in place of its first words, written in the same way."""
+    """Return the text with `label` in place of its own label, in the same case and with the same word separator."""
     if not (old := _LABEL.search(text)):
         return text
     is_key = old[0].islower() and not text[: old.start()].strip()
@@ -40,7 +40,7 @@ def relabelled(text: str, label: str) -> str:
 
 
 def in_case_of(model: str, text: str) -> str:
-    """Return the text in upper case, capitalized or in lower case, as the model is."""
+    """Return the text in upper case, capitalized or in lower case, to match the example `model`."""
     if model.isupper():
         return text.upper()
     return text[:1].upper() + text[1:] if model[:1].isupper() else text.lower()

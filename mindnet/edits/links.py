@@ -53,7 +53,7 @@ def link_edit(
 
 
 def update_label(vault: VaultState, old: str, new: str, label: str) -> str:
-    """Return a link's label with the file name or record number of the path `new` in place of that of `old`."""
+    """Return a link's label with the file name or record number of `old` replaced by that of `new`."""
     # Without its ending, the name of a note that is no record is just a word of the sentence.
     names = [(posixpath.basename(old), posixpath.basename(new))] if posixpath.splitext(old)[1] else []
     if record_name(old) and record_name(new):

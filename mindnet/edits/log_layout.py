@@ -16,7 +16,7 @@ from mindnet.records.passages import passages_of
 from mindnet.text.edits import Edit
 from mindnet.vault.records.dates import entry_dates
 
-# How many of the latest entries serve as models.
+# How many of the latest entries are looked at to learn the log's style.
 _MODELS = 10
 # A label ends in a colon, or in a full stop within bold type: "**Context.** It rains."
 FIELD = re.compile(
@@ -24,7 +24,7 @@ FIELD = re.compile(
     r"(?:[*_]{0,2}+::?+(?!/)[*_]{0,2}+|\.\*\*)) *+"
     r"(?P<value>.*?)(?P<line_break>  |\\|<br ?/?>)?"
 )
-# A field with a longer value is the entry's text, and no longer its head.
+# A field with a longer value counts as the entry's prose, and not as one of the short fields at its top.
 _SHORT_VALUE = 80
 
 
@@ -135,5 +135,8 @@ class LogLayout:
 
 
 def _lead_like(lead: str, label: str) -> str:
-    """Return the start of a field with this label. It ends in a colon, since only then is its value read."""
+    """Return the start of a field, such as `- **Status:** `, with another label.
+
+    A full stop after the label becomes a colon, since only then is the value parsed.
+    """
     return relabelled(lead.replace(".**", ":**"), label)

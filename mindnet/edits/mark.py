@@ -77,7 +77,8 @@ class _Marker:
         successors = self._successors(node)
         was_superseded = SUPERSEDED in map(self.meaning, self._own_statuses(node))
         is_restored = was_superseded and not falls and self.meaning(status) in (ACCEPTED, "proposed", "draft")
-        # The successors' notes come first, so that after a kill the old status still says what is left to do.
+        # The successors' notes are written first. If the process is killed, the old status then shows that work is
+        # left.
         for successor in successors if is_restored else ():
             remove_edge(revision, self._now(node), SUPERSEDED_BY, successor, only_in=successor.file)
         named = [other for other in successors if self._states_successor(node, other)]
@@ -130,14 +131,16 @@ class _Marker:
         style = StatusStyle(revision, self._now(node), status)
         if style.meaning not in (SUPERSEDED, "deprecated"):
             self._drop_successors_from_status(node)
-        # A successor that is part of the old status may go with it, and one that held in part may now hold in full.
+        # The edges that may come or go: a successor named in the old status may vanish with it, and a partial
+        # supersession may become a full one.
         loose: set[EdgeKey] = {(node.id, SUPERSEDED_BY, other.id) for other in self._successors(node)}
         loose = loose if style.meaning != SUPERSEDED else set()
         loose |= {(node.id, kind, by.id) for kind in (SUPERSEDED_BY, IN_PART[SUPERSEDED_BY])} if by else set()
         while stale := self._stale(revision.graph, node, style):
 
             def is_reached(after: Graph, count: int = len(stale)) -> bool:
-                # A record's place that can no longer be read is not stale either, but it is not mended.
+                # An edit that makes a status unparsable also lowers the count of stale places, so check that none was
+                # lost.
                 is_read = len(self._places(after, node)) >= len(self._places(revision.graph, node))
                 return (is_read or not node.is_record) and len(self._stale(after, node, style)) < count
 
@@ -171,11 +174,15 @@ class _Marker:
         return status_places(graph, Verifier(graph.vault).draft(node.file), graph.node(node.id))
 
     def _stale(self, graph: Graph, node: Node, style: StatusStyle) -> list[StatusPlace]:
-        """Return the places that state another status. Of a property's several values, only one is replaced."""
+        """Return the places where the node states a status other than the new one.
+
+        If a property lists several values, only those that the new status should replace are returned.
+        """
 
         def says_it(place: StatusPlace) -> bool:
             is_same_word = phrase_of(place.word.text) in map(phrase_of, (style.word_at(place), style.typed))
-            # "Approved" says accepted, but "deferred" says more than proposed.
+            # A synonym can stay only for these two: "approved" means just accepted, but "deferred" says more than
+            # proposed.
             is_synonym = node.is_record and place.meaning == phrase_of(style.typed) in (ACCEPTED, SUPERSEDED)
             return not place.is_placeholder and (is_same_word or is_synonym)
 

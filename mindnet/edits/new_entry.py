@@ -72,7 +72,7 @@ def new_entry(graph: Graph, path: str, title: str, status: str | None, today: da
 
 
 def next_id(draft: Draft, log: Log, latest: str) -> str:
-    """Return the id after the highest of `latest`'s series that the log has, here or on any branch."""
+    """Return the next free id with the prefix of `latest`, such as D-13, counting the log on every git branch."""
     found = re.fullmatch(r"(?P<series>.*?)(?P<digits>\d+)\D*", latest)
     assert found is not None
     vault, series = draft.vault, id_key(found["series"])
@@ -246,7 +246,7 @@ class _EntryWriter:
         return []
 
     def _is_form(self, line: str) -> bool:
-        """Return whether a template's line belongs in every entry. A relation does not, nor a status without one."""
+        """Return whether a line of the log's template goes into a new entry: a heading, a blank or a wanted field."""
         if field := FIELD.fullmatch(line):
             return self._is_wanted(phrase_of(field["label"]))
         return line.startswith("#") or not line.strip()

@@ -40,7 +40,10 @@ class NewRecord(NamedTuple):
 
 
 class FieldValues:
-    """A method that returns None leaves the field to the next, or in the end leaves it out."""
+    """Computes the title and the field values of a new record.
+
+    Try `own` first, then `from_template` or `from_record`. If these give None too, the field is left out.
+    """
 
     def __init__(self, new: NewRecord, samples: Samples, words: RecordWords) -> None:
         self._new, self._samples, self._words = new, samples, words
@@ -121,7 +124,7 @@ class FieldValues:
         return commonest(filter(NO_VALUE.fullmatch, values), None)
 
     def _lead(self, titles: list[tuple[Sample, str]]) -> str:
-        """Return the number, date or words that most of these titles start with, as the new one needs them."""
+        """Return the new title's prefix: the number, date or words that most of these titles start with, updated."""
         numbered = [found for sample, text in titles if (found := sample.number_in(text))]
         if self._new.digits and numbered and 2 * len(numbered) >= len(titles):
             return f"{commonest(map(self._renumbered, numbered), '').rstrip()} "

@@ -43,13 +43,17 @@ class Layout(NamedTuple):
 class Habit(NamedTuple):
     """How most records state a relation in their properties or in their body."""
 
-    # "status" is within the status itself, as in "Superseded by ADR-5", and "sentence" any text without a layout.
+    # The text around the target. "status" means inside the status, as in "Superseded by ADR-5", and "sentence" means
+    # free prose.
     layout: Layout | Literal["status", "sentence"]
     styles: tuple[ReferenceStyle, ...]
 
 
 class Habits(NamedTuple):
-    """Each is None unless at least half of the records that have such a relation state it there."""
+    """The usual way to state one type of relation, in the properties and in the body.
+
+    Each is None unless at least half of the records that have such a relation state it there.
+    """
 
     in_properties: Habit | None
     in_body: Habit | None

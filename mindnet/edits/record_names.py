@@ -37,7 +37,7 @@ def series_in(collection: RecordCollection, folder: str) -> list[Record]:
     usual = commonest(map(_kind_of_name, records), None)
     series = [record for record in records if _kind_of_name(record) == usual]
     names = {record.path: record.name for record in series if record.name}
-    # 9999 and the like await their number.
+    # A placeholder such as 9999 is no real number, so it must not make its record the latest.
     numbers = numbers_counted_with(names, min(names)) if names else {}
     return sorted(series, key=lambda record: (numbers.get(record.path, 0), posixpath.basename(record.path)))
 
@@ -47,7 +47,7 @@ def _kind_of_name(record: Record) -> tuple[tuple[str, ...], bool] | None:
 
 
 def next_digits(vault: VaultState, collection: RecordCollection, like: str) -> str:
-    """Return the number after the highest that is counted with `like`, here or on any branch, and padded as it is."""
+    """Return the next free number in the sequence of the record `like`, with its padding. Every git branch counts."""
     own, names = record_name(like) or RecordName((), "0"), _names_on_all_branches(vault, collection, like)
     first = max(numbers_counted_with(names | {like: own}, like).values(), default=0) + 1
     # From 1900 on, the numbers look like years and are not counted.
@@ -84,7 +84,7 @@ def is_dated(name: RecordName, collection: RecordCollection) -> bool:
 
 
 def next_stamp(vault: VaultState, collection: RecordCollection, like: str, today: date) -> str:
-    """Return the present year, month or day as the name `like` has its own, with any count after it: "2026-004"."""
+    """Return today's year, month or day in the format of the record name `like`, with any serial: "2026-004"."""
     own, names = record_name(like) or RecordName((), ""), _names_on_all_branches(vault, collection, like)
     has_century = own.digits.startswith(("19", "20")) and own.digits[4:] <= "12"
     stamp = today.strftime("%Y%m"[: len(own.digits) - 2] if has_century else "%y%m%d")
@@ -96,7 +96,10 @@ def next_stamp(vault: VaultState, collection: RecordCollection, like: str, today
 
 
 def folder_for_successor(record: Record) -> str:
-    """Return the record's folder, unless that is an archive: the collection's own folder goes on with its numbers."""
+    """Return the folder for a record's successor: the record's own, or the collection's if the record is archived.
+
+    A sub-folder counts as an archive if all later numbers are in the collection's top folder.
+    """
     names = {other.path: other.name for other in record.collection.records if other.name}
     numbers = numbers_counted_with(names, record.path) if record.name else {}
     latest = max(numbers, key=numbers.__getitem__, default=record.path)

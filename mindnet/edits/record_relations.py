@@ -64,7 +64,7 @@ class RelationWriter:
         return f"{self._label.capitalize()} {next(self._references(()), self._target)}"
 
     def write(self, goal: Callable[[], Goal]) -> bool:
-        """Write the relation, and return whether it is stated now. `goal` gives the goal of the next step."""
+        """Write the relation, and return whether that worked. `goal` is called for a fresh `Goal` before each edit."""
         habits, revision, path = self._habits, self._revision, self._path
         places = self._status_places()
         in_body = any(not place.is_property for place in places)
@@ -72,7 +72,7 @@ class RelationWriter:
         done = revision.attempt(path, self._in_own_field(is_property=True), goal())
         if not done and has_properties:
             done = revision.attempt(path, mapping_additions(revision, self._record, self._label, self._target), goal())
-        # GitHub shows no link in a property, so without a habit only the successor goes there, as part of the status.
+        # GitHub renders no link in a property. So unless other records do otherwise, only the successor goes there.
         fits_a_property = self._type == SUPERSEDED_BY or not revision.graph.vault.setup.is_github
         belongs_in_body = habits.in_body and habits.in_body.layout != "status"
         by_default = fits_a_property and bool(places) and not in_body and not belongs_in_body
@@ -102,7 +102,7 @@ class RelationWriter:
 
     @cached_property
     def _habits(self) -> Habits:
-        """The neighbours' habits for this relation, or else those for another one, with the label changed."""
+        """How nearby records state this relation. If none does, how they state another one, with the label changed."""
         if own := habits_of(self._revision, self._record, self._type):
             return own
         others = dict.fromkeys([SUPERSEDES, SUPERSEDED_BY, *self._words.relations.whole.values()])

@@ -112,7 +112,10 @@ class _Writer:
             in_comment = in_comment and "-->" not in line
 
     def _fill_fields(self, other_value: Callable[[HeadField], str | None]) -> None:
-        """Give each field its new value. `other_value` gives that of an ordinary one, or None to leave it out."""
+        """Give each field its new value.
+
+        `other_value` is asked for any field but the status, date, name, title and number. None drops the field.
+        """
         fields = [field for field in self._source.fields if field.line in self._lines]
         sharing = Counter(field.line for field in fields)
         for field in reversed(fields):

@@ -108,7 +108,7 @@ class RecordMove:
 
     @cached_property
     def _alone(self) -> VaultState:
-        """The vault without the other records of this number, in which the number names this one."""
+        """The vault with the other records of the same number hidden, so that the number resolves to this one."""
         vault = self._vault
         if not self._sharing:
             return vault
@@ -126,7 +126,7 @@ class RecordMove:
     def _mentions(self, draft: Draft) -> Iterator[tuple[int, int]]:
         """Yield the start and end of each number or path outside a link that may name the record."""
         if draft.path in self._sharing:
-            # There the number mostly is the note's own.
+            # In another record with the same number, that number usually means that record itself.
             return
         links = _covered(draft, (link_span(draft, link) for link in draft.note.links))
         digits = str(self._record.name.number or "") if self._record.name else ""
@@ -169,7 +169,10 @@ class RecordMove:
                 yield Replacement(start + found.start(1), start + found.end(1), self._padded(found[1]))
 
     def _relations(self, path: str) -> Iterator[tuple[int, int, str, bool]]:
-        """Yield each relation without a link that may name the record: its place, its text, and whether it must."""
+        """Yield the relations of the record at `path` that may name the moved record without a link.
+
+        Each is its line, its column, its text, and whether it can mean no other record.
+        """
         record = self._vault.record(path)
         for target in (relation.target for relation in record.parsed.relations) if record else ():
             named = [one.path for one in self._record.collection.find(target, path)]

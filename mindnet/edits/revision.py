@@ -31,7 +31,7 @@ class Goal(NamedTuple):
 
 
 class Revision:
-    """A change in the making. `graph` and `draft` show the vault as the steps so far have left it."""
+    """Builds a `Change` one verified step at a time. `graph` and `draft` show the vault after the steps so far."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -96,7 +96,7 @@ class Revision:
 
 
 class CannotEdit(ChangeRefused):
-    """A note's style cannot be edited with proof. The message ends with the line that the user should add."""
+    """No edit was found that could be verified. `line` is the text for the user to add by hand."""
 
     def __init__(self, path: str, what: str, line: str) -> None:
         super().__init__(f"no edit of {path} was found that {what} and changes nothing else")

@@ -88,7 +88,7 @@ class TypedLinkWriter:
         }.get(dialect)
 
     def _places(self) -> list[int]:
-        """Return the lines after which a paragraph belongs to the source: its last, and then its heading."""
+        """Return the lines after which to try a new paragraph: the end of the source node's text, then its heading."""
         draft, source = self._draft, self._source
         end = last_text_line(draft, end_of_own_text(self._graph, source))
         return [end, heading_end(draft, source.section or draft.note.title or 0)]

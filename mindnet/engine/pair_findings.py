@@ -48,7 +48,7 @@ class _Keys:
         return key, *self._lines(finding.file)[finding.line - 1 : finding.line]
 
     def with_message(self, finding: Finding) -> Hashable:
-        """Tells repeated findings apart by their message, for when the earlier text was overwritten."""
+        """Tells repeated findings apart by their message, for when the earlier state's lines can no longer be read."""
         return (key, finding.message) if (key := self.exact(finding)) in self.repeated else None
 
     def reworded(self, finding: Finding) -> Hashable:

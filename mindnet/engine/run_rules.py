@@ -12,7 +12,7 @@ from mindnet.rules.suppression import IgnoreKey, Suppressor
 
 
 class AskedNode(NamedTuple):
-    """A node that a template asks about."""
+    """A node that fits a slot at which some template reports gaps."""
 
     id: str
     type: str

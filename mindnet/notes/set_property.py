@@ -1,4 +1,4 @@
-"""Setting one property of a note."""
+"""Builds the edit that sets one frontmatter property of a note."""
 
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.notes.unquoted_links import find_unquoted, with_stand_ins
@@ -7,7 +7,7 @@ from mindnet.text.yaml_edit import set_key, yaml_text
 
 
 def property_edit(text: str, key: str, value: str) -> Edit:
-    """Raises YamlError if the frontmatter is broken."""
+    """Return the edit that sets the property, adding frontmatter if there is none. Raises YamlError if it is broken."""
     lines = text.split("\n")
     length = frontmatter_length(lines)
     if not length:

@@ -39,7 +39,7 @@ class Destination(NamedTuple):
 
     # None if the page does not hold the target.
     href: str | None = None
-    # The target's file name, if not even that may be shown.
+    # The target's file name if it is private, so that a label which holds it can be hidden.
     secret_name: str | None = None
     # Whether the page shows the heading that the link names.
     shows_heading: bool = False

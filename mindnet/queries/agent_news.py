@@ -41,15 +41,15 @@ class Fall(NamedTuple):
 
 
 class NewsItem(NamedTuple):
-    """A finding with the fall that caused it. Either may stand alone."""
+    """One thing to tell the agent: a finding, a fallen node, or a finding with the fallen node that caused it."""
 
     finding: Finding | None
     fall: Fall | None
     # Together, these mend the finding.
     mend: list[Command]
-    # For a node that rests on a fallen one, the command for the case that it does not hold either.
+    # For a node that rests on a fallen one: the command that marks it as fallen too.
     retire: Command | None = None
-    # The sentences that make it rest there, which no command can reword.
+    # The sentences that state the edge to the fallen premise, if no command can remove it.
     reword: tuple[Place, ...] = ()
 
 
@@ -57,12 +57,12 @@ class News(NamedTuple):
     items: list[NewsItem]
     # How many further items there are.
     more: int
-    # What commands must give as the vault, if anything.
+    # The value of `--vault` that the commands need, if any.
     vault: str | None
 
 
 class AgentFindings:
-    """The findings that an agent answers for: warnings, errors, and citations of what has fallen."""
+    """The findings that a coding agent is told about: warnings, errors, and citations of fallen nodes."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
@@ -75,7 +75,7 @@ class AgentFindings:
         return [finding for finding in found if not self._vault_around(dirname(finding.file))]
 
     def new_since(self, noted: SavedFindings, code_files: list[str]) -> list[Finding]:
-        """Returns the new findings of these files that are no notes, or without any, of the whole vault."""
+        """Returns the findings that `noted` lacks: in `code_files`, or if that is empty, in the whole vault."""
         return new_since(noted, self.snapshot, self._in_code(code_files) if code_files else self.all())
 
     @cached_property
@@ -95,7 +95,7 @@ class AgentFindings:
 
 
 def citation_words(snapshot: Snapshot) -> list[str]:
-    """Returns the words of which each citation of this vault's records and entries holds one, for `may_cite`."""
+    """Returns the prefixes, file names and folder names of the vault's records and logs, for `may_cite`."""
     vault = snapshot.vault
     words = {log.prefix for log in vault.logs.all}
     words.update(*(collection.prefixes for collection in vault.records.collections))
@@ -126,7 +126,10 @@ def news_of(
     fallen: Iterable[Node] = (),
     noted: SavedFindings | None = None,
 ) -> News:
-    """Returns the fallen nodes and the findings, in the order in which to tell them. `noted` has the older notes."""
+    """Returns the fallen nodes and the findings, in the order in which to tell them.
+
+    `noted` is the state saved at the conversation's start, which tells the notes that existed then.
+    """
     subjects = [*fallen, *_codes_in_turn(findings)]
     if not subjects:
         return News([], 0, vault)
@@ -183,7 +186,10 @@ class _Advisor:
         return [("explain", finding.code)]
 
     def _resting(self, finding: Finding, reliance: Reliance) -> NewsItem:
-        """Returns the item with commands that move the edge to the successor, or with the sentences to reword."""
+        """Returns the item for a node that rests on a fallen premise.
+
+        It has the commands that move or remove the edge, or the places to reword if no command can.
+        """
         node, premise, lists = reliance.node, reliance.premise.node, self._vault.dictionary.reasons
         retire = ("mark", self._name(node), "deprecated" if node.is_record else "obsolete")
         item = NewsItem(finding, self.fall(premise), [], retire)

@@ -1,4 +1,4 @@
-"""Sums up the nodes that a check asked about, so that its text can leave out what does not apply to them."""
+"""Sums up the nodes that chain templates applied to, so that `check` can shorten its text report."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -12,7 +12,7 @@ _FEWEST_FINDINGS = 3
 
 
 class UnconnectedType(NamedTuple):
-    """A type of which no checked node has an edge, with the findings that say so node by node."""
+    """A node type none of whose checked nodes has an edge, with the findings that report each of them."""
 
     name: str
     nodes: int
@@ -20,7 +20,7 @@ class UnconnectedType(NamedTuple):
 
 
 def has_only_records(examined: Collection[NoteResult]) -> bool:
-    """Whether templates asked about decision records, and about nothing else."""
+    """Whether chain templates applied to some decision records, and to no other node."""
     return any(note.is_asked for note in examined) and not any(note.asked_nodes for note in examined)
 
 

@@ -53,11 +53,11 @@ class CheckResult(NamedTuple):
     where: Filter | None
     since: SinceRef | None = None
     staged: bool = False
-    # False where chains were to be checked, but no template asks about any of these notes.
+    # False if chains were to be checked, but no template applies to any of these notes.
     has_chains: bool = True
-    # None if no code was asked for.
+    # The check of the files that are no notes. None if it was turned off.
     code: CodeCheck | None = None
-    # Whether decision records were all there was to ask about, so that the profile had no effect.
+    # Whether templates applied only to decision records, so that the profile had no effect.
     has_only_records: bool = False
     unconnected: tuple[UnconnectedType, ...] = ()
 

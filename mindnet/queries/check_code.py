@@ -37,7 +37,10 @@ class CodeCheck:
         return places_under(vault, with_notes) if with_notes else NamedPlaces([], {})
 
     def _has_only_code(self, name: str) -> bool:
-        """Whether the name has no notes and mostly code. Documents that are not read as notes must not pass."""
+        """Whether the named file or folder has no notes, and mostly source code.
+
+        A folder of documents in another format does not count, so that its check fails and does not pass unread.
+        """
         vault, under = self._snapshot.vault, self._under.get(name)
         if under is None or any(_is_under(path, under) for path in vault.notes.included_paths):
             return False
@@ -103,7 +106,7 @@ def _with_text(findings: list[Finding], stale: StaleCitations) -> Iterator[_Citi
 
 
 def _unpaired(some: list[_CitingLine], others: list[_CitingLine], key: Callable[..., Hashable]) -> list[_CitingLine]:
-    """Returns those of `some` that are left after each of `others` has taken one with the same key."""
+    """Returns `some` minus `others`, as multisets that are compared by `key`."""
     available, left = Counter(map(key, others)), []
     for line in some:
         available[key(line)] -= 1

@@ -126,7 +126,7 @@ def _pairs(before: _Decisions, after: _Decisions, names: RenameMap) -> list[tupl
     earlier: dict[Decision, Decision] = {}
     for was in before.by_id.values():
         now = after.by_id.get(names.new_name(was.node.id))
-        # Sections with new names are paired by their order, which one that replaces another would pass too.
+        # `names` pairs renamed sections by position, which also fits a replaced one. So compare their words.
         is_guess = now is not None and was.node.section and _name(was.node) != _name(now.node)
         if now and (not is_guess or _are_alike(before.vocabulary(was), after.vocabulary(now))):
             earlier[now] = was

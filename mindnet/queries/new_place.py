@@ -44,7 +44,11 @@ NewPlace: TypeAlias = RecordPlace | Log | NotePlace
 
 
 def choose_place(graph: Graph, given: str | None, node_type: str | None, edges: list[tuple[str, Node]]) -> NewPlace:
-    """Return the place that the user named, else that of what the node supersedes, else the vault's only one."""
+    """Return where to create the node.
+
+    That is the place that the user named, else that of the node it supersedes, else the vault's collection or log for a
+    decision, else the usual folder for its type.
+    """
     vault = graph.vault
     if node_type is not None and not _TYPE.fullmatch(node_type := node_type.strip()):
         raise MindnetError(Option("type"), f" needs a name such as claim or decision, and not {quoted(node_type)}.")
@@ -104,7 +108,10 @@ def _holding(vault: VaultState, node: Node) -> RecordPlace | Log | None:
 
 
 def _default(vault: VaultState, premises: list[Node]) -> RecordPlace | Log | None:
-    """Return the only collection or log. Of several, the working folder or the node's premise must choose one."""
+    """Return the collection or log for a new decision, or None if the vault has none.
+
+    Of several, it is the one around the working folder or one of the premises. Otherwise this raises MindnetError.
+    """
     collections, logs = vault.records.collections, vault.logs.all
     for here in vault_paths(vault.root, "."):
         for collection in reversed(collections) if here != "." else ():
@@ -129,7 +136,7 @@ def _usual_type(graph: Graph, folder: str) -> str:
 
 
 def usual_folder(graph: Graph, node_type: str) -> str | None:
-    """Return the folder that holds most notes of this type. None if there is none, or Obsidian has its own."""
+    """Return the folder that holds most notes of this type. None if there is none, or Obsidian's settings name one."""
     vault = graph.vault
     if Obsidian(vault.source).json("app.json", []).get("newFileLocation") == "folder":
         return None

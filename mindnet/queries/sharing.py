@@ -15,6 +15,8 @@ _NOTE_SUFFIX = re.compile(r"\.(?:md|markdown)", re.IGNORECASE)
 
 
 class Sharing:
+    """Guards what the MCP server reveals. A file is "hidden" if the settings exclude it or it is outside the vault."""
+
     def __init__(self, vault: VaultState) -> None:
         self._vault = vault
         self.is_hidden = cache(self._is_hidden)

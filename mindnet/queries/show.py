@@ -28,7 +28,7 @@ _WITH_LINE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?", re.DOTALL)
 
 
 class Described(NamedTuple):
-    """A node with all that is needed to mention it."""
+    """A node with the title, status, date and validity that a report shows beside it."""
 
     node: Node
     title: str
@@ -49,7 +49,7 @@ class Described(NamedTuple):
 
 
 class Quoted(NamedTuple):
-    """A node with the decision or claim in its author's words."""
+    """A node with a quotation of what it decides or claims."""
 
     described: Described
     summary: str | None

@@ -1,4 +1,4 @@
-"""`--count-by`: counts findings by code, template, folder or a property of their note."""
+"""The option `--count-by` of `check` and `gaps`: counts findings by code, template, folder or property."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -35,7 +35,7 @@ def written_reasons(traversal: Traversal, nodes: Collection[Node]) -> list[Writt
 
 
 def not_joined_by(hops: Iterable[Hop], chain: Chain, reasons: Iterable[WrittenReason]) -> list[WrittenReason]:
-    """Returns the reasons whose edge is none of these hops of the chain."""
+    """Returns the reasons that these links of the chain do not show already."""
     nodes = chain.match.nodes
     joined = {frozenset((nodes[hop.link.source], nodes[hop.link.target])) for hop in hops if hop.statements}
     return [reason for reason in reasons if frozenset((reason.of, reason.premise)) not in joined]

@@ -24,9 +24,9 @@ _PATH = lazy_pattern(
 
 
 def may_cite(text: str, words: Collection[str] | None = None) -> bool:
-    """Returns False if the text cannot hold the number or path of any record. Links may remain.
+    """A quick filter: returns False if the text surely has no record's number or path. It may still have wikilinks.
 
-    `words` narrows that to one vault. In lower case, they are its prefixes and the names of its records and folders.
+    `words` limits the test to one vault: its record prefixes, file names and folder names, in lower case.
     """
     if words is None:
         return NUMBER.search(text) is not None or next(paths_in(text), None) is not None

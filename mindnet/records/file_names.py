@@ -75,7 +75,7 @@ def title_after_number(path: str) -> str:
 
 
 def page_routes(path: str) -> set[str]:
-    """Return the names that the URL of a record's web page may end in: "ADR-12-title" and "ADR-12"."""
+    """Return what a record's URL on a generated docs site may end in: "ADR-12-title" and "ADR-12"."""
     name = naming_path(path).rpartition("/")[2]
     found = _NAME.match(name)
     return {name, name[: found.start("rest")]} if found and found["prefix"] else {name}

@@ -76,7 +76,10 @@ def id_key(text: str) -> IdKey:
 
 
 def with_rows(note: Note, sections: tuple[Section, ...]) -> Note:
-    """Return the note with `sections`, which are its own and one for each row, and all its section numbers to match."""
+    """Return the note with a section for each table row, and its links and fields renumbered to match.
+
+    `sections` has the note's own sections and those for the rows, in order.
+    """
     rows = {section.line: number for number, section in enumerate(sections) if section.level == ROW_LEVEL}
     moved = [number for number, section in enumerate(sections) if section.level != ROW_LEVEL]
 

@@ -17,15 +17,19 @@ _ID_LABELS = ("", "id", "no", "nr", "number", "num", "ref")
 
 
 class Cell(NamedTuple):
-    # The columns between its pipes.
+    """A cell of a table row in a decision log."""
+
+    # Where it starts and ends in the line, without its two pipes.
     start: int
     end: int
     text: str
 
 
 class Row(NamedTuple):
+    """A table row in a decision log, which may be one of its entries."""
+
     passage: Passage
-    # Empty if its first cell holds none.
+    # The id in its first cell, such as "D-12", or "".
     id: str
     cells: list[Cell]
     # The text of each header cell of its table, in lower case and without punctuation.

@@ -58,7 +58,7 @@ def read_record(text: str, note: Note, words: RecordWords) -> ParsedRecord:
 
 
 def read_statuses(text: str, note: Note, words: RecordWords) -> list[RecordStatus]:
-    """Return the status that counts, and then what each other status field of the record says in known words."""
+    """Return the record's effective status, then that of each of its status fields whose wording is understood."""
     passages, kinds = passages_of(text, note), section_kinds(note, words)
     status, fields = RecordReader(note, passages, kinds, words, tokenizer(text, note, words)).status()
     others = (status_in(field.values, words, allows_unknown=True) for field in fields)

@@ -1,7 +1,7 @@
-"""The terminal walk of `mindnet review`.
+"""The interactive screens of `mindnet review`.
 
-`session` holds the open questions and saves answers, `screens` says what each question shows and offers, `layout`
-fits a screen to the window, and `terminal` reads the keys.
+`session` holds the open questions and saves answers, `screens` says what each question shows and offers, `layout` fits
+a screen to the window, and `terminal` reads the keys.
 """
 
 from collections import deque

@@ -22,6 +22,8 @@ _DIGITS = "123456789"
 
 
 class Key(NamedTuple):
+    """A keyboard shortcut, with its label for the foot of the screen."""
+
     key: str
     label: str
     # None for a key that is only listed here, since the terminal handles it.
@@ -29,10 +31,12 @@ class Key(NamedTuple):
 
 
 class Choice(NamedTuple):
+    """One item of the list that the user chooses from."""
+
     # Its name, then any lines that explain it.
     lines: Sequence[Line]
     action: Action
-    # Without one, it gets a digit.
+    # The key that picks it. If empty, the choice gets a digit.
     key: str = ""
     # Further keys and a preview, which apply while the cursor is on it.
     keys: tuple[Key, ...] = ()
@@ -41,6 +45,8 @@ class Choice(NamedTuple):
 
 @dataclass
 class Screen:
+    """What one step of the review shows and offers, with the position of its cursor."""
+
     head: list[Line]
     # The note's own words. Each line is cut where room is short.
     quote: list[Line]
@@ -58,7 +64,7 @@ class Screen:
     # What Enter does if there are no choices, and what is shown in their place.
     submit: Action | None = None
     if_empty: str = ""
-    # Steps to take between keys, which may add choices.
+    # Background work such as a search, advanced while no key is pressed. It may add choices.
     work: Iterator[None] | None = None
     cursor: int = 0
     first_shown: int = 0
@@ -193,7 +199,7 @@ class Layout:
 
 
 def _cut(rows: list[str], most: int) -> list[str]:
-    """Returns the first rows, and marks the cut in the margin."""
+    """Returns at most this many rows, with "…" after the last one if any were dropped."""
     if len(rows) <= most:
         return rows
     return [*rows[: most - 1], f"{rows[most - 1]}…"] if most > 0 else []

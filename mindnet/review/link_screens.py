@@ -67,7 +67,7 @@ def _question_lines(graph: Graph, opening: Opening, finding: Finding) -> list[Li
 
 
 def _typing_choices(session: Session, found: list[Opening]) -> Iterator[Choice]:
-    """Yields a choice for each note that has the right edge already, and would close the gap if it had a type."""
+    """Yields a choice "give this note a type" for each linked note that would then close the gap."""
     graph = session.graph
     wanted = {
         node: _types_for(opening)[0]
@@ -86,7 +86,7 @@ def reason_types(graph: Graph, node: Node) -> tuple[str, ...]:
 
 
 def _types_for(opening: Opening) -> tuple[str, ...]:
-    """Returns the types that a note could be given to fill the opening, the likeliest first."""
+    """Returns the types that a note could be given to be the target of the missing edge, the likeliest first."""
     types = opening.wanted.node_types if isinstance(opening.wanted, Slot) else ()
     return tuple(dict.fromkeys([*(name for name in _USUAL_REASONS if opening.is_reason and name in types), *types]))
 
@@ -102,7 +102,7 @@ class _LinkScreens:
     def __init__(
         self, session: Session, opening: Opening, question: list[Line], adapt: Callable[[Answer], Answer] | None = None
     ) -> None:
-        """`adapt` may add steps to each answer that fills the opening."""
+        """`opening` is the edge that is missing. `adapt` may add steps to each answer that writes it."""
         self._session, self._opening, self._node = session, opening, opening.node
         self._adapt = adapt or (lambda answer: answer)
         head, quote = head_lines(session.graph, self._node), quote_lines(session.graph, self._node)

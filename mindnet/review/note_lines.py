@@ -32,7 +32,7 @@ def quote_lines(graph: Graph, node: Node) -> list[Line]:
 
 
 def name_line(graph: Graph, node: Node, *remarks: str, lead: str = "", rest: str = "") -> Line:
-    """Returns the node's name, the `rest` of a sentence that begins with it, and its type and status."""
+    """Returns a line of `lead`, the node's name in bold and `rest`, then its type, status and `remarks`, dimmed."""
     name = node.label if node.section or not is_index(node.file) else without_suffix(node.file)
     details = " · ".join([*_type_and_status(graph, node), *filter(None, remarks)])
     return line(Styled(clipped(name), "bold"), rest, dim(f"  {details}" if details else ""), lead=lead)

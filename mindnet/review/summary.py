@@ -1,4 +1,4 @@
-"""What `mindnet review` prints when the walk ends."""
+"""What `mindnet review` prints when the user leaves it."""
 
 from mindnet.model.wording import counted
 from mindnet.queries.review.agenda import AgendaItem

@@ -215,7 +215,7 @@ class Terminal:
 
 
 def _run_a_slice(work: Iterator[None]) -> bool:
-    """Takes steps for a moment, and returns whether any may be left."""
+    """Advances the background work for `_SLICE` seconds, and returns whether any may be left."""
     end = time.monotonic() + _SLICE
     return any(time.monotonic() > end for _ in work)
 

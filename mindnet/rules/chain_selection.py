@@ -1,4 +1,7 @@
-"""Chooses the incomplete chains that a node is asked about, and says why the others are withheld."""
+"""Chooses the incomplete chains whose gaps are reported for a node, and says why the others are withheld.
+
+A node is "asked about" a chain if that chain's gaps are reported at the node.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The edges that a note could state to close one of its gaps, as its own lines would read."""
+"""Lists the edges that a note could add to close its gaps, for fixes, completion and the review."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -11,8 +11,10 @@ from mindnet.model.graph import Node
 
 
 class Opening(NamedTuple):
+    """An edge that `node` lacks, whose target is still to be chosen."""
+
     node: Node
-    # Read from the node. The first is the usual one.
+    # The types that the edge may have, in the direction from the node. The first is the usual one.
     edge_types: tuple[str, ...]
     # What is missing, as in "the reason of decision_rationale".
     what: str
@@ -34,6 +36,7 @@ class Opening(NamedTuple):
 
 
 def openings(graph: Graph, path: str, findings: Iterable[Finding]) -> Iterator[Opening]:
+    """Yields the edges that nodes of this note could add to resolve the findings, those for a reason first."""
     dictionary = graph.vault.dictionary
     for finding in sorted(findings, key=lambda finding: not finding.lacks_reason):
         if finding.lacks_reason:
@@ -77,7 +80,7 @@ def _for_a_gap(dictionary: Dictionary, gap: Gap) -> Iterator[Opening]:
 
 
 def reason_openings(dependencies: Dependencies, node: Node) -> Iterator[Opening]:
-    """Yields the opening for a reason of the node, unless the dictionary has no edge type that gives one."""
+    """Yields the edge that would give the node a reason, unless the dictionary has no edge type for that."""
     dictionary = dependencies.graph.vault.dictionary
     lists, vocabulary = dictionary.reasons, dictionary.vocabulary
     is_chosen = not lists.chosen_types.isdisjoint(node.types)

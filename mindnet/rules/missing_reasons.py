@@ -40,7 +40,7 @@ def outside_reasons(traversal: Traversal, path: str) -> list[tuple[Node, Link]]:
 
 
 def with_outside_reasons(traversal: Traversal, path: str) -> set[str]:
-    """Returns the ids of the note's nodes that have such a reason."""
+    """Returns the ids of the note's nodes whose reason is an attachment or an unwritten note."""
     return {node.id for node, _ in outside_reasons(traversal, path)}
 
 
@@ -63,6 +63,9 @@ def untyped_reason(traversal: Traversal, node: Node, matches: list[Match]) -> tu
 
 
 def _excused(traversal: Traversal, path: str) -> set[str]:
-    """Returns the ids that need no reason: those with an outside one, and a note with a section of its own type."""
+    """Returns the ids of the note's nodes that are not reported for lacking a reason.
+
+    Those rest on an attachment or an unwritten note, or are the note itself if a section of it has the same type.
+    """
     excused, (whole, *sections) = with_outside_reasons(traversal, path), traversal.graph.outline(path).nodes
     return excused | {whole.id} if any(section.type == whole.type for section in sections) else excused

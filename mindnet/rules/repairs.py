@@ -145,7 +145,10 @@ class Repairs:
         return edge and Repair(kind, reason, evidence, edge)
 
     def _allowed_line(self, types: tuple[str, ...] | None, source: Node, target: Node, writer: Node) -> EdgeLine | None:
-        """Return the edge's line unless it would do harm. It goes into `writer` if the type's inverse allows that."""
+        """Return the line that states the edge, or None if `EdgeValidator` objects to the edge.
+
+        If `writer` is the target and the type has an inverse, the line states the inverse, for the target's note.
+        """
         vault = self._graph.vault
         if types == ():
             return None

@@ -81,7 +81,8 @@ class Rule(NamedTuple):
     # The text that an editor underlines, and the other places that it lists.
     span: Callable[[Spans, Finding], Span] = lambda spans, finding: spans.of_place(finding.place)
     related: Callable[[Spans, Finding], Related] = lambda _spans, _finding: ()
-    # Where `about` lists the members of a group: which comparisons take a part of a known group as known too.
+    # For a finding about a group, such as records with one number: the comparisons in which a part of a known group is
+    # not new.
     subgroup_known_to: tuple[Literal["since", "baseline"], ...] = ()
     # Whether `--since` reports it only in the notes that the change wrote.
     new_only_if_edited: bool = False

@@ -46,7 +46,10 @@ class Event(NamedTuple):
 
 
 def conversation_id(vault_id: str, *about: object) -> str:
-    """Returns an id that depends only on the arguments, so that it is the same after a restart."""
+    """Returns the id that ties the events about one thing together, such as a finding's raising and clearing.
+
+    It depends only on the arguments, so it is the same after a restart.
+    """
     return sha256(ascii((vault_id, *about)).encode()).hexdigest()[:32]
 
 

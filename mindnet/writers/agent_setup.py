@@ -211,5 +211,5 @@ def _is_group(group: object) -> bool:
 
 
 def _is_ours(hook: object) -> bool:
-    """Whether the hook runs mindnet's and nothing else, perhaps by a path or through a program such as `uv run`."""
+    """Whether the entry runs only mindnet's hook, perhaps by a path or through a program such as `uv run`."""
     return isinstance(hook, dict) and _OUR_COMMAND.fullmatch(str(hook.get("command"))) is not None

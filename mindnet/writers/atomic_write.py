@@ -135,10 +135,10 @@ def _create(temporary: Path, target: Path) -> None:
 
 @contextmanager
 def _same_file_afterwards(old: Path, data: bytes, *, at: Path) -> Iterator[None]:
-    """Keeps the creation time, which belongs to the file and which Linux lets no program set.
+    """Keeps a file's creation time across an atomic replacement, by reusing its inode. Linux cannot set that time.
 
-    The old file waits under a spare name while it is replaced, is filled there with `data`, and is moved to `at`.
-    So the target is whole at every moment, and if any of this fails, only the creation time is lost.
+    The old file waits under a spare name while it is replaced, is filled there with `data`, and is moved to `at`. So
+    the target is whole at every moment, and if any of this fails, only the creation time is lost.
     """
     spare = _spare_name(old)
     with suppress(OSError):

@@ -65,7 +65,10 @@ class _Builder:
         return [edge.dependant for edge in edges if not traversal.has_fallen(edge.dependant)]
 
     def _unnamed(self, node: Node) -> PageNode:
-        """Returns only what rests on the node, so that "what if" follows the same paths as `impact`."""
+        """Returns a placeholder for a node whose title is private.
+
+        It holds only its dependants, so that the page's "what if" follows the same paths as `impact`.
+        """
         return PageNode(dependants=self._all(self._direct(node, upward=False)))
 
     def _named(self, node: Node) -> PageNode:

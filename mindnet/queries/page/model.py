@@ -25,7 +25,7 @@ class MissingStep(NamedTuple):
 
 
 class PageNode(NamedTuple):
-    """A node of the page. One that may not be named has no address, and holds only what keeps the counts right."""
+    """A node of the page. One whose title is private has no address, and holds only its dependants."""
 
     address: str = ""
     title: str = ""
@@ -38,7 +38,7 @@ class PageNode(NamedTuple):
     dependants: Sequence[int] = ()
     # The nodes inside it, which fall with it.
     inside: Sequence[int] = ()
-    # Those that supersede it directly, and those at which that line ends.
+    # The nodes that supersede it directly, and those that remain after following all supersessions.
     successors: Sequence[int] = ()
     last_successors: Sequence[int] = ()
     amended_by: Sequence[int] = ()

@@ -16,7 +16,10 @@ _DIARY_TYPES = frozenset(("journal", "daily", "daily_note"))
 
 
 class Published(NamedTuple):
-    """Each set holds the one before it."""
+    """The nodes that the page shows as decisions, with their text, and at least by title.
+
+    Each set includes the one before it.
+    """
 
     decisions: set[Node]
     with_text: set[Node]

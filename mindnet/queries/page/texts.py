@@ -44,7 +44,7 @@ class Texts:
         self.addresses = dict(self._unique_addresses())
 
     def status(self, node: Node, written: str, line: int) -> str:
-        """Returns the words of a status that do not come from a comment on its line."""
+        """Returns a status for the page, without any of its words that stand in a comment on its line."""
         lines, visible = self._source(node.file), self._visible_lines(node.file)
         if line > frontmatter_length(lines) and lines[line - 1] != visible[line - 1]:
             written = " ".join(word for word in written.split() if fold(word) in fold(visible[line - 1]))
@@ -151,7 +151,10 @@ class Texts:
         return f"{name} › {title}" if title and is_generic else title or name
 
     def _unique_addresses(self) -> Iterable[tuple[Node, str]]:
-        """Yields an address from the path of each node with text. Of the others, only the title may be shown."""
+        """Yields each node's address within the page.
+
+        It is made from the path if the node's text is published, and else from the title, since the path is private.
+        """
         taken: Counter[str] = Counter()
         with_text = self._published.with_text
         for node in sorted(self._published.named, key=lambda node: (node not in with_text, node.file, node.section)):

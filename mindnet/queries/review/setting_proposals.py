@@ -22,13 +22,13 @@ from mindnet.vault.state import VaultState
 class Setting(NamedTuple):
     """One way to give some notes a type."""
 
-    # A command in lower case, as a change has.
+    # An imperative phrase in lower case, like the title of a `Change`.
     title: str
     effect: str
     # What the closing summary says once it is written.
     outcome: str
     group: NoteGroup | None = None
-    # What to add to the settings of these names.
+    # The values to add to the settings `records` and `exclude`.
     records: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
 

@@ -1,4 +1,4 @@
-"""The agenda of `review` as JSON."""
+"""The agenda of `review`, which is the list of questions that it would ask, as JSON."""
 
 from mindnet.model.wording import capitalised
 from mindnet.queries.review.agenda import Agenda, AgendaItem

@@ -1,4 +1,4 @@
-"""Takes out of a JSON report what it says about the files that its reader may not learn of."""
+"""Removes from the MCP server's JSON reports all that is about hidden files: excluded ones, or outside the vault."""
 
 from typing import Any
 
@@ -14,9 +14,10 @@ _IN_PLACE_OF_MESSAGE = "This concerns a note that is excluded or outside the vau
 
 
 def without_hidden(value: Any, sharing: Sharing, key: str = "") -> Any:
-    """Returns a part of a report without the items that are about a hidden file. Outside a list, null stands in.
+    """Returns a JSON value without what is about a hidden file: such a list item is dropped, any other becomes null.
 
-    A finding in a shared note stays, so that no check seems to pass, but loses a message that tells of a hidden one.
+    A finding in a visible note is kept, so that no check seems to pass, but a message that may name a hidden note is
+    replaced.
     """
     if isinstance(value, list):
         return [without_hidden(item, sharing, key) for item in value if not _is_hidden(item, sharing, key)]

@@ -1,4 +1,4 @@
-"""The text report of `--count-by`."""
+"""The table of finding counts that `check --count-by` and `gaps --count-by` print."""
 
 from mindnet.queries.totals import Totals
 from mindnet.reports.render_options import RenderOptions

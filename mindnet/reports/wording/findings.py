@@ -100,7 +100,7 @@ def repairs_of(group: list[Finding], most: int | None = None) -> list[Repair]:
 
 
 def why_withheld(finding: Finding, profile: Profile) -> str:
-    """Returns why a gap is withheld, in words where the finding has the profile's figures."""
+    """Returns why a gap is not reported. A reason that quotes the profile's thresholds is put in plain words."""
     if finding.is_below_profile:
         return f"the profile {profile.name} asks only about chains that are closer to whole"
     return finding.withheld or ""

@@ -1,4 +1,4 @@
-"""Decides how a report on a chain tells the reasons that the user wrote, so that it hides none and denies none."""
+"""Decides how a chain's report shows the premises that the user wrote but that have no place in the chain."""
 
 from typing import NamedTuple
 
@@ -9,9 +9,11 @@ from mindnet.queries.written_reasons import WrittenReason, empty_slots_before, n
 
 
 class GivenReasons(NamedTuple):
+    """The inspected node's written reasons, sorted by how they relate to the chain that is drawn."""
+
     # Those that neither the drawn chain nor a finding about a premise shows.
     not_shown: list[WrittenReason]
-    # Those that satisfy no link of the chain, where slots for a reason are empty that nothing asks for.
+    # The reasons that satisfy no link of the chain, if it has empty slots for a reason that are not reported as gaps.
     in_place_of_slots: list[WrittenReason]
     # Those slots. They are empty, but not missing.
     slots: frozenset[int]

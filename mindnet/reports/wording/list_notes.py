@@ -37,7 +37,7 @@ def status_of(entry: ListRow) -> str:
 
 
 def doubt_of(entry: ListRow) -> str:
-    """Returns why a row that stands is not sound, or ""."""
+    """Returns "disputed", or the doubted premise that the row rests on. It is "" for a sound or a fallen row."""
     if entry.doubt is None or entry.has_fallen:
         return ""
     premise = entry.doubt.node

@@ -26,7 +26,10 @@ def _find_stale(subject: Subject) -> Iterator[Finding]:
 
 
 def _expected_to_say_so(subject: Subject) -> Iterator[tuple[Node, Status | RecordStatus | None]]:
-    """Yields the record or the entries whose status must tell if they are superseded, each with that status."""
+    """Yields the record, or the log's entries, that must have the status "superseded" once they are superseded.
+
+    Each comes with its current status.
+    """
     if log := subject.vault.logs.get(subject.path):
         for node in (node for node in subject.joined_nodes if node.is_entry):
             entry = log.by_section[node.section]

@@ -64,7 +64,7 @@ def _awaits_review(subject: Subject, node: Node) -> bool:
 
 
 def _findings_for(subject: Subject, by_node: Iterable[tuple[Node, Iterable[AskedChain]]]) -> Iterator[Finding]:
-    """Yields the gaps of the chains, each chain once. In `check`, a node in no chain gets one finding in all."""
+    """Yields the gaps of the chains, each chain once. In `check`, the gaps of a node in no chain become one finding."""
     shared: dict[object, list[tuple[AskedChain, Node]]] = {}
     for node, asked in by_node:
         if isinstance(subject, SelectionSubject) or any(
@@ -89,7 +89,10 @@ def _findings_for(subject: Subject, by_node: Iterable[tuple[Node, Iterable[Asked
 def _with_one_asking_for_type(
     subject: Subject, node: Node, chain: AskedChain, gaps: Iterable[Finding]
 ) -> Iterator[Finding]:
-    """Yields the gaps. If a reason of the node only lacks a type, one gap for a reason says so and the others wait."""
+    """Yields the gaps, changed for a node that already rests on a note without a type.
+
+    The first gap for a reason then says to give that note a type, and further gaps for a reason are withheld.
+    """
     match, untyped = chain.match, None
     for finding in gaps:
         slot = match.template.slot_number(finding.gap.slot) if finding.gap and finding.gap.slot else None
@@ -172,9 +175,10 @@ def _why_premise_left(context: Context, match: Match, slot: int, asked_for: Node
 
 
 def _why_reason_given(context: Context, match: Match, slot: int, asked_for: Node) -> str | None:
-    """Returns the reason to withhold a slot for a decision's reason, if its reason is in an earlier slot or no note.
+    """Returns why an empty slot for a decision's reason is not reported, or None if it should be.
 
-    A cause does not count: an incident that led straight to a decision still lacks its lesson.
+    The decision may rest on a node in another slot, or on an attachment or an unwritten note. A cause does not count:
+    an incident that led straight to a decision still lacks its lesson.
     """
     traversal, own = context.shared(Traversal), match.nodes.index(asked_for)
     links = _links_into(match, slot, asked_for)
@@ -252,7 +256,7 @@ def _chain_nodes(spans: Spans, finding: Finding) -> Related:
             yield spans.of_node(node), f"The chain's {slot.id}, {quoted(node.label)}"
 
 
-# A gap gives way to a finding about a premise, so a change that affects the one affects the other.
+# A finding about a premise suppresses the node's gaps, so a change that affects the one affects the other.
 _PREMISE_RULES = ("fallen_premise", "disputed_premise")
 _gap_rule = partial(
     Rule,

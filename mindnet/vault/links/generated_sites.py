@@ -27,7 +27,7 @@ _FILE_EXTENSION = lazy_pattern(r"\.(?!html?$)\d?[a-z][a-z\d]{0,9}$", re.IGNORECA
 
 
 class NoteRenderer(NamedTuple):
-    """Where a note is published, judging by the files in the folders above it."""
+    """Whether a site generator or GitHub renders a note, judging by the files in the folders above it."""
 
     # The nearest folder with a site generator's settings, from the vault's root. It is "" for the root or one above.
     site: str | None = None

@@ -67,7 +67,11 @@ class Discourse:
         return self._imported.get(end) or self.holders.get(end) or self.holders.get(end.rpartition("/")[2], [])
 
     def outcomes(self) -> Counter[str]:
-        """Counts the relations that are joined, tentative, gone (no note has an id) or shared (several have it)."""
+        """Counts the plugin's relations by whether they become an edge, for `doctor`.
+
+        "joined" ones do. A "tentative" one awaits the user's confirmation. "gone" means that no note has the id of one
+        of its two ends, and "shared" that several notes have.
+        """
 
         def outcome(relation: DiscourseRelation) -> str:
             holders = {len(self.notes_with(end)) for end in (relation.source, relation.destination)}

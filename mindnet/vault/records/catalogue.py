@@ -85,13 +85,13 @@ class RecordCollection:
         return self.folder, paths, sorted(self._template_lines), habits, sorted(self.prefixes)
 
     def find(self, reference: RecordReference, by: str) -> list[Record]:
-        """Returns the records that a number or file name in the record at `by` may mean, taking the nearest folder."""
+        """Returns the records that a reference in the record at `by` may mean. Those in the nearest folder win."""
         below = self._nearest(reference.file if reference.file in self._by_file else reference.name)
         return next((below[folder] for folder in folders_around(home_of(by)) if folder in below), [])
 
     @cached_method
     def _nearest(self, name: str | RecordName | None) -> dict[str, list[Record]]:
-        """Maps each folder above the records with this file name or number to those the fewest levels below it."""
+        """Maps each folder to the closest records at or below it that have this file name or number."""
         found: dict[str, list[Record]] = {}
         depths: dict[str, int] = {}
         for record in self._by_file[name] if isinstance(name, str) else self.numbered(name) if name else ():
@@ -141,7 +141,10 @@ class RecordCollection:
 
     @cached_property
     def _by_route(self) -> dict[tuple[str | None, str], list[Record]]:
-        """The records by their folder and the last part of their page's address. The folder None means any."""
+        """The records by their folder and by what their URL on a generated docs site ends in, such as "adr-12".
+
+        Each is listed under the folder None too, for a lookup in any folder.
+        """
         routes = ((fold(route), record) for record in self.records for route in page_routes(record.path))
         return grouped(((home, route), record) for route, record in routes for home in (None, home_of(record.path)))
 
@@ -167,7 +170,10 @@ class RecordCollection:
 
     @cached_property
     def _by_file(self) -> dict[str, list[Record]]:
-        """The records by file name, without bare numbers, or the address of pull request 12 would name a record."""
+        """The records by file name.
+
+        A name that is only a number is left out, or a URL of pull request 12 would match.
+        """
         files = ((fold(naming_path(record.path).rpartition("/")[2]), record) for record in self.records)
         return grouped((file, record) for file, record in files if not file.isdecimal())
 

@@ -99,7 +99,10 @@ class CitedNames:
         return found
 
     def _numbered(self, first: re.Match[str], found: re.Match[str], by: str) -> list[SectionRef]:
-        """Returns all that a number may mean in the nearest collection or log. `first` has the prefix of its list."""
+        """Returns the records or entries that the number `found` may mean, in the collection or log nearest to `by`.
+
+        In a list such as "ADRs 9 and 12", `first` is the match that has the prefix. Otherwise it is `found` itself.
+        """
         name = RecordName((first["prefix"].lower(),), found["digits"])
         tail = first["tail"] if found is first else ""
         homes: list[RecordCollection | Log] = [log for log in self._logs if _fits_log(first, log, by)]
@@ -113,7 +116,8 @@ class CitedNames:
             if isinstance(home := homes[at], Log):
                 written = f"{first['prefix']}{first['area'] or ''}-{found['digits']}"
                 entries = home.find(written + tail) or (home.find(written) if tail[:1] == "." else [])
-                # D12 may be a colour or a cell, so it counts only where the log itself has no hyphen.
+                # "D12" may be a colour or a spreadsheet cell, so it counts only if the log writes its own ids without a
+                # hyphen.
                 is_clear = first["gap"] or len(first["prefix"]) > 1
                 targets += [
                     SectionRef(home.path, each.section) for each in entries if is_clear or each.id[1].isdecimal()

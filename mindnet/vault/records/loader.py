@@ -52,7 +52,7 @@ class Records:
 
     @cached_property
     def naming_outside(self) -> list[str]:
-        """The records that give an id which no record beside them could have, and so may name an entry of a log."""
+        """The records that refer to an id with a foreign prefix, such as D-12 among ADRs. It may be a log's entry."""
         return [
             path
             for path, record in self.by_path.items()

@@ -123,7 +123,7 @@ class Logs:
         return log.by_section[node.section] if log else None
 
     def unique_id(self, node: Node) -> str:
-        """Returns the id of the node's entry, or "" unless that names it alone in the whole vault."""
+        """Returns the id of the node's entry, or "" if it has none or another entry in the vault has the same."""
         return node.entry_id if node.entry_id and len(self.named(node.entry_id)) == 1 else ""
 
     def named(self, name: str) -> list[tuple[Log, Entry]]:

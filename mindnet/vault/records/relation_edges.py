@@ -88,7 +88,7 @@ def _entry_edges(vault: VaultState, log: Log, typed: set[tuple[int, int]]) -> It
 
 
 def _is_whole_log(vault: VaultState, target: SectionRef) -> bool:
-    """Whether a target is a log and no entry of it. "Supersedes [D-3](DECISIONS.md)" must not fell all entries."""
+    """Whether the target is a log as a whole. "Supersedes [D-3](DECISIONS.md)" must not supersede every entry."""
     return not target.section and vault.logs.get(target.path) is not None
 
 
@@ -122,7 +122,7 @@ def named_from_log(vault: VaultState, log: Log, reference: RecordReference) -> l
     if name is None or not name.prefix:
         return []
     records = [SectionRef(record.path) for each in vault.records.collections for record in each.numbered(name)]
-    # Two logs with one prefix usually count for themselves.
+    # Two logs with the same prefix usually number their entries independently.
     return records or ([] if log.key_of(id_in(reference)) else _entries_with_prefix(vault, reference))
 
 
@@ -146,7 +146,7 @@ def _entries_with_prefix(vault: VaultState, reference: RecordReference) -> list[
 
 
 def notes_naming_across(vault: VaultState, path: str) -> list[str]:
-    """Returns the logs and records that may name, by an id, the record at `path` or an entry of the log there."""
+    """Returns the notes that may refer by id to the record or log at `path` from outside its collection or log."""
     if vault.record(path):
         return vault.logs.naming_outside
     return [*vault.logs.naming_outside, *vault.records.naming_outside] if has_log_name(path) else []

@@ -98,7 +98,7 @@ def companions_among(namesakes: Mapping[str, ParsedRecord]) -> set[str]:
     found = {path for path, title in titles.items() if _accompanies(title, namesakes[path], counts)}
     if namesakes.keys() - found - originals.keys():
         return found | originals.keys()
-    # Every name has a language, so one version of each title stands for the others.
+    # Where a title exists only with language codes, one version of it counts as the original.
     versions = sorted(originals.keys() - found, key=lambda path: (not titles[path].endswith(" en"), path))
     languages = Counter(titles[path].removeprefix(originals[path]) for path in versions)
     usual = max(languages, key=languages.__getitem__, default="")
