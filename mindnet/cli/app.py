@@ -17,34 +17,15 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.names import did_you_mean
 from mindnet.model.version import VERSION
 
-COMMANDS = (
-    "show",
-    "inspect-chains",
-    "impact",
-    "list",
-    "sections",
-    "links",
-    "check",
-    "diff",
-    "gaps",
-    "review",
-    "explain",
-    "fix",
-    "new",
-    "link",
-    "mark",
-    "mv",
-    "export",
-    "council",
-    "watch",
-    "doctor",
-    "init",
-    "config",
-    "hook",
-    "lsp",
-    "agent",
-    "mcp",
-)
+# The headings of `--help`, which the README's table of commands follows.
+COMMAND_GROUPS = {
+    "Check": ("doctor", "check", "gaps", "inspect-chains", "diff", "explain"),
+    "Read": ("list", "show", "impact", "export", "council", "links", "sections"),
+    "Write": ("review", "new", "link", "mark", "mv", "fix"),
+    "Connect": ("hook", "lsp", "watch", "agent", "mcp"),
+    "Configure": ("config", "init"),
+}
+COMMANDS = tuple(name for names in COMMAND_GROUPS.values() for name in names)
 
 
 def _with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -72,6 +53,14 @@ def _with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 class _LazyGroup(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in COMMAND_GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(width), self.get_command(ctx, name).help.partition("\n")[0]) for name in names]
+                )
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
@@ -108,13 +97,15 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Check the reasoning in a Markdown vault: follow its typed links, and see what is missing.
+    """Find the decisions that have no reason, or whose reason is no longer true, in an Obsidian vault or a folder of
+    decision records.
 
     \b
     Examples:
       mindnet doctor
-      mindnet inspect-chains note.md --section 3 --profile decisioning
-      mindnet gaps
+      mindnet check docs/adr
+      mindnet show ADR-12
+      mindnet review
 
     Exit codes: 0 it ran, 1 a finding reached --fail-on, 2 wrong use or a failure.
     """

@@ -34,7 +34,7 @@ def command(
         bool, typer.Option("--include-reasons", help="Put the text of reasons and dependants in an HTML page too.")
     ] = False,
 ) -> None:
-    """Write the decisions as a web page, or the typed graph for other programs.
+    """Write the decisions as a web page, or the graph as data.
 
     \b
     Examples:

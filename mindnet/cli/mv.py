@@ -15,7 +15,7 @@ def command(
     new: Annotated[str | None, typer.Argument(metavar="[NEW]", help="A path, a folder, or a new name.")] = None,
     renumber: Annotated[bool, typer.Option("--renumber", help="Give a record the next free number.")] = False,
 ) -> None:
-    """Move or rename a note, and rewrite the links to it and from it.
+    """Move or rename a note, and rewrite the links.
 
     Renumbering a record also changes the number in its title and in the labels of links.
 

@@ -30,7 +30,7 @@ def command(
         list[str] | None, typer.Option("--based-on", metavar="NOTE", help="What it rests on. Can be repeated.")
     ] = None,
 ) -> None:
-    """Create a decision record, an entry of a log, or a typed note.
+    """Create a decision record, a log's entry, or a typed note.
 
     A record follows its collection's template and file names, takes the next number that is free on every branch, and
     joins the index.

@@ -39,7 +39,9 @@ LineOption = Annotated[int | None, typer.Option("--line", min=1, metavar="N", he
 VaultOption = Annotated[
     Path | None,
     typer.Option(
-        "--vault", metavar="DIR", help="The vault. Default: MINDNET_VAULT, or the nearest folder with .obsidian."
+        "--vault",
+        metavar="DIR",
+        help="The vault. Default: MINDNET_VAULT, the nearest folder with .obsidian or .mindnet.yaml, or this one.",
     ),
 ]
 DictionaryOption = Annotated[

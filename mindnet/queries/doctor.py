@@ -172,7 +172,8 @@ def _advice(graph: Graph, statistics: VaultStatistics) -> Iterator[Advice]:
             ("nodeTypes:", *rules),
         )
     if example := _note_in_a_chain(graph):
-        yield Advice("Look at one chain, then at what to write next:", (_inspect_command(example), "mindnet gaps"))
+        commands = _inspect_command(example), "mindnet gaps", "mindnet review"
+        yield Advice("Look at one chain, see what to write next, then answer what is open:", commands)
         return
     if vault.records.by_path or unnamed or vault.logs.all:
         return

@@ -25,10 +25,10 @@ def plan_link(graph: Graph, source: str, edge_type: str, target: str, *, remove:
     vault, name = graph.vault, as_name(edge_type)
     vocabulary = vault.dictionary.vocabulary
     if name not in vocabulary.words and not (name and vault.notes.mentioning("claim", name)):
-        guess = did_you_mean(name, vocabulary.words)
-        raise MindnetError(
-            f"The dictionary has no edge type {quoted(edge_type)}.{guess} Name it between the two notes."
+        hint = did_you_mean(name, vocabulary.words) or (
+            " The type goes between the two notes, and mindnet explain lists the types."
         )
+        raise MindnetError(f"The dictionary has no edge type {quoted(edge_type)}.{hint}")
     with refusals_as_sentences():
         if remove:
             return unlink_change(graph, start, name, end)

@@ -127,7 +127,18 @@ def _files_under(vault: VaultState, name: str, folders: dict[str, list[str]]) ->
     for path in paths:
         if is_file(vault.root / path):
             return path, [path]
+    if not (is_note(name) or is_folder(name)) and (folder := _folder_meant(vault, name)):
+        cause = f"There is no note or folder {quoted(name)} in the vault {vault.root}."
+        raise MindnetError(f'{cause} Did you mean "{folder}"?')
     raise _no_such_note(vault, name)
+
+
+def _folder_meant(vault: VaultState, name: str) -> str | None:
+    """Returns the shortest path of a folder with notes whose own name is like the last part of the given one."""
+    folders = {path.rpartition("/")[0] for path in vault.notes.paths} - {""}
+    by_name = {note_name(path): path for path in sorted(folders, key=lambda path: (len(path), path), reverse=True)}
+    guess = closest(note_name(name.rstrip("/")), by_name)
+    return by_name[guess] if guess else None
 
 
 def _notes_by_folder(vault: VaultState) -> dict[str, list[str]]:
@@ -206,6 +217,8 @@ def _no_such_note(vault: VaultState, name: str) -> MindnetError:
     cause = f"There is no note {quoted(name)} in the vault {vault.root}."
     if guess:
         return MindnetError(f'{cause} Did you mean "{by_name[guess]}"?')
+    if vault.records.collections and parse_record_name(name):
+        return MindnetError(f"{cause} mindnet list shows the records and their numbers.")
     return MindnetError(f"{cause} Check the name, or name the vault with ", Option("vault"), ".")
 
 

@@ -80,7 +80,7 @@ def test_it_says_what_succeeded_or_disputes_the_note(vault):
 @pytest.mark.parametrize(
     ("other", "words"),
     [
-        ("", "a link of the type based_on."),
+        ("", "with the type based_on."),
         ("See [[p]].", '"p" is cited by 1 line in 1 file. Nothing rests on it.'),
         ("related_to:: [[p]]", 'Linked from "a", but not as a reason.'),
         (on("p", status="rejected"), 'What rested on it has fallen: "a".'),

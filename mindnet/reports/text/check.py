@@ -20,10 +20,17 @@ from mindnet.reports.wording.findings import (
     severity_counts,
     told_together,
 )
+from mindnet.reports.wording.gaps import NONE_PASSES
+from mindnet.rules.registry import codes_in
 
 _MOST_SHOWN, _MOST_FILES = 25, 3
 # In a long report, more items of mere information would push the errors and warnings off the screen.
 _MOST_INFO_BESIDE_WORSE = 5
+_COMMANDS_FOR_CODES = (
+    (codes_in("reason", "gap"), "mindnet review asks about reasons and gaps, and writes your answers."),
+    (("stale_status",), "mindnet mark sets a status."),
+    (("unquoted_link", "malformed_callout", "stale_index"), "mindnet fix shows what it can mend."),
+)
 
 
 def _most_important(groups: list[list[Finding]]) -> list[list[Finding]]:
@@ -104,6 +111,12 @@ def _summary(checked: CheckResult) -> Styled:
     return Styled(f"{mark} No {'new ' if checked.in_baseline else ''}findings in {notes}.", style)
 
 
+def _next_commands(findings: list[Finding]) -> str:
+    codes = {finding.code for finding in findings}
+    helpful = [sentence for answered, sentence in _COMMANDS_FOR_CODES if codes.intersection(answered)]
+    return " ".join([*helpful, "mindnet explain CODE says what a code means."])
+
+
 def check_lines(checked: CheckResult, options: RenderOptions) -> list[Line]:
     findings, since = checked.findings, checked.since
     unconnected = () if options.complete else checked.unconnected
@@ -127,9 +140,11 @@ def check_lines(checked: CheckResult, options: RenderOptions) -> list[Line]:
         omitted[f"{since.earlier:,} that {since.ref} has too"] = since.earlier
     if any(omitted.values()):
         lines.append(line(f"Not shown: {', '.join(text for text, count in omitted.items() if count)}."))
-    if not checked.has_chains:
+    if checked.where and not checked.paths:
+        lines.append(line(Styled(NONE_PASSES, "yellow")))
+    elif not checked.has_chains:
         why = ", since none of these notes has a type that a template asks about. mindnet gaps says how to begin."
         lines.append(line(Styled("No chain of reasoning was checked", "yellow"), why))
     if findings:
-        lines.append(line(dim("mindnet explain CODE says what a code means.")))
+        lines.append(line(dim(_next_commands(findings))))
     return [*lines, *footer_lines(checked.basis, has_only_records=checked.has_only_records)]

@@ -31,6 +31,8 @@ def gaps_lines(worklist: Worklist, _: RenderOptions) -> list[Line]:
         lines += [BLANK, *_chain_lines(items, f"{rank}. ", worklist.basis.profile, to_paste)]
     if worklist.unchecked:
         lines += _empty_state(worklist.unchecked)
+    if worklist.reported:
+        lines += [BLANK, line(dim("mindnet review asks and writes your answers, and mindnet link adds one edge."))]
     return [*lines, *footer_lines(worklist.basis, has_only_records=worklist.has_only_records)]
 
 

@@ -11,13 +11,14 @@ from mindnet.reports.wording.findings import why_withheld
 from mindnet.text.yaml_edit import yaml_text
 
 ALREADY_PASTED = "A line to paste further up closes this too."
+NONE_PASSES = "Nothing was checked: no note passes the filter."
 UNWRITTEN = "Not written yet, and linked most"
 
 
 def worklist_summary(worklist: Worklist) -> str:
     silenced = f" {worklist.silenced:,} silenced by ignores or settings." if worklist.silenced else ""
-    if worklist.unchecked:
-        return _nothing_checked(worklist.unchecked)
+    if unchecked := worklist.unchecked:
+        return NONE_PASSES if worklist.where and not unchecked.notes else _nothing_checked(unchecked)
     if not worklist.total:
         return f"No gaps.{silenced}"
     is_cut = len(worklist.items) < worklist.total

@@ -93,11 +93,11 @@ def _why_nothing(impact: Impact, non_dependants: NonDependants) -> Iterator[str]
     if impact.doubt or fallen or facts:
         return
     if impact.node.is_entry:
-        yield 'If an entry does rest on it, say so there with "Depends on:" and its id or a link.'
+        yield "If an entry does rest on it, mindnet link writes that edge, with the type depends_on."
     elif impact.node.is_record:
-        yield 'If a record does rest on it, say so there with "Depends on:" and a link.'
+        yield "If a record does rest on it, mindnet link writes that edge, with the type depends_on."
     elif non_dependants.edge_type:
-        yield f"If a note does rest on it, say so there with a link of the type {non_dependants.edge_type}."
+        yield f"If a note does rest on it, mindnet link writes that edge, with the type {non_dependants.edge_type}."
 
 
 def kind_of(node: Node) -> str:
