@@ -1,14 +1,13 @@
 """Compares the graphs of two snapshots. Renaming a note does not count as a change of a node or an edge."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
 from mindnet.engine.rename_map import RenameMap
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.footprints import files_to_compare
 from mindnet.graph.graph import Graph
-from mindnet.model.graph import Edge, Node
+from mindnet.model.graph import Edge
 
 
 class GraphDiff(NamedTuple):
@@ -33,12 +32,6 @@ def diff_graphs(before: Snapshot, after: Snapshot, names: RenameMap) -> GraphDif
     return GraphDiff(added, removed, changed_nodes)
 
 
-def find_node(graph: Graph, name: str) -> Node | None:
-    with suppress(KeyError):
-        return graph.node(name)
-    return None
-
-
 def _edges_only_in(graph: Graph, files: set[str], other: Graph, other_name: Callable[[str], str]) -> list[Edge]:
     """Returns the edges written in `files` that the other graph does not have, in any file or direction."""
     known: dict[str, set[tuple[str, str, str]]] = {}
@@ -46,7 +39,7 @@ def _edges_only_in(graph: Graph, files: set[str], other: Graph, other_name: Call
     def is_there(edge: Edge) -> bool:
         source, target = other_name(edge.source), other_name(edge.target)
         if source not in known:
-            edges = other.edges_at(source) if find_node(other, source) else []
+            edges = other.edges_at(source) if other.find_node(source) else []
             known[source] = {(found.source, found.type, found.target) for found in edges}
             known[source] |= {(end, kind, start) for start, kind, end in known[source] if other.is_symmetric(kind)}
         return (source, edge.type, target) in known[source]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from mindnet.engine.baseline import without_subgroups
-from mindnet.engine.graph_diff import diff_graphs, find_node
+from mindnet.engine.graph_diff import diff_graphs
 from mindnet.engine.rename_map import RenameMap
 from mindnet.engine.snapshot import Snapshot
 from mindnet.engine.snapshot_diff import SnapshotDiff
@@ -51,7 +51,7 @@ class RenameTies:
                 (self._old, names.old_name(name), names.new_name),
                 (self._new, name, str),
             ):
-                if not (node := find_node(context.graph, id_there)):
+                if not (node := context.graph.find_node(id_there)):
                     return False
                 nodes = [node, *(other for match in context.matching.best_matches(node) for other in match.filled)]
                 around.update((rename(other.id), rename(other.file)) for other in nodes)

@@ -6,7 +6,6 @@ from typing import NamedTuple, TypedDict
 from zlib import crc32
 
 from mindnet.engine.baseline import without_subgroups
-from mindnet.engine.graph_diff import find_node
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.finding import Finding
 from mindnet.model.grouping import pair_by_key
@@ -51,7 +50,7 @@ def new_since(saved: SavedFindings, snapshot: Snapshot, findings: list[Finding])
         return entry.code, *sorted("" if _file_of(part) in moved else part for part in entry.about)
 
     def has_lost_a_node(entry: _Entry) -> bool:
-        return any(vault.has_note(_file_of(part)) and not find_node(snapshot.graph, part) for part in entry.about)
+        return any(vault.has_note(_file_of(part)) and not snapshot.graph.find_node(part) for part in entry.about)
 
     def has_lost_its_file(entry: _Entry) -> bool:
         return entry.code == "cites_fallen" and not vault.source.is_file(_file_of(entry.about[0]))

@@ -75,6 +75,13 @@ class Graph:
                 self.outline(file)
         return self._nodes[node_id]
 
+    def find_node(self, node_id: str) -> Node | None:
+        """Like `node`, but returns None if there is none, as for an id from another state of the vault."""
+        try:
+            return self.node(node_id)
+        except KeyError:
+            return None
+
     def notes_with_edges_at(self, path: str) -> set[str]:
         """Returns the other notes that may state an edge from or to this note."""
         return conventions.notes_with_edges_at(self.vault, path)

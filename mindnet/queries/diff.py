@@ -7,7 +7,7 @@ from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
 from mindnet.chains.match_edges import Chain, with_evidence
 from mindnet.engine import git_snapshots
-from mindnet.engine.graph_diff import diff_graphs, find_node
+from mindnet.engine.graph_diff import diff_graphs
 from mindnet.engine.new_findings import RenameTies
 from mindnet.engine.rename_map import RenameMap
 from mindnet.engine.snapshot import RunOptions, Snapshot
@@ -107,7 +107,7 @@ def diff_vault(work_tree: Snapshot, options: RunOptions, first: str, second: str
 
 def _all_fallen(matches: list[Match], there: Traversal, name_there: Callable[[str], str]) -> list[Match]:
     def has_fallen(file: str) -> bool:
-        node = find_node(there.graph, name_there(file))
+        node = there.graph.find_node(name_there(file))
         return node is not None and there.has_fallen(node)
 
     return [match for match in matches if all(has_fallen(node.file) for node in match.filled)]
@@ -131,8 +131,8 @@ def _newly_fallen(
 ) -> list[FallenNode]:
     """Returns the nodes that have fallen in `here` but not in `there`, without the sections of a listed note."""
     graph, falls = here.graph, dict[str, FallenNode]()
-    for name in sorted(here.affected_by(name for name in changed if find_node(graph, name))):
-        node, other = graph.node(name), find_node(there.graph, name_there(name))
+    for name in sorted(here.affected_by(name for name in changed if graph.find_node(name))):
+        node, other = graph.node(name), there.graph.find_node(name_there(name))
         stands_there = other is not None and not there.has_fallen(other)
         if stands_there and here.has_fallen(node) and node.file not in falls and not graph.vault.is_excluded(node.file):
             parts = [node] if node.section else graph.outline(node.file).nodes

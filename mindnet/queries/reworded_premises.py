@@ -5,7 +5,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal, TreeNode
-from mindnet.engine.graph_diff import find_node
 from mindnet.engine.rename_map import RenameMap
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
@@ -29,7 +28,7 @@ def reworded_premises(before: Graph, traversal: Traversal, names: RenameMap) -> 
     for earlier, path in sorted(names.changed.items(), key=lambda pair: pair[1]):
         old, new = NoteWords(before, earlier, names.new_name), NoteWords(after, path, str)
         for node in after.outline(path).nodes:
-            was = find_node(before, names.old_name(node.id))
+            was = before.find_node(names.old_name(node.id))
             # Skip a section whose only dependant is its own note, since that note is reported.
             is_premise = any(support.dependant.id != path for support in traversal.dependants(node))
             if was and is_premise and not traversal.has_fallen(node):

@@ -63,10 +63,8 @@ def cannot_check_message(error: str, fits: Callable[[str], bool]) -> str:
 
 def _entries(news: News) -> Iterator[_Entry]:
     """Yields an entry for each item, but only one for all citations of a node."""
-    citations: dict[str, list[Finding]] = {}
-    for item in news.items:
-        if item.fall and item.finding and item.finding.code == "cites_fallen":
-            citations.setdefault(item.fall.name, []).append(item.finding)
+    falls = ((item.fall.name, item.finding) for item in news.items if item.fall and item.finding)
+    citations = grouped((name, finding) for name, finding in falls if finding.code == "cites_fallen")
     for item in news.items:
         heading = _fall_text(item.fall, news.vault) if item.fall else ""
         if not (item.fall and item.finding and item.finding.code == "cites_fallen"):

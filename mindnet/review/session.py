@@ -22,7 +22,6 @@ from mindnet.queries.review.agenda import (
     AgendaItem,
     as_it_is_now,
     build_agenda,
-    find_node,
     newly_doubted,
     reason_item,
 )
@@ -284,7 +283,7 @@ class Session:
         if isinstance(question, AgendaItem):
             return as_it_is_now(self.snapshot, question, self.today)
         if isinstance(question, TypeQuestion):
-            node = find_node(self.graph, question.node)
+            node = self.graph.find_node(question.node.id)
             return question if node and is_untyped(node) else None
         return question
 

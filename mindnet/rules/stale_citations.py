@@ -58,7 +58,7 @@ class StaleCitations:
         cited = self.citations.in_note(path)
         if not any(has_fallen(citation.node) for citation in cited):
             return []
-        return self._in_prose(path, text_or_empty(vault.notes.content(path)), cited)
+        return self._in_prose(path, vault.notes.text(path), cited)
 
     def in_code(self, path: str, data: bytes, only: LineFilter | None = None) -> list[Finding]:
         """Returns the findings of one file that is no note, with their severity. The settings may turn them off."""

@@ -71,7 +71,7 @@ def as_it_is_now(snapshot: Snapshot, item: AgendaItem, today: date) -> AgendaIte
     if item.finding:
         found = _items_in(snapshot, item.finding.file, item.kind)
         return next((other for other in found if other.key == item.key), None)
-    node = find_node(snapshot.graph, item.node)
+    node = snapshot.graph.find_node(item.node.id)
     return next(_due_items(snapshot.graph, [node] if node else [], today), None)
 
 
@@ -82,7 +82,7 @@ def newly_doubted(before: Graph, after: Graph, nodes: Iterable[Node]) -> Iterato
     """
     earlier, traversal = Validity(before), Traversal(after)
     for premise in (each for path in dict.fromkeys(node.file for node in nodes) for each in after.outline(path).nodes):
-        old = find_node(before, premise)
+        old = before.find_node(premise.id)
         doubt, old_doubt = traversal.doubt(premise), old and earlier.doubt(old)
         if doubt and not (old_doubt and old_doubt.state == doubt.state):
             code = f"{doubt.state}_premise"
@@ -93,12 +93,6 @@ def newly_doubted(before: Graph, after: Graph, nodes: Iterable[Node]) -> Iterato
 def reason_item(node: Node) -> AgendaItem:
     """Returns the item that the node has if it rests on nothing, for `as_it_is_now` to confirm and fill in."""
     return AgendaItem("ungrounded", node, Finding("ungrounded", node.file, node.line, 0, "", (node.id,)))
-
-
-def find_node(graph: Graph, node: Node) -> Node | None:
-    """Returns the node of this graph that has the same id, or None if it is gone."""
-    nodes = graph.outline(node.file).nodes if graph.vault.has_note(node.file) else ()
-    return next((other for other in nodes if other.id == node.id), None)
 
 
 def _proposals(graph: Graph, paths: list[str], typed: int) -> list[Proposal]:

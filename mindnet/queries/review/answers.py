@@ -18,7 +18,7 @@ from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.notes.set_property import property_edit
 from mindnet.queries.new_place import usual_folder
-from mindnet.queries.review.agenda import AgendaItem, find_node
+from mindnet.queries.review.agenda import AgendaItem
 from mindnet.queries.review.due_dates import postpone_change
 from mindnet.records.model import SUPERSEDED, SUPERSEDES
 from mindnet.rules.edge_validation import EdgeValidator
@@ -188,7 +188,7 @@ def _edge_types(graph: Graph, reliance: Reliance) -> list[str]:
 
 
 def _now(graph: Graph, node: Node) -> Node:
-    if found := find_node(graph, node):
+    if found := graph.find_node(node.id):
         return found
     raise ChangeRefused(f"{quoted(node.label)} is gone")
 

@@ -18,7 +18,6 @@ from mindnet.queries.search import MOST_WORDS, SearchMatch, search_nodes
 from mindnet.queries.summaries import plain_prose
 from mindnet.records.file_names import is_index, is_template
 from mindnet.rules.gap_closing_edges import Opening
-from mindnet.vault.notes import text_or_empty
 
 # A hub has thousands of notes that link to it, and each must be read to quote it.
 _MOST_LINKING_NOTES = 20
@@ -67,7 +66,7 @@ class Offer(NamedTuple):
 def linked_offers(graph: Graph, opening: Opening) -> list[Offer]:
     """Returns each fitting node that a plain link joins to the opening's node, the likeliest reasons first."""
     vault, node, validity = graph.vault, opening.node, Validity(graph)
-    paragraphs = cache(lambda path: paragraphs_of(text_or_empty(vault.notes.content(path))))
+    paragraphs = cache(lambda path: paragraphs_of(vault.notes.text(path)))
     linking = (path for path in sorted(vault.notes.mentioning("plain", node.file)) if not _is_list(graph, path))
     found = []
     for path in dict.fromkeys([node.file, *islice(linking, _MOST_LINKING_NOTES)]):
