@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from mindnet.agents.events import Event
+from mindnet.agents.events import HookEvent
 from mindnet.agents.locations import vault_argument
 from mindnet.engine.engine import open_snapshot
 from mindnet.engine.saved_findings import findings_to_save
@@ -22,7 +22,7 @@ _MOST_INNER_VAULTS = 10
 
 
 class Conversation:
-    def __init__(self, event: Event, memory: ConversationMemory) -> None:
+    def __init__(self, event: HookEvent, memory: ConversationMemory) -> None:
         self._event, self._memory = event, memory
 
     def answer(self, vaults: dict[Root, list[Path]], fits: Callable[[str], bool]) -> str:

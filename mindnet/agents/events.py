@@ -15,7 +15,7 @@ _KINDS: dict[str, Kind] = {"sessionstart": "start", "posttooluse": "edit", "stop
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 
 
-class Event(NamedTuple):
+class HookEvent(NamedTuple):
     """What a host reports to the hook: a conversation's start or stop, or that the agent read or edited files."""
 
     kind: Kind
@@ -30,7 +30,7 @@ class Event(NamedTuple):
     is_cursor: bool
 
 
-def read_event(data: bytes) -> Event | None:
+def read_event(data: bytes) -> HookEvent | None:
     """Returns the event, or None for one that needs no answer. Raises an error if the data is no event."""
     try:
         fields = json.loads(data)
@@ -47,7 +47,7 @@ def read_event(data: bytes) -> Event | None:
     roots = fields.get("workspace_roots") or [""]
     folder = Path(os.path.abspath(_text(fields, "cwd") or roots[0]))
     tool_input = fields.get("tool_input")
-    return Event(
+    return HookEvent(
         kind="read" if kind == "edit" and fields.get("tool_name") == "Read" else kind,
         conversation=conversation,
         folder=Path(os.path.realpath(folder)),
@@ -75,7 +75,7 @@ def _lines(tool_input: Any) -> range:
     return range(first, first + limit if isinstance(limit, int) else sys.maxsize)
 
 
-def answer_json(event: Event, message: str) -> str:
+def answer_json(event: HookEvent, message: str) -> str:
     """Returns the JSON line that gives the message to the agent. At a stop, it also makes the agent continue."""
     answer: dict[str, object]
     if event.kind == "stop":

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from mindnet.agents.events import Event, answer_json, read_event
+from mindnet.agents.events import HookEvent, answer_json, read_event
 from mindnet.agents.locations import project_of, vault_of
 from mindnet.model.names import NOTE_SUFFIXES
 from mindnet.model.settings import SETTINGS_FILE
@@ -32,7 +32,7 @@ def answer_event(data: bytes) -> str:
     return answer_json(event, message) if message else ""
 
 
-def _files_by_vault(event: Event, project: Root, memory: ConversationMemory) -> dict[Root, list[Path]]:
+def _files_by_vault(event: HookEvent, project: Root, memory: ConversationMemory) -> dict[Root, list[Path]]:
     """Returns the event's files that could matter. An empty list stands for the whole vault."""
     found: dict[Root, list[Path]] = {}
     for file in event.files:

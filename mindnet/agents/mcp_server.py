@@ -29,8 +29,8 @@ from mindnet.queries.list_notes import list_notes
 from mindnet.queries.plan_new import NewRequest, plan_new
 from mindnet.queries.sharing import Sharing, not_shared
 from mindnet.queries.show import show
-from mindnet.reports.json.bounded import bounded, compact
 from mindnet.reports.json.hidden_files import without_hidden
+from mindnet.reports.json.size_limit import bounded, compact
 from mindnet.reports.renderers import json_of
 from mindnet.reports.wording.findings import by_severity
 from mindnet.text.decoding import well_formed

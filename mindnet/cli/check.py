@@ -9,7 +9,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.finding import reaches
 from mindnet.model.wording import counted
 from mindnet.queries.check import CheckOptions, CheckResult, check_vault
-from mindnet.queries.totals import Totals
+from mindnet.queries.count_by import Totals
 from mindnet.reports.text.lines import line
 from mindnet.reports.text.shared_lines import notice_lines
 from mindnet.writers.save_baseline import accept_findings

@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from mindnet.cli import options
+from mindnet.queries.count_by import Totals
 from mindnet.queries.gaps import GapsOptions, Worklist, find_gaps
-from mindnet.queries.totals import Totals
 from mindnet.reports.renderers import BRIEF_FORMATS
 
 _SHOWN_AS_TEXT = 10

@@ -26,7 +26,7 @@ EMPTY_FIELD = re.compile(
 )
 
 
-class Layout(NamedTuple):
+class RelationLayout(NamedTuple):
     """The text around a relation's target. `before` holds the label, and may span lines."""
 
     before: str
@@ -34,7 +34,7 @@ class Layout(NamedTuple):
     # The heading line of a section of its own, such as "## Links". Empty for the head or the status section.
     section: str = ""
 
-    def relabelled(self, label: str) -> "Layout":
+    def relabelled(self, label: str) -> "RelationLayout":
         """Return the layout with another label, in the same case and with the same mark between its words."""
         # An emoji belongs to the old label.
         return self._replace(before=relabelled(re.sub(r"[^\w\s!-~]++ ?", "", self.before), label))
@@ -45,7 +45,7 @@ class Habit(NamedTuple):
 
     # The text around the target. "status" means inside the status, as in "Superseded by ADR-5", and "sentence" means
     # free prose.
-    layout: Layout | Literal["status", "sentence"]
+    layout: RelationLayout | Literal["status", "sentence"]
     styles: tuple[ReferenceStyle, ...]
 
 
@@ -62,7 +62,7 @@ class Habits(NamedTuple):
 class StatedRelation(NamedTuple):
     part: Part
     is_property: bool
-    layout: Layout | Literal["status", "sentence"]
+    layout: RelationLayout | Literal["status", "sentence"]
     style: ReferenceStyle | None
 
 
@@ -113,7 +113,7 @@ def usual_empty_value(revision: Revision, record: Record, label: str) -> str | N
 
 def _property_layout(
     draft: Draft, _: Record, relation: RecordRelation, part: Part
-) -> Layout | Literal["status", "sentence"]:
+) -> RelationLayout | Literal["status", "sentence"]:
     key_line = key_line_of(draft, part.line)
     key, _colon, value = draft.lines[key_line - 1].partition(":")
     if draft.vault.setup.records.words().headings.whole.get(phrase_of(key)) == STATUS:
@@ -121,14 +121,14 @@ def _property_layout(
     if phrase_of(key) != relation.spelled:
         return "sentence"
     if key_line != part.line:
-        return Layout(f"{key.strip()}:\n{bullet_of(part.before)}{part.quote}", part.quote)
+        return RelationLayout(f"{key.strip()}:\n{bullet_of(part.before)}{part.quote}", part.quote)
     is_list = value.rstrip().endswith("]") and value.lstrip().startswith("[") and value.strip() != part.text
-    return Layout(f"{key.strip()}: {'[' * is_list}{part.quote}", f"{part.quote}{']' * is_list}")
+    return RelationLayout(f"{key.strip()}: {'[' * is_list}{part.quote}", f"{part.quote}{']' * is_list}")
 
 
 def _body_layout(
     draft: Draft, record: Record, relation: RecordRelation, part: Part
-) -> Layout | Literal["status", "sentence"]:
+) -> RelationLayout | Literal["status", "sentence"]:
     before = part.before
     if before == bullet_of(before) and before.strip(" >"):
         above = range(part.line - 1, max(part.line - 30, 0), -1)
@@ -148,4 +148,4 @@ def _body_layout(
     if is_later and not is_status and any(found.section == section for found in record.parsed.parts):
         return "sentence"
     heading = draft.lines[sections[section].line - 1] if is_later and not is_status else ""
-    return Layout(before, "." if part.after.strip() == "." else "", heading if heading.startswith("#") else "")
+    return RelationLayout(before, "." if part.after.strip() == "." else "", heading if heading.startswith("#") else "")

@@ -22,7 +22,7 @@ from mindnet.edits.record_habits import (
     EMPTY_FIELD,
     Habit,
     Habits,
-    Layout,
+    RelationLayout,
     StatedRelation,
     habits_of,
     stated_relations,
@@ -115,7 +115,7 @@ class RelationWriter:
         return Habits(None if in_body and self._type != SUPERSEDES else in_properties, in_body)
 
     def _borrowed(self, habit: Habit | None) -> Habit | None:
-        if habit and isinstance(habit.layout, Layout):
+        if habit and isinstance(habit.layout, RelationLayout):
             # A section such as "Related" is no place for another relation.
             is_own_section = phrase_of(habit.layout.section).startswith(tuple(self._words.relations.whole))
             layout = habit.layout.relabelled(self._label)
@@ -167,7 +167,7 @@ class RelationWriter:
         is_in_status = self._type == SUPERSEDED_BY and any(
             place.word.line == part.line for place in self._status_places()
         )
-        is_field = isinstance(first.layout, Layout) and re.search(r"[:|]", first.layout.before)
+        is_field = isinstance(first.layout, RelationLayout) and re.search(r"[:|]", first.layout.before)
         for text in self._references([last.style]):
             if last.is_property and last.layout != "status":
                 yield from another_value(draft, part, text)
@@ -178,7 +178,7 @@ class RelationWriter:
 
     def _is_field(self, habit: Habit | None) -> bool:
         """Return whether the neighbours have a field of its own for the relation, and keep it out of the status."""
-        return bool(habit and isinstance(habit.layout, Layout) and re.search(r"[:|]", habit.layout.before))
+        return bool(habit and isinstance(habit.layout, RelationLayout) and re.search(r"[:|]", habit.layout.before))
 
     def _in_status(self, habit: Habit | None, *, is_property: bool) -> Iterator[Edit]:
         """Yield edits that turn "Superseded" into "Superseded by" and the target."""
@@ -190,7 +190,7 @@ class RelationWriter:
         draft, layout = self._draft, habit.layout if habit else None
         if self._type == SUPERSEDED_BY and (layout == "status" or (not habit and draft.vault.setup.is_github)):
             yield from self._in_status(habit, is_property=True)
-        key = layout.before.partition(":")[0] if isinstance(layout, Layout) else self._type
+        key = layout.before.partition(":")[0] if isinstance(layout, RelationLayout) else self._type
         statuses = [place.word.line for place in self._status_places() if place.is_property]
         for text in self._references(habit.styles if habit else ()):
             value = _yaml_value(text, habit, is_list=False)
@@ -201,8 +201,8 @@ class RelationWriter:
 
     def _new_line(self, habit: Habit | None) -> Iterator[Edit]:
         draft = self._draft
-        learnt = habit.layout if habit and isinstance(habit.layout, Layout) else None
-        layout = learnt if learnt and "|" not in learnt.before else Layout(f"{self._label.capitalize()} ")
+        learnt = habit.layout if habit and isinstance(habit.layout, RelationLayout) else None
+        layout = learnt if learnt and "|" not in learnt.before else RelationLayout(f"{self._label.capitalize()} ")
         status = next((place for place in self._status_places() if not place.is_property), None)
         for text in self._references(habit.styles if habit else ()):
             line = layout.before + text + layout.after
@@ -235,7 +235,7 @@ def _leads_a_list(draft: Draft, line: int) -> bool:
 
 def _yaml_value(text: str, habit: Habit | None, *, is_list: bool) -> str:
     """Return a reference as the value of a property, with the neighbours' quotes and brackets."""
-    layout = habit.layout if habit and isinstance(habit.layout, Layout) else Layout(":")
+    layout = habit.layout if habit and isinstance(habit.layout, RelationLayout) else RelationLayout(":")
     before, after = layout.before.partition(":")[2].removeprefix(" "), layout.after
     if text.startswith("[") and not after.startswith(('"', "'")):
         before, after = f'{before}"', f'"{after}'

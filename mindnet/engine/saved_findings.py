@@ -18,11 +18,11 @@ class SavedFindings(TypedDict):
 
     # The content id of each note.
     notes: dict[str, str]
-    # Each as the fields of an `_Entry`.
+    # Each as the fields of an `_SavedFinding`.
     findings: list[tuple[str, tuple[str, ...], int]]
 
 
-class _Entry(NamedTuple):
+class _SavedFinding(NamedTuple):
     code: str
     about: tuple[str, ...]
     # A checksum of the finding's line, which tells several findings with one key apart.
@@ -37,22 +37,22 @@ def findings_to_save(snapshot: Snapshot, findings: list[Finding]) -> SavedFindin
 def new_since(saved: SavedFindings, snapshot: Snapshot, findings: list[Finding]) -> list[Finding]:
     """Returns the findings that were not saved. One whose file was moved or whose heading was reworded is not new."""
     vault, old_notes = snapshot.vault, saved["notes"]
-    old = [_Entry(code, tuple(about), line) for code, about, line in saved["findings"]]
+    old = [_SavedFinding(code, tuple(about), line) for code, about, line in saved["findings"]]
     new = list(zip(_entries(snapshot, findings), findings, strict=True))
     moved = old_notes.keys() ^ vault.index.ids.keys()
 
-    def pair(key: Callable[[_Entry], Hashable], may_pair: Callable[[_Entry], bool] = bool) -> None:
+    def pair(key: Callable[[_SavedFinding], Hashable], may_pair: Callable[[_SavedFinding], bool] = bool) -> None:
         """Drops each new finding that has the key of an old one, and that old one."""
         nonlocal old, new
         old, new, _ = pair_by_key(old, new, lambda was: key(was) if may_pair(was) else None, lambda now: key(now[0]))
 
-    def without_moved_files(entry: _Entry) -> Hashable:
+    def without_moved_files(entry: _SavedFinding) -> Hashable:
         return entry.code, *sorted("" if _file_of(part) in moved else part for part in entry.about)
 
-    def has_lost_a_node(entry: _Entry) -> bool:
+    def has_lost_a_node(entry: _SavedFinding) -> bool:
         return any(vault.has_note(_file_of(part)) and not snapshot.graph.find_node(part) for part in entry.about)
 
-    def has_lost_its_file(entry: _Entry) -> bool:
+    def has_lost_its_file(entry: _SavedFinding) -> bool:
         return entry.code == "cites_fallen" and not vault.source.is_file(_file_of(entry.about[0]))
 
     pair(lambda entry: entry)
@@ -74,7 +74,7 @@ def _file_of(name: str) -> str:
     return name.partition(".md#")[0] + ".md" if ".md#" in name else name
 
 
-def _entries(snapshot: Snapshot, findings: list[Finding]) -> list[_Entry]:
+def _entries(snapshot: Snapshot, findings: list[Finding]) -> list[_SavedFinding]:
     @cache
     def lines(path: str) -> list[bytes]:
         return (read_or_none(snapshot.vault.source, path) or b"").splitlines()
@@ -84,4 +84,4 @@ def _entries(snapshot: Snapshot, findings: list[Finding]) -> list[_Entry]:
         own = lines(finding.file)[finding.line - 1 : finding.line] if finding.code == "cites_fallen" else []
         return crc32(b"".join(own).strip())
 
-    return [_Entry(finding.code, finding.about, checksum(finding)) for finding in findings]
+    return [_SavedFinding(finding.code, finding.about, checksum(finding)) for finding in findings]

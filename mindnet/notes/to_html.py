@@ -45,7 +45,7 @@ class Destination(NamedTuple):
     shows_heading: bool = False
 
 
-Resolver: TypeAlias = Callable[[Target], Destination]
+DestinationFinder: TypeAlias = Callable[[Target], Destination]
 # Finds the start, end and address of each mention in a line of plain text, such as "ADR-12".
 MentionFinder: TypeAlias = Callable[[str], Iterable[tuple[int, int, str]]]
 
@@ -54,7 +54,12 @@ class NoteHtml:
     """Renders parts of one note, from which the comments are already removed."""
 
     def __init__(
-        self, resolve: Resolver, mentions: MentionFinder, definitions: Mapping[str, str], *, keeps_line_breaks: bool
+        self,
+        resolve: DestinationFinder,
+        mentions: MentionFinder,
+        definitions: Mapping[str, str],
+        *,
+        keeps_line_breaks: bool,
     ) -> None:
         self._resolve, self._mentions, self._keeps_line_breaks = resolve, mentions, keeps_line_breaks
         self._environment = {"references": {label: {"href": to, "title": ""} for label, to in definitions.items()}}
@@ -236,7 +241,7 @@ def _parse_admonition(state: StateBlock, first: int, end: int, silent: bool) -> 
     return is_found
 
 
-class _Parser(MarkdownIt):
+class _MarkdownParser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         """Accepts every link, since a refused one would be shown with its target. `NoteHtml` decides what is safe."""
         return True
@@ -247,7 +252,7 @@ class _Parser(MarkdownIt):
 
 @cache
 def _parser(nesting: int) -> MarkdownIt:
-    parser = _Parser("commonmark", {"html": False, "maxNesting": nesting})
+    parser = _MarkdownParser("commonmark", {"html": False, "maxNesting": nesting})
     parser.enable(["table", "strikethrough"])
     parser.inline.ruler.before("link", "wikilink", _parse_wikilink)
     parser.block.ruler.at("reference", _parse_definition)

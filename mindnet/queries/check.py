@@ -10,7 +10,7 @@ from mindnet.model.finding import OFF, Finding
 from mindnet.model.wording import either
 from mindnet.queries.asked_nodes import UnconnectedType, has_only_records, unconnected_types
 from mindnet.queries.check_code import CodeCheck
-from mindnet.queries.totals import Totals, count_by
+from mindnet.queries.count_by import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.registry import RULES, checks_chains, known_code
 from mindnet.vault.config.provenance import Basis

@@ -13,8 +13,8 @@ from mindnet.model.finding import OFF, Finding, Gap, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted, with_article
 from mindnet.queries.asked_nodes import has_only_records
+from mindnet.queries.count_by import Totals, count_by
 from mindnet.queries.empty_state import NothingChecked, nothing_checked
-from mindnet.queries.totals import Totals, count_by
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.edge_validation import EdgeValidator
 from mindnet.rules.registry import RULES, RuleSet, codes_in

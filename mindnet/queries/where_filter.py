@@ -39,7 +39,7 @@ _KEYWORDS = ("and", "or", "not")
 _BUILT_IN = ("type", "status", "tags", "tag", "path", "title", "date")
 
 
-class Field(NamedTuple):
+class FilterValues(NamedTuple):
     values: list[str]
     is_list: bool
 
@@ -49,7 +49,7 @@ class _Wanted(NamedTuple):
     is_quoted: bool = False
 
 
-Test: TypeAlias = Callable[[Callable[[str], Field]], bool]
+Test: TypeAlias = Callable[[Callable[[str], FilterValues]], bool]
 
 
 class Filter(NamedTuple):
@@ -64,28 +64,28 @@ class Filter(NamedTuple):
 
 
 def parse_filter(source: str, today: date) -> Filter:
-    return _Parser(source, today).parse()
+    return _FilterParser(source, today).parse()
 
 
-def field_of(graph: Graph, node_id: str, name: str) -> Field:
+def field_of(graph: Graph, node_id: str, name: str) -> FilterValues:
     """Returns a node's values of a property or inline field. A section that lacks the field takes its note's."""
     node = graph.node(node_id)
     path, note = node.file, graph.vault.note(node.file)
     if name == "type":
-        return Field([name for name in node.types if name != UNKNOWN_TYPE], True)
+        return FilterValues([name for name in node.types if name != UNKNOWN_TYPE], True)
     if name == "status":
         return _status_field(graph, node)
     if name in ("tags", "tag"):
         parts = (tag.split("/") for tag in note.tags)
-        return Field(["/".join(tag[:depth]) for tag in parts for depth in range(len(tag), 0, -1)], True)
+        return FilterValues(["/".join(tag[:depth]) for tag in parts for depth in range(len(tag), 0, -1)], True)
     if name == "title" and (node.section or not note.values(name)):
-        return Field([title_of(graph.vault, node)], False)
+        return FilterValues([title_of(graph.vault, node)], False)
     if name == "path":
-        return Field([path], False)
+        return FilterValues([path], False)
     # An ordinary note's `date` property stays as written, since it may hold a time or only a month.
     is_parsed = name == "date" and (node.section or node.is_record or name not in note.properties)
     if is_parsed and ((days := days_of(graph, node)) or node.is_entry):
-        return Field(days, False)
+        return FilterValues(days, False)
     return _written_field(graph, node, name)
 
 
@@ -102,26 +102,26 @@ def days_of(graph: Graph, node: Node) -> list[str]:
     return next(filter(None, map(first_date, texts)), [])
 
 
-def _written_field(graph: Graph, node: Node, name: str) -> Field:
+def _written_field(graph: Graph, node: Node, name: str) -> FilterValues:
     note = graph.vault.note(node.file)
     if node.section and (own := _section_values(graph, node, name)):
-        return Field(own, len(own) > 1)
+        return FilterValues(own, len(own) > 1)
     if name in note.properties:
-        return Field(note.values(name), isinstance(note.properties[name], list))
+        return FilterValues(note.values(name), isinstance(note.properties[name], list))
     inline = [field.value for field in note.fields if field.key == name and note.is_at_head(field)]
-    return Field(inline, len(inline) > 1)
+    return FilterValues(inline, len(inline) > 1)
 
 
-def _status_field(graph: Graph, node: Node) -> Field:
+def _status_field(graph: Graph, node: Node) -> FilterValues:
     """Returns the status property as written, then the status that was read from it or from the text."""
     note, outline = graph.vault.note(node.file), graph.outline(node.file)
     status = outline.status_of(node)
     if status is None:
-        return Field([], False)
+        return FilterValues([], False)
     if status is not outline.status or status.form in ("field", "banner"):
-        return Field([status.text], False)
+        return FilterValues([status.text], False)
     read = [status.text] if status.form == "record" or outline.nodes[0].is_record else []
-    return Field([*note.values("status"), *read], isinstance(note.properties.get("status"), list))
+    return FilterValues([*note.values("status"), *read], isinstance(note.properties.get("status"), list))
 
 
 def _section_values(graph: Graph, node: Node, name: str) -> list[str]:
@@ -167,7 +167,7 @@ def _keys(vault: VaultState, path: str) -> set[str]:
     }
 
 
-class _Parser:
+class _FilterParser:
     def __init__(self, source: str, today: date) -> None:
         self._source = re.sub(r"\s", " ", source)
         self._tokens = [(found[1], found.start(1)) for found in _TOKEN.finditer(self._source)] + [("", len(source))]
@@ -250,7 +250,7 @@ class _Parser:
         return token[1:-1] if token[0] == "'" else token
 
 
-def _passes(field: Field, word: str, wanted: _Wanted) -> bool:
+def _passes(field: FilterValues, word: str, wanted: _Wanted) -> bool:
     """Returns whether the field passes one comparison. A list passes if any item does; for `!=`, if none is equal."""
     if word.endswith("Empty"):
         return bool(field.values) == (word == "isNotEmpty")

@@ -16,7 +16,7 @@ _BARE_NUMBER = re.compile(r"[\W_]{0,4}+(?P<id>\d{1,5}+)[\W_]{0,4}+")
 _ID_LABELS = ("", "id", "no", "nr", "number", "num", "ref")
 
 
-class Cell(NamedTuple):
+class LogCell(NamedTuple):
     """A cell of a table row in a decision log."""
 
     # Where it starts and ends in the line, without its two pipes.
@@ -31,17 +31,17 @@ class Row(NamedTuple):
     passage: Passage
     # The id in its first cell, such as "D-12", or "".
     id: str
-    cells: list[Cell]
+    cells: list[LogCell]
     # The text of each header cell of its table, in lower case and without punctuation.
     labels: tuple[str, ...]
     # Whether other text or a blank line separates it from its header, so that it is not drawn as a row.
     is_cut_off: bool
 
 
-def cells_of(line: str) -> list[Cell]:
+def cells_of(line: str) -> list[LogCell]:
     """Split a row of a Markdown table into its cells."""
     pipes = [found.start() for found in _PIPE.finditer(line) if found[1]]
-    cells = [Cell(a + 1, b, line[a + 1 : b].strip()) for a, b in pairwise([-1, *pipes, len(line)])]
+    cells = [LogCell(a + 1, b, line[a + 1 : b].strip()) for a, b in pairwise([-1, *pipes, len(line)])]
     return cells[not cells[0].text : len(cells) - (not cells[-1].text)]
 
 

@@ -62,7 +62,7 @@ RENDERERS = {
         "json.check_and_gaps:gaps_json",
     ],
     "mindnet.queries.review.agenda.Agenda": ["text.agenda:agenda_lines", "json.agenda:agenda_json"],
-    "mindnet.queries.totals.Totals": ["text.totals:totals_lines", "json.check_and_gaps:totals_json"],
+    "mindnet.queries.count_by.Totals": ["text.count_by:totals_lines", "json.check_and_gaps:totals_json"],
     "mindnet.queries.explain.Manual": ["text.explain:index_lines", "markdown.explain:manual_markdown"],
     "mindnet.queries.explain.Explanation": ["text.explain:explanation_lines", "markdown.explain:explanation_markdown"],
     "mindnet.queries.change_effects.ChangeResult": ["text.change:change_lines", "json.change:change_json"],

@@ -44,7 +44,7 @@ class TypeQuestion(NamedTuple):
 Question: TypeAlias = AgendaItem | Proposal | TypeQuestion
 
 
-class Progress(NamedTuple):
+class ReviewProgress(NamedTuple):
     # The first is the one on the screen. The others are checked against the vault when their turn comes.
     open: tuple[Question, ...]
     skipped: tuple[Question, ...] = ()
@@ -57,7 +57,7 @@ class Done(NamedTuple):
 
     # Empty for a skip.
     outcome: str
-    before: Progress
+    before: ReviewProgress
     written: Written = Written()
     can_undo: bool = True
 
@@ -82,7 +82,7 @@ class Session:
     ) -> None:
         """The `watcher` appends to `changes` what it sees on disk."""
         self.today, self._options, self._first = agenda.options.today, agenda.options, snapshot
-        self.progress = Progress((*agenda.proposals, *agenda.items))
+        self.progress = ReviewProgress((*agenda.proposals, *agenda.items))
         self.history: list[Done] = []
         self.edited_by_user: list[str] = []
         self.message: Message | None = None
@@ -288,7 +288,7 @@ class Session:
         return question
 
 
-def _without_first(progress: Progress) -> Progress:
+def _without_first(progress: ReviewProgress) -> ReviewProgress:
     counts = isinstance(progress.open[0], AgendaItem)
     return progress._replace(open=progress.open[1:], passed=progress.passed + counts)
 

@@ -17,8 +17,8 @@ from mindnet.reports.render_options import RenderOptions
 
 if TYPE_CHECKING:
     from mindnet.queries.check import CheckResult
+    from mindnet.queries.count_by import Totals
     from mindnet.queries.gaps import Worklist
-    from mindnet.queries.totals import Totals
 
 
 def check_json(checked: "CheckResult", _: RenderOptions) -> Json:

@@ -1,6 +1,6 @@
 """The table of finding counts that `check --count-by` and `gaps --count-by` print."""
 
-from mindnet.queries.totals import Totals
+from mindnet.queries.count_by import Totals
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.reports.text.shared_lines import notice_lines
