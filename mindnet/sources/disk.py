@@ -3,8 +3,10 @@
 import os
 import stat
 from collections.abc import Collection, Iterable
+from functools import cache
 from pathlib import Path
 
+from mindnet.model.grouping import grouped
 from mindnet.model.names import nfc
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.sources.obsidian import USUAL_FOLDER, is_config_folder, note_suffixes, unread_folders
@@ -41,13 +43,14 @@ class Disk:
         self.root = root
         self._last: Listing | None = None
         self._disk_names: dict[str, str] = {}
+        self._folders: set[str] = set()
 
     def listing(self, changed: Collection[str] | None = None) -> Listing:
         if self._last and changed is not None and (stamps := self._restamped(changed, self._last)) is not None:
-            self._last = self._last._replace(stamps=self._last.stamps | stamps) if stamps else self._last
+            self._last = self._last._replace(stamps=stamps)
             return self._last
         found = list_files(DiskFolders(self.root), unread_folders(self), note_suffixes(self))
-        self._disk_names = found.disk_names
+        self._disk_names, self._folders = found.disk_names, found.folders
         self._last = listing_of(self, found)
         return self._last
 
@@ -84,14 +87,34 @@ class Disk:
         return os.path.join(self.root, self._disk_names.get(path, path))
 
     def _restamped(self, changed: Collection[str], last: Listing) -> dict[str, Stamp] | None:
-        """Returns new stamps for edited notes, or None if anything else has changed and a full walk is needed."""
-        stamps, settled = {}, settled_before()
+        """Returns all stamps after notes were edited, added or removed, or None if only a full walk can tell."""
+        stamps, settled = dict(last.stamps) if changed else last.stamps, settled_before()
+        names = cache(lambda prefix: grouped((nfc(name), name) for name in self.names_in(prefix)))
         for path in changed:
             try:
-                status = os.lstat(self._file(path)) if path in last.stamps else None
+                status = os.lstat(self._file(path))
+            except FileNotFoundError:
+                status = None
             except OSError:
                 return None
-            if status is None or not stat.S_ISREG(status.st_mode):
+            if status and not stat.S_ISREG(status.st_mode):
                 return None
-            stamps[path] = stamp_of(status, settled)
+            if not (status and path in last.stamps):
+                name = path.rpartition("/")[2]
+                # The disk may have the name in another case, or with its accents stored differently.
+                spellings = names(path.removesuffix(name)).get(name, [])
+                # A notice may be about this file or its folder.
+                if last.notices or not self._is_usual_note(path) or spellings != ([name] if status else []):
+                    return None
+            if status:
+                stamps[path] = stamp_of(status, settled)
+            else:
+                stamps.pop(path, None)
         return stamps
+
+    def _is_usual_note(self, path: str) -> bool:
+        """Whether a walk would list a file at this path as a note, under this very name."""
+        name = path.rpartition("/")[2]
+        prefix = path.removesuffix(name)
+        is_in_reach = prefix in self._folders and self.is_folder(prefix) and f"{path}/" not in self._folders
+        return is_in_reach and name.endswith(".md") and name[0] != "." and path not in self._disk_names

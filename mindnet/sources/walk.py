@@ -47,6 +47,8 @@ class WalkResult(NamedTuple):
     # The dot files and dot folders that the walk met and left out.
     dot_files: list[str]
     dot_folders: list[str]
+    # The prefix of each folder that was read.
+    folders: set[str]
 
 
 def settled_before() -> int:
@@ -60,7 +62,7 @@ def stamp_of(status: os.stat_result, settled: int) -> Stamp:
 
 def list_files(folders: Folders, unread: Container[str], suffixes: tuple[str, ...], start: str = "") -> WalkResult:
     """Lists the files below the prefix `start`, skipping folders named in `unread`. Notes end in one of `suffixes`."""
-    found, root = WalkResult({}, set(), [], {}, [], []), folders.real_path("")
+    found, root = WalkResult({}, set(), [], {}, [], [], set()), folders.real_path("")
     is_link = bool(start) and folders.real_path(start) != root / start
     walked, links = [root], [start] if is_link else _walk(folders, start, found, unread, suffixes)
     while links:
@@ -81,6 +83,7 @@ def _walk(
     links: list[str] = []
     while pending:
         prefix = pending.pop()
+        found.folders.add(prefix)
         try:
             for name, kind, stamp in folders.entries(prefix, found.stamps):
                 path = prefix + name

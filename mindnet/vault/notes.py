@@ -10,7 +10,7 @@ from mindnet.records.file_names import may_be_numbered, page_routes
 from mindnet.sources.source import Source, content_id, read_or_none
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.vault.config.setup import Setup
-from mindnet.vault.links.file_names import INDEX_PAGE, README, FileNames
+from mindnet.vault.links.file_names import INDEX_PAGE, README, FileNames, NameChange
 
 
 class VaultNotes:
@@ -35,11 +35,11 @@ class VaultNotes:
             self._included = [path for path in self.paths if not self.is_excluded(path)]
         return self._included
 
-    def reuse(self, earlier: "VaultNotes") -> None:
-        """Takes over an earlier state's list of included notes, if nothing that decides it has changed."""
-        is_same = self.names is earlier.names and self.setup.identity == earlier.setup.identity
-        if is_same and self.system_paths == earlier.system_paths:
-            self._included = earlier._included
+    def reuse(self, earlier: "VaultNotes", change: NameChange) -> None:
+        """Takes over an earlier state's list of included notes, unless the rules for it have changed."""
+        is_same = self.setup.identity == earlier.setup.identity and self.system_paths == earlier.system_paths
+        if is_same and earlier._included is not None:
+            self._included = change.applied_to(earlier._included, lambda path: not self.is_excluded(path))
 
     def is_excluded(self, path: str) -> bool:
         return path in self.system_paths or path in self.setup.exclusions

@@ -12,7 +12,7 @@ from mindnet.sources.disk import Disk
 from mindnet.sources.source import Source
 from mindnet.sources.vault_root import Root
 from mindnet.vault.config.setup import Setup
-from mindnet.vault.links.file_names import FileNames
+from mindnet.vault.links.file_names import NameChange, open_names
 from mindnet.vault.links.github_paths import Probes
 from mindnet.vault.links.vault_links import VaultLinks
 from mindnet.vault.notes import VaultNotes
@@ -51,7 +51,7 @@ def open_vault(
     files = VaultListing(source, setup, store)
     stamps, attachments = files.listing.stamps, files.listing.attachments
     index = Index(source, stamps, store, progress)
-    notes = VaultNotes(source, setup, index, FileNames(index, attachments))
+    notes = VaultNotes(source, setup, index, open_names(index, attachments))
     return VaultState(root.reason, files, notes)
 
 
@@ -103,13 +103,15 @@ class VaultState:
             and all(path in old.stamps and path in new.stamps for path in changed)
         )
         index = self.index.next_state(source, new.stamps, changed, only_changed=only_edits)
-        has_same_names = only_edits or (new.attachments == old.attachments and new.stamps.keys() == old.stamps.keys())
-        names = self.names if has_same_names else FileNames(index, new.attachments)
+        change, names = NameChange(set(), set()), self.names
+        if not only_edits and (new.attachments != old.attachments or new.stamps.keys() != old.stamps.keys()):
+            change = NameChange(new.stamps.keys() - old.stamps.keys(), old.stamps.keys() - new.stamps.keys())
+            names = names.next_state(index.paths, new.attachments, change)
         names.resolver.forget()
         after = VaultState(self.root_reason, files, VaultNotes(source, setup, index, names))
-        after.notes.reuse(self.notes)
-        after.record_loader.reuse(self.record_loader, changed if only_edits else None)
-        after.logs.reuse(self.logs)
+        after.notes.reuse(self.notes, change)
+        after.record_loader.reuse(self.record_loader, change, changed if only_edits else None)
+        after.logs.reuse(self.logs, change)
         return after
 
     def detach(self) -> None:

@@ -72,7 +72,7 @@ class GitSource:
 
     def _files_below(self, prefix: str) -> WalkResult:
         if not self.is_folder(prefix):
-            return WalkResult({}, set(), [], {}, [], [])
+            return WalkResult({}, set(), [], {}, [], [], set())
         found = list_files(_TreeFolders(self._tree, self._folder), unread_folders(self), note_suffixes(self), prefix)
         self._stored_names.update(found.disk_names)
         return found

@@ -1,6 +1,8 @@
 """Lookup tables that depend only on the names of a vault's files, and so stay valid when notes are edited."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 from mindnet.index.index import Index
 from mindnet.model.grouping import grouped
@@ -18,15 +20,36 @@ def _suffixes(notes: list[str]) -> tuple[str, ...]:
     return tuple(suffix for suffix in NOTE_SUFFIXES if suffix in used)
 
 
+class NameChange(NamedTuple):
+    """The notes that one state of a vault has gained and lost since an earlier one."""
+
+    added: set[str]
+    removed: set[str]
+
+    def applied_to(self, paths: list[str], belongs: Callable[[str], bool]) -> list[str]:
+        """Updates a sorted list of the notes for which `belongs` holds."""
+        if not any(self):
+            return paths
+        return sorted([*(path for path in paths if path not in self.removed), *filter(belongs, self.added)])
+
+
+def open_names(index: Index, attachments: list[str]) -> "FileNames":
+    notes = index.paths
+    files, inputs = [*notes, *attachments], index.paths_digest + ascii(attachments).encode()
+    suffixes, table = index.remember(b"file names", inputs, lambda: (_suffixes(notes), name_table(files)))
+    return FileNames(notes, frozenset(attachments), Resolver(files, suffixes, table))
+
+
 class FileNames:
-    def __init__(self, index: Index, attachments: list[str]) -> None:
-        self._notes = index.paths
-        self.attachments = frozenset(attachments)
-        files, inputs = [*self._notes, *attachments], index.paths_digest + ascii(attachments).encode()
-        used, table = index.remember(b"file names", inputs, lambda: (_suffixes(self._notes), name_table(files)))
+    def __init__(self, notes: list[str], attachments: frozenset[str], resolver: Resolver) -> None:
+        self._notes, self.attachments, self.resolver = notes, attachments, resolver
         # The extensions that the vault's notes have, which a link may leave out.
-        self.suffixes = used
-        self.resolver = Resolver(files, self.suffixes, table)
+        self.suffixes = resolver.suffixes
+
+    def next_state(self, notes: list[str], attachments: list[str], change: NameChange) -> "FileNames":
+        # A file that was an attachment and is a note now, or the reverse, drops out of this set.
+        files = (change.added | change.removed) ^ self.attachments.symmetric_difference(attachments)
+        return FileNames(notes, frozenset(attachments), self.resolver.with_files(files, _suffixes(notes)))
 
     @cached_property
     def paths(self) -> list[str]:

@@ -1,6 +1,8 @@
 """Resolves a link's target to a file by Obsidian's rules. docs/vault.md states them."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
+from copy import copy
 from typing import NamedTuple, TypeAlias
 
 from mindnet.model.grouping import grouped
@@ -25,10 +27,25 @@ def name_table(paths: list[str]) -> NameTable:
 class Resolver:
     def __init__(self, paths: list[str], suffixes: tuple[str, ...] = (".md",), table: NameTable | None = None) -> None:
         """A link may leave out the `suffixes`, which are tried in order. `table` is a cached `name_table(paths)`."""
-        self._suffixes = suffixes
+        self.suffixes = suffixes
         names, self._namesakes = table or name_table(paths)
         self._by_name = dict(zip(names, paths, strict=True))
         self.forget()
+
+    def with_files(self, added_or_removed: Iterable[str], suffixes: tuple[str, ...]) -> "Resolver":
+        """Returns the resolver for a later state of the vault, without working out every file's name again."""
+        after = copy(self)
+        after.suffixes, after._by_name, after._namesakes = suffixes, self._by_name.copy(), self._namesakes.copy()
+        after.forget()
+        for name, paths in grouped((path_key(path.rpartition("/")[2]), path) for path in added_or_removed).items():
+            files = sorted(set(self.files_named(name)).symmetric_difference(paths))
+            after._by_name.pop(name, None)
+            after._namesakes.pop(name, None)
+            if files:
+                after._by_name[name] = files[-1]
+            if len(files) > 1:
+                after._namesakes[name] = files
+        return after
 
     def forget(self) -> None:
         """Clears the cached answers, which would pile up while links are typed letter by letter."""
@@ -50,7 +67,7 @@ class Resolver:
         wanted = path_key(target)
         name = wanted.rpartition("/")[2]
         if "." not in name or name not in self._by_name:
-            suffixes = [suffix for suffix in self._suffixes if name + suffix in self._by_name] or [".md"]
+            suffixes = [suffix for suffix in self.suffixes if name + suffix in self._by_name] or [".md"]
             if len(suffixes) > 1:
                 answers = (self.resolve(target + suffix, source) for suffix in suffixes)
                 return next((answer for answer in answers if answer.path), Resolution(None))

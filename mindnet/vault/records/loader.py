@@ -10,6 +10,7 @@ from mindnet.index.store import digest
 from mindnet.model.patterns import lazy_pattern
 from mindnet.records.file_names import may_be_numbered, naming_path, numbered_notes
 from mindnet.records.model import RecordName, phrase_of
+from mindnet.vault.links.file_names import NameChange
 from mindnet.vault.notes import VaultNotes
 
 if TYPE_CHECKING:
@@ -80,11 +81,11 @@ class RecordLoader:
         self._numbered: dict[str, RecordName] | None = None
         self._cache: RecordCache | None = None
 
-    def reuse(self, earlier: "RecordLoader", edited: Collection[str] | None) -> None:
+    def reuse(self, earlier: "RecordLoader", change: NameChange, edited: Collection[str] | None) -> None:
         """Takes over what is still valid of an earlier state's work. `edited` is None unless only notes were edited."""
         notes, old = self._notes, earlier._notes
         self._cache = earlier._cache
-        self._numbered = earlier._numbered if notes.names is old.names else None
+        self._numbered = None if any(map(may_be_numbered, change.added | change.removed)) else earlier._numbered
         is_same = notes.setup is old.setup and notes.system_paths == old.system_paths
         if earlier._records and edited is not None and is_same:
             folders = tuple(f"{found.folder}/".lstrip("/") for found in earlier._records.collections)

@@ -7,6 +7,7 @@ from mindnet.model.graph import Node
 from mindnet.model.note import Note
 from mindnet.records.log_model import ID_PATTERN, ROW_LEVEL, Entry, IdKey, ParsedLog, has_log_name, id_key, with_rows
 from mindnet.records.model import RecordReference
+from mindnet.vault.links.file_names import NameChange
 from mindnet.vault.notes import VaultNotes, text_or_empty
 from mindnet.vault.records.loader import RecordLoader
 
@@ -78,10 +79,11 @@ class Logs:
         self._loaded: dict[str, Log | None] = {}
         self._candidates: list[str] | None = None
 
-    def reuse(self, earlier: "Logs") -> None:
+    def reuse(self, earlier: "Logs", change: NameChange) -> None:
         """Takes over the logs of an earlier state whose text and settings are the same."""
         notes, old = self._notes, earlier._notes
-        self._candidates = earlier._candidates if notes.names is old.names else None
+        if earlier._candidates is not None:
+            self._candidates = change.applied_to(earlier._candidates, has_log_name)
         if notes.setup.identity == old.setup.identity:
             loaded = earlier._loaded.items()
             self._loaded = {path: log for path, log in loaded if notes.index.ids.get(path) == old.index.ids[path]}
