@@ -4,19 +4,21 @@ import json
 import re
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
-from mindnet.edits.change import Fact
+from mindnet.edits.change import ChangeRefused, Fact, NoteEdit
 from mindnet.model.note import Link, Note, PropertyValue
 from mindnet.notes.blocks import TextBlock
 from mindnet.notes.reader import body_blocks, read_note
 from mindnet.records.log_model import Entry, with_rows
 from mindnet.records.log_reader import read_log
-from mindnet.records.model import ParsedRecord, RecordRelation
+from mindnet.records.model import ParsedRecord, RecordRelation, RecordWords
 from mindnet.records.reader import read_record
-from mindnet.text.decoding import decode
+from mindnet.text.decoding import Unreadable, decode
+from mindnet.text.edits import Edit, apply_edits
 from mindnet.vault.state import VaultState
 
 _HOLDS_A_LINK = re.compile(r"\[\[|\]\(|\]\[")
@@ -47,6 +49,33 @@ class Draft:
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    @property
+    def words(self) -> RecordWords:
+        return self.vault.setup.records.words()
+
+    def data_after(self, edits: Iterable[Edit]) -> bytes:
+        """Return the note's bytes after these edits. Raises ChangeRefused if they do not fit its text."""
+        try:
+            data = apply_edits(self.data, edits)
+            decode(data)
+        except Unreadable as problem:
+            raise ChangeRefused(f"in {self.path}, {problem}") from problem
+        return data
+
+    def edited(self, edits: Iterable[Edit]) -> "Draft":
+        """Return the note after these edits, parsed as the vault would parse it. Raises ChangeRefused."""
+        data = self.data_after(edits)
+        return replace(self, data=data, note=parsed_as(self.vault, self.path, data))
+
+    def note_edits(self, edits: Iterable[Edit], result: "Draft") -> list[NoteEdit]:
+        """Return edits that lead to `result` as those of a change. The first states all the facts that differ."""
+        adds, removes = tuple((result.facts - self.facts).elements()), tuple((self.facts - result.facts).elements())
+        return [NoteEdit(self.path, edit, *(() if at else (adds, removes))) for at, edit in enumerate(edits)]
+
+    def end_of(self, line: int) -> tuple[int, int]:
+        """Return the line and column just behind a line's text."""
+        return line, len(self.lines[line - 1])
 
     def offset(self, line: int, column: int) -> int:
         """Return the index in `text` of a line and column."""
@@ -91,11 +120,10 @@ class Draft:
     @cached_property
     def _records(self) -> tuple[ParsedRecord | Entry, ...]:
         """The note read as a record, or its entries if it is a log."""
-        words = self.vault.setup.records.words
         if log := self.vault.logs.get(self.path):
             is_same = self.data == self.original
-            return log.entries if is_same else read_log(self.text, read_note(self.data).on_github(), words()).entries
-        return (read_record(self.text, self.note.on_github(), words()),) if self.vault.record(self.path) else ()
+            return log.entries if is_same else read_log(self.text, read_note(self.data).on_github(), self.words).entries
+        return (read_record(self.text, self.note.on_github(), self.words),) if self.vault.record(self.path) else ()
 
     @cached_property
     def _relation_types(self) -> dict[tuple[int, int], str]:

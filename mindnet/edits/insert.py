@@ -83,4 +83,4 @@ def paragraph_edit(draft: Draft, text: str, after: int) -> Edit:
     if not after:
         return Edit.insert(text + "\n" * (1 + is_followed), at=(1, 0))
     gap = "\n" if after == frontmatter_length(lines) else "\n\n"
-    return Edit.insert(gap + text + "\n" * is_followed, at=(after, len(lines[after - 1])))
+    return Edit.insert(gap + text + "\n" * is_followed, at=draft.end_of(after))

@@ -112,7 +112,7 @@ def indent_of(line: str) -> int:
 
 
 def line_after(draft: Draft, line: int, text: str) -> Edit:
-    return Edit.insert(f"\n{text}", at=(line, len(draft.lines[line - 1])))
+    return Edit.insert(f"\n{text}", at=draft.end_of(line))
 
 
 def new_property(draft: Draft, text: str) -> Edit:

@@ -44,7 +44,7 @@ class LogLayout:
     def __init__(self, draft: Draft) -> None:
         log = draft.vault.logs.get(draft.path)
         assert log is not None
-        self.draft, self.log, self.words = draft, log, draft.vault.setup.records.words()
+        self.draft, self.log, self.words = draft, log, draft.words
 
     @cached_property
     def latest(self) -> list[Entry]:
@@ -109,7 +109,7 @@ class LogLayout:
             return paragraph_edit(draft, text, end)
         block = block_at(draft, end)
         if fields[0].line_break and not last.line_break and block and block.end == end:
-            return Edit.insert(f"{fields[0].line_break}\n{text}", at=(end, len(draft.lines[end - 1])))
+            return Edit.insert(f"{fields[0].line_break}\n{text}", at=draft.end_of(end))
         return line_after(draft, end, text + last.line_break)
 
     def _head(self, fields: list[FieldLine]) -> list[FieldLine]:

@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 
-from mindnet.edits.change import Change, ChangeRefused, edit_note
+from mindnet.edits.change import Change, ChangeRefused
 from mindnet.edits.dates import date_like, dates_in
-from mindnet.edits.draft import Draft, parsed_as
+from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import commonest
 from mindnet.edits.insert import last_text_line
 from mindnet.edits.lines import HORIZONTAL_RULE, line_after
@@ -24,7 +23,7 @@ from mindnet.notes.reader import body_blocks
 from mindnet.records.log_model import Entry, id_key
 from mindnet.records.log_tables import Row, decision_column
 from mindnet.records.model import STATUS, phrase_of
-from mindnet.text.edits import Edit, apply_edits
+from mindnet.text.edits import Edit
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.logs import Log
 
@@ -55,8 +54,7 @@ def new_entry(graph: Graph, path: str, title: str, status: str | None, today: da
     latest = graph.outline(path).owners[layout.latest[0].section]
     text = StatusStyle(revision, latest, status).for_entry() if status else ""
     writer = _EntryWriter(layout, as_heading(title), text, today)
-    data = apply_edits(old.data, edits := list(writer.edits()))
-    new = replace(old, data=data, note=parsed_as(old.vault, path, data))
+    new = old.edited(edits := list(writer.edits()))
     after = Graph(vault_after(graph.vault, [new]))
     known = {node.id: node.statuses for node in graph.outline(path).nodes}
     added = [node for node in after.outline(path).nodes if known.get(node.id) != node.statuses]
@@ -65,10 +63,7 @@ def new_entry(graph: Graph, path: str, title: str, status: str | None, today: da
         raise ChangeRefused(
             f"an entry with the title {quoted(title)} would change what {path} says. Reword it, or mend the log"
         )
-    facts = {"adds": (new.facts - old.facts).elements(), "removes": (old.facts - new.facts).elements()}
-    change = edit_note(f"add the entry {quoted(added[0].label)}", path, edits[0], **facts, is_safe=False)
-    rest = tuple(change.edits[0]._replace(edit=edit, adds=(), removes=()) for edit in edits[1:])
-    return change._replace(edits=change.edits + rest), added[0].id
+    return Change(f"add the entry {quoted(added[0].label)}", tuple(old.note_edits(edits, new))), added[0].id
 
 
 def next_id(draft: Draft, log: Log, latest: str) -> str:
@@ -95,18 +90,12 @@ def next_id(draft: Draft, log: Log, latest: str) -> str:
 
 class _EntryWriter:
     def __init__(self, layout: LogLayout, title: str, status: str, today: date) -> None:
-        self._layout, self._draft, self._log, self._title, self._status = (
-            layout,
-            layout.draft,
-            layout.log,
-            title,
-            status,
-        )
+        self._layout, self._draft, self._log = layout, layout.draft, layout.log
+        self._title, self._status, self._today = title, status, today
         latest = layout.latest[0]
         self._is_row = self._log.is_row(latest)
         self._models = [entry for entry in layout.latest if self._log.is_row(entry) == self._is_row]
         self._id = next_id(self._draft, self._log, latest.id) if latest.id else ""
-        self._today = today
 
     def edits(self) -> Iterator[Edit]:
         """Yield the edit that adds the entry, and that which adds its row to a table of all entries."""
@@ -187,8 +176,7 @@ class _EntryWriter:
             text, top = f"{draft.lines[group.line - 1].replace(days[0], today)}\n\n{text}", group.line
         if is_first:
             return Edit.insert(text + between, at=(top, 0))
-        end = self._end_of(beside)
-        return Edit.insert(between + text, at=(end, len(draft.lines[end - 1])))
+        return Edit.insert(between + text, at=draft.end_of(self._end_of(beside)))
 
     def _rule_before(self, line: int) -> bool:
         above = last_text_line(self._draft, line)

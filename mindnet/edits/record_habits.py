@@ -116,7 +116,7 @@ def _property_layout(
 ) -> RelationLayout | Literal["status", "sentence"]:
     key_line = key_line_of(draft, part.line)
     key, _colon, value = draft.lines[key_line - 1].partition(":")
-    if draft.vault.setup.records.words().headings.whole.get(phrase_of(key)) == STATUS:
+    if draft.words.headings.whole.get(phrase_of(key)) == STATUS:
         return "status"
     if phrase_of(key) != relation.spelled:
         return "sentence"
@@ -142,8 +142,8 @@ def _body_layout(
     if before.startswith("#"):
         return "sentence"
     sections = draft.note.sections
-    section = max(at for at, found in enumerate(sections) if found.line <= part.line)
-    is_status = draft.vault.setup.records.words().headings.whole.get(phrase_of(sections[section].heading)) == STATUS
+    section = draft.note.section_at(part.line)
+    is_status = draft.words.headings.whole.get(phrase_of(sections[section].heading)) == STATUS
     is_later = section > min((found.section for found in record.parsed.parts if found.section), default=section)
     if is_later and not is_status and any(found.section == section for found in record.parsed.parts):
         return "sentence"

@@ -69,7 +69,7 @@ def _part_of(draft: Draft, statement: Statement) -> Part | None:
 def _from_status(draft: Draft, part: Part, spelled: str) -> Iterator[Edit]:
     """Yield the edit that turns "Superseded by ADR-5" into "Superseded"."""
     word, _, rest = spelled.replace("_", " ").partition(" ")
-    is_status = draft.vault.setup.records.words().statuses.whole.get(word.lower()) in (SUPERSEDED, "deprecated")
+    is_status = draft.words.statuses.whole.get(word.lower()) in (SUPERSEDED, "deprecated")
     found = re.search(rf"{re.escape(word)}[*_`]*+(\s++{re.escape(rest)}\s*+)$", part.before[-_NEAR:], re.IGNORECASE)
     if is_status and found and _ENDS_THE_SENTENCE.match(part.after):
         yield part.widened(len(found[1]), 0).replaced_by("")

@@ -5,14 +5,13 @@ from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from mindnet.edits.change import Change, ChangeRefused, NewFile, NoteEdit
+from mindnet.edits.change import Change, ChangeRefused, NewFile
 from mindnet.edits.draft import Draft
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.names import nfc
 from mindnet.model.note import Link, Note
-from mindnet.text.decoding import Unreadable, decode
-from mindnet.text.edits import Edit, apply_edits, combined
+from mindnet.text.edits import Edit, combined
 
 # The source's id, the type and the target's id, in the direction in which an edge is written.
 EdgeKey: TypeAlias = tuple[str, str, str]
@@ -49,9 +48,8 @@ class Revision:
         for attempt in attempts:
             edits = sorted([attempt] if isinstance(attempt, Edit) else attempt, reverse=True)
             try:
-                data = apply_edits(old.data, edits)
-                decode(data)
-            except Unreadable:
+                data = old.data_after(edits)
+            except ChangeRefused:
                 continue
             vault = vault_after(self.graph.vault, [replace(old, data=data)])
             after = Graph(vault)
@@ -78,10 +76,7 @@ class Revision:
         edits = []
         for path, steps in self._steps.items():
             old, now = self._first.draft(path), self.draft(path)
-            new = replace(old, data=now.data, note=now.note)
-            facts = tuple((new.facts - old.facts).elements()), tuple((old.facts - new.facts).elements())
-            for number, edit in enumerate(combined(old.text, steps)):
-                edits.append(NoteEdit(path, edit) if number else NoteEdit(path, edit, *facts))
+            edits += old.note_edits(combined(old.text, steps), replace(old, data=now.data, note=now.note))
         files = tuple(NewFile(path, self.draft(nfc(path)).data.decode()) for path in self._created)
         return Change(title, tuple(edits), files, notices=tuple(dict.fromkeys(self.notices)))
 

@@ -37,7 +37,7 @@ def replacements(
     before, after = symbols_around(word)
     old = word.widened(len(before), len(after))
     new = text if place.is_property else text.join(style.symbols)
-    words, rest = draft.vault.setup.records.words(), old.after
+    words, rest = draft.words, old.after
     day = date_like([rest], today)
     if is_record:
         yield from _move_tick(draft, word, style)
@@ -91,7 +91,7 @@ def _move_tick(draft: Draft, word: Part, style: StatusStyle) -> Iterator[list[Ed
     """Yield the edit that ticks another box, where the status is a choice such as "[x] Proposed [ ] Accepted"."""
     if not (ticked := re.search(r"\[([xX])\][\s*_]*+$", word.before)):
         return
-    statuses = draft.vault.setup.records.words().statuses.whole
+    statuses = draft.words.statuses.whole
     for number in range(max(word.line - _MOST_CHOICES, 1), min(word.line + _MOST_CHOICES, len(draft.lines)) + 1):
         for box in _BOX.finditer(draft.lines[number - 1]):
             phrases = (phrase_of(box[2]), phrase_of(box[2]).partition(" ")[0])
@@ -156,7 +156,7 @@ def _entry_near(draft: Draft, line: int, step: int, bullet: str) -> int:
     """Return the number of the next line above or below if it is another entry of the history, or else 0."""
     near = (at for at in (line + step, line + 2 * step) if 0 < at <= len(draft.lines) and draft.lines[at - 1].strip())
     number = next(near, 0)
-    text, statuses = draft.lines[number - 1], draft.vault.setup.records.words().statuses
+    text, statuses = draft.lines[number - 1], draft.words.statuses
     if not (number and (dates := dates_in(text[:80])) and len(bullet_of(text)) == len(bullet)):
         return 0
     # A paragraph that only mentions a status, as "Flipped from proposed" does, is no entry.

@@ -37,13 +37,11 @@ def status_places(graph: Graph, draft: Draft, node: Node) -> list[StatusPlace]:
         return record_status_places(draft)
     if entry := graph.vault.logs.entry_of(node):
         return entry_status_places(draft, entry)
-    words = draft.vault.setup.records.words()
-    return [_field_place(draft, field, words) for field in _status_fields(graph, draft, node)]
+    return [_field_place(draft, field) for field in _status_fields(graph, draft, node)]
 
 
 def record_status_places(draft: Draft) -> list[StatusPlace]:
-    words = draft.vault.setup.records.words()
-    statuses = {found[2:4]: found for found in read_statuses(draft.text, draft.note.on_github(), words)}
+    statuses = {found[2:4]: found for found in read_statuses(draft.text, draft.note.on_github(), draft.words)}
     return [record_place(draft, status) for _, status in sorted(statuses.items())]
 
 
@@ -57,16 +55,14 @@ def entry_status_places(draft: Draft, entry: Entry) -> list[StatusPlace]:
 
 def record_place(draft: Draft, status: RecordStatus) -> StatusPlace:
     """Return the place of a status that was read from a record's text."""
-    words = draft.vault.setup.records.words()
-    word = _status_words(draft, status, words)
-    section = max(at for at, found in enumerate(draft.note.sections) if found.line <= status.line)
+    word, section = _status_words(draft, status), draft.note.section_at(status.line)
     is_property = is_property_line(draft, status.line)
-    return StatusPlace(word, status.meaning, section, is_property, _label(word.before, words), status.is_placeholder)
+    return StatusPlace(word, status.meaning, section, is_property, _label(draft, word), status.is_placeholder)
 
 
 def _status_fields(graph: Graph, draft: Draft, node: Node) -> list[Field]:
     """Return the fields that give the node its status, and for a note the lines at its head that repeat one."""
-    note, words = draft.note, draft.vault.setup.records.words()
+    note, words = draft.note, draft.words
     stated = [field for field in note.fields if field.key == "status" and field.form != "banner"]
     if node.section:
         return [field for field in stated if field.section == node.section]
@@ -77,20 +73,20 @@ def _status_fields(graph: Graph, draft: Draft, node: Node) -> list[Field]:
     return sorted({*counting, *at_head}, key=lambda field: (field.line, field.column))
 
 
-def _field_place(draft: Draft, field: Field, words: RecordWords) -> StatusPlace:
+def _field_place(draft: Draft, field: Field) -> StatusPlace:
     word = Part.at(draft, field.line, field.column, field.column + len(field.value))
     if word.text != field.value:
         # A value with escapes or line breaks, which cannot be edited in place.
         word = Part.at(draft, field.line, field.column, field.column)
     elif word.text.startswith("[[") and word.text[2:-2] == written_name(word.text):
         word = Part.at(draft, field.line, field.column + 2, field.column + len(field.value) - 2)
-    meaning = words.statuses.whole.get(phrase_of(value_name(field.value)))
-    return StatusPlace(word, meaning, field.section, is_property_line(draft, field.line), _label(word.before, words))
+    meaning = draft.words.statuses.whole.get(phrase_of(value_name(field.value)))
+    return StatusPlace(word, meaning, field.section, is_property_line(draft, field.line), _label(draft, word))
 
 
-def _status_words(draft: Draft, status: RecordStatus, words: RecordWords) -> Part:
+def _status_words(draft: Draft, status: RecordStatus) -> Part:
     """Return the longest run of words at the status's place that says the status. It is empty if none does."""
-    line = draft.lines[status.line - 1]
+    line, words = draft.lines[status.line - 1], draft.words
     start = status.column + 2 * line.startswith("[[", status.column)
     rest, end, longest = line[start:], 0, 0
     for _ in range(_MOST_WORDS):
@@ -112,7 +108,8 @@ def _without_qualifier(phrase: str, words: RecordWords) -> str:
     return phrase
 
 
-def _label(before: str, words: RecordWords) -> str:
+def _label(draft: Draft, word: Part) -> str:
+    before, words = word.before, draft.words
     labels = [
         found for found in _LABEL.finditer(before[:400]) if words.headings.whole.get(phrase_of(found["name"])) == STATUS
     ]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from typing import NamedTuple
 
-from mindnet.edits.change import Change, ChangeRefused, edit_note
+from mindnet.edits.change import Change, ChangeRefused
 from mindnet.edits.draft import Draft
 from mindnet.edits.insert import add_headings
 from mindnet.edits.new_notes import suggested_types
@@ -61,9 +61,8 @@ def all_safe_fixes(snapshot: Snapshot, path: str, today: date) -> Change | None:
     for new in plan_fixes(snapshot, FixOptions([str(snapshot.vault.file_of(path))]), today).drafts:
         if new.path == path:
             old = Verifier(snapshot.vault).draft(path)
-            adds, removes = (new.facts - old.facts).elements(), (old.facts - new.facts).elements()
-            edit = Edit.between(old.text, new.text)
-            return edit_note("apply all safe fixes of mindnet", path, edit, adds=adds, removes=removes, is_safe=True)
+            edits = old.note_edits([Edit.between(old.text, new.text)], new)
+            return Change("apply all safe fixes of mindnet", tuple(edits), is_safe=True)
     return None
 
 
