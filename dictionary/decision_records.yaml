@@ -87,7 +87,7 @@ relations:
     deprecated in favor of, superseded with, replaced with, succeeded by, superseding proposal,
     ersetzt durch, abgelöst durch, abgelöst von, remplacé par,
     remplacée par, reemplazado por, reemplazada por, sustituido por, substituído por, substituída por,
-    retired by, superseded jointly by, superseded entirely by, superseded completely by, superseded fully by,
+    retired by, reversed by, superseded jointly by, superseded entirely by, superseded completely by, superseded fully by,
     superseded in full by, replaced jointly by, replaced entirely by, replaced in full by,
     "durch * ersetzt", "durch * abgelöst", vervangen door, "door * vervangen",
     "已由 * 撤销", "已被 * 取代", "被 * 取代", "已由 * 取代", "由 * 取代", "已被 * 替代", "被 * 替代", "已由 * 替代", "由 * 替代"]
@@ -103,7 +103,7 @@ relations:
 
 # These state depends_on, also at the start of any sentence. One that stands under amends above states both.
 reliance: [
-  builds on, builds upon, builds directly on, rests on, rests upon, extends, prerequisite, prerequisites]
+  builds on, builds upon, builds directly on, rests on, rests upon, depends on, extends, prerequisite, prerequisites]
 
 # These make a supersession an amendment.
 partly: [
@@ -145,6 +145,8 @@ grammar:
     still stands, still stand, rest stands, gilt weiter, gelten weiter, reste valable, blijft gelden]
   # Starts a status that no longer holds: "Accepted (was: rejected)".
   formerly: [was, previously, formerly, originally, war, vorher, zuvor, auparavant, voorheen]
+  # After a label, these say that it has no target.
+  none: [none, nothing, neither, keine, nichts, aucun, aucune, geen]
   # The number after one of these is no record's.
   tickets: [pr, prs, mr, mrs, issue, issues, ticket, tickets, bug, bugs]
 

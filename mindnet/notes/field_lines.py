@@ -27,11 +27,11 @@ _BANNER = re.compile(
     rf"(?P<word>superseded)(?=[*_]{{0,2}}(?:\s*+(?:$|[^\w\s?]|\d)|\s++(?:{_JOINING_WORDS})\b))",
     re.IGNORECASE,
 )
-# A template's field that nobody has filled in, such as "Superseded by: none".
-_UNFILLED = re.compile(
-    rf"{_SYMBOLS}*+(?:(?:by{_SYMBOLS}*+)?(?:n/?a|no|none|nothing|nobody|null|false|not|tbd)\b|by{_SYMBOLS}*+$)",
-    re.IGNORECASE,
+# The value of a template's field that nobody has filled in: nothing, "none" or a placeholder such as "<link>".
+UNFILLED = re.compile(
+    rf"\W{{0,4}}?[<{{]|{_SYMBOLS}*+(?:$|(?:n ?/? ?a|no|none|nothing|nobody|null|false|not|tbd)\b)", re.IGNORECASE
 )
+_TO_VALUE = re.compile(r"[*_]*+(?:\s++(?:by|on)\b[*_]*+:?|:|\s*+[-–—](?=\s*\w))", re.IGNORECASE)
 _TO_SUCCESSOR = re.compile(
     rf"[^.;{LINK}]{{0,40}}?(?:\bby(?![^\W_])|\bin favou?r of\b|→|->)[^.;(—{LINK}]{{0,40}}+(?={LINK})", re.IGNORECASE
 )
@@ -118,7 +118,8 @@ class _Line:
         if found and (is_set_off or "**" in found["lead"] or "__" in found["lead"]):
             end = found.end()
             successors = self.successors(end)
-            is_unfilled = not successors and _UNFILLED.match(self._masked, end)
+            label = _TO_VALUE.match(self._masked, end)
+            is_unfilled = not successors and label and UNFILLED.match(self._masked, label.end())
             if not (is_unfilled or _IN_PART.match(self._masked, end) or "::" in self._masked[end : end + 8]):
                 yield Field("status", found["word"], self._number, found.start("word"), "banner", 0, False, successors)
 

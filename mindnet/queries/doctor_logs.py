@@ -20,6 +20,8 @@ class LogSummary(NamedTuple):
     statuses: Counter[str]
     # How many lines were meant as entries and are none.
     faults: int
+    # The headings that stand beside entries and are none, such as those with another prefix.
+    other_headings: list[str]
 
 
 def summarize_log(log: Log) -> LogSummary:
@@ -30,7 +32,14 @@ def summarize_log(log: Log) -> LogSummary:
     else:
         form = "numbered headings" if log.entries[0].id else "dated headings"
     statuses = Counter(entry.status.text for entry in log.entries if entry.status and entry.status.text)
-    return LogSummary(log.path, form, len(log.entries), statuses, len(log.faults))
+    sections = log.note.sections
+    places = {(sections[number].parent, sections[number].level) for number in log.by_section}
+    others = [
+        section.heading
+        for number, section in enumerate(sections)
+        if (section.parent, section.level) in places and number not in log.by_section
+    ]
+    return LogSummary(log.path, form, len(log.entries), statuses, len(log.faults), others)
 
 
 def unread_logs(graph: Graph) -> list[str]:

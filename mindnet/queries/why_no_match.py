@@ -24,6 +24,8 @@ class NoMatchReason(NamedTuple):
 def why_no_match(selection: Selection, templates: list[Template]) -> str:
     if not templates:
         return "The dictionary has no templates."
+    if selection.nodes[0].is_entry:
+        return "No edge of this entry is part of a chain, and an entry of a log needs none."
     if not selection.nodes[0].is_record:
         templates = [template for template in templates if not template.for_records]
         if not templates:

@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from mindnet.model.names import as_name
 from mindnet.model.note import Note, Section
+from mindnet.notes.field_lines import UNFILLED
 from mindnet.records.log_model import ID_PATTERN, id_key
 from mindnet.records.log_tables import Row, decision_column
 from mindnet.records.model import (
@@ -36,6 +38,10 @@ _MAX_FIELD_LENGTH = 200
 _RANGE = re.compile(r"[*_]*+(?:[–—]|\.\.| to | through )(?:[^\W\d_]{1,12}+-?)(?P<last>\d{1,8}+)(?![^\W_])")
 _MAX_RANGE = 30
 _MAX_REMARK_TOKENS = 80
+# Tokens have no emoji, but in "Cans ❌ Rejected" one sets the status off as a dash does.
+_EMOJI = re.compile(r"[\u2600-\u27bf\U0001f300-\U0001faff]")
+# What may follow a status that opens a sentence, as in "Moot since May". In "Deprecated flags go" it is no status.
+_AFTER_A_STATUS = ("as of", "since", "because", "in favour", "in favor")
 _NEXT_WORD = re.compile(r"[*_]*+(?:['’]s)?\s*+([^\W\d_]*+)")
 
 
@@ -61,7 +67,7 @@ class EntryReader:
         reader = RecordReader(note, passages[1:], kinds, self._words, self._tokens)
         status, status_fields = reader.status()
         relations = list(reader.relations(status, status_fields))
-        remarks = list(self._suffixes(self._tokens(passages[0])))
+        remarks = list(self._suffixes(self._tokens(passages[0]._replace(text=_EMOJI.sub("—", passages[0].text)))))
         if len(passages) > 1 and passages[1].kind in ("paragraph", "item"):
             remarks.append(self._tokens(passages[1]))
         status = self._with_remarks(status, remarks, relations)
@@ -132,7 +138,9 @@ class EntryReader:
         """Yield each end of a heading that starts with a status or relation, after a dash, a bracket or the id."""
         words = self._words
         for at in range(1, len(heading)):
-            if heading.is_mark(at - 1, "-([|→:") or (at <= 3 and heading[at - 1].kind == "number"):
+            # In "Cans (rejected) or drip lines", the status is not that of the whole title.
+            is_aside = heading.at(at - 2).kind == heading.at(at + 2).kind == "word" and heading.is_mark(at + 1, ")")
+            if (heading.is_mark(at - 1, "-([|→:") and not is_aside) or (at <= 3 and heading[at - 1].kind == "number"):
                 start = at + (heading[at].kind == "partly")
                 if heading.phrase_at(start, words.statuses) or heading.phrase_at(start, words.relations):
                     yield Tokens(heading[at : at + _MAX_REMARK_TOKENS])
@@ -158,12 +166,22 @@ class EntryReader:
         if found is None or any(token.kind == "number" for token in remark[:start]):
             return False
         following, meaning = remark.at(found[1]), self._words.statuses.whole[found[0]]
+        if self._is_unfilled(remark, found[1] + (following.text == "by")):
+            return False
         if remark.is_mark(found[1], ":"):
             return meaning == SUPERSEDED and found[0].startswith("super")
         if following.kind == "word":
-            is_dated = following.text == "on" and remark.at(found[1] + 1).kind == "date"
-            return is_dated or (meaning == SUPERSEDED and following.text == "by") or self._names_successor(remark)
+            second = remark.at(found[1] + 1)
+            is_dated = following.text == "on" and second.kind == "date"
+            goes_on = following.text in _AFTER_A_STATUS or f"{following.text} {second.text}" in _AFTER_A_STATUS
+            has_agent = meaning == SUPERSEDED and following.text == "by"
+            return is_dated or goes_on or has_agent or self._names_successor(remark)
         return following.kind != "link" and (following.kind != "number" or self._names_successor(remark))
+
+    def _is_unfilled(self, remark: Tokens, colon: int) -> bool:
+        """Return whether the remark is a template's field without a value, as in "Superseded by: none"."""
+        value = takewhile(lambda token: token.text not in ("\n", "|"), remark[colon + 1 :])
+        return remark.is_mark(colon, ":") and UNFILLED.match(" ".join(token.text for token in value)) is not None
 
     def _names_successor(self, remark: Tokens) -> bool:
         relations = RelationParser(remark, self._words, allows_bare_numbers=False).in_status(is_first=True)
@@ -178,7 +196,7 @@ class EntryReader:
         return parser.targets_after(label) if (label := parser.label_at(0)) else iter(())
 
     def _may_supersede(self, text: str) -> bool:
-        return "uperse" in text or "eplaces" in text or "everses" in text
+        return "uperse" in text or "eplaces" in text
 
     def _opening_sentences(self, tokens: Tokens) -> Iterator[RecordRelation]:
         """Yield what a sentence such as "Supersedes D-3." says. In a log, the entry is its unspoken subject."""

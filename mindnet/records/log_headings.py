@@ -18,11 +18,19 @@ _MAX_DATES = 10
 # Markup, emoji and an HTML anchor may stand before an id.
 _LEAD = r"(?:<[^<>]{0,200}+>|[\W_]){0,12}+"
 _ID = re.compile(rf"{_LEAD}(?P<id>{ID_PATTERN})")
-_NUMBER = re.compile(rf"{_LEAD}(?P<id>\d{{1,5}}+)(?:[.):\]]|[*\s]++[-–—·|]|(?<=0\d\d)|(?<=0\d))[*\s]++(?=\S)")
-_DATE = re.compile(rf"(?<![\w-])(?:{DATE_PATTERN})", re.IGNORECASE)
-_LEADING_DATE = re.compile(rf"{_LEAD}(?P<date>{DATE_PATTERN})", re.IGNORECASE)
+# "7. Title", "7 — Title", "07 Title", "#7 Title" and "2.7 Title", but not "7 ways".
+_NUMBER = re.compile(
+    rf"{_LEAD}(?P<id>\d{{1,5}}+(?P<dotted>\.\d\d?+)?+)"
+    r"(?:[.):\]]|[*\s]++[-–—·|]|(?<=0\d\d|#\d\d)|(?<=0\d|#\d)|(?(dotted)|(?!)))[*\s]++(?=\S)"
+)
+_DATE_AND_TIME = rf"(?P<date>\d{{4}}-\d\d-\d\d(?=T\d)|{DATE_PATTERN})(?:T\d[\d:.+-]*+Z?| \d\d?(?::\d\d)++)?"
+_DATE = re.compile(rf"(?<![\w-]){_DATE_AND_TIME}", re.IGNORECASE)
+_LEADING_DATE = re.compile(_LEAD + _DATE_AND_TIME, re.IGNORECASE)
 _AROUND_A_TITLE = " \t*_~:：.,-–—·|"
 _EMPTY_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]|^[\])]+(?:\([^()]*+\))?")
+_MARKS = re.compile(
+    r"(?P<code>`[^`]++`)|\*\*|~~|(?<![\w*])\*(?P<stressed>[^\s*][^*]*+)\*|(?P<break><br ?/?>)|\{#[\w-]++\}$"
+)
 # Versions, quarters and questions.
 _OTHER_SERIES = frozenset(("v", "q", "oq"))
 
@@ -86,6 +94,10 @@ def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[EntryHead
         title, date = _without_date(section.heading)
         found = leading_number(section.heading)
         if found and not _DATE.match(section.heading, found.start("id")):
+            # "2.1" is a part of the entry "2.", but an entry below "2. Decisions" or below a heading without a number.
+            outer = leading_number(note.sections[section.parent].heading) if found["dotted"] else None
+            if outer and not _is_part(_head(0, outer).title, words):
+                continue
             head = _head(number, found)
         elif date and not phrase_of(title):
             days[number] = date
@@ -138,15 +150,22 @@ def _without_date(text: str) -> tuple[str, str]:
     """Split the text into a title, and the date that stands at its start or end, if there is one."""
     for found in islice(_DATE.finditer(text), _MAX_DATES):
         before, after = text[: found.start()], text[found.end() :]
+        if before.endswith("(") and not after.startswith(")"):
+            return _trimmed(text), found["date"]
         if not phrase_of(before) or (not phrase_of(after) and before.rstrip()[-1] in "([-–—·|,:"):
-            return _trimmed(before + after), found[0]
-        if before.endswith("(") and after.startswith((")", ",")):
-            return _trimmed(text), found[0]
+            return _trimmed(before + after), found["date"]
+        if before.endswith("(") and after.startswith(")"):
+            return _trimmed(text), found["date"]
     return _trimmed(text), ""
 
 
+def without_marks(title: str) -> str:
+    """Return a title without its emphasis, strike-through, line breaks and anchor. Code stays as it is."""
+    return _MARKS.sub(lambda found: found["code"] or found["stressed"] or " " * bool(found["break"]), title)
+
+
 def _trimmed(title: str) -> str:
-    return _EMPTY_BRACKETS.sub("", title.lstrip("*_~").replace("**", "")).strip(_AROUND_A_TITLE)
+    return _EMPTY_BRACKETS.sub("", without_marks(title.lstrip("*_~"))).strip(_AROUND_A_TITLE)
 
 
 def _outermost(note: Note, heads: list[EntryHead]) -> list[EntryHead]:

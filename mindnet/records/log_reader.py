@@ -18,6 +18,7 @@ from mindnet.records.log_headings import (
     leading_id,
     numbered_or_dated_headings,
     with_stray_parts,
+    without_marks,
 )
 from mindnet.records.log_model import ROW_LEVEL, Entry, ParsedLog, id_key
 from mindnet.records.log_tables import Row, decision_column, rows_of
@@ -131,7 +132,7 @@ def _is_remark(text: str, words: RecordWords) -> bool:
 
 def _row_entry(row: Row, reader: EntryReader, words: RecordWords) -> Entry:
     column = row.labels.index("title") if "title" in row.labels else decision_column(row.labels, words) or 0
-    title = row.cells[column].text.replace("**", "").replace("\\|", "|") if column < len(row.cells) else ""
+    title = without_marks(row.cells[column].text).replace("\\|", "|") if column < len(row.cells) else ""
     # A remark such as "(superseded by D-3)" is no part of the title.
     while (remark := _LAST_BRACKET.search(title[-200:])) and _is_remark(remark[1], words):
         title = title.removesuffix(remark[0])

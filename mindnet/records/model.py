@@ -61,6 +61,7 @@ class Grammar(NamedTuple):
     for_: frozenset[str]
     remains: frozenset[str]
     formerly: frozenset[str]
+    none: frozenset[str]
     tickets: frozenset[str]
 
 

@@ -329,7 +329,10 @@ class RelationParser:
                 token.text == "\n" and tokens.at(position + 1).is_capital and tokens.is_mark(position + 2, ":")
             )
             is_next_cell = token.text == "|" and position > label.end + tokens.is_mark(label.end, ":")
-            if tokens.is_mark(position, ".;{/") or is_next_field or is_next_cell:
+            # "Requires: none, unlike in ADR-4" and "Supersedes: — (see ADR-4)" have no target.
+            is_dash = tokens.is_mark(position - 1, ":|") and token.text == "-" and tokens.is_mark(position + 1, "(")
+            is_none = is_dash or token.text in self._grammar.none
+            if tokens.is_mark(position, ".;{/") or is_next_field or is_next_cell or is_none:
                 break
             is_plain = self._is_padding(position) or self._is_record_word(position) or token.text in self._grammar.of
             has_gap |= token.kind != "mark" and not is_plain
@@ -374,7 +377,7 @@ class RelationParser:
                 break
             if depth:
                 continue
-            if token.reference and position == end and token.kind == "link":
+            if token.reference and position == end and (token.kind == "link" or token.text[0].isalpha()):
                 return position, is_partial
             if is_and or tokens.is_mark(position, ",;&/\n"):
                 following = self._after_separator(position)

@@ -78,7 +78,7 @@ def graph_diagram(nodes: Sequence[Node], edges: Sequence[Edge]) -> Diagram:
 def _caption(node: Node) -> str:
     """Returns the node's type, and for a decision record also its status."""
     has_status = node.is_record and node.statuses and (node.is_entry or not node.section)
-    return f"{node.type}, {node.inactive or node.statuses[-1]}" if has_status else node.type
+    return f"{node.type}, {node.inactive_as_written or node.statuses[0].replace('_', ' ')}" if has_status else node.type
 
 
 def tree_diagram(start: Sequence[Node], branches: Sequence[TreeNode], doubt: Doubt | None) -> Diagram:

@@ -1,5 +1,7 @@
 """An entry of a decision log is named by its id in every command."""
 
+import re
+
 import pytest
 from logs import HEADINGS, ROWS, entries
 from records import sound_records
@@ -21,6 +23,7 @@ def test_inspect_chains(log):
     sound = log.text("inspect-chains", "D-3")
     assert "Supersedes" in sound
     assert "lacks" not in sound
+    assert "whole note" not in sound
 
 
 @pytest.mark.parametrize("command", ["check", "gaps"])
@@ -41,6 +44,21 @@ def test_list(log):
 def test_export(log):
     assert len(log.json("export", "D-3", "--max-depth", "1")["nodes"]) == 2
     assert "decision, superseded" in log.text("export", "--format", "mermaid")
+
+
+def test_a_picture_has_the_status_as_written(vault):
+    vault.write({"DECISIONS.md": "## D-1 A\nStatus: Reverted\n## D-2 B\nStatus: Partly superseded"})
+    picture = vault.text("export", "--format", "mermaid")
+    assert re.findall("<small>(.*?)</small>", picture) == ["decision, reverted", "decision, partly superseded"]
+
+
+def test_sections_shows_a_row_as_a_row(vault):
+    assert "  | D-001  line 5" in vault.write({"DECISIONS.md": ROWS}).text("sections", "DECISIONS")
+
+
+def test_doctor_names_the_headings_beside_entries(vault):
+    vault.write({"DECISIONS.md": "# Log\n## D-1 Cans\n### Size\n## D-2 Drip\n## SEC-1 Lock"})
+    assert 'no entries: "SEC-1 Lock"\n' in vault.text("doctor")
 
 
 def test_links(vault):

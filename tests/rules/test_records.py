@@ -65,6 +65,13 @@ def test_a_renamed_record_is_suggested(log, link, hint):
     assert finding["message"].endswith(hint)
 
 
+def test_a_number_below_the_first_may_be_that_of_an_earlier_folder(vault):
+    later = {"adr/0008-tap.md": record("Tap", "Accepted. Amends ADR-2 and ADR-5"), "adr/0009-keg.md": record("Keg")}
+    vault.write(sound_records("old/decisions/") | later)
+    missing = [found["message"] for found in vault.findings() if found["code"] == "missing_record"]
+    assert missing == ['There is no record "ADR-5" in adr.']
+
+
 def test_a_link_to_a_built_page_means_its_note(log):
     log.write({"0004-x.md": record("X", "Accepted\n\nAmends [1](0001-pots.html#context)")})
     assert (log.codes(), edges(log)) == ([], ["0004-x.md amends 0001-pots.md"])

@@ -52,6 +52,13 @@ def test_the_setting_turns_logs_off(vault):
         "## 2026-04-01 — D-1 Cans\n## D-2 Drip",
         "## D-SOIL-1: Cans\n## D-WATER-1: Drip",
         "# Log\n## 1. Cans\n### Context\n## 2. Drip",
+        "## #1 Cans\n## #12 Drip",
+        "## Water\n### 1.1 Cans\n## Soil\n### 2.1. Drip",
+        "## 1. Scope\n## 2. Decisions\n### 2.1 Cans\n### 2.2 Drip",
+        "## 1. Cans\n### 1.1 Size\n### 1.2 Cost\n## 2. Drip\n### 2.1 Size",
+        "### 2026-04-01T10:00:00Z: Cans\n### 2026-05-02 9:30 — Drip",
+        "## D-1 ~~Cans~~ {#d-1}\n## D-2 *Drip*",
+        "| ID | Decision |\n|-|-|\n| D-1 | ~~Cans~~ |\n| D-2 | *Drip* |",
         "## 2026-04-01 — Cans\n## Drip (2 May 2026)",
         "## 2026-04-01\n### Cans\n## 2026-05-02\n### Drip",
         "| # | Decision |\n|-|-|\n| 1 | Cans |\n| 2 | **Drip** |",
@@ -83,6 +90,18 @@ def test_these_are_no_entries(vault, text):
     assert entries(vault.write({"DECISIONS.md": text})) == []
 
 
+@pytest.mark.parametrize(
+    ("heading", "title"),
+    [
+        ("~~Cans~~ and *taps*<br>too", "Cans and taps too"),
+        ("Skip `beds/**` and 2 * 3 * 4", "Skip `beds/**` and 2 * 3 * 4"),
+        ("Cans (2026-04-13 / 04-16)", "Cans (2026-04-13 / 04-16)"),
+    ],
+)
+def test_a_title_keeps_no_half_of_a_mark(vault, heading, title):
+    assert entries(vault.write({"DECISIONS.md": f"## D-1 {heading}\n## D-2 Drip"}))[0] == f"{title} | -"
+
+
 def test_a_log_may_change_from_rows_to_headings(vault):
     vault.write({"DECISIONS.md": ROWS + "\n## D-004 Mulch\nSupersedes D-002.\n\n## D-005 Shade\n"})
     assert len(entries(vault)) == 5
@@ -101,6 +120,16 @@ def test_a_log_may_change_from_rows_to_headings(vault):
         ("[REJECTED] Cans", "rejected | fallen"),
         ("Cans\n> **Withdrawn** on 2026-05-01.", "withdrawn | fallen"),
         ("Cans — partly superseded by D-2", "partly superseded"),
+        ("Cans ❌ REJECTED", "rejected | fallen"),
+        ("Cans\n> **Moot as of the move** to the new plot.", "moot | fallen"),
+        ("Cans\nRejected in favour of drip lines.", "rejected | fallen"),
+        ("Cans\n**Superseded by:** the new plan", "superseded | fallen"),
+        ("Cans\n**Superseded by:** —", "-"),
+        ("Cans\n**Superseded by:** N/A\n**Owner:** Ann", "-"),
+        ("Cans\n- Superseded by:\n- Owner: Ann", "-"),
+        ("Cans\nSuperseded: no", "-"),
+        ("Cans\nSuperseded by: {id}", "-"),
+        ("Cans (rejected) or drip lines", "-"),
         ("Cans\nStatus: PLANNED", "planned"),
         ("Cans\nRejected: a timer.", "-"),
         ("Cans\nRejected alternatives were timers.", "-"),
@@ -153,6 +182,12 @@ def test_an_entry_does_not_fall_with_the_one_above_it(vault):
         ("Depends on: D-1–D-3", ["depends_on D-1", "depends_on D-2", "depends_on D-3"]),
         ("Depends on: D-2a", ["depends_on D-2a"]),
         ("### Relations\ndepends_on:: [[#D-1 Cans]]", ["depends_on D-1"]),
+        ("Depends on: D-1 + D-2", ["depends_on D-1", "depends_on D-2"]),
+        ("We drip. Depends on D-1.", ["depends_on D-1"]),
+        ("This does not build on D-1, and no longer depends on D-2.", []),
+        ("Supersedes: — (see D-1)", []),
+        ("Depends on: none, unlike in D-1", []),
+        ("Builds on nothing in D-1.", []),
         ("Requires: 2", []),
         ("As in D-1.", []),
     ],
@@ -165,6 +200,10 @@ def test_relations(vault, text, expected):
         for edge in edges(vault)
     ]
     assert found == [f"D-9 {edge}" for edge in expected]
+
+
+def test_the_entry_that_reverses_another_is_its_successor(vault):
+    assert edges(vault.write({"DECISIONS.md": TWO + "Status: Reversed by D-1"})) == ["D-1 supersedes D-2"]
 
 
 def test_records_and_logs_name_each_other(vault):

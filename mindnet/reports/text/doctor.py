@@ -3,7 +3,7 @@
 from collections import Counter
 
 from mindnet.model.graph import UNKNOWN_TYPE
-from mindnet.model.wording import clipped, counted, some
+from mindnet.model.wording import clipped, counted, quoted, some
 from mindnet.queries.doctor import Diagnosis
 from mindnet.queries.vault_statistics import ranked
 from mindnet.reports.render_options import RenderOptions
@@ -52,9 +52,10 @@ def doctor_lines(diagnosis: Diagnosis, _: RenderOptions) -> list[Line]:
         )
     for log in diagnosis.logs:
         faults = {"Malformed lines (see mindnet check)": f"{log.faults:,}" if log.faults else ""}
+        others = {"Headings that are no entries": some([quoted(heading) for heading in log.other_headings], 3)}
         lines += _facts(
             f"{counted(log.entries, 'entry', 'entries')} in the decision log {log.path}",
-            {"Read from": log.form, **_statuses(log.statuses, log.entries), **faults},
+            {"Read from": log.form, **_statuses(log.statuses, log.entries), **others, **faults},
         )
     lines += _facts("Decision logs without entries", {"Not read": some(diagnosis.unread_logs, 20)})
     lines += _facts(

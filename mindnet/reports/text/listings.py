@@ -3,6 +3,7 @@
 from mindnet.model.wording import counted
 from mindnet.queries.sections_and_links import Links, Sections
 from mindnet.queries.show_settings import Configuration
+from mindnet.records.log_model import ROW_LEVEL
 from mindnet.reports.json.serializers import dumps
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
@@ -13,7 +14,8 @@ from mindnet.reports.wording.profile_and_dictionary import sources_sentence
 def sections_lines(sections: Sections, _: RenderOptions) -> list[Line]:
     rows, lines = sections.rows, []
     for number, section, node, scope in rows:
-        title = f"{'#' * section.level} {section.heading}" if number else "(the whole note)"
+        marks = "|" if section.level == ROW_LEVEL else "#" * section.level
+        title = f"{marks} {section.heading}" if number else "(the whole note)"
         remark = ", candidates" if scope == "candidate" else ", note scope" if number and scope == "note" else ""
         owner = Styled(node.id if node.section or not number else "the note", "" if node.section == number else "dim")
         details = (dim(f"  line {section.line}{remark} · "), owner, Styled(f" ({node.type})", "cyan"))

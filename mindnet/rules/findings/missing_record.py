@@ -80,8 +80,20 @@ def _in_numbers(subject: Subject, record: Record) -> Iterator[tuple[RecordRefere
             is_note_link = (target.line, target.column) in places
             if not is_note_link and (name := lost_record(vault, vault.links.resolve(record.path, target.link))):
                 yield target, name
-        elif target.name and _surely_names_record(relation, collection) and not collection.find(target, record.path):
+        elif (
+            target.name
+            and _surely_names_record(relation, collection)
+            and not collection.find(target, record.path)
+            and not _is_in_earlier_folder(vault, collection, target.name)
+        ):
             yield target, target.name
+
+
+def _is_in_earlier_folder(vault: VaultState, collection: RecordCollection, name: RecordName) -> bool:
+    """Whether the number is below all of this collection's, and so means the record of another one that has it."""
+    numbers = (record.name.number for record in collection.records if record.name and record.name.number)
+    is_below = all(number > (name.number or 0) for number in numbers)
+    return is_below and any(other.numbered(name) for other in vault.records.collections if other is not collection)
 
 
 def _surely_names_record(relation: RecordRelation, collection: RecordCollection) -> bool:
