@@ -20,8 +20,6 @@ from mindnet.rules.edge_validation import EdgeValidator
 
 def plan_link(graph: Graph, source: str, edge_type: str, target: str, *, remove: bool = False) -> Change:
     """Return the change that adds or removes an edge. Raises MindnetError with the reason if it must not be made."""
-    start, to = _selected(graph, source).nodes[0], _selected(graph, target)
-    end = to.nodes[0]._replace(section=to.section) if to.is_part else to.nodes[0]
     vault, name = graph.vault, as_name(edge_type)
     vocabulary = vault.dictionary.vocabulary
     if name not in vocabulary.words and not (name and vault.notes.mentioning("claim", name)):
@@ -29,6 +27,8 @@ def plan_link(graph: Graph, source: str, edge_type: str, target: str, *, remove:
             " The type goes between the two notes, and mindnet explain lists the types."
         )
         raise MindnetError(f"The dictionary has no edge type {quoted(edge_type)}.{hint}")
+    start, to = _selected(graph, source).nodes[0], _selected(graph, target)
+    end = to.nodes[0]._replace(section=to.section) if to.is_part else to.nodes[0]
     with refusals_as_sentences():
         if remove:
             return unlink_change(graph, start, name, end)

@@ -42,3 +42,14 @@ def test_a_wrong_folder_is_answered_with_the_right_one(vault, given):
 
 def test_a_number_that_no_record_has_is_answered_with_the_list(vault):
     assert "mindnet list" in vault.write(RECORDS).refusal("show", "ADR-9")
+
+
+def test_link_says_where_the_type_goes_if_it_comes_last(demo):
+    assert "between the two notes" in demo.refusal("link", "Bake to order", "Oven failure", "based_on")
+
+
+def test_a_record_is_advised_the_status_that_records_have(vault):
+    fallen = {"ADR/0001-cans.md": RECORD.format("Cans", "rejected")}
+    resting = {"ADR/0003-rota.md": RECORD.format("Rota", "accepted\nDepends on: ADR-1")}
+    (finding,) = vault.write(RECORDS | fallen | resting).findings("--select", "fallen_premise")
+    assert finding["message"].endswith("give it the status deprecated.")

@@ -84,7 +84,8 @@ def _advice(traversal: Traversal, reliance: Reliance) -> str:
         keep = f"move the edge to {either(quoted(other.label) for other in in_force)}"
     else:
         keep = "remove the edge" if reliance.valid_premises else "replace the edge with a reason that stands"
-    drop = "rewrite it" if node.section and not node.is_entry else f"give it {status_words('obsolete')}"
+    retired = status_words("deprecated" if node.is_record else "obsolete")
+    drop = "rewrite it" if node.section and not node.is_entry else f"give it {retired}"
     return f"If it still holds, {keep}; if not, {drop}."
 
 
@@ -162,8 +163,9 @@ RULES: tuple[Rule, ...] = (
         summary="A node rests on one that has fallen.",
         details=(
             "A note has fallen when it has an inactive status, or another note supersedes it. Move the edge to the "
-            "successor or to another reason, or give this node an inactive status too. Only direct dependants are "
-            "reported; `mindnet impact` shows the rest. Facts and finished work rest on nothing."
+            "successor or to another reason, or give this node an inactive status too; `mindnet review` does either. "
+            "Only direct dependants are reported, and `mindnet impact` shows the rest. "
+            "Facts and finished work rest on nothing."
         ),
         failing={"Seal the wall.md": _DECISION, "The wall leaks.md": "---\ntype: insight\nstatus: rejected\n---"},
         passing={"Seal the wall.md": _DECISION.replace("decision", "decision\nstatus: deprecated")},
