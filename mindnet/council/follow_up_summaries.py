@@ -37,6 +37,8 @@ class FollowUpSummary(NamedTuple):
 
 
 class Contribution(NamedTuple):
+    """What one follow-up adds to the dossier: its summary, its evidence and its gaps."""
+
     follow_up: FollowUp
     text: str
     summary: FollowUpSummary | None

@@ -29,13 +29,15 @@ TITLE_LEAD = re.compile(r".{1,40}?(?::| [-–—]) ")
 
 
 class NewRecord(NamedTuple):
+    """The title, number, name, date and status of the record that is being created."""
+
     title: str
     # Empty in a collection that does not number its records.
     digits: str
     # The file's name without its suffix.
     name: str
     today: date
-    # Returns the status as it should read in the place of this one.
+    # Given an existing record's status as an example, returns the new status in the same style.
     status_like: Callable[[str], str]
 
 

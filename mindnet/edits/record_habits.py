@@ -60,6 +60,8 @@ class Habits(NamedTuple):
 
 
 class StatedRelation(NamedTuple):
+    """One place where a record names the target of a relation, and the style in which it does."""
+
     part: Part
     is_property: bool
     layout: RelationLayout | Literal["status", "sentence"]

@@ -20,6 +20,8 @@ _MOST_WORDS = 8
 
 
 class StatusPlace(NamedTuple):
+    """One place in a note's text where a status is written."""
+
     # The status's own words, with a qualifier such as "partly".
     word: Part
     # The standard status that it means, if it means one.

@@ -32,6 +32,8 @@ class LinkSpan(NamedTuple):
 
 
 class Inline(NamedTuple):
+    """What `scan_inline` finds in one block of text."""
+
     # The text with the characters of links replaced by LINK, and those of code, math and comments by HIDDEN.
     masked: str
     links: list[LinkSpan]

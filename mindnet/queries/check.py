@@ -34,6 +34,8 @@ class CheckOptions(NamedTuple):
 
 
 class SinceRef(NamedTuple):
+    """The git ref of `check --since`, and the commit that it resolved to."""
+
     ref: str
     # None before the first commit.
     commit: str | None

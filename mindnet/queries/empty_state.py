@@ -21,8 +21,10 @@ class UnwrittenNote(NamedTuple):
 
 
 class NothingChecked(NamedTuple):
+    """The hints to show when no chain template applies to any note."""
+
     notes: int
-    # The node types that would be asked about.
+    # The node types to which a template would apply.
     wanted: list[str]
     unwritten: list[UnwrittenNote]
 

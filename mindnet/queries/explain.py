@@ -77,6 +77,8 @@ class Glossary:
 
 
 class Manual(NamedTuple):
+    """The index that `explain` shows without an argument: all rules, and the names in the dictionary."""
+
     rules: list[Rule]
     # None where the vault's settings or dictionary cannot be read, and the notice says why.
     glossary: Glossary | None

@@ -40,6 +40,8 @@ class GapsOptions(NamedTuple):
 
 
 class WorkItem(NamedTuple):
+    """One item of the list that `gaps` prints: a note or edge to write, with the findings that call for it."""
+
     # The first is one that the profile reports, if it reports any.
     gaps: list[Finding]
     completes: int

@@ -56,6 +56,8 @@ class Quoted(NamedTuple):
 
 
 class Reason(NamedTuple):
+    """A direct premise of the node that is shown, with the edge that makes it one."""
+
     described: Described
     support: Support
     # The nearest fallen or disputed premise that the reason itself rests on.

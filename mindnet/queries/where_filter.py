@@ -40,6 +40,8 @@ _BUILT_IN = ("type", "status", "tags", "tag", "path", "title", "date")
 
 
 class FilterValues(NamedTuple):
+    """A node's values of one property or field, as a filter tests them."""
+
     values: list[str]
     is_list: bool
 

@@ -12,6 +12,8 @@ from mindnet.rules.missing_reasons import outside_reasons
 
 
 class WrittenReason(NamedTuple):
+    """A reason that the user gave for the node `of`, and the place where it is written."""
+
     of: Node
     # None for an attachment, or a note that does not exist.
     premise: Node | None

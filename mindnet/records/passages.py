@@ -25,6 +25,8 @@ _ROW = re.compile(r"\s*+\||\s*+<t(?:able|[rdh])\b", re.IGNORECASE)
 
 
 class Passage(NamedTuple):
+    """A property, heading, paragraph, list item, table row or line of code: the unit in which a record is parsed."""
+
     kind: PassageKind
     line: int
     # Comments, quote marks and bullets are replaced by spaces, so that columns stay right.

@@ -17,6 +17,8 @@ is_file, is_folder = os.path.isfile, os.path.isdir
 
 
 class Root(NamedTuple):
+    """A vault's root folder, with the reason why it was chosen, for the user."""
+
     path: Path
     reason: str
 

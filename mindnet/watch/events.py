@@ -32,6 +32,8 @@ class Receiver(NamedTuple):
 
 
 class Registration(NamedTuple):
+    """The watcher's announcement that it is online or offline, with its counts of findings by severity."""
+
     state: Literal["online", "offline"]
     severities: Counter[str]
 

@@ -28,6 +28,8 @@ _SETTINGS = """\
 
 
 class Initialised(NamedTuple):
+    """The result of `mindnet init`: the files that it wrote, and the existing ones that it left alone."""
+
     written: list[str]
     kept: list[str]
     # Relation names that the vault uses and its vocabulary lacked, and whether they could be added.

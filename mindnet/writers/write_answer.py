@@ -13,6 +13,8 @@ from mindnet.writers.vault_lock import exclusive
 
 
 class Written(NamedTuple):
+    """What one answer has written to disk, kept so that it can be undone."""
+
     edits: tuple[FileEdit, ...] = ()
     # The folders that were made for new files, the innermost first.
     folders: tuple[Path, ...] = ()

@@ -10,6 +10,8 @@ PIPE_LIMIT = 15_000
 
 
 class Styled(NamedTuple):
+    """A piece of a line, with its style in a terminal."""
+
     text: str
     style: str = ""
     # A vault path, with `#Heading` if any, for terminals that can link.
