@@ -129,7 +129,10 @@ def _with_ends(graph: Graph, edges: list[Edge]) -> list[EdgeWithEnds]:
 def _newly_fallen(
     here: Traversal, changed: Iterable[str], there: Traversal, name_there: Callable[[str], str]
 ) -> list[FallenNode]:
-    """Returns the nodes that have fallen in `here` but not in `there`, without the sections of a listed note."""
+    """Returns the nodes that have fallen in the state `here` but not in `there`.
+
+    If a whole note has fallen, its sections are not listed too.
+    """
     graph, falls = here.graph, dict[str, FallenNode]()
     for name in sorted(here.affected_by(name for name in changed if graph.find_node(name))):
         node, other = graph.node(name), there.graph.find_node(name_there(name))

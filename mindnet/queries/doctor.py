@@ -190,7 +190,10 @@ def _advice(graph: Graph, statistics: VaultStatistics) -> Iterator[Advice]:
 
 
 def groups_to_type(vault: VaultState, statistics: VaultStatistics, unnamed: list[str]) -> list[NoteGroup]:
-    """Returns the largest group of untyped notes for each type that templates take. `unnamed` folders hold records."""
+    """Returns, for each node type that a template uses, the largest group of untyped notes that could have it.
+
+    `unnamed` are folders that seem to hold records, but that the settings do not list.
+    """
     general = (template for template in vault.dictionary.templates if not template.for_records)
     taken = {name for template in general for slot in template.slots for name in slot.node_types}
     # An untyped note among records is their index or template, so do not suggest the type decision for it.

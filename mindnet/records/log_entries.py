@@ -135,7 +135,7 @@ class EntryReader:
         return token._replace(kind="number", is_capital=True, reference=reference)
 
     def _suffixes(self, heading: Tokens) -> Iterator[Tokens]:
-        """Yield each end of a heading that starts with a status or relation, after a dash, a bracket or the id."""
+        """Yield the remarks that end a heading and state a status or relation, as in "Pots (superseded by D-3)"."""
         words = self._words
         for at in range(1, len(heading)):
             # In "Cans (rejected) or drip lines", the status is not that of the whole title.
@@ -148,7 +148,10 @@ class EntryReader:
     def _with_remarks(
         self, status: RecordStatus | None, remarks: list[Tokens], relations: list[RecordRelation]
     ) -> RecordStatus | None:
-        """Return the status, given the remarks of a heading or first line. Their relations are added to `relations`."""
+        """Return the entry's status, updated by remarks such as "(superseded by D-3)" in its heading or first line.
+
+        The relations in the remarks are appended to `relations`.
+        """
         for remark in remarks:
             relations += self._relations_opening(remark)
             said = status_in([remark], self._words, allows_unknown=False) if self._states_status(remark) else None

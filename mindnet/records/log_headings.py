@@ -36,7 +36,7 @@ _OTHER_SERIES = frozenset(("v", "q", "oq"))
 
 
 class EntryHead(NamedTuple):
-    """What the heading or the row of an entry says about it."""
+    """The id, title and date in the heading or table row that starts an entry."""
 
     section: int
     id: str
@@ -65,7 +65,10 @@ def commonest_prefix(ids: list[str]) -> str:
 
 
 def count_index_lines(note: Note, ids: dict[int, str]) -> int:
-    """Return how many of these lines link to a file of the record with the line's id, as those of an index do."""
+    """Count the lines that link to a record's file with the line's own number, as the rows of an index do.
+
+    `ids` maps each line to the id that it starts with.
+    """
     names = ((link.line, record_name(link.path)) for link in note.links if link.line in ids)
     return len({line for line, name in names if name and name.digits and str(name.number) in id_key(ids[line])})
 
@@ -116,10 +119,10 @@ def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[EntryHead
 
 
 def with_stray_parts(note: Note, heads: list[EntryHead], words: RecordWords) -> tuple[Section, ...]:
-    """Return the note's sections, with those moved into an entry that follow it at its own level as its parts.
+    """Return the note's sections, with parts such as "Context" nested under their entry if written at its level.
 
-    After a first part such as "Context", the headings up to the next entry belong to it. After the last entry, only
-    further parts do.
+    After a first such part, all headings up to the next entry belong to the entry. After the last entry, only headings
+    that name a part do.
     """
     sections = list(note.sections)
     for head, stop in zip(heads, [*(head.section for head in heads[1:]), len(sections)], strict=True):

@@ -68,7 +68,10 @@ def has_entries(text: str, note: Note, words: RecordWords) -> bool:
 
 
 def _beside_headings(rows: list[Row], heads: list[EntryHead], prefix: str) -> list[Row]:
-    """Return the rows that have no heading, if most have none. A log may have changed from one form to the other."""
+    """Return the table rows that are entries of their own in a log that also has entries under headings.
+
+    A log may have switched from one form to the other. A table that mostly repeats the headings gives none.
+    """
     headed = {id_key(head.id) for head in heads}
     others = [row for row in rows if id_key(row.id)[0] == prefix and id_key(row.id) not in headed]
     is_summary = headed <= {id_key(row.id) for row in rows}

@@ -45,7 +45,7 @@ class Phrases(NamedTuple):
 
 
 class Grammar(NamedTuple):
-    """The function words of all supported languages, grouped under an English word of the same use."""
+    """Small words such as "this", "and" and "of" in all supported languages. Each field has the words of one use."""
 
     this: frozenset[str]
     itself: frozenset[str]

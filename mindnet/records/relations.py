@@ -200,14 +200,14 @@ class RelationParser:
                 yield from self._chained(label._replace(is_partial=label.is_partial or is_part))
 
     def in_sentence_openings(self) -> Iterator[RecordRelation]:
-        """Yield the reliance in sentences that leave their subject out, as in "Accepted. Builds on ADR-3"."""
+        """Yield the dependencies in sentences without a subject, as in "Accepted. Builds on ADR-3"."""
         tokens = self._tokens
         # In "ADR-5: the pots. Extends ADR-3" the passage describes another record.
         if any(tokens.at(at).reference for at in range(2)) and not self.label_at(0):
             return
         depth = 0
         for position, token in enumerate(tokens):
-            # So does a gloss in brackets.
+            # Text in brackets describes another record too.
             depth = max(depth + tokens.is_mark(position, "(") - tokens.is_mark(position, ")"), 0)
             if depth or not tokens.is_word(position, self._words.relations.first_words):
                 continue
@@ -399,7 +399,7 @@ class RelationParser:
         return token.kind == "number" or (token.kind == "word" and (token.is_capital or not is_small))
 
     def _is_plain_number(self, position: int, separator: int) -> bool:
-        """Return whether this number may belong to a title ("Use plan A/2") and is not a next entry ("…, 2: Drip")."""
+        """Return whether this number may be in a title ("Use plan A/2"), and not the next target ("…, 2: Drip")."""
         tokens, text = self._tokens, self._tokens.at(position).text
         is_entry = tokens.is_mark(separator, ",;\n") and tokens.is_mark(position + 1, ":-")
         return tokens.at(position).kind == "number" and text.isdecimal() and text[0] != "0" and not is_entry

@@ -38,7 +38,10 @@ class StaleCitations:
 
     @cached_property
     def _fallen_and_successors(self) -> LineFilter:
-        """Passes the only citations that matter in a program. In prose, any others can make it an index."""
+        """A filter for the lines of code that cite a fallen record or its successor.
+
+        Prose needs all its citations, since their number tells whether it is an index.
+        """
         fallen = list(filter(self._traversal.has_fallen, self.citations.records()))
         causes = (cause for node in fallen for cause in self._traversal.superseded_by(node))
         return self.citations.filter_for([*fallen, *(cause.by for cause in causes if cause.by)])
@@ -135,7 +138,10 @@ class StaleCitations:
     def _known_falls(
         self, citing: Iterable[Node], cited: list[Citation], stale: list[Citation], paragraphs: list[Paragraph]
     ) -> set[Node]:
-        """Returns the fallen nodes whose fall the citing nodes know of, or are told of by another finding."""
+        """Returns the fallen nodes whose citations need no finding here.
+
+        The citing text names the successor or mentions the fall, or has an edge to the node, which other rules cover.
+        """
         graph, traversal, own = self._graph, self._traversal, set(citing)
         lists = traversal.lists
         related = {support.premise for node in own for support in traversal.premises(node)} | own

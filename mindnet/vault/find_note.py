@@ -68,11 +68,14 @@ class NamedPlaces(NamedTuple):
     lines: dict[str, set[int]]
 
     def cover(self, path: str, line: int) -> bool:
-        """Whether a line of one of the `paths` was named."""
+        """Whether the user's selection includes this line of a note in `paths`.
+
+        Of a log, it may be only some entries.
+        """
         return path not in self.lines or line in self.lines[path]
 
     def holds(self, finding: Finding) -> bool:
-        """Whether a finding of one of the `paths` has a place that was named."""
+        """Whether the user's selection includes one of the finding's places."""
         return any(self.cover(place.file, place.line) for place in (finding.place, *finding.related))
 
 
