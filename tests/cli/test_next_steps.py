@@ -53,3 +53,7 @@ def test_a_record_is_advised_the_status_that_records_have(vault):
     resting = {"ADR/0003-rota.md": RECORD.format("Rota", "accepted\nDepends on: ADR-1")}
     (finding,) = vault.write(RECORDS | fallen | resting).findings("--select", "fallen_premise")
     assert finding["message"].endswith("give it the status deprecated.")
+
+
+def test_doctor_counts_one_dead_link_in_the_singular(demo):
+    assert "of which 1 leads nowhere" in demo.text("doctor")

@@ -58,8 +58,9 @@ def doctor_lines(diagnosis: Diagnosis, _: RenderOptions) -> list[Line]:
             {"Read from": log.form, **_statuses(log.statuses, log.entries), **others, **faults},
         )
     lines += _facts("Decision logs without entries", {"Not read": some(diagnosis.unread_logs, 20)})
+    unresolved = counted(statistics.unresolved, "leads", "lead")
     lines += _facts(
-        f"{counted(statistics.dialects.total(), 'link')}, of which {statistics.unresolved:,} lead nowhere",
+        f"{counted(statistics.dialects.total(), 'link')}, of which {unresolved} nowhere",
         {
             "By dialect": _tally(statistics.dialects),
             "In the vocabulary": _tally(known),
