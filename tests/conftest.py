@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from functools import cache
@@ -8,7 +9,9 @@ from hypothesis import HealthCheck, settings
 from repository import Repo, isolate_git
 from support import FIXTURES, Folder
 
+from mindnet.cli import app
 from mindnet.index import parsing
+from mindnet.index.store import pack, unpack
 from mindnet.vault.config import setup
 
 settings.register_profile(
@@ -19,6 +22,13 @@ settings.load_profile("seeded")
 
 # Otherwise each of the many processes that tests start would compile mindnet again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# As in the program itself. At the default, collecting garbage takes over a third of the time to load the tests.
+gc.set_threshold(200_000)
+
+
+def pytest_collection_finish():
+    # The tests and their modules stay to the end, so no collection needs to look at them.
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -33,6 +43,28 @@ def pytest_runtest_setup(item):
     programs.allowed = item.get_closest_marker("conda") is not None
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _built_once():
+    """Nearly every test would parse the same dictionary and build the same commands again."""
+    parse, get_command, dictionaries, commands = setup.parse_dictionary, app._LazyGroup.get_command, {}, {}
+
+    def dictionary(files):
+        if (key := repr(files)) not in dictionaries:
+            dictionaries[key] = pack(parse(files))
+        # A copy, so that nothing passes from one run to the next.
+        return unpack(dictionaries[key])
+
+    def command(group, context, name):
+        if name not in commands:
+            commands[name] = get_command(group, context, name)
+        return commands[name]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(setup, "parse_dictionary", dictionary)
+        patch.setattr(app._LazyGroup, "get_command", command)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _isolated(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("MINDNET_")]:
@@ -43,12 +75,8 @@ def _isolated(tmp_path, monkeypatch):
 
 @pytest.fixture
 def parse_once(monkeypatch):
-    """Caches the parsers, for tests that open a vault many times. They see only their text, so it hides no fault."""
+    """Caches the note parser, for tests that open a vault many times. It sees only its text, so no fault is hidden."""
     monkeypatch.setattr(parsing, "_parse", cache(parsing._parse))
-    parse, parsed = setup.parse_dictionary, {}
-    monkeypatch.setattr(
-        setup, "parse_dictionary", lambda files: parsed.get(key := repr(files)) or parsed.setdefault(key, parse(files))
-    )
 
 
 @pytest.fixture

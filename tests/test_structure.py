@@ -10,15 +10,18 @@ from support import PROJECT
 from mindnet.cli.app import COMMANDS, app
 
 FRONT_ENDS = ("api.py", "agents/", "cli/", "watch", "lsp")
-SOURCES = {
-    file.relative_to(PROJECT / "mindnet").as_posix(): ast.parse(file.read_bytes())
-    for file in sorted((PROJECT / "mindnet").rglob("*.py"))
-}
 # Parts of texts that name a flag in a module that also raises errors, but go into a report.
 ADVICE = ("--unsafe corrects the link", "is a vault of its own")
 WRITERS = ("writers/", "index/store.py")
 WRITING_METHODS = {"write_text", "write_bytes", "touch", "mkdir", "unlink", "rmdir", "rename", "chmod", "symlink_to"}
 WRITING_FUNCTIONS = {"os.replace", "os.remove", "os.makedirs", "os.link", "os.symlink", "os.truncate", "os.utime"}
+
+
+@pytest.fixture(scope="module")
+def sources():
+    package = PROJECT / "mindnet"
+    files = sorted(package.rglob("*.py"))
+    return {file.relative_to(package).as_posix(): ast.parse(file.read_bytes()) for file in files}
 
 
 def flags_of(command):
@@ -64,11 +67,11 @@ def calls_in(tree):
     return [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
 
 
-def test_no_error_below_the_front_ends_names_a_flag():
+def test_no_error_below_the_front_ends_names_a_flag(sources):
     flags = all_flags()
     named = [
         (path, text)
-        for path, tree in SOURCES.items()
+        for path, tree in sources.items()
         if not path.startswith(FRONT_ENDS)
         for text in texts_naming(flags, tree)
         if not any(words in text for words in ADVICE)
@@ -76,15 +79,15 @@ def test_no_error_below_the_front_ends_names_a_flag():
     assert named == [], 'Write MindnetError("Name it with ", Option("template"), "."); list a notice in ADVICE'
 
 
-def test_every_option_that_an_error_names_is_a_flag():
-    calls = (call for tree in SOURCES.values() for call in calls_in(tree) if ast.unparse(call.func) == "Option")
+def test_every_option_that_an_error_names_is_a_flag(sources):
+    calls = (call for tree in sources.values() for call in calls_in(tree) if ast.unparse(call.func) == "Option")
     named = {f"--{call.args[0].value.replace('_', '-')}" for call in calls}
     assert named
     assert named <= all_flags()
 
 
-def test_only_the_writers_and_the_store_write_files():
-    found = {path for path, tree in SOURCES.items() if any(map(writes, calls_in(tree)))}
+def test_only_the_writers_and_the_store_write_files(sources):
+    found = {path for path, tree in sources.items() if any(map(writes, calls_in(tree)))}
     assert {path for path in found if not path.startswith(WRITERS)} == set()
     assert {"writers/atomic_write.py", "index/store.py"} <= found
 

@@ -228,9 +228,9 @@ def test_runs_at_the_same_time_on_all_cores_agree(large, monkeypatch):
     assert large.process(*question) == expected
 
 
-@pytest.mark.skipif(os.cpu_count() < 2, reason="one core starts no pool")
 def test_a_large_job_is_parsed_by_workers_and_a_small_one_is_not(large):
-    no_parser_here = patched("from mindnet.notes import reader\nreader.read_note = None")
+    two_cores = "import os\nos.sched_getaffinity = lambda _: {0, 1}"
+    no_parser_here = patched(f"{two_cores}\nfrom mindnet.notes import reader\nreader.read_note = None")
     assert large.process("check", program=no_parser_here).err == ""
     assert "not callable" in large.write({"n1.md": "edited"}).process("check", program=no_parser_here).err
 
