@@ -62,8 +62,9 @@ class Record:
 class Watcher:
     def __init__(self, folder, *arguments, patch="", **options):
         """`patch` is code to run in the process first."""
-        quick_retries = "import mindnet.watch.mqtt as m; m._RETRY_SECONDS = (0.1, 0.1)"
-        options.setdefault("program", hurried(f"{quick_retries}\n{patch}"))
+        if "--mqtt" in arguments:
+            patch = f"import mindnet.watch.mqtt as m; m._RETRY_SECONDS = (0.1, 0.1)\n{patch}"
+        options.setdefault("program", hurried(patch))
         self.folder = folder.write({PROBE: ""})
         self.process = folder.spawn("watch", *map(str, arguments), **options)
         self.out = Record().fill_from(map(json.loads, self.process.stdout))

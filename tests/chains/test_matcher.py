@@ -5,6 +5,7 @@ from functools import cache
 from itertools import combinations, pairwise, permutations, product
 
 import pytest
+from effort import effort
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import note
@@ -129,7 +130,7 @@ def any_template(rng, kinds, most_slots):
     return Template("t", slots, links)
 
 
-@settings(max_examples=120)
+@settings(max_examples=effort(60, 120))
 @given(worlds())
 def test_the_matcher_equals_brute_force(world):
     graph, template, required, rng = world
@@ -142,7 +143,7 @@ def test_the_matcher_equals_brute_force(world):
         assert match is None or match.exhaustive
 
 
-@settings(max_examples=60)
+@settings(max_examples=effort(30, 60))
 @given(worlds(), st.integers(0, 60))
 def test_a_spent_budget_still_gives_a_valid_match(world, budget):
     graph, template, required, _ = world
@@ -186,7 +187,7 @@ def written_out(vault, types, edges):
     return open_snapshot(Root(vault.write(files).path, ""), cache=False).graph
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(effort(15, 30)))
 def test_through_transit_notes_the_matcher_equals_brute_force(vault, monkeypatch, seed):
     rng = random.Random(seed)
     names = [f"{letter}.md" for letter in rng.sample("abcdefg", 7)]
@@ -215,7 +216,7 @@ def test_through_transit_notes_the_matcher_equals_brute_force(vault, monkeypatch
                 assert [{leg[0].source, leg[0].target} for leg in route.legs] == list(map(set, pairwise(path)))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(effort(3, 10)))
 def test_shared_neighbours_give_the_matches_that_edges_written_out_give(vault, monkeypatch, seed):
     """Too large for brute force, which vouches for the matcher on plain edges."""
     monkeypatch.setattr(transit_module, "_MOST_COPIED", 2)

@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+from effort import effort
 from support import note, whole_chains
 
 from mindnet.analysis import transit_edges as transit_module
@@ -110,6 +111,8 @@ def test_export_and_links_show_only_what_is_written(vault):
 @pytest.mark.parametrize("own_meetings", [False, True])
 def test_a_busy_transit_note_costs_no_edge_for_each_pair(vault, monkeypatch, kinds, own_meetings):
     """Counts the pairs of nodes that are looked at."""
+    # So that even the smaller vault's hub counts as busy.
+    monkeypatch.setattr(transit_module, "_MOST_COPIED", 8)
     looked = []
     for owner, name in (
         (Bounds, "option"),
@@ -140,10 +143,11 @@ def test_a_busy_transit_note_costs_no_edge_for_each_pair(vault, monkeypatch, kin
         engine.edit({"in0.md": note(kinds[0]).encode()}).findings()
         return len(looked)
 
-    assert cost(40) * 5 > cost(160)
+    size = effort(20, 40)
+    assert cost(size) * 5 > cost(size * 4)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(effort(3, 6)))
 def test_after_an_edit_the_engine_says_what_a_fresh_run_says(vault, monkeypatch, seed):
     monkeypatch.setattr(transit_module, "_MOST_COPIED", seed % 3)
     rng = random.Random(seed)
@@ -160,7 +164,7 @@ def test_after_an_edit_the_engine_says_what_a_fresh_run_says(vault, monkeypatch,
         relink(name)
     vault.write(SETTINGS | {f"{name}.md": note(types[name], edges[name]) for name in types})
     engine = Engine(opened(vault))
-    for step in range(25):
+    for step in range(effort(12, 25)):
         engine.snapshot.findings()
         name = rng.choice(list(types))
         if rng.random() < 0.5:

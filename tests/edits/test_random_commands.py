@@ -3,12 +3,12 @@
 Set MINDNET_TEST_STEPS for a long run: each 12 steps are one more vault.
 """
 
-import os
 import random
 import re
 from typing import NamedTuple
 
 import pytest
+from effort import LONG_STEPS
 
 from mindnet.engine.engine import open_snapshot
 from mindnet.sources.vault_root import find_root
@@ -24,7 +24,7 @@ DIALECTS = {
     "alias": "So [[{name}|it @{type}]].",
     "property": '{type}:\n  - "[[{name}]]"',
 }
-SEEDS = range(max(int(os.environ.get("MINDNET_TEST_STEPS", 0)) // STEPS, len(DIALECTS)))
+SEEDS = range(max(LONG_STEPS // STEPS, len(DIALECTS)))
 RECORD_HEADS = [
     "# {title}\n\n## Status\n\n{status}\n",
     "# {title}\n\n## Status\n\n- 2020-01-01: Draft\n- 2020-02-01: {status}\n",

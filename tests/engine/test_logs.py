@@ -1,9 +1,9 @@
 """After any edit of decision logs, the engine and a run from the cache say what a fresh run says."""
 
-import os
 import random
 
 import pytest
+from effort import LONG_STEPS
 from logs import HEADINGS
 from random_vault import apply
 from records import record
@@ -13,7 +13,7 @@ from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.records import log_reader
 from mindnet.sources.vault_root import Root
 
-SEEDS = range(int(os.environ.get("MINDNET_TEST_STEPS", 120)) // 30)
+SEEDS = range(max(LONG_STEPS // 30, 2))
 LOGS = {"DECISIONS.md": "D", "docs/decision-log.md": "PD", ".plan/decisions.md": "D"}
 PHRASES = ["Supersedes", "Superseded by", "Partly supersedes", "Depends on", "Builds on", "Extends", "See"]
 

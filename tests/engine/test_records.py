@@ -1,9 +1,9 @@
 """After any edit of decision records, the engine and a run from the cache say what a fresh run says."""
 
-import os
 import random
 
 import pytest
+from effort import effort
 from random_vault import apply
 from records import record, sound_records
 from support import Folder, whole_chains
@@ -12,8 +12,7 @@ from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.sources.vault_root import Root
 from mindnet.vault.records.parsed_records import ParsedRecords
 
-# MINDNET_TEST_STEPS asks for a long walk.
-SEEDS = range(6) if "MINDNET_TEST_STEPS" in os.environ else (0, 1, 3)
+SEEDS = effort((0, 3), range(6))
 PATHS = [f"{folder}000{number}-{name}.md" for folder in ("d/", "d/old/") for number, name in enumerate("abcdab", 1)]
 PATHS += ["d/0002-twin.md", "d/0003-own/README.md", "d/0001-twin-review.md", "d/0002a-late.md", "d/XXXX-new.md"]
 PLAIN = ["d/guide.md", "d/notes.md", "d/more.md"]

@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 
 import pytest
+from effort import effort
 from random_vault import RandomVault, apply
 from support import note, whole_chains
 
@@ -17,8 +18,6 @@ from mindnet.index import parsing
 from mindnet.sources.git.revisions import GitHistory
 from mindnet.sources.vault_root import Root
 
-# MINDNET_TEST_STEPS asks for a long walk.
-IS_LONG = "MINDNET_TEST_STEPS" in os.environ
 STORY = "The cellar was flooded in March, after three days of rain, and the boxes got wet.\n"
 
 
@@ -47,7 +46,7 @@ def parsed(monkeypatch):
     return contents
 
 
-@pytest.mark.parametrize("seed", range(12 if IS_LONG else 6))
+@pytest.mark.parametrize("seed", range(effort(2, 12)))
 @pytest.mark.usefixtures("parse_once")
 def test_applying_it_to_the_old_findings_gives_the_new_ones(vault, seed):
     model = RandomVault(seed)
@@ -65,7 +64,7 @@ def test_applying_it_to_the_old_findings_gives_the_new_ones(vault, seed):
         assert {m.identity for m in found.broken} == {was[key].identity for key in was.keys() - whole.keys()}
 
 
-@pytest.mark.parametrize("seed", range(8 if IS_LONG else 4))
+@pytest.mark.parametrize("seed", range(effort(2, 8)))
 @pytest.mark.usefixtures("parse_once")
 def test_a_ref_has_the_findings_of_its_checkout_and_a_difference_mirrors(repo, seed):
     model = RandomVault(seed)
@@ -83,7 +82,7 @@ def test_a_ref_has_the_findings_of_its_checkout_and_a_difference_mirrors(repo, s
         assert there.names.renamed == {old: new for new, old in back.names.renamed.items()}
 
 
-@pytest.mark.parametrize("seed", [*range(10 if IS_LONG else 4), 28])
+@pytest.mark.parametrize("seed", [*range(effort(2, 10)), 28])
 @pytest.mark.usefixtures("parse_once")
 def test_renaming_notes_with_their_links_is_nothing_new(repo, seed):
     model = RandomVault(seed)

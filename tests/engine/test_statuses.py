@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from effort import effort
 from support import Folder
 
 from mindnet.engine.engine import Engine, open_snapshot
@@ -35,7 +36,7 @@ def random_note(chance):
     return chance.choice(heads) + section(chance, "## One") + section(chance, chance.choice(["## Two", "### Two"]))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(effort(2, 3)))
 def test_an_answer_never_depends_on_history(tmp_path, seed):
     chance = random.Random(seed)
     # With few notes, an edit of any would be reason enough to start afresh.

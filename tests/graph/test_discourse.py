@@ -3,6 +3,7 @@ import random
 import subprocess
 
 import pytest
+from effort import effort
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.engine.engine import Engine, open_snapshot
@@ -196,7 +197,7 @@ def said(snapshot):
     return snapshot.findings(), at_each, snapshot.vault.notices
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(effort(1, 3)))
 def test_the_engine_and_the_cache_follow_the_plugins_files_and_the_ids(lab, seed):
     rng, root, ids = random.Random(seed), Root(lab.path, ""), "abcdefghij"
 

@@ -14,7 +14,8 @@ import pytest_lsp
 from lsprotocol import types
 from support import MINDNET, hurried
 
-PATIENCE = 12
+# Only a failing test waits this long.
+PATIENCE = 120
 CURSOR = "‸"
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 

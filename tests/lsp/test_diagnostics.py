@@ -2,6 +2,7 @@ import json
 import unicodedata
 
 import pytest
+from effort import effort
 from lsprotocol import types
 from random_vault import RandomVault, apply
 from support import Folder, note
@@ -192,7 +193,7 @@ def test_a_vault_behind_a_link_keeps_the_editors_spelling(editor, vault, tmp_pat
     assert "open under another name" in twice.message
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(effort(1, 3)))
 def test_after_random_edits_the_diagnostics_equal_check(editor, vault, tmp_path, seed):
     """Half of the notes are typed into buffers and never saved. `check` runs on a twin that has it all on disk."""
     model = RandomVault(seed)

@@ -1,4 +1,5 @@
 import pytest
+from effort import effort
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -14,7 +15,7 @@ PIECES = [
 texts = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
-@settings(max_examples=1500)
+@settings(max_examples=effort(300, 1500))
 @given(texts)
 @example("[t](a[1]?raw) [t]( <//host>)")
 @example("[[t](B.md)]]")
@@ -25,7 +26,7 @@ def test_only_a_note_that_reads_alike_is_spared_the_second_reading(text):
         assert parse_note(text) == spared
 
 
-@settings(max_examples=500)
+@settings(max_examples=effort(150, 500))
 @given(texts)
 def test_every_position_points_at_its_link(text):
     lines = text.split("\n")

@@ -3,6 +3,7 @@ import re
 from itertools import product
 
 import pytest
+from effort import effort
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support import FIXTURES
@@ -28,7 +29,7 @@ bodies = joined(PIECES, 40)
 notes = st.one_of(bodies, st.builds("---\nup: {}\n---\n{}".format, joined(PIECES, 8), bodies))
 
 
-@settings(max_examples=600)
+@settings(max_examples=effort(150, 600))
 @given(notes)
 @example('---\nup: >-\n  [[A]]\nk: ["[x]", "[[B]]"]\n---\n>\t- 😀 [[C]]')
 def test_every_position_points_at_its_link(text):
@@ -44,7 +45,7 @@ def test_every_position_points_at_its_link(text):
     assert all(1 <= fault.line <= len(lines) for fault in note.faults)
 
 
-@settings(max_examples=300)
+@settings(max_examples=effort(100, 300))
 @given(st.sampled_from([b"", b"---\n", codecs.BOM_UTF16_LE, codecs.BOM_UTF8]), st.binary(), st.text())
 def test_the_reader_never_raises(start, noise, text):
     for data in (start + noise, f"---\n{text}\n---\n{text}".encode()):
@@ -100,7 +101,7 @@ margin_lines = st.sampled_from(
 )
 
 
-@settings(max_examples=1000)
+@settings(max_examples=effort(250, 1000))
 @given((st.lists(block_lines, min_size=2, max_size=6) | st.lists(margin_lines, min_size=1, max_size=7)).map("\n".join))
 def test_the_block_shortcut_changes_nothing(text):
     with_shortcut = body_blocks(text)
@@ -153,7 +154,7 @@ def with_places(value):
     return value.data and value[:3]
 
 
-@settings(max_examples=1500)
+@settings(max_examples=effort(300, 1500))
 @given(st.lists(yaml_lines, min_size=1, max_size=3).map("\n".join))
 @example('a: [x, "[[A]]", y z]\nb:\n  - "q"\n  -\nc: it is: not')
 @example("a: [x, '[[A]]']\nb:\n- 12:30\n\n- x#y\nc:")

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from effort import effort
 from pages import all_nodes_of, export, nodes_of, record
 from support import note
 
@@ -139,7 +140,7 @@ def test_each_entry_of_a_log_is_a_decision_with_its_id_as_its_address(vault, log
 
 
 @pytest.mark.usefixtures("parse_once")
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(effort(2, 4)))
 def test_the_lists_of_dependants_lead_to_as_many_nodes_as_impact(vault, seed):
     rng, names = random.Random(seed), [f"N{number}" for number in range(12)]
 

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from effort import effort
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pages import export, nodes_of, record
@@ -221,7 +222,7 @@ INSIDE = st.lists(st.sampled_from([*PIECES, "`", "\n```\n", "secret"]), max_size
 COMMENT = st.builds(str.format, st.sampled_from([" %% {} secret %% ", " <!-- {} secret --> "]), INSIDE)
 
 
-@settings(max_examples=200)
+@settings(max_examples=effort(80, 200))
 @given(st.lists(st.sampled_from(PIECES) | COMMENT, max_size=10).map("".join))
 def test_no_comment_survives_and_every_line_keeps_its_place(text):
     visible = without_comments(text)

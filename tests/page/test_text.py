@@ -3,6 +3,7 @@
 from html.parser import HTMLParser
 
 import pytest
+from effort import effort
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pages import export, nodes_of, record
@@ -128,7 +129,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=effort(120, 400))
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 def test_no_text_makes_a_tag_or_attribute_of_its_own(text):
     renderer = NoteHtml(lambda _: Destination("#/a", shows_heading=True), lambda _: (), {}, keeps_line_breaks=False)

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from effort import effort
 from random_vault import RandomVault, apply
 from records import record, sound_records
 from support import note
@@ -194,7 +195,7 @@ def test_a_rename_with_its_links_changes_nothing(repo):
     assert repo.text("diff", "HEAD") == f"HEAD → work tree: 1 note edited, 1 renamed\n\n{NOTHING}\n"
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(effort(3, 6)))
 def test_the_other_way_round_it_is_mirrored(repo, seed):
     model = RandomVault(seed)
     first = repo.commit(model.files())

@@ -1,4 +1,4 @@
-"""`mindnet impact`. tests/graph/test_reasons.py checks the walk itself against a model."""
+"""`mindnet impact`. tests/analysis/test_traversal.py checks the walk itself against a model."""
 
 import json
 import re

@@ -1,6 +1,7 @@
 """`list --search` and `--standing`, and the mark on a row that is not sound."""
 
 import pytest
+from effort import effort
 from random_vault import RandomVault
 from records import record
 from support import note
@@ -110,7 +111,7 @@ def test_the_readme_and_templates_of_a_collection_are_no_rows(vault):
     assert [row["node"] for row in vault.json("list")["notes"]] == ["README.md", "adr/0001-x.md", "adr/0002-x.md"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(effort(2, 4)))
 def test_the_pass_down_from_all_doubts_agrees_with_a_search_up_from_each_node(vault, seed):
     model = RandomVault(seed)
     for _ in range(60):

@@ -5,6 +5,7 @@ import shutil
 from itertools import pairwise
 
 import pytest
+from effort import effort
 from random_vault import RandomVault
 from support import PROJECT, note
 
@@ -187,7 +188,7 @@ def keys(vault, profile=None):
 
 
 # The vault of seed 5 has no gap to take away.
-@pytest.mark.parametrize("seed", [*range(5), *range(6, 12)])
+@pytest.mark.parametrize("seed", effort(range(4), [*range(5), *range(6, 12)]))
 def test_asking_less_only_takes_away(vault, seed):
     model = RandomVault(seed)
     for _ in range(10 * (seed % 4)):

@@ -1,9 +1,9 @@
 """After an edit the engine says of reasons what a fresh run says, and asks again about few notes."""
 
-import os
 import random
 
 import pytest
+from effort import effort
 from support import note
 
 from mindnet.analysis import transit_edges
@@ -20,8 +20,7 @@ TYPES = ["decision", "decision", "claim", "task", "source"]
 STATUSES = [*["accepted"] * 6, "rejected", "deprecated", "proposed", "done"]
 EDGES = [*["based_on", "supports"] * 6, *["contradicts"] * 2, "causes", "supersedes", "amends"]
 COUNT = 30
-# MINDNET_TEST_STEPS asks for a long walk.
-STEPS = 50 if "MINDNET_TEST_STEPS" in os.environ else 25
+STEPS = effort(15, 50)
 
 
 class Notes:

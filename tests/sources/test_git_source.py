@@ -4,6 +4,7 @@ import shutil
 import unicodedata
 
 import pytest
+from effort import effort
 from repository import Repo
 
 from mindnet.model.errors import MindnetError
@@ -62,7 +63,7 @@ def notes(source):
     return sorted(source.listing().stamps)
 
 
-@pytest.mark.parametrize("seed", range(14))
+@pytest.mark.parametrize("seed", range(effort(6, 14)))
 def test_a_ref_and_the_index_read_as_their_checkout_does(repo, seed):
     choose = random.Random(seed).choice
     Repo(repo.path.with_name("beside")).write({"far.md": "Far", "deep/er.md": "Deeper"})

@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+from effort import effort
 from ruamel.yaml import YAML
 from support import PROJECT, note
 
@@ -38,7 +39,7 @@ SOUND = {
     | dict.fromkeys(("tags", "aliases", "title", "id", "status", "mindnet_ignore"), "x"),
 }
 COMMANDS = [("check",), ("inspect-chains", "A", "--format", "json"), ("doctor",), ("config",)]
-ROUNDS = 30
+ROUNDS = effort(15, 30)
 
 
 def changed(value, rng):

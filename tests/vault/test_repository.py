@@ -6,6 +6,7 @@ import subprocess
 import unicodedata
 
 import pytest
+from effort import effort
 from support import Folder, note
 
 from mindnet.engine.engine import Engine, open_snapshot
@@ -142,7 +143,7 @@ def said(snapshot):
     return [snapshot.findings([path]) for path in snapshot.vault.notes.included_paths], snapshot.graph.all_edges()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(effort(1, 3)))
 def test_the_engine_and_the_cache_follow_what_links_lead_to(repository, docs, seed):
     rng, root = random.Random(seed), Root(docs.path, "")
     for number, destination in enumerate(DESTINATIONS * 2):

@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+from effort import effort
 from support import Folder, note
 
 from mindnet.engine.engine import Engine, open_snapshot
@@ -134,7 +135,7 @@ COMING_AND_GOING = ["mkdocs.yml", "docs/.vitepress", "docs/sub/book.toml", ".git
 COMING_AND_GOING += ["docs/src/b.md", "docs/sub/b.md", "docs/public/p.png"]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(effort(1, 2)))
 def test_the_engine_and_the_cache_follow_a_site_that_comes_and_goes(vault, seed):
     rng, docs = random.Random(seed), Folder(vault.write({".git/HEAD": ""}).path / "docs")
     for number, address in enumerate(["/beds/", "/b", "/p.png", "b.md", "b.md#a-b", "/gone"] * 4):

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from effort import effort
 from random_vault import RandomVault
 from support import note
 from watchers import lineless, standing, told, type_of
@@ -208,7 +209,7 @@ def test_a_question_that_was_ready_or_done_is_no_news(vault, follow):
     assert ready(watched.edit({"Q.md": None, "moved/Q.md": note("question")})) == []
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(effort(2, 4)))
 def test_a_listener_keeps_up_with_random_edits(vault, follow, seed):
     model, chance = RandomVault(seed), random.Random(seed)
     watched = follow(vault.write(model.files()))

@@ -4,6 +4,7 @@ import tempfile
 from datetime import date
 
 import pytest
+from effort import effort
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from records import record, sound_records
@@ -174,7 +175,7 @@ def test_headings_are_added_once_each_in_the_order_of_their_links(vault):
 
 
 @given(st.lists(st.text("abc", min_size=3, max_size=5).map("shared half ".__add__), min_size=80, max_size=120))
-@settings(max_examples=4)
+@settings(max_examples=effort(2, 4))
 def test_near_names_are_the_same_however_many_share_a_half(names):
     index = TypoIndex(names)
     for word in names * 2:
@@ -281,7 +282,7 @@ def is_subsequence(short, long):
     return all(item in rest for item in short)
 
 
-@settings(max_examples=20)
+@settings(max_examples=effort(10, 20))
 @given(
     st.lists(st.sampled_from(PROPERTIES), unique=True).map(lambda rows: ["---", *rows, "---"] if rows else []),
     st.lists(st.sampled_from(LINES), max_size=8),

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from effort import effort
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support import PROJECT, Folder, note
@@ -181,7 +182,7 @@ ODD_ENTRY = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=effort(60, 200))
 @given((ANY_JSON | st.fixed_dictionaries({"shell_commands": st.lists(ODD_ENTRY, max_size=3)})).map(json.dumps))
 @example('{"shell_commands": [{"id": []}]}')
 @example('{"x": 1e999}')

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from effort import effort
 from support import note
 
 from mindnet.analysis import nearest_doubt as search
@@ -105,7 +106,7 @@ class Model:
         return {name: depth for name, depth in depths.items() if depth}
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(effort(24, 60)))
 def test_every_answer_is_the_definitions_in_any_order_of_asking(vault, monkeypatch, seed):
     monkeypatch.setattr(transit_edges, "_MOST_COPIED", [1, 32][seed // 2 % 2])
     monkeypatch.setattr(search, "_CHECKED_IN_ORDER", 0)

@@ -2,6 +2,7 @@ import json
 import random
 
 import pytest
+from effort import effort
 from records import record, sound_records
 from support import note
 
@@ -68,7 +69,7 @@ def test_premises_that_no_doubt_reaches_are_not_loaded(vault, monkeypatch, elsew
     assert 0 < len(loaded) < 20
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(effort(6, 12)))
 def test_the_two_searches_meet_at_a_nearest_doubt(vault, monkeypatch, seed):
     monkeypatch.setattr(search, "_CHECKED_IN_ORDER", 0)
     monkeypatch.setattr(transit_edges, "_MOST_COPIED", [1, 32][seed % 2])

@@ -1,6 +1,7 @@
 """One record's status, relations and parts, as people write them."""
 
 import pytest
+from effort import effort
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import PROJECT
@@ -473,7 +474,7 @@ PIECES = (
 )
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=effort(100, 300))
 @given(st.lists(st.sampled_from([*PIECES.split("|"), "|", "|-|\n"]), max_size=30).map("".join))
 def test_odd_text_never_raises_and_places_are_real(text):
     lines = text.split("\n")

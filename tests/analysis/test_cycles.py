@@ -5,6 +5,7 @@ from itertools import permutations
 
 import networkx
 import pytest
+from effort import effort
 
 from mindnet.analysis.cycles import Cycles
 from mindnet.engine.engine import open_snapshot
@@ -14,7 +15,7 @@ from mindnet.sources.vault_root import Root
 TYPES = frozenset({"resulted_in", "caused_by"})
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(effort(6, 12)))
 def test_groups_and_closing_edges_are_those_of_networkx(vault, seed):
     rng, names = random.Random(seed), [f"N{n:02}.md" for n in range(16)]
     expected = networkx.DiGraph([rng.sample(names, 2) for _ in range(14 + seed)])
