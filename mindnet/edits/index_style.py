@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mindnet.analysis.record_index import FALLEN, IndexEntry, RecordIndex, stage_of
 from mindnet.edits.change import ChangeRefused
 from mindnet.edits.imitation import commonest
-from mindnet.edits.record_samples import without_number
+from mindnet.edits.record_samples import is_own_number, without_number
 from mindnet.edits.style import NoteStyle
 from mindnet.model.note import note_name
 from mindnet.model.wording import terminal_width
@@ -52,8 +52,7 @@ def renumbered(digits: str, number: int) -> str:
 def number_in(text: str, record: Record) -> re.Match[str] | None:
     """Return the match of NUMBER at the start of the text, if that is this record's number."""
     found = NUMBER.match(text)
-    is_own = found and record.name and len(found["digits"]) < 9 and int(found["digits"]) == record.name.number
-    return found if is_own else None
+    return found if found and is_own_number(text, found.span("digits"), record.path) else None
 
 
 class IndexStyle:

@@ -9,6 +9,7 @@ from hashlib import sha256
 
 from mindnet.dictionary.files import NOTE_TEMPLATE, VAULT_FOLDERS
 from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile
+from mindnet.edits.imitation import commonest
 from mindnet.edits.titles import as_heading
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import WILDCARD
@@ -23,6 +24,7 @@ from mindnet.sources.obsidian import Obsidian
 from mindnet.sources.source import is_taken, leads_outside
 from mindnet.text.yaml_edit import yaml_text
 from mindnet.vault.links.resolver import Resolver
+from mindnet.vault.records.loader import paths_in
 from mindnet.vault.records.recognition import folders_around
 from mindnet.vault.state import VaultState
 
@@ -31,6 +33,7 @@ _BAD_NAME = re.compile(
     r'[<>:"\\|?*\x00-\x1f\ud800-\udfff]|^$|^\.|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)', re.IGNORECASE
 )
 _NOT_PORTABLE = "that is not a name that a note can have on every system"
+_NEIGHBOURS = 50
 _PLACEHOLDER = re.compile(r"\{\{\s*(title|type|date|id)\s*\}\}")
 
 
@@ -38,7 +41,8 @@ class NoteCreator:
     def __init__(self, vault: VaultState, today: date) -> None:
         self._vault, self._today = vault, today
         self._app = Obsidian(vault.source).json("app.json", [])
-        self._template = _read_template(vault)
+        self._own_template = _own_template(vault)
+        self._templates: dict[str, str] = {}
         # For each folder, the spelling of each existing or planned subfolder, by its exact and by its folded name.
         self._spellings: dict[str, dict[str, str]] = {}
 
@@ -72,7 +76,7 @@ class NoteCreator:
         identity = f"{self._today:%Y%m%d}-{sha256(_as_bytes(path)).hexdigest()[:8]}"
         values = {"title": title or note_name(path), "type": node_type, "date": self._today.isoformat(), "id": identity}
         in_body = values | {"title": as_heading(title)} if title else values
-        lines = self._template.split("\n")
+        lines = self._template_in(posixpath.dirname(path)).split("\n")
         properties = frontmatter_length(lines)
         head = (_filled(line, values, is_yaml=True) for line in lines[:properties])
         return "\n".join([*head, *(_filled(line, in_body, is_yaml=False) for line in lines[properties:])])
@@ -98,6 +102,17 @@ class NoteCreator:
             folder = posixpath.join(folder, spellings.get(nfc(part)) or spellings.setdefault(fold(part), part))
         return posixpath.join(folder, name)
 
+    def _template_in(self, folder: str) -> str:
+        """Return the vault's own template, or else the built-in one with its type where this folder's notes have it."""
+        if self._own_template is not None:
+            return self._own_template
+        if folder not in self._templates:
+            notes = map(self._vault.note, notes_in(self._vault, folder)[:_NEIGHBOURS])
+            is_nested = commonest(("type" not in note.properties for note in notes if note.values("type")), False)
+            text = builtin(NOTE_TEMPLATE).text(NOTE_TEMPLATE)
+            self._templates[folder] = text.replace("\ntype:", "\nmetadata:\n  type:") if is_nested else text
+        return self._templates[folder]
+
     def _chosen_folder(self) -> str:
         setting = self._app.get("newFileFolderPath")
         folder = posixpath.normpath(setting.strip("/")) if isinstance(setting, str) else "."
@@ -120,6 +135,12 @@ class NoteCreator:
                     and then.resolve(link.link.path, other).path == path
                 ):
                     raise ChangeRefused(f"a link in {other} would then lead to it, and no longer to {link.target}")
+
+
+def notes_in(vault: VaultState, folder: str) -> list[str]:
+    """Return the included notes that lie directly in a folder."""
+    below = paths_in(folder, vault.notes.included_paths)
+    return [path for path in below if path.rpartition("/")[0] == folder]
 
 
 def check_new_path(vault: VaultState, path: str) -> None:
@@ -162,16 +183,13 @@ def _filled(line: str, values: dict[str, str], *, is_yaml: bool) -> str:
     return filled if filled == line else filled.rstrip()
 
 
-def _read_template(vault: VaultState) -> str:
+def _own_template(vault: VaultState) -> str | None:
     if configured := vault.settings.note_template_path:
         if not (file := in_settings(vault.source, configured)).exists:
             raise MindnetError(f'noteTemplatePath names "{configured}", but there is no such file in the vault.')
         return file.text(configured)
-    files = [
-        *(NamedFile(vault.source, f"{folder}/{NOTE_TEMPLATE}") for folder in VAULT_FOLDERS),
-        builtin(NOTE_TEMPLATE),
-    ]
-    return next(file for file in files if file.exists).text(NOTE_TEMPLATE)
+    files = (NamedFile(vault.source, f"{folder}/{NOTE_TEMPLATE}") for folder in VAULT_FOLDERS)
+    return next((file.text(NOTE_TEMPLATE) for file in files if file.exists), None)
 
 
 def suggested_types(graph: Graph, edge: ResolvedLink) -> Counter[str]:

@@ -105,11 +105,11 @@ class RecordCreator:
 
     def _titles(self, record: Record) -> set[str]:
         """Return the keys of a record's titles, each also without the number or the words that lead it."""
-        note, number = self._vault.note(record.path), record.name and record.name.number
+        note = self._vault.note(record.path)
         titles = [*note.values("title"), *([note.sections[1].heading] if note.title or record.parsed.has_title else [])]
         keys = set(map(title_key, titles))
         for title in titles:
-            lead = leading_number(title, number) or self._shared_lead(title)
+            lead = leading_number(title, record.path) or self._shared_lead(title)
             keys |= {title_key(title[lead.end() :])} if lead else set()
         return keys
 

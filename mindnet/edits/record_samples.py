@@ -9,7 +9,7 @@ from functools import cached_property
 
 from mindnet.model.note import is_note, note_name
 from mindnet.notes.reader import body_blocks, parse_note
-from mindnet.records.file_names import is_template, naming_path, record_name
+from mindnet.records.file_names import is_template, naming_path, record_name, title_after_number
 from mindnet.records.head_fields import HeadField, head_end, head_fields, title_section
 from mindnet.records.model import PARTS, STATUS, RecordWords, phrase_of
 from mindnet.records.section_parts import heading_kind
@@ -36,7 +36,6 @@ class Sample:
         self.path, self.lines, self.line_end, self._words = path, text.split("\n"), line_end, words
         self.note = parse_note(text)
         self.name = naming_path(path).rpartition("/")[2]
-        self.number = name.number if (name := record_name(path)) else None
         self.heading = self.note.sections[1] if title_section(self.note, words) else None
         # Without the title.
         self.sections = self.note.sections[2 if self.heading else 1 :]
@@ -65,7 +64,7 @@ class Sample:
         return "\n".join([field.value, *self.lines[field.line : field.last_line]])
 
     def number_in(self, text: str) -> re.Match[str] | None:
-        return leading_number(text, self.number)
+        return leading_number(text, self.path)
 
     def holds_number(self, field: HeadField, others: list["Sample"]) -> bool:
         """Whether a field starts with the record's number, and its label or the other records show that it must."""
@@ -83,15 +82,31 @@ class Sample:
         return 2 * sum(map(bool, alike)) > len(alike)
 
 
-def leading_number(text: str, number: int | None) -> re.Match[str] | None:
-    """Match this number at the start of a title or value, as in "ADR-012: ". Its digits are the group 1."""
+def leading_number(text: str, path: str) -> re.Match[str] | None:
+    """Match this record's number at the start of a title or value, as in "ADR-012: ". Its digits are the group 1."""
     found = _LEADING_NUMBER.match(text)
-    return found if found and int(found[1].partition("-")[0]) == number else None
+    return found if found and is_own_number(text, found.span(1), path) else None
+
+
+def is_own_number(text: str, span: tuple[int, int], path: str) -> bool:
+    """Whether these digits are the record's number, and no part of a term such as "S3" or "Python 3" on record 3."""
+    name, digits = record_name(path), text[slice(*span)].partition("-")[0]
+    if not name or len(digits) > 8 or int(digits) != name.number:
+        return False
+    before, after = text[: span[0]], text[span[1] :]
+    word = phrase_of(before).rpartition(" ")[2]
+    if digits.startswith("0") or word in ("adr", *name.prefix):
+        return True
+    if before[-1:].isalpha() and not re.match(r"[.:]\s", after):
+        return False
+    # The title in the file's name has no number of its own, so digits that it repeats are part of the title.
+    title = re.sub(r"[\W_]", "", title_after_number(path))
+    return word + digits not in title if word else not title.startswith(digits + phrase_of(after).partition(" ")[0])
 
 
 def without_number(title: str, record: Record) -> str:
     """Return a record's title without the number that leads it."""
-    found = leading_number(title, record.name and record.name.number)
+    found = leading_number(title, record.path)
     return (found and title[found.end() :]) or title
 
 

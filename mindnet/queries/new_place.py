@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from typing import NamedTuple, TypeAlias
 
+from mindnet.edits.new_notes import notes_in
 from mindnet.edits.record_names import folder_for_successor
-from mindnet.edits.typed_notes import notes_in
 from mindnet.graph.graph import Graph
 from mindnet.graph.node_types import BUILTIN_NAMES
 from mindnet.model.errors import MindnetError, Option

@@ -72,11 +72,7 @@ class _Planner:
         if record := creator.record_titled(self._title):
             return self._finish(record.path, is_unwritten=creator.is_unwritten(record))
         change = creator.create(self._title, self._status)
-        self._steps.add(change)
-        node = self._steps.graph.node(path := nfc(change.new_files[0].path))
-        # This adds a status where the form has none, and else changes nothing.
-        self._steps.add(mark_change(self._steps.graph, node, creator.status_for(self._status), today=self._today))
-        return self._connect(path, change.title)
+        return self._create(change, nfc(change.new_files[0].path), creator.status_for(self._status))
 
     def _entry(self, log: Log) -> Change:
         steps = self._steps
@@ -86,21 +82,22 @@ class _Planner:
         self._edges = [(SUPERSEDES if name == SUPERSEDES else DEPENDS_ON, target) for name, target in self._edges]
         # In a log without statuses, an entry is in force once it is written.
         status = self._status or (PROPOSED if states_statuses(steps.draft(log.path)) else None)
-        change, node_id = new_entry(steps.graph, log.path, self._title, status, self._today)
+        return self._create(*new_entry(steps.graph, log.path, self._title, status, self._today), status)
+
+    def _note(self, place: NotePlace) -> Change:
+        try:
+            change = new_typed_note(self._vault, self._title, place.type, self._today, folder=place.folder)
+        except TitleTaken as taken:
+            return self._finish(taken.path)
+        return self._create(change, nfc(change.new_files[0].path), self._status)
+
+    def _create(self, change: Change, node_id: str, status: str | None) -> Change:
+        """Make the change that creates the node, and give that its status if its form has no place for one."""
+        steps = self._steps
         steps.add(change)
         if status:
             steps.add(mark_change(steps.graph, steps.graph.node(node_id), status, today=self._today))
         return self._connect(node_id, change.title)
-
-    def _note(self, place: NotePlace) -> Change:
-        try:
-            change = new_typed_note(
-                self._vault, self._title, place.type, self._today, folder=place.folder, status=self._status
-            )
-        except TitleTaken as taken:
-            return self._finish(taken.path)
-        self._steps.add(change)
-        return self._connect(nfc(change.new_files[0].path), change.title)
 
     def _connect(self, node_id: str, title: str) -> Change:
         """Write the node's edges, mark what it supersedes, and give it a row in the index."""

@@ -20,6 +20,8 @@ class _StatusMention(NamedTuple):
     stage: int
     # As written, or empty.
     date: str
+    # Whether it only says that another record changes this one in part.
+    is_amendment: bool
 
 
 def status_in(values: list[Tokens], words: RecordWords, *, allows_unknown: bool) -> RecordStatus | None:
@@ -46,6 +48,9 @@ def _latest(mentions: list[_StatusMention]) -> RecordStatus:
     meanings = {found.status.meaning for found in mentions}
     if len(meanings) > 3 and {"accepted", "rejected"} <= meanings and not any(found.date for found in mentions):
         return mentions[0].status._replace(text="", meaning=None, is_placeholder=True)
+    # Being amended accepts no proposal.
+    stated = [found for found in mentions if not found.is_amendment]
+    mentions = stated if stated and all(found.stage < _STAGES["accepted"] for found in stated) else mentions
     latest = _latest_by_date([found for found in mentions if found.date])
     return max((found for found in mentions if not found.date or found in latest), key=lambda found: found.stage).status
 
@@ -119,7 +124,8 @@ def _mentions_in(value: Tokens, words: RecordWords, *, is_first: bool) -> list[_
             if is_next and mentions:
                 mentions.pop()
             stage = _STAGES.get(status.meaning or "", _FALLEN)
-            mentions.append(_StatusMention(status, stage, dates.get(status.line, "")))
+            is_amendment = status.meaning == "accepted" and bool(targets)
+            mentions.append(_StatusMention(status, stage, dates.get(status.line, ""), is_amendment))
     return mentions
 
 

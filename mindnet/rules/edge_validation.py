@@ -28,7 +28,7 @@ class EdgeValidator:
         statement = _statement(source, edge_type, target)
         if self._prohibition(statement):
             return "the schema prohibits it"
-        if self._contradicted_places(statement):
+        if self._contradicted(statement):
             return "it would contradict their edge"
         (edge,) = self._graph.as_edges([statement])
         return "it would close a circle" if any(cycles.would_close(edge) for cycles in self._cycles) else None
@@ -38,9 +38,8 @@ class EdgeValidator:
         graph, statement = self._graph, _statement(source, edge_type, target)
         if message := self._prohibition(statement):
             return message[0].lower() + message[1:].removesuffix(".")
-        for place in self._contradicted_places(statement):
-            other = next(found for found in graph.statements_between(source.id, target.id) if found[:3] == place)
-            return f"it would contradict the edge {quoted(other.spelled)} at {place.file}:{place.line}"
+        if other := self._contradicted(statement):
+            return f"it would contradict the edge {quoted(other.spelled)} at {other.file}:{other.line}"
         (edge,) = graph.as_edges([statement])
         reasons = graph.vault.dictionary.reasons
         # Notes that supersede each other would all fall, and notes that depend on each other would rest on nothing.
@@ -60,11 +59,17 @@ class EdgeValidator:
     def _prohibition(self, statement: Statement) -> str | None:
         return next((found.message for found in prohibited_edges(self._graph, self._graph.as_edges([statement]))), None)
 
-    def _contradicted_places(self, statement: Statement) -> list[Place]:
+    def _contradicted(self, statement: Statement) -> Statement | None:
+        """Return a statement between the same two nodes that cannot hold together with this one."""
         graph, own = self._graph, Place(*statement[:3])
-        between = graph.as_edges([statement, *graph.statements_between(statement.source, statement.target)])
-        involved = (found for found in contradictions(graph, between) if own in found.related)
-        return [place for found in involved for place in found.related if place != own]
+        others = graph.statements_between(statement.source, statement.target)
+        involved = contradictions(graph, graph.as_edges([statement, *others]))
+        opposed = {place for found in involved if own in found.related for place in found.related}
+        # A dispute is mutual, so it cannot stand beside a premise whichever way the two edges lead.
+        reasons = graph.vault.dictionary.reasons
+        premises, disputes = (kind.forward | kind.backward for kind in (reasons.premise_edges, reasons.disputing_edges))
+        clashing = disputes if statement.type in premises else premises if statement.type in disputes else ()
+        return next((other for other in others if other[:3] in opposed or other.type in clashing), None)
 
 
 def _statement(source: Node, edge_type: str, target: Node) -> Statement:

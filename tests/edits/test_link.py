@@ -144,3 +144,18 @@ def test_json_lists_the_files_and_the_findings(vault):
     assert "+> [!edge] based_on: [[A]]\n" in report["files"][0]["diff"]
     assert "ungrounded" in [finding["code"] for finding in report["findings"]["cleared"]]
     assert vault.read("D.md") == note("decision")
+
+
+@pytest.mark.parametrize("premise", ["depends_on", "required_by", "based_on", "derived_from", "supports"])
+@pytest.mark.parametrize("ends", ["AB", "BA"])
+@pytest.mark.parametrize("is_dispute_first", [True, False])
+def test_a_dispute_and_a_premise_exclude_each_other(vault, premise, ends, is_dispute_first):
+    first, second = ("contradicts", premise) if is_dispute_first else (premise, "contradicts")
+    before = vault.write(OTHERS | {"A.md": f"{first}:: [[B]]"}).contents()
+    assert f'it would contradict the edge "{first}" at A.md:1' in vault.refusal("link", ends[0], second, ends[1])
+    assert vault.contents() == before
+
+
+def test_a_note_may_supersede_the_one_that_it_grew_from(vault):
+    vault.write(OTHERS | {"A.md": "derived_from:: [[B]]"}).text("link", "A", "supersedes", "B")
+    assert vault.read("A.md") == "derived_from:: [[B]]\nsupersedes:: [[B]]"

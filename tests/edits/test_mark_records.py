@@ -356,3 +356,19 @@ def test_a_successor_never_overrides_the_status_in_a_section(vault):
     collection(vault, head.format("Accepted", ""), section("Accepted")).text("mark", "1", "withdrawn", "--by", "2")
     assert vault.read(AIR) == record(1, head.format("Withdrawn", f"Superseded by {TO_TAR}\n\n"))
     assert vault.json("mark", "1", "withdrawn", "--by", "2")["files"] == []
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "---\nstatus: {}; amended-in-part by [2](0002-tar.md)\n---\n",
+        section("{}; superseded in part by ADR-2"),
+        section("{}\n\nAmended by ADR-2"),
+    ],
+)
+@pytest.mark.parametrize("status", ["accepted", "rejected"])
+def test_an_amended_proposal_is_still_a_proposal_until_it_is_marked(vault, head, status):
+    collection(vault, head.format("proposed"), section("Accepted"), section("Accepted"))
+    assert [found["file"] for found in vault.json("list", "--where", 'status == "proposed"')["notes"]] == [AIR]
+    vault.text("mark", "1", status)
+    assert vault.read(AIR) == record(1, head.format(status))

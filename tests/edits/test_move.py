@@ -240,3 +240,21 @@ def test_the_same_command_finishes_a_move_that_was_cut_off_at_any_step(tmp_path,
             again.text("mv", *arguments)
         assert notes(again) == notes(whole), step
     assert step > 1
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [("S3 storage", "store"), ("Use S3", "use-s3"), ("Python 3 only", "python-3-only"), ("3 replicas", "3-replicas")],
+)
+def test_a_term_that_holds_the_records_number_is_not_taken_for_it(vault, title, name):
+    titles = {"0001-air.md": "Air", "0002-tar.md": "Tar", f"0003-{name}.md": title}
+    files = {f"adr/{file}": record(0, text).replace("0. ", "") for file, text in titles.items()}
+    rows = "".join(f"| [{text}]({file}) | S{file[3]} |\n" for file, text in titles.items())
+    vault.write(files | {"adr/README.md": f"| Title | Severity |\n|---|---|\n{rows}"})
+    vault.text("new", "Pump")
+    vault.text("mv", "ADR-3", "--renumber")
+    assert vault.read(f"adr/0005-{name}.md") == files[f"adr/0003-{name}.md"]
+    assert vault.read("adr/README.md").splitlines()[-2:] == [
+        "| [Pump](0004-pump.md) | |",
+        f"| [{title}](0005-{name}.md) | S3 |",
+    ]

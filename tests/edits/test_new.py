@@ -262,3 +262,10 @@ def test_the_api_moves_on_to_the_changed_vault(vault):
     assert list(opened.impact("ADR-5").dependants) == ["adr/0004-dig.md"]
     with pytest.raises(MindnetError, match="`renumber`"):
         opened.mv("ADR-2")
+
+
+def test_a_typed_note_has_its_type_and_status_where_its_neighbours_have_theirs(vault):
+    nested = "---\nmetadata:\n  type: claim\n  status: accepted\n---\n"
+    vault.write({"claims/A.md": nested, "claims/B.md": nested})
+    _, text = created(vault, "It leaks", "--type", "claim", "--status", "draft")
+    assert text.endswith(f"\nmetadata:\n  type: claim\n  status: draft\ncreated: {TODAY}\n---\n# It leaks\n")

@@ -63,3 +63,19 @@ def test_other_dates_are_not_the_records(vault, text):
 def test_a_date_whose_order_is_unclear_counts_as_both_days(vault):
     vault.write(sound_records("adr/") | {CACHE: record("Cache\n\nDate: 03/04/2021"), "Note.md": "---\ndates: 1\n---\n"})
     assert listed(vault, "date == 2021-03-04 and date == 2021-04-03") == [CACHE]
+
+
+@pytest.mark.parametrize(
+    ("status", "is_dated"),
+    [
+        ("Superseded (2026-01-02) by ADR-1", False),
+        ("Superseded in part by ADR-1 on 2026-01-02", False),
+        ("Amended 2026-01-02", False),
+        ("Deprecated (2026-01-02); previously accepted (2021-03-04)", True),
+        ("- 2021-03-04: Accepted\n- 2026-01-02: Superseded by ADR-1", True),
+        ("Rejected (2021-03-04)", True),
+    ],
+)
+def test_the_day_on_which_a_record_was_retired_or_amended_is_not_its_date(vault, status, is_dated):
+    vault.write(sound_records("adr/") | {CACHE: record("Cache", status)})
+    assert listed(vault, "date < 2030-01-01") == listed(vault, "date == 2021-03-04") == [CACHE] * is_dated

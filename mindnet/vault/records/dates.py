@@ -9,7 +9,7 @@ from itertools import chain
 from mindnet.model.names import as_name
 from mindnet.records.file_names import naming_path
 from mindnet.records.log_model import Entry
-from mindnet.records.model import phrase_of
+from mindnet.records.model import SUPERSEDED, RecordStatus, RecordWords, phrase_of
 from mindnet.vault.records.catalogue import Record
 from mindnet.vault.state import VaultState
 
@@ -43,9 +43,28 @@ def dates_of(vault: VaultState, record: Record) -> list[str]:
     lines = vault.notes.text(record.path).split("\n")
     head = lines[: min((part.line - 1 for part in parsed.parts), default=len(lines))]
     fields = sorted(_date_fields(head), key=lambda field: _LABELS.index(field[0]))
-    status = lines[parsed.status.line - 1 : parsed.status.line] if parsed.status else []
+    status = _about_its_start(parsed.status, lines, head, vault.setup.records.words()) if parsed.status else []
     places = chain((value for _, value in fields), status, [naming_path(record.path).rpartition("/")[2]])
     return next(filter(None, map(first_date, places)), [])
+
+
+def _about_its_start(status: RecordStatus, lines: list[str], head: list[str], words: RecordWords) -> Iterator[str]:
+    """Yields the status's line. If that dates a later event, yields the clauses that say when it was accepted."""
+    line = lines[status.line - 1]
+    if not _is_later_event(status.text, words):
+        yield line
+        return
+    for clause in re.split(r"[;→\n]|\. (?=\D)", "\n".join([line, *head])):
+        said = phrase_of(clause).split()
+        is_acceptance = any(words.statuses.whole.get(word) == "accepted" for word in said[:3])
+        if is_acceptance and not _is_later_event(" ".join(said), words):
+            yield clause
+
+
+def _is_later_event(phrase: str, words: RecordWords) -> bool:
+    """Whether the words say that a record was superseded, deprecated or amended, which happens after its own date."""
+    said = [phrase, *phrase.split()]
+    return "amended" in said or any(words.statuses.whole.get(word) in (SUPERSEDED, "deprecated") for word in said)
 
 
 def entry_dates(entry: Entry) -> list[str]:
