@@ -98,7 +98,7 @@ def generated_notice(path: str) -> str:
 
 
 def _editors(verifier: Verifier, records: list[str]) -> Iterator["IndexEditor"]:
-    """Yield an editor for each index beside these records. A young collection's may have as few as two rows."""
+    """Yield an editor for each index note near these records. Two rows are enough, as a collection may be new."""
     graph = Graph(verifier.vault)
     for path in notes_beside_records(graph.vault, records, fewest_links=2):
         with suppress(ChangeRefused):
@@ -196,7 +196,7 @@ class IndexEditor:
         return fitting != section
 
     def _section_for(self, meaning: str) -> int | None:
-        """Return the section whose heading names this status, or else one that is near enough."""
+        """Return the section whose heading names this status, or else a similar one, as `may_stand_for` decides."""
         headings, stage = self._layout.heading_statuses, stage_of(meaning)
         near = (
             section
@@ -244,7 +244,7 @@ class IndexEditor:
         return self._placed(text, record, status, model, fallback.row.header)
 
     def _model(self, record: Record, status: NewStatus | None) -> IndexEntry | None:
-        """Return the row next to which the record belongs, or None if the section for its status has no rows yet."""
+        """Return the existing row to copy and to put the new one next to, or None if its section has no rows yet."""
         section = None
         if self._is_by_status:
             if not (meaning := status and self._layout.status_of(status.status)):
@@ -258,7 +258,10 @@ class IndexEditor:
         return rows[max(position - 1, 0)]
 
     def _rows_in(self, section: int | None) -> list[IndexEntry]:
-        """Return the rows among which a new one belongs, in the records' order. Refuses if they go by topic."""
+        """Return the rows among which a new one belongs, in the records' order.
+
+        Raises ChangeRefused if they are grouped by topic, since only the user can choose the group.
+        """
         if section not in self._candidates:
             groups: dict[tuple[int, int], list[IndexEntry]] = {}
             for entry in self.index.entries:
@@ -276,7 +279,7 @@ class IndexEditor:
 
     @cached_property
     def _is_by_status(self) -> bool:
-        """Whether most rows stand under a status. A heading such as "Not yet built" may have the others."""
+        """Whether the index is divided by status: most rows stand under a heading such as "Accepted"."""
         placed = sum(self._layout.status_heading(entry.row) is not None for entry in self.index.entries)
         return 2 * placed > len(self.index.entries)
 
@@ -342,6 +345,6 @@ def _columns(header: Row | None) -> list[str]:
 
 
 def _are_ranges(groups: list[list[IndexEntry]]) -> bool:
-    """Whether each group holds a range of numbers, as in an index that is divided by year."""
+    """Whether each group of rows covers its own range of record numbers, as in an index divided by year."""
     spans = sorted((min(orders), max(orders)) for orders in ([record_order(e.record) for e in g] for g in groups))
     return all(earlier[1] < later[0] for earlier, later in pairwise(spans))

@@ -40,12 +40,15 @@ class NewStatus(NamedTuple):
 
 
 def may_stand_for(shown: str, status: str) -> bool:
-    """Whether an index may show one status for another of its stage. A superseded record was never rejected."""
+    """Whether an index may show the status `shown` for a record whose `status` is of the same stage of life.
+
+    Both or neither must imply that the record was once in force, so "rejected" cannot stand for "superseded".
+    """
     return (shown in _ONCE_IN_FORCE) == (status in _ONCE_IN_FORCE)
 
 
 def renumbered(digits: str, number: int) -> str:
-    """Return the number with the padding that `digits` has."""
+    """Return `number` as text. If `digits` starts with a zero, it is padded with zeros to the same width."""
     return str(number).zfill(len(digits) if digits.startswith("0") else 0)
 
 
@@ -72,7 +75,7 @@ class IndexStyle:
         return line[: row.cells[0].column] + "|".join(cells) + line[row.cells[-1].end :]
 
     def padded(self, text: str, model: IndexEntry, column: int) -> str:
-        """Return a cell's text with the model's margins, and filled to the column's width if the table is aligned."""
+        """Return a cell's text spaced like the example cell, and at the column's width in an aligned table."""
         header, cell = model.row.header, model.row.cells[column].text
         left = " " if cell.startswith(" ") else ""
         text = left + text + (" " if cell.endswith(" ") and (text or not left) else "")
@@ -154,7 +157,7 @@ class IndexStyle:
 
     @cached_property
     def _shared_marks(self) -> set[str]:
-        """The first word of the rows, if all have the same."""
+        """The word or symbol with which every row starts, as a set that is empty if the rows differ."""
         marks = {entry.row.cells[0].text.partition(" ")[0] for entry in self._index.entries}
         return marks if len(marks) == 1 else set()
 
@@ -230,7 +233,10 @@ class IndexStyle:
         return re.sub(r"\D", "-", text) in dates_of(self._vault, record)
 
     def _other_cell(self, record: Record, heading: str, like: str) -> str:
-        """Return the record's property or field that is named like the column, or else the model's dash or nothing."""
+        """Return the value for a further column: the record's property or field that is named like its `heading`.
+
+        Without one, the cell is empty, or a dash if the example cell `like` is one.
+        """
         if values := self._vault.note(record.path).values(heading.lower()):
             return self._escaped(", ".join(values))
         field = rf"^[ *_>-]*+(?:date )?{re.escape(heading)}[*_]*+:[*_]*+ ++([^<\n]{{1,80}}?) *+(?:<!--.*)?$"
@@ -243,7 +249,11 @@ class IndexStyle:
         return ""
 
     def _link_cell(self, record: Record, model: IndexEntry, cell: Cell) -> tuple[str, bool, str]:
-        """Return the cell up to the end of its link, whether that names the title, and the rest of the model's cell."""
+        """Rewrite the cell that holds the link in the example row `model`, for another record.
+
+        Returns the new text up to the end of the link, whether its label has the title, and the old text after the
+        link.
+        """
         start = model.link.column - cell.column
         before, after = (
             cell.text[:start].replace("~~", "").replace("[x]", "[ ]"),
@@ -296,7 +306,7 @@ class IndexStyle:
         return link
 
     def _destination(self, path: str, model: IndexEntry) -> str | None:
-        """Return the model's destination with another record's name, which keeps a "./" or a missing ".md"."""
+        """Return a link destination for `path` in the form of the example row's, such as with "./" or without ".md"."""
         link = model.link
         written = self._layout.lines[link.line - 1][link.column : link.column + link.length].rpartition("](")[2]
         old, new = (posixpath.basename(naming_path(file)) for file in (model.record.path, path))

@@ -29,7 +29,7 @@ _NUMBER_LABELS = frozenset(("id", "number", "no", "nr", "num", "title", "aliases
 
 
 class Sample:
-    """The text of a record or a template."""
+    """An existing record or a template, parsed so that a new record can copy its form."""
 
     def __init__(self, path: str, text: str, words: RecordWords, line_end: str = "\n") -> None:
         text = text.replace("\xa0", " ")
@@ -48,7 +48,7 @@ class Sample:
 
     @cached_property
     def kinds(self) -> set[str]:
-        """The parts that it has a heading for, and the status."""
+        """The standard sections that it has a heading for, such as context, decision and status."""
         return {found[0] for section in self.sections if (found := heading_kind(section.heading, self._words))}
 
     @cached_property
@@ -67,7 +67,11 @@ class Sample:
         return leading_number(text, self.path)
 
     def holds_number(self, field: HeadField, others: list["Sample"]) -> bool:
-        """Whether a field starts with the record's number, and its label or the other records show that it must."""
+        """Whether the field is meant for the record's number.
+
+        Its value must start with that number. Also, its label must say so, or most of the `others` have their own
+        there.
+        """
         if not self.number_in(field.value):
             return False
         if field.label in _NUMBER_LABELS or self._words.is_name(
@@ -119,7 +123,7 @@ def read_sample(vault: VaultState, path: str) -> Sample | None:
 
 
 class Samples:
-    """The last records of a series. `recent` has the latest first."""
+    """The latest records of a collection, whose form a new record copies. `recent` has the latest first."""
 
     def __init__(self, vault: VaultState, series: list[Record]) -> None:
         self.recent = [sample for record in series[: -RECENT - 1 : -1] if (sample := read_sample(vault, record.path))]
@@ -128,7 +132,7 @@ class Samples:
         self._words = vault.setup.records.words()
 
     def is_usual(self, count: int, *, least: int) -> bool:
-        """Whether this many records are at least half of them, and at least `least`."""
+        """Whether `count` is at least half of the recent records, and no less than `least`."""
         return count >= least and 2 * count >= len(self.recent)
 
     def fields_like(self, field: HeadField) -> list[tuple[Sample, HeadField]]:
@@ -137,7 +141,7 @@ class Samples:
 
     @cached_property
     def model(self) -> Sample | None:
-        """The latest record that lacks nothing that most have, so that a stub or a one-off is passed over."""
+        """The record to copy: the latest that has all that most records have, so that a stub is passed over."""
 
         def features(sample: Sample) -> set[str]:
             labels = {field.label for field in sample.fields} & {STATUS, "date"}
@@ -194,7 +198,7 @@ def _template_files(vault: VaultState, folder: str) -> Iterator[str]:
 
 
 def _as_form(vault: VaultState, path: str) -> Sample | None:
-    """Return the form that a template holds, or None if it is a real record that is only named like a template."""
+    """Parse a template file, or the template in its code block. Return None if it turns out to be a real record."""
     if not (sample := read_sample(vault, path)):
         return None
     # A guide may show the form in a block of code.

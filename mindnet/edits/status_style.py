@@ -25,7 +25,7 @@ from mindnet.vault.records.catalogue import Record
 _NEIGHBOURS = 12
 _FIELD = re.compile(r"[\s>*_|+-]*+(?P<name>[^\W\d_]++)[*_ ]*+(?:::?|\|)[*_]*+")
 _EMPTY_REST = re.compile(rf" ?(?P<value>{NO_VALUE.pattern})\s*+\|?\s*+", re.IGNORECASE)
-# These are read as a standard status, but would claim more than the user did.
+# Synonyms that are never copied from other records, since they would say more than the status that the user typed.
 _SAY_MORE = frozenset(
     (
         *("implemented", "demonstrated", "released", "ready for release", "amended", "moved", "living", "umgesetzt"),
@@ -92,7 +92,7 @@ class StatusStyle:
 
     @cached_property
     def _models(self) -> list[tuple[str, StatusPlace]]:
-        """The places at which the nearest records have a status of the same meaning, each with its words."""
+        """The statuses of nearby records that mean the same as the new one, each as its wording and its place."""
         # "Deferred" and "in review" say more than that a record is proposed.
         unfit = _SAY_MORE.union(self._words.everyday if self.meaning == "proposed" else ()) - {phrase_of(self.typed)}
         said = ((phrase_of(place.word.text), place) for place in self._places_with_meaning() if self.meaning)
@@ -123,7 +123,7 @@ class StatusStyle:
         return [(draft, place) for _, draft in drafts for place in record_status_places(draft)[:1] if place.word.text]
 
     def _in_entries(self, meaning: str | None) -> list[tuple[Draft, StatusPlace]]:
-        """Return the places of the log's last statuses: of those with this meaning, or with None of any."""
+        """Return where the log's last few entries state a status with this meaning, or any status if it is None."""
         draft, entries = self._revision.draft(self._node.file), self._log.entries if self._log else ()
         statuses = [entry.status for entry in entries if entry.status and meaning in (None, entry.status.meaning)]
         places = (record_place(draft, status) for status in statuses[-_NEIGHBOURS:])

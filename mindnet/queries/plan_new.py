@@ -131,7 +131,10 @@ class _Planner:
         self._steps.add(Change("join the index", rows.edits, notices=rows.notices))
 
     def _finish(self, node_id: str, *, is_unwritten: bool = False) -> Change:
-        """Return what an interrupted run has left undone for this node. If it is another node, raise TitleTaken."""
+        """Return the change that completes an existing node which an interrupted run of this command has created.
+
+        Raises TitleTaken if the node only happens to have the same title.
+        """
         graph, steps = self._steps.graph, self._steps
         node = graph.node(node_id)
         stated = {(found.type, found.target) for found in graph.written_in(node.file) if found.source == node_id}
