@@ -11,7 +11,7 @@ from mindnet.analysis.validity import Validity
 from mindnet.graph.graph import Graph
 from mindnet.model.note import Link, Note, note_name
 from mindnet.records.file_names import is_index, is_template, parse_record_name
-from mindnet.records.index_layout import IndexLayout, Row
+from mindnet.records.index_layout import IndexLayout, IndexRow
 from mindnet.records.model import phrase_of
 from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.recognition import home_of
@@ -36,7 +36,7 @@ def record_order(record: Record) -> tuple[int, str]:
 class IndexEntry(NamedTuple):
     """A row of an index, the record that it lists, and its link to that record."""
 
-    row: Row
+    row: IndexRow
     record: Record
     link: Link
 
@@ -97,7 +97,7 @@ class RecordIndex:
     def stage(self, record: Record) -> int | None:
         return stage_of(status) if (status := self.status(record)) else None
 
-    def stated_stages(self, row: Row) -> set[int]:
+    def stated_stages(self, row: IndexRow) -> set[int]:
         """Returns the stages that the row's status, or else the heading above it, allows. Empty if neither says."""
         if row.status_cell and row.status_cell.text:
             return {stage_of(row.status)} if row.status else set()

@@ -11,7 +11,7 @@ from mindnet.edits.status_places import entry_status_places
 from mindnet.edits.style import NoteStyle
 from mindnet.model.graph import Node
 from mindnet.records.log_model import Entry
-from mindnet.records.log_tables import Row, decision_column
+from mindnet.records.log_tables import LogRow, decision_column
 from mindnet.records.model import STATUS, SUPERSEDED_BY, phrase_of
 from mindnet.text.edits import Edit
 
@@ -87,7 +87,7 @@ class EntryRelationWriter:
         own = [place for place in places if self._entry.line <= place.word.line <= self._entry.last_line] or places
         return successor_after_status(own, text, self._layout.words)
 
-    def _in_row(self, row: Row, text: str) -> Iterator[Edit]:
+    def _in_row(self, row: LogRow, text: str) -> Iterator[Edit]:
         layout = self._layout
         for column in (at for at, label in enumerate(row.labels[: len(row.cells)]) if self._is_label(label)):
             yield _listed(layout.cell(row, column), text)
@@ -113,7 +113,7 @@ class EntryRelationWriter:
         ]
 
 
-def _column_for_remarks(layout: LogLayout, row: Row) -> int:
+def _column_for_remarks(layout: LogLayout, row: LogRow) -> int:
     """Return the column for notes, or else the one after the decision that is neither a date nor a status."""
     labels, decision = row.labels[: len(row.cells)], decision_column(row.labels, layout.words) or 0
     for wanted in (("notes", "note", "comments", "remarks"), ("choice", "rationale", "reason", "why")):

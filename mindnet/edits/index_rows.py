@@ -17,7 +17,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.note import note_name
 from mindnet.model.wording import counted, either, quoted
 from mindnet.notes.reader import read_note
-from mindnet.records.index_layout import Row
+from mindnet.records.index_layout import IndexRow
 from mindnet.records.model import phrase_of
 from mindnet.text.edits import Edit
 from mindnet.vault.records.catalogue import Record
@@ -182,11 +182,11 @@ class IndexEditor:
     def _definitions(self) -> str:
         return "\n".join(_LINK_DEFINITION.findall(self._draft.text))
 
-    def _differs(self, row: Row, new: NewStatus) -> bool:
+    def _differs(self, row: IndexRow, new: NewStatus) -> bool:
         meaning = self._layout.status_of(new.status)
         return bool(row.status_cell and (not meaning or row.status != meaning)) or self._is_misplaced(row, new)
 
-    def _is_misplaced(self, row: Row, new: NewStatus) -> bool:
+    def _is_misplaced(self, row: IndexRow, new: NewStatus) -> bool:
         """Whether the row stands under a status heading, and another heading fits the new status better."""
         section, meaning = self._layout.status_heading(row), self._layout.status_of(new.status)
         if not (section and meaning) or meaning in self._layout.heading_statuses[section]:
@@ -289,7 +289,7 @@ class IndexEditor:
         return steps[True] > steps[False]
 
     def _placed(
-        self, text: str, record: Record, status: NewStatus | None, model: IndexEntry | None, header: Row | None
+        self, text: str, record: Record, status: NewStatus | None, model: IndexEntry | None, header: IndexRow | None
     ) -> Edit:
         """Return the edit that puts a row next to `model`, or else first under the heading for its status."""
         if model:
@@ -322,7 +322,7 @@ class IndexEditor:
             end = max([*headers, *(row.last_line for row in self._layout.rows if row.section == section)])
         return Edit.insert(lead + text, at=self._end_of(end))
 
-    def _is_loose(self, row: Row) -> bool:
+    def _is_loose(self, row: IndexRow) -> bool:
         """Whether the row is an item of a list that has blank lines between its items."""
         return row.header is None and not self._gaps_between_items.isdisjoint((row.line - 1, row.last_line + 1))
 
@@ -336,11 +336,11 @@ class IndexEditor:
         return line, len(self._lines[line - 1])
 
 
-def _is_placeholder(row: Row) -> bool:
+def _is_placeholder(row: IndexRow) -> bool:
     return row.header is None and phrase_of(row.cells[0].text) in _NOTHING
 
 
-def _columns(header: Row | None) -> list[str]:
+def _columns(header: IndexRow | None) -> list[str]:
     return [phrase_of(cell.text) for cell in header.cells] if header else []
 
 

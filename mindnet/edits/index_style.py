@@ -14,7 +14,7 @@ from mindnet.edits.style import NoteStyle
 from mindnet.model.note import note_name
 from mindnet.model.wording import terminal_width
 from mindnet.records.file_names import naming_path
-from mindnet.records.index_layout import Cell
+from mindnet.records.index_layout import IndexCell
 from mindnet.records.model import SUPERSEDED, phrase_of
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.catalogue import Record
@@ -248,7 +248,7 @@ class IndexStyle:
         self.unfilled[heading] = None
         return ""
 
-    def _link_cell(self, record: Record, model: IndexEntry, cell: Cell) -> tuple[str, bool, str]:
+    def _link_cell(self, record: Record, model: IndexEntry, cell: IndexCell) -> tuple[str, bool, str]:
         """Rewrite the cell that holds the link in the example row `model`, for another record.
 
         Returns the new text up to the end of the link, whether its label has the title, and the old text after the

@@ -10,7 +10,7 @@ from mindnet.edits.insert import heading_end, paragraph_edit
 from mindnet.edits.lines import Part, block_at, bullet_of, last_line_of, line_after
 from mindnet.notes.reader import parse_note
 from mindnet.records.log_model import Entry, id_key
-from mindnet.records.log_tables import Row, rows_of
+from mindnet.records.log_tables import LogRow, rows_of
 from mindnet.records.model import PARTS, STATUS, phrase_of
 from mindnet.records.passages import passages_of
 from mindnet.text.edits import Edit
@@ -59,12 +59,12 @@ class LogLayout:
         return sorted(in_order, key=age)[::-1][:_MODELS]
 
     @cached_property
-    def rows(self) -> dict[int, Row]:
+    def rows(self) -> dict[int, LogRow]:
         """The rows of all its tables, by their line."""
         passages = passages_of(self.draft.text, parse_note(self.draft.text))
         return {row.passage.line: row for row in rows_of(passages, self.draft.lines, self.words)}
 
-    def cell(self, row: Row, column: int) -> Part:
+    def cell(self, row: LogRow, column: int) -> Part:
         """Return the text of a cell. That of an empty cell is placed after its first space."""
         start, end, text = row.cells[column]
         raw = row.passage.text[start:end]

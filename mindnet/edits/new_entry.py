@@ -21,7 +21,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.wording import quoted
 from mindnet.notes.reader import body_blocks
 from mindnet.records.log_model import Entry, id_key
-from mindnet.records.log_tables import Row, decision_column
+from mindnet.records.log_tables import LogRow, decision_column
 from mindnet.records.model import STATUS, phrase_of
 from mindnet.text.edits import Edit
 from mindnet.vault.notes import text_or_empty
@@ -123,7 +123,7 @@ class _EntryWriter:
             line += 1
         return line_after(self._draft, line, text)
 
-    def _row(self, model: Row) -> str:
+    def _row(self, model: LogRow) -> str:
         words, line = self._layout.words, self._draft.lines[model.passage.line - 1]
         title = model.labels.index("title") if "title" in model.labels else decision_column(model.labels, words)
         others = [row for row in self._layout.rows.values() if row.labels == model.labels]

@@ -32,7 +32,7 @@ _SAYS_GENERATED = re.compile(
 )
 
 
-class Cell(NamedTuple):
+class IndexCell(NamedTuple):
     """A piece of a row's first line. A table's cells keep their padding."""
 
     column: int
@@ -43,23 +43,23 @@ class Cell(NamedTuple):
         return self.column + len(self.text)
 
     @property
-    def stripped(self) -> "Cell":
-        return Cell(self.end - len(self.text.lstrip()), self.text.strip())
+    def stripped(self) -> "IndexCell":
+        return IndexCell(self.end - len(self.text.lstrip()), self.text.strip())
 
 
-class Row(NamedTuple):
+class IndexRow(NamedTuple):
     """A table row, or a list item, which has one cell."""
 
     line: int
     # An item ends with its sub-items.
     last_line: int
     section: int
-    cells: tuple[Cell, ...]
+    cells: tuple[IndexCell, ...]
     links: tuple[Link, ...]
     # A table's header. None for an item.
-    header: "Row | None" = None
+    header: "IndexRow | None" = None
     # Where the row states a status, and the standard status that this means, if it is a known one.
-    status_cell: Cell | None = None
+    status_cell: IndexCell | None = None
     status: str | None = None
 
     def cell_of(self, link: Link) -> int:
@@ -79,7 +79,7 @@ class IndexLayout:
             if found and phrase_of(found[2]) in words.statuses.whole
         }
         # The header of each table, also of one without rows.
-        self.headers: list[Row] = []
+        self.headers: list[IndexRow] = []
         self.rows = sorted([*self._table_rows(passages), *self._items(passages)], key=lambda row: row.line)
         self.heading_statuses = {
             number: statuses
@@ -96,7 +96,7 @@ class IndexLayout:
         is_marked = any(_GENERATED_MARK.search(text) and not _OTHER_TOOL.search(text) for text in hidden)
         return is_marked or _SAYS_GENERATED.search(prose) is not None
 
-    def status_heading(self, row: Row) -> int | None:
+    def status_heading(self, row: IndexRow) -> int | None:
         """Return the nearest section around the row whose heading names a status."""
         section = row.section
         while section and section not in self.heading_statuses:
@@ -121,12 +121,12 @@ class IndexLayout:
             found.add(self.words.statuses.whole.get(phrase, ""))
         return frozenset(found - {""})
 
-    def _table_rows(self, passages: list[Passage]) -> Iterator[Row]:
-        tables: list[list[Row]] = []
+    def _table_rows(self, passages: list[Passage]) -> Iterator[IndexRow]:
+        tables: list[list[IndexRow]] = []
         for passage in passages:
             if passage.kind == "row" and "|" in passage.text:
                 line = passage.line
-                row = Row(line, line, passage.section, self._cells(passage), self._links.get(line, ()))
+                row = IndexRow(line, line, passage.section, self._cells(passage), self._links.get(line, ()))
                 below = self.lines[line] if line < len(self.lines) else ""
                 if not tables or ("-" in below and not below.strip(" \t|:->")):
                     tables.append([])
@@ -138,13 +138,13 @@ class IndexLayout:
                 cell = row.cells[column].stripped if column is not None and column < len(row.cells) else None
                 yield row._replace(header=header, status_cell=cell, status=self.status_of(cell.text) if cell else None)
 
-    def _cells(self, passage: Passage) -> tuple[Cell, ...]:
+    def _cells(self, passage: Passage) -> tuple[IndexCell, ...]:
         line = self.lines[passage.line - 1]
         borders = [-1, *(found.start() for found in _CELL_BORDER.finditer(line)), len(line)]
-        cells = [Cell(start + 1, line[start + 1 : end]) for start, end in pairwise(borders)]
+        cells = [IndexCell(start + 1, line[start + 1 : end]) for start, end in pairwise(borders)]
         return tuple(cells[not cells[0].text.strip(" \t>") : len(cells) - (not cells[-1].text.strip())])
 
-    def _status_column(self, header: Row, rows: list[Row]) -> int | None:
+    def _status_column(self, header: IndexRow, rows: list[IndexRow]) -> int | None:
         """Return the column that is headed "Status", or else one with no heading that mostly holds statuses."""
         labels = [phrase_of(cell.text) for cell in header.cells]
         for column, label in enumerate(labels):
@@ -158,7 +158,7 @@ class IndexLayout:
         )
         return next((column for column, count in known.items() if 2 * count > len(rows)), None)
 
-    def _items(self, passages: list[Passage]) -> Iterator[Row]:
+    def _items(self, passages: list[Passage]) -> Iterator[IndexRow]:
         for index, passage in enumerate(passages):
             line = self.lines[passage.line - 1]
             if passage.kind != "item" or not (bullet := _BULLET.match(line)):
@@ -169,12 +169,14 @@ class IndexLayout:
             last_line = passages[last].line + passages[last].text.count("\n")
             links = self._links.get(passage.line, ())
             cell = self._status_in_item(line, bullet.end(), links[0]) if links else None
-            row = Row(passage.line, last_line, passage.section, (Cell(bullet.end(), line[bullet.end() :]),), links)
+            row = IndexRow(
+                passage.line, last_line, passage.section, (IndexCell(bullet.end(), line[bullet.end() :]),), links
+            )
             yield row._replace(status_cell=cell, status=self.status_of(cell.text)) if cell else row
 
-    def _status_in_item(self, line: str, column: int, link: Link) -> Cell | None:
+    def _status_in_item(self, line: str, column: int, link: Link) -> IndexCell | None:
         """Return a symbol of the legend before the item's link, or a piece after it that is only a status."""
-        before, start = Cell(column, line[column : link.column]).stripped, link.column + link.length
+        before, start = IndexCell(column, line[column : link.column]).stripped, link.column + link.length
         if self.legend and not before.text.isascii() and not phrase_of(before.text) and self.status_of(before.text):
             return before
         for mark in _BEFORE_STATUS.finditer(line[start:]):
@@ -184,5 +186,5 @@ class IndexLayout:
                 rest = line[begin:].rstrip()
                 # A successor's link has brackets of its own, so the status runs to the end of the line.
                 to_the_end = rest[:-1] if mark[0].strip().endswith(("(", "[")) and rest[-1] in ")]" else rest
-                return Cell(begin, to_the_end if " by " in found[0] else found[0]).stripped
+                return IndexCell(begin, to_the_end if " by " in found[0] else found[0]).stripped
         return None

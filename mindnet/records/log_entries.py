@@ -10,7 +10,7 @@ from mindnet.model.names import as_name
 from mindnet.model.note import Note, Section
 from mindnet.notes.field_lines import UNFILLED
 from mindnet.records.log_model import ID_PATTERN, id_key
-from mindnet.records.log_tables import Row, decision_column
+from mindnet.records.log_tables import LogRow, decision_column
 from mindnet.records.model import (
     IN_PART,
     STATUS,
@@ -78,7 +78,7 @@ class EntryReader:
             status, self._cleaned(own_id, relations, passages), dict(reversed(list(_fields_in(passages))))
         )
 
-    def in_row(self, row: Row) -> EntryDetails:
+    def in_row(self, row: LogRow) -> EntryDetails:
         words, tokens = self._words, self._tokens(row.passage)
         columns = [token.column for token in tokens]
         status, remarks, relations = None, list[Tokens](), list[RecordRelation]()

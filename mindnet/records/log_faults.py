@@ -7,13 +7,13 @@ from mindnet.model.note import Fault
 from mindnet.model.wording import counted
 from mindnet.notes.reader import body_blocks
 from mindnet.records.log_model import Entry, id_key
-from mindnet.records.log_tables import Row
+from mindnet.records.log_tables import LogRow
 from mindnet.records.passages import Passage
 
 MALFORMED_LOG = "malformed_log"
 
 
-def faults_of_rows(rows: list[Row], entries: list[Row]) -> Iterator[Fault]:
+def faults_of_rows(rows: list[LogRow], entries: list[LogRow]) -> Iterator[Fault]:
     """Yield the faults of the rows in those tables that hold `entries`."""
     tables, previous = {row.labels for row in entries}, None
     for row in (row for row in rows if row.labels in tables):
@@ -29,7 +29,7 @@ def faults_of_rows(rows: list[Row], entries: list[Row]) -> Iterator[Fault]:
         previous = row
 
 
-def _is_id_like(row: Row, entry: Row) -> bool:
+def _is_id_like(row: LogRow, entry: LogRow) -> bool:
     """Return whether a row without an id was meant as an entry, and is no blank form such as "D-NNN"."""
     return not re.search(r"(?i)xx|nn|example|template", row.cells[0].text) and len(row.cells) >= len(entry.labels)
 

@@ -21,7 +21,7 @@ from mindnet.records.log_headings import (
     without_marks,
 )
 from mindnet.records.log_model import ROW_LEVEL, Entry, ParsedLog, id_key
-from mindnet.records.log_tables import Row, decision_column, rows_of
+from mindnet.records.log_tables import LogRow, decision_column, rows_of
 from mindnet.records.model import RecordWords, phrase_of
 from mindnet.records.passages import passages_of
 from mindnet.records.status import has_ended
@@ -67,7 +67,7 @@ def has_entries(text: str, note: Note, words: RecordWords) -> bool:
     return bool(_rows_of_decisions(note, list(rows_of(passages_of(text, note), text.split("\n"), words)), words))
 
 
-def _beside_headings(rows: list[Row], heads: list[EntryHead], prefix: str) -> list[Row]:
+def _beside_headings(rows: list[LogRow], heads: list[EntryHead], prefix: str) -> list[LogRow]:
     """Return the table rows that are entries of their own in a log that also has entries under headings.
 
     A log may have switched from one form to the other. A table that mostly repeats the headings gives none.
@@ -78,7 +78,7 @@ def _beside_headings(rows: list[Row], heads: list[EntryHead], prefix: str) -> li
     return others if 2 * len(others) > len(rows) and not is_summary else []
 
 
-def _heading_entries(note: Note, heads: list[EntryHead], rows: list[Row], reader: EntryReader) -> Iterator[Entry]:
+def _heading_entries(note: Note, heads: list[EntryHead], rows: list[LogRow], reader: EntryReader) -> Iterator[Entry]:
     summaries = {id_key(row.id): row for row in reversed(rows) if row.id and "status" in row.labels}
     counts = Counter(id_key(head.id) for head in heads)
     starts = [*(note.sections[head.section].line for head in heads), note.sections[0].last_line + 1]
@@ -105,7 +105,7 @@ def _heading_entries(note: Note, heads: list[EntryHead], rows: list[Row], reader
         )
 
 
-def _rows_of_decisions(note: Note, rows: list[Row], words: RecordWords) -> list[Row]:
+def _rows_of_decisions(note: Note, rows: list[LogRow], words: RecordWords) -> list[LogRow]:
     """Return the rows that are entries. There are none if they link to records, for then the table is an index."""
     rows = [row for row in rows if row.id and decision_column(row.labels, words) is not None]
     prefix = commonest_prefix([row.id for row in rows if not row.id.isdecimal()])
@@ -116,7 +116,7 @@ def _rows_of_decisions(note: Note, rows: list[Row], words: RecordWords) -> list[
     return rows if len(rows) >= MIN_ENTRIES and are_ids and 2 * count_index_lines(note, ids) <= len(rows) else []
 
 
-def _sections_with_rows(note: Note, rows: list[Row]) -> tuple[Section, ...]:
+def _sections_with_rows(note: Note, rows: list[LogRow]) -> tuple[Section, ...]:
     """Return the note's sections, and among them one for each row, with its id as the heading."""
     added = (
         Section(row.passage.line, row.passage.line, ROW_LEVEL, row.id, row.passage.section, None, True) for row in rows
@@ -133,7 +133,7 @@ def _is_remark(text: str, words: RecordWords) -> bool:
     )
 
 
-def _row_entry(row: Row, reader: EntryReader, words: RecordWords) -> Entry:
+def _row_entry(row: LogRow, reader: EntryReader, words: RecordWords) -> Entry:
     column = row.labels.index("title") if "title" in row.labels else decision_column(row.labels, words) or 0
     title = without_marks(row.cells[column].text).replace("\\|", "|") if column < len(row.cells) else ""
     # A remark such as "(superseded by D-3)" is no part of the title.

@@ -25,7 +25,7 @@ class LogCell(NamedTuple):
     text: str
 
 
-class Row(NamedTuple):
+class LogRow(NamedTuple):
     """A table row in a decision log, which may be one of its entries."""
 
     passage: Passage
@@ -45,7 +45,7 @@ def cells_of(line: str) -> list[LogCell]:
     return cells[not cells[0].text : len(cells) - (not cells[-1].text)]
 
 
-def rows_of(passages: list[Passage], lines: list[str], words: RecordWords) -> Iterator[Row]:
+def rows_of(passages: list[Passage], lines: list[str], words: RecordWords) -> Iterator[LogRow]:
     """Yield the rows below each table's header. Rows without a header continue the last table, if they have an id."""
     labels: tuple[str, ...] = ()
     next_line, is_cut_off = 0, False
@@ -62,7 +62,7 @@ def rows_of(passages: list[Passage], lines: list[str], words: RecordWords) -> It
             is_cut_off |= passage.line != next_line
             next_line = passage.line + 1
             if found or not is_cut_off:
-                yield Row(passage, found["id"] if found else "", cells, labels, is_cut_off)
+                yield LogRow(passage, found["id"] if found else "", cells, labels, is_cut_off)
 
 
 def decision_column(labels: tuple[str, ...], words: RecordWords) -> int | None:
