@@ -4,6 +4,7 @@
 a screen to the window, and `terminal` reads the keys.
 """
 
+import gc
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
@@ -29,5 +30,7 @@ def walk(root: Path, open_vault: Callable[[], Snapshot], options: AgendaOptions,
         if not (agenda.items or agenda.proposals):
             return render(agenda)
         session = Session(snapshot, agenda, changes, watcher, dictionary)
+        # What is loaded now lives until the end, and a collection that scans all of it would hold up a key.
+        gc.freeze()
         Terminal(session).run()
         return summary_lines(session)

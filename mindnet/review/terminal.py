@@ -1,6 +1,7 @@
 """Draws the review's screens and reads its keys. The only module that loads prompt_toolkit."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -26,6 +27,7 @@ from mindnet.review.session import Message, Session
 
 # In seconds: how long work between keys may run without a look at the keyboard, and how often the vault is looked at.
 _SLICE, _PAUSE = 0.02, 0.25
+_MUCH_GARBAGE = 10_000
 _MARKS = {"done": ("✓ ", "green"), "note": ("• ", "yellow"), "problem": ("✗ ", "red")}
 _MOVES = {"up": -1, "c-p": -1, "s-tab": -1, "down": 1, "c-n": 1, "tab": 1, "pageup": -5, "pagedown": 5}
 
@@ -176,6 +178,9 @@ class Terminal:
                 self._app.invalidate()
             elif self._is_editing or not _run_a_slice(loading):
                 self._has_work.clear()
+                # Each answer leaves a state of the vault behind. Python would collect many at once, within a key.
+                if gc.get_count()[0] > _MUCH_GARBAGE:
+                    gc.collect()
                 # Not `wait_for`: in Python 3.11 it can swallow the cancellation with which the walk ends.
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_PAUSE):
