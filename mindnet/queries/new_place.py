@@ -20,6 +20,7 @@ from mindnet.sources.obsidian import Obsidian
 from mindnet.sources.vault_root import vault_paths
 from mindnet.vault.find_note import find_note
 from mindnet.vault.records.catalogue import RecordCollection
+from mindnet.vault.records.dot_folders import is_in_dot_folder
 from mindnet.vault.records.logs import Log
 from mindnet.vault.records.recognition import folders_around, home_of, is_records_folder
 from mindnet.vault.state import VaultState
@@ -144,3 +145,25 @@ def usual_folder(graph: Graph, node_type: str) -> str | None:
     alike = [node for node in nodes if as_name(node_type) in node.types and not node.is_record]
     folders = Counter(posixpath.dirname(node.file) for node in alike)
     return next((folder for folder, count in folders.items() if count > 1 and 2 * count > len(alike)), None)
+
+
+def folder_for_reason(graph: Graph, node_type: str, near: str) -> str | None:
+    """Return the folder for a note that the note `near` is to link to. None if Obsidian's settings choose it."""
+    vault = graph.vault
+    if (usual := usual_folder(graph, node_type)) is not None:
+        return usual
+    if Obsidian(vault.source).json("app.json", []).get("newFileLocation"):
+        return None
+    folder = posixpath.dirname(near)
+    while folder and not _is_open_to(graph, folder, node_type):
+        folder = posixpath.dirname(folder)
+    return folder
+
+
+def _is_open_to(graph: Graph, folder: str, node_type: str) -> bool:
+    """Whether a note of this type fits in: the folder is read, and is not for records or for one other type."""
+    vault = graph.vault
+    if is_in_dot_folder(folder) or f"{folder}/note.md" in vault.setup.exclusions or _collection_at(vault, folder):
+        return False
+    types = [graph.node(path).types[-1] for path in notes_in(vault, folder)]
+    return len(types) < 2 or len(set(types)) > 1 or types[0] in (UNKNOWN_TYPE, as_name(node_type))

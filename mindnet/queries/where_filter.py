@@ -96,7 +96,7 @@ def days_of(graph: Graph, node: Node) -> list[str]:
     if entry := graph.vault.logs.entry_of(node):
         return entry_dates(entry) or first_date(node.heading or "")
     if node.section:
-        own = next(filter(None, map(first_date, (*_section_values(graph, node, "date"), node.heading or ""))), [])
+        own = next(filter(None, map(first_date, (*section_values(graph, node, "date"), node.heading or ""))), [])
         return own or days_of(graph, graph.node(node.file))
     if record := graph.vault.record(node.file):
         return dates_of(graph.vault, record)
@@ -106,7 +106,7 @@ def days_of(graph: Graph, node: Node) -> list[str]:
 
 def _written_field(graph: Graph, node: Node, name: str) -> FilterValues:
     note = graph.vault.note(node.file)
-    if node.section and (own := _section_values(graph, node, name)):
+    if node.section and (own := section_values(graph, node, name)):
         return FilterValues(own, len(own) > 1)
     if name in note.properties:
         return FilterValues(note.values(name), isinstance(note.properties[name], list))
@@ -126,7 +126,7 @@ def _status_field(graph: Graph, node: Node) -> FilterValues:
     return FilterValues([*note.values("status"), *read], isinstance(note.properties.get("status"), list))
 
 
-def _section_values(graph: Graph, node: Node, name: str) -> list[str]:
+def section_values(graph: Graph, node: Node, name: str) -> list[str]:
     """Returns the values of the fields in a section and in those of its sub-sections that are no nodes."""
     if node.is_entry and (entry := graph.vault.logs.entry_of(node)) and (value := entry.fields.get(name)):
         return [value]

@@ -19,11 +19,15 @@ def open_in_editor(file: Path, line: int) -> bool:
     try:
         program, *arguments = shlex.split(setting, posix=os.name != "nt")
         at_line = [f"+{line}"] if Path(program).stem in _WITH_LINE else []
-        subprocess.run([program.strip('"'), *arguments, *at_line, str(file.absolute())], check=False)
+        ended = subprocess.run([program.strip('"'), *arguments, *at_line, str(file.absolute())], check=False)
     except (OSError, ValueError) as problem:
         cause = os_error_text(problem) if isinstance(problem, OSError) else str(problem).lower()
         raise MindnetError(f"The editor {setting} did not start: {cause}. Name yours in EDITOR.") from problem
-    return _content(file) != before
+    has_changed = _content(file) != before
+    # The next screen covers whatever the editor has printed.
+    if ended.returncode and not has_changed:
+        raise MindnetError(f"The editor {setting} ended with status {ended.returncode}, and the note is as it was.")
+    return has_changed
 
 
 def _content(file: Path) -> bytes | None:

@@ -3,6 +3,7 @@
 import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -29,6 +30,9 @@ from mindnet.queries.review.answers import Answer, FileEdit, file_edits
 from mindnet.queries.review.offers import is_untyped
 from mindnet.queries.review.setting_proposals import Proposal, Setting, with_setting
 from mindnet.sources.file_watcher import Batch
+from mindnet.sources.source import read_or_none
+from mindnet.vault.find_note import notes_under
+from mindnet.vault.state import VaultState
 from mindnet.writers.write_answer import ChangedMeanwhile, Written, take_back, write_answer
 
 _FREEZE_EVERY = 500
@@ -112,7 +116,7 @@ class Session:
         """Loads the graph a note at a time between keys, so that no answer near a hub has to wait for that."""
         for count, path in enumerate(self.snapshot.vault.notes.included_paths, 1):
             if count % _FREEZE_EVERY == 0:
-                # The graph lives until the end, and a collection that scans all of it would hold up a key.
+                # The graph lives until the end too, so no collection need scan it.
                 gc.freeze()
             if self.snapshot.vault.has_note(path):
                 self.graph.outline(path)
@@ -177,7 +181,9 @@ class Session:
             take_back(self.snapshot.vault, done.written)
         except ChangedMeanwhile:
             self.history[number] = done._replace(can_undo=False)
-            cause = f"{either(paths)} has changed since, and that edit would be lost"
+            source = self.snapshot.vault.source
+            changed = [edit.path for edit in done.written.edits if read_or_none(source, nfc(edit.path)) != edit.after]
+            cause = f"{either(changed or paths, 'and')} changed since, and that edit would be lost"
             self.message = Message("problem", f"Not undone: {cause}. The next undo goes to the answer before.")
             return
         except MindnetError as problem:
@@ -215,7 +221,11 @@ class Session:
         return [item for item in self._whole_agenda().items if item.key not in skipped]
 
     def _whole_agenda(self) -> Agenda:
-        return build_agenda(self._first.next_state(self.snapshot.vault), self._options)
+        vault, given = self.snapshot.vault, self._options.paths
+        paths = [path for path in given if _still_exists(vault, path)]
+        if given and not paths:
+            return Agenda([], [], False, self._options, ())
+        return build_agenda(self._first.next_state(vault), self._options._replace(paths=paths))
 
     def _start_over(self, questions: Iterable[Question]) -> None:
         proposals = (question for question in questions if isinstance(question, Proposal))
@@ -254,7 +264,10 @@ class Session:
     def _refuse_changed(self, paths: list[str]) -> None:
         self._read_again(paths)
         shown, now = self._shown, self.snapshot.vault.index.ids
-        if changed := [path for path in dict.fromkeys(paths) if path in shown and now.get(path) != shown[path]]:
+        changed = [path for path in dict.fromkeys(paths) if path in shown and now.get(path) != shown[path]]
+        if gone := [path for path in changed if path not in now]:
+            raise _ReadAgain(f"{either(gone, 'and')} was moved or deleted meanwhile.")
+        if changed:
             raise _ReadAgain(f"{either(changed, 'and')} changed meanwhile, and was read again.")
 
     def _move_on(self, follow_up: TypeQuestion | None, raised: list[AgendaItem]) -> None:
@@ -286,6 +299,13 @@ class Session:
             node = self.graph.find_node(question.node.id)
             return question if node and is_untyped(node) else None
         return question
+
+
+def _still_exists(vault: VaultState, given: str) -> bool:
+    """Whether a path or name that the review was started with still leads to notes."""
+    with suppress(MindnetError):
+        return bool(notes_under(vault, [given]))
+    return False
 
 
 def _without_first(progress: ReviewProgress) -> ReviewProgress:

@@ -53,6 +53,7 @@ def test_paths_and_a_filter_narrow_it(vault):
         (note("concept", review='"[[2026-01-01]]"'), True),
         (note("concept", review="[2026-01-01, 2027-01-01]"), False),
         (note("concept", review="five stars"), False),
+        (note("concept", review="Read it on 3 March 2020"), False),
         (note("concept", review="2026-02-30"), False),
         (note("concept", review="2026-01-01", status="obsolete"), False),
         (note("concept", review="2026-01-01", status="done"), False),

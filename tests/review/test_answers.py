@@ -1,6 +1,9 @@
 """What each answer writes. The keys go through prompt_toolkit in this process; test_terminal.py has a real terminal."""
 
 import random
+import shlex
+import shutil
+import sys
 from collections import deque
 from datetime import date
 
@@ -14,6 +17,7 @@ from support import note
 from mindnet.engine.engine import open_snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.queries.review.agenda import AgendaOptions, build_agenda
+from mindnet.review.editor import open_in_editor
 from mindnet.review.layout import Key, Layout
 from mindnet.review.screens import screen_for
 from mindnet.review.session import Session
@@ -28,6 +32,8 @@ FALLEN = {
     "Fresh.md": note("insight"),
 }
 BARE = {"Choice.md": note("decision", "As [[Idea]] says."), "Idea.md": note("insight", "It works.")}
+
+RECORD_BODY = "## Status\n\nAccepted\n\n## Context\n\nHunger.\n\n## Decision\n\nBake.\n\n## Consequences\n\nBread.\n"
 
 
 def start(vault, *paths):
@@ -138,6 +144,30 @@ def test_an_entry_of_a_log_is_postponed(vault, text):
     assert vault.read("DECISIONS.md") == text.replace("DAY", "2027-06-01")
 
 
+@pytest.mark.parametrize("written", ["2026/01/13", "13.1.2026", "January 13, 2026", "13th Jan 2026", "20260113"])
+@pytest.mark.parametrize("text", ["---\nexpires: DAY\n---\n", "revisit:: DAY\n"])
+def test_a_date_in_another_spelling_comes_too(vault, text, written):
+    session = start(vault.write({"A.md": text.replace("DAY", written)}))
+    assert session.question.dates[0].day == date(2026, 1, 13)
+    press(session, "4")
+    assert vault.read("A.md") == text.replace("DAY", "2027-06-01")
+
+
+@pytest.mark.parametrize("field", ["Review by: DAY", "* **Valid until:** DAY", "| | |\n|---|---|\n| Expires | DAY |"])
+def test_a_date_at_the_top_of_a_record_is_postponed(vault, field):
+    text = f"\ufeff# 1. Bake\n\nDate: 2026-01-01\n\n{field}\n\n{RECORD_BODY}".replace("\n", "\r\n")
+    press(start(vault.write({"docs/adr/0001-bake.md": text.replace("DAY", "2026-01-01")})), "4")
+    assert vault.read("docs/adr/0001-bake.md") == text.replace("DAY", "2027-06-01")
+
+
+def test_a_section_with_the_same_date_as_its_note_is_asked_too(vault):
+    text = "---\nreview: DAY\n---\n## One\n> [!section] concept\n\nreview:: DAY\n"
+    session = start(vault.write({"A.md": text.replace("DAY", "2026-01-01")}))
+    assert [item.node.id for item in session.progress.open] == ["A.md", "A.md#One"]
+    press(session, "44")
+    assert vault.read("A.md") == text.replace("DAY", "2027-06-01")
+
+
 @pytest.mark.parametrize("typed", ["soon", "2026-06-01", "2026-13-01"])
 def test_a_typed_date_must_lie_ahead(vault, typed):
     session = press(start(vault.write({"A.md": "review:: 2026-01-01"})), f"d{typed}\r")
@@ -245,6 +275,57 @@ def test_a_new_note_joins_those_of_its_type_and_its_title_is_only_text(vault):
     assert path.rpartition("/")[0] == "Ideas"
     assert vault.read(path).endswith("# ../a: b?\n\nIt is so.\n")
     assert edges(vault) == {(path, "foundation_for", "Choice.md")}
+
+
+@pytest.mark.parametrize(
+    ("others", "folder"),
+    [
+        ({}, "Shop/Plans/"),
+        ({"Shop/Plans/Menu.md": ""}, "Shop/Plans/"),
+        ({"Shop/Plans/Other.md": note("decision")}, "Shop/"),
+        ({".obsidian/app.json": '{"newFileLocation": "root"}'}, ""),
+    ],
+)
+def test_the_first_note_of_a_type_goes_beside_the_note_that_needs_it(vault, others, folder):
+    press(start(vault.write({"Shop/Plans/Choice.md": note("decision")} | others)), "nIdea\r\r")
+    assert (vault.path / f"{folder}Idea.md").exists()
+
+
+@pytest.mark.parametrize(("records", "folder"), [("docs/adr", "docs/"), (".agent/adr", "")])
+def test_a_new_note_stays_out_of_a_collection_of_records(vault, records, folder):
+    text = f'---\nbased_on: "[[Old]]"\n---\n# 1. Bake\n\n{RECORD_BODY}'
+    vault.write({f"{records}/0001-bake.md": text, "Old.md": note("claim", status="refuted")})
+    press(start(vault), "anIdea\r\r")
+    assert (vault.path / f"{folder}Idea.md").exists()
+
+
+def test_the_summary_outlives_the_path_that_the_review_was_started_with(vault):
+    session = start(
+        vault.write({"In/A.md": note("decision"), "In/B.md": note("decision"), "C.md": note("decision")}), "In"
+    )
+    press(session, "i")
+    shutil.rmtree(vault.path / "In")
+    session.after_editor("In/B.md", has_changed=True)
+    assert session.question is None
+    assert session.new_items() == []
+
+
+def test_a_deleted_note_is_called_so(vault):
+    session = start(vault.write(BARE))
+    (vault.path / "Choice.md").unlink()
+    assert "Choice.md was moved or deleted" in press(session, "1").message.text
+
+
+def test_a_refused_undo_names_only_the_file_that_changed(vault):
+    session = press(start(vault.write(BARE)), "nFresh\r\r")
+    vault.write({"Fresh.md": "Mine."})
+    assert press(session, "u").message.text.startswith("Not undone: Fresh.md changed since")
+
+
+def test_an_editor_that_fails_is_reported(vault, monkeypatch):
+    monkeypatch.setenv("VISUAL", f"{shlex.quote(sys.executable)} -c 'exit(3)'")
+    with pytest.raises(MindnetError, match="ended with status 3"):
+        open_in_editor(vault.write(BARE).path / "Choice.md", 1)
 
 
 def test_a_taken_title_is_refused_and_the_sentence_is_kept(vault):

@@ -17,7 +17,7 @@ from mindnet.model.graph import Node
 from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.notes.set_property import property_edit
-from mindnet.queries.new_place import usual_folder
+from mindnet.queries.new_place import folder_for_reason
 from mindnet.queries.review.agenda import AgendaItem
 from mindnet.queries.review.due_dates import postpone_change
 from mindnet.records.model import SUPERSEDED, SUPERSEDES
@@ -77,7 +77,7 @@ def link(source: Node, edge_type: str, target: Node) -> Answer:
 def link_to_new_note(graph: Graph, opening: Opening, title: str, sentence: str, node_type: str, today: date) -> Answer:
     """Returns the answer that creates a note and joins it to the opening's node. Raises ChangeRefused."""
     node, edge_type = opening.node, opening.edge_types[0]
-    folder = usual_folder(graph, node_type)
+    folder = folder_for_reason(graph, node_type, node.file)
     created = new_typed_note(graph.vault, title, node_type, today, folder=folder, near=node.file, body=sentence)
     path = nfc(created.new_files[0].path)
 
