@@ -18,7 +18,7 @@ from mindnet.model.note import note_name
 from mindnet.notes.block_rules import admonition, limit_quote_lookahead
 from mindnet.notes.blocks import with_plain_heading_spaces
 from mindnet.notes.link_targets import Target, github_target, wikilink_target
-from mindnet.notes.strip_comments import CELL_END, without_mermaid_comments
+from mindnet.notes.strip_comments import without_mermaid_comments
 
 _WIKILINK = re.compile(r"(!?)\[\[((?:[^\[\]\n]|\[(?!\[)|\](?!\]))++)\]\](?!\([^\s()]*[#./:])")
 _WEB_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
@@ -27,6 +27,7 @@ _HIGHLIGHT = re.compile(r"(?<![\w=])==([^\s=][^=]*+)(?<!\s)==")
 _CALLOUT = re.compile(r"\[!([^\[\]|\n]++)(?:\|[^\[\]\n]*+)?\][+-]?[ \t]*+(.*)")
 _FIELD = re.compile(r"(?m)^(\w[\w -]{0,40}+)::(?=\s)")
 _BLOCK_ID = re.compile(r"(?m)(?:^| )\^[A-Za-z0-9-]++$")
+_CODE_OR_BREAK = re.compile(r"(`[^`]++`)|<br ?/?>")
 _TASK = re.compile(r"\[([ xX])\] ")
 # Past its limit markdown-it drops blocks. Brackets past theirs stay text, and a higher limit would only cost time.
 _BLOCK_NESTING, _INLINE_NESTING = 2 * MAX_NESTING + 4, 20
@@ -86,15 +87,17 @@ class NoteHtml:
                 token.attrSet("class", str(alignment).removeprefix("text-align:"))
         return str(parser.renderer.render(tokens, parser.options, {})).replace("<p></p>\n", "")
 
-    def row(self, head: str, row: str) -> str:
+    def row(self, labels: list[str], cells: list[str]) -> str:
         """Returns the HTML of one row of a table, as a paragraph for each cell with its column's name."""
-        labels, cells = (CELL_END.split(line.strip().removeprefix("|")) for line in (head, row))
-        filled = ((label, cell.strip().replace("\\|", "|")) for label, cell in zip(labels, cells, strict=False))
         return "".join(
-            f'<p><strong class="label">{self._inline(label.strip())}</strong> {self._inline(cell)}</p>\n'
-            for label, cell in filled
+            f'<p><strong class="label">{self._inline(label)}</strong> {self._cell(cell)}</p>\n'
+            for label, cell in zip(labels, cells, strict=False)
             if cell
         )
+
+    def _cell(self, cell: str) -> str:
+        """Returns the HTML of a cell, in which `<br>` is the only way to start a new line."""
+        return self._inline(_CODE_OR_BREAK.sub(lambda found: found[1] or "  \n", cell.replace("\\|", "|")))
 
     def plain(self, markdown: str) -> str:
         """Returns the words that one line shows, such as a title, without markup or the targets of its links."""

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from logs import HEADINGS, ROWS, entries
+from pages import export, nodes_of
 from records import sound_records
 
 
@@ -59,6 +60,13 @@ def test_sections_shows_a_row_as_a_row(vault):
 def test_doctor_names_the_headings_beside_entries(vault):
     vault.write({"DECISIONS.md": "# Log\n## D-1 Cans\n### Size\n## D-2 Drip\n## SEC-1 Lock"})
     assert 'no entries: "SEC-1 Lock"\n' in vault.text("doctor")
+
+
+def test_the_page_splits_a_row_as_the_log_is_read(vault):
+    rows = "| ID | Decision | Status |\n|-|-|-|\n| D-1 | `a|b<br>` [[Dry|dry]]<br>Cans | Open |\n| D-2 | Drip | |"
+    cans, _ = nodes_of(export(vault.write({"DECISIONS.md": rows}))).values()
+    assert "<code>a|b&lt;br&gt;</code> dry<br>Cans</p>" in cans["html"]
+    assert "Status</strong> Open" in cans["html"]
 
 
 def test_links(vault):

@@ -50,6 +50,13 @@ def test_the_log_leads_with_what_needs_attention(browser, visit, demo):
     assert rows[-1] == "Discount after four Replaced by Newer ✕superseded 2025-11-03"
 
 
+def test_a_status_that_only_some_decisions_have_can_be_chosen(browser, visit, vault):
+    visit(vault.write({"DECISIONS.md": "## D-1 Cans (rejected)\n## D-2 Drip"}))
+    assert len(browser.texts("select")) == 1
+    browser.choose("status", "rejected")
+    browser.wait_for("[role=status]", "1 of 2 decisions")
+
+
 def test_search_and_filters_narrow_the_log_and_survive_the_back_button(browser, visit, demo):
     demo.write({"Old/Mondays off.md": note("decision", "Ovens cool down.", status="rejected")})
     visit(demo)

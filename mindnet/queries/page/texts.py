@@ -23,6 +23,7 @@ from mindnet.notes.to_html import Destination, NoteHtml
 from mindnet.queries.page.selection import Published
 from mindnet.queries.titles import title_of
 from mindnet.records.log_model import ROW_LEVEL
+from mindnet.records.log_tables import cells_of
 from mindnet.records.model import DECISION, phrase_of
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.cited_names import CitedNames
@@ -54,7 +55,8 @@ class Texts:
         """Returns the rendered text of the node, without the typed sections inside it, which are nodes of their own."""
         sections, lines = self._vault.note(node.file).sections, self._visible_lines(node.file)
         if sections[node.section].level == ROW_LEVEL:
-            return self._renderer(node.file).row(self._table_heads(node.file)[node.line - 1], lines[node.line - 1])
+            head_and_row = self._table_heads(node.file)[node.line - 1], lines[node.line - 1]
+            return self._renderer(node.file).row(*([cell.text for cell in cells_of(line)] for line in head_and_row))
         owners, kept, heading_ids = self._graph.outline(node.file).owners, list[str](), dict[int, str]()
         for number, own_lines in self._sections(node):
             if owners[number] == node:

@@ -114,7 +114,8 @@ function logResults(rows, words, shown) {
 
 function filterMenu(name, everything, filters, extra = []) {
   const values = [...new Set(named.map((node) => node[name]).filter(Boolean))].sort();
-  if (values.length < 2) return null;
+  const isChoice = values.length > 1 || (values.length && named.some((node) => node.isDecision && !node[name]));
+  if (!isChoice) return null;
   const options = [["", everything], ...extra, ...values.map((value) => [value, value])];
   const menu = element(
     "select",
