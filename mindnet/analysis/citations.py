@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from mindnet.sources.code_files import CodeFiles
     from mindnet.vault.records.cited_names import CitedNames
 
+# `mindnet agent install` writes this file, and the record numbers in it are only examples.
+_OWN_SKILL = "/skills/mindnet/SKILL.md"
+
 
 class Citation(NamedTuple):
     """A place that cites a node. The file is a note or any other file, by its path from the vault's root."""
@@ -53,7 +56,7 @@ class Citations:
     def code_paths(self) -> list[str]:
         """The files that are searched and are no notes. Those that the settings exclude are left out."""
         vault = self._vault
-        paths = self.code.paths() if self.has_records else []
+        paths = [path for path in self.code.paths() if not path.endswith(_OWN_SKILL)] if self.has_records else []
         return [path for path in paths if not vault.has_note(path) and not vault.is_excluded(path)]
 
     def of(self, nodes: Collection[Node]) -> list[Citation]:

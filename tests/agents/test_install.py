@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from hosts import PROJECT, REPLACED, Host
+from hosts import PROJECT, REPLACED, Host, record
 from ruamel.yaml import YAML
 from support import MINDNET, Folder
 
@@ -175,3 +175,10 @@ def test_the_skill_has_its_properties_and_its_examples_run(vault):
     for example in examples:
         vault.text(*(numbers.get(word, word) for word in example))
     assert vault.json("show", "ADR-1")["fallen"]
+
+
+@pytest.mark.parametrize("host", ["claude", "codex"])
+def test_the_numbers_in_the_skills_examples_cite_no_record(repo, host):
+    install(repo.write(PROJECT | {"doc/adr/0012-well.md": record(12, "Dig a well")}), "--host", host)
+    assert "ADR-12" in repo.read(SKILL if host == "claude" else SHARED_SKILL)
+    assert repo.json("show", "ADR-12")["citedBy"] == []
