@@ -122,7 +122,9 @@ class _Planner:
                     f"A proposal supersedes nothing yet. Accepting it marks the old one too: {command}"
                 )
             elif now.is_entry and now.file == new.file and not (now.statuses or new.statuses):
-                steps.notices.append(f"This log states no statuses, so {quoted(now.label)} was left as it is.")
+                steps.notices.append(
+                    f"The latest entries mostly lack a status, so {quoted(now.label)} was left as it is."
+                )
             elif lists.void_statuses.isdisjoint(new.statuses) and now.inactive in (None, SUPERSEDED):
                 steps.add(mark_change(steps.graph, now, SUPERSEDED, by=new, today=self._today))
 

@@ -57,3 +57,8 @@ def test_a_record_is_advised_the_status_that_records_have(vault):
 
 def test_doctor_counts_one_dead_link_in_the_singular(demo):
     assert "of which 1 leads nowhere" in demo.text("doctor")
+
+
+def test_new_does_not_say_that_a_log_with_one_status_has_none(vault):
+    vault.write({"DECISIONS.md": "## D-1 Cans\nStatus: Rejected\n\n## D-2 Rota\n\n## D-3 Drip\n"})
+    assert "mostly lack a status" in vault.text("new", "Mulch", "--supersedes", "D-3")
