@@ -6,6 +6,7 @@ from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import NO_VALUE, commonest
 from mindnet.edits.lines import Part
 from mindnet.edits.log_layout import FieldLine, LogLayout
+from mindnet.edits.record_references import MOST_MODELS
 from mindnet.edits.record_relations import successor_after_status
 from mindnet.edits.status_places import entry_status_places
 from mindnet.edits.style import NoteStyle
@@ -14,9 +15,6 @@ from mindnet.records.log_model import Entry
 from mindnet.records.log_tables import LogRow, decision_column
 from mindnet.records.model import STATUS, SUPERSEDED_BY, phrase_of
 from mindnet.text.edits import Edit
-
-# How many entries that have a relation are looked at.
-_MOST_MODELS = 12
 
 
 def status_additions(draft: Draft, entry: Entry, text: str) -> Iterator[Edit]:
@@ -109,7 +107,7 @@ class EntryRelationWriter:
         layout = self._layout
         having = [other for other in layout.log.entries if any(found.type == self._type for found in other.relations)]
         return [
-            field for other in having[-_MOST_MODELS:] for field in layout.fields(other) if self._is_label(field.label)
+            field for other in having[-MOST_MODELS:] for field in layout.fields(other) if self._is_label(field.label)
         ]
 
 

@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from mindnet.analysis.record_index import IndexEntry, RecordIndex, record_order, stage_of
 from mindnet.edits.change import Change, ChangeRefused, Fact, NoteEdit
-from mindnet.edits.index_style import IndexStyle, NewStatus, may_stand_for, number_in, renumbered
+from mindnet.edits.index_style import IndexStyle, NewStatus, may_stand_for, number_in
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
 from mindnet.model.note import note_name
 from mindnet.model.wording import counted, either, quoted
 from mindnet.notes.reader import read_note
+from mindnet.records.file_names import padded_like
 from mindnet.records.index_layout import IndexRow
 from mindnet.records.model import phrase_of
 from mindnet.text.edits import Edit
@@ -55,7 +56,7 @@ def renumber_rows(verifier: Verifier, path: str, digits: str) -> IndexEdits:
                 first_link = min((link.column for link in row.links if link.column >= cell.column), default=cell.end)
                 text = cell.text[: first_link - cell.column]
                 if (number := number_in(text, record)) and number.end() == len(text):
-                    new = renumbered(number["digits"], int(digits))
+                    new = padded_like(number["digits"], int(digits))
                     edit = Edit.replace(number["digits"], new, at=(row.line, cell.column + number.start("digits")))
                     edits.append(NoteEdit(editor.index.path, edit))
     return IndexEdits(tuple(edits))

@@ -13,10 +13,9 @@ from mindnet.edits.record_samples import is_own_number, without_number
 from mindnet.edits.style import NoteStyle
 from mindnet.model.note import note_name
 from mindnet.model.wording import terminal_width
-from mindnet.records.file_names import naming_path
+from mindnet.records.file_names import naming_path, padded_like
 from mindnet.records.index_layout import IndexCell
 from mindnet.records.model import SUPERSEDED, phrase_of
-from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.dates import dates_of
 
@@ -45,11 +44,6 @@ def may_stand_for(shown: str, status: str) -> bool:
     Both or neither must imply that the record was once in force, so "rejected" cannot stand for "superseded".
     """
     return (shown in _ONCE_IN_FORCE) == (status in _ONCE_IN_FORCE)
-
-
-def renumbered(digits: str, number: int) -> str:
-    """Return `number` as text. If `digits` starts with a zero, it is padded with zeros to the same width."""
-    return str(number).zfill(len(digits) if digits.startswith("0") else 0)
 
 
 def number_in(text: str, record: Record) -> re.Match[str] | None:
@@ -240,7 +234,7 @@ class IndexStyle:
         if values := self._vault.note(record.path).values(heading.lower()):
             return self._escaped(", ".join(values))
         field = rf"^[ *_>-]*+(?:date )?{re.escape(heading)}[*_]*+:[*_]*+ ++([^<\n]{{1,80}}?) *+(?:<!--.*)?$"
-        text = text_or_empty(self._vault.notes.content(record.path))
+        text = self._vault.notes.text(record.path)
         if heading and (found := re.search(field, text, re.IGNORECASE | re.MULTILINE)):
             return self._escaped(found[1])
         if not any(map(str.isalnum, like)):
@@ -290,7 +284,7 @@ class IndexStyle:
         if not record.name or record.name.number is None:
             raise ChangeRefused(f"{record.path} has no number")
         is_as_named = len(like) == len(record.name.digits)
-        return record.name.digits if is_as_named else renumbered(like, record.name.number)
+        return record.name.digits if is_as_named else padded_like(like, record.name.number)
 
     def _link(self, path: str, label: str, model: IndexEntry) -> str:
         if model.link.form == "wikilink":

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from mindnet.model.note import Link
-from mindnet.records.file_names import naming_path, record_name
+from mindnet.records.file_names import naming_path, padded_like, record_name
 from mindnet.records.model import RecordName
 from mindnet.text.edits import Edit
 from mindnet.vault.state import VaultState
@@ -79,11 +79,10 @@ def _renumbered(vault: VaultState, old: str, new: str, label: str) -> str:
         starts_label = (
             not word and not label[: found.start()].strip(_MARKUP) and _ENDS_A_NUMBER.match(label, found.end())
         )
-        is_padded = digits.startswith("0")
         # "see 0002" means this record, and "RFC 0002" another series.
-        is_same_padding = is_padded and digits == was.digits and not (found["word"] or "").isupper()
+        is_same_padding = digits.startswith("0") and digits == was.digits and not (found["word"] or "").isupper()
         if int(digits) != was.number or not (has_record_prefix or starts_label or is_same_padding):
             return found[0]
-        return found[0].removesuffix(digits) + str(now.number).zfill(len(digits) if is_padded else 0)
+        return found[0].removesuffix(digits) + padded_like(digits, int(now.digits))
 
     return _NUMBER.sub(renumbered, label)

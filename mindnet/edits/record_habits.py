@@ -9,14 +9,12 @@ from typing import Literal, NamedTuple
 from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import NO_VALUE, commonest, relabelled
 from mindnet.edits.lines import Part, bullet_of, is_property_line, key_line_of, reference_part
-from mindnet.edits.record_references import ReferenceStyle, neighbours, readable, style_of
+from mindnet.edits.record_references import MOST_MODELS, ReferenceStyle, model_drafts, neighbours, readable, style_of
 from mindnet.edits.revision import Revision
 from mindnet.graph.graph import Graph
 from mindnet.records.model import STATUS, RecordRelation, phrase_of
 from mindnet.vault.records.catalogue import Record
 
-# The nearest records with a relation that are looked at.
-_MOST_MODELS = 12
 _HEAD_LINES = 60
 # A field whose value says that there is none yet.
 EMPTY_FIELD = re.compile(
@@ -89,7 +87,7 @@ def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits 
         list(stated_relations(revision.graph, draft, other, relation_type))
         for other, draft in readable(revision, having)
     )
-    models = list(islice(filter(None, stated), _MOST_MODELS))
+    models = list(islice(filter(None, stated), MOST_MODELS))
 
     def habit(*, is_property: bool) -> Habit | None:
         places = [[found for found in model if found.is_property == is_property] for model in models]
@@ -106,7 +104,7 @@ def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits 
 
 def usual_empty_value(revision: Revision, record: Record, label: str) -> str | None:
     """Return what the record's neighbours write after this label to say "none", if any of them keeps it empty."""
-    for _, draft in islice(readable(revision, neighbours(record)), _MOST_MODELS):
+    for draft in model_drafts(revision, neighbours(record)):
         for field in filter(None, map(EMPTY_FIELD.fullmatch, draft.lines[:_HEAD_LINES])):
             if field["value"] and field["label"].split() == label.split():
                 return field["value"]

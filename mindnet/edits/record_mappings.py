@@ -7,16 +7,15 @@ links:
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from mindnet.edits.draft import Draft
 from mindnet.edits.lines import is_property_line, last_line_of, line_after, new_property, without_lines
-from mindnet.edits.record_references import neighbours, readable
+from mindnet.edits.record_references import model_drafts, neighbours
 from mindnet.edits.revision import Revision
+from mindnet.records.file_names import padded_like
 from mindnet.text.edits import Edit
 from mindnet.vault.records.catalogue import Record
 
-_MOST_MODELS = 12
 _LIST = re.compile(
     r"^(?P<key>\w++:) *+\n(?P<bullet> *+- ++)target: *+(?P<digits>\d++) *+\n(?P<kind> ++(?:kind|type): *+)\w",
     re.MULTILINE,
@@ -27,10 +26,10 @@ def mapping_additions(revision: Revision, record: Record, label: str, target: st
     """Yield the edit that adds a mapping, if this record or the nearest ones with relations have such a list."""
     draft, other = revision.draft(record.path), revision.graph.vault.record(target)
     related = (found for found in (record, *neighbours(record)) if found.parsed.relations)
-    lists = (_list_in(model) for _, model in islice(readable(revision, related), _MOST_MODELS))
+    lists = map(_list_in, model_drafts(revision, related))
     if not (other and other.name and other.name.digits and (model := next(filter(None, lists), None))):
         return
-    number = str(other.name.number).zfill(len(model["digits"]) if model["digits"].startswith("0") else 0)
+    number = padded_like(model["digits"], int(other.name.digits))
     item = f"{model['bullet']}target: {number}\n{model['kind']}{label.replace(' ', '')}"
     if own := _list_in(draft):
         yield line_after(draft, last_line_of(draft, draft.text.count("\n", 0, own.start()) + 1), item)

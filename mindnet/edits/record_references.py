@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from mindnet.edits.change import ChangeRefused
@@ -19,6 +20,8 @@ from mindnet.records.file_names import naming_path
 from mindnet.vault.records.catalogue import Record
 from mindnet.vault.state import VaultState
 
+# How many of the nearest records, or of a log's last entries, serve as models for an edit.
+MOST_MODELS = 12
 # How many links of neighbouring records are enough to tell their style.
 _ENOUGH_LINKS = 30
 _NUMBERED = re.compile(
@@ -123,13 +126,18 @@ def neighbours(record: Record) -> list[Record]:
     return [other for at, other in sorted(enumerate(records), key=lambda pair: abs(pair[0] - own))[1:]]
 
 
-def readable(revision: Revision, records: Iterator[Record] | list[Record]) -> Iterator[tuple[Record, Draft]]:
+def readable(revision: Revision, records: Iterable[Record]) -> Iterator[tuple[Record, Draft]]:
     """Yield each record with its text, skipping any that cannot be read now."""
     for record in records:
         try:
             yield record, revision.draft(record.path)
         except ChangeRefused:
             continue
+
+
+def model_drafts(revision: Revision, records: Iterable[Record]) -> Iterator[Draft]:
+    """Yield the texts of the first `MOST_MODELS` of these records that can be read."""
+    return (draft for _, draft in islice(readable(revision, records), MOST_MODELS))
 
 
 def link_styles(revision: Revision, record: Record) -> Iterator[ReferenceStyle]:

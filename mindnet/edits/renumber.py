@@ -14,7 +14,7 @@ from mindnet.edits.relink import Replacement, link_span
 from mindnet.graph.graph import Graph
 from mindnet.model.note import is_note, without_suffix
 from mindnet.model.wording import either
-from mindnet.records.file_names import naming_path, record_name, title_after_number
+from mindnet.records.file_names import naming_path, padded_like, record_name, title_after_number
 from mindnet.sources.overlay import Overlay
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.notes import text_or_empty
@@ -151,7 +151,7 @@ class RecordMove:
         return re.sub(r"\d+", lambda found: self._padded(found[0]), mention, count=1)
 
     def _padded(self, like: str) -> str:
-        return self.digits.lstrip("0").zfill(len(like) if like.startswith("0") else 0)
+        return padded_like(like, int(self.digits))
 
     def _in_own_head(self, draft: Draft) -> Iterator[Replacement]:
         sample = Sample(self._old, draft.text, self._vault.setup.records.words())

@@ -12,7 +12,7 @@ from mindnet.edits.entry_edits import status_additions
 from mindnet.edits.imitation import NO_VALUE, commonest, in_case_of, relabelled
 from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
 from mindnet.edits.lines import Part, indent_of, last_line_of, line_after, new_property
-from mindnet.edits.record_references import neighbours, readable, title_section
+from mindnet.edits.record_references import MOST_MODELS, model_drafts, neighbours, title_section
 from mindnet.edits.revision import Revision
 from mindnet.edits.status_places import StatusPlace, record_place, record_status_places, status_places
 from mindnet.model.graph import Node
@@ -22,7 +22,6 @@ from mindnet.text.edits import Edit
 from mindnet.text.yaml_edit import yaml_text
 from mindnet.vault.records.catalogue import Record
 
-_NEIGHBOURS = 12
 _FIELD = re.compile(r"[\s>*_|+-]*+(?P<name>[^\W\d_]++)[*_ ]*+(?:::?|\|)[*_]*+")
 _EMPTY_REST = re.compile(rf" ?(?P<value>{NO_VALUE.pattern})\s*+\|?\s*+", re.IGNORECASE)
 # Synonyms that are never copied from other records, since they would say more than the status that the user typed.
@@ -110,8 +109,7 @@ class StatusStyle:
         # A stub that only points elsewhere has no parts, and its status says nothing about the others'.
         others = [other for other in others if other.parsed.parts] or others
         alike = (other for other in others if other.parsed.status and other.parsed.status.meaning == self.meaning)
-        drafts = islice(readable(self._revision, alike), _NEIGHBOURS)
-        return [place for _, draft in drafts for place in record_status_places(draft)]
+        return [place for draft in model_drafts(self._revision, alike) for place in record_status_places(draft)]
 
     @cached_property
     def _usual_places(self) -> list[tuple[Draft, StatusPlace]]:
@@ -119,14 +117,14 @@ class StatusStyle:
         if self._log:
             return self._in_entries(None)
         having = (other for other in neighbours(self._record) if other.parsed.status) if self._record else iter(())
-        drafts = islice(readable(self._revision, having), _NEIGHBOURS)
-        return [(draft, place) for _, draft in drafts for place in record_status_places(draft)[:1] if place.word.text]
+        drafts = model_drafts(self._revision, having)
+        return [(draft, place) for draft in drafts for place in record_status_places(draft)[:1] if place.word.text]
 
     def _in_entries(self, meaning: str | None) -> list[tuple[Draft, StatusPlace]]:
         """Return where the log's last few entries state a status with this meaning, or any status if it is None."""
         draft, entries = self._revision.draft(self._node.file), self._log.entries if self._log else ()
         statuses = [entry.status for entry in entries if entry.status and meaning in (None, entry.status.meaning)]
-        places = (record_place(draft, status) for status in statuses[-_NEIGHBOURS:])
+        places = (record_place(draft, status) for status in statuses[-MOST_MODELS:])
         return [(draft, place) for place in places if place.word.text]
 
     def _as_usual(self, *, is_property: bool) -> str:
@@ -213,8 +211,8 @@ class StatusStyle:
     def _usual_form(self) -> str:
         """Return the form in which most of the notes around this one state their status."""
         paths = self._vault.notes.paths
-        start = max(bisect_left(paths, self._node.file) - 2 * _NEIGHBOURS, 0)
-        statuses = (self._revision.graph.outline(path).status for path in paths[start : start + 4 * _NEIGHBOURS])
+        start = max(bisect_left(paths, self._node.file) - 2 * MOST_MODELS, 0)
+        statuses = (self._revision.graph.outline(path).status for path in paths[start : start + 4 * MOST_MODELS])
         forms = (status.form for status in statuses if status and status.form not in ("banner", "record"))
         return commonest(forms, "property")
 

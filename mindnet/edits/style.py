@@ -10,7 +10,7 @@ from urllib.parse import quote
 from mindnet.model.graph import Node
 from mindnet.model.note import Dialect, Link, is_note, note_name
 from mindnet.notes.link_targets import github_target, markdown_target, wikilink_target
-from mindnet.records.file_names import parse_record_name
+from mindnet.records.file_names import padded_like, parse_record_name
 from mindnet.records.model import RecordReference
 from mindnet.sources.obsidian import Obsidian
 from mindnet.text.decoding import Unreadable
@@ -85,10 +85,9 @@ class NoteStyle:
         """Return a record's number in the form of `like`, such as ADR-012, if that names it and no other record."""
         own, other = self._vault.record(self._path), self._vault.record(path)
         model = re.fullmatch(r"(?P<prefix>[^\W\d]*[-_]?)(?P<digits>\d+)", like)
-        if not (own and other and other.name and model):
+        if not (own and other and other.name and other.name.number is not None and model):
             return None
-        width = len(model["digits"]) if model["digits"].startswith("0") else 0
-        text = model["prefix"] + other.name.digits.lstrip("0").zfill(width)
+        text = model["prefix"] + padded_like(model["digits"], other.name.number)
         named = own.collection.find(RecordReference(0, 0, text, name=parse_record_name(text)), self._path)
         return text if [record.path for record in named] == [path] else None
 

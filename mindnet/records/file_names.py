@@ -128,3 +128,8 @@ def is_template(path: str) -> bool:
         return bool(_TEMPLATE.search(text))
     words = set(_LETTERS.findall(text.lower()))
     return bool(_TEMPLATE.search(text)) and words - {*name.prefix} <= _TEMPLATE_NAME_WORDS
+
+
+def padded_like(digits: str, number: int) -> str:
+    """Return the number with as many places as `digits` if those start with a zero, and else without padding."""
+    return str(number).zfill(len(digits) if digits.startswith("0") else 0)
