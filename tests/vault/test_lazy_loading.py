@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 from mindnet.sources.vault_root import Root
 from mindnet.vault.state import open_vault
-vault = open_vault(Root(Path(sys.argv[1]), ""), (), dictionary=None, cache=True, progress=None)
+vault = open_vault(Root(Path(sys.argv[1]), ""), lambda: (), dictionary=None, cache=True, progress=None)
 vault.compute_identity(), vault.links.outgoing("a.md")
 print(*sys.modules)
 """

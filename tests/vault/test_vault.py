@@ -132,6 +132,7 @@ def test_a_windows_junction_is_a_link(vault, monkeypatch):
         name="junction",
         is_file=lambda **_: False,
         is_dir=lambda **_: True,
+        is_symlink=lambda: False,
         stat=lambda **_: SimpleNamespace(st_reparse_tag=0xA0000003),
     )
 
