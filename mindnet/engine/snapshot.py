@@ -126,6 +126,9 @@ class Snapshot:
             key = f"{context.profile.name} {self.options.include_candidates}"
             cache = FindingsCache(key, self.graph)
             self._results = cache.load(self._rules.rules.values())
+        if not self._results and self._is_all(paths):
+            # This spares each note the search for the notes that link to it.
+            self.graph.load_all()
         runner = RuleRunner(context, self._rules)
         new: dict[str, NoteResult] = {}
         for path in filterfalse(self._results.__contains__, paths):

@@ -14,7 +14,7 @@ GetOutline: TypeAlias = Callable[[str], Outline]
 
 
 def stated_in(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
-    """Returns the edges that the note states. The next two functions must know of every way that is read here."""
+    """Returns the edges that the note states. The next three functions must know of every way that is read here."""
     return chain(
         _from_typed_links(vault, outline, path),
         _from_statuses(vault, outline, path),
@@ -46,6 +46,14 @@ def notes_with_edge_types(vault: VaultState, edge_types: frozenset[str]) -> set[
         names.update(vault.discourse.plugin.relation_types)
         notes.update(vault.discourse.leaving)
     return notes.union(*(vault.notes.mentioning("claim", name) for name in names))
+
+
+def notes_with_edges(vault: VaultState) -> set[str]:
+    """Returns at least every note that states an edge."""
+    joining = (
+        vault.dictionary.vocabulary.canonical(rule.joined_by) for rule in vault.setup.type_rules if rule.joined_by
+    )
+    return notes_with_edge_types(vault, frozenset(joining)).union(vault.notes.mentioning("claim", ""))
 
 
 def _from_typed_links(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:

@@ -140,7 +140,7 @@ class Graph:
         return statement.type if statement.source == source else self._inverses.get(statement.type)
 
     def load_all(self) -> None:
-        for path in self.vault.notes.paths:
+        for path in sorted(filter(self.vault.has_note, conventions.notes_with_edges(self.vault))):
             self.written_in(path)
         self._is_fully_loaded = True
 

@@ -44,12 +44,7 @@ class Index:
         try:
             if (manifest := unpack_checked(self._stored_manifest)) is None:
                 raise _Damaged
-            digest, packed_paths, known_stamps, ids, self._checksums = manifest
-            # Unpacking the paths would be most of the cost, and they are usually the same.
-            paths = stamps if digest == self.paths_digest else unpack(packed_paths)
-            is_unchanged = paths is stamps and known_stamps == list(stamps.values())
-            self._stamps = stamps if is_unchanged else dict(zip(paths, known_stamps, strict=True))
-            self.ids = dict(zip(paths, ids, strict=True))
+            self._adopt(manifest, stamps)
             self._update(stamps, None)
         except _Damaged:
             self._rebuild(stamps)
@@ -64,6 +59,15 @@ class Index:
         self._buckets: dict[bytes, dict[str, list[str]]] = {}
         # The ids of the previous state, and the notes in which this one differs from it.
         self._previous: tuple[dict[str, bytes], set[str]] | None = None
+
+    def _adopt(self, manifest: Any, stamps: dict[str, Stamp]) -> None:
+        """Takes over the stored state. `stamps` are those of the files now."""
+        digest, packed_paths, known_stamps, ids, self._checksums = manifest
+        # Unpacking the paths would be most of the cost, and they are usually the same.
+        paths = stamps if digest == self.paths_digest else unpack(packed_paths)
+        is_unchanged = paths is stamps and known_stamps == list(stamps.values())
+        self._stamps = stamps if is_unchanged else dict(zip(paths, known_stamps, strict=True))
+        self.ids = dict(zip(paths, ids, strict=True))
 
     @property
     def paths(self) -> list[str]:

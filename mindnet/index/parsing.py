@@ -17,7 +17,7 @@ _BATCH = 100
 Progress: TypeAlias = Callable[[Iterator["Parsed"], int], Iterable["Parsed"]]
 # The kinds of entry in the reverse index: the target of a "typed" or a "plain" link, a note's own "alias", the edge
 # type that a link is labelled with ("claim"), and a "status". "system" and "discourse" go with the name "", and mark
-# the notes that are excluded by their status and the nodes of Discourse Graphs.
+# the notes that are excluded by their status and the nodes of Discourse Graphs. A "claim" of "" marks any claim.
 Mention: TypeAlias = Literal["typed", "plain", "alias", "claim", "status", "system", "discourse"]
 # The name that a link such as `../` is indexed under.
 UNNAMED_FOLDER = "."
@@ -59,6 +59,8 @@ def mentions_of(note: Note) -> set[str]:
     if places := {place for field in note.fields for place in field.successors}:
         links |= {mention("typed", _last_name(link.path)) for link in written if (link.line, link.column) in places}
         claims.add(mention("claim", SUCCESSOR_EDGE))
+    if claims:
+        claims.add(mention("claim", ""))
     return links | claims | statuses | system | discourse | {mention("alias", name) for name in note.other_names}
 
 

@@ -129,7 +129,7 @@ class Note(NamedTuple):
 
     def values(self, key: str) -> list[str]:
         """Return a property's texts as a list, whether it holds one or several."""
-        texts = texts_of(self.properties.get(key))
+        texts = texts_of(self.properties[key]) if key in self.properties else []
         if not texts and key in METADATA_KEYS and isinstance(metadata := self.properties.get("metadata"), dict):
             return texts_of(metadata.get(key))
         return texts

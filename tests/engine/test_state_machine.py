@@ -12,6 +12,7 @@ from support import Folder
 
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.engine.snapshot import RunOptions
+from mindnet.graph.conventions import notes_with_edges
 from mindnet.queries.list_notes import list_notes
 from mindnet.sources.vault_root import Root
 
@@ -53,6 +54,8 @@ def test_an_answer_never_depends_on_history(tmp_path, seed):
             assert said(engine.snapshot, paths) == said(fresh, paths), f"the engine, at step {step}: {changes}"
         if step % 10 == 9:
             assert list_notes(engine.snapshot, [], None) == list_notes(fresh, [], None), f"the list, at step {step}"
+            stating = set(filter(fresh.graph.written_in, fresh.vault.notes.paths))
+            assert stating <= notes_with_edges(fresh.vault), f"the notes with edges, at step {step}"
         if habits.random() < 0.7:
             cached = open_snapshot(Root(saved.path, ""), options)
             assert said(cached) == said(fresh), f"the cache, at step {step}: {changes}"
