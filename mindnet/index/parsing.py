@@ -26,6 +26,8 @@ Content: TypeAlias = bytes | str
 
 
 class Parsed(NamedTuple):
+    """A note as the index stores it: packed into bytes, with the keys under which the reverse index lists it."""
+
     row: bytes
     mentions: set[str]
 
