@@ -21,6 +21,8 @@ from mindnet.text.decoding import Unreadable, decode
 from mindnet.text.edits import Edit, apply_edits
 from mindnet.vault.state import VaultState
 
+# A canvas is JSON, but read as a note it shows the links on its cards, so a move can edit it too.
+CANVAS = ".canvas"
 _HOLDS_A_LINK = re.compile(r"\[\[|\]\(|\]\[")
 
 

@@ -1,5 +1,6 @@
 """Builds the change that adds an edge between two nodes, or removes it."""
 
+from collections.abc import Callable
 from itertools import chain
 
 from mindnet.edits.change import Change, ChangeRefused
@@ -12,7 +13,7 @@ from mindnet.edits.typed_links import TypedLinkWriter
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node, Statement
-from mindnet.model.names import as_name
+from mindnet.model.names import as_name, fold
 from mindnet.model.wording import quoted
 
 
@@ -32,10 +33,36 @@ def link_change(graph: Graph, source: Node, edge_type: str, target: Node) -> Cha
 def unlink_change(graph: Graph, source: Node, edge_type: str, target: Node) -> Change:
     """Return the change that removes every statement of an edge, in either note. It is empty if there is none."""
     revision, name = Revision(graph), as_name(edge_type)
-    if not statements_of(graph, source, _canonical(graph, name), target):
+    is_part = target.section != graph.node(target.id).section
+
+    def stated() -> list[Statement]:
+        found = statements_of(revision.graph, source, _canonical(graph, name), target)
+        return [one for one in found if not is_part or (one.target, one.target_section) == (target.id, target.section)]
+
+    if not stated():
         revision.notices.append("There is no such edge.")
-    remove_edge(revision, source, _canonical(graph, name), target)
+    while left := stated():
+        remove_statement(revision, max(left))
     return revision.change(f"remove the edge {quoted(source.label)} {name} {quoted(target.label)}")
+
+
+def unlink_missing_change(graph: Graph, source: Node, edge_type: str, name: str) -> Change | None:
+    """Return the change that removes a node's edges of a type to a note that is gone, or None if it has none."""
+    revision, path, kind = Revision(graph), source.file, _canonical(graph, edge_type)
+
+    def dangling(now: Graph) -> list[Statement]:
+        owners = now.outline(path).owners
+        return [
+            Statement(path, *found.link[:2], 0, None, "note", source.id, kind, found.spelled or "", name, "", "", 0)
+            for found in now.vault.links.outgoing(path)
+            if (found.target, found.type, owners[found.link.section].id) == (None, kind, source.id)
+            and fold(name) in (fold(found.link.written), fold(found.link.path))
+        ]
+
+    while left := dangling(revision.graph):
+        remove_statement(revision, left[-1], lambda now: len(dangling(now)))
+    change = revision.change(f"remove the edge {quoted(source.label)} {as_name(edge_type)} {quoted(name)}")
+    return change if change.edits else None
 
 
 def statements_of(graph: Graph, source: Node, edge_type: str, target: Node) -> list[Statement]:
@@ -91,13 +118,15 @@ def remove_edge(revision: Revision, source: Node, edge_type: str, target: Node, 
         remove_statement(revision, max(stated))
 
 
-def remove_statement(revision: Revision, statement: Statement) -> None:
+def remove_statement(revision: Revision, statement: Statement, count: Callable[[Graph], int] | None = None) -> None:
+    """Take one statement out of its note. `count` counts its like, if the graph does not have them."""
     path, edge = statement.file, (statement.source, statement.type, statement.target)
     place = f"{path}:{statement.line}"
     if not revision.graph.vault.has_note(path):
         raise ChangeRefused(f"the edge is stored in {place}, which only the Discourse Graphs plugin may write")
-    count = stated_edges(revision.graph, path)[edge]
-    goal = Goal(lambda after: stated_edges(after, path)[edge] < count, may_remove=[edge])
+    counted = count or (lambda graph: stated_edges(graph, path)[edge])
+    before = counted(revision.graph)
+    goal = Goal(lambda after: counted(after) < before, may_remove=[edge])
     if not revision.attempt(path, removals(revision, statement), goal):
         raise ChangeRefused(
             f"the edge at {place} cannot be taken out of its text without changing more. Reword it there"

@@ -208,7 +208,10 @@ class _Marker:
         graph, notices = self._revision.graph, self._revision.notices
         own, falls = graph.outline(node.file).own_statuses.get(node.id), means_fallen(graph, status)
         if own and not falls and any(means_fallen(graph, name) for name in own.names):
-            line = self._first.outline(node.file).own_statuses.get(node.id, own).line
+            # The line must be one of the note as it was, without what the steps so far have added.
+            was, fields = self._first.outline(node.file), self._first.vault.note(node.file).fields
+            banners = (one for one in fields if one.form == "banner" and was.owners[one.section].id == node.id)
+            line = next(banners, was.own_statuses.get(node.id, own)).line
             raise ChangeRefused(f"{node.file}:{line} would still say that it is {own.text}. Reword that line first")
         doubt = Validity(graph).doubt(node)
         if doubt and doubt.has_fallen and not falls:

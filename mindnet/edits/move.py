@@ -1,29 +1,40 @@
 """Builds the change that moves a note and rewrites the links to it and from it."""
 
+import json
 import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from urllib.parse import quote
+from functools import cached_property
+from urllib.parse import unquote
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, Move, NoteEdit
-from mindnet.edits.draft import Draft
+from mindnet.edits.draft import CANVAS, Draft
 from mindnet.edits.index_rows import RowMove, generated_indexes, generated_notice, renumber_rows, row_moves
-from mindnet.edits.new_notes import check_new_path
+from mindnet.edits.new_notes import FolderSpellings, check_new_path
 from mindnet.edits.relink import Relinker, Replacement
 from mindnet.edits.renumber import RecordMove
 from mindnet.edits.verifier import Verifier, vault_after
-from mindnet.model.names import nfc, path_key
-from mindnet.model.note import note_name
+from mindnet.model.names import fold, nfc, path_key
+from mindnet.model.note import is_note, note_name, without_suffix
 from mindnet.notes.reader import read_note
 from mindnet.sources.source import is_taken
 from mindnet.text.decoding import Unreadable
 from mindnet.text.edits import Edit, apply_edits
+from mindnet.vault.notes import text_or_empty
 from mindnet.vault.state import VaultState
 
-_LISTS_OF_NOTES = (".canvas", ".base", ".yml", ".yaml", ".toml")
+_LISTS_OF_NOTES = (CANVAS, ".base", ".yml", ".yaml", ".toml")
+_HAS_ADDRESS = re.compile(r"\]:|href=|src=")
+_SAVED_REPORT = '"mindnet-checksum-'
+
+
+def moved_path(vault: VaultState, old: str, wanted: str) -> str:
+    """Return the wanted path with the note's suffix if it has none, and with its folders as the disk spells them."""
+    path = wanted if is_note(wanted) else wanted + old.removeprefix(without_suffix(old))
+    return FolderSpellings(vault.source).as_on_disk(posixpath.normpath(path))
 
 
 def move_change(vault: VaultState, old: str, new: str) -> Change:
@@ -37,6 +48,8 @@ def move_change(vault: VaultState, old: str, new: str) -> Change:
     edits, notices = mover.edits_and_notices()
     is_copied = is_taken(vault.source, new)
     if is_copied and not mover.has_copied():
+        if path_key(old) == path_key(new) and not vault.has_note(nfc(new)):
+            raise ChangeRefused("this disk takes the two names for one. Move it to a third name first")
         raise ChangeRefused(f"{new} exists already")
     return Change(f"move {old} to {new}", edits, moves=(Move(old, new, is_copied, mover.generated),), notices=notices)
 
@@ -44,6 +57,8 @@ def move_change(vault: VaultState, old: str, new: str) -> Change:
 def _check_place(vault: VaultState, old: str, new: str) -> None:
     if vault.file_of(old).is_symlink():
         raise ChangeRefused(f"{old} is a symbolic link")
+    if not vault.setup.is_github and (marks := set("#^[]").intersection(new).difference(old)):
+        raise ChangeRefused(f"a wikilink cannot hold the {min(marks)} in {new}")
     for other in vault.resolver.files_named(new):
         if path_key(other) == path_key(new) and other not in (old, new):
             raise ChangeRefused(f"{other} exists already, and some systems cannot tell the two names apart")
@@ -74,7 +89,7 @@ class _Mover:
             raise ChangeRefused(f"{self._new} would be no note of the vault")
         if self._record_move and self._record_move.digits:
             _refuse_taken_number(after, self._new)
-        paths = {old, *vault.notes.may_link_to(old), *vault.notes.may_link_to(self._new), *self._notes_with_its_name()}
+        paths = {old, *vault.notes.may_link_to(old), *vault.notes.may_link_to(self._new), *self._unindexed()}
         paths |= self._record_move.notes_that_may_name_it if self._record_move else set()
         replaced = self._replace_in(paths, after)
         # A new number or link in a heading changes the links to that heading.
@@ -85,7 +100,7 @@ class _Mover:
             replaced = self._replace_in(paths, vault_after(vault, (self._edited | {old: self._result()}).values()))
         edits = (edit for path in self._edited for edit in self._note_edits(path, replaced[path]))
         notices = (
-            self._record_move.notices(replaced, self._drafts(paths)) if self._record_move else self._in_other_files()
+            self._record_move.notices(replaced, self._drafts(paths)) if self._record_move else self._leftovers(after)
         )
         return tuple(edits), (*map(generated_notice, self.generated), *notices)
 
@@ -111,28 +126,41 @@ class _Mover:
                 drafts.append(self._draft(path))
         return drafts
 
-    def _in_other_files(self) -> Iterable[str]:
-        """Yield a notice if a canvas or a site's menu names the note. Only notes are edited."""
-        vault, name = self._vault, posixpath.basename(self._old)
+    def _leftovers(self, after: VaultState) -> Iterable[str]:
+        """Yield a notice for what still names the note and is no link, such as a query, a base or a site's menu."""
+        name, file = re.escape(note_name(self._old)), posixpath.basename(self._old)
+        is_name_gone = not after.resolver.files_named(file)
+        in_notes = rf"""(?:\[\[|\blink\(["'])(?:[^\[\]|\n]*/)?{name}(?:\.md)?[\]|#\\"']""" if is_name_gone else r"(?!)"
         # A menu has its paths from the folder of the site, so a name that no other note has is enough.
-        wanted = (name if len(vault.resolver.files_named(name)) == 1 else self._old).encode(errors="surrogateescape")
-        naming = []
-        for path in sorted(path for path in vault.attachments if path.endswith(_LISTS_OF_NOTES)):
-            with suppress(Unreadable):
-                naming += [path] if re.search(rb"(?<![\w-])" + re.escape(wanted), vault.source.read(path)) else []
-        if naming:
-            yield f"These files are not notes, and still name {self._old}: {', '.join(naming)}"
+        in_others = rf"{in_notes}|(?<![\w/-]){re.escape(self._old)}" + rf"|(?<![\w-]){re.escape(file)}" * is_name_gone
+        places = []
+        for path, text in sorted(self._naming.items()):
+            text = nfc(self._edited[path].text) if path in self._edited else text
+            pattern = re.compile(in_notes if is_note(path) else in_others, re.IGNORECASE)
+            lines = (number for number, line in enumerate(text.split("\n"), 1) if pattern.search(line))
+            places += [f"{self._new if path == self._old else path}:{number}" for number in lines]
+        if places:
+            yield f"These places are not links, and still name {self._old}: {', '.join(places)}"
 
-    def _notes_with_its_name(self) -> Iterable[str]:
-        """Yield the notes that may have an HTML link or a link definition for the note, which no index lists."""
-        name = note_name(self._old)
-        spellings = {text.encode(errors="surrogateescape") for text in (name, name.replace(" ", "%20"))}
-        spellings.add(quote(name, errors="surrogateescape").encode())
-        for path in self._vault.notes.paths:
+    @cached_property
+    def _naming(self) -> dict[str, str]:
+        """The text of each note, canvas or menu that holds the note's name, which may be percent-encoded."""
+        vault, name, texts = self._vault, fold(note_name(self._old)), {}
+        for path in (*vault.notes.paths, *(path for path in vault.attachments if path.endswith(_LISTS_OF_NOTES))):
             with suppress(Unreadable):
-                data = self._vault.source.read(path)
-                if any(spelling in data for spelling in spellings) and (b"]:" in data or b"href=" in data):
-                    yield path
+                text = text_or_empty(vault.source.read(path))
+                if name in fold(text) or ("%" in text and name in fold(unquote(text))):
+                    texts[path] = nfc(text)
+        return texts
+
+    def _unindexed(self) -> Iterable[str]:
+        """Yield the files whose links to the note no index lists: HTML links, link definitions, and canvases."""
+        vault = self._vault
+        yield from (path for path, text in self._naming.items() if is_note(path) and _HAS_ADDRESS.search(text))
+        for path in (path for path in vault.attachments if path.endswith(CANVAS)):
+            # A canvas that mindnet has saved can be saved again only as long as it is unedited.
+            if _SAVED_REPORT not in self._naming.get(path, ""):
+                yield path
 
     def _replace_in(self, paths: set[str], after: VaultState) -> dict[str, list[Replacement]]:
         """Return the replacements for each of these notes, and keep the notes as those leave them."""
@@ -160,6 +188,11 @@ class _Mover:
         adds, removes = new.facts - old.facts, old.facts - new.facts
         if Counter(map(_unnamed, adds.elements())) != Counter(map(_unnamed, removes.elements())):
             raise ChangeRefused(f"with the new name in it, {path} would be read differently")
+        if path.endswith(CANVAS):
+            try:
+                json.loads(new.text)
+            except ValueError as problem:
+                raise ChangeRefused(f"with the new name in it, {path} would be no valid canvas") from problem
         first, *others = (NoteEdit(path, _as_edit(old, one)) for one in replacements)
         return [first._replace(adds=tuple(adds.elements()), removes=tuple(removes.elements())), *others]
 

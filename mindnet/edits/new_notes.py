@@ -21,7 +21,7 @@ from mindnet.model.wording import quoted
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.sources.named_files import NamedFile, builtin, in_settings
 from mindnet.sources.obsidian import Obsidian
-from mindnet.sources.source import is_taken, leads_outside
+from mindnet.sources.source import Source, is_taken, leads_outside
 from mindnet.text.yaml_edit import yaml_text
 from mindnet.vault.links.resolver import Resolver
 from mindnet.vault.records.loader import paths_in
@@ -37,14 +37,32 @@ _NEIGHBOURS = 50
 _PLACEHOLDER = re.compile(r"\{\{\s*(title|type|date|id)\s*\}\}")
 
 
+class FolderSpellings:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        # For each folder, the spelling of each existing or planned subfolder, by its exact and by its folded name.
+        self._spellings: dict[str, dict[str, str]] = {}
+
+    def as_on_disk(self, path: str) -> str:
+        """Return the path with each folder in its existing spelling, as some disks cannot hold `a/` beside `A/`."""
+        *parts, name = path.split("/")
+        folder = ""
+        for part in parts:
+            if folder not in self._spellings:
+                names = self._source.names_in(folder)[::-1]
+                self._spellings[folder] = {key(found): found for key in (fold, nfc) for found in names}
+            spellings = self._spellings[folder]
+            folder = posixpath.join(folder, spellings.get(nfc(part)) or spellings.setdefault(fold(part), part))
+        return posixpath.join(folder, name)
+
+
 class NoteCreator:
     def __init__(self, vault: VaultState, today: date) -> None:
         self._vault, self._today = vault, today
         self._app = Obsidian(vault.source).json("app.json", [])
         self._own_template = _own_template(vault)
         self._templates: dict[str, str] = {}
-        # For each folder, the spelling of each existing or planned subfolder, by its exact and by its folded name.
-        self._spellings: dict[str, dict[str, str]] = {}
+        self.as_on_disk = FolderSpellings(vault.source).as_on_disk
 
     def path_for(self, name: str, source: str) -> str:
         """Return where Obsidian would create the note that a link in `source` names. Raises ChangeRefused."""
@@ -89,18 +107,6 @@ class NoteCreator:
         if heading:
             file = file._replace(text=f"{text}\n## {heading}\n", adds=(Fact("heading", nfc(heading)),))
         return Change(f"create {called}" + (f" with the type {node_type}" if node_type else ""), new_files=(file,))
-
-    def as_on_disk(self, path: str) -> str:
-        """Return the path with each folder in its existing spelling, as some disks cannot hold `a/` beside `A/`."""
-        *parts, name = path.split("/")
-        folder = ""
-        for part in parts:
-            if folder not in self._spellings:
-                names = self._vault.source.names_in(folder)[::-1]
-                self._spellings[folder] = {key(found): found for key in (fold, nfc) for found in names}
-            spellings = self._spellings[folder]
-            folder = posixpath.join(folder, spellings.get(nfc(part)) or spellings.setdefault(fold(part), part))
-        return posixpath.join(folder, name)
 
     def _template_in(self, folder: str) -> str:
         """Return the vault's own template, or else the built-in one with its type where this folder's notes have it."""
@@ -147,7 +153,9 @@ def check_new_path(vault: VaultState, path: str) -> None:
     """Raise ChangeRefused if the path leaves the vault, or a new name in it is not valid on every system."""
     if leads_outside(vault.source, path):
         raise ChangeRefused("it would lie outside the vault")
-    missing = (folder for folder in folders_around(posixpath.dirname(path)) if not vault.source.is_folder(folder))
+    missing = [folder for folder in folders_around(posixpath.dirname(path)) if not vault.source.is_folder(folder)]
+    if file := next((folder for folder in missing if is_taken(vault.source, folder)), None):
+        raise ChangeRefused(f"{file} is no folder")
     # A collection may be in a dot folder.
     names = [posixpath.basename(path), *(posixpath.basename(folder).removeprefix(".") for folder in missing)]
     if not all(map(_is_portable, names)):

@@ -10,7 +10,7 @@ from mindnet.edits.dates import date_like, dates_in
 from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import in_case_of
 from mindnet.edits.links import link_parts
-from mindnet.edits.new_notes import NoteCreator
+from mindnet.edits.new_notes import FolderSpellings
 from mindnet.edits.record_fields import TITLE_LEAD, NewRecord
 from mindnet.edits.record_names import is_dated, name_to_follow, next_digits, next_stamp, record_path, series_in
 from mindnet.edits.record_samples import Samples, find_template, leading_number
@@ -145,7 +145,7 @@ class RecordCreator:
         text = record_text(new, self._template, self._samples, self._words)
         model = self._samples.model or self._template
         data = text.replace("\n", model.line_end if model else "\n").encode()
-        on_disk = NoteCreator(self._vault, self._today).as_on_disk(path)
+        on_disk = FolderSpellings(self._vault.source).as_on_disk(path)
         return Draft(self._vault, on_disk, None, data, parse_note(text))
 
     def _status_like(self, example: str, status: str, symbols: tuple[str, str]) -> str:

@@ -1,19 +1,21 @@
 """Rewrites a note's links after notes have moved, keeping the form in which each is written."""
 
+import json
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote
 
-from mindnet.edits.draft import Draft
+from mindnet.edits.draft import CANVAS, Draft
+from mindnet.edits.lines import is_property_line, link_part
 from mindnet.edits.links import link_parts, update_label
 from mindnet.edits.style import NoteStyle, relative_path
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import nfc
 from mindnet.model.note import Link, is_note, note_name, without_suffix
 from mindnet.notes.blocks import CODE_KINDS
-from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.notes.inline_scanner import HIDDEN, scan_inline
 from mindnet.notes.reader import body_blocks
 from mindnet.records.file_names import naming_path, page_routes
@@ -26,7 +28,9 @@ _DEFINITION = re.compile(
     re.MULTILINE,
 )
 _HTML_ADDRESS = re.compile(r"""\s(?:href|src)=(?P<quote>["'])(?P<target>[^"'\n]++)(?P=quote)""")
-_SINGLE_QUOTED = re.compile(r"(?:[^'\n]|'')*+")
+_FILE_CARD = re.compile(r'(?<!\\)"file"\s*+:\s*+("(?:[^"\\]|\\.)*+")')
+# What stands between YAML's quotes of each kind.
+_QUOTED = {"'": re.compile(r"(?:[^'\n]|'')*+"), '"': re.compile(r'(?:[^"\\\n]|\\.)*+')}
 _REFERENCE_LABEL = re.compile(r"(?<=\[)[^\[\]]++(?=\])")
 
 
@@ -47,12 +51,18 @@ class Relinker:
         """Yield what must change in the note so that each link leads where it did."""
         for link in draft.note.links:
             yield from self._in_link(draft, link)
-        yield from self._in_addresses(draft)
+        yield from self._in_file_cards(draft) if draft.path.endswith(CANVAS) else self._in_addresses(draft)
+
+    def _in_file_cards(self, draft: Draft) -> Iterator[Replacement]:
+        for card in _FILE_CARD.finditer(draft.text):
+            with suppress(ValueError):
+                if new := self._moved.get(nfc(json.loads(card[1]))):
+                    yield Replacement(*card.span(1), json.dumps(new, ensure_ascii=False))
 
     def _in_link(self, draft: Draft, link: Link) -> Iterator[Replacement]:
         resolved = self._before.links.resolve(draft.path, link)
         start, end = link_span(draft, link)
-        source, is_quoted = draft.text[start:end], _is_single_quoted(draft, link)
+        source, is_quoted = draft.text[start:end], _yaml_quote(draft, link) == "'"
         if link.form == "reference":
             for part in _REFERENCE_LABEL.finditer(source):
                 yield Replacement(start + part.start(), start + part.end(), self._label(resolved, part[0]))
@@ -145,22 +155,24 @@ class Relinker:
             is_clear = not found.rivals or (tried is link and len(found.rivals) <= len(resolved.rivals))
             # Until the move is done it must not lead to a third note, or a second run would keep it there.
             is_clear &= source != resolved.file or self._before.links.locate(source, tried).path in (None, old, new)
-            if found.path == new and is_clear and (not was_exact or _points_at(source, path, new)):
+            if found.path == new and is_clear and (not was_exact or path[0] == "/" or _points_at(source, path, new)):
                 return None if tried is link else path
         return None
 
     def _paths_to_try(self, resolved: ResolvedLink, new: str, source: str) -> Iterator[str]:
         """Yield the ways to name the target, those most like the present one first."""
         link, old = resolved.link, resolved.target or ""
-        yield link.path
         folder, slash, name = nfc(link.path).rstrip("/").rpartition("/")
+        # After a change of case the old name still finds the note, but the link would go on showing it.
+        if note_name(old) == note_name(new) or note_name(name) != note_name(old):
+            yield link.path
         # The new path from the root, and the link with only its last part changed.
         whole = _in_form_of(name, old, new)
         names = dict(zip(_names_of(old), _names_of(new), strict=True))
         renamed = folder + slash + names.get(name, posixpath.basename(whole)) + "/" * link.path.endswith("/")
+        top = self._before.setup.repository if self._before.links.is_url(link) else None
+        from_top = "/".join([*self._before.root.relative_to(top or self._before.root).parts, whole])
         if link.path.startswith("/"):
-            top = self._before.setup.repository if self._before.links.is_url(link) else None
-            from_top = "/".join([*self._before.root.relative_to(top or self._before.root).parts, whole])
             yield from (f"/{from_top}", renamed) if link.path.endswith(old) else (renamed, f"/{from_top}")
         elif link.path.startswith(("./", "../")) or (
             link.form != "wikilink" and _points_at(resolved.file, link.path, old)
@@ -170,7 +182,7 @@ class Relinker:
             yield from (whole, renamed) if slash and link.path in (old, without_suffix(old)) else (renamed, whole)
         if link.form == "wikilink" and (shortest := link_text(self._after, new, 0, source)):
             yield from (shortest, f"/{without_suffix(new)}")
-        yield from (relative_path(new, source), f"./{relative_path(new, source)}")
+        yield from (relative_path(new, source), f"./{relative_path(new, source)}", f"/{from_top}")
 
     def _relative(self, link: Link, path: str, source: str) -> str:
         """Return the path from the note `source`, with the leading `./` or trailing `/` that the link has."""
@@ -187,13 +199,15 @@ class Relinker:
 def link_span(draft: Draft, link: Link) -> tuple[int, int]:
     """Return where a link starts and ends in the note's text."""
     start = draft.offset(link.line, link.column)
-    # In YAML's single quotes an apostrophe is doubled, which the link's length does not count.
-    quoted = _SINGLE_QUOTED.match(draft.text, start) if _is_single_quoted(draft, link) else None
+    # The link's length does not count the escapes within YAML's quotes.
+    quoted = _QUOTED[mark].match(draft.text, start) if (mark := _yaml_quote(draft, link)) else None
     return start, quoted.end() if quoted else start + link.length
 
 
-def _is_single_quoted(draft: Draft, link: Link) -> bool:
-    return draft.lines[link.line - 1][: link.column].endswith("'") and link.line < frontmatter_length(draft.lines)
+def _yaml_quote(draft: Draft, link: Link) -> str:
+    """Return the quotation mark that opens a property's link, or an empty string."""
+    mark = link_part(draft, link).before[-1:]
+    return mark if mark in _QUOTED and is_property_line(draft, link.line) else ""
 
 
 def _in_form_of(name: str, old: str, new: str) -> str:

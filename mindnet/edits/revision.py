@@ -9,7 +9,7 @@ from mindnet.edits.change import Change, ChangeRefused, NewFile
 from mindnet.edits.draft import Draft
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
-from mindnet.model.names import nfc
+from mindnet.model.names import fold, nfc
 from mindnet.model.note import Link, Note
 from mindnet.text.edits import Edit, combined
 
@@ -118,7 +118,12 @@ def _keeps_the_rest(was: Note, now: Note, edits: list[Edit]) -> bool:
     keys = [key for key in {*was.properties, *now.properties} if was.properties.get(key) != now.properties.get(key)]
     outside = (link for link in was.links if not any(_touches(edit, link) for edit in edits))
     lost_links = Counter(link.written for link in outside) - Counter(link.written for link in now.links)
-    marks = [(note.tags, set(note.blocks), [ignore.code for ignore in note.ignores]) for note in (was, now)]
+    # A status may be written as a tag, which then changes with it.
+    words = {fold(text) for edit in edits if edit.old for text in (edit.old, edit.new)}
+    marks = [
+        ({tag for tag in note.tags if fold(tag) not in words}, set(note.blocks), [found.code for found in note.ignores])
+        for note in (was, now)
+    ]
     return len(keys) <= 1 and not lost_links and marks[0] == marks[1] and len(now.sections) >= len(was.sections)
 
 

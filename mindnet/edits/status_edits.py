@@ -48,7 +48,7 @@ def replacements(
     is_dated = is_record and _starts_with_date(rest)
     stands_alone = not is_dated and (_ENDS_THE_STATUS.match(rest) or _fits_any_status(rest, text, style, words))
     is_from_today = rest.lstrip("*_`").startswith(f" ({day})")
-    if stands_alone or is_from_today or (place.is_property and not is_record):
+    if stands_alone or is_from_today or (not is_record and (place.is_property or rest.startswith(","))):
         yield old.replaced_by(new)
     # The rest of the line dates or explains the old status, so that stays with it.
     dated = f"{new} ({day})" if is_dated else new

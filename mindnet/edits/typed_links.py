@@ -11,6 +11,7 @@ from mindnet.edits.lines import (
     Part,
     bullet_of,
     indent_of,
+    is_property_line,
     key_line_of,
     last_line_of,
     line_after,
@@ -52,8 +53,7 @@ class TypedLinkWriter:
         """Yield the edits to try, the best first."""
         if not self._link:
             return
-        if self._source.id == self._source.file:
-            yield from self._in_empty_property(self._link)
+        yield from self._in_empty_field(self._link)
         owners = self._graph.outline(self._source.file).owners
         for dialect in self._dialects():
             edges = (edge for edge in self._edges if edge.dialect == dialect)
@@ -115,20 +115,22 @@ class TypedLinkWriter:
             return
         yield line_after(draft, end if is_item else part.line, bullet + text)
 
-    def _in_empty_property(self, link: str) -> Iterator[Edit]:
-        """Yield the edit that fills a property which the note has for this type, as a template may leave it."""
-        draft, value = self._draft, json.dumps(link, ensure_ascii=False)
-        canonical = self._vault.dictionary.vocabulary.canonical
-        for number, line in enumerate(draft.lines[1 : max(heading_end(draft, 0) - 1, 0)], 2):
-            key, colon, rest = line.partition(":")
-            if (
-                colon
-                and canonical(as_name(key)) == self._type
-                and _EMPTY_VALUE.fullmatch(rest)
-                and last_line_of(draft, number) == number
-            ):
-                new = f" [{value}]" if "[" in rest else f" {value}"
-                yield Edit.replace(rest, new, at=(number, len(key) + 1))
+    def _in_empty_field(self, link: str) -> Iterator[Edit]:
+        """Yield edits that fill a property or an inline field of this type, as a template may leave it."""
+        draft, canonical = self._draft, self._vault.dictionary.vocabulary.canonical
+        for number, line in enumerate(draft.lines, 1):
+            is_property = is_property_line(draft, number)
+            key, colon, rest = line.partition(":" if is_property else "::")
+            if not (colon and _EMPTY_VALUE.fullmatch(rest)):
+                continue
+            if canonical(as_name(key.removeprefix(bullet_of(key)).strip("*_"))) != self._type:
+                continue
+            value, last = json.dumps(link, ensure_ascii=False) if is_property else link, last_line_of(draft, number)
+            if last == number or not is_property:
+                new = f" [{value}]" if "[" in rest and is_property else f" {value}"
+                yield Edit.replace(rest, new, at=(number, len(key + colon)))
+            elif (item := draft.lines[last - 1]).strip() == "-":
+                yield Part(last, item, "", "").filled_with(value)
 
     def _in_properties(self, link: str, edge: ResolvedLink | None) -> Iterator[Edit]:
         draft, value = self._draft, json.dumps(link, ensure_ascii=False)

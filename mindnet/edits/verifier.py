@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile, NoteEdit
-from mindnet.edits.draft import Draft, parsed_as
+from mindnet.edits.draft import CANVAS, Draft, parsed_as
 from mindnet.edits.new_notes import check_new_path
 from mindnet.model.names import fold, nfc
 from mindnet.notes.reader import read_note
@@ -25,16 +25,18 @@ class Verifier:
     def draft(self, path: str) -> Draft:
         """Return the note as the applied changes leave it. Raises ChangeRefused if it cannot be edited."""
         if path not in self.drafts:
-            if not self.vault.has_note(path):
+            is_note = self.vault.has_note(path)
+            if not (is_note or path.endswith(CANVAS)):
                 raise ChangeRefused(f"{path} is no note of the vault")
             try:
                 data = self.vault.source.read(path)
                 decode(data)
             except Unreadable as problem:
                 raise ChangeRefused(str(problem)) from problem
-            if content_id(data) != self.vault.index.ids.get(path):
+            if is_note and content_id(data) != self.vault.index.ids.get(path):
                 raise ChangeRefused("it changed after it was read")
-            self.drafts[path] = Draft(self.vault, path, data, data, self.vault.note(path))
+            note = self.vault.note(path) if is_note else parsed_as(self.vault, path, data)
+            self.drafts[path] = Draft(self.vault, path, data, data, note)
         return self.drafts[path]
 
     def verify(self, *changes: Change) -> list[Draft]:
@@ -120,7 +122,7 @@ class Verifier:
     def _check_links_follow_moves(self, drafts: dict[str, Draft], left_behind: set[str]) -> None:
         """Refuse if a link to or from a moved note, or to a note of its new name, would lose its target."""
         before = self.vault
-        moved = {path: draft.moves_to for path, draft in drafts.items() if draft.moves_to}
+        moved = {path: nfc(draft.moves_to) for path, draft in drafts.items() if draft.moves_to}
         after = vault_after(before, drafts.values())
         linking = set(moved).union(*map(before.notes.may_link_to, [*moved, *moved.values()]))
         for path in sorted(linking - left_behind - set(moved.values())):

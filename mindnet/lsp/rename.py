@@ -6,14 +6,14 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from mindnet.edits.change import Change, ChangeRefused
-from mindnet.edits.move import move_change
-from mindnet.edits.verifier import Verifier
+from mindnet.edits.move import moved_path
 from mindnet.lsp.note_view import NoteView
 from mindnet.lsp.server import Server
 from mindnet.lsp.workspace_edit import workspace_edit
 from mindnet.model.names import nfc
-from mindnet.model.note import is_note, note_name, without_suffix
+from mindnet.model.note import note_name
 from mindnet.queries.editing.references import ReferenceAt, pointed_at
+from mindnet.queries.plan_move import verified_move
 
 FILE_OPTIONS = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*.{md,mdx,markdown}"), scheme="file")]
@@ -32,15 +32,15 @@ def rename(view: NoteView, params: types.RenameParams) -> types.WorkspaceEdit | 
         return None
     name = nfc(params.new_name.strip())
     folder = posixpath.dirname(old) if "/" not in name or name.startswith(("./", "../")) else ""
-    file = name if is_note(name) else name + old.removeprefix(without_suffix(old))
-    if (new := posixpath.normpath(posixpath.join(folder, file.lstrip("/")))) == old:
+    new = moved_path(view.vault, old, posixpath.join(folder, name.lstrip("/")))
+    if nfc(new) == old:
         return None
     try:
         if not (edit := workspace_edit(view, _verified_move(view, old, new))):
             raise ChangeRefused("this editor cannot rename files. Use mindnet mv")
     except ChangeRefused as problem:
         raise JsonRpcException(f"{old} was not renamed: {problem}.", types.LSPErrorCodes.RequestFailed) from problem
-    view.session.last_rename = old, new
+    view.session.last_rename = old, nfc(new)
     return edit
 
 
@@ -69,8 +69,7 @@ def _note_at(view: NoteView, position: types.Position) -> str | None:
 
 
 def _verified_move(view: NoteView, old: str, new: str) -> Change:
-    change = move_change(view.vault, old, new)
-    Verifier(view.vault).verify(change)
+    change = verified_move(view.vault, old, new)
     for notice in change.notices:
         view.server.tell(notice, types.MessageType.Info)
     return change

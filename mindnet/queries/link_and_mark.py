@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import date
 
 from mindnet.edits.change import Change, ChangeRefused
-from mindnet.edits.link import link_change, statements_of, unlink_change
+from mindnet.edits.link import link_change, statements_of, unlink_change, unlink_missing_change
 from mindnet.edits.mark import mark_change, means_fallen
 from mindnet.edits.revision import CannotEdit
 from mindnet.graph.graph import Graph
@@ -27,7 +27,11 @@ def plan_link(graph: Graph, source: str, edge_type: str, target: str, *, remove:
             " The type goes between the two notes, and mindnet explain lists the types."
         )
         raise MindnetError(f"The dictionary has no edge type {quoted(edge_type)}.{hint}")
-    start, to = _selected(graph, source).nodes[0], _selected(graph, target)
+    start = _selected(graph, source).nodes[0]
+    with refusals_as_sentences():
+        if remove and (change := unlink_missing_change(graph, start, edge_type, target)):
+            return change
+    to = _selected(graph, target)
     end = to.nodes[0]._replace(section=to.section) if to.is_part else to.nodes[0]
     with refusals_as_sentences():
         if remove:

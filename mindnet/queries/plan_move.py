@@ -3,13 +3,15 @@
 import posixpath
 
 from mindnet.edits.change import Change, ChangeRefused
-from mindnet.edits.move import move_change
+from mindnet.edits.move import move_change, moved_path
 from mindnet.edits.record_names import is_dated, next_digits, unread_branches, with_number
+from mindnet.edits.verifier import Verifier
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note, without_suffix
 from mindnet.model.wording import quoted
 from mindnet.records.file_names import naming_path, title_after_number
+from mindnet.sources.disk import symbolic_links_to
 from mindnet.sources.vault_root import vault_paths
 from mindnet.vault.find_note import find_note
 from mindnet.vault.state import VaultState
@@ -26,14 +28,23 @@ def plan_move(vault: VaultState, old: str, new: str | None, *, renumber: bool = 
         if new is None:
             return _renumbering(vault, path)
         target = destination(vault, path, new, stays_in_folder="/" not in old or not is_note(new))
-        return move_change(vault, path, target) if target != path else Change(f"move {path}")
+        return verified_move(vault, path, target) if nfc(target) != path else Change(f"move {path}")
     except ChangeRefused as problem:
         raise MindnetError(f"{path} was not moved: {problem}.") from problem
 
 
+def verified_move(vault: VaultState, old: str, new: str) -> Change:
+    """Return the change that moves a note. Raises ChangeRefused if any link would lose its target."""
+    if links := symbolic_links_to(vault.source, old):
+        raise ChangeRefused(f"the symbolic link {links[0]} would lead nowhere. Remove it first")
+    change = move_change(vault, old, new)
+    Verifier(vault).verify(change)
+    return change
+
+
 def destination(vault: VaultState, path: str, given: str, *, stays_in_folder: bool) -> str:
     """Return the vault path for a folder, a path or a name. `stays_in_folder` says where a bare name belongs."""
-    if not given.strip() or "\0" in given:
+    if not (given := given.strip()) or "\0" in given:
         raise ChangeRefused("the new name is empty or holds a NUL")
     places = list(vault_paths(vault.root, given))
     folder = next((place for place in places if vault.source.is_folder(place)), None)
@@ -45,7 +56,7 @@ def destination(vault: VaultState, path: str, given: str, *, stays_in_folder: bo
         target = posixpath.normpath(posixpath.join(folder or places[0], posixpath.basename(path)))
     else:
         target = next((place for place in places if vault.source.is_folder(posixpath.dirname(place))), places[0])
-    return target if is_note(target) else target + path.removeprefix(without_suffix(path))
+    return moved_path(vault, path, target)
 
 
 def _renumbering(vault: VaultState, path: str) -> Change:
@@ -64,5 +75,5 @@ def _renumbering(vault: VaultState, path: str) -> Change:
                 return move_change(vault, path, other.path)
             except ChangeRefused:
                 continue
-    change = move_change(vault, path, with_number(path, next_digits(vault, record.collection, path)))
+    change = verified_move(vault, path, with_number(path, next_digits(vault, record.collection, path)))
     return change._replace(notices=change.notices + unread_branches(vault))

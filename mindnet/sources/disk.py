@@ -38,6 +38,13 @@ def listing_of(source: Source, found: WalkResult) -> Listing:
     return Listing(found.stamps, sorted(found.attachments), notices, sorted(found.dot_folders))
 
 
+def symbolic_links_to(source: Source, path: str) -> list[str]:
+    """Returns the symbolic links in the vault that lead to this file. A listing leaves them out."""
+    folders, file = DiskFolders(source.root), source.file_of(path)
+    list_files(folders, unread_folders(source), ())
+    return sorted(link for link in folders.links if Path(os.path.realpath(source.root / link)) == file)
+
+
 class Disk:
     def __init__(self, root: Path) -> None:
         self.root = root

@@ -159,3 +159,29 @@ def test_a_dispute_and_a_premise_exclude_each_other(vault, premise, ends, is_dis
 def test_a_note_may_supersede_the_one_that_it_grew_from(vault):
     vault.write(OTHERS | {"A.md": "derived_from:: [[B]]"}).text("link", "A", "supersedes", "B")
     assert vault.read("A.md") == "derived_from:: [[B]]\nsupersedes:: [[B]]"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("- **Supports**::\n- causes:: \n", "- **Supports**:: [[B]]\n- causes:: \n"),
+        ("---\nsupports:\n  -\n---\n", '---\nsupports:\n  - "[[B]]"\n---\n'),
+        ("```\nsupports::\n```\n", "```\nsupports::\n```\n\n> [!edge] supports: [[B]]\n"),
+    ],
+)
+def test_an_empty_field_of_that_type_is_filled(vault, before, after):
+    vault.write(OTHERS | {"N.md": before}).text("link", "N", "supports", "B")
+    assert vault.read("N.md") == after
+
+
+def test_removing_the_edge_to_a_heading_leaves_that_to_the_whole_note(vault):
+    vault.write(OTHERS | {"B.md": "## Part\n", "N.md": "supersedes:: [[B#Part]]\nsupersedes:: [[B]]\n"})
+    vault.text("link", "N", "supersedes", "B#Part", "--remove")
+    assert vault.read("N.md") == "supersedes:: [[B]]\n"
+
+
+def test_an_edge_to_a_note_that_is_gone_can_be_removed(vault):
+    vault.write(OTHERS | {"N.md": "supports:: [[Gone]], [[Lost]]\ncauses:: [[Gone]]\n"})
+    vault.text("link", "N", "supports", "gone", "--remove")
+    assert vault.read("N.md") == "supports:: [[Lost]]\ncauses:: [[Gone]]\n"
+    assert 'There is no note "Gone"' in vault.refusal("link", "N", "supports", "Gone", "--remove")

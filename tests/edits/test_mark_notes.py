@@ -125,3 +125,15 @@ def test_the_api_writes_and_then_sees_its_own_changes(vault):
         with pytest.raises(mindnet.MindnetError, match="`by` names a successor"):
             opened.mark("D", "accepted", by="N")
     assert vault.read("D.md") == note("decision")
+
+
+@pytest.mark.parametrize("field", ["status:: #{}\n\n#active #other\n", "status:: #{}\n", "status:: {}, urgent\n"])
+def test_a_status_may_be_a_tag_or_one_of_several_values(vault, field):
+    vault.write({"N.md": field.format("active")}).text("mark", "N", "refuted")
+    assert vault.read("N.md") == field.format("refuted")
+
+
+@pytest.mark.parametrize(("head", "line"), [("", 1), ("---\nstatus: refuted\n---\n", 4)])
+def test_a_refusal_names_the_banners_line(vault, head, line):
+    vault.write({"N.md": f"{head}> [!warning] Superseded by [[B]]\n", "B.md": ""})
+    assert f"N.md:{line} would still say that it is superseded" in vault.refusal("mark", "N", "accepted")

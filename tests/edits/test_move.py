@@ -72,14 +72,85 @@ def test_a_link_to_a_namesake_is_not_captured(vault):
     assert vault.read("A.md") == "[[far/Wall]] [[/Wall]]"
 
 
+@pytest.mark.parametrize("marker", [".obsidian/app.json", ".gitignore"])
+def test_a_note_can_move_to_the_root_under_the_name_of_another(vault, marker):
+    vault.write({marker: "{}", "far/Wall.md": "", "a/Old.md": "", "A.md": "[x](a/Old.md)"})
+    vault.text("mv", "Old", "./Wall.md")
+    assert vault.read("A.md") == "[x](/Wall.md)"
+
+
 def test_an_apostrophe_is_escaped_in_single_quotes(vault):
     vault.write({"Old.md": "", "A.md": "---\nup: '[[Old]]'\n---\n"}).text("mv", "Old", "Ann's")
     assert vault.read("A.md") == "---\nup: '[[Ann''s]]'\n---\n"
 
 
-def test_a_canvas_that_names_the_note_is_listed(vault):
-    vault.write({"Old.md": "", "a.canvas": '{"file": "Old.md"}', "b.canvas": '{"file": "NotOld.md"}'})
-    assert vault.json("mv", "Old", "New")["notices"] == ["These files are not notes, and still name Old.md: a.canvas"]
+def test_a_canvas_follows_with_its_cards_and_the_links_on_them(vault):
+    cards = (
+        '{{\n\t"nodes":[\n\t\t{{"id":"1","type":"file","file":"{}","subpath":"#Part"}},\n'
+        '\t\t{{"id":"2","type":"file","file":"b/Caf\\u00e9 au lait.md"}},\n'
+        '\t\t{{"id":"3","type":"text","text":"# See\\n[[{}|it]] and [[{}]]"}}\n\t]\n}}'
+    )
+    files = {"a/Café.md": "", "far/Tea.md": "", "a.canvas": cards.format("a/Caf\\u00e9.md", "Café", "Tea")}
+    assert vault.write(files).json("mv", "Café", "Tea")["notices"] == []
+    assert vault.read("a.canvas") == cards.format("a/Tea.md", "a/Tea", "far/Tea")
+
+
+def test_a_canvas_is_never_left_broken(vault):
+    before = vault.write({"a/Old.md": "", 'a"b/N.md': "", "a.canvas": '{"text": "[[a/Old]]"}'}).contents()
+    assert "a.canvas would be no valid canvas" in vault.refusal("mv", "Old", 'a"b')
+    assert vault.contents() == before
+
+
+def test_a_saved_canvas_is_left_so_that_it_can_be_saved_again(vault):
+    vault.write({"Old.md": "causes:: [[B]]", "B.md": ""}).text("export", "--output", "All.canvas")
+    assert "still name Old.md: All.canvas:" in vault.text("mv", "Old", "New")
+    vault.text("export", "--output", "All.canvas")
+    assert '"New.md"' in vault.read("All.canvas")
+
+
+def test_what_names_the_note_and_is_no_link_is_listed(vault):
+    files = {"A.md": "---\nwhy: see [[Old]]\n---\n[[Old]] Old\n```dataview\nLIST FROM [[Old]]\n```\n`[[Older]]`"}
+    files |= {"Old.md": "", "b.base": 'filters: up == link("Old")', "menu.yml": "- NotOld.md\n- Old.md"}
+    assert vault.write(files).json("mv", "Old", "New")["notices"] == [
+        "These places are not links, and still name Old.md: A.md:2, A.md:6, b.base:1, menu.yml:2"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('---\nup: "[[Caf\\u00e9|a \\"b\\"]]"\n---', '---\nup: "[[Tea|a \\"b\\"]]"\n---'),
+        ("[r]: Cafe\u0301.md", "[r]: Tea.md"),
+        ("[r]: Caf%c3%a9.md", "[r]: Tea.md"),
+        ('<iframe src="Café.md"></iframe>', '<iframe src="Tea.md"></iframe>'),
+    ],
+)
+def test_a_link_follows_however_the_name_is_spelled(vault, before, after):
+    vault.write({"Café.md": "", "A.md": before}).text("mv", "Café", "Tea")
+    assert vault.read("A.md") == after
+
+
+def test_links_show_a_new_case_of_the_name(vault):
+    vault.write({".obsidian/app.json": "{}", "Mqtt.md": "", "A.md": "[[Mqtt]] [[mqtt]]"}).text("mv", "Mqtt", "MQTT")
+    assert vault.read("A.md") == "[[MQTT]] [[mqtt]]"
+
+
+@pytest.mark.parametrize("given", ["Caf\u00e9/", "caf\u00e9/"])
+def test_a_folder_gets_no_twin_in_another_spelling(vault, given):
+    vault.write({"Cafe\u0301/A.md": "[[Old]]", "Old.md": ""}).text("mv", "Old", given)
+    vault.text("mv", "Old", "New")
+    assert notes(vault) == {"Cafe\u0301/A.md": b"[[New]]", "Cafe\u0301/New.md": b""}
+
+
+def test_a_note_that_a_symbolic_link_leads_to_stays(vault):
+    vault.write({"docs/Old.md": ""})
+    (vault.path / "README.md").symlink_to("docs/Old.md")
+    assert "the symbolic link README.md would lead nowhere" in vault.refusal("mv", "Old", "New")
+
+
+def test_a_disk_that_ignores_case_is_named_as_the_cause(vault, monkeypatch):
+    monkeypatch.setattr("mindnet.edits.move.is_taken", lambda _, path: path.lower() == "old.md")
+    assert "Move it to a third name first" in vault.write({"Old.md": ""}).refusal("mv", "Old", "old")
 
 
 def test_foams_definition_follows_its_wikilink(repo):
@@ -110,13 +181,16 @@ def test_a_bare_name_stays_in_the_folder_and_a_path_is_a_path(vault, old, new, p
         (["a: b?"], "on every system"),
         (["x:y/b"], "on every system"),
         ([".hidden/Old.md"], "would be no note"),
-        (["C# notes"], "would no longer lead"),
+        (["C# notes"], "Old.md was not moved: a wikilink cannot hold the #"),
+        (["A.md/Old"], "A.md is no folder"),
         (["--renumber"], "no decision record"),
         ([], "either the note's new name or --renumber"),
     ],
 )
 def test_a_move_that_would_lose_something_changes_nothing(vault, arguments, reason):
-    before = vault.write({"Old.md": "Same", "Twin.md": "Same", "A.md": "[[Old]]"}).contents()
+    before = vault.write(
+        {".obsidian/app.json": "{}", "Old.md": "Same", "Twin.md": "Same", "A.md": "[[Old]]"}
+    ).contents()
     assert reason in vault.refusal("mv", "Old", *arguments)
     assert vault.contents() == before
 

@@ -7,6 +7,7 @@ from pygls.exceptions import JsonRpcException
 
 @pytest.fixture(autouse=True)
 def notes(vault):
+    vault.write({"a.canvas": '{"text": "😀", "file": "B.md"}'})
     return vault.write({"a/Old.md": "[b](../B.md)\r\n", "B.md": "Saved\n", "C.md": "😀 [[Old|it]]\r\n"})
 
 
@@ -41,3 +42,8 @@ def test_moving_a_file_in_the_editor_updates_the_links(editor):
     edit = will_rename(editor, ("a/Old.md", "New.md"))
     assert texts_after(editor, edit) == {"a/Old.md": "[b](B.md)\r\n", "C.md": "😀 [[New|it]]\r\n"}
     assert len(edit.document_changes) == 2
+
+
+def test_renaming_edits_a_canvas_too(editor):
+    edit = editor.ask(types.TEXT_DOCUMENT_RENAME, "B.md", "Sa‸ved", new_name="New")
+    assert texts_after(editor, edit)["a.canvas"] == '{"text": "😀", "file": "New.md"}'
