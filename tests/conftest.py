@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 from functools import cache
+from itertools import count
 
 import programs
 import pytest
@@ -63,6 +64,18 @@ def _built_once():
         patch.setattr(setup, "parse_dictionary", dictionary)
         patch.setattr(app._LazyGroup, "get_command", command)
         yield
+
+
+_test_numbers = count()
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """Pytest's own puts thousands of these in one folder, which each search for a vault's root would list."""
+    number = next(_test_numbers)
+    path = tmp_path_factory.getbasetemp() / f"tests{number // 50}" / f"test{number}"
+    path.mkdir(parents=True)
+    return path
 
 
 @pytest.fixture(autouse=True)

@@ -80,7 +80,7 @@ def test_no_error_below_the_front_ends_names_a_flag(sources):
 
 
 def test_every_option_that_an_error_names_is_a_flag(sources):
-    calls = (call for tree in sources.values() for call in calls_in(tree) if ast.unparse(call.func) == "Option")
+    calls = (call for tree in sources.values() for call in calls_in(tree) if getattr(call.func, "id", "") == "Option")
     named = {f"--{call.args[0].value.replace('_', '-')}" for call in calls}
     assert named
     assert named <= all_flags()

@@ -4,6 +4,7 @@ import random
 from datetime import date
 
 import pytest
+from effort import effort
 from logs import HEADINGS, ROWS, edges, entries
 from records import sound_records
 
@@ -141,7 +142,7 @@ def test_a_record_names_an_entry_by_its_id(vault):
 def test_random_commands_change_just_what_was_asked(vault, text):
     chance = random.Random(len(text))
     vault.write({LOG: text.replace("\n", "\r\n")})
-    for step in range(3):
+    for step in range(effort(2, 3)):
         before, count = edges(vault), len(entries(vault))
         vault.text("new", f"Title {step}", "--status", "accepted")
         old, new = f"D{chance.randint(2, count)}", f"D{count + 1}"

@@ -1,12 +1,12 @@
 """After any edit, the engine and a run from the cache say what a fresh run says.
 
-MINDNET_TEST_STEPS=100000 takes a long walk. Each seed walks for 50 steps.
+MINDNET_TEST_STEPS=100000 takes a long walk. Each seed then walks for 50 steps.
 """
 
-import os
 import random
 
 import pytest
+from effort import LONG_STEPS, effort
 from random_vault import RandomVault, apply
 from support import Folder
 
@@ -16,10 +16,10 @@ from mindnet.graph.conventions import notes_with_edges
 from mindnet.queries.list_notes import list_notes
 from mindnet.sources.vault_root import Root
 
-STEPS_PER_SEED = 50
-SEEDS = range(int(os.environ.get("MINDNET_TEST_STEPS", 200)) // STEPS_PER_SEED)
+STEPS_PER_SEED = effort(30, 50)
 OPTIONS = [RunOptions(), RunOptions("decisioning"), RunOptions(include_candidates=True)]
 OPTIONS.append(RunOptions(codes=frozenset({"missing_slot", "contradiction"})))
+SEEDS = range(max(LONG_STEPS // STEPS_PER_SEED, len(OPTIONS)))
 pytestmark = pytest.mark.usefixtures("parse_once")
 
 
