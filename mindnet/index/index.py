@@ -97,7 +97,7 @@ class Index:
         """Returns the notes that were added, removed or edited since a state with these content ids."""
         if self._previous and self._previous[0] is ids:
             return set(self._previous[1])
-        return {path for path, _ in self.ids.items() ^ ids.items()}
+        return set() if ids == self.ids else {path for path, _ in self.ids.items() ^ ids.items()}
 
     def note(self, path: str) -> Note:
         if path in self._notes:

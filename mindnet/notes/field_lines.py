@@ -8,36 +8,39 @@ from collections.abc import Iterator
 
 from mindnet.model.names import as_name, undecorated
 from mindnet.model.note import Field, FieldForm
+from mindnet.model.patterns import lazy_pattern
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.inline_fields import fields_in_line
 from mindnet.notes.inline_scanner import HIDDEN, LINK
 
 _SYMBOLS = rf"(?:[^\w{HIDDEN}{LINK}]|[_\u2139])"
-_LABEL = re.compile(rf"(?:^|[·•|]){_SYMBOLS}{{0,12}}?(status|date)[*_]{{0,2}}\s?:(?!:)([^·•]*+)", re.IGNORECASE)
-_LABEL_KEY = re.compile(r"(?:status|date)[*_]{0,2}\s?:")
-_TOP_LEVEL_BULLET = re.compile(r"(?: ?>)*+ ?[-+*][ \t]++")
-_CHECKBOX = re.compile(r"\[.\] ")
-_LEADING_SYMBOLS = re.compile(rf"(?:[^\w{LINK}\[]|[_\u2139])*+")
+_LABEL = lazy_pattern(rf"(?:^|[·•|]){_SYMBOLS}{{0,12}}?(status|date)[*_]{{0,2}}\s?:(?!:)([^·•]*+)", re.IGNORECASE)
+_LABEL_KEY = lazy_pattern(r"(?:status|date)[*_]{0,2}\s?:")
+_TOP_LEVEL_BULLET = lazy_pattern(r"(?: ?>)*+ ?[-+*][ \t]++")
+_CHECKBOX = lazy_pattern(r"\[.\] ")
+_LEADING_SYMBOLS = lazy_pattern(rf"(?:[^\w{LINK}\[]|[_\u2139])*+")
 _JOINING_WORDS = "by|on|as|at|since|after|because|due|with|see|until|in favou?r"
 # A status without what follows it. A template's "proposed | accepted" stays whole, and so means nothing.
-_STATUS_WORDS = re.compile(rf"[^\W_]++(?:(?:[-_\s]|\s?[|/]\s?)(?!(?:{_JOINING_WORDS})\b|\d)[^\W_]++)*+", re.IGNORECASE)
-_IN_PART = re.compile(r"[\W_]{0,6}(?:in parts?|partly|partial(?:ly)?)\b", re.IGNORECASE)
-_BANNER = re.compile(
+_STATUS_WORDS = lazy_pattern(
+    rf"[^\W_]++(?:(?:[-_\s]|\s?[|/]\s?)(?!(?:{_JOINING_WORDS})\b|\d)[^\W_]++)*+", re.IGNORECASE
+)
+_IN_PART = lazy_pattern(r"[\W_]{0,6}(?:in parts?|partly|partial(?:ly)?)\b", re.IGNORECASE)
+_BANNER = lazy_pattern(
     rf"(?P<heading>#{{1,6}}\s)?(?:\[!(?!superseded)[^\]]{{1,40}}\])?(?P<lead>(?:{_SYMBOLS}){{0,12}}?)"
     rf"(?P<word>superseded)(?=[*_]{{0,2}}(?:\s*+(?:$|[^\w\s?]|\d)|\s++(?:{_JOINING_WORDS})\b))",
     re.IGNORECASE,
 )
 # The value of a template's field that nobody has filled in: nothing, "none" or a placeholder such as "<link>".
-UNFILLED = re.compile(
+UNFILLED = lazy_pattern(
     rf"\W{{0,4}}?[<{{]|{_SYMBOLS}*+(?:$|(?:n ?/? ?a|no|none|nothing|nobody|null|false|not|tbd)\b)", re.IGNORECASE
 )
-_TO_VALUE = re.compile(r"[*_]*+(?:\s++(?:by|on)\b[*_]*+:?|:|\s*+[-–—](?=\s*\w))", re.IGNORECASE)
-_TO_SUCCESSOR = re.compile(
+_TO_VALUE = lazy_pattern(r"[*_]*+(?:\s++(?:by|on)\b[*_]*+:?|:|\s*+[-–—](?=\s*\w))", re.IGNORECASE)
+_TO_SUCCESSOR = lazy_pattern(
     rf"[^.;{LINK}]{{0,40}}?(?:\bby(?![^\W_])|\bin favou?r of\b|→|->)[^.;(—{LINK}]{{0,40}}+(?={LINK})", re.IGNORECASE
 )
-_LINK_IN_LIST = re.compile(rf"{LINK}++(?:[\s*_,&+]|\band\b)*+")
+_LINK_IN_LIST = lazy_pattern(rf"{LINK}++(?:[\s*_,&+]|\band\b)*+")
 _REPLACED = ("superseded", "replaced")
-_REPLACED_BY = re.compile(
+_REPLACED_BY = lazy_pattern(
     rf"{_SYMBOLS}{{0,12}}?({'|'.join(_REPLACED)})[\s:]++(?:by\b|in favou?r of\b|→|->)", re.IGNORECASE
 )
 

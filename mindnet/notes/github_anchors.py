@@ -6,22 +6,23 @@ from collections.abc import Iterator
 from html import unescape
 
 from mindnet.model.note import Anchor, Section
+from mindnet.model.patterns import lazy_pattern
 from mindnet.notes.blocks import TextBlock
 from mindnet.notes.github_links import Definitions
 from mindnet.notes.inline_scanner import HIDDEN, scan_inline
 
 # Each starts with a plain character, which lets the search skip ahead.
-_SIGNS_OF_HTML = re.compile(r"<[hH][1-6]"), re.compile(r"=(?i:(?<=\sid=)|(?<=\sname=)|(?<=\s=))")
-_MAY_HIDE = re.compile(r"[`$\\]|<!--")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_TAG = re.compile(r"<[A-Za-z][^<>]*+>")
-_NAME = re.compile(r"""\s(?:id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""", re.IGNORECASE)
-_HTML_HEADING = re.compile(r"<h[1-6](?:\s[^<>]*+)?>((?:[^<]++|<(?!/?h[1-6]))*+)</h[1-6]", re.IGNORECASE)
-_ONLY_TAGS = re.compile(r"(?:\s*+<[^<>]*+>)*+\s*+")
+_SIGNS_OF_HTML = lazy_pattern(r"<[hH][1-6]"), lazy_pattern(r"=(?i:(?<=\sid=)|(?<=\sname=)|(?<=\s=))")
+_MAY_HIDE = lazy_pattern(r"[`$\\]|<!--")
+_COMMENT = lazy_pattern(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_TAG = lazy_pattern(r"<[A-Za-z][^<>]*+>")
+_NAME = lazy_pattern(r"""\s(?:id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""", re.IGNORECASE)
+_HTML_HEADING = lazy_pattern(r"<h[1-6](?:\s[^<>]*+)?>((?:[^<]++|<(?!/?h[1-6]))*+)</h[1-6]", re.IGNORECASE)
+_ONLY_TAGS = lazy_pattern(r"(?:\s*+<[^<>]*+>)*+\s*+")
 # Site generators give a heading the id in `{#id}` or `{: #id .class }`, where GitHub shows that as text.
-_CUSTOM_ID = re.compile(r"\{(?::|/\*)?+ *+(?:[^\s{}#][^\s{}]*+ ++)*+#([^\s{}*]++)[^{}]*+\}$")
-_MORE_THAN_TEXT = re.compile(r"\]\[|\}")
-_REFERENCE = re.compile(r"\]\[([^\[\]]++)\]")
+_CUSTOM_ID = lazy_pattern(r"\{(?::|/\*)?+ *+(?:[^\s{}#][^\s{}]*+ ++)*+#([^\s{}*]++)[^{}]*+\}$")
+_MORE_THAN_TEXT = lazy_pattern(r"\]\[|\}")
+_REFERENCE = lazy_pattern(r"\]\[([^\[\]]++)\]")
 
 
 def anchors_in(

@@ -7,20 +7,21 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 
 from mindnet.model.names import name_key
+from mindnet.model.patterns import lazy_pattern
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.inline_scanner import DESTINATION, Inline, Scanner, destination_in
 from mindnet.notes.link_targets import Target, github_target, is_web_address, wikilink_target
 
-_LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]")
-_END_OF_A_LABEL = re.compile(r"\]:(?<![^\\]\]\]:)")
+_LABEL = lazy_pattern(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]")
+_END_OF_A_LABEL = lazy_pattern(r"\]:(?<![^\\]\]\]:)")
 # In `[[A]](2020)` the parentheses hold a remark.
-_LIKE_AN_ADDRESS = re.compile(r"[#./:]")
-_BETWEEN_CITATIONS = re.compile(r"\][,;\s]++\[")
+_LIKE_AN_ADDRESS = lazy_pattern(r"[#./:]")
+_BETWEEN_CITATIONS = lazy_pattern(r"\][,;\s]++\[")
 _AFTER_A_WIKILINK = r"\]\("
 # It stops at the next destination, so that the search stays linear.
 _READ_ALIKE = r"(?:[^\]\n?:&%\\\xa0]|\](?!\()|%(?!2[346BCF]|3[ABDF]|40|C2%A0))*+"
 _ODD_DESTINATION = rf"\([\s<]*+(?://|(?!https?:|obsidian:|mailto:){_READ_ALIKE}[^\n\]])"
-_DIFFERENCE = re.compile(rf"\](?:{_AFTER_A_WIKILINK}|{_ODD_DESTINATION})", re.IGNORECASE)
+_DIFFERENCE = lazy_pattern(rf"\](?:{_AFTER_A_WIKILINK}|{_ODD_DESTINATION})", re.IGNORECASE)
 
 
 def may_differ_on_github(text: str) -> bool:

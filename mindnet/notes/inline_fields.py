@@ -8,6 +8,7 @@ from bisect import bisect_left
 
 from mindnet.model.names import as_name, undecorated, value_name
 from mindnet.model.note import TypeLabel
+from mindnet.model.patterns import lazy_pattern
 from mindnet.notes.inline_scanner import HIDDEN, LINK
 
 # A space or a link follows the colons, also behind the end of bold. In `std::vector` they are part of a word.
@@ -15,17 +16,17 @@ _VALUE_STARTS = rf"(?=(?:\*\*|__|~~|==)?\s|[*_~=\"'!(\[]{{0,4}}+[ \t{HIDDEN}]*+{
 _NAME = rf"([^:\[\](){{}}<>|,.;!?\"#$%`\\{HIDDEN}{LINK}]{{1,100}}+)::"
 _KEY = f"{_NAME}{_VALUE_STARTS}"
 _LINE_START = r"(?:#{1,6} )?[ \t]*+(?:\[.\] )?"
-_LINE_FIELD = re.compile(f"{_LINE_START}{_KEY}")
-_BRACKET = re.compile(rf"([\[(])(?:{_KEY})?|[\])]")
-_LIST_ITEM = re.compile(
+_LINE_FIELD = lazy_pattern(f"{_LINE_START}{_KEY}")
+_BRACKET = lazy_pattern(rf"([\[(])(?:{_KEY})?|[\])]")
+_LIST_ITEM = lazy_pattern(
     rf"""(?:"([^"{LINK}]++)"|([^\s"{LINK}]++))[ \t]++({LINK}++(?:[ \t,]++{LINK}++)*+)[ \t]*+"""
     r"(?:\(.*\)[ \t]*+)?(?:\^[A-Za-z0-9-]++[ \t]*+)?"
 )
-TYPE_FIELD = re.compile(r"type[\W_]{0,20}?::", re.IGNORECASE)
-_WHOLE_LINE_VALUE = re.compile(f"{_LINE_START}{_NAME}([^%]*+)")
-_BRACKETED_VALUE = re.compile(rf"[\[(]{_NAME}([^\[\]()]*+)[\])]")
-_VALUE_ITEM = re.compile(rf"{LINK}++|[^,{LINK}{HIDDEN}]++")
-_CODE = re.compile(r"[(){};=<>]|::")
+TYPE_FIELD = lazy_pattern(r"type[\W_]{0,20}?::", re.IGNORECASE)
+_WHOLE_LINE_VALUE = lazy_pattern(f"{_LINE_START}{_NAME}([^%]*+)")
+_BRACKETED_VALUE = lazy_pattern(rf"[\[(]{_NAME}([^\[\]()]*+)[\])]")
+_VALUE_ITEM = lazy_pattern(rf"{LINK}++|[^,{LINK}{HIDDEN}]++")
+_CODE = lazy_pattern(r"[(){};=<>]|::")
 
 
 def type_labels_in_line(

@@ -7,19 +7,21 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
+from mindnet.model.patterns import lazy_pattern
+
 ParagraphKind: TypeAlias = Literal["property", "heading", "item", "row", "text", "edge"]
-_FRONTMATTER = re.compile(r"---[ \t]*+\n(?:(?!---).*+\n)*+---.*+")
-_QUOTE = re.compile(r"(?:[ \t]*+>)*+")
-_FENCE = re.compile(r"[ \t]*+(?:[-+*] ++)?(`{3,}+(?!.*`)|~{3,}+)")
-_CODE_OR_COMMENT_START = re.compile(r"`[^`]*+`|<!--|%%")
+_FRONTMATTER = lazy_pattern(r"---[ \t]*+\n(?:(?!---).*+\n)*+---.*+")
+_QUOTE = lazy_pattern(r"(?:[ \t]*+>)*+")
+_FENCE = lazy_pattern(r"[ \t]*+(?:[-+*] ++)?(`{3,}+(?!.*`)|~{3,}+)")
+_CODE_OR_COMMENT_START = lazy_pattern(r"`[^`]*+`|<!--|%%")
 _COMMENT_ENDS = {"<!--": "-->", "%%": "%%"}
 # A rule, an underline, the line under a table's head, or a link definition.
-_NO_TEXT = re.compile(r"[\s|:=*_~-]*+$| {0,3}\[[^\]]++\]:")
+_NO_TEXT = lazy_pattern(r"[\s|:=*_~-]*+$| {0,3}\[[^\]]++\]:")
 _STARTS: dict[ParagraphKind, re.Pattern[str]] = {
-    "heading": re.compile(r" {0,3}#{1,6}(?:[ \t]|$)"),
-    "edge": re.compile(r"\s*+\[!(?:edge|section)\]", re.IGNORECASE),
-    "item": re.compile(r"\s*+(?:[-+*]|\d{1,3}[.)])[ \t]"),
-    "row": re.compile(r"\s*+\|"),
+    "heading": lazy_pattern(r" {0,3}#{1,6}(?:[ \t]|$)"),
+    "edge": lazy_pattern(r"\s*+\[!(?:edge|section)\]", re.IGNORECASE),
+    "item": lazy_pattern(r"\s*+(?:[-+*]|\d{1,3}[.)])[ \t]"),
+    "row": lazy_pattern(r"\s*+\|"),
 }
 
 

@@ -7,14 +7,16 @@ import json
 import re
 from typing import NamedTuple
 
+from mindnet.model.patterns import lazy_pattern
+
 _LINK = r"\[\[(?![\d\s.,+-]*,[\d\s.,+-]*\]\])(?![\"'][^\[\]]*[\"']\]\])[^\[\]]++\]\]"
 CURLY_QUOTES = "“”„‘’‚«»"
 _ANY_LINK = rf"\[[^\[\]]*+\]\([^()]*+\)|{_LINK}"
 _ITEM = rf"""(?:[{CURLY_QUOTES}]\s?(?:{_ANY_LINK})\s?[{CURLY_QUOTES}"']|{_LINK})"""
 _OPENING = rf"(?:[{CURLY_QUOTES}]\s?)?\["
-_VALUE_START = re.compile(rf"[ \t]*+(?:-[ \t]++)*+(?:(?!{_OPENING})[^\s#][^:]*+:[ \t]++)?(?={_OPENING})")
-_ONLY_LINKS = re.compile(rf"({_ITEM}(?:[ \t,]*+{_ITEM})*+),?[ \t]*+(?:#.*)?")
-_IN_FLOW_LIST = re.compile(rf"""(?<=[\[,])[ \t]*+(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|({_ITEM})(?=[ \t]*+(?:[,\]]|$)))""")
+_VALUE_START = lazy_pattern(rf"[ \t]*+(?:-[ \t]++)*+(?:(?!{_OPENING})[^\s#][^:]*+:[ \t]++)?(?={_OPENING})")
+_ONLY_LINKS = lazy_pattern(rf"({_ITEM}(?:[ \t,]*+{_ITEM})*+),?[ \t]*+(?:#.*)?")
+_IN_FLOW_LIST = lazy_pattern(rf"""(?<=[\[,])[ \t]*+(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|({_ITEM})(?=[ \t]*+(?:[,\]]|$)))""")
 
 
 class Unquoted(NamedTuple):

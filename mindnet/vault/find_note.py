@@ -81,6 +81,8 @@ class NamedPlaces(NamedTuple):
 
 def places_under(vault: VaultState, given: list[str]) -> NamedPlaces:
     """Like `notes_under`, but a name may also be the id of an entry."""
+    if not given:
+        return NamedPlaces(list(notes_under(vault, given)), {})
     lines: dict[str, set[int]] = {}
     others = []
     for name in given:

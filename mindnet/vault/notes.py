@@ -1,6 +1,7 @@
 """The notes of a vault: which exist, which are excluded, their parsed form, and which of them mention a name."""
 
 from contextlib import suppress
+from itertools import filterfalse
 
 from mindnet.index.index import Index
 from mindnet.index.parsing import UNNAMED_FOLDER, Mention
@@ -32,7 +33,7 @@ class VaultNotes:
     def included_paths(self) -> list[str]:
         """The sorted paths of the notes that are not excluded."""
         if self._included is None:
-            self._included = [path for path in self.paths if not self.is_excluded(path)]
+            self._included = list(filterfalse(self.is_excluded, self.paths))
         return self._included
 
     def reuse(self, earlier: "VaultNotes", change: NameChange) -> None:
