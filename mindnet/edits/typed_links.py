@@ -29,6 +29,8 @@ from mindnet.vault.state import VaultState
 
 # The vault's commonest dialect is counted in this many notes at most.
 _SAMPLE = 200
+# A note with such a property is a board or a drawing, whose text its plugin writes.
+_PLUGIN_NOTES = frozenset(map(as_name, ("kanban-plugin", "excalidraw-plugin")))
 _EMPTY_VALUE = re.compile(r"""[ \t]*+(?:\[ *\]|""|''|~|null)?[ \t]*+""")
 
 
@@ -74,6 +76,8 @@ class TypedLinkWriter:
             counts = Counter(edge.dialect for edge in edges if edge.dialect and (is_note or edge.dialect != "property"))
             return [dialect for dialect, _ in counts.most_common()]
 
+        if is_note and not _PLUGIN_NOTES.isdisjoint(self._draft.note.properties):
+            yield "property"
         own = ranked(edge for edge in self._edges if edge.type == self._type) + ranked(self._edges)
         yield from dict.fromkeys([*(own or ranked(_sample_of_edges(self._vault))), "callout"])
 

@@ -36,6 +36,7 @@ def edges(vault):
         ('---\nsupports: ["[[A]]"] # c\n---\n', '---\nsupports: ["[[A]]", "[[B]]"] # c\n---\n'),
         ('---\nup:\n  causes: "[[A]]"\n---\n', '---\nup:\n  causes: "[[A]]"\n  supports: "[[B]]"\n---\n'),
         ('---\nauthor: "[[A]]"\n---\n', '---\nauthor: "[[A]]"\n---\n> [!edge] supports: [[B]]\n'),
+        ("---\nkanban-plugin: board\n---\n## Do\n", '---\nkanban-plugin: board\nsupports: "[[B]]"\n---\n## Do\n'),
         ("Text\n\n## Candidates\n", "Text\n\n> [!edge] supports: [[B]]\n\n## Candidates\n"),
         ("# T\n\n```\nopen\n", "# T\n\n> [!edge] supports: [[B]]\n\n```\nopen\n"),
     ],
