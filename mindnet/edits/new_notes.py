@@ -100,7 +100,7 @@ class NoteCreator:
         return "\n".join([*head, *(_filled(line, in_body, is_yaml=False) for line in lines[properties:])])
 
     def create(self, path: str, types: Counter[str], *, called: str = "the note", heading: str | None = None) -> Change:
-        """Return the change that creates a note from the template, with the type that has the most votes."""
+        """Return the change that creates a note from the template. Its type is the commonest in `types`."""
         node_type = max(types, key=lambda name: types[name], default="")
         text = self.text_for(path, node_type)
         file = NewFile(self.as_on_disk(path), text)
@@ -201,7 +201,7 @@ def _own_template(vault: VaultState) -> str | None:
 
 
 def suggested_types(graph: Graph, edge: ResolvedLink) -> Counter[str]:
-    """Return votes for the type of an edge's missing target, from the templates' slots or else from the schema."""
+    """Count how often the chain templates, or else the schema, expect each node type at this edge's missing target."""
     votes: Counter[str] = Counter()
     if not (edge_type := edge.type):
         return votes

@@ -44,7 +44,10 @@ class Replacement(NamedTuple):
 
 class Relinker:
     def __init__(self, before: VaultState, after: VaultState, moved: Mapping[str, str]) -> None:
-        """`after` has the notes at their new paths. A link to a heading follows if `after` has reworded that too."""
+        """`moved` maps old paths to new ones, and `after` is the vault with those moves made.
+
+        If a heading was reworded in `after`, the links to it are rewritten too.
+        """
         self._before, self._after, self._moved = before, after, moved
 
     def replacements(self, draft: Draft) -> Iterator[Replacement]:
@@ -211,7 +214,10 @@ def _yaml_quote(draft: Draft, link: Link) -> str:
 
 
 def _in_form_of(name: str, old: str, new: str) -> str:
-    """Return the path `new` as a file, a folder, a web page or a bare note, whichever `name` is for the path `old`."""
+    """Return the path `new` in the form in which a link's `name` refers to `old`.
+
+    That is as a file, as the record's folder, as an `.html` page, or without a suffix.
+    """
     if name.lower() == posixpath.basename(old).lower():
         return new
     if not is_note(name) and name.lower() != note_name(old).lower() and naming_path(old) != without_suffix(old):
