@@ -226,13 +226,13 @@ class IndexEditor:
             raise ChangeRefused("the table that it belongs in has other columns")
         placed = self._placed("\n".join([line, *rest]), entry.record, new, model, row.header)
         old = "\n".join(["", self._lines[row.line - 1], *rest])
-        start, left = self._end_of(row.line - 1), ""
+        start, left = self._draft.end_of(row.line - 1), ""
         others = [other for other in self._layout.rows if not row.line <= other.line <= row.last_line]
         if is_only_change and not row.header and all(other.section != row.section for other in others):
             # The list is now empty. It says so if the index's other empty lists do, and else loses its blank line.
             left = next((f"\n{self._lines[other.line - 1]}" for other in others if _is_placeholder(other)), "")
             if not left and not self._lines[row.line - 2]:
-                start, old = self._end_of(row.line - 2), f"\n{old}"
+                start, old = self._draft.end_of(row.line - 2), f"\n{old}"
         return [Edit.replace(old, left, at=start), placed]
 
     def _add_row(self, record: Record, status: NewStatus | None) -> Edit:
@@ -297,7 +297,7 @@ class IndexEditor:
             row = model.row
             gap = "\n\n" if self._is_loose(row) else "\n"
             if (record_order(record) > record_order(model.record)) != self._is_descending:
-                return Edit.insert(gap + text, at=self._end_of(row.last_line))
+                return Edit.insert(gap + text, at=self._draft.end_of(row.last_line))
             return Edit.insert(text + gap, at=(row.line, 0))
         meaning = status and self._layout.status_of(status.status)
         if not (status and meaning and self._is_by_status):
@@ -321,7 +321,7 @@ class IndexEditor:
         elif has_rows:
             headers = (row.line + 1 for row in self._layout.headers if row.section == section)
             end = max([*headers, *(row.last_line for row in self._layout.rows if row.section == section)])
-        return Edit.insert(lead + text, at=self._end_of(end))
+        return Edit.insert(lead + text, at=self._draft.end_of(end))
 
     def _is_loose(self, row: IndexRow) -> bool:
         """Whether the row is an item of a list that has blank lines between its items."""
@@ -332,9 +332,6 @@ class IndexEditor:
         pairs = pairwise(entry.row for entry in self.index.entries)
         gaps = (row.line - 1 for above, row in pairs if above.last_line + 2 == row.line)
         return {line for line in gaps if not self._lines[line - 1].strip()}
-
-    def _end_of(self, line: int) -> tuple[int, int]:
-        return line, len(self._lines[line - 1])
 
 
 def _is_placeholder(row: IndexRow) -> bool:

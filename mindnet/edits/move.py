@@ -19,10 +19,9 @@ from mindnet.edits.renumber import RecordMove
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.model.names import fold, nfc, path_key
 from mindnet.model.note import is_note, note_name, without_suffix
-from mindnet.notes.reader import read_note
 from mindnet.sources.source import is_taken
 from mindnet.text.decoding import Unreadable
-from mindnet.text.edits import Edit, apply_edits
+from mindnet.text.edits import Edit
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.state import VaultState
 
@@ -175,26 +174,21 @@ class _Mover:
             if found := _without_overlaps(draft, [*relinker.replacements(draft), *named, *in_rows]):
                 found = _with_row_moved(draft, found, moves[draft.path]) if draft.path in moves else found
                 replaced[draft.path] = found
-                try:
-                    data = apply_edits(draft.data, (_as_edit(draft, one) for one in found))
-                except Unreadable as problem:
-                    raise ChangeRefused(f"in {draft.path}, {problem}") from problem
-                self._edited[draft.path] = replace(draft, data=data, note=self._vault.notes.in_style(read_note(data)))
+                self._edited[draft.path] = draft.edited(_as_edit(draft, one) for one in found)
         return replaced
 
     def _note_edits(self, path: str, replacements: list[Replacement]) -> list[NoteEdit]:
         """Return a note's edits. They may rename what the note states, but neither add nor remove anything."""
         old, new = self._draft(path), self._edited[path]
-        adds, removes = new.facts - old.facts, old.facts - new.facts
-        if Counter(map(_unnamed, adds.elements())) != Counter(map(_unnamed, removes.elements())):
+        edits = old.note_edits((_as_edit(old, one) for one in replacements), new)
+        if Counter(map(_unnamed, edits[0].adds)) != Counter(map(_unnamed, edits[0].removes)):
             raise ChangeRefused(f"with the new name in it, {path} would be read differently")
         if path.endswith(CANVAS):
             try:
                 json.loads(new.text)
             except ValueError as problem:
                 raise ChangeRefused(f"with the new name in it, {path} would be no valid canvas") from problem
-        first, *others = (NoteEdit(path, _as_edit(old, one)) for one in replacements)
-        return [first._replace(adds=tuple(adds.elements()), removes=tuple(removes.elements())), *others]
+        return edits
 
 
 def _unnamed(fact: Fact) -> Fact:
@@ -219,11 +213,7 @@ def _without_overlaps(draft: Draft, replacements: list[Replacement]) -> list[Rep
 
 def _with_row_moved(draft: Draft, replacements: list[Replacement], move: RowMove) -> list[Replacement]:
     """Return the replacements with those inside a row turned into the row's removal, and its insertion elsewhere."""
-
-    def end_of(line: int) -> int:
-        return draft.offset(line, len(draft.lines[line - 1]))
-
-    start, end = draft.offset(move.lines.start, 0), end_of(move.lines[-1])
+    start, end = draft.offset(move.lines.start, 0), draft.offset(*draft.end_of(move.lines[-1]))
     inside, row = [one for one in replacements if start <= one.start < end], draft.text[start:end]
     for one in reversed(inside):
         row = row[: one.start - start] + one.text + row[one.end - start :]
@@ -231,7 +221,7 @@ def _with_row_moved(draft: Draft, replacements: list[Replacement], move: RowMove
         at = draft.offset(move.above, 0)
         moved = [Replacement(at, at, f"{row}\n"), Replacement(start - 1, end, "")]
     else:
-        at = end_of(move.above - 1)
+        at = draft.offset(*draft.end_of(move.above - 1))
         moved = [Replacement(start, end + 1, ""), Replacement(at, at, f"\n{row}")]
     return sorted([*(one for one in replacements if not start <= one.start < end), *moved])
 

@@ -12,7 +12,6 @@ from mindnet.notes.reader import read_note
 from mindnet.sources.overlay import Overlay
 from mindnet.sources.source import content_id, is_taken
 from mindnet.text.decoding import Unreadable, decode
-from mindnet.text.edits import apply_edits
 from mindnet.vault.state import VaultState
 
 
@@ -93,12 +92,7 @@ class Verifier:
         return draft
 
     def _edited(self, old: Draft, edits: list[NoteEdit], titles: list[str]) -> Draft:
-        try:
-            data = apply_edits(old.data, [found.edit for found in edits])
-            decode(data)
-        except Unreadable as problem:
-            raise ChangeRefused(f"in {old.path}, {problem}") from problem
-        new = replace(old, data=data, note=parsed_as(self.vault, old.path, data), titles=(*old.titles, *titles))
+        new = replace(old.edited(found.edit for found in edits), titles=(*old.titles, *titles))
         if faults := Counter(fault.code for fault in new.note.faults) - Counter(f.code for f in old.note.faults):
             raise ChangeRefused(f"{old.path} would get the finding {next(iter(faults))}")
         expected = old.facts + Counter(fact for found in edits for fact in found.adds)

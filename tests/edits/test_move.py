@@ -332,3 +332,11 @@ def test_a_term_that_holds_the_records_number_is_not_taken_for_it(vault, title, 
         "| [Pump](0004-pump.md) | |",
         f"| [{title}](0005-{name}.md) | S3 |",
     ]
+
+
+def test_a_link_in_the_row_of_a_log_follows(repo):
+    rows = ["| D-1 | Use cans, see [[Old]] | Accepted |", *(f"| D-{n} | Use pot {n} | Accepted |" for n in range(2, 6))]
+    log = "\n".join(["# Decision log", "", "| ID | Decision | Status |", "|---|---|---|", *rows, ""])
+    repo.write({".obsidian/app.json": "{}", "Old.md": "Text\n", "Decisions.md": log})
+    repo.text("mv", "Old", "New")
+    assert repo.read("Decisions.md") == log.replace("[[Old]]", "[[New]]")
