@@ -9,12 +9,12 @@ from mindnet.edits.change import Change, ChangeRefused, NewFile
 from mindnet.edits.dates import date_like, dates_in
 from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import in_case_of
-from mindnet.edits.links import link_parts
 from mindnet.edits.new_notes import FolderSpellings
 from mindnet.edits.record_fields import TITLE_LEAD, NewRecord
 from mindnet.edits.record_names import is_dated, name_to_follow, next_digits, next_stamp, record_path, series_in
 from mindnet.edits.record_samples import Samples, find_template, leading_number
 from mindnet.edits.record_text import record_text
+from mindnet.edits.retarget_link import link_parts
 from mindnet.edits.revision import Revision
 from mindnet.edits.status_style import StatusStyle
 from mindnet.edits.titles import title_key

@@ -11,8 +11,8 @@ from mindnet.edits.change import ChangeRefused
 from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import closed
 from mindnet.edits.lines import link_part
-from mindnet.edits.links import link_parts
 from mindnet.edits.record_samples import without_number
+from mindnet.edits.retarget_link import link_parts
 from mindnet.edits.revision import Revision
 from mindnet.edits.style import NoteStyle
 from mindnet.model.note import note_name, without_suffix

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from mindnet.edits.draft import CANVAS, Draft
 from mindnet.edits.lines import is_property_line, link_part
-from mindnet.edits.links import link_parts, update_label
+from mindnet.edits.retarget_link import link_parts, update_label
 from mindnet.edits.style import NoteStyle, relative_path
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import nfc

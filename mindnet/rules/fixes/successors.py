@@ -6,7 +6,7 @@ from functools import partial
 
 from mindnet.edits.change import Change, edit_note
 from mindnet.edits.draft import Draft, relation_fact
-from mindnet.edits.links import link_edit, update_label
+from mindnet.edits.retarget_link import link_edit, update_label
 from mindnet.edits.style import NoteStyle
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node
