@@ -147,9 +147,12 @@ def test_memory_stays_level(vault):
         # Only blocks that can hold a name count. The small ones, such as the index's buckets, fill up to a limit too.
         return sum(trace.size >= 1500 for trace in tracemalloc.take_snapshot().traces)
 
+    # conftest.py has frozen the caches, and gc.get_objects leaves out what is frozen.
+    gc.unfreeze()
     tracemalloc.start()
     try:
         first = blocks_after(range(10))
         assert blocks_after(range(10, 50)) - first < 20
     finally:
         tracemalloc.stop()
+        gc.freeze()
