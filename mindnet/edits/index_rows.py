@@ -10,10 +10,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mindnet.analysis.record_index import IndexEntry, RecordIndex, record_order, stage_of
-from mindnet.edits.change import Change, ChangeRefused, Fact, NoteEdit
+from mindnet.edits.change import Change, ChangeRefused, Fact, NoteEdit, joined
 from mindnet.edits.index_style import IndexStyle, NewStatus, may_stand_for, number_in
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
+from mindnet.model.grouping import grouped
 from mindnet.model.note import note_name
 from mindnet.model.wording import counted, either, quoted
 from mindnet.notes.reader import read_note
@@ -24,7 +25,7 @@ from mindnet.text.edits import Edit
 from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.index_candidates import notes_beside_records
 
-__all__ = ["IndexEditor", "IndexEdits", "NewStatus", "renumber_rows", "update_indexes"]
+_TITLE = "update the index"
 # What an empty list says.
 _NOTHING = ("n a", "none", "none yet")
 # If more rows have no certain place, they are counted and not printed.
@@ -32,22 +33,15 @@ _MOST_LINES_SHOWN = 5
 _LINK_DEFINITION = re.compile(r"^ {0,3}\[[^\[\]\n]++\]:.*", re.MULTILINE)
 
 
-class IndexEdits(NamedTuple):
-    edits: tuple[NoteEdit, ...] = ()
-    # A sentence for each thing that is left to the user.
-    notices: tuple[str, ...] = ()
-
-
 def update_indexes(
     verifier: Verifier, *, add: Iterable[str] = (), statuses: Mapping[str, NewStatus] | None = None
-) -> IndexEdits:
-    """Return the edits that give these records a row, and these a new status, in every index of their folders."""
+) -> Change:
+    """Return the change that gives these records a row, and these a new status, in every index of their folders."""
     add, statuses = list(add), statuses or {}
-    found = [editor.update(add, statuses) for editor in _editors(verifier, [*add, *statuses])]
-    return IndexEdits(sum((part.edits for part in found), ()), sum((part.notices for part in found), ()))
+    return joined(_TITLE, (editor.update(add, statuses) for editor in _editors(verifier, [*add, *statuses])))
 
 
-def renumber_rows(verifier: Verifier, path: str, digits: str) -> IndexEdits:
+def renumber_rows(verifier: Verifier, path: str, digits: str) -> tuple[NoteEdit, ...]:
     """Return the edits that change a record's number where its rows have it outside a link."""
     edits = []
     for editor in _editors(verifier, [path]):
@@ -59,7 +53,7 @@ def renumber_rows(verifier: Verifier, path: str, digits: str) -> IndexEdits:
                     new = padded_like(number["digits"], int(digits))
                     edit = Edit.replace(number["digits"], new, at=(row.line, cell.column + number.start("digits")))
                     edits.append(NoteEdit(editor.index.path, edit))
-    return IndexEdits(tuple(edits))
+    return tuple(edits)
 
 
 class RowMove(NamedTuple):
@@ -115,9 +109,7 @@ class IndexEditor:
         self.index = RecordIndex(graph, path, self._draft.text, self._draft.note)
         self._style, self._layout, self._lines = IndexStyle(self.index), self.index.layout, self._draft.lines
         # The rows of each record.
-        self.entries: dict[str, list[IndexEntry]] = {}
-        for entry in self.index.entries:
-            self.entries.setdefault(entry.record.path, []).append(entry)
+        self.entries = grouped((entry.record.path, entry) for entry in self.index.entries)
         # The lines of the rows that move to another heading.
         self._leaving: set[int] = set()
         # The statuses whose empty or missing section has been given its first row.
@@ -135,17 +127,17 @@ class IndexEditor:
         word = status.text if status and is_plain else meaning
         return NewStatus(word, successors.pop() if len(successors) == 1 else None)
 
-    def update(self, add: Iterable[str], statuses: Mapping[str, NewStatus]) -> IndexEdits:
-        """Return the edits that add rows for the records in `add` that have none, and that set these statuses."""
+    def update(self, add: Iterable[str], statuses: Mapping[str, NewStatus]) -> Change:
+        """Return the change that adds rows for the records in `add` that have none, and that sets these statuses."""
         path, vault = self.index.path, self.index.vault
         records = (record for record in map(vault.record, add) if record and not self.index.has_row(record))
         added = sorted(filter(self.index.is_for, records), key=record_order, reverse=self._is_descending)
         changed = [(entry, new) for file, new in statuses.items() for entry in self.entries.get(file, ())]
         changed = [(entry, new) for entry, new in changed if self._differs(entry.row, new)]
         if not (added or changed):
-            return IndexEdits()
+            return Change(_TITLE)
         if self._layout.is_generated:
-            return IndexEdits(notices=(generated_notice(path),))
+            return Change(_TITLE, notices=(generated_notice(path),))
         self._leaving = {entry.row.line for entry, new in changed if self._is_misplaced(entry.row, new)}
         edits, notices = list[Edit](), []
         for entry, new in changed:
@@ -166,11 +158,12 @@ class IndexEditor:
             notices.append(f"{path}: fill in {either(map(quoted, self._style.unfilled), 'and')} in what was added.")
         stated = tuple(NoteEdit(path, edit, self._facts(edit.new), self._facts(edit.old)) for edit in edits)
         try:
-            self._verifier.verify(Change("update the index", stated))
+            self._verifier.verify(Change(_TITLE, stated))
         except ChangeRefused as problem:
             lines = "".join(f"\n{edit.new.strip()}" for edit in edits if edit.new)
-            return IndexEdits(notices=(f"{path} is left alone, since {problem}. Write this in it yourself:{lines}",))
-        return IndexEdits(stated, tuple(notices))
+            notice = f"{path} is left alone, since {problem}. Write this in it yourself:{lines}"
+            return Change(_TITLE, notices=(notice,))
+        return Change(_TITLE, stated, notices=tuple(notices))
 
     def _facts(self, text: str) -> tuple[Fact, ...]:
         """Return the links and headings in a piece of the index."""

@@ -5,8 +5,9 @@ from contextlib import suppress
 from datetime import date
 
 from mindnet.analysis.validity import Validity
-from mindnet.edits.change import Change, ChangeRefused
-from mindnet.edits.index_rows import NewStatus, update_indexes
+from mindnet.edits.change import Change, ChangeRefused, joined
+from mindnet.edits.index_rows import update_indexes
+from mindnet.edits.index_style import NewStatus
 from mindnet.edits.link import remove_edge, remove_statement, statements_of, write_edge
 from mindnet.edits.revision import CannotEdit, EdgeKey, Goal, Revision
 from mindnet.edits.status_edits import replacements
@@ -68,9 +69,8 @@ class _Marker:
         return self._words.statuses.whole.get(phrase_of(status))
 
     def change(self, title: str) -> Change:
-        change, index = self._revision.change(title), update_indexes(Verifier(self._first.vault), statuses=self._rows)
-        notices, marked = change.notices + index.notices, tuple(self._marked)
-        return change._replace(edits=change.edits + index.edits, notices=notices, marked=marked)
+        index = update_indexes(Verifier(self._first.vault), statuses=self._rows)
+        return joined(title, [self._revision.change(title), index])._replace(marked=tuple(self._marked))
 
     def mark(self, node: Node, status: str, by: Node | None) -> None:
         revision, falls = self._revision, means_fallen(self._first, status)

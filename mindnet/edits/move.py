@@ -65,10 +65,8 @@ def _check_place(vault: VaultState, old: str, new: str) -> None:
 
 def _refuse_taken_number(after: VaultState, path: str) -> None:
     """Refuse a number that another record has, since no one could then tell which of the two a mention means."""
-    record = after.record(path)
-    for group in record.collection.duplicates if record else ():
-        if len(others := [one.path for one in group if one.path != path]) < len(group):
-            raise ChangeRefused(f"{others[0]} has that number already")
+    if (record := after.record(path)) and record.namesakes:
+        raise ChangeRefused(f"{record.namesakes[0]} has that number already")
 
 
 class _Mover:
@@ -166,7 +164,7 @@ class _Mover:
         relinker, replaced = Relinker(self._vault, after, {self._old: self._new}), {}
         self._edited = {}
         digits = self._record_move.digits if self._record_move else ""
-        rows = renumber_rows(self._verifier, self._old, digits).edits if digits else ()
+        rows = renumber_rows(self._verifier, self._old, digits) if digits else ()
         moves = {move.path: move for move in row_moves(self._verifier, self._old, int(digits))} if digits else {}
         for draft in self._drafts(paths):
             named = self._record_move.replacements(draft) if self._record_move else ()

@@ -129,8 +129,7 @@ class _Planner:
                 steps.add(mark_change(steps.graph, now, SUPERSEDED, by=new, today=self._today))
 
     def _add_row(self, node_id: str) -> None:
-        rows = update_indexes(Verifier(self._steps.graph.vault), add=[node_id])
-        self._steps.add(Change("join the index", rows.edits, notices=rows.notices))
+        self._steps.add(update_indexes(Verifier(self._steps.graph.vault), add=[node_id]))
 
     def _finish(self, node_id: str, *, is_unwritten: bool = False) -> Change:
         """Return the change that completes an existing node which an interrupted run of this command has created.

@@ -242,7 +242,5 @@ def show_node(graph: Graph, path: str, section: int = 0) -> ShownNode:
 
 
 def _shared_number_notices(graph: Graph, node: Node) -> Iterator[str]:
-    record = graph.vault.record(node.file)
-    for group in record.collection.duplicates if record else ():
-        if len(others := [other.path for other in group if other.path != node.file]) < len(group):
-            yield f"Its number is also that of {some(others)}, so citations that give only the number are not listed."
+    if (record := graph.vault.record(node.file)) and (others := record.namesakes):
+        yield f"Its number is also that of {some(others)}, so citations that give only the number are not listed."

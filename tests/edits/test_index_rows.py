@@ -4,7 +4,8 @@ import pytest
 from support import Folder
 
 from mindnet.edits.change import Change
-from mindnet.edits.index_rows import NewStatus, renumber_rows, update_indexes
+from mindnet.edits.index_rows import renumber_rows, update_indexes
+from mindnet.edits.index_style import NewStatus
 from mindnet.edits.verifier import Verifier
 from mindnet.engine.engine import open_snapshot
 from mindnet.engine.snapshot import RunOptions
@@ -23,7 +24,7 @@ def verifier_of(path):
 
 def text_after(verifier, found):
     assert found.notices == ()
-    [draft] = verifier.verify(Change("edit", found.edits))
+    [draft] = verifier.verify(found)
     return draft.text
 
 
@@ -39,12 +40,13 @@ def test_a_young_index_gets_a_row_and_a_status_at_once(tmp_path):
 
 def test_what_is_so_already_needs_no_edit(tmp_path):
     statuses = {"adr/ADR-1.md": NewStatus("approved")}
-    assert update_indexes(verifier_of(tmp_path), add=["adr/ADR-2.md"], statuses=statuses) == ((), ())
+    assert update_indexes(verifier_of(tmp_path), add=["adr/ADR-2.md"], statuses=statuses) == Change("update the index")
 
 
 def test_a_number_outside_the_link_follows_a_renumbering(tmp_path):
     verifier = verifier_of(tmp_path)
-    assert text_after(verifier, renumber_rows(verifier, "adr/ADR-2.md", "14")) == HEAD + ROWS.replace("002", "014")
+    change = Change("renumber", renumber_rows(verifier, "adr/ADR-2.md", "14"))
+    assert text_after(verifier, change) == HEAD + ROWS.replace("002", "014")
 
 
 def test_a_new_successor_gets_a_row_though_its_predecessor_links_to_it(tmp_path):

@@ -36,5 +36,5 @@ def update_index(context: FixContext, path: str, *, unsafe: bool) -> Change:
                 f"{path}:{row.line}: this row is ahead of {note_name(record.path)}, which is still {status.status}. "
                 "Update the record, or set the row back with --unsafe."
             )
-    edits, left = editor.update([record.path for record in index.missing], statuses)
-    return Change("update the index", edits, is_safe=not unsafe, notices=(*left, *notices))
+    change = editor.update([record.path for record in index.missing], statuses)
+    return change._replace(is_safe=not unsafe, notices=(*change.notices, *notices))

@@ -41,6 +41,12 @@ class Record(NamedTuple):
         return next((part for part in self.parsed.parts if part.kind == kind and has_own_text(part.lines)), None)
 
     @property
+    def namesakes(self) -> list[str]:
+        """The paths of the collection's other records that have its number."""
+        group = next((group for group in self.collection.duplicates if any(one.path == self.path for one in group)), [])
+        return [other.path for other in group if other.path != self.path]
+
+    @property
     def empty_decision(self) -> RecordPart | None:
         """The Decision part, if the record has one and none holds more than "TBD" or the template's text."""
         parts = (part for part in self.parsed.parts if part.kind == DECISION and not part.is_everyday)
