@@ -13,17 +13,13 @@ from mindnet.edits.style import NoteStyle
 from mindnet.model.graph import Node
 from mindnet.records.log_model import Entry
 from mindnet.records.log_tables import LogRow, decision_column
-from mindnet.records.model import STATUS, SUPERSEDED_BY, phrase_of
+from mindnet.records.model import SUPERSEDED_BY, phrase_of
 from mindnet.text.edits import Edit
 
 
 def status_additions(draft: Draft, entry: Entry, text: str) -> Iterator[Edit]:
     """Yield edits that give a status to an entry that has none. `text` is the status as it should be written."""
-    layout = LogLayout(draft)
-
-    def is_status(label: str) -> bool:
-        return layout.words.headings.whole.get(label) == STATUS
-
+    layout, is_status = LogLayout(draft), draft.words.is_status_label
     if row := layout.rows.get(entry.line):
         for column in (at for at, label in enumerate(row.labels[: len(row.cells)]) if is_status(label)):
             if NO_VALUE.fullmatch((cell := layout.cell(row, column)).text):

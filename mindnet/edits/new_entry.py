@@ -22,7 +22,7 @@ from mindnet.model.wording import quoted
 from mindnet.notes.reader import body_blocks
 from mindnet.records.log_model import Entry, id_key
 from mindnet.records.log_tables import LogRow, decision_column
-from mindnet.records.model import STATUS, phrase_of
+from mindnet.records.model import phrase_of
 from mindnet.text.edits import Edit
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.logs import Log
@@ -149,7 +149,7 @@ class _EntryWriter:
 
     def _value(self, label: str, example: str) -> str:
         """Return the new entry's value for a field or a column: its status, today's date, or nothing."""
-        if self._layout.words.headings.whole.get(label) == STATUS:
+        if self._layout.words.is_status_label(label):
             is_dated = self._status and re.match(r"[^(]{1,30}\(\d", example) and dates_in(example[:50])
             return f"{self._status} ({date_like([example], self._today)})" if is_dated else self._status
         is_date = dates_in(example)[:1] == [example.strip("*_` .")] or label == "date"
@@ -241,7 +241,7 @@ class _EntryWriter:
 
     def _is_wanted(self, label: str) -> bool:
         words = self._layout.words
-        return label not in words.relations.whole and (bool(self._status) or words.headings.whole.get(label) != STATUS)
+        return label not in words.relations.whole and (bool(self._status) or not words.is_status_label(label))
 
     def _skeleton(self, entry: Entry) -> dict[str, str]:
         """Map the name of each field and sub-heading of an entry to its text in a new entry."""

@@ -12,7 +12,7 @@ from mindnet.edits.lines import Part, bullet_of, is_property_line, key_line_of, 
 from mindnet.edits.record_references import MOST_MODELS, ReferenceStyle, model_drafts, neighbours, readable, style_of
 from mindnet.edits.revision import Revision
 from mindnet.graph.graph import Graph
-from mindnet.records.model import STATUS, RecordRelation, phrase_of
+from mindnet.records.model import RecordRelation, phrase_of
 from mindnet.vault.records.catalogue import Record
 
 _HEAD_LINES = 60
@@ -116,7 +116,7 @@ def _property_layout(
 ) -> RelationLayout | Literal["status", "sentence"]:
     key_line = key_line_of(draft, part.line)
     key, _colon, value = draft.lines[key_line - 1].partition(":")
-    if draft.words.headings.whole.get(phrase_of(key)) == STATUS:
+    if draft.words.is_status_label(phrase_of(key)):
         return "status"
     if phrase_of(key) != relation.spelled:
         return "sentence"
@@ -143,7 +143,7 @@ def _body_layout(
         return "sentence"
     sections = draft.note.sections
     section = draft.note.section_at(part.line)
-    is_status = draft.words.headings.whole.get(phrase_of(sections[section].heading)) == STATUS
+    is_status = draft.words.is_status_label(phrase_of(sections[section].heading))
     is_later = section > min((found.section for found in record.parsed.parts if found.section), default=section)
     if is_later and not is_status and any(found.section == section for found in record.parsed.parts):
         return "sentence"

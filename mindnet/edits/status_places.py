@@ -11,7 +11,7 @@ from mindnet.model.graph import Node
 from mindnet.model.names import value_name, written_name
 from mindnet.model.note import Field
 from mindnet.records.log_model import Entry
-from mindnet.records.model import STATUS, RecordStatus, RecordWords, phrase_of
+from mindnet.records.model import RecordStatus, RecordWords, phrase_of
 from mindnet.records.reader import read_statuses
 
 _WORD = re.compile(r"(?:[-_ \xa0]|^)[^\W\d_]++")
@@ -111,10 +111,8 @@ def _without_qualifier(phrase: str, words: RecordWords) -> str:
 
 
 def _label(draft: Draft, word: Part) -> str:
-    before, words = word.before, draft.words
-    labels = [
-        found for found in _LABEL.finditer(before[:400]) if words.headings.whole.get(phrase_of(found["name"])) == STATUS
-    ]
+    before = word.before
+    labels = [found for found in _LABEL.finditer(before[:400]) if draft.words.is_status_label(phrase_of(found["name"]))]
     if not labels:
         return ""
     label = labels[-1]["label"]

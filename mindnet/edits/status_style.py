@@ -150,7 +150,7 @@ class StatusStyle:
 
     def _is_label(self, text: str) -> bool:
         phrase = phrase_of(text)
-        return phrase == STATUS or (self._record is not None and self._words.headings.whole.get(phrase) == STATUS)
+        return phrase == STATUS or (self._record is not None and self._words.is_status_label(phrase))
 
     def _to_record(self, draft: Draft, record: Record) -> Iterator[Edit]:
         sections, title = draft.note.sections, title_section(draft, record)

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mindnet.model.note import Link, Note
-from mindnet.records.model import STATUS, RecordWords, phrase_of
+from mindnet.records.model import RecordWords, phrase_of
 from mindnet.records.passages import Passage, passages_of
 from mindnet.records.status import status_in
 from mindnet.records.tokens import tokens_of
@@ -148,7 +148,7 @@ class IndexLayout:
         """Return the column that is headed "Status", or else one with no heading that mostly holds statuses."""
         labels = [phrase_of(cell.text) for cell in header.cells]
         for column, label in enumerate(labels):
-            if self.words.headings.whole.get(label) == STATUS:
+            if self.words.is_status_label(label):
                 return column
         known = Counter(
             column

@@ -13,7 +13,6 @@ from mindnet.records.log_model import ID_PATTERN, id_key
 from mindnet.records.log_tables import LogRow, decision_column
 from mindnet.records.model import (
     IN_PART,
-    STATUS,
     SUPERSEDED,
     SUPERSEDED_BY,
     SUPERSEDES,
@@ -87,7 +86,7 @@ class EntryReader:
             value = Tokens(tokens[bisect_left(columns, cell.start) : bisect_left(columns, cell.end)])
             parser = RelationParser(value, words, allows_bare_numbers=False)
             heading = RelationParser(Tokens(Token("word", word, 0, 0) for word in label.split()), words).bare_label()
-            if words.headings.whole.get(label) == STATUS:
+            if words.is_status_label(label):
                 status = status_in([value], words, allows_unknown=True)
                 relations += RelationParser(value, words).in_status(is_first=True)
             elif heading:

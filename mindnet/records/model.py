@@ -79,6 +79,10 @@ class RecordWords(NamedTuple):
     grammar: Grammar
     placeholders: Phrases
 
+    def is_status_label(self, phrase: str) -> bool:
+        """Return whether the phrase is a heading or label that announces the status."""
+        return self.headings.whole.get(phrase) == STATUS
+
     def is_name(self, phrase: str) -> bool:
         """Return whether the phrase is a word for a record, such as "adr" or "rfcs"."""
         return phrase in self.names.whole or phrase.removesuffix("s") in self.names.whole
