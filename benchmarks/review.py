@@ -42,7 +42,7 @@ ROUND_KEYS = {
         ("take a link", "\r"),
         ("undo", "u"),
         ("open another screen", "n"),
-        ("", "Reason {round}"),
+        ("", "Cause {round}"),
         ("open another screen", "\r"),
         ("create a note", "\r"),
     ],

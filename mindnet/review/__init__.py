@@ -12,12 +12,15 @@ from pathlib import Path
 
 from mindnet.engine.background_watcher import BackgroundWatcher
 from mindnet.engine.snapshot import Snapshot
+from mindnet.graph.graph import Graph
+from mindnet.notes.reader import parse_note
 from mindnet.queries.review.agenda import AgendaOptions, build_agenda
 from mindnet.reports.renderers import Rendered, render
 from mindnet.review.session import Session
 from mindnet.review.summary import summary_lines
 from mindnet.review.terminal import Terminal
 from mindnet.sources.file_watcher import Batch
+from mindnet.text.yaml_tree import parse_yaml
 
 
 def walk(root: Path, open_vault: Callable[[], Snapshot], options: AgendaOptions, dictionary: Path | None) -> Rendered:
@@ -30,7 +33,17 @@ def walk(root: Path, open_vault: Callable[[], Snapshot], options: AgendaOptions,
         if not (agenda.items or agenda.proposals):
             return render(agenda)
         session = Session(snapshot, agenda, changes, watcher, dictionary)
-        # What is loaded now lives until the end, and a collection that scans all of it would hold up a key.
-        gc.freeze()
+        _load_ahead(session.graph)
         Terminal(session).run()
         return summary_lines(session)
+
+
+def _load_ahead(graph: Graph) -> None:
+    """Loads what some key would otherwise wait for: the notes around a hub, and the parsers."""
+    graph.load_all()
+    for path in graph.vault.notes.included_paths:
+        graph.outline(path)
+    parse_note("---\ntype: [note]\n---\n# Title\nbased_on:: [[Note]]\n")
+    parse_yaml("type: note")
+    # All this lives until the end, and a collection that scanned it would hold up a key.
+    gc.freeze()

@@ -1,8 +1,7 @@
 """One review: the questions that are still open, and the answers so far. It knows nothing of the terminal."""
 
-import gc
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
@@ -34,8 +33,6 @@ from mindnet.sources.source import read_or_none
 from mindnet.vault.find_note import notes_under
 from mindnet.vault.state import VaultState
 from mindnet.writers.write_answer import ChangedMeanwhile, Written, take_back, write_answer
-
-_FREEZE_EVERY = 500
 
 
 class TypeQuestion(NamedTuple):
@@ -111,17 +108,6 @@ class Session:
     @property
     def answers(self) -> list[Done]:
         return [done for done in self.history if done.outcome]
-
-    def load_ahead(self) -> Iterator[None]:
-        """Loads the graph a note at a time between keys, so that no answer near a hub has to wait for that."""
-        for count, path in enumerate(self.snapshot.vault.notes.included_paths, 1):
-            if count % _FREEZE_EVERY == 0:
-                # The graph lives until the end too, so no collection need scan it.
-                gc.freeze()
-            if self.snapshot.vault.has_note(path):
-                self.graph.outline(path)
-                self.graph.written_in(path)
-            yield None
 
     def is_asking(self, question: Question | None) -> bool:
         """Returns whether this item is still the first, though its details may have changed."""
@@ -255,10 +241,12 @@ class Session:
 
     def _read_again(self, paths: Iterable[str]) -> None:
         """Brings the vault up to date. These notes are compared at once, as the watcher reports with a delay."""
-        while self._batches:
-            self._live.files_changed(self._batches.popleft())
         vault = self._live.snapshot().vault
-        self._live.files_changed([path for path in paths if vault.has_note(path) and vault.notes.content(path) is None])
+        while self._batches:
+            # The watcher also reports the review's own writes, which have been read already.
+            batch = self._batches.popleft()
+            self._live.files_changed(batch and [path for path in batch if not _is_current(vault, path)])
+        self._live.files_changed([path for path in paths if vault.has_note(path) and not _is_current(vault, path)])
         self._live.snapshot()
 
     def _refuse_changed(self, paths: list[str]) -> None:
@@ -299,6 +287,10 @@ class Session:
             node = self.graph.find_node(question.node.id)
             return question if node and is_untyped(node) else None
         return question
+
+
+def _is_current(vault: VaultState, path: str) -> bool:
+    return vault.has_note(path) and vault.notes.content(path) is not None
 
 
 def _still_exists(vault: VaultState, given: str) -> bool:

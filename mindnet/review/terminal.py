@@ -171,20 +171,19 @@ class Terminal:
             self._has_work.set()
 
     async def _work_between_keys(self) -> None:
-        loading = self._session.load_ahead()
         while True:
             if work := (screen := self._screen).work:
                 screen.work = work if _run_a_slice(work) else None
                 self._app.invalidate()
-            elif self._is_editing or not _run_a_slice(loading):
+            else:
                 self._has_work.clear()
-                # Each answer leaves a state of the vault behind. Python would collect many at once, within a key.
-                if gc.get_count()[0] > _MUCH_GARBAGE:
-                    gc.collect()
                 # Not `wait_for`: in Python 3.11 it can swallow the cancellation with which the walk ends.
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_PAUSE):
                         await self._has_work.wait()
+                # Each answer leaves a state of the vault behind. Python would collect many at once, within a key.
+                if not self._has_work.is_set() and gc.get_count()[0] > _MUCH_GARBAGE:
+                    gc.collect()
             await asyncio.sleep(0.001)
             # While text is typed, a change is left for Enter to find, so that the text is not swept away.
             if not (self._is_editing or self._screen.prompt or self._app.is_done) and self._session.catch_up():

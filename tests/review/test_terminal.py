@@ -119,7 +119,7 @@ def test_a_note_that_changes_is_read_again_and_undo_spares_that_edit(vault, revi
     running.press("", "A.md changed meanwhile", "1 Later")
     running.press("1", "2 of 2")
     edited = vault.write({"A.md": vault.read("A.md") + "Mine.\n"}).read("A.md")
-    running.press("u", "Not undone: A.md has changed since")
+    running.press("u", "Not undone: A.md changed since")
     assert running.summary().startswith("Saved 1 answer")
     assert vault.read("A.md") == edited
 
