@@ -210,7 +210,7 @@ def _without_overlaps(draft: Draft, replacements: list[Replacement]) -> list[Rep
 
 
 def _with_row_moved(draft: Draft, replacements: list[Replacement], move: RowMove) -> list[Replacement]:
-    """Return the replacements with those inside a row turned into the row's removal, and its insertion elsewhere."""
+    """Return the replacements with an index row moved: it is deleted, and inserted with its own edits applied."""
     start, end = draft.offset(move.lines.start, 0), draft.offset(*draft.end_of(move.lines[-1]))
     inside, row = [one for one in replacements if start <= one.start < end], draft.text[start:end]
     for one in reversed(inside):
