@@ -65,6 +65,10 @@ class Settings(NamedTuple):
     records: tuple[str, ...] | None = None
     transit_types: tuple[str, ...] = ()
 
+    def inactive_status(self, preferred: str) -> str | None:
+        """Returns `preferred` if it is an inactive status, else the first one, or None if no status is inactive."""
+        return preferred if preferred in self.inactive_statuses else next(iter(self.inactive_statuses), None)
+
 
 # Maps each key of the settings file to its field in `Settings`.
 FIELDS = {

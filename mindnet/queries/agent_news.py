@@ -191,8 +191,8 @@ class _Advisor:
         It has the commands that move or remove the edge, or the places to reword if no command can.
         """
         node, premise, lists = reliance.node, reliance.premise.node, self._vault.dictionary.reasons
-        retire = ("mark", self._name(node), "deprecated" if node.is_record else "obsolete")
-        item = NewsItem(finding, self.fall(premise), [], retire)
+        status = self._vault.settings.inactive_status("deprecated" if node.is_record else "obsolete")
+        item = NewsItem(finding, self.fall(premise), [], ("mark", self._name(node), status) if status else None)
         reason_types = frozenset[str]().union(*lists.premise_edges, *lists.cause_edges)
         edges = [edge for edge in self._graph.statements_between(node.id, premise.id) if edge.type in reason_types]
         # A typed link can always lose its type. Trying costs a new graph, so only a record's phrases are tried.

@@ -104,13 +104,14 @@ def _item_text(item: NewsItem, vault: str | None) -> str:
         return ""
     place = f"{_path(finding.file, vault)}:{finding.line}"
     commands = " and ".join(_command(command, vault) for command in item.mend)
-    if item.retire:
+    if finding.has_fallen_premise:
         keep = commands or "give it a reason that stands"
         if item.reword:
             place = "; ".join(_places(item.reword, vault))
             keep = f"reword the text there{' to name what holds now' if item.fall and item.fall.holds_now else ''}"
         fact = f"- {place} rests on it ({finding.code})."
-        return f"{fact} If it still holds: {keep}. If not: {_command(item.retire, vault)}."
+        otherwise = f" If not: {_command(item.retire, vault)}." if item.retire else ""
+        return f"{fact} If it still holds: {keep}.{otherwise}"
     is_help = item.mend[0][0] in ("explain", "gaps")
     advice = f"{commands} says more." if is_help else f"To mend it: {commands}."
     return f"- {place} ({finding.code}): {_data(finding.message, _LONGEST_MESSAGE)} {advice}"

@@ -59,6 +59,14 @@ def test_the_commands_also_mend_an_edge_that_the_premise_states(vault):
     assert "fallen_premise" not in vault.codes()
 
 
+def test_the_status_that_retires_a_note_is_one_that_the_settings_make_inactive(vault):
+    vault.write({"Seal it.md": note("decision", "based_on:: [[It leaks]]"), "It leaks.md": note("insight")})
+    vault.write({".mindnet.yaml": "inactiveStatuses: [dropped]"})
+    message = Host(vault).start().edit({"It leaks.md": note("insight", status="dropped")})
+    vault.text(*next(command for command in commands_in(message) if command[0] == "mark"))
+    assert "fallen_premise" not in vault.codes()
+
+
 def test_a_number_used_twice_is_mended_by_renumbering_the_newer_record(host):
     message = host.edit({"doc/adr/0002-a-queue.md": record(2, "A queue")})
     assert commands_in(message) == [["mv", "doc/adr/0002-a-queue.md", "--renumber"]]

@@ -72,9 +72,9 @@ def _fact_sentences(reliance: Reliance, place: Place) -> Iterator[str]:
 
 
 def _advice(traversal: Traversal, reliance: Reliance) -> str:
-    def status_words(status: str) -> str:
-        inactive = traversal.graph.vault.settings.inactive_statuses
-        return f"the status {status if status in inactive else inactive[0]}" if inactive else "an inactive status"
+    def status_words(preferred: str) -> str:
+        status = traversal.graph.vault.settings.inactive_status(preferred)
+        return f"the status {status}" if status else "an inactive status"
 
     node, premise = reliance.node, reliance.premise
     if not premise.has_fallen:

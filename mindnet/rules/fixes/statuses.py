@@ -28,9 +28,7 @@ def mark_superseded(graph: Graph, node_id: str, today: date) -> Change:
 
 def retiring_status(graph: Graph, node: Node) -> str | None:
     """Return the status for a node that no longer holds, or None if the settings know no inactive status."""
-    inactive = graph.vault.settings.inactive_statuses
-    usual = "deprecated" if node.is_record else "obsolete"
-    return usual if usual in inactive else next(iter(inactive), None)
+    return graph.vault.settings.inactive_status("deprecated" if node.is_record else "obsolete")
 
 
 def status_changes(context: FixContext, node: Node, statuses: list[str | None] | None = None) -> Iterator[Change]:
