@@ -82,6 +82,10 @@ class Graph:
         except KeyError:
             return None
 
+    def notes_with_edges(self) -> Iterable[str]:
+        """Returns at least every note that states an edge."""
+        return conventions.notes_with_edges(self.vault)
+
     def notes_with_edges_at(self, path: str) -> set[str]:
         """Returns the other notes that may state an edge from or to this note."""
         return conventions.notes_with_edges_at(self.vault, path)
@@ -140,7 +144,7 @@ class Graph:
         return statement.type if statement.source == source else self._inverses.get(statement.type)
 
     def load_all(self) -> None:
-        for path in sorted(filter(self.vault.has_note, conventions.notes_with_edges(self.vault))):
+        for path in sorted(filter(self.vault.has_note, self.notes_with_edges())):
             self.written_in(path)
         self._is_fully_loaded = True
 

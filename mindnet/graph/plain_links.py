@@ -1,5 +1,7 @@
 """A graph in which links without a type are edges too, for `export`."""
 
+from collections.abc import Iterable
+
 from mindnet.graph.conventions import link_statement
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Statement
@@ -9,6 +11,9 @@ PLAIN_LINK = "plain-link"
 
 
 class GraphWithPlainLinks(Graph):
+    def notes_with_edges(self) -> Iterable[str]:
+        return self.vault.notes.included_paths
+
     def notes_with_edges_at(self, path: str) -> set[str]:
         return super().notes_with_edges_at(path) | self.vault.notes.may_link_to(path)
 
