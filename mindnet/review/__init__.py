@@ -20,7 +20,6 @@ from mindnet.review.session import Session
 from mindnet.review.summary import summary_lines
 from mindnet.review.terminal import Terminal
 from mindnet.sources.file_watcher import Batch
-from mindnet.text.yaml_tree import parse_yaml
 
 
 def walk(root: Path, open_vault: Callable[[], Snapshot], options: AgendaOptions, dictionary: Path | None) -> Rendered:
@@ -39,11 +38,11 @@ def walk(root: Path, open_vault: Callable[[], Snapshot], options: AgendaOptions,
 
 
 def _load_ahead(graph: Graph) -> None:
-    """Loads what some key would otherwise wait for: the notes around a hub, and the parsers."""
+    """Loads what some key would otherwise wait for: the notes around a hub, the parser and the word lists."""
     graph.load_all()
     for path in graph.vault.notes.included_paths:
         graph.outline(path)
     parse_note("---\ntype: [note]\n---\n# Title\nbased_on:: [[Note]]\n")
-    parse_yaml("type: note")
+    graph.vault.setup.records.words()
     # All this lives until the end, and a collection that scanned it would hold up a key.
     gc.freeze()
