@@ -36,7 +36,7 @@ from mindnet.writers.write_answer import ChangedMeanwhile, Written, take_back, w
 
 
 class TypeQuestion(NamedTuple):
-    """Asks what an untyped note is, after it was taken into a chain."""
+    """A follow-up that asks for the type of a note which an answer has just linked to."""
 
     node: Node
     types: tuple[str, ...]
@@ -49,7 +49,7 @@ class ReviewProgress(NamedTuple):
     # The first is the one on the screen. The others are checked against the vault when their turn comes.
     open: tuple[Question, ...]
     skipped: tuple[Question, ...] = ()
-    # How many of the agenda's items lie behind.
+    # How many of the agenda's items the user has passed.
     passed: int = 0
 
 
@@ -69,7 +69,7 @@ class Message(NamedTuple):
 
 
 class _ReadAgain(ChangedMeanwhile):
-    """A note that the screen showed has changed since."""
+    """Raised when a note changed on disk after it was shown, so that the user must look at it again."""
 
 
 class Session:
@@ -110,7 +110,7 @@ class Session:
         return [done for done in self.history if done.outcome]
 
     def is_asking(self, question: Question | None) -> bool:
-        """Returns whether this item is still the first, though its details may have changed."""
+        """Returns whether this agenda item is still the current question, though its details may have changed."""
         now = self.question
         return isinstance(now, AgendaItem) and isinstance(question, AgendaItem) and now.key == question.key
 
@@ -127,13 +127,13 @@ class Session:
             return False
         raised, question = list(newly_doubted(before, self.graph, answer.nodes)), self.question
         if isinstance(question, AgendaItem) and question.kind in PREMISE_KINDS:
-            # The premise may have been its last.
+            # If the answer removed the node's only premise, it now needs a reason.
             raised += filter(None, [as_it_is_now(self.snapshot, reason_item(question.node), self.today)])
         self._move_on(then, raised)
         return True
 
     def choose(self, setting: Setting) -> None:
-        """Writes a proposed setting, and puts the items that it brings about behind the other proposals."""
+        """Writes a proposed setting, and queues the questions that it raises after the remaining proposals."""
         try:
             edit = FileEdit(SETTINGS_FILE, *with_setting(self.snapshot.vault, setting))
             self._write(setting.outcome, [edit])
@@ -144,7 +144,7 @@ class Session:
             self._start_over(self.progress.open)
 
     def go_on(self) -> None:
-        """Asks about what the answers have brought onto the agenda."""
+        """Rebuilds the agenda, to continue with the questions that the answers so far have raised."""
         self._read_again(())
         self._start_over(())
         self.message = None if self.question else Message("note", "Your answers have raised no new question.")
@@ -192,7 +192,7 @@ class Session:
         self._settle()
 
     def catch_up(self) -> bool:
-        """Applies what has changed on disk. Returns True, with a message, if the question's own notes have."""
+        """Loads the changes on disk. Returns True, and sets `message`, if they touch the current question's notes."""
         try:
             self._refuse_changed(_files_of(self.question))
         except _ReadAgain as problem:
@@ -268,7 +268,7 @@ class Session:
         self._settle()
 
     def _settle(self) -> None:
-        """Brings the first question up to date, and drops it and later ones for as long as they need no answer."""
+        """Skips the questions that no longer need an answer, and refreshes the first one that does."""
         while self.question and not self._is_first_open():
             self.progress = _without_first(self.progress)
 

@@ -76,9 +76,10 @@ def as_it_is_now(snapshot: Snapshot, item: AgendaItem, today: date) -> AgendaIte
 
 
 def newly_doubted(before: Graph, after: Graph, nodes: Iterable[Node]) -> Iterator[AgendaItem]:
-    """Yields an item for each node that rests on a premise in these nodes' notes which a change has put in doubt.
+    """Yields an item for each dependant of a premise that has fallen or become disputed between the two graphs.
 
-    There may be thousands, so their findings are mere keys. `as_it_is_now` fills one in.
+    Only premises in the notes of `nodes` are looked at. There may be thousands of items, so each has only a stub of its
+    finding, which `as_it_is_now` completes.
     """
     earlier, traversal = Validity(before), Traversal(after)
     for premise in (each for path in dict.fromkeys(node.file for node in nodes) for each in after.outline(path).nodes):
@@ -91,12 +92,15 @@ def newly_doubted(before: Graph, after: Graph, nodes: Iterable[Node]) -> Iterato
 
 
 def reason_item(node: Node) -> AgendaItem:
-    """Returns the item that the node has if it rests on nothing, for `as_it_is_now` to confirm and fill in."""
+    """Returns a stub of the node's `ungrounded` item. `as_it_is_now` completes it, or finds that it does not apply."""
     return AgendaItem("ungrounded", node, Finding("ungrounded", node.file, node.line, 0, "", (node.id,)))
 
 
 def _proposals(graph: Graph, paths: list[str], typed: int) -> list[Proposal]:
-    """Returns all proposals if no note has a type, and those for decisions if few have and none is set up yet."""
+    """Returns the settings to propose, given the number of `typed` notes.
+
+    With none typed, that is all proposals. With few, and no types or records in the settings, those for decisions.
+    """
     if not typed:
         return setting_proposals(graph, paths)
     settings = graph.vault.settings

@@ -37,7 +37,7 @@ class Answer(NamedTuple):
     # A statement of what was done, as the closing summary lists it.
     outcome: str
     steps: tuple[Step, ...]
-    # The nodes that it is about. It is not given if one of their notes has changed since it was shown.
+    # The nodes that it is about. The answer is refused if one of their notes has changed since it was shown.
     nodes: tuple[Node, ...]
 
 
@@ -75,7 +75,7 @@ def link(source: Node, edge_type: str, target: Node) -> Answer:
 
 
 def link_to_new_note(graph: Graph, opening: Opening, title: str, sentence: str, node_type: str, today: date) -> Answer:
-    """Returns the answer that creates a note and joins it to the opening's node. Raises ChangeRefused."""
+    """Returns the answer that creates a note as the target of the missing edge `opening`. Raises ChangeRefused."""
     node, edge_type = opening.node, opening.edge_types[0]
     folder = folder_for_reason(graph, node_type, node.file)
     created = new_typed_note(graph.vault, title, node_type, today, folder=folder, near=node.file, body=sentence)
@@ -109,7 +109,10 @@ def drop_premise(reliance: Reliance, *, as_history: bool = False) -> Answer:
 
 
 def instead_of_premise(answer: Answer, reliance: Reliance) -> Answer:
-    """Returns an answer that gives a reason, and also removes the edge to the premise unless others share it."""
+    """Returns `answer` with further steps that remove the edge to the old premise.
+
+    An edge through a transit note stays, since other nodes depend on it too.
+    """
     if reliance.via:
         return answer
     dropped, outcome = drop_premise(reliance), f"{answer.outcome}, in place of {quoted(reliance.premise.node.label)}"

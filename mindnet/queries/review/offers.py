@@ -49,7 +49,7 @@ class Quotation(NamedTuple):
     """A link in its sentence, as plain text. A line that a search found has only `before`."""
 
     place: Place
-    # Of the section that holds it, or "".
+    # The heading of the section that holds it, or "".
     heading: str
     before: str
     link: str = ""
@@ -59,12 +59,14 @@ class Quotation(NamedTuple):
 
 
 class Offer(NamedTuple):
+    """A node that the review offers as the target of a missing edge, with the sentence that suggests it."""
+
     node: Node
     quotation: Quotation | None = None
 
 
 def linked_offers(graph: Graph, opening: Opening) -> list[Offer]:
-    """Returns each fitting node that a plain link joins to the opening's node, the likeliest reasons first."""
+    """Returns the fitting nodes that a plain link joins to the node which lacks an edge, likeliest reason first."""
     vault, node, validity = graph.vault, opening.node, Validity(graph)
     paragraphs = cache(lambda path: paragraphs_of(vault.notes.text(path)))
     linking = (path for path in sorted(vault.notes.mentioning("plain", node.file)) if not _is_list(graph, path))
@@ -110,7 +112,7 @@ def searched_offers(graph: Graph, opening: Opening, query: str) -> Iterator[Offe
 
 
 def joined_but_untyped(graph: Graph, opening: Opening) -> list[Node]:
-    """Returns the notes that have the edge which the opening asks for, and lack only a type."""
+    """Returns the notes that are joined by an edge of the right type already, and lack only a node type."""
     joined = (other for other, types in graph.relations(opening.node.id).items() if types & set(opening.edge_types))
     return [node for node in map(graph.node, sorted(joined)) if is_untyped(node)]
 
@@ -120,7 +122,10 @@ def is_untyped(node: Node) -> bool:
 
 
 def _fits(validity: Validity, opening: Opening, other: Node) -> bool:
-    """Whether the node could be taken: it stands, no edge says how the two relate yet, and its type fits or is open."""
+    """Whether `other` can be offered as the target of the missing edge.
+
+    It must not have fallen, must have a fitting type or none, and have at most a vague edge such as `related_to`.
+    """
     graph, node = validity.graph, opening.node
     if other == node or graph.vault.is_excluded(other.file) or is_template(other.file):
         return False
