@@ -30,6 +30,8 @@ class AgendaOptions(NamedTuple):
 
 
 class AgendaItem(NamedTuple):
+    """One question of the review: a finding at a node, or a node whose review date has come."""
+
     # A finding's code, or `REVIEW_DUE`.
     kind: str
     node: Node
