@@ -11,10 +11,10 @@ from mindnet.edits.link import link_change
 from mindnet.edits.mark import checked_status, mark_change
 from mindnet.edits.new_entry import entry_titled, new_entry, states_statuses
 from mindnet.edits.new_record import PROPOSED, RecordCreator
+from mindnet.edits.new_typed_note import TitleTaken, new_typed_note
 from mindnet.edits.record_names import unread_branches
 from mindnet.edits.revision import Revision
 from mindnet.edits.titles import clean_title
-from mindnet.edits.typed_notes import TitleTaken, new_typed_note
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node

@@ -16,7 +16,7 @@ from mindnet.graph.graph import Graph
 from mindnet.notes.reader import parse_note
 from mindnet.queries.review.agenda import AgendaOptions, build_agenda
 from mindnet.reports.renderers import Rendered, render
-from mindnet.review.session import Session
+from mindnet.review.session import ReviewSession
 from mindnet.review.summary import summary_lines
 from mindnet.review.terminal import Terminal
 from mindnet.sources.file_watcher import Batch
@@ -31,7 +31,7 @@ def walk(root: Path, open_vault: Callable[[], Snapshot], options: AgendaOptions,
         agenda = build_agenda(snapshot, options)
         if not (agenda.items or agenda.proposals):
             return render(agenda)
-        session = Session(snapshot, agenda, changes, watcher, dictionary)
+        session = ReviewSession(snapshot, agenda, changes, watcher, dictionary)
         _load_ahead(session.graph)
         Terminal(session).run()
         return summary_lines(session)

@@ -87,7 +87,7 @@ class Rows(NamedTuple):
     below: list[str]
 
 
-class Layout:
+class ScreenLayout:
     def __init__(self, columns: int, rows: int) -> None:
         self._width, self._height = max(min(columns - 3, _WIDEST), 20), rows
 

@@ -19,10 +19,10 @@ from mindnet.queries.review.setting_proposals import Proposal
 from mindnet.queries.where_filter import day_of
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.wording.agenda import due_text
+from mindnet.review.gap_screens import gap_screen, other_reason_screen, reason_types
 from mindnet.review.layout import Action, Choice, Key, Screen
-from mindnet.review.link_screens import gap_screen, other_reason_screen, reason_types
 from mindnet.review.note_lines import head_lines, name_line, preview_lines, question_line, quote_lines
-from mindnet.review.session import Message, Session, TypeQuestion
+from mindnet.review.session import ReviewSession, StatusMessage, TypeQuestion
 from mindnet.rules import doubt_wording
 
 _TITLES = {
@@ -36,7 +36,7 @@ _MOST_REASONS = 4
 _STILL_HOLDS = (BLANK, question_line("Does it still hold?"))
 
 
-def title_of(session: Session) -> tuple[str, str]:
+def title_of(session: ReviewSession) -> tuple[str, str]:
     """Returns the kind of the question, and its place in the review."""
     question, progress = session.question, session.progress
     if isinstance(question, TypeQuestion):
@@ -47,7 +47,7 @@ def title_of(session: Session) -> tuple[str, str]:
     return "Notes without a type" if question else "Done", ""
 
 
-def screen_for(session: Session) -> Screen:
+def screen_for(session: ReviewSession) -> Screen:
     """Returns the screen for the session's first open question, or the last screen if there is none."""
     question = session.question
     if question is None:
@@ -76,20 +76,20 @@ def _option(text: str, action: Action, key: str = "", remark: str = "") -> Choic
     return Choice([line(text, dim(f"  {remark}" if remark else ""))], action, key)
 
 
-def _saves(session: Session, build: Callable[[Graph], Answer]) -> Action:
+def _saves(session: ReviewSession, build: Callable[[Graph], Answer]) -> Action:
     def action() -> None:
         session.answer(build)
 
     return action
 
 
-def _retire_choice(session: Session, node: Node, text: str) -> Choice:
+def _retire_choice(session: ReviewSession, node: Node, text: str) -> Choice:
     count = Traversal(session.graph).count_dependants(node, 1)
     action = _saves(session, lambda graph: answers.retire(graph, node, session.today))
     return _option(text, action, "x", "and go on to what rests on it" if count else "")
 
 
-def _premise_screen(session: Session, item: AgendaItem, finding: Finding, reliance: Reliance) -> Screen:
+def _premise_screen(session: ReviewSession, item: AgendaItem, finding: Finding, reliance: Reliance) -> Screen:
     graph, today, node, doubt = session.graph, session.today, item.node, reliance.premise
     saves, premise = partial(_saves, session), doubt.node
     choices = []
@@ -129,7 +129,7 @@ def _reliance_lines(reliance: Reliance) -> list[Line]:
     ]
 
 
-def _date_screen(session: Session, item: AgendaItem) -> Screen:
+def _date_screen(session: ReviewSession, item: AgendaItem) -> Screen:
     graph, today, node = session.graph, session.today, item.node
 
     def until(day: date) -> Action:
@@ -144,7 +144,7 @@ def _date_screen(session: Session, item: AgendaItem) -> Screen:
     def submit() -> Screen | None:
         if (day := day_of(typed.text.strip())) and day > today:
             return until(day)()
-        session.message = Message("problem", f"Type a date after {today}, such as {days['a year']}.")
+        session.message = StatusMessage("problem", f"Type a date after {today}, such as {days['a year']}.")
         return typed
 
     typed.submit, typed.verb = submit, "save"
@@ -165,7 +165,7 @@ def _reason_lines(graph: Graph, node: Node) -> list[Line]:
     return lines or [line(dim("It rests on no other note."))]
 
 
-def _type_screen(session: Session, question: TypeQuestion) -> Screen:
+def _type_screen(session: ReviewSession, question: TypeQuestion) -> Screen:
     node = question.node
     body = [question_line("What kind of note is this?"), line(dim("A chain passes only through notes with a type."))]
 
@@ -175,7 +175,7 @@ def _type_screen(session: Session, question: TypeQuestion) -> Screen:
     return _about(session.graph, node, body, list(map(choice, question.types)))
 
 
-def _last_screen(session: Session) -> Screen:
+def _last_screen(session: ReviewSession) -> Screen:
     """Returns the screen after the last question, on which its answer can still be undone."""
     count = len(session.answers)
     saved = f"{counted(count, 'answer is', 'answers are')} saved." if count else "No answer was saved."
@@ -183,7 +183,7 @@ def _last_screen(session: Session) -> Screen:
     return Screen([line(Styled("That was the last question.", "bold")), line(saved)], [], [], [], keys)
 
 
-def _proposal_screen(session: Session, proposal: Proposal) -> Screen:
+def _proposal_screen(session: ReviewSession, proposal: Proposal) -> Screen:
     names = some([note_name(path) for path in proposal.notes], 4)
     body = [question_line("What are they?"), line(dim(f"Your choice goes into {SETTINGS_FILE}. No note is changed."))]
     choices = [

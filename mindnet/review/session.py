@@ -63,7 +63,7 @@ class Done(NamedTuple):
     can_undo: bool = True
 
 
-class Message(NamedTuple):
+class StatusMessage(NamedTuple):
     kind: Literal["done", "note", "problem"]
     text: str
 
@@ -72,7 +72,7 @@ class _ReadAgain(ChangedMeanwhile):
     """Raised when a note changed on disk after it was shown, so that the user must look at it again."""
 
 
-class Session:
+class ReviewSession:
     def __init__(
         self,
         snapshot: Snapshot,
@@ -86,7 +86,7 @@ class Session:
         self.progress = ReviewProgress((*agenda.proposals, *agenda.items))
         self.history: list[Done] = []
         self.edited_by_user: list[str] = []
-        self.message: Message | None = None
+        self.message: StatusMessage | None = None
         self._batches = changes
         # A snapshot without findings, since keeping those of every note up to date would slow down each answer.
         self._live = LiveVault(Snapshot(snapshot.vault, snapshot.options, snapshot.graph), watcher, dictionary)
@@ -147,7 +147,7 @@ class Session:
         """Rebuilds the agenda, to continue with the questions that the answers so far have raised."""
         self._read_again(())
         self._start_over(())
-        self.message = None if self.question else Message("note", "Your answers have raised no new question.")
+        self.message = None if self.question else StatusMessage("note", "Your answers have raised no new question.")
 
     def skip(self) -> None:
         progress = self.progress
@@ -159,7 +159,7 @@ class Session:
         """Takes back the last answer or skip, unless someone has changed one of its files since."""
         number = next((at for at in reversed(range(len(self.history))) if self.history[at].can_undo), None)
         if number is None:
-            self.message = Message("note", "There is nothing to undo.")
+            self.message = StatusMessage("note", "There is nothing to undo.")
             return
         done = self.history[number]
         paths = [edit.path for edit in done.written.edits]
@@ -170,23 +170,26 @@ class Session:
             source = self.snapshot.vault.source
             changed = [edit.path for edit in done.written.edits if read_or_none(source, nfc(edit.path)) != edit.after]
             cause = f"{either(changed or paths, 'and')} changed since, and that edit would be lost"
-            self.message = Message("problem", f"Not undone: {cause}. The next undo goes to the answer before.")
+            self.message = StatusMessage("problem", f"Not undone: {cause}. The next undo goes to the answer before.")
             return
         except MindnetError as problem:
-            self.message = Message("problem", f"Not undone: {problem}")
+            self.message = StatusMessage("problem", f"Not undone: {problem}")
             return
         del self.history[number]
-        self.progress, self.message = done.before, Message("note", f"Undone: {done.outcome}." if done.outcome else "")
+        self.progress, self.message = (
+            done.before,
+            StatusMessage("note", f"Undone: {done.outcome}." if done.outcome else ""),
+        )
         self._live.files_changed(list(map(nfc, paths)))
         self._settle()
 
     def after_editor(self, path: str, has_changed: bool) -> None:
         """Reads the vault again, since an editor can save any file."""
-        self.message = Message("note", f"{path} was read again.") if has_changed else None
+        self.message = StatusMessage("note", f"{path} was read again.") if has_changed else None
         self.edited_by_user += [path] if has_changed and path not in self.edited_by_user else []
         self._live.rescan()
         if problem := self._live.settings_error:
-            self.message = Message("problem", str(problem))
+            self.message = StatusMessage("problem", str(problem))
         elif path == SETTINGS_FILE and has_changed:
             self._start_over(self._whole_agenda().proposals)
         self._settle()
@@ -196,7 +199,7 @@ class Session:
         try:
             self._refuse_changed(_files_of(self.question))
         except _ReadAgain as problem:
-            self.message = Message("note", str(problem))
+            self.message = StatusMessage("note", str(problem))
             self._settle()
             return True
         return False
@@ -222,21 +225,21 @@ class Session:
         if not edits:
             raise ChangeRefused("that is so already")
         self.history.append(Done(outcome, self.progress, write_answer(self.snapshot.vault, edits)))
-        self.message = Message("done", " ".join([f"{capitalised(outcome)}.", *notices]))
+        self.message = StatusMessage("done", " ".join([f"{capitalised(outcome)}.", *notices]))
         self._live.files_changed([nfc(edit.path) for edit in edits])
         self._live.snapshot()
 
     def _report(self, problem: MindnetError) -> None:
         if isinstance(problem, _ReadAgain):
-            self.message = Message("note", f"{problem} Nothing was written.")
+            self.message = StatusMessage("note", f"{problem} Nothing was written.")
         elif isinstance(problem, ChangeRefused):
             advice = f" Press e and add: {problem.line}" if isinstance(problem, CannotEdit) else ""
-            self.message = Message("problem", f"Nothing was written: {problem}.{advice}")
+            self.message = StatusMessage("problem", f"Nothing was written: {problem}.{advice}")
         elif isinstance(problem, ChangedMeanwhile):
             self._live.rescan()
-            self.message = Message("note", "A file changed meanwhile, and was read again. Nothing was written.")
+            self.message = StatusMessage("note", "A file changed meanwhile, and was read again. Nothing was written.")
         else:
-            self.message = Message("problem", str(problem))
+            self.message = StatusMessage("problem", str(problem))
         self._settle()
 
     def _read_again(self, paths: Iterable[str]) -> None:

@@ -4,10 +4,10 @@ from mindnet.model.wording import counted
 from mindnet.queries.review.agenda import AgendaItem
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.wording.agenda import tally
-from mindnet.review.session import Session
+from mindnet.review.session import ReviewSession
 
 
-def summary_lines(session: Session) -> list[Line]:
+def summary_lines(session: ReviewSession) -> list[Line]:
     """Returns each answer that was saved, and what is left."""
     answers, progress = session.answers, session.progress
     files = {edit.path for done in answers for edit in done.written.edits}

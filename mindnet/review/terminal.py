@@ -15,15 +15,15 @@ from prompt_toolkit.formatted_text import ANSI
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, ConditionalContainer, FormattedTextControl, HSplit, Window
-from prompt_toolkit.layout import Layout as Windows
+from prompt_toolkit.layout import ScreenLayout as Windows
 from prompt_toolkit.layout.processors import BeforeInput
 
 from mindnet.model.errors import MindnetError
 from mindnet.reports.text.lines import Line, Styled, line
 from mindnet.review.editor import open_in_editor
-from mindnet.review.layout import Action, Key, Layout, Rows, Screen
+from mindnet.review.layout import Action, Key, Rows, Screen, ScreenLayout
 from mindnet.review.screens import screen_for, title_of
-from mindnet.review.session import Message, Session
+from mindnet.review.session import ReviewSession, StatusMessage
 
 # In seconds: how long work between keys may run without a look at the keyboard, and how often the vault is looked at.
 _SLICE, _PAUSE = 0.02, 0.25
@@ -33,7 +33,7 @@ _MOVES = {"up": -1, "c-p": -1, "s-tab": -1, "down": 1, "c-n": 1, "tab": 1, "page
 
 
 class Terminal:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ReviewSession) -> None:
         self._session = session
         # The question's screen, and those that were opened on top of it.
         self._screens = [screen_for(session)]
@@ -113,7 +113,9 @@ class Terminal:
 
     def _lay_out(self) -> None:
         size, message = self._app.output.get_size(), _message_lines(self._session.message)
-        self._rows = Layout(size.columns, size.rows).rows(self._screen, title_of(self._session), message, self._keys())
+        self._rows = ScreenLayout(size.columns, size.rows).rows(
+            self._screen, title_of(self._session), message, self._keys()
+        )
 
     def _press(self, key: str) -> None:
         screen = self._screen
@@ -198,7 +200,7 @@ class Terminal:
             try:
                 session.after_editor(place[0], open_in_editor(session.snapshot.vault.file_of(place[0]), place[1]))
             except MindnetError as problem:
-                session.message = Message("problem", str(problem))
+                session.message = StatusMessage("problem", str(problem))
 
         def resume(finished: "asyncio.Future[None]") -> None:
             self._is_editing = False
@@ -224,7 +226,7 @@ def _run_a_slice(work: Iterator[None]) -> bool:
     return any(time.monotonic() > end for _ in work)
 
 
-def _message_lines(message: Message | None) -> list[Line]:
+def _message_lines(message: StatusMessage | None) -> list[Line]:
     if not (message and message.text):
         return []
     mark, style = _MARKS[message.kind]

@@ -18,9 +18,9 @@ from mindnet.engine.engine import open_snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.queries.review.agenda import AgendaOptions, build_agenda
 from mindnet.review.editor import open_in_editor
-from mindnet.review.layout import Key, Layout
+from mindnet.review.layout import Key, ScreenLayout
 from mindnet.review.screens import screen_for
-from mindnet.review.session import Session
+from mindnet.review.session import ReviewSession
 from mindnet.review.terminal import Terminal
 from mindnet.sources.vault_root import Root
 from mindnet.writers import write_answer
@@ -38,7 +38,7 @@ RECORD_BODY = "## Status\n\nAccepted\n\n## Context\n\nHunger.\n\n## Decision\n\n
 
 def start(vault, *paths):
     snapshot = open_snapshot(Root(vault.path, ""))
-    return Session(snapshot, build_agenda(snapshot, AgendaOptions(list(paths), None, date(2026, 6, 1))), deque())
+    return ReviewSession(snapshot, build_agenda(snapshot, AgendaOptions(list(paths), None, date(2026, 6, 1))), deque())
 
 
 def press(session, keys):
@@ -49,7 +49,7 @@ def press(session, keys):
 
 
 def rows(session, columns=200, height=60):
-    drawn = Layout(columns, height).rows(screen_for(session), ("Title", "1 of 1"), [], [[Key("q", "quit")]])
+    drawn = ScreenLayout(columns, height).rows(screen_for(session), ("Title", "1 of 1"), [], [[Key("q", "quit")]])
     return [Text.from_ansi(row) for row in (*drawn.above, *drawn.below)]
 
 
@@ -241,7 +241,7 @@ def test_a_note_that_has_the_edge_of_a_gap_is_offered_the_type_that_closes_it(va
 def test_an_offered_note_can_be_read_before_it_is_taken(vault):
     session = start(vault.write(BARE | {"Idea.md": note("insight", "word " * 90 + "END.")}), "Choice.md")
     view = next(key for key in screen_for(session).choices[0].keys if key.key == "v").action()
-    assert "END." in "".join(Layout(80, 24).rows(view, ("", ""), [], []).above)
+    assert "END." in "".join(ScreenLayout(80, 24).rows(view, ("", ""), [], []).above)
     assert not press(session, "v\x1b").answers
     press(session, "v\r")
     assert edges(vault) == {("Idea.md", "foundation_for", "Choice.md")}

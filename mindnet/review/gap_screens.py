@@ -17,14 +17,14 @@ from mindnet.queries.review.offers import Offer, is_untyped, joined_but_untyped,
 from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.review.layout import Action, Choice, Key, Screen
 from mindnet.review.note_lines import head_lines, name_line, offer_lines, preview_lines, question_line, quote_lines
-from mindnet.review.session import Session, TypeQuestion
+from mindnet.review.session import ReviewSession, TypeQuestion
 from mindnet.rules.gap_closing_edges import Opening, openings, reason_openings
 
 _MOST_FOUND, _STEPS_AT_ONCE = 40, 10
 _USUAL_REASONS = ("insight", "source", "observation", "experience", "claim", "principle")
 
 
-def gap_screen(session: Session, item: AgendaItem, finding: Finding) -> Screen:
+def gap_screen(session: ReviewSession, item: AgendaItem, finding: Finding) -> Screen:
     """Returns the screen for a node without a reason, or for a gap next to it."""
     graph, node = session.graph, item.node
     found = [opening for opening in openings(graph, node.file, [finding]) if opening.node == node]
@@ -44,7 +44,7 @@ def gap_screen(session: Session, item: AgendaItem, finding: Finding) -> Screen:
     return screen
 
 
-def other_reason_screen(session: Session, reliance: Reliance) -> Screen | None:
+def other_reason_screen(session: ReviewSession, reliance: Reliance) -> Screen | None:
     """Returns the screen on which a reason is chosen in place of a premise that is in doubt."""
     opening = next(reason_openings(Dependencies(session.graph), reliance.node), None)
     question = [question_line(f"What does it rest on, in place of {quoted(reliance.premise.node.label)}?")]
@@ -66,7 +66,7 @@ def _question_lines(graph: Graph, opening: Opening, finding: Finding) -> list[Li
     ]
 
 
-def _typing_choices(session: Session, found: list[Opening]) -> Iterator[Choice]:
+def _typing_choices(session: ReviewSession, found: list[Opening]) -> Iterator[Choice]:
     """Yields a choice "give this note a type" for each linked note that would then close the gap."""
     graph = session.graph
     wanted = {
@@ -91,7 +91,7 @@ def _types_for(opening: Opening) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*(name for name in _USUAL_REASONS if opening.is_reason and name in types), *types]))
 
 
-def _saves(session: Session, answer: Answer, follow_up: TypeQuestion | None = None) -> Action:
+def _saves(session: ReviewSession, answer: Answer, follow_up: TypeQuestion | None = None) -> Action:
     def action() -> None:
         session.answer(lambda _: answer, follow_up)
 
@@ -100,7 +100,11 @@ def _saves(session: Session, answer: Answer, follow_up: TypeQuestion | None = No
 
 class _LinkScreens:
     def __init__(
-        self, session: Session, opening: Opening, question: list[Line], adapt: Callable[[Answer], Answer] | None = None
+        self,
+        session: ReviewSession,
+        opening: Opening,
+        question: list[Line],
+        adapt: Callable[[Answer], Answer] | None = None,
     ) -> None:
         """`opening` is the edge that is missing. `adapt` may add steps to each answer that writes it."""
         self._session, self._opening, self._node = session, opening, opening.node
