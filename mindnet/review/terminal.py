@@ -14,8 +14,7 @@ from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import ANSI
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import BufferControl, ConditionalContainer, FormattedTextControl, HSplit, Window
-from prompt_toolkit.layout import ScreenLayout as Windows
+from prompt_toolkit.layout import BufferControl, ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import BeforeInput
 
 from mindnet.model.errors import MindnetError
@@ -45,7 +44,7 @@ class Terminal:
         above = FormattedTextControl(lambda: ANSI("\n".join(self._rows.above)), focusable=True, show_cursor=False)
         self._above = Window(above, dont_extend_height=True)
         below = Window(FormattedTextControl(lambda: ANSI("\n".join(self._rows.below))))
-        windows = Windows(HSplit([self._above, ConditionalContainer(self._input, self._is_typing), below]))
+        windows = Layout(HSplit([self._above, ConditionalContainer(self._input, self._is_typing), below]))
         self._app: Application[None] = Application(
             windows,
             key_bindings=self._bindings(),

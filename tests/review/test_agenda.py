@@ -73,7 +73,7 @@ def test_a_section_is_asked_about_its_own_date_only(vault):
 
 def test_an_ignored_finding_is_left_out(vault):
     vault.write({"A.md": note("decision", "%% mindnet: ignore ungrounded %%")})
-    assert vault.text("review") == "Nothing to review.\n"
+    assert vault.text("review").startswith("Nothing to review")
 
 
 def test_a_vault_without_types_gets_proposals_and_no_false_comfort(vault):

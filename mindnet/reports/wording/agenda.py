@@ -24,7 +24,7 @@ def agenda_summary(agenda: Agenda) -> str:
         return "Some notes need a type first."
     if not agenda.has_types:
         return "Nothing was reviewed: no note has a type that a template asks about. mindnet doctor says how to begin."
-    return "Nothing to review."
+    return "Nothing to review: no fallen premise, due date or missing reason. mindnet check reports other faults."
 
 
 def tally(items: Iterable[AgendaItem]) -> str:
