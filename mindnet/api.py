@@ -315,7 +315,7 @@ class Vault:
 
 
 def open_vault(path: _Path, *, dictionary: _Path | None = None, cache: bool = True) -> Vault:
-    """Open the vault whose root is `path`. Raises `MindnetError` for bad settings or a bad dictionary."""
+    """Opens the vault whose root is `path`. Raises `MindnetError` for bad settings or a bad dictionary."""
     folder = None if dictionary is None else Path(dictionary)
     with _errors_naming_parameters():
         snapshot = open_snapshot(find_root(Path(path)), dictionary=folder, cache=cache)

@@ -70,7 +70,7 @@ def assemble(files: FoundFiles) -> Dictionary:
 
 
 def _acyclic_groups(vocabulary: Vocabulary, edge_types: tuple[str, ...] | None) -> tuple[frozenset[str], ...]:
-    """Split the edge types that must not form a cycle into part-of types and all others.
+    """Splits the edge types that must not form a cycle into part-of types and all others.
 
     They are checked separately, because a whole may consist of a part that supports it.
     """
@@ -80,7 +80,7 @@ def _acyclic_groups(vocabulary: Vocabulary, edge_types: tuple[str, ...] | None) 
 
 
 def _backward_types(vocabulary: Vocabulary, roles: dict[str, Role]) -> dict[str, str]:
-    """Map the backward type of each inverse pair to the forward one: the one in a role, or else the first listed."""
+    """Maps the backward type of each inverse pair to the forward one: the one in a role, or else the first listed."""
     listed = {name for role in roles.values() for name in role.edge_types}
     rank = {name: (name not in listed, position) for position, name in enumerate(vocabulary.inverses)}
     return {

@@ -22,14 +22,14 @@ class TableRow(NamedTuple):
     cells: dict[str, str]
 
     def names(self, column: str) -> list[str]:
-        """Return the normalized names that a cell lists, without remarks in brackets and without "none"."""
+        """Returns the normalized names that a cell lists, without remarks in brackets and without "none"."""
         cell = re.sub(r"\([^()]*\)", "", self.cells.get(column, ""))
         names = (value_name(part.strip(" \"'")) for part in re.split(r"[,;]|<br\s*/?>", cell.replace("\\_", "_")))
         return [name for name in names if name not in _EMPTY]
 
 
 def table_rows(text: str, headers: Mapping[str, tuple[str, ...]], key_column: str) -> Iterator[TableRow]:
-    """Yield the rows of the tables that have `key_column`. `headers` gives the words that identify each column."""
+    """Yields the rows of the tables that have `key_column`. `headers` gives the words that identify each column."""
     headings: dict[int, str] = {}
     columns: list[str | None] = []
     lines = _prose_lines(text)
@@ -55,12 +55,12 @@ def _column_name(header: str, headers: Mapping[str, tuple[str, ...]]) -> str | N
 
 
 def _is_rule(line: str) -> bool:
-    """Return whether this is the line under a table's header. `| - | - |` is taken for a row of empty cells."""
+    """Returns whether this is the line under a table's header. `| - | - |` is taken for a row of empty cells."""
     return _RULE.fullmatch(line) is not None and ("--" in line or " " not in line or ":" in line)
 
 
 def _prose_lines(text: str) -> list[str]:
-    """Return the lines without quote marks, and with comments and fenced code emptied."""
+    """Returns the lines without quote marks, and with comments and fenced code emptied."""
     uncommented = re.sub(r"<!--.*?(?:-->|\Z)", lambda found: "\n" * found.group().count("\n"), text, flags=re.DOTALL)
     lines, in_fence = [], False
     for line in uncommented.split("\n"):

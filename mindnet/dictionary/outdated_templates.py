@@ -20,7 +20,7 @@ class OutdatedTemplate(NamedTuple):
 
 
 def outdated_copies(text: str, builtin_text: str) -> list[OutdatedTemplate]:
-    """Return the templates that have a built-in template's name and slots but no `about` key, with their edits."""
+    """Returns the templates that have a built-in template's name and slots but no `about` key, with their edits."""
     builtin = _items_by_name(parse_yaml(builtin_text), "templates", "name")
     copies = _items_by_name(parse_yaml(text), "templates", "name")
     found = (

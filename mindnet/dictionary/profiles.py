@@ -42,7 +42,7 @@ class Profile(NamedTuple):
         return RequiredLinks(False, "builtin")
 
     def withholds(self, slots_filled: int, score: int) -> str | None:
-        """Return why a match is too weak for its gaps to be reported, or None if it is strong enough."""
+        """Returns why a match is too weak for its gaps to be reported, or None if it is strong enough."""
         reasons = []
         if slots_filled < self.min_slots:
             reasons.append(f"{counted(slots_filled, 'slot')} is below {self.min_slots}")

@@ -20,7 +20,7 @@ class RolesFile(NamedTuple):
 
 
 def edge_types(reader: YamlReader, value: YamlValue | None, what: str, vocabulary: Vocabulary) -> tuple[str, ...]:
-    """Read a list of edge types as canonical names, with a notice for an unknown one that looks misspelt."""
+    """Reads a list of edge types as canonical names, with a notice for an unknown one that looks misspelt."""
     for word in reader.words(value, what) if reader.file != "builtin" else ():
         name = as_name(str(word.data))
         if name not in vocabulary.words and (guess := closest(name, vocabulary.words, cutoff=0.8)):
@@ -63,7 +63,7 @@ def read_roles(text: str, reader: YamlReader, vocabulary: Vocabulary) -> RolesFi
 def read_reason_lists(
     reader: YamlReader, value: YamlValue | None, own: Vocabulary, builtin: Vocabulary
 ) -> dict[str, tuple[str, ...]]:
-    """Return the lists that the file holds, before their names are translated."""
+    """Returns the lists that the file holds, before their names are translated."""
     words = Vocabulary({word: word for word in (*builtin.words, *own.words)}, {})
     return {
         key: edge_types(reader, names, key, words) if key.endswith("_edges") else reader.names(names, key)
@@ -86,7 +86,7 @@ def reason_lists(lists: dict[str, tuple[str, ...]], own: Vocabulary, builtin: Vo
 
 
 def _directed_types(name: str, own: Vocabulary, builtin: Vocabulary) -> DirectedTypes:
-    """Return the vault's edge types that mean `name`, and those that mean its inverse."""
+    """Returns the vault's edge types that mean `name`, and those that mean its inverse."""
 
     def inverses(types: frozenset[str]) -> frozenset[str]:
         return frozenset(filter(None, map(own.inverse, types)))
@@ -105,6 +105,6 @@ def _directed_types(name: str, own: Vocabulary, builtin: Vocabulary) -> Directed
 
 
 def _equivalents(name: str | None, own: Vocabulary, builtin: Vocabulary) -> frozenset[str]:
-    """Return the vault's name for a built-in type, plus its built-in aliases that the vault does not redefine."""
+    """Returns the vault's name for a built-in type, plus its built-in aliases that the vault does not redefine."""
     undeclared = [word for word, meaning in builtin.words.items() if meaning == name and word not in own.words]
     return frozenset(filter(None, (name and own_type(name, own, builtin), *undeclared)))

@@ -96,7 +96,7 @@ class TemplatesReader:
         return Template(name, slots, links, description, required_links, required_for, about, only_with, for_records)
 
     def _about(self, value: YamlValue | None, slots: tuple[Slot, ...]) -> tuple[int, ...]:
-        """Read `about` as a list of slots. Older files may hold a description there, which gets only a notice."""
+        """Reads `about` as a list of slots. Older files may hold a description there, which gets only a notice."""
         if value and isinstance(value.data, str):
             names = [as_name(slot.id) for slot in slots]
             if unknown := [name for name in self._reader.names(value, "about") if name not in names]:

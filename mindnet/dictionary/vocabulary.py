@@ -40,13 +40,13 @@ def read_vocabulary(text: str, file: str, problems: ConfigProblems) -> Vocabular
 
 
 def own_type(name: str, own: Vocabulary, builtin: Vocabulary) -> str | None:
-    """Return the vault's name for a built-in edge type, or None if it lacks the word or uses it for another one."""
+    """Returns the vault's name for a built-in edge type, or None if it lacks the word or uses it for another one."""
     found = own.words.get(name)
     return found if found and builtin.words.get(found, name) == name else None
 
 
 def with_required_types(own: Vocabulary, builtin: Vocabulary) -> Vocabulary:
-    """Add the edge types for superseding and amending to a vocabulary that lacks them. Its own words stay."""
+    """Adds the edge types for superseding and amending to a vocabulary that lacks them. Its own words stay."""
     both = own._replace(words=dict(own.words), inverses=dict(own.inverses))
     for name in _REQUIRED_TYPES:
         if name in both.words:

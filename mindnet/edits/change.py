@@ -65,7 +65,7 @@ class Change(NamedTuple):
 
 
 def joined(title: str, changes: Iterable[Change | None]) -> Change:
-    """Return one change that makes all of these. Edited files are written in the order in which they first appear."""
+    """Returns one change that makes all of these. Edited files are written in the order in which they first appear."""
     parts = [change for change in changes if change]
     return Change(
         title,
@@ -80,5 +80,5 @@ def joined(title: str, changes: Iterable[Change | None]) -> Change:
 def edit_note(
     title: str, path: str, edit: Edit, *, adds: Iterable[Fact] = (), removes: Iterable[Fact] = (), is_safe: bool = False
 ) -> Change:
-    """Return a change that consists of one edit to one note."""
+    """Returns a change that consists of one edit to one note."""
     return Change(title, (NoteEdit(path, edit, tuple(adds), tuple(removes)),), is_safe=is_safe)

@@ -21,7 +21,7 @@ def dates_in(text: str) -> list[str]:
 
 
 def date_like(texts: list[str], day: date) -> str:
-    """Return the day in the format that most dates in these texts have, or else as YYYY-MM-DD."""
+    """Returns the day in the format that most dates in these texts have, or else as YYYY-MM-DD."""
     fitting: Counter[str] = Counter()
     for written in (found for text in texts for found in dates_in(text)[:1]):
         for form in _FORMATS:

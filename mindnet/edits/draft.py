@@ -57,7 +57,7 @@ class Draft:
         return self.vault.setup.records.words()
 
     def data_after(self, edits: Iterable[Edit]) -> bytes:
-        """Return the note's bytes after these edits. Raises ChangeRefused if they do not fit its text."""
+        """Returns the note's bytes after these edits. Raises ChangeRefused if they do not fit its text."""
         try:
             data = apply_edits(self.data, edits)
             decode(data)
@@ -66,25 +66,25 @@ class Draft:
         return data
 
     def edited(self, edits: Iterable[Edit]) -> "Draft":
-        """Return the note after these edits, parsed as the vault would parse it. Raises ChangeRefused."""
+        """Returns the note after these edits, parsed as the vault would parse it. Raises ChangeRefused."""
         data = self.data_after(edits)
         return replace(self, data=data, note=parsed_as(self.vault, self.path, data))
 
     def note_edits(self, edits: Iterable[Edit], result: "Draft") -> list[NoteEdit]:
-        """Return edits that lead to `result` as those of a change. The first states all the facts that differ."""
+        """Returns edits that lead to `result` as those of a change. The first states all the facts that differ."""
         adds, removes = tuple((result.facts - self.facts).elements()), tuple((self.facts - result.facts).elements())
         return [NoteEdit(self.path, edit, *(() if at else (adds, removes))) for at, edit in enumerate(edits)]
 
     def end_of(self, line: int) -> tuple[int, int]:
-        """Return the line and column just behind a line's text."""
+        """Returns the line and column just behind a line's text."""
         return line, len(self.lines[line - 1])
 
     def offset(self, line: int, column: int) -> int:
-        """Return the index in `text` of a line and column."""
+        """Returns the index in `text` of a line and column."""
         return self._line_starts[line - 1] + column
 
     def position(self, offset: int) -> tuple[int, int]:
-        """Return the line and column of an index in `text`."""
+        """Returns the line and column of an index in `text`."""
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1]
 
@@ -115,7 +115,7 @@ class Draft:
         return facts
 
     def link_fact(self, link: Link) -> Fact:
-        """Return a link's target as written, with its edge type and dialect if it has them."""
+        """Returns a link's target as written, with its edge type and dialect if it has them."""
         edge_type, _, dialect = self.vault.links.type_of(link)
         return Fact("link", link.written, edge_type or self._relation_types.get((link.line, link.column)), dialect)
 
@@ -134,7 +134,7 @@ class Draft:
 
 
 def parsed_as(vault: VaultState, path: str, data: bytes) -> Note:
-    """Return the note that `vault.note(path)` would return if the file held these bytes."""
+    """Returns the note that `vault.note(path)` would return if the file held these bytes."""
     note = read_note(data)
     if vault.logs.get(path):
         sections = read_log(decode(data).text, note.on_github(), vault.setup.records.words()).sections
@@ -143,7 +143,7 @@ def parsed_as(vault: VaultState, path: str, data: bytes) -> Note:
 
 
 def property_fact(key: str, value: PropertyValue) -> Fact:
-    """Return a property as a `Fact`, by which the note is compared before and after an edit.
+    """Returns a property as a `Fact`, by which the note is compared before and after an edit.
 
     If the value holds links, the key and value are left out: each link is a fact already, and may be meant to change.
     """
@@ -152,6 +152,6 @@ def property_fact(key: str, value: PropertyValue) -> Fact:
 
 
 def relation_fact(relation: RecordRelation) -> Fact:
-    """Return the fact for a relation that names another record without a link, as in "Supersedes ADR-12"."""
+    """Returns the fact for a relation that names another record without a link, as in "Supersedes ADR-12"."""
     target = relation.target
     return Fact("relation", str(target.name.number) if target.name else target.written, relation.type)

@@ -18,7 +18,7 @@ from mindnet.text.edits import Edit
 
 
 def status_additions(draft: Draft, entry: Entry, text: str) -> Iterator[Edit]:
-    """Yield edits that give a status to an entry that has none. `text` is the status as it should be written."""
+    """Yields edits that give a status to an entry that has none. `text` is the status as it should be written."""
     layout, is_status = LogLayout(draft), draft.words.is_status_label
     if row := layout.rows.get(entry.line):
         for column in (at for at, label in enumerate(row.labels[: len(row.cells)]) if is_status(label)):
@@ -34,7 +34,7 @@ def status_additions(draft: Draft, entry: Entry, text: str) -> Iterator[Edit]:
 
 
 def typed_link_in_row(draft: Draft, entry: Entry, spelled: str, target: Node) -> Iterator[Edit]:
-    """Yield the edit that writes an edge as an inline field, since a row can hold no line of its own."""
+    """Yields the edit that writes an edge as an inline field, since a row can hold no line of its own."""
     layout, link = LogLayout(draft), NoteStyle(draft.vault, draft.path).link(target.file, target.section)
     if link and (row := layout.rows.get(entry.line)):
         yield _appended(layout.cell(row, _column_for_remarks(layout, row)), f"({spelled}:: {link})".replace("|", "\\|"))
@@ -53,13 +53,13 @@ class EntryRelationWriter:
         return f"{self._label}: {next(self._references(), self._target.label)}"
 
     def attempts(self) -> Iterator[Edit]:
-        """Yield the edits to try, the best first."""
+        """Yields the edits to try, the best first."""
         row = self._layout.rows.get(self._entry.line)
         for text in self._references():
             yield from self._in_row(row, text.replace("|", "\\|")) if row else self._under_heading(text)
 
     def _references(self) -> Iterator[str]:
-        """Yield the ways to name the target: by its id and by a link, first the one that the log prefers."""
+        """Yields the ways to name the target: by its id and by a link, first the one that the log prefers."""
         layout, target = self._layout, self._target
         vault = layout.draft.vault
         style, entry = NoteStyle(vault, layout.draft.path), vault.logs.entry_of(target)
@@ -99,7 +99,7 @@ class EntryRelationWriter:
         yield layout.new_field(entry, self._label, text, lead=commonest((field.lead for field in models), None))
 
     def _models(self) -> list[FieldLine]:
-        """Return the fields to imitate: those in which the last few entries state this type of relation."""
+        """Returns the fields to imitate: those in which the last few entries state this type of relation."""
         layout = self._layout
         having = [other for other in layout.log.entries if any(found.type == self._type for found in other.relations)]
         return [
@@ -108,7 +108,7 @@ class EntryRelationWriter:
 
 
 def _column_for_remarks(layout: LogLayout, row: LogRow) -> int:
-    """Return the column for notes, or else the one after the decision that is neither a date nor a status."""
+    """Returns the column for notes, or else the one after the decision that is neither a date nor a status."""
     labels, decision = row.labels[: len(row.cells)], decision_column(row.labels, layout.words) or 0
     for wanted in (("notes", "note", "comments", "remarks"), ("choice", "rationale", "reason", "why")):
         if column := next((at for at, label in enumerate(labels) if label in wanted), None):
@@ -121,7 +121,7 @@ def _appended(value: Part, text: str) -> Edit:
 
 
 def _listed(value: Part, text: str) -> Edit:
-    """Return the edit that adds a target to a field's or a cell's list, before a closing full stop."""
+    """Returns the edit that adds a target to a field's or a cell's list, before a closing full stop."""
     if NO_VALUE.fullmatch(value.text):
         return value.filled_with(text)
     items = value.text.removesuffix(".")
@@ -129,7 +129,7 @@ def _listed(value: Part, text: str) -> Edit:
 
 
 def _remark_in(cell: Part, text: str) -> Edit:
-    """Return the edit that adds a remark to a cell: in brackets, unless the cell is empty."""
+    """Returns the edit that adds a remark to a cell: in brackets, unless the cell is empty."""
     if not phrase_of(cell.text) and NO_VALUE.fullmatch(cell.text):
         return cell.filled_with(text)
     return cell.followed_by(f" ({text if text.isupper() else text[:1].lower() + text[1:]})")

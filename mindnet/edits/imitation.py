@@ -14,13 +14,13 @@ _Default = TypeVar("_Default")
 
 
 def commonest(forms: Iterable[_Form], default: _Default) -> _Form | _Default:
-    """Return the form that occurs most often, and of equally common ones the first."""
+    """Returns the form that occurs most often, and of equally common ones the first."""
     counts = Counter(forms)
     return max(counts, key=counts.__getitem__) if counts else default
 
 
 def closed(start: str) -> str:
-    """Return `start` with the marks that close its open brackets, quotes and emphasis: `**(a` gives `**(a)**`."""
+    """Returns `start` with the marks that close its open brackets, quotes and emphasis: `**(a` gives `**(a)**`."""
     awaited: list[str] = []
     for mark in _PAIRED_MARK.findall(start):
         if awaited[-1:] == [mark]:
@@ -31,7 +31,7 @@ def closed(start: str) -> str:
 
 
 def relabelled(text: str, label: str) -> str:
-    """Return the text with `label` in place of its own label, in the same case and with the same word separator."""
+    """Returns the text with `label` in place of its own label, in the same case and with the same word separator."""
     if not (old := _LABEL.search(text)):
         return text
     is_key = old[0].islower() and not text[: old.start()].strip()
@@ -40,7 +40,7 @@ def relabelled(text: str, label: str) -> str:
 
 
 def in_case_of(model: str, text: str) -> str:
-    """Return the text in upper case, capitalized or in lower case, to match the example `model`."""
+    """Returns the text in upper case, capitalized or in lower case, to match the example `model`."""
     if model.isupper():
         return text.upper()
     return text[:1].upper() + text[1:] if model[:1].isupper() else text.lower()

@@ -36,13 +36,13 @@ _LINK_DEFINITION = re.compile(r"^ {0,3}\[[^\[\]\n]++\]:.*", re.MULTILINE)
 def update_indexes(
     verifier: Verifier, *, add: Iterable[str] = (), statuses: Mapping[str, NewStatus] | None = None
 ) -> Change:
-    """Return the change that gives these records a row, and these a new status, in every index of their folders."""
+    """Returns the change that gives these records a row, and these a new status, in every index of their folders."""
     add, statuses = list(add), statuses or {}
     return joined(_TITLE, (editor.update(add, statuses) for editor in _editors(verifier, [*add, *statuses])))
 
 
 def renumber_rows(verifier: Verifier, path: str, digits: str) -> tuple[NoteEdit, ...]:
-    """Return the edits that change a record's number where its rows have it outside a link."""
+    """Returns the edits that change a record's number where its rows have it outside a link."""
     edits = []
     for editor in _editors(verifier, [path]):
         for row, record, _ in editor.entries.get(path, ()) if not editor.index.layout.is_generated else ():
@@ -65,7 +65,7 @@ class RowMove(NamedTuple):
 
 
 def row_moves(verifier: Verifier, path: str, number: int) -> Iterator[RowMove]:
-    """Yield where a record's row belongs once it has this number, in each index whose rows go by number."""
+    """Yields where a record's row belongs once it has this number, in each index whose rows go by number."""
     for editor in _editors(verifier, [path]):
         for row, _, _ in editor.entries.get(path, ())[:1]:
             group = [
@@ -83,7 +83,7 @@ def row_moves(verifier: Verifier, path: str, number: int) -> Iterator[RowMove]:
 
 
 def generated_indexes(verifier: Verifier, path: str) -> tuple[str, ...]:
-    """Return the indexes that list this record and say that a program writes them."""
+    """Returns the indexes that list this record and say that a program writes them."""
     indexes = (editor.index for editor in _editors(verifier, [path]) if path in editor.entries)
     return tuple(index.path for index in indexes if index.layout.is_generated)
 
@@ -93,7 +93,7 @@ def generated_notice(path: str) -> str:
 
 
 def _editors(verifier: Verifier, records: list[str]) -> Iterator["IndexEditor"]:
-    """Yield an editor for each index note near these records. Two rows are enough, as a collection may be new."""
+    """Yields an editor for each index note near these records. Two rows are enough, as a collection may be new."""
     graph = Graph(verifier.vault)
     for path in notes_beside_records(graph.vault, records, fewest_links=2):
         with suppress(ChangeRefused):
@@ -117,7 +117,7 @@ class IndexEditor:
         self._candidates: dict[int | None, list[IndexEntry]] = {}
 
     def own_status(self, record: Record) -> NewStatus | None:
-        """Return the status that the record states, with its successor if it has exactly one."""
+        """Returns the status that the record states, with its successor if it has exactly one."""
         graph = self.index.graph
         if not (meaning := self.index.status(record)):
             return None
@@ -128,7 +128,7 @@ class IndexEditor:
         return NewStatus(word, successors.pop() if len(successors) == 1 else None)
 
     def update(self, add: Iterable[str], statuses: Mapping[str, NewStatus]) -> Change:
-        """Return the change that adds rows for the records in `add` that have none, and that sets these statuses."""
+        """Returns the change that adds rows for the records in `add` that have none, and that sets these statuses."""
         path, vault = self.index.path, self.index.vault
         records = (record for record in map(vault.record, add) if record and not self.index.has_row(record))
         added = sorted(filter(self.index.is_for, records), key=record_order, reverse=self._is_descending)
@@ -166,7 +166,7 @@ class IndexEditor:
         return Change(_TITLE, stated, notices=tuple(notices))
 
     def _facts(self, text: str) -> tuple[Fact, ...]:
-        """Return the links and headings in a piece of the index."""
+        """Returns the links and headings in a piece of the index."""
         unindented = "\n".join(line.lstrip() for line in text.split("\n"))
         note = self.index.vault.notes.in_style(read_note(f"\n{unindented}\n\n{self._definitions}".encode()))
         headings = (Fact("heading", section.heading) for section in note.sections[1:])
@@ -190,7 +190,7 @@ class IndexEditor:
         return fitting != section
 
     def _section_for(self, meaning: str) -> int | None:
-        """Return the section whose heading names this status, or else a similar one, as `may_stand_for` decides."""
+        """Returns the section whose heading names this status, or else a similar one, as `may_stand_for` decides."""
         headings, stage = self._layout.heading_statuses, stage_of(meaning)
         near = (
             section
@@ -238,7 +238,7 @@ class IndexEditor:
         return self._placed(text, record, status, model, fallback.row.header)
 
     def _model(self, record: Record, status: NewStatus | None) -> IndexEntry | None:
-        """Return the existing row to copy and to put the new one next to, or None if its section has no rows yet."""
+        """Returns the existing row to copy and to put the new one next to, or None if its section has no rows yet."""
         section = None
         if self._is_by_status:
             if not (meaning := status and self._layout.status_of(status.status)):
@@ -252,7 +252,7 @@ class IndexEditor:
         return rows[max(position - 1, 0)]
 
     def _rows_in(self, section: int | None) -> list[IndexEntry]:
-        """Return the rows among which a new one belongs, in the records' order.
+        """Returns the rows among which a new one belongs, in the records' order.
 
         Raises ChangeRefused if they are grouped by topic, since only the user can choose the group.
         """
@@ -285,7 +285,7 @@ class IndexEditor:
     def _placed(
         self, text: str, record: Record, status: NewStatus | None, model: IndexEntry | None, header: IndexRow | None
     ) -> Edit:
-        """Return the edit that puts a row next to `model`, or else first under the heading for its status."""
+        """Returns the edit that puts a row next to `model`, or else first under the heading for its status."""
         if model:
             row = model.row
             gap = "\n\n" if self._is_loose(row) else "\n"

@@ -47,7 +47,7 @@ def may_stand_for(shown: str, status: str) -> bool:
 
 
 def number_in(text: str, record: Record) -> re.Match[str] | None:
-    """Return the match of NUMBER at the start of the text, if that is this record's number."""
+    """Returns the match of NUMBER at the start of the text, if that is this record's number."""
     found = NUMBER.match(text)
     return found if found and is_own_number(text, found.span("digits"), record.path) else None
 
@@ -60,7 +60,7 @@ class IndexStyle:
         self.unfilled: dict[str, None] = {}
 
     def row(self, record: Record, model: IndexEntry, status: NewStatus | None) -> str:
-        """Return a row for the record in the form of the row `model`."""
+        """Returns a row for the record in the form of the row `model`."""
         row, line = model.row, self._layout.lines[model.row.line - 1]
         if row.header is None:
             return self._bullet(line[: row.cells[0].column], model, record) + self._item(record, model, status)
@@ -69,7 +69,7 @@ class IndexStyle:
         return line[: row.cells[0].column] + "|".join(cells) + line[row.cells[-1].end :]
 
     def padded(self, text: str, model: IndexEntry, column: int) -> str:
-        """Return a cell's text spaced like the example cell, and at the column's width in an aligned table."""
+        """Returns a cell's text spaced like the example cell, and at the column's width in an aligned table."""
         header, cell = model.row.header, model.row.cells[column].text
         left = " " if cell.startswith(" ") else ""
         text = left + text + (" " if cell.endswith(" ") and (text or not left) else "")
@@ -78,7 +78,7 @@ class IndexStyle:
         return text
 
     def status(self, new: NewStatus, model: IndexEntry, *, keeps_remark: bool) -> str:
-        """Return a status as this index spells it. With `keeps_remark`, what follows the model's status stays."""
+        """Returns a status as this index spells it. With `keeps_remark`, what follows the model's status stays."""
         meaning = self._layout.status_of(new.status)
         old_text = model.row.status_cell.text if model.row.status_cell else ""
         if old_text and not phrase_of(old_text) and self._layout.status_of(old_text):
@@ -102,7 +102,7 @@ class IndexStyle:
         return lead + word + close + successor + remark
 
     def _symbol(self, new: NewStatus) -> str:
-        """Return the legend's symbol for the status, or else for a status of the same stage."""
+        """Returns the legend's symbol for the status, or else for a status of the same stage."""
         status_of, legend = self._layout.status_of, self._layout.legend
         meaning = status_of(new.status)
         fitting = [
@@ -136,7 +136,7 @@ class IndexStyle:
         return examples
 
     def _successor(self, path: str, examples: list[tuple[re.Match[str], IndexEntry]], model: IndexEntry) -> str:
-        """Return " by" and the successor, as the index's other rows name theirs. Empty if they name none."""
+        """Returns " by" and the successor, as the index's other rows name theirs. Empty if they name none."""
         record, named = self._vault.record(path), [found for found, _ in examples if found["by"]]
         if examples and not named:
             return ""
@@ -227,7 +227,7 @@ class IndexStyle:
         return re.sub(r"\D", "-", text) in dates_of(self._vault, record)
 
     def _other_cell(self, record: Record, heading: str, like: str) -> str:
-        """Return the value for a further column: the record's property or field that is named like its `heading`.
+        """Returns the value for a further column: the record's property or field that is named like its `heading`.
 
         Without one, the cell is empty, or a dash if the example cell `like` is one.
         """
@@ -243,7 +243,7 @@ class IndexStyle:
         return ""
 
     def _link_cell(self, record: Record, model: IndexEntry, cell: IndexCell) -> tuple[str, bool, str]:
-        """Rewrite the cell that holds the link in the example row `model`, for another record.
+        """Rewrites the cell that holds the link in the example row `model`, for another record.
 
         Returns the new text up to the end of the link, whether its label has the title, and the old text after the
         link.
@@ -268,7 +268,7 @@ class IndexStyle:
         return written[1 : max(written.rfind("]("), written.rfind("]["), 0) or -1]
 
     def _label(self, record: Record, model: IndexEntry) -> tuple[str, bool]:
-        """Return the label of the link to a record, and whether it has the title in it."""
+        """Returns the label of the link to a record, and whether it has the title in it."""
         label = self._label_of(model).replace("~~", "")
         for name in (posixpath.basename, note_name, lambda path: posixpath.basename(naming_path(path))):
             if label.strip("`") == name(model.record.path):
@@ -300,7 +300,7 @@ class IndexStyle:
         return link
 
     def _destination(self, path: str, model: IndexEntry) -> str | None:
-        """Return a link destination for `path` in the form of the example row's, such as with "./" or without ".md"."""
+        """Returns a link destination for `path` in the example row's form, such as with "./" or without ".md"."""
         link = model.link
         written = self._layout.lines[link.line - 1][link.column : link.column + link.length].rpartition("](")[2]
         old, new = (posixpath.basename(naming_path(file)) for file in (model.record.path, path))
@@ -311,13 +311,13 @@ class IndexStyle:
         return self._style.destination(path)
 
     def _title(self, record: Record) -> str:
-        """Return the record's title without its number."""
+        """Returns the record's title without its number."""
         note = self._vault.note(record.path)
         headings = [note.sections[1].heading] if record.parsed.has_title else []
         title = [*note.values("title"), *headings, re.sub("[-_]", " ", posixpath.basename(naming_path(record.path)))][0]
         return self._escaped(without_number(title, record))
 
     def _escaped(self, text: str) -> str:
-        """Return the text on one line, with a link reduced to its label, and nothing that ends a cell or a label."""
+        """Returns the text on one line, with a link reduced to its label, and nothing that ends a cell or a label."""
         text = re.sub(r"\[([^\[\]]*+)\]\([^()]*+\)", r"\1", " ".join(text.split()))
         return re.sub(r"(`[^`|]*+`)|(?<!\\)([\[\]|])", lambda found: found[1] or f"\\{found[2]}", text)

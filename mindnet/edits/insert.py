@@ -15,7 +15,7 @@ from mindnet.text.edits import Edit
 
 
 def heading_end(draft: Draft, section: int) -> int:
-    """Return the last line of a section's heading. For section 0 that is the last line of the properties, or 0."""
+    """Returns the last line of a section's heading. For section 0 that is the last line of the properties, or 0."""
     if not section:
         return frontmatter_length(draft.lines)
     line = draft.note.sections[section].line
@@ -23,7 +23,7 @@ def heading_end(draft: Draft, section: int) -> int:
 
 
 def last_text_line(draft: Draft, above: int | None) -> int:
-    """Return the last line that is not blank above the given line, or in the whole note."""
+    """Returns the last line that is not blank above the given line, or in the whole note."""
     numbers = range(len(draft.lines) if above is None else above - 1, 0, -1)
     return next((number for number in numbers if draft.lines[number - 1].strip()), 0)
 
@@ -31,14 +31,14 @@ def last_text_line(draft: Draft, above: int | None) -> int:
 def add_paragraph(
     verifier: Verifier, title: str, path: str, text: str, adds: Fact, *, after: list[int]
 ) -> Change | None:
-    """Return the change that puts a paragraph after the first of these lines where it adds just this fact."""
+    """Returns the change that puts a paragraph after the first of these lines where it adds just this fact."""
     draft = verifier.draft(path)
     changes = (edit_note(title, path, paragraph_edit(draft, text, line), adds=[adds]) for line in after)
     return next(filter(verifier.accepts, changes), None)
 
 
 def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
-    """Return the change that writes an edge at the end of its node, or at the top if the end would hide it."""
+    """Returns the change that writes an edge at the end of its node, or at the top if the end would hide it."""
     node, target = edge.source, edge.target
     draft, style = verifier.draft(node.file), NoteStyle(verifier.vault, node.file)
     if draft.note.sections[node.section].level == ROW_LEVEL:
@@ -60,12 +60,12 @@ def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
 
 
 def at_end_of_row(draft: Draft, line: int, text: str) -> Edit:
-    """Return the edit that adds text to the last cell of a table's row."""
+    """Returns the edit that adds text to the last cell of a table's row."""
     return Edit.insert(f" {text}", at=(line, len(draft.lines[line - 1].rstrip().removesuffix("|").rstrip())))
 
 
 def add_headings(draft: Draft, headings: list[str]) -> Iterator[Change]:
-    """Yield a change for each heading, which appends it to the note. They can be applied together, in this order."""
+    """Yields a change for each heading, which appends it to the note. They can be applied together, in this order."""
     gap = "" if draft.text.endswith("\n\n") or not draft.text else "\n" if draft.text.endswith("\n") else "\n\n"
     end = Edit.append("", to=draft.text).start
     for heading in headings:
@@ -77,7 +77,7 @@ def add_headings(draft: Draft, headings: list[str]) -> Iterator[Change]:
 
 
 def paragraph_edit(draft: Draft, text: str, after: int) -> Edit:
-    """Return the edit that puts text after a line, with blank lines that set it apart."""
+    """Returns the edit that puts text after a line, with blank lines that set it apart."""
     lines = draft.lines
     is_followed = after < len(lines) and lines[after].strip() != ""
     if not after:

@@ -34,7 +34,7 @@ class Part(NamedTuple):
         return self.after[0] if self.after[:1] in ("'", '"') and self.before.endswith(self.after[0]) else ""
 
     def widened(self, left: int, right: int) -> "Part":
-        """Return this part with so many more characters on each side."""
+        """Returns this part with so many more characters on each side."""
         cut = len(self.before) - left
         return Part(
             self.line, self.before[:cut], self.before[cut:] + self.text + self.after[:right], self.after[right:]
@@ -44,7 +44,7 @@ class Part(NamedTuple):
         return self.widened(len(self.quote), len(self.quote))
 
     def replaced_by(self, text: str) -> Edit:
-        """Return the edit that replaces it. In a padded table cell, the next bar keeps its column if there is room."""
+        """Returns the edit that replaces it. In a padded table cell, the next bar keeps its column if there is room."""
         old = self.text
         if "|" in self.before and (padding := re.match(r" {2,}+(?=\|)", self.after)):
             old += padding[0]
@@ -52,7 +52,7 @@ class Part(NamedTuple):
         return Edit.replace(old, text, at=(self.line, len(self.before)))
 
     def filled_with(self, text: str) -> Edit:
-        """Return the edit that gives an empty field or cell a value, set off from its label and the next bar."""
+        """Returns the edit that gives an empty field or cell a value, set off from its label and the next bar."""
         return self.replaced_by(" " * (not self.before.endswith(" ")) + text + " " * self.after.startswith("|"))
 
     def followed_by(self, text: str) -> Edit:
@@ -64,7 +64,7 @@ def link_part(draft: Draft, link: Link) -> Part:
 
 
 def reference_part(draft: Draft, reference: RecordReference) -> Part:
-    """Return the text by which a record names another: a link, a web address, or a number with its prefix."""
+    """Returns the text by which a record names another: a link, a web address, or a number with its prefix."""
     if reference.link:
         return link_part(draft, reference.link)
     found = _NUMBER_OR_ADDRESS.match(draft.lines[reference.line - 1], reference.column)
@@ -75,7 +75,7 @@ def reference_part(draft: Draft, reference: RecordReference) -> Part:
 
 
 def bullet_of(line: str) -> str:
-    """Return the indentation, quote marks and bullet at the start of a line."""
+    """Returns the indentation, quote marks and bullet at the start of a line."""
     found = LINE_PREFIX.match(line)
     return found[0] if found else ""
 
@@ -85,12 +85,12 @@ def is_property_line(draft: Draft, line: int) -> bool:
 
 
 def block_at(draft: Draft, line: int) -> TextBlock | None:
-    """Return the paragraph, list item's text or table row that holds this line."""
+    """Returns the paragraph, list item's text or table row that holds this line."""
     return next((block for block in draft.blocks.values() if block.start < line <= block.end), None)
 
 
 def last_line_of(draft: Draft, line: int) -> int:
-    """Return the last line of the property, list item or paragraph that starts at or holds this line."""
+    """Returns the last line of the property, list item or paragraph that starts at or holds this line."""
     if not is_property_line(draft, line):
         return block.end if (block := block_at(draft, line)) else line
     start, end = draft.lines[line - 1], line
@@ -103,7 +103,7 @@ def last_line_of(draft: Draft, line: int) -> int:
 
 
 def key_line_of(draft: Draft, line: int) -> int:
-    """Return the line of the nearest key of the property value that stands on this line."""
+    """Returns the line of the nearest key of the property value that stands on this line."""
     return next((at for at in range(line, 1, -1) if not draft.lines[at - 1].lstrip().startswith(("-", "#"))), line)
 
 
@@ -116,14 +116,14 @@ def line_after(draft: Draft, line: int, text: str) -> Edit:
 
 
 def new_property(draft: Draft, text: str) -> Edit:
-    """Return the edit that adds these lines to the end of the properties, or starts the properties with them."""
+    """Returns the edit that adds these lines to the end of the properties, or starts the properties with them."""
     if length := frontmatter_length(draft.lines):
         return Edit.insert(f"{text}\n", at=(length, 0))
     return Edit.insert(f"---\n{text}\n---\n", at=(1, 0))
 
 
 def without_lines(draft: Draft, first: int, last: int) -> Edit:
-    """Return the edit that removes these lines, and a blank line or empty frontmatter that they would leave behind."""
+    """Returns the edit that removes these lines, and a blank line or empty frontmatter that they would leave behind."""
     lines = draft.lines
     if first == 2 and last + 1 == frontmatter_length(lines):
         first, last = 1, last + 1

@@ -18,7 +18,7 @@ from mindnet.model.wording import quoted
 
 
 def link_change(graph: Graph, source: Node, edge_type: str, target: Node) -> Change:
-    """Return the change that writes an edge into its source's note. It is empty if the edge exists already.
+    """Returns the change that writes an edge into its source's note. It is empty if the edge exists already.
 
     To link to a heading that is no node, give the node around it with that heading's `section`.
     """
@@ -31,7 +31,7 @@ def link_change(graph: Graph, source: Node, edge_type: str, target: Node) -> Cha
 
 
 def unlink_change(graph: Graph, source: Node, edge_type: str, target: Node) -> Change:
-    """Return the change that removes every statement of an edge, in either note. It is empty if there is none."""
+    """Returns the change that removes every statement of an edge, in either note. It is empty if there is none."""
     revision, name = Revision(graph), as_name(edge_type)
     is_part = target.section != graph.node(target.id).section
 
@@ -47,7 +47,7 @@ def unlink_change(graph: Graph, source: Node, edge_type: str, target: Node) -> C
 
 
 def unlink_missing_change(graph: Graph, source: Node, edge_type: str, name: str) -> Change | None:
-    """Return the change that removes a node's edges of a type to a note that is gone, or None if it has none."""
+    """Returns the change that removes a node's edges of a type to a note that is gone, or None if it has none."""
     revision, path, kind = Revision(graph), source.file, _canonical(graph, edge_type)
 
     def dangling(now: Graph) -> list[Statement]:
@@ -66,12 +66,12 @@ def unlink_missing_change(graph: Graph, source: Node, edge_type: str, name: str)
 
 
 def statements_of(graph: Graph, source: Node, edge_type: str, target: Node) -> list[Statement]:
-    """Return the places that state an edge, as written or as its inverse."""
+    """Returns the places that state an edge, as written or as its inverse."""
     return graph.statements_between(source.id, target.id, (edge_type,))
 
 
 def write_edge(revision: Revision, source: Node, spelled: str, target: Node) -> None:
-    """Write an edge into its source's note, unless that states it already. Raises ChangeRefused if it cannot."""
+    """Writes an edge into its source's note, unless that states it already. Raises ChangeRefused if it cannot."""
     vault, path = revision.graph.vault, source.file
     edge_type = _canonical(revision.graph, spelled)
     edge = source.id, edge_type, target.id
@@ -113,13 +113,13 @@ def write_edge(revision: Revision, source: Node, spelled: str, target: Node) -> 
 
 
 def remove_edge(revision: Revision, source: Node, edge_type: str, target: Node, *, only_in: str | None = None) -> None:
-    """Remove every statement of an edge, or those in one note. Raises ChangeRefused if one must stay."""
+    """Removes every statement of an edge, or those in one note. Raises ChangeRefused if one must stay."""
     while stated := [s for s in statements_of(revision.graph, source, edge_type, target) if only_in in (None, s.file)]:
         remove_statement(revision, max(stated))
 
 
 def remove_statement(revision: Revision, statement: Statement, count: Callable[[Graph], int] | None = None) -> None:
-    """Take one statement out of its note. `count` counts its like, if the graph does not have them."""
+    """Takes one statement out of its note. `count` counts its like, if the graph does not have them."""
     path, edge = statement.file, (statement.source, statement.type, statement.target)
     place = f"{path}:{statement.line}"
     if not revision.graph.vault.has_note(path):
@@ -134,14 +134,14 @@ def remove_statement(revision: Revision, statement: Statement, count: Callable[[
 
 
 def _repeated_statuses(graph: Graph, path: str) -> list[str | None]:
-    """Return what each status field of a record means. "Superseded by" can change one that the graph does not show."""
+    """Returns what each status field of a record means. "Superseded by" can change one that the graph does not show."""
     if not graph.vault.record(path):
         return []
     return [place.meaning for place in record_status_places(Verifier(graph.vault).draft(path))]
 
 
 def _equal_statements(graph: Graph, source: Node, edge_type: str, target: Node) -> list[Statement]:
-    """Return the edge's statements, except those that supersede only another part of the target."""
+    """Returns the edge's statements, except those that supersede only another part of the target."""
     stated = statements_of(graph, source, edge_type, target)
     if edge_type not in graph.vault.dictionary.reasons.superseding_edges.forward:
         return stated

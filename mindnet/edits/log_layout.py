@@ -65,14 +65,14 @@ class LogLayout:
         return {row.passage.line: row for row in rows_of(passages, self.draft.lines, self.words)}
 
     def cell(self, row: LogRow, column: int) -> Part:
-        """Return the text of a cell. That of an empty cell is placed after its first space."""
+        """Returns the text of a cell. That of an empty cell is placed after its first space."""
         start, end, text = row.cells[column]
         raw = row.passage.text[start:end]
         start += raw.index(text) if text else len(raw[:1])
         return Part.at(self.draft, row.passage.line, start, start + len(text))
 
     def fields(self, entry: Entry) -> list[FieldLine]:
-        """Return the labelled lines under an entry's heading, outside code and nested lists."""
+        """Returns the labelled lines under an entry's heading, outside code and nested lists."""
         draft, found = self.draft, []
         starts = {line for block in self._blocks_in(entry) for line in range(block[0], block[1] + 1)}
         for number in sorted(starts):
@@ -89,7 +89,7 @@ class LogLayout:
         return [(block.start + 1, block.end) for block in blocks if block.kind.endswith("paragraph")]
 
     def new_field(self, entry: Entry, label: str, value: str, *, lead: str | None = None, first: bool = False) -> Edit:
-        """Return the edit that adds a field after the short ones at an entry's head, or before them if `first`."""
+        """Returns the edit that adds a field after the short ones at an entry's head, or before them if `first`."""
         draft, fields = self.draft, self.fields(entry)
         top = heading_end(draft, entry.section)
         fields = fields if fields and not "".join(draft.lines[top : fields[0].line - 1]).strip() else []
@@ -113,7 +113,7 @@ class LogLayout:
         return line_after(draft, end, text + last.line_break)
 
     def _head(self, fields: list[FieldLine]) -> list[FieldLine]:
-        """Return the first fields, which follow each other and hold short values such as a date."""
+        """Returns the first fields, which follow each other and hold short values such as a date."""
         head: list[FieldLine] = []
         for field, following in zip(fields, [*fields[1:], None], strict=True):
             meaning = self.words.headings.meaning(field.label)
@@ -135,7 +135,7 @@ class LogLayout:
 
 
 def _lead_like(lead: str, label: str) -> str:
-    """Return the start of a field, such as `- **Status:** `, with another label.
+    """Returns the start of a field, such as `- **Status:** `, with another label.
 
     A full stop after the label becomes a colon, since only then is the value parsed.
     """

@@ -25,7 +25,7 @@ _STATUS_WORDS = re.compile(r"[^\W\d_]\w{0,30}+(?:[ -]\w{1,30}+){0,3}")
 
 
 def mark_change(graph: Graph, node: Node, status: str, *, by: Node | None = None, today: date) -> Change:
-    """Return the change that sets a node's status. Parts that are done already are left out, so it may be empty.
+    """Returns the change that sets a node's status. Parts that are done already are left out, so it may be empty.
 
     `by` is the successor. Accepting a node also marks the nodes that it supersedes.
     """
@@ -39,7 +39,7 @@ def mark_change(graph: Graph, node: Node, status: str, *, by: Node | None = None
 
 
 def checked_status(status: str) -> str:
-    """Return the status with single spaces. Raises ChangeRefused if it is not a few words."""
+    """Returns the status with single spaces. Raises ChangeRefused if it is not a few words."""
     status = " ".join(status.split())
     if not _STATUS_WORDS.fullmatch(status):
         raise ChangeRefused(f"{quoted(status)} is no status: a status is one to four words, such as accepted")
@@ -47,7 +47,7 @@ def checked_status(status: str) -> str:
 
 
 def means_fallen(graph: Graph, status: str) -> bool:
-    """Return whether a status is inactive, or is another word for one that is."""
+    """Returns whether a status is inactive, or is another word for one that is."""
     setup = graph.vault.setup
     return as_name(status) in setup.settings.inactive_statuses or as_name(status) in setup.inactive_synonyms
 
@@ -96,7 +96,7 @@ class _Marker:
             self._rows[node.file] = NewStatus(word, by.file if by else None)
 
     def mark_replaced_by(self, node: Node) -> None:
-        """Mark what the node supersedes as superseded, except what has fallen for another reason."""
+        """Marks what the node supersedes as superseded, except what has fallen for another reason."""
         validity = Validity(self._revision.graph)
         replaced = validity.neighbours(self._now(node), validity.lists.superseding_edges, outgoing=True)
         for old in map(validity.graph.node, sorted({other for other, _ in replaced})):
@@ -105,7 +105,7 @@ class _Marker:
                 self.mark(old, SUPERSEDED, node)
 
     def _now(self, node: Node) -> Node:
-        """Return the node as the steps so far have left it. Its line and its section's number may have changed."""
+        """Returns the node as the steps so far have left it. Its line and its section's number may have changed."""
         return self._revision.graph.node(node.id)
 
     def _own_statuses(self, node: Node) -> tuple[str, ...]:
@@ -126,7 +126,7 @@ class _Marker:
         )
 
     def _set_status(self, node: Node, status: str, by: Node | None) -> str:
-        """Write the status at every place where the node states another, or add it. Returns the word that is used."""
+        """Writes the status at every place where the node states another, or adds it. Returns the word that is used."""
         revision, path = self._revision, node.file
         style = StatusStyle(revision, self._now(node), status)
         if style.meaning not in (SUPERSEDED, "deprecated"):
@@ -154,14 +154,14 @@ class _Marker:
         return style.word
 
     def _is_stated(self, node: Node) -> bool:
-        """Return whether the node has a status of its own in any other form than a banner."""
+        """Returns whether the node has a status of its own in any other form than a banner."""
         status = self._revision.graph.outline(node.file).own_statuses.get(node.id)
         # A record's field may hold only a remark, such as "extended by ADR-7".
         is_remark = node.is_record and not self._places(self._revision.graph, node)
         return status is not None and status.form != "banner" and not is_remark
 
     def _drop_successors_from_status(self, node: Node) -> None:
-        """Turn "Superseded by ADR-5" into "Superseded", where that leaves no broken sentence."""
+        """Turns "Superseded by ADR-5" into "Superseded", where that leaves no broken sentence."""
         lines = {place.word.line for place in self._places(self._revision.graph, node)}
         stated = (found for found in self._revision.graph.written_in(node.file) if found.type == SUPERSEDED_BY)
         for statement in sorted(
@@ -174,7 +174,7 @@ class _Marker:
         return status_places(graph, Verifier(graph.vault).draft(node.file), graph.node(node.id))
 
     def _stale(self, graph: Graph, node: Node, style: StatusStyle) -> list[StatusPlace]:
-        """Return the places where the node states a status other than the new one.
+        """Returns the places where the node states a status other than the new one.
 
         If a property lists several values, only those that the new status should replace are returned.
         """
@@ -204,7 +204,7 @@ class _Marker:
         return CannotEdit(node.file, "sets the status", line)
 
     def _check_result(self, node: Node, status: str, by: Node | None) -> None:
-        """Refuse if other text still overrides the new status, and tell the user what may surprise."""
+        """Refuses if other text still overrides the new status, and tells the user what may surprise."""
         graph, notices = self._revision.graph, self._revision.notices
         own, falls = graph.outline(node.file).own_statuses.get(node.id), means_fallen(graph, status)
         if own and not falls and any(means_fallen(graph, name) for name in own.names):

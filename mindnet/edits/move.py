@@ -31,13 +31,13 @@ _SAVED_REPORT = '"mindnet-checksum-'
 
 
 def moved_path(vault: VaultState, old: str, wanted: str) -> str:
-    """Return the wanted path with the note's suffix if it has none, and with its folders as the disk spells them."""
+    """Returns the wanted path with the note's suffix if it has none, and with its folders as the disk spells them."""
     path = wanted if is_note(wanted) else wanted + old.removeprefix(without_suffix(old))
     return FolderSpellings(vault.source).as_on_disk(posixpath.normpath(path))
 
 
 def move_change(vault: VaultState, old: str, new: str) -> Change:
-    """Return the change that gives the note `old` the path `new`. Raises ChangeRefused.
+    """Returns the change that gives the note `old` the path `new`. Raises ChangeRefused.
 
     If an interrupted run has already put the note at `new`, the change finishes that move.
     """
@@ -64,7 +64,7 @@ def _check_place(vault: VaultState, old: str, new: str) -> None:
 
 
 def _refuse_taken_number(after: VaultState, path: str) -> None:
-    """Refuse a number that another record has, since no one could then tell which of the two a mention means."""
+    """Refuses a number that another record has, since no one could then tell which of the two a mention means."""
     if (record := after.record(path)) and record.namesakes:
         raise ChangeRefused(f"{record.namesakes[0]} has that number already")
 
@@ -116,7 +116,7 @@ class _Mover:
         return self._verifier.draft(path)
 
     def _drafts(self, paths: Iterable[str]) -> list[Draft]:
-        """Return the notes that can be read. If another has a link to the moved note, the verifier refuses."""
+        """Returns the notes that can be read. If another has a link to the moved note, the verifier refuses."""
         drafts = []
         for path in sorted(set(paths) - {self._new, *self.generated}):
             with suppress(ChangeRefused):
@@ -124,7 +124,7 @@ class _Mover:
         return drafts
 
     def _leftovers(self, after: VaultState) -> Iterable[str]:
-        """Yield a notice for what still names the note and is no link, such as a query, a base or a site's menu."""
+        """Yields a notice for what still names the note and is no link, such as a query, a base or a site's menu."""
         name, file = re.escape(note_name(self._old)), posixpath.basename(self._old)
         is_name_gone = not after.resolver.files_named(file)
         in_notes = rf"""(?:\[\[|\blink\(["'])(?:[^\[\]|\n]*/)?{name}(?:\.md)?[\]|#\\"']""" if is_name_gone else r"(?!)"
@@ -151,7 +151,7 @@ class _Mover:
         return texts
 
     def _unindexed(self) -> Iterable[str]:
-        """Yield the files whose links to the note no index lists: HTML links, link definitions, and canvases."""
+        """Yields the files whose links to the note no index lists: HTML links, link definitions, and canvases."""
         vault = self._vault
         yield from (path for path, text in self._naming.items() if is_note(path) and _HAS_ADDRESS.search(text))
         for path in (path for path in vault.attachments if path.endswith(CANVAS)):
@@ -160,7 +160,7 @@ class _Mover:
                 yield path
 
     def _replace_in(self, paths: set[str], after: VaultState) -> dict[str, list[Replacement]]:
-        """Return the replacements for each of these notes, and keep the notes as those leave them."""
+        """Returns the replacements for each of these notes, and keeps the notes as those leave them."""
         relinker, replaced = Relinker(self._vault, after, {self._old: self._new}), {}
         self._edited = {}
         digits = self._record_move.digits if self._record_move else ""
@@ -176,7 +176,7 @@ class _Mover:
         return replaced
 
     def _note_edits(self, path: str, replacements: list[Replacement]) -> list[NoteEdit]:
-        """Return a note's edits. They may rename what the note states, but neither add nor remove anything."""
+        """Returns a note's edits. They may rename what the note states, but neither add nor remove anything."""
         old, new = self._draft(path), self._edited[path]
         edits = old.note_edits((_as_edit(old, one) for one in replacements), new)
         if Counter(map(_unnamed, edits[0].adds)) != Counter(map(_unnamed, edits[0].removes)):
@@ -190,7 +190,7 @@ class _Mover:
 
 
 def _unnamed(fact: Fact) -> Fact:
-    """Return a fact without the part that may hold a note's name or number."""
+    """Returns a fact without the part that may hold a note's name or number."""
     if fact.kind == "property":
         return fact._replace(value=None)
     return fact._replace(name="") if fact.kind in ("link", "relation", "heading") else fact
@@ -201,7 +201,7 @@ def _headings(draft: Draft) -> list[str]:
 
 
 def _without_overlaps(draft: Draft, replacements: list[Replacement]) -> list[Replacement]:
-    """Return the replacements that change something, in order. Of two that overlap, the one that starts first stays."""
+    """Returns the replacements that change something, in order. Of two that overlap, the earlier one stays."""
     kept: list[Replacement] = []
     for one in sorted(replacements, key=lambda one: one.start):
         if draft.text[one.start : one.end] != one.text and (not kept or kept[-1].end <= one.start):
@@ -210,7 +210,7 @@ def _without_overlaps(draft: Draft, replacements: list[Replacement]) -> list[Rep
 
 
 def _with_row_moved(draft: Draft, replacements: list[Replacement], move: RowMove) -> list[Replacement]:
-    """Return the replacements with an index row moved: it is deleted, and inserted with its own edits applied."""
+    """Returns the replacements with an index row moved: it is deleted, and inserted with its own edits applied."""
     start, end = draft.offset(move.lines.start, 0), draft.offset(*draft.end_of(move.lines[-1]))
     inside, row = [one for one in replacements if start <= one.start < end], draft.text[start:end]
     for one in reversed(inside):

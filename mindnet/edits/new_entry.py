@@ -38,13 +38,13 @@ def entry_titled(log: Log, title: str) -> Entry | None:
 
 
 def states_statuses(draft: Draft) -> bool:
-    """Return whether most of the log's latest entries have a status."""
+    """Returns whether most of the log's latest entries have a status."""
     latest = LogLayout(draft).latest
     return 2 * sum(entry.status is not None for entry in latest) > len(latest)
 
 
 def new_entry(graph: Graph, path: str, title: str, status: str | None, today: date) -> tuple[Change, str]:
-    """Return the change that adds an entry, and the id of its node. Raises ChangeRefused.
+    """Returns the change that adds an entry, and the id of its node. Raises ChangeRefused.
 
     The entry has `status` if the others have a field or a column for it.
     """
@@ -67,7 +67,7 @@ def new_entry(graph: Graph, path: str, title: str, status: str | None, today: da
 
 
 def next_id(draft: Draft, log: Log, latest: str) -> str:
-    """Return the next free id with the prefix of `latest`, such as D-13, counting the log on every git branch."""
+    """Returns the next free id with the prefix of `latest`, such as D-13, counting the log on every git branch."""
     found = re.fullmatch(r"(?P<series>.*?)(?P<digits>\d+)\D*", latest)
     assert found is not None
     vault, series = draft.vault, id_key(found["series"])
@@ -98,7 +98,7 @@ class _EntryWriter:
         self._id = next_id(self._draft, self._log, latest.id) if latest.id else ""
 
     def edits(self) -> Iterator[Edit]:
-        """Yield the edit that adds the entry, and that which adds its row to a table of all entries."""
+        """Yields the edit that adds the entry, and that which adds its row to a table of all entries."""
         latest = self._models[0]
         alike = [entry for entry in self._log.entries if self._log.is_row(entry) == self._is_row]
         if self._is_row:
@@ -111,11 +111,11 @@ class _EntryWriter:
             yield self._row_beside(own.passage.line, is_first=own is summary[0])
 
     def _comes_first(self, entries: list[Entry]) -> bool:
-        """Return whether the log has its latest entry at the top."""
+        """Returns whether the log has its latest entry at the top."""
         return len(entries) > 1 and self._models[0] is entries[0]
 
     def _row_beside(self, line: int, *, is_first: bool) -> Edit:
-        """Return the edit that adds a row above this one, or at the end of its table."""
+        """Returns the edit that adds a row above this one, or at the end of its table."""
         rows, text = self._layout.rows, self._row(self._layout.rows[line])
         if is_first:
             return Edit.insert(f"{text}\n", at=(line, 0))
@@ -148,7 +148,7 @@ class _EntryWriter:
         return markup + self._id + markup[::-1] if model_id in model else self._id
 
     def _value(self, label: str, example: str) -> str:
-        """Return the new entry's value for a field or a column: its status, today's date, or nothing."""
+        """Returns the new entry's value for a field or a column: its status, today's date, or nothing."""
         if self._layout.words.is_status_label(label):
             is_dated = self._status and re.match(r"[^(]{1,30}\(\d", example) and dates_in(example[:50])
             return f"{self._status} ({date_like([example], self._today)})" if is_dated else self._status
@@ -183,7 +183,7 @@ class _EntryWriter:
         return above > 0 and HORIZONTAL_RULE.fullmatch(self._draft.lines[above - 1]) is not None
 
     def _end_of(self, entry: Entry) -> int:
-        """Return the last line of an entry's text, without a closing rule and the log's footer below that."""
+        """Returns the last line of an entry's text, without a closing rule and the log's footer below that."""
         lines = self._draft.lines
         filled = [at for at in range(entry.line, entry.last_line + 1) if lines[at - 1].strip()]
         rules = [
@@ -194,7 +194,7 @@ class _EntryWriter:
         return last_text_line(self._draft, rules[0]) if rules else filled[-1]
 
     def _heading(self) -> str:
-        """Return the heading, with its id, title and date where most of the latest entries have theirs."""
+        """Returns the heading, with its id, title and date where most of the latest entries have theirs."""
         forms, days = list[str](), list[str]()
         for entry in self._models:
             line = self._draft.lines[entry.line - 1].rstrip()
@@ -211,7 +211,7 @@ class _EntryWriter:
         return form.replace(_ID, self._id).replace(_DATE, date_like(days, self._today)).replace(_TITLE, self._title)
 
     def _body(self) -> str:
-        """Return the fields and sub-headings of the log's template, or else those that most latest entries have."""
+        """Returns the fields and sub-headings of the log's template, or else those that most latest entries have."""
         if template := self._template():
             # A formatter sets the entries' headings off by a blank line, and leaves the code block alone.
             below = self._draft.lines[self._models[0].line : self._models[0].last_line]
@@ -224,7 +224,7 @@ class _EntryWriter:
         return "".join(text for name, text in model.items() if name in usual).rstrip(" \\")
 
     def _template(self) -> list[str]:
-        """Return the fields, sub-headings and blank lines of a code block that starts like "## D-NNN: Title"."""
+        """Returns the fields, sub-headings and blank lines of a code block that starts like "## D-NNN: Title"."""
         heading = re.compile(rf"#++ \W*+{re.escape(self._log.prefix)}[-_ ]?\W?(?:n+|x+|#+)(?!\w)", re.IGNORECASE)
         fences = (block for block in body_blocks(self._draft.text, without=()) if block.kind == "fence")
         for lines in (self._draft.lines[block.start + 1 : block.end - 1] for block in fences if self._log.prefix):
@@ -234,7 +234,7 @@ class _EntryWriter:
         return []
 
     def _is_form(self, line: str) -> bool:
-        """Return whether a line of the log's template goes into a new entry: a heading, a blank or a wanted field."""
+        """Returns whether a line of the log's template goes into a new entry: a heading, a blank or a wanted field."""
         if field := FIELD.fullmatch(line):
             return self._is_wanted(phrase_of(field["label"]))
         return line.startswith("#") or not line.strip()
@@ -244,7 +244,7 @@ class _EntryWriter:
         return label not in words.relations.whole and (bool(self._status) or not words.is_status_label(label))
 
     def _skeleton(self, entry: Entry) -> dict[str, str]:
-        """Map the name of each field and sub-heading of an entry to its text in a new entry."""
+        """Maps the name of each field and sub-heading of an entry to its text in a new entry."""
         layout, lines, found = self._layout, self._draft.lines, dict[int, tuple[str, str]]()
         for field in layout.fields(entry):
             pieces = _BETWEEN_FIELDS.split(lines[field.line - 1].removesuffix(field.line_break))

@@ -44,7 +44,7 @@ class FolderSpellings:
         self._spellings: dict[str, dict[str, str]] = {}
 
     def as_on_disk(self, path: str) -> str:
-        """Return the path with each folder in its existing spelling, as some disks cannot hold `a/` beside `A/`."""
+        """Returns the path with each folder in its existing spelling, as some disks cannot hold `a/` beside `A/`."""
         *parts, name = path.split("/")
         folder = ""
         for part in parts:
@@ -65,7 +65,7 @@ class NoteCreator:
         self.as_on_disk = FolderSpellings(vault.source).as_on_disk
 
     def path_for(self, name: str, source: str) -> str:
-        """Return where Obsidian would create the note that a link in `source` names. Raises ChangeRefused."""
+        """Returns where Obsidian would create the note that a link in `source` names. Raises ChangeRefused."""
         name = nfc(name if is_note(name) else f"{name}.md")
         folder = posixpath.dirname(source) if name.startswith(("./", "../")) else ""
         if "/" not in name:
@@ -83,14 +83,14 @@ class NoteCreator:
         return path
 
     def default_folder(self, source: str = "") -> str:
-        """Return the folder in which Obsidian creates a note while the note `source` is open."""
+        """Returns the folder in which Obsidian creates a note while the note `source` is open."""
         location = self._app.get("newFileLocation")
         if location == "folder":
             return self._chosen_folder().removesuffix(".")
         return posixpath.dirname(source) if location == "current" else ""
 
     def text_for(self, path: str, node_type: str, title: str | None = None) -> str:
-        """Return the filled template. Without a title, the note's name is used."""
+        """Returns the filled template. Without a title, the note's name is used."""
         identity = f"{self._today:%Y%m%d}-{sha256(_as_bytes(path)).hexdigest()[:8]}"
         values = {"title": title or note_name(path), "type": node_type, "date": self._today.isoformat(), "id": identity}
         in_body = values | {"title": as_heading(title)} if title else values
@@ -100,7 +100,7 @@ class NoteCreator:
         return "\n".join([*head, *(_filled(line, in_body, is_yaml=False) for line in lines[properties:])])
 
     def create(self, path: str, types: Counter[str], *, called: str = "the note", heading: str | None = None) -> Change:
-        """Return the change that creates a note from the template. Its type is the commonest in `types`."""
+        """Returns the change that creates a note from the template. Its type is the commonest in `types`."""
         node_type = max(types, key=lambda name: types[name], default="")
         text = self.text_for(path, node_type)
         file = NewFile(self.as_on_disk(path), text)
@@ -109,7 +109,7 @@ class NoteCreator:
         return Change(f"create {called}" + (f" with the type {node_type}" if node_type else ""), new_files=(file,))
 
     def _template_in(self, folder: str) -> str:
-        """Return the vault's own template, or else the built-in one with its type where this folder's notes have it."""
+        """Returns the vault's own template, or else the built-in one with the type placed as in this folder."""
         if self._own_template is not None:
             return self._own_template
         if folder not in self._templates:
@@ -127,7 +127,7 @@ class NoteCreator:
         return folder
 
     def _check_links(self, name: str, source: str, path: str) -> None:
-        """Refuse a path that the link would miss, or that would capture links to another note."""
+        """Refuses a path that the link would miss, or that would capture links to another note."""
         vault = self._vault
         namesakes = vault.resolver.files_named(path)
         then = Resolver([*namesakes, path], self._vault.names.suffixes)
@@ -144,13 +144,13 @@ class NoteCreator:
 
 
 def notes_in(vault: VaultState, folder: str) -> list[str]:
-    """Return the included notes that lie directly in a folder."""
+    """Returns the included notes that lie directly in a folder."""
     below = paths_in(folder, vault.notes.included_paths)
     return [path for path in below if path.rpartition("/")[0] == folder]
 
 
 def check_new_path(vault: VaultState, path: str) -> None:
-    """Raise ChangeRefused if the path leaves the vault, or a new name in it is not valid on every system."""
+    """Raises ChangeRefused if the path leaves the vault, or a new name in it is not valid on every system."""
     if leads_outside(vault.source, path):
         raise ChangeRefused("it would lie outside the vault")
     missing = [folder for folder in folders_around(posixpath.dirname(path)) if not vault.source.is_folder(folder)]
@@ -171,7 +171,7 @@ def _is_portable(path: str) -> bool:
 
 
 def _filled(line: str, values: dict[str, str], *, is_yaml: bool) -> str:
-    """Return a template's line with its placeholders filled in, quoted as YAML needs in the properties."""
+    """Returns a template's line with its placeholders filled in, quoted as YAML needs in the properties."""
 
     def value(found: re.Match[str]) -> str:
         text, before = values[found[1]], line[: found.start()]
@@ -201,7 +201,7 @@ def _own_template(vault: VaultState) -> str | None:
 
 
 def suggested_types(graph: Graph, edge: ResolvedLink) -> Counter[str]:
-    """Count how often the chain templates, or else the schema, expect each node type at this edge's missing target."""
+    """Counts how often the chain templates, or else the schema, expect each node type at this edge's missing target."""
     votes: Counter[str] = Counter()
     if not (edge_type := edge.type):
         return votes

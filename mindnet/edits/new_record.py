@@ -49,7 +49,7 @@ class RecordCreator:
         self._template = find_template(vault, folder, collection.folder, self._samples)
 
     def create(self, title: str, status: str | None) -> Change:
-        """Return the change that creates a record. Without a status, it is proposed. Raises ChangeRefused."""
+        """Returns the change that creates a record. Without a status, it is proposed. Raises ChangeRefused."""
         typed, path = self.status_for(status), self._path_for(title)
         draft = self._draft(path, title, typed, ("", ""))
         after = vault_after(self._vault, [draft])
@@ -71,7 +71,7 @@ class RecordCreator:
         return record_path(self._like, self._series, f"on {title}", self._digits, self._today) if is_misread else path
 
     def _sample_link_removals(self, after: VaultState, draft: Draft) -> Iterator[Edit]:
-        """Yield the edits that take out the template's links that lead nowhere, unless the records have them too."""
+        """Yields the edits that take out the template's links that lead nowhere, unless the records have them too."""
         usual = {link.written for sample in self._samples.recent for link in sample.note.on_github().links}
         end = 0, 0
         for link in after.notes.in_style(draft.note).links:
@@ -88,7 +88,7 @@ class RecordCreator:
                 yield Edit.delete(f"{line}\n", at=(link.line, 0))
 
     def record_titled(self, title: str) -> Record | None:
-        """Return the record of this collection that has the title, whatever its number."""
+        """Returns the record of this collection that has the title, whatever its number."""
         words = title_after_number(self._path_for(title))
         for record in self._collection.records:
             # A record without a title is known by its file's name.
@@ -104,7 +104,7 @@ class RecordCreator:
         return own is not None and new is not None and own <= new
 
     def _titles(self, record: Record) -> set[str]:
-        """Return the keys of a record's titles, each also without the number or the words that lead it."""
+        """Returns the keys of a record's titles, each also without the number or the words that lead it."""
         note = self._vault.note(record.path)
         titles = [*note.values("title"), *([note.sections[1].heading] if note.title or record.parsed.has_title else [])]
         keys = set(map(title_key, titles))
@@ -149,7 +149,7 @@ class RecordCreator:
         return Draft(self._vault, on_disk, None, data, parse_note(text))
 
     def _status_like(self, example: str, status: str, symbols: tuple[str, str]) -> str:
-        """Return the status with the case, markup and date that another record's has."""
+        """Returns the status with the case, markup and date that another record's has."""
         meanings = self._words.statuses.whole
         if not (found := _STATUS.match(example)):
             return status.capitalize().join(symbols)

@@ -34,7 +34,7 @@ def new_typed_note(
     near: str = "",
     body: str = "",
 ) -> Change:
-    """Return the change that creates a note, named as its neighbours are. Raises ChangeRefused.
+    """Returns the change that creates a note, named as its neighbours are. Raises ChangeRefused.
 
     Without a `folder`, it goes where Obsidian would put it while the note `near` is open.
     """
@@ -52,7 +52,7 @@ def new_typed_note(
 
 
 def _with_type(text: str, node_type: str) -> str:
-    """Set the type, unless the template has."""
+    """Sets the type, unless the template has."""
     if node_type in parse_note(text).values("type"):
         return text
     try:

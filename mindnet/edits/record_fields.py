@@ -52,7 +52,7 @@ class FieldValues:
         self.has_words_in_name = not new.digits or not new.name.endswith(new.digits)
 
     def own(self, field: HeadField) -> str | None:
-        """Return the new record's status, date, name, title or number, if the field is for one of these."""
+        """Returns the new record's status, date, name, title or number, if the field is for one of these."""
         new, others = self._new, self._samples.fields_like(field)
         sample, example = others[0] if others else (None, field)
         if self._words.headings.meaning(field.label) == STATUS:
@@ -77,14 +77,14 @@ class FieldValues:
         return None
 
     def from_template(self, template: Sample, field: HeadField) -> str | None:
-        """Return what the template has, unless that is a sample of a relation, or code for another program."""
+        """Returns what the template has, unless that is a sample of a relation, or code for another program."""
         value = template.text_of(field)
         if self._words.relations.meaning(field.label) and not NO_VALUE.fullmatch(value.strip()):
             return self._usual_nothing(field)
         return "" if "<%" in value else self.with_tokens_filled(value, is_yaml=field.form == "property")
 
     def from_record(self, model: Sample, field: HeadField) -> str | None:
-        """Return the value that all records share, or an empty one, or None if most records lack the field."""
+        """Returns the value that all records share, or an empty one, or None if most records lack the field."""
         value, others = model.text_of(field), self._samples.fields_like(field)
         if field.label == "type":
             return value
@@ -103,7 +103,7 @@ class FieldValues:
         return (is_often_empty and self._usual_nothing(field)) or ""
 
     def heading(self, in_template: str) -> str:
-        """Return the text of the first heading, in the form of the records' titles or else of the template's."""
+        """Returns the text of the first heading, in the form of the records' titles or else of the template's."""
         title = as_heading(self._new.title)
         if titles := [(sample, sample.title) for sample in self._samples.recent if sample.heading]:
             return self._lead(titles) + title
@@ -121,12 +121,12 @@ class FieldValues:
         return yaml_text(filled.strip("\"'")) if is_yaml and filled != text else filled
 
     def _usual_nothing(self, field: HeadField) -> str | None:
-        """Return how the records say that this field has no value, such as "N/A", or None if none does."""
+        """Returns how the records say that this field has no value, such as "N/A", or None if none does."""
         values = (sample.text_of(same) for sample, same in self._samples.fields_like(field))
         return commonest(filter(NO_VALUE.fullmatch, values), None)
 
     def _lead(self, titles: list[tuple[Sample, str]]) -> str:
-        """Return the new title's prefix: the number, date or words that most of these titles start with, updated."""
+        """Returns the new title's prefix: the number, date or words that most of these titles start with, updated."""
         numbered = [found for sample, text in titles if (found := sample.number_in(text))]
         if self._new.digits and numbered and 2 * len(numbered) >= len(titles):
             return f"{commonest(map(self._renumbered, numbered), '').rstrip()} "
@@ -139,13 +139,13 @@ class FieldValues:
         return lead if self._samples.is_usual(leads.count(lead), least=2) else ""
 
     def _renumbered(self, found: re.Match[str]) -> str:
-        """Return the text of a match of `leading_number` with the new number."""
+        """Returns the text of a match of `leading_number` with the new number."""
         digits = self._new.digits.lstrip("0").zfill(len(found[1]))
         return found[0][: found.start(1)] + digits + found[0][found.end(1) :]
 
 
 def _first_word(field: HeadField) -> str:
-    """Return the first word of a template's status, in the case that it shows. A property's is lower by default."""
+    """Returns the first word of a template's status, in the case that it shows. A property's is lower by default."""
     found = re.search(r"[^\W\d_]+", field.value)
     if found and found[0].lower() != STATUS:
         return found[0]

@@ -33,7 +33,7 @@ class RelationLayout(NamedTuple):
     section: str = ""
 
     def relabelled(self, label: str) -> "RelationLayout":
-        """Return the layout with another label, in the same case and with the same mark between its words."""
+        """Returns the layout with another label, in the same case and with the same mark between its words."""
         # An emoji belongs to the old label.
         return self._replace(before=relabelled(re.sub(r"[^\w\s!-~]++ ?", "", self.before), label))
 
@@ -67,7 +67,7 @@ class StatedRelation(NamedTuple):
 
 
 def stated_relations(graph: Graph, draft: Draft, record: Record, relation_type: str) -> Iterator[StatedRelation]:
-    """Yield each place where the record states a whole relation of this type to another record."""
+    """Yields each place where the record states a whole relation of this type to another record."""
     edge_type = graph.vault.dictionary.vocabulary.canonical(relation_type)
     targets = {found[1:3]: found.target for found in graph.written_in(record.path) if found.type == edge_type}
     for relation in record.parsed.relations:
@@ -81,7 +81,7 @@ def stated_relations(graph: Graph, draft: Draft, record: Record, relation_type: 
 
 
 def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits | None:
-    """Return how the record's neighbours state relations of this type, or None if none does."""
+    """Returns how the record's neighbours state relations of this type, or None if none does."""
     having = (other for other in neighbours(record) if any(r.type == relation_type for r in other.parsed.relations))
     stated = (
         list(stated_relations(revision.graph, draft, other, relation_type))
@@ -103,7 +103,7 @@ def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits 
 
 
 def usual_empty_value(revision: Revision, record: Record, label: str) -> str | None:
-    """Return what the record's neighbours write after this label to say "none", if any of them keeps it empty."""
+    """Returns what the record's neighbours write after this label to say "none", if any of them keeps it empty."""
     for draft in model_drafts(revision, neighbours(record)):
         for field in filter(None, map(EMPTY_FIELD.fullmatch, draft.lines[:_HEAD_LINES])):
             if field["value"] and field["label"].split() == label.split():

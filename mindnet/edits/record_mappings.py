@@ -23,7 +23,7 @@ _LIST = re.compile(
 
 
 def mapping_additions(revision: Revision, record: Record, label: str, target: str) -> Iterator[Edit]:
-    """Yield the edit that adds a mapping, if this record or the nearest ones with relations have such a list."""
+    """Yields the edit that adds a mapping, if this record or the nearest ones with relations have such a list."""
     draft, other = revision.draft(record.path), revision.graph.vault.record(target)
     related = (found for found in (record, *neighbours(record)) if found.parsed.relations)
     lists = map(_list_in, model_drafts(revision, related))
@@ -37,7 +37,7 @@ def mapping_additions(revision: Revision, record: Record, label: str, target: st
 
 
 def mapping_removals(draft: Draft, line: int) -> Iterator[Edit]:
-    """Yield the edit that removes the mapping that starts on this line, with its list if it is the only one."""
+    """Yields the edit that removes the mapping that starts on this line, with its list if it is the only one."""
     if is_property_line(draft, line) and re.match(r" *+- ++target:", draft.lines[line - 1]):
         last = last_line_of(draft, line)
         is_only = draft.lines[line - 2].rstrip().endswith(":") and last_line_of(draft, line - 1) == last

@@ -28,7 +28,7 @@ _SERIAL = re.compile(r"([-_])(\d{2,4})(?![^\W_])")
 
 
 def series_in(collection: RecordCollection, folder: str) -> list[Record]:
-    """Return the records that a new one in this folder follows, the latest last.
+    """Returns the records that a new one in this folder follows, the latest last.
 
     They are those with the folder's usual kind of name. A folder without records follows the whole collection.
     """
@@ -47,7 +47,7 @@ def _kind_of_name(record: Record) -> tuple[tuple[str, ...], bool] | None:
 
 
 def next_digits(vault: VaultState, collection: RecordCollection, like: str) -> str:
-    """Return the next free number in the sequence of the record `like`, with its padding. Every git branch counts."""
+    """Returns the next free number in the sequence of the record `like`, with its padding. Every git branch counts."""
     own, names = record_name(like) or RecordName((), "0"), _names_on_all_branches(vault, collection, like)
     first = max(numbers_counted_with(names | {like: own}, like).values(), default=0) + 1
     # From 1900 on, the numbers look like years and are not counted.
@@ -65,14 +65,14 @@ def _names_on_all_branches(vault: VaultState, collection: RecordCollection, like
 
 
 def branches_of(vault: VaultState) -> Branches | None:
-    """Return the branches of the vault's repository, or None if it has none that git can read."""
+    """Returns the branches of the vault's repository, or None if it has none that git can read."""
     with suppress(GitError):
         return Branches(vault.root) if vault.setup.repository else None
     return None
 
 
 def unread_branches(vault: VaultState) -> tuple[str, ...]:
-    """Return a notice if the vault is in a repository whose branches cannot be read."""
+    """Returns a notice if the vault is in a repository whose branches cannot be read."""
     is_unread = vault.setup.repository and not branches_of(vault)
     return ("git cannot read this repository, so another branch may have the same number.",) if is_unread else ()
 
@@ -84,7 +84,7 @@ def is_dated(name: RecordName, collection: RecordCollection) -> bool:
 
 
 def next_stamp(vault: VaultState, collection: RecordCollection, like: str, today: date) -> str:
-    """Return today's year, month or day in the format of the record name `like`, with any serial: "2026-004"."""
+    """Returns today's year, month or day in the format of the record name `like`, with any serial: "2026-004"."""
     own, names = record_name(like) or RecordName((), ""), _names_on_all_branches(vault, collection, like)
     has_century = own.digits.startswith(("19", "20")) and own.digits[4:] <= "12"
     stamp = today.strftime("%Y%m"[: len(own.digits) - 2] if has_century else "%y%m%d")
@@ -96,7 +96,7 @@ def next_stamp(vault: VaultState, collection: RecordCollection, like: str, today
 
 
 def folder_for_successor(record: Record) -> str:
-    """Return the folder for a record's successor: the record's own, or the collection's if the record is archived.
+    """Returns the folder for a record's successor: the record's own, or the collection's if the record is archived.
 
     A sub-folder counts as an archive if all later numbers are in the collection's top folder.
     """
@@ -110,7 +110,7 @@ def folder_for_successor(record: Record) -> str:
 
 
 def name_to_follow(series: list[Record], folder: str) -> str:
-    """Return the path of a record in this folder whose name a new one should look like."""
+    """Returns the path of a record in this folder whose name a new one should look like."""
     if not series:
         return posixpath.join(folder, _FIRST_NAME)
     widths = Counter(len(record.name.digits) for record in series[-RECENT:] if record.name)
@@ -120,13 +120,13 @@ def name_to_follow(series: list[Record], folder: str) -> str:
 
 
 def with_number(path: str, digits: str) -> str:
-    """Return a record's path with another number."""
+    """Returns a record's path with another number."""
     parts = name_parts(naming_path(path).rpartition("/")[2])
     return _renamed(path, parts.prefix + digits + parts.rest) if parts else path
 
 
 def record_path(like: str, series: list[Record], title: str, digits: str, today: date) -> str:
-    """Return the path of a new record, with the prefix, the number or date, and the kind of title that `like` has."""
+    """Returns the path of a new record, with the prefix, the number or date, and the kind of title that `like` has."""
     names = [naming_path(record.path).rpartition("/")[2] for record in series[-RECENT:]]
     if not (parts := name_parts(naming_path(like).rpartition("/")[2])) or not record_name(like):
         return _renamed(like, slug(title, names) or "decision")
@@ -142,7 +142,7 @@ def record_path(like: str, series: list[Record], title: str, digits: str, today:
 
 
 def _renamed(path: str, name: str) -> str:
-    """Return the path with another name for the record, which may be the name of a folder that it has to itself."""
+    """Returns the path with another name for the record, which may be the name of a folder that it has to itself."""
     old = naming_path(path)
     rest = path.removeprefix(old).replace(f"/{posixpath.basename(old)}.", f"/{name}.")
     return posixpath.join(home_of(path), name + rest)

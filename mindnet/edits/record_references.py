@@ -43,7 +43,7 @@ class ReferenceStyle(NamedTuple):
     suffix: str | None = None
 
     def text(self, vault: VaultState, source: str, target: str) -> str | None:
-        """Return the reference to `target` for the note `source`, or None if it cannot be named in this style."""
+        """Returns the reference to `target` for the note `source`, or None if it cannot be named in this style."""
         style, record = NoteStyle(vault, source), vault.record(target)
         if self.form == "wikilink":
             name = style.wiki_target(target)
@@ -70,7 +70,7 @@ class ReferenceStyle(NamedTuple):
 
 
 def style_of(text: str, target: Record) -> ReferenceStyle | None:
-    """Return the style of a text that names this record, or None if it shows none that could be followed."""
+    """Returns the style of a text that names this record, or None if it shows none that could be followed."""
     if text.startswith("[["):
         return ReferenceStyle("", form="wikilink")
     link = link_parts(text)
@@ -102,12 +102,12 @@ def _label_format(label: str, target: Record) -> tuple[str, int | None]:
 
 
 def _prefix_of(path: str) -> str:
-    """Return what stands before the number in a record's file name."""
+    """Returns what stands before the number in a record's file name."""
     return re.split(r"\d", posixpath.basename(naming_path(path)), maxsplit=1)[0]
 
 
 def title_section(draft: Draft, record: Record) -> int:
-    """Return the number of the section that holds a record's title, or 0 if it has none."""
+    """Returns the number of the section that holds a record's title, or 0 if it has none."""
     sections = draft.note.sections
     return int(record.parsed.has_title or (len(sections) > 1 and sections[1].level == 1))
 
@@ -120,14 +120,14 @@ def _heading_of(vault: VaultState, path: str) -> str:
 
 
 def neighbours(record: Record) -> list[Record]:
-    """Return the other records of the collection, the nearest in the order of their paths first."""
+    """Returns the other records of the collection, the nearest in the order of their paths first."""
     records = sorted(record.collection.records, key=lambda other: other.path)
     own = next(at for at, other in enumerate(records) if other.path == record.path)
     return [other for at, other in sorted(enumerate(records), key=lambda pair: abs(pair[0] - own))[1:]]
 
 
 def readable(revision: Revision, records: Iterable[Record]) -> Iterator[tuple[Record, Draft]]:
-    """Yield each record with its text, skipping any that cannot be read now."""
+    """Yields each record with its text, skipping any that cannot be read now."""
     for record in records:
         try:
             yield record, revision.draft(record.path)
@@ -136,12 +136,12 @@ def readable(revision: Revision, records: Iterable[Record]) -> Iterator[tuple[Re
 
 
 def model_drafts(revision: Revision, records: Iterable[Record]) -> Iterator[Draft]:
-    """Yield the texts of the first `MOST_MODELS` of these records that can be read."""
+    """Yields the texts of the first `MOST_MODELS` of these records that can be read."""
     return (draft for _, draft in islice(readable(revision, records), MOST_MODELS))
 
 
 def link_styles(revision: Revision, record: Record) -> Iterator[ReferenceStyle]:
-    """Yield the commonest style of the links between nearby records, and then a plain link that always works."""
+    """Yields the commonest style of the links between nearby records, and then a plain link that always works."""
     vault, counts = revision.graph.vault, Counter[ReferenceStyle]()
     linking = (other for other in (record, *neighbours(record)) if vault.note(other.path).links)
     for other, draft in readable(revision, linking):

@@ -42,7 +42,7 @@ _LINE_BREAK = re.compile(r"(?:  |\\|<br ?/?>)$")
 
 
 def relation_type_of(revision: Revision, edge_type: str) -> str | None:
-    """Return the relation that records have words for and that means this edge type, if there is one."""
+    """Returns the relation that records have words for and that means this edge type, if there is one."""
     vault = revision.graph.vault
     types = dict.fromkeys(vault.setup.records.words().relations.whole.values())
     return next((name for name in types if vault.dictionary.vocabulary.canonical(name) == edge_type), None)
@@ -64,7 +64,7 @@ class RelationWriter:
         return f"{self._label.capitalize()} {next(self._references(()), self._target)}"
 
     def write(self, goal: Callable[[], Goal]) -> bool:
-        """Write the relation, and return whether that worked. `goal` is called for a fresh `Goal` before each edit."""
+        """Writes the relation, and returns whether that worked. Each edit calls `goal` for a fresh `Goal`."""
         habits, revision, path = self._habits, self._revision, self._path
         places = self._status_places()
         in_body = any(not place.is_property for place in places)
@@ -124,7 +124,7 @@ class RelationWriter:
         return None if habit is None or habit.layout == "status" else habit
 
     def _references(self, styles: Iterable[ReferenceStyle | None]) -> Iterator[str]:
-        """Yield the ways to name the target: in these styles, and then as the collection's links do."""
+        """Yields the ways to name the target: in these styles, and then as the collection's links do."""
         if self._entry_id:
             yield self._entry_id
             return
@@ -138,7 +138,7 @@ class RelationWriter:
         return habit.styles if habit else ()
 
     def _in_own_field(self, *, is_property: bool) -> Iterator[Edit]:
-        """Yield edits that add the target to a list that the record has for this relation, or fill an empty field."""
+        """Yields edits that add the target to a list that the record has for this relation, or fill an empty field."""
         draft = self._draft
         own = stated_relations(self._revision.graph, draft, self._record, self._type)
         stated = [found for found in own if found.is_property == is_property]
@@ -177,11 +177,11 @@ class RelationWriter:
                 yield part.followed_by(f", {text}")
 
     def _is_field(self, habit: Habit | None) -> bool:
-        """Return whether the neighbours have a field of its own for the relation, and keep it out of the status."""
+        """Returns whether the neighbours have a field of its own for the relation, and keep it out of the status."""
         return bool(habit and isinstance(habit.layout, RelationLayout) and re.search(r"[:|]", habit.layout.before))
 
     def _in_status(self, habit: Habit | None, *, is_property: bool) -> Iterator[Edit]:
-        """Yield edits that turn "Superseded" into "Superseded by" and the target."""
+        """Yields edits that turn "Superseded" into "Superseded by" and the target."""
         places = [place for place in self._status_places() if place.is_property == is_property]
         for text in self._references(habit.styles if habit else ()) if places else ():
             yield from successor_after_status(places, text, self._words)
@@ -219,7 +219,7 @@ class RelationWriter:
 
 
 def successor_after_status(places: list[StatusPlace], successor: str, words: RecordWords) -> Iterator[Edit]:
-    """Yield, for each place that says "Superseded" or the like, the edit that adds "by" and the successor."""
+    """Yields, for each place that says "Superseded" or the like, the edit that adds "by" and the successor."""
     phrases = [phrase for phrase, meant in words.relations.whole.items() if meant == SUPERSEDED_BY]
     for word in (place.word for place in places):
         lead = f"{phrase_of(word.text)} "
@@ -234,7 +234,7 @@ def _leads_a_list(draft: Draft, line: int) -> bool:
 
 
 def _yaml_value(text: str, habit: Habit | None, *, is_list: bool) -> str:
-    """Return a reference as the value of a property, with the neighbours' quotes and brackets."""
+    """Returns a reference as the value of a property, with the neighbours' quotes and brackets."""
     layout = habit.layout if habit and isinstance(habit.layout, RelationLayout) else RelationLayout(":")
     before, after = layout.before.partition(":")[2].removeprefix(" "), layout.after
     if text.startswith("[") and not after.startswith(('"', "'")):
@@ -243,7 +243,7 @@ def _yaml_value(text: str, habit: Habit | None, *, is_list: bool) -> str:
 
 
 def _field_after(draft: Draft, status: StatusPlace, label: str, text: str) -> Iterator[Edit]:
-    """Yield the edit that adds a line, list item or table row below that of the status, with the same markup."""
+    """Yields the edit that adds a line, list item or table row below that of the status, with the same markup."""
     number, line = status.word.line, draft.lines[status.word.line - 1]
     before = relabelled(status.label, label[:1].upper() + label[1:])
     if "|" in before:
@@ -266,7 +266,7 @@ def _field_after(draft: Draft, status: StatusPlace, label: str, text: str) -> It
 
 
 def _at_end_of_section(draft: Draft, section: int, text: str, *, starts_a_list: bool = False) -> Edit:
-    """Return the edit that adds text above the next heading or rule. A list item joins a list that ends there."""
+    """Returns the edit that adds text above the next heading or rule. A list item joins a list that ends there."""
     sections = draft.note.sections
     end = last_text_line(draft, sections[section + 1].line if section + 1 < len(sections) else None)
     if end > heading_end(draft, section) and HORIZONTAL_RULE.fullmatch(draft.lines[end - 1]):
@@ -279,7 +279,7 @@ def _at_end_of_section(draft: Draft, section: int, text: str, *, starts_a_list: 
 
 
 def _in_section(draft: Draft, heading_line: str, text: str) -> Edit:
-    """Return the edit that adds text to the section with this heading, which is added at the end if it is missing."""
+    """Returns the edit that adds text to the section with this heading, which is added at the end if it is missing."""
     named = (at for at, found in enumerate(draft.note.sections) if phrase_of(found.heading) == phrase_of(heading_line))
     if section := next(named, 0):
         return _at_end_of_section(draft, section, text, starts_a_list=True)

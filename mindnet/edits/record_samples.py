@@ -60,7 +60,7 @@ class Sample:
         return next((field for field in self.fields if field[:2] == other[:2]), None)
 
     def text_of(self, field: HeadField) -> str:
-        """Return a field's whole value."""
+        """Returns a field's whole value."""
         return "\n".join([field.value, *self.lines[field.line : field.last_line]])
 
     def number_in(self, text: str) -> re.Match[str] | None:
@@ -87,7 +87,7 @@ class Sample:
 
 
 def leading_number(text: str, path: str) -> re.Match[str] | None:
-    """Match this record's number at the start of a title or value, as in "ADR-012: ". Its digits are the group 1."""
+    """Matches this record's number at the start of a title or value, as in "ADR-012: ". Its digits are the group 1."""
     found = _LEADING_NUMBER.match(text)
     return found if found and is_own_number(text, found.span(1), path) else None
 
@@ -109,7 +109,7 @@ def is_own_number(text: str, span: tuple[int, int], path: str) -> bool:
 
 
 def without_number(title: str, record: Record) -> str:
-    """Return a record's title without the number that leads it."""
+    """Returns a record's title without the number that leads it."""
     found = leading_number(title, record.path)
     return (found and title[found.end() :]) or title
 
@@ -136,7 +136,7 @@ class Samples:
         return count >= least and 2 * count >= len(self.recent)
 
     def fields_like(self, field: HeadField) -> list[tuple[Sample, HeadField]]:
-        """Return the records that have a field of this label and form, each with that field."""
+        """Returns the records that have a field of this label and form, each with that field."""
         return [(sample, same) for sample in self.recent if (same := sample.field_like(field))]
 
     @cached_property
@@ -163,7 +163,7 @@ class Samples:
 
 
 def find_template(vault: VaultState, folder: str, top: str, samples: Samples) -> Sample | None:
-    """Return the template for a record in `folder`, of the collection in `top`: the nearest that fits its records."""
+    """Returns the template for a record in `folder`, of the collection in `top`: the nearest that fits its records."""
     words = vault.setup.records.words()
     usual = {heading for heading, count in samples.headings.items() if 2 * count > len(samples.recent)}
     is_inside = True
@@ -188,7 +188,7 @@ def find_template(vault: VaultState, folder: str, top: str, samples: Samples) ->
 
 
 def _template_files(vault: VaultState, folder: str) -> Iterator[str]:
-    """Yield the templates in a folder and in its folder for templates, including hidden and excluded ones."""
+    """Yields the templates in a folder and in its folder for templates, including hidden and excluded ones."""
     for name in vault.source.names_in(folder):
         path = posixpath.join(folder, name)
         if is_note(name) and is_template(path) and not vault.record(path):
@@ -198,7 +198,7 @@ def _template_files(vault: VaultState, folder: str) -> Iterator[str]:
 
 
 def _as_form(vault: VaultState, path: str) -> Sample | None:
-    """Parse a template file, or the template in its code block. Return None if it turns out to be a real record."""
+    """Parses a template file, or the template in its code block. Returns None if it turns out to be a real record."""
     if not (sample := read_sample(vault, path)):
         return None
     # A guide may show the form in a block of code.

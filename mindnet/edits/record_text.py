@@ -21,7 +21,7 @@ _LAST_COMMENT = re.compile(r" ?<!--(?:(?!-->).)*+-->$")
 
 
 def record_text(new: NewRecord, template: Sample | None, samples: Samples, words: RecordWords) -> str:
-    """Return the record's text, with LF line ends."""
+    """Returns the record's text, with LF line ends."""
     source = template or samples.model or Sample("", _FIRST_FORM, words)
     writer = _Writer(source, samples, FieldValues(new, samples, words), words)
     return writer.emptied_record() if source is samples.model else writer.filled_template()
@@ -83,7 +83,7 @@ class _Writer:
         return self._samples.is_usual(having, least=3)
 
     def _usual_headings(self) -> Iterator[tuple[Section, str]]:
-        """Yield the record's sections that are not particular to it, each with the line of its heading."""
+        """Yields the record's sections that are not particular to it, each with the line of its heading."""
         source, samples, seen = self._source, self._samples, set[str]()
         top = min((section.level for section in source.sections), default=0)
         # "Negative" and "Negative, accepted" are one heading.
@@ -101,7 +101,7 @@ class _Writer:
                 yield section, line
 
     def _drop_instructions(self) -> None:
-        """Leave out the comments at the top of a template that the records have not kept."""
+        """Leaves out the comments at the top of a template that the records have not kept."""
         in_comment = False
         for number, line in enumerate(self._source.lines[: self._source.head_end] if self._samples.recent else (), 1):
             in_comment = in_comment or line.startswith("<!--")
@@ -112,7 +112,7 @@ class _Writer:
             in_comment = in_comment and "-->" not in line
 
     def _fill_fields(self, other_value: Callable[[HeadField], str | None]) -> None:
-        """Give each field its new value.
+        """Gives each field its new value.
 
         `other_value` is asked for any field but the status, date, name, title and number. None drops the field.
         """
@@ -134,7 +134,7 @@ class _Writer:
                 self._lines[field.line] = _LAST_COMMENT.sub("", line) if own else line
 
     def _missing_number_properties(self) -> Iterator[str]:
-        """Yield the lines of the properties that hold each record's number, and that the template lacks."""
+        """Yields the lines of the properties that hold each record's number, and that the template lacks."""
         if not (model := self._samples.model):
             return
         for field in model.fields:

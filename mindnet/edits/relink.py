@@ -51,7 +51,7 @@ class Relinker:
         self._before, self._after, self._moved = before, after, moved
 
     def replacements(self, draft: Draft) -> Iterator[Replacement]:
-        """Yield what must change in the note so that each link leads where it did."""
+        """Yields what must change in the note so that each link leads where it did."""
         for link in draft.note.links:
             yield from self._in_link(draft, link)
         yield from self._in_file_cards(draft) if draft.path.endswith(CANVAS) else self._in_addresses(draft)
@@ -80,7 +80,7 @@ class Relinker:
                 yield Replacement(start + parts.start("label"), start + parts.end("label"), label)
 
     def _in_addresses(self, draft: Draft) -> Iterator[Replacement]:
-        """Yield the replacements in link definitions and in the `href` and `src` of HTML tags."""
+        """Yields the replacements in link definitions and in the `href` and `src` of HTML tags."""
         found = [*_DEFINITION.finditer(draft.text), *_HTML_ADDRESS.finditer(draft.text)]
         visible, style = _without_code(draft) if found else "", NoteStyle(self._before, draft.path)
         wikilinks = {link.written: link for link in draft.note.links if link.form == "wikilink"}
@@ -101,7 +101,7 @@ class Relinker:
         return self._label(resolved, label) if self._before.setup.is_github else label
 
     def _label(self, resolved: ResolvedLink, label: str) -> str:
-        """Return the label with a moved note's new path, file name or number in place of the old one."""
+        """Returns the label with a moved note's new path, file name or number in place of the old one."""
         old, shown = resolved.target or "", label.strip("`")
         if "/" in shown and shown == resolved.link.path and resolved.link.form != "wikilink":
             return label.replace(shown, self._path(resolved) or shown)
@@ -112,7 +112,7 @@ class Relinker:
         return update_label(self._after, old, self._moved[old], label)
 
     def _target(self, resolved: ResolvedLink, written: str) -> str:
-        """Return a link's target, as it stands between the brackets, with the new path and heading."""
+        """Returns a link's target, as it stands between the brackets, with the new path and heading."""
         is_wikilink, is_bracketed = resolved.link.form == "wikilink", written.startswith("<")
         inner = written[1:-1] if is_bracketed and not is_wikilink else written
         path, rest = re.split(r"(?=#|$)" if is_wikilink else r"(?=[#?]|$)", inner, maxsplit=1)
@@ -123,7 +123,7 @@ class Relinker:
         return written.replace(inner, path + rest)
 
     def _heading(self, resolved: ResolvedLink) -> str | None:
-        """Return what must follow the `#` if the heading that the link names is reworded."""
+        """Returns what must follow the `#` if the heading that the link names is reworded."""
         old, section = resolved.target or "", resolved.target_section
         new = self._moved.get(old, old)
         if not section or not self._after.has_note(new):
@@ -139,7 +139,7 @@ class Relinker:
         return heading_text(heading) if is_wikilink else NoteStyle(self._after, source).fragment(new, section)
 
     def _path(self, resolved: ResolvedLink) -> str | None:
-        """Return the path that the link must now have, or None if it can stay or had no target to keep."""
+        """Returns the path that the link must now have, or None if it can stay or had no target to keep."""
         link, source = resolved.link, self._moved.get(resolved.file, resolved.file)
         if not link.path:
             return None
@@ -163,7 +163,7 @@ class Relinker:
         return None
 
     def _paths_to_try(self, resolved: ResolvedLink, new: str, source: str) -> Iterator[str]:
-        """Yield the ways to name the target, those most like the present one first."""
+        """Yields the ways to name the target, those most like the present one first."""
         link, old = resolved.link, resolved.target or ""
         folder, slash, name = nfc(link.path).rstrip("/").rpartition("/")
         # After a change of case the old name still finds the note, but the link would go on showing it.
@@ -188,7 +188,7 @@ class Relinker:
         yield from (relative_path(new, source), f"./{relative_path(new, source)}", f"/{from_top}")
 
     def _relative(self, link: Link, path: str, source: str) -> str:
-        """Return the path from the note `source`, with the leading `./` or trailing `/` that the link has."""
+        """Returns the path from the note `source`, with the leading `./` or trailing `/` that the link has."""
         root = self._before.root.as_posix()
         relative = posixpath.relpath(f"{root}/{path}", f"{root}/{posixpath.dirname(source)}")
         needs_dot = link.path.startswith("./") or (link.form == "wikilink" and link.path.startswith("../"))
@@ -200,7 +200,7 @@ class Relinker:
 
 
 def link_span(draft: Draft, link: Link) -> tuple[int, int]:
-    """Return where a link starts and ends in the note's text."""
+    """Returns where a link starts and ends in the note's text."""
     start = draft.offset(link.line, link.column)
     # The link's length does not count the escapes within YAML's quotes.
     quoted = _QUOTED[mark].match(draft.text, start) if (mark := _yaml_quote(draft, link)) else None
@@ -208,13 +208,13 @@ def link_span(draft: Draft, link: Link) -> tuple[int, int]:
 
 
 def _yaml_quote(draft: Draft, link: Link) -> str:
-    """Return the quotation mark that opens a property's link, or an empty string."""
+    """Returns the quotation mark that opens a property's link, or an empty string."""
     mark = link_part(draft, link).before[-1:]
     return mark if mark in _QUOTED and is_property_line(draft, link.line) else ""
 
 
 def _in_form_of(name: str, old: str, new: str) -> str:
-    """Return the path `new` in the form in which a link's `name` refers to `old`.
+    """Returns the path `new` in the form in which a link's `name` refers to `old`.
 
     That is as a file, as the record's folder, as an `.html` page, or without a suffix.
     """
@@ -226,7 +226,7 @@ def _in_form_of(name: str, old: str, new: str) -> str:
 
 
 def _names_of(path: str) -> list[str]:
-    """Return the last part of each address that a note may have: its file, its page, and its number alone."""
+    """Returns the last part of each address that a note may have: its file, its page, and its number alone."""
     name = posixpath.basename(naming_path(path))
     return [min(page_routes(path), key=len), name, note_name(path), posixpath.basename(path)]
 
@@ -238,14 +238,14 @@ def _points_at(source: str, written: str, target: str) -> bool:
 
 
 def _escaped(path: str, *, like: str, is_bracketed: bool) -> str:
-    """Return a path as a link's destination. Letters outside ASCII are escaped only if they were before."""
+    """Returns a path as a link's destination. Letters outside ASCII are escaped only if they were before."""
     marks = r"[%<>#?]" if is_bracketed else r"[\s()%<>#?]"
     pattern = rf"{marks}|[^\x00-\x7f]" if re.search("%[C-Fc-f]", like) else marks
     return re.sub(pattern, lambda mark: quote(mark[0]), path)
 
 
 def _without_code(draft: Draft) -> str:
-    """Return the note's text with `HIDDEN` in place of its properties, code and comments."""
+    """Returns the note's text with `HIDDEN` in place of its properties, code and comments."""
     lines = [HIDDEN * len(line) for line in draft.lines]
     for block in body_blocks(draft.text, without=CODE_KINDS):
         text = "\n".join(draft.lines[block.start : block.end])

@@ -31,7 +31,7 @@ _NEAR = 120
 
 
 def removals(revision: Revision, statement: Statement) -> Iterator[Edit]:
-    """Yield the edits to try, the best first. In a sentence the link stays, and only loses its type."""
+    """Yields the edits to try, the best first. In a sentence the link stays, and only loses its type."""
     draft = revision.draft(statement.file)
     if not (part := _part_of(draft, statement)):
         return
@@ -67,7 +67,7 @@ def _part_of(draft: Draft, statement: Statement) -> Part | None:
 
 
 def _from_status(draft: Draft, part: Part, spelled: str) -> Iterator[Edit]:
-    """Yield the edit that turns "Superseded by ADR-5" into "Superseded"."""
+    """Yields the edit that turns "Superseded by ADR-5" into "Superseded"."""
     word, _, rest = spelled.replace("_", " ").partition(" ")
     is_status = draft.words.statuses.whole.get(word.lower()) in (SUPERSEDED, "deprecated")
     found = re.search(rf"{re.escape(word)}[*_`]*+(\s++{re.escape(rest)}\s*+)$", part.before[-_NEAR:], re.IGNORECASE)
@@ -76,7 +76,7 @@ def _from_status(draft: Draft, part: Part, spelled: str) -> Iterator[Edit]:
 
 
 def _emptied(revision: Revision, draft: Draft, part: Part) -> Iterator[Edit]:
-    """Yield the edit that leaves a field as the neighbours leave it when it has no value, such as "N/A"."""
+    """Yields the edit that leaves a field as the neighbours leave it when it has no value, such as "N/A"."""
     value = part.widened(1, 1) if part.before.endswith("[") and part.after.startswith("]") else part
     record = draft.vault.record(draft.path)
     if record and (empty := usual_empty_value(revision, record, value.before)):
@@ -84,7 +84,7 @@ def _emptied(revision: Revision, draft: Draft, part: Part) -> Iterator[Edit]:
 
 
 def _whole_cell(part: Part, spelled: str) -> Iterator[Edit]:
-    """Yield the edit that empties a table's cell which holds only the edge."""
+    """Yields the edit that empties a table's cell which holds only the edge."""
     _, bar, before = part.before.rpartition("|")
     after = part.after.partition("|")[0]
     if bar and phrase_of(before) in ("", phrase_of(spelled)) and _ONLY_MARKUP.fullmatch(after):
@@ -93,7 +93,7 @@ def _whole_cell(part: Part, spelled: str) -> Iterator[Edit]:
 
 
 def _whole_line(draft: Draft, part: Part, spelled: str, *, has_label: bool) -> Iterator[Edit]:
-    """Yield edits that remove a line which holds only the edge, with the label above it if no other item is left."""
+    """Yields edits that remove a line which holds only the edge, with the label above it if no other item is left."""
     lines, number = draft.lines, part.line
     if part.before.lstrip().startswith("|") and part.before.count("|") + part.after.count("|") > 3:
         # The row has other cells.

@@ -41,7 +41,7 @@ class RecordMove:
         self._sharing = [other.path for other in namesakes if other.path not in (self._old, new)]
 
     def replacements(self, draft: Draft) -> Iterator[Replacement]:
-        """Yield the new number or name wherever the old one can mean only this record."""
+        """Yields the new number or name wherever the old one can mean only this record."""
         if draft.path == self._old and self.digits:
             yield from self._in_own_head(draft)
         yield from self._in_relations(draft)
@@ -55,7 +55,7 @@ class RecordMove:
         return citing.union(self._sharing, self._vault.records.referrers_of(self._old), self._unclear_relations)
 
     def notices(self, replaced: dict[str, list[Replacement]], drafts: list[Draft]) -> Iterator[str]:
-        """Yield the places that still have the old number or path, given what was replaced in each note."""
+        """Yields the places that still have the old number or path, given what was replaced in each note."""
         places: set[tuple[str, int]] = set()
         for draft in drafts:
             spans = [*self._mentions(draft), *((at, at + 1) for at in self._unclear_offsets(draft))]
@@ -124,7 +124,7 @@ class RecordMove:
         return CitedNames(self._alone)
 
     def _mentions(self, draft: Draft) -> Iterator[tuple[int, int]]:
-        """Yield the start and end of each number or path outside a link that may name the record."""
+        """Yields the start and end of each number or path outside a link that may name the record."""
         if draft.path in self._sharing:
             # In another record with the same number, that number usually means that record itself.
             return
@@ -137,7 +137,7 @@ class RecordMove:
                     yield offset, offset + end - start
 
     def _rewritten(self, mention: str) -> str | None:
-        """Return a mention with the new name or number, or None if it is unclear or need not change."""
+        """Returns a mention with the new name or number, or None if it is unclear or need not change."""
         old, new = self._names
         if "://" in mention:
             # The address may be that of an earlier commit.
@@ -169,7 +169,7 @@ class RecordMove:
                 yield Replacement(start + found.start(1), start + found.end(1), self._padded(found[1]))
 
     def _relations(self, path: str) -> Iterator[tuple[int, int, str, bool]]:
-        """Yield the relations of the record at `path` that may name the moved record without a link.
+        """Yields the relations of the record at `path` that may name the moved record without a link.
 
         Each is its line, its column, its text, and whether it can mean no other record.
         """
@@ -199,7 +199,7 @@ class RecordMove:
 
 
 def _covered(draft: Draft, spans: Iterable[tuple[int, int]]) -> bytearray:
-    """Return a flag for each character of the note, which is set inside these spans."""
+    """Returns a flag for each character of the note, which is set inside these spans."""
     flags = bytearray(len(draft.text))
     for start, end in spans:
         flags[start:end] = b"\1" * (end - start)

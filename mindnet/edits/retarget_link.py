@@ -22,14 +22,14 @@ _ENDS_A_NUMBER = re.compile(r"[*_`\])]*+(?:$|[.:)]|\s+[-\u2013\u2014]\s)")
 
 
 def link_parts(source: str) -> re.Match[str] | None:
-    """Match the text of a wikilink or an inline Markdown link, with the groups `target` and `label`."""
+    """Matches the text of a wikilink or an inline Markdown link, with the groups `target` and `label`."""
     return _WIKILINK.fullmatch(source) or _MARKDOWN_LINK.fullmatch(source)
 
 
 def link_edit(
     line: str, link: Link, target: str, relabel: Callable[[str], str], display: str = "", *, is_encoded: bool = False
 ) -> Edit | None:
-    """Return the edit that gives a link in this line a new target and label, or None if its form cannot be edited.
+    """Returns the edit that gives a link in this line a new target and label, or None if its form cannot be edited.
 
     `display` is added to a wikilink that has no label. `is_encoded` says that `target` has its percent escapes.
     """
@@ -53,7 +53,7 @@ def link_edit(
 
 
 def update_label(vault: VaultState, old: str, new: str, label: str) -> str:
-    """Return a link's label with the file name or record number of `old` replaced by that of `new`."""
+    """Returns a link's label with the file name or record number of `old` replaced by that of `new`."""
     # Without its ending, the name of a note that is no record is just a word of the sentence.
     names = [(posixpath.basename(old), posixpath.basename(new))] if posixpath.splitext(old)[1] else []
     if record_name(old) and record_name(new):
@@ -65,7 +65,7 @@ def update_label(vault: VaultState, old: str, new: str, label: str) -> str:
 
 
 def _renumbered(vault: VaultState, old: str, new: str, label: str) -> str:
-    """Return the label with each number that clearly means the old record replaced by the new record's."""
+    """Returns the label with each number that clearly means the old record replaced by the new record's."""
     was, now = record_name(old), record_name(new)
     if not was or not now or was.number is None or now.number in (None, was.number):
         return label

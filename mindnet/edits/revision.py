@@ -43,7 +43,7 @@ class Revision:
         return self._verifier.draft(path)
 
     def attempt(self, path: str, attempts: Iterable[Attempt], goal: Goal) -> bool:
-        """Make the first of these edits that reaches the goal and changes nothing else. Returns False if none does."""
+        """Makes the first of these edits that reaches the goal and changes nothing else. Returns False if none does."""
         old = self.draft(path)
         for attempt in attempts:
             edits = sorted([attempt] if isinstance(attempt, Edit) else attempt, reverse=True)
@@ -60,7 +60,7 @@ class Revision:
         return False
 
     def add(self, change: Change) -> None:
-        """Make a whole change as the next step. It may create notes, but not move them. Raises ChangeRefused."""
+        """Makes a whole change as the next step. It may create notes, but not move them. Raises ChangeRefused."""
         if drafts := self._verifier.verify(change):
             vault = vault_after(self.graph.vault, drafts)
             self.graph, self._verifier = Graph(vault), Verifier(vault)
@@ -72,7 +72,7 @@ class Revision:
             self._steps.setdefault(path, []).extend(sorted(edits, key=lambda edit: (edit.start, len(edit.old)))[::-1])
 
     def change(self, title: str) -> Change:
-        """Return all steps as one change to the first state. Its files are in the order of their first step."""
+        """Returns all steps as one change to the first state. Its files are in the order of their first step."""
         edits = []
         for path, steps in self._steps.items():
             old, now = self._first.draft(path), self.draft(path)
@@ -99,20 +99,20 @@ class CannotEdit(ChangeRefused):
 
 
 def stated_edges(graph: Graph, path: str) -> Counter[EdgeKey]:
-    """Count how often the note states each edge. A status that is written as a link is no edge."""
+    """Counts how often the note states each edge. A status that is written as a link is no edge."""
     stated = (found for found in graph.written_in(path) if found.scope != "candidate" and found.type != "status")
     return Counter((found.source, found.type, found.target) for found in stated)
 
 
 def _nodes(graph: Graph, path: str, marked: str | None) -> list[object]:
-    """Return the id, types and own status of each node of a note, without the status of the node `marked`."""
+    """Returns the id, types and own status of each node of a note, without the status of the node `marked`."""
     outline = graph.outline(path)
     statuses = {node: status.names for node, status in outline.own_statuses.items() if node != marked}
     return [*((node.id, node.types) for node in outline.nodes), statuses]
 
 
 def _keeps_the_rest(was: Note, now: Note, edits: list[Edit]) -> bool:
-    """Return whether the edits cause no parse error, change one property at most, and lose nothing outside them."""
+    """Returns whether the edits cause no parse error, change one property at most, and lose nothing outside them."""
     if Counter(fault.code for fault in now.faults) - Counter(fault.code for fault in was.faults):
         return False
     keys = [key for key in {*was.properties, *now.properties} if was.properties.get(key) != now.properties.get(key)]

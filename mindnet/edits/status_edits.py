@@ -27,7 +27,7 @@ _MOST_CHOICES = 10
 def replacements(
     draft: Draft, place: StatusPlace, style: StatusStyle, today: date, *, is_record: bool
 ) -> Iterator[Attempt]:
-    """Yield the edits to try, the best first."""
+    """Yields the edits to try, the best first."""
     word, text = place.word, style.written_at(place)
     if place.is_placeholder:
         yield from _fill_in(draft, place, text)
@@ -65,7 +65,7 @@ def _starts_with_date(rest: str) -> bool:
 
 
 def _fits_any_status(rest: str, text: str, style: StatusStyle, words: RecordWords) -> bool:
-    """Return whether the text after a status is a relation that is just as true after the new status."""
+    """Returns whether the text after a status is a relation that is just as true after the new status."""
     said = phrase_of(rest[:80]).split()
     if said and words.relations.whole.get(f"{phrase_of(text)} {said[0]}") == SUPERSEDED_BY:
         return rest.lstrip("*_` ").startswith(said[0]) and style.meaning != SUPERSEDED
@@ -76,7 +76,7 @@ def _fits_any_status(rest: str, text: str, style: StatusStyle, words: RecordWord
 
 
 def _fill_in(draft: Draft, place: StatusPlace, text: str) -> Iterator[Edit]:
-    """Yield edits that replace a template's list of statuses. Longer instructions stay below the new status."""
+    """Yields edits that replace a template's list of statuses. Longer instructions stay below the new status."""
     word, block = place.word, block_at(draft, place.word.line)
     if place.label or place.is_property or (block and block.end - block.start == 1):
         value = Part(word.line, word.before, word.text + word.after, "")
@@ -88,7 +88,7 @@ def _fill_in(draft: Draft, place: StatusPlace, text: str) -> Iterator[Edit]:
 
 
 def _move_tick(draft: Draft, word: Part, style: StatusStyle) -> Iterator[list[Edit]]:
-    """Yield the edit that ticks another box, where the status is a choice such as "[x] Proposed [ ] Accepted"."""
+    """Yields the edit that ticks another box, where the status is a choice such as "[x] Proposed [ ] Accepted"."""
     if not (ticked := re.search(r"\[([xX])\][\s*_]*+$", word.before)):
         return
     statuses = draft.words.statuses.whole
@@ -105,7 +105,7 @@ def _move_tick(draft: Draft, word: Part, style: StatusStyle) -> Iterator[list[Ed
 
 
 def _extend_history(draft: Draft, place: StatusPlace, old: Part, new: str, today: date) -> Iterator[Edit]:
-    """Yield the edit that adds an entry with today's date, where the status is the latest of a dated history."""
+    """Yields the edit that adds an entry with today's date, where the status is the latest of a dated history."""
     line, number = draft.lines[old.line - 1], old.line
     if not (dates := dates_in(line)) or place.label or place.is_property:
         return
@@ -142,7 +142,7 @@ def _extend_history(draft: Draft, place: StatusPlace, old: Part, new: str, today
 
 
 def _end_of_history(draft: Draft, line: int, step: int, bullet: str) -> int:
-    """Return the first line of the history's top entry (`step` -1) or bottom entry (1)."""
+    """Returns the first line of the history's top entry (`step` -1) or bottom entry (1)."""
     while near := _entry_near(draft, _last_line_of_entry(draft, line) if step > 0 else line, step, bullet):
         line = near
     return line
@@ -153,7 +153,7 @@ def _last_line_of_entry(draft: Draft, line: int) -> int:
 
 
 def _entry_near(draft: Draft, line: int, step: int, bullet: str) -> int:
-    """Return the number of the next line above or below if it is another entry of the history, or else 0."""
+    """Returns the number of the next line above or below if it is another entry of the history, or else 0."""
     near = (at for at in (line + step, line + 2 * step) if 0 < at <= len(draft.lines) and draft.lines[at - 1].strip())
     number = next(near, 0)
     text, statuses = draft.lines[number - 1], draft.words.statuses

@@ -34,7 +34,7 @@ class StatusPlace(NamedTuple):
 
 
 def status_places(graph: Graph, draft: Draft, node: Node) -> list[StatusPlace]:
-    """Return the places that state the node's own status, in the order of their lines. Banners are left out."""
+    """Returns the places that state the node's own status, in the order of their lines. Banners are left out."""
     if node.is_record and not node.section:
         return record_status_places(draft)
     if entry := graph.vault.logs.entry_of(node):
@@ -48,7 +48,7 @@ def record_status_places(draft: Draft) -> list[StatusPlace]:
 
 
 def entry_status_places(draft: Draft, entry: Entry) -> list[StatusPlace]:
-    """Return the place of an entry's status, and that in a table which repeats it."""
+    """Returns the place of an entry's status, and that in a table which repeats it."""
     statuses = {found[2:4]: found for found in (entry.status, entry.summary_status) if found}
     places = (record_place(draft, status) for _, status in sorted(statuses.items()))
     # A cell has its label in the header. Without one, its table would be taken for a history of statuses.
@@ -56,14 +56,14 @@ def entry_status_places(draft: Draft, entry: Entry) -> list[StatusPlace]:
 
 
 def record_place(draft: Draft, status: RecordStatus) -> StatusPlace:
-    """Return the place of a status that was read from a record's text."""
+    """Returns the place of a status that was read from a record's text."""
     word, section = _status_words(draft, status), draft.note.section_at(status.line)
     is_property = is_property_line(draft, status.line)
     return StatusPlace(word, status.meaning, section, is_property, _label(draft, word), status.is_placeholder)
 
 
 def _status_fields(graph: Graph, draft: Draft, node: Node) -> list[Field]:
-    """Return the fields that give the node its status, and for a note the lines at its head that repeat one."""
+    """Returns the fields that give the node its status, and for a note the lines at its head that repeat one."""
     note, words = draft.note, draft.words
     stated = [field for field in note.fields if field.key == "status" and field.form != "banner"]
     if node.section:
@@ -87,7 +87,7 @@ def _field_place(draft: Draft, field: Field) -> StatusPlace:
 
 
 def _status_words(draft: Draft, status: RecordStatus) -> Part:
-    """Return the longest run of words at the status's place that says the status. It is empty if none does."""
+    """Returns the longest run of words at the status's place that says the status. It is empty if none does."""
     line, words = draft.lines[status.line - 1], draft.words
     start = status.column + 2 * line.startswith("[[", status.column)
     rest, end, longest = line[start:], 0, 0

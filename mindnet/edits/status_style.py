@@ -51,7 +51,7 @@ class StatusStyle:
         return self._word_among([phrase for phrase, _ in self._models])
 
     def word_at(self, place: StatusPlace) -> str:
-        """Return the word for this kind of place. A property may say "active" where the text says "Accepted"."""
+        """Returns the word for this kind of place. A property may say "active" where the text says "Accepted"."""
         alike = [phrase for phrase, model in self._models if model.is_property == place.is_property]
         return self._word_among(alike) if alike else self.word
 
@@ -61,13 +61,13 @@ class StatusStyle:
         return word if is_theirs and self.meaning == typed else self.typed
 
     def written_at(self, place: StatusPlace) -> str:
-        """Return the status as it should replace the one at this place."""
+        """Returns the status as it should replace the one at this place."""
         if place.is_placeholder or not place.word.text:
             return self._as_usual(is_property=place.is_property)
         return in_case_of(place.word.text, self.word_at(place))
 
     def for_entry(self) -> str:
-        """Return the status as it should stand in an entry of the node's log that has none."""
+        """Returns the status as it should stand in an entry of the node's log that has none."""
         return self._as_usual(is_property=False).join(self.symbols)
 
     @cached_property
@@ -76,7 +76,7 @@ class StatusStyle:
         return commonest((symbols_around(place.word) for _, place in self._models if not place.is_property), ("", ""))
 
     def additions(self) -> Iterator[Edit]:
-        """Yield edits that give a status to a node that has none, the best first."""
+        """Yields edits that give a status to a node that has none, the best first."""
         draft, node = self._revision.draft(self._node.file), self._node
         if self._log:
             yield from status_additions(draft, self._log.by_section[node.section], self.for_entry())
@@ -121,7 +121,7 @@ class StatusStyle:
         return [(draft, place) for draft in drafts for place in record_status_places(draft)[:1] if place.word.text]
 
     def _in_entries(self, meaning: str | None) -> list[tuple[Draft, StatusPlace]]:
-        """Return where the log's last few entries state a status with this meaning, or any status if it is None."""
+        """Returns where the log's last few entries state a status with this meaning, or any status if it is None."""
         draft, entries = self._revision.draft(self._node.file), self._log.entries if self._log else ()
         statuses = [entry.status for entry in entries if entry.status and meaning in (None, entry.status.meaning)]
         places = (record_place(draft, status) for status in statuses[-MOST_MODELS:])
@@ -133,7 +133,7 @@ class StatusStyle:
         return commonest(cases, default)
 
     def _in_own_field(self, draft: Draft) -> Iterator[Edit]:
-        """Yield edits for a status field that is empty, or in a record holds only a remark such as "extended by 7"."""
+        """Yields edits for a status field that is empty, or in a record holds only a remark such as "extended by 7"."""
         sections, node = draft.note.sections, self._node
         after_head = (section.line for section in sections[max(node.section, 1) + 1 :])
         for number in range(sections[node.section].line, next(after_head, len(draft.lines) + 1)):
@@ -209,7 +209,7 @@ class StatusStyle:
         yield new_property(draft, f"status: {value}")
 
     def _usual_form(self) -> str:
-        """Return the form in which most of the notes around this one state their status."""
+        """Returns the form in which most of the notes around this one state their status."""
         paths = self._vault.notes.paths
         start = max(bisect_left(paths, self._node.file) - 2 * MOST_MODELS, 0)
         statuses = (self._revision.graph.outline(path).status for path in paths[start : start + 4 * MOST_MODELS])
@@ -218,7 +218,7 @@ class StatusStyle:
 
 
 def symbols_around(word: Part) -> tuple[str, str]:
-    """Return the emoji directly before and after a status, each with the space between."""
+    """Returns the emoji directly before and after a status, each with the space between."""
     before, after = _leading_symbols(word.before[::-1])[::-1], _leading_symbols(word.after)
     return before.lstrip(), after.rstrip()
 
@@ -228,7 +228,7 @@ def _leading_symbols(text: str) -> str:
 
 
 def _under_heading(draft: Draft, section: int, text: str) -> Iterator[Edit]:
-    """Yield edits that put a line first under a heading. A list item joins a list that stands there."""
+    """Yields edits that put a line first under a heading. A list item joins a list that stands there."""
     end = heading_end(draft, section)
     first = next((at for at in range(end, len(draft.lines)) if draft.lines[at].strip()), None)
     if first is not None and text[:2] in ("- ", "* ") and draft.lines[first].startswith(text[:2]):

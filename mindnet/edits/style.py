@@ -62,11 +62,11 @@ class NoteStyle:
         return "\n"
 
     def comment(self, text: str) -> str:
-        """Return the text as a hidden comment. GitHub shows `%%` comments, and in a record they count as text."""
+        """Returns the text as a hidden comment. GitHub shows `%%` comments, and in a record they count as text."""
         return f"<!-- {text} -->" if self._vault.setup.is_github or self._vault.record(self._path) else f"%% {text} %%"
 
     def edge(self, edge_type: str, target: Node | None) -> str | None:
-        """Return the line that states an edge. Without a target, its link is empty."""
+        """Returns the line that states an edge. Without a target, its link is empty."""
         link = self.link(target.file, target.section) if target else "[]()" if self.is_markdown else "[[]]"
         return link and (f"{edge_type}:: {link}" if self.dialect == "field" else f"> [!edge] {edge_type}: {link}")
 
@@ -82,7 +82,7 @@ class NoteStyle:
         return destination and f"[{label}]({destination})"
 
     def record_number(self, path: str, *, like: str) -> str | None:
-        """Return a record's number in the form of `like`, such as ADR-012, if that names it and no other record."""
+        """Returns a record's number in the form of `like`, such as ADR-012, if that names it and no other record."""
         own, other = self._vault.record(self._path), self._vault.record(path)
         model = re.fullmatch(r"(?P<prefix>[^\W\d]*[-_]?)(?P<digits>\d+)", like)
         if not (own and other and other.name and other.name.number is not None and model):
@@ -92,18 +92,18 @@ class NoteStyle:
         return text if [record.path for record in named] == [path] else None
 
     def title(self, path: str, section: int = 0) -> str:
-        """Return the label for a Markdown link to a note or section."""
+        """Returns the label for a Markdown link to a note or section."""
         note = self._vault.note(path)
         number = section or (note.title if self._vault.setup.is_github else 0)
         heading = note.sections[number].heading if number else ""
         return heading if heading and "[" not in heading else note_name(path)
 
     def wiki_target(self, path: str, section: int = 0) -> str | None:
-        """Return what stands between a wikilink's brackets."""
+        """Returns what stands between a wikilink's brackets."""
         return link_text(self._vault, path, section, self._path)
 
     def destination(self, path: str, section: int = 0) -> str | None:
-        """Return what stands between a Markdown link's parentheses."""
+        """Returns what stands between a Markdown link's parentheses."""
         relative = _percent_encoded(relative_path(path, self._path))
         fragment = f"#{self.fragment(path, section)}" if section else ""
         for name in [*([""] if path == self._path and section else []), relative, f"./{relative}"]:
@@ -114,17 +114,17 @@ class NoteStyle:
         return None
 
     def fragment(self, path: str, section: int) -> str:
-        """Return what follows the `#` in a Markdown link to a section."""
+        """Returns what follows the `#` in a Markdown link to a section."""
         if self._vault.setup.is_github:
             return _percent_encoded(self.slug(path, section))
         return _percent_encoded(heading_text(self._vault.note(path).sections[section].heading))
 
     def slug(self, path: str, section: int | None) -> str:
-        """Return GitHub's name for a section, or an empty string if it has none."""
+        """Returns GitHub's name for a section, or an empty string if it has none."""
         return next((slug for slug, number in self._vault.links.anchors(path).slugs.items() if number == section), "")
 
     def parse_target(self, text: str, *, is_markdown: bool) -> Link | None:
-        """Return the link that the parser reads from a Markdown destination or a wikilink's target."""
+        """Returns the link that the parser reads from a Markdown destination or a wikilink's target."""
         if not is_markdown:
             target = wikilink_target(text)
         else:
@@ -133,10 +133,10 @@ class NoteStyle:
 
 
 def relative_path(path: str, source: str) -> str:
-    """Return `path` as seen from the folder of the note `source`."""
+    """Returns `path` as seen from the folder of the note `source`."""
     return posixpath.relpath(f"/{path}", posixpath.dirname(f"/{source}"))
 
 
 def _percent_encoded(text: str) -> str:
-    """Escape only what would break a destination, so that it stays readable."""
+    """Escapes only what would break a destination, so that it stays readable."""
     return re.sub(r"[\s()%<>#?\\]", lambda mark: quote(mark[0]), text)

@@ -21,7 +21,7 @@ _ESCAPE = re.compile(r"\\(?=[^\w\s])")
 
 
 def clean_title(title: str) -> str:
-    """Return the title on one line and without control characters. Raises MindnetError if it is empty or too long."""
+    """Returns the title on one line and without control characters. Raises MindnetError if it is empty or too long."""
     if len(title) > MAX_TITLE_LENGTH:
         raise MindnetError(f"The title has {len(title):,} characters, and the limit is {MAX_TITLE_LENGTH}.")
     printable = "".join(" " if unicodedata.category(mark) in ("Cc", "Cs") else mark for mark in nfc(title))
@@ -31,17 +31,17 @@ def clean_title(title: str) -> str:
 
 
 def as_heading(title: str) -> str:
-    """Return the title with Markdown's syntax escaped, except for code and emphasis."""
+    """Returns the title with Markdown's syntax escaped, except for code and emphasis."""
     return _CODE_OR_SYNTAX.sub(lambda found: found[1] or f"\\{found[0]}", title)
 
 
 def title_key(title: str) -> str:
-    """Return a key that is equal for titles that differ only in case, spacing, emphasis, escapes or a full stop."""
+    """Returns a key that is equal for titles that differ only in case, spacing, emphasis, escapes or a full stop."""
     return " ".join(re.sub(r"[*`]", "", _ESCAPE.sub("", fold(title))).rstrip(". ").split())
 
 
 def safe_name(title: str) -> str:
-    """Return the title as a file name, without a suffix, that every system allows and a wikilink can hold."""
+    """Returns the title as a file name, without a suffix, that every system allows and a wikilink can hold."""
     name = _shortened(_UNSAFE.sub(" ", title).lstrip(". ").split(), " ").rstrip(". ")
     if not name:
         raise MindnetError(f"No file can be named after the title {quoted(title)}. Put a word in it.")
@@ -49,7 +49,7 @@ def safe_name(title: str) -> str:
 
 
 def slug(title: str, like: Sequence[str]) -> str:
-    """Return the title's words, joined and capitalized as in these file names. It is empty if there are no words."""
+    """Returns the title's words, joined and capitalized as in these file names. It is empty if there are no words."""
     joint = commonest((max("-_ ", key=name.count) for name in like if re.search("[-_ ]", name)), "-")
     if joint == " ":
         return safe_name(title) if any(map(str.isalnum, title)) else ""
@@ -64,7 +64,7 @@ def slug(title: str, like: Sequence[str]) -> str:
 
 
 def note_file_name(title: str, like: Sequence[str]) -> str:
-    """Return a note's name without a suffix: a slug if most of these names are slugs, and else the title itself."""
+    """Returns a note's name without a suffix: a slug if most of these names are slugs, and else the title itself."""
     slugs = [name for name in like if name.islower() and re.fullmatch(r"[^\W_]+(?:[-_.][^\W_]+)+", name)]
     has_slugs = len(slugs) > 1 and len(slugs) > 2 * sum(" " in name or name.istitle() for name in like)
     return (slug(title, slugs) if has_slugs else "") or safe_name(title)
@@ -76,7 +76,7 @@ def _without_accent(letter: str) -> str:
 
 
 def _shortened(words: list[str], joint: str) -> str:
-    """Join the words, and cut the result after the last whole word that fits in a file name."""
+    """Joins the words, and cuts the result after the last whole word that fits in a file name."""
     name = joint.join(words)
     cut = name.encode()[: _MAX_NAME_BYTES + 1].decode(errors="ignore")
     return name if cut == name else cut.rpartition(joint)[0] or cut

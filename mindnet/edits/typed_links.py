@@ -52,7 +52,7 @@ class TypedLinkWriter:
         return self._style.edge(self._spelled, self._target)
 
     def attempts(self) -> Iterator[Edit]:
-        """Yield the edits to try, the best first."""
+        """Yields the edits to try, the best first."""
         if not self._link:
             return
         yield from self._in_empty_field(self._link)
@@ -69,7 +69,7 @@ class TypedLinkWriter:
                 yield from (paragraph_edit(self._draft, text, line) for line in self._places())
 
     def _dialects(self) -> Iterator[Dialect]:
-        """Yield the note's dialects, or else the vault's, the commonest first. A section cannot use properties."""
+        """Yields the note's dialects, or else the vault's, the commonest first. A section cannot use properties."""
         is_note = self._source.id == self._source.file
 
         def ranked(edges: Iterable[ResolvedLink]) -> list[Dialect]:
@@ -92,13 +92,13 @@ class TypedLinkWriter:
         }.get(dialect)
 
     def _places(self) -> list[int]:
-        """Return the lines after which to try a new paragraph: the end of the source node's text, then its heading."""
+        """Returns the lines after which to try a new paragraph: the end of the source node's text, then its heading."""
         draft, source = self._draft, self._source
         end = last_text_line(draft, end_of_own_text(self._graph, source))
         return [end, heading_end(draft, source.section or draft.note.title or 0)]
 
     def _beside(self, edge: ResolvedLink, text: str, link: str) -> Iterator[Edit]:
-        """Yield edits that put the new edge next to an existing one, if that does not stand in a sentence."""
+        """Yields edits that put the new edge next to an existing one, if that does not stand in a sentence."""
         draft, part = self._draft, link_part(self._draft, edge.link)
         bullet, end = bullet_of(part.before), last_line_of(draft, part.line)
         is_item = bool(bullet.strip(" \t>"))
@@ -120,7 +120,7 @@ class TypedLinkWriter:
         yield line_after(draft, end if is_item else part.line, bullet + text)
 
     def _in_empty_field(self, link: str) -> Iterator[Edit]:
-        """Yield edits that fill a property or an inline field of this type, as a template may leave it."""
+        """Yields edits that fill a property or an inline field of this type, as a template may leave it."""
         draft, canonical = self._draft, self._vault.dictionary.vocabulary.canonical
         for number, line in enumerate(draft.lines, 1):
             is_property = is_property_line(draft, number)
@@ -152,7 +152,7 @@ class TypedLinkWriter:
 
 
 def another_value(draft: Draft, last: Part, text: str) -> Iterator[Edit]:
-    """Yield edits that add a value to a property, after its value `last`. A single value may become a list."""
+    """Yields edits that add a value to a property, after its value `last`. A single value may become a list."""
     is_link, whole = text.startswith("["), last.with_quotes()
     value = json.dumps(text, ensure_ascii=False) if is_link or last.quote == '"' else f"{last.quote}{text}{last.quote}"
     if whole.before.strip() == "-":
@@ -166,7 +166,7 @@ def another_value(draft: Draft, last: Part, text: str) -> Iterator[Edit]:
 
 
 def _known_edges(vault: VaultState, path: str) -> list[ResolvedLink]:
-    """Return the note's typed links, without properties and fields such as `author` that are no edge of a chain."""
+    """Returns the note's typed links, without properties and fields such as `author` that are no edge of a chain."""
     types = vault.dictionary.vocabulary.inverses
     typed = (vault.links.resolve(path, link) for link in vault.note(path).links if link.type_labels)
     return [

@@ -22,7 +22,7 @@ class Verifier:
         self.drafts: dict[str, Draft] = {}
 
     def draft(self, path: str) -> Draft:
-        """Return the note as the applied changes leave it. Raises ChangeRefused if it cannot be edited."""
+        """Returns the note as the applied changes leave it. Raises ChangeRefused if it cannot be edited."""
         if path not in self.drafts:
             is_note = self.vault.has_note(path)
             if not (is_note or path.endswith(CANVAS)):
@@ -39,7 +39,7 @@ class Verifier:
         return self.drafts[path]
 
     def verify(self, *changes: Change) -> list[Draft]:
-        """Return the files as these changes would leave them, or raise ChangeRefused. Nothing is kept."""
+        """Returns the files as these changes would leave them, or raises ChangeRefused. Nothing is kept."""
         new_files = [(file, change.title) for change in changes for file in change.new_files]
         moves = [move for change in changes for move in change.moves]
         if new_paths := [
@@ -70,7 +70,7 @@ class Verifier:
         return True
 
     def apply(self, changes: Iterable[Change]) -> list[Change]:
-        """Apply to `drafts` those of the changes that can be verified, and return the others.
+        """Applies to `drafts` those of the changes that can be verified, and returns the others.
 
         They are tried all at once and then in halves, so that a note with many fixes is parsed only a few times.
         """
@@ -114,7 +114,7 @@ class Verifier:
             planned.add(fold(path))
 
     def _check_links_follow_moves(self, drafts: dict[str, Draft], left_behind: set[str]) -> None:
-        """Refuse if a link to or from a moved note, or to a note of its new name, would lose its target."""
+        """Refuses if a link to or from a moved note, or to a note of its new name, would lose its target."""
         before = self.vault
         moved = {path: nfc(draft.moves_to) for path, draft in drafts.items() if draft.moves_to}
         after = vault_after(before, drafts.values())
@@ -128,7 +128,7 @@ class Verifier:
 
 
 def vault_after(vault: VaultState, drafts: Iterable[Draft]) -> VaultState:
-    """Return the vault as it would be with these drafts written. Nothing is written."""
+    """Returns the vault as it would be with these drafts written. Nothing is written."""
     changed = [draft for draft in drafts if draft.is_changed]
     buffers = {nfc(draft.moves_to or draft.path): draft.data for draft in changed}
     moved = {draft.path for draft in changed if draft.moves_to}

@@ -70,7 +70,7 @@ def code_actions(view: NoteView, params: types.CodeActionParams) -> list[types.C
 
 
 def resolve_action(server: Server, action: types.CodeAction) -> types.CodeAction:
-    """Give a chosen "Create" action its edit, unless the file has appeared while the menu was open."""
+    """Gives a chosen "Create" action its edit, unless the file has appeared while the menu was open."""
     if action.data:
         uri = action.data["uri"]
         if (file := file_at(uri)) and os.path.lexists(file):
@@ -81,7 +81,7 @@ def resolve_action(server: Server, action: types.CodeAction) -> types.CodeAction
 
 
 def _node_to_mark(view: NoteView, line: int, *, anywhere: bool) -> Node | None:
-    """Return the node at this line if it has a type or a status. Unless `anywhere`, only at its heading or status."""
+    """Returns the node at this line if it has a type or a status. Unless `anywhere`, only at its heading or status."""
     outline, note = view.snapshot.graph.outline(view.path), view.vault.note(view.path)
     node = outline.owners[section_number(view.vault, view.path, None, line)]
     status, heading = outline.own_statuses.get(node.id), node.section or note.title
@@ -90,7 +90,7 @@ def _node_to_mark(view: NoteView, line: int, *, anywhere: bool) -> Node | None:
 
 
 def _findings_in(view: NoteView, asked: types.Range) -> list[Finding]:
-    """Return the findings under the cursor or selection, or else those on its lines."""
+    """Returns the findings under the cursor or selection, or else those on its lines."""
     start, end = view.place(asked.start)[1:], view.place(asked.end)[1:]
     findings = view.session.findings(view.path)
     spans = [(found, RULES[found.code].span(view.spans, found)) for found in findings]

@@ -10,7 +10,7 @@ from mindnet.rules.spans import Span
 
 
 def workspace_edit(view: NoteView, change: Change) -> types.WorkspaceEdit | None:
-    """Return the change as a workspace edit, or None if this editor cannot create or rename the files that it needs."""
+    """Returns the change as a workspace edit, or None if this editor cannot create or rename its files."""
     supported = view.server.can("workspace.workspace_edit.resource_operations") or ()
     if (change.new_files and "create" not in supported) or (change.moves and "rename" not in supported):
         return None
@@ -30,7 +30,7 @@ def workspace_edit(view: NoteView, change: Change) -> types.WorkspaceEdit | None
 
 
 def creation_steps(uri: str, text: str) -> list[types.TextDocumentEdit | types.CreateFile]:
-    """Return the steps that create a file and fill it."""
+    """Returns the steps that create a file and fill it."""
     start = types.Position(0, 0)
     edit = types.TextEdit(types.Range(start, start), text)
     # Without `ignore_if_exists`, Neovim empties a file that is already there.

@@ -44,7 +44,7 @@ class Slot(NamedTuple):
     excused_by: tuple[int, ...] = ()
 
     def takes(self, types: tuple[str, ...]) -> bool:
-        """Return whether a node with these types may fill the slot."""
+        """Returns whether a node with these types may fill the slot."""
         return not self.node_types or any(name in self.node_types for name in types)
 
 
@@ -78,7 +78,7 @@ class Template(NamedTuple):
         return [link for link in self.links_at(first) if link.other_end(first) == second]
 
     def slots_taking(self, types: tuple[str, ...]) -> tuple[int, ...]:
-        """Return the numbers of the slots that a node with these types may fill."""
+        """Returns the numbers of the slots that a node with these types may fill."""
         return tuple(number for number, slot in enumerate(self.slots) if slot.takes(types))
 
     def slot_number(self, slot_id: str | None) -> int:
@@ -156,7 +156,7 @@ class Dictionary(NamedTuple):
         return self.vocabulary.with_inverses(tuple(name for link in links for name in link.edge_types or ()))
 
     def schema_row(self, source_types: tuple[str, ...], target_types: tuple[str, ...]) -> SchemaRow | None:
-        """Return the most specific schema row for an edge between these node types. The source counts first."""
+        """Returns the most specific schema row for an edge between these node types. The source counts first."""
         for sources in (source_types, (WILDCARD,)):
             for pair in (*product(sources, target_types), *product(sources, (WILDCARD,))):
                 if row := self.schema.get(pair):

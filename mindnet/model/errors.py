@@ -14,12 +14,12 @@ class MindnetError(Exception):
     """Raised for wrong use or bad input. The message names the cause, the place and the remedy."""
 
     def __init__(self, *parts: str | Option) -> None:
-        """Join text and options. Options are separate parts, so that a user's text is never mistaken for one."""
+        """Joins text and options. Options are separate parts, so that a user's text is never mistaken for one."""
         self.parts = parts
         super().__init__(self.spelled({}))
 
     def spelled(self, spellings: Mapping[str, str]) -> str:
-        """Return the message with options named as `spellings` says, or else as command-line flags."""
+        """Returns the message with options named as `spellings` says, or else as command-line flags."""
         return "".join(
             spellings.get(part.name, f"--{part.name.replace('_', '-')}") if isinstance(part, Option) else str(part)
             for part in self.parts

@@ -24,25 +24,25 @@ def nfc(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Return the text in NFC and lower case. Like Obsidian, and unlike `casefold`, it keeps `ß` and `ss` apart."""
+    """Returns the text in NFC and lower case. Like Obsidian, and unlike `casefold`, it keeps `ß` and `ss` apart."""
     return nfc(text).lower()
 
 
 def path_key(path: str) -> str:
-    """Normalize a path's case and no-break spaces, so that links can be compared with file names."""
+    """Normalizes a path's case and no-break spaces, so that links can be compared with file names."""
     return path.lower() if path.isascii() else fold(path).replace("\xa0", " ").replace("\u202f", " ")
 
 
 @lru_cache(maxsize=8192)
 def as_name(text: str) -> str:
-    """Normalize an edge type, node type, role or key for comparison: `**Based on**` becomes `based_on`."""
+    """Normalizes an edge type, node type, role or key for comparison: `**Based on**` becomes `based_on`."""
     bare = _EMPHASIS.sub("", fold(text)).strip().strip("_").strip()
     return _SEPARATORS.sub("_", bare)
 
 
 @lru_cache(maxsize=8192)
 def undecorated(key: str) -> str:
-    """Strip leading symbols and trailing emoji from a key, unless nothing would be left."""
+    """Strips leading symbols and trailing emoji from a key, unless nothing would be left."""
     bare = _LEADING_DECORATION.sub("", key, count=1)
     end = len(bare)
     while end and (bare[end - 1] in " *_`~=" or _is_emoji_part(bare[end - 1])):
@@ -56,17 +56,17 @@ def _is_emoji_part(character: str) -> bool:
 
 
 def heading_name(text: str) -> str:
-    """Normalize a heading for comparison, ignoring a trailing colon."""
+    """Normalizes a heading for comparison, ignoring a trailing colon."""
     return as_name(text).rstrip(":")
 
 
 def value_name(text: str) -> str:
-    """Return the normalized name in a property value, which may be a link: `[[Types/Decision|x]]` is `decision`."""
+    """Returns the normalized name in a property value, which may be a link: `[[Types/Decision|x]]` is `decision`."""
     return as_name(written_name(text))
 
 
 def written_name(text: str) -> str:
-    """Return the name in a property value as it is spelled: `[[Types/Decision|x]]` is `Decision`."""
+    """Returns the name in a property value as it is spelled: `[[Types/Decision|x]]` is `Decision`."""
     text = text.strip()
     if text.startswith("[[") and text.endswith("]]"):
         text = _NOTE_SUFFIX.sub("", text[2:-2].partition("|")[0].partition("#")[0].rpartition("/")[2])
@@ -76,7 +76,7 @@ def written_name(text: str) -> str:
 
 
 def one_typo_apart(first: str, second: str) -> bool:
-    """Return whether two words differ by one added, dropped or changed letter, or one swap of adjacent letters."""
+    """Returns whether two words differ by one added, dropped or changed letter, or one swap of adjacent letters."""
     if first == second or abs(len(first) - len(second)) > 1:
         return False
     common = len(commonprefix((first, second)))
@@ -85,7 +85,7 @@ def one_typo_apart(first: str, second: str) -> bool:
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | None:
-    """Return the choice that is most similar to the word, ignoring case, or None if none reaches the cutoff."""
+    """Returns the choice that is most similar to the word, ignoring case, or None if none reaches the cutoff."""
     from difflib import get_close_matches
 
     spelled = {fold(choice): choice for choice in sorted(choices, reverse=True)}
@@ -94,7 +94,7 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | No
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """Return a "Did you mean" sentence to append to a message, or "" if no choice is close to the word."""
+    """Returns a "Did you mean" sentence to append to a message, or "" if no choice is close to the word."""
     choices = set(choices)
     completions = [choice for choice in choices if len(word) > 3 and fold(choice).startswith(fold(word))]
     guess = closest(word, choices) or (completions[0] if len(completions) == 1 else None)
@@ -102,7 +102,7 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 
 def name_key(path: str) -> str:
-    """Return a lookup key that a file shares with every link that could resolve to it: its bare, lower-case name."""
+    """Returns a lookup key that a file shares with every link that could resolve to it: its bare, lower-case name."""
     name = path_key(path.rpartition("/")[2])
     while name.endswith((*NOTE_SUFFIXES, ".html")):
         name = name.rpartition(".")[0]

@@ -124,26 +124,26 @@ class Note(NamedTuple):
     github_links: tuple[Link, ...] | None = None
 
     def on_github(self) -> "Note":
-        """Return the note with its links as GitHub reads them."""
+        """Returns the note with its links as GitHub reads them."""
         return self if self.github_links is None else self._replace(links=self.github_links, github_links=None)
 
     def values(self, key: str) -> list[str]:
-        """Return a property's texts as a list, whether it holds one or several."""
+        """Returns a property's texts as a list, whether it holds one or several."""
         texts = texts_of(self.properties[key]) if key in self.properties else []
         if not texts and key in METADATA_KEYS and isinstance(metadata := self.properties.get("metadata"), dict):
             return texts_of(metadata.get(key))
         return texts
 
     def names(self, key: str) -> list[str]:
-        """Return a property's values as normalized names."""
+        """Returns a property's values as normalized names."""
         return [name for text in self.values(key) if (name := value_name(text))]
 
     def section_at(self, line: int) -> int:
-        """Return the number of the last section that starts at or above this line."""
+        """Returns the number of the last section that starts at or above this line."""
         return max(bisect_right(self.sections, line, key=lambda section: section.line) - 1, 0)
 
     def is_at_head(self, field: Field) -> bool:
-        """Return whether this is an inline field of the whole note: above the first heading, or under the title."""
+        """Returns whether this is an inline field of the whole note: above the first heading, or under the title."""
         return field.form == "field" and not field.is_list_item and field.section in (0, self.title)
 
     @property
@@ -166,18 +166,18 @@ class Note(NamedTuple):
 
 
 def texts_of(value: PropertyValue) -> list[str]:
-    """Return the non-empty strings in a property value, which may be a single value or a list."""
+    """Returns the non-empty strings in a property value, which may be a single value or a list."""
     items = value if isinstance(value, list) else [value]
     return [item.strip() for item in items if isinstance(item, str) and item.strip()]
 
 
 def is_note(path: str) -> bool:
-    """Return whether the path has a Markdown suffix. The vault may still exclude the file."""
+    """Returns whether the path has a Markdown suffix. The vault may still exclude the file."""
     return path.lower().endswith(NOTE_SUFFIXES)
 
 
 def without_suffix(path: str) -> str:
-    """Return the path without `.md`, `.mdx` or `.markdown`."""
+    """Returns the path without `.md`, `.mdx` or `.markdown`."""
     return path.rpartition(".")[0] if is_note(path) else path
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """Return a number with its noun in the singular or plural: "1 note", "1,200 notes"."""
+    """Returns a number with its noun in the singular or plural: "1 note", "1,200 notes"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
@@ -14,19 +14,19 @@ def with_article(noun: str) -> str:
 
 
 def either(words: Iterable[str], conjunction: str = "or") -> str:
-    """Join words as in a sentence: "a, b or c"."""
+    """Joins words as in a sentence: "a, b or c"."""
     *others, last = list(words) or [""]
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def some(words: Sequence[str], limit: int = 5) -> str:
-    """Join the first few words with commas and count the rest: "a, b and 3 more"."""
+    """Joins the first few words with commas and counts the rest: "a, b and 3 more"."""
     rest = len(words) - limit
     return ", ".join(words[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def capitalised(text: str) -> str:
-    """Return the text with a capital at its start. Unlike `str.capitalize`, it leaves the rest as it is."""
+    """Returns the text with a capital at its start. Unlike `str.capitalize`, it leaves the rest as it is."""
     return text[:1].upper() + text[1:]
 
 
@@ -39,7 +39,7 @@ def quoted(text: str) -> str:
 
 
 def terminal_width(text: str) -> int:
-    """Return how many terminal columns the text takes up."""
+    """Returns how many terminal columns the text takes up."""
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(mark) in "WF" else not unicodedata.combining(mark) for mark in text)

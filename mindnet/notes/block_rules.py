@@ -27,7 +27,7 @@ _RULES |= dict.fromkeys("`~", (fence,)) | dict.fromkeys("-*+_0123456789", (hr, l
 
 
 def _flat_list(state: StateBlock, line: int) -> bool:
-    """Parse a list whose items are single paragraphs, with one `flat_item` token for each."""
+    """Parses a list whose items are single paragraphs, with one `flat_item` token for each."""
     position, items = state.bMarks[line], []
     bullet = state.src[position]
     while (item := _FLAT_ITEM.match(state.src, position)) and item[0][0] == bullet:
@@ -50,7 +50,7 @@ def _html_comment(state: StateBlock, line: int) -> bool:
 
 
 def _plain_heading(state: StateBlock, line: int) -> bool:
-    """Parse a heading that has text and no closing `#`."""
+    """Parses a heading that has text and no closing `#`."""
     if not (found := _HEADING.match(state.src, state.bMarks[line])):
         return False
     state.line = line + 1
@@ -64,7 +64,7 @@ _AT_THE_MARGIN = {"#": _plain_heading, "<": _html_comment} | dict.fromkeys("-+*"
 
 
 def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Parse the commonest blocks by their first character, where markdown-it would try every rule on every line.
+    """Parses the commonest blocks by their first character, where markdown-it would try every rule on every line.
 
     This is only for speed. A property test checks that the result is the same without it.
     """
@@ -92,7 +92,7 @@ def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Parse `$$` to `$$` as one block, whatever blank lines, `=` or `#` the formula holds."""
+    """Parses `$$` to `$$` as one block, whatever blank lines, `=` or `#` the formula holds."""
     source, start = state.src, state.bMarks[first] + state.tShift[first]
     if not source.startswith("$$", start) or source.count("$$", start, state.eMarks[first]) != 1:
         return False
@@ -111,7 +111,7 @@ def math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def admonition(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Parse the indented body under `!!! note` as Markdown, where CommonMark would see a block of code."""
+    """Parses the indented body under `!!! note` as Markdown, where CommonMark would see a block of code."""
     if state.is_code_block(first) or not _ADMONITION.match(state.src, state.bMarks[first] + state.tShift[first]):
         return False
     body, indent = state.skipEmptyLines(first + 1), state.sCount[first] + 4

@@ -55,12 +55,12 @@ class TextBlock(NamedTuple):
 
 
 def with_plain_heading_spaces(text: str) -> str:
-    """Return the text with an ordinary space after the `#` of each heading."""
+    """Returns the text with an ordinary space after the `#` of each heading."""
     return _ODD_SPACE_IN_HEADING.sub(r"\1 ", text) if any(space in text for space in _ODD_SPACES) else text
 
 
 def find_blocks(lines: list[str]) -> Iterator[TextBlock]:
-    """Yield the blocks in order. The caller must blank the frontmatter's lines. Raises `TooDeep`."""
+    """Yields the blocks in order. The caller must blank the frontmatter's lines. Raises `TooDeep`."""
     text = with_plain_heading_spaces("\n".join(lines))
     parser = _parser(tables=bool(_TABLE_RULE.search(text)), underlines=bool(_UNDERLINE.search(text)))
     tokens: list[Token] = []
@@ -97,7 +97,7 @@ def find_blocks(lines: list[str]) -> Iterator[TextBlock]:
 
 @cache
 def _parser(*, tables: bool, underlines: bool) -> MarkdownIt:
-    """Return a parser with only the optional rules that a note needs, because each one inspects every paragraph."""
+    """Returns a parser with only the optional rules that a note needs, because each one inspects every paragraph."""
     # A list level takes two of markdown-it's. Past its limit it drops text silently, so ours must come first.
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4})
     # Obsidian reads `[^1]: [[B]]` as a footnote, where CommonMark sees a link definition.

@@ -134,7 +134,7 @@ class Body:
             self._read_ignore(line, source, start)
 
     def _without_hidden_sections(self, headings: list[Heading]) -> list[tuple[int, tuple[str, ...]]]:
-        """Return the section types, except one that is commented out with its heading: it would type the one above."""
+        """Returns the section types, except one that is commented out with its heading: it would type the one above."""
         starts, shown = [heading.line for heading in headings], {heading.line for heading in self.headings}
         return [
             (line, types)
@@ -159,7 +159,7 @@ class Body:
 
 
 def _content_start(line: str) -> tuple[int, bool]:
-    """Return the column after a line's quote marks and bullets, and whether the line starts a list item."""
+    """Returns the column after a line's quote marks and bullets, and whether the line starts a list item."""
     prefix = LINE_PREFIX.match(line)
     start = prefix.end() if prefix else 0
     return start, start > 0 and line[:start].rstrip()[-1:] not in ("", ">")

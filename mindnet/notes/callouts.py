@@ -24,14 +24,14 @@ class Callouts:
         self._edge_types: dict[int, str | None] = {}
 
     def edge_type(self, block: TextBlock) -> str | None:
-        """Return the type of the innermost `[!edge]` callout around the block, as it is spelled."""
+        """Returns the type of the innermost `[!edge]` callout around the block, as it is spelled."""
         for quote, _ in reversed(block.quotes):
             if spelled := self._edge_types.get(quote):
                 return spelled
         return None
 
     def read_head(self, block: TextBlock, index: int, source: str, masked: str, start: int) -> CalloutHead | None:
-        """Parse and remember the callout head at column `start` of line `index`. Return None if there is none."""
+        """Parses and remember the callout head at column `start` of line `index`. Returns None if there is none."""
         head = _HEAD.match(masked, start)
         if head is None or not masked[:start].rstrip().endswith(">"):
             return None

@@ -21,7 +21,7 @@ _FROM_ABOVE = ("callout", "property", "record")
 def type_position(
     lines: list[str], line: int, target: range, dialect: Dialect, spelled: str
 ) -> tuple[int, int, int] | None:
-    """Return the line, start column and end column of the edge type for the link at columns `target` of `line`."""
+    """Returns the line, start column and end column of the edge type for the link at columns `target` of `line`."""
     if dialect not in _CONTEXTS:
         return None
     before, after = _CONTEXTS[dialect]

@@ -53,7 +53,7 @@ def may_hold_fields(source: str) -> bool:
 
 
 def fields_in(block: TextBlock, source: str, masked: str) -> Iterator[Field]:
-    """Yield the block's fields, and each line that reads like a banner. Their `section` is left at 0."""
+    """Yields the block's fields, and each line that reads like a banner. Their `section` is left at 0."""
     lines, masked_lines = source.split("\n"), masked.split("\n")
     is_in_list = block.kind == "inner paragraph" and not block.quotes
     for index, (line, masked_line) in enumerate(zip(lines, masked_lines, strict=True)):
@@ -78,7 +78,7 @@ def fields_in(block: TextBlock, source: str, masked: str) -> Iterator[Field]:
 
 
 def replaced_status(field: Field, masked: str) -> Field:
-    """Return the status property "superseded by [[B]]" as its first word with the successors, and any other as it is.
+    """Returns the status property "superseded by [[B]]" as its first word with the successors, and any other as it is.
 
     `masked` is the masked value, which must stand in one piece at the field's place.
     """
@@ -98,7 +98,7 @@ class _Line:
         self._sentence = "\n".join(masked_with_next)
 
     def field(self, key: str, first: int, last: int, form: FieldForm) -> Iterator[Field]:
-        """Yield the field whose value lies between two columns, unless it is empty."""
+        """Yields the field whose value lies between two columns, unless it is empty."""
         written = self._text[first:last].partition("<!--")[0].partition(" ^")[0]
         value = written.strip().strip("*_\"'“”").strip()
         column = first + written.find(value)
@@ -116,7 +116,7 @@ class _Line:
             yield Field(key, value, self._number, column, form, 0, self._is_list_item, successors)
 
     def banner(self, start: int, *, is_set_off: bool) -> Iterator[Field]:
-        """Yield a status if the line begins with "Superseded", and is bold or else a heading or a quote."""
+        """Yields a status if the line begins with "Superseded", and is bold or else a heading or a quote."""
         found = _BANNER.match(self._masked, start)
         if found and (is_set_off or "**" in found["lead"] or "__" in found["lead"]):
             end = found.end()
@@ -127,7 +127,7 @@ class _Line:
                 yield Field("status", found["word"], self._number, found.start("word"), "banner", 0, False, successors)
 
     def successors(self, column: int) -> tuple[tuple[int, int], ...]:
-        """Return the line and column of each link in the list after the "by" that follows this column."""
+        """Returns the line and column of each link in the list after the "by" that follows this column."""
         places = []
         found = _TO_SUCCESSOR.match(self._sentence, column)
         width = len(self._masked) + 1

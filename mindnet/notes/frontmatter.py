@@ -12,7 +12,7 @@ from mindnet.text.yaml_tree import YamlEntry, YamlError, YamlValue, parse_yaml
 
 
 def frontmatter_length(lines: list[str]) -> int:
-    """Return the number of lines that the frontmatter takes, with both `---` lines, or 0 if there is none."""
+    """Returns the number of lines that the frontmatter takes, with both `---` lines, or 0 if there is none."""
     if lines[0].rstrip() != "---":
         return 0
     return next((index + 1 for index in range(1, len(lines)) if lines[index].startswith("---")), 0)
@@ -53,7 +53,7 @@ class Frontmatter:
         self.statuses = self.statuses or nested_statuses
 
     def _locate_statuses(self, entry: YamlEntry, value: PropertyValue, form: FieldForm) -> Iterator[Field]:
-        """Yield each text of the value with its place. One with escapes or line breaks gets the place of its key."""
+        """Yields each text of the value with its place. One with escapes or line breaks gets the place of its key."""
         line, column = entry.value.line, entry.value.column
         last = min(entry.value.end_line, len(self._lines))
         for text in texts_of(value):
@@ -65,7 +65,7 @@ class Frontmatter:
                 yield Field("status", text, entry.key.line + 1, entry.key.column, form)
 
     def _with_successors(self, field: Field) -> Field:
-        """Read "superseded by [[B]]", and record its links, which are the only ones to count inside a longer value."""
+        """Reads "superseded by [[B]]", and records its links, the only ones that count inside a longer value."""
         if " " not in field.value:
             return field
         scanned = self._scan(field.value)
@@ -96,7 +96,7 @@ class Frontmatter:
         return data
 
     def _add_link(self, text: str, value: YamlValue, labels: tuple[TypeLabel, ...]) -> None:
-        """Record the text as a link if it is exactly one. Obsidian ignores links inside a longer value."""
+        """Records the text as a link if it is exactly one. Obsidian ignores links inside a longer value."""
         spans = self._scan(text).links if text.startswith("[") else []
         if spans and (spans[0].start, spans[0].end) == (0, len(text)):
             target = spans[0].target._replace(type_labels=spans[0].target.type_labels + labels)

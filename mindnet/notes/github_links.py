@@ -25,7 +25,7 @@ _DIFFERENCE = lazy_pattern(rf"\](?:{_AFTER_A_WIKILINK}|{_ODD_DESTINATION})", re.
 
 
 def may_differ_on_github(text: str) -> bool:
-    """Return whether GitHub might read an inline link in the text differently. If not, one parse is enough."""
+    """Returns whether GitHub might read an inline link in the text differently. If not, one parse is enough."""
     return _DIFFERENCE.search(text) is not None
 
 
@@ -44,7 +44,7 @@ class Definitions:
         return self.destinations.get(normalizeReference(label)) if self.destinations else None
 
     def other_lines(self) -> list[str]:
-        """Return the note's lines with the definitions emptied."""
+        """Returns the note's lines with the definitions emptied."""
         return ["" if index in self._definition_lines else line for index, line in enumerate(self._lines)]
 
     def scan(self, text: str) -> Inline:
@@ -89,7 +89,7 @@ class _GitHubScanner(Scanner):
         return super()._wikilink(start, end)
 
     def _is_markdown(self, start: int, end: int) -> bool:
-        """Return whether this `[[...]]` is really Markdown, such as the citation `[[1]](url)`, and not a wikilink."""
+        """Returns whether this `[[...]]` is really Markdown, such as the citation `[[1]](url)`, and not a wikilink."""
         text, defined = self._text, self._definitions.destination
         if found := DESTINATION.match(text, end):
             return _LIKE_AN_ADDRESS.search(found[1]) is not None

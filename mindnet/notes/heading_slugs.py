@@ -21,7 +21,7 @@ _LONGEST_HEADING = 2000
 
 
 def slugs_of(headings: Iterable[str]) -> Iterator[str]:
-    """Yield the slug of each of a note's headings, in order. A repeated slug gets the next free number."""
+    """Yields the slug of each of a note's headings, in order. A repeated slug gets the next free number."""
     repeats: dict[str, int] = {}
     for heading in headings:
         unique = first = _slug_of_heading(heading)

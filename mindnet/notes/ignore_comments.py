@@ -12,11 +12,11 @@ BEFORE_IGNORED_CODES = re.compile(rf"{_DIRECTIVE}|mindnet[ _-]ignore\s*:", re.IG
 
 
 def ignored_codes(comment: re.Match[str]) -> list[str]:
-    """Return the finding codes in a match of `IGNORE_COMMENT`, or one empty code if it names none."""
+    """Returns the finding codes in a match of `IGNORE_COMMENT`, or one empty code if it names none."""
     before_reason = re.split(r"\bbecause\b", (comment[1] or comment[2] or "").lower(), maxsplit=1)[0]
     return re.findall(r"[\w-]+", before_reason) or [""]
 
 
 def closed_ignore_comment(line: str) -> re.Match[str] | None:
-    """Return the first ignore comment that both opens and closes in this line."""
+    """Returns the first ignore comment that both opens and closes in this line."""
     return next((found for found in IGNORE_COMMENT.finditer(line) if found[0].endswith(("%%", "-->"))), None)

@@ -32,7 +32,7 @@ _CODE = lazy_pattern(r"[(){};=<>]|::")
 def type_labels_in_line(
     masked: str, start: int, columns: list[int], *, is_list_item: bool
 ) -> dict[int, list[TypeLabel]]:
-    """Map the column of each typed link to its possible edge types, nearest first. The content begins at `start`."""
+    """Maps the column of each typed link to its possible edge types, nearest first. The content begins at `start`."""
     type_labels: dict[int, list[TypeLabel]] = {}
 
     def label_between(first: int, last: int, label: TypeLabel) -> None:
@@ -52,7 +52,7 @@ def type_labels_in_line(
 
 
 def fields_in_line(masked: str, start: int, *, is_list_item: bool) -> list[tuple[str, int, int]]:
-    """Return each field's key and its value's columns, except for a bracketed one that describes a list item's text."""
+    """Returns each field's key and its value's columns, except a bracketed one that describes a list item."""
     if "::" not in masked:
         return []
     whole = (_WHOLE_LINE_VALUE.match(masked, first, last) for first, last in _field_ranges(masked, start))
@@ -63,7 +63,7 @@ def fields_in_line(masked: str, start: int, *, is_list_item: bool) -> list[tuple
 
 
 def type_names(line: str, masked: str, start: int, *, is_list_item: bool) -> list[str]:
-    """Return the values of the line's `type::` fields."""
+    """Returns the values of the line's `type::` fields."""
     names = []
     for key, first, last in fields_in_line(masked, start, is_list_item=is_list_item):
         for item in _VALUE_ITEM.finditer(masked, first, last) if as_name(undecorated(key)) == "type" else ():
@@ -76,14 +76,14 @@ def type_names(line: str, masked: str, start: int, *, is_list_item: bool) -> lis
 
 
 def _field_ranges(masked: str, start: int) -> list[tuple[int, int]]:
-    """Return the column ranges that may each hold one field: after every `%%`, and finally the whole line."""
+    """Returns the column ranges that may each hold one field: after every `%%`, and finally the whole line."""
     marks = [mark.start() for mark in re.finditer("%%", masked)]
     after_marks = [(mark + 2, end) for mark, end in zip(marks, [*marks[1:], len(masked)], strict=False)]
     return [*after_marks, (start, len(masked))]
 
 
 def _bracketed_fields(masked: str, columns: list[int]) -> list[tuple[int, str]]:
-    """Return the index in `columns` and the innermost key of each link inside `[key:: ]` or `(key:: )`."""
+    """Returns the index in `columns` and the innermost key of each link inside `[key:: ]` or `(key:: )`."""
     found: list[tuple[int, str]] = []
     opened: dict[str, list[tuple[int, str | None]]] = {"[": [], "(": []}
     unclaimed: list[int] = []

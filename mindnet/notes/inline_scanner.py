@@ -88,7 +88,7 @@ class Scanner:
         return Inline(self._masked(), self._links, comment_marks, html_comments)
 
     def _find(self, needle: str, position: int) -> int:
-        """Return the next position of `needle`, or the text's length. Positions only grow, so the result is cached."""
+        """Returns the next position of `needle`, or the text's length. Positions only grow, so the result is cached."""
         found = self._found.get(needle, -1)
         if found < position:
             found = self._text.find(needle, position)
@@ -123,7 +123,7 @@ class Scanner:
         return end
 
     def _destination(self, start: int, position: int) -> tuple[int, Target | None]:
-        """Return the end and the target of the Markdown link whose `[text]` runs from `start` to `position`."""
+        """Returns the end and the target of the Markdown link whose `[text]` runs from `start` to `position`."""
         found = DESTINATION.match(self._text, position)
         return (found.end(), markdown_target(destination_in(found))) if found else (position, None)
 

@@ -23,7 +23,7 @@ class Target(NamedTuple):
 
 
 def wikilink_target(inner: str) -> Target | None:
-    """Parse the text between `[[` and `]]`. Return None if it names nothing."""
+    """Parses the text between `[[` and `]]`. Returns None if it names nothing."""
     target, bar, display = inner.replace("\xa0", " ").partition("|")
     target = _trimmed(target)
     if bar and target[:4].lower() == "rel:":
@@ -33,7 +33,7 @@ def wikilink_target(inner: str) -> Target | None:
 
 
 def markdown_target(destination: str) -> Target | None:
-    """Parse the destination of `[text](destination)` as Obsidian does. Return None for a web address."""
+    """Parses the destination of `[text](destination)` as Obsidian does. Returns None for a web address."""
     if ":" in destination and not destination.startswith(("./", "../")):
         return None
     decoded = unquote(_KEPT_ESCAPES.sub("%25", _BACKSLASH_ESCAPE.sub(r"\1", destination)))
@@ -41,7 +41,7 @@ def markdown_target(destination: str) -> Target | None:
 
 
 def github_target(destination: str, form: LinkForm) -> Target | None:
-    """Parse a link's destination as a URL, as GitHub does. Return None for a web address."""
+    """Parses a link's destination as a URL, as GitHub does. Returns None for a web address."""
     if is_web_address(destination):
         return None
     unescaped = destination

@@ -36,13 +36,13 @@ def read_note(data: bytes) -> Note:
 
 
 def unreadable_note(reason: str, line: int = 1) -> Note:
-    """Return an empty note whose only fault says why the file was not read."""
+    """Returns an empty note whose only fault says why the file was not read."""
     fault = Fault("unreadable_note", line, 0, f"The note was not read: {reason}.")
     return Note({}, (), (Section(1, 1, 0, "", 0, None, False),), {}, (), (fault,), ())
 
 
 def body_blocks(text: str, without: tuple[BlockKind, ...] = (*CODE_KINDS, "html")) -> list[TextBlock]:
-    """Return the blocks below the frontmatter, by default only those that can hold links."""
+    """Returns the blocks below the frontmatter, by default only those that can hold links."""
     lines = text.split("\n")
     skipped = frontmatter_length(lines)
     lines[:skipped] = [""] * skipped
@@ -104,13 +104,13 @@ def _links(front: Frontmatter, body: Body, starts: list[int]) -> tuple[Link, ...
 
 
 def _without_status_label(link: Link) -> Link:
-    """Return the link of `status:: superseded by [[B]]`, in which "status" is not the type of an edge."""
+    """Returns the link of `status:: superseded by [[B]]`, in which "status" is not the type of an edge."""
     labels = tuple(label for label in link.type_labels if as_name(undecorated(label[1])) != "status")
     return link._replace(type_labels=labels)
 
 
 def _body_fields(body: Body, starts: list[int], lines: list[str]) -> Iterator[Field]:
-    """Yield the body's fields with their sections, without the lines that only look like a banner."""
+    """Yields the body's fields with their sections, without the lines that only look like a banner."""
     limits: dict[int, int] = {}
     for field in body.fields:
         section = bisect_right(starts, field.line)
@@ -128,12 +128,12 @@ def _lines_with_text(lines: list[str], after: int) -> Iterator[int]:
 
 
 def _banner_limit(lines: list[str], after: int) -> int:
-    """Return the last line on which a banner counts for the text that starts below line `after`."""
+    """Returns the last line on which a banner counts for the text that starts below line `after`."""
     return max(islice(_lines_with_text(lines, after), _BANNER_LINES), default=after)
 
 
 def _heads_a_list(body: Body, section: int, lines: list[str]) -> bool:
-    """Return whether the heading is the bare word "Superseded" over a list, table or sub-headings, as in an index."""
+    """Returns whether the heading is the bare word "Superseded" over a list, table or sub-headings, as in an index."""
     heading = body.headings[section - 1]
     following = next((lines[number - 1] for number in _lines_with_text(lines, heading.last_line)), "")
     is_group = _BULLET.match(following) or following.startswith("#" * (heading.level + 1))

@@ -15,7 +15,7 @@ _WORD = re.compile(r"\w+|\S")
 
 
 def plain_words(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Yield the line (from 1) and text of each lower-case word or sign. `~~` stays, as striking out changes meaning."""
+    """Yields the line (from 1) and text of each lower-case word or sign. `~~` stays, since it changes the meaning."""
     text = _COMMENT.sub(lambda comment: "\n" * comment.group().count("\n"), "\n".join(lines))
     for number, line in enumerate(text.split("\n"), 1):
         own = LINE_PREFIX.sub("", line, count=1).rstrip()

@@ -30,7 +30,7 @@ class Unquoted(NamedTuple):
         return [(self.column + link.start(), link.group()) for link in re.finditer(_ANY_LINK, self.text)]
 
     def quoted(self) -> str:
-        """Return the value as valid YAML: a quoted link, or a list of them."""
+        """Returns the value as valid YAML: a quoted link, or a list of them."""
         links = [text for _, text in self.links()]
         return json.dumps(links if len(links) > 1 else links[0], ensure_ascii=False)
 
@@ -49,7 +49,7 @@ def find_unquoted(lines: list[str]) -> list[Unquoted]:
 
 
 def with_stand_ins(lines: list[str], values: list[Unquoted]) -> str:
-    """Return the YAML with each unquoted value replaced by as many `x`, so that it parses and positions stay."""
+    """Returns the YAML with each unquoted value replaced by as many `x`, so that it parses and positions stay."""
     changed = {value.line: list(lines[value.line - 1]) for value in {value.line: value for value in values}.values()}
     for value in values:
         changed[value.line][value.column : value.column + len(value.text)] = "x" * len(value.text)

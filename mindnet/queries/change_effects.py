@@ -29,7 +29,7 @@ class ChangeResult(NamedTuple):
 
 
 def preview_change(snapshot: Snapshot, change: Change) -> ChangeResult:
-    """Return the effects of a change without writing it. Raises ChangeRefused if it cannot be verified."""
+    """Returns the effects of a change without writing it. Raises ChangeRefused if it cannot be verified."""
     drafts = [draft for draft in Verifier(snapshot.vault).verify(change) if draft.is_changed]
     if not drafts:
         return ChangeResult(change, [], [], [], snapshot)
@@ -49,7 +49,7 @@ def preview_change(snapshot: Snapshot, change: Change) -> ChangeResult:
 
 
 def with_impacts(result: ChangeResult) -> ChangeResult:
-    """Return the result with the impact of each node that the change marks. This searches the repository's code."""
+    """Returns the result with the impact of each node that the change marks. This searches the repository's code."""
     graph = result.after.graph
     selections = (select(graph, node.file, node.section) for node in map(graph.node, result.change.marked))
     return result._replace(impacts=tuple(impact_of(graph, selection) for selection in selections))

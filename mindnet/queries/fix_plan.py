@@ -57,7 +57,7 @@ def plan_fixes(snapshot: Snapshot, options: FixOptions, today: date) -> FixPlan:
 
 
 def all_safe_fixes(snapshot: Snapshot, path: str, today: date) -> Change | None:
-    """Return what `mindnet fix --write` would do to one note, as a single change."""
+    """Returns what `mindnet fix --write` would do to one note, as a single change."""
     for new in plan_fixes(snapshot, FixOptions([str(snapshot.vault.file_of(path))]), today).drafts:
         if new.path == path:
             old = Verifier(snapshot.vault).draft(path)
@@ -95,7 +95,7 @@ class _FixPlanner:
         return FixPlan(changed, list(dict.fromkeys(self._skipped)))
 
     def _needs_fixing(self, path: str) -> bool:
-        """Tell from the index alone whether the note is worth opening."""
+        """Tells from the index alone whether the note is worth opening."""
         context, options = self._context, self._options
         note, links = self._vault.note(path), self._vault.links.outgoing(path)
         return (
@@ -115,7 +115,7 @@ class _FixPlanner:
             return None
 
     def _repeat(self, path: str, find: Callable[[Draft], Iterable[Change | Skipped]]) -> None:
-        """Apply fixes until none works. Only the last round's failures count, as one may work in a later round."""
+        """Applies fixes until none works. Only the last round's failures count, as one may work in a later round."""
         for _ in range(_MOST_ROUNDS):
             draft = self._verifier.draft(path)
             found = list(find(draft))
@@ -137,7 +137,7 @@ class _FixPlanner:
                 self._skipped += change.notices
 
     def _mark_superseded(self, paths: list[str]) -> None:
-        """Give each superseded record the status that says so. Only the notes in `paths` are edited."""
+        """Gives each superseded record the status that says so. Only the notes in `paths` are edited."""
         code, chosen = "stale_status", set(paths)
         holders = [path for path in paths if self._vault.record(path) or self._vault.logs.get(path)]
         for finding in self._snapshot.with_options(RunOptions(codes=frozenset([code]))).findings(holders).reported:
@@ -159,7 +159,7 @@ class _FixPlanner:
                 yield resolved
 
     def _create_targets(self, dangling: list[ResolvedLink]) -> None:
-        """Create the notes and add the headings that these edges name."""
+        """Creates the notes and adds the headings that these edges name."""
         planned: dict[str, list[str]] = {}
         types: dict[str, Counter[str]] = {}
         with_heading: dict[str, list[ResolvedLink]] = {}
@@ -193,7 +193,7 @@ class _FixPlanner:
         return guesses.by_other_name(name) or guesses.by_other_name(without_suffix(name)) or guesses.by_spelling(name)
 
     def _refuse_duplicate(self, resolved: ResolvedLink, similar: list[str]) -> None:
-        """Refuse if the link seems to mean something that exists: an empty copy would only hide the finding."""
+        """Refuses if the link seems to mean something that exists: an empty copy would only hide the finding."""
         if similar:
             intended, _ = intended_targets(self._context, resolved, unsafe=True)
             is_fixable = len(intended) == 1 and new_target(self._context, resolved, intended[0])

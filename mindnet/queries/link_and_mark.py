@@ -19,7 +19,7 @@ from mindnet.rules.edge_validation import EdgeValidator
 
 
 def plan_link(graph: Graph, source: str, edge_type: str, target: str, *, remove: bool = False) -> Change:
-    """Return the change that adds or removes an edge. Raises MindnetError with the reason if it must not be made."""
+    """Returns the change that adds or removes an edge. Raises MindnetError with the reason if it must not be made."""
     vault, name = graph.vault, as_name(edge_type)
     vocabulary = vault.dictionary.vocabulary
     if name not in vocabulary.words and not (name and vault.notes.mentioning("claim", name)):
@@ -50,7 +50,7 @@ def plan_mark(
     section: str | None = None,
     line: int | None = None,
 ) -> Change:
-    """Return the change that sets a status. Raises MindnetError with the reason if it must not be made."""
+    """Returns the change that sets a status. Raises MindnetError with the reason if it must not be made."""
     node, successor = node_named(graph, note, section, line), None if by is None else node_named(graph, by)
     with refusals_as_sentences():
         if successor:
@@ -64,7 +64,7 @@ def plan_mark(
 
 
 def node_named(graph: Graph, given: str, section: str | None = None, line: int | None = None) -> Node:
-    """Return the note, typed section or log entry that the user named. A line means the node that holds it."""
+    """Returns the note, typed section or log entry that the user named. A line means the node that holds it."""
     selection = _selected(graph, given, section, line)
     if selection.is_part and line is None:
         whole = quoted(selection.nodes[0].label)
@@ -76,7 +76,7 @@ def node_named(graph: Graph, given: str, section: str | None = None, line: int |
 
 
 def _selected(graph: Graph, given: str, section: str | None = None, line: int | None = None) -> Selection:
-    """Return what the user named. A node's id counts too, also where it tells equal headings apart, as "A.md#Why~2"."""
+    """Returns what the user named. A node's id counts too, such as "A.md#Why~2" for a repeated heading."""
     if graph.vault.has_note(file := given.partition("#")[0]) and section is None and line is None:
         for node in graph.outline(file).nodes:
             if node.id == given:
@@ -85,7 +85,7 @@ def _selected(graph: Graph, given: str, section: str | None = None, line: int | 
 
 
 def refuse_harm(graph: Graph, source: Node, edge_type: str, target: Node) -> None:
-    """Raise ChangeRefused if a new edge would make a loop, a circle or a contradiction, or is prohibited."""
+    """Raises ChangeRefused if a new edge would make a loop, a circle or a contradiction, or is prohibited."""
     if source.id == target.id:
         raise ChangeRefused(f"both ends are {quoted(source.label)}, and an edge joins two nodes")
     is_new = not statements_of(graph, source, edge_type, target)
@@ -95,7 +95,7 @@ def refuse_harm(graph: Graph, source: Node, edge_type: str, target: Node) -> Non
 
 @contextmanager
 def refusals_as_sentences() -> Iterator[None]:
-    """Turn a ChangeRefused into the error that the user sees."""
+    """Turns a ChangeRefused into the error that the user sees."""
     try:
         yield
     except CannotEdit as problem:

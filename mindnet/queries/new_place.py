@@ -45,7 +45,7 @@ NewPlace: TypeAlias = RecordPlace | Log | NotePlace
 
 
 def choose_place(graph: Graph, given: str | None, node_type: str | None, edges: list[tuple[str, Node]]) -> NewPlace:
-    """Return where to create the node.
+    """Returns where to create the node.
 
     That is the place that the user named, else that of the node it supersedes, else the vault's collection or log for a
     decision, else the usual folder for its type.
@@ -91,7 +91,7 @@ def _named(graph: Graph, given: str, node_type: str | None, *, is_decision: bool
 
 
 def _collection_at(vault: VaultState, folder: str) -> RecordCollection | None:
-    """Return the collection that holds a folder. An empty folder with a name such as `adr` starts a new one."""
+    """Returns the collection that holds a folder. An empty folder with a name such as `adr` starts a new one."""
     by_folder = {collection.folder: collection for collection in vault.records.collections}
     if found := next((by_folder[above] for above in folders_around(folder) if above in by_folder), None):
         return found
@@ -109,7 +109,7 @@ def _holding(vault: VaultState, node: Node) -> RecordPlace | Log | None:
 
 
 def _default(vault: VaultState, premises: list[Node]) -> RecordPlace | Log | None:
-    """Return the collection or log for a new decision, or None if the vault has none.
+    """Returns the collection or log for a new decision, or None if the vault has none.
 
     Of several, it is the one around the working folder or one of the premises. Otherwise this raises MindnetError.
     """
@@ -130,14 +130,14 @@ def _default(vault: VaultState, premises: list[Node]) -> RecordPlace | Log | Non
 
 
 def _usual_type(graph: Graph, folder: str) -> str:
-    """Return the type that most typed notes in the folder have, or "decision" if there is none."""
+    """Returns the type that most typed notes in the folder have, or "decision" if there is none."""
     types = Counter(graph.node(path).types[-1] for path in notes_in(graph.vault, folder))
     del types[UNKNOWN_TYPE]
     return next((name for name, count in types.items() if 2 * count > types.total()), _DECISION)
 
 
 def usual_folder(graph: Graph, node_type: str) -> str | None:
-    """Return the folder that holds most notes of this type. None if there is none, or Obsidian's settings name one."""
+    """Returns the folder that holds most notes of this type. None if there is none, or Obsidian's settings name one."""
     vault = graph.vault
     if Obsidian(vault.source).json("app.json", []).get("newFileLocation") == "folder":
         return None
@@ -148,7 +148,7 @@ def usual_folder(graph: Graph, node_type: str) -> str | None:
 
 
 def folder_for_reason(graph: Graph, node_type: str, near: str) -> str | None:
-    """Return the folder for a note that the note `near` is to link to. None if Obsidian's settings choose it."""
+    """Returns the folder for a note that the note `near` is to link to. None if Obsidian's settings choose it."""
     vault = graph.vault
     if (usual := usual_folder(graph, node_type)) is not None:
         return usual

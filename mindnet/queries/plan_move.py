@@ -18,7 +18,7 @@ from mindnet.vault.state import VaultState
 
 
 def plan_move(vault: VaultState, old: str, new: str | None, *, renumber: bool = False) -> Change:
-    """Return the change that moves a note, or gives a record the next free number. Raises MindnetError."""
+    """Returns the change that moves a note, or gives a record the next free number. Raises MindnetError."""
     if renumber == (new is not None):
         raise MindnetError("Give either the note's new name or ", Option("renumber"), ".")
     path, section = find_note(vault, old)
@@ -34,7 +34,7 @@ def plan_move(vault: VaultState, old: str, new: str | None, *, renumber: bool = 
 
 
 def verified_move(vault: VaultState, old: str, new: str) -> Change:
-    """Return the change that moves a note. Raises ChangeRefused if any link would lose its target."""
+    """Returns the change that moves a note. Raises ChangeRefused if any link would lose its target."""
     if links := symbolic_links_to(vault.source, old):
         raise ChangeRefused(f"the symbolic link {links[0]} would lead nowhere. Remove it first")
     change = move_change(vault, old, new)
@@ -43,7 +43,7 @@ def verified_move(vault: VaultState, old: str, new: str) -> Change:
 
 
 def destination(vault: VaultState, path: str, given: str, *, stays_in_folder: bool) -> str:
-    """Return the vault path for a folder, a path or a name. `stays_in_folder` says where a bare name belongs."""
+    """Returns the vault path for a folder, a path or a name. `stays_in_folder` says where a bare name belongs."""
     if not (given := given.strip()) or "\0" in given:
         raise ChangeRefused("the new name is empty or holds a NUL")
     places = list(vault_paths(vault.root, given))

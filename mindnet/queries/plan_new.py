@@ -40,7 +40,7 @@ class NewRequest(NamedTuple):
 
 
 def plan_new(graph: Graph, request: NewRequest, today: date) -> Change:
-    """Return the change that creates the node with its edges and its row in the index. Raises MindnetError.
+    """Returns the change that creates the node with its edges and its row in the index. Raises MindnetError.
 
     If an interrupted run has created the node already, the change does what is left.
     """
@@ -92,7 +92,7 @@ class _Planner:
         return self._create(change, nfc(change.new_files[0].path), self._status)
 
     def _create(self, change: Change, node_id: str, status: str | None) -> Change:
-        """Make the change that creates the node, and give that its status if its form has no place for one."""
+        """Makes the change that creates the node, and gives that its status if its form has no place for one."""
         steps = self._steps
         steps.add(change)
         if status:
@@ -100,7 +100,7 @@ class _Planner:
         return self._connect(node_id, change.title)
 
     def _connect(self, node_id: str, title: str) -> Change:
-        """Write the node's edges, mark what it supersedes, and give it a row in the index."""
+        """Writes the node's edges, marks what it supersedes, and gives it a row in the index."""
         steps = self._steps
         for asked, target in self._edges:
             source, now = steps.graph.node(node_id), steps.graph.node(target.id)
@@ -132,7 +132,7 @@ class _Planner:
         self._steps.add(update_indexes(Verifier(self._steps.graph.vault), add=[node_id]))
 
     def _finish(self, node_id: str, *, is_unwritten: bool = False) -> Change:
-        """Return the change that completes an existing node which an interrupted run of this command has created.
+        """Returns the change that completes an existing node which an interrupted run of this command has created.
 
         Raises TitleTaken if the node only happens to have the same title.
         """

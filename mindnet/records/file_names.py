@@ -42,7 +42,7 @@ _TEMPLATE_NAME_WORDS = {*_WORDS_FOR_TEMPLATE, "adr", "madr", "rfc", "decision", 
 
 
 def parse_record_name(text: str) -> RecordName | None:
-    """Return the prefix and the number or date that the text starts with, or None if it is not named like a record."""
+    """Returns the prefix and the number or date that the text starts with, or None if it is not named like a record."""
     found = _NAME.match(text)
     if not found or _OUTLINE.match(found["rest"]):
         return None
@@ -69,13 +69,13 @@ def name_parts(text: str) -> NameParts | None:
 
 
 def title_after_number(path: str) -> str:
-    """Return, in lower case, what follows the number in the name of a record's file or web page."""
+    """Returns, in lower case, what follows the number in the name of a record's file or web page."""
     found = _NAME.match(naming_path(path.rstrip("/").removesuffix(".html")).rpartition("/")[2])
     return found["rest"].lower() if found else ""
 
 
 def page_routes(path: str) -> set[str]:
-    """Return what a record's URL on a generated docs site may end in: "ADR-12-title" and "ADR-12"."""
+    """Returns what a record's URL on a generated docs site may end in: "ADR-12-title" and "ADR-12"."""
     name = naming_path(path).rpartition("/")[2]
     found = _NAME.match(name)
     return {name, name[: found.start("rest")]} if found and found["prefix"] else {name}
@@ -83,7 +83,7 @@ def page_routes(path: str) -> set[str]:
 
 @lru_cache(maxsize=16384)
 def naming_path(path: str) -> str:
-    """Return the path that carries a note's name: its folder for a README or index, else its path without `.md`."""
+    """Returns the path that carries a note's name: its folder for a README or index, else its path without `.md`."""
     folder, name = path.rpartition("/")[0], note_name(path)
     stands_for_folder = name.lower() in _INDEXES or folder.rpartition("/")[2] == name
     return folder if folder and stands_for_folder else f"{folder}/{name}".removeprefix("/")
@@ -91,7 +91,7 @@ def naming_path(path: str) -> str:
 
 @lru_cache(maxsize=16384)
 def record_name(path: str) -> RecordName | None:
-    """Return the prefix and number in a file's name. None if it has no number or date, or is a daily note or post."""
+    """Returns the prefix and number in a file's name. None if it has no number or date, or is a daily note or post."""
     folder, _, text = naming_path(path).rpartition("/")
     name = parse_record_name(text)
     if name is None or not _MAY_BE_NUMBERED.match(f"/{text}") or (text == name.digits and len(text) < 3):
@@ -104,7 +104,7 @@ def may_be_numbered(path: str) -> bool:
 
 
 def numbered_notes(paths: list[str]) -> dict[str, RecordName]:
-    """Map the paths that are named like records to their parsed names, sorted. A folder counts only once."""
+    """Maps the paths that are named like records to their parsed names, sorted. A folder counts only once."""
     chosen: dict[str, tuple[str, RecordName]] = {}
     for path in sorted(filter(may_be_numbered, paths)):
         if (name := record_name(path)) and not is_index(f"{naming_path(path)}.md") and not is_template(path):
@@ -131,5 +131,5 @@ def is_template(path: str) -> bool:
 
 
 def padded_like(digits: str, number: int) -> str:
-    """Return the number with as many places as `digits` if those start with a zero, and else without padding."""
+    """Returns the number with as many places as `digits` if those start with a zero, and else without padding."""
     return str(number).zfill(len(digits) if digits.startswith("0") else 0)

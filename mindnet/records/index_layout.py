@@ -97,14 +97,14 @@ class IndexLayout:
         return is_marked or _SAYS_GENERATED.search(prose) is not None
 
     def status_heading(self, row: IndexRow) -> int | None:
-        """Return the nearest section around the row whose heading names a status."""
+        """Returns the nearest section around the row whose heading names a status."""
         section = row.section
         while section and section not in self.heading_statuses:
             section = self.note.sections[section].parent
         return section or None
 
     def status_of(self, text: str) -> str | None:
-        """Return the standard status that a cell's text means."""
+        """Returns the standard status that a cell's text means."""
         # An emoji may be saved with or without its variation selector.
         symbols = (word for symbol, word in self.legend.items() if symbol.strip("\ufe0f") == text.strip("\ufe0f"))
         text = next(symbols, text)
@@ -113,7 +113,7 @@ class IndexLayout:
         return status.meaning if status else None
 
     def _statuses_in_heading(self, heading: str) -> frozenset[str]:
-        """Return the statuses that a heading like "Accepted ADRs" or "Rejected and superseded" consists of."""
+        """Returns the statuses that a heading like "Accepted ADRs" or "Rejected and superseded" consists of."""
         found = set()
         for part in re.split(r"[/,&]| and | or ", heading.partition("(")[0]):
             words = phrase_of(part).split()
@@ -145,7 +145,7 @@ class IndexLayout:
         return tuple(cells[not cells[0].text.strip(" \t>") : len(cells) - (not cells[-1].text.strip())])
 
     def _status_column(self, header: IndexRow, rows: list[IndexRow]) -> int | None:
-        """Return the column that is headed "Status", or else one with no heading that mostly holds statuses."""
+        """Returns the column that is headed "Status", or else one with no heading that mostly holds statuses."""
         labels = [phrase_of(cell.text) for cell in header.cells]
         for column, label in enumerate(labels):
             if self.words.is_status_label(label):
@@ -175,7 +175,7 @@ class IndexLayout:
             yield row._replace(status_cell=cell, status=self.status_of(cell.text)) if cell else row
 
     def _status_in_item(self, line: str, column: int, link: Link) -> IndexCell | None:
-        """Return a symbol of the legend before the item's link, or a piece after it that is only a status."""
+        """Returns a symbol of the legend before the item's link, or a piece after it that is only a status."""
         before, start = IndexCell(column, line[column : link.column]).stripped, link.column + link.length
         if self.legend and not before.text.isascii() and not phrase_of(before.text) and self.status_of(before.text):
             return before

@@ -60,7 +60,7 @@ class EntryReader:
         self._tokenize = tokenizer(text, note, words)
 
     def under_heading(self, own_id: str, first: int, last_line: int) -> EntryDetails:
-        """Read the entry that starts with the section `first`, as if it were a record in a file of its own."""
+        """Reads the entry that starts with the section `first`, as if it were a record in a file of its own."""
         note, passages = self._as_record(first, last_line)
         kinds = {number: kind for number, kind in section_kinds(note, self._words).items() if number > 1}
         reader = RecordReader(note, passages[1:], kinds, self._words, self._tokens)
@@ -105,7 +105,7 @@ class EntryReader:
         return EntryDetails(status, self._cleaned(row.id, relations, [row.passage]), fields)
 
     def _as_record(self, first: int, last_line: int) -> tuple[Note, list[Passage]]:
-        """Return the entry as a note whose title is the entry's heading, and its passages. Lines stay as they are."""
+        """Returns the entry as a note whose title is the entry's heading, and its passages. Lines stay as they are."""
         sections = self._note.sections
         top = sections[first]
         passages = self._passages[bisect_left(self._starts, top.line) : bisect_left(self._starts, last_line + 1)]
@@ -122,7 +122,7 @@ class EntryReader:
         return Tokens(map(self._as_id, self._tokenize(passage)))
 
     def _as_id(self, token: Token) -> Token:
-        """Turn a word such as D-12a or D1.2, which could name no record's file, into a reference to an entry."""
+        """Turns a word such as D-12a or D1.2, which could name no record's file, into a reference to an entry."""
         found = _ID.fullmatch(token.text) if token.kind == "word" and not token.text.isalpha() else None
         if found is None or id_key(token.text)[0] != self._prefix:
             return token
@@ -134,7 +134,7 @@ class EntryReader:
         return token._replace(kind="number", is_capital=True, reference=reference)
 
     def _suffixes(self, heading: Tokens) -> Iterator[Tokens]:
-        """Yield the remarks that end a heading and state a status or relation, as in "Pots (superseded by D-3)"."""
+        """Yields the remarks that end a heading and state a status or relation, as in "Pots (superseded by D-3)"."""
         words = self._words
         for at in range(1, len(heading)):
             # In "Cans (rejected) or drip lines", the status is not that of the whole title.
@@ -147,7 +147,7 @@ class EntryReader:
     def _with_remarks(
         self, status: RecordStatus | None, remarks: list[Tokens], relations: list[RecordRelation]
     ) -> RecordStatus | None:
-        """Return the entry's status, updated by remarks such as "(superseded by D-3)" in its heading or first line.
+        """Returns the entry's status, updated by remarks such as "(superseded by D-3)" in its heading or first line.
 
         The relations in the remarks are appended to `relations`.
         """
@@ -162,7 +162,7 @@ class EntryReader:
         return status
 
     def _states_status(self, remark: Tokens) -> bool:
-        """Return whether the remark starts with a status, unlike "Rejected: a timer" and "Deprecated flags go"."""
+        """Returns whether the remark starts with a status, unlike "Rejected: a timer" and "Deprecated flags go"."""
         start = next((at for at in range(len(remark)) if remark[at].kind == "word"), 0)
         found = remark.phrase_at(start, self._words.statuses)
         if found is None or any(token.kind == "number" for token in remark[:start]):
@@ -181,7 +181,7 @@ class EntryReader:
         return following.kind != "link" and (following.kind != "number" or self._names_successor(remark))
 
     def _is_unfilled(self, remark: Tokens, colon: int) -> bool:
-        """Return whether the remark is a template's field without a value, as in "Superseded by: none"."""
+        """Returns whether the remark is a template's field without a value, as in "Superseded by: none"."""
         value = takewhile(lambda token: token.text not in ("\n", "|"), remark[colon + 1 :])
         return remark.is_mark(colon, ":") and UNFILLED.match(" ".join(token.text for token in value)) is not None
 
@@ -201,7 +201,7 @@ class EntryReader:
         return "uperse" in text or "eplaces" in text
 
     def _opening_sentences(self, tokens: Tokens) -> Iterator[RecordRelation]:
-        """Yield what a sentence such as "Supersedes D-3." says. In a log, the entry is its unspoken subject."""
+        """Yields what a sentence such as "Supersedes D-3." says. In a log, the entry is its unspoken subject."""
         parser = RelationParser(tokens, self._words, allows_bare_numbers=False)
         for at, token in enumerate(tokens):
             opens = token.is_capital and token.kind in ("word", "partly") and tokens.is_mark(at - 1, ".\n(")
@@ -211,7 +211,7 @@ class EntryReader:
     def _cleaned(
         self, own_id: str, relations: Iterable[RecordRelation], passages: list[Passage]
     ) -> tuple[RecordRelation, ...]:
-        """Return one relation for each target, without the entry itself and bare numbers that are no id."""
+        """Returns one relation for each target, without the entry itself and bare numbers that are no id."""
         by_place: dict[tuple[int, int], list[RecordRelation]] = {}
         lines = {each.line + at: line for each in passages for at, line in enumerate(each.text.split("\n"))}
         for relation in sorted(relations, key=lambda found: (found.target[:2], not found.is_partial)):
@@ -228,14 +228,14 @@ class EntryReader:
         return tuple(relation for same_place in by_place.values() for relation in same_place)
 
     def _names_a_part(self, after_id: str) -> bool:
-        """Return whether the text after an id names a part of that entry, as in "Supersedes: D-4 watering times"."""
+        """Returns whether the text after an id names a part of that entry, as in "Supersedes: D-4 watering times"."""
         found, grammar = _NEXT_WORD.match(after_id), self._words.grammar
         small = (grammar.and_, grammar.of, grammar.if_, grammar.because, grammar.padding, ("", "through"))
         return found is not None and not any(found[1].lower() in group for group in small)
 
 
 def _rest_of_range(first: RecordRelation, after_id: str) -> Iterator[RecordRelation]:
-    """Yield a relation to D-5 and one to D-6 for "D-4 to D-6". They keep the position of D-4."""
+    """Yields a relation to D-5 and one to D-6 for "D-4 to D-6". They keep the position of D-4."""
     name, found = first.target.name, _RANGE.match(after_id)
     if name and name.number is not None and found and int(found["last"]) - name.number <= _MAX_RANGE:
         for number in range(name.number + 1, int(found["last"]) + 1):

@@ -14,7 +14,7 @@ MALFORMED_LOG = "malformed_log"
 
 
 def faults_of_rows(rows: list[LogRow], entries: list[LogRow]) -> Iterator[Fault]:
-    """Yield the faults of the rows in those tables that hold `entries`."""
+    """Yields the faults of the rows in those tables that hold `entries`."""
     tables, previous = {row.labels for row in entries}, None
     for row in (row for row in rows if row.labels in tables):
         line, filled = row.passage.line, sum(bool(cell.text) for cell in row.cells)
@@ -30,12 +30,12 @@ def faults_of_rows(rows: list[LogRow], entries: list[LogRow]) -> Iterator[Fault]
 
 
 def _is_id_like(row: LogRow, entry: LogRow) -> bool:
-    """Return whether a row without an id was meant as an entry, and is no blank form such as "D-NNN"."""
+    """Returns whether a row without an id was meant as an entry, and is no blank form such as "D-NNN"."""
     return not re.search(r"(?i)xx|nn|example|template", row.cells[0].text) and len(row.cells) >= len(entry.labels)
 
 
 def faults_of_headings(text: str, passages: list[Passage], entries: tuple[Entry, ...], prefix: str) -> Iterator[Fault]:
-    """Yield a fault for each heading of an entry that is mistyped, or that an unclosed fence turns into code."""
+    """Yields a fault for each heading of an entry that is mistyped, or that an unclosed fence turns into code."""
     if not prefix:
         return
     example, known = entries[0].id, {id_key(entry.id) for entry in entries}

@@ -45,7 +45,7 @@ class EntryHead(NamedTuple):
 
 
 def leading_id(text: str, words: RecordWords) -> re.Match[str] | None:
-    """Return the match of the id that the text starts with. "D-1" and "Decision 1" are ids, but "Phase 1" is not."""
+    """Returns the match of the id that the text starts with. "D-1" and "Decision 1" are ids, but "Phase 1" is not."""
     found = _ID.match(text)
     if found is None or (word := id_key(found["prefix"])[0]) in _OTHER_SERIES or _DATE.match(text, found.start("id")):
         return None
@@ -54,18 +54,18 @@ def leading_id(text: str, words: RecordWords) -> re.Match[str] | None:
 
 
 def leading_number(text: str) -> re.Match[str] | None:
-    """Return the match of the number that the text starts with, as in "7. Title" and "007 Title"."""
+    """Returns the match of the number that the text starts with, as in "7. Title" and "007 Title"."""
     return _NUMBER.match(text)
 
 
 def commonest_prefix(ids: list[str]) -> str:
-    """Return the first word that most of these ids have, or "" unless two different ids have it."""
+    """Returns the first word that most of these ids have, or "" unless two different ids have it."""
     prefixes = Counter(key[0] for key in dict.fromkeys(map(id_key, ids)))
     return next((prefix for prefix, count in prefixes.most_common(1) if count >= MIN_ENTRIES), "")
 
 
 def count_index_lines(note: Note, ids: dict[int, str]) -> int:
-    """Count the lines that link to a record's file with the line's own number, as the rows of an index do.
+    """Counts the lines that link to a record's file with the line's own number, as the rows of an index do.
 
     `ids` maps each line to the id that it starts with.
     """
@@ -74,7 +74,7 @@ def count_index_lines(note: Note, ids: dict[int, str]) -> int:
 
 
 def headings_with_ids(note: Note, words: RecordWords) -> list[EntryHead]:
-    """Return the headings that start with an id of the commonest prefix, or with a date and such an id."""
+    """Returns the headings that start with an id of the commonest prefix, or with a date and such an id."""
     heads = []
     for number, section in enumerate(note.sections[1:], 1):
         dated = _LEADING_DATE.match(section.heading)
@@ -89,7 +89,7 @@ def headings_with_ids(note: Note, words: RecordWords) -> list[EntryHead]:
 
 
 def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[EntryHead]:
-    """Return the numbered or the dated headings of the level that has most of them."""
+    """Returns the numbered or the dated headings of the level that has most of them."""
     groups: dict[tuple[int, bool], list[EntryHead]] = {}
     # The date of each section whose heading is only a date.
     days: dict[int, str] = {}
@@ -119,7 +119,7 @@ def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[EntryHead
 
 
 def with_stray_parts(note: Note, heads: list[EntryHead], words: RecordWords) -> tuple[Section, ...]:
-    """Return the note's sections, with parts such as "Context" nested under their entry if written at its level.
+    """Returns the note's sections, with parts such as "Context" nested under their entry if written at its level.
 
     After a first such part, all headings up to the next entry belong to the entry. After the last entry, only headings
     that name a part do.
@@ -141,7 +141,7 @@ def with_stray_parts(note: Note, heads: list[EntryHead], words: RecordWords) -> 
 
 
 def _is_part(title: str, words: RecordWords) -> bool:
-    """Return whether the title is that of a part, such as "Context", and not "Decision: clay pots"."""
+    """Returns whether the title is that of a part, such as "Context", and not "Decision: clay pots"."""
     return not title.partition(":")[2].strip() and title.count(" ") < 3 and heading_kind(title, words) is not None
 
 
@@ -150,7 +150,7 @@ def _head(section: int, found: re.Match[str]) -> EntryHead:
 
 
 def _without_date(text: str) -> tuple[str, str]:
-    """Split the text into a title, and the date that stands at its start or end, if there is one."""
+    """Splits the text into a title, and the date that stands at its start or end, if there is one."""
     for found in islice(_DATE.finditer(text), _MAX_DATES):
         before, after = text[: found.start()], text[found.end() :]
         if before.endswith("(") and not after.startswith(")"):
@@ -163,7 +163,7 @@ def _without_date(text: str) -> tuple[str, str]:
 
 
 def without_marks(title: str) -> str:
-    """Return a title without its emphasis, strike-through, line breaks and anchor. Code stays as it is."""
+    """Returns a title without its emphasis, strike-through, line breaks and anchor. Code stays as it is."""
     return _MARKS.sub(lambda found: found["code"] or found["stressed"] or " " * bool(found["break"]), title)
 
 
@@ -172,7 +172,7 @@ def _trimmed(title: str) -> str:
 
 
 def _outermost(note: Note, heads: list[EntryHead]) -> list[EntryHead]:
-    """Drop each heading that lies inside an entry and repeats or extends its id, as "D-4.1" does inside "D-4"."""
+    """Drops each heading that lies inside an entry and repeats or extends its id, as "D-4.1" does inside "D-4"."""
     kept: list[EntryHead] = []
     for head in heads:
         outer = id_key(kept[-1].id) if kept else None

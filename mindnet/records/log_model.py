@@ -63,7 +63,7 @@ class ParsedLog(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def has_log_name(path: str) -> bool:
-    """Return whether the note's name ends in "decisions", "decision log", "decision register" or "ADRs"."""
+    """Returns whether the note's name ends in "decisions", "decision log", "decision register" or "ADRs"."""
     # This is asked of every note, and the first test spares nearly all of them the pattern.
     end = path[-27:].lower()
     return ("decision" in end or "adrs" in end) and re.search(_LOG_NAME, note_name(path)) is not None
@@ -71,12 +71,12 @@ def has_log_name(path: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def id_key(text: str) -> IdKey:
-    """Return a key that is equal for all spellings of an id, such as D-012, d12 and "D 12"."""
+    """Returns a key that is equal for all spellings of an id, such as D-012, d12 and "D 12"."""
     return tuple(part.lstrip("0") or "0" for part in re.findall(r"[^\W\d_]+|\d+", text.lower()))
 
 
 def with_rows(note: Note, sections: tuple[Section, ...]) -> Note:
-    """Return the note with a section for each table row, and its links and fields renumbered to match.
+    """Returns the note with a section for each table row, and its links and fields renumbered to match.
 
     `sections` has the note's own sections and those for the rows, in order.
     """

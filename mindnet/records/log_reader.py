@@ -36,7 +36,7 @@ _LAST_BRACKET = re.compile(r" \(([^()]++)\)$")
 
 
 def read_log(text: str, note: Note, words: RecordWords) -> ParsedLog:
-    """Return the log's entries: headings with ids, or else rows with ids, or else numbered or dated headings."""
+    """Returns the log's entries: headings with ids, or else rows with ids, or else numbered or dated headings."""
     passages = passages_of(text, note)
     all_rows = list(rows_of(passages, text.split("\n"), words))
     heads, rows = headings_with_ids(note, words), _rows_of_decisions(note, all_rows, words)
@@ -61,14 +61,14 @@ def read_log(text: str, note: Note, words: RecordWords) -> ParsedLog:
 
 
 def has_entries(text: str, note: Note, words: RecordWords) -> bool:
-    """Return whether `read_log` finds entries. This is quicker, since it reads none of them."""
+    """Returns whether `read_log` finds entries. This is quicker, since it reads none of them."""
     if headings_with_ids(note, words) or len(numbered_or_dated_headings(note, words)) >= MIN_ENTRIES:
         return True
     return bool(_rows_of_decisions(note, list(rows_of(passages_of(text, note), text.split("\n"), words)), words))
 
 
 def _beside_headings(rows: list[LogRow], heads: list[EntryHead], prefix: str) -> list[LogRow]:
-    """Return the table rows that are entries of their own in a log that also has entries under headings.
+    """Returns the table rows that are entries of their own in a log that also has entries under headings.
 
     A log may have switched from one form to the other. A table that mostly repeats the headings gives none.
     """
@@ -106,7 +106,7 @@ def _heading_entries(note: Note, heads: list[EntryHead], rows: list[LogRow], rea
 
 
 def _rows_of_decisions(note: Note, rows: list[LogRow], words: RecordWords) -> list[LogRow]:
-    """Return the rows that are entries. There are none if they link to records, for then the table is an index."""
+    """Returns the rows that are entries. There are none if they link to records, for then the table is an index."""
     rows = [row for row in rows if row.id and decision_column(row.labels, words) is not None]
     prefix = commonest_prefix([row.id for row in rows if not row.id.isdecimal()])
     rows = [row for row in rows if (id_key(row.id)[0] == prefix if prefix else row.id.isdecimal())]
@@ -117,7 +117,7 @@ def _rows_of_decisions(note: Note, rows: list[LogRow], words: RecordWords) -> li
 
 
 def _sections_with_rows(note: Note, rows: list[LogRow]) -> tuple[Section, ...]:
-    """Return the note's sections, and among them one for each row, with its id as the heading."""
+    """Returns the note's sections, and among them one for each row, with its id as the heading."""
     added = (
         Section(row.passage.line, row.passage.line, ROW_LEVEL, row.id, row.passage.section, None, True) for row in rows
     )

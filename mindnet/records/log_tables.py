@@ -39,14 +39,14 @@ class LogRow(NamedTuple):
 
 
 def cells_of(line: str) -> list[LogCell]:
-    """Split a row of a Markdown table into its cells."""
+    """Splits a row of a Markdown table into its cells."""
     pipes = [found.start() for found in _PIPE.finditer(line) if found[1]]
     cells = [LogCell(a + 1, b, line[a + 1 : b].strip()) for a, b in pairwise([-1, *pipes, len(line)])]
     return cells[not cells[0].text : len(cells) - (not cells[-1].text)]
 
 
 def rows_of(passages: list[Passage], lines: list[str], words: RecordWords) -> Iterator[LogRow]:
-    """Yield the rows below each table's header. Rows without a header continue the last table, if they have an id."""
+    """Yields the rows below each table's header. Rows without a header continue the last table, if they have an id."""
     labels: tuple[str, ...] = ()
     next_line, is_cut_off = 0, False
     for passage in passages:
@@ -66,7 +66,7 @@ def rows_of(passages: list[Passage], lines: list[str], words: RecordWords) -> It
 
 
 def decision_column(labels: tuple[str, ...], words: RecordWords) -> int | None:
-    """Return the position of the column that states the decision, such as "Decision" or "Decision taken"."""
+    """Returns the position of the column that states the decision, such as "Decision" or "Decision taken"."""
     named = [at for at, label in enumerate(labels) if at and any(map(words.is_name, label.split()))]
     others = {"date", "id", "by", "maker", "owner", "status", "type", "record", "related", "link"}
     return next((at for at in named if others.isdisjoint(labels[at].split())), None)

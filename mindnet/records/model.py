@@ -19,7 +19,7 @@ WORD = re.compile(r"[^\W\d_]+|§")
 
 
 def phrase_of(text: str) -> str:
-    """Normalize a heading or phrase for comparison: its words in lower case, without digits or punctuation."""
+    """Normalizes a heading or phrase for comparison: its words in lower case, without digits or punctuation."""
     return " ".join(WORD.findall(fold(text)))
 
 
@@ -80,11 +80,11 @@ class RecordWords(NamedTuple):
     placeholders: Phrases
 
     def is_status_label(self, phrase: str) -> bool:
-        """Return whether the phrase is a heading or label that announces the status."""
+        """Returns whether the phrase is a heading or label that announces the status."""
         return self.headings.whole.get(phrase) == STATUS
 
     def is_name(self, phrase: str) -> bool:
-        """Return whether the phrase is a word for a record, such as "adr" or "rfcs"."""
+        """Returns whether the phrase is a word for a record, such as "adr" or "rfcs"."""
         return phrase in self.names.whole or phrase.removesuffix("s") in self.names.whole
 
 

@@ -69,7 +69,7 @@ def _property_lines(lines: list[str], body_start: int) -> Iterator[tuple[Passage
 
 
 def _body_lines(text: str, headings: list[int]) -> Iterator[tuple[PassageKind, int, str]]:
-    """Yield the kind, number and text of each line of the body that holds text."""
+    """Yields the kind, number and text of each line of the body that holds text."""
     lines, heading_lines = text.split("\n"), set(headings)
     blocks = body_blocks(text, without=())
     prose = [""] * len(lines)

@@ -58,7 +58,7 @@ def read_record(text: str, note: Note, words: RecordWords) -> ParsedRecord:
 
 
 def read_statuses(text: str, note: Note, words: RecordWords) -> list[RecordStatus]:
-    """Return the record's effective status, then that of each of its status fields whose wording is understood."""
+    """Returns the record's effective status, then that of each of its status fields whose wording is understood."""
     passages, kinds = passages_of(text, note), section_kinds(note, words)
     status, fields = RecordReader(note, passages, kinds, words, tokenizer(text, note, words)).status()
     others = (status_in(field.values, words, allows_unknown=True) for field in fields)
@@ -67,7 +67,7 @@ def read_statuses(text: str, note: Note, words: RecordWords) -> list[RecordStatu
 
 
 def tokenizer(text: str, note: Note, words: RecordWords) -> Callable[[Passage], Tokens]:
-    """Return a function that splits a passage of this note into tokens, without the marks and number of a heading."""
+    """Returns a function that splits a passage of this note into tokens, without the marks and number of a heading."""
     links, addresses = sorted(note.links, key=lambda link: link.line), web_labels(text)
 
     def tokenize(passage: Passage) -> Tokens:
@@ -82,7 +82,7 @@ def tokenizer(text: str, note: Note, words: RecordWords) -> Callable[[Passage], 
 
 
 def _self_name(text: str, note: Note, words: RecordWords) -> str:
-    """Return the record's word for itself: the prefix in its title, or the acronym in a phrase like "this RFC"."""
+    """Returns the record's word for itself: the prefix in its title, or the acronym in a phrase like "this RFC"."""
     title = parse_record_name(note.sections[1].heading) if len(note.sections) > 1 else None
     if title and title.prefix:
         return title.prefix[-1]
@@ -121,7 +121,7 @@ class RecordReader:
         self._tokens_at = cache(lambda index: tokenize(self._passages[index]))
 
     def status(self) -> tuple[RecordStatus | None, list[_StatusField]]:
-        """Return the record's status, and the status fields that are about the record itself."""
+        """Returns the record's status, and the status fields that are about the record itself."""
         fields = list(self._status_fields())
         own = [field for field in fields if field.is_prominent]
         for field in own or (fields if len(fields) == 1 else ()):
@@ -130,7 +130,7 @@ class RecordReader:
         return self._stage(), own
 
     def _stage(self) -> RecordStatus | None:
-        """Return the status in a property such as `stage`, which counts if there is no other."""
+        """Returns the status in a property such as `stage`, which counts if there is no other."""
         for index, passage in enumerate(self._properties):
             if passage.indent == 0 and self._folded[index].partition(":")[0] in self._words.stages:
                 return status_in([_value_from(self._tokens_at(index), 1)], self._words, allows_unknown=False)
@@ -163,7 +163,7 @@ class RecordReader:
         return tuple(next(same) for _, same in by_target)
 
     def _is_head(self, passage: Passage) -> bool:
-        """Return whether the passage is in the record's header (before its first part) or its status section."""
+        """Returns whether the passage is in the record's header (before its first part) or its status section."""
         return passage.section < self._body or self._kinds.get(passage.section) == STATUS
 
     @cached_property
@@ -176,12 +176,12 @@ class RecordReader:
         return inside
 
     def _passages_with(self, words: frozenset[str], then: str) -> Iterator[int]:
-        """Yield the index of each passage in which one of the words is followed by the pattern `then`."""
+        """Yields the index of each passage in which one of the words is followed by the pattern `then`."""
         search = _any_of(words, then).search
         return (index for index, text in enumerate(self._folded) if search(text))
 
     def _passages_below(self, index: int) -> Iterator[int]:
-        """Yield the indexes of the passages that hold a bare label's value: its section, its list, or the next line."""
+        """Yields the indexes of the passages that hold a bare label's value: its section, list or next line."""
         passages, label = self._passages, self._passages[index]
         following = range(index + 1, len(passages))
         if label.kind == "heading":
@@ -239,7 +239,7 @@ class RecordReader:
         return _StatusField([value for value in values if value], is_prominent)
 
     def _status_values(self, index: int) -> list[Tokens]:
-        """Return the value of a status label in this passage, as the tokens of each passage that it spans."""
+        """Returns the value of a status label in this passage, as the tokens of each passage that it spans."""
         tokens, passage = self._tokens_at(index), self._passages[index]
         for position in range(len(tokens)):
             found = tokens.phrase_at(position, self._status_labels)
@@ -263,7 +263,7 @@ class RecordReader:
         return []
 
     def _follows_a_field(self, tokens: Tokens, position: int) -> bool:
-        """Return whether a label follows another field, as in "Author: Ann Status: Done" but not "Review status"."""
+        """Returns whether a label follows another field, as in "Author: Ann Status: Done" but not "Review status"."""
         earlier = takewhile(lambda at: not tokens.is_mark(at, "\n"), range(position - 2, max(position - 8, -1), -1))
         return tokens[position].is_capital and any(tokens.is_mark(at, ":") for at in earlier)
 
@@ -312,14 +312,14 @@ class RecordReader:
 
 
 def _record_key(reference: RecordReference) -> int | str:
-    """Return a key that is equal for a link to a record and for its number."""
+    """Returns a key that is equal for a link to a record and for its number."""
     file = naming_path(reference.link.path).rpartition("/")[2] if reference.link else reference.file
     name = reference.name or parse_record_name(file)
     return name.number if name and name.number is not None else fold(file)
 
 
 def _value_from(tokens: Tokens, label_end: int) -> Tokens:
-    """Return the tokens of a field's value: from the end of its label to the next field."""
+    """Returns the tokens of a field's value: from the end of its label to the next field."""
     start = label_end
     while start < len(tokens) and tokens.is_mark(start, ":-\n|>"):
         start += 1

@@ -49,7 +49,7 @@ class RelationParser:
         self._allows_bare_numbers = allows_bare_numbers
 
     def label_at(self, start: int) -> RelationLabel | None:
-        """Return the relation phrase at `start`, skipping filler words before it and a word such as "ADRs" after it."""
+        """Returns the relation phrase at `start`, without filler words before it or a word like "ADRs" after it."""
         tokens, position = self._tokens, start
         while (found := tokens.phrase_at(position, self._words.relations)) is None:
             position += 1
@@ -63,22 +63,22 @@ class RelationParser:
         return RelationLabel(self._words.relations.whole[phrase], phrase, end, is_partial)
 
     def bare_label(self) -> RelationLabel | None:
-        """Return the relation phrase if it is the whole passage, so that its targets must follow as a list."""
+        """Returns the relation phrase if it is the whole passage, so that its targets must follow as a list."""
         label = self.label_at(0)
         return label if label and all(token.kind in ("mark", "partly") for token in self._tokens[label.end :]) else None
 
     def listed_targets(self, label: RelationLabel) -> Iterator[RecordRelation]:
-        """Yield a relation to each record that this passage lists, for a label in an earlier passage or cell."""
+        """Yields a relation to each record that this passage lists, for a label in an earlier passage or cell."""
         return self._targets(label._replace(end=0), allows_gap=label.type == SUPERSEDES)
 
     def targets_after(self, label: RelationLabel) -> Iterator[RecordRelation]:
-        """Yield a relation to each record that follows the label in this passage."""
+        """Yields a relation to each record that follows the label in this passage."""
         if label.type == SUPERSEDED_BY and self._has_another_subject(label):
             label = label._replace(is_partial=True)
         return self._targets(label, allows_gap=True)
 
     def _has_another_subject(self, label: RelationLabel) -> bool:
-        """Return whether something other than the record is superseded: "The limit - ten pots - is superseded by"."""
+        """Returns whether something other than the record is superseded: "The limit - ten pots - is superseded by"."""
         tokens, grammar = self._tokens, self._grammar
         mark = self._last_mark(label.end, _CLAUSE_MARKS.replace("\n", ""))
         verb = mark + 1 + tokens.is_mark(mark + 1, "\n")
@@ -93,12 +93,12 @@ class RelationParser:
         return first is not None and not any(tokens.is_word(first, words) for words in own)
 
     def _last_mark(self, before: int, marks: str) -> int:
-        """Return the position of the last of these punctuation marks before `before`, or where the search stopped."""
+        """Returns the position of the last of these punctuation marks before `before`, or where the search stopped."""
         limit = max(before - 2 * _MAX_REMARK, -1)
         return next((at for at in range(before - 1, limit, -1) if self._tokens.is_mark(at, marks)), limit)
 
     def in_status(self, *, is_first: bool) -> Iterator[RecordRelation]:
-        """Yield the relations in a status. "Superseded ADR-5", without "by", counts only at the status's start."""
+        """Yields the relations in a status. "Superseded ADR-5", without "by", counts only at the status's start."""
         tokens = self._tokens
         first = next((at for at in range(len(tokens)) if tokens[at].kind == "word"), 0)
         word = tokens.at(first).text
@@ -114,7 +114,7 @@ class RelationParser:
             yield from self._superseded_in_brackets(first + 2)
 
     def _superseded_section(self, position: int) -> Iterator[RecordRelation]:
-        """Yield the amendment in "Section 2 is superseded by ADR-5", but none for "Section 2 of ADR-3 is …"."""
+        """Yields the amendment in "Section 2 is superseded by ADR-5", but none for "Section 2 of ADR-3 is …"."""
         tokens, label = self._tokens, self.label_at(position)
         if label is None or label.type != SUPERSEDED_BY:
             return
@@ -131,7 +131,7 @@ class RelationParser:
         return text == "§" or text.removesuffix("s") in self._grammar.pieces
 
     def _superseded_in_brackets(self, start: int) -> Iterator[RecordRelation]:
-        """Yield the amendments in a status such as "Accepted (the limits superseded by ADR-5)"."""
+        """Yields the amendments in a status such as "Accepted (the limits superseded by ADR-5)"."""
         tokens, has_subject, is_own = self._tokens, False, True
         for position in range(start, start + _MAX_REMARK):
             label = self.label_at(position) if has_subject and is_own else None
@@ -154,7 +154,7 @@ class RelationParser:
         return next((at for at in turns if tokens.at(at - 1).reference or tokens.at(at - 2).reference), len(tokens))
 
     def starts_clause(self, position: int) -> bool:
-        """Return whether a new clause about this record, and not about one that it mentions, starts here."""
+        """Returns whether a new clause about this record, and not about one that it mentions, starts here."""
         tokens, statuses = self._tokens, self._words.statuses.whole
         before, earlier = tokens.at(position - 1), tokens.at(position - 2)
         if before.text == "\n" and earlier.kind == "word" and earlier.text not in statuses:
@@ -169,7 +169,7 @@ class RelationParser:
         return is_joined or tokens.is_mark(position - 1, _CLAUSE_MARKS)
 
     def in_fields(self, *, needs_field: bool) -> Iterator[RecordRelation]:
-        """Yield the relations whose phrase opens the passage or a field in it, as in "Supersedes: ADR-3"."""
+        """Yields the relations whose phrase opens the passage or a field in it, as in "Supersedes: ADR-3"."""
         tokens = self._tokens
         for position in range(len(tokens)):
             opens = position == 0 or tokens.is_mark(position - 1, "|" if position == 1 else "")
@@ -181,7 +181,7 @@ class RelationParser:
                     yield from self._targets(label, allows_gap=is_field or label.type in (SUPERSEDES, "amends"))
 
     def in_sentences(self) -> Iterator[RecordRelation]:
-        """Yield the relations in sentences whose subject is the record, as in "This ADR supersedes ADR-3"."""
+        """Yields the relations in sentences whose subject is the record, as in "This ADR supersedes ADR-3"."""
         tokens, grammar = self._tokens, self._grammar
         for position in range(len(tokens)):
             if not tokens.is_word(position, grammar.this) or tokens.is_word(position - 1, grammar.if_):
@@ -200,7 +200,7 @@ class RelationParser:
                 yield from self._chained(label._replace(is_partial=label.is_partial or is_part))
 
     def in_sentence_openings(self) -> Iterator[RecordRelation]:
-        """Yield the dependencies in sentences without a subject, as in "Accepted. Builds on ADR-3"."""
+        """Yields the dependencies in sentences without a subject, as in "Accepted. Builds on ADR-3"."""
         tokens = self._tokens
         # In "ADR-5: the pots. Extends ADR-3" the passage describes another record.
         if any(tokens.at(at).reference for at in range(2)) and not self.label_at(0):
@@ -221,7 +221,7 @@ class RelationParser:
         return label.spelled in self._words.reliance and label.type in (DEPENDS_ON, IN_PART[SUPERSEDES])
 
     def _second_verb(self, start: int) -> RelationLabel | None:
-        """Return the label "supersedes" if it is a second verb, as in "This ADR builds on and supersedes"."""
+        """Returns the label "supersedes" if it is a second verb, as in "This ADR builds on and supersedes"."""
         tokens = self._tokens
         for position in range(start + 1, start + _MAX_VERB + 1):
             if tokens.at(position - 1).kind != "word" or not tokens.at(start).text.endswith("s"):
@@ -232,7 +232,7 @@ class RelationParser:
         return None
 
     def _next_sentence(self, start: int) -> RelationLabel | None:
-        """Return a supersession or reliance in the next sentence, as in "This ADR lists the pots. It supersedes"."""
+        """Returns a supersession or reliance in the next sentence, as in "This ADR lists the pots. It supersedes"."""
         tokens = self._tokens
         end = next((at for at in range(start, start + _MAX_REMARK) if tokens.is_mark(at, ".")), len(tokens))
         if any(self._reference_at(at) for at in range(start, min(end, start + _MAX_REMARK))):
@@ -242,7 +242,7 @@ class RelationParser:
         return label if label and (label.type == SUPERSEDES or self._is_reliance(label)) else None
 
     def _chained(self, label: RelationLabel) -> Iterator[RecordRelation]:
-        """Yield the label's relations, and those of further verbs in the sentence, as in "… and amends ADR-4"."""
+        """Yields the label's relations, and those of further verbs in the sentence, as in "… and amends ADR-4"."""
         tokens = self._tokens
         yield from self._targets(label, allows_gap=label.type in (*IN_PART, *IN_PART.values()))
         for position in range(label.end, label.end + _MAX_REMARK):
@@ -282,7 +282,7 @@ class RelationParser:
                 yield RecordRelation(label.type, label.spelled, reference, also_depends=also_depends)
 
     def _is_for_one_purpose(self, end: int) -> bool:
-        """Return whether a "for" limits the relation, as in "… for the beds. The rule for pots remains current"."""
+        """Returns whether a "for" limits the relation, as in "… for the beds. The rule for pots remains current"."""
         end += self._tokens.is_mark(end, "\n")
         return self._tokens.is_word(end, self._grammar.for_) and self._last_remains_in_force > end
 
@@ -297,14 +297,14 @@ class RelationParser:
         return -1
 
     def _has_numbered_section(self, end: int) -> bool:
-        """Return whether a numbered part follows the reference, as in "ADR-4 Option B"."""
+        """Returns whether a numbered part follows the reference, as in "ADR-4 Option B"."""
         start = end + self._tokens.is_mark(end, ",(\n")
         which = self._tokens.at(start + 1)
         is_counted = which.kind != "mark" and (len(which.text) == 1 or which.text[:1].isdecimal())
         return is_counted and self._tokens.at(start).text.removesuffix("s") in self._grammar.pieces
 
     def _names_a_part(self, label: RelationLabel, end: int) -> bool:
-        """Return whether the word after a reference names a part of that record, as in "replaces the ADR-4 limits"."""
+        """Returns whether the word after a reference names a part of that record, as in "replaces the ADR-4 limits"."""
         tokens, grammar = self._tokens, self._grammar
         word = tokens.at(end)
         if word.kind != "word" or word.is_capital or self._is_padding(end) or self._is_record_word(end):
@@ -314,7 +314,7 @@ class RelationParser:
         return word.text == "s" or (is_sentence and not goes_on)
 
     def _first_target(self, label: RelationLabel, *, allows_gap: bool) -> tuple[int | None, bool]:
-        """Return the position of the label's first target, and whether only a part is meant: "the limits in ADR-4"."""
+        """Returns the position of the label's first target, and whether only a part is meant: "the limits in ADR-4"."""
         tokens, is_partial, has_gap = self._tokens, label.is_partial, False
         for position in range(label.end, label.end + _MAX_GAP):
             token = tokens.at(position)
@@ -339,7 +339,7 @@ class RelationParser:
         return None, False
 
     def _reference_at(self, position: int, prefix: tuple[str, ...] = ()) -> tuple[RecordReference, int] | None:
-        """Return the record reference here and its end. `prefix` carries over from the last, as in "ADRs 60 and 61"."""
+        """Returns the record reference here and its end. `prefix` is the previous one's, as in "ADRs 60 and 61"."""
         tokens = self._tokens
         token, at = tokens.at(position), position
         may_be_prefix = token.kind == "word" and (token.is_capital or self._is_record_word(position))
@@ -362,7 +362,7 @@ class RelationParser:
         return reference._replace(written=written, name=RecordName(prefix, digits), file=""), at + 1
 
     def _next_target(self, label: RelationLabel, end: int) -> tuple[int | None, bool]:
-        """Return the position of the next target in a list, and whether the one that ends at `end` is only partial."""
+        """Returns the position of the next target in a list, and whether the one that ends at `end` is only partial."""
         tokens, depth, is_partial = self._tokens, 0, False
         has_title = tokens.is_mark(end, ":-") or tokens.at(end).is_capital
         is_surely_title = has_title and self._starts_a_title(end + tokens.is_mark(end, ":-"))
@@ -393,13 +393,13 @@ class RelationParser:
         return None, is_partial
 
     def _starts_a_title(self, position: int) -> bool:
-        """Return whether a record's title may start here, and not a qualifier such as "for the beds"."""
+        """Returns whether a record's title may start here, and not a qualifier such as "for the beds"."""
         token, grammar = self._tokens.at(position), self._grammar
         is_small = any(token.text in small for small in (grammar.padding, grammar.because, grammar.of))
         return token.kind == "number" or (token.kind == "word" and (token.is_capital or not is_small))
 
     def _is_plain_number(self, position: int, separator: int) -> bool:
-        """Return whether this number may be in a title ("Use plan A/2"), and not the next target ("…, 2: Drip")."""
+        """Returns whether this number may be in a title ("Use plan A/2"), and not the next target ("…, 2: Drip")."""
         tokens, text = self._tokens, self._tokens.at(position).text
         is_entry = tokens.is_mark(separator, ",;\n") and tokens.is_mark(position + 1, ":-")
         return tokens.at(position).kind == "number" and text.isdecimal() and text[0] != "0" and not is_entry
@@ -424,7 +424,7 @@ class RelationParser:
         return position
 
     def _is_qualified_from(self, start: int) -> bool:
-        """Return whether the rest of the clause makes the relation partial, as in "… for the storage part"."""
+        """Returns whether the rest of the clause makes the relation partial, as in "… for the storage part"."""
         for position in range(start, start + _MAX_GAP):
             if self._tokens.at(position).kind == "partly":
                 return True

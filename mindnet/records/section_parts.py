@@ -24,7 +24,7 @@ _FILL_IN = re.compile(r"\{[^{}]*+\}|(?<!\[)\[[^\[\]]*+\](?![(\[\]])|<[^\W\d][\w 
 
 
 def heading_kind(heading: str, words: RecordWords) -> tuple[str, bool] | None:
-    """Return which part (or the status) a heading introduces, and whether ordinary notes use that heading too."""
+    """Returns which part (or the status) a heading introduces, and whether ordinary notes use that heading too."""
     text = _AFTER_A_HEADING.split(_AROUND_A_HEADING.sub(" ", heading[:200]), maxsplit=1)[0]
     for phrase in map(phrase_of, (text, *_HALVES.split(text))):
         if phrase.count(" ") < _MAX_HEADING_WORDS and (kind := words.headings.meaning(phrase)):
@@ -33,7 +33,7 @@ def heading_kind(heading: str, words: RecordWords) -> tuple[str, bool] | None:
 
 
 def section_kinds(note: Note, words: RecordWords) -> dict[int, tuple[str, bool]]:
-    """Map section numbers to the result of `heading_kind`. A title such as "Decision 4: Clay pots" is left out."""
+    """Maps section numbers to the result of `heading_kind`. A title such as "Decision 4: Clay pots" is left out."""
     found = ((number, heading_kind(section.heading, words)) for number, section in enumerate(note.sections[1:], 1))
     kinds = {number: kind for number, kind in found if kind}
     first = note.sections[1] if 1 in kinds else None
@@ -43,7 +43,7 @@ def section_kinds(note: Note, words: RecordWords) -> dict[int, tuple[str, bool]]
 
 
 def has_title(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
-    """Return whether the first heading is the record's title, and not an ordinary section such as "Summary"."""
+    """Returns whether the first heading is the record's title, and not an ordinary section such as "Summary"."""
     if len(note.sections) < 2 or note.sections[1].level > 1 or 1 in kinds:
         return False
     first = note.sections[1]
@@ -53,7 +53,7 @@ def has_title(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
 
 
 def _heads_all_parts(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
-    """Return whether the first heading has a higher level than the headings of all the record's parts."""
+    """Returns whether the first heading has a higher level than the headings of all the record's parts."""
     later = [note.sections[number] for number in kinds if number > 1]
     return note.title == 1 or (bool(later) and all(section.level > 1 for section in later))
 
@@ -77,7 +77,7 @@ class PartFinder:
         return (*headed, *self._labelled({part.kind for part in headed}))
 
     def all_lines(self) -> LineChecksums:
-        """Return the checksums of the record's lines, except headings, the status and fields such as the date."""
+        """Returns the checksums of the record's lines, except headings, the status and fields such as the date."""
 
         def is_text(passage: Passage, line: str) -> bool:
             if passage.kind == "heading" or self._kinds.get(passage.section, ("",))[0] == STATUS:
@@ -95,7 +95,7 @@ class PartFinder:
         return self._words.headings.meaning(phrase_of(field["label"]))
 
     def _labelled(self, headed: set[str]) -> Iterator[RecordPart]:
-        """Yield the parts that have a label such as `**Decision:**` in place of a heading."""
+        """Yields the parts that have a label such as `**Decision:**` in place of a heading."""
         seen = set(headed)
         for index, passage in enumerate(self._passages):
             lines = passage.text.split("\n") if passage.kind in ("paragraph", "item", "row") else []
@@ -109,7 +109,7 @@ class PartFinder:
                     yield RecordPart(kind, 0, passage.line + offset, is_everyday, self._checksums(text.split("\n")))
 
     def _lines(self, section: Section) -> Iterator[str]:
-        """Yield a section's lines of text. Of a part's heading, only the text after a colon counts."""
+        """Yields a section's lines of text. Of a part's heading, only the text after a colon counts."""
         first, last = bisect_left(self._starts, section.line), bisect_left(self._starts, section.last_line + 1)
         for passage in self._passages[first:last]:
             if passage.kind == "heading" and passage.section in self._kinds:
@@ -127,7 +127,7 @@ class PartFinder:
         return frozenset(found)
 
     def _compute_checksum(self, text: str) -> int | None:
-        """Return the checksum of the text's words, or None if it is only a placeholder such as "TBD" or `{title}`."""
+        """Returns the checksum of the text's words, or None if it is only a placeholder such as "TBD" or `{title}`."""
         filled = text
         # Fill-in fields may be nested.
         for _ in range(3 if "[" in text or "{" in text or "<" in text else 0):

@@ -25,7 +25,7 @@ class _StatusMention(NamedTuple):
 
 
 def status_in(values: list[Tokens], words: RecordWords, *, allows_unknown: bool) -> RecordStatus | None:
-    """Return the current status in `values`, which has the tokens of each paragraph, list item or row of a field."""
+    """Returns the current status in `values`, which has the tokens of each paragraph, list item or row of a field."""
     values = [_with_link_texts(value) for value in values if value]
     mentions: list[_StatusMention] = []
     for value in values:
@@ -40,7 +40,7 @@ def status_in(values: list[Tokens], words: RecordWords, *, allows_unknown: bool)
 
 
 def has_ended(status: RecordStatus) -> bool:
-    """Return whether the status is one that ends a record's life, such as "rejected" or "superseded"."""
+    """Returns whether the status is one that ends a record's life, such as "rejected" or "superseded"."""
     return status.meaning is not None and _STAGES.get(status.meaning, _FALLEN) >= _FALLEN
 
 
@@ -56,7 +56,7 @@ def _latest(mentions: list[_StatusMention]) -> RecordStatus:
 
 
 def _latest_by_date(dated: list[_StatusMention]) -> set[_StatusMention]:
-    """Return the statuses with the latest date. If 01/02/2020 is ambiguous, return the latest for each reading."""
+    """Returns the statuses with the latest date. If 01/02/2020 is ambiguous, return the latest for each reading."""
     readings = [[_day_of(found.date, is_day_first=is_day_first) for found in dated] for is_day_first in (True, False)]
     possible = [days for days in readings if all(day[1] <= 12 for day in days)] or readings
     in_order = [days for days in possible if sorted(days) in (days, days[::-1])] or possible
@@ -68,7 +68,7 @@ def _latest_by_date(dated: list[_StatusMention]) -> set[_StatusMention]:
 
 
 def _with_link_texts(value: Tokens) -> Tokens:
-    """Replace a leading link by the words of its text, since a status may link to a page that explains it."""
+    """Replaces a leading link by the words of its text, since a status may link to a page that explains it."""
     if value.is_mark(0, ".") and len(value) > 1:
         value = Tokens(value[1:])  # The `!` of an image.
     if value[0].kind != "link":
@@ -80,7 +80,7 @@ def _with_link_texts(value: Tokens) -> Tokens:
 
 
 def is_status_menu(value: Tokens, words: RecordWords) -> bool:
-    """Return whether this is a template's list of statuses to choose from, such as "proposed | accepted"."""
+    """Returns whether this is a template's list of statuses to choose from, such as "proposed | accepted"."""
     separators = []
     position = next((at for at, token in enumerate(value) if token.kind != "mark"), 0)
     while (found := value.phrase_at(position, words.statuses)) and value.is_mark(found[1], "|/,"):
@@ -130,14 +130,14 @@ def _mentions_in(value: Tokens, words: RecordWords, *, is_first: bool) -> list[_
 
 
 def _has_happened(value: Tokens, end: int, words: RecordWords) -> bool:
-    """Return whether the status word before `end` states a fact: "Accepted by Ann", not "Accepted once it works"."""
+    """Returns whether the status word before `end` states a fact: "Accepted by Ann", not "Accepted once it works"."""
     grammar = words.grammar
     goes_on = any(value.is_word(end, small) for small in (grammar.because, grammar.of, grammar.padding))
     return _stands_alone(value, end) or (goes_on and not value.is_word(end, grammar.if_))
 
 
 def _stands_alone(value: Tokens, end: int) -> bool:
-    """Return whether the status word before `end` is complete, unlike "Rejected options" or "Deprecated: no"."""
+    """Returns whether the status word before `end` is complete, unlike "Rejected options" or "Deprecated: no"."""
     if "date" in (value.at(end).kind, value.at(end + 1).kind):
         return True
     return value.at(end).kind in ("mark", "partly") and not value.is_mark(end, ":")
@@ -146,7 +146,7 @@ def _stands_alone(value: Tokens, end: int) -> bool:
 def _status(
     value: Tokens, start: int, position: int, found: tuple[str, int], targets: list[RecordRelation], words: RecordWords
 ) -> RecordStatus:
-    """Build the status for a matched phrase. A qualified one, such as "partly superseded", counts as accepted."""
+    """Builds the status for a matched phrase. A qualified one, such as "partly superseded", counts as accepted."""
     (phrase, end), first = found, value[position]
     meaning = words.statuses.whole[phrase]
     text = SUPERSEDED if meaning == SUPERSEDED else phrase
@@ -160,7 +160,7 @@ def _status(
 
 
 def _day_of(date: str, *, is_day_first: bool) -> tuple[int, ...]:
-    """Parse a date into the year, the month and any day. A date with dots always has its day first."""
+    """Parses a date into the year, the month and any day. A date with dots always has its day first."""
     numbers = [int(number) for number in re.findall(r"\d+", date)]
     if date[:4].isdecimal():
         return tuple(numbers)
@@ -173,7 +173,7 @@ def _day_of(date: str, *, is_day_first: bool) -> tuple[int, ...]:
 
 
 def _skip_lead_in(value: Tokens, start: int, words: RecordWords) -> int:
-    """Return the position after any leading dates, ticks, brackets and words such as "This ADR is now"."""
+    """Returns the position after any leading dates, ticks, brackets and words such as "This ADR is now"."""
     grammar = words.grammar
     for position in range(start, min(start + 10, len(value))):
         token = value[position]
@@ -187,7 +187,7 @@ def _skip_lead_in(value: Tokens, start: int, words: RecordWords) -> int:
 
 
 def _unknown_status(value: Tokens, words: RecordWords) -> RecordStatus | None:
-    """Return a status that the word lists lack, or a placeholder, or None if the text does not look like a status."""
+    """Returns a status that the word lists lack, or a placeholder, or None if the text does not look like a status."""
     start = next((at for at, token in enumerate(value) if token.kind in ("word", "partly")), len(value))
     said = [token.text for token in takewhile(lambda token: token.kind in ("word", "partly"), value[start:])]
     text = " ".join(said)

@@ -81,7 +81,7 @@ class Tokens(list[Token]):
     """A list of tokens with lookups that are safe beyond either end."""
 
     def at(self, position: int) -> Token:
-        """Return the token at this position, or a full stop if the position is out of range."""
+        """Returns the token at this position, or a full stop if the position is out of range."""
         return self[position] if 0 <= position < len(self) else END
 
     def is_mark(self, position: int, marks: str) -> bool:
@@ -93,7 +93,7 @@ class Tokens(list[Token]):
         return token.kind == "word" and token.text in words
 
     def phrase_at(self, start: int, phrases: Phrases) -> tuple[str, int] | None:
-        """Return the longest known phrase that begins at `start`, and its end.
+        """Returns the longest known phrase that begins at `start`, and its end.
 
         Dates and qualifiers are skipped, so "Superseded in part on 1 May 2020 by" matches "superseded by".
         So does the field "Superseded: 1 May 2020 by".
@@ -121,7 +121,7 @@ class Tokens(list[Token]):
 
 
 def web_labels(text: str) -> dict[str, str]:
-    """Map the label of each link definition that leads to the web to its address."""
+    """Maps the label of each link definition that leads to the web to its address."""
     return {normalizeReference(label): address for label, address in _WEB_DEFINITION.findall(text)}
 
 
@@ -131,7 +131,7 @@ def _repository_in(address: str) -> str:
 
 
 def tokens_of(passage: Passage, links: list[Link], web_addresses: dict[str, str], words: RecordWords) -> Tokens:
-    """Return the tokens of a passage. `links` are the note's links that start in it."""
+    """Returns the tokens of a passage. `links` are the note's links that start in it."""
     tokens = _with_qualifiers_merged(Tokens(_Tokenizer(passage, links, web_addresses).tokens()), words.partly)
     _join_split_phrases(tokens, words.relations)
     return _without_former_statuses(tokens, words)
@@ -150,7 +150,7 @@ def _join_split_phrases(tokens: Tokens, phrases: Phrases) -> None:
 
 
 def _without_former_statuses(tokens: Tokens, words: RecordWords) -> Tokens:
-    """Drop mentions of an earlier status, as in "Accepted (was: rejected)" and "Accepted, previously deprecated"."""
+    """Drops mentions of an earlier status, as in "Accepted (was: rejected)" and "Accepted, previously deprecated"."""
     dropped: set[int] = set()
     for start in [at for at, token in enumerate(tokens) if token.text in words.grammar.formerly]:
         is_bracketed, is_label = tokens.is_mark(start - 1, "("), tokens.at(start + 1).text == ":"
@@ -168,7 +168,7 @@ def _without_former_statuses(tokens: Tokens, words: RecordWords) -> Tokens:
 
 
 def _with_qualifiers_merged(tokens: Tokens, phrases: Phrases) -> Tokens:
-    """Turn each phrase such as "in part" into one token, unless a capital in mid-sentence marks it as a title."""
+    """Turns each phrase such as "in part" into one token, unless a capital in mid-sentence marks it as a title."""
     merged, position = Tokens(), 0
     while position < len(tokens):
         token = tokens[position]

@@ -9,7 +9,7 @@ _GRAMMAR = tuple(field.rstrip("_") for field in Grammar._fields)
 
 
 def read_record_words(texts: dict[str, str], problems: ConfigProblems) -> RecordWords:
-    """Merge the word lists in `texts`, which maps file names to YAML. A later file's meaning of a phrase wins."""
+    """Merges the word lists in `texts`, which maps file names to YAML. A later file's meaning of a phrase wins."""
     # For each key of the file, its entries as written, each with its meaning.
     lists: dict[str, list[tuple[str, str]]] = {key: [] for key in RecordWords._fields}
     for file, text in texts.items():

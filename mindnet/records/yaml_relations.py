@@ -19,7 +19,7 @@ _KIND, _TARGET = ("kind", "type"), ("target",)
 def relations_in_mappings(
     properties: list[Passage], tokens_at: Callable[[int], Tokens], words: RecordWords
 ) -> Iterator[RecordRelation]:
-    """Yield a relation for each `kind` and `target` pair. `tokens_at` returns the tokens of a property by index."""
+    """Yields a relation for each `kind` and `target` pair. `tokens_at` returns the tokens of a property by index."""
     if not any("target" in passage.text for passage in properties):
         return
     phrases = {phrase.replace(" ", ""): phrase for phrase in words.relations.whole}
@@ -32,7 +32,7 @@ def relations_in_mappings(
 
 
 def _mappings(properties: list[Passage], tokens_at: Callable[[int], Tokens]) -> list[Tokens]:
-    """Group the properties' tokens by list item or pair of braces, with a comma after each line."""
+    """Groups the properties' tokens by list item or pair of braces, with a comma after each line."""
     mappings: list[Tokens] = []
     for index, passage in enumerate(properties):
         if passage.kind == "item" or passage.indent == 0 or not mappings:

@@ -22,7 +22,7 @@ class EdgeValidator:
         self._cycles = [Cycles(graph, edge_types) for edge_types in graph.vault.dictionary.acyclic]
 
     def objection(self, source: Node, edge_type: str, target: Node) -> str | None:
-        """Return the reason why this edge should not be suggested, or None if there is none."""
+        """Returns the reason why this edge should not be suggested, or None if there is none."""
         if served := template_served(self._graph.vault.dictionary.templates, self._relations, source, target):
             return f"their edge serves {served}"
         statement = _statement(source, edge_type, target)
@@ -34,7 +34,7 @@ class EdgeValidator:
         return "it would close a circle" if any(cycles.would_close(edge) for cycles in self._cycles) else None
 
     def harm(self, source: Node, edge_type: str, target: Node) -> str | None:
-        """Return a clause that says in full why this edge must not be written, or None if it may be."""
+        """Returns a clause that says in full why this edge must not be written, or None if it may be."""
         graph, statement = self._graph, _statement(source, edge_type, target)
         if message := self._prohibition(statement):
             return message[0].lower() + message[1:].removesuffix(".")
@@ -60,7 +60,7 @@ class EdgeValidator:
         return next((found.message for found in prohibited_edges(self._graph, self._graph.as_edges([statement]))), None)
 
     def _contradicted(self, statement: Statement) -> Statement | None:
-        """Return a statement between the same two nodes that cannot hold together with this one."""
+        """Returns a statement between the same two nodes that cannot hold together with this one."""
         graph, own = self._graph, Place(*statement[:3])
         others = graph.statements_between(statement.source, statement.target)
         involved = contradictions(graph, graph.as_edges([statement, *others]))

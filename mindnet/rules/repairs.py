@@ -33,12 +33,12 @@ class Hints:
         self._written = cache(partial(_hints_written_in, graph))
 
     def neighbours(self, node: Node) -> dict[Node, Hint]:
-        """Return each node that a plain link or candidate joins to this one, with its best hint, strongest first."""
+        """Returns each node that a plain link or candidate joins to this one, with its best hint, strongest first."""
         return self._by_node(node.file).get(node, {})
 
     @cached_method
     def fitting(self, node: Node, slot: Slot) -> dict[Node, Hint]:
-        """Return those of the node's `neighbours` that could fill the slot."""
+        """Returns those of the node's `neighbours` that could fill the slot."""
         near = self.neighbours(node)
         return {other: hint for other, hint in near.items() if slot.takes(other.types) and not other.inactive}
 
@@ -54,7 +54,7 @@ class Hints:
 
 
 def _hints_written_in(graph: Graph, path: str) -> dict[str, list[Hint]]:
-    """Return the hints that a note holds, each under the files at both of its ends."""
+    """Returns the hints that a note holds, each under the files at both of its ends."""
     by_file: dict[str, list[Hint]] = {}
     if graph.vault.is_excluded(path):
         return by_file
@@ -85,12 +85,12 @@ class Repairs:
         return tuple(islice(filter(None, found), MOST_REPAIRS))
 
     def edge_line(self, source: Node, edge_type: str, target: Node | None) -> EdgeLine | None:
-        """Return an edge as a line in the style of its note, or None if no link there can lead to the target."""
+        """Returns an edge as a line in the style of its note, or None if no link there can lead to the target."""
         text = self._style(source.file).edge(edge_type, target)
         return EdgeLine(source, edge_type, target, text, self._end_line(source)) if text else None
 
     def added_to(self, finding: Finding) -> Finding:
-        """Return the finding with repairs on its gaps. One about a missing reason keeps only the gaps for a reason."""
+        """Returns the finding with repairs on its gaps. One about a missing reason keeps only the gaps for a reason."""
         if finding.gap:
             return finding._replace(gap=finding.gap._replace(repairs=self.for_gap(finding.gap)))
         if finding.code != "ungrounded":
@@ -145,7 +145,7 @@ class Repairs:
         return edge and Repair(kind, reason, evidence, edge)
 
     def _allowed_line(self, types: tuple[str, ...] | None, source: Node, target: Node, writer: Node) -> EdgeLine | None:
-        """Return the line that states the edge, or None if `EdgeValidator` objects to the edge.
+        """Returns the line that states the edge, or None if `EdgeValidator` objects to the edge.
 
         If `writer` is the target and the type has an inverse, the line states the inverse, for the target's note.
         """

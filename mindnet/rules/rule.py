@@ -91,5 +91,5 @@ class Rule(NamedTuple):
 
 
 def changes_from(module: str) -> "ChangeBuilder":
-    """Return a fix module's `changes` function, imported on first call because that module loads the parser."""
+    """Returns a fix module's `changes` function, imported on first call because that module loads the parser."""
     return lambda finding, context: import_module(f"mindnet.rules.fixes.{module}").changes(finding, context)

@@ -24,12 +24,12 @@ def os_error_text(problem: OSError) -> str:
 
 
 def detect_encoding(data: bytes) -> tuple[bytes, str]:
-    """Return the byte-order mark, if there is one, and the encoding that it names. The default is UTF-8."""
+    """Returns the byte-order mark, if there is one, and the encoding that it names. The default is UTF-8."""
     return next(((bom, name) for bom, name in _BOMS.items() if data.startswith(bom)), (b"", "utf-8"))
 
 
 def decode(data: bytes) -> Decoded:
-    """Return the text, with U+FFFD for invalid bytes, and the first line that has any. Binary data is refused."""
+    """Returns the text, with U+FFFD for invalid bytes, and the first line that has any. Binary data is refused."""
     bom, encoding = detect_encoding(data)
     body = data[len(bom) :]
     first_bad_line = None
@@ -55,7 +55,7 @@ def refuse_past_limit(size: int) -> None:
 
 
 def configuration_text(data: bytes, shown_as: str) -> str:
-    """Decode a settings or dictionary file. Invalid bytes are an error here, since the file affects every result."""
+    """Decodes a settings or dictionary file. Invalid bytes are an error here, since the file affects every result."""
     text, bad_line = decode(data)
     if bad_line:
         raise MindnetError(f"{shown_as}:{bad_line}: this line is not valid UTF-8. Save the file as UTF-8.")
@@ -63,5 +63,5 @@ def configuration_text(data: bytes, shown_as: str) -> str:
 
 
 def well_formed(text: str) -> str:
-    """Join surrogate pairs, and replace a lone surrogate with U+FFFD. JSON and file names can hold either."""
+    """Joins surrogate pairs, and replaces a lone surrogate with U+FFFD. JSON and file names can hold either."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -36,7 +36,7 @@ class Edit(NamedTuple):
 
     @classmethod
     def between(cls, old: str, new: str) -> "Edit":
-        """Return the one edit that turns a text into another, from the first character that differs to the last."""
+        """Returns the one edit that turns a text into another, from the first character that differs to the last."""
         start = len(commonprefix((old, new)))
         kept = len(commonprefix((old[start:][::-1], new[start:][::-1])))
         return cls(*_position_after(old[:start]), old[start : len(old) - kept], new[start : len(new) - kept])
@@ -57,7 +57,7 @@ def _position_after(text: str) -> tuple[int, int]:
 
 
 def combined(text: str, steps: Iterable[Edit]) -> list[Edit]:
-    """Return edits of `text` that do at once what these steps do in turn. A step's position is after those before."""
+    """Returns edits of `text` that do at once what these steps do in turn. A step's position is after those before."""
     # The start and end of each replaced range of `text`, and its new text.
     ranges: list[tuple[int, int, str]] = []
     current = text
@@ -80,7 +80,7 @@ def combined(text: str, steps: Iterable[Edit]) -> list[Edit]:
 
 
 def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
-    """Return a file's bytes after the edits. Added lines get the line end of the line that they are put in."""
+    """Returns a file's bytes after the edits. Added lines get the line end of the line that they are put in."""
     bom, encoding = detect_encoding(data)
     errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
     try:

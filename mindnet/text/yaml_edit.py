@@ -12,13 +12,13 @@ _COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|[^#]|(?<=\S)#)*+(#.*)""
 
 
 def yaml_text(value: str) -> str:
-    """Return a string as a YAML scalar, in quotes if it needs them."""
+    """Returns a string as a YAML scalar, in quotes if it needs them."""
     is_plain = re.fullmatch(r"[^\W\d](?:[\w ./-]*\w)?", value) and value not in NULLS
     return value if is_plain else json.dumps(value, ensure_ascii=False)
 
 
 def set_key(text: str, key: str, value: str | list[str]) -> Edit:
-    """Return the edit that gives `key` this value and keeps all comments. Raises YamlError if none is safe."""
+    """Returns the edit that gives `key` this value and keeps all comments. Raises YamlError if none is safe."""
     root = parse_yaml(text)
     if root.data is not None and not isinstance(root.data, dict):
         raise YamlError(root.line, 'it is not made of "key: value" lines')
@@ -39,7 +39,7 @@ def set_key(text: str, key: str, value: str | list[str]) -> Edit:
 
 
 def add_entry(text: str, key: str, entry: str) -> Edit:
-    """Return the edit that adds a line such as `a: [b]` to the mapping under `key`. Raises YamlError if it cannot."""
+    """Returns the edit that adds a line such as `a: [b]` to the mapping under `key`. Raises YamlError if it cannot."""
     root, added = parse_yaml(text), parse_yaml(entry).plain()
     entries = root.data if isinstance(root.data, dict) else {}
     spelled = next((name for name in entries if key_form(name) == key_form(key)), key)
@@ -72,7 +72,7 @@ def _replacement(lines: list[str], entry: YamlEntry, source: str) -> Edit:
 
 
 def _end(value: YamlValue, lines: list[str]) -> tuple[int, int]:
-    """Return where a value ends. The parser's own end would include the comments before the next key."""
+    """Returns where a value ends. The parser's own end would include the comments before the next key."""
     if isinstance(value.data, list) and value.data and lines[value.line - 1][value.column :][:1] != "[":
         return _end(value.data[-1], lines)
     if value.end_column == 0 and value.end_line > 1:

@@ -15,7 +15,7 @@ _FLOW_ITEM = re.compile(r""" *+("[^"\\]*+"|'[^']*+'|\w[\w/.-]*+(?: [\w/.-]++)*+)
 
 
 def parse_flat_yaml(text: str) -> dict[str, YamlEntry] | None:
-    """Return the entries with their positions, or None if the text needs the full YAML parser."""
+    """Returns the entries with their positions, or None if the text needs the full YAML parser."""
     if len(text) > MAX_YAML_VALUES or not text.replace("\n", "").isprintable():
         return None
     entries: dict[str, YamlEntry] = {}

@@ -14,7 +14,7 @@ _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})(?:\.0*)?")
 
 
 def key_form(key: str) -> str:
-    """Normalize a key, so that `requiredLinks`, `Required Links` and `required_links` are equal."""
+    """Normalizes a key, so that `requiredLinks`, `Required Links` and `required_links` are equal."""
     return as_name(key).replace("_", "")
 
 
@@ -54,13 +54,13 @@ class YamlReader:
         self.problems.notices.append(f"{self.file}:{value.line}: {message}")
 
     def wrong(self, value: YamlValue, what: str, expected: str) -> None:
-        """Record an error saying that the value is not of the expected kind."""
+        """Records an error saying that the value is not of the expected kind."""
         data = value.data
         found = quoted(data) if isinstance(data, str) else "a list" if isinstance(data, list) else "a mapping"
         self.error(value, f"{what} must be {expected}, not {found}.")
 
     def entries(self, value: YamlValue | None, what: str) -> dict[str, YamlEntry]:
-        """Return the entries of a mapping whose keys the user chooses."""
+        """Returns the entries of a mapping whose keys the user chooses."""
         if value is None or value.data is None:
             return {}
         if not isinstance(value.data, dict):
@@ -74,7 +74,7 @@ class YamlReader:
         return {key.strip(): entry for key, entry in value.data.items()}
 
     def fields(self, value: YamlValue | None, what: str, known: Iterable[str]) -> dict[str, YamlValue]:
-        """Return the values of a mapping's known keys. Other keys are ignored, with a notice if they look misspelt."""
+        """Returns the values of a mapping's known keys. Other keys are ignored, with a notice if they look misspelt."""
         spellings = {key_form(key): key for key in known}
         found = {}
         for key, entry in self.entries(value, what).items():
@@ -89,7 +89,7 @@ class YamlReader:
         return found
 
     def items(self, value: YamlValue | None) -> list[YamlValue]:
-        """Return the items of a list. A single value counts as a list of one."""
+        """Returns the items of a list. A single value counts as a list of one."""
         if value is None or value.data is None:
             return []
         return [item for item in value.data if item.data is not None] if isinstance(value.data, list) else [value]
@@ -106,7 +106,7 @@ class YamlReader:
         return tuple(text for item in self.items(value) if (text := self.text(item, f"each item of {what}")))
 
     def words(self, value: YamlValue | None, what: str) -> list[YamlValue]:
-        """Return the words of a list or of a comma-separated text, each with its position."""
+        """Returns the words of a list or of a comma-separated text, each with its position."""
         return [
             item._replace(data=word.strip())
             for item in self.items(value)

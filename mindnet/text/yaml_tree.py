@@ -30,7 +30,7 @@ class YamlValue(NamedTuple):
     end_column: int
 
     def plain(self) -> PropertyValue:
-        """Return the value as plain strings, lists and dicts, without positions."""
+        """Returns the value as plain strings, lists and dicts, without positions."""
         if isinstance(self.data, list):
             return [item.plain() for item in self.data]
         if isinstance(self.data, dict):

@@ -17,7 +17,7 @@ class ChangedMeanwhile(MindnetError):
 def write_file(
     path: Path, data: bytes, *, replacing: bytes | None, inside: Path | None = None, permissions_of: Path | None = None
 ) -> None:
-    """Write `data` if the file still holds `replacing`; None means that there must be no file yet.
+    """Writes `data` if the file still holds `replacing`; None means that there must be no file yet.
 
     With `inside`, missing folders are made, and neither `..` nor a symbolic link may lead out of that folder.
     """
@@ -46,7 +46,7 @@ def write_file(
 
 
 def check_writable(path: Path, *, replacing: bytes | None, inside: Path) -> None:
-    """Raise the error that `write_file` would, as far as that can be known without writing."""
+    """Raises the error that `write_file` would, as far as that can be known without writing."""
     target = real_target(path, inside)
     if replacing is None:
         if os.path.lexists(path):
@@ -60,7 +60,7 @@ def check_writable(path: Path, *, replacing: bytes | None, inside: Path) -> None
 
 
 def move_file(old: Path, new: Path, data: bytes, *, replacing: bytes, inside: Path, is_copied: bool = False) -> None:
-    """Move a file that holds `replacing`, and give it `data`. Makes missing folders, and never replaces another file.
+    """Moves a file that holds `replacing`, and gives it `data`. Makes missing folders, and never replaces another file.
 
     The old file stays as it was until the new one is whole. `is_copied` says that an earlier run got that far.
     """
@@ -80,7 +80,7 @@ def move_file(old: Path, new: Path, data: bytes, *, replacing: bytes, inside: Pa
 
 
 def remove_file(path: Path, *, holding: bytes, inside: Path) -> None:
-    """Delete a file if it still holds these bytes."""
+    """Deletes a file if it still holds these bytes."""
     check_writable(path, replacing=holding, inside=inside)
     try:
         path.unlink()
@@ -89,7 +89,7 @@ def remove_file(path: Path, *, holding: bytes, inside: Path) -> None:
 
 
 def real_target(path: Path, inside: Path | None) -> Path:
-    """Return the file that a write to `path` would change. Raises MindnetError if it is not in `inside`."""
+    """Returns the file that a write to `path` would change. Raises MindnetError if it is not in `inside`."""
     target = Path(os.path.realpath(path))
     if inside is not None and not target.is_relative_to(os.path.realpath(inside)):
         raise MindnetError(f"{path} was not written: it lies outside the vault, at {target}.")
@@ -111,7 +111,7 @@ def _refuse_read_only(file: Path) -> None:
 
 
 def _spare_name(target: Path) -> Path:
-    """Return a name for a temporary file. It starts with a dot, so Obsidian and mindnet skip one left behind."""
+    """Returns a name for a temporary file. It starts with a dot, so Obsidian and mindnet skip one left behind."""
     return target.with_name(f".mindnet-{os.urandom(6).hex()}.tmp")
 
 

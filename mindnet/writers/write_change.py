@@ -9,7 +9,7 @@ from mindnet.writers.vault_lock import exclusive
 
 
 def write_plan(vault: VaultState, plan: FixPlan) -> FixPlan:
-    """Write the fixes of a plan and return it with its failures. Files are independent, so one stops no other."""
+    """Writes the fixes of a plan and returns it with its failures. Files are independent, so one stops no other."""
     failures = {}
     for draft in plan.drafts:
         try:
@@ -20,7 +20,7 @@ def write_plan(vault: VaultState, plan: FixPlan) -> FixPlan:
 
 
 def write_drafts(vault: VaultState, drafts: list[Draft]) -> None:
-    """Write what a verifier has accepted. If any file fails its check, raises MindnetError before writing the first.
+    """Writes what a verifier has accepted. If any file fails its check, raises MindnetError before writing the first.
 
     New files come first and moves last, so that an interrupted run leaves every note in existence.
     """

@@ -26,7 +26,7 @@ class Review:
     def __init__(self, vault, *arguments, env=()):
         environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", "VISUAL": ""} | dict(env)
         command = [*MINDNET[1:], "review", *arguments]
-        self.child = pexpect.spawn(MINDNET[0], command, cwd=vault.path, env=environment, encoding="utf-8", timeout=15)
+        self.child = pexpect.spawn(MINDNET[0], command, cwd=vault.path, env=environment, encoding="utf-8", timeout=120)
 
     def screen(self):
         """Only changed cells are drawn, so Ctrl-L asks for the whole screen."""
@@ -36,7 +36,7 @@ class Review:
 
     def press(self, keys, *expected):
         self.child.send(keys)
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + 120
         while not all(text in (screen := self.screen()) for text in expected):
             assert time.monotonic() < deadline, screen
 

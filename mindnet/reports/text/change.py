@@ -51,7 +51,7 @@ def _file_line(draft: Draft) -> Line:
 
 
 def _impact_lines(impact: Impact, most: int | None) -> list[Line]:
-    """Return what rests on a marked node and what cites it. For one in force with neither, there is nothing to say."""
+    """Returns what rests on a marked node and what cites it. For one in force with neither, there is nothing to say."""
     if not (impact.doubt or impact.dependants or impact.cited_by):
         return []
     shown = impact.dependants[:most]

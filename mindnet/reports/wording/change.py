@@ -11,7 +11,7 @@ def action_of(draft: Draft) -> str:
 
 
 def diff_rows(draft: Draft) -> list[str]:
-    """Return the lines of a unified diff of the file. There are none for a file that is only moved."""
+    """Returns the lines of a unified diff of the file. There are none for a file that is only moved."""
     old_name = "/dev/null" if draft.original is None else f"a/{draft.path}"
     return unified_rows(decode(draft.original or b"").text, draft.text, old_name, f"b/{draft.moves_to or draft.path}")
 

@@ -34,13 +34,13 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
 
 
 def retarget_links(context: FixContext, draft: Draft, *, unsafe: bool) -> Iterator[Change | Skipped]:
-    """Yield a fix for each link to a moved file. `unsafe` adds likely moves, aliases and typos."""
+    """Yields a fix for each link to a moved file. `unsafe` adds likely moves, aliases and typos."""
     links = (context.vault.links.resolve(draft.path, link) for link in draft.note.links)
     return filter(None, (_retarget(context, draft, resolved, unsafe=unsafe) for resolved in links))
 
 
 def intended_targets(context: FixContext, resolved: ResolvedLink, *, unsafe: bool) -> tuple[list[str], bool]:
-    """Return the notes or the heading that a broken link may mean, and whether it names them by an alias."""
+    """Returns the notes or the heading that a broken link may mean, and whether it names them by an alias."""
     vault, link, guesses = context.vault, resolved.link, context.targets.guesses
     if resolved.target and is_broken_on_github(vault, resolved):
         code = "missing_record" if lost_record(vault, resolved) else "broken_link"
@@ -70,7 +70,7 @@ def intended_targets(context: FixContext, resolved: ResolvedLink, *, unsafe: boo
 
 
 def heading_to_add(link: Link) -> str | None:
-    """Return the heading that a link names. Only the author knows where a block or a nested heading belongs."""
+    """Returns the heading that a link names. Only the author knows where a block or a nested heading belongs."""
     return None if link.subpath.startswith("^") or "#" in link.subpath else link.subpath
 
 
@@ -103,7 +103,7 @@ def _retarget(context: FixContext, draft: Draft, resolved: ResolvedLink, *, unsa
 
 
 def new_target(context: FixContext, resolved: ResolvedLink, intended: str) -> str | None:
-    """Return the target that makes a link lead to the intended note or heading, or None if no link can."""
+    """Returns the target that makes a link lead to the intended note or heading, or None if no link can."""
     vault, link = context.vault, resolved.link
     if resolved.target and not is_broken_on_github(vault, resolved):
         subpath = heading_text(intended)
@@ -124,7 +124,7 @@ def new_target(context: FixContext, resolved: ResolvedLink, intended: str) -> st
 
 
 def _new_label(context: FixContext, resolved: ResolvedLink, intended: str, label: str) -> str:
-    """Return the label with a moved file's new path, name or number in place of the old one."""
+    """Returns the label with a moved file's new path, name or number in place of the old one."""
     if not (moved := context.moved_files.target_of(resolved)):
         return label
     paths = {moved.old_path: intended, resolved.link.path: relative_path(intended, resolved.file)}

@@ -38,7 +38,7 @@ class FixContext:
         return NoteCreator(self.vault, self.today)
 
     def changes_for(self, finding: Finding) -> list[Change]:
-        """Return the verified changes that the finding's rule proposes, the likeliest first."""
+        """Returns the verified changes that the finding's rule proposes, the likeliest first."""
         found = []
         if build := RULES[finding.code].changes:
             with suppress(ChangeRefused):

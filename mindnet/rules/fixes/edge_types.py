@@ -22,7 +22,7 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change]:
 
 
 def intended_type(context: FixContext, resolved: ResolvedLink) -> str | None:
-    """Return the known edge type that a link's unknown one is a typo of, if there is exactly one."""
+    """Returns the known edge type that a link's unknown one is a typo of, if there is exactly one."""
     name, words = resolved.type, context.vault.dictionary.vocabulary.words
     # A record's relation gets its type from mindnet, so its author cannot have misspelt it.
     if name is None or name in words or resolved.dialect == "record":
@@ -37,7 +37,7 @@ def intended_type(context: FixContext, resolved: ResolvedLink) -> str | None:
 
 
 def correct_edge_types(context: FixContext, draft: Draft) -> Iterator[Change | Skipped]:
-    """Yield one change for each misspelt word, which may give its type to several links."""
+    """Yields one change for each misspelt word, which may give its type to several links."""
     retyped: dict[tuple[str, Edit, str], list[Fact]] = {}
     for link in draft.note.links:
         resolved = context.vault.links.resolve(draft.path, link)

@@ -15,7 +15,7 @@ from mindnet.text.edits import Edit
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change]:
-    """Yield the removal of an unused ignore comment. The verifier refuses it if the comment names other codes too."""
+    """Yields the removal of an unused ignore comment. The verifier refuses it if the comment names other codes too."""
     lines, number = context.verifier.draft(finding.file).lines, finding.line
     line = lines[number - 1]
     if comment := closed_ignore_comment(line):
@@ -28,7 +28,7 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change]:
 
 
 def add_ignore(finding: Finding, context: FixContext) -> Change | None:
-    """Return the change that puts an ignore comment into the narrowest section that covers the finding."""
+    """Returns the change that puts an ignore comment into the narrowest section that covers the finding."""
     if finding.ignored_code is not None:
         return None
     path, code = finding.file, finding.code

@@ -41,7 +41,7 @@ class MovedFiles:
         self._among_gone = cache(lambda number: Resolver(list(self._steps[number].gone), vault.names.suffixes))
 
     def target_of(self, resolved: ResolvedLink) -> MovedTarget | None:
-        """Return the file that a broken link meant, if moving that file or the link's own note broke it."""
+        """Returns the file that a broken link meant, if moving that file or the link's own note broke it."""
         link = resolved.link
         if (resolved.target and not is_broken_on_github(self._vault, resolved)) or not self._steps:
             return None
@@ -81,7 +81,7 @@ class MovedFiles:
         return grouped((path, at) for at, step in enumerate(self._steps) for path in step.came)
 
     def _moves_of(self, path: str) -> dict[int, str]:
-        """Return the note's earlier paths, by the number of the step that moved it from each."""
+        """Returns the note's earlier paths, by the number of the step that moved it from each."""
         moves, number = {}, -1
         while earlier := [at for at in self._steps_adding.get(path, ()) if at > number]:
             number = earlier[0]
@@ -92,7 +92,7 @@ class MovedFiles:
         return moves
 
     def _target_before(self, link: Link, source: str, number: int, *, has_moved: bool) -> str | None:
-        """Return the file that the link led to before the step, if that step broke the link."""
+        """Returns the file that the link led to before the step, if that step broke the link."""
         gone = self._steps[number].gone
         if self._vault.links.is_url(link):
             beside = self._vault.links.github_paths.path_of(source, link)
@@ -105,7 +105,7 @@ class MovedFiles:
         return None if found.rivals else found.path
 
     def _follow_moves(self, path: str, number: int) -> tuple[str, dict[int, str]] | None:
-        """Return the current path of a file from before the step, and its moves since, or None if it was deleted."""
+        """Returns the current path of a file from before the step, and its moves since, or None if it was deleted."""
         moves, end = {}, number + 1
         while later := bisect_left(steps := self._steps_removing.get(name_key(path), []), end):
             end = steps[later - 1]

@@ -29,7 +29,7 @@ def mend_callouts(context: FixContext, draft: Draft) -> list[Change]:
 
 
 def _reported(context: FixContext, draft: Draft, code: str) -> Iterator[tuple[int, Change]]:
-    """Yield the line and the fix of each fault with this code that no ignore or setting silences."""
+    """Yields the line and the fix of each fault with this code that no ignore or setting silences."""
     for fault in draft.note.faults:
         if fault.code == code and context.suppressor.allows(code, draft.path, fault.line):
             yield from ((fault.line, change) for change in _remedy(context, draft.path, fault))

@@ -15,7 +15,7 @@ from mindnet.rules.fixes.statuses import retiring_status, status_changes
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
-    """Yield the moves to a successor, then the ways to stop resting on the premise, then the status of one side."""
+    """Yields the moves to a successor, then the ways to stop resting on the premise, then the status of one side."""
     if not (reliance := finding.reliance):
         return
     yield from successors.changes(finding, context)
@@ -29,7 +29,7 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
 
 
 def stop_resting(graph: Graph, reliance: Reliance, *, as_history: bool) -> Change:
-    """Return the change that removes the edge to a premise. With `as_history`, `related_to` takes its place."""
+    """Returns the change that removes the edge to a premise. With `as_history`, `related_to` takes its place."""
     revision, node, place = Revision(graph), reliance.node, reliance.hops[-1]
     statement = next((found for found in graph.statements_at(node.id) if found[:3] == place), None)
     if statement is None:

@@ -16,7 +16,7 @@ _GERMAN_HEADINGS = ("kandidaten", "unzugeordnete_kanten")
 
 
 def candidate_sections(vault: VaultState, path: str, note: Note) -> list[int]:
-    """Return the numbers of the candidate sections that hold a typed link."""
+    """Returns the numbers of the candidate sections that hold a typed link."""
     typed_lines = [link.line for link in note.links if vault.links.resolve(path, link).type]
     return [
         number
@@ -28,7 +28,7 @@ def candidate_sections(vault: VaultState, path: str, note: Note) -> list[int]:
 
 
 def promote_candidates(draft: Draft, line: int | None = None) -> Iterator[Change]:
-    """Yield a change for each candidate section, or for those around `line`.
+    """Yields a change for each candidate section, or for those around `line`.
 
     It adds a heading for edges directly below the section's own, so no text has to move.
     """

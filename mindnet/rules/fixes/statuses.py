@@ -15,24 +15,24 @@ from mindnet.rules.fixes.context import FixContext
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change]:
-    """Yield the change that makes a superseded record say so. It is never safe, as the supersession may be misread."""
+    """Yields the change that makes a superseded record say so. It is never safe, as the supersession may be misread."""
     yield mark_superseded(context.graph, finding.about[0], context.today)
 
 
 def mark_superseded(graph: Graph, node_id: str, today: date) -> Change:
-    """Return the change that gives a superseded node that status, and names its first successor."""
+    """Returns the change that gives a superseded node that status, and names its first successor."""
     node = graph.node(node_id)
     successor = next(iter(Validity(graph).direct_successors(node)), None)
     return mark_change(graph, node, SUPERSEDED, by=successor, today=today)
 
 
 def retiring_status(graph: Graph, node: Node) -> str | None:
-    """Return the status for a node that no longer holds, or None if the settings know no inactive status."""
+    """Returns the status for a node that no longer holds, or None if the settings know no inactive status."""
     return graph.vault.settings.inactive_status("deprecated" if node.is_record else "obsolete")
 
 
 def status_changes(context: FixContext, node: Node, statuses: list[str | None] | None = None) -> Iterator[Change]:
-    """Yield a change for each of these statuses that can be written, by default for each that is likely to be next."""
+    """Yields a change for each of these statuses that can be written, by default for each that is likely to be next."""
     for status in filter(None, dict.fromkeys(statuses or _likely_statuses(context.graph, node))):
         with suppress(ChangeRefused):
             if (change := mark_change(context.graph, node, status, today=context.today)).edits:

@@ -22,7 +22,7 @@ _TITLE_NUMBER = re.compile(r"^(?:[A-Za-z]+[- ]?)?\d+(?:[.:]| [-\u2013\u2014]) +"
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
-    """Yield a change for each successor. An edge that is written in the premise's note is left alone."""
+    """Yields a change for each successor. An edge that is written in the premise's note is left alone."""
     if not (reliance := finding.reliance) or (place := reliance.hops[-1]).file != finding.file:
         return
     node, premise, span = reliance.node, reliance.premise.node, context.spans.of_place(place)
@@ -72,7 +72,7 @@ def _relink(title: str, draft: Draft, link: Link, premise: Node, successor: Node
 
 
 def _label(vault: VaultState, style: NoteStyle, premise: Node, successor: Node, label: str) -> str:
-    """Return the label with the successor's name, title or number in place of the premise's. Other words stay."""
+    """Returns the label with the successor's name, title or number in place of the premise's. Other words stay."""
     old, new = (style.title(node.file, node.section) for node in (premise, successor))
     if label == note_name(premise.file) != old:
         return note_name(successor.file)
