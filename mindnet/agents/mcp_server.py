@@ -27,12 +27,12 @@ from mindnet.queries.inspect import InspectOptions, inspect_note
 from mindnet.queries.link_and_mark import plan_link, plan_mark
 from mindnet.queries.list_notes import list_notes
 from mindnet.queries.plan_new import NewRequest, plan_new
-from mindnet.queries.sharing import Sharing, not_shared
 from mindnet.queries.show import show
+from mindnet.queries.visible_to_agents import Sharing, not_shared
 from mindnet.reports.json.hidden_files import without_hidden
 from mindnet.reports.json.size_limit import bounded, compact
 from mindnet.reports.renderers import json_of
-from mindnet.reports.wording.findings import by_severity
+from mindnet.reports.wording.finding_groups import by_severity
 from mindnet.text.decoding import well_formed
 from mindnet.writers.apply_change import apply_under_lock
 

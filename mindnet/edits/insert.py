@@ -23,7 +23,7 @@ def heading_end(draft: Draft, section: int) -> int:
 
 
 def last_text_line(draft: Draft, above: int | None) -> int:
-    """Returns the last line that is not blank above the given line, or in the whole note."""
+    """Returns the number of the last non-blank line above the given line or in the whole note, or 0 if none."""
     numbers = range(len(draft.lines) if above is None else above - 1, 0, -1)
     return next((number for number in numbers if draft.lines[number - 1].strip()), 0)
 

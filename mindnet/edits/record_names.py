@@ -13,7 +13,7 @@ from mindnet.edits.titles import slug
 from mindnet.model.note import is_note
 from mindnet.records.file_names import name_parts, naming_path, record_name, title_after_number
 from mindnet.records.model import RecordName
-from mindnet.sources.git.branches import Branches
+from mindnet.sources.git.files_on_branches import Branches
 from mindnet.sources.git.process import GitError
 from mindnet.vault.records.catalogue import Record, RecordCollection
 from mindnet.vault.records.loader import paths_in
@@ -110,7 +110,7 @@ def folder_for_successor(record: Record) -> str:
 
 
 def name_to_follow(series: list[Record], folder: str) -> str:
-    """Returns the path of a record in this folder whose name a new one should look like."""
+    """Returns a path whose form a new record imitates: a recent record's name, or a default. It may not exist."""
     if not series:
         return posixpath.join(folder, _FIRST_NAME)
     widths = Counter(len(record.name.digits) for record in series[-RECENT:] if record.name)

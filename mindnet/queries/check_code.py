@@ -17,7 +17,7 @@ from mindnet.vault.notes import text_or_empty
 
 
 class CodeCheck:
-    """The findings in the code under some named files and folders, or in all code if none is named."""
+    """Finds stale citations in the source files under the named paths, or in all of them if none is named."""
 
     def __init__(self, snapshot: Snapshot, given: list[str]) -> None:
         self._snapshot, self._stale = snapshot, StaleCitations(snapshot.graph)

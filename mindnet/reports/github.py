@@ -6,7 +6,7 @@ from mindnet.model.finding import Finding
 from mindnet.queries.check import CheckResult
 from mindnet.reports.control_characters import visible
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.wording.findings import severity_counts
+from mindnet.reports.wording.finding_groups import severity_counts
 
 # How many annotations of one level GitHub keeps from a step.
 _GITHUB_KEEPS = 10

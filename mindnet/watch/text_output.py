@@ -6,7 +6,7 @@ from mindnet.model.finding import Finding
 from mindnet.model.wording import counted, some
 from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.reports.text.shared_lines import code_span, node_span
-from mindnet.reports.wording.findings import counts_sentence
+from mindnet.reports.wording.finding_groups import counts_sentence
 from mindnet.watch.events import Event, Receiver, Registration
 
 

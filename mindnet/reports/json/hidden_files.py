@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mindnet.queries.sharing import Sharing
+from mindnet.queries.visible_to_agents import Sharing
 
 # The keys whose values are paths or node ids, alone or in a list.
 _NAME_KEYS = {"node", "file", "restsOn", "previous", "by", "via", "nextTo", "standing", "successors", "supersedes"}

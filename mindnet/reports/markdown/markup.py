@@ -7,7 +7,7 @@ from mindnet.model.finding import Repair
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name
 from mindnet.reports.control_characters import visible
-from mindnet.reports.wording.findings import above_line
+from mindnet.reports.wording.finding_groups import above_line
 from mindnet.reports.wording.profile_and_dictionary import profile_sentence, sources_sentence
 from mindnet.vault.config.provenance import Basis
 from mindnet.vault.links.suggestions import heading_text

@@ -11,7 +11,7 @@ from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, 
 from mindnet.reports.text.shared_lines import code_span, notice_lines
 from mindnet.reports.wording.change import action_of, diff_rows
 from mindnet.reports.wording.citations import extent
-from mindnet.reports.wording.findings import by_severity, is_repeated, message_of, told_together
+from mindnet.reports.wording.finding_groups import by_severity, is_repeated, message_of, told_together
 from mindnet.reports.wording.impact import summary
 
 _MOST_SHOWN = 10

@@ -12,7 +12,7 @@ from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.citations import repeated_finding_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.text.shared_lines import SEVERITY_STYLES, code_span, footer_lines
-from mindnet.reports.wording.findings import (
+from mindnet.reports.wording.finding_groups import (
     by_severity,
     is_repeated,
     message_of,

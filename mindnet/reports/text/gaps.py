@@ -10,7 +10,7 @@ from mindnet.queries.gaps import WorkItem, Worklist
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place, verbatim
 from mindnet.reports.text.shared_lines import footer_lines, repair_lines
-from mindnet.reports.wording.findings import chain_of
+from mindnet.reports.wording.finding_groups import chain_of
 from mindnet.reports.wording.gaps import (
     ALREADY_PASTED,
     UNWRITTEN,

@@ -15,8 +15,8 @@ from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.chain import chain_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.shared_lines import basis_lines, code_span, node_span, place_from, repair_lines
+from mindnet.reports.wording.finding_groups import message_of, other_places, repairs_of
 from mindnet.reports.wording.finding_order import OrderedFindings, omitted_summary, order_findings
-from mindnet.reports.wording.findings import message_of, other_places, repairs_of
 from mindnet.reports.wording.given_reasons import GivenReasons, kind_of, reasons_title
 from mindnet.reports.wording.inspection import (
     links_origin,

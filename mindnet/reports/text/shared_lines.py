@@ -6,7 +6,7 @@ from mindnet.model.finding import Finding, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import clipped
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place, verbatim
-from mindnet.reports.wording.findings import above_line, codes_of
+from mindnet.reports.wording.finding_groups import above_line, codes_of
 from mindnet.reports.wording.profile_and_dictionary import profile_sentence, sources_sentence
 from mindnet.vault.config.provenance import Basis
 

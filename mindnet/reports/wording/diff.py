@@ -13,7 +13,7 @@ from mindnet.queries.decision_changes import ChangedDecision, Decision
 from mindnet.queries.diff import Diff, EdgeWithEnds, FallenNode
 from mindnet.queries.reworded_premises import RewordedPremise
 from mindnet.reports.wording.citations import extent
-from mindnet.reports.wording.findings import by_severity, is_repeated, told_together
+from mindnet.reports.wording.finding_groups import by_severity, is_repeated, told_together
 from mindnet.rules import doubt_wording
 
 NOTHING = "No decision, chain, finding, premise or edge between notes has changed."

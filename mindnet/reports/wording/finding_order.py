@@ -7,7 +7,14 @@ from mindnet.model.finding import OPTIONAL_LINK, Finding
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted
 from mindnet.queries.inspect import Inspection
-from mindnet.reports.wording.findings import by_severity, chain_of, message_of, step_of, told_together, why_withheld
+from mindnet.reports.wording.finding_groups import (
+    by_severity,
+    chain_of,
+    message_of,
+    step_of,
+    told_together,
+    why_withheld,
+)
 from mindnet.reports.wording.given_reasons import GivenReasons, given_reasons
 from mindnet.reports.wording.inspection import doubt_states
 from mindnet.rules.registry import RULES

@@ -7,7 +7,7 @@ from mindnet.model.graph import Node
 from mindnet.model.wording import counted, quoted, some, with_article
 from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import WorkItem, Worklist
-from mindnet.reports.wording.findings import why_withheld
+from mindnet.reports.wording.finding_groups import why_withheld
 from mindnet.text.yaml_edit import yaml_text
 
 ALREADY_PASTED = "A line to paste further up closes this too."
