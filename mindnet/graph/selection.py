@@ -87,6 +87,8 @@ def section_named(vault: VaultState, path: str, name: str) -> int:
 def _no_such_section(path: str, note: Note, wanted: str, hint: str) -> MindnetError:
     headings = [f"\n  {number} {clipped(section.heading)}" for number, section in enumerate(note.sections) if number]
     if not headings:
+        if unread := next((fault for fault in note.faults if fault.code == "unreadable_note"), None):
+            return MindnetError(f"{path} has no section {wanted}. {unread.message}")
         cause = f"{path} has no section {wanted}: it has no headings."
         return MindnetError(f"{cause} Leave out ", Option("section"), " to inspect the whole note.")
     rest = "\n  … (mindnet sections lists all)" if len(headings) > _LISTED_SECTIONS else ""

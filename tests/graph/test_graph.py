@@ -11,3 +11,8 @@ def test_an_edit_leaves_the_earlier_graph_loaded_and_unchanged(vault):
     assert len(later.edges_at("B.md")) == 2
     assert earlier.edges_at("B.md") == edges
     assert earlier.written_in("A.md") is later.written_in("A.md") is statements
+
+
+def test_a_section_of_a_note_that_was_not_read_is_refused_with_that_cause(vault):
+    vault.write({"a.md": "# Title\0\n\n## Why\n"})
+    assert "was not read" in vault.refusal("inspect-chains", "a.md", "--section", "2")
