@@ -14,7 +14,6 @@ from mindnet.model.note import Link, Note, PropertyValue
 from mindnet.notes.blocks import TextBlock
 from mindnet.notes.reader import body_blocks, read_note
 from mindnet.records.log_model import Entry, with_rows
-from mindnet.records.log_reader import read_log
 from mindnet.records.model import ParsedRecord, RecordRelation, RecordWords
 from mindnet.records.reader import read_record
 from mindnet.text.decoding import Unreadable, decode
@@ -123,8 +122,9 @@ class Draft:
     def _records(self) -> tuple[ParsedRecord | Entry, ...]:
         """The note read as a record, or its entries if it is a log."""
         if log := self.vault.logs.get(self.path):
-            is_same = self.data == self.original
-            return log.entries if is_same else read_log(self.text, read_note(self.data).on_github(), self.words).entries
+            if self.data == self.original:
+                return log.entries
+            return self.vault.setup.records.parse_log(self.text, read_note(self.data)).entries
         return (read_record(self.text, self.note.on_github(), self.words),) if self.vault.record(self.path) else ()
 
     @cached_property
@@ -137,7 +137,7 @@ def parsed_as(vault: VaultState, path: str, data: bytes) -> Note:
     """Returns the note that `vault.note(path)` would return if the file held these bytes."""
     note = read_note(data)
     if vault.logs.get(path):
-        sections = read_log(decode(data).text, note.on_github(), vault.setup.records.words()).sections
+        sections = vault.setup.records.parse_log(decode(data).text, note).sections
         return with_rows(vault.notes.in_style(note), sections or note.sections)
     return vault.notes.in_style(note)
 

@@ -8,6 +8,8 @@ from effort import effort
 from logs import HEADINGS, ROWS, edges, entries
 from records import sound_records
 
+from mindnet.records import log_reader
+
 LOG = "DECISIONS.md"
 TODAY = date.today().isoformat()
 PLAIN_ROWS = "| # | Decision | Why |\n|---|---|---|\n| D1 | Cans | Cheap |\n| D2 | Rota | |\n"
@@ -34,6 +36,14 @@ def test_a_new_heading_has_the_usual_fields_and_supersedes_on_both_sides(vault):
     old = HEADINGS.replace("Accepted\n**Date:** 2026-04-08", "Superseded by D-004\n**Date:** 2026-04-08")
     assert written == f"{old}\n## D-004 — Mulch\n\n**Status:** Accepted\n**Date:** {TODAY}\n**Supersedes:** D-002\n"
     assert vault.codes() == []
+
+
+def test_a_change_parses_each_version_of_the_log_once(vault, monkeypatch):
+    texts, read_log = [], log_reader.read_log
+    monkeypatch.setattr(log_reader, "read_log", lambda text, *rest: texts.append(text) or read_log(text, *rest))
+    written = after(vault, HEADINGS, "new", "Mulch", "--supersedes", "D-2")
+    assert (texts[0], texts[-1]) == (HEADINGS, written)
+    assert len(texts) == len(set(texts))
 
 
 def test_a_new_row_is_proposed_and_fills_the_column_of_its_relation(vault):

@@ -7,8 +7,10 @@ from pathlib import Path
 from mindnet.dictionary.files import VAULT_FOLDERS
 from mindnet.index.store import Store, digest
 from mindnet.model.names import as_name, nfc
+from mindnet.model.note import Note
 from mindnet.model.settings import Settings
 from mindnet.model.wording import quoted
+from mindnet.records.log_model import ParsedLog
 from mindnet.records.model import RecordWords
 from mindnet.sources.named_files import NamedFile, builtin, in_folder
 from mindnet.sources.source import Source, read_configuration
@@ -16,6 +18,7 @@ from mindnet.sources.source import Source, read_configuration
 WORDS_FILE = "decision_records.yaml"
 # The file in which adr-tools stores the path of its folder.
 _POINTER = ".adr-dir"
+_RECENT_LOGS = 4
 
 
 @lru_cache(maxsize=4)
@@ -49,10 +52,20 @@ class RecordSetup:
         # Maps each word for a status, such as "cancelled", to the status that it means.
         self.status_meanings, notices = store.remember(b"record words", self.made_from, self._meanings_and_notices)
         self.notices += notices
+        self._recent_logs: dict[str, ParsedLog] = {}
 
     def words(self) -> RecordWords:
         """Parses and returns the word lists. That is slow, so a warm run must get by without calling it."""
         return _parse(*self._texts.items())[0]
+
+    def parse_log(self, text: str, note: Note) -> ParsedLog:
+        """Returns a note read as a decision log. The latest few are kept, since a change reads each version often."""
+        from mindnet.records.log_reader import read_log
+
+        if (parsed := self._recent_logs.get(text)) is None:
+            parsed = read_log(text, note.on_github(), self.words())
+            self._recent_logs = dict([*self._recent_logs.items(), (text, parsed)][-_RECENT_LOGS:])
+        return parsed
 
     def _meanings_and_notices(self) -> tuple[dict[str, str], list[str]]:
         words, notices = _parse(*self._texts.items())

@@ -152,10 +152,7 @@ class Logs:
         notes, setup = self._notes, self._notes.setup.records
 
         def parse() -> ParsedLog | None:
-            from mindnet.records.log_reader import read_log
-
-            if (data := notes.content(path)) is None:
-                return None
-            return read_log(text_or_empty(data), notes.index.note(path).on_github(), setup.words())
+            data = notes.content(path)
+            return None if data is None else setup.parse_log(text_or_empty(data), notes.index.note(path))
 
         return notes.index.remember(f"log {path!a}".encode(), notes.index.ids[path] + setup.made_from, parse)
