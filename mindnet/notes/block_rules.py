@@ -18,7 +18,7 @@ _INLINE_START = re.compile(r"!\[|\*\*?[^\W_]|\d++(?![.)])")
 _TEXT = rf"(?:[^\s{re.escape(''.join(sorted(_MAY_START_A_BLOCK)))}]|{_INLINE_START.pattern})"
 # A bullet with one paragraph, none of it indented, and the empty lines after it.
 _FLAT_ITEM = re.compile(rf"([-+*] {{1,4}}{_TEXT}.*+(?:\n{_TEXT}.*+)*+)(?:\n++|\Z)")
-# What surely does not belong to the item above it, or to its list.
+# Text that certainly ends the list above it.
 _AFTER_A_LIST = re.compile(rf"\Z|#{{1,6}} |<!--|(?<=\n\n)(?:[^-+*\s]|{_TEXT})")
 _HEADING = re.compile(r"(#{1,6}) ++(\S(?:.*[^\s#])?)(?<!#) *+$", re.MULTILINE)
 # The only rules that can apply to a line with this first character. If they fail, it starts a paragraph.
@@ -59,14 +59,14 @@ def _plain_heading(state: StateBlock, line: int) -> bool:
     return True
 
 
-# Quicker rules for blocks that are not indented and lie in no quote or list, by their first character.
+# Maps a first character to a faster rule, for blocks that are not indented and not inside a quote or list.
 _AT_THE_MARGIN = {"#": _plain_heading, "<": _html_comment} | dict.fromkeys("-+*", _flat_list)
 
 
 def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Parses the commonest blocks by their first character, where markdown-it would try every rule on every line.
+    """Parses the commonest blocks quickly, by choosing the rules to try from a line's first character.
 
-    This is only for speed. A property test checks that the result is the same without it.
+    markdown-it would try every rule on every line. A property test checks that the result is the same without this.
     """
     source, starts, shifts, ends = state.src, state.bMarks, state.tShift, state.eMarks
     if state.sCount[first] - state.blkIndent >= 4:
@@ -128,9 +128,10 @@ def admonition(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def limit_quote_lookahead(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """End a quote at a line without `>` once markdown-it has scanned the note many times over.
+    """Ends a block quote at a line without `>`, once markdown-it has rescanned the note many times.
 
-    markdown-it reads ahead over such lines for every quote, which takes quadratic time where thousands alternate.
+    markdown-it reads ahead over such lines for every quote, which takes quadratic time if thousands of quoted and
+    unquoted lines alternate.
     """
     if not silent:
         return False

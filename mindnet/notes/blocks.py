@@ -40,7 +40,7 @@ class TooDeep(Exception):
 
 
 class TextBlock(NamedTuple):
-    """A range of lines that inline markup can span. Lines count from 0, and `end` is exclusive."""
+    """One Markdown block, such as a paragraph, as a range of lines. Lines count from 0, and `end` is exclusive."""
 
     start: int
     end: int
@@ -55,12 +55,12 @@ class TextBlock(NamedTuple):
 
 
 def with_plain_heading_spaces(text: str) -> str:
-    """Returns the text with an ordinary space after the `#` of each heading."""
+    """Returns the text with each no-break or wide space after a heading's `#` replaced by an ordinary space."""
     return _ODD_SPACE_IN_HEADING.sub(r"\1 ", text) if any(space in text for space in _ODD_SPACES) else text
 
 
 def find_blocks(lines: list[str]) -> Iterator[TextBlock]:
-    """Yields the blocks in order. The caller must blank the frontmatter's lines. Raises `TooDeep`."""
+    """Yields the Markdown blocks in `lines`, in order. The caller must blank the frontmatter. Raises `TooDeep`."""
     text = with_plain_heading_spaces("\n".join(lines))
     parser = _parser(tables=bool(_TABLE_RULE.search(text)), underlines=bool(_UNDERLINE.search(text)))
     tokens: list[Token] = []

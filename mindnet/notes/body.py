@@ -1,4 +1,4 @@
-"""Collects the links, tags, headings, block ids and ignore comments in a note's body, each with its line."""
+"""Collects the links, tags, headings, fields, block ids and ignore comments in a note's body, each with its line."""
 
 import re
 from bisect import bisect_left
@@ -27,6 +27,8 @@ class Heading(NamedTuple):
 
 
 class Body:
+    """Scans the blocks below a note's frontmatter, and keeps what it finds in its attributes."""
+
     def __init__(self, blocks: list[TextBlock], lines: list[str], scan: Scan) -> None:
         # The line, column, length and target of each link.
         self.links: list[tuple[int, int, int, Target]] = []
@@ -60,7 +62,7 @@ class Body:
         self.headings = self._outside_comments(headings)
         if len(self.headings) < len(headings):
             self.section_types = self._without_hidden_sections(headings)
-        # Dataview reads a field in a comment. A banner or a label there is not meant to be seen.
+        # Inside a `%%` comment only `key:: value` counts, as in Dataview. Drop banners and `Status:` lines there.
         self.fields = [
             field
             for field in self.fields
@@ -134,7 +136,10 @@ class Body:
             self._read_ignore(line, source, start)
 
     def _without_hidden_sections(self, headings: list[Heading]) -> list[tuple[int, tuple[str, ...]]]:
-        """Returns the section types, except one that is commented out with its heading: it would type the one above."""
+        """Returns `section_types` without the `[!section]` callouts that are commented out along with their heading.
+
+        Such a callout would otherwise set the type of the section above.
+        """
         starts, shown = [heading.line for heading in headings], {heading.line for heading in self.headings}
         return [
             (line, types)

@@ -31,7 +31,10 @@ class Callouts:
         return None
 
     def read_head(self, block: TextBlock, index: int, source: str, masked: str, start: int) -> CalloutHead | None:
-        """Parses and remember the callout head at column `start` of line `index`. Returns None if there is none."""
+        """Parses the `[!kind] title` at column `start` of line `index`, or returns None if there is none.
+
+        It also records the quote's edge type, and any faults in the callout's syntax.
+        """
         head = _HEAD.match(masked, start)
         if head is None or not masked[:start].rstrip().endswith(">"):
             return None

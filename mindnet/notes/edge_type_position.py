@@ -21,7 +21,10 @@ _FROM_ABOVE = ("callout", "property", "record")
 def type_position(
     lines: list[str], line: int, target: range, dialect: Dialect, spelled: str
 ) -> tuple[int, int, int] | None:
-    """Returns the line, start column and end column of the edge type for the link at columns `target` of `line`."""
+    """Returns the line, start column and end column at which a link's edge type is written, or None.
+
+    The link is at the columns `target` of `line`, and `spelled` is its type as written.
+    """
     if dialect not in _CONTEXTS:
         return None
     before, after = _CONTEXTS[dialect]

@@ -1,6 +1,7 @@
-"""Parses the lines that describe a note or section: `key:: value`, `Status: value` and a "Superseded" banner.
+"""Parses metadata in a note's body: `key:: value` fields, `Status:` and `Date:` lines, and "Superseded" banners.
 
-All of it reads the masked text, where code and the text inside links cannot be mistaken for syntax.
+A banner is a bold line, heading or quote that starts with "Superseded". The parsers read the masked text, where code
+and the text inside links cannot be mistaken for syntax.
 """
 
 import re
@@ -20,7 +21,7 @@ _TOP_LEVEL_BULLET = lazy_pattern(r"(?: ?>)*+ ?[-+*][ \t]++")
 _CHECKBOX = lazy_pattern(r"\[.\] ")
 _LEADING_SYMBOLS = lazy_pattern(rf"(?:[^\w{LINK}\[]|[_\u2139])*+")
 _JOINING_WORDS = "by|on|as|at|since|after|because|due|with|see|until|in favou?r"
-# A status without what follows it. A template's "proposed | accepted" stays whole, and so means nothing.
+# The status words at a value's start. A template's "proposed | accepted" is kept whole, so it matches no status.
 _STATUS_WORDS = lazy_pattern(
     rf"[^\W_]++(?:(?:[-_\s]|\s?[|/]\s?)(?!(?:{_JOINING_WORDS})\b|\d)[^\W_]++)*+", re.IGNORECASE
 )
@@ -53,7 +54,10 @@ def may_hold_fields(source: str) -> bool:
 
 
 def fields_in(block: TextBlock, source: str, masked: str) -> Iterator[Field]:
-    """Yields the block's fields, and each line that reads like a banner. Their `section` is left at 0."""
+    """Yields the block's `key:: value` fields, `Status:` and `Date:` lines, and possible "Superseded" banners.
+
+    Each field's `section` is left at 0 for the caller to set.
+    """
     lines, masked_lines = source.split("\n"), masked.split("\n")
     is_in_list = block.kind == "inner paragraph" and not block.quotes
     for index, (line, masked_line) in enumerate(zip(lines, masked_lines, strict=True)):
@@ -78,9 +82,10 @@ def fields_in(block: TextBlock, source: str, masked: str) -> Iterator[Field]:
 
 
 def replaced_status(field: Field, masked: str) -> Field:
-    """Returns the status property "superseded by [[B]]" as its first word with the successors, and any other as it is.
+    """Splits a status like "superseded by [[B]]" into the value "superseded" and the positions of its links.
 
-    `masked` is the masked value, which must stand in one piece at the field's place.
+    Any other status is returned unchanged. `masked` is the value as `scan_inline` masks it. The value must appear
+    verbatim at the field's line and column.
     """
     if not (word := _REPLACED_BY.match(masked)):
         return field
@@ -91,6 +96,8 @@ def replaced_status(field: Field, masked: str) -> Field:
 
 
 class _Line:
+    """Extracts fields and a "Superseded" banner from one line of a note."""
+
     def __init__(self, number: int, text: str, masked_with_next: list[str], is_list_item: bool) -> None:
         self._number, self._text, self._is_list_item = number, text, is_list_item
         self._masked = masked_with_next[0]
@@ -98,7 +105,10 @@ class _Line:
         self._sentence = "\n".join(masked_with_next)
 
     def field(self, key: str, first: int, last: int, form: FieldForm) -> Iterator[Field]:
-        """Yields the field whose value lies between two columns, unless it is empty."""
+        """Yields a `Field` with the value between the columns `first` and `last`, unless that is empty.
+
+        A status is cut down to its status words, and gets the positions of the links after "superseded by".
+        """
         written = self._text[first:last].partition("<!--")[0].partition(" ^")[0]
         value = written.strip().strip("*_\"'“”").strip()
         column = first + written.find(value)
@@ -116,7 +126,7 @@ class _Line:
             yield Field(key, value, self._number, column, form, 0, self._is_list_item, successors)
 
     def banner(self, start: int, *, is_set_off: bool) -> Iterator[Field]:
-        """Yields a status if the line begins with "Superseded", and is bold or else a heading or a quote."""
+        """Yields a status field if the line starts with "Superseded" and is bold, a heading or a quote."""
         found = _BANNER.match(self._masked, start)
         if found and (is_set_off or "**" in found["lead"] or "__" in found["lead"]):
             end = found.end()
@@ -127,7 +137,7 @@ class _Line:
                 yield Field("status", found["word"], self._number, found.start("word"), "banner", 0, False, successors)
 
     def successors(self, column: int) -> tuple[tuple[int, int], ...]:
-        """Returns the line and column of each link in the list after the "by" that follows this column."""
+        """Returns the line and column of each link in "superseded by [[B]] and [[C]]". `column` ends "superseded"."""
         places = []
         found = _TO_SUCCESSOR.match(self._sentence, column)
         width = len(self._masked) + 1

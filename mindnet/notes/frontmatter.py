@@ -19,7 +19,7 @@ def frontmatter_length(lines: list[str]) -> int:
 
 
 class Frontmatter:
-    """The properties, links and faults in the lines between the two `---`. Positions are those in the note."""
+    """Parses the lines between the two `---` into properties, links and faults, with their positions in the note."""
 
     def __init__(self, lines: list[str], scan: Scan) -> None:
         self.properties: dict[str, PropertyValue] = {}
@@ -53,7 +53,10 @@ class Frontmatter:
         self.statuses = self.statuses or nested_statuses
 
     def _locate_statuses(self, entry: YamlEntry, value: PropertyValue, form: FieldForm) -> Iterator[Field]:
-        """Yields each text of the value with its place. One with escapes or line breaks gets the place of its key."""
+        """Yields a status `Field`, with its line and column, for each string in the property's value.
+
+        A string that is written with escapes or line breaks gets the position of the property's key.
+        """
         line, column = entry.value.line, entry.value.column
         last = min(entry.value.end_line, len(self._lines))
         for text in texts_of(value):
@@ -65,7 +68,10 @@ class Frontmatter:
                 yield Field("status", text, entry.key.line + 1, entry.key.column, form)
 
     def _with_successors(self, field: Field) -> Field:
-        """Reads "superseded by [[B]]", and records its links, the only ones that count inside a longer value."""
+        """Returns the status with its successors if it is like "superseded by [[B]]", and adds those to `links`.
+
+        No other link inside a longer property value counts.
+        """
         if " " not in field.value:
             return field
         scanned = self._scan(field.value)
@@ -96,7 +102,7 @@ class Frontmatter:
         return data
 
     def _add_link(self, text: str, value: YamlValue, labels: tuple[TypeLabel, ...]) -> None:
-        """Records the text as a link if it is exactly one. Obsidian ignores links inside a longer value."""
+        """Adds `text` to `links` if the whole of it is one link. Obsidian ignores links inside a longer value."""
         spans = self._scan(text).links if text.startswith("[") else []
         if spans and (spans[0].start, spans[0].end) == (0, len(text)):
             target = spans[0].target._replace(type_labels=spans[0].target.type_labels + labels)

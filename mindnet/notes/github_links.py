@@ -30,7 +30,7 @@ def may_differ_on_github(text: str) -> bool:
 
 
 class Definitions:
-    """The link reference definitions of a note: its `[label]: destination` lines."""
+    """Parses a note's link reference definitions (`[label]: destination`), and scans text for links that use them."""
 
     def __init__(self, text: str, blocks: list[TextBlock], lines: list[str]) -> None:
         self.destinations: dict[str, str] = {}
@@ -44,7 +44,7 @@ class Definitions:
         return self.destinations.get(normalizeReference(label)) if self.destinations else None
 
     def other_lines(self) -> list[str]:
-        """Returns the note's lines with the definitions emptied."""
+        """Returns the note's lines, with each line of a link definition replaced by an empty one."""
         return ["" if index in self._definition_lines else line for index, line in enumerate(self._lines)]
 
     def scan(self, text: str) -> Inline:

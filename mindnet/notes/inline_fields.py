@@ -11,7 +11,7 @@ from mindnet.model.note import TypeLabel
 from mindnet.model.patterns import lazy_pattern
 from mindnet.notes.inline_scanner import HIDDEN, LINK
 
-# A space or a link follows the colons, also behind the end of bold. In `std::vector` they are part of a word.
+# `::` must be followed by a space or a link, perhaps after closing bold marks. This rules out `std::vector`.
 _VALUE_STARTS = rf"(?=(?:\*\*|__|~~|==)?\s|[*_~=\"'!(\[]{{0,4}}+[ \t{HIDDEN}]*+{LINK})"
 _NAME = rf"([^:\[\](){{}}<>|,.;!?\"#$%`\\{HIDDEN}{LINK}]{{1,100}}+)::"
 _KEY = f"{_NAME}{_VALUE_STARTS}"
@@ -32,7 +32,10 @@ _CODE = lazy_pattern(r"[(){};=<>]|::")
 def type_labels_in_line(
     masked: str, start: int, columns: list[int], *, is_list_item: bool
 ) -> dict[int, list[TypeLabel]]:
-    """Maps the column of each typed link to its possible edge types, nearest first. The content begins at `start`."""
+    """Maps the column of each typed link to its candidate edge types, nearest first.
+
+    `columns` has the column of every link in the line, and `start` is the column after any bullets and quote marks.
+    """
     type_labels: dict[int, list[TypeLabel]] = {}
 
     def label_between(first: int, last: int, label: TypeLabel) -> None:
@@ -52,7 +55,10 @@ def type_labels_in_line(
 
 
 def fields_in_line(masked: str, start: int, *, is_list_item: bool) -> list[tuple[str, int, int]]:
-    """Returns each field's key and its value's columns, except a bracketed one that describes a list item."""
+    """Returns the key, and the value's start and end column, of each `key:: value` field in the line.
+
+    A `[key:: value]` in a list item with other text is left out, since it describes only that item.
+    """
     if "::" not in masked:
         return []
     whole = (_WHOLE_LINE_VALUE.match(masked, first, last) for first, last in _field_ranges(masked, start))
@@ -76,14 +82,14 @@ def type_names(line: str, masked: str, start: int, *, is_list_item: bool) -> lis
 
 
 def _field_ranges(masked: str, start: int) -> list[tuple[int, int]]:
-    """Returns the column ranges that may each hold one field: after every `%%`, and finally the whole line."""
+    """Returns the column ranges in which to look for a field: the text after each `%%`, then the whole line."""
     marks = [mark.start() for mark in re.finditer("%%", masked)]
     after_marks = [(mark + 2, end) for mark, end in zip(marks, [*marks[1:], len(masked)], strict=False)]
     return [*after_marks, (start, len(masked))]
 
 
 def _bracketed_fields(masked: str, columns: list[int]) -> list[tuple[int, str]]:
-    """Returns the index in `columns` and the innermost key of each link inside `[key:: ]` or `(key:: )`."""
+    """Finds the links inside `[key:: …]` or `(key:: …)`. Returns each one's index in `columns` and innermost key."""
     found: list[tuple[int, str]] = []
     opened: dict[str, list[tuple[int, str | None]]] = {"[": [], "(": []}
     unclaimed: list[int] = []

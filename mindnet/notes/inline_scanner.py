@@ -32,7 +32,7 @@ class LinkSpan(NamedTuple):
 
 
 class Inline(NamedTuple):
-    """What `scan_inline` finds in one block of text."""
+    """The links and comment positions in one block of text, and the text with its links, code and math masked."""
 
     # The text with the characters of links replaced by LINK, and those of code, math and comments by HIDDEN.
     masked: str
@@ -46,7 +46,10 @@ Scan: TypeAlias = Callable[[str], Inline]
 
 @lru_cache(maxsize=256)
 def scan_inline(text: str) -> Inline:
-    """Scan a block. Notes that come from one template repeat many, so the result is shared and must not be changed."""
+    """Returns the links, comment positions and masked text of a block.
+
+    The result is cached, since notes made from one template repeat many blocks. Callers must not change it.
+    """
     return Scanner(text).scan()
 
 
@@ -55,7 +58,7 @@ def destination_in(found: re.Match[str]) -> str:
 
 
 class Scanner:
-    """Finds the links in a text by Obsidian's rules."""
+    """Finds a text's links and comment marks by Obsidian's rules, and masks its links, code, math and comments."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -96,7 +99,7 @@ class Scanner:
         return found
 
     def _bracketed_wikilink(self, start: int) -> int:
-        """Handle a `[[` that is unclosed or has other brackets inside, and return where scanning goes on."""
+        """Handles a `[[` that is unclosed or has other brackets inside, and returns the position to scan from next."""
         text = self._text
         close = self._find("]]", start + 2)
         is_innermost = close < self._find("\n", start) and close < self._find("[[", start + 2)

@@ -1,6 +1,6 @@
-"""Splits Markdown into paragraphs without the block parser, which a warm run must not load.
+"""Splits Markdown into paragraphs without markdown-it, which a run with a warm index must not import.
 
-It is exact enough to quote a sentence. Links and edges never depend on it.
+The result is approximate, but good enough to quote a sentence. Links and edges never depend on it.
 """
 
 import re
@@ -26,7 +26,7 @@ _STARTS: dict[ParagraphKind, re.Pattern[str]] = {
 
 
 class Paragraph(NamedTuple):
-    """A paragraph, list item, table row, heading, property line, or the callout of an edge or a typed section."""
+    """One run of text: a paragraph, list item, table row, heading, property line, or `[!edge]`/`[!section]` callout."""
 
     kind: ParagraphKind
     line: int
@@ -72,7 +72,10 @@ def _visible_lines(lines: list[str], start: int) -> Iterator[tuple[int, bool, st
 
 
 def _without_comments(line: str, comment_end: str) -> tuple[str, str]:
-    """Blanks the comments of a line. `comment_end` would close the one that is open, before the line and after it."""
+    """Returns the line with its comments replaced by spaces, and the `comment_end` to pass for the next line.
+
+    `comment_end` is the closing mark (`-->` or `%%`) of a comment that is still open, or "" if none is.
+    """
     pieces, position = [], 0
     while position < len(line):
         if comment_end:

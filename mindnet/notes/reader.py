@@ -17,7 +17,7 @@ from mindnet.notes.inline_scanner import scan_inline
 from mindnet.text.decoding import Unreadable, decode
 
 _IGNORE_PROPERTY = "mindnet_ignore"
-# A banner counts only among so many lines with text at the start of a note or section.
+# A "Superseded" banner counts only within this many non-empty lines from the start of a note or section.
 _BANNER_LINES = 5
 _BULLET = re.compile(r"\s*+(?:[-+*]\s|\d++[.)]\s|\|)")
 _LIST_ITEM = re.compile(r"[^\s,#]+")
@@ -104,13 +104,16 @@ def _links(front: Frontmatter, body: Body, starts: list[int]) -> tuple[Link, ...
 
 
 def _without_status_label(link: Link) -> Link:
-    """Returns the link of `status:: superseded by [[B]]`, in which "status" is not the type of an edge."""
+    """Removes "status" from a link's candidate edge types, since `status:: superseded by [[B]]` names no type."""
     labels = tuple(label for label in link.type_labels if as_name(undecorated(label[1])) != "status")
     return link._replace(type_labels=labels)
 
 
 def _body_fields(body: Body, starts: list[int], lines: list[str]) -> Iterator[Field]:
-    """Yields the body's fields with their sections, without the lines that only look like a banner."""
+    """Yields the body's fields with their section numbers.
+
+    It drops a "Superseded" banner that is too far from its section's start, or is only the heading of a list.
+    """
     limits: dict[int, int] = {}
     for field in body.fields:
         section = bisect_right(starts, field.line)
@@ -128,7 +131,7 @@ def _lines_with_text(lines: list[str], after: int) -> Iterator[int]:
 
 
 def _banner_limit(lines: list[str], after: int) -> int:
-    """Returns the last line on which a banner counts for the text that starts below line `after`."""
+    """Returns the last line on which a "Superseded" banner may be, in a section that starts below line `after`."""
     return max(islice(_lines_with_text(lines, after), _BANNER_LINES), default=after)
 
 

@@ -7,7 +7,7 @@ from mindnet.text.yaml_edit import set_key, yaml_text
 
 
 def property_edit(text: str, key: str, value: str) -> Edit:
-    """Returns the edit that sets the property, adding frontmatter if needed. Raises YamlError if it is broken."""
+    """Returns the edit that sets the property, adding frontmatter if needed. Raises `YamlError` for invalid YAML."""
     lines = text.split("\n")
     length = frontmatter_length(lines)
     if not length:

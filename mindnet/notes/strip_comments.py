@@ -54,7 +54,7 @@ def _remove(text: str, code: list[tuple[int, int]]) -> str:
 
 
 def _code_ranges(text: str) -> list[tuple[int, int]]:
-    """Returns the start and end of each fence and code span. Indented text is not trusted to be meant as code."""
+    """Returns the start and end offset of each fenced block and code span. Indented code is not counted as code."""
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     try:

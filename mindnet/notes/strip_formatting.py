@@ -15,7 +15,10 @@ _WORD = re.compile(r"\w+|\S")
 
 
 def plain_words(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Yields the line (from 1) and text of each lower-case word or sign. `~~` stays, since it changes the meaning."""
+    """Yields the line number (from 1) and lower-case text of each word and punctuation mark, without markup.
+
+    Comments are skipped. Strike-through marks (`~~`) are kept, since they change the meaning.
+    """
     text = _COMMENT.sub(lambda comment: "\n" * comment.group().count("\n"), "\n".join(lines))
     for number, line in enumerate(text.split("\n"), 1):
         own = LINE_PREFIX.sub("", line, count=1).rstrip()

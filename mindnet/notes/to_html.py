@@ -52,7 +52,7 @@ MentionFinder: TypeAlias = Callable[[str], Iterable[tuple[int, int, str]]]
 
 
 class NoteHtml:
-    """Renders parts of one note, from which the comments are already removed."""
+    """Renders parts of one note as HTML. The caller must have removed the comments."""
 
     def __init__(
         self,
@@ -66,7 +66,7 @@ class NoteHtml:
         self._environment = {"references": {label: {"href": to, "title": ""} for label, to in definitions.items()}}
 
     def blocks(self, markdown: str, heading_ids: Mapping[int, str]) -> str:
-        """Returns the HTML of whole lines. `heading_ids` has the id for the heading on a line, counted from 0."""
+        """Renders Markdown blocks as HTML. `heading_ids` maps a heading's line, counted from 0, to its HTML id."""
         parser = _parser(_BLOCK_NESTING)
         tokens: list[Token] = []
         parser.block.parse(with_plain_heading_spaces(markdown), parser, self._environment, tokens)
@@ -154,7 +154,7 @@ class NoteHtml:
         return _parser(_INLINE_NESTING).parseInline(markdown, self._environment)[0].children or []
 
     def _with_links(self, tokens: list[Token]) -> Iterator[Token]:
-        """Yields the tokens with each link and picture replaced by what may be shown of it."""
+        """Yields the tokens with links resolved, and with pictures and private note names replaced by placeholders."""
         remaining = iter(tokens)
         for token in remaining:
             if token.type == "link_open":
@@ -184,7 +184,7 @@ class NoteHtml:
         places = 2 if inner.lstrip().lower().startswith("rel:") else 1
         words = "".join(inner.split("|", places)[places:]).strip()
         if not words:
-            # The folder and the heading say more of another note than the sentence needs.
+            # Show only the note's name: its folder or an unpublished heading could reveal too much.
             heading = target.subpath if destination.shows_heading and not target.subpath.startswith("^") else ""
             words = " › ".join(filter(None, (note_name(target.path.replace("\\", "/")), heading))) or "this note"
         return _link(destination, [Token("text", "", 0, content=words)])
@@ -226,7 +226,7 @@ def _parse_wikilink(state: StateInline, silent: bool) -> bool:
 
 
 def _parse_definition(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Parses `[label]: destination`, but leaves a footnote as text, which CommonMark would take for the same."""
+    """Parses `[label]: destination`, but not a footnote (`[^1]: …`), which CommonMark would read as a definition."""
     is_footnote = state.src.startswith("[^", state.bMarks[first] + state.tShift[first])
     return not is_footnote and reference(state, first, end, silent)
 
@@ -246,7 +246,7 @@ def _parse_admonition(state: StateBlock, first: int, end: int, silent: bool) -> 
 
 class _MarkdownParser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        """Accepts every link, since a refused one would be shown with its target. `NoteHtml` decides what is safe."""
+        """Accepts every link, since markdown-it prints a refused link's target. `NoteHtml` filters links instead."""
         return True
 
     def normalizeLink(self, url: str) -> str:

@@ -49,7 +49,7 @@ def find_unquoted(lines: list[str]) -> list[Unquoted]:
 
 
 def with_stand_ins(lines: list[str], values: list[Unquoted]) -> str:
-    """Returns the YAML with each unquoted value replaced by as many `x`, so that it parses and positions stay."""
+    """Returns the YAML with each unquoted link overwritten by `x`s, so that it parses and no position shifts."""
     changed = {value.line: list(lines[value.line - 1]) for value in {value.line: value for value in values}.values()}
     for value in values:
         changed[value.line][value.column : value.column + len(value.text)] = "x" * len(value.text)
