@@ -16,12 +16,15 @@ from mindnet.sources.vault_root import named_root
 
 
 def _in_note(handler: Callable[[NoteView, Any], object]) -> Callable[[Server, Any], object]:
-    """Returns a handler that gives this one the request's note, and answers null for any other buffer."""
+    """Wraps a handler to pass it the `NoteView` of the request's document, or to answer null if that is no note."""
     return lambda ls, params: (view := ls.view(params.text_document.uri)) and handler(view, params)
 
 
 def _register(server: Server) -> None:
-    """Adds the handlers. pygls passes the server as a first parameter that is named `ls` or annotated as one."""
+    """Registers a handler for each LSP method that the server supports.
+
+    pygls passes the server to a handler whose first parameter is named `ls` or is annotated as a server.
+    """
     for method, handler, options in (
         (types.TEXT_DOCUMENT_DID_OPEN, lambda ls, params: ls.open_document(params.text_document), None),
         (types.TEXT_DOCUMENT_DID_CHANGE, lambda ls, params: ls.change_document(params), None),

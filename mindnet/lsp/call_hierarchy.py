@@ -35,7 +35,10 @@ def premises(server: Server, params: types.CallHierarchyOutgoingCallsParams) -> 
 def _calls(
     server: Server, item: types.CallHierarchyItem, tree: Callable[[Traversal, Collection[Node]], Iterator[TreeNode]]
 ) -> Iterator[tuple[types.CallHierarchyItem, list[types.Range]]]:
-    """Yields the next level of the tree below an item, or nothing if its node is gone. A root includes its sections."""
+    """Yields each direct dependant or premise of an item, with the range of the edge. `tree` decides which of the two.
+
+    The item at the root of the hierarchy also stands for the sections inside it. A deleted node yields nothing.
+    """
     match item.data:
         case [str(root), str(path), str(node_id), bool(is_root)] if view := server.view_of(Path(root), path):
             traversal = Traversal(view.graph)

@@ -70,7 +70,7 @@ def code_actions(view: NoteView, params: types.CodeActionParams) -> list[types.C
 
 
 def resolve_action(server: Server, action: types.CodeAction) -> types.CodeAction:
-    """Gives a chosen "Create" action its edit, unless the file has appeared while the menu was open."""
+    """Fills in the edit of a "Create" action once the user picks it, unless the file exists by then."""
     if action.data:
         uri = action.data["uri"]
         if (file := file_at(uri)) and os.path.lexists(file):
@@ -81,7 +81,10 @@ def resolve_action(server: Server, action: types.CodeAction) -> types.CodeAction
 
 
 def _node_to_mark(view: NoteView, line: int, *, anywhere: bool) -> Node | None:
-    """Returns the node at this line if it has a type or a status. Unless `anywhere`, only at its heading or status."""
+    """Returns the node at this line for which to offer a new status, or None if it has neither a type nor a status.
+
+    Unless `anywhere` is set, the line must be the node's heading or status line.
+    """
     outline, note = view.snapshot.graph.outline(view.path), view.vault.note(view.path)
     node = outline.owners[section_number(view.vault, view.path, None, line)]
     status, heading = outline.own_statuses.get(node.id), node.section or note.title

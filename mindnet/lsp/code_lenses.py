@@ -31,7 +31,7 @@ def code_lenses(view: NoteView, params: types.CodeLensParams) -> list[types.Code
 
 
 def _state_phrases(summary: NodeSummary) -> Iterator[str]:
-    """Yields short phrases for the node's validity and chain. Gaps that no finding reports are left out."""
+    """Yields the phrases of a lens, such as "fallen", "whole" or "lacks its action". Unreported gaps are left out."""
     doubt, premise, best = summary.doubt, summary.inspection.weak_premise, summary.inspection.best
     if doubt and doubt.has_fallen:
         successors = either((quoted(node.label) for node in doubt.successors), "and")

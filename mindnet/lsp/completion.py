@@ -1,4 +1,4 @@
-"""Converts mindnet's suggestions to LSP completion items."""
+"""Answers completion requests: it finds the suggestions at the cursor and converts them to LSP completion items."""
 
 from functools import partial
 

@@ -28,7 +28,11 @@ def file_at(uri: str) -> Path | None:
 
 
 def locate(file: Path, named: Root | None, folders: Iterable[Path]) -> VaultLocation | None:
-    """Returns the file's vault: the named one, else the nearest marked folder, else a workspace folder."""
+    """Returns the vault that holds a file, and the file's path in it, or None.
+
+    If the user `named` a vault, only that one counts. Otherwise it is the nearest folder above the file with Obsidian's
+    or mindnet's settings, or else the innermost of the editor's workspace `folders`.
+    """
     real = Path(os.path.realpath(file))
     opened = (Root(Path(os.path.realpath(folder)), "the editor opened it") for folder in folders)
     widest_last = sorted(opened, key=lambda root: -len(root.path.parts))

@@ -72,7 +72,7 @@ class Publisher:
             self._publish_in_closed_files(session)
 
     def forget(self, session: Session) -> None:
-        """Removes the diagnostics that a closed session left in broken files."""
+        """Drops what is stored about a closed session, and clears its diagnostics in files such as broken settings."""
         self._problems.pop(session, None)
         for uri in self._problem_files.pop(session, ()):
             self._publish(uri, [])

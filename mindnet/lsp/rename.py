@@ -27,7 +27,10 @@ def prepare(view: NoteView, params: types.PrepareRenameParams) -> types.PrepareR
 
 
 def rename(view: NoteView, params: types.RenameParams) -> types.WorkspaceEdit | None:
-    """Renames the note that the link at the cursor leads to, or else this one. A `/` starts from the vault's root."""
+    """Returns the edit that renames a note and updates its links: the note linked at the cursor, or else the open one.
+
+    A new name with a `/` is relative to the vault's root, unless it starts with `./` or `../`.
+    """
     if not (old := _note_at(view, params.position)):
         return None
     name = nfc(params.new_name.strip())

@@ -1,4 +1,4 @@
-"""A vault in which the editor has files open. It feeds their text, and changes on disk, to a `LiveVault`."""
+"""Keeps one vault up to date for the language server, from the editor's unsaved text and from changes on disk."""
 
 import re
 from dataclasses import dataclass
@@ -59,7 +59,7 @@ class Session:
 
     @property
     def problem(self) -> MindnetError | None:
-        """The error that keeps the vault from opening, or its current settings or baseline from being used."""
+        """The current error, if any: the vault cannot be opened, or its settings or baseline file is broken."""
         return (self._live.settings_error or self._live.baseline_error) if self._live else self._open_error
 
     @property

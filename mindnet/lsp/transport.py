@@ -21,7 +21,10 @@ InboxItem: TypeAlias = RawMessage | Callable[[], None]
 
 
 def take_over_stdio() -> tuple[BinaryIO, BinaryIO]:
-    """Returns private copies of stdin and stdout, so that a stray `print` or a child process cannot use them."""
+    """Returns private copies of stdin and stdout, and points the originals to the null device and to stderr.
+
+    A stray `print` or a child process then cannot corrupt the protocol.
+    """
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -73,7 +76,7 @@ class Inbox:
         return events
 
     def structure_message(self, data: RawMessage) -> RawMessage:
-        """Returns the message unchanged. pygls's reader calls this and `handle_message` on its protocol."""
+        """Returns the message unparsed. With `handle_message`, this lets the inbox pose as pygls's protocol object."""
         return data
 
     def handle_message(self, message: object) -> None:
