@@ -1,4 +1,4 @@
-"""Turns each change of a vault's files into events."""
+"""Turns file changes into events: a finding raised or cleared, a chain broken or completed, or a council ready."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import Literal
@@ -26,7 +26,10 @@ from mindnet.watch.reported_findings import ReportedFindings
 
 class EventStream:
     def __init__(self, live: LiveVault, vault_id: str, warn: Callable[[str], None], *, use_baseline: bool) -> None:
-        """Raises `MindnetError` if the baseline is broken at the start. Later errors go to `warn`."""
+        """Records the vault's current findings as the starting point for events.
+
+        Raises `MindnetError` if the baseline is broken now. Later errors go to `warn`.
+        """
         self._vault_id, self._warn, self._use_baseline = vault_id, warn, use_baseline
         self._errors: dict[str, str] = {}
         self._notices: Collection[str] = ()

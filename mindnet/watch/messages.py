@@ -33,7 +33,7 @@ class Message(NamedTuple):
 
 
 class Sender:
-    """Builds the messages that one vault sends, under its id and namespace."""
+    """Builds one vault's MQTT messages, both events and responses, and names the topics on which it takes requests."""
 
     def __init__(self, namespace: str, vault_id: str) -> None:
         self.id = vault_id
@@ -88,7 +88,10 @@ def _body(subject: Registration | Finding | Chain | FollowUpGroup) -> Json:
 
 
 def _name_level(text: str, is_role_name: bool) -> str:
-    """Returns a name as a topic level. If it equals a role or `broadcast`, its first letter is percent-encoded."""
+    """Escapes a name for use as one level of an MQTT topic.
+
+    If the name equals a role or `broadcast`, its first letter is percent-encoded, so that their topics stay distinct.
+    """
     if is_role_name or text.lower() == BROADCAST:
         return _percent_encoded(text[0]) + _topic_level(text[1:])
     return _topic_level(text)

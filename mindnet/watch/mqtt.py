@@ -39,7 +39,11 @@ class Connection:
         warn: Callable[[str], None],
         give_up: Callable[[], None],
     ) -> None:
-        """`give_up` is called when trying again cannot help, and `failure` then says why."""
+        """Prepares a connection, which `open` starts.
+
+        `give_up` is called after an error that no retry can fix, such as a refused login. `failure` then holds the
+        error.
+        """
         self.failure: MindnetError | None = None
         self._broker, self._registration = broker, registration
         self._warn, self._give_up = warn, give_up
@@ -74,7 +78,10 @@ class Connection:
         self._outbox.add_answer(Packet(message.topic, message.payload()))
 
     def close(self) -> None:
-        """Sends the queued events and the offline registration. If that fails, the broker publishes the will."""
+        """Sends the queued events and the "offline" registration, then disconnects.
+
+        If they cannot be sent, the broker announces "offline" itself, as this client's MQTT last will.
+        """
         self._outbox.add_events([self._registration_packet("offline")])
         left = self._outbox.drain(_DRAIN_SECONDS, lambda: self._is_down)
         self._is_closing = True
@@ -106,7 +113,7 @@ class Connection:
             delay = min(2 * delay, longest)
 
     def _connect(self) -> Client | None:
-        """Returns a new connected client, or None. A reused client would resend what the broker has refused."""
+        """Connects a new client and returns it, or None on failure. An old one would resend what the broker refused."""
         broker = self._broker
         self._set_limits(ask_limits(_new_client(broker, self._name, MQTTProtocolVersion.MQTTv5), broker))
         topic, payload, _ = self._registration_packet("offline")
@@ -136,7 +143,7 @@ class Connection:
         self._limits = limits
 
     def _send(self, client: Client) -> None:
-        """Publishes until the connection ends."""
+        """Publishes the outbox's packets until the connection ends, then requeues the unacknowledged ones."""
         client.loop_start()
         self._settled.wait()
         while packet := self._outbox.take(lambda: self._has_ended):

@@ -22,7 +22,10 @@ class Packet(NamedTuple):
 
 
 class Outbox:
-    """A thread-safe queue of events and answers. Events go first, and answers cannot push them out."""
+    """A thread-safe queue of packets to publish, which keeps each until the broker acknowledges it.
+
+    Events are sent before answers to requests, and have their own size limit, so answers never displace them.
+    """
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
@@ -48,7 +51,10 @@ class Outbox:
             self._changed.notify_all()
 
     def take(self, has_ended: Callable[[], bool]) -> Packet | None:
-        """Waits for the next packet that may be sent. Returns None once `has_ended` is true and `wake` is called."""
+        """Blocks until a packet may be sent, marks it as in flight and returns it.
+
+        Returns None if `has_ended()` is true. Call `wake` to make a waiting thread check that again.
+        """
         with self._changed:
             self._changed.wait_for(lambda: has_ended() or self._has_next())
             if has_ended():

@@ -46,7 +46,10 @@ class ReportedFindings:
     def update(
         self, change: SnapshotDiff, vault: VaultState, baseline: list[BaselineEntry], *, recheck_all: bool
     ) -> list[Event]:
-        """Returns the events for a change. Set `recheck_all` if the baseline or a note's receivers changed too."""
+        """Updates the tracked findings from a diff, and returns the `Finding/Cleared` and `Finding/Raised` events.
+
+        Set `recheck_all` if the baseline or a note's receivers changed, since that affects findings outside the diff.
+        """
         restated, cleared = dict(change.restated), set(change.cleared)
         leaving = Counter([*change.cleared, *(old for old, _ in change.restated)])
         coming = [*change.raised, *(new for _, new in change.restated)]
@@ -77,10 +80,10 @@ class ReportedFindings:
         return added
 
     def _conversations(self, sent: Iterable[_Sent], kept: Container[Finding]) -> dict[str, _Conversation]:
-        """Returns the findings by conversation id, in the report's order.
+        """Gives each finding its conversation id, and returns them by id, in the report's order.
 
-        The ids depend only on the findings, so they survive a restart. Findings with the same key are numbered, and
-        among equal ones those in `kept` come first, so that they keep their numbers.
+        The ids depend only on the findings, so they survive a restart. Findings with the same key are told apart by a
+        number. Among identical ones, those in `kept` are numbered first, so that their ids do not change.
         """
         found = [_Conversation(item, repr(_without_positions(finding_json(item.finding)))) for item in sent]
         found.sort(key=lambda item: (item.content, item.sent.finding not in kept, item.sent.finding.order))
@@ -99,7 +102,10 @@ def _events(
     others: dict[str, _Conversation],
     counterparts: dict[Finding, Finding],
 ) -> Iterator[Event]:
-    """Yields an event for each of `these` that `others` lacks, or holds with other content or receivers."""
+    """Yields a `kind` event for each finding in `these` that is missing from `others`, or differs there.
+
+    `counterparts` maps a finding to its version in `others`, so that the two events can refer to each other.
+    """
     other_ids = {other.sent.finding: id_ for id_, other in others.items()}
     for id_, ((finding, receivers), content) in these.items():
         other = others.get(id_)

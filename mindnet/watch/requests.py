@@ -36,7 +36,10 @@ class _Request(NamedTuple):
 
 
 class Requests:
-    """The queue of unanswered requests. `receive` runs in the connection's thread, `answer_one` in the main one."""
+    """Parses and queues inspection requests, and answers them one at a time.
+
+    `receive` runs in the connection's thread, and `answer_one` in the main thread.
+    """
 
     def __init__(self, sender: Sender, wake: Callable[[], None], warn: Callable[[str], None]) -> None:
         self.topics = sender.request_topics
@@ -129,13 +132,14 @@ def _find_note(vault: VaultState, name: str) -> str:
 
 
 class Subscription:
-    """Receives requests over a second MQTT connection. The `_on_…` methods run in paho's thread.
+    """Receives requests over an MQTT connection of their own. The `_on_…` methods run in paho's thread.
 
-    On the connection for events, a flood of requests would delay the broker's acknowledgements, or make it drop them.
+    If they shared the connection for events, a flood of requests would delay the broker's acknowledgements of events,
+    or make it drop them.
     """
 
     def __init__(self, client: Client, requests: Requests, warn: Callable[[str], None]) -> None:
-        """A lost broker or a refused login is not reported here, since the connection for events reports it."""
+        """Sets the client's callbacks. They ignore a lost broker or a refused login, which `Connection` reports."""
         self.client, self._requests, self._warn = client, requests, warn
         # Set once the first attempt has come to an end, good or bad.
         self.was_tried = threading.Event()

@@ -16,7 +16,10 @@ GRACE_SECONDS = 15
 
 @contextmanager
 def stop_on_signal(stop: Callable[[], None]) -> Iterator[None]:
-    """Calls `stop` on a signal or a closed stdout. It runs in its own thread, so it cannot interrupt an event."""
+    """Calls `stop` on SIGINT, SIGTERM or a closed stdout, and kills the process if the block then takes too long.
+
+    `stop` runs in its own thread, so it cannot interrupt an event that is being written.
+    """
     asked: queue.SimpleQueue[None] = queue.SimpleQueue()
     finished = threading.Event()
 

@@ -39,7 +39,10 @@ class EventOutput(NamedTuple):
 
 
 def watch(root: Path, open_vault: Callable[[], Snapshot], options: WatchOptions, output: EventOutput) -> None:
-    """Runs until it is stopped. Watching starts before the vault is read, so that no change is missed."""
+    """Watches the vault and emits events for each change, until it is stopped.
+
+    The file watcher starts before the vault is read, so that no change is missed.
+    """
     with FileWatcher(root, output.warn, poll=options.poll) as files:
         snapshot = open_vault().with_options(options.run)
         # Before the vault goes live, its findings can still come from the cache.
