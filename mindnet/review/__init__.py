@@ -23,7 +23,7 @@ from mindnet.sources.file_watcher import Batch
 
 
 def walk(root: Path, open_vault: Callable[[], Snapshot], options: AgendaOptions, dictionary: Path | None) -> Rendered:
-    """Asks about each item until the user quits, and returns a summary of what was done."""
+    """Runs the interactive review until the user quits, and returns a summary of what was done."""
     changes = deque[Batch]()
     # It starts first, so that no change is missed while a large vault is read.
     with closing(BackgroundWatcher(root, changes.append, lambda: None)) as watcher:
@@ -38,7 +38,7 @@ def walk(root: Path, open_vault: Callable[[], Snapshot], options: AgendaOptions,
 
 
 def _load_ahead(graph: Graph) -> None:
-    """Loads what some key would otherwise wait for: the notes around a hub, the parser and the word lists."""
+    """Preloads the graph, the parser and the word lists, so that no key press has to wait for them."""
     graph.load_all()
     for path in graph.vault.notes.included_paths:
         graph.outline(path)

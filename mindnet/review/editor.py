@@ -13,7 +13,7 @@ _WITH_LINE = ("vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak
 
 
 def open_in_editor(file: Path, line: int) -> bool:
-    """Waits for the editor that VISUAL or EDITOR names, and returns whether the file has changed."""
+    """Opens the file in $VISUAL or $EDITOR, waits for the editor to exit, and returns whether the file changed."""
     setting = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
     before = _content(file)
     try:

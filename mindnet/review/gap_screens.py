@@ -1,4 +1,4 @@
-"""The screens on which a node gets a reason or a gap is closed: its links, a search, and a new note."""
+"""The review's screens for a missing reason or a gap: pick a linked note, search for one, or create one."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -25,7 +25,7 @@ _USUAL_REASONS = ("insight", "source", "observation", "experience", "claim", "pr
 
 
 def gap_screen(session: ReviewSession, item: AgendaItem, finding: Finding) -> Screen:
-    """Returns the screen for a node without a reason, or for a gap next to it."""
+    """Returns the screen that asks the user to supply a node's missing reason, or to close a gap in its chain."""
     graph, node = session.graph, item.node
     found = [opening for opening in openings(graph, node.file, [finding]) if opening.node == node]
 
@@ -45,7 +45,7 @@ def gap_screen(session: ReviewSession, item: AgendaItem, finding: Finding) -> Sc
 
 
 def other_reason_screen(session: ReviewSession, reliance: Reliance) -> Screen | None:
-    """Returns the screen on which a reason is chosen in place of a premise that is in doubt."""
+    """Returns the screen for choosing a new reason to replace a fallen or disputed premise."""
     opening = next(reason_openings(Dependencies(session.graph), reliance.node), None)
     question = [question_line(f"What does it rest on, in place of {quoted(reliance.premise.node.label)}?")]
     adapt = partial(answers.instead_of_premise, reliance=reliance)
@@ -106,7 +106,10 @@ class _LinkScreens:
         question: list[Line],
         adapt: Callable[[Answer], Answer] | None = None,
     ) -> None:
-        """`opening` is the edge that is missing. `adapt` may add steps to each answer that writes it."""
+        """Prepares the screens for choosing or creating the target of `opening`, the missing edge.
+
+        `adapt` may add steps to each answer that writes the edge.
+        """
         self._session, self._opening, self._node = session, opening, opening.node
         self._adapt = adapt or (lambda answer: answer)
         head, quote = head_lines(session.graph, self._node), quote_lines(session.graph, self._node)
@@ -135,7 +138,7 @@ class _LinkScreens:
         return choice._replace(keys=(*choice.keys, Key("v", "view", partial(self._view, offer.node, choice))))
 
     def _view(self, other: Node, choice: Choice) -> Screen:
-        """Returns a screen with the offered note's own words, since a small window has no room for a preview."""
+        """Returns a screen that quotes one candidate note, for windows that are too small to show its preview."""
         graph, place = self._session.graph, (other.file, other.line)
         question = [question_line(f"How does {quoted(self._node.label)} relate to it?")]
         head, quote, only = head_lines(graph, other), quote_lines(graph, other), choice._replace(preview=None)

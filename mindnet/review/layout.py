@@ -75,13 +75,13 @@ class Screen:
 
     @property
     def choice_keys(self) -> list[str]:
-        """The key of each choice. There is none past the ninth digit, nor while text is typed."""
+        """The shortcut key of each choice: its own or the next digit. It is "" after 9, and on a screen for typing."""
         digits = iter(_DIGITS)
         return ["" if self.prompt else choice.key or next(digits, "") for choice in self.choices]
 
 
 class Rows(NamedTuple):
-    """A screen's rows with ANSI colours. The line for typing, if there is one, goes between the two parts."""
+    """A laid-out screen: its rows of text with ANSI colours, `above` and `below` the optional input line."""
 
     above: list[str]
     below: list[str]
@@ -92,7 +92,10 @@ class ScreenLayout:
         self._width, self._height = max(min(columns - 3, _WIDEST), 20), rows
 
     def rows(self, screen: Screen, title: tuple[str, str], message: list[Line], keys: Iterable[list[Key]]) -> Rows:
-        """Fits the screen. The preview and the quotation give way first, and the list scrolls with its cursor."""
+        """Lays out a screen as rows that fit the window.
+
+        If room is short, the preview and the quotation shrink first. The list of choices scrolls with its cursor.
+        """
         top = self._top(*title)
         said = _cut(self._wrapped(message), min(max(self._height // 6, 1), 4))
         foot = [*said, self._rule(), *(row for group in keys for row in self._keys(group))]
@@ -120,7 +123,7 @@ class ScreenLayout:
         return Rows([*top, *text], [*listed, *[""] * (room - len(listed)), *preview, *foot])
 
     def _shortened(self, lines: list[Line], most: int) -> list[str]:
-        """Returns at most this many rows. Blank lines go first, then the ends of long lines. The last line stays."""
+        """Wraps the lines into at most `most` rows. It drops blank lines, then cuts long ones, but keeps the last."""
         if len(rows := self._wrapped(lines)) <= most:
             return rows
         parts = [self._wrapped([each]) for each in lines if each != BLANK][-max(most, 1) :]
@@ -130,14 +133,14 @@ class ScreenLayout:
         return [row for part, size in zip(parts, sizes, strict=True) for row in _cut(part, size)]
 
     def _list_rows(self, screen: Screen) -> int:
-        """Returns the rows that the whole list would take. A search may need any number."""
+        """Returns how many rows the whole list of choices needs. For a search, that is the window's height."""
         if screen.on_typed or len(screen.choices) > self._height:
             return self._height
         lines = [each for choice in screen.choices for each in _choice_lines(choice, "", is_chosen=False)]
         return max(len(self._wrapped(lines)), 2) + 1
 
     def _list(self, screen: Screen, room: int) -> list[str]:
-        """Returns the choices around the cursor, between a row each for the number of those above and below."""
+        """Returns the rows of the choices that fit around the cursor, with "↑ 3 more" and "↓ 3 more" for the rest."""
         if not screen.choices:
             return ["", *self._wrapped([line(dim("Searching…" if screen.work else screen.if_empty))])]
         keys, has_top_row = screen.choice_keys, room > 4

@@ -1,4 +1,4 @@
-"""The lines in which the review's screens present a node."""
+"""Formats a node for the review's screens: its title, type and status, and quotations from its text."""
 
 from functools import partial
 
@@ -39,7 +39,10 @@ def name_line(graph: Graph, node: Node, *remarks: str, lead: str = "", rest: str
 
 
 def offer_lines(graph: Graph, offer: Offer, asked_about: Node) -> list[Line]:
-    """Returns the offered node's name, and the sentence that links to it or in which a search found it."""
+    """Returns the lines for a note that is offered as an answer: its name, and the sentence that led to it.
+
+    That sentence holds either a link between the two notes or the words that were searched for.
+    """
     node, quotation = offer
     if quotation is None:
         return [name_line(graph, node, node.file.rpartition("/")[0])]

@@ -1,4 +1,4 @@
-"""What each kind of question shows, and the answers that it offers."""
+"""Builds the review's screen for each kind of question, with the answers that the user can choose from."""
 
 from collections.abc import Callable
 from datetime import date, timedelta
@@ -37,7 +37,7 @@ _STILL_HOLDS = (BLANK, question_line("Does it still hold?"))
 
 
 def title_of(session: ReviewSession) -> tuple[str, str]:
-    """Returns the kind of the question, and its place in the review."""
+    """Returns the two halves of the title bar: the kind of question, and the progress, such as "3 of 12"."""
     question, progress = session.question, session.progress
     if isinstance(question, TypeQuestion):
         return "No type", ""
@@ -153,7 +153,7 @@ def _date_screen(session: ReviewSession, item: AgendaItem) -> Screen:
 
 
 def _reason_lines(graph: Graph, node: Node) -> list[Line]:
-    """Returns what the node rests on, and marks each premise that is in doubt."""
+    """Returns a line for each of the node's first few premises, with "✗" before those in doubt."""
     traversal, lines = Traversal(graph), []
     premises = [support.premise for support in traversal.premises(node)]
     for premise in premises[:_MOST_REASONS]:
@@ -176,7 +176,7 @@ def _type_screen(session: ReviewSession, question: TypeQuestion) -> Screen:
 
 
 def _last_screen(session: ReviewSession) -> Screen:
-    """Returns the screen after the last question, on which its answer can still be undone."""
+    """Returns the closing screen, which says how many answers were saved and still lets the user undo them."""
     count = len(session.answers)
     saved = f"{counted(count, 'answer is', 'answers are')} saved." if count else "No answer was saved."
     keys = [Key("g", "go on to any new questions", session.go_on)] if count else []

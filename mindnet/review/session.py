@@ -1,4 +1,4 @@
-"""One review: the questions that are still open, and the answers so far. It knows nothing of the terminal."""
+"""The review's logic, with no terminal code: it queues questions, saves and undoes answers, and tracks file changes."""
 
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -54,7 +54,7 @@ class ReviewProgress(NamedTuple):
 
 
 class Done(NamedTuple):
-    """An answer or a skip, with what it takes to undo it."""
+    """An entry in the undo history: an answer or a skip, the progress before it, and the edits that it wrote."""
 
     # Empty for a skip.
     outcome: str
@@ -81,7 +81,7 @@ class ReviewSession:
         watcher: Watcher | None = None,
         dictionary: Path | None = None,
     ) -> None:
-        """The `watcher` appends to `changes` what it sees on disk."""
+        """Starts a review of the agenda. `changes` is the queue to which `watcher` appends the changes on disk."""
         self.today, self._options, self._first = agenda.options.today, agenda.options, snapshot
         self.progress = ReviewProgress((*agenda.proposals, *agenda.items))
         self.history: list[Done] = []
@@ -133,7 +133,7 @@ class ReviewSession:
         return True
 
     def choose(self, setting: Setting) -> None:
-        """Writes a proposed setting, and queues the questions that it raises after the remaining proposals."""
+        """Saves a proposed setting to the settings file, and rebuilds the open questions under the new settings."""
         try:
             edit = FileEdit(SETTINGS_FILE, *with_setting(self.snapshot.vault, setting))
             self._write(setting.outcome, [edit])
@@ -184,7 +184,7 @@ class ReviewSession:
         self._settle()
 
     def after_editor(self, path: str, has_changed: bool) -> None:
-        """Reads the vault again, since an editor can save any file."""
+        """Rescans the vault after the user's editor has exited, since it may have saved any file."""
         self.message = StatusMessage("note", f"{path} was read again.") if has_changed else None
         self.edited_by_user += [path] if has_changed and path not in self.edited_by_user else []
         self._live.rescan()
@@ -243,7 +243,7 @@ class ReviewSession:
         self._settle()
 
     def _read_again(self, paths: Iterable[str]) -> None:
-        """Brings the vault up to date. These notes are compared at once, as the watcher reports with a delay."""
+        """Loads the changes that the watcher has reported, and checks `paths` directly, since the watcher lags."""
         vault = self._live.snapshot().vault
         while self._batches:
             # The watcher also reports the review's own writes, which have been read already.
@@ -262,7 +262,10 @@ class ReviewSession:
             raise _ReadAgain(f"{either(changed, 'and')} changed meanwhile, and was read again.")
 
     def _move_on(self, follow_up: TypeQuestion | None, raised: list[AgendaItem]) -> None:
-        """Asks the follow-up next, then the same question if the answer left it open, then the items that it raised."""
+        """Reorders the open questions after an answer.
+
+        First comes `follow_up`, then the same question if it is still open, then the `raised` items, then the rest.
+        """
         again = self.progress.open[:1] if self._is_first_open() else ()
         progress, keys = _without_first(self.progress), {item.key for item in raised}
         rest = (other for other in progress.open if not (isinstance(other, AgendaItem) and other.key in keys))

@@ -8,7 +8,7 @@ from mindnet.review.session import ReviewSession
 
 
 def summary_lines(session: ReviewSession) -> list[Line]:
-    """Returns each answer that was saved, and what is left."""
+    """Returns the closing summary: the saved answers, the files that the user edited, and the questions left."""
     answers, progress = session.answers, session.progress
     files = {edit.path for done in answers for edit in done.written.edits}
     saved = f"Saved {counted(len(answers), 'answer')} in {counted(len(files), 'file')}."

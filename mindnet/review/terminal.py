@@ -56,7 +56,7 @@ class Terminal:
         self._app.ttimeoutlen = self._app.timeoutlen = 0.05
 
     def run(self) -> None:
-        """Returns when the user quits or the terminal closes."""
+        """Runs the full-screen interface until the user quits or the terminal closes."""
 
         def start() -> None:
             asyncio.get_running_loop().set_exception_handler(lambda _, context: self._fail(context.get("exception")))
@@ -214,7 +214,7 @@ class Terminal:
             self._app.exit()
 
     def _fail(self, problem: BaseException | None) -> None:
-        """Ends the walk with an error that a key's handler raised, so that the terminal is restored before it shows."""
+        """Exits the interface with a key handler's exception, so that the terminal is restored before it is printed."""
         if problem and not self._app.is_done:
             self._app.exit(exception=problem)
 
