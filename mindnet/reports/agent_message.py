@@ -1,4 +1,4 @@
-"""Words what the hook tells a coding agent. It states facts, and keeps the notes' own words inside quotes."""
+"""Builds the message that the hook sends to a coding agent. It states facts, and keeps the notes' words in quotes."""
 
 import json
 import shlex
@@ -31,7 +31,10 @@ class _MessagePart(NamedTuple):
 
 
 def agent_message(news: list[News], kind: str, fits: Callable[[str], bool]) -> str:
-    """Returns as much of the news as `fits` allows, with a count of the rest, or "" if there is none."""
+    """Returns the message that tells a coding agent about new findings and fallen nodes, or "" if there are none.
+
+    It includes each item for which the message still `fits`, and counts the others.
+    """
     entries = [entry for one in news for entry in _entries(one)]
     if not entries:
         return ""
@@ -62,7 +65,7 @@ def cannot_check_message(error: str, fits: Callable[[str], bool]) -> str:
 
 
 def _entries(news: News) -> Iterator[_MessagePart]:
-    """Yields an entry for each item, but only one for all citations of a node."""
+    """Yields a part of the message for each news item. All citations of one fallen node share a single part."""
     falls = ((item.fall.name, item.finding) for item in news.items if item.fall and item.finding)
     citations = grouped((name, finding) for name, finding in falls if finding.code == "cites_fallen")
     for item in news.items:
@@ -129,5 +132,5 @@ def _command(arguments: Command, vault: str | None) -> str:
 
 
 def _data(text: str, limit: int = 120) -> str:
-    """Returns the text on one line, in quotes that nothing in it can close."""
+    """Quotes text from the user's files as a short one-line JSON string, so that it cannot break out of its quotes."""
     return visible(json.dumps(clipped(" ".join(text.split()), limit), ensure_ascii=False))

@@ -34,7 +34,10 @@ class Diagram(NamedTuple):
 
 
 def chain_diagram(chain: Chain, unasked: Container[int] = ()) -> Diagram:
-    """Returns a card for each slot and an arrow for each link, except those that are excused or `unasked`."""
+    """Returns a chain as a diagram, with a card for each slot and an arrow for each link.
+
+    It omits the slots and links that the template excuses, and the empty slots whose numbers are in `unasked`.
+    """
     match = chain.match
     drawn = [
         number
@@ -82,7 +85,7 @@ def _caption(node: Node) -> str:
 
 
 def tree_diagram(start: Sequence[Node], branches: Sequence[TreeNode], doubt: Doubt | None) -> Diagram:
-    """Returns a diagram of the `start` nodes and their dependants. `doubt` is shown on the first card."""
+    """Returns a diagram of the `start` nodes and their dependants. `doubt` marks the first as fallen or disputed."""
     parents = {branch.parent.id for branch in branches}
     nodes = [start[0], *(node for node in start[1:] if node.id in parents), *(branch.node for branch in branches)]
     position = {node.id: number for number, node in enumerate(nodes)}

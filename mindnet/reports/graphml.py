@@ -8,7 +8,10 @@ from mindnet.reports.render_options import RenderOptions
 
 
 def graph_graphml(part: Subgraph, _: RenderOptions) -> str:
-    """Returns the graph as GraphML. Its schema allows no space or slash in an id, so each path goes into `node`."""
+    """Returns the graph as GraphML.
+
+    GraphML allows no space or slash in an id, so nodes are numbered, and the attribute `node` holds mindnet's id.
+    """
     ids = {node.id: f"n{number}" for number, node in enumerate(part.nodes)}
     flat: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
     for node in part.nodes:

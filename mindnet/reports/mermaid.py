@@ -115,7 +115,10 @@ def diff_mermaid(diff: "Diff") -> str:
 
 
 def _arrows(diff: "Diff") -> Iterator[tuple[Node, Node, str, bool]]:
-    """Yields (source, target, label, is removed) for changed edges, and those from a changed or fallen premise."""
+    """Yields the arrows of a diff's flowchart, as (source, target, label, is removed).
+
+    There is one from each fallen or reworded premise to each of its dependants, and one for each added or removed edge.
+    """
     added = {frozenset((joined.source.id, joined.target.id)) for joined in diff.added}
     dependencies = [(fall.doubt.node, node) for fall in diff.fell for node in fall.dependants]
     dependencies += [(found.premise, b.node) for found in diff.reworded for b in found.dependants if b.depth == 1]

@@ -1,4 +1,4 @@
-"""Writes the page as one HTML file: its data, its script and style, and a policy that allows nothing else."""
+"""Renders `export`'s web page as one HTML file, with its data, script and style, and a policy that blocks all else."""
 
 import json
 import re
@@ -51,7 +51,10 @@ def page_html(page: Page, options: RenderOptions) -> str:
 
 
 def _readable_without_script(page: Page) -> Iterator[str]:
-    """Yields the contents and the texts, for a mail's preview that runs no script. The script takes each text here."""
+    """Yields `<noscript>` elements with a list of the decisions and each node's text, for viewers without JavaScript.
+
+    A mail's preview is one such viewer. The page's script also reads each node's text from these elements.
+    """
     named = [node for node in page.nodes if node.address]
     links = "".join(f'<li><a href="#{node.address}">{escape(node.title)}</a>' for node in named if node.is_decision)
     yield f'<noscript><div class="text"><h1>{escape(page.title)}</h1><p>Search and maps need JavaScript.'
@@ -65,7 +68,7 @@ def _readable_without_script(page: Page) -> Iterator[str]:
 
 
 def _node_data(node: PageNode) -> dict[str, object]:
-    """Returns the fields that are set, named in camel case, without the text."""
+    """Returns a node as JSON for the page's script: its non-empty fields with camelCase keys, except its HTML text."""
     fields = node._asdict() | {
         "html": None,
         "findings": [finding._asdict() for finding in node.findings],

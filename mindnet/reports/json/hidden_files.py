@@ -14,10 +14,10 @@ _IN_PLACE_OF_MESSAGE = "This concerns a note that is excluded or outside the vau
 
 
 def without_hidden(value: Any, sharing: Sharing, key: str = "") -> Any:
-    """Returns a JSON value without what is about a hidden file: such a list item is dropped, any other becomes null.
+    """Returns a copy of a JSON value with everything about hidden files removed.
 
-    A finding in a visible note is kept, so that no check seems to pass, but a message that may name a hidden note is
-    replaced.
+    A list item about a hidden file is dropped, and any other such value becomes null. A finding in a visible note is
+    kept, so that no check seems to pass, but its message is replaced if it may name a hidden note.
     """
     if isinstance(value, list):
         return [without_hidden(item, sharing, key) for item in value if not _is_hidden(item, sharing, key)]

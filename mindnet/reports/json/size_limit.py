@@ -17,7 +17,10 @@ def compact(report: object) -> str:
 
 
 def bounded(report: Json) -> Json:
-    """Shortens long texts and the largest lists in place until the report fits. The key `cut` then says where."""
+    """Shortens a report's long strings and largest lists in place until it fits `MOST_CHARACTERS`.
+
+    Returns the report with an added key `cut`, which lists what was shortened.
+    """
     totals: dict[str, tuple[int, int]] = {}
     for place, holder, key in _parts(report, ""):
         if isinstance(text := holder[key], str) and len(text) > _LONGEST_TEXT:

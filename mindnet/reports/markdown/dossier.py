@@ -55,7 +55,10 @@ def dossier_markdown(dossier: Dossier) -> str:
 
 
 def synthesis_markdown(synthesis: str | None) -> str:
-    """Returns the model's text as a quoted code block, in which it can form neither a link nor a dossier marker."""
+    """Returns the dossier's "Synthesis" section, which holds the text that a language model wrote.
+
+    The text goes into a code block, where it can form neither a link nor a dossier marker.
+    """
     if not synthesis:
         return ""
     code = fenced("\n".join(map(visible, synthesis.split("\n"))), "text")

@@ -82,7 +82,7 @@ def section(title: str, items: list[str]) -> list[str]:
 
 
 def report_note(lines: list[str], notices: Iterable[str] = ()) -> str:
-    """Returns the whole report, which ends with any notices."""
+    """Joins a report's lines into a note, with frontmatter that keeps it out of the graph, and any notices last."""
     ending = section("Notices", [f"- {escaped(notice)}" for notice in notices])
     return REPORT_PROPERTIES + "\n".join([*lines, *ending]) + "\n"
 

@@ -59,6 +59,9 @@ def _quotation(text: str | None) -> list[str]:
 
 
 def _with_code(text: str) -> str:
-    """Escapes a quotation, but keeps its code spans. Those of Dataview start with `=` or `$`, and would run."""
+    """Escapes text for Markdown, but keeps its inline code.
+
+    Code that starts with `=` or `$` is escaped too, since Obsidian's Dataview plugin would run it.
+    """
     pieces = re.split(r"(?<!`)`([^`\s=$][^`]*+)`(?!`)", text)
     return "".join(code(piece) if at % 2 else escaped(piece) for at, piece in enumerate(pieces))

@@ -17,9 +17,10 @@ def chain_lines(
     doubts: Mapping[Node, str] = {},
     unasked: Collection[int] = (),
 ) -> Iterator[Line]:
-    """Yields the chain's lines, each link above the later of its slots. A place in `file` shows only its line.
+    """Yields a line for each slot of the chain, and a line for each link just above the later of its two slots.
 
-    The empty slots in `unasked` are drawn without their links, and are not called missing.
+    A place in `file` is shown as "line N". The empty slots whose numbers are in `unasked` are labelled "not asked for"
+    instead of "missing", and their links are omitted.
     """
     match, excused = chain.match, chain.match.excused()
     needed = (hop for hop in chain.hops if not (hop.is_excused or any(end in unasked for end in _ends(hop))))

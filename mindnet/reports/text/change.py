@@ -51,7 +51,10 @@ def _file_line(draft: Draft) -> Line:
 
 
 def _impact_lines(impact: Impact, most: int | None) -> list[Line]:
-    """Returns what rests on a marked node and what cites it. For one in force with neither, there is nothing to say."""
+    """Returns the lines that list the dependants and citations of a node whose status was set.
+
+    There are none if the node is not in doubt and has neither.
+    """
     if not (impact.doubt or impact.dependants or impact.cited_by):
         return []
     shown = impact.dependants[:most]

@@ -34,7 +34,10 @@ _COMMANDS_FOR_CODES = (
 
 
 def _most_important(groups: list[list[Finding]]) -> list[list[Finding]]:
-    """Returns the groups to show on a screen: the most severe, taking codes in turn so that a rare one appears too."""
+    """Selects the groups of findings that fit on a screen, by severity.
+
+    Within a severity it alternates between finding codes, so that a rare code appears too.
+    """
     seen: Counter[str] = Counter()
     turns = []
     for index in sorted(range(len(groups)), key=lambda index: -_repeats(groups[index])):
@@ -56,12 +59,15 @@ def _rank(group: list[Finding]) -> tuple[bool, int]:
 
 
 def _has_own_places(group: list[Finding]) -> bool:
-    """Whether the group is listed with its places, and not under the name of one file."""
+    """Whether a repeated finding is shown once with a list of its places, instead of under one file's heading."""
     return is_repeated(group) and (group[0].code == "cites_fallen" or len({found.file for found in group}) > 1)
 
 
 def _finding_lines(groups: list[list[Finding]], *, complete: bool) -> Iterator[Line]:
-    """Yields a paragraph for each file, and for what several files share. Fallen premises and the severe come first."""
+    """Yields the findings in paragraphs: one for each file, and others for findings that repeat across files.
+
+    Paragraphs with a fallen premise come first, and the rest follow by severity.
+    """
     in_files: dict[str, list[list[Finding]]] = {}
     shared: dict[tuple[str, str], list[list[Finding]]] = {}
     for group in groups:

@@ -17,7 +17,7 @@ def cited_by_lines(citations: Sequence[Citation], most: int | None, full_list: s
 
 
 def repeated_finding_lines(group: list[Finding], most: int | None) -> list[Line]:
-    """Returns one item for a finding that is raised in several places, and those in the first `most` files."""
+    """Returns a repeated finding's message once, followed by its places in up to `most` files."""
     first = group[0]
     is_citation = first.code == "cites_fallen"
     message = first.message.replace("This cites", f"{extent(group)} cite", 1) if is_citation else first.message

@@ -26,7 +26,7 @@ def impact_lines(impact: Impact, options: RenderOptions) -> list[Line]:
 
 
 def tree_lines(impact: Impact, shown: list[TreeNode]) -> list[Line]:
-    """Returns the trees of these dependants, each after a blank line."""
+    """Draws the `shown` dependants as indented trees, with a blank line before each tree."""
     lines = []
     for root, depth, rows in trees(impact.start, shown):
         detail = f", continued from depth {depth:,}" if depth else kind_of(root)

@@ -50,6 +50,9 @@ def basis_lines(basis: Basis, *, briefly: bool = False) -> list[Line]:
 
 
 def footer_lines(basis: Basis, *, has_only_records: bool) -> list[Line]:
-    """Returns a report's last paragraph. Records are not asked for slots, so their report names no profile."""
+    """Returns a report's footer: the profile and dictionary that were used, and any notices.
+
+    A report on decision records alone gets only the notices, since profiles do not apply to records.
+    """
     lines = notice_lines(basis.notices) if has_only_records else basis_lines(basis)
     return [BLANK, *lines] if lines else []

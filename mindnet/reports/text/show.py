@@ -76,6 +76,6 @@ def _title(described: Described, style: str = "") -> Styled:
 
 
 def _place(described: Described) -> str:
-    """Returns a name that `show` takes."""
+    """Returns the node's file, or "file:line" for a section. The user can pass either to `mindnet show`."""
     node = described.node
     return f"{node.file}:{node.line}" if node.section else node.file

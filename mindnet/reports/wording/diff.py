@@ -45,7 +45,10 @@ def title_of(diff: Diff) -> str:
 
 
 def diff_sections(diff: Diff) -> list[DiffSection]:
-    """Returns the sections that have rows. What a decision's row says is not repeated in a later section."""
+    """Returns the non-empty sections of a diff report, most urgent first.
+
+    If a decision's row already says that it fell, was restored or was reworded, later sections do not repeat that.
+    """
     decisions = diff.decisions
     falls = {fall.doubt.node: fall for fall in diff.fell}
     premises = {found.premise: found for found in diff.reworded}
@@ -151,9 +154,10 @@ def _cleared(finding: Finding) -> DiffRow:
 
 
 def _chains(chains: list[Chain], diff: Diff) -> list[DiffRow]:
-    """Returns a row for each chain, except those that only changed because their own notes fell or were restored.
+    """Returns a row for each broken or completed chain that is worth reporting.
 
-    The chain of a record's own parts has none either, since `missing_section` says when one is lost.
+    It skips chains that changed only because their own notes fell or were restored. It also skips the chain of a
+    record's own sections, since the `missing_section` finding reports a lost one.
     """
     already_fallen = {match.identity for match in diff.already_fallen}
     between_notes = (chain for chain in chains if not chain.match.template.for_records)

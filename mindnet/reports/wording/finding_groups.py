@@ -1,4 +1,4 @@
-"""Sorts, counts and words findings for people, who read one item per chain where programs get one per gap."""
+"""Groups, counts and words findings for human readers. All gaps of one chain are merged into one item."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -26,7 +26,10 @@ def counts_sentence(counts: Counter[str]) -> str:
 
 
 def above_line(repair: Repair) -> str:
-    """Returns the words that say where to paste. A callout needs blank lines, or it merges with its neighbours."""
+    """Returns the phrase that says where to paste a repair, such as ", above line 7, between blank lines".
+
+    Without the blank lines, a pasted callout would merge with its neighbours.
+    """
     return f", {f'above line {repair.edge.above}' if repair.edge.above else 'at the end'}, between blank lines"
 
 
@@ -37,7 +40,10 @@ def chain_of(finding: Finding) -> object:
 
 
 def told_together(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Groups the gaps of one chain, and other findings that say the same in several places. The order is kept."""
+    """Groups findings to be shown as one item: the gaps of one chain, or the same finding in several places.
+
+    The order is kept.
+    """
     return list(grouped(((_what_it_says(finding), finding.severity), finding) for finding in findings).values())
 
 
@@ -54,7 +60,7 @@ def _what_it_says(finding: Finding) -> object:
 
 
 def other_places(group: list[Finding], most: int | None = 4) -> str:
-    """Returns the words to put after the first line of a finding that is repeated in one file, such as ", 7, 9"."""
+    """Returns the other line numbers at which a finding repeats in its first file, such as ", 7, 9", or ""."""
     first, places = group[0], group if is_repeated(group) else ()
     lines = list(dict.fromkeys(str(found.line) for found in places if found.file == first.file))[1:]
     return f", {some(lines, most or len(lines))}" if lines else ""
@@ -66,7 +72,10 @@ def codes_of(group: list[Finding]) -> str:
 
 
 def message_of(group: list[Finding]) -> str:
-    """Returns the message of a finding, or of a chain's gaps. A real line to paste takes the place of a sample."""
+    """Returns one message for a group of findings. Several gaps of a chain are merged into one sentence.
+
+    If a finding has a repair, the example line at the end of its message is dropped, since the repair replaces it.
+    """
     gaps = [finding.gap for finding in group if finding.gap]
     if len(gaps) < 2:
         return group[0].message.removesuffix(group[0].sample if group[0].repairs else "")

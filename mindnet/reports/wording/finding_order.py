@@ -1,4 +1,4 @@
-"""Sorts an inspection's findings into premises, the next step and the rest, for the text and Markdown reports."""
+"""Splits an inspection's findings into report sections: premises in doubt, the next step, remarks and the rest."""
 
 from typing import NamedTuple
 
@@ -65,7 +65,7 @@ def order_findings(inspection: Inspection) -> OrderedFindings:
 
 
 def _why_not_asked(inspection: Inspection, reasons: GivenReasons) -> str | None:
-    """Returns why the drawn chain has gaps and none is reported, with the way to see them."""
+    """Returns why the best chain's gaps are not reported and which command shows them, or None if none is hidden."""
     if inspection.best is None:
         return None
     drawn = inspection.best.match

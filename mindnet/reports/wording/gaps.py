@@ -38,7 +38,7 @@ def _nothing_checked(unchecked: NothingChecked) -> str:
 
 
 def first_steps(unchecked: NothingChecked) -> list[tuple[str, list[str]]]:
-    """Returns advice for a vault in which nothing was checked, each sentence with its lines to paste."""
+    """Returns the first steps for a vault in which nothing could be checked, as (advice, lines to paste) pairs."""
     if not (unchecked.notes and unchecked.wanted):
         return []
     kind = unchecked.wanted[0]
@@ -62,7 +62,7 @@ def status_of(item: WorkItem, profile: Profile) -> str:
 
 
 class LinesToPaste:
-    """Picks one line for each item of a worklist, and none that joins two nodes which an earlier line joins."""
+    """Picks the best repair for each item of a worklist, and skips it if an earlier repair links the same two nodes."""
 
     def __init__(self) -> None:
         self._joined: set[frozenset[Node | None]] = set()

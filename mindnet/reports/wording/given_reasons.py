@@ -54,7 +54,7 @@ def kind_of(reason: WrittenReason) -> str:
 
 
 def reasons_title(inspection: Inspection, given: GivenReasons) -> str:
-    """Returns the title over the reasons that are not shown elsewhere."""
+    """Returns the heading for the reasons that the report shows nowhere else: "Rests on" or "Also rests on"."""
     nodes = {reason.of for reason in given.not_shown}
     in_all = sum(reason.of in nodes for reason in inspection.written_reasons)
     return "Also rests on" if in_all > len(given.not_shown) else "Rests on"

@@ -55,7 +55,10 @@ def verdict(inspection: Inspection) -> str:
 
 
 def _unsound_clauses(inspection: Inspection) -> Iterator[str]:
-    """Yields a clause for each reason why the node is not sound, with its cause unless a finding gives that."""
+    """Yields why the inspected node is not sound, in clauses such as 'rests on "X", which has fallen'.
+
+    A clause also explains the premise's fall or dispute, unless a finding in the report does.
+    """
     if inspection.weak_premise:
         doubt, depth, support = inspection.weak_premise
         step = f", through {quoted(support.dependant.label)}," if depth > 1 else ""

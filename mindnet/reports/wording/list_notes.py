@@ -37,7 +37,7 @@ def status_of(entry: ListRow) -> str:
 
 
 def doubt_of(entry: ListRow) -> str:
-    """Returns "disputed", or the doubted premise that the row rests on. It is "" for a sound or a fallen row."""
+    """Returns a row's "In doubt" cell: "disputed", 'rests on fallen "X"', or "" if the note is sound or has fallen."""
     if entry.doubt is None or entry.has_fallen:
         return ""
     premise = entry.doubt.node

@@ -10,7 +10,7 @@ from mindnet.queries.show import Cited, Described, Reason, ShownFile, ShownNode
 
 
 class ListedNode(NamedTuple):
-    """A node in a list, with a few words on its state, and whether those are a cause for worry."""
+    """An item in one of `show`'s lists: a node, a short text on its state, and whether to show that as a problem."""
 
     described: Described
     state: str
@@ -18,7 +18,7 @@ class ListedNode(NamedTuple):
 
 
 def state_of(described: Described) -> str:
-    """Returns the status, together with a fall or a dispute that the status does not tell."""
+    """Returns the node's status, or "superseded" or "disputed" if an edge makes it so and the status does not."""
     doubt, status = described.doubt, described.status
     if doubt is None or described.node.inactive:
         return status or ""
@@ -27,7 +27,7 @@ def state_of(described: Described) -> str:
 
 
 def facts(described: Described) -> list[str]:
-    """Returns those of a node's type, state and date that it has."""
+    """Returns the node's type, state and date, leaving out any that it lacks."""
     node_type = described.node.type
     return [fact for fact in (node_type != UNKNOWN_TYPE and node_type, state_of(described), described.date) if fact]
 
@@ -47,7 +47,7 @@ def warning(shown: ShownNode) -> str | None:
 
 
 def lists_of(shown: ShownNode) -> Iterator[tuple[str, list[ListedNode]]]:
-    """Yields the heading and the items of each list that is not empty."""
+    """Yields the heading and items of each non-empty list of related nodes, such as "Rests on" and "Replaced by"."""
     further = len(shown.dependants) - len(shown.direct_dependants)
     holding = [now.described for now in shown.holds_now]
     cited = {found.quoted.described.node: found.quoted.described for found in shown.cites}
