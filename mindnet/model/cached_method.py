@@ -8,7 +8,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def cached_method(method: F) -> F:
-    """Caches the results in the object, by the arguments. `functools.cache` would keep every object alive for good."""
+    """Decorates a method to cache its results per instance. `functools.cache` would keep every instance alive."""
     attribute = f"_results_of_{method.__name__}"
 
     @wraps(method)

@@ -36,7 +36,7 @@ class Role(NamedTuple):
 
 class Slot(NamedTuple):
     id: str
-    # Empty where any node will do.
+    # Empty if a node of any type may fill the slot.
     node_types: tuple[str, ...]
     question: str | None = None
     # A chain counts as whole without this slot: always, or while one of the slots in `excused_by` is filled.
@@ -51,7 +51,7 @@ class Slot(NamedTuple):
 class TemplateLink(NamedTuple):
     source: int
     target: int
-    # None where any edge in either direction will do.
+    # None if an edge of any type, in either direction, satisfies the link.
     edge_types: tuple[str, ...] | None
 
     def other_end(self, slot: int) -> int:
@@ -114,7 +114,10 @@ class DirectedTypes(NamedTuple):
 
 
 class ReasonLists(NamedTuple):
-    """The lists under `reasons` in chain_roles.yaml. Each field but the last is named after its key there."""
+    """The node types, edge types and statuses that determine what rests on what.
+
+    Each field but the last holds the list of the same name under `reasons` in chain_roles.yaml.
+    """
 
     fact_types: frozenset[str] = frozenset()
     finished_fact_types: frozenset[str] = frozenset()
@@ -156,7 +159,10 @@ class Dictionary(NamedTuple):
         return self.vocabulary.with_inverses(tuple(name for link in links for name in link.edge_types or ()))
 
     def schema_row(self, source_types: tuple[str, ...], target_types: tuple[str, ...]) -> SchemaRow | None:
-        """Returns the most specific schema row for an edge between these node types. The source counts first."""
+        """Returns the most specific schema row for an edge between these node types, or None.
+
+        A row that names the source's type wins over one that names only the target's.
+        """
         for sources in (source_types, (WILDCARD,)):
             for pair in (*product(sources, target_types), *product(sources, (WILDCARD,))):
                 if row := self.schema.get(pair):

@@ -14,7 +14,7 @@ class MindnetError(Exception):
     """Raised for wrong use or bad input. The message names the cause, the place and the remedy."""
 
     def __init__(self, *parts: str | Option) -> None:
-        """Joins text and options. Options are separate parts, so that a user's text is never mistaken for one."""
+        """Builds the message from text and `Option` parts, kept apart so that a user's text is never taken for one."""
         self.parts = parts
         super().__init__(self.spelled({}))
 

@@ -20,7 +20,7 @@ class Place(NamedTuple):
 
 
 class EdgeLine(NamedTuple):
-    """An edge that is yet to be written. `gaps` prints its text, and an editor inserts the same text."""
+    """A suggested edge, with the Markdown that would state it. `gaps` prints that text, and an editor inserts it."""
 
     source: Node
     type: str
@@ -41,7 +41,7 @@ class Repair(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """An empty slot, or an unsatisfied link between two filled ones."""
+    """What a chain lacks: a node for an empty slot, or an edge for a template link between two filled slots."""
 
     template: str
     slot: str | None
@@ -97,7 +97,7 @@ class Doubt(NamedTuple):
 
 
 class Reliance(NamedTuple):
-    """A node that rests directly on a premise which has fallen or is disputed."""
+    """A node's direct dependency on a fallen or disputed premise, with the details that its finding reports."""
 
     node: Node
     premise: Doubt
@@ -118,7 +118,7 @@ class Finding(NamedTuple):
     # From 0, as in a link.
     column: int
     message: str
-    # What it is about, free of line numbers. Baselines store it, so its form must not change.
+    # Identifies its subject without line numbers. Baselines store it, so its form must not change.
     about: tuple[str, ...]
     # All its places, if it spans several. An ignore at any of them silences it.
     related: tuple[Place, ...] = ()
@@ -126,16 +126,16 @@ class Finding(NamedTuple):
     # Why the profile keeps it out of the report.
     withheld: str | None = None
     severity: str = ""
-    # The gaps that it replaces, for a node that stands alone or is ungrounded.
+    # The gap findings that were merged into this one, for a node that stands alone or is ungrounded.
     parts: tuple["Finding", ...] = ()
     reliance: Reliance | None = None
     # The template whose chain it is about.
     template: str | None = None
     # Whether it reports a node that rests on nothing. The node's id is `about[0]`.
     lacks_reason: bool = False
-    # For an ignore that may silence nothing, the code that the ignore names.
+    # For an `unused_ignore` finding, the code that the ignore names.
     ignored_code: str | None = None
-    # The end of the message, if that shows what a line to add could look like.
+    # The last part of the message, if it gives an example of a line to add.
     sample: str = ""
     # Whether it is withheld only because its chain is below the profile's minimums.
     is_below_profile: bool = False
@@ -150,12 +150,15 @@ class Finding(NamedTuple):
 
     @property
     def repairs(self) -> tuple[Repair, ...]:
-        """The suggested repairs for its gap, or for the gaps that it replaces."""
+        """The suggested repairs for this finding's gap, or for the gap findings that were merged into this one."""
         return self.gap.repairs if self.gap else tuple(repair for part in self.parts for repair in part.repairs)
 
     @property
     def pointers(self) -> list[tuple[Place, str]]:
-        """Labelled places that explain a finding about a premise. An ignore there has no effect on it."""
+        """Labelled places that explain a fallen or disputed premise: its causes, its successors and the edge to it.
+
+        Unlike with `related`, an ignore comment at one of these places does not silence the finding.
+        """
         if not self.reliance:
             return []
         hops = (hop for hop in self.reliance.hops if (hop.file, hop.line) != (self.file, self.line))

@@ -9,7 +9,7 @@ W = TypeVar("W")
 
 
 def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
-    """Returns the values of each key in the pairs. Keys and values keep their order."""
+    """Groups (key, value) pairs into a dict of lists. Keys and values keep their order."""
     groups: dict[K, list[V]] = {}
     for key, value in pairs:
         groups.setdefault(key, []).append(value)
@@ -19,9 +19,9 @@ def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
 def pair_by_key(
     old: list[V], new: list[W], old_key: Callable[[V], Hashable], new_key: Callable[[W], Hashable]
 ) -> tuple[list[V], list[W], list[tuple[V, W]]]:
-    """Returns the unpaired old values, the unpaired new ones, and the pairs with equal keys, first with first.
+    """Pairs old and new values that have equal keys. Returns (unpaired old, unpaired new, pairs).
 
-    A key of None pairs nothing.
+    Values that share a key are paired in list order. A value whose key is None stays unpaired.
     """
     if not old or not new:
         return old, new, []

@@ -42,7 +42,7 @@ class Link(NamedTuple):
 
     @property
     def in_obsidian(self) -> "Link":
-        """This link with the path and subpath that Obsidian would read."""
+        """This link as Obsidian would parse it, for a link that was parsed by GitHub's rules."""
         return self._replace(path=self.fallback[0], subpath=self.fallback[1], fallback=None) if self.fallback else self
 
 
@@ -62,7 +62,10 @@ class Section(NamedTuple):
 
 
 class Field(NamedTuple):
-    """A key with one value, at the place where the value starts. A status holds only its own words, such as "Done"."""
+    """A key and one value from a property, an inline field, a `Status:` line or a banner, with the value's position.
+
+    For a status, `value` is only the status itself, such as "Done", without the text around it.
+    """
 
     key: str
     value: str
@@ -76,7 +79,7 @@ class Field(NamedTuple):
 
 
 class Anchor(NamedTuple):
-    """A target for a `#fragment` on GitHub that the sections do not cover, such as an HTML id or a quoted heading."""
+    """A target for a GitHub `#fragment` link that `Note.sections` lacks, such as an HTML id or a heading in a quote."""
 
     line: int
     section: int
@@ -97,7 +100,7 @@ class Fault(NamedTuple):
 
 
 class Ignore(NamedTuple):
-    """A finding code that a comment or a property silences."""
+    """A request in a note, by a comment or a property, to silence the findings with one code."""
 
     code: str
     line: int
@@ -115,7 +118,7 @@ class Note(NamedTuple):
     ignores: tuple[Ignore, ...]
     # Each value of the property `status`, then the fields and banners of the body.
     fields: tuple[Field, ...] = ()
-    # If it has a banner, the last line on which one can speak for the whole note.
+    # The last line on which a banner still applies to the whole note. 0 if the note has no banner.
     banner_limit: int = 0
     anchors: tuple[Anchor, ...] = ()
     # The values of its `type::` fields.
@@ -143,7 +146,10 @@ class Note(NamedTuple):
         return max(bisect_right(self.sections, line, key=lambda section: section.line) - 1, 0)
 
     def is_at_head(self, field: Field) -> bool:
-        """Returns whether this is an inline field of the whole note: above the first heading, or under the title."""
+        """Returns whether the field is a `key:: value` line that applies to the whole note.
+
+        Such a line is not a list item, and comes before the first heading or in the title's own section.
+        """
         return field.form == "field" and not field.is_list_item and field.section in (0, self.title)
 
     @property
@@ -153,7 +159,7 @@ class Note(NamedTuple):
 
     @property
     def other_names(self) -> list[str]:
-        """Its aliases, title and id. People link to these, though Obsidian resolves none of them."""
+        """The note's `aliases`, `title` and `id` properties. People link to these, though Obsidian resolves none."""
         return [name for key in ("aliases", "alias", "title", "id") for name in self.values(key)]
 
     @property

@@ -15,5 +15,5 @@ class _LazyPattern:
 
 
 def lazy_pattern(pattern: str, flags: int = 0) -> re.Pattern[str]:
-    """Returns an object with the methods of the compiled pattern. It cannot be passed to the functions of `re`."""
+    """Returns a stand-in for `re.compile(pattern)` that compiles at first use. `re`'s functions do not accept it."""
     return cast("re.Pattern[str]", _LazyPattern(pattern, flags))

@@ -22,7 +22,7 @@ class TypeRule(NamedTuple):
 class Settings(NamedTuple):
     origins: dict[str, str]
     severities: dict[str, str]
-    # A finding's code to whose concern it is, where that is not the rule's own role.
+    # Maps a finding's code to the role that `watch` addresses it to, overriding the rule's default.
     roles: dict[str, str]
     notices: tuple[str, ...] = ()
     profile: str | None = None
@@ -59,14 +59,14 @@ class Settings(NamedTuple):
         "abgeschlossen",
     )
     note_template_path: str | None = None
-    # "obsidian" or "github". None leaves it to whether the root has an Obsidian folder.
+    # "obsidian" or "github". If None, it depends on whether the root has an Obsidian folder.
     link_style: str | None = None
-    # The folders of decision records. None leaves it to recognition.
+    # The folders of decision records. If None, they are detected automatically.
     records: tuple[str, ...] | None = None
     transit_types: tuple[str, ...] = ()
 
     def inactive_status(self, preferred: str) -> str | None:
-        """Returns `preferred` if it is an inactive status, else the first one, or None if no status is inactive."""
+        """Returns a status that marks a node as fallen: `preferred` if it is one, else the first listed, or None."""
         return preferred if preferred in self.inactive_statuses else next(iter(self.inactive_statuses), None)
 
 
