@@ -80,7 +80,10 @@ def _acyclic_groups(vocabulary: Vocabulary, edge_types: tuple[str, ...] | None) 
 
 
 def _backward_types(vocabulary: Vocabulary, roles: dict[str, Role]) -> dict[str, str]:
-    """Maps the backward type of each inverse pair to the forward one: the one in a role, or else the first listed."""
+    """Maps the backward edge type of each inverse pair to the forward one.
+
+    The forward type is the one that a role lists, or else the one that comes first in the vocabulary.
+    """
     listed = {name for role in roles.values() for name in role.edge_types}
     rank = {name: (name not in listed, position) for position, name in enumerate(vocabulary.inverses)}
     return {

@@ -20,7 +20,7 @@ class DictionaryFile(NamedTuple):
 
 
 class FoundFiles(NamedTuple):
-    """The dictionary files that apply to a vault and the built-in ones, each by its key in `FILE_NAMES`."""
+    """The dictionary files chosen for a vault, and the built-in ones. Both dicts have the keys of `FILE_NAMES`."""
 
     chosen: dict[str, DictionaryFile]
     builtin: dict[str, DictionaryFile]

@@ -22,7 +22,7 @@ class TableRow(NamedTuple):
     cells: dict[str, str]
 
     def names(self, column: str) -> list[str]:
-        """Returns the normalized names that a cell lists, without remarks in brackets and without "none"."""
+        """Returns the normalized names listed in a cell, skipping remarks in parentheses and fillers such as "none"."""
         cell = re.sub(r"\([^()]*\)", "", self.cells.get(column, ""))
         names = (value_name(part.strip(" \"'")) for part in re.split(r"[,;]|<br\s*/?>", cell.replace("\\_", "_")))
         return [name for name in names if name not in _EMPTY]
@@ -60,7 +60,7 @@ def _is_rule(line: str) -> bool:
 
 
 def _prose_lines(text: str) -> list[str]:
-    """Returns the lines without quote marks, and with comments and fenced code emptied."""
+    """Returns the lines without blockquote markers, and with HTML comments and fenced code blanked out."""
     uncommented = re.sub(r"<!--.*?(?:-->|\Z)", lambda found: "\n" * found.group().count("\n"), text, flags=re.DOTALL)
     lines, in_fence = [], False
     for line in uncommented.split("\n"):

@@ -20,7 +20,10 @@ class OutdatedTemplate(NamedTuple):
 
 
 def outdated_copies(text: str, builtin_text: str) -> list[OutdatedTemplate]:
-    """Returns the templates that have a built-in template's name and slots but no `about` key, with their edits."""
+    """Returns the user's copies of built-in templates that lack the `about` key, with the edits that update each.
+
+    A copy has a built-in template's name, and at least one of the slots in that template's `about`.
+    """
     builtin = _items_by_name(parse_yaml(builtin_text), "templates", "name")
     copies = _items_by_name(parse_yaml(text), "templates", "name")
     found = (

@@ -63,7 +63,7 @@ def read_roles(text: str, reader: YamlReader, vocabulary: Vocabulary) -> RolesFi
 def read_reason_lists(
     reader: YamlReader, value: YamlValue | None, own: Vocabulary, builtin: Vocabulary
 ) -> dict[str, tuple[str, ...]]:
-    """Returns the lists that the file holds, before their names are translated."""
+    """Reads the lists under the `reasons` key. `reason_lists` later maps their edge types to the vault's names."""
     words = Vocabulary({word: word for word in (*builtin.words, *own.words)}, {})
     return {
         key: edge_types(reader, names, key, words) if key.endswith("_edges") else reader.names(names, key)

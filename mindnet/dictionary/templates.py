@@ -26,6 +26,8 @@ class TemplatesFile(NamedTuple):
 
 
 class TemplatesReader:
+    """Parses and validates chain_templates.yaml, and reports its mistakes through the `YamlReader`."""
+
     def __init__(self, reader: YamlReader, vocabulary: Vocabulary, roles_for: Callable[[str], dict[str, Role]]) -> None:
         """`roles_for` takes a template's name and returns the roles that it may use."""
         self._reader = reader
@@ -96,7 +98,10 @@ class TemplatesReader:
         return Template(name, slots, links, description, required_links, required_for, about, only_with, for_records)
 
     def _about(self, value: YamlValue | None, slots: tuple[Slot, ...]) -> tuple[int, ...]:
-        """Reads `about` as a list of slots. Older files may hold a description there, which gets only a notice."""
+        """Returns the numbers of the slots that a template's `about` key names.
+
+        Older files may hold a description under that key, which is ignored with a notice.
+        """
         if value and isinstance(value.data, str):
             names = [as_name(slot.id) for slot in slots]
             if unknown := [name for name in self._reader.names(value, "about") if name not in names]:

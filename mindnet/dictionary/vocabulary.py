@@ -4,7 +4,8 @@ from mindnet.dictionary.markdown_tables import table_rows
 from mindnet.model.dictionary import Vocabulary
 from mindnet.text.yaml_reader import ConfigProblems
 
-# The first that fits wins, since "Inverse type" and "Aliases of the type" hold "typ" too.
+# The words that identify each column.
+# The first match wins, since "Inverse type" and "Aliases of the type" hold "typ" too.
 _HEADERS = {
     "inverse": ("invers", "gegen"),
     "aliases": ("alias", "synonym"),
@@ -40,13 +41,16 @@ def read_vocabulary(text: str, file: str, problems: ConfigProblems) -> Vocabular
 
 
 def own_type(name: str, own: Vocabulary, builtin: Vocabulary) -> str | None:
-    """Returns the vault's name for a built-in edge type, or None if it lacks the word or uses it for another one."""
+    """Returns the vault's canonical name for a built-in edge type.
+
+    Returns None if the vault's vocabulary lacks the word, or makes it an alias of a different built-in type.
+    """
     found = own.words.get(name)
     return found if found and builtin.words.get(found, name) == name else None
 
 
 def with_required_types(own: Vocabulary, builtin: Vocabulary) -> Vocabulary:
-    """Adds the edge types for superseding and amending to a vocabulary that lacks them. Its own words stay."""
+    """Returns the vocabulary plus any missing edge types for superseding and amending. No word changes its meaning."""
     both = own._replace(words=dict(own.words), inverses=dict(own.inverses))
     for name in _REQUIRED_TYPES:
         if name in both.words:
