@@ -20,7 +20,10 @@ _SNIFFED_BYTES = 8000
 
 
 class CodeFiles:
-    """Paths are from the vault's root, so those of a repository around the vault may begin with `../`."""
+    """Lists and reads the text files, such as source code, of the vault's repository, or outside git of the vault.
+
+    Paths are relative to the vault's root, so those of a repository around the vault may begin with `../`.
+    """
 
     def __init__(self, source: Source, repository: Path | None, attachments: Collection[str]) -> None:
         self._source, self._repository, self._attachments = source, repository, attachments
@@ -49,7 +52,10 @@ class CodeFiles:
         return sorted(set(map(nfc, on_disk)))
 
     def path_of(self, name: str) -> str | None:
-        """Returns the path of the file or folder that a user names from the working folder, or else from the vault."""
+        """Converts a path that the user typed into one from the vault's root, trying the working folder first.
+
+        Returns None if nothing exists there, or if it lies outside the repository (without one, outside the vault).
+        """
         for place in map(os.path.realpath, filter(os.path.exists, (name, os.path.join(self._root, name)))):
             if Path(place).is_relative_to(self._top):
                 return nfc(os.path.relpath(place, self._root).replace(os.sep, "/"))

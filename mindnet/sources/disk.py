@@ -46,6 +46,8 @@ def symbolic_links_to(source: Source, path: str) -> list[str]:
 
 
 class Disk:
+    """A `Source` that reads the vault from the file system."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self._last: Listing | None = None
@@ -94,7 +96,7 @@ class Disk:
         return os.path.join(self.root, self._disk_names.get(path, path))
 
     def _restamped(self, changed: Collection[str], last: Listing) -> dict[str, Stamp] | None:
-        """Returns all stamps after notes were edited, added or removed, or None if only a full walk can tell."""
+        """Returns the last listing's stamps, updated for the `changed` paths, or None if a full walk is needed."""
         stamps, settled = dict(last.stamps) if changed else last.stamps, settled_before()
         names = cache(lambda prefix: grouped((nfc(name), name) for name in self.names_in(prefix)))
         for path in changed:
@@ -120,7 +122,7 @@ class Disk:
         return stamps
 
     def _is_usual_note(self, path: str) -> bool:
-        """Whether a walk would list a file at this path as a note, under this very name."""
+        """Whether a walk would list a file at this path as a note, with its path spelled exactly like this."""
         name = path.rpartition("/")[2]
         prefix = path.removesuffix(name)
         is_in_reach = prefix in self._folders and self.is_folder(prefix) and f"{path}/" not in self._folders

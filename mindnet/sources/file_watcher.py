@@ -61,10 +61,11 @@ class _Watched(NamedTuple):
 
 
 class FileWatcher(events.FileSystemEventHandler):
-    """Iterates over batches of changed files until `close`. Enter it before the vault is read, to miss nothing.
+    """Watches a vault, and yields batches of changed paths when iterated, until `close` is called.
 
-    Changes made while a batch is being handled go into the next one. Raises `MindnetError` if the vault is removed for
-    good. One thread at a time may iterate or call `include`, and any may call `expect`, `wake` and `close`.
+    Enter its `with` block before reading the vault, so that no change is missed. Changes made while a batch is being
+    handled go into the next one. Raises `MindnetError` if the vault is removed for good. One thread at a time may
+    iterate or call `include`, and any may call `expect`, `wake` and `close`.
     """
 
     def __init__(self, root: Path, warn: Callable[[str], None], *, poll: bool = False) -> None:
@@ -125,7 +126,10 @@ class FileWatcher(events.FileSystemEventHandler):
             self._watch()
 
     def expect(self, exists: Callable[[], dict[str, bool]]) -> None:
-        """Reports an unwatched path when its existence differs from what `exists()` says, tested every second."""
+        """Polls paths outside the watched folders every second, and reports those that appear or disappear.
+
+        `exists()` returns the paths to poll, each with whether the caller believes that it exists.
+        """
         self._expected = exists
 
     def wake(self) -> None:
@@ -140,7 +144,7 @@ class FileWatcher(events.FileSystemEventHandler):
             self._condition.notify()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        """Runs in watchdog's thread."""
+        """Adds the paths of a file system event to the next batch. watchdog calls this in its own thread."""
         places = [Path(os.fsdecode(place)) for place in (event.src_path, event.dest_path) if place]
         paths = [path for place in places for path in self._vault_paths(place) if not self._is_noise(path)]
         is_lost = isinstance(event, events.EventsLostEvent)
@@ -303,7 +307,7 @@ class FileWatcher(events.FileSystemEventHandler):
 
 
 def links_out(root: Path) -> dict[str, Path]:
-    """Maps the path of each link that leads out of the vault, as the disk spells it, to its target."""
+    """Maps each symbolic link that leads out of the vault to its target. Paths are spelled as on disk, not in NFC."""
     folders, configuration, unread = DiskFolders(root), config_folders(Disk(root)), unread_folders(Disk(root))
     for start in ("", *(f"{folder}/" for folder in configuration)):
         list_files(folders, unread, (), start)

@@ -11,9 +11,10 @@ from watchdog.observers.inotify_c import CallbackId, InotifyFD, Mask, WatchCallb
 
 
 class SelectiveObserver(BaseObserver):
-    """An observer that does not watch the folders that `skips` accepts, and calls `ran_out` at the system's limit.
+    """An inotify observer that leaves out the folders for which `skips` is true, to use fewer watches.
 
-    watchdog's own observer watches every folder, and only logs a new one that it cannot watch.
+    It calls `ran_out` when the system's limit on watches is reached. watchdog's own observer watches every folder, and
+    only logs a new one that it cannot watch.
     """
 
     def __init__(self, skips: Callable[[Path], bool], ran_out: Callable[[OSError], None]) -> None:

@@ -1,4 +1,7 @@
-"""Files that settings and options name. They may lie in the vault, or anywhere else on disk."""
+"""Locates and reads configuration files: the built-in ones, and those that a setting or an option names.
+
+They may lie in the vault, or anywhere else on disk.
+"""
 
 import os
 from pathlib import Path
@@ -21,7 +24,7 @@ class NamedFile(NamedTuple):
         return read_configuration(self.source, self.path, shown_as)
 
     def shown(self, root: Path) -> str:
-        """Returns the file's name for reports, which hold no absolute paths. An outside file shows only its folder."""
+        """Returns the path to show in reports, never absolute: from the vault's root, or `…/folder/name` if outside."""
         path = self.source.root / self.path
         full = Path(os.path.abspath(path) if path.is_relative_to(root) else os.path.realpath(path))
         is_inside = full.is_relative_to(root)

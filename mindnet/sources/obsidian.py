@@ -14,7 +14,10 @@ _VARIABLE = "MINDNET_OBSIDIAN_FOLDER"
 
 
 class Obsidian:
-    """A vault's Obsidian config folder. It is recognised by its files, since users can rename it."""
+    """Finds a vault's Obsidian config folder and reads its JSON files.
+
+    The folder is recognised by its files, since users can rename it.
+    """
 
     def __init__(self, source: Source) -> None:
         self._source = source

@@ -9,8 +9,10 @@ from mindnet.text.decoding import refuse_past_limit
 
 
 class Overlay:
+    """A `Source` that serves unsaved `buffers` in place of the files of the source `beneath`."""
+
     def __init__(self, beneath: Source, buffers: dict[str, bytes], hidden: Collection[str] = ()) -> None:
-        """`hidden` names notes that are to count as gone, as after a move."""
+        """The notes in `hidden` are treated as deleted, such as the old path of a moved note."""
         self.root, self._beneath, self._buffers, self._hidden = beneath.root, beneath, buffers, hidden
         self.ignored_in, self.names_in, self.file_of = beneath.ignored_in, beneath.names_in, beneath.file_of
 

@@ -33,7 +33,7 @@ class Source(Protocol):
         """Lists the files in a dot folder or in one of its sub-folders, including those that git ignores."""
 
     def ignored_in(self, folder: str, paths: Iterable[str]) -> set[str]:
-        """Returns those of a folder's `paths` that git ignores."""
+        """Returns the subset of `paths` that git ignores. All of them must lie in `folder`."""
 
     def read(self, path: str) -> bytes:
         """Returns the bytes of any file, also in a dot folder. Raises `Unreadable`."""
@@ -51,7 +51,7 @@ class Source(Protocol):
 
 def content_id(data: bytes) -> bytes:
     """Returns git's blob id for this text with LF line ends, so that git and the disk can share parsed notes."""
-    # With a lone CR or in UTF-16, dropping bytes could give two texts one name.
+    # With a lone CR or in UTF-16, dropping bytes could give two different texts the same id.
     if b"\r" in data and data.count(b"\r") == data.count(b"\r\n") and detect_encoding(data)[1] == "utf-8":
         data = data.replace(b"\r\n", b"\n")
     return sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).digest()

@@ -17,14 +17,18 @@ is_file, is_folder = os.path.isfile, os.path.isdir
 
 
 class Root(NamedTuple):
-    """A vault's root folder, with the reason why it was chosen, for the user."""
+    """A vault's root folder, with a phrase that tells the user why it was chosen."""
 
     path: Path
     reason: str
 
 
 def find_root(given: Path | None, near: str | None = None) -> Root:
-    """Returns the vault that the user named, or the one around the note or folder `near`, or the working folder."""
+    """Returns the vault's root: the folder that the user named, or else the nearest one with a vault's settings.
+
+    The search goes up from the note or folder `near`, or from the working folder. If it finds nothing, the root is the
+    working folder, or the folder of `near` if that lies outside it.
+    """
     if named := named_root(given):
         return named
     working = Path.cwd()

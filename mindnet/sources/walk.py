@@ -26,12 +26,15 @@ FolderEntry: TypeAlias = tuple[str, Literal["file", "folder", "link"], Stamp]
 
 
 class Folders(Protocol):
-    """What a walk needs of a file system. A prefix is a folder's path with a final slash, or "" for the root."""
+    """The file system operations that `list_files` needs, so that it can walk the disk or a git tree.
+
+    A prefix is a folder's path with a final slash, or "" for the root.
+    """
 
     def entries(self, prefix: str, stamps: dict[str, Stamp]) -> Iterator[FolderEntry]:
-        """Yields the entries of a folder. Raises `OSError`.
+        """Yields the name, kind and stamp of each entry in a folder. Raises `OSError`.
 
-        For speed, a `.md` file with an ASCII path and no leading dot may go straight into `stamps` instead.
+        For speed, it may add a `.md` file with an ASCII path and no leading dot to `stamps` instead of yielding it.
         """
 
     def real_path(self, prefix: str) -> Path:

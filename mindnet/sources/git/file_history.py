@@ -29,7 +29,10 @@ class FileHistory:
         self._folders: set[str] = set()
 
     def back_from(self, on_disk: Iterable[str]) -> list[HistoryStep]:
-        """Returns the steps that removed a file, latest first, as far back as the repository can tell."""
+        """Returns the commits and uncommitted changes that removed files from the vault, latest first.
+
+        `on_disk` are the vault's current paths. It goes back `MOST_COMMITS` commits at most, and stops if git fails.
+        """
         steps, later = [], dict.fromkeys(on_disk, "")
         self._folders = {path.rpartition("/")[0] for path in later}
         with suppress(MindnetError):
@@ -45,13 +48,16 @@ class FileHistory:
         return None
 
     def before(self, step: HistoryStep, path: str) -> bytes | None:
-        """Returns the file's content before the step."""
+        """Returns the file's content just before the commit or uncommitted change `step`, or None if unavailable."""
         name = f"{step.start or ':0'}:{self._prefix}{path}"
         return self.blob(name) if name.isprintable() else None
 
     def _uncommitted(self) -> Iterator[tuple[str | None, dict[str, str]]]:
-        """Yields the files of the index, then of HEAD. The index knows a `git mv`, however the note changed since."""
-        with suppress(MindnetError):  # In a conflict it has no one state.
+        """Yields the revision and the vault's files for git's index (revision None), and then for HEAD.
+
+        The index is included because it records a `git mv`, however much the note was edited afterwards.
+        """
+        with suppress(MindnetError):  # The index cannot be listed during a merge conflict.
             yield None, self._in_vault(self._repository.staged_files())
         if head := self._history.commit("HEAD").id:
             yield head, self._in_vault(self._repository.files_at(head))

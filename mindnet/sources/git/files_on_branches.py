@@ -8,10 +8,13 @@ from mindnet.sources.git.repository import repository_around
 
 
 class Branches:
-    """Paths are from the vault's root. A version that several branches share is read once."""
+    """Lists and reads the vault's files on all local and remote-tracking branches.
+
+    Paths are from the vault's root. A version that several branches share is read once.
+    """
 
     def __init__(self, root: Path) -> None:
-        """Raises `GitError` without git, or without a repository."""
+        """Opens the repository around `root`. Raises `GitError` if there is none, or if git is not installed."""
         self._repository = repository_around(root)
         self._vault_folder = self._repository.spelled(root).relative_to(self._repository.top)
 
@@ -30,7 +33,7 @@ class Branches:
         return {nfc(Path(name).relative_to(self._vault_folder).as_posix()) for name in names if name}
 
     def contents_of(self, path: str) -> Iterator[bytes]:
-        """Yields each version of a file."""
+        """Yields each distinct content that the file has at the tip of some branch."""
         return filter(None, map(self._repository.blobs.read, self._versions(path, "blob")))
 
     def _versions(self, path: str, kind: str) -> set[str]:

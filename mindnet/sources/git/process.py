@@ -14,9 +14,9 @@ from typing import IO, Any, cast
 from mindnet.model.errors import MindnetError
 from mindnet.text.decoding import Unreadable, os_error_text, refuse_past_limit
 
-# Reading the index starts the file system monitor. Older versions would take "false" for a program's name.
+# Reading the index would start the file system monitor. The value is empty, as older git would run "false".
 _OPTIONS = ("--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=")
-# A partial clone fetches what it lacks. Versions that do not know the first variable are left without a transport.
+# Stops a partial clone from fetching. For versions of git that lack the first variable, the second bans all protocols.
 _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 # These variables tell git where a repository is. In a hook they name the hook's, which may not be the vault's.
 LOCATING = (
@@ -30,12 +30,14 @@ LOCATING = (
 
 
 class GitError(MindnetError):
-    """git is missing, or has refused."""
+    """Raised when git cannot be run, or a git command fails."""
 
 
 class Git:
+    """Runs read-only git commands in one folder."""
+
     def __init__(self, folder: Path, location: Mapping[str, str]) -> None:
-        """`location` has the variables of `LOCATING` that git should see. The others are removed."""
+        """`location` sets variables such as GIT_DIR for git. Those in `LOCATING` are never inherited."""
         self._command = ["git", *_OPTIONS, "-C", str(folder)]
         inherited = {
             name: value for name, value in os.environ.items() if name not in LOCATING and "_PATHSPECS" not in name
@@ -74,7 +76,7 @@ class Git:
 
 
 class Blobs:
-    """Reads files' contents through one process, which starts when it is first needed."""
+    """Reads git blobs through one `git cat-file --batch` process, which starts at the first read."""
 
     def __init__(self, git: Git) -> None:
         self._git = git

@@ -21,7 +21,7 @@ class _Location(NamedTuple):
 
 
 def _locate(git: Git) -> _Location:
-    # One question at a time, since a path may hold a line break.
+    # Two separate calls, since a path may hold a line break.
     return _Location(git.line("rev-parse", "--absolute-git-dir"), Path(git.line("rev-parse", "--show-toplevel")))
 
 
@@ -90,7 +90,7 @@ class Repository:
             yield path, mode, name
 
     def uncompared_paths(self) -> list[str]:
-        """Returns the paths that git does not compare: ignored ones, and those outside a sparse checkout."""
+        """Returns the paths that `git status` overlooks: ignored ones, and those outside a sparse checkout."""
         paths = self.git.records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         if self._sparse:
             skipped = (record[2:] for record in self._index("-t") if record[0] == "S")

@@ -17,8 +17,10 @@ from mindnet.sources.git.tree import GitTree
 
 
 class GitHistory:
+    """Opens a vault as it is at a commit, or as it is staged."""
+
     def __init__(self, root: Path) -> None:
-        """Raises `GitError` without git, or without a repository."""
+        """Opens the repository around `root`. Raises `GitError` if there is none, or if git is not installed."""
         self.root = root
         self.repository = repository_around(root)
         self.folder = self.repository.spelled(root)
@@ -31,9 +33,11 @@ class GitHistory:
         return GitSource(self._tree(self.repository.staged_files(), "in the index"), self.root, self.folder)
 
     def at(self, commit: Commit, *, beside_disk: bool = False, notes: Mapping[str, bytes] | None = None) -> GitSource:
-        """Returns the vault at a commit. With `beside_disk`, the files that git does not compare come from the disk.
+        """Returns a source that reads the vault at a commit.
 
-        `notes` are the content ids of the vault's notes in another state, to find the vault if its folder was renamed.
+        With `beside_disk`, ignored paths and those outside a sparse checkout are taken from the disk, so that they do
+        not differ from the work tree. `notes` maps the paths of the vault's notes in another state to their content
+        ids, which serves to find the vault if its folder was renamed.
         """
         try:
             files = list(self.repository.files_at(commit.id)) if commit.id else []

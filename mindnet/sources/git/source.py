@@ -14,8 +14,10 @@ from mindnet.text.decoding import Unreadable, os_error_text
 
 
 class GitSource:
+    """A `Source` that reads the vault from a commit or from the staged files."""
+
     def __init__(self, tree: GitTree, root: Path, folder: Path) -> None:
-        """`root` is the vault on disk, and `folder` where the tree has it."""
+        """`root` is the vault's folder on disk. `folder` is its folder in `tree`, which differs after a rename."""
         self.root, self._tree, self._folder = root, tree, folder
         self._stored_names: dict[str, str] = {}
 
@@ -78,7 +80,7 @@ class GitSource:
         return found
 
     def _is_ignored(self, path: str) -> bool:
-        """Whether git ignores the file, which shows in that the tree took it from the disk inside the repository."""
+        """Whether git ignores the file. A file inside the repository that the tree took from disk counts as ignored."""
         found = self._tree.find(self._place(path))
         return found is not None and found.entry.repository is None and found.path.is_relative_to(self._tree.top)
 

@@ -35,8 +35,10 @@ _FOLDER = TreeEntry("folder")
 
 
 class GitTree:
+    """An in-memory folder tree of the files that git tracks, in which paths and symbolic links resolve as on disk."""
+
     def __init__(self, repository: Repository, files: Iterable[Tracked], label: str) -> None:
-        """`label` says which files these are, as in "at main"."""
+        """`label` names the revision in messages, such as "at main" or "in the index"."""
         self.top, self._label = repository.top, label
         self.notices: list[str] = []
         self._folders: dict[Path, dict[str, TreeEntry]] = {}
