@@ -32,12 +32,16 @@ class _Damaged(Exception):
 
 
 class Index:
-    """Only the index opened on a store writes to it. Its later states, with buffers or a git ref, stay in memory."""
+    """Gives the parsed notes of one state of a vault, and finds the notes that mention a name.
+
+    It parses only the notes that changed since they were cached. Only the index that was opened on the store writes to
+    it. Those from `next_state`, as for an editor's buffers or a git ref, stay in memory.
+    """
 
     def __init__(self, source: Source, stamps: dict[str, Stamp], store: Store, progress: Progress | None) -> None:
         self._source, self.store, self._progress = source, store, progress
         self.is_stored = True
-        # A hash of the notes' paths in the order of `paths`, to key what depends on nothing else.
+        # A hash of the notes' paths in the order of `paths`, as a cache key for what depends only on them.
         self.paths_digest = _digest_of(stamps)
         self._clear()
         self._stored_manifest = store.get(_MANIFEST)
@@ -61,7 +65,7 @@ class Index:
         self._previous: tuple[dict[str, bytes], set[str]] | None = None
 
     def _adopt(self, manifest: Any, stamps: dict[str, Stamp]) -> None:
-        """Takes over the stored state. `stamps` are those of the files now."""
+        """Loads each note's cached stamp and content id from the manifest. `stamps` are the files' current stamps."""
         digest, packed_paths, known_stamps, ids, self._checksums = manifest
         # Unpacking the paths would be most of the cost, and they are usually the same.
         paths = stamps if digest == self.paths_digest else unpack(packed_paths)
@@ -77,9 +81,10 @@ class Index:
     def next_state(
         self, source: Source, stamps: dict[str, Stamp], changed: Collection[str] | None, *, only_changed: bool
     ) -> "Index":
-        """Returns the index of the next state. If `changed` is given, other notes without a stamp are not read again.
+        """Returns a new in-memory index for a changed state of the vault, reusing the notes that did not change.
 
-        `only_changed` promises that the other notes' stamps are the same, so that an edit need not compare them all.
+        A note whose stamp is None is read again, unless `changed` is given and does not list it. `only_changed`
+        promises that only the notes in `changed` have new stamps, which saves comparing all the others.
         """
         after = copy(self)
         after._source, after.is_stored = source, False
@@ -109,7 +114,10 @@ class Index:
         return note
 
     def mentioning(self, kind: Mention, name: str) -> list[str]:
-        """Returns the notes that mention this name, or a path with the same last part, in no particular order."""
+        """Returns the paths of the notes that have this kind of mention of `name`, such as a link to it, unordered.
+
+        If `name` is a path, only its last part is compared.
+        """
         key = mention(kind, name)
         return self._rebuilding_if_damaged(self._bucket, _bucket_row(key)).get(key, [])
 
@@ -118,7 +126,7 @@ class Index:
         return unpack_checked(self.store.get(key), inputs)
 
     def save(self, key: bytes, inputs: bytes, value: object) -> None:
-        """Saves a value for later runs, unless this is one of the states that stay in memory."""
+        """Caches a value under `key` for later runs. Does nothing if this index is held only in memory."""
         if self.is_stored:
             self.store.save_row(key, pack_checked(value, inputs))
 
@@ -211,7 +219,10 @@ class Index:
         return {*gone, *new_ids}
 
     def _read(self, maybe_changed: list[str]) -> tuple[dict[str, bytes], dict[str, bytes], dict[str, list[str]]]:
-        """Parses the notes whose content changed. Returns their hashes, packed notes and the names they link to."""
+        """Reads these notes, and parses those whose content is new to the cache.
+
+        Returns the content id and the packed note by path, and the paths by mention key, for the notes that changed.
+        """
         ids: dict[str, bytes] = {}
         rows: dict[str, bytes] = {}
         added: dict[str, list[str]] = defaultdict(list)
@@ -246,7 +257,10 @@ class Index:
             return str(problem)
 
     def _update_mentions(self, replaced: list[str], added: dict[str, list[str]]) -> set[bytes]:
-        """Updates the mentions, and returns the changed buckets. Earlier states share them, so each is copied first."""
+        """Removes the `replaced` notes from the reverse index, adds `added`, and returns the changed buckets' keys.
+
+        A bucket is copied before it is changed, because earlier indexes share it.
+        """
         withdrawn: dict[str, set[str]] = defaultdict(set)
         for path in replaced:
             for key in mentions_of(self._notes.get(path) or self._parsed(path)):
@@ -278,7 +292,7 @@ class Index:
 
 
 def _digest_of(paths: Collection[str]) -> bytes:
-    # The quickest way in the standard library. Later formats of `marshal` can give other bytes for an equal list.
+    # The fastest hash in the standard library. Later formats of `marshal` can give other bytes for an equal list.
     return source_hash(marshal.dumps(list(paths), 2))
 
 

@@ -33,7 +33,7 @@ class Parsed(NamedTuple):
 
 
 def pack_note(note: Note) -> bytes:
-    """Returns the note's row. Its sections and links become plain tuples, which pickle several times faster."""
+    """Serializes a note for the cache. Sections and links become plain tuples, which pickle several times faster."""
     properties, tags, sections, blocks, links, *rest = note
     return pack((properties, tags, list(map(tuple, sections)), blocks, list(map(tuple, links)), rest))
 
@@ -46,7 +46,7 @@ def unpack_note(row: bytes) -> Note:
 
 
 def mention(kind: Mention, name: str) -> str:
-    """Returns the key of a name in the reverse index."""
+    """Returns the key under which the reverse index lists the notes with this kind of mention of `name`."""
     return f"{kind} {name_key(name)}"
 
 
@@ -72,7 +72,10 @@ def _last_name(path: str) -> str:
 
 
 def parse_all(contents: Iterator[Content], max_count: int, progress: Progress | None) -> Iterable[Parsed]:
-    """Parses the contents in order. Workers are used only with `progress`, since a library must not start processes."""
+    """Parses and packs the notes in order, in worker processes if there are many.
+
+    Without `progress` no workers are used, since mindnet must not start processes when it is used as a library.
+    """
     first = list(islice(contents, POOL_THRESHOLD))
     if progress and len(first) >= POOL_THRESHOLD:
         return progress(_parse_in_parallel(chain(first, contents), max_count), max_count)
@@ -117,7 +120,7 @@ def _in_pool(contents: Iterator[Content], max_count: int) -> Iterator[Parsed]:
 
 @contextmanager
 def _interrupts_ignored() -> Iterator[None]:
-    """Ignores Ctrl-C while workers start. They inherit that, and so cannot print a traceback."""
+    """Ignores Ctrl-C inside the block. Workers started there inherit this, so Ctrl-C prints no traceback in them."""
     import signal
 
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -47,7 +47,7 @@ def _default_folder() -> str:
 def program_identity() -> str:
     """Returns a hash that changes whenever the code of mindnet or of its parsers does."""
     files = list(_modules_under(str(Path(__file__).parents[1])))
-    # Not their folders, which change when Python first writes bytecode there.
+    # The parsers' files are used, since their folders change when Python first writes bytecode there.
     files += [spec.origin for spec in map(find_spec, _PARSERS) if spec and spec.origin]
     stamps = sorted((status.st_size, status.st_mtime_ns) for status in map(os.stat, files))
     return digest(repr((VERSION, sys.version, stamps)).encode()).hex()
@@ -91,7 +91,7 @@ def pack_checked(value: object, inputs: bytes = b"") -> bytes:
 
 
 def unpack_checked(blob: bytes | None, inputs: bytes = b"") -> Any:
-    """Returns the value of `pack_checked`, or None if the blob is damaged, or was made by other code or inputs."""
+    """Unpickles a blob from `pack_checked`. Returns None if it is damaged, or was made by other code or inputs."""
     return unpack(data) if blob and blob[:12] == _checksum(data := blob[12:], inputs) else None
 
 
@@ -100,7 +100,10 @@ def _checksum(blob: bytes, inputs: bytes) -> bytes:
 
 
 class Store:
-    """A key-value store. Reads see one snapshot of the file, whatever other runs write, plus this run's changes."""
+    """A key-value store in an SQLite file. `put` stages a change in memory, and `save` writes the staged changes.
+
+    Reads see the staged changes on top of one snapshot of the file, whatever other processes write meanwhile.
+    """
 
     def __init__(self, file: Path | None) -> None:
         self._file = file
@@ -143,7 +146,10 @@ class Store:
         self._starts_over = True
 
     def save(self, guard: bytes, expected: bytes | None) -> None:
-        """Writes the staged changes, unless another run has changed the row `guard` from its `expected` value."""
+        """Writes the staged changes, or drops them if the key `guard` no longer holds `expected` in the file.
+
+        A different value there means that another process has saved first. A damaged file is deleted.
+        """
         if self._file is None or not self._unsaved:
             return
         self._unsaved = False
@@ -175,7 +181,7 @@ class Store:
         self.close()
 
     def _write(self, file: Path, guard: bytes, expected: bytes | None) -> None:
-        # The index holds headings and properties of private notes.
+        # Only the owner may read the cache, since it holds headings and properties of private notes.
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with suppress(FileExistsError):
             file.touch(mode=0o600, exist_ok=False)
@@ -201,7 +207,7 @@ def _select(connection: sqlite3.Connection, key: bytes) -> bytes | None:
 
 
 def _execute(connection: sqlite3.Connection, statement: str, *values: bytes) -> Any:
-    """Runs a statement that may be the first to read the schema, and turns a garbled one into a database error."""
+    """Runs a statement and returns its first row. A schema that cannot be decoded raises `DatabaseError`."""
     try:
         return connection.execute(statement, values).fetchone()
     except UnicodeDecodeError as problem:
