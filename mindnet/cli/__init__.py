@@ -1,1 +1,1 @@
-"""Arguments in, one call, output and exit code out."""
+"""The command line: each command parses its arguments, calls one use case, and prints the result."""

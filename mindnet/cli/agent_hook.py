@@ -1,4 +1,4 @@
-"""Runs `mindnet agent hook`. A host starts it after every edit, so it does without typer."""
+"""Runs `mindnet agent hook`. A coding agent runs it after every edit, so it avoids the cost of importing typer."""
 
 import sys
 
@@ -8,7 +8,10 @@ from mindnet.model.errors import MindnetError
 
 
 def run_hook() -> None:
-    """Answers the event on standard input. Every failure is only printed, since exit code 2 would block the agent."""
+    """Reads a coding agent's hook event from stdin, and writes the reply to stdout.
+
+    Errors are printed and never raised, since exit code 2 would block the agent.
+    """
     try:
         if not sys.stdin or sys.stdin.isatty():
             raise MindnetError("A coding agent's host runs this command. To set that up, run mindnet agent install.")

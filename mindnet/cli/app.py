@@ -29,10 +29,10 @@ COMMANDS = tuple(name for names in COMMAND_GROUPS.values() for name in names)
 
 
 def _with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Returns the command as typer needs it, with the options of each group as its last parameters.
+    """Wraps a command so that typer sees each shared option group as separate options.
 
-    A group is a parameter `Annotated[Value, build]`. The parameters of `build` are the options, and the command gets
-    what it returns for them.
+    An option group is a parameter `Annotated[Value, build]`. The wrapper takes the parameters of `build` in its place,
+    calls `build` with their values, and passes the result to the command.
     """
     parameters = dict(signature(command).parameters)
     metadata = {name: getattr(each.annotation, "__metadata__", [None])[-1] for name, each in parameters.items()}

@@ -11,7 +11,7 @@ from mindnet.reports.renderers import render
 
 
 class ChangeOutput(NamedTuple):
-    """Whether a change is only shown, and the format of its report."""
+    """The `--dry-run` and `--format` options of a command that edits notes. `emit` prints the command's result."""
 
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff, and write nothing.")] = False
     output_format: Annotated[str, format_option(ChangeResult)] = "text"

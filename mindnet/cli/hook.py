@@ -20,7 +20,10 @@ Yes = Annotated[bool, typer.Option("--yes", help="Obsidian is closed; do not ask
 
 
 def _program() -> list[str]:
-    """The plugin's PATH is short, so mindnet is named in full. Links stay unresolved: they outlive upgrades."""
+    """Returns the command that starts mindnet, with an absolute path, since the Obsidian plugin's PATH is short.
+
+    Symbolic links are not resolved, because an upgrade may change their targets.
+    """
     script = Path(os.path.abspath(sys.argv[0]))
     is_script = script.stem == "mindnet" and script.is_file() and os.access(script, os.X_OK)
     # -P keeps a folder in the vault from being imported in mindnet's place.

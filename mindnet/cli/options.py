@@ -87,13 +87,13 @@ def format_option(result: type, *others: type, with_output: bool = False) -> Any
 
 
 def require_format(result: type, chosen: str, flag: str) -> None:
-    """Raises an error if `flag` makes the command produce a type of result that lacks the chosen format."""
+    """Raises an error that blames the option `flag` if this type of result cannot be rendered in the chosen format."""
     if chosen not in formats_of(result):
         raise MindnetError(f"{flag} works with --format {either(formats_of(result))}.")
 
 
 def chosen_filter(where: WhereOption = None, today: TodayOption = None) -> "Filter | None":
-    """Returns the parsed `--where`. The clock is read here, so that the core gives the same result on any day."""
+    """Parses `--where`, if given. Today's date is looked up here, so that the core never depends on the clock."""
     if where is None:
         return None
     from mindnet.queries.where_filter import parse_filter
@@ -105,7 +105,7 @@ FilterOptions: TypeAlias = Annotated["Filter | None", chosen_filter]
 
 
 class VaultOpener(NamedTuple):
-    """The options that say which vault to open, and how."""
+    """Opens the vault as the options `--vault`, `--dictionary` and `--no-cache` say."""
 
     vault: VaultOption = None
     dictionary: DictionaryOption = None
@@ -116,7 +116,10 @@ class VaultOpener(NamedTuple):
         return open_snapshot(self.root(near), dictionary=self.dictionary, cache=not self.no_cache, progress=_progress)
 
     def open_for_git(self, fallback: Callable[["GitHistory"], Source], near: list[str] | None = None) -> Snapshot:
-        """Opens the work tree, whose index speeds up reading git. If its settings are broken, opens `fallback`."""
+        """Opens the vault for a command that reads git: from disk if possible, since the cache then speeds it up.
+
+        If that fails, as with broken settings in the work tree, it opens the source that `fallback` returns.
+        """
         from mindnet.sources.git.revisions import GitHistory
 
         try:
@@ -133,14 +136,17 @@ VaultOptions = Annotated[VaultOpener, VaultOpener]
 
 
 class Output(NamedTuple):
-    """The format of a report, and the file that it goes to, if any."""
+    """Renders a result and prints or saves it, as the options `--format`, `--output` and `--force` say."""
 
     format: str
     file: Path | None
     force: bool
 
     def emit(self, result: object, snapshot: Snapshot, *, truncate: bool = False, **how: Any) -> None:
-        """Renders the result and delivers it. `how` has fields of `RenderOptions`. A file always gets every item."""
+        """Renders the result, and prints it or saves it to the `--output` file, in which no list is shortened.
+
+        `how` takes keyword arguments for `RenderOptions`.
+        """
         vault, warnings = snapshot.vault, list[str]()
         how = {"warn": warnings.append} | how | ({"complete": True} if self.file else {})
 
