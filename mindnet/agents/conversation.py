@@ -1,4 +1,4 @@
-"""Decides what to tell an agent at each event of its conversation, so that it hears each new thing once."""
+"""Decides what to tell a coding agent at each hook event of its conversation, so that nothing is reported twice."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -22,13 +22,16 @@ _MOST_INNER_VAULTS = 10
 
 
 class Conversation:
+    """Answers the hook events of one conversation, using what earlier events saved in its `ConversationMemory`."""
+
     def __init__(self, event: HookEvent, memory: ConversationMemory) -> None:
         self._event, self._memory = event, memory
 
     def answer(self, vaults: dict[Root, list[Path]], fits: Callable[[str], bool]) -> str:
-        """Returns the message for the agent, or "".
+        """Handles the event and returns the message for the agent, or "" if there is nothing to report.
 
-        `vaults` maps each vault to the files to look at. An empty list means the whole vault.
+        `vaults` maps each vault to the files to look at, where an empty list means the whole vault. `fits` tells
+        whether a message is short enough.
         """
         kind, first = self._event.kind, next(iter(vaults))
         if kind == "start":
@@ -53,7 +56,7 @@ class Conversation:
         return self._sent(agent_message([gather(*pair) for pair in snapshots], kind, fits))
 
     def _sent(self, message: str) -> str:
-        """Returns the message, or "" if it would keep the agent from stopping for the second time in a row."""
+        """Returns the message, or "" at a stop event if the previous stop was blocked too, to avoid a loop."""
         is_repeat = message and self._event.kind == "stop" and not self._memory.claim("just sent back")
         return "" if is_repeat else message
 
@@ -67,18 +70,19 @@ class Conversation:
                 self._note(AgentFindings(open_snapshot(Root(project.path / folder, "it is marked"))))
 
     def _note(self, found: AgentFindings) -> None:
-        """Saves the current findings, so that later events can tell which are new.
+        """Saves the vault's current findings as the baseline against which later events find new ones.
 
-        In a resumed conversation, those that the agent was told of are not saved, and so still count as new.
+        In a resumed conversation, findings that were already reported to the agent are left out, so they still count as
+        new.
         """
         snapshot, root = found.snapshot, found.snapshot.vault.root
         older = [finding for finding in found.all() if not self._memory.is_claimed("told", *_name(root, finding))]
         self._memory.save_noted(root, findings_to_save(snapshot, older), citation_words(snapshot))
 
     def _new(self, snapshot: Snapshot, code_files: list[Path]) -> list[Finding]:
-        """Returns the findings that are new since the start.
+        """Returns the findings that have appeared since the conversation started.
 
-        If none were saved then, it saves them now and returns [].
+        If no baseline was saved for this vault, it saves one now and returns [].
         """
         found = AgentFindings(snapshot)
         if (noted := self._memory.noted(snapshot.vault.root)) is None:
@@ -100,7 +104,7 @@ class Conversation:
         return news_of(snapshot, [], vault_argument(root, self._event.folder), fallen=untold)
 
     def _unmended(self, snapshot: Snapshot, code_files: list[Path]) -> News:
-        """Returns the new warnings for which the agent is kept from stopping. Each warning does that only once."""
+        """Returns the report for a stop event: the new warnings that have not yet blocked the agent from stopping."""
         root, new = snapshot.vault.root, self._new(snapshot, code_files)
         warnings = self._claim("sent back", root, (one for one in new if reaches([one], "warning")))
         # A stale citation alone does not keep the agent working, but it is mentioned along with the warnings.
@@ -108,7 +112,7 @@ class Conversation:
         return self._news(snapshot, warnings + [one for one in untold if not reaches([one], "warning")])
 
     def _claim(self, purpose: str, root: Path, findings: Iterable[Finding]) -> list[Finding]:
-        """Returns the findings that no earlier event has used for this purpose, and marks them as used."""
+        """Returns the findings not yet recorded under `purpose` ("told" or "sent back"), and records them."""
         named = [(_name(root, finding), finding) for finding in findings]
         claimed = {name for name in dict(named) if self._memory.claim(purpose, *name)}
         return [finding for name, finding in named if name in claimed]
@@ -120,5 +124,5 @@ class Conversation:
 
 
 def _name(root: Path, finding: Finding) -> tuple[str, ...]:
-    """Returns a name for the finding that is the same in two vaults which both see its file."""
+    """Returns a key for the finding, made with absolute paths so that it is the same in any vault that has its file."""
     return finding.code, *(os.path.normpath(os.path.join(root, part)) for part in finding.about)

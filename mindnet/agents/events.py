@@ -31,7 +31,7 @@ class HookEvent(NamedTuple):
 
 
 def read_event(data: bytes) -> HookEvent | None:
-    """Returns the event, or None for one that needs no answer. Raises an error if the data is no event."""
+    """Parses a host's JSON event. Returns None if it needs no answer, and raises MindnetError if it is malformed."""
     try:
         fields = json.loads(data)
     except ValueError as problem:

@@ -1,4 +1,7 @@
-"""Answers one event of a host. Most are about files that cite nothing, and those must not load the engine."""
+"""The entry point of the coding-agent hook: takes one event as JSON, and returns the answer as JSON.
+
+Most events are about files that cite no decision. Those are answered without importing the engine.
+"""
 
 from contextlib import suppress
 from pathlib import Path
@@ -33,7 +36,10 @@ def answer_event(data: bytes) -> str:
 
 
 def _files_by_vault(event: HookEvent, project: Root, memory: ConversationMemory) -> dict[Root, list[Path]]:
-    """Returns the event's files that could matter. An empty list stands for the whole vault."""
+    """Groups the event's notes, settings files and edited files that may cite a record by their vault.
+
+    If a note or the settings were edited, that vault's list is empty, which means that all of it must be checked.
+    """
     found: dict[Root, list[Path]] = {}
     for file in event.files:
         root = vault_of(file, project)

@@ -1,4 +1,4 @@
-"""Finds the vault that a host's event is about."""
+"""Finds the project and the vault that a hook event's folder or file belongs to."""
 
 import os
 from pathlib import Path
@@ -7,9 +7,10 @@ from mindnet.sources.vault_root import Root, marked_root, repository_of
 
 
 def project_of(folder: Path, first: Path | None = None) -> Root:
-    """Returns the nearest folder at or above this one with Obsidian's or mindnet's settings, else the git root.
+    """Returns the project root: the nearest folder at or above `folder` with Obsidian's or mindnet's settings.
 
-    Without either, it is the conversation's `first` folder if this one lies inside it, and else this folder.
+    Failing that, it is the git root, then `first` (where the conversation started) if that contains `folder`, and then
+    `folder` itself.
     """
     if marked := marked_root(folder):
         return marked
@@ -30,7 +31,7 @@ def vault_of(file: Path, project: Root) -> Root | None:
 
 
 def vault_argument(root: Path, folder: Path) -> str | None:
-    """Returns what a command that runs in `folder` must give as `--vault` to find this vault, or None if nothing."""
+    """Returns the `--vault` value that a command run in `folder` needs to find `root`, or None if it needs none."""
     marked = marked_root(folder)
     is_found = (marked.path if marked else folder) == root and not os.environ.get("MINDNET_VAULT")
     return None if is_found else Path(os.path.relpath(root, folder)).as_posix()

@@ -66,7 +66,7 @@ def build_server(snapshot: Snapshot, *, may_write: bool) -> MCPServer:
 
 
 class _Tools:
-    """Each public method is a tool, and its docstring is what the model reads about it."""
+    """The MCP server's tools. Each public method is one tool, and its docstring is the description sent to clients."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         # The SDK runs each call in a thread of its own.
@@ -176,7 +176,10 @@ class _Tools:
         return self._answer(names, lambda now: with_impacts(apply_under_lock(now, checked_plan, dry_run=dry_run)))
 
     def _answer(self, names: list[str], use_case: Callable[[Snapshot], object]) -> CallToolResult:
-        """Runs a use case, unless one of the `names` that the client gave means a hidden file."""
+        """Runs a use case on the current files and returns its JSON report, size-limited and without hidden files.
+
+        Raises ToolError if it fails, or if one of the `names` from the client is an excluded file or outside the vault.
+        """
         with self._lock:
             now = self._vault.rescan()
             sharing = Sharing(now.vault)
