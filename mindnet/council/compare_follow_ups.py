@@ -10,7 +10,7 @@ from mindnet.model.grouping import grouped
 
 
 class DossierPoint(NamedTuple):
-    """One thing that the dossier says about a node, with the statements that show it."""
+    """One item of a dossier, such as a conflict or an agreement about a node, with the edges that show it."""
 
     kind: str
     about: Node
@@ -26,7 +26,10 @@ class DossierPoint(NamedTuple):
 
 
 class FollowUpClaims:
-    """What the follow-ups support and contradict, grouped by the node that they say it about."""
+    """Finds the conflicts, connections and agreements among a question's follow-ups, from the edges that they state.
+
+    `supports` and `contradicts` hold the edges of those types, grouped by their target.
+    """
 
     def __init__(self, graph: Graph, group: FollowUpGroup) -> None:
         self._graph, self._group = graph, group

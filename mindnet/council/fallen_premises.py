@@ -10,9 +10,9 @@ from mindnet.model.graph import Node
 
 
 class FallenSupport(NamedTuple):
-    """A conclusion of the dossier that has fallen or rests on a fallen premise.
+    """A node of the dossier, paired with a fallen premise that it rests on, or with itself if it has fallen.
 
-    `finding` is a node, not a `Finding`.
+    The field `finding` is that node, not a `Finding`.
     """
 
     finding: Node
@@ -25,7 +25,10 @@ class FallenSupport(NamedTuple):
 def fallen_support(
     traversal: Traversal, findings: Iterable[Node], evidence: Iterable[CitedRelation]
 ) -> list[FallenSupport]:
-    """Returns the fallen premises below the findings, and below the evidence that follow-ups cite."""
+    """Returns an item for each fallen node among `findings` and `evidence`, and each fallen premise that they rest on.
+
+    For evidence, the item names the follow-up that cites it.
+    """
     found = [each for node in dict.fromkeys(findings) for each in _fallen_below(traversal, node, node, None)]
     found += [each for cited in evidence for each in _fallen_below(traversal, cited.subject, cited.object, cited.place)]
     return list({(each.finding, each.premise.node): each for each in found}.values())

@@ -11,7 +11,10 @@ class ReadinessTracker:
         self._groups = follow_up_groups(graph)
 
     def update(self, before: Graph, after: Graph, new_name: Callable[[str], str]) -> list[FollowUpGroup]:
-        """Returns the questions that have just become ready. `new_name` maps a path from before any rename."""
+        """Returns the questions whose follow-ups are all finished in `after`, and were not at the previous update.
+
+        `new_name` maps a path in `before` to its path in `after`.
+        """
         old, new = before.vault, after.vault
         edited = new.changed_since(old.contents)
         # Grouping follow-ups reads every note, so skip it when no edit can have changed a group.

@@ -76,7 +76,7 @@ def evidence_of(graph: Graph, note: Node) -> list[CitedRelation]:
 
 
 def follow_up_groups(graph: Graph) -> dict[str, FollowUpGroup]:
-    """Returns each question's follow-ups, by its path. Inactive ones are left out, as they would never finish."""
+    """Maps each question's path to its follow-ups. Inactive follow-ups are left out, as they would never finish."""
     vault = graph.vault
     notes = [graph.node(path) for path in vault.notes.included_paths]
     by_id = grouped((fold(value), note.file) for note in notes for value in vault.note(note.file).values("id"))

@@ -37,7 +37,10 @@ def domain_of(vault: VaultState, group: FollowUpGroup) -> str:
 def existing_principles(
     graph: Graph, group: FollowUpGroup, claims_made: FollowUpClaims, domain: str, drafts: set[str]
 ) -> Iterator[DossierPoint]:
-    """Yields each principle that a follow-up links to or that shares the domain, as confirmed, refuted or so on."""
+    """Yields each principle that a follow-up links to or that is in `domain`, with the follow-ups' verdict on it.
+
+    The verdict is the point's `kind`: "confirmed", "refuted", "contested" or "untested".
+    """
     vault = graph.vault
     follow_ups = set(group.nodes)
     nodes = (node for follow_up in follow_ups for node in graph.outline(follow_up.file).nodes)
@@ -123,7 +126,10 @@ def _free_path(vault: VaultState, question: Node, claim: Node, taken: set[str]) 
 
 
 def _draft_text(vault: VaultState, proposal: PrincipleDraft, domain: str) -> str | None:
-    """Returns the text of a draft note, or None if no link can name the claim, which later runs need to find it."""
+    """Returns the Markdown of a draft principle, or None if no link to its claim can be written.
+
+    Later runs find the draft through that link.
+    """
     origins = [proposal.claim, *(citation.subject for citation in proposal.citations)]
     claim, *follow_ups = (link_text(vault, node.file, node.section, proposal.path) for node in origins)
     if claim is None:

@@ -42,7 +42,11 @@ def dossier_path(group: FollowUpGroup) -> str:
 
 
 def list_questions(builder: DossierBuilder, render: DossierRenderer) -> Questions:
-    """Returns each question's state. A parent note counts if it has a dossier, that type, or a child with a status."""
+    """Returns whether each question is waiting, ready or done, and whether its saved dossier is out of date.
+
+    A note with follow-ups counts as a question if it has a dossier, the type `open_question`, or a follow-up with a
+    status.
+    """
     questions = []
     for group in builder.groups.values():
         try:
@@ -65,7 +69,10 @@ def dossier_file(vault: VaultState, group: FollowUpGroup) -> Path:
 
 
 def fingerprint_of(dossier: Dossier, render: DossierRenderer) -> str:
-    """Returns a hash of the rendered dossier and of the summaries, which it only embeds and so does not contain."""
+    """Returns a hash of a dossier's content, used to tell whether a saved one is out of date.
+
+    The follow-ups' summaries are hashed too, since the rendered text has only embed links to them.
+    """
     summaries = (found.summary.text for found in dossier.contributions if found.summary)
     return sha256("\n".join([render(dossier), *summaries]).encode()).hexdigest()[:16]
 
