@@ -1,4 +1,4 @@
-"""Gathers what a coding agent is told: new findings, what holds in place of a fallen node, and commands that mend."""
+"""Gathers what the hook tells a coding agent: new findings, fallen nodes and their successors, and fix commands."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -33,7 +33,7 @@ Command = tuple[str, ...]
 
 
 class Fall(NamedTuple):
-    """A fallen node, and what holds in its place. Each has the shortest name that a command takes."""
+    """A fallen node's name and status, and its successors that have not fallen. The names work as command arguments."""
 
     name: str
     status: str
@@ -62,20 +62,20 @@ class News(NamedTuple):
 
 
 class AgentFindings:
-    """The findings that a coding agent is told about: warnings, errors, and citations of fallen nodes."""
+    """Collects the findings that a coding agent is told about: warnings, errors, and citations of fallen nodes."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._vault_around = cache(self._find_vault_around)
 
     def all(self) -> list[Finding]:
-        """Returns those of the whole vault. A vault inside it has its own settings, and its findings are left out."""
+        """Returns the findings to report for the whole vault. Skips nested vaults, which have their own settings."""
         checked = check_vault(self.snapshot, CheckOptions([], [], [])).findings
         found = (one for one in checked if one.code == "cites_fallen" or reaches([one], "warning"))
         return [finding for finding in found if not self._vault_around(dirname(finding.file))]
 
     def new_since(self, noted: SavedFindings, code_files: list[str]) -> list[Finding]:
-        """Returns the findings that `noted` lacks: in `code_files`, or if that is empty, in the whole vault."""
+        """Returns the findings that are not in the saved set `noted`. Checks only `code_files`, if any are given."""
         return new_since(noted, self.snapshot, self._in_code(code_files) if code_files else self.all())
 
     @cached_property
@@ -95,7 +95,10 @@ class AgentFindings:
 
 
 def citation_words(snapshot: Snapshot) -> list[str]:
-    """Returns the prefixes, file names and folder names of the vault's records and logs, for `may_cite`."""
+    """Returns the words that a citation of the vault's records or logs may contain: prefixes, file and folder names.
+
+    `may_cite` uses them to skip files quickly.
+    """
     vault = snapshot.vault
     words = {log.prefix for log in vault.logs.all}
     words.update(*(collection.prefixes for collection in vault.records.collections))
@@ -109,7 +112,7 @@ def citation_words(snapshot: Snapshot) -> list[str]:
 
 
 def fallen_in(snapshot: Snapshot, file: str, lines: range) -> list[Node]:
-    """Returns the note if it has fallen, and else its fallen sections and entries that begin in these lines."""
+    """Returns the file's note if it has fallen, or else its fallen sections and log entries that begin in `lines`."""
     vault, traversal = snapshot.vault, Traversal(snapshot.graph)
     path = next(filter(vault.has_note, vault_paths(vault.root, file)), None)
     if path is None or vault.is_excluded(path):
@@ -126,9 +129,10 @@ def news_of(
     fallen: Iterable[Node] = (),
     noted: SavedFindings | None = None,
 ) -> News:
-    """Returns the fallen nodes and the findings, in the order in which to tell them.
+    """Builds the items of a message to the agent: `fallen` nodes first, then `findings` with commands that fix them.
 
-    `noted` is the state saved at the conversation's start, which tells the notes that existed then.
+    `noted` is the state saved at the conversation's start. Of records that share a number, one that existed then keeps
+    it.
     """
     subjects = [*fallen, *_codes_in_turn(findings)]
     if not subjects:
@@ -147,7 +151,7 @@ def news_of(
 
 
 def _codes_in_turn(findings: list[Finding]) -> list[Finding]:
-    """Returns the first finding of each code, then the second, so that in a short message no code hides another."""
+    """Interleaves the findings by code, round-robin, so that a truncated message still shows every code."""
     seen, turns = Counter[str](), []
     for finding in findings:
         seen[finding.code] += 1
@@ -188,7 +192,7 @@ class _Advisor:
     def _resting(self, finding: Finding, reliance: Reliance) -> NewsItem:
         """Returns the item for a node that rests on a fallen premise.
 
-        It has the commands that move or remove the edge, or the places to reword if no command can.
+        It has the commands that remove the edge or point it at the successor, or the lines to reword if no command can.
         """
         node, premise, lists = reliance.node, reliance.premise.node, self._vault.dictionary.reasons
         status = self._vault.settings.inactive_status("deprecated" if node.is_record else "obsolete")
@@ -230,7 +234,7 @@ class _Advisor:
         return Fall(self._name(node), node.inactive or "superseded", holds_now)
 
     def _name(self, node: Node) -> str:
-        """Returns the number of a record or entry if that names no other, and else the node's id."""
+        """Returns the node's name for a command line: its record or entry number if unambiguous, else its id."""
         record, entry = self._vault.record(node.id), self._vault.logs.entry_of(node)
         numbers = [entry.id] if entry and entry.id else []
         if record and record.name:

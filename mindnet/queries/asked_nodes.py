@@ -1,4 +1,7 @@
-"""Sums up the nodes that chain templates applied to, so that `check` can shorten its text report."""
+"""Detects two cases in which `check` and `gaps` shorten their reports.
+
+Either chain templates apply only to decision records, or no node of some type has any edge.
+"""
 
 from collections import Counter
 from collections.abc import Collection
@@ -12,7 +15,7 @@ _FEWEST_FINDINGS = 3
 
 
 class UnconnectedType(NamedTuple):
-    """A node type none of whose checked nodes has an edge, with the findings that report each of them."""
+    """A node type whose checked nodes all lack edges, with their findings, which a report can sum up in one line."""
 
     name: str
     nodes: int
@@ -20,7 +23,7 @@ class UnconnectedType(NamedTuple):
 
 
 def has_only_records(examined: Collection[NoteResult]) -> bool:
-    """Whether chain templates applied to some decision records, and to no other node."""
+    """Whether decision records are the only nodes in these notes that a chain template applies to. False if none is."""
     return any(note.is_asked for note in examined) and not any(note.asked_nodes for note in examined)
 
 

@@ -14,7 +14,7 @@ from mindnet.queries.impact import Impact, impact_of
 
 
 class ChangeResult(NamedTuple):
-    """What `new`, `link`, `mark` and `mv` report."""
+    """The result of `new`, `link`, `mark` or `mv`: the changed files, and the findings raised and cleared."""
 
     change: Change
     # Empty if there was nothing to do.
@@ -49,7 +49,7 @@ def preview_change(snapshot: Snapshot, change: Change) -> ChangeResult:
 
 
 def with_impacts(result: ChangeResult) -> ChangeResult:
-    """Returns the result with the impact of each node that the change marks. This searches the repository's code."""
+    """Adds to the result what depends on or cites each node whose status was set. Searches the repository's code."""
     graph = result.after.graph
     selections = (select(graph, node.file, node.section) for node in map(graph.node, result.change.marked))
     return result._replace(impacts=tuple(impact_of(graph, selection) for selection in selections))

@@ -1,4 +1,7 @@
-"""The part of `mindnet check` that looks at files other than notes. The engine keeps no results for those."""
+"""The part of `mindnet check` that finds citations of fallen decisions in source code and other non-note files.
+
+The engine caches no results for these files.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
@@ -26,7 +29,7 @@ class CodeCheck:
         self._given = given
 
     def notes(self) -> NamedPlaces:
-        """Returns the notes under the given names. A name with no notes is an error, unless it has code to search."""
+        """Returns the notes under the paths that the user gave. Raises if a path has neither notes nor code."""
         vault = self._snapshot.vault
         try:
             return places_under(vault, self._given)
@@ -39,7 +42,7 @@ class CodeCheck:
     def _has_only_code(self, name: str) -> bool:
         """Whether the named file or folder has no notes, and mostly source code.
 
-        A folder of documents in another format does not count, so that its check fails and does not pass unread.
+        False for a folder of documents in an unsupported format, so that checking it is an error and not a silent pass.
         """
         vault, under = self._snapshot.vault, self._under.get(name)
         if under is None or any(_is_under(path, under) for path in vault.notes.included_paths):
@@ -54,11 +57,11 @@ class CodeCheck:
         return False
 
     def covers(self, path: str) -> bool:
-        """Whether the path lies under the given names."""
+        """Whether the file is under one of the paths that the user gave. True if none was given."""
         return not self._given or any(under and _is_under(path, under) for under in self._under.values())
 
     def findings(self) -> list[Finding]:
-        """Returns the findings, including those whose severity is off."""
+        """Searches the files and returns a finding for each stale citation, including those whose severity is off."""
         return list(self._stale.in_code_files(filter(self.covers, self._stale.code_to_check())))
 
     def new_among(self, findings: list[Finding], before: Snapshot) -> list[Finding]:

@@ -23,7 +23,10 @@ class RefComparison:
             self._raised = new_findings(diff_snapshots(before, self.after), before, self.after)
 
     def raised_among(self, findings: list[Finding]) -> list[Finding]:
-        """Returns the new ones among the findings. One that spans several notes matches at any of them."""
+        """Returns those of `findings` that are new since the git ref.
+
+        A finding that spans several notes is matched by its key, whichever of them it is reported in.
+        """
         raised = set(self._raised)
         shared = [finding.key for finding in raised if finding.gap or finding.related]
         raised.update(with_keys([finding for finding in findings if finding.gap or finding.related], shared))

@@ -45,7 +45,10 @@ class DecisionChanges(NamedTuple):
 
 
 def decision_changes(old: Traversal, new: Traversal, names: RenameMap) -> DecisionChanges:
-    """Compares the decisions in the notes that differ. One that was only renamed or moved is in no list."""
+    """Returns the decisions that were added, removed, given another status or rewritten between two states.
+
+    A decision that was only renamed or moved is not reported.
+    """
     before = _Decisions(old, [*names.changed, *names.removed], names.new_name)
     after = _Decisions(new, [*names.changed.values(), *names.added], str)
     pairs = _pairs(before, after, names)
@@ -66,7 +69,10 @@ def decision_changes(old: Traversal, new: Traversal, names: RenameMap) -> Decisi
 
 
 class _Decisions:
-    """The decisions in some notes of one state: records, entries of logs, and notes and sections of that type."""
+    """Reads the status and text of the decisions in the given notes, in one state of the vault.
+
+    A decision is a record, a log entry, or a note or section of the type `decision`.
+    """
 
     def __init__(self, traversal: Traversal, paths: Iterable[str], new_name: Callable[[str], str]) -> None:
         self._traversal, self._graph, self._vault = traversal, traversal.graph, traversal.graph.vault
@@ -81,7 +87,7 @@ class _Decisions:
         return Decision(node, title_of(self._vault, node), status.text if status else None, is_in_force)
 
     def states_status(self, node: Node) -> bool:
-        """Whether to report the node's status: not if it only inherits that of a note which is a decision too."""
+        """Whether to report changes of the node's status. Not for a section that inherits it from a decision note."""
         return node.id in self._graph.outline(node.file).own_statuses or not (node.section and node.file in self.by_id)
 
     def status_line(self, node: Node) -> int:

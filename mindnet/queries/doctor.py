@@ -107,7 +107,10 @@ def _is_test_data(folder: str) -> bool:
 
 
 def _naming_advice(vault: VaultState, unnamed: list[str]) -> Advice:
-    """Returns the `records` setting to paste. It lists the known collections too, since it turns off the search."""
+    """Returns advice to add the `unnamed` folders to the `records` setting.
+
+    The suggested value also lists the collections already found, since the setting turns off automatic detection.
+    """
     folders = [*(found.folder or "." for found in vault.records.collections), *unnamed]
     text = f"Records without numbers lie in {either(unnamed, 'and')}. To read them, put this into {SETTINGS_FILE}:"
     return Advice(text, (f"records: {json.dumps(folders, ensure_ascii=False)}",))
@@ -190,7 +193,7 @@ def _advice(graph: Graph, statistics: VaultStatistics) -> Iterator[Advice]:
 
 
 def groups_to_type(vault: VaultState, statistics: VaultStatistics, unnamed: list[str]) -> list[NoteGroup]:
-    """Returns, for each node type that a template uses, the largest group of untyped notes that could have it.
+    """Returns the groups of untyped notes to suggest a type for: the largest for each type that a template uses.
 
     `unnamed` are folders that seem to hold records, but that the settings do not list.
     """

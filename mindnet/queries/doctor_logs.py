@@ -62,7 +62,7 @@ def _is_index(vault: VaultState, path: str) -> bool:
 
 
 def log_advice(vault: VaultState, unread: list[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Yields the text and the lines to paste of each piece of advice."""
+    """Yields `doctor`'s advice about decision logs, as pairs of a message and the lines for the user to paste."""
     if logs := vault.logs.all:
         path = shlex.quote(max(logs, key=lambda log: len(log.entries)).path)
         yield "Check the decision log, then list its entries:", (f"mindnet check {path}", f"mindnet list {path}")
@@ -80,7 +80,7 @@ def log_advice(vault: VaultState, unread: list[str]) -> Iterator[tuple[str, tupl
 
 
 def _titles(note: Note) -> list[str]:
-    """Returns the headings of the commonest level."""
+    """Returns the note's headings at its most frequent heading level, which are the likely entries of a log."""
     sections = note.sections[1 + bool(note.title) :]
     level = next((level for level, _ in Counter(section.level for section in sections).most_common(1)), 0)
     return [section.heading for section in sections if section.level == level]

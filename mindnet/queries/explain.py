@@ -33,7 +33,7 @@ Meaning: TypeAlias = Rule | Template | Profile | EdgeType | NodeType
 
 
 class Glossary:
-    """The templates, profiles, edge types and node types that a vault's dictionary defines. It reads no note."""
+    """Looks up the templates, profiles, edge types and node types in a vault's dictionary, without reading any note."""
 
     def __init__(self, root: Root, dictionary_folder: Path | None) -> None:
         setup = Setup(Disk(root.path), RULES.keys, dictionary_folder, Store(None))

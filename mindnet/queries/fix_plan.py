@@ -95,7 +95,7 @@ class _FixPlanner:
         return FixPlan(changed, list(dict.fromkeys(self._skipped)))
 
     def _needs_fixing(self, path: str) -> bool:
-        """Tells from the index alone whether the note is worth opening."""
+        """Whether the note may have something to fix, judged from its cached parse without reading the file."""
         context, options = self._context, self._options
         note, links = self._vault.note(path), self._vault.links.outgoing(path)
         return (
@@ -115,7 +115,10 @@ class _FixPlanner:
             return None
 
     def _repeat(self, path: str, find: Callable[[Draft], Iterable[Change | Skipped]]) -> None:
-        """Applies fixes until none works. Only the last round's failures count, as one may work in a later round."""
+        """Applies the fixes that `find` returns for a note, in rounds, until a round changes nothing.
+
+        Only the last round's failures are reported, since a fix that fails early may succeed later.
+        """
         for _ in range(_MOST_ROUNDS):
             draft = self._verifier.draft(path)
             found = list(find(draft))
@@ -137,7 +140,7 @@ class _FixPlanner:
                 self._skipped += change.notices
 
     def _mark_superseded(self, paths: list[str]) -> None:
-        """Gives each superseded record the status that says so. Only the notes in `paths` are edited."""
+        """Marks each record or log entry with a `stale_status` finding as superseded. Edits only `paths`."""
         code, chosen = "stale_status", set(paths)
         holders = [path for path in paths if self._vault.record(path) or self._vault.logs.get(path)]
         for finding in self._snapshot.with_options(RunOptions(codes=frozenset([code]))).findings(holders).reported:
@@ -159,7 +162,7 @@ class _FixPlanner:
                 yield resolved
 
     def _create_targets(self, dangling: list[ResolvedLink]) -> None:
-        """Creates the notes and adds the headings that these edges name."""
+        """Creates the missing notes and headings that these dangling links point to."""
         planned: dict[str, list[str]] = {}
         types: dict[str, Counter[str]] = {}
         with_heading: dict[str, list[ResolvedLink]] = {}
@@ -193,7 +196,10 @@ class _FixPlanner:
         return guesses.by_other_name(name) or guesses.by_other_name(without_suffix(name)) or guesses.by_spelling(name)
 
     def _refuse_duplicate(self, resolved: ResolvedLink, similar: list[str]) -> None:
-        """Refuses if the link seems to mean something that exists: an empty copy would only hide the finding."""
+        """Raises ChangeRefused if `similar` names existing notes or headings that the broken link probably means.
+
+        Creating an empty target would then only hide the finding.
+        """
         if similar:
             intended, _ = intended_targets(self._context, resolved, unsafe=True)
             is_fixable = len(intended) == 1 and new_target(self._context, resolved, intended[0])

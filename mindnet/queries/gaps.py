@@ -125,7 +125,10 @@ def _ranked(of_reasons: list[Finding], gaps: list[Finding], dictionary: Dictiona
 
 
 def _examined(snapshot: Snapshot, paths: list[str], *, with_unasked: bool) -> list[NoteResult]:
-    """Returns each note's findings. `--all` and `--template` rerun the rules, as the cache lacks their gaps."""
+    """Returns each note's findings, from the cache if possible.
+
+    With `--all` or `--template` the rules are run again, since the cache lacks the extra gaps that those options show.
+    """
     is_named = snapshot.options.template is not None
     if not (with_unasked or is_named):
         return list(snapshot.examined(paths).values())

@@ -14,7 +14,7 @@ from mindnet.model.wording import quoted
 
 
 class NonDependants(NamedTuple):
-    """The neighbours that a reader might expect to rest on a note. They explain why its impact is empty."""
+    """The neighbours of a node that do not count as its dependants, shown to explain why its impact is empty."""
 
     fallen: list[Node]
     facts: list[Node]

@@ -62,7 +62,7 @@ class Inspection(NamedTuple):
 
     @property
     def best(self) -> Chain | None:
-        """The chain to show: the highest scoring one, but if that is not whole, preferably one with a reported gap."""
+        """The chain to show: the highest scoring one. If that is incomplete, one with a reported gap is preferred."""
         best = best_of(self.chains)
         if best is None or best.match.is_whole or not best.match.template.about:
             return best
@@ -92,14 +92,17 @@ def inspect_note(snapshot: Snapshot, given: str, options: InspectOptions) -> Ins
 
 
 def _repairs(graph: Graph) -> "Repairs":
-    """Imports the code that suggests edges, which only a note with a gap needs."""
+    """Returns a `Repairs`, which suggests edges. It is imported here because only a note with a gap needs it."""
     from mindnet.rules.repairs import Repairs
 
     return Repairs(graph)
 
 
 def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, options: InspectOptions) -> Inspection:
-    """Inspects the selected note or section. The profile and template come from the snapshot, not from `options`."""
+    """Returns the edges, chains, findings and doubtful premises of the selected note or section.
+
+    The profile and template come from the snapshot, not from `options`.
+    """
     basis, context = snapshot.basis, snapshot.context(graph)
     context.wants_unasked = True
     is_named = snapshot.options.template is not None

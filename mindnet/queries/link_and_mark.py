@@ -64,7 +64,7 @@ def plan_mark(
 
 
 def node_named(graph: Graph, given: str, section: str | None = None, line: int | None = None) -> Node:
-    """Returns the note, typed section or log entry that the user named. A line means the node that holds it."""
+    """Returns the note, typed section or log entry that the user named, or the node that contains `line`."""
     selection = _selected(graph, given, section, line)
     if selection.is_part and line is None:
         whole = quoted(selection.nodes[0].label)
@@ -76,7 +76,7 @@ def node_named(graph: Graph, given: str, section: str | None = None, line: int |
 
 
 def _selected(graph: Graph, given: str, section: str | None = None, line: int | None = None) -> Selection:
-    """Returns what the user named. A node's id counts too, such as "A.md#Why~2" for a repeated heading."""
+    """Resolves a name from the user to a note or section. Also accepts a node id, such as "A.md#Why~2"."""
     if graph.vault.has_note(file := given.partition("#")[0]) and section is None and line is None:
         for node in graph.outline(file).nodes:
             if node.id == given:

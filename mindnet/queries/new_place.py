@@ -109,9 +109,10 @@ def _holding(vault: VaultState, node: Node) -> RecordPlace | Log | None:
 
 
 def _default(vault: VaultState, premises: list[Node]) -> RecordPlace | Log | None:
-    """Returns the collection or log for a new decision, or None if the vault has none.
+    """Returns the collection or log in which a new decision goes by default, or None if the vault has neither.
 
-    Of several, it is the one around the working folder or one of the premises. Otherwise this raises MindnetError.
+    If there are several, it picks the collection that contains the working folder, else the place of one of the
+    `premises`, and else raises MindnetError.
     """
     collections, logs = vault.records.collections, vault.logs.all
     for here in vault_paths(vault.root, "."):
@@ -137,7 +138,10 @@ def _usual_type(graph: Graph, folder: str) -> str:
 
 
 def usual_folder(graph: Graph, node_type: str) -> str | None:
-    """Returns the folder that holds most notes of this type. None if there is none, or Obsidian's settings name one."""
+    """Returns the folder that holds more than half of the notes of this type, and at least two.
+
+    Returns None if there is no such folder, or if Obsidian's settings name a folder for new notes.
+    """
     vault = graph.vault
     if Obsidian(vault.source).json("app.json", []).get("newFileLocation") == "folder":
         return None
@@ -148,7 +152,11 @@ def usual_folder(graph: Graph, node_type: str) -> str | None:
 
 
 def folder_for_reason(graph: Graph, node_type: str, near: str) -> str | None:
-    """Returns the folder for a note that the note `near` is to link to. None if Obsidian's settings choose it."""
+    """Returns the folder in which to create a note that will be a reason for the note `near`.
+
+    That is the usual folder for its type, else the nearest suitable one at or above `near`. None leaves the choice to
+    Obsidian's settings.
+    """
     vault = graph.vault
     if (usual := usual_folder(graph, node_type)) is not None:
         return usual
@@ -161,7 +169,10 @@ def folder_for_reason(graph: Graph, node_type: str, near: str) -> str | None:
 
 
 def _is_open_to(graph: Graph, folder: str, node_type: str) -> bool:
-    """Whether a note of this type fits in: the folder is read, and is not for records or for one other type."""
+    """Whether a new note of this type may go in the folder.
+
+    False if the folder is hidden or excluded, holds records, or has several notes that all have one other type.
+    """
     vault = graph.vault
     if is_in_dot_folder(folder) or f"{folder}/note.md" in vault.setup.exclusions or _collection_at(vault, folder):
         return False

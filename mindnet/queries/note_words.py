@@ -1,4 +1,4 @@
-"""Reduces a note to the words that say something, so that two versions of it can be compared."""
+"""Extracts a note's prose as a list of words, so that `diff` can tell whether its text has changed."""
 
 import re
 from bisect import bisect_left
@@ -31,7 +31,10 @@ def first_changed_line(old: Words, new: Words, node: Node) -> int | None:
 
 
 class NoteWords:
-    """The words of a note with their line numbers, without its edges and status, whose changes a diff lists apart."""
+    """Extracts the words of a note, each with its line number, for comparing two versions of it.
+
+    Edges and statuses are left out, since `diff` reports changes to those separately.
+    """
 
     def __init__(self, graph: Graph, path: str, new_name: Callable[[str], str]) -> None:
         self._graph, self._path, self._new_name = graph, path, new_name
@@ -80,7 +83,10 @@ class NoteWords:
         return list(plain_words([prose(number, line) for number, line in enumerate(lines, 1)]))
 
     def _split_links(self, line: str, links: list[ResolvedLink]) -> tuple[str, str]:
-        """Returns the line without its links, and the line with each link as its label or its target's current name."""
+        """Returns two versions of the line: one with its links removed, and one with each link replaced by text.
+
+        That text is the link's label, or else its target's name after any rename.
+        """
         between, named, end = [], [], 0
         for found in links:
             between.append(line[end : found.link.column])

@@ -43,7 +43,10 @@ def verified_move(vault: VaultState, old: str, new: str) -> Change:
 
 
 def destination(vault: VaultState, path: str, given: str, *, stays_in_folder: bool) -> str:
-    """Returns the vault path for a folder, a path or a name. `stays_in_folder` says where a bare name belongs."""
+    """Returns the new vault path of the note `path`, from the folder, path or bare name that the user gave.
+
+    With `stays_in_folder`, a bare name renames the note within its current folder.
+    """
     if not (given := given.strip()) or "\0" in given:
         raise ChangeRefused("the new name is empty or holds a NUL")
     places = list(vault_paths(vault.root, given))

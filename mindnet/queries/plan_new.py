@@ -92,7 +92,7 @@ class _Planner:
         return self._create(change, nfc(change.new_files[0].path), self._status)
 
     def _create(self, change: Change, node_id: str, status: str | None) -> Change:
-        """Makes the change that creates the node, and gives that its status if its form has no place for one."""
+        """Returns the whole change for a new node: `change`, which creates it, then its status, edges and index row."""
         steps = self._steps
         steps.add(change)
         if status:

@@ -23,7 +23,10 @@ class RewordedPremise(NamedTuple):
 
 
 def reworded_premises(before: Graph, traversal: Traversal, names: RenameMap) -> Iterator[RewordedPremise]:
-    """Yields the premises whose words changed and that have not fallen. `traversal` is of the later state."""
+    """Yields each premise whose text differs from `before` and that has not fallen, with its dependants.
+
+    `traversal` is over the later graph.
+    """
     after = traversal.graph
     for earlier, path in sorted(names.changed.items(), key=lambda pair: pair[1]):
         old, new = NoteWords(before, earlier, names.new_name), NoteWords(after, path, str)

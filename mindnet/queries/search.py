@@ -64,7 +64,7 @@ def iter_matches(graph: Graph, paths: Iterable[str], query: str) -> Iterator[tup
 
 
 def _ascii_parts(query: str) -> list[bytes]:
-    """Returns runs of letters that every matching UTF-8 file holds, the longest first."""
+    """Returns the ASCII substrings of the query, longest first, for ruling out files before they are decoded."""
     parts = re.findall("[a-z0-9]{2,}", _FOLDED_FROM_NON_ASCII.sub(" ", _folded(query)))
     return sorted({part.encode() for part in parts}, key=len, reverse=True)
 
@@ -140,7 +140,7 @@ def _own_lines(graph: Graph, path: str, count: int) -> Iterable[tuple[Node, list
 
 
 def _lines_of_hits(word: re.Pattern[str], text: str) -> list[int]:
-    """Returns the index of the line of each of the word's first occurrences."""
+    """Returns the zero-based line of each occurrence of the word, up to `_MOST_COUNTED` occurrences."""
     indexes, index, counted = [], 0, 0
     for hit in islice(word.finditer(text), _MOST_COUNTED):
         index, counted = index + text.count("\n", counted, hit.start()), hit.start()

@@ -40,7 +40,7 @@ class Described(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The title, after the id by which people know an entry."""
+        """The title, prefixed with the log entry's id (such as "D-12") if it has one."""
         return self.title if self.title.startswith(self.entry_id) else f"{self.entry_id} {self.title}"
 
     @property
@@ -71,7 +71,7 @@ class Reason(NamedTuple):
 
 
 class Cited(NamedTuple):
-    """A decision that a file cites, and for a fallen one what holds now."""
+    """A citation in a file, with a quotation of the cited node, and its successors if it has been superseded."""
 
     citation: Citation
     quoted: Quoted
@@ -125,7 +125,7 @@ class ShownFile(NamedTuple):
 
 
 class Describer:
-    """Describes the nodes of one graph. Keep one for many nodes, since it caches what it reads."""
+    """Looks up nodes' titles, statuses, quotations and successors. It caches what it reads, so reuse one instance."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self.traversal, self.summaries = graph, Traversal(graph), Summaries(graph)
@@ -142,7 +142,7 @@ class Describer:
         return Quoted(self.describe(node), self.summaries.decision(node))
 
     def holds_now(self, node: Node) -> list[Quoted]:
-        """Returns the last successors of a fallen node, unless they have fallen too."""
+        """Returns the nodes that finally replace a superseded node, each with a quotation. Fallen ones are left out."""
         return [self.quote(last) for last in self.traversal.successors(node) if not self.traversal.has_fallen(last)]
 
     def weak_premise(self, node: Node) -> Described | None:
@@ -158,7 +158,10 @@ class Describer:
 
 
 def show(snapshot: Snapshot, given: str, section: str | None, line: int | None) -> ShownNode | ShownFile:
-    """Shows what the user named: a note, section, record or entry, or any other file. `:LINE` may follow a path."""
+    """Returns the overview of a note, section, record or log entry, or for any other file the decisions that it cites.
+
+    A path in `given` may end in `:LINE`.
+    """
     vault, citations = snapshot.vault, Citations(snapshot.graph)
     path = citations.code.path_of(given)
     with_line = None if path else _WITH_LINE.fullmatch(given)
@@ -198,7 +201,10 @@ def show_file(graph: Graph, path: str, line: int | None = None) -> ShownFile:
 
 
 def show_node(graph: Graph, path: str, section: int = 0) -> ShownNode:
-    """Returns the overview of the node that holds a section."""
+    """Returns a node's summary, reasons, successors, dependants and citations.
+
+    The node is the one that contains section number `section` of the note, where 0 means the note itself.
+    """
     selection, citations, describer = select(graph, path, section), Citations(graph), Describer(graph)
     whole = select(graph, path, selection.nodes[0].section)
     node, traversal, lists = whole.nodes[0], describer.traversal, describer.traversal.lists

@@ -36,7 +36,10 @@ _SENTENCE_END = re.compile(r".*\D[.!?。](?=\s)", re.DOTALL)
 
 
 class Summaries:
-    """Quotations from the notes of one graph. They are plain text, with a line for each paragraph or list item."""
+    """Extracts short quotations from notes, such as a node's decision or its context.
+
+    They are plain text, with a line for each paragraph or list item.
+    """
 
     def __init__(self, graph: Graph) -> None:
         self._graph, self._vault = graph, graph.vault
@@ -59,7 +62,10 @@ class Summaries:
         return self._part(node, CONTEXT)
 
     def status(self, node: Node) -> str | None:
-        """Returns a Status section, or a field such as `Superseded:`, that says more than the bare status."""
+        """Returns the text of the node's Status section or of a field such as `Superseded:`, or None.
+
+        A text of only a few words is skipped, since it adds nothing to the status itself.
+        """
         note, sections = self._vault.note(node.file), self._sections(node)
         labels = ("status", phrase_of(node.inactive_as_written or "superseded"))
         headed = (
@@ -122,7 +128,7 @@ class Summaries:
                         value.append(paragraph._replace(lines=[line]))
 
     def _sections(self, node: Node) -> list[int]:
-        """Returns the numbers of the node's own sections. A part of a record owns none, and has only its heading's."""
+        """Returns the numbers of the node's sections. A record's part owns none, so it gets that of its heading."""
         owners = self._graph.outline(node.file).owners
         return [number for number in self._span(node.file, node.section) if owners[number] == node] or [node.section]
 
@@ -149,7 +155,10 @@ def _is_current_decision(heading: str) -> bool:
 
 
 def _label_of(line: str) -> re.Match[str] | None:
-    """Matches the label of a field. Unless it is bold, it has three words at most, or it would be a sentence."""
+    """Returns the match for a leading label such as `**Decision:**`, or None.
+
+    A label that is not bold may have at most three words, so that a sentence with a colon is not taken for one.
+    """
     text = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line.strip()
     found = _LABEL.match(text)
     return found if found and (text[0] in "*_" or len(found[1].split()) <= 3) else None
@@ -179,7 +188,10 @@ def plain_prose(text: str) -> str:
 
 
 def _quotation(paragraphs: Iterable[Paragraph]) -> str | None:
-    """Joins the first paragraphs. It does not stop within a list, nor after a heading or a colon."""
+    """Joins the leading paragraphs into a short plain-text quotation, or returns None if they have no text.
+
+    Below the maximum length, it does not stop within a list, after a heading, or between a colon and its list.
+    """
     taken: list[str] = []
     length, last_kind = 0, ""
     for paragraph in paragraphs:

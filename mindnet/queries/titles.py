@@ -27,7 +27,7 @@ def title_of(vault: VaultState, node: Node) -> str:
 
 
 def _repeats(heading: str, name: str) -> bool:
-    """Whether the heading has most of the words in a file's name."""
+    """Whether the heading contains more than half of the words in the file name `name`."""
     words = set(phrase_of(name).split())
     return 2 * len(words.intersection(phrase_of(heading).split())) > len(words)
 

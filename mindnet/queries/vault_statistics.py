@@ -107,7 +107,7 @@ def _suggested_template(links: list[ResolvedLink], groups: dict[str, NoteGroup |
 
 
 def group_of(graph: Graph, path: str) -> NoteGroup | None:
-    """Returns the group that says most about a note: its type, else a property, a tag or its top folder."""
+    """Returns a note's group: by its type, else by a property such as `category`, a tag or its top folder."""
     note, node_type = graph.vault.note(path), graph.node(path).type
     found = [
         *([NoteGroup("type", node_type)] if node_type != UNKNOWN_TYPE else []),

@@ -44,7 +44,7 @@ class Sharing:
         return change
 
     def names_hidden_note(self, text: str) -> bool:
-        """Whether a sentence holds the path of a hidden note. A path may have spaces, so each start is tried."""
+        """Whether the text contains the path of a hidden note. Paths may have spaces, so each word start is tried."""
         starts = [found.end() for found in _BEFORE_PATH.finditer(text)]
         parts = (text[start : end.end()] for end in _NOTE_SUFFIX.finditer(text) for start in starts)
         return any(self._vault.has_note(part) and self.is_hidden(part) for part in parts)

@@ -115,7 +115,7 @@ def _written_field(graph: Graph, node: Node, name: str) -> FilterValues:
 
 
 def _status_field(graph: Graph, node: Node) -> FilterValues:
-    """Returns the status property as written, then the status that was read from it or from the text."""
+    """Returns the values that a filter on `status` tests: the property as written, and the parsed status."""
     note, outline = graph.vault.note(node.file), graph.outline(node.file)
     status = outline.status_of(node)
     if status is None:
@@ -127,7 +127,7 @@ def _status_field(graph: Graph, node: Node) -> FilterValues:
 
 
 def section_values(graph: Graph, node: Node, name: str) -> list[str]:
-    """Returns the values of the fields in a section and in those of its sub-sections that are no nodes."""
+    """Returns the values of the field `name` in a section, including sub-sections that are not nodes of their own."""
     if node.is_entry and (entry := graph.vault.logs.entry_of(node)) and (value := entry.fields.get(name)):
         return [value]
     note, owners = graph.vault.note(node.file), graph.outline(node.file).owners

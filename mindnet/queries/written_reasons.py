@@ -1,4 +1,4 @@
-"""The reasons that a user wrote for a node, and which of them a chain has no place for."""
+"""Lists a node's direct reasons with where each is written, and finds those that a chain does not show."""
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -37,14 +37,14 @@ def written_reasons(traversal: Traversal, nodes: Collection[Node]) -> list[Writt
 
 
 def not_joined_by(hops: Iterable[Hop], chain: Chain, reasons: Iterable[WrittenReason]) -> list[WrittenReason]:
-    """Returns the reasons that these links of the chain do not show already."""
+    """Returns the reasons whose edge is not among `hops`, the links of the chain that a report already shows."""
     nodes = chain.match.nodes
     joined = {frozenset((nodes[hop.link.source], nodes[hop.link.target])) for hop in hops if hop.statements}
     return [reason for reason in reasons if frozenset((reason.of, reason.premise)) not in joined]
 
 
 def empty_slots_before(match: Match, node: Node) -> Iterator[int]:
-    """Yields the empty slots that lead to the node, directly or through each other."""
+    """Yields the index of each empty slot with a template link to the node's slot, or to another such empty slot."""
     reached = [match.nodes.index(node)]
     for slot in reached:
         for link in match.template.links:

@@ -17,8 +17,8 @@ from mindnet.rules.gap_closing_edges import openings
 def suggest(lines: list[str], place: Place, snapshot_with: Callable[[str], Snapshot | None]) -> list[Suggestion]:
     """Returns the completions at `place`, most useful first.
 
-    `snapshot_with` returns the vault with another text in this note. The half-typed part is taken out, since it could
-    hide the gap that it is meant to close.
+    `snapshot_with(text)` returns a snapshot in which this note has that text. It is called without the half-typed word
+    or link, which could hide the gap that the user is about to close.
     """
     typed = typed_at(lines, place.line, place.column)
     snapshot = typed and snapshot_with(with_line(lines, place.line, typed.without))

@@ -33,7 +33,10 @@ _VALUES: dict[str, WordKind] = {"type": "type", "status": "status"}
 
 
 class TypedWord(NamedTuple):
-    """A half-typed edge type, node type or status. The kind `field` is a line's first word, which may be prose."""
+    """The edge type, node type or status that is being typed at the cursor.
+
+    The kind `field` is the first word of a line, which may become an inline field's key or be ordinary prose.
+    """
 
     kind: WordKind
     text: str
@@ -46,7 +49,7 @@ class TypedWord(NamedTuple):
 
 
 class TypedLink(NamedTuple):
-    """A half-typed wikilink or Markdown link. The fields that it shares with `TypedWord` mean the same."""
+    """The wikilink or Markdown link being typed. `start`, `end`, `closer` and `without` are as in `TypedWord`."""
 
     is_markdown: bool
     # The note's name once a `#` follows it. `text` is then the typed part of the heading, else of the name.

@@ -25,7 +25,7 @@ _RELATIVE_PREFIX = re.compile(r"^(?:\.{0,2}/)+")
 
 
 class LinkCompleter:
-    """Suggests targets for one half-typed link in `node`. The graph must not contain that link."""
+    """Suggests targets for a link that is being typed in `node`. `graph` must be built without that unfinished link."""
 
     def __init__(
         self, graph: Graph, node: Node, edge_type: str | None, typed: TypedLink, openings: list[Opening]
@@ -130,7 +130,7 @@ class LinkCompleter:
                 yield found and found._replace(kind="heading", label=heading, detail=detail, fills=bool(fills))
 
     def _suggestion(self, path: str, section: int, target: str | None) -> Suggestion | None:
-        """Returns the item that inserts the target. `[[` becomes a Markdown link in notes that use those."""
+        """Returns the completion that inserts `target`. If the note uses Markdown links, `[[` becomes one."""
         typed, folder = self._typed, path.rpartition("/")[0]
         if typed.whole and self._vault.has_note(path) and (typed.is_markdown or self._style.is_markdown):
             link = self._style.markdown_link(path, section)

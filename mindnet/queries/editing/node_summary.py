@@ -31,7 +31,7 @@ class NodeSummary(NamedTuple):
 
     @property
     def is_chain_required(self) -> bool:
-        """Whether the node's type requires its best chain to be complete, and it is not."""
+        """Whether the node's best chain is incomplete although its type requires a complete one."""
         best = self.inspection.best
         key = best and ("incomplete_chain", (best.match.template.name, self.node.id))
         return any(found.key == key for found in self.inspection.findings)
@@ -42,7 +42,10 @@ class NodeSummary(NamedTuple):
 
 
 def summary_of(snapshot: Snapshot, traversal: Traversal, node: Node, most: int | None = None) -> NodeSummary:
-    """Returns the node's summary. It visits at most `most` premises and `most` dependants, or all with None."""
+    """Returns the node's chains, its doubt and its number of dependent notes.
+
+    `most` limits how many premises and how many dependants are visited. None means no limit.
+    """
     graph = snapshot.graph
     selection = select(graph, node.file, node.section)
     inspection = inspect_selection(snapshot, graph, selection, InspectOptions(max_depth=0, most_premises=most))
@@ -52,7 +55,7 @@ def summary_of(snapshot: Snapshot, traversal: Traversal, node: Node, most: int |
 
 
 def facts_about(validity: Validity, node: Node) -> list[str]:
-    """Returns the labels to show beside a node: its type, its status, and any doubt that the status omits."""
+    """Returns the labels to show beside a node: its type and status, and "superseded" or "disputed" if edges say so."""
     status, doubt = validity.graph.outline(node.file).status_of(node), validity.doubt(node)
     doubt_label = doubt and not node.inactive and ("superseded" if doubt.has_fallen else "disputed")
     return [fact for fact in (node.type != UNKNOWN_TYPE and node.type, status and status.text, doubt_label) if fact]

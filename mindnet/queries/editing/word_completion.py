@@ -17,7 +17,10 @@ _SHORTEST_FIELD = 3
 
 
 def edge_types(graph: Graph, path: str, typed: TypedWord, openings: list[Opening]) -> list[Suggestion]:
-    """Returns the matching edge types, gap-closing ones first. An alias appears only if it matches better."""
+    """Returns completions for an edge type, those that would close a gap first among equally good matches.
+
+    An alias is offered only if it matches the typed text better than its canonical name does.
+    """
     vault, wanted = graph.vault, as_name(typed.text)
     vocabulary = vault.dictionary.vocabulary
     may_be_prose = typed.kind == "field"

@@ -1,4 +1,4 @@
-"""Builds the page's data from a part of the graph."""
+"""Builds the data of the exported HTML page: a `PageNode` for each decision and each node related to one."""
 
 import re
 from collections import Counter
@@ -20,7 +20,7 @@ from mindnet.records.model import SUPERSEDED
 
 
 def page_nodes(snapshot: Snapshot, part: Subgraph, where: Filter | None, *, include_reasons: bool) -> list[PageNode]:
-    """Returns the nodes of the page for the decisions in this part of the graph that pass the filter."""
+    """Returns the page's nodes: the decisions in `part` that pass the filter, and the nodes related to them."""
     graph, traversal = snapshot.graph, Traversal(snapshot.graph)
     wanted = list(map(graph.node, notes_where(graph, [node.id for node in part.nodes], where)))
     return _Builder(snapshot, traversal, choose_published(traversal, wanted, include_reasons=include_reasons)).nodes()
@@ -53,7 +53,10 @@ class _Builder:
         return self._all(node for node in nodes if node in self._published.named)
 
     def _direct(self, node: Node, *, upward: bool) -> list[Node]:
-        """Returns the node's premises, or those of its dependants that have not fallen."""
+        """Returns the node's direct premises if `upward`, else its direct dependants that have not fallen.
+
+        Raises MindnetError once the page has more dependencies than its limit.
+        """
         traversal = self._traversal
         edges = traversal.dependencies(traversal.all_reason_edges([node], upward=upward))
         self._edges_followed[upward] += len(edges)

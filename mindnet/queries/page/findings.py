@@ -1,4 +1,4 @@
-"""The findings and missing steps of the page's nodes, said without any word from a note that is not published."""
+"""Prepares the findings and missing steps that the HTML page shows, without quoting any unpublished note."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -21,7 +21,10 @@ _WITH_FIXED_MESSAGES = ("missing_section",)
 
 
 class NodeFindings:
-    """What `check` reports, by node. `positions` has the place in the page of each node that it names, by id."""
+    """Runs `check`, and groups its findings and missing steps by node for the page.
+
+    `positions` maps the id of each node whose title is published to its index in `Page.nodes`.
+    """
 
     def __init__(self, snapshot: Snapshot, texts: Texts, positions: Mapping[str, int]) -> None:
         self._graph, self._texts, self._positions = snapshot.graph, texts, positions
@@ -40,7 +43,7 @@ class NodeFindings:
                     self._missing[node] += self._steps(gap, node)
 
     def of(self, node: Node) -> list[PageFinding]:
-        """Returns one item for each code, the most severe first. A finding inside a comment is left out."""
+        """Returns the node's findings as one item per code, the most severe first. Skips those inside comments."""
         items = []
         for code, placed in self._found[node].items():
             if shown := [(line, finding) for line, finding in placed if self._texts.shows_line(node.file, line)]:
@@ -53,13 +56,16 @@ class NodeFindings:
         return sorted(items, key=lambda item: (-SEVERITIES.index(item.severity), item.code))
 
     def missing_steps(self, node: Node) -> list[MissingStep]:
-        """Returns the steps that are missing next to the node, one for each side and kind of note."""
+        """Returns the reasons and dependants that the node's chains lack, without duplicates.
+
+        A node that has no reason at all gets a general question about what it rests on.
+        """
         steps = list({(step.side, step.wanted): step for step in reversed(self._missing[node])}.values())[::-1]
         lacks_reason = any(finding.lacks_reason for placed in self._found[node].values() for _, finding in placed)
         return [*steps, _NO_REASON] if lacks_reason and all(step.side != "reasons" for step in steps) else steps
 
     def _quote(self, finding: Finding) -> str:
-        """Returns what the page shows of the finding's link, or else of the name that it is about."""
+        """Returns the published text of the link or name that the finding points at, or "" if there is none."""
         links = self._graph.vault.note(finding.file).links
         place = (finding.line, finding.column)
         first = bisect_left(links, place, key=lambda link: (link.line, link.column))
@@ -73,7 +79,7 @@ class NodeFindings:
         return self._graph.outline(path).owners[self._graph.vault.note(path).section_at(line)]
 
     def _steps(self, gap: Gap, node: Node) -> list[MissingStep]:
-        """Returns the step for an empty slot that a link of the template joins to the node, if the gap is one."""
+        """Returns one `MissingStep` if the gap is an empty slot that the template links to the node, else []."""
         if gap.slot is None:
             return []
         template = self._templates[gap.template]
@@ -84,7 +90,7 @@ class NodeFindings:
 
 
 def _summary(findings: list[Finding]) -> str:
-    """Returns what findings of one code say, in words that come only from mindnet or its dictionary."""
+    """Returns a description for findings that share a code. It uses no text from notes, which may be private."""
     first = findings[0]
     if first.code in _WITH_FIXED_MESSAGES:
         return first.message

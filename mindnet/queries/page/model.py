@@ -1,11 +1,11 @@
-"""The data that the page draws. A node names another by its position in `Page.nodes`."""
+"""The data types of the exported HTML page. A node refers to another by its index in `Page.nodes`."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 
 class PageFinding(NamedTuple):
-    """The findings of one code at a node. It has a summary, since a message may quote what is not published."""
+    """All findings of one code at one node. `summary` replaces their messages, which may quote unpublished text."""
 
     code: str
     severity: str
@@ -25,7 +25,7 @@ class MissingStep(NamedTuple):
 
 
 class PageNode(NamedTuple):
-    """A node of the page. One whose title is private has no address, and holds only its dependants."""
+    """One node as the page shows it. If its title is private, only `dependants` is set."""
 
     address: str = ""
     title: str = ""

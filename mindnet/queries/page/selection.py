@@ -1,4 +1,4 @@
-"""Decides whose text the page holds, and which further nodes it may name."""
+"""Decides which nodes the HTML page publishes with their text, and which only by title."""
 
 import re
 from collections.abc import Collection
@@ -16,9 +16,9 @@ _DIARY_TYPES = frozenset(("journal", "daily", "daily_note"))
 
 
 class Published(NamedTuple):
-    """The nodes that the page shows as decisions, with their text, and at least by title.
+    """The nodes that the page publishes, as three sets, each a subset of the next.
 
-    Each set includes the one before it.
+    `decisions` are listed as decisions, `with_text` have their text shown, and `named` have at least their title shown.
     """
 
     decisions: set[Node]
@@ -27,9 +27,10 @@ class Published(NamedTuple):
 
 
 def choose_published(traversal: Traversal, wanted: Collection[Node], *, include_reasons: bool) -> Published:
-    """Chooses the decisions among `wanted`, and names their reasons, dependants and lines of successors.
+    """Returns what to publish: the text of the decisions in `wanted`, and the titles of the nodes related to them.
 
-    Only `wanted` nodes get their text published, and a node of an excluded note is not even named.
+    Those are their premises, dependants, successors and predecessors. With `include_reasons`, premises and dependants
+    in `wanted` get their text too. Nothing from an excluded note is published, not even a title.
     """
     graph = traversal.graph
 
@@ -46,12 +47,12 @@ def choose_published(traversal: Traversal, wanted: Collection[Node], *, include_
 
 
 def with_inner_nodes(graph: Graph, node: Node) -> tuple[Node, ...]:
-    """Returns the node and those inside it, from which `impact` starts."""
+    """Returns the node followed by the nodes nested in it. `impact` starts from the same set."""
     return select(graph, node.file, node.section).nodes
 
 
 def _lines_of_successors(traversal: Traversal, decisions: set[Node], related: set[Node]) -> set[Node]:
-    """Returns all that the decisions replaced, and all that replaced a decision or a related node."""
+    """Returns the given nodes, their successors at any depth, and all that the `decisions` superseded at any depth."""
 
     def earlier(node: Node) -> list[Node]:
         stated = traversal.neighbours(node, traversal.lists.superseding_edges, outgoing=True)

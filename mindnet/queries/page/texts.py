@@ -45,7 +45,7 @@ class Texts:
         self.addresses = dict(self._unique_addresses())
 
     def status(self, node: Node, written: str, line: int) -> str:
-        """Returns a status for the page, without any of its words that stand in a comment on its line."""
+        """Returns the status `written` as short plain text, without any words that come from a comment on its line."""
         lines, visible = self._source(node.file), self._visible_lines(node.file)
         if line > frontmatter_length(lines) and lines[line - 1] != visible[line - 1]:
             written = " ".join(word for word in written.split() if fold(word) in fold(visible[line - 1]))
@@ -69,18 +69,21 @@ class Texts:
         return self._renderer(node.file).blocks("\n".join(kept), heading_ids) + notice
 
     def shows_line(self, path: str, line: int) -> bool:
-        """Whether the line is a property's, or has anything left once the comments are removed."""
+        """Whether the page may refer to this line: it is in the frontmatter, or has text outside comments."""
         lines = self._visible_lines(path)
         return line <= max(frontmatter_length(self._source(path)), 1) or any(map(str.strip, lines[line - 1 : line]))
 
     def words_at(self, path: str, line: int, columns: slice) -> str:
-        """Returns what the page shows of a part of a line. A line with a comment has shifted, so it gives nothing."""
+        """Returns the plain text in these columns of a line, or "" if the line is frontmatter or has a comment.
+
+        Removing a comment shifts the columns, so they would no longer be right.
+        """
         visible = self._visible_lines(path)[line - 1 : line]
         is_whole = visible and visible == self._source(path)[line - 1 : line]
         return clipped(self._plain(path, visible[0][columns]), 80) if is_whole else ""
 
     def _repeats_title(self, node: Node, heading: str) -> bool:
-        """Whether the heading says nothing that the node's title does not, but for a number."""
+        """Whether the heading is the node's title, apart from a number, and so need not be rendered again."""
         words = phrase_of(self._plain(node.file, heading))
         return bool(node.section) or words == phrase_of(self.titles[node])
 
@@ -95,7 +98,7 @@ class Texts:
 
     @cached_method
     def _table_heads(self, path: str) -> list[str]:
-        """Returns for each line the head of the last table that began above it."""
+        """Returns, for each line of the note, the header row of the nearest table above it."""
         pairs = pairwise(["", *self._visible_lines(path)])
         heads = (above if _TABLE_RULE.fullmatch(line) else "" for above, line in pairs)
         return list(accumulate(heads, lambda last, head: head or last, initial=""))[1:]
@@ -120,7 +123,7 @@ class Texts:
 
     @cached_method
     def _visible_lines(self, path: str) -> list[str]:
-        """Returns the note's lines, in their places, without properties and comments."""
+        """Returns the note's lines with frontmatter and comments blanked out, so that line numbers stay the same."""
         lines = self._source(path)
         toml = _TOML_PROPERTIES.match("\n".join(lines))
         skipped = toml[0].count("\n") + 1 if toml else frontmatter_length(lines)

@@ -55,7 +55,11 @@ class Agenda(NamedTuple):
 
 
 def build_agenda(snapshot: Snapshot, options: AgendaOptions) -> Agenda:
-    """Returns premises in doubt, then dates that have come, then missing reasons and gaps in the order of `gaps`."""
+    """Returns the questions that `review` asks, and any settings to propose.
+
+    Fallen and disputed premises come first, then due review dates, then missing reasons and gaps in the order of
+    `gaps`.
+    """
     vault, graph = snapshot.vault, snapshot.graph
     paths = notes_where(graph, notes_under(vault, options.paths), options.where)
     examined = list(snapshot.examined(paths).values())
@@ -69,7 +73,7 @@ def build_agenda(snapshot: Snapshot, options: AgendaOptions) -> Agenda:
 
 
 def as_it_is_now(snapshot: Snapshot, item: AgendaItem, today: date) -> AgendaItem | None:
-    """Returns the item as a later state of the vault has it, or None if it no longer needs an answer."""
+    """Recomputes an agenda item in a later snapshot. Returns None if it no longer needs an answer."""
     if item.finding:
         found = _items_in(snapshot, item.finding.file, item.kind)
         return next((other for other in found if other.key == item.key), None)
@@ -94,14 +98,18 @@ def newly_doubted(before: Graph, after: Graph, nodes: Iterable[Node]) -> Iterato
 
 
 def reason_item(node: Node) -> AgendaItem:
-    """Returns a stub of the node's `ungrounded` item. `as_it_is_now` completes it, or finds that it does not apply."""
+    """Returns a placeholder item that asks for the node's reason (the finding `ungrounded`).
+
+    `as_it_is_now` fills it in, or returns None if the node does not have that finding.
+    """
     return AgendaItem("ungrounded", node, Finding("ungrounded", node.file, node.line, 0, "", (node.id,)))
 
 
 def _proposals(graph: Graph, paths: list[str], typed: int) -> list[Proposal]:
-    """Returns the settings to propose, given the number of `typed` notes.
+    """Returns the settings to propose for giving notes a type. `typed` counts the notes that a template applies to.
 
-    With none typed, that is all proposals. With few, and no types or records in the settings, those for decisions.
+    If that is 0, it returns all proposals. If it is few, and the settings name no types or records, only those for
+    decisions.
     """
     if not typed:
         return setting_proposals(graph, paths)
@@ -127,7 +135,7 @@ def _item_for(graph: Graph, finding: Finding) -> AgendaItem:
 
 
 def _due_items(graph: Graph, nodes: Iterable[Node], today: date) -> Iterator[AgendaItem]:
-    """Yields an item for each node with a date that has come, unless it has fallen or is finished."""
+    """Yields an item for each node whose review date is today or earlier, unless it has fallen or is finished."""
     validity, final = Validity(graph), set(graph.vault.settings.final_statuses)
     for node in nodes:
         dates = due_dates(graph, node, today)

@@ -120,7 +120,10 @@ def instead_of_premise(answer: Answer, reliance: Reliance) -> Answer:
 
 
 def move_to_successor(graph: Graph, finding: Finding, reliance: Reliance, successor: Node, today: date) -> Answer:
-    """Returns the answer that retargets the link where it stands, or else writes a new edge and removes the old."""
+    """Returns the answer that makes a node rest on `successor` instead of its fallen premise.
+
+    It retargets the existing link if it can, and else writes a new edge and removes the old one.
+    """
     edge_type = next(iter(_edge_types(graph, reliance)), "based_on")
     answer = instead_of_premise(link(reliance.node, edge_type, successor), reliance)
     context = FixContext(graph, today)
@@ -142,7 +145,10 @@ def ignore(item: AgendaItem, finding: Finding, today: date) -> Answer:
 
 
 def retire(graph: Graph, node: Node, today: date, *, as_wrong: bool = False) -> Answer:
-    """Returns the answer that gives a node an inactive status: the usual one for it, if the settings have that."""
+    """Returns the answer that marks a node as no longer valid, with an inactive status such as deprecated or obsolete.
+
+    With `as_wrong` the status is refuted, unless the node is a record or the settings lack that status.
+    """
     can_be_refuted = as_wrong and not node.is_record and "refuted" in graph.vault.settings.inactive_statuses
     if not (status := "refuted" if can_be_refuted else retiring_status(graph, node)):
         raise ChangeRefused("the setting inactiveStatuses names no status")

@@ -36,7 +36,10 @@ class DueDate(NamedTuple):
 
 
 def due_dates(graph: Graph, node: Node, today: date) -> tuple[DueDate, ...]:
-    """Returns the node's own dates that have come, the earliest first. Of a list of dates, the latest counts."""
+    """Returns the node's review dates that are today or earlier, the earliest first.
+
+    If a field holds several dates, only the latest counts.
+    """
     latest = {found.field: found for found in sorted(_dates(graph, node))}
     return tuple(sorted((due for due in latest.values() if due.day <= today), key=lambda due: due.day))
 
@@ -63,7 +66,7 @@ def _values(graph: Graph, node: Node) -> Iterator[tuple[str, str]]:
 
 
 def may_have_dates(graph: Graph, path: str) -> bool:
-    """Whether the note is worth asking for `due_dates`. This test is much quicker."""
+    """Whether the note could have a review date. A quick test to run before `due_dates`."""
     note = graph.vault.note(path)
     keys = {*note.properties, *(field.key for field in note.fields)}
     return not keys.isdisjoint(DATE_FIELDS) or bool(graph.vault.logs.get(path) or graph.vault.record(path))
@@ -76,7 +79,10 @@ def postpone_change(graph: Graph, node: Node, dates: tuple[DueDate, ...], until:
 
 
 def _proven_edit(graph: Graph, node: Node, due: DueDate, until: date) -> NoteEdit:
-    """Returns the edit after which the field has the new date. The same day may also stand in code or another field."""
+    """Returns the edit that changes one due date to `until`. Raises ChangeRefused if none works.
+
+    The same date may also appear in code or another field, so each occurrence is tried and the result is parsed again.
+    """
     verifier = Verifier(graph.vault)
     draft = verifier.draft(node.file)
     for line, column in _places(draft, node, due)[:_MOST_TRIED]:
@@ -91,7 +97,7 @@ def _proven_edit(graph: Graph, node: Node, due: DueDate, until: date) -> NoteEdi
 
 
 def _places(draft: Draft, node: Node, due: DueDate) -> list[tuple[int, int]]:
-    """Returns each line and column in the node at which the day stands, those on a line with the field's name first."""
+    """Returns the line and column of each occurrence of the date in the node, those on the field's own line first."""
     last = draft.note.sections[node.section].last_line if node.section else len(draft.lines)
     lines = enumerate(draft.lines[node.line - 1 : last], node.line)
     places = [(number, found.start()) for number, text in lines for found in re.finditer(re.escape(due.written), text)]

@@ -1,4 +1,4 @@
-"""The notes that could be a node's reason or close its gap: those that it links to, and those that a search finds."""
+"""Finds the nodes that `review` suggests as the target of a missing edge, from existing plain links or a search."""
 
 import re
 from bisect import bisect_right
@@ -46,7 +46,7 @@ _MARK = "\ufffc"
 
 
 class Quotation(NamedTuple):
-    """A link in its sentence, as plain text. A line that a search found has only `before`."""
+    """The sentence around a link, as plain text in three parts. For a search hit, the whole line is in `before`."""
 
     place: Place
     # The heading of the section that holds it, or "".
@@ -66,7 +66,10 @@ class Offer(NamedTuple):
 
 
 def linked_offers(graph: Graph, opening: Opening) -> list[Offer]:
-    """Returns the fitting nodes that a plain link joins to the node which lacks an edge, likeliest reason first."""
+    """Returns candidate targets for the missing edge among the nodes that link to or are linked from its node.
+
+    Each comes with the sentence around that link. The one most likely to be a reason is first.
+    """
     vault, node, validity = graph.vault, opening.node, Validity(graph)
     paragraphs = cache(lambda path: paragraphs_of(vault.notes.text(path)))
     linking = (path for path in sorted(vault.notes.mentioning("plain", node.file)) if not _is_list(graph, path))
@@ -88,9 +91,10 @@ def linked_offers(graph: Graph, opening: Opening) -> list[Offer]:
 
 
 def searched_offers(graph: Graph, opening: Opening, query: str) -> Iterator[Offer | None]:
-    """Yields the fitting nodes whose name has all the words, then those whose text has. None marks a pause.
+    """Yields candidate targets for the missing edge that match `query`, by name first and then by text.
 
-    Without words, it yields the nodes that have one of the wanted types.
+    An empty query yields the nodes of the wanted types. It also yields None now and then, so that the caller can handle
+    a key press.
     """
     validity, paths, words = Validity(graph), graph.vault.notes.included_paths, fold(query).split()[:MOST_WORDS]
     batches, seen = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)], set[str]()
@@ -112,7 +116,7 @@ def searched_offers(graph: Graph, opening: Opening, query: str) -> Iterator[Offe
 
 
 def joined_but_untyped(graph: Graph, opening: Opening) -> list[Node]:
-    """Returns the notes that are joined by an edge of the right type already, and lack only a node type."""
+    """Returns the untyped notes to which the node already has an edge of the wanted type."""
     joined = (other for other, types in graph.relations(opening.node.id).items() if types & set(opening.edge_types))
     return [node for node in map(graph.node, sorted(joined)) if is_untyped(node)]
 
@@ -160,7 +164,7 @@ def _headings(graph: Graph, path: str, section: int) -> list[str]:
 
 
 def _rank(headings: list[str], quotation: Quotation) -> int:
-    """Returns 0 for a link under "Why", up to 4 for one in a list of related notes."""
+    """Returns how likely a link is to name a reason, from 0 (under a heading "Why") to 4 (under "Related")."""
     label = quotation.before.partition(":")[0] if ":" in quotation.before[:30] else ""
     above = " ".join([label, *headings])
     if _WHY.search(above):

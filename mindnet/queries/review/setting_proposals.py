@@ -1,4 +1,7 @@
-"""The settings that `doctor` proposes for a vault without types, as choices that can be written."""
+"""Builds the settings that `review` offers for giving untyped notes a type, and the edit that saves one.
+
+They are the settings that `doctor` suggests.
+"""
 
 from typing import NamedTuple
 
@@ -20,7 +23,7 @@ from mindnet.vault.state import VaultState
 
 
 class Setting(NamedTuple):
-    """One way to give some notes a type."""
+    """A proposed addition to the settings file that gives some notes a type, with the texts that describe it."""
 
     # An imperative phrase in lower case, like the title of a `Change`.
     title: str
@@ -82,7 +85,10 @@ def _proposal(group: NoteGroup, paths: list[str], *alternatives: Setting) -> Pro
 
 
 def with_setting(vault: VaultState, setting: Setting) -> tuple[bytes | None, bytes]:
-    """Returns the bytes of the settings file, if there is one, and its bytes with the setting. Raises ChangeRefused."""
+    """Returns the settings file's bytes before and after adding the setting. Raises ChangeRefused.
+
+    The first value is None if the file does not exist.
+    """
     # Naming one folder of records turns off the search for the others.
     known = vault.settings.records or [found.folder or "." for found in vault.records.collections]
     lists = {"records": (known, setting.records), "exclude": (vault.settings.exclude, setting.exclude)}
