@@ -49,7 +49,10 @@ class Move(NamedTuple):
 
 
 class Change(NamedTuple):
-    """Edits, new files and moves that belong together. Edits use the paths and positions from before the change."""
+    """A proposed set of edits, new files and moves that are applied together.
+
+    The edits use the paths and positions from before the change.
+    """
 
     # An imperative phrase in lower case, such as "quote a link in a property".
     title: str
@@ -65,7 +68,7 @@ class Change(NamedTuple):
 
 
 def joined(title: str, changes: Iterable[Change | None]) -> Change:
-    """Returns one change that makes all of these. Edited files are written in the order in which they first appear."""
+    """Merges changes into one. Edited files are written in the order in which they first appear."""
     parts = [change for change in changes if change]
     return Change(
         title,

@@ -27,6 +27,8 @@ _HOLDS_A_LINK = re.compile(r"\[\[|\]\(|\]\[")
 
 @dataclass(frozen=True)
 class Draft:
+    """A note's bytes and parsed form in memory, beside its original bytes. Editing it returns a new draft."""
+
     vault: VaultState = field(repr=False)
     path: str
     # The bytes that the vault holds now, or None for a new file.
@@ -70,7 +72,10 @@ class Draft:
         return replace(self, data=data, note=parsed_as(self.vault, self.path, data))
 
     def note_edits(self, edits: Iterable[Edit], result: "Draft") -> list[NoteEdit]:
-        """Returns edits that lead to `result` as those of a change. The first states all the facts that differ."""
+        """Wraps text edits as `NoteEdit`s for a `Change`. `result` is the draft that they produce.
+
+        The first `NoteEdit` lists the facts that all of the edits add and remove.
+        """
         adds, removes = tuple((result.facts - self.facts).elements()), tuple((self.facts - result.facts).elements())
         return [NoteEdit(self.path, edit, *(() if at else (adds, removes))) for at, edit in enumerate(edits)]
 
@@ -120,7 +125,7 @@ class Draft:
 
     @cached_property
     def _records(self) -> tuple[ParsedRecord | Entry, ...]:
-        """The note read as a record, or its entries if it is a log."""
+        """The note parsed as a decision record, or its entries if it is a log. Empty for any other note."""
         if log := self.vault.logs.get(self.path):
             if self.data == self.original:
                 return log.entries

@@ -18,7 +18,7 @@ from mindnet.text.edits import Edit
 
 
 def status_additions(draft: Draft, entry: Entry, text: str) -> Iterator[Edit]:
-    """Yields edits that give a status to an entry that has none. `text` is the status as it should be written."""
+    """Yields alternative edits that add a status to a log entry that has none. `text` is the formatted status."""
     layout, is_status = LogLayout(draft), draft.words.is_status_label
     if row := layout.rows.get(entry.line):
         for column in (at for at, label in enumerate(row.labels[: len(row.cells)]) if is_status(label)):
@@ -34,14 +34,17 @@ def status_additions(draft: Draft, entry: Entry, text: str) -> Iterator[Edit]:
 
 
 def typed_link_in_row(draft: Draft, entry: Entry, spelled: str, target: Node) -> Iterator[Edit]:
-    """Yields the edit that writes an edge as an inline field, since a row can hold no line of its own."""
+    """Yields the edit that adds an edge to a log entry that is a table row.
+
+    The edge is an inline field in one of the cells, since a row cannot hold a line of its own.
+    """
     layout, link = LogLayout(draft), NoteStyle(draft.vault, draft.path).link(target.file, target.section)
     if link and (row := layout.rows.get(entry.line)):
         yield _appended(layout.cell(row, _column_for_remarks(layout, row)), f"({spelled}:: {link})".replace("|", "\\|"))
 
 
 class EntryRelationWriter:
-    """Writes one relation, such as "Supersedes: D-3", into an entry."""
+    """Proposes edits that add one relation, such as "Supersedes: D-3", to an entry of a decision log."""
 
     def __init__(self, draft: Draft, entry: Entry, relation_type: str, target: Node) -> None:
         self._layout, self._entry, self._type, self._target = LogLayout(draft), entry, relation_type, target
@@ -49,11 +52,11 @@ class EntryRelationWriter:
 
     @property
     def line(self) -> str:
-        """The line for a user to add by hand."""
+        """The relation as a line of text, for the user to add by hand if no edit works."""
         return f"{self._label}: {next(self._references(), self._target.label)}"
 
     def attempts(self) -> Iterator[Edit]:
-        """Yields the edits to try, the best first."""
+        """Yields alternative edits that add the relation, the best first."""
         row = self._layout.rows.get(self._entry.line)
         for text in self._references():
             yield from self._in_row(row, text.replace("|", "\\|")) if row else self._under_heading(text)
@@ -108,7 +111,7 @@ class EntryRelationWriter:
 
 
 def _column_for_remarks(layout: LogLayout, row: LogRow) -> int:
-    """Returns the column for notes, or else the one after the decision that is neither a date nor a status."""
+    """Returns the index of the column for a remark: one such as "Notes" or "Rationale", or else the decision's."""
     labels, decision = row.labels[: len(row.cells)], decision_column(row.labels, layout.words) or 0
     for wanted in (("notes", "note", "comments", "remarks"), ("choice", "rationale", "reason", "why")):
         if column := next((at for at, label in enumerate(labels) if label in wanted), None):
@@ -121,7 +124,10 @@ def _appended(value: Part, text: str) -> Edit:
 
 
 def _listed(value: Part, text: str) -> Edit:
-    """Returns the edit that adds a target to a field's or a cell's list, before a closing full stop."""
+    """Returns the edit that appends `text` to a comma-separated value, before any closing full stop.
+
+    A value that means "none" is replaced instead.
+    """
     if NO_VALUE.fullmatch(value.text):
         return value.filled_with(text)
     items = value.text.removesuffix(".")

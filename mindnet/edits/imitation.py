@@ -14,7 +14,7 @@ _Default = TypeVar("_Default")
 
 
 def commonest(forms: Iterable[_Form], default: _Default) -> _Form | _Default:
-    """Returns the form that occurs most often, and of equally common ones the first."""
+    """Returns the most frequent value, the first one in a tie, or `default` if there are none."""
     counts = Counter(forms)
     return max(counts, key=counts.__getitem__) if counts else default
 
@@ -31,7 +31,7 @@ def closed(start: str) -> str:
 
 
 def relabelled(text: str, label: str) -> str:
-    """Returns the text with `label` in place of its own label, in the same case and with the same word separator."""
+    """Returns `text` with its first run of words replaced by `label`, in the same case and with the same separator."""
     if not (old := _LABEL.search(text)):
         return text
     is_key = old[0].islower() and not text[: old.start()].strip()

@@ -1,4 +1,4 @@
-"""Writes a row or a status for an index of records, modelled on the rows that the index has."""
+"""Formats a new row or status for an index of records, in the style of its existing rows."""
 
 import posixpath
 import re
@@ -39,7 +39,7 @@ class NewStatus(NamedTuple):
 
 
 def may_stand_for(shown: str, status: str) -> bool:
-    """Whether an index may show the status `shown` for a record whose `status` is of the same stage of life.
+    """Whether an index may show `shown` in place of `status`, given that both are in the same life-cycle stage.
 
     Both or neither must imply that the record was once in force, so "rejected" cannot stand for "superseded".
     """
@@ -47,12 +47,14 @@ def may_stand_for(shown: str, status: str) -> bool:
 
 
 def number_in(text: str, record: Record) -> re.Match[str] | None:
-    """Returns the match of NUMBER at the start of the text, if that is this record's number."""
+    """Matches the record's own number at the start of `text`, as in "ADR-012: ". The groups are those of `NUMBER`."""
     found = NUMBER.match(text)
     return found if found and is_own_number(text, found.span("digits"), record.path) else None
 
 
 class IndexStyle:
+    """Formats rows, cells and statuses for one index of records, by copying an existing row, `model`."""
+
     def __init__(self, index: RecordIndex) -> None:
         self._index, self._vault, self._layout = index, index.vault, index.layout
         self._style = NoteStyle(index.vault, index.path)
@@ -78,7 +80,7 @@ class IndexStyle:
         return text
 
     def status(self, new: NewStatus, model: IndexEntry, *, keeps_remark: bool) -> str:
-        """Returns a status as this index spells it. With `keeps_remark`, what follows the model's status stays."""
+        """Returns a status as this index writes it. `keeps_remark` keeps the text after the status in `model`."""
         meaning = self._layout.status_of(new.status)
         old_text = model.row.status_cell.text if model.row.status_cell else ""
         if old_text and not phrase_of(old_text) and self._layout.status_of(old_text):
@@ -243,10 +245,10 @@ class IndexStyle:
         return ""
 
     def _link_cell(self, record: Record, model: IndexEntry, cell: IndexCell) -> tuple[str, bool, str]:
-        """Rewrites the cell that holds the link in the example row `model`, for another record.
+        """Rewrites the link cell of the example row `model` so that it links to `record`.
 
-        Returns the new text up to the end of the link, whether its label has the title, and the old text after the
-        link.
+        Returns three values: the new text up to the end of the link, whether the link's label includes the record's
+        title, and the example's text after the link.
         """
         start = model.link.column - cell.column
         before, after = (
@@ -318,6 +320,6 @@ class IndexStyle:
         return self._escaped(without_number(title, record))
 
     def _escaped(self, text: str) -> str:
-        """Returns the text on one line, with a link reduced to its label, and nothing that ends a cell or a label."""
+        """Returns text that is safe in a cell or label: on one line, without links, and with `[]|` escaped."""
         text = re.sub(r"\[([^\[\]]*+)\]\([^()]*+\)", r"\1", " ".join(text.split()))
         return re.sub(r"(`[^`|]*+`)|(?<!\\)([\[\]|])", lambda found: found[1] or f"\\{found[2]}", text)

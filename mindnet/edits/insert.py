@@ -31,14 +31,20 @@ def last_text_line(draft: Draft, above: int | None) -> int:
 def add_paragraph(
     verifier: Verifier, title: str, path: str, text: str, adds: Fact, *, after: list[int]
 ) -> Change | None:
-    """Returns the change that puts a paragraph after the first of these lines where it adds just this fact."""
+    """Returns the change that inserts `text` as a paragraph, or None if no position works.
+
+    The line numbers in `after` are tried in order. One works if the note then differs only by the fact `adds`.
+    """
     draft = verifier.draft(path)
     changes = (edit_note(title, path, paragraph_edit(draft, text, line), adds=[adds]) for line in after)
     return next(filter(verifier.accepts, changes), None)
 
 
 def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
-    """Returns the change that writes an edge at the end of its node, or at the top if the end would hide it."""
+    """Returns the change that inserts an edge's line at the end of its source node, or None if it cannot.
+
+    If the edge would not be parsed there, as in an unclosed code block, it goes under the node's heading.
+    """
     node, target = edge.source, edge.target
     draft, style = verifier.draft(node.file), NoteStyle(verifier.vault, node.file)
     if draft.note.sections[node.section].level == ROW_LEVEL:
@@ -65,7 +71,7 @@ def at_end_of_row(draft: Draft, line: int, text: str) -> Edit:
 
 
 def add_headings(draft: Draft, headings: list[str]) -> Iterator[Change]:
-    """Yields a change for each heading, which appends it to the note. They can be applied together, in this order."""
+    """Yields one change per heading, which appends it to the note. The changes can be applied together, in order."""
     gap = "" if draft.text.endswith("\n\n") or not draft.text else "\n" if draft.text.endswith("\n") else "\n\n"
     end = Edit.append("", to=draft.text).start
     for heading in headings:

@@ -1,4 +1,4 @@
-"""Finds the text of a link or record number within its line, and builds edits that add or remove whole lines."""
+"""Helpers for editing a note's lines: finds a link, property or paragraph, and adds, replaces or removes text."""
 
 import re
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _WORD_BEFORE_NUMBER = re.compile(r"([^\W\d_]{1,20})[ \xa0]#?$")
 
 
 class Part(NamedTuple):
-    """A piece of one line, with the text before and after it."""
+    """A span of text within one line, with the rest of the line on each side. It builds edits of that span."""
 
     line: int
     before: str
@@ -30,11 +30,11 @@ class Part(NamedTuple):
 
     @property
     def quote(self) -> str:
-        """The quotation mark on both sides of it, or an empty string."""
+        """The quotation mark that encloses this span, or an empty string."""
         return self.after[0] if self.after[:1] in ("'", '"') and self.before.endswith(self.after[0]) else ""
 
     def widened(self, left: int, right: int) -> "Part":
-        """Returns this part with so many more characters on each side."""
+        """Returns the span extended by `left` characters to the left and `right` characters to the right."""
         cut = len(self.before) - left
         return Part(
             self.line, self.before[:cut], self.before[cut:] + self.text + self.after[:right], self.after[right:]
@@ -44,7 +44,7 @@ class Part(NamedTuple):
         return self.widened(len(self.quote), len(self.quote))
 
     def replaced_by(self, text: str) -> Edit:
-        """Returns the edit that replaces it. In a padded table cell, the next bar keeps its column if there is room."""
+        """Returns the edit that replaces this span. In a padded table cell, the next `|` stays aligned if it can."""
         old = self.text
         if "|" in self.before and (padding := re.match(r" {2,}+(?=\|)", self.after)):
             old += padding[0]
@@ -52,7 +52,7 @@ class Part(NamedTuple):
         return Edit.replace(old, text, at=(self.line, len(self.before)))
 
     def filled_with(self, text: str) -> Edit:
-        """Returns the edit that gives an empty field or cell a value, set off from its label and the next bar."""
+        """Returns the edit that fills an empty field or cell, with a space after the label and before a `|`."""
         return self.replaced_by(" " * (not self.before.endswith(" ")) + text + " " * self.after.startswith("|"))
 
     def followed_by(self, text: str) -> Edit:
@@ -64,7 +64,7 @@ def link_part(draft: Draft, link: Link) -> Part:
 
 
 def reference_part(draft: Draft, reference: RecordReference) -> Part:
-    """Returns the text by which a record names another: a link, a web address, or a number with its prefix."""
+    """Returns the span in which a record refers to another: a link, a web address, or a number with its prefix."""
     if reference.link:
         return link_part(draft, reference.link)
     found = _NUMBER_OR_ADDRESS.match(draft.lines[reference.line - 1], reference.column)
@@ -103,7 +103,7 @@ def last_line_of(draft: Draft, line: int) -> int:
 
 
 def key_line_of(draft: Draft, line: int) -> int:
-    """Returns the line of the nearest key of the property value that stands on this line."""
+    """Returns the line of the YAML key for the value on this line: the same line, or one above for a list item."""
     return next((at for at in range(line, 1, -1) if not draft.lines[at - 1].lstrip().startswith(("-", "#"))), line)
 
 
@@ -116,7 +116,7 @@ def line_after(draft: Draft, line: int, text: str) -> Edit:
 
 
 def new_property(draft: Draft, text: str) -> Edit:
-    """Returns the edit that adds these lines to the end of the properties, or starts the properties with them."""
+    """Returns the edit that appends YAML lines to the note's frontmatter, which is created if there is none."""
     if length := frontmatter_length(draft.lines):
         return Edit.insert(f"{text}\n", at=(length, 0))
     return Edit.insert(f"---\n{text}\n---\n", at=(1, 0))

@@ -20,7 +20,7 @@ from mindnet.model.wording import quoted
 def link_change(graph: Graph, source: Node, edge_type: str, target: Node) -> Change:
     """Returns the change that writes an edge into its source's note. It is empty if the edge exists already.
 
-    To link to a heading that is no node, give the node around it with that heading's `section`.
+    To link to a heading that is not a node, pass the enclosing node as `target`, with `section` set to that heading's.
     """
     revision, name = Revision(graph), as_name(edge_type)
     if stated := _equal_statements(graph, source, _canonical(graph, name), target):
@@ -47,7 +47,7 @@ def unlink_change(graph: Graph, source: Node, edge_type: str, target: Node) -> C
 
 
 def unlink_missing_change(graph: Graph, source: Node, edge_type: str, name: str) -> Change | None:
-    """Returns the change that removes a node's edges of a type to a note that is gone, or None if it has none."""
+    """Returns the change that removes a node's edges of one type to the missing note `name`, or None if it has none."""
     revision, path, kind = Revision(graph), source.file, _canonical(graph, edge_type)
 
     def dangling(now: Graph) -> list[Statement]:
@@ -71,7 +71,10 @@ def statements_of(graph: Graph, source: Node, edge_type: str, target: Node) -> l
 
 
 def write_edge(revision: Revision, source: Node, spelled: str, target: Node) -> None:
-    """Writes an edge into its source's note, unless that states it already. Raises ChangeRefused if it cannot."""
+    """Adds the steps to `revision` that write an edge into its source's note, unless the note has it already.
+
+    The edge becomes a log entry's relation, a record's relation or a typed link. Raises ChangeRefused if no edit works.
+    """
     vault, path = revision.graph.vault, source.file
     edge_type = _canonical(revision.graph, spelled)
     edge = source.id, edge_type, target.id
@@ -113,13 +116,17 @@ def write_edge(revision: Revision, source: Node, spelled: str, target: Node) -> 
 
 
 def remove_edge(revision: Revision, source: Node, edge_type: str, target: Node, *, only_in: str | None = None) -> None:
-    """Removes every statement of an edge, or those in one note. Raises ChangeRefused if one must stay."""
+    """Removes every statement of an edge, or only those in the note `only_in`. Raises ChangeRefused if it cannot."""
     while stated := [s for s in statements_of(revision.graph, source, edge_type, target) if only_in in (None, s.file)]:
         remove_statement(revision, max(stated))
 
 
 def remove_statement(revision: Revision, statement: Statement, count: Callable[[Graph], int] | None = None) -> None:
-    """Takes one statement out of its note. `count` counts its like, if the graph does not have them."""
+    """Removes one written occurrence of an edge from its note, as a step of `revision`. Raises ChangeRefused.
+
+    An edit is accepted if the note then states the edge fewer times. For an edge that is not in the graph, such as one
+    to a missing note, pass a `count` function that counts its occurrences.
+    """
     path, edge = statement.file, (statement.source, statement.type, statement.target)
     place = f"{path}:{statement.line}"
     if not revision.graph.vault.has_note(path):
@@ -134,14 +141,20 @@ def remove_statement(revision: Revision, statement: Statement, count: Callable[[
 
 
 def _repeated_statuses(graph: Graph, path: str) -> list[str | None]:
-    """Returns what each status field of a record means. "Superseded by" can change one that the graph does not show."""
+    """Returns the meaning of each status that a record states, to check that an edit changes none of them.
+
+    The graph shows only one status per record, and adding "Superseded by" could change another.
+    """
     if not graph.vault.record(path):
         return []
     return [place.meaning for place in record_status_places(Verifier(graph.vault).draft(path))]
 
 
 def _equal_statements(graph: Graph, source: Node, edge_type: str, target: Node) -> list[Statement]:
-    """Returns the edge's statements, except those that supersede only another part of the target."""
+    """Returns the existing statements that make it needless to add this edge.
+
+    For a superseding edge, a statement that points at a different section of the target does not count.
+    """
     stated = statements_of(graph, source, edge_type, target)
     if edge_type not in graph.vault.dictionary.reasons.superseding_edges.forward:
         return stated

@@ -41,6 +41,8 @@ class FieldLine(NamedTuple):
 
 
 class LogLayout:
+    """Finds the latest entries, table rows and labelled fields of a decision log, and builds edits that add fields."""
+
     def __init__(self, draft: Draft) -> None:
         log = draft.vault.logs.get(draft.path)
         assert log is not None
@@ -60,12 +62,12 @@ class LogLayout:
 
     @cached_property
     def rows(self) -> dict[int, LogRow]:
-        """The rows of all its tables, by their line."""
+        """The rows of all tables in the log, by line number."""
         passages = passages_of(self.draft.text, parse_note(self.draft.text))
         return {row.passage.line: row for row in rows_of(passages, self.draft.lines, self.words)}
 
     def cell(self, row: LogRow, column: int) -> Part:
-        """Returns the text of a cell. That of an empty cell is placed after its first space."""
+        """Returns the span of a cell's text. For an empty cell, it is an empty span after the first space."""
         start, end, text = row.cells[column]
         raw = row.passage.text[start:end]
         start += raw.index(text) if text else len(raw[:1])
@@ -89,7 +91,11 @@ class LogLayout:
         return [(block.start + 1, block.end) for block in blocks if block.kind.endswith("paragraph")]
 
     def new_field(self, entry: Entry, label: str, value: str, *, lead: str | None = None, first: bool = False) -> Edit:
-        """Returns the edit that adds a field after the short ones at an entry's head, or before them if `first`."""
+        """Returns the edit that adds a `label: value` line to the metadata fields at the top of an entry.
+
+        It goes after them, or before them if `first`. `lead` is the formatted label, which by default copies their
+        markup.
+        """
         draft, fields = self.draft, self.fields(entry)
         top = heading_end(draft, entry.section)
         fields = fields if fields and not "".join(draft.lines[top : fields[0].line - 1]).strip() else []
@@ -113,7 +119,7 @@ class LogLayout:
         return line_after(draft, end, text + last.line_break)
 
     def _head(self, fields: list[FieldLine]) -> list[FieldLine]:
-        """Returns the first fields, which follow each other and hold short values such as a date."""
+        """Returns an entry's metadata fields: the adjacent ones at its top that hold short values, such as a date."""
         head: list[FieldLine] = []
         for field, following in zip(fields, [*fields[1:], None], strict=True):
             meaning = self.words.headings.meaning(field.label)

@@ -1,4 +1,4 @@
-"""Builds the change that gives a node a status, with its successor on both sides and its row in the index."""
+"""Builds the change for `mindnet mark`: sets a node's status, links it with its successor, and updates index rows."""
 
 import re
 from contextlib import suppress
@@ -25,7 +25,7 @@ _STATUS_WORDS = re.compile(r"[^\W\d_]\w{0,30}+(?:[ -]\w{1,30}+){0,3}")
 
 
 def mark_change(graph: Graph, node: Node, status: str, *, by: Node | None = None, today: date) -> Change:
-    """Returns the change that sets a node's status. Parts that are done already are left out, so it may be empty.
+    """Returns the change that sets a node's status. It leaves out what is written already, so it may be empty.
 
     `by` is the successor. Accepting a node also marks the nodes that it supersedes.
     """
@@ -47,7 +47,7 @@ def checked_status(status: str) -> str:
 
 
 def means_fallen(graph: Graph, status: str) -> bool:
-    """Returns whether a status is inactive, or is another word for one that is."""
+    """Returns whether a status makes a node fall: it is one of the inactive statuses, or a synonym of one."""
     setup = graph.vault.setup
     return as_name(status) in setup.settings.inactive_statuses or as_name(status) in setup.inactive_synonyms
 
@@ -59,6 +59,8 @@ def _has_status(graph: Graph, node: Node, style: StatusStyle) -> bool:
 
 
 class _Marker:
+    """Sets the statuses and successor edges of one or more nodes, and collects the edits into one change."""
+
     def __init__(self, graph: Graph, today: date) -> None:
         self._first, self._revision, self._today = graph, Revision(graph), today
         self._words = graph.vault.setup.records.words()
@@ -96,7 +98,7 @@ class _Marker:
             self._rows[node.file] = NewStatus(word, by.file if by else None)
 
     def mark_replaced_by(self, node: Node) -> None:
-        """Marks what the node supersedes as superseded, except what has fallen for another reason."""
+        """Marks the nodes that `node` supersedes as superseded, unless they have fallen for another reason."""
         validity = Validity(self._revision.graph)
         replaced = validity.neighbours(self._now(node), validity.lists.superseding_edges, outgoing=True)
         for old in map(validity.graph.node, sorted({other for other, _ in replaced})):
@@ -105,7 +107,7 @@ class _Marker:
                 self.mark(old, SUPERSEDED, node)
 
     def _now(self, node: Node) -> Node:
-        """Returns the node as the steps so far have left it. Its line and its section's number may have changed."""
+        """Looks the node up again after the edits so far, which may have changed its line and section number."""
         return self._revision.graph.node(node.id)
 
     def _own_statuses(self, node: Node) -> tuple[str, ...]:
@@ -126,7 +128,7 @@ class _Marker:
         )
 
     def _set_status(self, node: Node, status: str, by: Node | None) -> str:
-        """Writes the status at every place where the node states another, or adds it. Returns the word that is used."""
+        """Replaces each different status that the node states, or adds one if it has none. Returns the word used."""
         revision, path = self._revision, node.file
         style = StatusStyle(revision, self._now(node), status)
         if style.meaning not in (SUPERSEDED, "deprecated"):
@@ -204,7 +206,10 @@ class _Marker:
         return CannotEdit(node.file, "sets the status", line)
 
     def _check_result(self, node: Node, status: str, by: Node | None) -> None:
-        """Refuses if other text still overrides the new status, and tells the user what may surprise."""
+        """Raises ChangeRefused if other text still overrides the new status, and adds notices about surprises.
+
+        These are a node that stays fallen or does not fall, a status that looks misspelt, and an unaccepted successor.
+        """
         graph, notices = self._revision.graph, self._revision.notices
         own, falls = graph.outline(node.file).own_statuses.get(node.id), means_fallen(graph, status)
         if own and not falls and any(means_fallen(graph, name) for name in own.names):

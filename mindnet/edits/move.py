@@ -64,12 +64,14 @@ def _check_place(vault: VaultState, old: str, new: str) -> None:
 
 
 def _refuse_taken_number(after: VaultState, path: str) -> None:
-    """Refuses a number that another record has, since no one could then tell which of the two a mention means."""
+    """Raises ChangeRefused if the moved record would share its number with another, making mentions ambiguous."""
     if (record := after.record(path)) and record.namesakes:
         raise ChangeRefused(f"{record.namesakes[0]} has that number already")
 
 
 class _Mover:
+    """Computes the edits and notices for moving one note: rewritten links, record numbers and index rows."""
+
     def __init__(self, vault: VaultState, old: str, new: str) -> None:
         self._vault, self._verifier, self._old, self._new = vault, Verifier(vault), old, new
         record = vault.record(old)
@@ -102,7 +104,10 @@ class _Mover:
         return tuple(edits), (*map(generated_notice, self.generated), *notices)
 
     def has_copied(self) -> bool:
-        """Whether the file at the new path is what this move writes there, and is no mere copy of the note."""
+        """Whether an interrupted run of this move has already written the file at the new path.
+
+        A plain copy of the note, which the user may have made, does not count.
+        """
         vault, result = self._vault, self._result()
         if not vault.has_note(self._new) or vault.notes.content(self._new) != result.data:
             return False
@@ -116,7 +121,10 @@ class _Mover:
         return self._verifier.draft(path)
 
     def _drafts(self, paths: Iterable[str]) -> list[Draft]:
-        """Returns the notes that can be read. If another has a link to the moved note, the verifier refuses."""
+        """Returns drafts of these notes, except for generated indexes and notes that cannot be read.
+
+        If an unreadable note links to the moved one, the verifier refuses the move later.
+        """
         drafts = []
         for path in sorted(set(paths) - {self._new, *self.generated}):
             with suppress(ChangeRefused):
@@ -124,7 +132,7 @@ class _Mover:
         return drafts
 
     def _leftovers(self, after: VaultState) -> Iterable[str]:
-        """Yields a notice for what still names the note and is no link, such as a query, a base or a site's menu."""
+        """Yields a notice that lists where the old name remains outside links, as in a query or a site's menu."""
         name, file = re.escape(note_name(self._old)), posixpath.basename(self._old)
         is_name_gone = not after.resolver.files_named(file)
         in_notes = rf"""(?:\[\[|\blink\(["'])(?:[^\[\]|\n]*/)?{name}(?:\.md)?[\]|#\\"']""" if is_name_gone else r"(?!)"
@@ -141,7 +149,10 @@ class _Mover:
 
     @cached_property
     def _naming(self) -> dict[str, str]:
-        """The text of each note, canvas or menu that holds the note's name, which may be percent-encoded."""
+        """Maps each note, canvas, base, YAML or TOML file that contains the moved note's name to its text.
+
+        A percent-encoded name counts too.
+        """
         vault, name, texts = self._vault, fold(note_name(self._old)), {}
         for path in (*vault.notes.paths, *(path for path in vault.attachments if path.endswith(_LISTS_OF_NOTES))):
             with suppress(Unreadable):
@@ -151,7 +162,7 @@ class _Mover:
         return texts
 
     def _unindexed(self) -> Iterable[str]:
-        """Yields the files whose links to the note no index lists: HTML links, link definitions, and canvases."""
+        """Yields the files that may have links unknown to the cache: HTML links, link definitions and canvases."""
         vault = self._vault
         yield from (path for path, text in self._naming.items() if is_note(path) and _HAS_ADDRESS.search(text))
         for path in (path for path in vault.attachments if path.endswith(CANVAS)):
@@ -160,7 +171,7 @@ class _Mover:
                 yield path
 
     def _replace_in(self, paths: set[str], after: VaultState) -> dict[str, list[Replacement]]:
-        """Returns the replacements for each of these notes, and keeps the notes as those leave them."""
+        """Returns the text replacements for each of these notes, and stores the edited drafts in `_edited`."""
         relinker, replaced = Relinker(self._vault, after, {self._old: self._new}), {}
         self._edited = {}
         digits = self._record_move.digits if self._record_move else ""
@@ -176,7 +187,10 @@ class _Mover:
         return replaced
 
     def _note_edits(self, path: str, replacements: list[Replacement]) -> list[NoteEdit]:
-        """Returns a note's edits. They may rename what the note states, but neither add nor remove anything."""
+        """Turns a note's replacements into `NoteEdit`s.
+
+        Raises ChangeRefused if they add or remove a fact instead of only renaming it, or break a canvas's JSON.
+        """
         old, new = self._draft(path), self._edited[path]
         edits = old.note_edits((_as_edit(old, one) for one in replacements), new)
         if Counter(map(_unnamed, edits[0].adds)) != Counter(map(_unnamed, edits[0].removes)):
@@ -190,7 +204,7 @@ class _Mover:
 
 
 def _unnamed(fact: Fact) -> Fact:
-    """Returns a fact without the part that may hold a note's name or number."""
+    """Returns a fact with its name or value blanked, so that it compares equal before and after a note is renamed."""
     if fact.kind == "property":
         return fact._replace(value=None)
     return fact._replace(name="") if fact.kind in ("link", "relation", "heading") else fact

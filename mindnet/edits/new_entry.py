@@ -44,9 +44,9 @@ def states_statuses(draft: Draft) -> bool:
 
 
 def new_entry(graph: Graph, path: str, title: str, status: str | None, today: date) -> tuple[Change, str]:
-    """Returns the change that adds an entry, and the id of its node. Raises ChangeRefused.
+    """Returns the change that adds an entry to a decision log, and the new node's id. Raises ChangeRefused.
 
-    The entry has `status` if the others have a field or a column for it.
+    `status` is written only if the other entries have a field or a column for it.
     """
     revision = Revision(graph)
     old = revision.draft(path)
@@ -89,6 +89,8 @@ def next_id(draft: Draft, log: Log, latest: str) -> str:
 
 
 class _EntryWriter:
+    """Builds the text of a new log entry, as a table row or a section, and the edits that insert it."""
+
     def __init__(self, layout: LogLayout, title: str, status: str, today: date) -> None:
         self._layout, self._draft, self._log = layout, layout.draft, layout.log
         self._title, self._status, self._today = title, status, today
@@ -98,7 +100,7 @@ class _EntryWriter:
         self._id = next_id(self._draft, self._log, latest.id) if latest.id else ""
 
     def edits(self) -> Iterator[Edit]:
-        """Yields the edit that adds the entry, and that which adds its row to a table of all entries."""
+        """Yields the edit that adds the entry, then one that adds it to the log's summary table, if there is one."""
         latest = self._models[0]
         alike = [entry for entry in self._log.entries if self._log.is_row(entry) == self._is_row]
         if self._is_row:
@@ -115,7 +117,7 @@ class _EntryWriter:
         return len(entries) > 1 and self._models[0] is entries[0]
 
     def _row_beside(self, line: int, *, is_first: bool) -> Edit:
-        """Returns the edit that adds a row above this one, or at the end of its table."""
+        """Returns the edit that adds the new row above `line` if `is_first`, and else at the end of that table."""
         rows, text = self._layout.rows, self._row(self._layout.rows[line])
         if is_first:
             return Edit.insert(f"{text}\n", at=(line, 0))
@@ -194,7 +196,7 @@ class _EntryWriter:
         return last_text_line(self._draft, rules[0]) if rules else filled[-1]
 
     def _heading(self) -> str:
-        """Returns the heading, with its id, title and date where most of the latest entries have theirs."""
+        """Returns the new entry's heading, with its id, title and date laid out as in most of the latest entries."""
         forms, days = list[str](), list[str]()
         for entry in self._models:
             line = self._draft.lines[entry.line - 1].rstrip()

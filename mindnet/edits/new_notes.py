@@ -38,6 +38,8 @@ _PLACEHOLDER = re.compile(r"\{\{\s*(title|type|date|id)\s*\}\}")
 
 
 class FolderSpellings:
+    """Corrects the case and Unicode form of the folders in a path, to match existing or already planned folders."""
+
     def __init__(self, source: Source) -> None:
         self._source = source
         # For each folder, the spelling of each existing or planned subfolder, by its exact and by its folded name.
@@ -57,6 +59,8 @@ class FolderSpellings:
 
 
 class NoteCreator:
+    """Chooses the path of a new note as Obsidian would, and fills in the note template."""
+
     def __init__(self, vault: VaultState, today: date) -> None:
         self._vault, self._today = vault, today
         self._app = Obsidian(vault.source).json("app.json", [])
@@ -90,7 +94,7 @@ class NoteCreator:
         return posixpath.dirname(source) if location == "current" else ""
 
     def text_for(self, path: str, node_type: str, title: str | None = None) -> str:
-        """Returns the filled template. Without a title, the note's name is used."""
+        """Returns a new note's text: the note template with its placeholders filled. `title` defaults to its name."""
         identity = f"{self._today:%Y%m%d}-{sha256(_as_bytes(path)).hexdigest()[:8]}"
         values = {"title": title or note_name(path), "type": node_type, "date": self._today.isoformat(), "id": identity}
         in_body = values | {"title": as_heading(title)} if title else values
@@ -100,7 +104,7 @@ class NoteCreator:
         return "\n".join([*head, *(_filled(line, in_body, is_yaml=False) for line in lines[properties:])])
 
     def create(self, path: str, types: Counter[str], *, called: str = "the note", heading: str | None = None) -> Change:
-        """Returns the change that creates a note from the template. Its type is the commonest in `types`."""
+        """Returns the change that creates a note from the template, of the node type with the most votes in `types`."""
         node_type = max(types, key=lambda name: types[name], default="")
         text = self.text_for(path, node_type)
         file = NewFile(self.as_on_disk(path), text)
@@ -109,7 +113,10 @@ class NoteCreator:
         return Change(f"create {called}" + (f" with the type {node_type}" if node_type else ""), new_files=(file,))
 
     def _template_in(self, folder: str) -> str:
-        """Returns the vault's own template, or else the built-in one with the type placed as in this folder."""
+        """Returns the vault's own note template, or else the built-in one.
+
+        In the built-in one, `type` is nested under `metadata` if most typed notes in this folder have it that way.
+        """
         if self._own_template is not None:
             return self._own_template
         if folder not in self._templates:
@@ -127,7 +134,7 @@ class NoteCreator:
         return folder
 
     def _check_links(self, name: str, source: str, path: str) -> None:
-        """Refuses a path that the link would miss, or that would capture links to another note."""
+        """Raises ChangeRefused if the link `name` would not resolve to `path`, or other notes' links newly would."""
         vault = self._vault
         namesakes = vault.resolver.files_named(path)
         then = Resolver([*namesakes, path], self._vault.names.suffixes)
@@ -201,7 +208,10 @@ def _own_template(vault: VaultState) -> str | None:
 
 
 def suggested_types(graph: Graph, edge: ResolvedLink) -> Counter[str]:
-    """Counts how often the chain templates, or else the schema, expect each node type at this edge's missing target."""
+    """Returns votes for the node type of a missing note that this edge links to.
+
+    Each chain template that expects a type at that end of the edge votes for it. If none does, the schema's rows vote.
+    """
     votes: Counter[str] = Counter()
     if not (edge_type := edge.type):
         return votes

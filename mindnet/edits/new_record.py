@@ -39,7 +39,7 @@ _STATUS = re.compile(
 
 
 class RecordCreator:
-    """Creates records in one folder of a collection. The collection may be empty."""
+    """Builds the change that creates a record in one folder of a collection, which may be empty."""
 
     def __init__(self, vault: VaultState, collection: RecordCollection, folder: str, today: date) -> None:
         self._vault, self._collection, self._folder, self._today = vault, collection, folder, today
@@ -71,7 +71,7 @@ class RecordCreator:
         return record_path(self._like, self._series, f"on {title}", self._digits, self._today) if is_misread else path
 
     def _sample_link_removals(self, after: VaultState, draft: Draft) -> Iterator[Edit]:
-        """Yields the edits that take out the template's links that lead nowhere, unless the records have them too."""
+        """Yields the edits that remove the template's broken example links, unless recent records have them too."""
         usual = {link.written for sample in self._samples.recent for link in sample.note.on_github().links}
         end = 0, 0
         for link in after.notes.in_style(draft.note).links:
@@ -98,13 +98,13 @@ class RecordCreator:
         return None
 
     def is_unwritten(self, record: Record) -> bool:
-        """Whether the record's sections hold no more than those of a new one."""
+        """Whether the record is still an empty skeleton: its sections have no line that a new record would lack."""
         text = self._draft(record.path, "", PROPOSED, ("", "")).text
         own, new = _lines_of(record.parsed), _lines_of(read_record(text, parse_note(text), self._words))
         return own is not None and new is not None and own <= new
 
     def _titles(self, record: Record) -> set[str]:
-        """Returns the keys of a record's titles, each also without the number or the words that lead it."""
+        """Returns the `title_key` of each of a record's titles, both with and without a prefix such as "ADR-3: "."""
         note = self._vault.note(record.path)
         titles = [*note.values("title"), *([note.sections[1].heading] if note.title or record.parsed.has_title else [])]
         keys = set(map(title_key, titles))
@@ -133,7 +133,7 @@ class RecordCreator:
 
     @cached_property
     def _usual_status(self) -> str:
-        """The status "proposed", or "draft" where the template starts with that and no record is proposed."""
+        """The default status: "proposed", or "draft" if the template says so and no record is proposed."""
         used = {record.parsed.status.text for record in self._series if record.parsed.status}
         fields = self._template.fields if self._template else []
         starts = {phrase_of(field.value) for field in fields if field.label == STATUS}
@@ -149,7 +149,7 @@ class RecordCreator:
         return Draft(self._vault, on_disk, None, data, parse_note(text))
 
     def _status_like(self, example: str, status: str, symbols: tuple[str, str]) -> str:
-        """Returns the status with the case, markup and date that another record's has."""
+        """Returns `status` in the case and markup of `example`, with today's date if the example has a date."""
         meanings = self._words.statuses.whole
         if not (found := _STATUS.match(example)):
             return status.capitalize().join(symbols)

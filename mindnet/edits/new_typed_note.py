@@ -17,7 +17,7 @@ from mindnet.vault.state import VaultState
 
 
 class TitleTaken(ChangeRefused):
-    """The place has a note of this title already."""
+    """The folder already has a note with this title, at `path`."""
 
     def __init__(self, path: str) -> None:
         super().__init__(f"{path} has that title already")
@@ -52,7 +52,7 @@ def new_typed_note(
 
 
 def _with_type(text: str, node_type: str) -> str:
-    """Sets the type, unless the template has."""
+    """Returns the note's text with the `type` property set, unless the template has already set it."""
     if node_type in parse_note(text).values("type"):
         return text
     try:

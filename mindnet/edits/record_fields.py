@@ -42,9 +42,9 @@ class NewRecord(NamedTuple):
 
 
 class FieldValues:
-    """Computes the title and the field values of a new record.
+    """Computes the title of a new record, and the values of its metadata fields such as Status and Date.
 
-    Try `own` first, then `from_template` or `from_record`. If these give None too, the field is left out.
+    For each field, call `own` first, then `from_template` or `from_record`. If that gives None too, omit the field.
     """
 
     def __init__(self, new: NewRecord, samples: Samples, words: RecordWords) -> None:
@@ -77,14 +77,21 @@ class FieldValues:
         return None
 
     def from_template(self, template: Sample, field: HeadField) -> str | None:
-        """Returns what the template has, unless that is a sample of a relation, or code for another program."""
+        """Returns a field's value from the template, with its placeholders filled in.
+
+        A script (`<%`) is emptied. An example relation becomes the records' word for "none", or None if they have none.
+        """
         value = template.text_of(field)
         if self._words.relations.meaning(field.label) and not NO_VALUE.fullmatch(value.strip()):
             return self._usual_nothing(field)
         return "" if "<%" in value else self.with_tokens_filled(value, is_yaml=field.form == "property")
 
     def from_record(self, model: Sample, field: HeadField) -> str | None:
-        """Returns the value that all records share, or an empty one, or None if most records lack the field."""
+        """Returns a field's value when the record `model` is copied for lack of a template.
+
+        That is the value that all recent records share, or else an empty one. It is None if most of them lack the
+        field.
+        """
         value, others = model.text_of(field), self._samples.fields_like(field)
         if field.label == "type":
             return value
@@ -126,7 +133,10 @@ class FieldValues:
         return commonest(filter(NO_VALUE.fullmatch, values), None)
 
     def _lead(self, titles: list[tuple[Sample, str]]) -> str:
-        """Returns the new title's prefix: the number, date or words that most of these titles start with, updated."""
+        """Returns the prefix for the new title, such as "ADR-013: ", if most of these titles have one.
+
+        A number or date in it is replaced by the new record's.
+        """
         numbered = [found for sample, text in titles if (found := sample.number_in(text))]
         if self._new.digits and numbered and 2 * len(numbered) >= len(titles):
             return f"{commonest(map(self._renumbered, numbered), '').rstrip()} "
@@ -145,7 +155,10 @@ class FieldValues:
 
 
 def _first_word(field: HeadField) -> str:
-    """Returns the first word of a template's status, in the case that it shows. A property's is lower by default."""
+    """Returns the first word of a template's status field, as an example of the case to write a status in.
+
+    If the field has no such word, the example is in lower case for a property, and empty for other fields.
+    """
     found = re.search(r"[^\W\d_]+", field.value)
     if found and found[0].lower() != STATUS:
         return found[0]

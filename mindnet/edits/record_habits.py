@@ -39,7 +39,7 @@ class RelationLayout(NamedTuple):
 
 
 class Habit(NamedTuple):
-    """How most records state a relation in their properties or in their body."""
+    """The usual format of one type of relation, in either the properties or the body of a collection's records."""
 
     # The text around the target. "status" means inside the status, as in "Superseded by ADR-5", and "sentence" means
     # free prose.
@@ -67,7 +67,7 @@ class StatedRelation(NamedTuple):
 
 
 def stated_relations(graph: Graph, draft: Draft, record: Record, relation_type: str) -> Iterator[StatedRelation]:
-    """Yields each place where the record states a whole relation of this type to another record."""
+    """Yields each place where the record states a relation of this type to another record, except a partial one."""
     edge_type = graph.vault.dictionary.vocabulary.canonical(relation_type)
     targets = {found[1:3]: found.target for found in graph.written_in(record.path) if found.type == edge_type}
     for relation in record.parsed.relations:
@@ -81,7 +81,7 @@ def stated_relations(graph: Graph, draft: Draft, record: Record, relation_type: 
 
 
 def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits | None:
-    """Returns how the record's neighbours state relations of this type, or None if none does."""
+    """Returns where and in what format nearby records state relations of this type, or None if none has one."""
     having = (other for other in neighbours(record) if any(r.type == relation_type for r in other.parsed.relations))
     stated = (
         list(stated_relations(revision.graph, draft, other, relation_type))
@@ -103,7 +103,7 @@ def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits 
 
 
 def usual_empty_value(revision: Revision, record: Record, label: str) -> str | None:
-    """Returns what the record's neighbours write after this label to say "none", if any of them keeps it empty."""
+    """Returns the placeholder, such as "N/A", that a nearby record has in the field with this label, or None."""
     for draft in model_drafts(revision, neighbours(record)):
         for field in filter(None, map(EMPTY_FIELD.fullmatch, draft.lines[:_HEAD_LINES])):
             if field["value"] and field["label"].split() == label.split():

@@ -23,7 +23,10 @@ _LIST = re.compile(
 
 
 def mapping_additions(revision: Revision, record: Record, label: str, target: str) -> Iterator[Edit]:
-    """Yields the edit that adds a mapping, if this record or the nearest ones with relations have such a list."""
+    """Yields alternative edits that add a relation to the properties, as a list item with `target` and `kind`.
+
+    It yields nothing unless this record or a nearby one already has such a list.
+    """
     draft, other = revision.draft(record.path), revision.graph.vault.record(target)
     related = (found for found in (record, *neighbours(record)) if found.parsed.relations)
     lists = map(_list_in, model_drafts(revision, related))
@@ -37,7 +40,7 @@ def mapping_additions(revision: Revision, record: Record, label: str, target: st
 
 
 def mapping_removals(draft: Draft, line: int) -> Iterator[Edit]:
-    """Yields the edit that removes the mapping that starts on this line, with its list if it is the only one."""
+    """Yields the edit that removes the `- target:` item on this line, and the list's key if no other item is left."""
     if is_property_line(draft, line) and re.match(r" *+- ++target:", draft.lines[line - 1]):
         last = last_line_of(draft, line)
         is_only = draft.lines[line - 2].rstrip().endswith(":") and last_line_of(draft, line - 1) == last

@@ -28,9 +28,9 @@ _SERIAL = re.compile(r"([-_])(\d{2,4})(?![^\W_])")
 
 
 def series_in(collection: RecordCollection, folder: str) -> list[Record]:
-    """Returns the records that a new one in this folder follows, the latest last.
+    """Returns the existing records whose naming and numbering a new record in this folder continues, oldest first.
 
-    They are those with the folder's usual kind of name. A folder without records follows the whole collection.
+    They are the folder's records with its most common kind of name, or the whole collection's if the folder has none.
     """
     records = [record for record in collection.records if not record.is_companion]
     records = [record for record in records if home_of(record.path) == folder] or records
@@ -78,13 +78,19 @@ def unread_branches(vault: VaultState) -> tuple[str, ...]:
 
 
 def is_dated(name: RecordName, collection: RecordCollection) -> bool:
-    """Whether a name's digits are a year or a date, in a collection whose count has not come near such numbers."""
+    """Whether the digits in a record's name are a year or date rather than a serial number.
+
+    It is False if the collection's serial numbers have passed 1000, since they can then look like years.
+    """
     counted = (one.name for one in collection.records if one.name and not looks_like_date(one.name.digits))
     return looks_like_date(name.digits) and not any(1000 < (other.number or 0) != 9999 for other in counted)
 
 
 def next_stamp(vault: VaultState, collection: RecordCollection, like: str, today: date) -> str:
-    """Returns today's year, month or day in the format of the record name `like`, with any serial: "2026-004"."""
+    """Returns the date prefix for a new record's name, in the format of the existing path `like`.
+
+    That is today's year, month or day, with the next serial number if `like` has one, as in "2026-004".
+    """
     own, names = record_name(like) or RecordName((), ""), _names_on_all_branches(vault, collection, like)
     has_century = own.digits.startswith(("19", "20")) and own.digits[4:] <= "12"
     stamp = today.strftime("%Y%m"[: len(own.digits) - 2] if has_century else "%y%m%d")
@@ -110,7 +116,10 @@ def folder_for_successor(record: Record) -> str:
 
 
 def name_to_follow(series: list[Record], folder: str) -> str:
-    """Returns a path whose form a new record imitates: a recent record's name, or a default. It may not exist."""
+    """Returns an example path to name a new record after: a recent record's name, or a default, in `folder`.
+
+    No file need exist at that path.
+    """
     if not series:
         return posixpath.join(folder, _FIRST_NAME)
     widths = Counter(len(record.name.digits) for record in series[-RECENT:] if record.name)
@@ -126,7 +135,7 @@ def with_number(path: str, digits: str) -> str:
 
 
 def record_path(like: str, series: list[Record], title: str, digits: str, today: date) -> str:
-    """Returns the path of a new record, with the prefix, the number or date, and the kind of title that `like` has."""
+    """Returns a new record's path, with its prefix, number or date, and title formatted as in the path `like`."""
     names = [naming_path(record.path).rpartition("/")[2] for record in series[-RECENT:]]
     if not (parts := name_parts(naming_path(like).rpartition("/")[2])) or not record_name(like):
         return _renamed(like, slug(title, names) or "decision")
@@ -142,7 +151,7 @@ def record_path(like: str, series: list[Record], title: str, digits: str, today:
 
 
 def _renamed(path: str, name: str) -> str:
-    """Returns the path with another name for the record, which may be the name of a folder that it has to itself."""
+    """Returns a record's path with a new name. If the record has a folder of its own, that folder is renamed."""
     old = naming_path(path)
     rest = path.removeprefix(old).replace(f"/{posixpath.basename(old)}.", f"/{name}.")
     return posixpath.join(home_of(path), name + rest)

@@ -1,4 +1,4 @@
-"""Learns how the records of a collection name each other, and names another record in the same way."""
+"""Learns the format in which a collection's records refer to each other, and formats new references to match."""
 
 import posixpath
 import re
@@ -30,7 +30,7 @@ _NUMBERED = re.compile(
 
 
 class ReferenceStyle(NamedTuple):
-    """A way to name a record."""
+    """The format of a reference to a record, such as `ADR-012`, a wikilink, or a Markdown link with the title."""
 
     # A format with the fields `file`, `stem`, `heading`, `title` (the heading without a number), `prefix` and `number`.
     label: str
@@ -70,7 +70,7 @@ class ReferenceStyle(NamedTuple):
 
 
 def style_of(text: str, target: Record) -> ReferenceStyle | None:
-    """Returns the style of a text that names this record, or None if it shows none that could be followed."""
+    """Infers the `ReferenceStyle` of `text`, which refers to `target`. Returns None for a URL or an unlinked title."""
     if text.startswith("[["):
         return ReferenceStyle("", form="wikilink")
     link = link_parts(text)
@@ -120,7 +120,7 @@ def _heading_of(vault: VaultState, path: str) -> str:
 
 
 def neighbours(record: Record) -> list[Record]:
-    """Returns the other records of the collection, the nearest in the order of their paths first."""
+    """Returns the collection's other records, those nearest to this one in path order first."""
     records = sorted(record.collection.records, key=lambda other: other.path)
     own = next(at for at, other in enumerate(records) if other.path == record.path)
     return [other for at, other in sorted(enumerate(records), key=lambda pair: abs(pair[0] - own))[1:]]
@@ -136,7 +136,7 @@ def readable(revision: Revision, records: Iterable[Record]) -> Iterator[tuple[Re
 
 
 def model_drafts(revision: Revision, records: Iterable[Record]) -> Iterator[Draft]:
-    """Yields the texts of the first `MOST_MODELS` of these records that can be read."""
+    """Yields drafts of the first `MOST_MODELS` readable records, as examples whose style an edit can copy."""
     return (draft for _, draft in islice(readable(revision, records), MOST_MODELS))
 
 

@@ -42,17 +42,17 @@ _LINE_BREAK = re.compile(r"(?:  |\\|<br ?/?>)$")
 
 
 def relation_type_of(revision: Revision, edge_type: str) -> str | None:
-    """Returns the relation that records have words for and that means this edge type, if there is one."""
+    """Returns the record relation, such as "supersedes", that corresponds to an edge type, or None."""
     vault = revision.graph.vault
     types = dict.fromkeys(vault.setup.records.words().relations.whole.values())
     return next((name for name in types if vault.dictionary.vocabulary.canonical(name) == edge_type), None)
 
 
 class RelationWriter:
-    """Writes one relation. It goes into the properties, the body or both, as the neighbours have it."""
+    """Adds a relation, such as "Supersedes ADR-3", to a record's properties, body or both, as nearby records do."""
 
     def __init__(self, revision: Revision, path: str, relation_type: str, target: str, entry_id: str = "") -> None:
-        """With `entry_id`, the relation leads to that entry of the log `target`."""
+        """`target` is the path of the other record. With `entry_id`, it is the path of the log with that entry."""
         self._entry_id = entry_id
         self._revision, self._path, self._type, self._target = revision, path, relation_type, target
         self._words = revision.graph.vault.setup.records.words()
@@ -60,11 +60,14 @@ class RelationWriter:
 
     @property
     def line(self) -> str:
-        """The line for a user to add by hand."""
+        """The relation as a line of text, for the user to add by hand if no edit works."""
         return f"{self._label.capitalize()} {next(self._references(()), self._target)}"
 
     def write(self, goal: Callable[[], Goal]) -> bool:
-        """Writes the relation, and returns whether that worked. Each edit calls `goal` for a fresh `Goal`."""
+        """Adds the relation as one or more steps of the revision, and returns whether that worked.
+
+        `goal` is called before each step, since what a step must achieve depends on the steps before it.
+        """
         habits, revision, path = self._habits, self._revision, self._path
         places = self._status_places()
         in_body = any(not place.is_property for place in places)
@@ -138,7 +141,7 @@ class RelationWriter:
         return habit.styles if habit else ()
 
     def _in_own_field(self, *, is_property: bool) -> Iterator[Edit]:
-        """Yields edits that add the target to a list that the record has for this relation, or fill an empty field."""
+        """Yields edits that add the target to the record's existing field for this relation, which may be empty."""
         draft = self._draft
         own = stated_relations(self._revision.graph, draft, self._record, self._type)
         stated = [found for found in own if found.is_property == is_property]
@@ -177,7 +180,7 @@ class RelationWriter:
                 yield part.followed_by(f", {text}")
 
     def _is_field(self, habit: Habit | None) -> bool:
-        """Returns whether the neighbours have a field of its own for the relation, and keep it out of the status."""
+        """Whether the habit is to write the relation as a labelled field or table row, and not in the status."""
         return bool(habit and isinstance(habit.layout, RelationLayout) and re.search(r"[:|]", habit.layout.before))
 
     def _in_status(self, habit: Habit | None, *, is_property: bool) -> Iterator[Edit]:
@@ -243,7 +246,7 @@ def _yaml_value(text: str, habit: Habit | None, *, is_list: bool) -> str:
 
 
 def _field_after(draft: Draft, status: StatusPlace, label: str, text: str) -> Iterator[Edit]:
-    """Yields the edit that adds a line, list item or table row below that of the status, with the same markup."""
+    """Yields the edit that adds a field below the status field, in the same form: a line, list item or table row."""
     number, line = status.word.line, draft.lines[status.word.line - 1]
     before = relabelled(status.label, label[:1].upper() + label[1:])
     if "|" in before:

@@ -48,29 +48,29 @@ class Sample:
 
     @cached_property
     def kinds(self) -> set[str]:
-        """The standard sections that it has a heading for, such as context, decision and status."""
+        """The kinds of standard section that this record or template has, such as context, decision and status."""
         return {found[0] for section in self.sections if (found := heading_kind(section.heading, self._words))}
 
     @cached_property
     def title(self) -> str:
-        """Its first heading or its property `title`, with any number."""
+        """The title heading, or else the `title` property. A leading record number is kept."""
         return self.heading.heading if self.heading else next(iter(self.note.values("title")), "")
 
     def field_like(self, other: HeadField) -> HeadField | None:
         return next((field for field in self.fields if field[:2] == other[:2]), None)
 
     def text_of(self, field: HeadField) -> str:
-        """Returns a field's whole value."""
+        """Returns a field's value, including its continuation lines."""
         return "\n".join([field.value, *self.lines[field.line : field.last_line]])
 
     def number_in(self, text: str) -> re.Match[str] | None:
         return leading_number(text, self.path)
 
     def holds_number(self, field: HeadField, others: list["Sample"]) -> bool:
-        """Whether the field is meant for the record's number.
+        """Whether the field is the one that holds the record's own number, as in `id: ADR-012`.
 
-        Its value must start with that number. Also, its label must say so, or most of the `others` have their own
-        there.
+        Its value must start with that number. Also, either its label is one such as "id", or most of the `others` have
+        their own number in the same field.
         """
         if not self.number_in(field.value):
             return False
@@ -141,7 +141,7 @@ class Samples:
 
     @cached_property
     def model(self) -> Sample | None:
-        """The record to copy: the latest that has all that most records have, so that a stub is passed over."""
+        """The record to copy for a new one: the latest with the usual title, fields and sections, and so no stub."""
 
         def features(sample: Sample) -> set[str]:
             labels = {field.label for field in sample.fields} & {STATUS, "date"}
@@ -163,7 +163,10 @@ class Samples:
 
 
 def find_template(vault: VaultState, folder: str, top: str, samples: Samples) -> Sample | None:
-    """Returns the template for a record in `folder`, of the collection in `top`: the nearest that fits its records."""
+    """Returns the template for a new record in `folder`: the nearest one whose headings fit the recent records.
+
+    The search goes up from `folder`. Above `top`, the collection's folder, a template must fit more closely.
+    """
     words = vault.setup.records.words()
     usual = {heading for heading, count in samples.headings.items() if 2 * count > len(samples.recent)}
     is_inside = True
@@ -198,7 +201,10 @@ def _template_files(vault: VaultState, folder: str) -> Iterator[str]:
 
 
 def _as_form(vault: VaultState, path: str) -> Sample | None:
-    """Parses a template file, or the template in its code block. Returns None if it turns out to be a real record."""
+    """Parses a template file, or the template shown in one of its code blocks.
+
+    Returns None if the file is unreadable, or turns out to be a real record.
+    """
     if not (sample := read_sample(vault, path)):
         return None
     # A guide may show the form in a block of code.

@@ -1,4 +1,4 @@
-"""Writes the text of a new record, from a template or in the shape of the latest record."""
+"""Builds the text of a new record, by filling in a template or emptying a copy of a recent record."""
 
 import re
 from collections import Counter
@@ -21,7 +21,10 @@ _LAST_COMMENT = re.compile(r" ?<!--(?:(?!-->).)*+-->$")
 
 
 def record_text(new: NewRecord, template: Sample | None, samples: Samples, words: RecordWords) -> str:
-    """Returns the record's text, with LF line ends."""
+    """Returns a new record's text, with LF line ends.
+
+    It is the filled template, or else an emptied copy of a recent record, or else a built-in skeleton.
+    """
     source = template or samples.model or Sample("", _FIRST_FORM, words)
     writer = _Writer(source, samples, FieldValues(new, samples, words), words)
     return writer.emptied_record() if source is samples.model else writer.filled_template()
@@ -83,7 +86,7 @@ class _Writer:
         return self._samples.is_usual(having, least=3)
 
     def _usual_headings(self) -> Iterator[tuple[Section, str]]:
-        """Yields the record's sections that are not particular to it, each with the line of its heading."""
+        """Yields the copied record's standard or widely shared sections, each with the heading text to write."""
         source, samples, seen = self._source, self._samples, set[str]()
         top = min((section.level for section in source.sections), default=0)
         # "Negative" and "Negative, accepted" are one heading.
@@ -101,7 +104,7 @@ class _Writer:
                 yield section, line
 
     def _drop_instructions(self) -> None:
-        """Leaves out the comments at the top of a template that the records have not kept."""
+        """Removes the comments at the top of a template, unless most recent records have kept them."""
         in_comment = False
         for number, line in enumerate(self._source.lines[: self._source.head_end] if self._samples.recent else (), 1):
             in_comment = in_comment or line.startswith("<!--")
@@ -112,9 +115,10 @@ class _Writer:
             in_comment = in_comment and "-->" not in line
 
     def _fill_fields(self, other_value: Callable[[HeadField], str | None]) -> None:
-        """Gives each field its new value.
+        """Replaces the value of each metadata field with the new record's.
 
-        `other_value` is asked for any field but the status, date, name, title and number. None drops the field.
+        The status, date, name, title and number come from `FieldValues.own`. Any other value comes from `other_value`,
+        which returns None to remove the field.
         """
         fields = [field for field in self._source.fields if field.line in self._lines]
         sharing = Counter(field.line for field in fields)

@@ -43,6 +43,8 @@ class Replacement(NamedTuple):
 
 
 class Relinker:
+    """Computes the text replacements that keep a note's links pointing at the same targets after notes have moved."""
+
     def __init__(self, before: VaultState, after: VaultState, moved: Mapping[str, str]) -> None:
         """`moved` maps old paths to new ones, and `after` is the vault with those moves made.
 
@@ -123,7 +125,7 @@ class Relinker:
         return written.replace(inner, path + rest)
 
     def _heading(self, resolved: ResolvedLink) -> str | None:
-        """Returns what must follow the `#` if the heading that the link names is reworded."""
+        """Returns a link's new `#` fragment if the heading that it points at was reworded, or None if it can stay."""
         old, section = resolved.target or "", resolved.target_section
         new = self._moved.get(old, old)
         if not section or not self._after.has_note(new):
@@ -139,7 +141,7 @@ class Relinker:
         return heading_text(heading) if is_wikilink else NoteStyle(self._after, source).fragment(new, section)
 
     def _path(self, resolved: ResolvedLink) -> str | None:
-        """Returns the path that the link must now have, or None if it can stay or had no target to keep."""
+        """Returns the link's new path, or None if it can stay, was already broken, or no path would work."""
         link, source = resolved.link, self._moved.get(resolved.file, resolved.file)
         if not link.path:
             return None
@@ -214,9 +216,9 @@ def _yaml_quote(draft: Draft, link: Link) -> str:
 
 
 def _in_form_of(name: str, old: str, new: str) -> str:
-    """Returns the path `new` in the form in which a link's `name` refers to `old`.
+    """Returns the path `new`, written in the way that a link's last segment `name` refers to `old`.
 
-    That is as a file, as the record's folder, as an `.html` page, or without a suffix.
+    A link may name the file, the record's own folder, an `.html` page, or the file without its suffix.
     """
     if name.lower() == posixpath.basename(old).lower():
         return new

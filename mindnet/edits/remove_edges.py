@@ -31,7 +31,10 @@ _NEAR = 120
 
 
 def removals(revision: Revision, statement: Statement) -> Iterator[Edit]:
-    """Yields the edits to try, the best first. In a sentence the link stays, and only loses its type."""
+    """Yields alternative edits that remove one statement of an edge from its note, the best first.
+
+    A link within a sentence stays, and only loses its edge type.
+    """
     draft = revision.draft(statement.file)
     if not (part := _part_of(draft, statement)):
         return
@@ -76,7 +79,7 @@ def _from_status(draft: Draft, part: Part, spelled: str) -> Iterator[Edit]:
 
 
 def _emptied(revision: Revision, draft: Draft, part: Part) -> Iterator[Edit]:
-    """Yields the edit that leaves a field as the neighbours leave it when it has no value, such as "N/A"."""
+    """Yields the edit that replaces a field's value with the nearby records' placeholder for none, such as "N/A"."""
     value = part.widened(1, 1) if part.before.endswith("[") and part.after.startswith("]") else part
     record = draft.vault.record(draft.path)
     if record and (empty := usual_empty_value(revision, record, value.before)):

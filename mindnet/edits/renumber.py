@@ -1,4 +1,4 @@
-"""Finds where a moved record is named without a link: in its own title, and by its number or file elsewhere."""
+"""Updates a moved record's number and file name where they are plain text: in its title, relations and citations."""
 
 import posixpath
 import re
@@ -27,7 +27,7 @@ _LAST_DIGITS = re.compile(r"\d++(?=\D*+$)")
 
 
 class RecordMove:
-    """A record that gets the path `new`, which may have another number."""
+    """Rewrites the plain-text mentions of a record that is moved or renumbered, and reports those that it cannot."""
 
     def __init__(self, vault: VaultState, record: Record, new: str) -> None:
         self._vault, self._record, self._old, self._new = vault, record, record.path, new
@@ -41,7 +41,7 @@ class RecordMove:
         self._sharing = [other.path for other in namesakes if other.path not in (self._old, new)]
 
     def replacements(self, draft: Draft) -> Iterator[Replacement]:
-        """Yields the new number or name wherever the old one can mean only this record."""
+        """Yields the replacements of the record's old number or name in one note, where they are unambiguous."""
         if draft.path == self._old and self.digits:
             yield from self._in_own_head(draft)
         yield from self._in_relations(draft)
@@ -55,7 +55,7 @@ class RecordMove:
         return citing.union(self._sharing, self._vault.records.referrers_of(self._old), self._unclear_relations)
 
     def notices(self, replaced: dict[str, list[Replacement]], drafts: list[Draft]) -> Iterator[str]:
-        """Yields the places that still have the old number or path, given what was replaced in each note."""
+        """Yields a notice that lists the places in notes and code that still have the old number or path."""
         places: set[tuple[str, int]] = set()
         for draft in drafts:
             spans = [*self._mentions(draft), *((at, at + 1) for at in self._unclear_offsets(draft))]
@@ -93,7 +93,7 @@ class RecordMove:
 
     @cached_property
     def _former_holders(self) -> list[str]:
-        """The names of other records with this number that git's history or a link knows, and that are gone."""
+        """The file names of vanished records that had the same number, known from git's history or broken links."""
         vault, folder = self._vault, self._record.collection.folder
         paths = branches.former_paths_in(folder) if (branches := branches_of(vault)) else set()
         links = (link for path in self.notes_that_may_name_it for link in vault.links.outgoing(path))

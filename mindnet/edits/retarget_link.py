@@ -31,7 +31,8 @@ def link_edit(
 ) -> Edit | None:
     """Returns the edit that gives a link in this line a new target and label, or None if its form cannot be edited.
 
-    `display` is added to a wikilink that has no label. `is_encoded` says that `target` has its percent escapes.
+    `relabel` maps the old label to the new one. `display` is appended to the target of a wikilink that has no label.
+    `is_encoded` says that `target` is already percent-encoded.
     """
     source = line[link.column : link.column + link.length]
     if found := _WIKILINK.fullmatch(source):

@@ -1,4 +1,4 @@
-"""Edits notes in memory, step by step, and keeps a step only if the graph then differs by just what was meant."""
+"""Builds a change from a series of in-memory edits, and checks after each that the graph changed only as intended."""
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
@@ -20,7 +20,10 @@ Attempt: TypeAlias = Edit | list[Edit]
 
 
 class Goal(NamedTuple):
-    """What a step must bring about, and what it may change on the way. All else in the note must stay."""
+    """The test that an edit must pass: a condition on the new graph, and the edges and status that it may change.
+
+    The note's other edges, nodes and statuses must stay the same.
+    """
 
     is_reached: Callable[[Graph], bool]
     may_add: Container[EdgeKey] = ()
@@ -43,7 +46,10 @@ class Revision:
         return self._verifier.draft(path)
 
     def attempt(self, path: str, attempts: Iterable[Attempt], goal: Goal) -> bool:
-        """Makes the first of these edits that reaches the goal and changes nothing else. Returns False if none does."""
+        """Applies the first of these alternative edits that reaches the goal and changes nothing else.
+
+        Returns whether there was one.
+        """
         old = self.draft(path)
         for attempt in attempts:
             edits = sorted([attempt] if isinstance(attempt, Edit) else attempt, reverse=True)
@@ -60,7 +66,7 @@ class Revision:
         return False
 
     def add(self, change: Change) -> None:
-        """Makes a whole change as the next step. It may create notes, but not move them. Raises ChangeRefused."""
+        """Applies a whole change as the next step. It may create notes, but not move them. Raises ChangeRefused."""
         if drafts := self._verifier.verify(change):
             vault = vault_after(self.graph.vault, drafts)
             self.graph, self._verifier = Graph(vault), Verifier(vault)
@@ -72,7 +78,7 @@ class Revision:
             self._steps.setdefault(path, []).extend(sorted(edits, key=lambda edit: (edit.start, len(edit.old)))[::-1])
 
     def change(self, title: str) -> Change:
-        """Returns all steps as one change to the first state. Its files are in the order of their first step."""
+        """Returns all steps merged into one change to the original vault, with files in the order first edited."""
         edits = []
         for path, steps in self._steps.items():
             old, now = self._first.draft(path), self.draft(path)
@@ -112,7 +118,10 @@ def _nodes(graph: Graph, path: str, marked: str | None) -> list[object]:
 
 
 def _keeps_the_rest(was: Note, now: Note, edits: list[Edit]) -> bool:
-    """Returns whether the edits cause no parse error, change one property at most, and lose nothing outside them."""
+    """Whether edits have no side effect: no new parse error, and no more than one property changed.
+
+    They must also keep the note's other links, and its tags, block ids, ignore comments and sections.
+    """
     if Counter(fault.code for fault in now.faults) - Counter(fault.code for fault in was.faults):
         return False
     keys = [key for key in {*was.properties, *now.properties} if was.properties.get(key) != now.properties.get(key)]

@@ -1,4 +1,4 @@
-"""Proposes edits that put a new status in the place of an old one, and keep what was said about the old one."""
+"""Proposes edits that replace an existing status, and keep any date or remark that belongs to the old one."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,11 @@ _MOST_CHOICES = 10
 def replacements(
     draft: Draft, place: StatusPlace, style: StatusStyle, today: date, *, is_record: bool
 ) -> Iterator[Attempt]:
-    """Yields the edits to try, the best first."""
+    """Yields alternative edits that replace the status at `place` with the new one, the best first.
+
+    They fill a placeholder, tick another box, extend a dated history, or replace the word. A date or remark on the old
+    status stays with it, as in "Deprecated; previously accepted after the trial".
+    """
     word, text = place.word, style.written_at(place)
     if place.is_placeholder:
         yield from _fill_in(draft, place, text)
@@ -65,7 +69,7 @@ def _starts_with_date(rest: str) -> bool:
 
 
 def _fits_any_status(rest: str, text: str, style: StatusStyle, words: RecordWords) -> bool:
-    """Returns whether the text after a status is a relation that is just as true after the new status."""
+    """Whether `rest`, the text after the old status, is a relation that stays true after the new status `text`."""
     said = phrase_of(rest[:80]).split()
     if said and words.relations.whole.get(f"{phrase_of(text)} {said[0]}") == SUPERSEDED_BY:
         return rest.lstrip("*_` ").startswith(said[0]) and style.meaning != SUPERSEDED

@@ -48,7 +48,7 @@ def record_status_places(draft: Draft) -> list[StatusPlace]:
 
 
 def entry_status_places(draft: Draft, entry: Entry) -> list[StatusPlace]:
-    """Returns the place of an entry's status, and that in a table which repeats it."""
+    """Returns where a log entry's status is written: in the entry, and in the log's summary table if it has one."""
     statuses = {found[2:4]: found for found in (entry.status, entry.summary_status) if found}
     places = (record_place(draft, status) for _, status in sorted(statuses.items()))
     # A cell has its label in the header. Without one, its table would be taken for a history of statuses.
@@ -56,7 +56,7 @@ def entry_status_places(draft: Draft, entry: Entry) -> list[StatusPlace]:
 
 
 def record_place(draft: Draft, status: RecordStatus) -> StatusPlace:
-    """Returns the place of a status that was read from a record's text."""
+    """Converts a status parsed from a record or a log entry into a `StatusPlace`."""
     word, section = _status_words(draft, status), draft.note.section_at(status.line)
     is_property = is_property_line(draft, status.line)
     return StatusPlace(word, status.meaning, section, is_property, _label(draft, word), status.is_placeholder)
@@ -87,7 +87,10 @@ def _field_place(draft: Draft, field: Field) -> StatusPlace:
 
 
 def _status_words(draft: Draft, status: RecordStatus) -> Part:
-    """Returns the longest run of words at the status's place that says the status. It is empty if none does."""
+    """Returns the span of the words that make up a status, with any qualifier such as "partly".
+
+    The span is empty if the words at the status's position are not recognized.
+    """
     line, words = draft.lines[status.line - 1], draft.words
     start = status.column + 2 * line.startswith("[[", status.column)
     rest, end, longest = line[start:], 0, 0

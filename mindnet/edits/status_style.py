@@ -35,7 +35,10 @@ _SAY_MORE = frozenset(
 
 
 class StatusStyle:
-    """The style in which one node is given one status. `typed` is the user's word for it."""
+    """Formats a new status for one node as its neighbours do, and proposes edits that add it if the node has none.
+
+    `typed` is the status as the user typed it.
+    """
 
     def __init__(self, revision: Revision, node: Node, typed: str) -> None:
         self._revision, self._node, self.typed = revision, node, typed
@@ -47,7 +50,7 @@ class StatusStyle:
 
     @cached_property
     def word(self) -> str:
-        """The user's word, or for a standard status the collection's own, such as "approved" for accepted."""
+        """The word to write: the user's, or the synonym that nearby records prefer, such as "approved"."""
         return self._word_among([phrase for phrase, _ in self._models])
 
     def word_at(self, place: StatusPlace) -> str:
@@ -61,13 +64,13 @@ class StatusStyle:
         return word if is_theirs and self.meaning == typed else self.typed
 
     def written_at(self, place: StatusPlace) -> str:
-        """Returns the status as it should replace the one at this place."""
+        """Returns the new status in the wording and case that suit the status that it replaces at `place`."""
         if place.is_placeholder or not place.word.text:
             return self._as_usual(is_property=place.is_property)
         return in_case_of(place.word.text, self.word_at(place))
 
     def for_entry(self) -> str:
-        """Returns the status as it should stand in an entry of the node's log that has none."""
+        """Returns the status text for a log entry that has none yet, in the log's usual case and with its emoji."""
         return self._as_usual(is_property=False).join(self.symbols)
 
     @cached_property
@@ -76,7 +79,7 @@ class StatusStyle:
         return commonest((symbols_around(place.word) for _, place in self._models if not place.is_property), ("", ""))
 
     def additions(self) -> Iterator[Edit]:
-        """Yields edits that give a status to a node that has none, the best first."""
+        """Yields alternative edits that add the status to a node that has none, the best first."""
         draft, node = self._revision.draft(self._node.file), self._node
         if self._log:
             yield from status_additions(draft, self._log.by_section[node.section], self.for_entry())

@@ -1,4 +1,4 @@
-"""Writes links and edges the way a note's author does. It imports no parser, since warm runs use it."""
+"""Formats links and edges in the style that a note already uses. It imports no parser, since warm runs use it."""
 
 import posixpath
 import re
@@ -22,7 +22,10 @@ _NEIGHBOURS = 20
 
 
 class NoteStyle:
-    """The style of one note. A method returns None if no link in this note can lead to the target."""
+    """Formats links, edges and comments for one note, in the syntax that the note or its vault already uses.
+
+    A method that formats a link returns None if no link from this note can reach the target.
+    """
 
     def __init__(self, vault: VaultState, path: str) -> None:
         self._vault, self._path = vault, path
@@ -120,7 +123,7 @@ class NoteStyle:
         return _percent_encoded(heading_text(self._vault.note(path).sections[section].heading))
 
     def slug(self, path: str, section: int | None) -> str:
-        """Returns GitHub's name for a section, or an empty string if it has none."""
+        """Returns the anchor that GitHub gives a section's heading, or an empty string if it has none."""
         return next((slug for slug, number in self._vault.links.anchors(path).slugs.items() if number == section), "")
 
     def parse_target(self, text: str, *, is_markdown: bool) -> Link | None:

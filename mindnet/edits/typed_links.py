@@ -35,7 +35,10 @@ _EMPTY_VALUE = re.compile(r"""[ \t]*+(?:\[ *\]|""|''|~|null)?[ \t]*+""")
 
 
 class TypedLinkWriter:
-    """Writes one edge. `target.section` may be that of a heading within the target's node."""
+    """Proposes edits that add one edge to its source's note as a typed link.
+
+    `target.section` may be a heading inside the target node, to link to that heading.
+    """
 
     def __init__(self, graph: Graph, draft: Draft, source: Node, spelled: str, target: Node) -> None:
         self._graph, self._draft, self._source, self._target = graph, draft, source, target
@@ -48,11 +51,11 @@ class TypedLinkWriter:
 
     @property
     def line(self) -> str | None:
-        """The line for a user to add by hand, or None if no link in this note can lead to the target."""
+        """The edge as a line for the user to add by hand, or None if no link from this note can reach the target."""
         return self._style.edge(self._spelled, self._target)
 
     def attempts(self) -> Iterator[Edit]:
-        """Yields the edits to try, the best first."""
+        """Yields alternative edits that add the edge, the best first."""
         if not self._link:
             return
         yield from self._in_empty_field(self._link)
@@ -98,7 +101,7 @@ class TypedLinkWriter:
         return [end, heading_end(draft, source.section or draft.note.title or 0)]
 
     def _beside(self, edge: ResolvedLink, text: str, link: str) -> Iterator[Edit]:
-        """Yields edits that put the new edge next to an existing one, if that does not stand in a sentence."""
+        """Yields edits that put the new edge on a line after an existing edge, unless that one is in a sentence."""
         draft, part = self._draft, link_part(self._draft, edge.link)
         bullet, end = bullet_of(part.before), last_line_of(draft, part.line)
         is_item = bool(bullet.strip(" \t>"))
@@ -120,7 +123,7 @@ class TypedLinkWriter:
         yield line_after(draft, end if is_item else part.line, bullet + text)
 
     def _in_empty_field(self, link: str) -> Iterator[Edit]:
-        """Yields edits that fill a property or an inline field of this type, as a template may leave it."""
+        """Yields edits that put the link into an empty property or inline field named after the edge type."""
         draft, canonical = self._draft, self._vault.dictionary.vocabulary.canonical
         for number, line in enumerate(draft.lines, 1):
             is_property = is_property_line(draft, number)
@@ -166,7 +169,10 @@ def another_value(draft: Draft, last: Part, text: str) -> Iterator[Edit]:
 
 
 def _known_edges(vault: VaultState, path: str) -> list[ResolvedLink]:
-    """Returns the note's typed links, without properties and fields such as `author` that are no edge of a chain."""
+    """Returns the note's typed links, except fields and properties such as `author` that the vocabulary lacks.
+
+    A record's relations are left out too.
+    """
     types = vault.dictionary.vocabulary.inverses
     typed = (vault.links.resolve(path, link) for link in vault.note(path).links if link.type_labels)
     return [

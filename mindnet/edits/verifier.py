@@ -16,6 +16,11 @@ from mindnet.vault.state import VaultState
 
 
 class Verifier:
+    """Applies changes to in-memory drafts, and refuses any that adds or removes other facts than it declares.
+
+    It also refuses a new parse error, a new path that is taken, and a move that would break a link.
+    """
+
     def __init__(self, vault: VaultState) -> None:
         self.vault = vault
         # Every note that was opened so far, as the applied changes leave it.
@@ -39,7 +44,7 @@ class Verifier:
         return self.drafts[path]
 
     def verify(self, *changes: Change) -> list[Draft]:
-        """Returns the files as these changes would leave them, or raises ChangeRefused. Nothing is kept."""
+        """Returns the files as these changes would leave them, without applying them. Raises ChangeRefused."""
         new_files = [(file, change.title) for change in changes for file in change.new_files]
         moves = [move for change in changes for move in change.moves]
         if new_paths := [
@@ -70,7 +75,7 @@ class Verifier:
         return True
 
     def apply(self, changes: Iterable[Change]) -> list[Change]:
-        """Applies to `drafts` those of the changes that can be verified, and returns the others.
+        """Applies the changes that pass verification to `self.drafts`, and returns the refused ones.
 
         They are tried all at once and then in halves, so that a note with many fixes is parsed only a few times.
         """
