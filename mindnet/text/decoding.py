@@ -29,7 +29,10 @@ def detect_encoding(data: bytes) -> tuple[bytes, str]:
 
 
 def decode(data: bytes) -> Decoded:
-    """Returns the text, with U+FFFD for invalid bytes, and the first line that has any. Binary data is refused."""
+    """Returns the text with LF line ends and U+FFFD for invalid bytes, and the first line that has such a byte.
+
+    Raises Unreadable for binary data.
+    """
     bom, encoding = detect_encoding(data)
     body = data[len(bom) :]
     first_bad_line = None

@@ -1,4 +1,4 @@
-"""Changing parts of a text file while every other byte stays."""
+"""Defines `Edit`, a text replacement, and applies edits to a file without changing any other byte."""
 
 import re
 from collections.abc import Iterable
@@ -57,7 +57,10 @@ def _position_after(text: str) -> tuple[int, int]:
 
 
 def combined(text: str, steps: Iterable[Edit]) -> list[Edit]:
-    """Returns edits of `text` that do at once what these steps do in turn. A step's position is after those before."""
+    """Converts edits that apply one after another into equivalent edits that apply to `text` all at once.
+
+    Each step's position refers to the text after the earlier steps. The result's positions refer to `text` itself.
+    """
     # The start and end of each replaced range of `text`, and its new text.
     ranges: list[tuple[int, int, str]] = []
     current = text

@@ -1,4 +1,4 @@
-"""Sets one key in YAML text. A round trip through a YAML library would re-indent and re-quote the rest."""
+"""Sets or adds one key in YAML text. A round trip through a YAML library would re-indent and re-quote the rest."""
 
 import json
 import re

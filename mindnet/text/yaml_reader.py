@@ -32,6 +32,11 @@ class ConfigProblems:
 
 
 class YamlReader:
+    """Converts one file's YAML values to the expected types, and records errors in `problems` instead of raising.
+
+    In each method, `what` is the value's name for use in an error message.
+    """
+
     def __init__(self, file: str, problems: ConfigProblems) -> None:
         self.file = file
         self.problems = problems
