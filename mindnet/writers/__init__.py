@@ -1,1 +1,1 @@
-"""The use cases that write, and the one writer. No other package writes a user's file."""
+"""The use cases that write files, and the atomic write that they share. No other package writes a user's file."""

@@ -1,4 +1,4 @@
-"""`mindnet agent install` and `uninstall`: plans and writes the hook's entries and the skill in a project."""
+"""`mindnet agent install` and `uninstall`: adds or removes a coding agent's hook and skill in a project."""
 
 import json
 import os
@@ -50,14 +50,17 @@ class AgentSetup(NamedTuple):
 
 
 def plan_install(project: Path, host: Host) -> AgentSetup:
-    """Returns the changes that add the hook and the skill. Entries that are there stay as the user left them."""
+    """Plans the file changes that install the hook and the skill for a coding agent, keeping the user's edits."""
     hooks_path, skill_path = _FILES[host]
     hooks, skill = _HooksFile(project, hooks_path), _SkillFile(project, skill_path)
     return _setup(project, [hooks.with_ours(), skill.with_ours()], [skill.notice, _HOST_NOTICES.get(host)])
 
 
 def plan_uninstall(project: Path, host: Host | None) -> AgentSetup:
-    """Returns the changes that remove what one host or all hosts were given. What another host uses stays."""
+    """Plans the file changes that remove the hook and the skill for one coding agent, or for all if `host` is None.
+
+    A file that another installed agent uses stays.
+    """
     paths = dict.fromkeys(path for name, pair in _FILES.items() if host in (name, None) for path in pair)
     kept = {path for other in _installed_hosts(project) - {host} for path in _FILES[other]} if host else set()
     files = [_open(project, path) for path in paths if path not in kept]
@@ -67,7 +70,7 @@ def plan_uninstall(project: Path, host: Host | None) -> AgentSetup:
 
 
 def write_setup(setup: AgentSetup) -> None:
-    """Makes the changes, and removes the folders that they leave empty."""
+    """Writes the planned file changes, and removes the folders that they leave empty."""
     project = setup.project
     for path, old, new in setup.changes:
         if new is not None:
@@ -112,7 +115,7 @@ class _TextFile:
         return MindnetError(f"{self._file} cannot be read, so nothing was changed: {cause}.")
 
     def _change_to(self, text: str | None) -> FileChange:
-        """Returns the change to this text, in the file's encoding and line ends. None removes the file."""
+        """Returns the change that gives the file this text, keeping its encoding and line ends. None deletes it."""
         if text is None or text == self._text:
             return FileChange(self._path, self._old, None if text is None else self._old)
         return FileChange(self._path, self._old, apply_edits(self._old or b"", [Edit.between(self._text, text)]))
@@ -125,7 +128,7 @@ class _SkillFile(_TextFile):
 
     @property
     def notice(self) -> str | None:
-        """Says that the file is left alone, if it is not as some release of mindnet wrote it."""
+        """A message that the skill file is left alone because the user edited it, or None if it is unedited."""
         body = self._text[: -len(_SKILL_FOOTER.format(0))]
         is_edited = self._old is not None and self._text != _with_footer(body)
         return f"{self._path} was edited, so it stays as it is." if is_edited else None
@@ -143,7 +146,10 @@ def _with_footer(body: str) -> str:
 
 
 class _HooksFile(_TextFile):
-    """A host's settings. Under `hooks`, each event has a list of groups, and each group a list of `hooks` again."""
+    """A coding agent's JSON settings file, in which mindnet's hook entries are added or removed.
+
+    Under `hooks`, each event has a list of groups, and each group has its own list of `hooks`.
+    """
 
     def __init__(self, project: Path, path: str) -> None:
         super().__init__(project, path)
@@ -197,7 +203,7 @@ class _HooksFile(_TextFile):
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Returns a JSON object. A repeated key is an error, since writing the file back would lose one of its values."""
+    """Builds a dict from a JSON object's pairs. A repeated key raises, since saving would lose one of its values."""
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:

@@ -12,7 +12,7 @@ from mindnet.writers.write_change import write_drafts, write_holding_lock
 
 
 def apply_change(snapshot: Snapshot, change: Change, *, dry_run: bool = False) -> ChangeResult:
-    """Verify a change, write it unless this is a dry run, and return the files and findings that it changes."""
+    """Verifies a change, writes it unless this is a dry run, and returns the files and findings that it changes."""
     result = preview_change(snapshot, change)
     if result.drafts and not dry_run:
         write_drafts(snapshot.vault, result.drafts)
@@ -20,7 +20,10 @@ def apply_change(snapshot: Snapshot, change: Change, *, dry_run: bool = False) -
 
 
 def apply_under_lock(snapshot: Snapshot, plan: Callable[[Graph], Change], *, dry_run: bool = False) -> ChangeResult:
-    """Like `apply_change`, but reads the vault and plans while no other run writes, so no number is taken twice."""
+    """Like `apply_change`, but rereads the vault and calls `plan` to build the change while holding the lock.
+
+    This keeps two runs from giving new records the same number.
+    """
     vault = snapshot.vault
     with exclusive(vault.root):
         now = snapshot.next_state(vault.next_state(Disk(vault.root), vault.setup))

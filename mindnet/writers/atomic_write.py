@@ -11,7 +11,7 @@ from mindnet.text.decoding import os_error_text
 
 
 class ChangedMeanwhile(MindnetError):
-    """The file is no longer what the caller read."""
+    """A write was refused because the file changed or appeared after the caller read it."""
 
 
 def write_file(
@@ -60,9 +60,10 @@ def check_writable(path: Path, *, replacing: bytes | None, inside: Path) -> None
 
 
 def move_file(old: Path, new: Path, data: bytes, *, replacing: bytes, inside: Path, is_copied: bool = False) -> None:
-    """Moves a file that holds `replacing`, and gives it `data`. Makes missing folders, and never replaces another file.
+    """Moves `old` to `new` and sets its content to `data`, provided that `old` still holds `replacing`.
 
-    The old file stays as it was until the new one is whole. `is_copied` says that an earlier run got that far.
+    It makes missing folders and never replaces another file. The old file stays as it was until the new one is
+    complete. `is_copied` says that an interrupted run has already written the new file.
     """
     check_writable(old, replacing=replacing, inside=inside)
     if data != replacing and not is_copied:
@@ -135,10 +136,10 @@ def _create(temporary: Path, target: Path) -> None:
 
 @contextmanager
 def _same_file_afterwards(old: Path, data: bytes, *, at: Path) -> Iterator[None]:
-    """Keeps a file's creation time across an atomic replacement, by reusing its inode. Linux cannot set that time.
+    """Keeps a file's creation time while the `with` block replaces or moves it. Linux cannot set that time.
 
-    The old file waits under a spare name while it is replaced, is filled there with `data`, and is moved to `at`. So
-    the target is whole at every moment, and if any of this fails, only the creation time is lost.
+    The old inode is kept under a temporary hard link. After the block it is filled with `data` and renamed to `at`. So
+    the target is complete at every moment, and if any of this fails, only the creation time is lost.
     """
     spare = _spare_name(old)
     with suppress(OSError):

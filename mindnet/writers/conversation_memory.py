@@ -1,4 +1,4 @@
-"""Keeps what the agent hook knows about one conversation, as a folder in the cache."""
+"""Stores the agent hook's state between its calls in one conversation with a coding agent, in the cache folder."""
 
 import json
 import os
@@ -17,13 +17,16 @@ _KEPT_SECONDS = 30 * 24 * 60 * 60
 
 
 class ConversationMemory:
-    """Hosts run hooks in parallel, so each fact is a file of its own. A damaged file counts as missing."""
+    """Saves and loads the agent hook's state for one conversation, such as the findings at its start.
+
+    Agents run hooks in parallel, so each value is a file of its own. A damaged file counts as missing.
+    """
 
     def __init__(self, conversation: str) -> None:
         self._folder = cache_folder() / "conversations" / _file_name(conversation)
 
     def begin(self, project: Path) -> None:
-        """Remembers where the conversation started, and removes the conversations that were long unused."""
+        """Saves the project folder in which the conversation starts, and deletes conversations unused for 30 days."""
         import shutil
 
         self._save("project", str(project))
@@ -33,7 +36,7 @@ class ConversationMemory:
                     shutil.rmtree(other)
 
     def first_folder(self) -> Path | None:
-        """Returns the project's folder as it was at the start."""
+        """Returns the project folder that `begin` saved, or None."""
         return Path(saved) if (saved := self._load("project")) else None
 
     def save_noted(self, vault: Path, noted: "SavedFindings", words: list[str]) -> None:
@@ -41,7 +44,7 @@ class ConversationMemory:
         self.save_words(vault, words)
 
     def noted(self, vault: Path) -> "SavedFindings | None":
-        """Returns the findings that stood in the vault at the start, or None if they were not noted."""
+        """Returns the vault's findings as `save_noted` saved them at the start, or None if there is no such copy."""
         noted: SavedFindings | None = self._load(f"noted-{_file_name(str(vault))}")
         return noted
 
@@ -53,12 +56,12 @@ class ConversationMemory:
             self._save(f"vault-{_file_name(str(vault))}", {"root": str(vault), "words": words})
 
     def words(self, vault: Path) -> list[str] | None:
-        """Returns the words by which the vault's records can be cited, as last seen, or None if they are unknown."""
+        """Returns the saved words that a citation of the vault's records may contain, or None if none were saved."""
         saved = self._load(f"vault-{_file_name(str(vault))}")
         return saved["words"] if saved else None
 
     def vaults(self) -> list[Path]:
-        """Returns the roots of the vaults whose findings were noted."""
+        """Returns the roots of the vaults for which this conversation has saved state."""
         return [Path(saved["root"]) for file in self._folder.glob("vault-*") if (saved := self._load(file.name))]
 
     def claim(self, *name: str) -> bool:

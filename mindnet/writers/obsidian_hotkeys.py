@@ -64,7 +64,10 @@ class Hotkeys(NamedTuple):
 
 
 def entries_for(program: list[str], platform: str, *, on_save: bool) -> list[PluginEntry]:
-    """Returns the plugin's entries. `program` is the full command that starts mindnet; `platform` is `sys.platform`."""
+    """Returns mindnet's commands as entries for the Shell commands plugin. `on_save` adds the one that runs on save.
+
+    `program` is the full command that starts mindnet, and `platform` is `sys.platform`.
+    """
     return [_entry(command, program, platform) for command in _COMMANDS if on_save or command is not _ON_SAVE]
 
 
@@ -112,7 +115,10 @@ def _entry(command: HotkeyCommand, program: list[str], platform: str) -> PluginE
 
 
 def _split_at_program(line: str) -> tuple[str, str, str]:
-    """Returns a command line's text before, of and after the path to mindnet. The last two are empty if it has none."""
+    """Splits a command line into the text before mindnet's path, that path, and the text after it.
+
+    The last two are empty if the line has no such path.
+    """
     found = list(_WORD.finditer(line))
     words = [word.group() for word in found]
     end = next((number for number, word in enumerate(words) if word in _SUBCOMMANDS), 0)
@@ -148,7 +154,7 @@ def _with_new_program(entry: PluginEntry, fresh: PluginEntry, platform: str) -> 
 
 
 class PluginSettings:
-    """The plugin's data.json, of which mindnet changes only its own entries."""
+    """Reads and writes the Shell commands plugin's data.json, and adds or removes only mindnet's own entries."""
 
     def __init__(self, root: Path) -> None:
         settings = root / Obsidian(Disk(root)).folder

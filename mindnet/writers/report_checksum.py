@@ -32,7 +32,10 @@ def has_checksum(text: str) -> bool:
 
 
 def is_intact(text: str) -> bool:
-    """Returns whether the text matches its checksum. Only the first and last count, as a report may quote others."""
+    """Returns whether a saved report is unedited, by comparing it with the checksum in it.
+
+    Only the first and last checksum in the text are tried, since a report may quote other reports.
+    """
     if text == _EMPTY_LIST:
         return True
     digests = _DIGESTS.findall(text)
@@ -42,7 +45,7 @@ def is_intact(text: str) -> bool:
 
 
 def normalised(text: str) -> str:
-    """Returns the text in a form for comparing. Only a canvas changes, since Obsidian reorders and respaces it."""
+    """Returns a canvas's JSON in a canonical form, since Obsidian reorders and respaces it. Other text is unchanged."""
     with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
         canvas = json.loads(text)
         if "schemaVersion" not in canvas:
@@ -58,7 +61,7 @@ def _digest(text: str) -> str:
 
 
 def _with_mark(text: str, mark: str) -> str:
-    """Returns the text with the mark added where its format allows: as a property, a JSON field or a comment."""
+    """Returns the report with the checksum text `mark` added as a property, a JSON field or a comment, by format."""
     if text.startswith("---\n") and "\n---\n" in text:
         return text.replace("\n---\n", f"\nchecksum: {mark}\n---\n", 1)
     if text.startswith("{\n") and text.endswith("\n}\n"):

@@ -36,7 +36,10 @@ def save_dossier(
     render: DossierRenderer,
     appendix: str,
 ) -> tuple[Dossier, list[str]]:
-    """Saves the dossier, the drafts and the question's status. Returns the dossier and the paths written."""
+    """Builds and saves a question's dossier and draft principles, and sets `council_status` in the question's note.
+
+    Returns the dossier and the paths written. `reopen` reads the vault afresh once the lock is held.
+    """
     vault, path = builder.vault, group.question.file
     written: list[str] = []
 

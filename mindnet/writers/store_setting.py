@@ -23,7 +23,10 @@ from mindnet.writers.atomic_write import write_file
 
 
 def store_setting(root: Path, spelled: str, values: list[str], dictionary: Path | None) -> str:
-    """Stores the setting and returns its proper key. Nothing is written unless the file would then be valid."""
+    """Writes one setting into the settings file, and returns its key in the standard spelling.
+
+    Raises MindnetError and writes nothing unless the file would then be valid.
+    """
     key = next((key for key in FIELDS if key_form(key) == key_form(spelled)), None)
     if key is None:
         raise MindnetError(f"There is no setting {quoted(spelled)}.{did_you_mean(spelled, FIELDS)} See mindnet config.")

@@ -16,7 +16,10 @@ _BY_HAND = "Add about, only_with and excused_by yourself, as mindnet init writes
 
 
 def upgrade_templates(vault: VaultState) -> tuple[str, list[str]]:
-    """Returns the path of the templates file, and the names of the templates that were upgraded in it."""
+    """Adds `about`, `only_with` and `excused_by` to the vault's outdated copies of built-in chain templates.
+
+    Returns the path of the templates file, and the names of the templates that were upgraded.
+    """
     files = find_files(vault.source, vault.settings, None)
     own, path = files.chosen["templates"], files.chosen["templates"].source.name
     copies = outdated_copies(own.text, files.builtin["templates"].text)

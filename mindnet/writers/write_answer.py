@@ -1,4 +1,4 @@
-"""Writes the files of an answer in `mindnet review`, and takes an answer back."""
+"""Writes the file edits for one answer in `mindnet review`, and undoes them on request."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +13,7 @@ from mindnet.writers.vault_lock import exclusive
 
 
 class Written(NamedTuple):
-    """What one answer has written to disk, kept so that it can be undone."""
+    """The edits and new folders that one answer in `mindnet review` wrote, kept so that it can be undone."""
 
     edits: tuple[FileEdit, ...] = ()
     # The folders that were made for new files, the innermost first.
@@ -21,7 +21,7 @@ class Written(NamedTuple):
 
 
 def write_answer(vault: VaultState, edits: list[FileEdit]) -> Written:
-    """Writes all the files or none. Raises ChangedMeanwhile if one no longer holds its `before`."""
+    """Writes all the edits or none. Raises ChangedMeanwhile if a file no longer holds its edit's `before` bytes."""
     folders = tuple(folder for edit in edits for folder in vault.file_of(edit.path).parents if not folder.exists())
     _write_all(vault, edits)
     return Written(tuple(edits), folders)

@@ -9,7 +9,10 @@ from mindnet.writers.vault_lock import exclusive
 
 
 def write_plan(vault: VaultState, plan: FixPlan) -> FixPlan:
-    """Writes the fixes of a plan and returns it with its failures. Files are independent, so one stops no other."""
+    """Writes the files of a `mindnet fix` plan, and returns the plan with `failures` filled in.
+
+    The files are independent, so one that fails does not stop the others.
+    """
     failures = {}
     for draft in plan.drafts:
         try:
@@ -20,9 +23,10 @@ def write_plan(vault: VaultState, plan: FixPlan) -> FixPlan:
 
 
 def write_drafts(vault: VaultState, drafts: list[Draft]) -> None:
-    """Writes what a verifier has accepted. If any file fails its check, raises MindnetError before writing the first.
+    """Writes verified drafts to disk, holding the vault's lock.
 
-    New files come first and moves last, so that an interrupted run leaves every note in existence.
+    If any file has changed or is read-only, it raises MindnetError before writing the first. New files come first and
+    moves last, so that an interrupted run loses no note.
     """
     with exclusive(vault.root):
         write_holding_lock(vault, drafts)
