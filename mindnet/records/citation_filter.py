@@ -12,9 +12,10 @@ _REACH = 140
 
 
 class LineFilter:
-    """Passes the lines in which one of the numbers follows one of the prefixes, or which hold one of the names.
+    """Finds the lines of a file that may cite certain records, by number ("ADR-12") or by file name.
 
-    All are given in lower case, and the numbers without leading zeros.
+    A line passes if it has one of `prefixes` followed by one of `numbers`, or contains one of `names`. Give them all in
+    lower case, and the numbers without leading zeros.
     """
 
     def __init__(self, prefixes: Iterable[str] = (), numbers: Collection[str] = (), names: Iterable[str] = ()) -> None:
@@ -31,14 +32,14 @@ class LineFilter:
         self._only_number = re.compile(rf"{only}(?!\d)(?<![1-9]{only})".encode()) if is_one else None
 
     def __bool__(self) -> bool:
-        """Whether any line can pass."""
+        """Whether the filter has anything to search for."""
         return bool(self._any_case or self._capitals)
 
     def passes(self, data: bytes) -> bool:
         return next(self._positions(data), None) is not None
 
     def lines(self, data: bytes) -> set[int]:
-        """Returns the numbers of the lines that pass, in UTF-8 text with LF line ends."""
+        """Returns the numbers (from 1) of the lines that may hold a citation. `data` is UTF-8 with LF line ends."""
         lines, number, counted = set[int](), 1, 0
         for position in sorted(self._positions(data)):
             number, counted = number + data.count(b"\n", counted, position), position

@@ -1,11 +1,11 @@
-"""Finds what looks like a record's number or path in any text. It imports next to nothing, so a hook can afford it."""
+"""Finds record numbers ("ADR-12") and record paths in any text. It has few imports, so that hooks start quickly."""
 
 import re
 from collections.abc import Collection, Iterator
 
 from mindnet.model.patterns import lazy_pattern
 
-# These name a record in any case. Any other prefix, such as KEP or D, must be in capitals.
+# These prefixes match in upper or lower case. Any other, such as KEP or D, must be in capitals.
 ANY_CASE_PREFIXES = ("adr", "madr", "rfc", "rfd", "decision", "décision", "entscheidung", "proposal")
 _STANDARDS = "UTF|SHA|ISO|HTTP|AES|RSA|TLS|CVE|CWE|BASE|MD|ES|GPL|BSD"
 _GAP = r"[-_ \xa0\u2010\u2011]"
@@ -24,7 +24,7 @@ _PATH = lazy_pattern(
 
 
 def may_cite(text: str, words: Collection[str] | None = None) -> bool:
-    """A quick filter: returns False if the text surely has no record's number or path. It may still have wikilinks.
+    """Returns whether the text may cite a record by number or path. This quick filter ignores wikilinks.
 
     `words` limits the test to one vault: its record prefixes, file names and folder names, in lower case.
     """
@@ -40,12 +40,12 @@ def may_cite(text: str, words: Collection[str] | None = None) -> bool:
 
 
 def paths_in(text: str) -> Iterator[re.Match[str]]:
-    """Yields each path that may lead to a record."""
+    """Yields a match for each path in the text that ends in a Markdown file or a number, as `adr/0007` does."""
     return _PATH.finditer(text)
 
 
 def listed_after(first: re.Match[str]) -> Iterator[re.Match[str]]:
-    """Yields the numbers that share the prefix of a match of `NUMBER`, as in "ADR 0028/0029" and "ADRs 9 and 12"."""
+    """Yields the further numbers listed after a `NUMBER` match: 0029 in "ADR 0028/0029", 12 in "ADRs 9 and 12"."""
     position = first.end()
     while found := _NEXT_IN_LIST.match(first.string, position):
         is_alike = len(found["digits"]) == len(first["digits"]) and (found["digits"][0] == "0" or found[0][0] == "/")

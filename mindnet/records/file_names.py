@@ -14,7 +14,7 @@ _NAME = lazy_pattern(
     rf"(?:(?P<date>{_DATE})|(?P<digits>\d{{1,6}}+))(?![^\W_])(?P<rest>.*)",
     re.DOTALL,
 )
-# A cheap filter for all paths. Only some words may precede a space: "ADR 12" is a record and "Note 12" is not.
+# A cheap filter, run on every path. Only some prefixes allow a space: "ADR 12" is a record and "Note 12" is not.
 _MAY_BE_NUMBERED = lazy_pattern(
     r"/(?:(?:[^\W\d_]++[-_]?){0,4}+|[A-Z]{2,6}+ |(?i:adr|rfc|d[eé]cision|entscheidung|proposal) )\d"
 )
@@ -83,7 +83,10 @@ def page_routes(path: str) -> set[str]:
 
 @lru_cache(maxsize=16384)
 def naming_path(path: str) -> str:
-    """Returns the path that carries a note's name: its folder for a README or index, else its path without `.md`."""
+    """Returns the note's path without `.md`, or its folder if the note is the folder's main page.
+
+    A main page is a README, an index, or a note with the folder's name: `adr/0007-dns/README.md` gives `adr/0007-dns`.
+    """
     folder, name = path.rpartition("/")[0], note_name(path)
     stands_for_folder = name.lower() in _INDEXES or folder.rpartition("/")[2] == name
     return folder if folder and stands_for_folder else f"{folder}/{name}".removeprefix("/")
@@ -104,7 +107,10 @@ def may_be_numbered(path: str) -> bool:
 
 
 def numbered_notes(paths: list[str]) -> dict[str, RecordName]:
-    """Maps the paths that are named like records to their parsed names, sorted. A folder counts only once."""
+    """Maps each path that is named like a record to its parsed name, sorted by path.
+
+    Templates and indexes are left out. A record that is a folder is listed once, by its README or index if it has one.
+    """
     chosen: dict[str, tuple[str, RecordName]] = {}
     for path in sorted(filter(may_be_numbered, paths)):
         if (name := record_name(path)) and not is_index(f"{naming_path(path)}.md") and not is_template(path):
@@ -131,5 +137,5 @@ def is_template(path: str) -> bool:
 
 
 def padded_like(digits: str, number: int) -> str:
-    """Returns the number with as many places as `digits` if those start with a zero, and else without padding."""
+    """Formats `number` with the zero padding of the example `digits`: 8 is "008" for "012", and "8" for "12"."""
     return str(number).zfill(len(digits) if digits.startswith("0") else 0)

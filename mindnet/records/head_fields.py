@@ -23,7 +23,7 @@ _DATE_HEADINGS = ("date", "datum", "fecha")
 
 
 class HeadField(NamedTuple):
-    """A labelled value. `value` is only the part of it that is on `line`."""
+    """A metadata field at the top of a record, such as `Date: …`. Of a multi-line value, `value` is the first line."""
 
     # In lower case and without punctuation.
     label: str
@@ -35,7 +35,7 @@ class HeadField(NamedTuple):
 
 
 def title_section(note: Note, words: RecordWords) -> int | None:
-    """Returns 1 if the first heading is the record's title, and None if it starts with an ordinary section."""
+    """Returns the section number of the record's title, which is always 1, or None if it has no title heading."""
     first, later = note.sections[1:2], note.sections[2:]
     if not first:
         return None
@@ -45,7 +45,7 @@ def title_section(note: Note, words: RecordWords) -> int | None:
 
 
 def head_end(lines: list[str], note: Note, words: RecordWords) -> int:
-    """Returns the last line above the first section that is neither the title nor a list of fields."""
+    """Returns the last line of the record's header: its title and metadata, up to the first ordinary section."""
     sections = note.sections[2 if title_section(note, words) else 1 :]
     if len(sections) > 1 and not heading_kind(sections[0].heading, words):
         fields = _body_fields(lines, range(sections[0].line + 1, sections[1].line))
@@ -54,7 +54,7 @@ def head_end(lines: list[str], note: Note, words: RecordWords) -> int:
 
 
 def head_fields(lines: list[str], note: Note, words: RecordWords) -> list[HeadField]:
-    """Returns the fields above the first section, and those in or under a Status or Date heading, in order."""
+    """Returns the record's metadata: its properties, its header's fields, and its Status and Date sections."""
     start = frontmatter_length(lines)
     fields = [*_properties(lines, start), *_body_fields(lines, range(start + 1, head_end(lines, note, words) + 1))]
     sections = note.sections[2 if title_section(note, words) else 1 :]
@@ -120,7 +120,7 @@ def _labelled(line: str, number: int, last: int) -> Iterator[HeadField]:
 
 
 def _cells(rows: dict[int, str]) -> Iterator[HeadField]:
-    """Yields a table's values: each beside its label, or in a table of one row, under it."""
+    """Yields the fields of a metadata table: either `label | value` rows, or a header of labels over one row."""
     table = {number: list(_CELL.finditer(row)) for number, row in rows.items() if not TABLE_RULE.match(row)}
     first, *others = table.values() or [[]]
     labels = [phrase_of(cell[1]) for cell in first]

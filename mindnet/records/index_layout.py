@@ -33,7 +33,7 @@ _SAYS_GENERATED = re.compile(
 
 
 class IndexCell(NamedTuple):
-    """A piece of a row's first line. A table's cells keep their padding."""
+    """A table cell with its padding, or a piece of a list item's first line, and the column where it starts."""
 
     column: int
     text: str
@@ -48,7 +48,7 @@ class IndexCell(NamedTuple):
 
 
 class IndexRow(NamedTuple):
-    """A table row, or a list item, which has one cell."""
+    """One entry of an index of records: a table row, or a list item, which counts as a row with one cell."""
 
     line: int
     # An item ends with its sub-items.
@@ -67,6 +67,8 @@ class IndexRow(NamedTuple):
 
 
 class IndexLayout:
+    """Parses a note that lists records into `rows`, each with its links and the status that it shows."""
+
     def __init__(self, text: str, note: Note, words: RecordWords) -> None:
         self.lines, self.note, self.words = text.split("\n"), note, words
         self._text = text
@@ -89,7 +91,7 @@ class IndexLayout:
 
     @property
     def is_generated(self) -> bool:
-        """Whether the note says that a program writes it."""
+        """Whether the note says that it is generated, or must not be edited by hand."""
         in_rows = {row.line for row in self.rows if row.links}
         prose = "\n".join(line for number, line in enumerate(self.lines, 1) if number not in in_rows)
         hidden = (found[0].removesuffix("-->").strip() for found in _COMMENT_OR_PROPERTIES.finditer(self._text))
@@ -97,7 +99,7 @@ class IndexLayout:
         return is_marked or _SAYS_GENERATED.search(prose) is not None
 
     def status_heading(self, row: IndexRow) -> int | None:
-        """Returns the nearest section around the row whose heading names a status."""
+        """Returns the number of the innermost section around the row whose heading is a status, or None."""
         section = row.section
         while section and section not in self.heading_statuses:
             section = self.note.sections[section].parent
@@ -145,7 +147,7 @@ class IndexLayout:
         return tuple(cells[not cells[0].text.strip(" \t>") : len(cells) - (not cells[-1].text.strip())])
 
     def _status_column(self, header: IndexRow, rows: list[IndexRow]) -> int | None:
-        """Returns the column that is headed "Status", or else one with no heading that mostly holds statuses."""
+        """Returns the index of the "Status" column, or else of a column without a header that mostly holds statuses."""
         labels = [phrase_of(cell.text) for cell in header.cells]
         for column, label in enumerate(labels):
             if self.words.is_status_label(label):
@@ -175,7 +177,10 @@ class IndexLayout:
             yield row._replace(status_cell=cell, status=self.status_of(cell.text)) if cell else row
 
     def _status_in_item(self, line: str, column: int, link: Link) -> IndexCell | None:
-        """Returns a symbol of the legend before the item's link, or a piece after it that is only a status."""
+        """Returns the part of a list item that shows its status, or None.
+
+        That is a symbol from the index's legend before the link, or a status word after it, such as "(superseded)".
+        """
         before, start = IndexCell(column, line[column : link.column]).stripped, link.column + link.length
         if self.legend and not before.text.isascii() and not phrase_of(before.text) and self.status_of(before.text):
             return before

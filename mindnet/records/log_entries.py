@@ -51,7 +51,7 @@ class EntryDetails(NamedTuple):
 
 
 class EntryReader:
-    """Reads the entries of one log. `prefix` is the first word of their ids, or "" if they have none."""
+    """Reads the status, relations and fields of a log's entries. `prefix` is "d" for ids like D-12, or "" if none."""
 
     def __init__(self, text: str, note: Note, passages: list[Passage], prefix: str, words: RecordWords) -> None:
         self._note, self._prefix, self._words = note, prefix, words
@@ -105,7 +105,7 @@ class EntryReader:
         return EntryDetails(status, self._cleaned(row.id, relations, [row.passage]), fields)
 
     def _as_record(self, first: int, last_line: int) -> tuple[Note, list[Passage]]:
-        """Returns the entry as a note whose title is the entry's heading, and its passages. Lines stay as they are."""
+        """Returns a `Note` of this entry alone, titled by its heading, and its passages. Line numbers are kept."""
         sections = self._note.sections
         top = sections[first]
         passages = self._passages[bisect_left(self._starts, top.line) : bisect_left(self._starts, last_line + 1)]
@@ -122,7 +122,10 @@ class EntryReader:
         return Tokens(map(self._as_id, self._tokenize(passage)))
 
     def _as_id(self, token: Token) -> Token:
-        """Turns a word such as D-12a or D1.2, which could name no record's file, into a reference to an entry."""
+        """Turns a word token that is an id of this log, such as D-12a or D1.2, into a reference.
+
+        The tokenizer misses these, since they are not valid record file names. Any other token is returned unchanged.
+        """
         found = _ID.fullmatch(token.text) if token.kind == "word" and not token.text.isalpha() else None
         if found is None or id_key(token.text)[0] != self._prefix:
             return token
@@ -162,7 +165,10 @@ class EntryReader:
         return status
 
     def _states_status(self, remark: Tokens) -> bool:
-        """Returns whether the remark starts with a status, unlike "Rejected: a timer" and "Deprecated flags go"."""
+        """Returns whether the remark starts with the entry's own status.
+
+        "Rejected: a timer" and "Deprecated flags go" do not.
+        """
         start = next((at for at in range(len(remark)) if remark[at].kind == "word"), 0)
         found = remark.phrase_at(start, self._words.statuses)
         if found is None or any(token.kind == "number" for token in remark[:start]):
@@ -201,7 +207,7 @@ class EntryReader:
         return "uperse" in text or "eplaces" in text
 
     def _opening_sentences(self, tokens: Tokens) -> Iterator[RecordRelation]:
-        """Yields what a sentence such as "Supersedes D-3." says. In a log, the entry is its unspoken subject."""
+        """Yields the relations in sentences that start with "Supersedes" or the like, whose subject is the entry."""
         parser = RelationParser(tokens, self._words, allows_bare_numbers=False)
         for at, token in enumerate(tokens):
             opens = token.is_capital and token.kind in ("word", "partly") and tokens.is_mark(at - 1, ".\n(")
@@ -211,7 +217,11 @@ class EntryReader:
     def _cleaned(
         self, own_id: str, relations: Iterable[RecordRelation], passages: list[Passage]
     ) -> tuple[RecordRelation, ...]:
-        """Returns one relation for each target, without the entry itself and bare numbers that are no id."""
+        """Returns the relations with duplicates removed, and ranges such as "D-4 to D-6" expanded.
+
+        It drops relations to the entry itself, and to plain numbers if the log's ids have a prefix. Superseding only a
+        part of an entry becomes an amendment.
+        """
         by_place: dict[tuple[int, int], list[RecordRelation]] = {}
         lines = {each.line + at: line for each in passages for at, line in enumerate(each.text.split("\n"))}
         for relation in sorted(relations, key=lambda found: (found.target[:2], not found.is_partial)):
@@ -235,7 +245,7 @@ class EntryReader:
 
 
 def _rest_of_range(first: RecordRelation, after_id: str) -> Iterator[RecordRelation]:
-    """Yields a relation to D-5 and one to D-6 for "D-4 to D-6". They keep the position of D-4."""
+    """Yields a relation to each id after the first in a range: D-5 and D-6 for "D-4 to D-6", at D-4's position."""
     name, found = first.target.name, _RANGE.match(after_id)
     if name and name.number is not None and found and int(found["last"]) - name.number <= _MAX_RANGE:
         for number in range(name.number + 1, int(found["last"]) + 1):

@@ -14,7 +14,7 @@ MALFORMED_LOG = "malformed_log"
 
 
 def faults_of_rows(rows: list[LogRow], entries: list[LogRow]) -> Iterator[Fault]:
-    """Yields the faults of the rows in those tables that hold `entries`."""
+    """Yields a fault for each row in the tables of `entries` that is cut off, lacks an id, or has too many cells."""
     tables, previous = {row.labels for row in entries}, None
     for row in (row for row in rows if row.labels in tables):
         line, filled = row.passage.line, sum(bool(cell.text) for cell in row.cells)
@@ -30,7 +30,7 @@ def faults_of_rows(rows: list[LogRow], entries: list[LogRow]) -> Iterator[Fault]
 
 
 def _is_id_like(row: LogRow, entry: LogRow) -> bool:
-    """Returns whether a row without an id was meant as an entry, and is no blank form such as "D-NNN"."""
+    """Returns whether a row without an id was meant as an entry, rather than as a template row such as "D-NNN"."""
     return not re.search(r"(?i)xx|nn|example|template", row.cells[0].text) and len(row.cells) >= len(entry.labels)
 
 

@@ -59,22 +59,25 @@ def leading_number(text: str) -> re.Match[str] | None:
 
 
 def commonest_prefix(ids: list[str]) -> str:
-    """Returns the first word that most of these ids have, or "" unless two different ids have it."""
+    """Returns the most frequent prefix of the ids, such as "d", or "" if no two different ids share one."""
     prefixes = Counter(key[0] for key in dict.fromkeys(map(id_key, ids)))
     return next((prefix for prefix, count in prefixes.most_common(1) if count >= MIN_ENTRIES), "")
 
 
 def count_index_lines(note: Note, ids: dict[int, str]) -> int:
-    """Counts the lines that link to a record's file with the line's own number, as the rows of an index do.
+    """Counts the lines that start with an id and link to the record file with that number.
 
-    `ids` maps each line to the id that it starts with.
+    Many such lines mean that the note is an index of records, not a log. `ids` maps line numbers to their ids.
     """
     names = ((link.line, record_name(link.path)) for link in note.links if link.line in ids)
     return len({line for line, name in names if name and name.digits and str(name.number) in id_key(ids[line])})
 
 
 def headings_with_ids(note: Note, words: RecordWords) -> list[EntryHead]:
-    """Returns the headings that start with an id of the commonest prefix, or with a date and such an id."""
+    """Returns the headings that are entries with an id, such as "D-12: Pots". A date may precede the id.
+
+    Only ids with the most frequent prefix count. The result is empty if most of them link to records, as in an index.
+    """
     heads = []
     for number, section in enumerate(note.sections[1:], 1):
         dated = _LEADING_DATE.match(section.heading)
@@ -89,7 +92,7 @@ def headings_with_ids(note: Note, words: RecordWords) -> list[EntryHead]:
 
 
 def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[EntryHead]:
-    """Returns the numbered or the dated headings of the level that has most of them."""
+    """Returns the headings that are entries with a number ("7. Pots") or a date, from the level with the most."""
     groups: dict[tuple[int, bool], list[EntryHead]] = {}
     # The date of each section whose heading is only a date.
     days: dict[int, str] = {}
@@ -113,16 +116,16 @@ def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[EntryHead
             dated = head._replace(date=head.date or days.get(section.parent, ""))
             groups.setdefault((section.level, bool(head.id)), []).append(dated)
     heads = max(groups.values(), key=len, default=[])
-    # Numbers that start again in each group name nothing.
+    # Numbers that restart in each group are not unique, so they cannot be ids.
     has_ids = 2 * len({head.id for head in heads}) > len(heads)
     return heads if has_ids else [head._replace(id="") for head in heads]
 
 
 def with_stray_parts(note: Note, heads: list[EntryHead], words: RecordWords) -> tuple[Section, ...]:
-    """Returns the note's sections, with parts such as "Context" nested under their entry if written at its level.
+    """Returns the note's sections, with headings such as "Context" made children of the entry above them.
 
-    After a first such part, all headings up to the next entry belong to the entry. After the last entry, only headings
-    that name a part do.
+    This handles logs that write `## Context` at the same level as `## D-1`. After the first such heading, all headings
+    up to the next entry belong to the entry. After the last entry, only headings that name a part do.
     """
     sections = list(note.sections)
     for head, stop in zip(heads, [*(head.section for head in heads[1:]), len(sections)], strict=True):
@@ -141,7 +144,7 @@ def with_stray_parts(note: Note, heads: list[EntryHead], words: RecordWords) -> 
 
 
 def _is_part(title: str, words: RecordWords) -> bool:
-    """Returns whether the title is that of a part, such as "Context", and not "Decision: clay pots"."""
+    """Returns whether a heading only names a part of a record: "Context" does, and "Decision: clay pots" does not."""
     return not title.partition(":")[2].strip() and title.count(" ") < 3 and heading_kind(title, words) is not None
 
 

@@ -42,7 +42,7 @@ class Entry(NamedTuple):
 
     @property
     def has_prefix(self) -> bool:
-        """Whether its id is more than a number, and so can name it outside its log."""
+        """Whether the id starts with a letter, as "D-12" does. Only such an id can be cited from outside the log."""
         return self.id[:1].isalpha()
 
 

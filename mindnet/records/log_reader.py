@@ -36,7 +36,10 @@ _LAST_BRACKET = re.compile(r" \(([^()]++)\)$")
 
 
 def read_log(text: str, note: Note, words: RecordWords) -> ParsedLog:
-    """Returns the log's entries: headings with ids, or else rows with ids, or else numbered or dated headings."""
+    """Parses a note as a decision log. The result has no entries if the note is not one.
+
+    The entries are the headings with ids, or else the table rows with ids, or else the numbered or dated headings.
+    """
     passages = passages_of(text, note)
     all_rows = list(rows_of(passages, text.split("\n"), words))
     heads, rows = headings_with_ids(note, words), _rows_of_decisions(note, all_rows, words)
@@ -50,7 +53,7 @@ def read_log(text: str, note: Note, words: RecordWords) -> ParsedLog:
     reader = EntryReader(text, note, passages, prefix, words)
     sections = _sections_with_rows(note, rows) if rows else note.sections
     numbers = {section.line: number for number, section in enumerate(sections)}
-    # A table whose rows repeat the headings' ids only lends them a status.
+    # A table whose rows repeat the headings' ids is a summary. It adds statuses and relations, but no entries.
     summary = all_rows if prefix and not rows else []
     found = (*_heading_entries(note, heads, summary, reader), *(_row_entry(row, reader, words) for row in rows))
     entries = tuple(entry._replace(section=numbers[entry.line]) for entry in sorted(found, key=attrgetter("line")))
@@ -68,9 +71,10 @@ def has_entries(text: str, note: Note, words: RecordWords) -> bool:
 
 
 def _beside_headings(rows: list[LogRow], heads: list[EntryHead], prefix: str) -> list[LogRow]:
-    """Returns the table rows that are entries of their own in a log that also has entries under headings.
+    """Returns the table rows that are further entries, in a log whose other entries are headings.
 
-    A log may have switched from one form to the other. A table that mostly repeats the headings gives none.
+    A log may have switched from one form to the other. If the table mostly repeats the headings' ids, it is only a
+    summary, and the result is empty.
     """
     headed = {id_key(head.id) for head in heads}
     others = [row for row in rows if id_key(row.id)[0] == prefix and id_key(row.id) not in headed]

@@ -46,7 +46,7 @@ def cells_of(line: str) -> list[LogCell]:
 
 
 def rows_of(passages: list[Passage], lines: list[str], words: RecordWords) -> Iterator[LogRow]:
-    """Yields the rows below each table's header. Rows without a header continue the last table, if they have an id."""
+    """Yields the body rows of the note's tables. A row with an id and no header is taken for part of the last table."""
     labels: tuple[str, ...] = ()
     next_line, is_cut_off = 0, False
     for passage in passages:

@@ -45,7 +45,7 @@ class Phrases(NamedTuple):
 
 
 class Grammar(NamedTuple):
-    """Small words such as "this", "and" and "of" in all supported languages. Each field has the words of one use."""
+    """Function words such as "this", "and" and "of". Each field holds one word's equivalents in all languages."""
 
     this: frozenset[str]
     itself: frozenset[str]
@@ -154,7 +154,7 @@ class RecordPart(NamedTuple):
 
 
 class ParsedRecord(NamedTuple):
-    """A note parsed as a decision record. It depends only on the note's text and the word lists."""
+    """A record's status, relations and parts, as parsed from one note's text and the word lists alone."""
 
     status: RecordStatus | None
     relations: tuple[RecordRelation, ...]

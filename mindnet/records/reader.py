@@ -32,7 +32,7 @@ from mindnet.records.status import is_status_menu, status_in
 from mindnet.records.tokens import UNSPACED, Tokens, tokens_of, web_labels
 from mindnet.records.yaml_relations import relations_in_mappings
 
-# A status, or a history of them, has no more paragraphs or items than these.
+# The most paragraphs or list items that are read as one status or status history.
 _MAX_STATUS_PASSAGES = 30
 _THIS_ACRONYM = re.compile(r"his\s([A-Z]{2,6})\b")
 # Cheap filters: a passage is tokenized only if a keyword ends a label, or is soon followed by a link or a number.
@@ -58,7 +58,10 @@ def read_record(text: str, note: Note, words: RecordWords) -> ParsedRecord:
 
 
 def read_statuses(text: str, note: Note, words: RecordWords) -> list[RecordStatus]:
-    """Returns the record's effective status, then that of each of its status fields whose wording is understood."""
+    """Returns every status that the record states, starting with the effective one, or [] if it has none.
+
+    The others come from its status fields. One with unknown wording is included only if it equals the effective one.
+    """
     passages, kinds = passages_of(text, note), section_kinds(note, words)
     status, fields = RecordReader(note, passages, kinds, words, tokenizer(text, note, words)).status()
     others = (status_in(field.values, words, allows_unknown=True) for field in fields)
@@ -67,7 +70,7 @@ def read_statuses(text: str, note: Note, words: RecordWords) -> list[RecordStatu
 
 
 def tokenizer(text: str, note: Note, words: RecordWords) -> Callable[[Passage], Tokens]:
-    """Returns a function that splits a passage of this note into tokens, without the marks and number of a heading."""
+    """Returns a function that splits a passage of this note into tokens. It drops a heading's `#` and numbering."""
     links, addresses = sorted(note.links, key=lambda link: link.line), web_labels(text)
 
     def tokenize(passage: Passage) -> Tokens:
@@ -82,7 +85,7 @@ def tokenizer(text: str, note: Note, words: RecordWords) -> Callable[[Passage], 
 
 
 def _self_name(text: str, note: Note, words: RecordWords) -> str:
-    """Returns the record's word for itself: the prefix in its title, or the acronym in a phrase like "this RFC"."""
+    """Returns what the record calls itself, such as "rfc": its title's prefix, or the acronym in "this RFC"."""
     title = parse_record_name(note.sections[1].heading) if len(note.sections) > 1 else None
     if title and title.prefix:
         return title.prefix[-1]
@@ -130,7 +133,7 @@ class RecordReader:
         return self._stage(), own
 
     def _stage(self) -> RecordStatus | None:
-        """Returns the status in a property such as `stage`, which counts if there is no other."""
+        """Returns the status in a property such as `stage`, which is the fallback for a record without a status."""
         for index, passage in enumerate(self._properties):
             if passage.indent == 0 and self._folded[index].partition(":")[0] in self._words.stages:
                 return status_in([_value_from(self._tokens_at(index), 1)], self._words, allows_unknown=False)
@@ -181,7 +184,10 @@ class RecordReader:
         return (index for index, text in enumerate(self._folded) if search(text))
 
     def _passages_below(self, index: int) -> Iterator[int]:
-        """Yields the indexes of the passages that hold a bare label's value: its section, list or next line."""
+        """Yields the indexes of the passages that hold the value of the heading or label at `index`.
+
+        These are the heading's section, the list under the label, or the next paragraph.
+        """
         passages, label = self._passages, self._passages[index]
         following = range(index + 1, len(passages))
         if label.kind == "heading":
@@ -202,7 +208,7 @@ class RecordReader:
         return [self._tokens_at(at) for at in islice(self._passages_below(index), limit)]
 
     def _cells_under(self, index: int) -> dict[int, Tokens]:
-        """For a table of a header and one row, map each header token's position to the cell below it."""
+        """Maps each token position in the table header at `index` to the cell below, if the table has one body row."""
         rows = [at for at in range(index - 1, index + 3) if 0 <= at < len(self._passages)]
         if [at for at in rows if self._passages[at].kind == "row"] != [index, index + 1]:
             return {}
@@ -239,7 +245,10 @@ class RecordReader:
         return _StatusField([value for value in values if value], is_prominent)
 
     def _status_values(self, index: int) -> list[Tokens]:
-        """Returns the value of a status label in this passage, as the tokens of each passage that it spans."""
+        """Returns the value after a label like "Status:" in the passage at `index`, or [] if it has no such label.
+
+        The value may be in the passages below, so the result has one list of tokens for each passage.
+        """
         tokens, passage = self._tokens_at(index), self._passages[index]
         for position in range(len(tokens)):
             found = tokens.phrase_at(position, self._status_labels)

@@ -49,7 +49,10 @@ class RelationParser:
         self._allows_bare_numbers = allows_bare_numbers
 
     def label_at(self, start: int) -> RelationLabel | None:
-        """Returns the relation phrase at `start`, without filler words before it or a word like "ADRs" after it."""
+        """Returns the relation phrase, such as "superseded by", at `start`, or None.
+
+        It skips filler words before the phrase, and a word like "ADRs" after it.
+        """
         tokens, position = self._tokens, start
         while (found := tokens.phrase_at(position, self._words.relations)) is None:
             position += 1
@@ -98,7 +101,10 @@ class RelationParser:
         return next((at for at in range(before - 1, limit, -1) if self._tokens.is_mark(at, marks)), limit)
 
     def in_status(self, *, is_first: bool) -> Iterator[RecordRelation]:
-        """Yields the relations in a status. "Superseded ADR-5", without "by", counts only at the status's start."""
+        """Yields the relations in a status value, such as "Superseded by ADR-5".
+
+        "Superseded ADR-5", without "by", counts only at the start of a field's first value, which `is_first` marks.
+        """
         tokens = self._tokens
         first = next((at for at in range(len(tokens)) if tokens[at].kind == "word"), 0)
         word = tokens.at(first).text
@@ -160,7 +166,7 @@ class RelationParser:
         if before.text == "\n" and earlier.kind == "word" and earlier.text not in statuses:
             return tokens.at(position).is_capital
         if tokens.is_mark(position - 1, "(-") and earlier.reference:
-            # In "Amends ADR-3 (superseded by ADR-7)" it is ADR-3 that fell.
+            # In "Amends ADR-3 (superseded by ADR-7)", ADR-3 is superseded, not this record.
             return False
         label = self.label_at(position) if position > self._relative_clause_start and before.text != "\n" else None
         if label and label.type == SUPERSEDED_BY:
@@ -232,7 +238,10 @@ class RelationParser:
         return None
 
     def _next_sentence(self, start: int) -> RelationLabel | None:
-        """Returns a supersession or reliance in the next sentence, as in "This ADR lists the pots. It supersedes"."""
+        """Returns the relation phrase of a following sentence that starts with "It", or None.
+
+        Only superseding and depending count, as in "This ADR lists the pots. It supersedes ADR-3".
+        """
         tokens = self._tokens
         end = next((at for at in range(start, start + _MAX_REMARK) if tokens.is_mark(at, ".")), len(tokens))
         if any(self._reference_at(at) for at in range(start, min(end, start + _MAX_REMARK))):
@@ -282,7 +291,10 @@ class RelationParser:
                 yield RecordRelation(label.type, label.spelled, reference, also_depends=also_depends)
 
     def _is_for_one_purpose(self, end: int) -> bool:
-        """Returns whether a "for" limits the relation, as in "… for the beds. The rule for pots remains current"."""
+        """Returns whether the target ending at `end` is superseded only "for" something, while the rest stays valid.
+
+        For example: "Supersedes ADR-3 for the beds. The rule for pots remains current".
+        """
         end += self._tokens.is_mark(end, "\n")
         return self._tokens.is_word(end, self._grammar.for_) and self._last_remains_in_force > end
 
@@ -297,7 +309,7 @@ class RelationParser:
         return -1
 
     def _has_numbered_section(self, end: int) -> bool:
-        """Returns whether a numbered part follows the reference, as in "ADR-4 Option B"."""
+        """Returns whether the reference ending at `end` is followed by one of its sections, as in "ADR-4 Option B"."""
         start = end + self._tokens.is_mark(end, ",(\n")
         which = self._tokens.at(start + 1)
         is_counted = which.kind != "mark" and (len(which.text) == 1 or which.text[:1].isdecimal())
@@ -314,7 +326,10 @@ class RelationParser:
         return word.text == "s" or (is_sentence and not goes_on)
 
     def _first_target(self, label: RelationLabel, *, allows_gap: bool) -> tuple[int | None, bool]:
-        """Returns the position of the label's first target, and whether only a part is meant: "the limits in ADR-4"."""
+        """Returns the position of the label's first target or None, and whether only a part of it is meant.
+
+        A part is meant in "supersedes the limits in ADR-4".
+        """
         tokens, is_partial, has_gap = self._tokens, label.is_partial, False
         for position in range(label.end, label.end + _MAX_GAP):
             token = tokens.at(position)
@@ -339,7 +354,10 @@ class RelationParser:
         return None, False
 
     def _reference_at(self, position: int, prefix: tuple[str, ...] = ()) -> tuple[RecordReference, int] | None:
-        """Returns the record reference here and its end. `prefix` is the previous one's, as in "ADRs 60 and 61"."""
+        """Returns the record reference at `position` and the position after it, or None.
+
+        `prefix` is that of the previous reference in a list, which 61 inherits in "ADRs 60 and 61".
+        """
         tokens = self._tokens
         token, at = tokens.at(position), position
         may_be_prefix = token.kind == "word" and (token.is_capital or self._is_record_word(position))
@@ -362,7 +380,11 @@ class RelationParser:
         return reference._replace(written=written, name=RecordName(prefix, digits), file=""), at + 1
 
     def _next_target(self, label: RelationLabel, end: int) -> tuple[int | None, bool]:
-        """Returns the position of the next target in a list, and whether the one that ends at `end` is only partial."""
+        """Returns the position of the next target in a list or None, and whether the current relation is partial.
+
+        `end` is the position after the current target. A qualifier such as "in part" after it makes the relation
+        partial.
+        """
         tokens, depth, is_partial = self._tokens, 0, False
         has_title = tokens.is_mark(end, ":-") or tokens.at(end).is_capital
         is_surely_title = has_title and self._starts_a_title(end + tokens.is_mark(end, ":-"))

@@ -59,6 +59,8 @@ def _heads_all_parts(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
 
 
 class PartFinder:
+    """Finds a record's parts, by heading or by label, and computes checksums of their lines."""
+
     def __init__(self, note: Note, passages: list[Passage], kinds: dict[int, tuple[str, bool]], words: RecordWords):
         self._note, self._kinds, self._words = note, kinds, words
         self._passages = [passage for passage in passages if not passage.is_property]
@@ -77,7 +79,11 @@ class PartFinder:
         return (*headed, *self._labelled({part.kind for part in headed}))
 
     def all_lines(self) -> LineChecksums:
-        """Returns the checksums of the record's lines, except headings, the status and fields such as the date."""
+        """Returns a checksum for each line of the record's prose, so that it can be compared with a template.
+
+        Headings, the status and fields such as the date are left out. Returns None if it is too long to be template
+        text.
+        """
 
         def is_text(passage: Passage, line: str) -> bool:
             if passage.kind == "heading" or self._kinds.get(passage.section, ("",))[0] == STATUS:

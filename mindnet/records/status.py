@@ -48,7 +48,7 @@ def _latest(mentions: list[_StatusMention]) -> RecordStatus:
     meanings = {found.status.meaning for found in mentions}
     if len(meanings) > 3 and {"accepted", "rejected"} <= meanings and not any(found.date for found in mentions):
         return mentions[0].status._replace(text="", meaning=None, is_placeholder=True)
-    # Being amended accepts no proposal.
+    # An amendment counts as "accepted", but must not turn a draft or a proposal into an accepted record.
     stated = [found for found in mentions if not found.is_amendment]
     mentions = stated if stated and all(found.stage < _STAGES["accepted"] for found in stated) else mentions
     latest = _latest_by_date([found for found in mentions if found.date])
@@ -56,7 +56,7 @@ def _latest(mentions: list[_StatusMention]) -> RecordStatus:
 
 
 def _latest_by_date(dated: list[_StatusMention]) -> set[_StatusMention]:
-    """Returns the statuses with the latest date. If 01/02/2020 is ambiguous, return the latest for each reading."""
+    """Returns the statuses with the latest date. If dates like 01/02/2020 are ambiguous, both readings count."""
     readings = [[_day_of(found.date, is_day_first=is_day_first) for found in dated] for is_day_first in (True, False)]
     possible = [days for days in readings if all(day[1] <= 12 for day in days)] or readings
     in_order = [days for days in possible if sorted(days) in (days, days[::-1])] or possible
@@ -187,7 +187,10 @@ def _skip_lead_in(value: Tokens, start: int, words: RecordWords) -> int:
 
 
 def _unknown_status(value: Tokens, words: RecordWords) -> RecordStatus | None:
-    """Returns a status that the word lists lack, or a placeholder, or None if the text does not look like a status."""
+    """Builds a status from text that matches no known status, or returns None if it does not look like one.
+
+    The status has no `meaning`. Unfilled template text, such as "{status}", gives one with `is_placeholder` set.
+    """
     start = next((at for at, token in enumerate(value) if token.kind in ("word", "partly")), len(value))
     said = [token.text for token in takewhile(lambda token: token.kind in ("word", "partly"), value[start:])]
     text = " ".join(said)

@@ -78,7 +78,7 @@ END = Token("mark", ".", 0, 0)
 
 
 class Tokens(list[Token]):
-    """A list of tokens with lookups that are safe beyond either end."""
+    """A list of tokens with methods that match words, marks and phrases at any position, even one out of range."""
 
     def at(self, position: int) -> Token:
         """Returns the token at this position, or a full stop if the position is out of range."""
@@ -121,7 +121,7 @@ class Tokens(list[Token]):
 
 
 def web_labels(text: str) -> dict[str, str]:
-    """Maps the label of each link definition that leads to the web to its address."""
+    """Maps each label to its URL, for the text's link definitions of the form `[label]: https://…`."""
     return {normalizeReference(label): address for label, address in _WEB_DEFINITION.findall(text)}
 
 
@@ -138,7 +138,7 @@ def tokens_of(passage: Passage, links: list[Link], web_addresses: dict[str, str]
 
 
 def _join_split_phrases(tokens: Tokens, phrases: Phrases) -> None:
-    """Reorder "durch ADR-5 ersetzt" to "durch ersetzt ADR-5", since targets are expected after their phrase."""
+    """Reorders "durch ADR-5 ersetzt" to "durch ersetzt ADR-5" in place, so that the target follows its phrase."""
     openers = {phrase.partition(" ")[0] for phrase in phrases.split}
     for start in [at for at, token in enumerate(tokens) if token.text in openers]:
         for end in range(start + 1, start + _MAX_ASIDE_TOKENS):

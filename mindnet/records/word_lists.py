@@ -1,4 +1,4 @@
-"""Parses decision_records.yaml, the words by which records are read. A vault's own file extends the built-in one."""
+"""Parses decision_records.yaml: the words for statuses, relations and headings. A vault's own file extends it."""
 
 from mindnet.model.names import as_name
 from mindnet.records.model import DEPENDS_ON, PARTS, STATUS, Grammar, Phrases, RecordWords, phrase_of

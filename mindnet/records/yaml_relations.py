@@ -32,7 +32,7 @@ def relations_in_mappings(
 
 
 def _mappings(properties: list[Passage], tokens_at: Callable[[int], Tokens]) -> list[Tokens]:
-    """Groups the properties' tokens by list item or pair of braces, with a comma after each line."""
+    """Returns the tokens of each YAML mapping (a list item or `{…}`) in the properties. A comma ends each line."""
     mappings: list[Tokens] = []
     for index, passage in enumerate(properties):
         if passage.kind == "item" or passage.indent == 0 or not mappings:
