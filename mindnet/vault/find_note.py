@@ -61,17 +61,14 @@ def only_entry(name: str, found: list[tuple[Log, Entry]]) -> Entry:
 
 
 class NamedPlaces(NamedTuple):
-    """The notes and the entries of logs that a user named."""
+    """The notes and log entries that a user selected by name, with tests for whether a finding lies in them."""
 
     paths: list[str]
     # For each log of which only some entries were named, their lines.
     lines: dict[str, set[int]]
 
     def cover(self, path: str, line: int) -> bool:
-        """Whether the user's selection includes this line of a note in `paths`.
-
-        Of a log, it may be only some entries.
-        """
+        """Whether this line of a note in `paths` is selected. In a log, only the named entries may be."""
         return path not in self.lines or line in self.lines[path]
 
     def holds(self, finding: Finding) -> bool:
@@ -80,7 +77,7 @@ class NamedPlaces(NamedTuple):
 
 
 def places_under(vault: VaultState, given: list[str]) -> NamedPlaces:
-    """Like `notes_under`, but a name may also be the id of an entry."""
+    """Returns the notes and log entries that the user named by file, folder or entry id, or else all notes."""
     if not given:
         return NamedPlaces(list(notes_under(vault, given)), {})
     lines: dict[str, set[int]] = {}
@@ -139,7 +136,7 @@ def _files_under(vault: VaultState, name: str, folders: dict[str, list[str]]) ->
 
 
 def _folder_meant(vault: VaultState, name: str) -> str | None:
-    """Returns the shortest path of a folder with notes whose own name is like the last part of the given one."""
+    """Returns the folder to suggest for a mistyped folder name, or None if no folder has a similar name."""
     folders = {path.rpartition("/")[0] for path in vault.notes.paths} - {""}
     by_name = {note_name(path): path for path in sorted(folders, key=lambda path: (len(path), path), reverse=True)}
     guess = closest(note_name(name.rstrip("/")), by_name)
@@ -228,12 +225,12 @@ def _no_such_note(vault: VaultState, name: str) -> MindnetError:
 
 
 def _nothing_read(vault: VaultState, name: str, vault_path: str, files: list[str]) -> MindnetError:
-    """Returns the error for a file or folder in which no note was read, so that no check passes on it."""
+    """Returns the error that says why no note was read in a named file or folder. A check of it must not pass."""
     return MindnetError(f"Nothing was read in {quoted(name)}: {_why_unread(vault, vault_path, files)}.")
 
 
 def refuse_other_formats(vault: VaultState) -> None:
-    """Raises `MindnetError` if the vault has documents, and none of them is a note. An empty vault passes."""
+    """Raises `MindnetError` if the vault has no notes but has documents in other formats, such as `.rst`."""
     if not vault.notes.paths and (
         documents := [path for path in vault.attachments if path.lower().endswith(OTHER_FORMATS)]
     ):

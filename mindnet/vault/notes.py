@@ -37,7 +37,7 @@ class VaultNotes:
         return self._included
 
     def reuse(self, earlier: "VaultNotes", change: NameChange) -> None:
-        """Takes over an earlier state's list of included notes, unless the rules for it have changed."""
+        """Updates an earlier state's `included_paths` instead of recomputing it, unless the exclusions have changed."""
         is_same = self.setup.identity == earlier.setup.identity and self.system_paths == earlier.system_paths
         if is_same and earlier._included is not None:
             self._included = change.applied_to(earlier._included, lambda path: not self.is_excluded(path))
@@ -63,7 +63,10 @@ class VaultNotes:
         return text_or_empty(self.content(path))
 
     def mentioning(self, kind: Mention, name: str) -> list[str]:
-        """Returns the notes that may mention `name`, also by a link to its folder or to its page on a site."""
+        """Returns the notes that the index lists as mentioning `name` in the way `kind`, such as by a typed link.
+
+        With GitHub-style links, this includes links to a README's folder and to a record's page on a generated site.
+        """
         found = self.index.mentioning(kind, name)
         if kind not in ("typed", "plain") or not self.setup.is_github:
             return found

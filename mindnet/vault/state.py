@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class Contents(NamedTuple):
-    """What must be kept of a state to find out later which files have changed."""
+    """A summary of one vault state, which `VaultState.changed_since` compares with a later state."""
 
     # The content id of each note.
     notes: dict[str, bytes]
@@ -44,7 +44,10 @@ def open_vault(
     progress: Progress | None,
     source: Source | None = None,
 ) -> "VaultState":
-    """Reads the settings, and indexes the notes on disk or in `source`. `codes` gives those of all rules."""
+    """Opens a vault: loads its configuration, and indexes the notes on disk or in `source`.
+
+    `codes` returns all finding codes, against which the settings are checked.
+    """
     store = Store(cache_file(root.path) if cache and not source else None)
     source = source or Disk(root.path)
     setup = Setup(source, codes, dictionary, store)
@@ -56,7 +59,10 @@ def open_vault(
 
 
 class VaultState:
-    """A vault's parts, each built on those before: `setup`, `notes`, `record_loader`, `logs`, `discourse`, `links`."""
+    """A vault at one point in time, and the entry point to its settings, notes, records and links.
+
+    Each part is built on those before it: `setup`, `notes`, `record_loader`, `logs`, `discourse`, `links`.
+    """
 
     def __init__(self, root_reason: str, files: VaultListing, notes: VaultNotes) -> None:
         self._files, self.notes = files, notes
@@ -86,14 +92,17 @@ class VaultState:
 
     @property
     def logs_in_dot_folders(self) -> list[str]:
-        """The files in dot folders that are named like a decision log. Only those that are one belong to the vault."""
+        """The paths in dot folders that are named like a decision log, whether or not their content makes them one."""
         return [path for paths in self._files.named_like_logs.values() for path in paths]
 
     def is_discourse_node(self, path: str) -> bool:
         return self.discourse is not None and self.discourse.has_node(self.note(path))
 
     def next_state(self, source: Source, setup: Setup, changed: Collection[str] | None = None) -> "VaultState":
-        """Returns the vault as `source` has it, reusing all it can. If `changed` is given, no other file may differ."""
+        """Returns a new state for the files in `source`, reusing this one's work where it can.
+
+        `changed`, if given, must list every file that differs.
+        """
         files = VaultListing(source, setup, self.index.store, changed, self._files)
         new, old = files.listing, self._files.listing
         # A source that had to look at every file again has a new list of attachments.
@@ -122,7 +131,10 @@ class VaultState:
         self.index.detach()
 
     def compute_identity(self) -> bytes:
-        """Loads the records, and returns a hash of all that affects every note. No finding survives a change of it."""
+        """Returns a key for all that affects every note's findings: configuration, collections and plugin relations.
+
+        If it changes, all cached findings are stale. Computing it loads the records.
+        """
         records = self.record_loader.load()
         own = ascii(list(filter(self.setup.is_own_repository, records.cited_repositories))).encode()
         return self.setup.identity + records.identity + own + (self.discourse.identity if self.discourse else b"")
@@ -132,9 +144,10 @@ class VaultState:
         return Contents(self.index.ids, self.attachments, self.links.github_paths.probes, self.links.renderers)
 
     def changed_since(self, earlier: Contents) -> set[str]:
-        """Returns the files added, removed or edited, and the notes with a link that another change on disk affects.
+        """Returns the files that were added, removed or edited since `earlier`, and the notes whose links are affected.
 
-        It repeats the other notes' lookups on disk, so that `contents` has them for the next comparison.
+        A link is affected if its target outside the vault's files has appeared or gone, or its note's site generator
+        has. These lookups on disk are repeated here, so that `contents` has them for the next comparison.
         """
         edited = self.index.changed_since(earlier.notes)
         if self.attachments is not earlier.attachments:

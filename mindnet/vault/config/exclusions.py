@@ -18,6 +18,11 @@ _TEMPLATE_SETTINGS = {
 
 
 class Exclusions:
+    """Tests whether a path is excluded, with `path in exclusions`.
+
+    It combines the `exclude` globs, Obsidian's excluded files, template folders, and mindnet's own files.
+    """
+
     def __init__(self, obsidian: Obsidian, globs: tuple[str, ...], own_files: set[str]) -> None:
         self.notices: list[str] = []
         self._own_files = own_files
@@ -45,7 +50,10 @@ class Exclusions:
         )
 
     def _is_globbed(self, path: str) -> bool:
-        """Whether the last matching glob excludes the path. A `!` is first tried as part of a name, like `!Inbox`."""
+        """Whether the `exclude` globs exclude the path. The last match wins, and `!glob` includes a path again.
+
+        A leading `!` is first tried literally, since a folder may be named `!Inbox`.
+        """
         for as_written, exception in self._globs:
             if as_written.search(path):
                 return True

@@ -9,7 +9,10 @@ from mindnet.vault.state import VaultState
 
 
 def named_files(vault: VaultState, dictionary_folder: Path | None) -> list[Path]:
-    """Returns the dictionary files that settings and options name, existing or not, and records in dot folders."""
+    """Returns the extra paths to watch: configured dictionary files, and collections and logs in dot folders.
+
+    A dictionary file that a setting or option names is listed even if it does not exist.
+    """
     configured = (getattr(vault.settings, f"{kind}_path") for kind in FILE_NAMES)
     places = [in_settings(vault.source, path) for path in configured if path]
     places += [in_folder(dictionary_folder, name) for name in FILE_NAMES.values()] if dictionary_folder else []
@@ -19,7 +22,10 @@ def named_files(vault: VaultState, dictionary_folder: Path | None) -> list[Path]
 
 
 def linked_paths(vault: VaultState) -> dict[str, bool]:
-    """Maps each linked path that is not a file of the vault to whether it existed. It is safe from any thread."""
+    """Maps each link target that was looked up on disk, being no file of the vault, to whether it existed.
+
+    It may be called from any thread.
+    """
     probes = vault.links.github_paths.probes.copy()
     # To Windows, a path with backslashes may name another machine.
     return {path: answer is not None for (_, path), answer in probes.items() if "\\" not in path}

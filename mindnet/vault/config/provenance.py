@@ -8,7 +8,7 @@ from mindnet.vault.state import VaultState
 
 
 class Basis(NamedTuple):
-    """The profile, the origin of each dictionary file, and the notices that a report shows."""
+    """What a report was made with: the profile and each dictionary file's origin, plus any notices to show."""
 
     profile: Profile
     sources: dict[str, Provenance]

@@ -15,7 +15,10 @@ from mindnet.text.yaml_tree import YamlValue
 
 
 def read_settings(texts: dict[str, str], codes: Collection[str]) -> Settings:
-    """Parses the settings files, given by name and text. The first to set a key wins. `codes` are the rule codes."""
+    """Merges the settings files in `texts`, which maps names to text. The first file that sets a key wins.
+
+    `codes` are the valid finding codes, against which `severities` and `roles` are checked.
+    """
     problems = ConfigProblems()
     values: dict[str, Any] = {"severities": {}, "roles": {}}
     origins: dict[str, str] = {}
@@ -143,7 +146,7 @@ def _severities(value: YamlValue, reader: YamlReader, codes: Collection[str]) ->
 def _by_code(
     value: YamlValue, name: str, reader: YamlReader, codes: Collection[str]
 ) -> Iterator[tuple[str, YamlValue, str]]:
-    """Yields each rule code of a mapping with its YAML key and its value, and reports unknown codes."""
+    """Yields the code, key node and text of each item in a setting like `severities`, and reports unknown codes."""
     for key, entry in reader.entries(value, name).items():
         code, text = as_name(key), reader.text(entry.value, key) or ""
         if code in codes:

@@ -52,7 +52,10 @@ def settings_texts(source: Source, obsidian: Obsidian) -> dict[str, str]:
 
 
 class _LoggingSource(Overlay):
-    """Logs what is read from another source. `names_in` is not logged, or every new note would count as a change."""
+    """Wraps a source and records each read and existence check, to learn which files the configuration depends on.
+
+    `names_in` is not recorded, or every new note would count as a change.
+    """
 
     def __init__(self, source: Source) -> None:
         super().__init__(source, {})
@@ -80,7 +83,10 @@ class _LoggingSource(Overlay):
 
 
 class Setup:
-    """A vault's configuration. `identity` hashes every file read for it, and a change makes all findings stale."""
+    """Loads and holds a vault's configuration: settings, dictionary, exclusions, record folders and plugin data.
+
+    `identity` is a hash of every file that was read. If it changes, all cached findings are stale.
+    """
 
     def __init__(
         self, source: Source, codes: Callable[[], Collection[str]], dictionary_folder: Path | None, store: Store
@@ -141,7 +147,7 @@ class Setup:
             notices.append(f"{problem} Until that is mended, nothing of Discourse Graphs is read.")
 
     def is_own_repository(self, name: str) -> bool:
-        """Whether "owner/name" from a web address is one of the git remotes or, without any, this folder's name."""
+        """Whether "owner/name" is this vault's repository, judging by its git remotes or else its folder's name."""
         return name in self._remotes if self._remotes else name.partition("/")[2] == self._top.name.lower()
 
     @cached_property
@@ -158,7 +164,11 @@ class Setup:
         return Setup(source, self._codes, self._dictionary_folder, self._store)
 
     def read_to_compare(self, source: Source, profile: str | None) -> "Setup":
-        """Reads the configuration again, and raises `MindnetError` if a broken file would look like changed notes."""
+        """Loads the configuration of another state of the vault, which is to be compared with this one.
+
+        Raises `MindnetError` if `profile` is invalid there or the Discourse Graphs files are broken, since the
+        comparison would then show changes that no note has.
+        """
         setup = self.read_again(source)
         resolve_profile(setup.dictionary, setup.settings, profile)
         if setup.discourse_problem and self.discourse_plugin:

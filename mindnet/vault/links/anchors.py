@@ -27,6 +27,8 @@ def _letters_and_digits(text: str) -> str:
 
 
 class Anchors:
+    """Looks up the sections of one note by heading, block id or URL fragment."""
+
     def __init__(self, note: Note) -> None:
         self._note = note
         self._sections: dict[str, list[int]] = {}
@@ -68,7 +70,10 @@ class Anchors:
         return {_letters_and_digits(name): number for name, number in reversed([*self._fragments.items(), *plain])}
 
     def find_loosely(self, fragment: str) -> int | None:
-        """Returns the section whose slug has the same letters and digits, since sites differ in the rest."""
+        """Returns the number of the section whose slug matches the fragment in its letters and digits alone.
+
+        Site generators differ in how they treat the other characters of a heading.
+        """
         return self._loose_fragments.get(_letters_and_digits(fragment))
 
     def may_be_drawn(self, subpath: str) -> bool:

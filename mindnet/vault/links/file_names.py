@@ -27,7 +27,7 @@ class NameChange(NamedTuple):
     removed: set[str]
 
     def applied_to(self, paths: list[str], belongs: Callable[[str], bool]) -> list[str]:
-        """Updates a sorted list of the notes for which `belongs` holds."""
+        """Returns the sorted `paths` without the removed notes, and with the added ones that `belongs` accepts."""
         if not any(self):
             return paths
         return sorted([*(path for path in paths if path not in self.removed), *filter(belongs, self.added)])

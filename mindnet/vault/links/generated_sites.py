@@ -27,7 +27,7 @@ _FILE_EXTENSION = lazy_pattern(r"\.(?!html?$)\d?[a-z][a-z\d]{0,9}$", re.IGNORECA
 
 
 class NoteRenderer(NamedTuple):
-    """Whether a site generator or GitHub renders a note, judging by the files in the folders above it."""
+    """Where a note is published: on a generated site, on GitHub or neither, judging by the folders above it."""
 
     # The nearest folder with a site generator's settings, from the vault's root. It is "" for the root or one above.
     site: str | None = None
@@ -36,10 +36,12 @@ class NoteRenderer(NamedTuple):
 
 
 class Sites:
+    """Finds the generated site, such as MkDocs or Hugo, that a note belongs to, and resolves links as it would."""
+
     def __init__(
         self, source: Source, repository: Path | None, resolver: Resolver, answers: dict[str, NoteRenderer]
     ) -> None:
-        """`answers` is filled with the renderer of each note that is looked up."""
+        """`answers` is an output: `renderer_of` stores each of its results there, by the note's path."""
         self._source, self._resolver, self._answers = source, resolver, answers
         self._top = "/".join([".."] * len(source.root.relative_to(repository or source.root).parts))
         self._by_folder: dict[str, NoteRenderer] = {}
@@ -49,11 +51,11 @@ class Sites:
         return found
 
     def ask_again(self, earlier: dict[str, NoteRenderer], but: Container[str]) -> set[str]:
-        """Repeats an earlier state's lookups, and returns the notes whose renderer has changed."""
+        """Returns the notes in `earlier`, except those in `but`, whose renderer is different now."""
         return {note for note, answer in earlier.items() if note not in but and self.renderer_of(note) != answer}
 
     def may_generate(self, address: str, note: str, *, names_a_record: bool) -> bool:
-        """Whether an address holds a template variable, or names a page that the note's site may build."""
+        """Whether a link to no file may work on the note's site: it has a template variable, or may be a built page."""
         if _VARIABLE.search(address):
             return True
         return not names_a_record and not _FILE_EXTENSION.search(address) and self.renderer_of(note).site is not None

@@ -26,6 +26,8 @@ _PAGE_OF_THE_REPOSITORY = lazy_pattern(
 
 
 class GitHubPaths:
+    """Resolves Markdown links as relative paths, and records in `probes` each lookup that it makes on disk."""
+
     def __init__(self, source: Source, repository: Path | None, notes: Container[str], names: FileNames) -> None:
         self._source, self._notes, self._names = source, notes, names
         self._is_in_repository = repository is not None
@@ -49,7 +51,7 @@ class GitHubPaths:
         return found if found.path else self._names.resolver.resolve(link.path, note)
 
     def unlisted(self, note: str, link: Link) -> str | None:
-        """Returns the path of a link that leads to no file of the vault, if a folder or another file is there."""
+        """Returns the link's path if something other than a file of the vault is there, such as a folder, or None."""
         path = self.path_of(note, link)
         return (path or ".") if self._probe(path) else None
 
@@ -60,7 +62,7 @@ class GitHubPaths:
         return path != target and (path_key(path) == path_key(target) or self._probe(path) is None)
 
     def path_of(self, note: str, link: Link) -> str:
-        """Returns the link's path from the vault's root, which is "". A path outside the vault starts with `..`."""
+        """Returns the link's target relative to the vault's root: "" for the root, and `../…` for a path outside."""
         start = [] if link.path.startswith("/") else [*self._down, *note.split("/")[:-1]]
         parts = posixpath.normpath("/".join([".", *start, nfc(link.path)])).split("/")
         shared = len(posixpath.commonprefix([parts, self._down]))

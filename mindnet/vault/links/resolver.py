@@ -25,6 +25,8 @@ def name_table(paths: list[str]) -> NameTable:
 
 
 class Resolver:
+    """Finds the file that a link's text names, by Obsidian's rules, and caches the answers."""
+
     def __init__(self, paths: list[str], suffixes: tuple[str, ...] = (".md",), table: NameTable | None = None) -> None:
         """A link may leave out the `suffixes`, which are tried in order. `table` is a cached `name_table(paths)`."""
         self.suffixes = suffixes
@@ -89,7 +91,7 @@ class Resolver:
         return self._winners[whole, among]
 
     def _ending_with(self, whole: str, name: str) -> list[tuple[str, str]]:
-        """Returns the files whose path ends with `whole`, which as in Obsidian may start inside a folder's name."""
+        """Returns the files whose path ends with `whole`. As in Obsidian, that may start inside a folder's name."""
         if name not in self._backwards:
             self._backwards[name] = sorted((path_key(path)[::-1], path) for path in self.files_named(name))
         if whole not in self._endings:

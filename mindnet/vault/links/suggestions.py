@@ -35,6 +35,8 @@ class _NearHeadings:
 
 
 class LinkSuggestions:
+    """Suggests the notes and headings that a broken link may have meant."""
+
     def __init__(self, vault: VaultState) -> None:
         self._vault = vault
         self._near_headings = cache(lambda path: _NearHeadings(vault.note(path)))

@@ -26,6 +26,8 @@ _TABLES_OF_CONTENTS = ("toc", "_toc_")
 
 
 class VaultLinks:
+    """Resolves links to their file, section and edge type, and lists a note's outgoing and incoming links."""
+
     def __init__(self, notes: VaultNotes, records: RecordLoader, logs: Logs, discourse: "Discourse | None") -> None:
         self._log, self._note = logs.get, logs.note
         self._notes, self._setup, self._record, self._discourse = notes, notes.setup, records.get, discourse
@@ -77,7 +79,7 @@ class VaultLinks:
         return ResolvedLink(path, link, edge_type, spelled, dialect, target, section, rivals, found, unlisted)
 
     def locate(self, path: str, link: Link) -> Resolution:
-        """Returns the file that a link in the note at `path` leads to. A web page counts as the note behind it."""
+        """Returns the file that a link in the note at `path` leads to. For a site's page, that is its source note."""
         found = self._locate(path, link)
         if found.path is None and link.path.endswith(".html") and (self.is_url(link) or self._record(path)):
             pages = (link.path.removesuffix(".html") + suffix for suffix in self._notes.names.suffixes)
@@ -111,7 +113,7 @@ class VaultLinks:
 
     @cached_method
     def _linked_relations(self, path: str) -> dict[tuple[int, int], RecordRelation]:
-        """Returns the relations, such as "supersedes", that a record or a log states with a link, by its position."""
+        """Maps a link's line and column to the relation, such as "supersedes", that a record or log states with it."""
         record, log = self._record(path), self._log(path)
         decisions = [record.parsed] if record else log.entries if log else ()
         return {said.target[:2]: said for decision in decisions for said in decision.relations if said.target.link}

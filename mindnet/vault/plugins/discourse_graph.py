@@ -39,6 +39,8 @@ def type_rules(plugin: DiscoursePlugin, own_rules: tuple[TypeRule, ...]) -> tupl
 
 
 class Discourse:
+    """Resolves the Discourse Graphs plugin's relations, whose ends are ids, to typed edges between notes."""
+
     def __init__(self, plugin: DiscoursePlugin, notes: VaultNotes) -> None:
         self.plugin, self._vocabulary = plugin, notes.setup.dictionary.vocabulary
         self.holders: dict[str, list[str]] = {}
@@ -58,12 +60,15 @@ class Discourse:
 
     @cached_property
     def identity(self) -> bytes:
-        """A hash of the joined relations, since an id in one note can change an edge between two unlinked others."""
+        """A hash of the resolved relations and the duplicate ids, for invalidating cached findings.
+
+        It is needed because editing the id in one note can change an edge between two other notes.
+        """
         shared = [(value, holders) for value, holders in self.holders.items() if len(holders) > 1]
         return digest(ascii((self.joined, shared)).encode())
 
     def notes_with(self, end: str) -> list[str]:
-        """Returns the notes that one end of a relation names, by an id or by an address that ends in one."""
+        """Returns the notes that have the id `end`, which is one end of a relation. It may be a URL ending in an id."""
         return self._imported.get(end) or self.holders.get(end) or self.holders.get(end.rpartition("/")[2], [])
 
     def outcomes(self) -> Counter[str]:

@@ -36,7 +36,7 @@ class Record(NamedTuple):
     is_companion: bool = False
 
     def part(self, kind: str) -> RecordPart | None:
-        """Returns the first part of this kind, such as the context, that has more than the template's text."""
+        """Returns the record's first part of this kind (such as "context") that is not just template text, or None."""
         has_own_text = self.collection.has_own_text
         return next((part for part in self.parsed.parts if part.kind == kind and has_own_text(part.lines)), None)
 
@@ -48,13 +48,16 @@ class Record(NamedTuple):
 
     @property
     def empty_decision(self) -> RecordPart | None:
-        """The Decision part, if the record has one and none holds more than "TBD" or the template's text."""
+        """The record's Decision part if it is unfilled ("TBD" or template text), and no other is filled. Else None."""
         parts = (part for part in self.parsed.parts if part.kind == DECISION and not part.is_everyday)
         return None if self.part(DECISION) else next(parts, None)
 
 
 class RecordCollection:
-    """The decision records of one folder. `reason` says why the folder counts as a collection."""
+    """Holds the decision records of one folder, and looks them up by number, file name or URL.
+
+    `reason` tells the user why the folder counts as a collection.
+    """
 
     def __init__(self, folder: str, reason: str, template_lines: frozenset[int]) -> None:
         self.folder, self.reason = folder, reason
@@ -69,7 +72,7 @@ class RecordCollection:
 
     @cached_property
     def expects_consequences(self) -> bool:
-        """Whether so many records here have consequences that one without any should be reported."""
+        """Whether a record without consequences should be reported, because most others here have them."""
         records = [record for record in self.records if not record.is_companion]
         having = sum(not part.is_everyday for record in records if (part := record.part(CONSEQUENCES)))
         return having > 0 and 100 * having >= USUAL_PERCENT * (len(records) - 1)
@@ -85,7 +88,7 @@ class RecordCollection:
 
     @property
     def identity(self) -> object:
-        """Everything about the collection as a whole that can affect the findings of one of its records."""
+        """A value to hash for cache invalidation: all facts about the collection that affect its records' findings."""
         paths = [(record.path, record.is_companion) for record in self.records]
         habits = self.expects_consequences, self.keeps_statuses
         return self.folder, paths, sorted(self._template_lines), habits, sorted(self.prefixes)
@@ -97,7 +100,7 @@ class RecordCollection:
 
     @cached_method
     def _nearest(self, name: str | RecordName | None) -> dict[str, list[Record]]:
-        """Maps each folder to the closest records at or below it that have this file name or number."""
+        """Maps each folder to the records with this file name or number that lie the fewest levels below it."""
         found: dict[str, list[Record]] = {}
         depths: dict[str, int] = {}
         for record in self._by_file[name] if isinstance(name, str) else self.numbered(name) if name else ():

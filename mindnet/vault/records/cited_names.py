@@ -25,15 +25,17 @@ _PROJECT_BEFORE = re.compile(
 
 
 class CitedNames:
+    """Finds citations such as "ADR-12" or `adr/0012-dns.md` in text, and resolves them to records and log entries."""
+
     def __init__(self, vault: VaultState) -> None:
         self._vault, self._collections, self._logs = vault, vault.records.collections, vault.logs.all
 
     def in_line(self, line: str, by: str) -> Iterator[tuple[int, int, SectionRef]]:
-        """Yields the start, end and target of each number or path in a line of the file `by` that has one target."""
+        """Yields the start column, end column and target of each unambiguous citation in a line of the file `by`."""
         return ((start, end, targets[0]) for start, end, targets in self.meanings(line, by) if len(targets) == 1)
 
     def meanings(self, line: str, by: str) -> Iterator[tuple[int, int, list[SectionRef]]]:
-        """Yields the columns of each number and path in the line, with all that it may name."""
+        """Yields the start column, end column and all possible targets of each citation in a line of the file `by`."""
         line = _WEB_LINK.sub(self._unless_foreign, line) if "://" in line else line
         taken: set[int] = set()
         for found in paths_in(line):
@@ -99,9 +101,10 @@ class CitedNames:
         return found
 
     def _numbered(self, first: re.Match[str], found: re.Match[str], by: str) -> list[SectionRef]:
-        """Returns the records or entries that the number `found` may mean, in the collection or log nearest to `by`.
+        """Returns the records or log entries that a cited number may mean, preferring those nearest to the file `by`.
 
-        In a list such as "ADRs 9 and 12", `first` is the match that has the prefix. Otherwise it is `found` itself.
+        `found` is the number's match. In a list such as "ADRs 9 and 12", `first` is the match that has the prefix.
+        Otherwise it is `found` itself.
         """
         name = RecordName((first["prefix"].lower(),), found["digits"])
         tail = first["tail"] if found is first else ""
@@ -129,7 +132,7 @@ class CitedNames:
 
 
 def _start_of_name(record: Record) -> str:
-    """Returns text that every path to the record has: its padded number, or the first plain characters of its name."""
+    """Returns a string to search for that any path to the record contains, such as "0007" for `0007-dns.md`."""
     name = fold(naming_path(record.path).rpartition("/")[2])
     return found[0] if (found := re.search(r"^0\d*+|[a-z\d_.-]{3,12}", name)) else ".md"
 
@@ -154,6 +157,6 @@ def _fits_collection(number: re.Match[str], name: RecordName, collection: Record
 
 
 def _nearest(folders: list[str], file: str) -> list[int]:
-    """Returns the positions of the folders that share the longest beginning with the file's path."""
+    """Returns the indexes of the `folders` that are nearest to `file`: those with the longest common path."""
     depths = [len(commonprefix([folder.split("/"), file.split("/")[:-1]])) for folder in folders]
     return [at for at, depth in enumerate(depths) if depth == max(depths)]

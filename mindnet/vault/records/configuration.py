@@ -31,6 +31,8 @@ def _parse(*texts: tuple[str, str]) -> tuple[RecordWords, list[str]]:
 
 
 class RecordSetup:
+    """Loads the configured record folders and the word lists, and parses decision logs with those lists."""
+
     def __init__(self, source: Source, settings: Settings, dictionary_folder: Path | None, store: Store) -> None:
         self.notices: list[str] = []
         self.recognises = settings.records is None
@@ -59,7 +61,7 @@ class RecordSetup:
         return _parse(*self._texts.items())[0]
 
     def parse_log(self, text: str, note: Note) -> ParsedLog:
-        """Returns a note read as a decision log. The latest few are kept, since a change reads each version often."""
+        """Parses a note as a decision log. The last few results are cached, since building an edit rereads the log."""
         from mindnet.records.log_reader import read_log
 
         if (parsed := self._recent_logs.get(text)) is None:

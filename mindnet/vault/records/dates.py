@@ -49,7 +49,11 @@ def dates_of(vault: VaultState, record: Record) -> list[str]:
 
 
 def _about_its_start(status: RecordStatus, lines: list[str], head: list[str], words: RecordWords) -> Iterator[str]:
-    """Yields the status's line. If that dates a later event, yields the clauses that say when it was accepted."""
+    """Yields the status text in which to look for the record's own date.
+
+    That is the status line, unless it tells of a later event such as "superseded". Then it is each clause of that line
+    or the header that says "accepted".
+    """
     line = lines[status.line - 1]
     if not _is_later_event(status.text, words):
         yield line
@@ -93,7 +97,7 @@ def _is_field(text: str) -> bool:
 
 
 def first_date(text: str) -> list[str]:
-    """Returns the days that the first date in the text may mean."""
+    """Returns the text's first date as YYYY-MM-DD, in a list: of two if day and month are ambiguous, or empty."""
     if "19" not in text and "20" not in text:
         return []
     text = text.replace("\xa0", " ").lower()

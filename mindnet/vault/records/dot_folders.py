@@ -36,7 +36,7 @@ _Verdict: TypeAlias = Literal["collection", "too few records", "no records"]
 
 
 class VaultListing:
-    """The files of a vault: its source's listing, plus the collections of records and the logs in dot folders."""
+    """Lists a vault's files in `listing`: the source's ordinary files, plus the records and logs in dot folders."""
 
     def __init__(
         self,
@@ -46,7 +46,7 @@ class VaultListing:
         changed: Collection[str] | None = None,
         earlier: "VaultListing | None" = None,
     ) -> None:
-        """If `changed` is given, no other file may differ from `earlier`, whose results are then reused."""
+        """Reuses the results of `earlier` where it can. `changed`, if given, must list every file changed since."""
         self._setup, self._outside = setup, source.listing(changed)
         self._sampler: _FolderSampler = earlier._sampler if earlier else _FolderSampler(store)
         # A source that had to look at every file again has a new list of attachments.
@@ -184,7 +184,10 @@ class _FolderSampler:
         self._samples: dict[str, tuple[Index, RecordCache]] = {}
 
     def judge(self, source: Source, setup: Setup, folder: str, stamps: dict[str, Stamp]) -> _Verdict:
-        """Returns the folder's verdict, from the cache if possible. `stamps` are those of its notes, sorted by path."""
+        """Returns whether the folder is a "collection", has "too few records" or has "no records". This is cached.
+
+        `stamps` has the file stamp of each of its notes, sorted by path.
+        """
 
         def by_content() -> _Verdict:
             paths, numbered = _sample([path for path in stamps if path not in setup.exclusions])
@@ -218,7 +221,10 @@ class _FolderSampler:
 
 
 def _sample(paths: list[str]) -> tuple[list[str], dict[str, RecordName]]:
-    """Returns an evenly spread sample of the paths, and the numbered ones in it, in about their true proportion."""
+    """Returns an evenly spread sample of the paths, and the parsed names of the numbered ones among them.
+
+    Numbered and other notes keep roughly their proportion.
+    """
     if not (numbered := numbered_notes(paths)):
         return [], {}
     others = [path for path in paths if path not in numbered]

@@ -32,6 +32,8 @@ _MIN_UNNUMBERED_RECORDS = 2
 
 
 class CollectionFinder:
+    """Decides which folders are collections of records (`folders`), and builds each with its records."""
+
     def __init__(
         self,
         paths: list[str],
@@ -95,7 +97,7 @@ class CollectionFinder:
         return is_candidate and not self._is_attached(path) and not self._is_topic_readme(path)
 
     def _is_review(self, path: str, name: RecordName) -> bool:
-        """Whether the note is named like a review. The name of a folder from the settings does not count."""
+        """Whether the note's prefix or folder marks it as a review. A folder named in the settings never does."""
         return is_called_review("" if home_of(path) in self._named else home_of(path), name)
 
     def _is_side_note(self, path: str, folder: str) -> bool:
@@ -108,7 +110,10 @@ class CollectionFinder:
         return name is None or (folder, _name_pattern(name)) not in self._patterns
 
     def _counts_against(self, path: str, folder: str) -> bool:
-        """Whether a note that does not look like a record counts against the folder being a collection."""
+        """Whether a note that does not look like a record is evidence that the folder is not a collection.
+
+        Side notes and empty records are not, nor are unnumbered notes in a folder like `adr` with numbered records.
+        """
         name, is_called = self._numbered.get(path), is_records_folder(folder, self._parsed.words)
         if self._is_side_note(path, folder):
             return False
@@ -121,7 +126,10 @@ class CollectionFinder:
         return naming_path(path) in self._topics and path not in self._lookalikes
 
     def _is_counted(self, path: str) -> bool:
-        """Whether the note counts when a folder's records are compared with its other notes."""
+        """Whether to count the note in its folder's size.
+
+        Indexes, templates, reviews, a record's attachments and excluded notes are not counted.
+        """
         if path in self._numbered:
             return self._is_member(path) and not self._is_excluded(path)
         is_support_file = is_index(path) or is_template(path) or naming_path(path) in self._own_folders
@@ -157,7 +165,7 @@ class CollectionFinder:
         return self._numbered[path].number == 0 and self._parsed.get(path).lines == frozenset()
 
     def _companions_and_duplicates(self, names: dict[str, RecordName]) -> tuple[set[str], list[list[str]]]:
-        """Returns the notes that accompany a record, and the groups of other records that share a number."""
+        """Returns the companions (such as appendices and translations), and the groups of records with one number."""
         groups = sharing_a_number(names)
         companions = set[str]().union(
             *(companions_among({path: self._parsed.get(path) for path in group}) for group in groups)
@@ -189,7 +197,7 @@ class CollectionFinder:
         return bool(_LETTERED.match(naming_path(path).rpartition("/")[2])) and not is_template(path)
 
     def _is_unfinished(self, path: str, *, is_usual: bool) -> bool:
-        """Whether an unnumbered note that lacks a record's sections is still a record.
+        """Whether an unnumbered note without a record's sections should count as an unfinished record.
 
         `is_usual` says that most records here are unnumbered. Otherwise the note must be a stub, or be named like a
         record, since it may be a guide to the folder.
@@ -208,7 +216,10 @@ def _name_pattern(name: RecordName) -> tuple[tuple[str, ...], int]:
 
 
 def folders_to_name(vault: VaultState) -> list[str]:
-    """Returns the folders named like "decisions" in which at least half of the notes have a record's sections."""
+    """Returns the folders to suggest for the `records` setting, which seem to hold records but are no collection.
+
+    Each is named like "decisions", and at least half of its notes have a Context and a Decision section.
+    """
     setup = vault.setup.records
     if not setup.recognises:
         return []

@@ -8,7 +8,7 @@ from mindnet.vault.state import VaultState
 
 
 def may_be_index(vault: VaultState, path: str) -> bool:
-    """Whether the note is no record, lies in a collection's folder or below, and links to enough records there."""
+    """Whether the note may be an index: a non-record inside a collection's folder that links to several records."""
     inside = (path.startswith(f"{found.folder}/".lstrip("/")) for found in vault.records.collections)
     if len(vault.note(path).links) < FEWEST_INDEX_ROWS or not any(inside) or vault.record(path):
         return False
@@ -16,7 +16,10 @@ def may_be_index(vault: VaultState, path: str) -> bool:
 
 
 def notes_beside_records(vault: VaultState, records: Iterable[str], fewest_links: int) -> list[str]:
-    """Returns the other notes with this many links in the records' folders, and those above up to the collection's."""
+    """Returns the notes that could be an index of these records: nearby non-records with `fewest_links` or more.
+
+    Nearby means in a record's folder, or in one above it up to the collection's folder.
+    """
     folders = set()
     for record in filter(None, map(vault.record, records)):
         folder = record.path

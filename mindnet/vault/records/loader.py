@@ -42,7 +42,7 @@ class Records:
 
     @cached_property
     def identity(self) -> bytes:
-        """A hash of what the collections as a whole contribute to each record's findings."""
+        """A hash of the collection-wide facts that affect the records' findings, for cache invalidation."""
         return digest(ascii([found.identity for found in self.collections]).encode())
 
     @cached_property
@@ -53,7 +53,7 @@ class Records:
 
     @cached_property
     def naming_outside(self) -> list[str]:
-        """The records that refer to an id with a foreign prefix, such as D-12 among ADRs. It may be a log's entry."""
+        """The paths of the records that refer to an id from outside their collection, as an ADR may to a log's D-12."""
         return [
             path
             for path, record in self.by_path.items()
@@ -75,6 +75,8 @@ class Records:
 
 
 class RecordLoader:
+    """Finds and parses a vault's decision records on first use, and looks them up by path."""
+
     def __init__(self, notes: VaultNotes) -> None:
         self._notes = notes
         self._records: Records | None = None
@@ -82,7 +84,10 @@ class RecordLoader:
         self._cache: RecordCache | None = None
 
     def reuse(self, earlier: "RecordLoader", change: NameChange, edited: Collection[str] | None) -> None:
-        """Takes over what is still valid of an earlier state's work. `edited` is None unless only notes were edited."""
+        """Copies the cached records and names from an earlier state's loader, where they are still valid.
+
+        `edited` lists the changed notes, or is None if anything other than the text of notes may have changed.
+        """
         notes, old = self._notes, earlier._notes
         self._cache = earlier._cache
         self._numbered = None if any(map(may_be_numbered, change.added | change.removed)) else earlier._numbered

@@ -16,7 +16,10 @@ _ANY_PREFIX = ("decision", "entry")
 
 
 class Log:
-    """A note that holds many decisions. In `note`, each entry is a section, even if it is a row of a table."""
+    """A decision log (one note with many decisions), whose entries it looks up by id or section.
+
+    In `note`, each entry is a section, even if it is a row of a table.
+    """
 
     def __init__(self, path: str, parsed: ParsedLog, note: Note) -> None:
         self.path, self.entries, self.prefix, self.faults = path, parsed.entries, parsed.prefix, parsed.faults
@@ -29,7 +32,7 @@ class Log:
 
     @cached_property
     def by_id(self) -> dict[IdKey, list[Entry]]:
-        """The entries that have each id. One that only adds to another is left out."""
+        """The entries by id. A follow-up such as "D-12 (revised)" is left out if another entry has its id."""
         found: dict[IdKey, list[Entry]] = {}
         for entry in sorted(self.entries, key=lambda entry: entry.is_follow_up):
             if entry.id and not (entry.is_follow_up and id_key(entry.id) in found):
@@ -46,7 +49,7 @@ class Log:
         return self.by_id.get(self.key_of(name), [])
 
     def key_of(self, name: str) -> IdKey:
-        """Returns the key that an entry of this name would have here, or () if the name does not fit this log."""
+        """Returns the `by_id` key for a name such as "D-12" or "12", or () if it cannot be an id in this log."""
         key = id_key(name)
         if not key or key[0] == self.prefix:
             return key
@@ -64,7 +67,7 @@ class Log:
 
 
 def id_in(reference: RecordReference) -> str:
-    """Returns the text of a reference that may be an entry's id, such as "d-12". It is empty for a link."""
+    """Returns the reference as text to look up among a log's ids, such as "d-12", or "" if it is a link or no id."""
     if reference.name is None or reference.link:
         return ""
     is_whole = re.fullmatch(ID_PATTERN, reference.file) is not None
@@ -72,7 +75,7 @@ def id_in(reference: RecordReference) -> str:
 
 
 class Logs:
-    """The decision logs of one state of a vault. A note whose name rules it out costs only a look at that name."""
+    """Loads a vault's decision logs on first use, and looks up their entries. Only notes named like a log are read."""
 
     def __init__(self, notes: VaultNotes, records: RecordLoader) -> None:
         self._notes, self._records = notes, records
@@ -134,7 +137,7 @@ class Logs:
 
     @cached_property
     def naming_outside(self) -> list[str]:
-        """The logs that may name a record, or an entry of another log, by its id."""
+        """The paths of the logs that refer to an id which they lack, and so perhaps to a record or another log."""
         return [log.path for log in self.all if log.names_outside]
 
     def linking_to(self, path: str) -> list[str]:

@@ -23,6 +23,8 @@ class RecordCache(NamedTuple):
 
 
 class ParsedRecords:
+    """Parses notes as decision records on demand, reusing the cached result for unchanged content."""
+
     def __init__(self, source: Source, index: Index, setup: RecordSetup, earlier: RecordCache | None) -> None:
         self._source, self._index = source, index
         # False if a note changed on disk before it could be parsed.

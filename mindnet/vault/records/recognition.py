@@ -32,7 +32,7 @@ def is_records_folder(folder: str, words: RecordWords) -> bool:
 
 
 def is_called_record(path: str, name: RecordName, words: RecordWords) -> bool:
-    """Whether the note's prefix or its folder's name is a word for records."""
+    """Whether the note's prefix or its folder's name is a word like "adr" or "decisions"."""
     return any(map(words.is_name, name.prefix)) or is_records_folder(home_of(path), words)
 
 
@@ -55,10 +55,10 @@ def recognise_collections(
     lookalikes: Mapping[str, ParsedRecord],
     words: RecordWords,
 ) -> dict[str, str]:
-    """Returns each folder that is a collection, with the reason.
+    """Maps each folder that is a collection of records to the reason, as text for the user.
 
-    The `lookalikes`, the notes that look like records, must outnumber the folder's other notes that `is_counted`
-    accepts. In a folder that is plainly meant for records, only those count that `counts_against` accepts too.
+    A folder qualifies if its `lookalikes` (notes that look like records) outnumber its other notes that `is_counted`
+    accepts. In a folder that is clearly meant for records, those other notes must pass `counts_against` too.
     """
     homes = Counter(home_of(path) for path in lookalikes)
     records = Counter(folder for path in lookalikes for folder in folders_around(home_of(path)))

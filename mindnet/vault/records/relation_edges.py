@@ -56,9 +56,10 @@ def _is_partial(
     target: SectionRef,
     partial: set[tuple[str, SectionRef]],
 ) -> bool:
-    """Whether a supersession is only partial because one of the two records says so in another place.
+    """Whether a supersession that is written as complete should be treated as an amendment.
 
-    "Partly" in either record overrides a bare number. In the older record it overrides the newer one's link too.
+    It should if it targets a whole log, or if one of the two records says "partly" elsewhere. "Partly" in either record
+    overrides a mention without a link. In the older record it also overrides a link in the newer one.
     """
     if relation.type == SUPERSEDES and _is_whole_log(vault, target):
         return True

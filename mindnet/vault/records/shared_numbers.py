@@ -91,7 +91,10 @@ def ends_as_review(path: str) -> bool:
 
 
 def companions_among(namesakes: Mapping[str, ParsedRecord]) -> set[str]:
-    """Returns those of the notes with one number that only accompany another. It never returns them all."""
+    """Returns the appendices, reviews and translations among notes that share a number.
+
+    At least one note is always left out of the result, as the record itself.
+    """
     titles = {path: phrase_of(title_after_number(path)) for path in namesakes}
     counts = Counter(titles.values())
     originals = {path: original for path in namesakes if (original := _untranslated(path, counts)) is not None}

@@ -28,11 +28,16 @@ def line_keys(text: str) -> list[str]:
 
 
 class Boilerplate:
+    """Finds the lines that notes share through templates, so that rename detection can ignore them."""
+
     def __init__(self, vault: VaultState) -> None:
         self._vault = vault
 
     def near(self, paths: Collection[str], *, but: Collection[str]) -> set[str]:
-        """Returns the keys of the lines that a template or two notes near `paths` have, skipping notes in `but`."""
+        """Returns the `line_keys` of boilerplate: lines in a template, or in two or more notes that sort near `paths`.
+
+        The notes in `but` are not read.
+        """
         others = [path for path in self._vault.notes.paths if path not in but]
         places = {bisect_left(others, path) for path in paths}
         beside = {path for at in places for path in others[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]}
@@ -41,7 +46,7 @@ class Boilerplate:
         return {line for line, count in notes_by_line.items() if count > 1}.union(*in_templates)
 
     def share_own_text(self, first: str, second: str, *, path: str) -> bool:
-        """Whether two texts have prose in common that no note of the vault has, other than the one at `path`."""
+        """Whether two texts share distinctive prose: enough lines that occur in no note except the one at `path`."""
         lines = first.split("\n")
         prose = "\n".join(line for line in lines[frontmatter_length(lines) :] if not line.startswith("##"))
         shared = set(line_keys(prose)).intersection(line_keys(second))

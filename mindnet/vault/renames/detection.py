@@ -22,7 +22,7 @@ _Words: TypeAlias = set[tuple[str, str]]
 
 
 class UnpairedFiles(NamedTuple):
-    """The files that only one of two states of a vault has."""
+    """The files that were removed, or those that were added, between two states of a vault."""
 
     # The content id of each file, where it is known.
     ids: dict[str, bytes | None]
@@ -59,7 +59,10 @@ class _Pairing:
         self.found: dict[str, Rename] = {}
 
     def by_key(self, key: Callable[..., Hashable], kind: Literal["content", "guess"], *, several: bool = False) -> None:
-        """Pairs the files with an equal `key(path, content_id)`, if only two have it or `several` is set."""
+        """Pairs a removed file with an added one as a rename if `key(path, content_id)` is equal for both.
+
+        A key that more than two files share is skipped, unless `several` is set.
+        """
         groups: dict[Hashable, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for side, files in enumerate((self._removed, self._added)):
             for path, id_ in files.ids.items():
