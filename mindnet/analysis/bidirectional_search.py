@@ -33,7 +33,7 @@ class BidirectionalSearch:
         self.path_length = inf
 
     def steps(self) -> Iterator[SearchSide]:
-        """Advances the side that has cost less so far and yields it, until that side runs out of nodes."""
+        """Advances the search that has cost less so far by one step and yields it, until one runs out of nodes."""
         while visit := next((side := self.next_side).visits, None):
             side.depth, side.cost = visit.distance, side.cost + visit.cost
             if visit.node is not None:

@@ -33,7 +33,10 @@ class Citation(NamedTuple):
 
 
 class Citations:
-    """The citations in and around one vault. Files other than notes are read only if it has records or a log."""
+    """Finds the places that cite a node, and the nodes that a file cites.
+
+    Files other than notes are searched only if the vault has records or a log.
+    """
 
     def __init__(self, graph: Graph) -> None:
         self._graph, self._vault = graph, graph.vault
@@ -54,7 +57,7 @@ class Citations:
 
     @cached_property
     def code_paths(self) -> list[str]:
-        """The files that are searched and are no notes. Those that the settings exclude are left out."""
+        """The paths of the files other than notes that are searched, without those that the settings exclude."""
         vault = self._vault
         paths = [path for path in self.code.paths() if not path.endswith(_OWN_SKILL)] if self.has_records else []
         return [path for path in paths if not vault.has_note(path) and not vault.is_excluded(path)]
@@ -82,12 +85,12 @@ class Citations:
         return sorted(citation for citation in found if citation.node in wanted)
 
     def from_outside(self, nodes: Collection[Node]) -> list[Citation]:
-        """Returns the citations of a node and of those inside it, without the ones that they make of each other."""
+        """Returns the citations of these nodes, except those written in one of the nodes themselves."""
         own = set(nodes)
         return [citation for citation in self.of(nodes) if self.citing_node(citation) not in own]
 
     def notes_that_may_cite(self, nodes: Collection[Node]) -> set[str]:
-        """Returns at least the included notes that cite one of the nodes."""
+        """Returns the paths of all included notes that cite one of the nodes, and perhaps of others."""
         files, passing = {node.file for node in nodes}, self._notes_passing(self.filter_for(nodes))
         return files.union(*map(self._vault.notes.may_link_to, files), (path for path, _ in passing))
 
@@ -96,12 +99,12 @@ class Citations:
         return self._names.filter_for(named) if named else LineFilter()
 
     def in_note(self, path: str) -> list[Citation]:
-        """Returns all that a note cites, in order."""
+        """Returns the citations written in a note, in document order."""
         named = self.in_bytes(path, self.note_bytes(path)) if self.has_records else []
         return self._joined(path, self._vault.note(path).links, named)
 
     def in_bytes(self, path: str, data: bytes, only: LineFilter | None = None) -> list[Citation]:
-        """Returns the records and entries that a file's text names by number or path, in order."""
+        """Returns the citations in a file's text that name a record or log entry by number or path, in order."""
         return _once_a_line(
             Citation(path, number, start, end - start, self._graph.outline(file).owners[section])
             for number, line in _passing_lines(data, self._any_record if only is None else only)
@@ -109,7 +112,10 @@ class Citations:
         )
 
     def unclear_in(self, path: str, data: bytes) -> dict[str, tuple[int, list[Node]]]:
-        """Maps each number in a file's text that several records or entries hold to its first line, and to those."""
+        """Finds the ambiguous numbers in a file's text: those that several records or log entries have.
+
+        Maps each to the first line that mentions it, and to the nodes that it could mean.
+        """
         found: dict[str, tuple[int, list[Node]]] = {}
         for number, line in _passing_lines(data, self._any_record):
             for start, end, targets in self._names.meanings(line, path):
@@ -163,7 +169,10 @@ class Citations:
                     yield path, data
 
     def _joined(self, path: str, links: Iterable[Link], named: list[Citation]) -> list[Citation]:
-        """Returns a note's citations by these links and those by name, without the mentions that are edges."""
+        """Merges a note's citations by link with those by number or path (`named`).
+
+        It drops self-citations, and mentions that state an edge.
+        """
         vault = self._vault
         nodes = ((link, self.linked_node(vault.links.resolve(path, link))) for link in links)
         found = [Citation(path, link.line, link.column, link.length, node) for link, node in nodes if node]
@@ -179,7 +188,10 @@ class Citations:
         return _once_a_line(at for at in found if (at.line, at.node.id) not in related and not self._is_own(at))
 
     def _has_own_target(self, path: str, link: Link) -> bool:
-        """Whether the link leads somewhere, and not only to a log whose entry the label names: `[D-12](log.md)`."""
+        """Whether the link's target, not its label, says what it cites.
+
+        False for a broken link, and for a link to a whole log such as `[D-12](log.md)`.
+        """
         target = self._vault.links.locate(path, link).path
         if target and self._vault.logs.get(target):
             return bool(self._vault.links.resolve(path, link).target_section)

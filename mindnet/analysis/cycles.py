@@ -23,7 +23,7 @@ class CycleGroup(NamedTuple):
 
 
 class Cycles:
-    """The cycles of one graph. Results are cached, so asking about every node takes linear time in all."""
+    """Finds the cycles that edges of the given types form. Caching keeps the total time for all nodes linear."""
 
     def __init__(self, graph: Graph, edge_types: frozenset[str]) -> None:
         self._graph = graph
@@ -76,7 +76,7 @@ class Cycles:
         ]
 
     def _find_groups(self, nodes: Collection[str], *, forward: bool) -> None:
-        """Stores the group of each of these nodes. No group may lie partly outside them."""
+        """Computes and caches the `CycleGroup` of each of these nodes. No group may lie partly outside them."""
         self._groups.update(dict.fromkeys(nodes))
         pairs = [(node, other) for node in nodes for other in self._adjacent_to(node, forward=forward)]
         for members in _strong_components([pair for pair in pairs if pair[1] in nodes]):

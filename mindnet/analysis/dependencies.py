@@ -47,7 +47,10 @@ class _Opposed(NamedTuple):
 
 
 class Dependencies(Validity):
-    """Direct dependencies between nodes. In every method `upward` means towards premises, not towards dependants."""
+    """Finds the edges by which one node rests directly on another.
+
+    In every method, `upward` means towards premises, not towards dependants.
+    """
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph)
@@ -67,7 +70,10 @@ class Dependencies(Validity):
             yield from (self._edge(node, other, is_cause, direction, upward=upward) for other in beyond.few - {node.id})
 
     def can_rest(self, node: Node, *, on_cause: bool) -> bool:
-        """Whether the node can have premises. A fact cannot, and a cause is a premise only of what a person chose."""
+        """Whether the node can rest on a premise, or with `on_cause` on something that caused it.
+
+        A fact rests on nothing. A cause is a premise only of what a person chose, such as a decision.
+        """
         return not (self.is_fact(node) or (on_cause and self.lists.chosen_types.isdisjoint(node.types)))
 
     def edge_to_write(self, usual: str) -> str | None:
@@ -77,9 +83,10 @@ class Dependencies(Validity):
         return min(known, key=lambda name: (name != usual, name not in vocabulary.words, name), default=None)
 
     def is_dependency(self, edge: ReasonEdge) -> bool:
-        """Whether the edge's dependant can have such a premise, and does not supersede, amend or contradict it.
+        """Whether the reason edge really makes its dependant rest on its premise.
 
-        A written `depends_on` counts beside `amends`, since a record that extends another still needs it.
+        The dependant must be able to have such a premise, and must not supersede, amend or contradict it. A written
+        `depends_on` counts beside `amends`, since a record that extends another still needs it.
         """
         dependant, premise = edge.dependant, edge.premise
         if not self.can_rest(dependant, on_cause=edge.is_cause) or self._opposes(dependant, premise):
@@ -88,7 +95,7 @@ class Dependencies(Validity):
         return is_stated or premise.id not in self._opposed_by(dependant).amended
 
     def dependencies(self, edges: Iterable[ReasonEdge]) -> list[ReasonEdge]:
-        """Keeps the edges that are dependencies, one for each pair of nodes, sorted by the nodes' ids."""
+        """Returns the edges that pass `is_dependency`, one for each pair of nodes, sorted by the nodes' ids."""
         by_pair: dict[tuple[str, str], ReasonEdge] = {}
         for edge in sorted(filter(self.is_dependency, edges), key=_sort_key):
             by_pair.setdefault((edge.premise.id, edge.dependant.id), edge)
@@ -114,7 +121,10 @@ class Dependencies(Validity):
         return ReasonEdge(far, node, is_cause, stated) if upward else ReasonEdge(node, far, is_cause, stated)
 
     def _through_transit(self, node: Node, *, upward: bool) -> Iterator[tuple[Destinations, bool, Direction]]:
-        """For each reason edge to a transit node, yields the nodes beyond it, and their `is_cause` and `stated`."""
+        """Yields the nodes beyond each reason edge from this node to a transit node.
+
+        Each set comes with whether the edge states a cause, and with the edge's direction as seen from the premise.
+        """
         premises, reasons = self.lists.premise_edges, self._reason_types
         for direction, entries in self.transit.entries(node.id).items():
             from_premise = direction.reversed() if upward else direction
@@ -123,7 +133,7 @@ class Dependencies(Validity):
                 yield from ((self.transit.destinations(entry, direction), is_cause, from_premise) for entry in entries)
 
     def _opposes(self, node: Node, other: Node) -> bool:
-        """Whether the node contradicts or supersedes the other. Superseding extends to sections."""
+        """Whether the node contradicts or supersedes the other. A supersession covers the sections of both ends."""
         superseded = (self._opposed_by(outer).superseded for outer in self.enclosing(node))
         return other.id in self._opposed_by(node).contradicted or any(
             outer.id in found for found in superseded if found for outer in self.enclosing(other)
@@ -136,6 +146,6 @@ class Dependencies(Validity):
 
 
 def _sort_key(edge: ReasonEdge) -> tuple[object, ...]:
-    """Between the same two nodes, an edge written in the dependant sorts first, and one through transit notes last."""
+    """Sorts edges by their two nodes, then those written in the dependant first and those via transit notes last."""
     rank = 2 if isinstance(edge.stated, Direction) else int(edge.stated.source != edge.dependant.id)
     return edge.premise.id, edge.dependant.id, rank, edge.stated

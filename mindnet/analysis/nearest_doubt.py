@@ -10,7 +10,7 @@ from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
 
-# So many premises are always checked in order, so that a tie between two of them is not decided by unrelated notes.
+# This many of the nearest premises are always checked in order, so that unrelated notes cannot decide a tie.
 _CHECKED_IN_ORDER = 101
 
 

@@ -25,7 +25,7 @@ _FILE_NAME = re.compile(r"[\w.-]++")
 
 
 def stage_of(status: str) -> int:
-    """Returns the stage of a standard status, such as FALLEN for "rejected"."""
+    """Returns the life-cycle stage (PROPOSED, IN_FORCE or FALLEN) of a standard status such as "rejected"."""
     return _STAGES.get(status, FALLEN)
 
 
@@ -42,7 +42,10 @@ class IndexEntry(NamedTuple):
 
 
 class RecordIndex:
-    """A note that may be an index. `is_index` decides whether it is one."""
+    """Reads a note as an index of records, and finds the records that it omits or lists with a wrong status.
+
+    Any note can be read this way. `is_index` decides whether it really is an index.
+    """
 
     def __init__(self, graph: Graph, path: str, text: str, note: Note) -> None:
         self.graph, self.vault, self.path = graph, graph.vault, path
@@ -55,7 +58,10 @@ class RecordIndex:
         return cls(graph, path, graph.vault.notes.text(path), graph.vault.note(path))
 
     def is_index(self, fewest: int) -> bool:
-        """Whether it lists at least this many records, and means to list all. A review or a reading list does not."""
+        """Whether the note lists at least `fewest` records, and enough of its folder's to be meant as a full list.
+
+        A review or a reading list is not an index.
+        """
         listed = {entry.record.path for entry in self.entries}
         if len(listed) < fewest or is_template(self.path):
             return False
@@ -68,7 +74,10 @@ class RecordIndex:
 
     @cached_property
     def missing(self) -> list[Record]:
-        """The records that it names nowhere, without those of a stage that it leaves out on purpose."""
+        """The records that the index should list but does not.
+
+        If it seems to omit all proposed or all fallen records on purpose, those are not missing.
+        """
         linked = {record.path for link in self.layout.note.links if (record := self._record_at(link))}
         absent = [record for record in self._records if record.path not in linked and not self.has_row(record)]
         stages = {self.stage(entry.record) for entry in self.entries}
@@ -78,11 +87,11 @@ class RecordIndex:
 
     @cached_property
     def wrong(self) -> list[IndexEntry]:
-        """The rows whose status is of another stage than their record's."""
+        """The rows whose status disagrees with their record's on the stage: proposed, in force or fallen."""
         return [entry for entry in self.entries if self._is_wrong(entry)]
 
     def is_for(self, record: Record) -> bool:
-        """Whether the record is one of those that it should list."""
+        """Whether the index should list this record."""
         return record.path in self._paths
 
     def has_row(self, record: Record) -> bool:
@@ -105,7 +114,10 @@ class RecordIndex:
         return self.heading_stages(section) if section else set()
 
     def heading_stages(self, section: int) -> set[int]:
-        """Returns the stages under a status heading. "Active" holds the proposals too, unless they have a heading."""
+        """Returns the stages that a record listed under this status heading may have.
+
+        A heading "Active" also allows proposals, unless the index has another heading for them.
+        """
         headings = self.layout.heading_statuses
         stages = set(map(stage_of, headings[section]))
         has_proposals = any(stage_of(status) == PROPOSED for statuses in headings.values() for status in statuses)
@@ -125,7 +137,7 @@ class RecordIndex:
         return record if record and record.path.startswith(f"{self._folder}/".lstrip("/")) else None
 
     def _entries(self) -> Iterator[IndexEntry]:
-        """Yields the rows that list a record. A link after "superseded by", or in another column, lists none."""
+        """Yields the rows that list a record. Links after "superseded by" or in other columns do not count."""
         found = []
         for row in self.layout.rows:
             link = next(filter(self._record_at, row.links), None)
@@ -150,7 +162,7 @@ class RecordIndex:
 
     @cached_property
     def _records(self) -> list[Record]:
-        """The records that it should list: those of its folder, and of each subfolder that it mostly lists."""
+        """The records that the index should list: those of its folder, and of each subfolder that it mostly lists."""
         collections = {id(entry.record.collection): entry.record.collection for entry in self.entries}.values()
         records = [record for found in collections for record in found.records if not record.is_companion]
         sizes = Counter(home_of(record.path) for record in records)
@@ -164,7 +176,7 @@ class RecordIndex:
 
     @cached_property
     def _with_rows(self) -> set[str]:
-        """The records that have a row, even one whose link is absent, broken or a web address."""
+        """The paths of the records that have a row, even one whose link is absent, broken or a web address."""
         named = {entry.record.path for entry in self.entries}
         listing = {entry.row.line for entry in self.entries}
         tables = {entry.row.header.line if entry.row.header else -entry.row.section for entry in self.entries}

@@ -1,4 +1,4 @@
-"""Stores the many nodes beyond a busy transit note once, for all the nodes that reach them through it.
+"""Stores the neighbours of a heavily linked transit note once, for all the nodes that reach them through it.
 
 With n notes on each side of a transit note, a copy for each node would make n² edges.
 """
@@ -8,7 +8,7 @@ from itertools import chain
 
 
 class SharedNeighbours:
-    """The nodes beyond one busy transit note. It is compared by identity, so it makes a cheap key for a cache."""
+    """The nodes reached through one heavily linked transit note. Compared by identity, so it is a cheap cache key."""
 
     def __init__(self, nodes: frozenset[str], types_to: frozenset[str], types_from: frozenset[str]) -> None:
         """`types_to` are the edge types that lead to each of the nodes, and `types_from` those that lead back."""
@@ -34,5 +34,5 @@ class RelationsWithShared(Mapping[str, frozenset[str]]):
 
 
 def own_and_shared(relations: Mapping[str, object]) -> tuple[Mapping[str, object], tuple[SharedNeighbours, ...]]:
-    """Splits a node's neighbours into its own and the shared groups. A group may hold the node itself."""
+    """Splits a node's neighbours into those stored for it alone and the shared groups, which may hold the node too."""
     return (relations.own, relations.groups) if type(relations) is RelationsWithShared else (relations, ())

@@ -28,7 +28,7 @@ class Direction(NamedTuple):
 
 
 class Destinations(NamedTuple):
-    """The nodes that can be reached through a transit node: a small set, and any number of large shared groups."""
+    """The nodes reachable through a transit node. Small sets are copied into `few`, large ones shared in `groups`."""
 
     few: frozenset[str]
     groups: tuple[SharedNeighbours, ...]
@@ -78,7 +78,7 @@ class Transit:
         return written | self._all_beyond((entry, direction) for direction, found in entries for entry in found)
 
     def entries(self, node_id: str) -> dict[Direction, list[str]]:
-        """Returns the sorted transit nodes that share a written edge with this node, by that edge's direction."""
+        """Returns the transit nodes that have a written edge with this node, grouped by its type and direction."""
         return self._entries(node_id) if self._types else {}
 
     @cached_method
@@ -91,7 +91,7 @@ class Transit:
 
     @cached_method
     def destinations(self, entry: str, direction: Direction, most: int = MOST_TRANSIT_NODES) -> Destinations:
-        """Returns where a path can end that enters the transit node `entry` and passes `most` transit nodes at most."""
+        """Returns the nodes reachable from the transit node `entry`, through `most` transit nodes at most."""
         further = self.entries(entry).get(direction, ()) if most > 1 else ()
         onward = [self.destinations(other, direction, most - 1) for other in further]
         ends = frozenset(self._adjacent_to(entry).get(direction, ())).union(*(beyond.few for beyond in onward))
@@ -111,7 +111,8 @@ class Transit:
     def route(self, start: str, goal: str, types: tuple[str, ...] | None = None) -> Route | None:
         """Returns a shortest path through transit nodes, even if a written edge joins the two nodes as well.
 
-        With `types` it must lead from `start` to `goal` by one of them. Without, it may run either way.
+        With `types`, the path must lead from `start` to `goal` by one of those edge types. Otherwise it may run either
+        way.
         """
         entries = sorted(self.entries(start))
         directions = [found for found in entries if types is None or not self._types_along(found).isdisjoint(types)]
@@ -124,7 +125,7 @@ class Transit:
         return cast(Route, self._shortest_route(start, goal, [direction]))
 
     def rerouted_nodes(self, change: "GraphChange") -> set[str]:
-        """Returns at least both ends of each edge through transit nodes that a change has added or removed.
+        """Returns the nodes that may have gained or lost an edge through transit nodes in a change.
 
         The graph after the change is enough: from either end, such a path still leads to its first changed part.
         """

@@ -47,12 +47,15 @@ class Traversal(Dependencies):
         return [(self.support(edge), doubt) for edge in edges if (doubt := self.doubt(edge.premise))]
 
     def valid_premises(self, node: Node) -> list[Node]:
-        """Returns the direct premises that are in no doubt. Of those beyond a busy transit note, only the first few."""
+        """Returns the direct premises that are neither fallen nor disputed. Of a shared group, only the first few."""
         own = (edge for edge in self.reason_edges(node, upward=True) if not self.doubt(edge.premise))
         return [edge.premise for edge in self.dependencies(chain(own, self._shared_premises(node, [None], MOST_NAMED)))]
 
     def impact(self, start: Collection[Node]) -> Iterator[TreeNode]:
-        """Yields all that rests on these nodes, breadth first. A fallen node is left out, and ends its branch."""
+        """Yields the direct and indirect dependants of these nodes, breadth first.
+
+        A fallen dependant is neither yielded nor followed.
+        """
         for depth, edge in self.walk(start, upward=False):
             yield TreeNode(edge.dependant, edge.premise, depth, self.support(edge))
 
@@ -60,14 +63,17 @@ class Traversal(Dependencies):
         return sum(1 for _ in islice(self.walk([node], upward=False), most))
 
     def premise_tree(self, start: Collection[Node]) -> Iterator[TreeNode]:
-        """Yields all that these nodes rest on, breadth first. A fallen node is included, and ends its branch."""
+        """Yields the direct and indirect premises of these nodes, breadth first.
+
+        A fallen premise is yielded, but not followed.
+        """
         for depth, edge in self.walk(start, upward=True):
             yield TreeNode(edge.premise, edge.dependant, depth, self.support(edge))
 
     def unsound_nodes(self) -> dict[str, Doubt]:
-        """Maps the id of each node that is in doubt, or rests on one at any depth, to the doubt behind that.
+        """Maps the id of each node that is fallen or disputed, or rests on such a node at any depth, to that `Doubt`.
 
-        A node's own doubt comes first, then the nearest fallen premise, then the nearest disputed one.
+        A node's own doubt is preferred, then its nearest fallen premise, then its nearest disputed one.
         """
         own = {node.id: doubt for node in self.possibly_doubted() if (doubt := self.doubt(node))}
         unsound: dict[str, Doubt] = {}
@@ -79,7 +85,10 @@ class Traversal(Dependencies):
         return unsound | own
 
     def all_reason_edges(self, nodes: Iterable[Node], *, upward: bool) -> Iterator[ReasonEdge]:
-        """Yields at least one reason edge to each neighbour of these nodes, including edges that are no dependency."""
+        """Yields reason edges to every possible premise (`upward`) or dependant of these nodes, shared groups too.
+
+        Each neighbour gets at least one edge. The edges are not filtered by `is_dependency`.
+        """
         uses: Counter[SharedNeighbours] = Counter()
         for node in nodes:
             yield from self.reason_edges(node, upward=upward)
@@ -123,12 +132,15 @@ class Traversal(Dependencies):
         return [edge for edge in edges if not self.has_fallen(edge.dependant)]
 
     def _groups_at(self, node: Node, *, upward: bool) -> dict[SharedNeighbours, tuple[bool, Direction]]:
-        """Returns each set of nodes reached through a busy transit note, and how the edge to it is a reason."""
+        """Maps each shared group that the node's reason edges reach to the edge's `is_cause` and direction."""
         found = self._through_transit(node, upward=upward)
         return {group: (is_cause, direction) for beyond, is_cause, direction in found for group in beyond.groups}
 
     def _shared_premises(self, node: Node, states: Collection[str | None], most: int | None) -> Iterator[ReasonEdge]:
-        """Yields the node's edges to premises in shared groups: `most` for each state of doubt, where None is valid."""
+        """Yields the node's edges to premises in shared groups, at most `most` for each group and state.
+
+        `states` selects the premises: "fallen", "disputed", or None for valid ones.
+        """
         for group, (is_cause, direction) in self._groups_at(node, upward=True).items():
             for state in states if self.can_rest(node, on_cause=is_cause) else ():
                 others = (other for other in self._by_state(group).get(state, ()) if other != node.id)

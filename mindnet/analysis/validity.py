@@ -15,7 +15,10 @@ MOST_NAMED = 5
 
 
 class Validity:
-    """The validity of the nodes of one graph. Results are cached, so asking about every node takes linear time."""
+    """Decides which nodes have fallen or are disputed, and finds their successors.
+
+    Results are cached, so the total time for all nodes is linear.
+    """
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -26,7 +29,7 @@ class Validity:
         self._last_successors: dict[str, list[str]] = {}
 
     def is_fact(self, node: Node) -> bool:
-        """Whether the node needs no premise and cannot be disputed, as a source or a finished task."""
+        """Whether the node is a fact, such as a source or a finished task: it needs no premise and is undisputable."""
         if not self.lists.fact_types.isdisjoint(node.types):
             return True
         return not (self._final.isdisjoint(node.statuses) or self.lists.finished_fact_types.isdisjoint(node.types))
@@ -44,7 +47,10 @@ class Validity:
 
     @cached_method
     def superseded_by(self, node: Node) -> list[Cause]:
-        """Returns a cause for each note that directly supersedes the node, or else the section or note around it."""
+        """Returns a `Cause` for each node that directly supersedes this one.
+
+        If there is none, it returns those of the enclosing section or note.
+        """
         parent = self._parent(node)
         return self._own_successors(node) or (self.superseded_by(parent) if parent else [])
 
@@ -52,7 +58,10 @@ class Validity:
         return [cause.by for cause in self.superseded_by(node) if cause.by]
 
     def successors(self, node: Node) -> tuple[Node, ...]:
-        """Returns the first few nodes at which following `superseded_by` ends. In a cycle it ends nowhere."""
+        """Returns the node's final successors: the ends of its `superseded_by` chains, `MOST_NAMED` at most.
+
+        A chain that runs in a cycle has no end, and adds none.
+        """
         if not self.superseded_by(node):
             return ()
         if node.id not in self._last_successors:
@@ -88,7 +97,7 @@ class Validity:
 
     @cached_property
     def may_have_fallen_nodes(self) -> bool:
-        """False if the index shows that the vault has no inactive status, supersession, record or log."""
+        """Whether any node may have fallen: the vault has an inactive status, a supersession, a record or a log."""
         superseding = frozenset[str]().union(*self.lists.superseding_edges)
         return any(self._with_inactive_status()) or bool(notes_with_edge_types(self.graph.vault, superseding))
 
@@ -158,7 +167,7 @@ class Validity:
         return [(self.graph.node(other), place) for other, place in places.items()]
 
     def _find_last_successors(self, start: Node) -> None:
-        """Stores the last successors of `start`, and of every node that supersedes it directly or not."""
+        """Computes and caches the final successors of `start`, and of every node that supersedes it at any depth."""
         predecessors: dict[str, list[str]] = {start.id: []}
         ends: list[tuple[str, str]] = []
         pending = [start]
