@@ -17,7 +17,7 @@ from mindnet.model.dictionary import Template
 
 
 def notes_to_match_again(graph: Graph, change: GraphChange) -> Iterator[str]:
-    """Yields at least every note whose best match the change has altered. `graph` is the graph after the change."""
+    """Yields each note whose best match the change may have altered. `graph` is the graph after the change."""
     transit = Transit(graph)
     changed = (change.nodes.keys() - change.gone).union(transit.rerouted_nodes(change), _superseded(graph, change))
     for template in graph.vault.dictionary.templates:
@@ -66,6 +66,6 @@ def _nodes_reached(transit: Transit, change: GraphChange, changed: set[str], tem
 
 
 def _is_path(template: Template, slots: tuple[int, ...]) -> bool:
-    """Whether these slots differ, and each is adjacent to the next in a match that fills no other slot."""
+    """Whether these slots form a path: all distinct, and each adjacent to the next if only they are filled."""
     near = adjacent_slots(template, sum(1 << slot for slot in set(slots)))
     return len(set(slots)) == len(slots) and all(near[first] >> second & 1 for first, second in pairwise(slots))

@@ -1,4 +1,4 @@
-"""Finds the best real match by branch and bound, guided by the optimistic estimates of `Bounds`."""
+"""Finds the best match of a template by branch and bound, pruning with the optimistic estimates of `Bounds`."""
 
 from collections.abc import Iterator
 from heapq import merge
@@ -15,7 +15,7 @@ Rank: TypeAlias = tuple[int, int, tuple[str, ...]]
 
 
 class SearchTask(NamedTuple):
-    """A plan that is still to be carried out at a node. The pending tasks form a linked list."""
+    """An item in the linked list of pending work: fill the slots of `plan`, starting from `node`."""
 
     plan: SearchPlan
     node: str
@@ -26,7 +26,7 @@ class SearchTask(NamedTuple):
 
 
 class Search:
-    """One search for the best match of a template. `best` holds the rank of the best match so far."""
+    """A depth-first search for the best match of a template. `best` holds the rank of the best match so far."""
 
     def __init__(self, template: Template, budget: Budget, *, links_required: bool) -> None:
         self.best: Rank | None = None
@@ -41,7 +41,10 @@ class Search:
         return self.best is None or self.rank(size, key) < self.best
 
     def run(self, bounds: Bounds, plan: SearchPlan, start: Estimate, size: int) -> None:
-        """Tries to improve `best` with `size` slots filled. `start` holds the first node, and EMPTY in unused slots."""
+        """Searches the matches that fill the `size` slots of `plan`, and updates `best` if one is better.
+
+        `start` has the first node's id in its slot, and EMPTY in the slots that stay empty.
+        """
         self._bounds, self._size = bounds, size
         node = start[1][plan.slot]
         if bound := bounds.best(plan, node):
@@ -77,14 +80,14 @@ class Search:
         self._extend((so_far[0] + key[0] - below[0], ids), self._pushed(branch.below, child, node, waiting))
 
     def _pushed(self, plan: SearchPlan | None, node: str, parent: str, waiting: SearchTask | None) -> SearchTask | None:
-        """Returns the pending tasks with this one in front, or unchanged if it is empty or impossible."""
+        """Returns `waiting` with a task for `plan` in front, or unchanged if the plan is None or impossible."""
         bound = self._bounds.best(plan, node, parent)
         if plan is None or bound is None:
             return waiting
         return SearchTask(plan, node, parent, combined(bound, waiting.bound) if waiting else bound, waiting)
 
     def _options(self, branch: PlanStep, node: str, placed: tuple[str, ...]) -> Iterator[Candidate]:
-        """Returns the nodes for the branch, best first, counting the links that they close to nodes already placed."""
+        """Returns the candidates for the step's slot, best first. Links to the nodes in `placed` count exactly."""
         bounds = self._bounds
         ranked = bounds.ranked(branch, node, optimistic=False)
         if not branch.closing:

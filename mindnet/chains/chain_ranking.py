@@ -1,4 +1,7 @@
-"""Decides which nodes can have gaps, and for which of a node's matches they are reported."""
+"""Ranks a node's matches to pick the one whose gaps are reported, and says which nodes can have gaps reported.
+
+A template's `about` lists the slots whose nodes get its gap findings. Such a node is "asked" about the gaps.
+"""
 
 from collections.abc import Iterable
 
@@ -8,13 +11,16 @@ from mindnet.model.graph import Node
 
 
 def ranked(matches: Iterable[Match]) -> list[Match]:
-    """Returns the matches of templates with `about`: by most satisfied links, then whole first, then fewest gaps."""
+    """Sorts matches best first: most satisfied links, then whole ones, then fewest empty slots.
+
+    Matches of templates that have no `about` slots are left out.
+    """
     taking_part = (match for match in matches if match.template.about)
     return sorted(taking_part, key=lambda match: (-sum(match.satisfied), not match.is_whole, len(match.open_slots())))
 
 
 def askable_nodes(match: Match) -> list[Node]:
-    """Returns the nodes of the match that its gaps may be reported at: those in `about` slots, except records."""
+    """Returns the nodes at which the match's gaps may be reported: those in its `about` slots, except records."""
     template = match.template
     if any(match.nodes[slot] is None for slot in template.only_with):
         return []
@@ -22,7 +28,7 @@ def askable_nodes(match: Match) -> list[Node]:
 
 
 def chain_of(node: Node, matches: Iterable[Match]) -> Match | None:
-    """Returns the best match if it is whole, or else the best whose gaps may be reported at this node."""
+    """Picks the node's main match: the top-ranked one if it is whole, else the best that may report gaps at it."""
     in_order = ranked(matches)
     if in_order and in_order[0].is_whole:
         return in_order[0]
@@ -30,7 +36,10 @@ def chain_of(node: Node, matches: Iterable[Match]) -> Match | None:
 
 
 class AskedTypes:
-    """The node types at which gaps can be reported: those of each template's `about` slots, else of all its slots."""
+    """Tells whether a node has a type at which some template reports gaps.
+
+    Those are the types of each template's `about` slots, or of all its slots if it has no `about`.
+    """
 
     def __init__(self, templates: Iterable[Template]) -> None:
         self.slots = [
@@ -46,5 +55,5 @@ class AskedTypes:
         return any(self._takes_any or not self._names.isdisjoint(node.types) for node in nodes)
 
     def type_of(self, node: Node) -> str:
-        """Returns the first of the node's types that such a slot takes, or else its main type."""
+        """Returns the first of the node's types at which gaps can be reported, or else its main type."""
         return next(filter(self._names.__contains__, node.types), node.type)

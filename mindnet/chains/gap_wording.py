@@ -26,7 +26,10 @@ def by_way_of(via: tuple[Node, ...]) -> str:
 
 
 def what_it_lacks(match: Match, apart_from: Container[int] = ()) -> str:
-    """Returns a phrase such as "its outcome and the link from trigger to insight", leaving out some slots."""
+    """Returns a phrase for the match's gaps, such as "its outcome and the link from trigger to insight".
+
+    The empty slots in `apart_from` are not mentioned.
+    """
     slots = match.template.slots
     empty = [slots[number].id for number in match.open_slots() if number not in apart_from]
     links = [f"the link from {slots[link.source].id} to {slots[link.target].id}" for link in match.open_links()]

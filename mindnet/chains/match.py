@@ -54,7 +54,10 @@ class Match(NamedTuple):
         return source, target
 
     def excused(self) -> list[int]:
-        """Returns the slots that are empty or lack a link, but that the chain does not need in order to be whole."""
+        """Returns the optional slots that are empty or have an unsatisfied link, and so do not count as gaps.
+
+        A slot is optional if the template marks it `excused`, or if a slot in its `excused_by` is filled.
+        """
         found: list[int] = []
         for number, slot in enumerate(self.template.slots):
             # An excused slot cannot excuse another, or two slots could excuse each other.
@@ -96,5 +99,5 @@ def score(filled: int, satisfied: int, links: int, *, links_required: bool) -> i
 
 
 def satisfies(link: TemplateLink, types: Set[str] | None) -> bool:
-    """Whether edges of these types, from the link's source to its target, satisfy it. None means no edge at all."""
+    """Whether edges of these types, from the link's source to its target, satisfy the link. None means no edge."""
     return types is not None and (link.edge_types is None or not types.isdisjoint(link.edge_types))

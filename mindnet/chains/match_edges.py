@@ -26,7 +26,7 @@ class Hop(NamedTuple):
 
     @property
     def places(self) -> list[Statement]:
-        """One statement for each written edge of this hop: several for a path through transit notes."""
+        """Where this hop is written: one statement, or one for each edge of a path through transit notes."""
         return [leg[0] for leg in self.route.legs] if self.route else list(self.statements[:1])
 
     @property
@@ -35,7 +35,7 @@ class Hop(NamedTuple):
 
     @property
     def found(self) -> str:
-        """The type of the edge that is stated, whether or not it satisfies the link."""
+        """The type of the edge that is written between the two nodes, whether or not it satisfies the link."""
         return self.route.type if self.route else self.statements[0].type
 
 
@@ -55,12 +55,12 @@ class Chain(NamedTuple):
 
 
 def best_of(chains: list[Chain]) -> Chain | None:
-    """Returns the chain with the highest score. Among equals a whole one wins, whatever the templates' order."""
+    """Returns the chain with the highest score. In a tie, a whole chain beats an incomplete one."""
     return max(chains, key=lambda chain: (chain.match.score, chain.match.is_whole), default=None)
 
 
 def with_evidence(transit: Transit, match: Match, profile: Profile) -> Chain:
-    """Looks up the statements behind each link of the match."""
+    """Returns the match as a `Chain`, with the places in the notes where the edge of each link is written."""
 
     def hop(link: TemplateLink, satisfied: bool) -> Hop:
         source, target = match.nodes[link.source], match.nodes[link.target]

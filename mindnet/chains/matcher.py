@@ -20,7 +20,7 @@ _GREEDY_CHOICES = 200
 
 
 class _Layout(NamedTuple):
-    """A choice of the slots to fill, and of the one among them that takes the node in question."""
+    """One shape of match to search for: which slots are filled, and which of them holds the starting node."""
 
     # The best score and number of links that it could reach, negated.
     ceiling: tuple[int, int]
@@ -37,7 +37,7 @@ def _is_simple(template: Template) -> bool:
 
 
 class Matcher:
-    """Matches one template against one graph. It caches what it learns, so matching many nodes is cheap."""
+    """Finds a node's best match of one template. Partial results are cached, so matching many nodes is cheap."""
 
     def __init__(self, relations: CachedRelations, template: Template, *, links_required: bool) -> None:
         self.template = template
@@ -58,7 +58,8 @@ class Matcher:
     def best(self, node: Node, through: Sequence[Set[str]] | None = None) -> Match | None:
         """Returns the best match that holds this node, or None if the template does not apply to it.
 
-        With `through`, the match must also hold a node from the first of these sets for which that is possible.
+        `through` lists sets of node ids in order of preference. The match must then also hold a node from one of them,
+        and the first set that allows a match is used.
         """
         anchors = self.slots_for(node.types)
         if not anchors or (self.template.for_records and (node.is_entry or not node.is_record)):
@@ -97,7 +98,10 @@ class Matcher:
         return Bounds(self._relations, self.template, admits, self._shared_budget)
 
     def _narrowed(self, wanted: Set[str], is_usable: Callable[[Node], bool]) -> Iterator[tuple[int, Bounds]]:
-        """Yields each slot that one of the `wanted` nodes fits, as a bit, with `Bounds` that allow only those there."""
+        """Yields the searches that force a `wanted` node into the match, one for each slot that such a node fits.
+
+        Each is the slot's bit mask, and `Bounds` that allow only `wanted` nodes in that slot.
+        """
 
         def only_wanted_in(chosen: int) -> Bounds:
             return self._bounds(lambda slot, node: is_usable(node) and (slot != chosen or node.id in wanted))

@@ -28,6 +28,8 @@ def templates_named(templates: tuple[Template, ...], only: str | None) -> tuple[
 
 
 class MatcherSet:
+    """Finds a node's best match of each of several templates, with one `Matcher` for each."""
+
     def __init__(self, graph: Graph, templates: tuple[Template, ...], profile: Profile) -> None:
         self.transit = Transit(graph)
         self.relations = CachedRelations(self.transit)
@@ -46,14 +48,17 @@ class MatcherSet:
 
     @property
     def depends_on_order(self) -> bool:
-        """Whether asking about the same nodes among others, or in another order, could have given other matches."""
+        """Whether the matches so far may depend on which nodes were matched before, through the shared step budget."""
         return any(matcher.depends_on_order for matcher in self.matchers)
 
 
 def template_served(
     templates: tuple[Template, ...], relations: CachedRelations, first: Node, second: Node
 ) -> str | None:
-    """Returns the name of the first template with a link that these nodes satisfy. Links of any type do not count."""
+    """Returns the name of the first template with a link that the edge between these two nodes satisfies.
+
+    Links that accept any edge type do not count.
+    """
     if second.id not in relations[first.id]:
         return None
     for template, (source, target) in product(templates, permutations((first, second))):

@@ -1,7 +1,8 @@
-"""Optimistic estimates of the best match, which assume that two slots can share a node and every loop can close.
+"""Computes upper bounds on how many links a partial match can satisfy, to order and prune the search.
 
-For a template without loops the estimate is nearly always exact. It does not depend on where the search began, so it
-is computed once for a hub, or for a group of shared neighbours, however many chains run through it.
+The estimates assume that two slots can share a node and that every loop can close. For a template without loops they
+are nearly always exact. An estimate does not depend on where the search began, so it is computed once for a hub, or for
+a group of shared neighbours, however many chains run through it.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
@@ -20,12 +21,12 @@ from mindnet.model.graph import Node
 # Minus the number of satisfied links, then a node id for each slot ("" where the slot is another task's).
 # Smaller is better, and the best of independent tasks add up to the best of all.
 Estimate: TypeAlias = tuple[int, tuple[str, ...]]
-# A node that could fill a slot, after the estimate that it leads to.
+# An estimate, and the node that gives it by filling a slot.
 Candidate: TypeAlias = tuple[Estimate, str]
 
 
 def combined(first: Estimate, second: Estimate) -> Estimate:
-    """Returns the key for two tasks together, which fill different slots."""
+    """Adds two estimates that fill different slots: sums their satisfied links and merges their node ids."""
     return first[0] + second[0], tuple(map(max, first[1], second[1]))
 
 
@@ -61,7 +62,10 @@ class _Union(Collection[str]):
 
 
 class Bounds:
-    """Computes and caches the estimates for one template. `admits` says whether a slot may take a node."""
+    """Estimates the best way to fill a template's remaining slots from a given node, and caches the results.
+
+    `admits` says whether a slot may take a node.
+    """
 
     def __init__(
         self, relations: CachedRelations, template: Template, admits: Callable[[int, Node], bool], budget: Budget
@@ -94,7 +98,10 @@ class Bounds:
         return self._admitted(slot, group.nodes)
 
     def best(self, plan: SearchPlan | None, node: str, parent: str = "") -> Estimate | None:
-        """Returns the best estimate for the plan at this node without a step back to `parent`, or None if it fails."""
+        """Returns the best estimate for filling the plan's slots from `node`, or None if they cannot be filled.
+
+        `parent` is the node that the search came from, and is not chosen as the next node.
+        """
         if plan is None:
             return self.nothing
         if parent:
@@ -114,7 +121,10 @@ class Bounds:
         return self._best[plan, node, parent]
 
     def ranked(self, branch: PlanStep, node: str, *, optimistic: bool) -> Iterable[Candidate]:
-        """Returns the nodes for the branch, best first. With `optimistic`, links that might close a loop count too."""
+        """Returns the node's neighbours that could fill the step's slot, each with its estimate, best first.
+
+        With `optimistic`, links that might close a loop count as satisfied.
+        """
         children = self.candidates(branch.child, node)
         if not children:
             return []
@@ -135,7 +145,10 @@ class Bounds:
 
     @cached_method
     def _estimates(self, branch: PlanStep, group: SharedNeighbours, optimistic: bool) -> list[Candidate]:
-        """Ranks a group's nodes once for all that share the group. No node is better than its estimate here."""
+        """Ranks a shared group's nodes for the step's slot, once for all the nodes that reach the group.
+
+        The estimates are upper bounds, which `_made_exact` refines for one node.
+        """
         links = [
             satisfies(link, group.types_from if link.source == branch.child else group.types_to)
             for link in branch.direct
@@ -153,7 +166,10 @@ class Bounds:
     def _made_exact(
         self, branch: PlanStep, node: str, estimates: Iterable[Candidate], optimistic: bool
     ) -> Iterator[Candidate]:
-        """Turns sorted estimates into sorted options, computing each only when its estimate is the best one left."""
+        """Yields the candidates best first, replacing each group-wide estimate by the one for `node`.
+
+        Each is computed only when its group-wide estimate is the best one left.
+        """
         waiting: list[Candidate] = []
         seen = {node}
         for estimate, child in estimates:
@@ -166,7 +182,7 @@ class Bounds:
         yield from sorted(waiting)
 
     def option(self, branch: PlanStep, node: str, child: str) -> Estimate | None:
-        """Returns the estimate for the branch with `child` in its slot, or None if it cannot be completed."""
+        """Returns the estimate for stepping from `node` to `child`, or None if the slots beyond cannot be filled."""
         self._budget.spend(3)
         below = self.best(branch.below, child, node)
         if below is None:

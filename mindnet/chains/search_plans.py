@@ -76,7 +76,10 @@ class SearchPlan:
 
     @cached_property
     def splits(self) -> "list[tuple[PlanStep, SearchPlan | None]]":
-        """Each way to split off the branch that holds the lowest slot, with the task that then remains."""
+        """Every way to divide this plan into a first step and the plan that remains, which is None if nothing does.
+
+        The step and the plan below it always cover the lowest slot of `rest`, so that no division is listed twice.
+        """
         self._plans.budget.spend(1 << self.rest.bit_count())
         splits = []
         lowest, part = self.rest & -self.rest, self.rest
