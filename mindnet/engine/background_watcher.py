@@ -11,7 +11,10 @@ from mindnet.sources.file_watcher import Batch, FileWatcher
 
 class BackgroundWatcher:
     def __init__(self, root: Path, on_change: Callable[[Batch], None], on_lost: Callable[[], None]) -> None:
-        """Both callbacks run in the background thread. `on_lost` means that watching has ended with an error."""
+        """Starts watching `root`. Calls `on_change` for each batch of changes, and `on_lost` if watching fails.
+
+        Both callbacks run in the background thread.
+        """
         self._on_change, self._on_lost = on_change, on_lost
         self._outside_files: list[Path] = []
         self._running = ExitStack()

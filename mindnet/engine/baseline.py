@@ -52,9 +52,9 @@ def _expect(kind: type[T], value: object) -> T:
 
 
 def not_accepted(findings: list[Finding], baseline: list[BaselineEntry]) -> list[Finding]:
-    """Returns the findings that the baseline does not cover.
+    """Returns the findings that are not in the baseline.
 
-    If it covers all of a node's gaps, it also covers the `ungrounded` finding that has replaced them.
+    An `ungrounded` finding also counts as accepted if all the gaps that it replaces are in the baseline.
     """
     if not baseline:
         return findings
@@ -71,7 +71,10 @@ def not_accepted(findings: list[Finding], baseline: list[BaselineEntry]) -> list
 def without_subgroups(
     findings: list[Finding], known: Iterable[FindingKey], comparison: Literal["since", "baseline"]
 ) -> list[Finding]:
-    """Leaves out each finding about a part of a known group, such as two of three records with one number."""
+    """Drops each finding whose `about` is a subset of a known finding's, if its rule allows that for `comparison`.
+
+    For example, if three records were known to share a number, it is not new that two of them still do.
+    """
     codes = {code for code, rule in RULES.items() if comparison in rule.subgroup_known_to}
     known_groups = ((code, frozenset(about)) for code, about in known if code in codes)
     groups = grouped(((code, member), group) for code, group in known_groups for member in group)

@@ -21,17 +21,17 @@ def open_snapshot(
     progress: Progress | None = None,
     source: Source | None = None,
 ) -> Snapshot:
-    """Returns the vault as it is on disk, or in `source`. Bad settings or a bad dictionary raise `MindnetError`."""
+    """Returns a snapshot of the vault on disk, or in `source`. Bad settings or dictionary raise `MindnetError`."""
     return Snapshot(
         open_vault(root, all_codes, dictionary=dictionary, cache=cache, progress=progress, source=source), options
     )
 
 
 class Engine:
-    """Keeps a snapshot up to date for a long-running process. It never writes, and is not thread-safe."""
+    """Keeps a snapshot up to date as files and editor buffers change. It never writes, and is not thread-safe."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        """Closes the disk cache, so ask the snapshot for its findings first if they should come from there."""
+        """Starts from this snapshot and closes its disk cache. To use cached findings, compute them before this."""
         self.snapshot = snapshot
         # Why the settings or the dictionary cannot be read. Until they can, the last good ones stay in use.
         self.problem: MindnetError | None = None

@@ -47,7 +47,7 @@ class _Saved(NamedTuple):
 
 
 class FindingsCache:
-    """Stores the results for a whole vault in the index, with what is needed to tell which are still valid."""
+    """Saves the rules' results for a whole vault in the index, and loads those that are still valid in a later run."""
 
     def __init__(self, key: str, graph: Graph) -> None:
         self._graph = graph

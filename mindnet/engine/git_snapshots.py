@@ -18,7 +18,7 @@ def staged(today: Snapshot, history: GitHistory) -> Snapshot:
 def committed(
     near: Snapshot, history: GitHistory, commit: Commit, *, beside_disk: bool, today: Snapshot | None = None
 ) -> tuple[Snapshot, list[str]]:
-    """Returns the snapshot of a commit, derived from `near`, and notices for the user.
+    """Returns the snapshot of a commit, and notices for the user. It reuses the results of the snapshot `near`.
 
     If the commit's settings are broken, those of `today` (or else of `near`) are used.
     """
@@ -36,6 +36,6 @@ def committed(
 
 
 def _load_findings(snapshot: Snapshot) -> None:
-    """Loads the snapshot's findings so that the next state can reuse them. Its errors must not fail that state."""
+    """Computes the snapshot's findings so that a snapshot derived from it can reuse them. Errors are ignored."""
     with suppress(MindnetError):
         snapshot.examined()

@@ -49,7 +49,7 @@ def _edges_only_in(graph: Graph, files: set[str], other: Graph, other_name: Call
 
 
 def _node_attributes(graph: Graph, files: Iterable[str], new_name: Callable[[str], str]) -> set[tuple[str, object]]:
-    """Returns each node's id in the later state, with the attributes whose change counts as a change of the node."""
+    """Returns the id of each node in these files, mapped by `new_name`, with the attributes that are compared."""
     vault = graph.vault
     return {
         (

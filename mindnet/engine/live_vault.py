@@ -1,4 +1,4 @@
-"""A vault that a long-running process holds open: the language server, the watcher, or an interactive command."""
+"""Keeps a vault's snapshot and baseline up to date for the language server, the watcher or an interactive command."""
 
 from collections.abc import Callable, Collection
 from functools import partial
@@ -15,7 +15,7 @@ from mindnet.vault.config.files_to_watch import linked_paths, named_files
 
 
 class Watcher(Protocol):
-    """The part of a file watcher through which it learns of files outside the vault's folder."""
+    """The methods of a file watcher that `LiveVault` calls to have further paths watched, such as outside files."""
 
     def include(self, files: list[Path]) -> None: ...
 
@@ -30,7 +30,7 @@ class LiveVault:
     """
 
     def __init__(self, snapshot: Snapshot, watcher: Watcher | None = None, dictionary: Path | None = None) -> None:
-        """`watcher` is kept informed of the outside files that the vault reads, such as those in `dictionary`."""
+        """Starts from this snapshot. `watcher` is told which outside files to watch, such as those in `dictionary`."""
         self._engine, self._watcher, self._dictionary = Engine(snapshot), watcher, dictionary
         # None means that any file may have changed.
         self._changed_files: set[str] | None = set()
@@ -63,12 +63,12 @@ class LiveVault:
         self._changed_buffers[path] = data
 
     def rescan(self) -> Snapshot:
-        """Returns the vault as it is on disk now. It lists every file, and reads only those that changed."""
+        """Returns a snapshot of the vault as it is now. It lists every file, and reads only those that changed."""
         self.files_changed(None)
         return self.snapshot()
 
     def snapshot(self) -> Snapshot:
-        """Returns the vault with every change that has been reported. Without any, it does no work."""
+        """Applies the changes reported so far, and returns the resulting snapshot. Without any, it does no work."""
         files, buffers = self._changed_files, self._changed_buffers
         self._changed_files, self._changed_buffers = set(), {}
         if files is None or files:

@@ -21,7 +21,7 @@ def chain_gaps(examined: Iterable[NoteResult]) -> list[Finding]:
 
 
 def merge_findings(examined: dict[str, NoteResult], codes: Container[str], *, is_whole_vault: bool) -> Findings:
-    """Returns the findings with these codes, and counts those that are withheld or silenced."""
+    """Merges the notes' findings with these codes into a sorted list, and counts the withheld and silenced ones."""
     gaps = [finding for finding in chain_gaps(examined.values()) if finding.withheld != OPTIONAL_LINK]
     found = [finding for finding in (*gaps, *_other_findings(examined, is_whole_vault)) if finding.code in codes]
     silenced = {finding.key for finding in found if finding.severity == OFF and not finding.withheld}
@@ -33,7 +33,7 @@ def merge_findings(examined: dict[str, NoteResult], codes: Container[str], *, is
 
 
 def _other_findings(examined: dict[str, NoteResult], is_whole_vault: bool) -> Iterable[Finding]:
-    """Yields each finding that is no gap once. Findings about ignores that were used are dropped."""
+    """Yields each finding other than a gap, once. It drops `unused_ignore` findings whose ignore some note used."""
     used = {key for note in examined.values() for key in note.used_ignores}
     used_lines = {(*key[:2], line) for note in examined.values() for line, key in note.ignores if key in used}
     # An ignore of a gap may be used by a chain that is only found from a note that was not checked.
@@ -54,7 +54,10 @@ def _other_findings(examined: dict[str, NoteResult], is_whole_vault: bool) -> It
 
 
 def _best_gaps(findings: Iterable[Finding], *, per_chain: bool) -> dict[object, Finding]:
-    """Picks one finding for each gap, or each gap and chain: a reported one first, then one next to the gap."""
+    """Deduplicates gap findings: keeps one for each gap, or with `per_chain` one for each gap in each chain.
+
+    It prefers a finding that is not withheld, then one that is placed at a node next to the gap.
+    """
 
     def rank(finding: Finding) -> tuple[bool, bool]:
         nodes = (node for node in (finding.gap.beside if finding.gap else ()) if node.file == finding.file)

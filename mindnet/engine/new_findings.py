@@ -12,7 +12,7 @@ from mindnet.rules.registry import RULES
 
 
 def new_findings(diff: SnapshotDiff, before: Snapshot, after: Snapshot) -> list[Finding]:
-    """Returns the raised findings that the change itself caused, which `check --since` reports."""
+    """Returns the findings that `check --since` reports: those of `diff.raised` that the change itself caused."""
     names = diff.names
     raised = RenameTies(before, after, names).without_those_raised(diff.raised)
     if before.vault.setup.identity == after.vault.setup.identity:
@@ -42,7 +42,7 @@ class RenameTies:
         return [finding for finding in findings if not self._is_swapped(finding, self._names.new_name)]
 
     def _is_swapped(self, finding: Finding, new_name: Callable[[str], str]) -> bool:
-        """Whether the best matches of the chain's nodes involve a renamed note and no changed node."""
+        """Whether only a rename can explain this gap: its nodes' matches hold a renamed note and no changed node."""
         if not self._renamed or not finding.gap:
             return False
         names, around = self._names, set[tuple[str, str]]()

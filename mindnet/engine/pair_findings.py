@@ -16,7 +16,10 @@ from mindnet.vault.state import VaultState
 def pair_findings(
     before: VaultState, old: list[Finding], after: VaultState, new: list[Finding], names: RenameMap
 ) -> tuple[list[Finding], list[Finding], list[tuple[Finding, Finding]]]:
-    """Returns the unpaired old findings, the unpaired new ones, and the pairs. It tries ever looser keys."""
+    """Pairs each old finding with the new one that is the same finding, trying ever looser keys.
+
+    Returns the unpaired old findings, the unpaired new ones, and the pairs.
+    """
     first, second = _Keys(before, names.new_name), _Keys(after, str)
     counts = Counter(map(first.exact, old)) | Counter(map(second.exact, new))
     first.repeated = second.repeated = {key for key, count in counts.items() if count > 1}

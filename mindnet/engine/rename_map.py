@@ -9,6 +9,8 @@ from mindnet.vault.state import VaultState
 
 
 class RenameMap:
+    """Lists the notes added, removed, edited and renamed between two snapshots, and translates paths and node ids."""
+
     def __init__(self, before: Snapshot, after: Snapshot) -> None:
         old, new = before.vault, after.vault
         differing = sorted(new.index.changed_since(old.index.ids))
@@ -47,9 +49,9 @@ def _by_name(snapshot: Snapshot, path: str) -> dict[str | IdKey, Node]:
 
 
 def _same_nodes(before: dict[str | IdKey, Node], after: dict[str | IdKey, Node]) -> dict[str, str]:
-    """Maps a note's old node ids to its new ones by name.
+    """Maps a note's old node ids to its new ones, pairing the nodes that have the same heading or entry id.
 
-    The rest are paired in order if their types are the same, since then only the headings were reworded.
+    The remaining nodes are paired in order if their types agree, since then only the headings were reworded.
     """
     pairs = [(node, after[name]) for name, node in before.items() if name in after]
     removed, added = (

@@ -12,7 +12,7 @@ from mindnet.rules.suppression import IgnoreKey, Suppressor
 
 
 class AskedNode(NamedTuple):
-    """A node that fits a slot at which some template reports gaps."""
+    """A node whose type fits a slot at which some template reports gaps."""
 
     id: str
     type: str
@@ -30,7 +30,7 @@ class NoteResult(NamedTuple):
     ignores: tuple[tuple[int, IgnoreKey], ...] = ()
     # Its whole matches, each with the id of its node.
     whole: tuple[tuple[str, Match], ...] = ()
-    # Whether any template asks about one of its nodes.
+    # Whether any template could report gaps at one of its nodes.
     is_asked: bool = False
     # Those nodes, without decision records.
     asked_nodes: tuple[AskedNode, ...] = ()
@@ -40,6 +40,8 @@ _EMPTY = NoteResult()
 
 
 class RuleRunner:
+    """Runs a set of rules on one note at a time, and applies ignores and severities to the findings."""
+
     def __init__(self, context: Context, rules: RuleSet) -> None:
         self._context, self._rules = context, rules
         self._suppressor = Suppressor(context.graph)

@@ -1,4 +1,4 @@
-"""Saves a vault's findings as plain data, so that a later process can tell which are new without the old files."""
+"""Converts findings to JSON data, and later tells which findings are new since then, without needing the old files."""
 
 from collections.abc import Callable, Hashable
 from functools import cache
@@ -14,7 +14,7 @@ from mindnet.sources.source import read_or_none
 
 
 class SavedFindings(TypedDict):
-    """It is stored as JSON."""
+    """A vault's findings at one moment, in a form that can be stored as JSON."""
 
     # The content id of each note.
     notes: dict[str, str]
@@ -42,7 +42,7 @@ def new_since(saved: SavedFindings, snapshot: Snapshot, findings: list[Finding])
     moved = old_notes.keys() ^ vault.index.ids.keys()
 
     def pair(key: Callable[[_SavedFinding], Hashable], may_pair: Callable[[_SavedFinding], bool] = bool) -> None:
-        """Drops each new finding that has the key of an old one, and that old one."""
+        """Pairs old and new findings by `key`, and removes the pairs from both lists."""
         nonlocal old, new
         old, new, _ = pair_by_key(old, new, lambda was: key(was) if may_pair(was) else None, lambda now: key(now[0]))
 

@@ -36,6 +36,8 @@ def all_codes() -> Collection[str]:
 
 
 class Snapshot:
+    """One state of a vault with its graph. It runs the rules on demand, and keeps each note's result."""
+
     def __init__(self, vault: VaultState, options: RunOptions | None = None, graph: Graph | None = None) -> None:
         self.vault, self.options = vault, options or RunOptions()
         self.graph = graph or Graph(vault, include_candidates=self.options.include_candidates)
@@ -67,7 +69,10 @@ class Snapshot:
         return after
 
     def graph_for(self, opened: str | None, without: Container[str] = ()) -> Graph:
-        """Returns a graph that has the edges of `opened` even if it is excluded, and none at `without`."""
+        """Returns the graph, with the edges of the note `opened` even if it is excluded.
+
+        The edges from and to the notes in `without` are left out.
+        """
         if not without and not (opened and self.vault.is_excluded(opened)):
             return self.graph
         return Graph(self.vault, include_candidates=self.options.include_candidates, opened=opened, without=without)
@@ -93,7 +98,10 @@ class Snapshot:
         return merge_findings(self.examined(paths), self.codes, is_whole_vault=paths is None or self._is_all(paths))
 
     def examined(self, paths: Sequence[str] | None = None) -> dict[str, "NoteResult"]:
-        """Returns the rules' result for each note. A result that was reused after a change is the same object."""
+        """Returns the rules' result for each of these notes, or for all, running the rules where none is cached.
+
+        A result that was reused after a change is the same object as in the earlier snapshot.
+        """
         return self._all_examined if paths is None else self._examined(paths)
 
     @property

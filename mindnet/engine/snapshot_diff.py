@@ -13,7 +13,7 @@ from mindnet.model.finding import Finding
 
 
 class SnapshotDiff(NamedTuple):
-    """The findings that were raised, cleared or reworded, and the chains that were completed or broken."""
+    """The findings that appeared, vanished or changed, and the chains that were completed or broken."""
 
     raised: list[Finding]
     cleared: list[Finding]
@@ -39,14 +39,17 @@ def diff_snapshots(before: Snapshot, after: Snapshot) -> SnapshotDiff:
 
 
 def _touched(changed: list[NoteResult], *states: dict[str, NoteResult]) -> set[tuple[str, ...]]:
-    """Returns the `about` of each finding in the changed notes, and in the notes whose ignores they use."""
+    """Returns the `about` keys of the findings that may differ between the two snapshots.
+
+    Those are the findings of the changed notes, and of the notes whose ignore comments the changed notes use.
+    """
     ignoring = {file for note in changed for file, _, _ in note.used_ignores}
     notes = [*changed, *(state[file] for state in states for file in ignoring if file in state)]
     return {finding.about for note in notes for finding in note.findings}
 
 
 def _reported(snapshot: Snapshot, examined: dict[str, NoteResult], touched: set[tuple[str, ...]]) -> list[Finding]:
-    """Returns the reported findings whose `about` is in `touched`, merging only the notes that bear on them."""
+    """Returns the reported findings whose `about` is in `touched`. Only the notes that can affect them are merged."""
     if not touched:
         return []
     holders = {path for path, note in examined.items() for finding in note.findings if finding.about in touched}
@@ -62,6 +65,6 @@ def _whole_matches(notes: list[NoteResult], new_name: Callable[[str], str]) -> d
 
 
 def _only_in(whole: dict[tuple[str, str], Match], other: dict[tuple[str, str], Match]) -> list[Match]:
-    """Returns the whole matches of nodes that have no whole match of the same template in `other`."""
+    """Returns the matches in `whole` whose key (template and node id) is not in `other`, each once and sorted."""
     found = {match.identity: match for key, match in whole.items() if key not in other}
     return [found[identity] for identity in sorted(found)]
