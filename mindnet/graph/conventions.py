@@ -1,4 +1,7 @@
-"""Reads the edges that a note states, in each way that is known, and finds the notes that may state a given edge."""
+"""Reads a note's edges from every source, and finds the notes that may state a given edge.
+
+The sources are typed links, statuses, record relations, joined sections and the Discourse Graphs plugin.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -14,7 +17,10 @@ GetOutline: TypeAlias = Callable[[str], Outline]
 
 
 def stated_in(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
-    """Returns the edges that the note states. The next three functions must know of every way that is read here."""
+    """Returns the edges that the note states, from all sources.
+
+    A source that is added here must also be added to the three `notes_with_…` functions.
+    """
     return chain(
         _from_typed_links(vault, outline, path),
         _from_statuses(vault, outline, path),
@@ -25,7 +31,7 @@ def stated_in(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Sta
 
 
 def notes_with_edges_at(vault: VaultState, path: str) -> set[str]:
-    """Returns at least every other note that states an edge at this file, or would if the file existed."""
+    """Returns the other notes that may state an edge from or to this file, whether or not the file exists."""
     notes = {*vault.notes.mentioning("typed", path), *vault.record_loader.linking_to(path)}
     notes.update(vault.logs.linking_to(path), notes_naming_across(vault, path))
     if vault.record(path):
@@ -36,7 +42,7 @@ def notes_with_edges_at(vault: VaultState, path: str) -> set[str]:
 
 
 def notes_with_edge_types(vault: VaultState, edge_types: frozenset[str]) -> set[str]:
-    """Returns at least every note that states an edge of one of these types, and all records and logs."""
+    """Returns the notes that may state an edge of one of these types, which includes all records and logs."""
     vocabulary = vault.dictionary.vocabulary
     notes = {*vault.records.by_path, *filter(vault.logs.get, vault.logs.candidates)}
     if any(vocabulary.canonical(rule.joined_by) in edge_types for rule in vault.setup.type_rules if rule.joined_by):
@@ -49,7 +55,7 @@ def notes_with_edge_types(vault: VaultState, edge_types: frozenset[str]) -> set[
 
 
 def notes_with_edges(vault: VaultState) -> set[str]:
-    """Returns at least every note that states an edge."""
+    """Returns the notes that may state an edge. No note that does is left out."""
     joining = (
         vault.dictionary.vocabulary.canonical(rule.joined_by) for rule in vault.setup.type_rules if rule.joined_by
     )
@@ -107,7 +113,7 @@ def _from_statuses(vault: VaultState, outline: GetOutline, path: str) -> Iterato
 
 
 def _from_relations(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
-    """Yields the edges for what a record or a log's entry says of others, such as "Supersedes ADR-3"."""
+    """Yields the edges for the relations of a record or log entry, such as "Supersedes ADR-3"."""
     for own_section, relation, edge_type, target in relation_edges(vault, path):
         note, source = vault.note(path), outline(path).owners[own_section]
         section = note.section_at(relation.target.line)
@@ -130,7 +136,7 @@ def _from_relations(vault: VaultState, outline: GetOutline, path: str) -> Iterat
 
 
 def _from_joined_sections(vault: VaultState, outline: GetOutline, path: str) -> Iterator[Statement]:
-    """Yields an edge to the note from each part of a record, and from each heading with the `joinedBy` setting."""
+    """Yields the implicit edges from sections to their note: a record's parts, and headings with `joinedBy` set."""
     if vault.record(path) or vault.settings.node_types:
         for node, edge_type in outline(path).joins:
             canonical = vault.dictionary.vocabulary.canonical(edge_type)

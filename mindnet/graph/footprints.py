@@ -11,7 +11,7 @@ _StoredEdge: TypeAlias = tuple[str, str, str, str, int, bool]
 
 
 class Footprint(NamedTuple):
-    """All of a note that can affect other notes. It omits the lines of edges, so most edits do not change it."""
+    """The parts of a note that can affect other notes' findings. Edges have no line numbers, so most edits keep it."""
 
     nodes: tuple[Node, ...] = ()
     edges: tuple[_StoredEdge, ...] = ()
@@ -20,6 +20,8 @@ class Footprint(NamedTuple):
 
 
 class GraphChange(NamedTuple):
+    """The notes, nodes and edges that an edit of some files has changed."""
+
     # The files that were written, added or removed.
     edited: set[str]
     # Those, and the notes that name them or share a name with them.
@@ -54,7 +56,7 @@ def files_to_compare(graph: Graph, edited: set[str]) -> set[str]:
 
 
 def graph_change(graph: Graph, edited: set[str], before: Callable[[str], Footprint]) -> GraphChange:
-    """Compares the footprints that `before` returns with those in `graph`, the graph after the edit."""
+    """Returns what an edit changed, comparing the old footprints from `before` with those in the new `graph`."""
     vault = graph.vault
     change = GraphChange(edited, files_to_compare(graph, edited), set(), {}, set(), set(), set())
     superseding = frozenset[str]().union(*vault.dictionary.reasons.superseding_edges)

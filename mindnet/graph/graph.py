@@ -17,6 +17,8 @@ def _with_type(types: frozenset[str] | None, edge_type: str | None) -> frozenset
 
 
 class Graph:
+    """Looks up a vault's nodes and typed edges, and reads each note only when a query first needs it."""
+
     def __init__(
         self,
         vault: VaultState,
@@ -25,7 +27,10 @@ class Graph:
         opened: str | None = None,
         without: Container[str] = (),
     ) -> None:
-        """The links of the note `opened` count even if it is excluded. The notes in `without` have no edges."""
+        """Creates a graph with nothing loaded yet.
+
+        Excluded notes state no edges, except the note `opened`. Edges from and to the notes in `without` are left out.
+        """
         self.vault = vault
         self.include_candidates = include_candidates
         self._opened = opened
@@ -83,7 +88,7 @@ class Graph:
             return None
 
     def notes_with_edges(self) -> Iterable[str]:
-        """Returns at least every note that states an edge."""
+        """Returns the notes that may state an edge. No note that does is left out."""
         return conventions.notes_with_edges(self.vault)
 
     def notes_with_edges_at(self, path: str) -> set[str]:
@@ -117,7 +122,7 @@ class Graph:
         return self._by_node.get(node_id, [])
 
     def relations(self, node_id: str) -> dict[str, frozenset[str]]:
-        """Maps each neighbour to the edge types that lead to it. An edge with no inverse leads only one way."""
+        """Maps each neighbour to the edge types from this node to it. An incoming edge gives its inverse, if any."""
         relations: dict[str, frozenset[str]] = {}
         for statement in self.statements_at(node_id):
             other = statement.target if statement.source == node_id else statement.source
@@ -135,7 +140,10 @@ class Graph:
         return sorted(found for found in between if types is None or self.type_seen_from(found, source) in types)
 
     def near_misses(self, source: str, target: str, types: tuple[str, ...]) -> tuple[list[Statement], bool]:
-        """Returns what is stated in place of a missing edge, and whether that is the same edge reversed."""
+        """Returns the edges written between two nodes that lack one of `types`, and whether they are reversed.
+
+        If an edge of `types` runs from `target` to `source`, only its statements are returned, with True.
+        """
         reversed_edges = self.statements_between(target, source, types)
         return reversed_edges or self.statements_between(source, target), bool(reversed_edges)
 

@@ -40,6 +40,8 @@ BUILTIN_NAMES = {name: node_type for node_type, names in _SYNONYMS.items() for n
 
 
 class NodeTypes:
+    """Works out the types of notes and sections, using the `nodeTypes` setting and the built-in synonyms."""
+
     def __init__(self, rules: tuple[TypeRule, ...]) -> None:
         self._rules = rules
         self._renamed = grouped((name, rule.node_type) for rule in rules for name in rule.types)
@@ -67,7 +69,10 @@ class NodeTypes:
 
     @cached_method
     def expand(self, given: tuple[str, ...]) -> tuple[str, ...]:
-        """Returns each name's meanings, followed by the name itself. A setting replaces a built-in meaning."""
+        """Returns the given type names, each preceded by the types that it is a synonym of.
+
+        A synonym in the settings overrides a built-in one. With no names, the result is the unknown type.
+        """
         names = []
         for name in given:
             for meaning in self._renamed.get(name, [name]):

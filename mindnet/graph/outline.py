@@ -1,4 +1,4 @@
-"""Divides a note into nodes: which node each section belongs to, and what scope its links have."""
+"""Divides a note into nodes, and gives each section its node, its status and the scope of its links."""
 
 from collections import Counter
 from collections.abc import Container, Iterator
@@ -27,7 +27,7 @@ _PART_EDGES = {CONTEXT: "solved_by", OPTIONS: "impacts", CONSEQUENCES: "caused_b
 
 
 class Outline(NamedTuple):
-    """The nodes of one note. The first is the note itself."""
+    """The nodes of one note, with their sections and statuses. The first node is the note itself."""
 
     nodes: tuple[Node, ...]
     # For each section, the node that it belongs to and the scope of its links.
@@ -36,7 +36,7 @@ class Outline(NamedTuple):
     # By node id, the status that is written for that very node, and the one that holds for it.
     own_statuses: dict[str, Status]
     statuses: dict[str, Status]
-    # The fields and banners that name a successor, each with the node that it replaces.
+    # Each node whose status field or banner names a successor, with that field.
     replaced: tuple[tuple[Node, Field], ...]
     # The sections that are joined to the note, each with the type of the edge that leads there.
     joins: tuple[tuple[Node, str], ...] = ()
@@ -50,17 +50,23 @@ class Outline(NamedTuple):
 
     @property
     def listed_nodes(self) -> list[Node]:
-        """The nodes that stand for something of their own: all but the parts of a record."""
+        """The nodes without a record's context, options and consequences, which are not listed on their own."""
         return [node for node in self.nodes if node.id not in self.parts]
 
     def status_of(self, node: Node) -> Status | None:
-        """Returns the node's status. That of the node around it holds if it has none, or if that node has fallen."""
+        """Returns the status that applies to the node.
+
+        A section inherits the enclosing node's status if it states none, or if only the enclosing node's is inactive.
+        """
         return self.status if node.id in self.parts else self.statuses.get(node.id)
 
 
 @lru_cache(maxsize=4096)
 def zone_of(heading: str) -> Scope | None:
-    """Returns the scope that a special heading such as "Relations" or "Candidates" gives the links below it."""
+    """Returns the scope of the links under a special heading such as "Relations" or "Candidates", else None.
+
+    Scope "note" makes them edges of the whole note, and "candidate" keeps them out of the graph.
+    """
     return _ZONES.get(heading_name(heading))
 
 

@@ -1,4 +1,4 @@
-"""Finds the note or section that a user asks about, its nodes and edges, and where those edges lead."""
+"""Resolves the note or section that a user names, collects its nodes and edges, and walks the graph from there."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _LISTED_SECTIONS = 30
 
 
 class Selection(NamedTuple):
-    """A note or one of its sections, with all that lies inside it."""
+    """The note or section that a user chose, with its subsections, lines and nodes."""
 
     file: str
     section: int
@@ -34,7 +34,7 @@ class Selection(NamedTuple):
 
 
 class OwnEdges(NamedTuple):
-    """A selection's edges: `local` ones start or end inside it, and `general` ones belong to its node as a whole."""
+    """The edges of a selected node: `local` ones start or end in the selection, `general` ones at the whole node."""
 
     local: list[Edge]
     general: list[Edge]
@@ -112,7 +112,7 @@ def select(graph: Graph, path: str, number: int) -> Selection:
 
 
 def end_of_own_text(graph: Graph, node: Node) -> int | None:
-    """Returns the line of the heading that ends the node's own text, or None if the note ends first."""
+    """Returns the line of the first later heading that starts another node or candidates, or None if none does."""
     outline, sections = graph.outline(node.file), graph.vault.note(node.file).sections
     later = range(node.section + 1, len(sections))
     ends = (number for number in later if outline.owners[number] != node or outline.scopes[number] == "candidate")

@@ -1,4 +1,4 @@
-"""Works out the status of a note and of each typed section, and the successors that a status names."""
+"""Works out the status of a note, section or record from its properties, inline fields, banners and text."""
 
 from collections.abc import Container, Sequence
 from typing import Literal, NamedTuple
@@ -46,7 +46,7 @@ def _speaks_for_note(note: Note, banner: Field, typed_sections: Container[int]) 
 
 
 def _status_in(fields: Sequence[Field], preferred: Container[str]) -> Status | None:
-    """Returns the status that these fields give. Of several, the one to show is the first preferred one, if any."""
+    """Returns the status that these fields give. If they name several, it shows the first `preferred` one, if any."""
     by_name: dict[str, Field] = {}
     for field in fields:
         if name := value_name(field.value):
@@ -76,9 +76,10 @@ def with_status(node: Node, fields: Sequence[Field], setup: Setup) -> tuple[Node
 def with_record_status(
     node: Node, read: RecordStatus | None, stated: Status | None, setup: Setup
 ) -> tuple[Node, Status | None]:
-    """Returns a record's or entry's node with its status, and that status.
+    """Returns the node of a record or log entry with its status set, and that status.
 
-    `read` comes from the record's text. It counts unless `stated`, from a property or a banner, is inactive.
+    `read` is the status that the record parser found, and `stated` the one in a property, field or banner. `read` wins
+    unless `stated` is inactive.
     """
     inactive_statuses = setup.settings.inactive_statuses
     if read and stated and stated.form in ("field", "banner"):
