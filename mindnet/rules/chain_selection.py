@@ -15,16 +15,20 @@ from mindnet.rules.subject import SelectionSubject, Subject
 
 
 class AskedChain(NamedTuple):
-    """An incomplete chain, with the node that is asked about it or the reason why it is withheld."""
+    """An incomplete chain, with the node at which its gaps are reported or the reason why they are withheld."""
 
     match: Match
-    # None if the chain is withheld, or if all its gaps are asked without filtering.
+    # None if the chain is withheld, or if all its gaps are reported without filtering.
     asked_for: Node | None = None
     withheld: str | None = None
 
 
 def asked_chains(subject: Subject, node: Node, matches: list[Match]) -> Iterator[AskedChain]:
-    """Yields the node's incomplete chains. Withheld ones come only if the context wants them."""
+    """Yields the node's incomplete chains whose gaps are to be reported.
+
+    Of the templates with `about` slots, one chain at most is chosen. The others are withheld, and yielded only if
+    `context.wants_unasked` is set.
+    """
     context = subject.context
     if isinstance(subject, SelectionSubject) and not context.replaces_gaps:
         yield from (AskedChain(match) for match in matches if not match.is_whole)
@@ -48,14 +52,20 @@ def asked_chains(subject: Subject, node: Node, matches: list[Match]) -> Iterator
 
 
 def _record_chains(matches: list[Match], *, wants_unasked: bool) -> Iterator[AskedChain]:
-    """Yields a record's incomplete chains. Those with `about` are withheld, as `missing_section` covers them."""
+    """Yields a decision record's incomplete chains.
+
+    Those of templates with `about` slots are withheld, since `missing_section` reports what a record lacks.
+    """
     for match in matches:
         if not match.is_whole and (wants_unasked or not match.template.about):
             yield AskedChain(match, withheld="a decision record is asked for no slot" if match.template.about else None)
 
 
 def _for_inspection(matching: MatcherSet, node: Node, matches: list[Match]) -> tuple[Match | None, Node]:
-    """Returns the chain to ask about and for which node: this node's own, or else that of another node in it."""
+    """Returns the chain whose gaps `inspect-chains` reports for the node, and the node that they belong to.
+
+    That is the node's own incomplete chain, or else one of its matches whose gaps are reported at another node.
+    """
     own, overall = chain_of(node, matches), chain_of(node, matching.best_matches(node))
     # A section may hold only a lesser chain of a node that has a whole one.
     if overall and overall.is_whole and not (own and own.is_whole):
@@ -72,7 +82,7 @@ def _for_inspection(matching: MatcherSet, node: Node, matches: list[Match]) -> t
 
 
 def _lacks_no_more(match: Match, asked: Match | None) -> bool:
-    """Whether `asked` is an incomplete chain of the same template that lacks every slot that `match` lacks."""
+    """Whether every slot that `match` lacks is also a gap of `asked`, an incomplete match of the same template."""
     if asked is None or asked.is_whole or asked.template is not match.template:
         return False
     return set(match.open_slots()) <= set(asked.open_slots())

@@ -52,7 +52,7 @@ _IGNORE = lazy_pattern(r"mindnet\s*+:\s*+ignore\b[\w, ]*?\bcites_fallen\b")
 
 
 def is_history_or_data(path: str) -> bool:
-    """Whether the file tells how things were, or is generated or copied, so that nobody would update it."""
+    """Whether the path suggests a file that nobody would update: a changelog, an archive, data or vendored code."""
     lower = path.lower()
     if lower.endswith(_DATA_SUFFIXES) or _UNKEPT_FOLDERS.search(lower) or _DATE.search(lower):
         return True
@@ -67,7 +67,7 @@ def is_archived(path: str) -> bool:
 
 
 def is_named_as_index(path: str) -> bool:
-    """Whether the name is that of a table of contents. A README and a site's `index.md` are often real pages."""
+    """Whether the file is named like a table of contents. README and `index.md` are not, as they are often pages."""
     return (
         re.search(r"^(?:toc|summary|contents|_sidebar)$|(?:^|\W)moc(?:$|\W)|\Windex$", note_name(path).lower())
         is not None
@@ -75,7 +75,10 @@ def is_named_as_index(path: str) -> bool:
 
 
 def speaks_of_fall(text: str, node: Node) -> bool:
-    """Whether the text has the node's status or a word such as "formerly", other than the words of the node's name."""
+    """Whether the text says that the node is no longer valid, by its status or a word such as "formerly".
+
+    Words that are part of the node's own name do not count.
+    """
     text, in_name = _NO_WORDS.sub(" ", text), phrase_of(node.label).split()
     status = phrase_of(node.inactive_as_written or "")
     words = [found[0].lower() for found in _FALL_WORD.finditer(text)]
@@ -84,7 +87,7 @@ def speaks_of_fall(text: str, node: Node) -> bool:
 
 
 def sentence_at(lines: list[str], index: int, column: int) -> str:
-    """Returns the sentence of a paragraph that holds a column of one of its lines."""
+    """Returns the sentence around `lines[index][column]`, where `lines` are the lines of a paragraph."""
     before = " ".join([*lines[max(index - _MOST_LINES, 0) : index], lines[index][:column]])[-_REACH:]
     after = " ".join([lines[index][column:], *lines[index + 1 : index + _MOST_LINES]])[:_REACH]
     text, position, start = before + after, len(before), 0

@@ -36,7 +36,7 @@ def explanation(doubt: Doubt) -> str:
 
 
 def line_of_successors(doubt: Doubt) -> list[str]:
-    """Returns a sentence that names the node's final successors, unless `explanation` names them already."""
+    """Returns a list with one sentence that names the final successors, or none if `explanation` names them."""
     if {cause.by for cause in doubt.causes}.issuperset(doubt.successors):
         return []
     return [f"The line of successors ends in {either((quoted(node.label) for node in doubt.successors), 'and')}."]

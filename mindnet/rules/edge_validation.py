@@ -1,4 +1,4 @@
-"""Checks whether a proposed edge would do harm, such as close a circle or contradict another edge."""
+"""Checks a proposed edge: whether the schema prohibits it, it contradicts another edge, or it closes a cycle."""
 
 from mindnet.analysis.cycles import Cycles
 from mindnet.analysis.transit_edges import Transit
@@ -16,6 +16,8 @@ _LONGEST_CIRCLE = 8
 
 
 class EdgeValidator:
+    """Says why a proposed edge should not be suggested or written."""
+
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._relations = CachedRelations(Transit(graph))
@@ -34,7 +36,11 @@ class EdgeValidator:
         return "it would close a circle" if any(cycles.would_close(edge) for cycles in self._cycles) else None
 
     def harm(self, source: Node, edge_type: str, target: Node) -> str | None:
-        """Returns a clause that says in full why this edge must not be written, or None if it may be."""
+        """Returns why this edge must not be written, as a clause for an error message, or None if it may be.
+
+        Unlike `objection`, it names the conflicting edge or cycle, and also refuses cycles of supersessions or
+        premises.
+        """
         graph, statement = self._graph, _statement(source, edge_type, target)
         if message := self._prohibition(statement):
             return message[0].lower() + message[1:].removesuffix(".")

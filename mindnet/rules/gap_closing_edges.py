@@ -36,7 +36,7 @@ class Opening(NamedTuple):
 
 
 def openings(graph: Graph, path: str, findings: Iterable[Finding]) -> Iterator[Opening]:
-    """Yields the edges that nodes of this note could add to resolve the findings, those for a reason first."""
+    """Yields the edges that nodes of this note could add to resolve the findings. Missing reasons come first."""
     dictionary = graph.vault.dictionary
     for finding in sorted(findings, key=lambda finding: not finding.lacks_reason):
         if finding.lacks_reason:
@@ -47,7 +47,7 @@ def openings(graph: Graph, path: str, findings: Iterable[Finding]) -> Iterator[O
 
 
 def far_types(dictionary: Dictionary, node: Node, edge_types: Iterable[str]) -> tuple[str, ...]:
-    """The node types that the templates expect at the other end of such an edge."""
+    """Returns the node types that the templates expect at the other end of an edge of these types from `node`."""
     asked = set(edge_types)
     found = (
         name

@@ -1,4 +1,4 @@
-"""Decides which gaps of a chain are not worth asking about, because they are already answered or make no sense."""
+"""Decides which gaps of a chain are not worth reporting, because they are already answered or make no sense."""
 
 from collections.abc import Iterable
 from heapq import nsmallest
@@ -21,9 +21,9 @@ class GapFilters:
         self._in_groups: dict[tuple[str, TemplateLink, SharedNeighbours], list[str]] = {}
 
     def strays(self, match: Match, asked_for: Node) -> set[Node]:
-        """Returns the nodes that are in the match only through an edge that means something else.
+        """Returns the nodes of the match that are connected to `asked_for` only by edges with an unrelated meaning.
 
-        For example, a decision's result fits the slot for its cause, but no step is missing between the two.
+        For example, a decision's result may fit the slot for its cause by type, but it is not part of that chain.
         """
         connected = [match.nodes.index(asked_for)]
         satisfied = [{link.source, link.target} for link in compress(match.template.links, match.satisfied)]
@@ -71,7 +71,10 @@ class GapFilters:
         return None
 
     def _substitute(self, template: Template, link: TemplateLink, node: Node) -> str | None:
-        """Returns the id of a node that already leads to `node` as the empty slot would, but fits no slot."""
+        """Returns the id of a node that makes the empty source slot of `link` unnecessary, or None.
+
+        Such a node has a suitable edge to `node`, but its type fits none of the slots that lead there.
+        """
         key = (template.name, link, node.id)
         if key not in self._substitutes:
             alike = link._replace(edge_types=self._types_like(link, node))
@@ -87,14 +90,18 @@ class GapFilters:
         return self._substitutes[key]
 
     def _first_unplaced(self, template: Template, link: TemplateLink, ids: Iterable[str]) -> list[str]:
-        """Returns the first two ids that fit no earlier slot. Two, because one may be the asking node."""
+        """Returns the two lowest ids of nodes that could stand in for the empty source slot of `link`.
+
+        Such a node is typed, active and no transit node, and fits no earlier slot. Two are returned because one may be
+        the node that has the gap.
+        """
         earlier = [template.slots[other.source] for other in template.links if other.source != link.target]
         nodes = filterfalse(self._transit.is_transit, map(self._transit.node, ids))
         typed = (node for node in nodes if node.type != UNKNOWN_TYPE and not node.inactive)
         return nsmallest(2, (node.id for node in typed if not any(slot.takes(node.types) for slot in earlier)))
 
     def _types_like(self, link: TemplateLink, node: Node) -> tuple[str, ...]:
-        """Returns the link's edge types, and those that other templates accept in their place at such a node."""
+        """Returns the edge types of every template link that can end at this node and shares a type with `link`."""
         own = set(link.edge_types or ())
         return tuple(
             name

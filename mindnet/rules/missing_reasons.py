@@ -1,4 +1,4 @@
-"""Finds the nodes that need a reason and have none."""
+"""Finds the nodes that need a reason and have none, and the reasons that are attachments, unwritten or untyped."""
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
@@ -45,7 +45,7 @@ def with_outside_reasons(traversal: Traversal, path: str) -> set[str]:
 
 
 def untyped_reason(traversal: Traversal, node: Node, matches: list[Match]) -> tuple[Node, list[str]] | None:
-    """Returns the first note without a type that the node rests on, with the types that would put it into a chain."""
+    """Returns the node's first premise that has no type, with the types that would put that premise into a chain."""
     for edge in traversal.dependencies(traversal.reason_edges(node, upward=True)):
         premise = edge.premise
         if premise.type == UNKNOWN_TYPE and not premise.inactive and isinstance(edge.stated, Statement):

@@ -1,4 +1,4 @@
-"""Finds edges that would close a gap, from the plain links, candidates and near misses in the vault."""
+"""Suggests the lines that would close a gap, based on plain links, candidates and reversed or mistyped edges."""
 
 from collections.abc import Iterator
 from functools import cache, partial
@@ -19,7 +19,7 @@ MOST_REPAIRS = 3
 
 
 class Hint(NamedTuple):
-    """A plain link or a candidate between two nodes. Candidates sort first, as the stronger sign."""
+    """A plain link or a candidate edge that suggests two nodes are related. Candidates are stronger and sort first."""
 
     is_plain: bool
     place: Place
@@ -28,6 +28,8 @@ class Hint(NamedTuple):
 
 
 class Hints:
+    """Finds the nodes that a plain link or a candidate edge connects to a given node, in either direction."""
+
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._written = cache(partial(_hints_written_in, graph))
@@ -54,7 +56,7 @@ class Hints:
 
 
 def _hints_written_in(graph: Graph, path: str) -> dict[str, list[Hint]]:
-    """Returns the hints that a note holds, each under the files at both of its ends."""
+    """Returns the hints written in a note, indexed by the file at either end of each."""
     by_file: dict[str, list[Hint]] = {}
     if graph.vault.is_excluded(path):
         return by_file
@@ -72,6 +74,8 @@ def _hints_written_in(graph: Graph, path: str) -> dict[str, list[Hint]]:
 
 
 class Repairs:
+    """Suggests the edges that would close a gap, as lines ready to paste into a note."""
+
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._templates = {template.name: template for template in graph.vault.dictionary.templates}
@@ -90,7 +94,10 @@ class Repairs:
         return EdgeLine(source, edge_type, target, text, self._end_line(source)) if text else None
 
     def added_to(self, finding: Finding) -> Finding:
-        """Returns the finding with repairs on its gaps. One about a missing reason keeps only the gaps for a reason."""
+        """Returns the finding with suggested repairs attached to its gaps.
+
+        An `ungrounded` finding keeps only the gaps whose repair would give its node a reason.
+        """
         if finding.gap:
             return finding._replace(gap=finding.gap._replace(repairs=self.for_gap(finding.gap)))
         if finding.code != "ungrounded":

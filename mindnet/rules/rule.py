@@ -47,7 +47,7 @@ def along_chains(context: ChangeContext) -> Iterator[str]:
 
 
 def span_of_node(spans: Spans, finding: Finding) -> Span:
-    """Returns the heading, type or title of the node at which the finding is reported."""
+    """Returns the span of the heading, type or title of the node at which the finding is reported."""
     return spans.of_line(*finding.place) if finding.line > 1 else spans.of_section(finding.file, 0)
 
 
@@ -57,6 +57,8 @@ def other_places(label: str) -> Callable[[Spans, Finding], Related]:
 
 
 class Rule(NamedTuple):
+    """One finding code: how to find it, when to check it again, how to fix it, and its documentation."""
+
     code: str
     scope: RuleScope
     # Several rules may share one function, which then runs once.
@@ -81,7 +83,7 @@ class Rule(NamedTuple):
     # The text that an editor underlines, and the other places that it lists.
     span: Callable[[Spans, Finding], Span] = lambda spans, finding: spans.of_place(finding.place)
     related: Callable[[Spans, Finding], Related] = lambda _spans, _finding: ()
-    # For a finding about a group, such as records with one number: the comparisons in which a part of a known group is
+    # For a finding about a group, such as records with one number: the comparisons in which a subset of a known one is
     # not new.
     subgroup_known_to: tuple[Literal["since", "baseline"], ...] = ()
     # Whether `--since` reports it only in the notes that the change wrote.

@@ -34,7 +34,7 @@ def span_in_line(file: str, line: int, start: int, end: int) -> Span:
 
 
 class Spans:
-    """Finds spans in the notes of a vault. If a file has changed meanwhile, a span may be off, but nothing fails."""
+    """Finds the text range of a link, node or line. If its file has changed since, it may be off, but nothing fails."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self.vault = graph, graph.vault
@@ -91,7 +91,7 @@ class Spans:
         return found and span_in_line(path, *found)
 
     def of_node(self, node: Node) -> Span:
-        """Returns a section's heading. For a note, it is the `type` property, else the title, else the first line."""
+        """Returns the span of a section's heading, or of a note's `type` property, else its title, else first line."""
         if node.section:
             return self.of_line(node.file, node.line)
         note = self.vault.note(node.file)
@@ -105,12 +105,12 @@ class Spans:
         return self.of_node(self.graph.outline(path).nodes[0])
 
     def of_line(self, path: str, line: int, column: int = 0) -> Span:
-        """Returns the rest of the line from the column on, without surrounding whitespace."""
+        """Returns the span of the line from the column on, without surrounding whitespace."""
         text = self.line(path, line).rstrip()
         return span_in_line(path, line, len(text) - len(text[column:].lstrip()), len(text))
 
     def of_place(self, place: Place) -> Span:
-        """Returns the link, record reference or note that starts at the place, or else the rest of the line."""
+        """Returns the span of the link, record reference or note at the place, or else of the rest of the line."""
         if link := self.link_at(place):
             return self.of_link(place.file, link)
         if relation := self.relations(place.file).get((place.line, place.column)):

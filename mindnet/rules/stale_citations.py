@@ -28,6 +28,8 @@ _SUCCESSOR_REACH, _WORD_REACH = 3, 1
 
 
 class StaleCitations:
+    """Builds the `cites_fallen` findings of notes and code files, leaving out the harmless citations."""
+
     def __init__(self, graph: Graph) -> None:
         self._graph, self._vault = graph, graph.vault
         self.citations, self._traversal = Citations(graph), Traversal(graph)
@@ -38,16 +40,20 @@ class StaleCitations:
 
     @cached_property
     def _fallen_and_successors(self) -> LineFilter:
-        """A filter for the lines of code that cite a fallen record or its successor.
+        """A filter that passes the lines which may cite a fallen record or its successor.
 
-        Prose needs all its citations, since their number tells whether it is an index.
+        It is for source code only. Markdown needs all its citations, since their count tells whether it is an index.
         """
         fallen = list(filter(self._traversal.has_fallen, self.citations.records()))
         causes = (cause for node in fallen for cause in self._traversal.superseded_by(node))
         return self.citations.filter_for([*fallen, *(cause.by for cause in causes if cause.by)])
 
     def in_note(self, path: str, links: list[ResolvedLink], *, is_one_of_many: bool) -> list[Finding]:
-        """Returns the findings of a note. For many notes, it pays to work out first which records have fallen."""
+        """Returns the `cites_fallen` findings of a note.
+
+        Set `is_one_of_many` when checking many notes. All fallen records are then listed once, to skip most notes
+        quickly.
+        """
         vault, has_fallen = self._vault, self._traversal.has_fallen
         if is_one_of_many and not self._traversal.may_have_fallen_nodes:
             return []
@@ -64,7 +70,7 @@ class StaleCitations:
         return self._in_prose(path, vault.notes.text(path), cited)
 
     def in_code(self, path: str, data: bytes, only: LineFilter | None = None) -> list[Finding]:
-        """Returns the findings of one file that is no note, with their severity. The settings may turn them off."""
+        """Returns the `cites_fallen` findings of a file that is no note, with severities and ignores applied."""
         if self._is_exempt(path) or self._vault.is_excluded(path):
             return []
         cited = self.citations.in_bytes(path, data, only)
@@ -80,7 +86,7 @@ class StaleCitations:
         return [at._replace(severity=OFF if is_ignored(at.line) else severity) for at in found]
 
     def code_to_check(self) -> list[str]:
-        """Returns the files other than notes that could have findings. With no fallen record, none is even listed."""
+        """Returns the files other than notes that could have findings, which is none if no record has fallen."""
         return [path for path in self.citations.code_paths if not self._is_exempt(path)] if self._fallen_records else []
 
     def in_code_files(self, paths: Iterable[str]) -> Iterator[Finding]:
@@ -116,7 +122,7 @@ class StaleCitations:
                 yield self._finding(citation)
 
     def _in_prose(self, path: str, text: str, cited: list[Citation]) -> list[Finding]:
-        """Returns the findings of a Markdown file. It is judged as a whole, but a log entry by entry."""
+        """Returns the findings of a Markdown file. Exemptions apply to the whole file, or in a log to each entry."""
         paragraphs, is_log = paragraphs_of(text), self._vault.logs.get(path) is not None
         groups = grouped((self.citations.citing_node(citation) if is_log else None, citation) for citation in cited)
         listed = set() if is_log or self._vault.record(path) else _index_rows(paragraphs, cited)
@@ -130,7 +136,7 @@ class StaleCitations:
         return findings
 
     def _stands(self, citation: Citation) -> bool:
-        """Whether the citation is written in something that has not fallen. Of a log, only the entries count."""
+        """Whether the node that holds the citation has not fallen. In a log, it must also be an entry."""
         if (citing := self.citations.citing_node(citation)) is None:
             return True
         return not self._traversal.has_fallen(citing) and (citing.is_entry or not self._vault.logs.get(citing.file))
@@ -138,9 +144,10 @@ class StaleCitations:
     def _known_falls(
         self, citing: Iterable[Node], cited: list[Citation], stale: list[Citation], paragraphs: list[Paragraph]
     ) -> set[Node]:
-        """Returns the fallen nodes whose citations need no finding here.
+        """Returns the cited fallen nodes that need no finding in this text.
 
-        The citing text names the successor or mentions the fall, or has an edge to the node, which other rules cover.
+        That is so if the text names the successor or says that the node has fallen, or if it has an edge to the node,
+        which other rules cover.
         """
         graph, traversal, own = self._graph, self._traversal, set(citing)
         lists = traversal.lists

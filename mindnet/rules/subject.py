@@ -1,4 +1,7 @@
-"""What a rule's `find` is given: a whole note for `check`, or a selection for `inspect-chains`."""
+"""The input of a rule's `find`: the note or section to check, and the state that the rules share in a run.
+
+It also has the helpers that build a finding at an edge or a link.
+"""
 
 from collections.abc import Callable, Collection, Container, Mapping
 from functools import cached_property
@@ -28,7 +31,7 @@ class Context:
         self.graph, self.profile, self.matching, self.rules = graph, profile, matching, rules
         # Whether to produce findings for withheld gaps too.
         self.wants_unasked = False
-        # False when the user has named a template: its gaps are then asked, and no other finding replaces them.
+        # False when the user has named a template: its gaps are then reported, and no other finding replaces them.
         self.replaces_gaps = True
         self.gap_filters = GapFilters(graph.vault.dictionary, matching)
         self._shared: dict[Callable[[Graph], Any], Any] = {}
@@ -48,7 +51,7 @@ class Matches(NamedTuple):
     best: list[tuple[Node, Match]]
 
     def reached(self) -> dict[Match, list[Node]]:
-        """Returns each distinct match, highest score first, with the nodes whose best match it is."""
+        """Maps each distinct match, highest score first, to the nodes for which it was found."""
         found: dict[object, tuple[Match, list[Node]]] = {}
         for node, matches in self.by_node.items():
             for match in matches:
@@ -57,7 +60,7 @@ class Matches(NamedTuple):
 
 
 class Subject:
-    """A whole note, with its nodes, links, edges and chain matches."""
+    """The note that a rule checks, with its nodes, links, edges and chain matches."""
 
     def __init__(self, context: Context, path: str) -> None:
         self.context, self.graph, self.path = context, context.graph, path
@@ -84,7 +87,7 @@ class Subject:
         return True
 
     def has_part_in(self, finding: Finding) -> bool:
-        """Whether one of the finding's places is in the subject."""
+        """Whether one of the finding's `related` places is in the subject."""
         return any(place.file == self.path for place in finding.related)
 
     @cached_property
@@ -95,7 +98,7 @@ class Subject:
 
 
 class SelectionSubject(Subject):
-    """A section or a whole note that `inspect-chains` was asked about."""
+    """The section or note that a rule checks for `inspect-chains`."""
 
     def __init__(self, context: Context, selection: Selection, *, note_links: bool) -> None:
         super().__init__(context, selection.file)
@@ -140,7 +143,7 @@ class SelectionSubject(Subject):
         return Matches(by_node, best)
 
     def neighbours(self, node: Node) -> list[set[str]]:
-        """Returns the ids that the node's edges reach: first by the selection's own edges, then by note-wide ones."""
+        """Returns two sets of neighbour ids: those reached by edges in the selection, and by the whole node's edges."""
         transit = self.context.matching.transit
         return [
             {other for edge in edges for other in transit.reached_by_edge(node.id, edge)}
@@ -151,7 +154,7 @@ class SelectionSubject(Subject):
 def places_of(edges: Collection[Edge]) -> tuple[Place, ...]:
     """Returns the places where the edges are written.
 
-    An edge from a file that is no note is placed at its source note first.
+    If an edge is stored in a file that is no note, such as a plugin's data, line 1 of its source note is put in front.
     """
     statements = [statement for edge in edges for statement in edge.statements]
     sources = dict.fromkeys(Place(found.source, 1) for found in statements if not is_note(found.file))

@@ -16,6 +16,8 @@ IgnoreKey: TypeAlias = tuple[str, str, int]
 
 
 class Suppressor:
+    """Gives each finding its configured severity, or "off" if an ignore comment silences it."""
+
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._vault = graph.vault
@@ -36,7 +38,7 @@ class Suppressor:
         return self.apply(Finding(code, file, line, 0, "", ()))[0].severity != OFF
 
     def _ignores_of(self, finding: Finding) -> Iterator[tuple[str, int, bool]]:
-        """Yields the file and section of each ignore that applies to the finding, and whether it silences it."""
+        """Yields the file and section of each ignore that the finding uses, and whether that silences the finding."""
         code, is_about_node = finding.code, finding.template is not None
         if finding.gap:
             for node in finding.gap.chain:
@@ -70,7 +72,7 @@ class Suppressor:
         return found.union(by_node.get(line, ())) if whole_node else found
 
     def _covers_chain(self, section: int, node: Node, gap: Gap) -> bool:
-        """Whether `inspect-chains` on the section could show the gap's chain, so that its ignores apply."""
+        """Whether an ignore in this section applies to the gap: `inspect-chains` on it could show the gap's chain."""
         selection = self._select(node.file, section)
         if node != selection.nodes[0] and node.section not in selection.sections:
             return False

@@ -59,7 +59,7 @@ def _find(subject: Subject) -> Iterable[Finding]:
 
 
 def _reach(context: ChangeContext) -> Iterator[str]:
-    """Yields the notes of each cycle that the change touched, before it and after it."""
+    """Yields the notes to check again: those on a cycle that the change touched, in the old or the new graph."""
     graph, change = context.graph, context.change
     ends = {end for pair in change.edges for end in pair}
     is_touched: dict[int, bool] = {}

@@ -35,7 +35,10 @@ def _collection_of(vault: VaultState, path: str) -> str | None:
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
-    """Yields one finding for each note after the first, so that a baseline still fits when one of them is fixed."""
+    """Yields the findings for the note's `id` and `nodeInstanceId`, if other notes have the same.
+
+    A repeated `id` gets one finding for each note after the first, so that a baseline still fits when one is fixed.
+    """
     for value in dict.fromkeys(map(fold, subject.note.values("id"))):
         holders = subject.context.shared(_NotesById).get(value)[_collection_of(subject.vault, subject.path)]
         first = holders[0]

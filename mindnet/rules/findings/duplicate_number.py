@@ -73,7 +73,10 @@ def _finding(group: list[Record], ambiguous: list[tuple[str, RecordReference]]) 
 
 
 def _duplicate_entries(subject: Subject, log: Log) -> Iterator[Finding]:
-    """Yields a finding for each id that several entries have. Numbered headings may start again, so they raise none."""
+    """Yields a finding for each id that several entries of a log share.
+
+    A log whose entries have plain numbers is exempt, since its numbering may restart.
+    """
     for key, entries in log.by_id.items() if log.prefix else ():
         if len(entries) > 1 and any(subject.covers(entry.line) for entry in entries):
             lines = [str(entry.line) for entry in entries]
@@ -90,7 +93,10 @@ def _listed(words: list[str]) -> str:
 
 
 def _reach(context: ChangeContext) -> Iterator[str]:
-    """Yields the records with a repeated number in each edited collection, whose references may have changed."""
+    """Yields the notes to check again: the records with a duplicate number in each edited collection.
+
+    Their finding lists the references to that number, which the edit may have changed.
+    """
     records = filter(None, map(context.graph.vault.record, context.change.edited))
     for collection in {record.collection for record in records}:
         yield from (record.path for group in collection.duplicates for record in group)

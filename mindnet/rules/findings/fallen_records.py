@@ -1,4 +1,4 @@
-"""Reports superseded decision records whose status does not say so, and citations of what has fallen."""
+"""Reports superseded decision records whose status does not say so, and citations of fallen notes and records."""
 
 from collections.abc import Iterable, Iterator
 
@@ -26,9 +26,9 @@ def _find_stale(subject: Subject) -> Iterator[Finding]:
 
 
 def _expected_to_say_so(subject: Subject) -> Iterator[tuple[Node, Status | RecordStatus | None]]:
-    """Yields the record, or the log's entries, that must have the status "superseded" once they are superseded.
+    """Yields the nodes that `stale_status` checks, each with its status: the record, or the log's entries.
 
-    Each comes with its current status.
+    Where statuses are not kept, a node that names its successor is exempt.
     """
     if log := subject.vault.logs.get(subject.path):
         for node in (node for node in subject.joined_nodes if node.is_entry):
@@ -57,7 +57,7 @@ def _find_citations(subject: Subject) -> Iterator[Finding]:
 
 
 def _citing_notes(context: ChangeContext) -> Iterator[str]:
-    """Yields the notes whose validity or edges may have changed, and those that may cite one of them."""
+    """Yields the notes to check again: those whose validity or edges may have changed, and those that may cite them."""
     from mindnet.analysis.citations import Citations
 
     graph, change, traversal = context.graph, context.change, Traversal(context.graph)

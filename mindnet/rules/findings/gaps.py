@@ -56,7 +56,10 @@ def replaced_gaps(subject: Subject, node: Node) -> tuple[Finding, ...]:
 
 
 def _awaits_review(subject: Subject, node: Node) -> bool:
-    """Whether all the node's premises are in doubt and a premise finding says so. Its gaps can then wait."""
+    """Whether the node has no valid premise left, and `fallen_premise` or `disputed_premise` reports that.
+
+    Its gaps are withheld until that is resolved.
+    """
     traversal, severities = subject.context.shared(Traversal), subject.vault.settings.severities
     in_doubt = traversal.premises_in_doubt(node) if subject.context.replaces_gaps else ()
     is_reported = any(severities.get(f"{doubt.state}_premise") != OFF for _, doubt in in_doubt)
@@ -64,7 +67,10 @@ def _awaits_review(subject: Subject, node: Node) -> bool:
 
 
 def _findings_for(subject: Subject, by_node: Iterable[tuple[Node, Iterable[AskedChain]]]) -> Iterator[Finding]:
-    """Yields the gaps of the chains, each chain once. In `check`, the gaps of a node in no chain become one finding."""
+    """Yields the gap findings of these chains, once for each chain even if several nodes share it.
+
+    In `check`, all the gaps of a node that matches with no other node are merged into one finding.
+    """
     shared: dict[object, list[tuple[AskedChain, Node]]] = {}
     for node, asked in by_node:
         if isinstance(subject, SelectionSubject) or any(
@@ -89,9 +95,9 @@ def _findings_for(subject: Subject, by_node: Iterable[tuple[Node, Iterable[Asked
 def _with_one_asking_for_type(
     subject: Subject, node: Node, chain: AskedChain, gaps: Iterable[Finding]
 ) -> Iterator[Finding]:
-    """Yields the gaps, changed for a node that already rests on a note without a type.
+    """Yields the gap findings, adjusted if the node rests on a note that has no type.
 
-    The first gap for a reason then says to give that note a type, and further gaps for a reason are withheld.
+    The first empty slot that leads to the node then advises giving that note a type. Further such slots are withheld.
     """
     match, untyped = chain.match, None
     for finding in gaps:
@@ -110,12 +116,12 @@ def _links_into(match: Match, slot: int, node: Node) -> list[TemplateLink]:
 
 
 def _is_unasked(finding: Finding) -> bool:
-    """Whether the gap would be withheld under any profile."""
+    """Whether the gap is withheld for a reason other than the profile's thresholds."""
     return finding.withheld is not None and not finding.is_below_profile
 
 
 def _alone_asking_for_type(subject: Subject, node: Node, finding: Finding) -> Finding:
-    """Rewords a finding about a node that is in no chain, if all it takes is a type for one of its reasons."""
+    """Rewords the finding of a node in no chain to advise giving its untyped premise a type, if that would help."""
     matches = subject.matches.by_node[node]
     if _is_unasked(finding) or any(len(match.filled) > 1 for match in matches):
         return finding
@@ -134,7 +140,7 @@ def _asking_for_type(subject: Subject, node: Node, finding: Finding, matches: li
 
 
 def _gaps(context: Context, chain: AskedChain, reached_by: list[Node]) -> Iterator[Finding]:
-    """Yields a finding for each gap of the chain. Those not worth asking come only if the context wants them."""
+    """Yields a finding for each gap of the chain. Filtered gaps are included only if `context.wants_unasked` is set."""
     match, node, filters = chain.match, chain.asked_for, context.gap_filters
     strays = filters.strays(match, node) if node else set()
 
@@ -166,7 +172,10 @@ def _why_all_fallen(context: Context, nodes: list[Node]) -> str | None:
 
 
 def _why_premise_left(context: Context, match: Match, slot: int, asked_for: Node) -> str | None:
-    """Returns the reason to withhold a slot that a fallen premise left empty, which `fallen_premise` reports."""
+    """Returns a reason to withhold an empty slot if it leads to a node that has an inactive premise, else None.
+
+    `fallen_premise` already reports that node.
+    """
     if not _links_into(match, slot, asked_for):
         return None
     premises = (support.premise for support, _ in context.shared(Traversal).premises_in_doubt(asked_for))
@@ -175,7 +184,7 @@ def _why_premise_left(context: Context, match: Match, slot: int, asked_for: Node
 
 
 def _why_reason_given(context: Context, match: Match, slot: int, asked_for: Node) -> str | None:
-    """Returns why an empty slot for a decision's reason is not reported, or None if it should be.
+    """Returns a reason to withhold the empty slot for a decision's reason if the decision has one, else None.
 
     The decision may rest on a node in another slot, or on an attachment or an unwritten note. A cause does not count:
     an incident that led straight to a decision still lacks its lesson.
@@ -203,7 +212,7 @@ def _is_linked(node: Node, match: Match, finding: Finding) -> bool:
 
 
 def gap_findings(match: Match, reached_by: list[Node], profile: Profile) -> Iterator[Finding]:
-    """Yields a finding for every gap of the match, including those that `check` would not ask about."""
+    """Yields a finding for every gap of the match, without the filters that `check` applies."""
     lacks: list[int | TemplateLink] = [*match.open_slots(), *match.open_links()]
     return (_finding(match, lack, reached_by, profile, None, ()) for lack in lacks)
 
@@ -256,7 +265,7 @@ def _chain_nodes(spans: Spans, finding: Finding) -> Related:
             yield spans.of_node(node), f"The chain's {slot.id}, {quoted(node.label)}"
 
 
-# A finding about a premise suppresses the node's gaps, so a change that affects the one affects the other.
+# A premise finding suppresses the node's gaps, so the premise rules must run too, and their `scope` applies.
 _PREMISE_RULES = ("fallen_premise", "disputed_premise")
 _gap_rule = partial(
     Rule,

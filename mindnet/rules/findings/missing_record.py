@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def lost_record(vault: VaultState, resolved: ResolvedLink) -> RecordName | None:
-    """Returns the record name in a broken link, if the link is in a record and looks like one to another."""
+    """Returns the record name that a broken link seems to mean, or None. Only links inside a record count."""
     leads_nowhere = is_broken_on_github(vault, resolved) if resolved.target else resolved.is_missing
     record = vault.record(resolved.file) if leads_nowhere else None
     return record.collection.name_in_link(resolved.link, record.path) if record else None
@@ -90,14 +90,17 @@ def _in_numbers(subject: Subject, record: Record) -> Iterator[tuple[RecordRefere
 
 
 def _is_in_earlier_folder(vault: VaultState, collection: RecordCollection, name: RecordName) -> bool:
-    """Whether the number is below all of this collection's, and so means the record of another one that has it."""
+    """Whether the number is lower than all in this collection, and another collection has a record with it."""
     numbers = (record.name.number for record in collection.records if record.name and record.name.number)
     is_below = all(number > (name.number or 0) for number in numbers)
     return is_below and any(other.numbered(name) for other in vault.records.collections if other is not collection)
 
 
 def _surely_names_record(relation: RecordRelation, collection: RecordCollection) -> bool:
-    """Whether a number surely names a record. A bare one may be a ticket's if it is long or only "related"."""
+    """Whether a relation's number surely means a record, not a ticket.
+
+    A bare number does not if it is unusually long, or if the relation is only `related_to`.
+    """
     name = relation.target.name
     if name is None or relation.target.is_on_the_web or not collection.could_have(name):
         return False
@@ -110,7 +113,7 @@ def _surely_names_record(relation: RecordRelation, collection: RecordCollection)
 
 
 def _missing_entries(subject: Subject, log: Log) -> Iterator[Finding]:
-    """Yields a finding for each id in a relation that fits the log, and that nothing has."""
+    """Yields a finding for each reference in a log to an id that has the log's prefix but belongs to no entry."""
     numbers = [int(key[-1]) for key in log.by_id if key[-1].isdecimal()]
     # Entries below the first number have usually been moved to an archive.
     first, owners = min(numbers, default=0), subject.graph.outline(log.path).owners
@@ -129,7 +132,7 @@ def _missing_entries(subject: Subject, log: Log) -> Iterator[Finding]:
 
 
 def _written_ids(entry: Entry) -> list[RecordReference]:
-    """Returns each id that the entry's relations give once, except the members of a range, which may have gaps."""
+    """Returns the entry's references to ids, one for each id. Ranges are skipped, since they may have holes."""
     targets = [found.target for found in entry.relations if id_in(found.target) and not found.target.is_on_the_web]
     places = Counter(target[:2] for target in targets)
     return list({id_key(id_in(target)): target for target in reversed(targets) if places[target[:2]] == 1}.values())

@@ -27,7 +27,7 @@ _PERSON = r"@[\w-]*+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
 
 
 class MissingTargets:
-    """Classifies the links whose target is missing."""
+    """Picks the finding code for a link whose target is missing, and suggests what the link may have meant."""
 
     def __init__(self, graph: Graph) -> None:
         self._vault = graph.vault
@@ -111,7 +111,7 @@ def _missing_heading_message(code: str, resolved: ResolvedLink, target: str, tar
 
 
 def _reach(context: ChangeContext) -> Iterator[str]:
-    """Yields the notes with a dangling target, since a new or deleted note can change the suggested spelling."""
+    """Yields the notes to check again: those with a `dangling_target`, as any new note can change its suggestion."""
     if context.change.nodes:
         yield from (path for path, _ in context.earlier_findings("dangling_target"))
 

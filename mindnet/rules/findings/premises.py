@@ -45,7 +45,7 @@ def _reliances(traversal: Traversal, node: Node) -> Iterator[Reliance]:
 
 
 def _only_passes_on(traversal: Traversal, node: Node) -> bool:
-    """Whether the node only passes premises on, as meeting minutes do, and so has nothing to reconsider."""
+    """Whether the node is a transit node, such as meeting minutes, and not itself a decision or a claim."""
     lists = traversal.lists
     return traversal.transit.is_transit(node) and (lists.chosen_types | lists.reasoned_types).isdisjoint(node.types)
 
@@ -90,12 +90,15 @@ def _advice(traversal: Traversal, reliance: Reliance) -> str:
 
 
 def _is_apart(successor: Node, node: Node) -> bool:
-    """Whether the node could rest on the successor: it is in another note, or is another entry of the same log."""
+    """Whether the successor is separate from the node: in another note, or another entry of the same log."""
     return successor.file != node.file or (successor.is_entry and successor != node)
 
 
 def _reach(context: ChangeContext) -> Iterator[str]:
-    """Yields the notes that rest on a premise newly in doubt, and those whose finding states something that changed."""
+    """Yields the notes to check again after a change.
+
+    Those rest on a premise that is newly in doubt, or have a finding whose place or message may now differ.
+    """
     graph, change = context.graph, context.change
     traversal = Traversal(graph)
     raised = [(path, f.reliance) for rule in RULES for path, f in context.earlier_findings(rule.code) if f.reliance]
@@ -129,7 +132,10 @@ def _reach(context: ChangeContext) -> Iterator[str]:
 
 
 def _nodes_counting(traversal: Traversal, affected: set[str]) -> Iterator[str]:
-    """Yields the nodes whose count of dependants may include an affected node, up to the limit of that count."""
+    """Yields the affected nodes and their premises at any depth, whose count of dependants may have changed.
+
+    It stops at the depth beyond which dependants are not counted.
+    """
     seen, level = set(affected), list(map(traversal.graph.node, affected))
     yield from affected
     for _ in range(MOST_COUNTED + 1):

@@ -40,7 +40,7 @@ def prohibited_edges(graph: Graph, edges: Iterable[Edge]) -> Iterator[Finding]:
 
 
 def _edge_key(graph: Graph, edge: Edge) -> tuple[str, ...]:
-    """Returns the finding's `about`. For a symmetric edge it is the same whichever note holds the link."""
+    """Returns the source, type and target that identify the finding. A symmetric edge's ends are sorted."""
     source, target = sorted((edge.source, edge.target)) if graph.is_symmetric(edge.type) else (edge.source, edge.target)
     return source, edge.type, target
 

@@ -68,7 +68,10 @@ def _related(spans: Spans, finding: Finding) -> Related:
 
 
 def _indexes(context: ChangeContext) -> Iterator[str]:
-    """Yields the possible indexes if a status or a supersession has changed, since any note may supersede a record."""
+    """Yields the notes to check again: every possible index, if any node or supersession has changed.
+
+    Any note may supersede a record, so the change need not be near the index.
+    """
     graph, change = context.graph, context.change
     if (change.nodes or change.supersessions) and graph.vault.records.by_path:
         from mindnet.vault.records.index_candidates import notes_beside_records

@@ -1,4 +1,4 @@
-"""Remarks of `inspect-chains` on a selection that has no edges, or edges of only one kind."""
+"""Reports, for `inspect-chains`, a note or section with no edges, no causal edges, or edges in one direction only."""
 
 from collections.abc import Iterator
 from functools import partial

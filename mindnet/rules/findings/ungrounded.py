@@ -36,7 +36,7 @@ def _near_miss(traversal: Traversal, node: Node, kind: str) -> str:
 
 
 def _advice(traversal: Traversal, node: Node) -> tuple[str, str]:
-    """Returns the advice, and the sentence with a sample line where a line can give the reason."""
+    """Returns the message's last two sentences: what to do, and a sample edge line ("" if no line would help)."""
     is_chosen = not traversal.lists.chosen_types.isdisjoint(node.types)
     edge_type = traversal.edge_to_write("based_on" if is_chosen else "supported_by")
     question = " Why was it chosen?" if is_chosen else " What speaks for it?"

@@ -30,7 +30,10 @@ def _find(subject: Subject) -> Iterator[Finding]:
 
 
 def _has_unasked(subject: Subject, code: str) -> bool:
-    """Whether the note has a gap that only `gaps --all` lists. An ignore of such a gap counts as used."""
+    """Whether the note has a gap with this code, even one that only `gaps --all` lists.
+
+    An ignore of such a gap counts as used.
+    """
     matches = (match for _, match in subject.matches.best if match.template.about)
     if code == "missing_slot":
         return any(None in match.nodes for match in matches)

@@ -22,7 +22,10 @@ from mindnet.vault.links.suggestions import heading_text, is_broken_on_github, w
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
-    """Unlike `fix --create-missing`, this also offers to create the target of a plain link."""
+    """Yields the fixes for a broken link: point it at the likely target, or create the missing note or heading.
+
+    Unlike `fix --create-missing`, this also offers to create the target of a plain link.
+    """
     if not (link := context.spans.link_at(Place(finding.file, finding.line, finding.column))):
         return
     resolved = context.vault.links.resolve(finding.file, link)
@@ -70,7 +73,10 @@ def intended_targets(context: FixContext, resolved: ResolvedLink, *, unsafe: boo
 
 
 def heading_to_add(link: Link) -> str | None:
-    """Returns the heading that a link names. Only the author knows where a block or a nested heading belongs."""
+    """Returns the heading to create for a link's `#` part, or None if that is a block or a nested heading.
+
+    Only the author knows where those belong.
+    """
     return None if link.subpath.startswith("^") or "#" in link.subpath else link.subpath
 
 

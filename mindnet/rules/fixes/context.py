@@ -1,4 +1,4 @@
-"""What all fixes for one state of a vault share."""
+"""The helpers that all fixes share for one state of a vault, and the entry point that builds a finding's fixes."""
 
 from contextlib import suppress
 from datetime import date
@@ -27,6 +27,8 @@ class Skipped(NamedTuple):
 
 
 class FixContext:
+    """Builds and verifies the fixes for a finding, and holds the helpers that the fix modules share."""
+
     def __init__(self, graph: Graph, today: date) -> None:
         self.graph, self.vault, self.today = graph, graph.vault, today
         self.verifier, self.spans, self.repairs = Verifier(graph.vault), Spans(graph), Repairs(graph)

@@ -37,7 +37,7 @@ def intended_type(context: FixContext, resolved: ResolvedLink) -> str | None:
 
 
 def correct_edge_types(context: FixContext, draft: Draft) -> Iterator[Change | Skipped]:
-    """Yields one change for each misspelt word, which may give its type to several links."""
+    """Yields one correction for each misspelt edge type in a note. One written type may apply to several links."""
     retyped: dict[tuple[str, Edit, str], list[Fact]] = {}
     for link in draft.note.links:
         resolved = context.vault.links.resolve(draft.path, link)

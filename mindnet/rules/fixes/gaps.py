@@ -15,7 +15,10 @@ from mindnet.rules.repairs import MOST_REPAIRS
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
-    """Yields the lines that `gaps` says to paste, then other likely edges, then one with its target left empty."""
+    """Yields changes that each add an edge to close a gap or give a node its reason.
+
+    First come the edges that `mindnet gaps` suggests, then other likely ones, then one whose target is left blank.
+    """
     repairs, wanted = context.repairs, list(openings(context.graph, finding.file, [finding]))
     gaps = (part.gap for part in finding.parts or (finding,) if part.gap)
     edges = [repair.edge for gap in gaps for repair in repairs.for_gap(gap)]
@@ -31,7 +34,7 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
 
 
 def _likely_edges(context: FixContext, opening: Opening) -> Iterator[EdgeLine | None]:
-    """Returns edges to the other end of a missing link, or to notes that fit the slot and are mentioned already."""
+    """Returns edges that could fill the opening: to the node that it requires, or to fitting notes already linked."""
     repairs, traversal = context.repairs, Traversal(context.graph)
     node, edge_type = opening.node, opening.edge_types[0]
     others = [opening.wanted] if isinstance(opening.wanted, Node) else repairs.hints.neighbours(node)

@@ -17,7 +17,7 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
 
 
 def update_index(context: FixContext, path: str, *, unsafe: bool) -> Change:
-    """Returns the change that adds the missing rows and sets the wrong statuses. It has no edits if there are none.
+    """Returns the change that adds an index's missing rows and corrects its statuses. It may have no edits.
 
     If a row is at a later stage than its record, the record may be the stale one. Only `unsafe` sets that row back.
     """

@@ -34,7 +34,10 @@ class MovedTarget(NamedTuple):
 
 
 class MovedFiles:
-    """A step is a commit or the uncommitted changes. Steps are numbered from 0, the latest."""
+    """Traces renames through git's history to find the file that a broken link used to lead to.
+
+    A "step" is a commit or the uncommitted changes. Steps are numbered from 0, the latest.
+    """
 
     def __init__(self, vault: VaultState) -> None:
         self._vault, self._boilerplate = vault, Boilerplate(vault)
@@ -72,12 +75,12 @@ class MovedFiles:
 
     @cached_property
     def _steps_removing(self) -> dict[str, list[int]]:
-        """The numbers of the steps that removed a file, by its name."""
+        """Maps a file's name to the numbers of the steps that removed a file of that name."""
         return grouped((name, at) for at, step in enumerate(self._steps) for name in set(map(name_key, step.gone)))
 
     @cached_property
     def _steps_adding(self) -> dict[str, list[int]]:
-        """The numbers of the steps that added a file, by its path."""
+        """Maps a path to the numbers of the steps that added a file there."""
         return grouped((path, at) for at, step in enumerate(self._steps) for path in step.came)
 
     def _moves_of(self, path: str) -> dict[int, str]:
@@ -136,7 +139,10 @@ class MovedFiles:
         return signs == 2 or (signs == 1 and self._boilerplate.share_own_text(before, after, path=current))
 
     def _keeps_name(self, old: str, new: str, current: str) -> bool:
-        """Whether both paths have a file name that no other note has, or are one record's title under two numbers."""
+        """Whether a move from `old` to `new` kept a name that identifies the file, which is now at `current`.
+
+        That is a file name that no other note has, or a record's unique title if only its number changed.
+        """
         if name_key(old) == name_key(new) and not is_index(new):
             return set(self._vault.resolver.files_named(new)) <= {current}
         record, title = self._vault.record(current), title_after_number(old)

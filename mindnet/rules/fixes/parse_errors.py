@@ -1,4 +1,4 @@
-"""Fixes for the slips that the parser read past: unquoted links in properties, and malformed callouts."""
+"""Fixes the syntax errors that the parser tolerates: unquoted links in properties, and malformed callouts."""
 
 import re
 from collections.abc import Iterator

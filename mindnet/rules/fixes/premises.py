@@ -1,4 +1,4 @@
-"""The answers to a premise that has fallen or is disputed."""
+"""Fixes a node that rests on a fallen or disputed premise, by redirecting or removing the edge or setting a status."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,7 +15,11 @@ from mindnet.rules.fixes.statuses import retiring_status, status_changes
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
-    """Yields the moves to a successor, then the ways to stop resting on the premise, then the status of one side."""
+    """Yields the fixes for a fallen or disputed premise, the likeliest first.
+
+    They point the edge at a successor, turn it into `related_to`, remove it, or retire the dependant. For a dispute,
+    the last ones mark the premise or the node that contradicts it as refuted.
+    """
     if not (reliance := finding.reliance):
         return
     yield from successors.changes(finding, context)

@@ -28,9 +28,9 @@ def candidate_sections(vault: VaultState, path: str, note: Note) -> list[int]:
 
 
 def promote_candidates(draft: Draft, line: int | None = None) -> Iterator[Change]:
-    """Yields a change for each candidate section, or for those around `line`.
+    """Yields a change that turns a candidate section's links into edges, for each such section or those at `line`.
 
-    It adds a heading for edges directly below the section's own, so no text has to move.
+    It inserts a "Note links" heading directly below the section's own, so no text has to move.
     """
     for number in candidate_sections(draft.vault, draft.path, draft.note):
         section = draft.note.sections[number]

@@ -15,7 +15,7 @@ from mindnet.rules.fixes.context import FixContext
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change]:
-    """Yields the change that makes a superseded record say so. It is never safe, as the supersession may be misread."""
+    """Yields the change that sets a record's status to superseded. It is unsafe, as the supersession may be misread."""
     yield mark_superseded(context.graph, finding.about[0], context.today)
 
 
@@ -32,7 +32,10 @@ def retiring_status(graph: Graph, node: Node) -> str | None:
 
 
 def status_changes(context: FixContext, node: Node, statuses: list[str | None] | None = None) -> Iterator[Change]:
-    """Yields a change for each of these statuses that can be written, by default for each that is likely to be next."""
+    """Yields a change that sets the node's status, for each of `statuses` or else for each likely next status.
+
+    A status that cannot be written, or that the node has already, is skipped.
+    """
     for status in filter(None, dict.fromkeys(statuses or _likely_statuses(context.graph, node))):
         with suppress(ChangeRefused):
             if (change := mark_change(context.graph, node, status, today=context.today)).edits:

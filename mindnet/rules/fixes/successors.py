@@ -22,7 +22,10 @@ _TITLE_NUMBER = re.compile(r"^(?:[A-Za-z]+[- ]?)?\d+(?:[.:]| [-\u2013\u2014]) +"
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
-    """Yields a change for each successor. An edge that is written in the premise's note is left alone."""
+    """Yields a change that points the edge at a successor of the fallen premise, for each usable successor.
+
+    An edge that is written in the premise's note is left alone.
+    """
     if not (reliance := finding.reliance) or (place := reliance.hops[-1]).file != finding.file:
         return
     node, premise, span = reliance.node, reliance.premise.node, context.spans.of_place(place)
