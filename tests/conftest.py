@@ -13,7 +13,7 @@ from support import FIXTURES, Folder
 from mindnet.cli import app
 from mindnet.index import parsing
 from mindnet.index.store import pack, unpack
-from mindnet.vault.config import setup
+from mindnet.vault.config import load_config
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -47,7 +47,7 @@ def pytest_runtest_setup(item):
 @pytest.fixture(autouse=True, scope="session")
 def _built_once():
     """Nearly every test would parse the same dictionary and build the same commands again."""
-    parse, get_command, dictionaries, commands = setup.parse_dictionary, app._LazyGroup.get_command, {}, {}
+    parse, get_command, dictionaries, commands = load_config.parse_dictionary, app._LazyGroup.get_command, {}, {}
 
     def dictionary(files):
         if (key := repr(files)) not in dictionaries:
@@ -61,7 +61,7 @@ def _built_once():
         return commands[name]
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(setup, "parse_dictionary", dictionary)
+        patch.setattr(load_config, "parse_dictionary", dictionary)
         patch.setattr(app._LazyGroup, "get_command", command)
         yield
 

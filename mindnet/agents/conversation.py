@@ -8,7 +8,7 @@ from pathlib import Path
 from mindnet.agents.events import HookEvent
 from mindnet.agents.locations import vault_argument
 from mindnet.engine.engine import open_snapshot
-from mindnet.engine.saved_findings import findings_to_save
+from mindnet.engine.findings_checkpoint import findings_to_save
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding, reaches

@@ -16,7 +16,7 @@ from mindnet.vault.notes import text_or_empty
 
 if TYPE_CHECKING:
     from mindnet.sources.code_files import CodeFiles
-    from mindnet.vault.records.cited_names import CitedNames
+    from mindnet.vault.records.cited_names import CitationResolver
 
 # `mindnet agent install` writes this file, and the record numbers in it are only examples.
 _OWN_SKILL = "/skills/mindnet/SKILL.md"
@@ -156,10 +156,10 @@ class Citations:
         return self._names.filter_for([*((path, 0) for path in self._vault.records.by_path), *entries])
 
     @cached_property
-    def _names(self) -> "CitedNames":
-        from mindnet.vault.records.cited_names import CitedNames
+    def _names(self) -> "CitationResolver":
+        from mindnet.vault.records.cited_names import CitationResolver
 
-        return CitedNames(self._vault)
+        return CitationResolver(self._vault)
 
     def _notes_passing(self, only: LineFilter) -> Iterator[tuple[str, bytes]]:
         """Yields the path and text of each included note that has a line which passes the filter."""

@@ -10,7 +10,7 @@ from mindnet.model.cached_method import cached_method
 from mindnet.model.graph import Edge, Node, Statement
 
 if TYPE_CHECKING:
-    from mindnet.graph.footprints import GraphChange
+    from mindnet.graph.change_detection import GraphChange
 
 MOST_TRANSIT_NODES = 4
 # A transit node that leads to more nodes than this stores them as `SharedNeighbours`.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from mindnet.graph.conventions import notes_with_edge_types
+from mindnet.graph.edge_sources import notes_with_edge_types
 from mindnet.graph.graph import Graph
 from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import DirectedTypes

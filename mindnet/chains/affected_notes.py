@@ -11,7 +11,7 @@ from itertools import pairwise, permutations, product
 from mindnet.analysis.transit_edges import Transit
 from mindnet.analysis.validity import Validity
 from mindnet.chains.search_plans import adjacent_slots
-from mindnet.graph.footprints import GraphChange
+from mindnet.graph.change_detection import GraphChange
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
 

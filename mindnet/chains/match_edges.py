@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mindnet.analysis.transit_edges import Route, Transit
 from mindnet.chains.match import Match
-from mindnet.dictionary.profiles import Profile, RequiredLinks
+from mindnet.dictionary.profile_selection import Profile, RequiredLinks
 from mindnet.model.dictionary import TemplateLink
 from mindnet.model.graph import Node, Statement
 

@@ -6,7 +6,7 @@ from mindnet.analysis.transit_edges import Transit
 from mindnet.chains.match import Match, satisfies
 from mindnet.chains.matcher import Matcher
 from mindnet.chains.score_bounds import CachedRelations
-from mindnet.dictionary.profiles import Profile
+from mindnet.dictionary.profile_selection import Profile
 from mindnet.graph.graph import Graph
 from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import Template

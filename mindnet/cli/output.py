@@ -11,7 +11,7 @@ from mindnet.model.note import is_note
 from mindnet.reports.control_characters import visible
 from mindnet.reports.renderers import Rendered
 from mindnet.reports.text.lines import bounded, plain_text
-from mindnet.text.pipes import is_closed_pipe
+from mindnet.text.broken_pipe import is_closed_pipe
 
 _MOST_ERROR_LINES = 100
 # These terminals print a link's escape sequence as text. Others that lack links ignore it.

@@ -16,7 +16,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
 from mindnet.queries.inspect import InspectOptions, inspect_selection
 from mindnet.rules.findings.gaps import gap_findings
-from mindnet.vault.config.provenance import Basis
+from mindnet.vault.config.report_basis import ReportBasis
 from mindnet.vault.find_note import find_note
 
 
@@ -39,7 +39,7 @@ class Thesis(NamedTuple):
 
 
 class Dossier(NamedTuple):
-    basis: Basis
+    basis: ReportBasis
     group: FollowUpGroup
     domain: str
     contributions: list[Contribution]

@@ -1,12 +1,12 @@
 """Builds one `Dictionary` from the four files, using the built-in file in place of one that is empty."""
 
-from mindnet.dictionary.files import FoundFiles
+from mindnet.dictionary.file_names import FoundFiles
 from mindnet.dictionary.roles import read_reason_lists, read_roles, reason_lists
 from mindnet.dictionary.schema import read_schema
 from mindnet.dictionary.templates import TemplatesReader
 from mindnet.dictionary.vocabulary import read_vocabulary, with_required_types
 from mindnet.model.dictionary import Dictionary, Role, Vocabulary
-from mindnet.text.yaml_reader import ConfigProblems, YamlReader
+from mindnet.text.yaml_config_values import ConfigProblems, YamlReader
 
 
 def assemble(files: FoundFiles) -> Dictionary:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mindnet.model.names import as_name
 from mindnet.text.edits import Edit
-from mindnet.text.yaml_reader import key_form
+from mindnet.text.yaml_config_values import key_form
 from mindnet.text.yaml_tree import YamlEntry, YamlValue, parse_yaml
 
 # A mapping starts at its anchor, if it has one.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from mindnet.dictionary.vocabulary import own_type
 from mindnet.model.dictionary import DirectedTypes, ReasonLists, Role, Vocabulary
 from mindnet.model.names import as_name, closest
-from mindnet.text.yaml_reader import YamlReader
+from mindnet.text.yaml_config_values import YamlReader
 from mindnet.text.yaml_tree import YamlValue
 
 _REASON_KEYS = tuple(key for key in ReasonLists._fields if key != "understood_edges")

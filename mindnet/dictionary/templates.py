@@ -8,7 +8,7 @@ from mindnet.model.dictionary import WILDCARD, ProfileValues, Role, Slot, Templa
 from mindnet.model.limits import MAX_SLOTS
 from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted, some
-from mindnet.text.yaml_reader import YamlReader
+from mindnet.text.yaml_config_values import YamlReader
 from mindnet.text.yaml_tree import YamlValue
 
 # In the file, `required_links` stands under `matching`.

@@ -2,7 +2,7 @@
 
 from mindnet.dictionary.markdown_tables import table_rows
 from mindnet.model.dictionary import Vocabulary
-from mindnet.text.yaml_reader import ConfigProblems
+from mindnet.text.yaml_config_values import ConfigProblems
 
 # The words that identify each column.
 # The first match wins, since "Inverse type" and "Aliases of the type" hold "typ" too.

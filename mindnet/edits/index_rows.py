@@ -22,8 +22,8 @@ from mindnet.records.file_names import padded_like
 from mindnet.records.index_layout import IndexRow
 from mindnet.records.model import phrase_of
 from mindnet.text.edits import Edit
-from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.index_candidates import notes_beside_records
+from mindnet.vault.records.record_collection import Record
 
 _TITLE = "update the index"
 # What an empty list says.

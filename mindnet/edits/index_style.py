@@ -9,15 +9,15 @@ from typing import NamedTuple
 from mindnet.analysis.record_index import FALLEN, IndexEntry, RecordIndex, stage_of
 from mindnet.edits.change import ChangeRefused
 from mindnet.edits.imitation import commonest
-from mindnet.edits.record_samples import is_own_number, without_number
-from mindnet.edits.style import NoteStyle
+from mindnet.edits.link_style import NoteStyle
+from mindnet.edits.record_templates import is_own_number, without_number
 from mindnet.model.note import note_name
 from mindnet.model.wording import terminal_width
 from mindnet.records.file_names import naming_path, padded_like
 from mindnet.records.index_layout import IndexCell
 from mindnet.records.model import SUPERSEDED, phrase_of
-from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.dates import dates_of
+from mindnet.vault.records.record_collection import Record
 
 # A record's number with what goes with it: "ADR-012: " or "12. ".
 NUMBER = re.compile(r"(?P<prefix>[\W_]*+(?:[^\W\d_]{1,12}+[-_ #]{0,2})?)(?P<digits>\d++)(?P<gap>[\W_]*)")

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from itertools import chain
 
 from mindnet.edits.change import Change, ChangeRefused
+from mindnet.edits.change_builder import CannotEdit, ChangeBuilder, Goal, stated_edges
 from mindnet.edits.entry_edits import EntryRelationWriter, typed_link_in_row
 from mindnet.edits.record_relations import RelationWriter, relation_type_of
 from mindnet.edits.remove_edges import removals
-from mindnet.edits.revision import CannotEdit, Goal, Revision, stated_edges
 from mindnet.edits.status_places import record_status_places
 from mindnet.edits.typed_links import TypedLinkWriter
 from mindnet.edits.verifier import Verifier
@@ -22,33 +22,33 @@ def link_change(graph: Graph, source: Node, edge_type: str, target: Node) -> Cha
 
     To link to a heading that is not a node, pass the enclosing node as `target`, with `section` set to that heading's.
     """
-    revision, name = Revision(graph), as_name(edge_type)
+    builder, name = ChangeBuilder(graph), as_name(edge_type)
     if stated := _equal_statements(graph, source, _canonical(graph, name), target):
-        revision.notices.append(f"The edge is written already, at {stated[0].file}:{stated[0].line}.")
+        builder.notices.append(f"The edge is written already, at {stated[0].file}:{stated[0].line}.")
     else:
-        write_edge(revision, source, name, target)
-    return revision.change(f"add the edge {quoted(source.label)} {name} {quoted(target.label)}")
+        write_edge(builder, source, name, target)
+    return builder.change(f"add the edge {quoted(source.label)} {name} {quoted(target.label)}")
 
 
 def unlink_change(graph: Graph, source: Node, edge_type: str, target: Node) -> Change:
     """Returns the change that removes every statement of an edge, in either note. It is empty if there is none."""
-    revision, name = Revision(graph), as_name(edge_type)
+    builder, name = ChangeBuilder(graph), as_name(edge_type)
     is_part = target.section != graph.node(target.id).section
 
     def stated() -> list[Statement]:
-        found = statements_of(revision.graph, source, _canonical(graph, name), target)
+        found = statements_of(builder.graph, source, _canonical(graph, name), target)
         return [one for one in found if not is_part or (one.target, one.target_section) == (target.id, target.section)]
 
     if not stated():
-        revision.notices.append("There is no such edge.")
+        builder.notices.append("There is no such edge.")
     while left := stated():
-        remove_statement(revision, max(left))
-    return revision.change(f"remove the edge {quoted(source.label)} {name} {quoted(target.label)}")
+        remove_statement(builder, max(left))
+    return builder.change(f"remove the edge {quoted(source.label)} {name} {quoted(target.label)}")
 
 
 def unlink_missing_change(graph: Graph, source: Node, edge_type: str, name: str) -> Change | None:
     """Returns the change that removes a node's edges of one type to the missing note `name`, or None if it has none."""
-    revision, path, kind = Revision(graph), source.file, _canonical(graph, edge_type)
+    builder, path, kind = ChangeBuilder(graph), source.file, _canonical(graph, edge_type)
 
     def dangling(now: Graph) -> list[Statement]:
         owners = now.outline(path).owners
@@ -59,9 +59,9 @@ def unlink_missing_change(graph: Graph, source: Node, edge_type: str, name: str)
             and fold(name) in (fold(found.link.written), fold(found.link.path))
         ]
 
-    while left := dangling(revision.graph):
-        remove_statement(revision, left[-1], lambda now: len(dangling(now)))
-    change = revision.change(f"remove the edge {quoted(source.label)} {as_name(edge_type)} {quoted(name)}")
+    while left := dangling(builder.graph):
+        remove_statement(builder, left[-1], lambda now: len(dangling(now)))
+    change = builder.change(f"remove the edge {quoted(source.label)} {as_name(edge_type)} {quoted(name)}")
     return change if change.edits else None
 
 
@@ -70,44 +70,44 @@ def statements_of(graph: Graph, source: Node, edge_type: str, target: Node) -> l
     return graph.statements_between(source.id, target.id, (edge_type,))
 
 
-def write_edge(revision: Revision, source: Node, spelled: str, target: Node) -> None:
-    """Adds the steps to `revision` that write an edge into its source's note, unless the note has it already.
+def write_edge(builder: ChangeBuilder, source: Node, spelled: str, target: Node) -> None:
+    """Adds the steps to `builder` that write an edge into its source's note, unless the note has it already.
 
     The edge becomes a log entry's relation, a record's relation or a typed link. Raises ChangeRefused if no edit works.
     """
-    vault, path = revision.graph.vault, source.file
-    edge_type = _canonical(revision.graph, spelled)
+    vault, path = builder.graph.vault, source.file
+    edge_type = _canonical(builder.graph, spelled)
     edge = source.id, edge_type, target.id
-    if any(found.source == source.id for found in _equal_statements(revision.graph, source, edge_type, target)):
+    if any(found.source == source.id for found in _equal_statements(builder.graph, source, edge_type, target)):
         return
     if vault.is_excluded(path):
         raise ChangeRefused(f"{path} is excluded, so an edge in it would not count")
 
     def goal() -> Goal:
-        expected = stated_edges(revision.graph, path)[edge] + 1, _repeated_statuses(revision.graph, path)
+        expected = stated_edges(builder.graph, path)[edge] + 1, _repeated_statuses(builder.graph, path)
         return Goal(
             lambda after: (stated_edges(after, path)[edge], _repeated_statuses(after, path)) == expected, [edge]
         )
 
     line, entry = None, vault.logs.entry_of(source)
-    relation = relation_type_of(revision, edge_type) if source.is_record else None
+    relation = relation_type_of(builder, edge_type) if source.is_record else None
     entry_id = vault.logs.unique_id(target)
     if entry and relation:
-        in_entry = EntryRelationWriter(revision.draft(path), entry, relation, target)
-        if revision.attempt(path, in_entry.attempts(), goal()):
+        in_entry = EntryRelationWriter(builder.draft(path), entry, relation, target)
+        if builder.attempt(path, in_entry.attempts(), goal()):
             return
         line = in_entry.line
     elif relation and source.id == path and (entry_id or not target.section):
-        relations = RelationWriter(revision, path, relation, target.file, entry_id)
+        relations = RelationWriter(builder, path, relation, target.file, entry_id)
         if relations.write(goal):
             return
         line = relations.line
     else:
-        links = TypedLinkWriter(revision.graph, revision.draft(path), source, spelled, target)
-        in_row = typed_link_in_row(revision.draft(path), entry, spelled, target) if entry else ()
-        if revision.attempt(path, chain(in_row, links.attempts()), goal()):
+        links = TypedLinkWriter(builder.graph, builder.draft(path), source, spelled, target)
+        in_row = typed_link_in_row(builder.draft(path), entry, spelled, target) if entry else ()
+        if builder.attempt(path, chain(in_row, links.attempts()), goal()):
             if vault.is_discourse_node(path):
-                revision.notices.append(f"The Discourse Graphs plugin will not see the new edge in {path}.")
+                builder.notices.append(f"The Discourse Graphs plugin will not see the new edge in {path}.")
             return
         line = links.line
     if line is None:
@@ -115,26 +115,28 @@ def write_edge(revision: Revision, source: Node, spelled: str, target: Node) -> 
     raise CannotEdit(path, "adds the edge", line)
 
 
-def remove_edge(revision: Revision, source: Node, edge_type: str, target: Node, *, only_in: str | None = None) -> None:
+def remove_edge(
+    builder: ChangeBuilder, source: Node, edge_type: str, target: Node, *, only_in: str | None = None
+) -> None:
     """Removes every statement of an edge, or only those in the note `only_in`. Raises ChangeRefused if it cannot."""
-    while stated := [s for s in statements_of(revision.graph, source, edge_type, target) if only_in in (None, s.file)]:
-        remove_statement(revision, max(stated))
+    while stated := [s for s in statements_of(builder.graph, source, edge_type, target) if only_in in (None, s.file)]:
+        remove_statement(builder, max(stated))
 
 
-def remove_statement(revision: Revision, statement: Statement, count: Callable[[Graph], int] | None = None) -> None:
-    """Removes one written occurrence of an edge from its note, as a step of `revision`. Raises ChangeRefused.
+def remove_statement(builder: ChangeBuilder, statement: Statement, count: Callable[[Graph], int] | None = None) -> None:
+    """Removes one written occurrence of an edge from its note, as a step of `builder`. Raises ChangeRefused.
 
     An edit is accepted if the note then states the edge fewer times. For an edge that is not in the graph, such as one
     to a missing note, pass a `count` function that counts its occurrences.
     """
     path, edge = statement.file, (statement.source, statement.type, statement.target)
     place = f"{path}:{statement.line}"
-    if not revision.graph.vault.has_note(path):
+    if not builder.graph.vault.has_note(path):
         raise ChangeRefused(f"the edge is stored in {place}, which only the Discourse Graphs plugin may write")
     counted = count or (lambda graph: stated_edges(graph, path)[edge])
-    before = counted(revision.graph)
+    before = counted(builder.graph)
     goal = Goal(lambda after: counted(after) < before, may_remove=[edge])
-    if not revision.attempt(path, removals(revision, statement), goal):
+    if not builder.attempt(path, removals(builder, statement), goal):
         raise ChangeRefused(
             f"the edge at {place} cannot be taken out of its text without changing more. Reword it there"
         )

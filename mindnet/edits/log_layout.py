@@ -12,7 +12,7 @@ from mindnet.notes.reader import parse_note
 from mindnet.records.log_model import Entry, id_key
 from mindnet.records.log_tables import LogRow, rows_of
 from mindnet.records.model import PARTS, STATUS, phrase_of
-from mindnet.records.passages import passages_of
+from mindnet.records.split_record import passages_of
 from mindnet.text.edits import Edit
 from mindnet.vault.records.dates import entry_dates
 

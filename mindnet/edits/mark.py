@@ -6,10 +6,10 @@ from datetime import date
 
 from mindnet.analysis.validity import Validity
 from mindnet.edits.change import Change, ChangeRefused, joined
+from mindnet.edits.change_builder import CannotEdit, ChangeBuilder, EdgeKey, Goal
 from mindnet.edits.index_rows import update_indexes
 from mindnet.edits.index_style import NewStatus
 from mindnet.edits.link import remove_edge, remove_statement, statements_of, write_edge
-from mindnet.edits.revision import CannotEdit, EdgeKey, Goal, Revision
 from mindnet.edits.status_edits import replacements
 from mindnet.edits.status_places import StatusPlace, status_places
 from mindnet.edits.status_style import StatusStyle
@@ -62,7 +62,7 @@ class _Marker:
     """Sets the statuses and successor edges of one or more nodes, and collects the edits into one change."""
 
     def __init__(self, graph: Graph, today: date) -> None:
-        self._first, self._revision, self._today = graph, Revision(graph), today
+        self._first, self._builder, self._today = graph, ChangeBuilder(graph), today
         self._words = graph.vault.setup.records.words()
         self._rows: dict[str, NewStatus] = {}
         self._marked: list[str] = []
@@ -72,26 +72,26 @@ class _Marker:
 
     def change(self, title: str) -> Change:
         index = update_indexes(Verifier(self._first.vault), statuses=self._rows)
-        return joined(title, [self._revision.change(title), index])._replace(marked=tuple(self._marked))
+        return joined(title, [self._builder.change(title), index])._replace(marked=tuple(self._marked))
 
     def mark(self, node: Node, status: str, by: Node | None) -> None:
-        revision, falls = self._revision, means_fallen(self._first, status)
+        builder, falls = self._builder, means_fallen(self._first, status)
         successors = self._successors(node)
         was_superseded = SUPERSEDED in map(self.meaning, self._own_statuses(node))
         is_restored = was_superseded and not falls and self.meaning(status) in (ACCEPTED, "proposed", "draft")
         # The successors' notes are written first. If the process is killed, the old status then shows that work is
         # left.
         for successor in successors if is_restored else ():
-            remove_edge(revision, self._now(node), SUPERSEDED_BY, successor, only_in=successor.file)
+            remove_edge(builder, self._now(node), SUPERSEDED_BY, successor, only_in=successor.file)
         named = [other for other in successors if self._states_successor(node, other)]
         word = self._set_status(node, status, by)
         for successor in successors if is_restored else ():
-            remove_edge(revision, self._now(node), SUPERSEDED_BY, successor)
+            remove_edge(builder, self._now(node), SUPERSEDED_BY, successor)
         for successor in () if is_restored else named:
-            write_edge(revision, self._now(node), SUPERSEDED_BY, self._now(successor))
+            write_edge(builder, self._now(node), SUPERSEDED_BY, self._now(successor))
         if by:
-            write_edge(revision, self._now(node), SUPERSEDED_BY, self._now(by))
-            write_edge(revision, self._now(by), SUPERSEDES, self._now(node))
+            write_edge(builder, self._now(node), SUPERSEDED_BY, self._now(by))
+            write_edge(builder, self._now(by), SUPERSEDES, self._now(node))
         self._check_result(self._now(node), status, by)
         self._marked.append(node.id)
         if node.is_record and not node.section:
@@ -99,7 +99,7 @@ class _Marker:
 
     def mark_replaced_by(self, node: Node) -> None:
         """Marks the nodes that `node` supersedes as superseded, unless they have fallen for another reason."""
-        validity = Validity(self._revision.graph)
+        validity = Validity(self._builder.graph)
         replaced = validity.neighbours(self._now(node), validity.lists.superseding_edges, outgoing=True)
         for old in map(validity.graph.node, sorted({other for other, _ in replaced})):
             is_whole = any(cause.by and cause.by.id == node.id for cause in validity.superseded_by(old))
@@ -108,14 +108,14 @@ class _Marker:
 
     def _now(self, node: Node) -> Node:
         """Looks the node up again after the edits so far, which may have changed its line and section number."""
-        return self._revision.graph.node(node.id)
+        return self._builder.graph.node(node.id)
 
     def _own_statuses(self, node: Node) -> tuple[str, ...]:
-        status = self._revision.graph.outline(node.file).own_statuses.get(node.id)
+        status = self._builder.graph.outline(node.file).own_statuses.get(node.id)
         return status.names if status else ()
 
     def _successors(self, node: Node) -> list[Node]:
-        validity = Validity(self._revision.graph)
+        validity = Validity(self._builder.graph)
         stated = validity.neighbours(self._now(node), validity.lists.superseding_edges, outgoing=False)
         whole = (
             other for other, found in stated if found.source == node.id or found.target_section in (0, node.section)
@@ -124,13 +124,13 @@ class _Marker:
 
     def _states_successor(self, node: Node, successor: Node) -> bool:
         return any(
-            found.source == node.id for found in statements_of(self._revision.graph, node, SUPERSEDED_BY, successor)
+            found.source == node.id for found in statements_of(self._builder.graph, node, SUPERSEDED_BY, successor)
         )
 
     def _set_status(self, node: Node, status: str, by: Node | None) -> str:
         """Replaces each different status that the node states, or adds one if it has none. Returns the word used."""
-        revision, path = self._revision, node.file
-        style = StatusStyle(revision, self._now(node), status)
+        builder, path = self._builder, node.file
+        style = StatusStyle(builder, self._now(node), status)
         if style.meaning not in (SUPERSEDED, "deprecated"):
             self._drop_successors_from_status(node)
         # The edges that may come or go: a successor named in the old status may vanish with it, and a partial
@@ -138,39 +138,39 @@ class _Marker:
         loose: set[EdgeKey] = {(node.id, SUPERSEDED_BY, other.id) for other in self._successors(node)}
         loose = loose if style.meaning != SUPERSEDED else set()
         loose |= {(node.id, kind, by.id) for kind in (SUPERSEDED_BY, IN_PART[SUPERSEDED_BY])} if by else set()
-        while stale := self._stale(revision.graph, node, style):
+        while stale := self._stale(builder.graph, node, style):
 
             def is_reached(after: Graph, count: int = len(stale)) -> bool:
                 # An edit that makes a status unparsable also lowers the count of stale places, so check that none was
                 # lost.
-                is_read = len(self._places(after, node)) >= len(self._places(revision.graph, node))
+                is_read = len(self._places(after, node)) >= len(self._places(builder.graph, node))
                 return (is_read or not node.is_record) and len(self._stale(after, node, style)) < count
 
-            attempts = replacements(revision.draft(path), stale[-1], style, self._today, is_record=node.is_record)
-            if not revision.attempt(path, attempts, Goal(is_reached, loose, loose, node.id)):
+            attempts = replacements(builder.draft(path), stale[-1], style, self._today, is_record=node.is_record)
+            if not builder.attempt(path, attempts, Goal(is_reached, loose, loose, node.id)):
                 raise self._refusal(node, style)
         goal = Goal(lambda after: _has_status(after, node, style), marks=node.id)
         additions = () if self._is_stated(node) else style.additions()
-        if not (goal.is_reached(revision.graph) or revision.attempt(path, additions, goal)):
+        if not (goal.is_reached(builder.graph) or builder.attempt(path, additions, goal)):
             raise self._refusal(node, style)
         return style.word
 
     def _is_stated(self, node: Node) -> bool:
         """Returns whether the node has a status of its own in any other form than a banner."""
-        status = self._revision.graph.outline(node.file).own_statuses.get(node.id)
+        status = self._builder.graph.outline(node.file).own_statuses.get(node.id)
         # A record's field may hold only a remark, such as "extended by ADR-7".
-        is_remark = node.is_record and not self._places(self._revision.graph, node)
+        is_remark = node.is_record and not self._places(self._builder.graph, node)
         return status is not None and status.form != "banner" and not is_remark
 
     def _drop_successors_from_status(self, node: Node) -> None:
         """Turns "Superseded by ADR-5" into "Superseded", where that leaves no broken sentence."""
-        lines = {place.word.line for place in self._places(self._revision.graph, node)}
-        stated = (found for found in self._revision.graph.written_in(node.file) if found.type == SUPERSEDED_BY)
+        lines = {place.word.line for place in self._places(self._builder.graph, node)}
+        stated = (found for found in self._builder.graph.written_in(node.file) if found.type == SUPERSEDED_BY)
         for statement in sorted(
             (found for found in stated if found.source == node.id and found.line in lines), reverse=True
         ):
             with suppress(ChangeRefused):
-                remove_statement(self._revision, statement)
+                remove_statement(self._builder, statement)
 
     def _places(self, graph: Graph, node: Node) -> list[StatusPlace]:
         return status_places(graph, Verifier(graph.vault).draft(node.file), graph.node(node.id))
@@ -210,7 +210,7 @@ class _Marker:
 
         These are a node that stays fallen or does not fall, a status that looks misspelt, and an unaccepted successor.
         """
-        graph, notices = self._revision.graph, self._revision.notices
+        graph, notices = self._builder.graph, self._builder.notices
         own, falls = graph.outline(node.file).own_statuses.get(node.id), means_fallen(graph, status)
         if own and not falls and any(means_fallen(graph, name) for name in own.names):
             # The line must be one of the note as it was, without what the steps so far have added.

@@ -15,7 +15,7 @@ from mindnet.edits.draft import CANVAS, Draft
 from mindnet.edits.index_rows import RowMove, generated_indexes, generated_notice, renumber_rows, row_moves
 from mindnet.edits.new_notes import FolderSpellings, check_new_path
 from mindnet.edits.relink import Relinker, Replacement
-from mindnet.edits.renumber import RecordMove
+from mindnet.edits.renumber import RecordReferenceRewriter
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.model.names import fold, nfc, path_key
 from mindnet.model.note import is_note, note_name, without_suffix
@@ -75,7 +75,7 @@ class _Mover:
     def __init__(self, vault: VaultState, old: str, new: str) -> None:
         self._vault, self._verifier, self._old, self._new = vault, Verifier(vault), old, new
         record = vault.record(old)
-        self._record_move = RecordMove(vault, record, new) if record else None
+        self._record_move = RecordReferenceRewriter(vault, record, new) if record else None
         self._moved = replace(self._verifier.draft(old), moves_to=new)
         self._edited: dict[str, Draft] = {}
         # The indexes that link to the note and say that a program writes them.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from mindnet.edits.change import Change, ChangeRefused
+from mindnet.edits.change_builder import ChangeBuilder, stated_edges
 from mindnet.edits.dates import date_like, dates_in
 from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import commonest
@@ -13,7 +14,6 @@ from mindnet.edits.insert import last_text_line
 from mindnet.edits.lines import HORIZONTAL_RULE, line_after
 from mindnet.edits.log_layout import FIELD, LogLayout
 from mindnet.edits.record_names import branches_of
-from mindnet.edits.revision import Revision, stated_edges
 from mindnet.edits.status_style import StatusStyle
 from mindnet.edits.titles import as_heading, title_key
 from mindnet.edits.verifier import vault_after
@@ -48,11 +48,11 @@ def new_entry(graph: Graph, path: str, title: str, status: str | None, today: da
 
     `status` is written only if the other entries have a field or a column for it.
     """
-    revision = Revision(graph)
-    old = revision.draft(path)
+    builder = ChangeBuilder(graph)
+    old = builder.draft(path)
     layout = LogLayout(old)
     latest = graph.outline(path).owners[layout.latest[0].section]
-    text = StatusStyle(revision, latest, status).for_entry() if status else ""
+    text = StatusStyle(builder, latest, status).for_entry() if status else ""
     writer = _EntryWriter(layout, as_heading(title), text, today)
     new = old.edited(edits := list(writer.edits()))
     after = Graph(vault_after(graph.vault, [new]))

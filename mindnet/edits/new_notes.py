@@ -7,7 +7,7 @@ from collections import Counter
 from datetime import date
 from hashlib import sha256
 
-from mindnet.dictionary.files import NOTE_TEMPLATE, VAULT_FOLDERS
+from mindnet.dictionary.file_names import NOTE_TEMPLATE, VAULT_FOLDERS
 from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile
 from mindnet.edits.imitation import commonest
 from mindnet.edits.titles import as_heading
@@ -19,7 +19,7 @@ from mindnet.model.names import fold, name_key, nfc
 from mindnet.model.note import is_note, note_name
 from mindnet.model.wording import quoted
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.sources.named_files import NamedFile, builtin, in_settings
+from mindnet.sources.config_files import NamedFile, builtin, in_settings
 from mindnet.sources.obsidian import Obsidian
 from mindnet.sources.source import Source, is_taken, leads_outside
 from mindnet.text.yaml_edit import yaml_text

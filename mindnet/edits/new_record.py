@@ -6,16 +6,16 @@ from datetime import date
 from functools import cached_property
 
 from mindnet.edits.change import Change, ChangeRefused, NewFile
+from mindnet.edits.change_builder import ChangeBuilder
 from mindnet.edits.dates import date_like, dates_in
 from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import in_case_of
 from mindnet.edits.new_notes import FolderSpellings
-from mindnet.edits.record_fields import TITLE_LEAD, NewRecord
+from mindnet.edits.new_record_fields import TITLE_LEAD, NewRecord
+from mindnet.edits.new_record_text import record_text
 from mindnet.edits.record_names import is_dated, name_to_follow, next_digits, next_stamp, record_path, series_in
-from mindnet.edits.record_samples import Samples, find_template, leading_number
-from mindnet.edits.record_text import record_text
+from mindnet.edits.record_templates import Samples, find_template, leading_number
 from mindnet.edits.retarget_link import link_parts
-from mindnet.edits.revision import Revision
 from mindnet.edits.status_style import StatusStyle
 from mindnet.edits.titles import title_key
 from mindnet.edits.verifier import vault_after
@@ -27,7 +27,7 @@ from mindnet.records.file_names import is_template, naming_path, record_name, ti
 from mindnet.records.model import STATUS, ParsedRecord, phrase_of
 from mindnet.records.reader import read_record
 from mindnet.text.edits import Edit, apply_edits
-from mindnet.vault.records.catalogue import Record, RecordCollection
+from mindnet.vault.records.record_collection import Record, RecordCollection
 from mindnet.vault.state import VaultState
 
 PROPOSED = "proposed"
@@ -56,7 +56,7 @@ class RecordCreator:
         if not after.record(nfc(draft.path)):
             raise ChangeRefused(f"a new {path} would not be read as a record")
         graph = Graph(after)
-        style = StatusStyle(Revision(graph), graph.node(nfc(draft.path)), typed)
+        style = StatusStyle(ChangeBuilder(graph), graph.node(nfc(draft.path)), typed)
         draft = self._draft(path, title, style.word, style.symbols)
         data = apply_edits(draft.data, self._sample_link_removals(after, draft))
         return Change(f"create the record {quoted(title)}", new_files=(NewFile(draft.path, data.decode()),))

@@ -8,16 +8,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from mindnet.edits.change import ChangeRefused
+from mindnet.edits.change_builder import ChangeBuilder
 from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import closed
 from mindnet.edits.lines import link_part
-from mindnet.edits.record_samples import without_number
+from mindnet.edits.link_style import NoteStyle
+from mindnet.edits.record_templates import without_number
 from mindnet.edits.retarget_link import link_parts
-from mindnet.edits.revision import Revision
-from mindnet.edits.style import NoteStyle
 from mindnet.model.note import note_name, without_suffix
 from mindnet.records.file_names import naming_path
-from mindnet.vault.records.catalogue import Record
+from mindnet.vault.records.record_collection import Record
 from mindnet.vault.state import VaultState
 
 # How many of the nearest records, or of a log's last entries, serve as models for an edit.
@@ -126,25 +126,25 @@ def neighbours(record: Record) -> list[Record]:
     return [other for at, other in sorted(enumerate(records), key=lambda pair: abs(pair[0] - own))[1:]]
 
 
-def readable(revision: Revision, records: Iterable[Record]) -> Iterator[tuple[Record, Draft]]:
+def readable(builder: ChangeBuilder, records: Iterable[Record]) -> Iterator[tuple[Record, Draft]]:
     """Yields each record with its text, skipping any that cannot be read now."""
     for record in records:
         try:
-            yield record, revision.draft(record.path)
+            yield record, builder.draft(record.path)
         except ChangeRefused:
             continue
 
 
-def model_drafts(revision: Revision, records: Iterable[Record]) -> Iterator[Draft]:
+def model_drafts(builder: ChangeBuilder, records: Iterable[Record]) -> Iterator[Draft]:
     """Yields drafts of the first `MOST_MODELS` readable records, as examples whose style an edit can copy."""
-    return (draft for _, draft in islice(readable(revision, records), MOST_MODELS))
+    return (draft for _, draft in islice(readable(builder, records), MOST_MODELS))
 
 
-def link_styles(revision: Revision, record: Record) -> Iterator[ReferenceStyle]:
+def link_styles(builder: ChangeBuilder, record: Record) -> Iterator[ReferenceStyle]:
     """Yields the commonest style of the links between nearby records, and then a plain link that always works."""
-    vault, counts = revision.graph.vault, Counter[ReferenceStyle]()
+    vault, counts = builder.graph.vault, Counter[ReferenceStyle]()
     linking = (other for other in (record, *neighbours(record)) if vault.note(other.path).links)
-    for other, draft in readable(revision, linking):
+    for other, draft in readable(builder, linking):
         for link in vault.links.outgoing(other.path):
             target = vault.record(link.target) if link.target and link.target != other.path else None
             if target and (style := style_of(link_part(draft, link.link).text, target)) and style.form:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
+from mindnet.edits.change_builder import ChangeBuilder, Goal
 from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import relabelled
 from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
@@ -18,7 +19,8 @@ from mindnet.edits.lines import (
     line_after,
     new_property,
 )
-from mindnet.edits.record_habits import (
+from mindnet.edits.record_references import ReferenceStyle, link_styles, title_section
+from mindnet.edits.relation_style import (
     EMPTY_FIELD,
     Habit,
     Habits,
@@ -27,23 +29,21 @@ from mindnet.edits.record_habits import (
     habits_of,
     stated_relations,
 )
-from mindnet.edits.record_mappings import mapping_additions
-from mindnet.edits.record_references import ReferenceStyle, link_styles, title_section
-from mindnet.edits.revision import Goal, Revision
 from mindnet.edits.status_places import StatusPlace, record_status_places
 from mindnet.edits.typed_links import another_value
+from mindnet.edits.yaml_relation_lists import mapping_additions
 from mindnet.records.model import SUPERSEDED_BY, SUPERSEDES, RecordWords, phrase_of
 from mindnet.text.edits import Edit
-from mindnet.vault.records.catalogue import Record
+from mindnet.vault.records.record_collection import Record
 
 _ONLY_PUNCTUATION = re.compile(r"[\W_]*+")
 _STARTS_A_FIELD = re.compile(r"[\W_]{0,8}+[^\W\d_][\w ()/-]{0,30}+[*_]*+:")
 _LINE_BREAK = re.compile(r"(?:  |\\|<br ?/?>)$")
 
 
-def relation_type_of(revision: Revision, edge_type: str) -> str | None:
+def relation_type_of(builder: ChangeBuilder, edge_type: str) -> str | None:
     """Returns the record relation, such as "supersedes", that corresponds to an edge type, or None."""
-    vault = revision.graph.vault
+    vault = builder.graph.vault
     types = dict.fromkeys(vault.setup.records.words().relations.whole.values())
     return next((name for name in types if vault.dictionary.vocabulary.canonical(name) == edge_type), None)
 
@@ -51,11 +51,11 @@ def relation_type_of(revision: Revision, edge_type: str) -> str | None:
 class RelationWriter:
     """Adds a relation, such as "Supersedes ADR-3", to a record's properties, body or both, as nearby records do."""
 
-    def __init__(self, revision: Revision, path: str, relation_type: str, target: str, entry_id: str = "") -> None:
+    def __init__(self, builder: ChangeBuilder, path: str, relation_type: str, target: str, entry_id: str = "") -> None:
         """`target` is the path of the other record. With `entry_id`, it is the path of the log with that entry."""
         self._entry_id = entry_id
-        self._revision, self._path, self._type, self._target = revision, path, relation_type, target
-        self._words = revision.graph.vault.setup.records.words()
+        self._builder, self._path, self._type, self._target = builder, path, relation_type, target
+        self._words = builder.graph.vault.setup.records.words()
         self._label = relation_type.replace("_", " ")
 
     @property
@@ -64,39 +64,39 @@ class RelationWriter:
         return f"{self._label.capitalize()} {next(self._references(()), self._target)}"
 
     def write(self, goal: Callable[[], Goal]) -> bool:
-        """Adds the relation as one or more steps of the revision, and returns whether that worked.
+        """Adds the relation as one or more steps of the builder, and returns whether that worked.
 
         `goal` is called before each step, since what a step must achieve depends on the steps before it.
         """
-        habits, revision, path = self._habits, self._revision, self._path
+        habits, builder, path = self._habits, self._builder, self._path
         places = self._status_places()
         in_body = any(not place.is_property for place in places)
         has_properties = heading_end(self._draft, 0) > 0
-        done = revision.attempt(path, self._in_own_field(is_property=True), goal())
+        done = builder.attempt(path, self._in_own_field(is_property=True), goal())
         if not done and has_properties:
-            done = revision.attempt(path, mapping_additions(revision, self._record, self._label, self._target), goal())
+            done = builder.attempt(path, mapping_additions(builder, self._record, self._label, self._target), goal())
         # GitHub renders no link in a property. So unless other records do otherwise, only the successor goes there.
-        fits_a_property = self._type == SUPERSEDED_BY or not revision.graph.vault.setup.is_github
+        fits_a_property = self._type == SUPERSEDED_BY or not builder.graph.vault.setup.is_github
         belongs_in_body = habits.in_body and habits.in_body.layout != "status"
         by_default = fits_a_property and bool(places) and not in_body and not belongs_in_body
         if not done and has_properties and (habits.in_properties or by_default):
-            done = revision.attempt(path, self._new_property(habits.in_properties), goal())
-        if revision.attempt(path, self._in_own_field(is_property=False), goal()):
+            done = builder.attempt(path, self._new_property(habits.in_properties), goal())
+        if builder.attempt(path, self._in_own_field(is_property=False), goal()):
             return True
         joins_status = self._type == SUPERSEDED_BY and not self._is_field(habits.in_body)
-        if joins_status and revision.attempt(path, self._in_status(habits.in_body, is_property=False), goal()):
+        if joins_status and builder.attempt(path, self._in_status(habits.in_body, is_property=False), goal()):
             return True
         if not done or (habits.in_body and in_body):
-            done |= revision.attempt(path, self._new_line(habits.in_body), goal())
+            done |= builder.attempt(path, self._new_line(habits.in_body), goal())
         return done
 
     @property
     def _draft(self) -> Draft:
-        return self._revision.draft(self._path)
+        return self._builder.draft(self._path)
 
     @property
     def _record(self) -> Record:
-        record = self._revision.graph.vault.record(self._path)
+        record = self._builder.graph.vault.record(self._path)
         assert record is not None
         return record
 
@@ -106,10 +106,10 @@ class RelationWriter:
     @cached_property
     def _habits(self) -> Habits:
         """How nearby records state this relation. If none does, how they state another one, with the label changed."""
-        if own := habits_of(self._revision, self._record, self._type):
+        if own := habits_of(self._builder, self._record, self._type):
             return own
         others = dict.fromkeys([SUPERSEDES, SUPERSEDED_BY, *self._words.relations.whole.values()])
-        found = (habits_of(self._revision, self._record, other) for other in others if other != self._type)
+        found = (habits_of(self._builder, self._record, other) for other in others if other != self._type)
         in_properties, in_body = map(self._borrowed, next(filter(None, found), Habits(None, None)))
         if self._type == SUPERSEDED_BY:
             # Nearly every template has the successor in the status, wherever the other relations stand.
@@ -131,8 +131,8 @@ class RelationWriter:
         if self._entry_id:
             yield self._entry_id
             return
-        vault = self._revision.graph.vault
-        for style in chain(filter(None, styles), link_styles(self._revision, self._record)):
+        vault = self._builder.graph.vault
+        for style in chain(filter(None, styles), link_styles(self._builder, self._record)):
             if text := style.text(vault, self._path, self._target):
                 yield text
 
@@ -143,7 +143,7 @@ class RelationWriter:
     def _in_own_field(self, *, is_property: bool) -> Iterator[Edit]:
         """Yields edits that add the target to the record's existing field for this relation, which may be empty."""
         draft = self._draft
-        own = stated_relations(self._revision.graph, draft, self._record, self._type)
+        own = stated_relations(self._builder.graph, draft, self._record, self._type)
         stated = [found for found in own if found.is_property == is_property]
         if stated:
             yield from self._after(stated[-1], stated[0])

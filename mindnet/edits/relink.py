@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from mindnet.edits.draft import CANVAS, Draft
 from mindnet.edits.lines import is_property_line, link_part
+from mindnet.edits.link_style import NoteStyle, relative_path
 from mindnet.edits.retarget_link import link_parts, update_label
-from mindnet.edits.style import NoteStyle, relative_path
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import nfc
 from mindnet.model.note import Link, is_note, note_name, without_suffix

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mindnet.edits.change_builder import ChangeBuilder
 from mindnet.edits.draft import Draft
 from mindnet.edits.lines import (
     Part,
@@ -13,9 +14,8 @@ from mindnet.edits.lines import (
     reference_part,
     without_lines,
 )
-from mindnet.edits.record_habits import usual_empty_value
-from mindnet.edits.record_mappings import mapping_removals
-from mindnet.edits.revision import Revision
+from mindnet.edits.relation_style import usual_empty_value
+from mindnet.edits.yaml_relation_lists import mapping_removals
 from mindnet.model.graph import Statement
 from mindnet.records.model import SUPERSEDED, phrase_of
 from mindnet.text.edits import Edit
@@ -30,12 +30,12 @@ _ENDS_THE_SENTENCE = re.compile(r"""[*_`"']*+\s*+(?:$|[.;|]|\(\d)""")
 _NEAR = 120
 
 
-def removals(revision: Revision, statement: Statement) -> Iterator[Edit]:
+def removals(builder: ChangeBuilder, statement: Statement) -> Iterator[Edit]:
     """Yields alternative edits that remove one statement of an edge from its note, the best first.
 
     A link within a sentence stays, and only loses its edge type.
     """
-    draft = revision.draft(statement.file)
+    draft = builder.draft(statement.file)
     if not (part := _part_of(draft, statement)):
         return
     yield from mapping_removals(draft, part.line)
@@ -53,7 +53,7 @@ def removals(revision: Revision, statement: Statement) -> Iterator[Edit]:
         and _ONLY_MARKUP.fullmatch(whole.after)
         and not re.search(r"\d|\]\]", whole.before.removeprefix(bullet_of(whole.before)))
     ):
-        yield from _emptied(revision, draft, whole) if label else ()
+        yield from _emptied(builder, draft, whole) if label else ()
         yield from _whole_line(draft, whole, spelled, has_label=bool(label))
     if not is_property_line(draft, part.line):
         yield from _without_type(part, spelled, is_from_record=statement.is_from_record)
@@ -78,11 +78,11 @@ def _from_status(draft: Draft, part: Part, spelled: str) -> Iterator[Edit]:
         yield part.widened(len(found[1]), 0).replaced_by("")
 
 
-def _emptied(revision: Revision, draft: Draft, part: Part) -> Iterator[Edit]:
+def _emptied(builder: ChangeBuilder, draft: Draft, part: Part) -> Iterator[Edit]:
     """Yields the edit that replaces a field's value with the nearby records' placeholder for none, such as "N/A"."""
     value = part.widened(1, 1) if part.before.endswith("[") and part.after.startswith("]") else part
     record = draft.vault.record(draft.path)
-    if record and (empty := usual_empty_value(revision, record, value.before)):
+    if record and (empty := usual_empty_value(builder, record, value.before)):
         yield value.replaced_by(empty)
 
 

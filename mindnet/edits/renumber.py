@@ -9,7 +9,7 @@ from functools import cached_property
 from mindnet.analysis.citations import Citations
 from mindnet.edits.draft import Draft
 from mindnet.edits.record_names import branches_of, series_in
-from mindnet.edits.record_samples import Sample, Samples
+from mindnet.edits.record_templates import Sample, Samples
 from mindnet.edits.relink import Replacement, link_span
 from mindnet.graph.graph import Graph
 from mindnet.model.note import is_note, without_suffix
@@ -18,15 +18,15 @@ from mindnet.records.file_names import naming_path, padded_like, record_name, ti
 from mindnet.sources.overlay import Overlay
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.notes import text_or_empty
-from mindnet.vault.records.catalogue import Record
-from mindnet.vault.records.cited_names import CitedNames
+from mindnet.vault.records.cited_names import CitationResolver
 from mindnet.vault.records.recognition import home_of
+from mindnet.vault.records.record_collection import Record
 from mindnet.vault.state import VaultState
 
 _LAST_DIGITS = re.compile(r"\d++(?=\D*+$)")
 
 
-class RecordMove:
+class RecordReferenceRewriter:
     """Rewrites the plain-text mentions of a record that is moved or renumbered, and reports those that it cannot."""
 
     def __init__(self, vault: VaultState, record: Record, new: str) -> None:
@@ -120,8 +120,8 @@ class RecordMove:
         return Citations(Graph(self._alone))
 
     @cached_property
-    def _cited_names(self) -> CitedNames:
-        return CitedNames(self._alone)
+    def _cited_names(self) -> CitationResolver:
+        return CitationResolver(self._alone)
 
     def _mentions(self, draft: Draft) -> Iterator[tuple[int, int]]:
         """Yields the start and end of each number or path outside a link that may name the record."""

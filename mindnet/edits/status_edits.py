@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from mindnet.edits.change_builder import Attempt
 from mindnet.edits.dates import date_like, dates_in
 from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import closed
 from mindnet.edits.insert import heading_end, paragraph_edit
 from mindnet.edits.lines import Part, block_at, bullet_of, last_line_of, line_after
-from mindnet.edits.revision import Attempt
 from mindnet.edits.status_places import StatusPlace
 from mindnet.edits.status_style import StatusStyle, symbols_around
 from mindnet.records.model import SUPERSEDED, SUPERSEDED_BY, RecordWords, phrase_of

@@ -7,20 +7,20 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice, takewhile
 
+from mindnet.edits.change_builder import ChangeBuilder
 from mindnet.edits.draft import Draft
 from mindnet.edits.entry_edits import status_additions
 from mindnet.edits.imitation import NO_VALUE, commonest, in_case_of, relabelled
 from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
 from mindnet.edits.lines import Part, indent_of, last_line_of, line_after, new_property
 from mindnet.edits.record_references import MOST_MODELS, model_drafts, neighbours, title_section
-from mindnet.edits.revision import Revision
 from mindnet.edits.status_places import StatusPlace, record_place, record_status_places, status_places
 from mindnet.model.graph import Node
 from mindnet.model.names import as_name
 from mindnet.records.model import STATUS, phrase_of
 from mindnet.text.edits import Edit
 from mindnet.text.yaml_edit import yaml_text
-from mindnet.vault.records.catalogue import Record
+from mindnet.vault.records.record_collection import Record
 
 _FIELD = re.compile(r"[\s>*_|+-]*+(?P<name>[^\W\d_]++)[*_ ]*+(?:::?|\|)[*_]*+")
 _EMPTY_REST = re.compile(rf" ?(?P<value>{NO_VALUE.pattern})\s*+\|?\s*+", re.IGNORECASE)
@@ -40,9 +40,9 @@ class StatusStyle:
     `typed` is the status as the user typed it.
     """
 
-    def __init__(self, revision: Revision, node: Node, typed: str) -> None:
-        self._revision, self._node, self.typed = revision, node, typed
-        self._vault = revision.graph.vault
+    def __init__(self, builder: ChangeBuilder, node: Node, typed: str) -> None:
+        self._builder, self._node, self.typed = builder, node, typed
+        self._vault = builder.graph.vault
         self._words = self._vault.setup.records.words()
         self._record = None if node.section else self._vault.record(node.file)
         self._log = self._vault.logs.get(node.file) if node.is_entry else None
@@ -80,7 +80,7 @@ class StatusStyle:
 
     def additions(self) -> Iterator[Edit]:
         """Yields alternative edits that add the status to a node that has none, the best first."""
-        draft, node = self._revision.draft(self._node.file), self._node
+        draft, node = self._builder.draft(self._node.file), self._node
         if self._log:
             yield from status_additions(draft, self._log.by_section[node.section], self.for_entry())
             return
@@ -112,7 +112,7 @@ class StatusStyle:
         # A stub that only points elsewhere has no parts, and its status says nothing about the others'.
         others = [other for other in others if other.parsed.parts] or others
         alike = (other for other in others if other.parsed.status and other.parsed.status.meaning == self.meaning)
-        return [place for draft in model_drafts(self._revision, alike) for place in record_status_places(draft)]
+        return [place for draft in model_drafts(self._builder, alike) for place in record_status_places(draft)]
 
     @cached_property
     def _usual_places(self) -> list[tuple[Draft, StatusPlace]]:
@@ -120,12 +120,12 @@ class StatusStyle:
         if self._log:
             return self._in_entries(None)
         having = (other for other in neighbours(self._record) if other.parsed.status) if self._record else iter(())
-        drafts = model_drafts(self._revision, having)
+        drafts = model_drafts(self._builder, having)
         return [(draft, place) for draft in drafts for place in record_status_places(draft)[:1] if place.word.text]
 
     def _in_entries(self, meaning: str | None) -> list[tuple[Draft, StatusPlace]]:
         """Returns where the log's last few entries state a status with this meaning, or any status if it is None."""
-        draft, entries = self._revision.draft(self._node.file), self._log.entries if self._log else ()
+        draft, entries = self._builder.draft(self._node.file), self._log.entries if self._log else ()
         statuses = [entry.status for entry in entries if entry.status and meaning in (None, entry.status.meaning)]
         places = (record_place(draft, status) for status in statuses[-MOST_MODELS:])
         return [(draft, place) for place in places if place.word.text]
@@ -181,7 +181,7 @@ class StatusStyle:
         yield from _under_heading(draft, title, f"Status: {text}")
 
     def _to_section(self, draft: Draft) -> Iterator[Edit]:
-        graph = self._revision.graph
+        graph = self._builder.graph
         others = (node for node in graph.outline(draft.path).nodes[1:] if not node.is_record)
         places = (place for node in others for place in status_places(graph, draft, node) if place.label)
         model = next(places, None)
@@ -215,7 +215,7 @@ class StatusStyle:
         """Returns the form in which most of the notes around this one state their status."""
         paths = self._vault.notes.paths
         start = max(bisect_left(paths, self._node.file) - 2 * MOST_MODELS, 0)
-        statuses = (self._revision.graph.outline(path).status for path in paths[start : start + 4 * MOST_MODELS])
+        statuses = (self._builder.graph.outline(path).status for path in paths[start : start + 4 * MOST_MODELS])
         forms = (status.form for status in statuses if status and status.form not in ("banner", "record"))
         return commonest(forms, "property")
 

@@ -18,7 +18,7 @@ from mindnet.edits.lines import (
     link_part,
     new_property,
 )
-from mindnet.edits.style import NoteStyle
+from mindnet.edits.link_style import NoteStyle
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import end_of_own_text
 from mindnet.model.graph import Node, ResolvedLink

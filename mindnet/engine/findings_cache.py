@@ -5,12 +5,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from mindnet.engine.run_rules import NoteResult
-from mindnet.graph.footprints import Footprint, GraphChange, footprint, graph_change
+from mindnet.graph.change_detection import Footprint, GraphChange, footprint, graph_change
 from mindnet.graph.graph import Graph
 from mindnet.index.store import pack, unpack
 from mindnet.model.finding import Finding
 from mindnet.rules.rule import ChangeContext, Rule
-from mindnet.vault.state import Contents
+from mindnet.vault.state import VaultFingerprint
 
 # Writing all findings again costs about as much as examining this share of the notes.
 _WORTH_SAVING = 0.01
@@ -40,7 +40,7 @@ def unaffected_results(
 
 
 class _Saved(NamedTuple):
-    contents: Contents
+    contents: VaultFingerprint
     # Packed, since a run reads only those near a change.
     footprints: dict[str, bytes]
     examined: dict[str, NoteResult]

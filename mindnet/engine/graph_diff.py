@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mindnet.engine.rename_map import RenameMap
 from mindnet.engine.snapshot import Snapshot
-from mindnet.graph.footprints import files_to_compare
+from mindnet.graph.change_detection import files_to_compare
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Edge
 

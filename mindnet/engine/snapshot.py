@@ -6,7 +6,7 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
 from mindnet.graph.graph import Graph
-from mindnet.vault.config.provenance import Basis, basis_of
+from mindnet.vault.config.report_basis import ReportBasis, basis_of
 from mindnet.vault.state import VaultState
 
 # The rules and what runs them are imported where they are used, since `show`, `list` and others need none of it.
@@ -53,7 +53,7 @@ class Snapshot:
     def next_state(self, vault: VaultState) -> "Snapshot":
         """Returns a snapshot of another state of the vault, reusing what the change cannot have affected."""
         from mindnet.engine.findings_cache import unaffected_results
-        from mindnet.graph.footprints import files_to_compare, footprint, graph_change
+        from mindnet.graph.change_detection import files_to_compare, footprint, graph_change
 
         after = Snapshot(vault, self.options)
         edited = vault.changed_since(self.vault.contents)
@@ -78,7 +78,7 @@ class Snapshot:
         return Graph(self.vault, include_candidates=self.options.include_candidates, opened=opened, without=without)
 
     @cached_property
-    def basis(self) -> Basis:
+    def basis(self) -> ReportBasis:
         return basis_of(self.vault, self.options.profile)
 
     def context(self, graph: Graph | None = None) -> "Context":

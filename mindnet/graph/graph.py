@@ -3,9 +3,9 @@
 from collections.abc import Collection, Container, Iterable
 from functools import lru_cache
 
-from mindnet.graph import conventions
+from mindnet.graph import edge_sources
 from mindnet.graph.node_types import NodeTypes
-from mindnet.graph.outline import Outline, outline_of
+from mindnet.graph.note_nodes import Outline, outline_of
 from mindnet.model.graph import Edge, Node, Statement
 from mindnet.vault.state import VaultState
 
@@ -89,11 +89,11 @@ class Graph:
 
     def notes_with_edges(self) -> Iterable[str]:
         """Returns the notes that may state an edge. No note that does is left out."""
-        return conventions.notes_with_edges(self.vault)
+        return edge_sources.notes_with_edges(self.vault)
 
     def notes_with_edges_at(self, path: str) -> set[str]:
         """Returns the other notes that may state an edge from or to this note."""
-        return conventions.notes_with_edges_at(self.vault, path)
+        return edge_sources.notes_with_edges_at(self.vault, path)
 
     def cost_of(self, node_id: str) -> int:
         """Estimates how many notes must be read to know the node's edges, whatever is loaded already."""
@@ -183,7 +183,7 @@ class Graph:
         return self._inverses.get(edge_type) == edge_type
 
     def _read_statements(self, path: str) -> list[Statement]:
-        return self._that_count(conventions.stated_in(self.vault, self.outline, path))
+        return self._that_count(edge_sources.stated_in(self.vault, self.outline, path))
 
     def _that_count(self, stated: Iterable[Statement]) -> list[Statement]:
         return [

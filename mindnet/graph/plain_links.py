@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mindnet.graph.conventions import link_statement
+from mindnet.graph.edge_sources import link_statement
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Statement
 
@@ -19,7 +19,7 @@ class GraphWithPlainLinks(Graph):
 
     def _read_statements(self, path: str) -> list[Statement]:
         typed = super()._read_statements(path)
-        # A convention may read a type into a link that was written without one.
+        # Another source of edges may read a type into a link that was written without one.
         taken = {(statement.file, statement.line, statement.column) for statement in typed}
         links = (found for found in self.vault.links.outgoing(path) if not found.type)
         untyped = (found for found in links if (path, found.link.line, found.link.column) not in taken)

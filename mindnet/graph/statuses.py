@@ -7,7 +7,7 @@ from mindnet.model.graph import Node
 from mindnet.model.names import as_name, fold, value_name
 from mindnet.model.note import Field, FieldForm, Note
 from mindnet.records.model import SUPERSEDED, RecordStatus
-from mindnet.vault.config.setup import Setup
+from mindnet.vault.config.load_config import Setup
 
 
 class Status(NamedTuple):

@@ -18,9 +18,9 @@ from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.wording import capitalised
 from mindnet.queries.fix_plan import all_safe_fixes
 from mindnet.reports.control_characters import visible
+from mindnet.rules.fixes.candidate_edges import promote_candidates
 from mindnet.rules.fixes.context import FixContext
 from mindnet.rules.fixes.ignores import add_ignore
-from mindnet.rules.fixes.promotions import promote_candidates
 from mindnet.rules.fixes.statuses import status_changes
 from mindnet.rules.registry import RULES
 

@@ -13,7 +13,7 @@ from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 from pygls.protocol import JsonRPCProtocol, LanguageServerProtocol
 
-from mindnet.text.pipes import is_closed_pipe
+from mindnet.text.broken_pipe import is_closed_pipe
 
 RawMessage: TypeAlias = dict[str, Any]
 # What the client sent, or something for the server's thread to do.

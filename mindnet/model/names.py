@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from posixpath import commonprefix
 
-from mindnet.model.patterns import lazy_pattern
+from mindnet.model.lazy_regex import lazy_pattern
 
 # Obsidian reads only `.md`. A link without a suffix tries them in this order.
 NOTE_SUFFIXES = (".md", ".mdx", ".markdown")

@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 from mindnet.model.cached_method import cached_method
 from mindnet.model.grouping import grouped
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import one_typo_apart
-from mindnet.model.patterns import lazy_pattern
 
 _NUMBERING = lazy_pattern(r"\d+|(?<!\S)(?:\w|[ivx]+)$")
 _MIN_NAME_LENGTH = 5

@@ -7,9 +7,9 @@ and the text inside links cannot be mistaken for syntax.
 import re
 from collections.abc import Iterator
 
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import as_name, undecorated
 from mindnet.model.note import Field, FieldForm
-from mindnet.model.patterns import lazy_pattern
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.inline_fields import fields_in_line
 from mindnet.notes.inline_scanner import HIDDEN, LINK

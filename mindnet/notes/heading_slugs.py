@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import fold
-from mindnet.model.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

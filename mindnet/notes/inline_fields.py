@@ -6,9 +6,9 @@ All of it reads the masked line, where code and the text inside links cannot be 
 import re
 from bisect import bisect_left
 
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import as_name, undecorated, value_name
 from mindnet.model.note import TypeLabel
-from mindnet.model.patterns import lazy_pattern
 from mindnet.notes.inline_scanner import HIDDEN, LINK
 
 # `::` must be followed by a space or a link, perhaps after closing bold marks. This rules out `std::vector`.

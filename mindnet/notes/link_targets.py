@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.note import LinkForm, TypeLabel
-from mindnet.model.patterns import lazy_pattern
 
 _ALIAS_TYPE = lazy_pattern(r"(?<!\S)@([\w-]+)")
 _KEPT_ESCAPES = lazy_pattern(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)

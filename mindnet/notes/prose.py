@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from mindnet.model.patterns import lazy_pattern
+from mindnet.model.lazy_regex import lazy_pattern
 
 ParagraphKind: TypeAlias = Literal["property", "heading", "item", "row", "text", "edge"]
 _FRONTMATTER = lazy_pattern(r"---[ \t]*+\n(?:(?!---).*+\n)*+---.*+")

@@ -11,8 +11,8 @@ from mindnet.model.note import Fault, Field, Ignore, Link, Note, Section, texts_
 from mindnet.notes.blocks import CODE_KINDS, BlockKind, TextBlock, TooDeep, find_blocks
 from mindnet.notes.body import BLOCK_ID, Body
 from mindnet.notes.frontmatter import Frontmatter, frontmatter_length
-from mindnet.notes.github_anchors import anchors_in
-from mindnet.notes.github_links import Definitions, may_differ_on_github
+from mindnet.notes.github_link_syntax import Definitions, may_differ_on_github
+from mindnet.notes.html_anchors import anchors_in
 from mindnet.notes.inline_scanner import scan_inline
 from mindnet.text.decoding import Unreadable, decode
 

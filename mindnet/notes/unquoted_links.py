@@ -7,7 +7,7 @@ import json
 import re
 from typing import NamedTuple
 
-from mindnet.model.patterns import lazy_pattern
+from mindnet.model.lazy_regex import lazy_pattern
 
 _LINK = r"\[\[(?![\d\s.,+-]*,[\d\s.,+-]*\]\])(?![\"'][^\[\]]*[\"']\]\])[^\[\]]++\]\]"
 CURLY_QUOTES = "“”„‘’‚«»"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mindnet.analysis.traversal import Traversal
 from mindnet.edits.change import ChangeRefused
 from mindnet.engine.baseline import not_accepted, read_baseline
-from mindnet.engine.saved_findings import SavedFindings, new_since
+from mindnet.engine.findings_checkpoint import SavedFindings, new_since
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import find_section, select
@@ -209,11 +209,11 @@ class _Advisor:
         return item._replace(mend=list(dict.fromkeys(moves)))
 
     def _can_remove(self, edge: Statement) -> bool:
+        from mindnet.edits.change_builder import ChangeBuilder
         from mindnet.edits.link import remove_statement
-        from mindnet.edits.revision import Revision
 
         with suppress(ChangeRefused):
-            remove_statement(Revision(self._graph), edge)
+            remove_statement(ChangeBuilder(self._graph), edge)
             return True
         return False
 

@@ -8,12 +8,12 @@ from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import OFF, Finding
 from mindnet.model.wording import either
-from mindnet.queries.asked_nodes import UnconnectedType, has_only_records, unconnected_types
 from mindnet.queries.check_code import CodeCheck
 from mindnet.queries.count_by import Totals, count_by
+from mindnet.queries.unconnected_types import UnconnectedType, has_only_records, unconnected_types
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.registry import RULES, checks_chains, known_code
-from mindnet.vault.config.provenance import Basis
+from mindnet.vault.config.report_basis import ReportBasis
 from mindnet.vault.find_note import places_under, refuse_other_formats
 
 
@@ -44,7 +44,7 @@ class SinceRef(NamedTuple):
 
 
 class CheckResult(NamedTuple):
-    basis: Basis
+    basis: ReportBasis
     paths: list[str]
     codes: frozenset[str]
     findings: list[Finding]

@@ -11,7 +11,7 @@ from mindnet.engine.rename_map import RenameMap
 from mindnet.model.graph import Node
 from mindnet.model.grouping import grouped
 from mindnet.notes.strip_formatting import plain_words
-from mindnet.queries.note_words import NoteWords, Words, first_changed_line
+from mindnet.queries.text_comparison import NoteWords, Words, first_changed_line
 from mindnet.queries.titles import natural_order, title_of
 from mindnet.records.model import DECISION, STATUS, phrase_of
 

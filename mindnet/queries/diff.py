@@ -21,7 +21,7 @@ from mindnet.queries.decision_changes import DecisionChanges, decision_changes
 from mindnet.queries.reworded_premises import RewordedPremise, reworded_premises
 from mindnet.sources.git.refs import Commit, ends_of
 from mindnet.sources.git.revisions import GitHistory
-from mindnet.vault.config.provenance import Basis
+from mindnet.vault.config.report_basis import ReportBasis
 
 
 class EdgeWithEnds(NamedTuple):
@@ -47,7 +47,7 @@ class Diff(NamedTuple):
     before: Commit
     # None for the work tree.
     after: Commit | None
-    basis: Basis
+    basis: ReportBasis
     notes: RenameMap
     decisions: DecisionChanges
     completed: list[Chain]

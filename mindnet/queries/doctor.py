@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindnet.chains.match import score
-from mindnet.dictionary.files import FILE_NAMES, FoundFiles
+from mindnet.dictionary.file_names import FILE_NAMES, FoundFiles
 from mindnet.dictionary.outdated_templates import outdated_copies
-from mindnet.dictionary.profiles import Profile, resolve_profile
+from mindnet.dictionary.profile_selection import Profile, resolve_profile
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
@@ -22,8 +22,8 @@ from mindnet.queries.doctor_logs import log_advice, summarize_log, unread_logs
 from mindnet.queries.empty_state import most_linked_unwritten
 from mindnet.queries.vault_statistics import NoteGroup, SuggestedTemplate, VaultStatistics
 from mindnet.vault.config.dictionary_files import find_files, vault_folder
-from mindnet.vault.records.catalogue import RecordCollection
 from mindnet.vault.records.find_collections import folders_to_name
+from mindnet.vault.records.record_collection import RecordCollection
 from mindnet.vault.state import VaultState
 
 

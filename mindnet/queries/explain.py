@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from mindnet.dictionary.profiles import STANDARD_PROFILES, Profile, resolve_profile
+from mindnet.dictionary.profile_selection import STANDARD_PROFILES, Profile, resolve_profile
 from mindnet.graph.node_types import BUILTIN_NAMES, NodeTypes
 from mindnet.index.store import Store
 from mindnet.model.dictionary import Dictionary, Provenance, Template
@@ -16,7 +16,7 @@ from mindnet.rules.registry import RULES
 from mindnet.rules.rule import Rule
 from mindnet.sources.disk import Disk
 from mindnet.sources.vault_root import Root
-from mindnet.vault.config.setup import Setup
+from mindnet.vault.config.load_config import Setup
 
 
 class EdgeType(NamedTuple):

@@ -18,11 +18,11 @@ from mindnet.model.note import without_suffix
 from mindnet.model.wording import either, quoted
 from mindnet.rules.findings.missing_targets import DANGLING_CODES
 from mindnet.rules.fixes.broken_links import heading_to_add, intended_targets, new_target, retarget_links
+from mindnet.rules.fixes.candidate_edges import candidate_sections, promote_candidates
 from mindnet.rules.fixes.context import FixContext, Skipped
 from mindnet.rules.fixes.edge_types import correct_edge_types, intended_type
 from mindnet.rules.fixes.indexes import update_index
 from mindnet.rules.fixes.parse_errors import mend_callouts, quote_links
-from mindnet.rules.fixes.promotions import candidate_sections, promote_candidates
 from mindnet.rules.fixes.statuses import mark_superseded
 from mindnet.sources.source import leads_outside
 from mindnet.text.edits import Edit

@@ -12,15 +12,15 @@ from mindnet.model.dictionary import Dictionary, Template
 from mindnet.model.finding import OFF, Finding, Gap, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted, with_article
-from mindnet.queries.asked_nodes import has_only_records
 from mindnet.queries.count_by import Totals, count_by
 from mindnet.queries.empty_state import NothingChecked, nothing_checked
+from mindnet.queries.unconnected_types import has_only_records
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.edge_validation import EdgeValidator
 from mindnet.rules.registry import RULES, RuleSet, codes_in
 from mindnet.rules.repairs import MOST_REPAIRS, Repairs
 from mindnet.rules.subject import Context
-from mindnet.vault.config.provenance import Basis
+from mindnet.vault.config.report_basis import ReportBasis
 from mindnet.vault.find_note import places_under
 
 # One thing that a user could write: a type of note or edge, and where. Gaps of several chains may share one.
@@ -64,7 +64,7 @@ class WorkItem(NamedTuple):
 
 
 class Worklist(NamedTuple):
-    basis: Basis
+    basis: ReportBasis
     items: list[WorkItem]
     total: int
     reported: int

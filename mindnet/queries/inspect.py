@@ -16,7 +16,7 @@ from mindnet.queries.written_reasons import WrittenReason, written_reasons
 from mindnet.rules.registry import RuleSet
 from mindnet.rules.subject import SelectionSubject
 from mindnet.rules.suppression import Suppressor
-from mindnet.vault.config.provenance import Basis
+from mindnet.vault.config.report_basis import ReportBasis
 
 if TYPE_CHECKING:
     from mindnet.rules.repairs import Repairs
@@ -39,7 +39,7 @@ class InspectOptions(NamedTuple):
 
 
 class Inspection(NamedTuple):
-    basis: Basis
+    basis: ReportBasis
     selection: Selection
     incoming: list[Edge]
     outgoing: list[Edge]

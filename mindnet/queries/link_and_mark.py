@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from datetime import date
 
 from mindnet.edits.change import Change, ChangeRefused
+from mindnet.edits.change_builder import CannotEdit
 from mindnet.edits.link import link_change, statements_of, unlink_change, unlink_missing_change
 from mindnet.edits.mark import mark_change, means_fallen
-from mindnet.edits.revision import CannotEdit
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import Selection, find_section, select
 from mindnet.model.errors import MindnetError, Option

@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from mindnet.edits.change import Change
+from mindnet.edits.change_builder import ChangeBuilder
 from mindnet.edits.index_rows import update_indexes
 from mindnet.edits.link import link_change
 from mindnet.edits.mark import checked_status, mark_change
@@ -13,7 +14,6 @@ from mindnet.edits.new_entry import entry_titled, new_entry, states_statuses
 from mindnet.edits.new_record import PROPOSED, RecordCreator
 from mindnet.edits.new_typed_note import TitleTaken, new_typed_note
 from mindnet.edits.record_names import unread_branches
-from mindnet.edits.revision import Revision
 from mindnet.edits.titles import clean_title
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
@@ -21,7 +21,7 @@ from mindnet.model.graph import Node
 from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.queries.link_and_mark import node_named, refusals_as_sentences, refuse_harm
-from mindnet.queries.new_place import NewPlace, NotePlace, RecordPlace, choose_place
+from mindnet.queries.new_note_location import NewPlace, NotePlace, RecordPlace, choose_place
 from mindnet.records.model import DEPENDS_ON, SUPERSEDED, SUPERSEDES
 from mindnet.vault.records.logs import Log
 
@@ -58,7 +58,7 @@ class _Planner:
         self, graph: Graph, title: str, status: str | None, edges: list[tuple[str, Node]], today: date
     ) -> None:
         self._vault, self._title, self._status, self._edges, self._today = graph.vault, title, status, edges, today
-        self._steps = Revision(graph)
+        self._steps = ChangeBuilder(graph)
 
     def plan(self, place: NewPlace) -> Change:
         if not isinstance(place, NotePlace):
@@ -105,7 +105,7 @@ class _Planner:
         for asked, target in self._edges:
             source, now = steps.graph.node(node_id), steps.graph.node(target.id)
             # Records have their own words for that, such as "Depends on".
-            edge_type = "depends_on" if asked == _BASED_ON and source.is_record and now.is_record else asked
+            edge_type = DEPENDS_ON if asked == _BASED_ON and source.is_record and now.is_record else asked
             refuse_harm(steps.graph, source, edge_type, now)
             steps.add(link_change(steps.graph, source, edge_type, now))
         self._supersede(node_id)

@@ -8,7 +8,7 @@ from mindnet.analysis.traversal import Traversal, TreeNode
 from mindnet.engine.rename_map import RenameMap
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
-from mindnet.queries.note_words import NoteWords, first_changed_line
+from mindnet.queries.text_comparison import NoteWords, first_changed_line
 
 # With all the dependants of each, rewording a long chain would take quadratic time.
 MOST_DEPENDANTS = 100

@@ -10,7 +10,7 @@ from mindnet.sources.disk import Disk
 from mindnet.sources.obsidian import Obsidian
 from mindnet.sources.vault_root import Root
 from mindnet.vault.config.dictionary_files import find_files
-from mindnet.vault.config.setup import parse_settings, settings_texts
+from mindnet.vault.config.load_config import parse_settings, settings_texts
 
 
 class Configuration(NamedTuple):

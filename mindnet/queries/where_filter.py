@@ -12,13 +12,13 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import UNKNOWN_TYPE, Node
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.limits import MAX_NESTING
 from mindnet.model.names import as_name, closest, did_you_mean, fold, one_typo_apart, value_name
 from mindnet.model.note import note_name
-from mindnet.model.patterns import lazy_pattern
 from mindnet.model.wording import quoted, terminal_width
 from mindnet.queries.titles import title_of
-from mindnet.text.yaml_reader import TRUTH
+from mindnet.text.yaml_config_values import TRUTH
 from mindnet.vault.records.dates import dates_of, entry_dates, first_date
 from mindnet.vault.state import VaultState
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from mindnet.model.patterns import lazy_pattern
+from mindnet.model.lazy_regex import lazy_pattern
 
 # These prefixes match in upper or lower case. Any other, such as KEP or D, must be in capitals.
 ANY_CASE_PREFIXES = ("adr", "madr", "rfc", "rfd", "decision", "décision", "entscheidung", "proposal")

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.note import note_name
-from mindnet.model.patterns import lazy_pattern
 from mindnet.records.model import RecordName
 
 _DATE = r"(?:19|20)\d\d(?P<dash>[-_.]?)(?:0[1-9]|1[0-2])(?P=dash)(?:[0-2]\d|3[01])"

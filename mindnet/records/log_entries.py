@@ -22,10 +22,10 @@ from mindnet.records.model import (
     RecordStatus,
     RecordWords,
 )
-from mindnet.records.passages import Passage
 from mindnet.records.reader import RecordReader, tokenizer
 from mindnet.records.relations import RelationParser
 from mindnet.records.section_parts import section_kinds
+from mindnet.records.split_record import Passage
 from mindnet.records.status import has_ended, status_in
 from mindnet.records.tokens import Token, Tokens
 

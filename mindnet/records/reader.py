@@ -25,9 +25,9 @@ from mindnet.records.model import (
     RecordStatus,
     RecordWords,
 )
-from mindnet.records.passages import Passage, passages_of
 from mindnet.records.relations import RelationLabel, RelationParser
 from mindnet.records.section_parts import PartFinder, has_title, section_kinds
+from mindnet.records.split_record import Passage, passages_of
 from mindnet.records.status import is_status_menu, status_in
 from mindnet.records.tokens import UNSPACED, Tokens, tokens_of, web_labels
 from mindnet.records.yaml_relations import relations_in_mappings

@@ -2,7 +2,7 @@
 
 from mindnet.model.names import as_name
 from mindnet.records.model import DEPENDS_ON, PARTS, STATUS, Grammar, Phrases, RecordWords, phrase_of
-from mindnet.text.yaml_reader import ConfigProblems, YamlReader
+from mindnet.text.yaml_config_values import ConfigProblems, YamlReader
 from mindnet.text.yaml_tree import YamlValue
 
 _GRAMMAR = tuple(field.rstrip("_") for field in Grammar._fields)

@@ -42,11 +42,17 @@ RENDERERS = {
     ],
     "mindnet.queries.list_notes.NoteList": [
         "text.list_notes:list_lines",
-        "json.listings:list_json",
+        "json.list_notes:list_json",
         "markdown.list_notes:list_markdown",
     ],
-    "mindnet.queries.sections_and_links.Sections": ["text.listings:sections_lines", "json.listings:sections_json"],
-    "mindnet.queries.sections_and_links.Links": ["text.listings:links_lines", "json.listings:links_json"],
+    "mindnet.queries.sections_and_links.Sections": [
+        "text.sections_and_links:sections_lines",
+        "json.sections_and_links:sections_json",
+    ],
+    "mindnet.queries.sections_and_links.Links": [
+        "text.sections_and_links:links_lines",
+        "json.sections_and_links:links_json",
+    ],
     "mindnet.queries.check.CheckResult": [
         "text.check:check_lines",
         "concise:check_concise",
@@ -67,7 +73,7 @@ RENDERERS = {
     "mindnet.queries.explain.Explanation": ["text.explain:explanation_lines", "markdown.explain:explanation_markdown"],
     "mindnet.queries.change_effects.ChangeResult": ["text.change:change_lines", "json.change:change_json"],
     "mindnet.queries.export.Subgraph": [
-        "json.listings:graph_json",
+        "json.export:graph_json",
         "graphml:graph_graphml",
         "dot:graph_dot",
         "mermaid:graph_mermaid",
@@ -82,8 +88,11 @@ RENDERERS = {
         "json.council:council_json",
     ],
     "mindnet.queries.doctor.Diagnosis": ["text.doctor:doctor_lines", "json.doctor:doctor_json"],
-    "mindnet.queries.show_settings.Configuration": ["text.listings:config_lines", "json.listings:config_json"],
-    "mindnet.writers.obsidian_hotkeys.Hotkeys": ["text.hook:setup_lines", "json.listings:hotkeys_json"],
+    "mindnet.queries.show_settings.Configuration": [
+        "text.show_settings:config_lines",
+        "json.show_settings:config_json",
+    ],
+    "mindnet.writers.obsidian_hotkeys.Hotkeys": ["text.hook:setup_lines", "json.hook:hotkeys_json"],
 }
 # The format that an output file gets when none is named.
 FORMAT_BY_SUFFIX = {

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from mindnet.edits.change import ChangeRefused
-from mindnet.edits.revision import CannotEdit
+from mindnet.edits.change_builder import CannotEdit
 from mindnet.engine.live_vault import LiveVault, Watcher
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
@@ -26,13 +26,13 @@ from mindnet.queries.review.agenda import (
     reason_item,
 )
 from mindnet.queries.review.answers import Answer, FileEdit, file_edits
-from mindnet.queries.review.offers import is_untyped
+from mindnet.queries.review.link_candidates import is_untyped
 from mindnet.queries.review.setting_proposals import Proposal, Setting, with_setting
 from mindnet.sources.file_watcher import Batch
 from mindnet.sources.source import read_or_none
 from mindnet.vault.find_note import notes_under
 from mindnet.vault.state import VaultState
-from mindnet.writers.write_answer import ChangedMeanwhile, Written, take_back, write_answer
+from mindnet.writers.write_review_answer import ChangedMeanwhile, Written, take_back, write_answer
 
 
 class TypeQuestion(NamedTuple):

@@ -3,8 +3,8 @@
 import re
 
 from mindnet.model.graph import Node
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.note import is_note, note_name
-from mindnet.model.patterns import lazy_pattern
 from mindnet.records.file_names import is_template
 from mindnet.records.model import phrase_of
 

@@ -31,7 +31,7 @@ _MODULES = (
     "parse_errors",
     "duplicate_id",
     "unused_ignore",
-    "unconnected_notes",
+    "weak_connectivity",
 )
 RULES: dict[str, Rule] = {
     rule.code: rule for name in _MODULES for rule in import_module(f"mindnet.rules.findings.{name}").RULES

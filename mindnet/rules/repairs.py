@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from mindnet.edits.style import NoteStyle
+from mindnet.edits.link_style import NoteStyle
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import end_of_own_text
 from mindnet.model.cached_method import cached_method

@@ -11,7 +11,7 @@ from mindnet.rules.subject import Subject
 
 if TYPE_CHECKING:
     from mindnet.edits.change import Change
-    from mindnet.graph.footprints import GraphChange
+    from mindnet.graph.change_detection import GraphChange
     from mindnet.rules.fixes.context import FixContext
 
     # It may yield None for a change that turned out not to be possible.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mindnet.chains.match import Match
 from mindnet.chains.matcher_set import MatcherSet
-from mindnet.dictionary.profiles import Profile
+from mindnet.dictionary.profile_selection import Profile
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import Selection, own_edges
 from mindnet.model.finding import Finding, Place

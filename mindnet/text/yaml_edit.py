@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 from mindnet.text.edits import Edit, apply_edits
-from mindnet.text.yaml_reader import key_form
+from mindnet.text.yaml_config_values import key_form
 from mindnet.text.yaml_tree import NULLS, YamlEntry, YamlError, YamlValue, parse_yaml
 
 _COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|[^#]|(?<=\S)#)*+(#.*)""")

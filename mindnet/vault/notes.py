@@ -10,7 +10,7 @@ from mindnet.model.note import Note, note_name
 from mindnet.records.file_names import may_be_numbered, page_routes
 from mindnet.sources.source import Source, content_id, read_or_none
 from mindnet.text.decoding import Unreadable, decode
-from mindnet.vault.config.setup import Setup
+from mindnet.vault.config.load_config import Setup
 from mindnet.vault.links.file_names import INDEX_PAGE, README, FileNames, NameChange
 
 

@@ -11,7 +11,7 @@ from mindnet.index.store import Store, cache_file
 from mindnet.sources.disk import Disk
 from mindnet.sources.source import Source
 from mindnet.sources.vault_root import Root
-from mindnet.vault.config.setup import Setup
+from mindnet.vault.config.load_config import Setup
 from mindnet.vault.links.file_names import NameChange, open_names
 from mindnet.vault.links.github_paths import Probes
 from mindnet.vault.links.vault_links import VaultLinks
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from mindnet.vault.links.generated_sites import NoteRenderer
 
 
-class Contents(NamedTuple):
+class VaultFingerprint(NamedTuple):
     """A summary of one vault state, which `VaultState.changed_since` compares with a later state."""
 
     # The content id of each note.
@@ -140,10 +140,10 @@ class VaultState:
         return self.setup.identity + records.identity + own + (self.discourse.identity if self.discourse else b"")
 
     @property
-    def contents(self) -> Contents:
-        return Contents(self.index.ids, self.attachments, self.links.github_paths.probes, self.links.renderers)
+    def contents(self) -> VaultFingerprint:
+        return VaultFingerprint(self.index.ids, self.attachments, self.links.github_paths.probes, self.links.renderers)
 
-    def changed_since(self, earlier: Contents) -> set[str]:
+    def changed_since(self, earlier: VaultFingerprint) -> set[str]:
         """Returns the files that were added, removed or edited since `earlier`, and the notes whose links are affected.
 
         A link is affected if its target outside the vault's files has appeared or gone, or its note's site generator

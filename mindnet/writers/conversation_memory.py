@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from mindnet.index.store import cache_folder
 
 if TYPE_CHECKING:
-    from mindnet.engine.saved_findings import SavedFindings
+    from mindnet.engine.findings_checkpoint import SavedFindings
 
 _KEPT_SECONDS = 30 * 24 * 60 * 60
 

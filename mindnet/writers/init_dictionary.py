@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from mindnet.dictionary.files import FILE_NAMES, VAULT_FOLDERS
+from mindnet.dictionary.file_names import FILE_NAMES, VAULT_FOLDERS
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.dictionary import Vocabulary
 from mindnet.model.settings import SETTINGS_FILE

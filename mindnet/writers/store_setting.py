@@ -2,23 +2,23 @@
 
 from pathlib import Path
 
-from mindnet.dictionary.files import FILE_NAMES
-from mindnet.dictionary.profiles import resolve_profile
+from mindnet.dictionary.file_names import FILE_NAMES
+from mindnet.dictionary.profile_selection import resolve_profile
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import did_you_mean
 from mindnet.model.settings import FIELDS, LIST_KEYS, MAPPING_KEYS, SETTINGS_FILE, Settings
 from mindnet.model.wording import quoted
 from mindnet.rules.registry import RULES
+from mindnet.sources.config_files import in_settings
 from mindnet.sources.disk import Disk
-from mindnet.sources.named_files import in_settings
 from mindnet.sources.obsidian import Obsidian
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.text.edits import apply_edits
+from mindnet.text.yaml_config_values import key_form
 from mindnet.text.yaml_edit import set_key
-from mindnet.text.yaml_reader import key_form
 from mindnet.text.yaml_tree import YamlError, parse_yaml
 from mindnet.vault.config.dictionary_files import find_files
-from mindnet.vault.config.setup import parse_dictionary, parse_settings, settings_texts
+from mindnet.vault.config.load_config import parse_dictionary, parse_settings, settings_texts
 from mindnet.writers.atomic_write import write_file
 
 

@@ -1,6 +1,6 @@
 """`mindnet init --upgrade`: adds the keys that limit gaps to a vault's older copies of the built-in templates."""
 
-from mindnet.dictionary.files import FoundFiles
+from mindnet.dictionary.file_names import FoundFiles
 from mindnet.dictionary.outdated_templates import outdated_copies
 from mindnet.model.dictionary import Dictionary, Template
 from mindnet.model.errors import MindnetError
@@ -8,7 +8,7 @@ from mindnet.model.names import as_name
 from mindnet.text.decoding import Unreadable, configuration_text
 from mindnet.text.edits import apply_edits
 from mindnet.vault.config.dictionary_files import find_files
-from mindnet.vault.config.setup import parse_dictionary
+from mindnet.vault.config.load_config import parse_dictionary
 from mindnet.vault.state import VaultState
 from mindnet.writers.atomic_write import write_file
 

@@ -15,7 +15,7 @@ def closed_pipe(monkeypatch, tmp_path):
     def refuse(_):
         raise OSError(errno.EINVAL, "Invalid argument")
 
-    monkeypatch.setattr("mindnet.text.pipes.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("mindnet.text.broken_pipe.sys", SimpleNamespace(platform="win32"))
     with open(tmp_path / "out", "w") as file:
         yield SimpleNamespace(write=refuse, fileno=file.fileno)
 

@@ -14,7 +14,7 @@ NOT_FOR_AN_INSPECTION = (
     *("mindnet.api", "mindnet.lsp", "mindnet.watch", "mindnet.writers", "mindnet.council", "mindnet.cli.check"),
     *("mindnet.queries.check", "mindnet.queries.where_filter", "mindnet.engine.run_rules"),
     # What this vault does not have.
-    *("mindnet.sources.git", "mindnet.vault.records.catalogue", "mindnet.vault.plugins.discourse"),
+    *("mindnet.sources.git", "mindnet.vault.records.record_collection", "mindnet.vault.plugins.discourse"),
     # Parsers, whose results are in the index.
     *("mindnet.notes.reader", "mindnet.records.reader", "mindnet.dictionary.assemble"),
 )

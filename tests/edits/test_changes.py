@@ -139,7 +139,7 @@ def test_a_warm_inspection_writes_a_markdown_link_without_the_parser_or_the_veri
     vault.run("inspect-chains", "D.md")
     warm = vault.process("inspect-chains", "D.md", program=program)
     assert "resulted_in: [Move](Move.md)" in warm.out
-    assert "mindnet.edits.style" in warm.err
+    assert "mindnet.edits.link_style" in warm.err
     assert not [name for name in ("markdown_it", "edits.verifier", "rules.fixes") if name in warm.err]
 
 

@@ -12,7 +12,7 @@ from support import Folder
 
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.engine.snapshot import RunOptions
-from mindnet.graph.conventions import notes_with_edges
+from mindnet.graph.edge_sources import notes_with_edges
 from mindnet.queries.list_notes import list_notes
 from mindnet.sources.vault_root import Root
 

@@ -8,11 +8,11 @@ from support import PROJECT
 
 from mindnet.notes.reader import parse_note
 from mindnet.records.file_names import numbered_notes
-from mindnet.records.passages import Passage
 from mindnet.records.reader import read_record
+from mindnet.records.split_record import Passage
 from mindnet.records.tokens import Tokens, tokens_of
 from mindnet.records.word_lists import read_record_words
-from mindnet.text.yaml_reader import ConfigProblems
+from mindnet.text.yaml_config_values import ConfigProblems
 
 BUILTIN = (PROJECT / "dictionary/decision_records.yaml").read_text(encoding="utf-8")
 WORDS = read_record_words({"builtin": BUILTIN}, ConfigProblems())

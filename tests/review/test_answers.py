@@ -23,7 +23,7 @@ from mindnet.review.screens import screen_for
 from mindnet.review.session import ReviewSession
 from mindnet.review.terminal import Terminal
 from mindnet.sources.vault_root import Root
-from mindnet.writers import write_answer
+from mindnet.writers import write_review_answer
 
 FALLEN = {
     "Choice.md": note("decision", "We need it because of [[Fresh]].\n\nbased_on:: [[Old]]"),
@@ -405,7 +405,7 @@ def test_a_write_that_fails_halfway_leaves_nothing_behind(vault, monkeypatch):
         file.write_bytes(data)
 
     before = vault.write(BARE).contents()
-    monkeypatch.setattr(write_answer, "write_file", write_only_new_files)
+    monkeypatch.setattr(write_review_answer, "write_file", write_only_new_files)
     assert press(start(vault), "nCheap\r\r").message.text == "The disk is full."
     assert vault.contents() == before
 

@@ -29,7 +29,7 @@ def test_a_warm_run_imports_no_code_for_what_the_vault_lacks(vault):
     command = [sys.executable, "-c", PROGRAM, vault.path]
     cold, warm = (subprocess.check_output(command, text=True) for _ in range(2))
     assert "find_collections" in cold
-    for name in ("find_collections", "records.catalogue", "discourse", "generated_sites", "sources.git"):
+    for name in ("find_collections", "records.record_collection", "discourse", "generated_sites", "sources.git"):
         assert name not in warm
 
 

@@ -8,7 +8,7 @@ from operator import itemgetter
 from urllib.parse import unquote
 
 from mindnet.analysis.traversal import Traversal
-from mindnet.edits.style import NoteStyle
+from mindnet.edits.link_style import NoteStyle
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
 from mindnet.model.names import fold

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mindnet.dictionary.files import FILE_NAMES
+from mindnet.dictionary.file_names import FILE_NAMES
 from mindnet.graph.graph import Graph
 from mindnet.graph.selection import section_number
 from mindnet.model.finding import Place
@@ -12,7 +12,7 @@ from mindnet.model.graph import Node, ResolvedLink, Statement
 from mindnet.model.names import name_key
 from mindnet.model.note import Dialect
 from mindnet.rules.spans import Span, Spans, span_in_line
-from mindnet.sources.named_files import builtin
+from mindnet.sources.config_files import builtin
 from mindnet.vault.state import VaultState
 
 

@@ -10,8 +10,8 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.limits import MAX_PAGE_DEPENDENCIES
 from mindnet.queries.export import Subgraph
-from mindnet.queries.page.findings import NodeFindings
 from mindnet.queries.page.model import PageNode
+from mindnet.queries.page.publishable_findings import NodeFindings
 from mindnet.queries.page.selection import Published, choose_published, with_inner_nodes
 from mindnet.queries.page.texts import HOW_TO_NARROW, Texts
 from mindnet.queries.titles import filed_under, natural_order

@@ -15,7 +15,7 @@ from mindnet.model.names import fold
 from mindnet.model.note import Link, note_name, without_suffix
 from mindnet.model.wording import clipped, counted
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.notes.github_links import Definitions
+from mindnet.notes.github_link_syntax import Definitions
 from mindnet.notes.link_targets import Target
 from mindnet.notes.reader import body_blocks
 from mindnet.notes.strip_comments import without_comments
@@ -26,7 +26,7 @@ from mindnet.records.log_model import ROW_LEVEL
 from mindnet.records.log_tables import cells_of
 from mindnet.records.model import DECISION, phrase_of
 from mindnet.vault.notes import text_or_empty
-from mindnet.vault.records.cited_names import CitedNames
+from mindnet.vault.records.cited_names import CitationResolver
 
 HOW_TO_NARROW = ("Narrow it with ", Option("where"), ", such as 'path contains \"adr/\"', or name a note.")
 # Hugo's properties, which mindnet does not read.
@@ -39,7 +39,7 @@ class Texts:
     def __init__(self, graph: Graph, published: Published) -> None:
         self._graph, self._vault, self._published = graph, graph.vault, published
         self.addresses: dict[Node, str] = {}
-        self._cited_names = CitedNames(self._vault)
+        self._cited_names = CitationResolver(self._vault)
         self._refuse_too_much()
         self.titles = {node: self._title(node) for node in published.named}
         self.addresses = dict(self._unique_addresses())

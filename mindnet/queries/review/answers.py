@@ -5,11 +5,11 @@ from datetime import date
 from typing import NamedTuple, TypeAlias
 
 from mindnet.edits.change import Change, ChangeRefused, edit_note
+from mindnet.edits.change_builder import ChangeBuilder
 from mindnet.edits.draft import Draft, property_fact
 from mindnet.edits.link import link_change, remove_edge, write_edge
 from mindnet.edits.mark import mark_change
 from mindnet.edits.new_typed_note import new_typed_note
-from mindnet.edits.revision import Revision
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding, Reliance
@@ -17,11 +17,11 @@ from mindnet.model.graph import Node
 from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.notes.set_property import property_edit
-from mindnet.queries.new_place import folder_for_reason
+from mindnet.queries.link_and_mark import refuse_harm
+from mindnet.queries.new_note_location import folder_for_reason
 from mindnet.queries.review.agenda import AgendaItem
 from mindnet.queries.review.due_dates import postpone_change
 from mindnet.records.model import SUPERSEDED, SUPERSEDES
-from mindnet.rules.edge_validation import EdgeValidator
 from mindnet.rules.fixes import successors
 from mindnet.rules.fixes.context import FixContext
 from mindnet.rules.fixes.ignores import add_ignore
@@ -68,7 +68,7 @@ def file_edits(graph: Graph, answer: Answer) -> tuple[list[FileEdit], list[str]]
 def link(source: Node, edge_type: str, target: Node) -> Answer:
     def step(graph: Graph) -> Change:
         start, end = _now(graph, source), _now(graph, target)
-        _refuse_harm(graph, start, edge_type, end)
+        refuse_harm(graph, start, edge_type, end)
         return link_change(graph, start, edge_type, end)
 
     return Answer(f"{quoted(source.label)} {edge_type} {quoted(target.label)}", (step,), (source, target))
@@ -95,13 +95,13 @@ def drop_premise(reliance: Reliance, *, as_history: bool = False) -> Answer:
     node, premise = reliance.node, reliance.premise.node
 
     def step(graph: Graph) -> Change:
-        revision = Revision(graph)
+        builder = ChangeBuilder(graph)
         if as_history:
-            write_edge(revision, _now(graph, node), "related_to", _now(graph, premise))
+            write_edge(builder, _now(graph, node), "related_to", _now(graph, premise))
         # The node may rest on it by edges of several types, and an earlier step may have moved their lines.
         for edge_type in _edge_types(graph, reliance):
-            remove_edge(revision, _now(revision.graph, node), edge_type, _now(revision.graph, premise))
-        return revision.change("stop resting on a premise")
+            remove_edge(builder, _now(builder.graph, node), edge_type, _now(builder.graph, premise))
+        return builder.change("stop resting on a premise")
 
     name, other = quoted(node.label), quoted(premise.label)
     outcome = f"{name} keeps {other} only as history" if as_history else f"{name} no longer rests on {other}"
@@ -161,7 +161,7 @@ def retire(graph: Graph, node: Node, today: date, *, as_wrong: bool = False) -> 
 
 def supersede(old: Node, new: Node, today: date) -> Answer:
     def step(graph: Graph) -> Change:
-        _refuse_harm(graph, _now(graph, new), SUPERSEDES, _now(graph, old))
+        refuse_harm(graph, _now(graph, new), SUPERSEDES, _now(graph, old))
         return mark_change(graph, _now(graph, old), SUPERSEDED, by=_now(graph, new), today=today)
 
     return Answer(f"{quoted(old.label)} is superseded by {quoted(new.label)}", (step,), (old, new))
@@ -200,8 +200,3 @@ def _now(graph: Graph, node: Node) -> Node:
     if found := graph.find_node(node.id):
         return found
     raise ChangeRefused(f"{quoted(node.label)} is gone")
-
-
-def _refuse_harm(graph: Graph, source: Node, edge_type: str, target: Node) -> None:
-    if harm := EdgeValidator(graph).harm(source, edge_type, target):
-        raise ChangeRefused(harm)

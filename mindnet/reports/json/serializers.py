@@ -10,7 +10,7 @@ from mindnet.model.finding import Doubt, Finding, Place, Repair
 from mindnet.model.graph import Edge, Node, Statement
 from mindnet.model.version import SCHEMA_VERSION
 from mindnet.reports.control_characters import UNPRINTABLE_ABOVE_SPACE
-from mindnet.vault.config.provenance import Basis
+from mindnet.vault.config.report_basis import ReportBasis
 
 if TYPE_CHECKING:
     # An inspection has no filter, and should not pay for loading its parser.
@@ -37,7 +37,7 @@ def sources_json(sources: dict[str, Provenance]) -> Json:
     }
 
 
-def basis_json(basis: Basis) -> Json:
+def basis_json(basis: ReportBasis) -> Json:
     profile = basis.profile
     used: Json = {"name": profile.name, "resolvedFrom": profile.resolved_from}
     if profile.values is not None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mindnet.analysis.citations import Citation
 from mindnet.model.note import is_note
-from mindnet.reports.markdown.links import LinkWriter
+from mindnet.reports.markdown.link_writer import LinkWriter
 from mindnet.reports.markdown.markup import code, section
 from mindnet.reports.wording.citations import by_file, extent
 

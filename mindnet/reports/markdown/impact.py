@@ -5,7 +5,7 @@ from mindnet.model.wording import either
 from mindnet.queries.impact import Impact
 from mindnet.reports.diagram import tree_diagram
 from mindnet.reports.markdown.citations import cited_by_section
-from mindnet.reports.markdown.links import LinkWriter
+from mindnet.reports.markdown.link_writer import LinkWriter
 from mindnet.reports.markdown.markup import code, escaped, fenced, report_note
 from mindnet.reports.mermaid import mermaid, size_problem
 from mindnet.reports.render_options import RenderOptions

@@ -24,7 +24,6 @@ from mindnet.reports.markdown.markup import (
 from mindnet.reports.mermaid import mermaid, size_problem
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.finding_groups import codes_of, message_of, other_places, repairs_of
-from mindnet.reports.wording.finding_order import detail_counts, order_findings
 from mindnet.reports.wording.given_reasons import kind_of, reasons_title
 from mindnet.reports.wording.inspection import (
     empty_slot_word,
@@ -37,6 +36,7 @@ from mindnet.reports.wording.inspection import (
     verdict,
     withheld_groups,
 )
+from mindnet.reports.wording.inspection_sections import detail_counts, order_findings
 
 
 def inspection_markdown(inspection: Inspection, options: RenderOptions) -> str:

@@ -1,7 +1,7 @@
 """A list of notes as a table with links."""
 
 from mindnet.queries.list_notes import NoteList
-from mindnet.reports.markdown.links import LinkWriter
+from mindnet.reports.markdown.link_writer import LinkWriter
 from mindnet.reports.markdown.markup import escaped, report_note
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.list_notes import DOUBT, SUCCESSORS, date_of, doubt_of, status_of, summary, type_of

@@ -9,7 +9,7 @@ from mindnet.model.note import note_name
 from mindnet.reports.control_characters import visible
 from mindnet.reports.wording.finding_groups import above_line
 from mindnet.reports.wording.profile_and_dictionary import profile_sentence, sources_sentence
-from mindnet.vault.config.provenance import Basis
+from mindnet.vault.config.report_basis import ReportBasis
 from mindnet.vault.links.suggestions import heading_text
 
 # The status keeps a report that is saved in the vault out of its graph.
@@ -87,7 +87,7 @@ def report_note(lines: list[str], notices: Iterable[str] = ()) -> str:
     return REPORT_PROPERTIES + "\n".join([*lines, *ending]) + "\n"
 
 
-def report_with_basis(lines: list[str], basis: Basis) -> str:
+def report_with_basis(lines: list[str], basis: ReportBasis) -> str:
     facts = [f"Profile {profile_sentence(basis.profile)}", f"Dictionary: {sources_sentence(basis.sources)}"]
     facts += (f"Notice: {text}" for text in basis.notices)
     return report_note([*lines, *section("Basis", [f"- {escaped(text)}" for text in facts])])

@@ -4,7 +4,7 @@ import re
 
 from mindnet.queries.show import Described, Quoted, ShownFile, ShownNode
 from mindnet.reports.markdown.citations import cited_by_section
-from mindnet.reports.markdown.links import LinkWriter
+from mindnet.reports.markdown.link_writer import LinkWriter
 from mindnet.reports.markdown.markup import code, escaped, report_note, section
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.citations import line_list

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.model.wording import clipped, counted
-from mindnet.queries.asked_nodes import UnconnectedType
 from mindnet.queries.check import CheckResult
+from mindnet.queries.unconnected_types import UnconnectedType
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.citations import repeated_finding_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line

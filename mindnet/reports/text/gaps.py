@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mindnet.dictionary.profiles import Profile
+from mindnet.dictionary.profile_selection import Profile
 from mindnet.model.grouping import grouped
 from mindnet.model.wording import clipped, counted
 from mindnet.queries.empty_state import NothingChecked

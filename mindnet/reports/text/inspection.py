@@ -16,7 +16,6 @@ from mindnet.reports.text.chain import chain_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.shared_lines import basis_lines, code_span, node_span, place_from, repair_lines
 from mindnet.reports.wording.finding_groups import message_of, other_places, repairs_of
-from mindnet.reports.wording.finding_order import OrderedFindings, omitted_summary, order_findings
 from mindnet.reports.wording.given_reasons import GivenReasons, kind_of, reasons_title
 from mindnet.reports.wording.inspection import (
     links_origin,
@@ -26,6 +25,7 @@ from mindnet.reports.wording.inspection import (
     verdict,
     withheld_groups,
 )
+from mindnet.reports.wording.inspection_sections import OrderedFindings, omitted_summary, order_findings
 
 MOST_SHOWN = 12
 

@@ -8,7 +8,7 @@ from mindnet.model.wording import clipped
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place, verbatim
 from mindnet.reports.wording.finding_groups import above_line, codes_of
 from mindnet.reports.wording.profile_and_dictionary import profile_sentence, sources_sentence
-from mindnet.vault.config.provenance import Basis
+from mindnet.vault.config.report_basis import ReportBasis
 
 SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "info": "blue"}
 
@@ -40,7 +40,7 @@ def notice_lines(notices: Iterable[str]) -> list[Line]:
     return [line(Styled("Notice: ", "yellow"), notice) for notice in notices]
 
 
-def basis_lines(basis: Basis, *, briefly: bool = False) -> list[Line]:
+def basis_lines(basis: ReportBasis, *, briefly: bool = False) -> list[Line]:
     is_implied = briefly and all(source.origin == "builtin" for source in basis.sources.values())
     return [
         line(dim(f"Profile {profile_sentence(basis.profile)}")),
@@ -49,7 +49,7 @@ def basis_lines(basis: Basis, *, briefly: bool = False) -> list[Line]:
     ]
 
 
-def footer_lines(basis: Basis, *, has_only_records: bool) -> list[Line]:
+def footer_lines(basis: ReportBasis, *, has_only_records: bool) -> list[Line]:
     """Returns a report's footer: the profile and dictionary that were used, and any notices.
 
     A report on decision records alone gets only the notices, since profiles do not apply to records.

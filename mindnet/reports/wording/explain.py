@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mindnet.chains.gap_wording import wanted_edge, wanted_types
 from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS
-from mindnet.dictionary.profiles import STANDARD_PROFILES, Profile
+from mindnet.dictionary.profile_selection import STANDARD_PROFILES, Profile
 from mindnet.model.dictionary import Dictionary, DirectedTypes, Slot, Template
 from mindnet.model.names import as_name
 from mindnet.model.wording import counted, either

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from mindnet.dictionary.profiles import Profile
+from mindnet.dictionary.profile_selection import Profile
 from mindnet.model.finding import SEVERITIES, Finding, Gap, Repair
 from mindnet.model.grouping import grouped
 from mindnet.model.wording import counted, either, quoted, some

@@ -1,7 +1,7 @@
 """The sentences of the `gaps` worklist, which the text and Markdown reports share."""
 
 from mindnet.chains.gap_wording import by_way_of
-from mindnet.dictionary.profiles import Profile
+from mindnet.dictionary.profile_selection import Profile
 from mindnet.model.finding import Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted, quoted, some, with_article

@@ -1,6 +1,6 @@
 """The sentences that name the profile and the dictionary files with which a report was made."""
 
-from mindnet.dictionary.profiles import Profile
+from mindnet.dictionary.profile_selection import Profile
 from mindnet.model.dictionary import Provenance
 from mindnet.model.wording import counted
 

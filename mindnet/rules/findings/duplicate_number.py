@@ -16,7 +16,7 @@ from mindnet.vault.records.logs import Log
 from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
-    from mindnet.vault.records.catalogue import Record, RecordCollection
+    from mindnet.vault.records.record_collection import Record, RecordCollection
 
 
 _LISTED = 5

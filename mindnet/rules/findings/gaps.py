@@ -6,7 +6,7 @@ from functools import cache, partial
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.gap_wording import wanted_edge, wanted_types
 from mindnet.chains.match import Match, satisfies
-from mindnet.dictionary.profiles import Profile
+from mindnet.dictionary.profile_selection import Profile
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import TemplateLink
 from mindnet.model.finding import OFF, OPTIONAL_LINK, Finding, Gap

@@ -21,7 +21,7 @@ from mindnet.vault.records.relation_edges import named_from_log
 from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
-    from mindnet.vault.records.catalogue import Record, RecordCollection
+    from mindnet.vault.records.record_collection import Record, RecordCollection
 
 
 def lost_record(vault: VaultState, resolved: ResolvedLink) -> RecordName | None:

@@ -12,7 +12,7 @@ from mindnet.rules.rule import Rule
 from mindnet.rules.subject import Subject
 
 if TYPE_CHECKING:
-    from mindnet.vault.records.catalogue import Record
+    from mindnet.vault.records.record_collection import Record
 
 
 def _find(subject: Subject) -> Iterator[Finding]:

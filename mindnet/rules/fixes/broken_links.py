@@ -7,9 +7,9 @@ from functools import partial
 from mindnet.edits.change import Change, edit_note
 from mindnet.edits.draft import Draft
 from mindnet.edits.insert import add_headings
+from mindnet.edits.link_style import NoteStyle, relative_path
 from mindnet.edits.new_notes import suggested_types
 from mindnet.edits.retarget_link import link_edit, update_label
-from mindnet.edits.style import NoteStyle, relative_path
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import ResolvedLink

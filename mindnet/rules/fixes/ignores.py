@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mindnet.edits.change import Change, Fact, edit_note
 from mindnet.edits.insert import add_paragraph, at_end_of_row, heading_end, last_text_line
-from mindnet.edits.style import NoteStyle
+from mindnet.edits.link_style import NoteStyle
 from mindnet.graph.selection import section_number
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted

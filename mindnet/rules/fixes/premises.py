@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mindnet.edits.change import Change, ChangeRefused
+from mindnet.edits.change_builder import ChangeBuilder
 from mindnet.edits.link import remove_edge, write_edge
-from mindnet.edits.revision import Revision
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding, Reliance
 from mindnet.model.wording import quoted
@@ -34,7 +34,7 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
 
 def stop_resting(graph: Graph, reliance: Reliance, *, as_history: bool) -> Change:
     """Returns the change that removes the edge to a premise. With `as_history`, `related_to` takes its place."""
-    revision, node, place = Revision(graph), reliance.node, reliance.hops[-1]
+    builder, node, place = ChangeBuilder(graph), reliance.node, reliance.hops[-1]
     statement = next((found for found in graph.statements_at(node.id) if found[:3] == place), None)
     if statement is None:
         raise ChangeRefused(f"the edge at {place.file}:{place.line} is not the node's own")
@@ -42,7 +42,7 @@ def stop_resting(graph: Graph, reliance: Reliance, *, as_history: bool) -> Chang
     other = target if source == node else source
     if as_history:
         # First, so that it is written in the dialect of the edge that goes.
-        write_edge(revision, node, "related_to", other)
-    remove_edge(revision, source, statement.type, target)
+        write_edge(builder, node, "related_to", other)
+    remove_edge(builder, source, statement.type, target)
     title = f"keep {quoted(other.label)} only as history" if as_history else f"remove the edge to {quoted(other.label)}"
-    return revision.change(title)
+    return builder.change(title)

@@ -6,8 +6,8 @@ from functools import partial
 
 from mindnet.edits.change import Change, edit_note
 from mindnet.edits.draft import Draft, relation_fact
+from mindnet.edits.link_style import NoteStyle
 from mindnet.edits.retarget_link import link_edit, update_label
-from mindnet.edits.style import NoteStyle
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node
 from mindnet.model.note import Link, note_name

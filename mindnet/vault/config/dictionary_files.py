@@ -3,11 +3,11 @@
 from hashlib import sha256
 from pathlib import Path
 
-from mindnet.dictionary.files import FILE_NAMES, VAULT_FOLDERS, DictionaryFile, FoundFiles
+from mindnet.dictionary.file_names import FILE_NAMES, VAULT_FOLDERS, DictionaryFile, FoundFiles
 from mindnet.model.dictionary import Origin, Provenance
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.settings import Settings
-from mindnet.sources.named_files import NamedFile, builtin, in_folder, in_settings
+from mindnet.sources.config_files import NamedFile, builtin, in_folder, in_settings
 from mindnet.sources.source import Source
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from mindnet.dictionary.files import FILE_NAMES
-from mindnet.sources.named_files import in_folder, in_settings
+from mindnet.dictionary.file_names import FILE_NAMES
+from mindnet.sources.config_files import in_folder, in_settings
 from mindnet.vault.records.dot_folders import is_in_dot_folder
 from mindnet.vault.state import VaultState
 

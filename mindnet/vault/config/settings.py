@@ -10,7 +10,7 @@ from mindnet.model.finding import OFF, SEVERITIES
 from mindnet.model.names import as_name, did_you_mean, fold, value_name
 from mindnet.model.settings import FIELDS, LIST_KEYS, PLUGIN_KEYS, SETTINGS_FILE, Settings, TypeRule
 from mindnet.model.wording import quoted
-from mindnet.text.yaml_reader import ConfigProblems, YamlReader
+from mindnet.text.yaml_config_values import ConfigProblems, YamlReader
 from mindnet.text.yaml_tree import YamlValue
 
 

@@ -4,9 +4,9 @@ import unicodedata
 from bisect import bisect_right
 from functools import cached_property, lru_cache
 
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import as_name, fold
 from mindnet.model.note import Note
-from mindnet.model.patterns import lazy_pattern
 
 _PUNCTUATION = lazy_pattern(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
 _LINES = lazy_pattern(r"L(\d{1,9})(?:C\d+)?(?:-L\d+(?:C\d+)?)?")

@@ -6,9 +6,9 @@ from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import path_key
 from mindnet.model.note import is_note, without_suffix
-from mindnet.model.patterns import lazy_pattern
 from mindnet.sources.obsidian import USUAL_FOLDER
 from mindnet.sources.source import Source
 from mindnet.vault.links.file_names import INDEX_PAGE

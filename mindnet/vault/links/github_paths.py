@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from mindnet.model.cached_method import cached_method
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import nfc, path_key
 from mindnet.model.note import Link
-from mindnet.model.patterns import lazy_pattern
 from mindnet.sources.source import Source
 from mindnet.vault.links.file_names import FileNames
 from mindnet.vault.links.resolver import Resolution

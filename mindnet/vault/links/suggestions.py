@@ -6,9 +6,9 @@ from functools import cache, cached_property
 
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.grouping import grouped
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import path_key
 from mindnet.model.note import Note, note_name, without_suffix
-from mindnet.model.patterns import lazy_pattern
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import quoted
 from mindnet.vault.links.anchors import heading_key

@@ -12,8 +12,8 @@ from mindnet.records.citation_filter import LineFilter
 from mindnet.records.citation_text import ANY_CASE_PREFIXES, NUMBER, listed_after, paths_in
 from mindnet.records.file_names import naming_path
 from mindnet.records.model import RecordName, RecordReference
-from mindnet.vault.records.catalogue import Record, RecordCollection
 from mindnet.vault.records.logs import Log
+from mindnet.vault.records.record_collection import Record, RecordCollection
 from mindnet.vault.records.relation_edges import SectionRef
 from mindnet.vault.state import VaultState
 
@@ -24,7 +24,7 @@ _PROJECT_BEFORE = re.compile(
 )
 
 
-class CitedNames:
+class CitationResolver:
     """Finds citations such as "ADR-12" or `adr/0012-dns.md` in text, and resolves them to records and log entries."""
 
     def __init__(self, vault: VaultState) -> None:

@@ -4,7 +4,7 @@ import posixpath
 from functools import lru_cache
 from pathlib import Path
 
-from mindnet.dictionary.files import VAULT_FOLDERS
+from mindnet.dictionary.file_names import VAULT_FOLDERS
 from mindnet.index.store import Store, digest
 from mindnet.model.names import as_name, nfc
 from mindnet.model.note import Note
@@ -12,7 +12,7 @@ from mindnet.model.settings import Settings
 from mindnet.model.wording import quoted
 from mindnet.records.log_model import ParsedLog
 from mindnet.records.model import RecordWords
-from mindnet.sources.named_files import NamedFile, builtin, in_folder
+from mindnet.sources.config_files import NamedFile, builtin, in_folder
 from mindnet.sources.source import Source, read_configuration
 
 WORDS_FILE = "decision_records.yaml"
@@ -24,7 +24,7 @@ _RECENT_LOGS = 4
 @lru_cache(maxsize=4)
 def _parse(*texts: tuple[str, str]) -> tuple[RecordWords, list[str]]:
     from mindnet.records.word_lists import read_record_words
-    from mindnet.text.yaml_reader import ConfigProblems
+    from mindnet.text.yaml_config_values import ConfigProblems
 
     problems = ConfigProblems()
     return read_record_words(dict(texts), problems), problems.notices

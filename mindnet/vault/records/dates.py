@@ -10,7 +10,7 @@ from mindnet.model.names import as_name
 from mindnet.records.file_names import naming_path
 from mindnet.records.log_model import Entry
 from mindnet.records.model import SUPERSEDED, RecordStatus, RecordWords, phrase_of
-from mindnet.vault.records.catalogue import Record
+from mindnet.vault.records.record_collection import Record
 from mindnet.vault.state import VaultState
 
 # The labels of a record's own date, in order of preference. "Review date" and the like do not count.

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from mindnet.index.index import Index
 from mindnet.index.store import Store
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note
-from mindnet.model.patterns import lazy_pattern
 from mindnet.records.file_names import numbered_notes, record_name
 from mindnet.records.log_model import has_log_name
 from mindnet.records.model import RecordName
 from mindnet.sources.source import Listing, Source, Stamp, content_id, read_or_none
-from mindnet.vault.config.setup import Setup
+from mindnet.vault.config.load_config import Setup
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.records.loader import paths_in
 

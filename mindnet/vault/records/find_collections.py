@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from mindnet.model.grouping import grouped
 from mindnet.records.file_names import is_index, is_template, naming_path
 from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, phrase_of
-from mindnet.vault.records.catalogue import Record, RecordCollection
 from mindnet.vault.records.configuration import RecordSetup
 from mindnet.vault.records.loader import may_await_number, paths_in
 from mindnet.vault.records.parsed_records import ParsedRecords
@@ -18,6 +17,7 @@ from mindnet.vault.records.recognition import (
     looks_like_record,
     recognise_collections,
 )
+from mindnet.vault.records.record_collection import Record, RecordCollection
 from mindnet.vault.records.shared_numbers import companions_among, ends_as_review, is_called_review, sharing_a_number
 from mindnet.vault.state import VaultState
 

@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mindnet.index.store import digest
-from mindnet.model.patterns import lazy_pattern
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.records.file_names import may_be_numbered, naming_path, numbered_notes
 from mindnet.records.model import RecordName, phrase_of
 from mindnet.vault.links.file_names import NameChange
 from mindnet.vault.notes import VaultNotes
 
 if TYPE_CHECKING:
-    from mindnet.vault.records.catalogue import Record, RecordCollection
     from mindnet.vault.records.parsed_records import RecordCache
+    from mindnet.vault.records.record_collection import Record, RecordCollection
 
 _NUMBERED_ROW, _NO_RECORDS_ROW = b"numbered", b"no records"
 _NUMBER_PLACEHOLDER = lazy_pattern(r"(?:[a-z]+[-_])?(?:x{3,}|n{3,})[-_ ](?=\w)", re.IGNORECASE)

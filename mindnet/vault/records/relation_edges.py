@@ -12,7 +12,7 @@ from mindnet.vault.records.logs import Log, id_in
 from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
-    from mindnet.vault.records.catalogue import Record
+    from mindnet.vault.records.record_collection import Record
 
 
 class SectionRef(NamedTuple):

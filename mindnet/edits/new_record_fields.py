@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mindnet.edits.dates import date_like, dates_in
 from mindnet.edits.imitation import NO_VALUE, commonest
-from mindnet.edits.record_samples import Sample, Samples
+from mindnet.edits.record_templates import Sample, Samples
 from mindnet.edits.titles import as_heading
 from mindnet.model.names import as_name
 from mindnet.records.head_fields import HeadField

@@ -32,7 +32,7 @@ class Goal(NamedTuple):
     marks: str | None = None
 
 
-class Revision:
+class ChangeBuilder:
     """Builds a `Change` one verified step at a time. `graph` and `draft` show the vault after the steps so far."""
 
     def __init__(self, graph: Graph) -> None:

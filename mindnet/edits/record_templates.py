@@ -14,8 +14,8 @@ from mindnet.records.head_fields import HeadField, head_end, head_fields, title_
 from mindnet.records.model import PARTS, STATUS, RecordWords, phrase_of
 from mindnet.records.section_parts import heading_kind
 from mindnet.text.decoding import Unreadable, decode
-from mindnet.vault.records.catalogue import Record
 from mindnet.vault.records.recognition import folders_around
+from mindnet.vault.records.record_collection import Record
 from mindnet.vault.state import VaultState
 
 # How many of the latest records show what is usual.

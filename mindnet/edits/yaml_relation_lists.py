@@ -8,13 +8,13 @@ links:
 import re
 from collections.abc import Iterator
 
+from mindnet.edits.change_builder import ChangeBuilder
 from mindnet.edits.draft import Draft
 from mindnet.edits.lines import is_property_line, last_line_of, line_after, new_property, without_lines
 from mindnet.edits.record_references import model_drafts, neighbours
-from mindnet.edits.revision import Revision
 from mindnet.records.file_names import padded_like
 from mindnet.text.edits import Edit
-from mindnet.vault.records.catalogue import Record
+from mindnet.vault.records.record_collection import Record
 
 _LIST = re.compile(
     r"^(?P<key>\w++:) *+\n(?P<bullet> *+- ++)target: *+(?P<digits>\d++) *+\n(?P<kind> ++(?:kind|type): *+)\w",
@@ -22,14 +22,14 @@ _LIST = re.compile(
 )
 
 
-def mapping_additions(revision: Revision, record: Record, label: str, target: str) -> Iterator[Edit]:
+def mapping_additions(builder: ChangeBuilder, record: Record, label: str, target: str) -> Iterator[Edit]:
     """Yields alternative edits that add a relation to the properties, as a list item with `target` and `kind`.
 
     It yields nothing unless this record or a nearby one already has such a list.
     """
-    draft, other = revision.draft(record.path), revision.graph.vault.record(target)
+    draft, other = builder.draft(record.path), builder.graph.vault.record(target)
     related = (found for found in (record, *neighbours(record)) if found.parsed.relations)
-    lists = map(_list_in, model_drafts(revision, related))
+    lists = map(_list_in, model_drafts(builder, related))
     if not (other and other.name and other.name.digits and (model := next(filter(None, lists), None))):
         return
     number = padded_like(model["digits"], int(other.name.digits))

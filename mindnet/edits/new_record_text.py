@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from mindnet.edits.record_fields import FieldValues, NewRecord
-from mindnet.edits.record_samples import Sample, Samples
+from mindnet.edits.new_record_fields import FieldValues, NewRecord
+from mindnet.edits.record_templates import Sample, Samples
 from mindnet.model.note import Section
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.records.head_fields import TABLE_RULE, HeadField

@@ -19,10 +19,10 @@ from mindnet.records.model import SUPERSEDES
 from mindnet.sources.obsidian import Obsidian
 from mindnet.sources.vault_root import vault_paths
 from mindnet.vault.find_note import find_note
-from mindnet.vault.records.catalogue import RecordCollection
 from mindnet.vault.records.dot_folders import is_in_dot_folder
 from mindnet.vault.records.logs import Log
 from mindnet.vault.records.recognition import folders_around, home_of, is_records_folder
+from mindnet.vault.records.record_collection import RecordCollection
 from mindnet.vault.state import VaultState
 
 _DECISION = "decision"

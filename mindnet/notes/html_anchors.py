@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from html import unescape
 
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.note import Anchor, Section
-from mindnet.model.patterns import lazy_pattern
 from mindnet.notes.blocks import TextBlock
-from mindnet.notes.github_links import Definitions
+from mindnet.notes.github_link_syntax import Definitions
 from mindnet.notes.inline_scanner import HIDDEN, scan_inline
 
 # Each starts with a plain character, which lets the search skip ahead.

@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from mindnet.dictionary.files import FILE_NAMES, NOTE_TEMPLATE, VAULT_FOLDERS, FoundFiles
-from mindnet.dictionary.profiles import resolve_profile
+from mindnet.dictionary.file_names import FILE_NAMES, NOTE_TEMPLATE, VAULT_FOLDERS, FoundFiles
+from mindnet.dictionary.profile_selection import resolve_profile
 from mindnet.index.store import Store, digest
 from mindnet.model.dictionary import Dictionary
 from mindnet.model.errors import MindnetError

@@ -1,14 +1,10 @@
-"""The reports of `sections`, `links` and `config` as text."""
+"""The reports of `sections` and `links` as text."""
 
 from mindnet.model.wording import counted
 from mindnet.queries.sections_and_links import Links, Sections
-from mindnet.queries.show_settings import Configuration
 from mindnet.records.log_model import ROW_LEVEL
-from mindnet.reports.json.serializers import dumps
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
-from mindnet.reports.text.shared_lines import notice_lines
-from mindnet.reports.wording.profile_and_dictionary import sources_sentence
+from mindnet.reports.text.lines import Line, Styled, dim, line, place
 
 
 def sections_lines(sections: Sections, _: RenderOptions) -> list[Line]:
@@ -36,12 +32,3 @@ def links_lines(found: Links, _: RenderOptions) -> list[Line]:
     typed = sum(link.type is not None for link in links)
     broken = sum(not (link.target or link.unlisted) for link in links)
     return [*lines, line(dim(f"{counted(len(links), 'link')}: {typed:,} typed, {broken:,} not found"))]
-
-
-def config_lines(config: Configuration, _: RenderOptions) -> list[Line]:
-    lines = [line(f"Vault: {config.root.path}", dim(f" ({config.root.reason})")), BLANK]
-    for key, value in config.values.items():
-        shown = " ".join(dumps(value).split()).replace('"', "") if isinstance(value, dict) else value
-        shown = (", ".join(value) if isinstance(value, tuple) else shown) if value else "not set"
-        lines.append(line(Styled(f"{key}: ", "bold"), shown, dim(f" ({config.origins.get(key, 'default')})")))
-    return [*lines, BLANK, line(f"Dictionary: {sources_sentence(config.sources)}"), *notice_lines(config.notices)]

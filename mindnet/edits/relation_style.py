@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from mindnet.edits.change_builder import ChangeBuilder
 from mindnet.edits.draft import Draft
 from mindnet.edits.imitation import NO_VALUE, commonest, relabelled
 from mindnet.edits.lines import Part, bullet_of, is_property_line, key_line_of, reference_part
 from mindnet.edits.record_references import MOST_MODELS, ReferenceStyle, model_drafts, neighbours, readable, style_of
-from mindnet.edits.revision import Revision
 from mindnet.graph.graph import Graph
 from mindnet.records.model import RecordRelation, phrase_of
-from mindnet.vault.records.catalogue import Record
+from mindnet.vault.records.record_collection import Record
 
 _HEAD_LINES = 60
 # A field whose value says that there is none yet.
@@ -80,12 +80,11 @@ def stated_relations(graph: Graph, draft: Draft, record: Record, relation_type: 
             yield StatedRelation(part, is_property, layout, None if is_short else style_of(part.text, target))
 
 
-def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits | None:
+def habits_of(builder: ChangeBuilder, record: Record, relation_type: str) -> Habits | None:
     """Returns where and in what format nearby records state relations of this type, or None if none has one."""
     having = (other for other in neighbours(record) if any(r.type == relation_type for r in other.parsed.relations))
     stated = (
-        list(stated_relations(revision.graph, draft, other, relation_type))
-        for other, draft in readable(revision, having)
+        list(stated_relations(builder.graph, draft, other, relation_type)) for other, draft in readable(builder, having)
     )
     models = list(islice(filter(None, stated), MOST_MODELS))
 
@@ -102,9 +101,9 @@ def habits_of(revision: Revision, record: Record, relation_type: str) -> Habits 
     return Habits(habit(is_property=True), habit(is_property=False)) if models else None
 
 
-def usual_empty_value(revision: Revision, record: Record, label: str) -> str | None:
+def usual_empty_value(builder: ChangeBuilder, record: Record, label: str) -> str | None:
     """Returns the placeholder, such as "N/A", that a nearby record has in the field with this label, or None."""
-    for draft in model_drafts(revision, neighbours(record)):
+    for draft in model_drafts(builder, neighbours(record)):
         for field in filter(None, map(EMPTY_FIELD.fullmatch, draft.lines[:_HEAD_LINES])):
             if field["value"] and field["label"].split() == label.split():
                 return field["value"]

@@ -6,8 +6,8 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 
+from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import name_key
-from mindnet.model.patterns import lazy_pattern
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.inline_scanner import DESTINATION, Inline, Scanner, destination_in
 from mindnet.notes.link_targets import Target, github_target, is_web_address, wikilink_target

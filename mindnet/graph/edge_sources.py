@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import TypeAlias
 
-from mindnet.graph.outline import Outline
+from mindnet.graph.note_nodes import Outline
 from mindnet.model.graph import ResolvedLink, Statement
 from mindnet.model.note import SUCCESSOR_EDGE, note_name
 from mindnet.vault.records.relation_edges import notes_naming_across, relation_edges
