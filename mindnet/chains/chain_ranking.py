@@ -19,8 +19,11 @@ def ranked(matches: Iterable[Match]) -> list[Match]:
     return sorted(taking_part, key=lambda match: (-sum(match.satisfied), not match.is_whole, len(match.open_slots())))
 
 
-def askable_nodes(match: Match) -> list[Node]:
-    """Returns the nodes at which the match's gaps may be reported: those in its `about` slots, except records."""
+def reportable_nodes(match: Match) -> list[Node]:
+    """Returns the nodes at which the match's gaps may be reported: those in its `about` slots, except records.
+
+    There are none while one of the template's `only_with` slots is empty.
+    """
     template = match.template
     if any(match.nodes[slot] is None for slot in template.only_with):
         return []
@@ -32,7 +35,7 @@ def chain_of(node: Node, matches: Iterable[Match]) -> Match | None:
     in_order = ranked(matches)
     if in_order and in_order[0].is_whole:
         return in_order[0]
-    return next((match for match in in_order if node in askable_nodes(match)), None)
+    return next((match for match in in_order if node in reportable_nodes(match)), None)
 
 
 class AskedTypes:

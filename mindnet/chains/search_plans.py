@@ -60,7 +60,7 @@ def _adjacent_slots(size: int, ends: tuple[tuple[int, int], ...], filled: int) -
 def adjacent_slots(template: Template, filled: int) -> tuple[int, ...]:
     """Returns for each slot the filled slots that are linked to it, directly or across empty slots only.
 
-    Slots that no path of links connects count as adjacent too.
+    `filled` and the results are bit masks of slots. Slots that no path of links connects count as adjacent too.
     """
     return _adjacent_slots(len(template.slots), tuple((link.source, link.target) for link in template.links), filled)
 

@@ -140,9 +140,9 @@ class Graph:
         return sorted(found for found in between if types is None or self.type_seen_from(found, source) in types)
 
     def near_misses(self, source: str, target: str, types: tuple[str, ...]) -> tuple[list[Statement], bool]:
-        """Returns the edges written between two nodes that lack one of `types`, and whether they are reversed.
+        """Returns the statements that may have been meant as a missing edge of `types`, and whether they are reversed.
 
-        If an edge of `types` runs from `target` to `source`, only its statements are returned, with True.
+        If such an edge runs from `target` to `source`, these are its statements. If not, they are all between the two.
         """
         reversed_edges = self.statements_between(target, source, types)
         return reversed_edges or self.statements_between(source, target), bool(reversed_edges)

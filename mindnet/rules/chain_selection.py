@@ -6,7 +6,7 @@ A node is "asked about" a chain if that chain's gaps are reported at the node.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mindnet.chains.chain_ranking import askable_nodes, chain_of, ranked
+from mindnet.chains.chain_ranking import chain_of, ranked, reportable_nodes
 from mindnet.chains.match import Match
 from mindnet.chains.matcher_set import MatcherSet
 from mindnet.model.graph import Node
@@ -75,7 +75,7 @@ def _for_inspection(matching: MatcherSet, node: Node, matches: list[Match]) -> t
     for match in ranked(matches):
         if match.is_whole:
             break
-        for other in askable_nodes(match):
+        for other in reportable_nodes(match):
             if other != node and _lacks_no_more(match, chain_of(other, matching.best_matches(other))):
                 return match, other
     return own, node
@@ -89,7 +89,7 @@ def _lacks_no_more(match: Match, asked: Match | None) -> bool:
 
 
 def _why_withheld(matching: MatcherSet, match: Match, chosen: Match | None, asked_for: Node) -> str:
-    if chosen is None and (others := askable_nodes(match)):
+    if chosen is None and (others := reportable_nodes(match)):
         asked_for = others[0]
         chosen = chain_of(asked_for, matching.best_matches(asked_for))
     if chosen is None:

@@ -14,7 +14,7 @@ _IN_PLACE_OF_MESSAGE = "This concerns a note that is excluded or outside the vau
 
 
 def without_hidden(value: Any, sharing: Sharing, key: str = "") -> Any:
-    """Returns a copy of a JSON value with everything about hidden files removed.
+    """Returns a copy of a JSON value without anything about hidden files: those excluded, or outside the vault.
 
     A list item about a hidden file is dropped, and any other such value becomes null. A finding in a visible note is
     kept, so that no check seems to pass, but its message is replaced if it may name a hidden note.
