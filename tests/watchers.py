@@ -63,7 +63,7 @@ class Watcher:
     def __init__(self, folder, *arguments, patch="", **options):
         """`patch` is code to run in the process first."""
         if "--mqtt" in arguments:
-            patch = f"import mindnet.watch.mqtt as m; m._RETRY_SECONDS = (0.1, 0.1)\n{patch}"
+            patch = f"import mindnet.watch.mqtt_publisher as m; m._RETRY_SECONDS = (0.1, 0.1)\n{patch}"
         options.setdefault("program", hurried(patch))
         self.folder = folder.write({PROBE: ""})
         self.process = folder.spawn("watch", *map(str, arguments), **options)

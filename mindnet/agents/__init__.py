@@ -3,8 +3,8 @@
 import os
 from typing import TYPE_CHECKING
 
+from mindnet.agents.find_project import project_of
 from mindnet.agents.hook import answer_event
-from mindnet.agents.locations import project_of
 
 if TYPE_CHECKING:
     from mindnet.engine.snapshot import Snapshot

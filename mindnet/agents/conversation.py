@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from mindnet.agents.events import HookEvent
-from mindnet.agents.locations import vault_argument
+from mindnet.agents.find_project import vault_argument
+from mindnet.agents.hook_events import HookEvent
 from mindnet.engine.engine import open_snapshot
 from mindnet.engine.findings_checkpoint import findings_to_save
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding, reaches
-from mindnet.queries.agent_news import AgentFindings, News, citation_words, fallen_in, news_of
+from mindnet.queries.agent_hook_report import AgentFindings, News, citation_words, fallen_in, news_of
 from mindnet.reports.agent_message import agent_message, cannot_check_message
 from mindnet.sources.vault_root import Root
-from mindnet.writers.conversation_memory import ConversationMemory
+from mindnet.writers.agent_hook_state import ConversationMemory
 
 # Each costs a check at the start and at every stop.
 _MOST_INNER_VAULTS = 10

@@ -6,15 +6,15 @@ Most events are about files that cite no decision. Those are answered without im
 from contextlib import suppress
 from pathlib import Path
 
-from mindnet.agents.events import HookEvent, answer_json, read_event
-from mindnet.agents.locations import project_of, vault_of
+from mindnet.agents.find_project import project_of, vault_of
+from mindnet.agents.hook_events import HookEvent, answer_json, read_event
 from mindnet.model.names import NOTE_SUFFIXES
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.records.citation_text import may_cite
 from mindnet.sources.disk import read_bytes
 from mindnet.sources.vault_root import Root
 from mindnet.text.decoding import Unreadable, decode
-from mindnet.writers.conversation_memory import ConversationMemory
+from mindnet.writers.agent_hook_state import ConversationMemory
 
 MOST_CHARACTERS = 2000
 

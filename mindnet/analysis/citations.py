@@ -10,13 +10,13 @@ from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node, ResolvedLink
 from mindnet.model.names import name_key
 from mindnet.model.note import Link, is_note, note_name
-from mindnet.records.citation_filter import LineFilter
+from mindnet.records.citation_prefilter import LineFilter
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.notes import text_or_empty
 
 if TYPE_CHECKING:
     from mindnet.sources.code_files import CodeFiles
-    from mindnet.vault.records.cited_names import CitationResolver
+    from mindnet.vault.records.resolve_citations import CitationResolver
 
 # `mindnet agent install` writes this file, and the record numbers in it are only examples.
 _OWN_SKILL = "/skills/mindnet/SKILL.md"
@@ -157,7 +157,7 @@ class Citations:
 
     @cached_property
     def _names(self) -> "CitationResolver":
-        from mindnet.vault.records.cited_names import CitationResolver
+        from mindnet.vault.records.resolve_citations import CitationResolver
 
         return CitationResolver(self._vault)
 

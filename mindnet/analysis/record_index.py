@@ -13,7 +13,7 @@ from mindnet.model.note import Link, Note, note_name
 from mindnet.records.file_names import is_index, is_template, parse_record_name
 from mindnet.records.index_layout import IndexLayout, IndexRow
 from mindnet.records.model import phrase_of
-from mindnet.vault.records.recognition import home_of
+from mindnet.vault.records.recognize_records import home_of
 from mindnet.vault.records.record_collection import Record
 
 # The stages of a record's life, in order. A row is wrong only if its status is of another stage than the record's.

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise, product
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from mindnet.analysis.shared_neighbours import RelationsWithShared, SharedNeighbours
+from mindnet.analysis.transit_neighbours import RelationsWithShared, SharedNeighbours
 from mindnet.graph.graph import Graph
 from mindnet.model.cached_method import cached_method
 from mindnet.model.graph import Edge, Node, Statement

@@ -6,8 +6,8 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from mindnet.analysis.dependencies import Dependencies, ReasonEdge, Support
-from mindnet.analysis.shared_neighbours import SharedNeighbours
 from mindnet.analysis.transit_edges import Direction
+from mindnet.analysis.transit_neighbours import SharedNeighbours
 from mindnet.analysis.validity import MOST_NAMED
 from mindnet.model.cached_method import cached_method
 from mindnet.model.finding import Doubt

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
-from mindnet.analysis.shared_neighbours import own_and_shared
+from mindnet.analysis.transit_neighbours import own_and_shared
 from mindnet.chains.branch_and_bound import EMPTY, Rank, Search
 from mindnet.chains.match import Match, satisfies
 from mindnet.chains.score_bounds import Bounds, CachedRelations

@@ -10,8 +10,8 @@ from heapq import heappop, heappush, merge
 from itertools import chain, islice
 from typing import TypeAlias
 
-from mindnet.analysis.shared_neighbours import SharedNeighbours, own_and_shared
 from mindnet.analysis.transit_edges import Transit
+from mindnet.analysis.transit_neighbours import SharedNeighbours, own_and_shared
 from mindnet.chains.match import satisfies
 from mindnet.chains.search_plans import Budget, PlanStep, SearchPlan
 from mindnet.model.cached_method import cached_method

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal
-from mindnet.chains.match_edges import Chain, best_of
+from mindnet.chains.match_edge_locations import Chain, best_of
 from mindnet.council import principles
 from mindnet.council.compare_follow_ups import DossierPoint, FollowUpClaims
 from mindnet.council.fallen_premises import FallenSupport, fallen_support
@@ -11,12 +11,12 @@ from mindnet.council.follow_up_summaries import Contribution, contribution_of
 from mindnet.council.follow_ups import DRAFT, FollowUpGroup, follow_up_groups
 from mindnet.council.principles import PrincipleDraft
 from mindnet.engine.snapshot import RunOptions, Snapshot
-from mindnet.graph.selection import select
+from mindnet.graph.select_nodes import select
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
 from mindnet.queries.inspect import InspectOptions, inspect_selection
 from mindnet.rules.findings.gaps import gap_findings
-from mindnet.vault.config.report_basis import ReportBasis
+from mindnet.vault.config.report_provenance import ReportBasis
 from mindnet.vault.find_note import find_note
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mindnet.council.follow_ups import CitedRelation, FollowUp, evidence_of
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import select
+from mindnet.graph.select_nodes import select
 from mindnet.model.finding import Finding
 from mindnet.model.names import heading_name
 from mindnet.model.note import Note

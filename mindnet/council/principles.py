@@ -12,7 +12,7 @@ from mindnet.council.compare_follow_ups import DossierPoint, FollowUpClaims
 from mindnet.council.follow_ups import DRAFT, CitedRelation, FollowUpGroup, cited_relations, evidence_of
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
-from mindnet.vault.links.suggestions import link_text
+from mindnet.vault.links.broken_link_hints import link_text
 from mindnet.vault.state import VaultState
 
 _MOST_PROPOSALS = 3

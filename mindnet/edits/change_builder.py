@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from mindnet.edits.change import Change, ChangeRefused, NewFile
-from mindnet.edits.draft import Draft
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.names import fold, nfc

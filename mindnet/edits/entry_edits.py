@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from mindnet.edits.draft import Draft
-from mindnet.edits.imitation import NO_VALUE, commonest
+from mindnet.edits.copy_style import NO_VALUE, commonest
+from mindnet.edits.find_statuses import entry_status_places
 from mindnet.edits.lines import Part
 from mindnet.edits.link_style import NoteStyle
 from mindnet.edits.log_layout import FieldLine, LogLayout
-from mindnet.edits.record_references import MOST_MODELS
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.record_relations import successor_after_status
-from mindnet.edits.status_places import entry_status_places
+from mindnet.edits.reference_style import MOST_MODELS
 from mindnet.model.graph import Node
 from mindnet.records.log_model import Entry
 from mindnet.records.log_tables import LogRow, decision_column

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mindnet.analysis.record_index import FALLEN, IndexEntry, RecordIndex, stage_of
 from mindnet.edits.change import ChangeRefused
-from mindnet.edits.imitation import commonest
+from mindnet.edits.copy_style import commonest
 from mindnet.edits.link_style import NoteStyle
 from mindnet.edits.record_templates import is_own_number, without_number
 from mindnet.model.note import note_name

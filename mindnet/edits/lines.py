@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mindnet.edits.draft import Draft
+from mindnet.edits.note_in_memory import Draft
 from mindnet.model.note import Link
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.frontmatter import frontmatter_length

@@ -12,9 +12,9 @@ from mindnet.model.note import Dialect, Link, is_note, note_name
 from mindnet.notes.link_targets import github_target, markdown_target, wikilink_target
 from mindnet.records.file_names import padded_like, parse_record_name
 from mindnet.records.model import RecordReference
-from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.obsidian_config import Obsidian
 from mindnet.text.decoding import Unreadable
-from mindnet.vault.links.suggestions import heading_text, link_text
+from mindnet.vault.links.broken_link_hints import heading_text, link_text
 from mindnet.vault.state import VaultState
 
 # A note without links follows the style of this many notes around it.

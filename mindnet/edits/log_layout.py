@@ -4,15 +4,15 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from mindnet.edits.draft import Draft
-from mindnet.edits.imitation import commonest, relabelled
-from mindnet.edits.insert import heading_end, paragraph_edit
+from mindnet.edits.copy_style import commonest, relabelled
+from mindnet.edits.insert_line import heading_end, paragraph_edit
 from mindnet.edits.lines import Part, block_at, bullet_of, last_line_of, line_after
+from mindnet.edits.note_in_memory import Draft
 from mindnet.notes.reader import parse_note
 from mindnet.records.log_model import Entry, id_key
 from mindnet.records.log_tables import LogRow, rows_of
 from mindnet.records.model import PARTS, STATUS, phrase_of
-from mindnet.records.split_record import passages_of
+from mindnet.records.split_passages import passages_of
 from mindnet.text.edits import Edit
 from mindnet.vault.records.dates import entry_dates
 

@@ -7,11 +7,11 @@ from datetime import date
 from mindnet.analysis.validity import Validity
 from mindnet.edits.change import Change, ChangeRefused, joined
 from mindnet.edits.change_builder import CannotEdit, ChangeBuilder, EdgeKey, Goal
+from mindnet.edits.find_statuses import StatusPlace, status_places
 from mindnet.edits.index_rows import update_indexes
 from mindnet.edits.index_style import NewStatus
 from mindnet.edits.link import remove_edge, remove_statement, statements_of, write_edge
 from mindnet.edits.status_edits import replacements
-from mindnet.edits.status_places import StatusPlace, status_places
 from mindnet.edits.status_style import StatusStyle
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph

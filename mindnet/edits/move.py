@@ -11,10 +11,10 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, Move, NoteEdit
-from mindnet.edits.draft import CANVAS, Draft
 from mindnet.edits.index_rows import RowMove, generated_indexes, generated_notice, renumber_rows, row_moves
+from mindnet.edits.links_after_move import Relinker, Replacement
 from mindnet.edits.new_notes import FolderSpellings, check_new_path
-from mindnet.edits.relink import Relinker, Replacement
+from mindnet.edits.note_in_memory import CANVAS, Draft
 from mindnet.edits.renumber import RecordReferenceRewriter
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.model.names import fold, nfc, path_key

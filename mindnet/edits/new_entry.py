@@ -7,15 +7,15 @@ from datetime import date
 
 from mindnet.edits.change import Change, ChangeRefused
 from mindnet.edits.change_builder import ChangeBuilder, stated_edges
-from mindnet.edits.dates import date_like, dates_in
-from mindnet.edits.draft import Draft
-from mindnet.edits.imitation import commonest
-from mindnet.edits.insert import last_text_line
+from mindnet.edits.copy_style import commonest
+from mindnet.edits.date_format import date_like, dates_in
+from mindnet.edits.insert_line import last_text_line
 from mindnet.edits.lines import HORIZONTAL_RULE, line_after
 from mindnet.edits.log_layout import FIELD, LogLayout
-from mindnet.edits.record_names import branches_of
+from mindnet.edits.next_record_name import branches_of
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.status_style import StatusStyle
-from mindnet.edits.titles import as_heading, title_key
+from mindnet.edits.title_to_file_name import as_heading, title_key
 from mindnet.edits.verifier import vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.wording import quoted

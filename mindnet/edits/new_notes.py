@@ -9,8 +9,8 @@ from hashlib import sha256
 
 from mindnet.dictionary.file_names import NOTE_TEMPLATE, VAULT_FOLDERS
 from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile
-from mindnet.edits.imitation import commonest
-from mindnet.edits.titles import as_heading
+from mindnet.edits.copy_style import commonest
+from mindnet.edits.title_to_file_name import as_heading
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import WILDCARD
 from mindnet.model.errors import MindnetError
@@ -20,12 +20,12 @@ from mindnet.model.note import is_note, note_name
 from mindnet.model.wording import quoted
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.sources.config_files import NamedFile, builtin, in_settings
-from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.obsidian_config import Obsidian
 from mindnet.sources.source import Source, is_taken, leads_outside
 from mindnet.text.yaml_edit import yaml_text
 from mindnet.vault.links.resolver import Resolver
 from mindnet.vault.records.loader import paths_in
-from mindnet.vault.records.recognition import folders_around
+from mindnet.vault.records.recognize_records import folders_around
 from mindnet.vault.state import VaultState
 
 # Vaults travel between systems, so a name must be good on all of them.

@@ -7,17 +7,17 @@ from functools import cached_property
 
 from mindnet.edits.change import Change, ChangeRefused, NewFile
 from mindnet.edits.change_builder import ChangeBuilder
-from mindnet.edits.dates import date_like, dates_in
-from mindnet.edits.draft import Draft
-from mindnet.edits.imitation import in_case_of
+from mindnet.edits.copy_style import in_case_of
+from mindnet.edits.date_format import date_like, dates_in
 from mindnet.edits.new_notes import FolderSpellings
 from mindnet.edits.new_record_fields import TITLE_LEAD, NewRecord
 from mindnet.edits.new_record_text import record_text
-from mindnet.edits.record_names import is_dated, name_to_follow, next_digits, next_stamp, record_path, series_in
+from mindnet.edits.next_record_name import is_dated, name_to_follow, next_digits, next_stamp, record_path, series_in
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.record_templates import Samples, find_template, leading_number
 from mindnet.edits.retarget_link import link_parts
 from mindnet.edits.status_style import StatusStyle
-from mindnet.edits.titles import title_key
+from mindnet.edits.title_to_file_name import title_key
 from mindnet.edits.verifier import vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.names import nfc

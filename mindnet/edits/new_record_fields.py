@@ -6,12 +6,12 @@ from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
-from mindnet.edits.dates import date_like, dates_in
-from mindnet.edits.imitation import NO_VALUE, commonest
+from mindnet.edits.copy_style import NO_VALUE, commonest
+from mindnet.edits.date_format import date_like, dates_in
 from mindnet.edits.record_templates import Sample, Samples
-from mindnet.edits.titles import as_heading
+from mindnet.edits.title_to_file_name import as_heading
 from mindnet.model.names import as_name
-from mindnet.records.head_fields import HeadField
+from mindnet.records.header_fields import HeadField
 from mindnet.records.model import STATUS, RecordWords, phrase_of
 from mindnet.text.yaml_edit import yaml_text
 

@@ -8,9 +8,9 @@ from mindnet.edits.new_record_fields import FieldValues, NewRecord
 from mindnet.edits.record_templates import Sample, Samples
 from mindnet.model.note import Section
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.records.head_fields import TABLE_RULE, HeadField
+from mindnet.records.header_fields import TABLE_RULE, HeadField
 from mindnet.records.model import STATUS, RecordWords, phrase_of
-from mindnet.records.section_parts import heading_kind
+from mindnet.records.standard_sections import heading_kind
 
 # For a collection that has neither a template nor a record yet.
 _FIRST_FORM = "# NUMBER. TITLE\n\nDate: DATE\n\n## Status\n\nSTATUS\n\n## Context\n\n## Decision\n\n## Consequences\n"

@@ -5,7 +5,7 @@ from datetime import date
 
 from mindnet.edits.change import Change, ChangeRefused, NewFile
 from mindnet.edits.new_notes import NoteCreator, notes_in
-from mindnet.edits.titles import clean_title, note_file_name
+from mindnet.edits.title_to_file_name import clean_title, note_file_name
 from mindnet.model.names import path_key
 from mindnet.model.note import note_name
 from mindnet.model.wording import quoted

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import chain
 
 from mindnet.edits.change_builder import ChangeBuilder, Goal
-from mindnet.edits.draft import Draft
-from mindnet.edits.imitation import relabelled
-from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
+from mindnet.edits.copy_style import relabelled
+from mindnet.edits.find_statuses import StatusPlace, record_status_places
+from mindnet.edits.insert_line import heading_end, last_text_line, paragraph_edit
 from mindnet.edits.lines import (
     HORIZONTAL_RULE,
     Part,
@@ -19,7 +19,8 @@ from mindnet.edits.lines import (
     line_after,
     new_property,
 )
-from mindnet.edits.record_references import ReferenceStyle, link_styles, title_section
+from mindnet.edits.note_in_memory import Draft
+from mindnet.edits.reference_style import ReferenceStyle, link_styles, title_section
 from mindnet.edits.relation_style import (
     EMPTY_FIELD,
     Habit,
@@ -29,7 +30,6 @@ from mindnet.edits.relation_style import (
     habits_of,
     stated_relations,
 )
-from mindnet.edits.status_places import StatusPlace, record_status_places
 from mindnet.edits.typed_links import another_value
 from mindnet.edits.yaml_relation_lists import mapping_additions
 from mindnet.records.model import SUPERSEDED_BY, SUPERSEDES, RecordWords, phrase_of

@@ -10,11 +10,11 @@ from functools import cached_property
 from mindnet.model.note import is_note, note_name
 from mindnet.notes.reader import body_blocks, parse_note
 from mindnet.records.file_names import is_template, naming_path, record_name, title_after_number
-from mindnet.records.head_fields import HeadField, head_end, head_fields, title_section
+from mindnet.records.header_fields import HeadField, head_end, head_fields, title_section
 from mindnet.records.model import PARTS, STATUS, RecordWords, phrase_of
-from mindnet.records.section_parts import heading_kind
+from mindnet.records.standard_sections import heading_kind
 from mindnet.text.decoding import Unreadable, decode
-from mindnet.vault.records.recognition import folders_around
+from mindnet.vault.records.recognize_records import folders_around
 from mindnet.vault.records.record_collection import Record
 from mindnet.vault.state import VaultState
 

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from mindnet.edits.change_builder import ChangeBuilder
-from mindnet.edits.draft import Draft
-from mindnet.edits.imitation import NO_VALUE, commonest, relabelled
+from mindnet.edits.copy_style import NO_VALUE, commonest, relabelled
 from mindnet.edits.lines import Part, bullet_of, is_property_line, key_line_of, reference_part
-from mindnet.edits.record_references import MOST_MODELS, ReferenceStyle, model_drafts, neighbours, readable, style_of
+from mindnet.edits.note_in_memory import Draft
+from mindnet.edits.reference_style import MOST_MODELS, ReferenceStyle, model_drafts, neighbours, readable, style_of
 from mindnet.graph.graph import Graph
 from mindnet.records.model import RecordRelation, phrase_of
 from mindnet.vault.records.record_collection import Record

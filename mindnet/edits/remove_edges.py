@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from mindnet.edits.change_builder import ChangeBuilder
-from mindnet.edits.draft import Draft
 from mindnet.edits.lines import (
     Part,
     bullet_of,
@@ -14,6 +13,7 @@ from mindnet.edits.lines import (
     reference_part,
     without_lines,
 )
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.relation_style import usual_empty_value
 from mindnet.edits.yaml_relation_lists import mapping_removals
 from mindnet.model.graph import Statement

@@ -7,20 +7,20 @@ from contextlib import suppress
 from functools import cached_property
 
 from mindnet.analysis.citations import Citations
-from mindnet.edits.draft import Draft
-from mindnet.edits.record_names import branches_of, series_in
+from mindnet.edits.links_after_move import Replacement, link_span
+from mindnet.edits.next_record_name import branches_of, series_in
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.record_templates import Sample, Samples
-from mindnet.edits.relink import Replacement, link_span
 from mindnet.graph.graph import Graph
 from mindnet.model.note import is_note, without_suffix
 from mindnet.model.wording import either
 from mindnet.records.file_names import naming_path, padded_like, record_name, title_after_number
-from mindnet.sources.overlay import Overlay
+from mindnet.sources.unsaved_buffers import Overlay
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.notes import text_or_empty
-from mindnet.vault.records.cited_names import CitationResolver
-from mindnet.vault.records.recognition import home_of
+from mindnet.vault.records.recognize_records import home_of
 from mindnet.vault.records.record_collection import Record
+from mindnet.vault.records.resolve_citations import CitationResolver
 from mindnet.vault.state import VaultState
 
 _LAST_DIGITS = re.compile(r"\d++(?=\D*+$)")

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from datetime import date
 
 from mindnet.edits.change_builder import Attempt
-from mindnet.edits.dates import date_like, dates_in
-from mindnet.edits.draft import Draft
-from mindnet.edits.imitation import closed
-from mindnet.edits.insert import heading_end, paragraph_edit
+from mindnet.edits.copy_style import closed
+from mindnet.edits.date_format import date_like, dates_in
+from mindnet.edits.find_statuses import StatusPlace
+from mindnet.edits.insert_line import heading_end, paragraph_edit
 from mindnet.edits.lines import Part, block_at, bullet_of, last_line_of, line_after
-from mindnet.edits.status_places import StatusPlace
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.status_style import StatusStyle, symbols_around
 from mindnet.records.model import SUPERSEDED, SUPERSEDED_BY, RecordWords, phrase_of
 from mindnet.text.edits import Edit

@@ -8,13 +8,13 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from mindnet.edits.change_builder import ChangeBuilder
-from mindnet.edits.draft import Draft
+from mindnet.edits.copy_style import NO_VALUE, commonest, in_case_of, relabelled
 from mindnet.edits.entry_edits import status_additions
-from mindnet.edits.imitation import NO_VALUE, commonest, in_case_of, relabelled
-from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
+from mindnet.edits.find_statuses import StatusPlace, record_place, record_status_places, status_places
+from mindnet.edits.insert_line import heading_end, last_text_line, paragraph_edit
 from mindnet.edits.lines import Part, indent_of, last_line_of, line_after, new_property
-from mindnet.edits.record_references import MOST_MODELS, model_drafts, neighbours, title_section
-from mindnet.edits.status_places import StatusPlace, record_place, record_status_places, status_places
+from mindnet.edits.note_in_memory import Draft
+from mindnet.edits.reference_style import MOST_MODELS, model_drafts, neighbours, title_section
 from mindnet.model.graph import Node
 from mindnet.model.names import as_name
 from mindnet.records.model import STATUS, phrase_of

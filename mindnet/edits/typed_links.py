@@ -5,8 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from mindnet.edits.draft import Draft
-from mindnet.edits.insert import heading_end, last_text_line, paragraph_edit
+from mindnet.edits.insert_line import heading_end, last_text_line, paragraph_edit
 from mindnet.edits.lines import (
     Part,
     bullet_of,
@@ -19,8 +18,9 @@ from mindnet.edits.lines import (
     new_property,
 )
 from mindnet.edits.link_style import NoteStyle
+from mindnet.edits.note_in_memory import Draft
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import end_of_own_text
+from mindnet.graph.select_nodes import end_of_own_text
 from mindnet.model.graph import Node, ResolvedLink
 from mindnet.model.names import as_name
 from mindnet.model.note import EXPLICIT_DIALECTS, Dialect

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile, NoteEdit
-from mindnet.edits.draft import CANVAS, Draft, parsed_as
 from mindnet.edits.new_notes import check_new_path
+from mindnet.edits.note_in_memory import CANVAS, Draft, parsed_as
 from mindnet.model.names import fold, nfc
 from mindnet.notes.reader import read_note
-from mindnet.sources.overlay import Overlay
 from mindnet.sources.source import content_id, is_taken
+from mindnet.sources.unsaved_buffers import Overlay
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.vault.state import VaultState
 

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 
 from mindnet.edits.change_builder import ChangeBuilder
-from mindnet.edits.draft import Draft
 from mindnet.edits.lines import is_property_line, last_line_of, line_after, new_property, without_lines
-from mindnet.edits.record_references import model_drafts, neighbours
+from mindnet.edits.note_in_memory import Draft
+from mindnet.edits.reference_style import model_drafts, neighbours
 from mindnet.records.file_names import padded_like
 from mindnet.text.edits import Edit
 from mindnet.vault.records.record_collection import Record

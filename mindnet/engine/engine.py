@@ -6,8 +6,8 @@ from pathlib import Path
 from mindnet.engine.snapshot import RunOptions, Snapshot, all_codes
 from mindnet.index.parsing import Progress
 from mindnet.model.errors import MindnetError
-from mindnet.sources.overlay import Overlay
 from mindnet.sources.source import Source
+from mindnet.sources.unsaved_buffers import Overlay
 from mindnet.sources.vault_root import Root
 from mindnet.vault.state import open_vault
 

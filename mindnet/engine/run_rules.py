@@ -7,7 +7,7 @@ from mindnet.chains.match import Match
 from mindnet.model.finding import OPTIONAL_LINK, Finding
 from mindnet.model.graph import Node
 from mindnet.rules.registry import RuleSet, checks_chains
-from mindnet.rules.subject import Context, Subject
+from mindnet.rules.rule_input import Context, Subject
 from mindnet.rules.suppression import IgnoreKey, Suppressor
 
 

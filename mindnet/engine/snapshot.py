@@ -6,7 +6,7 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
 from mindnet.graph.graph import Graph
-from mindnet.vault.config.report_basis import ReportBasis, basis_of
+from mindnet.vault.config.report_provenance import ReportBasis, basis_of
 from mindnet.vault.state import VaultState
 
 # The rules and what runs them are imported where they are used, since `show`, `list` and others need none of it.
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mindnet.engine.merge_findings import Findings
     from mindnet.engine.run_rules import NoteResult
     from mindnet.rules.registry import RuleSet
-    from mindnet.rules.subject import Context
+    from mindnet.rules.rule_input import Context
 
 
 # For fewer notes, examining them is quicker than loading the findings of all.
@@ -85,7 +85,7 @@ class Snapshot:
         """Returns a new context for the rules, so that no result depends on an earlier run."""
         from mindnet.chains.matcher_set import MatcherSet, templates_named
         from mindnet.rules.registry import RULES
-        from mindnet.rules.subject import Context
+        from mindnet.rules.rule_input import Context
 
         graph, profile = graph or self.graph, self.basis.profile
         templates = templates_named(self.vault.dictionary.templates, self.options.template)

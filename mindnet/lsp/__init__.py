@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from mindnet.engine.snapshot import RunOptions
 from mindnet.lsp import call_hierarchy, code_actions, code_lenses, completion, hover, navigation, rename
-from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.positions import NoteView
 from mindnet.lsp.server import Server
 from mindnet.lsp.session import SessionOptions
 from mindnet.sources.vault_root import named_root

@@ -8,8 +8,8 @@ from lsprotocol import types
 
 from mindnet.analysis.dependencies import Support
 from mindnet.analysis.traversal import Traversal, TreeNode
-from mindnet.graph.selection import select
-from mindnet.lsp.note_view import NoteView
+from mindnet.graph.select_nodes import select
+from mindnet.lsp.positions import NoteView
 from mindnet.lsp.server import Server
 from mindnet.model.graph import Node
 from mindnet.queries.editing.node_summary import facts_about

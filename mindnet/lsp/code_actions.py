@@ -7,10 +7,10 @@ from datetime import date
 from lsprotocol import types
 
 from mindnet.edits.change import Change, ChangeRefused
-from mindnet.graph.selection import section_number
+from mindnet.graph.select_nodes import section_number
 from mindnet.lsp.diagnostics import as_diagnostic
 from mindnet.lsp.find_vault import file_at
-from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.positions import NoteView
 from mindnet.lsp.server import Server
 from mindnet.lsp.workspace_edit import creation_steps, workspace_edit
 from mindnet.model.finding import Finding

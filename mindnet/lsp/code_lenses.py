@@ -6,7 +6,7 @@ from lsprotocol import types
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.gap_wording import what_it_lacks
-from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.positions import NoteView
 from mindnet.model.wording import counted, either, quoted
 from mindnet.queries.editing.node_summary import NodeSummary, summary_of
 from mindnet.reports.control_characters import visible

@@ -4,7 +4,7 @@ from functools import partial
 
 from lsprotocol import types
 
-from mindnet.lsp.note_view import column_at, units_in
+from mindnet.lsp.positions import column_at, units_in
 from mindnet.lsp.server import Server
 from mindnet.model.finding import Place
 from mindnet.model.names import fold

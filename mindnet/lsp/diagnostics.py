@@ -6,7 +6,7 @@ from itertools import islice
 
 from lsprotocol import types
 
-from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.positions import NoteView
 from mindnet.lsp.session import Session
 from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.rules.registry import RULES

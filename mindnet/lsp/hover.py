@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.lsp.code_lenses import dependants_phrase
-from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.positions import NoteView
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.model.wording import capitalised, some
@@ -17,8 +17,8 @@ from mindnet.queries.editing.references import ReferenceAt, TypeWord, node_at, n
 from mindnet.queries.inspect import Inspection
 from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.markup import escaped
-from mindnet.reports.wording.given_reasons import given_reasons
 from mindnet.reports.wording.inspection import empty_slot_word, verdict
+from mindnet.reports.wording.reasons_outside_chain import given_reasons
 from mindnet.rules import doubt_wording
 
 

@@ -4,7 +4,7 @@ from itertools import islice
 
 from lsprotocol import types
 
-from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.positions import NoteView
 from mindnet.model.finding import Place
 from mindnet.queries.editing import references as found_in_notes
 from mindnet.queries.editing.references import (

@@ -7,7 +7,7 @@ from pygls.exceptions import JsonRpcException
 
 from mindnet.edits.change import Change, ChangeRefused
 from mindnet.edits.move import moved_path
-from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.positions import NoteView
 from mindnet.lsp.server import Server
 from mindnet.lsp.workspace_edit import workspace_edit
 from mindnet.model.names import nfc

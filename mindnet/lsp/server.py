@@ -16,8 +16,8 @@ from pygls.lsp.server import LanguageServer
 from mindnet.index.parsing import Parsed
 from mindnet.lsp.diagnostics import file_diagnostic
 from mindnet.lsp.find_vault import VaultLocation, file_at, locate
-from mindnet.lsp.note_view import NoteView, note_view
-from mindnet.lsp.publisher import Publisher
+from mindnet.lsp.positions import NoteView, note_view
+from mindnet.lsp.publish_diagnostics import Publisher
 from mindnet.lsp.session import Document, Session, SessionOptions
 from mindnet.lsp.transport import Inbox, PipeWriter, Protocol, take_over_stdio
 from mindnet.model.note import is_note

@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from mindnet.edits.change import Change, NoteEdit
 from mindnet.edits.link_style import NoteStyle
-from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.positions import NoteView
 from mindnet.model.grouping import grouped
 from mindnet.rules.spans import Span
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from mindnet.model.note import Field, TypeLabel
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
+from mindnet.notes.body_metadata import fields_in, may_hold_fields
 from mindnet.notes.callouts import Callouts
-from mindnet.notes.field_lines import fields_in, may_hold_fields
 from mindnet.notes.ignore_comments import IGNORE_COMMENT, ignored_codes
 from mindnet.notes.inline_fields import TYPE_FIELD, type_labels_in_line, type_names
 from mindnet.notes.inline_scanner import Inline, LinkSpan, Scan

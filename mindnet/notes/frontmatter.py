@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mindnet.model.names import as_name
 from mindnet.model.note import Fault, Field, FieldForm, Link, PropertyValue, TypeLabel, texts_of
-from mindnet.notes.field_lines import replaced_status
+from mindnet.notes.body_metadata import replaced_status
 from mindnet.notes.inline_scanner import Scan
 from mindnet.notes.unquoted_links import CURLY_QUOTES, Unquoted, find_unquoted, with_stand_ins
 from mindnet.text.yaml_flat import parse_flat_yaml

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from mindnet.edits.change import Change
-from mindnet.edits.draft import Draft
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.engine.new_findings import RenameTies, new_findings
 from mindnet.engine.snapshot import Snapshot
 from mindnet.engine.snapshot_diff import diff_snapshots
-from mindnet.graph.selection import select
+from mindnet.graph.select_nodes import select
 from mindnet.model.finding import Finding
 from mindnet.queries.impact import Impact, impact_of
 

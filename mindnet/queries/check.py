@@ -13,7 +13,7 @@ from mindnet.queries.count_by import Totals, count_by
 from mindnet.queries.unconnected_types import UnconnectedType, has_only_records, unconnected_types
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.registry import RULES, checks_chains, known_code
-from mindnet.vault.config.report_basis import ReportBasis
+from mindnet.vault.config.report_provenance import ReportBasis
 from mindnet.vault.find_note import places_under, refuse_other_formats
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
-from mindnet.chains.match_edges import Chain, with_evidence
+from mindnet.chains.match_edge_locations import Chain, with_evidence
 from mindnet.engine import git_snapshots
 from mindnet.engine.graph_diff import diff_graphs
 from mindnet.engine.new_findings import RenameTies
@@ -21,7 +21,7 @@ from mindnet.queries.decision_changes import DecisionChanges, decision_changes
 from mindnet.queries.reworded_premises import RewordedPremise, reworded_premises
 from mindnet.sources.git.refs import Commit, ends_of
 from mindnet.sources.git.revisions import GitHistory
-from mindnet.vault.config.report_basis import ReportBasis
+from mindnet.vault.config.report_provenance import ReportBasis
 
 
 class EdgeWithEnds(NamedTuple):

@@ -19,7 +19,7 @@ from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted, either, quoted
 from mindnet.queries.doctor_logs import log_advice, summarize_log, unread_logs
-from mindnet.queries.empty_state import most_linked_unwritten
+from mindnet.queries.untyped_vault_hints import most_linked_unwritten
 from mindnet.queries.vault_statistics import NoteGroup, SuggestedTemplate, VaultStatistics
 from mindnet.vault.config.dictionary_files import find_files, vault_folder
 from mindnet.vault.records.find_collections import folders_to_name

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.graph.plain_links import GraphWithPlainLinks
-from mindnet.graph.selection import find_section, select
+from mindnet.graph.select_nodes import find_section, select
 from mindnet.model.errors import MindnetError
 from mindnet.model.graph import UNKNOWN_TYPE, Edge, Node, Statement
 from mindnet.model.names import as_name, did_you_mean

@@ -6,9 +6,9 @@ from datetime import date
 from typing import NamedTuple
 
 from mindnet.edits.change import Change, ChangeRefused
-from mindnet.edits.draft import Draft
-from mindnet.edits.insert import add_headings
+from mindnet.edits.insert_line import add_headings
 from mindnet.edits.new_notes import suggested_types
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
@@ -28,8 +28,8 @@ from mindnet.sources.source import leads_outside
 from mindnet.text.edits import Edit
 from mindnet.vault.find_note import notes_under
 from mindnet.vault.links.anchors import Anchors, heading_key
+from mindnet.vault.links.broken_link_hints import wanted_name
 from mindnet.vault.links.resolver import Resolver
-from mindnet.vault.links.suggestions import wanted_name
 from mindnet.vault.records.index_candidates import may_be_index
 
 # One fix can uncover another, as a corrected note name does a misspelt heading.

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple, TypeAlias
 
-from mindnet.chains.match_edges import with_evidence
+from mindnet.chains.match_edge_locations import with_evidence
 from mindnet.engine.merge_findings import chain_gaps
 from mindnet.engine.run_rules import NoteResult, RuleRunner
 from mindnet.engine.snapshot import RunOptions, Snapshot
@@ -13,14 +13,14 @@ from mindnet.model.finding import OFF, Finding, Gap, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted, with_article
 from mindnet.queries.count_by import Totals, count_by
-from mindnet.queries.empty_state import NothingChecked, nothing_checked
 from mindnet.queries.unconnected_types import has_only_records
+from mindnet.queries.untyped_vault_hints import NothingChecked, nothing_checked
 from mindnet.queries.where_filter import Filter, notes_where
-from mindnet.rules.edge_validation import EdgeValidator
+from mindnet.rules.check_proposed_edge import EdgeValidator
+from mindnet.rules.gap_repairs import MOST_REPAIRS, Repairs
 from mindnet.rules.registry import RULES, RuleSet, codes_in
-from mindnet.rules.repairs import MOST_REPAIRS, Repairs
-from mindnet.rules.subject import Context
-from mindnet.vault.config.report_basis import ReportBasis
+from mindnet.rules.rule_input import Context
+from mindnet.vault.config.report_provenance import ReportBasis
 from mindnet.vault.find_note import places_under
 
 # One thing that a user could write: a type of note or edge, and where. Gaps of several chains may share one.

@@ -6,7 +6,7 @@ from mindnet.analysis.citations import Citation, Citations
 from mindnet.analysis.traversal import Traversal, TreeNode
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import Selection, find_section, select
+from mindnet.graph.select_nodes import Selection, find_section, select
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node

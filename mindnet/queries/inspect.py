@@ -3,23 +3,23 @@
 from itertools import islice
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from mindnet.analysis.nearest_doubt import DoubtedPremise, nearest_doubt
+from mindnet.analysis.nearest_fallen_premise import DoubtedPremise, nearest_doubt
 from mindnet.analysis.traversal import Traversal
-from mindnet.chains.match_edges import Chain, best_of, with_evidence
+from mindnet.chains.match_edge_locations import Chain, best_of, with_evidence
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import Selection, WalkStep, find_section, select, walk
+from mindnet.graph.select_nodes import Selection, WalkStep, find_section, select, walk
 from mindnet.model.finding import OFF, OPTIONAL_LINK, Doubt, Finding
 from mindnet.model.graph import Edge, Node
+from mindnet.queries.direct_reasons import WrittenReason, written_reasons
 from mindnet.queries.why_no_match import NoMatchReason, why_no_match, why_not_filled
-from mindnet.queries.written_reasons import WrittenReason, written_reasons
 from mindnet.rules.registry import RuleSet
-from mindnet.rules.subject import SelectionSubject
+from mindnet.rules.rule_input import SelectionSubject
 from mindnet.rules.suppression import Suppressor
-from mindnet.vault.config.report_basis import ReportBasis
+from mindnet.vault.config.report_provenance import ReportBasis
 
 if TYPE_CHECKING:
-    from mindnet.rules.repairs import Repairs
+    from mindnet.rules.gap_repairs import Repairs
 
 
 class InspectOptions(NamedTuple):
@@ -93,7 +93,7 @@ def inspect_note(snapshot: Snapshot, given: str, options: InspectOptions) -> Ins
 
 def _repairs(graph: Graph) -> "Repairs":
     """Returns a `Repairs`, which suggests edges. It is imported here because only a note with a gap needs it."""
-    from mindnet.rules.repairs import Repairs
+    from mindnet.rules.gap_repairs import Repairs
 
     return Repairs(graph)
 

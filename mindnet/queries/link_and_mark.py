@@ -9,13 +9,13 @@ from mindnet.edits.change_builder import CannotEdit
 from mindnet.edits.link import link_change, statements_of, unlink_change, unlink_missing_change
 from mindnet.edits.mark import mark_change, means_fallen
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import Selection, find_section, select
+from mindnet.graph.select_nodes import Selection, find_section, select
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import Node
 from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted
 from mindnet.records.model import SUPERSEDES
-from mindnet.rules.edge_validation import EdgeValidator
+from mindnet.rules.check_proposed_edge import EdgeValidator
 
 
 def plan_link(graph: Graph, source: str, edge_type: str, target: str, *, remove: bool = False) -> Change:

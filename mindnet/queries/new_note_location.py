@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple, TypeAlias
 
 from mindnet.edits.new_notes import notes_in
-from mindnet.edits.record_names import folder_for_successor
+from mindnet.edits.next_record_name import folder_for_successor
 from mindnet.graph.graph import Graph
 from mindnet.graph.node_types import BUILTIN_NAMES
 from mindnet.model.errors import MindnetError, Option
@@ -16,12 +16,12 @@ from mindnet.model.note import is_note
 from mindnet.model.wording import either, quoted
 from mindnet.records.file_names import is_index, is_template
 from mindnet.records.model import SUPERSEDES
-from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.obsidian_config import Obsidian
 from mindnet.sources.vault_root import vault_paths
 from mindnet.vault.find_note import find_note
 from mindnet.vault.records.dot_folders import is_in_dot_folder
 from mindnet.vault.records.logs import Log
-from mindnet.vault.records.recognition import folders_around, home_of, is_records_folder
+from mindnet.vault.records.recognize_records import folders_around, home_of, is_records_folder
 from mindnet.vault.records.record_collection import RecordCollection
 from mindnet.vault.state import VaultState
 

@@ -4,7 +4,7 @@ import posixpath
 
 from mindnet.edits.change import Change, ChangeRefused
 from mindnet.edits.move import move_change, moved_path
-from mindnet.edits.record_names import is_dated, next_digits, unread_branches, with_number
+from mindnet.edits.next_record_name import is_dated, next_digits, unread_branches, with_number
 from mindnet.edits.verifier import Verifier
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.names import nfc

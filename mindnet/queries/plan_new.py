@@ -13,8 +13,8 @@ from mindnet.edits.mark import checked_status, mark_change
 from mindnet.edits.new_entry import entry_titled, new_entry, states_statuses
 from mindnet.edits.new_record import PROPOSED, RecordCreator
 from mindnet.edits.new_typed_note import TitleTaken, new_typed_note
-from mindnet.edits.record_names import unread_branches
-from mindnet.edits.titles import clean_title
+from mindnet.edits.next_record_name import unread_branches
+from mindnet.edits.title_to_file_name import clean_title
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mindnet.engine.snapshot import Snapshot
-from mindnet.graph.selection import section_named, select
+from mindnet.graph.select_nodes import section_named, select
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import Node, ResolvedLink, Scope
 from mindnet.model.note import Link, Section, note_name

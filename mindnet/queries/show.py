@@ -6,18 +6,18 @@ from typing import Literal, NamedTuple
 
 from mindnet.analysis.citations import Citation, Citations
 from mindnet.analysis.dependencies import Support
-from mindnet.analysis.nearest_doubt import nearest_doubt
+from mindnet.analysis.nearest_fallen_premise import nearest_doubt
 from mindnet.analysis.traversal import Traversal, TreeNode
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import find_section, select
+from mindnet.graph.select_nodes import find_section, select
 from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import DirectedTypes
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted, either, quoted, some
-from mindnet.queries.summaries import Summaries
+from mindnet.queries.quote_decision import Summaries
 from mindnet.queries.titles import title_of
 from mindnet.queries.where_filter import days_of
 from mindnet.text.decoding import Unreadable

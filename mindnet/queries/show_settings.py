@@ -7,7 +7,7 @@ from mindnet.model.dictionary import Provenance
 from mindnet.model.settings import FIELDS, Settings, TypeRule
 from mindnet.rules.registry import RULES
 from mindnet.sources.disk import Disk
-from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.obsidian_config import Obsidian
 from mindnet.sources.vault_root import Root
 from mindnet.vault.config.dictionary_files import find_files
 from mindnet.vault.config.load_config import parse_settings, settings_texts

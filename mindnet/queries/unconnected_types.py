@@ -1,6 +1,6 @@
-"""Detects two cases in which `check` and `gaps` shorten their reports.
+"""Finds node types in which no node has an edge, so that `check` and `gaps` can sum each type up in one line.
 
-Either chain templates apply only to decision records, or no node of some type has any edge.
+Also tells whether templates apply to decision records alone, which shortens those reports too.
 """
 
 from collections import Counter

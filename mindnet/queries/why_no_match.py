@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mindnet.chains.match import Match, satisfies
 from mindnet.chains.score_bounds import CachedRelations
-from mindnet.graph.selection import Selection
+from mindnet.graph.select_nodes import Selection
 from mindnet.model.dictionary import Template
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.names import did_you_mean
 from mindnet.model.wording import either, quoted, some
 from mindnet.records.model import DECISION
-from mindnet.rules.subject import SelectionSubject
+from mindnet.rules.rule_input import SelectionSubject
 
 if TYPE_CHECKING:
-    from mindnet.rules.repairs import Hints
+    from mindnet.rules.gap_repairs import Hints
 
 
 class NoMatchReason(NamedTuple):

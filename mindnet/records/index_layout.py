@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mindnet.model.note import Link, Note
 from mindnet.records.model import RecordWords, phrase_of
-from mindnet.records.split_record import Passage, passages_of
+from mindnet.records.split_passages import Passage, passages_of
 from mindnet.records.status import status_in
 from mindnet.records.tokens import tokens_of
 

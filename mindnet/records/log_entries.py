@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mindnet.model.names import as_name
 from mindnet.model.note import Note, Section
-from mindnet.notes.field_lines import UNFILLED
+from mindnet.notes.body_metadata import UNFILLED
 from mindnet.records.log_model import ID_PATTERN, id_key
 from mindnet.records.log_tables import LogRow, decision_column
 from mindnet.records.model import (
@@ -24,8 +24,8 @@ from mindnet.records.model import (
 )
 from mindnet.records.reader import RecordReader, tokenizer
 from mindnet.records.relations import RelationParser
-from mindnet.records.section_parts import section_kinds
-from mindnet.records.split_record import Passage
+from mindnet.records.split_passages import Passage
+from mindnet.records.standard_sections import section_kinds
 from mindnet.records.status import has_ended, status_in
 from mindnet.records.tokens import Token, Tokens
 

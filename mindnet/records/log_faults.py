@@ -8,7 +8,7 @@ from mindnet.model.wording import counted
 from mindnet.notes.reader import body_blocks
 from mindnet.records.log_model import Entry, id_key
 from mindnet.records.log_tables import LogRow
-from mindnet.records.split_record import Passage
+from mindnet.records.split_passages import Passage
 
 MALFORMED_LOG = "malformed_log"
 

@@ -9,7 +9,7 @@ from mindnet.model.note import Note, Section
 from mindnet.records.file_names import record_name
 from mindnet.records.log_model import ID_PATTERN, id_key
 from mindnet.records.model import RecordWords, phrase_of
-from mindnet.records.section_parts import heading_kind
+from mindnet.records.standard_sections import heading_kind
 from mindnet.records.tokens import DATE_PATTERN
 
 MIN_ENTRIES = 2

@@ -23,7 +23,7 @@ from mindnet.records.log_headings import (
 from mindnet.records.log_model import ROW_LEVEL, Entry, ParsedLog, id_key
 from mindnet.records.log_tables import LogRow, decision_column, rows_of
 from mindnet.records.model import RecordWords, phrase_of
-from mindnet.records.split_record import passages_of
+from mindnet.records.split_passages import passages_of
 from mindnet.records.status import has_ended
 
 # A heading that repeats an id with one of these words continues that entry.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mindnet.records.log_headings import leading_id
 from mindnet.records.model import RecordWords, phrase_of
-from mindnet.records.split_record import Passage
+from mindnet.records.split_passages import Passage
 
 # A pipe that ends a cell. GitHub also ends one inside code, but no author means that.
 _PIPE = re.compile(r"\\.|`[^`\n]*+`|\[\[[^\[\]]*+\]\]|(\|)")

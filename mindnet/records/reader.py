@@ -11,6 +11,7 @@ from typing import NamedTuple
 from mindnet.model.names import fold
 from mindnet.model.note import Note
 from mindnet.records.file_names import naming_path, parse_record_name
+from mindnet.records.frontmatter_relations import relations_in_mappings
 from mindnet.records.model import (
     IN_PART,
     OPTIONS,
@@ -26,11 +27,10 @@ from mindnet.records.model import (
     RecordWords,
 )
 from mindnet.records.relations import RelationLabel, RelationParser
-from mindnet.records.section_parts import PartFinder, has_title, section_kinds
-from mindnet.records.split_record import Passage, passages_of
+from mindnet.records.split_passages import Passage, passages_of
+from mindnet.records.standard_sections import PartFinder, has_title, section_kinds
 from mindnet.records.status import is_status_menu, status_in
 from mindnet.records.tokens import UNSPACED, Tokens, tokens_of, web_labels
-from mindnet.records.yaml_relations import relations_in_mappings
 
 # The most paragraphs or list items that are read as one status or status history.
 _MAX_STATUS_PASSAGES = 30

@@ -17,7 +17,7 @@ from mindnet.model.note import Link
 from mindnet.notes.inline_scanner import scan_inline
 from mindnet.records.file_names import naming_path, parse_record_name
 from mindnet.records.model import WORD, Phrases, RecordName, RecordReference, RecordWords
-from mindnet.records.split_record import Passage
+from mindnet.records.split_passages import Passage
 
 _MAX_PHRASE_WORDS = 6
 # How long a former status, or the targets inside a split phrase, may be, in tokens.

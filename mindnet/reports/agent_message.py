@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mindnet.model.finding import Finding, Place
 from mindnet.model.grouping import grouped
 from mindnet.model.wording import clipped, counted, some
-from mindnet.queries.agent_news import Command, Fall, News, NewsItem
+from mindnet.queries.agent_hook_report import Command, Fall, News, NewsItem
 from mindnet.reports.control_characters import visible
 
 _OPENINGS = {

@@ -8,11 +8,11 @@ from mindnet.reports.diagram import Arrow, Card, Diagram, chain_diagram, graph_d
 from mindnet.reports.json.serializers import Json, dumps
 from mindnet.reports.markdown.markup import escaped
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.wording.given_reasons import given_reasons
 from mindnet.reports.wording.impact import remarks, summary, validity_sentence
 from mindnet.reports.wording.inspection import doubt_states, score_formula, verdict
 from mindnet.reports.wording.profile_and_dictionary import profile_sentence
-from mindnet.vault.links.suggestions import heading_text
+from mindnet.reports.wording.reasons_outside_chain import given_reasons
+from mindnet.vault.links.broken_link_hints import heading_text
 
 if TYPE_CHECKING:
     from mindnet.queries.export import Subgraph

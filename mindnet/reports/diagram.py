@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mindnet.analysis.traversal import TreeNode
 from mindnet.chains.gap_wording import by_way_of, wanted_edge, wanted_types
-from mindnet.chains.match_edges import Chain
+from mindnet.chains.match_edge_locations import Chain
 from mindnet.graph.plain_links import PLAIN_LINK
 from mindnet.model.dictionary import Slot
 from mindnet.model.finding import Doubt

@@ -4,8 +4,8 @@ from mindnet.queries.inspect import Inspection
 from mindnet.reports.control_characters import visible
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.finding_groups import severity_counts
-from mindnet.reports.wording.given_reasons import given_reasons
 from mindnet.reports.wording.inspection import verdict
+from mindnet.reports.wording.reasons_outside_chain import given_reasons
 
 
 def verdict_line(inspection: Inspection, _: RenderOptions) -> str:

@@ -7,8 +7,8 @@ from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.names import fold
 from mindnet.model.note import without_suffix
 from mindnet.model.wording import clipped
+from mindnet.queries.quote_decision import Summaries
 from mindnet.queries.review.link_candidates import LinkCandidate
-from mindnet.queries.summaries import Summaries
 from mindnet.queries.titles import title_of
 from mindnet.records.file_names import is_index
 from mindnet.reports.text.lines import Line, Styled, dim, line

@@ -11,7 +11,7 @@ from mindnet.chains.match import Match
 from mindnet.chains.matcher_set import MatcherSet
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
-from mindnet.rules.subject import SelectionSubject, Subject
+from mindnet.rules.rule_input import SelectionSubject, Subject
 
 
 class AskedChain(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from heapq import nsmallest
 from itertools import compress, filterfalse
 
-from mindnet.analysis.shared_neighbours import SharedNeighbours, own_and_shared
+from mindnet.analysis.transit_neighbours import SharedNeighbours, own_and_shared
 from mindnet.chains.match import Match, satisfies
 from mindnet.chains.matcher_set import MatcherSet, template_served
 from mindnet.model.dictionary import Dictionary, Template, TemplateLink

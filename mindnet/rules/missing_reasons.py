@@ -4,7 +4,7 @@ from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
 from mindnet.model.graph import UNKNOWN_TYPE, Node, Statement
 from mindnet.model.note import Link
-from mindnet.rules.subject import Subject
+from mindnet.rules.rule_input import Subject
 
 
 def ungrounded_nodes(subject: Subject) -> list[Node]:

@@ -8,7 +8,7 @@ from mindnet.model.finding import Finding
 from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted
 from mindnet.rules.rule import Group, Rule
-from mindnet.rules.subject import Subject
+from mindnet.rules.rule_input import Subject
 
 # In the manual's order. After a change: mindnet explain --format markdown > docs/findings.md
 _MODULES = (

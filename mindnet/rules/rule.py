@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
+from mindnet.rules.rule_input import Subject
 from mindnet.rules.spans import Span, Spans
-from mindnet.rules.subject import Subject
 
 if TYPE_CHECKING:
     from mindnet.edits.change import Change

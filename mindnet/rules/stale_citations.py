@@ -14,8 +14,8 @@ from mindnet.model.graph import Node, ResolvedLink
 from mindnet.model.grouping import grouped
 from mindnet.model.note import is_note
 from mindnet.model.wording import either, quoted
-from mindnet.notes.prose import Paragraph, paragraphs_of
-from mindnet.records.citation_filter import LineFilter
+from mindnet.notes.split_paragraphs import Paragraph, paragraphs_of
+from mindnet.records.citation_prefilter import LineFilter
 from mindnet.records.file_names import is_index
 from mindnet.records.model import FEWEST_INDEX_ROWS
 from mindnet.rules import citation_exemptions as exemptions

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from mindnet.analysis.transit_edges import Transit
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import own_edges, select
+from mindnet.graph.select_nodes import own_edges, select
 from mindnet.model.finding import OFF, Finding, Gap, Place
 from mindnet.model.graph import Node
 from mindnet.rules.registry import RULES

@@ -9,7 +9,7 @@ from pathlib import Path
 from mindnet.model.grouping import grouped
 from mindnet.model.names import nfc
 from mindnet.model.settings import SETTINGS_FILE
-from mindnet.sources.obsidian import USUAL_FOLDER, is_config_folder, note_suffixes, unread_folders
+from mindnet.sources.obsidian_config import USUAL_FOLDER, is_config_folder, note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Source, Stamp
 from mindnet.sources.walk import DiskFolders, WalkResult, list_files, settled_before, stamp_of
 from mindnet.text.decoding import Unreadable, os_error_text, refuse_past_limit

@@ -19,7 +19,7 @@ from watchdog.observers.polling import PollingObserverVFS
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
 from mindnet.sources.disk import Disk
-from mindnet.sources.obsidian import config_folders, unread_folders
+from mindnet.sources.obsidian_config import config_folders, unread_folders
 from mindnet.sources.walk import DiskFolders, list_files
 from mindnet.text.decoding import os_error_text
 

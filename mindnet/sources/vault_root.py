@@ -9,7 +9,7 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
 from mindnet.model.settings import SETTINGS_FILE
 from mindnet.sources.disk import Disk
-from mindnet.sources.obsidian import USUAL_FOLDER, config_folders
+from mindnet.sources.obsidian_config import USUAL_FOLDER, config_folders
 
 _MARKERS = (USUAL_FOLDER, SETTINGS_FILE, "_system/dictionary")
 # For the packages that may not import `os`.

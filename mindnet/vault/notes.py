@@ -11,7 +11,7 @@ from mindnet.records.file_names import may_be_numbered, page_routes
 from mindnet.sources.source import Source, content_id, read_or_none
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.vault.config.load_config import Setup
-from mindnet.vault.links.file_names import INDEX_PAGE, README, FileNames, NameChange
+from mindnet.vault.links.file_name_lookup import INDEX_PAGE, README, FileNames, NameChange
 
 
 class VaultNotes:

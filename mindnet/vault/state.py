@@ -12,7 +12,7 @@ from mindnet.sources.disk import Disk
 from mindnet.sources.source import Source
 from mindnet.sources.vault_root import Root
 from mindnet.vault.config.load_config import Setup
-from mindnet.vault.links.file_names import NameChange, open_names
+from mindnet.vault.links.file_name_lookup import NameChange, open_names
 from mindnet.vault.links.github_paths import Probes
 from mindnet.vault.links.vault_links import VaultLinks
 from mindnet.vault.notes import VaultNotes

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Literal
 
 from mindnet.chains.match import Match
-from mindnet.chains.match_edges import with_evidence
+from mindnet.chains.match_edge_locations import with_evidence
 from mindnet.council.finished_follow_ups import ReadinessTracker
 from mindnet.engine.baseline import BaselineEntry
 from mindnet.engine.live_vault import LiveVault

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import Literal, NamedTuple, TypeAlias
 
-from mindnet.chains.match_edges import Chain
+from mindnet.chains.match_edge_locations import Chain
 from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.model.finding import Finding
 from mindnet.model.names import fold, nfc, written_name

@@ -1,6 +1,6 @@
 """Formats the watcher's events as lines for a terminal."""
 
-from mindnet.chains.match_edges import Chain
+from mindnet.chains.match_edge_locations import Chain
 from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.model.finding import Finding
 from mindnet.model.wording import counted, some

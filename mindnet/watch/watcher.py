@@ -9,12 +9,12 @@ from mindnet.engine.live_vault import LiveVault
 from mindnet.engine.snapshot import RunOptions, Snapshot
 from mindnet.reports.renderers import Rendered
 from mindnet.sources.file_watcher import FileWatcher
-from mindnet.watch.broker import Broker
+from mindnet.watch.broker_settings import Broker
 from mindnet.watch.event_stream import EventStream
 from mindnet.watch.events import Event
-from mindnet.watch.messages import Message, Sender
-from mindnet.watch.mqtt import Connection
-from mindnet.watch.requests import Requests
+from mindnet.watch.mqtt_messages import Message, Sender
+from mindnet.watch.mqtt_publisher import Connection
+from mindnet.watch.mqtt_requests import Requests
 from mindnet.watch.shutdown import stop_on_signal
 from mindnet.watch.text_output import event_lines
 

@@ -11,7 +11,7 @@ from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import counted
 from mindnet.queries.vault_statistics import VaultStatistics
-from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.obsidian_config import Obsidian
 from mindnet.vault.config.dictionary_files import builtin_file, vault_folder
 from mindnet.vault.plugins.breadcrumbs import breadcrumbs_relations
 from mindnet.writers.atomic_write import write_file

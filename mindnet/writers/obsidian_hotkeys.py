@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from mindnet.model.errors import MindnetError
 from mindnet.sources.disk import Disk, read_bytes
-from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.obsidian_config import Obsidian
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.text.edits import Edit, apply_edits
 from mindnet.writers.atomic_write import write_file

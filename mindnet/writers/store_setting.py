@@ -11,7 +11,7 @@ from mindnet.model.wording import quoted
 from mindnet.rules.registry import RULES
 from mindnet.sources.config_files import in_settings
 from mindnet.sources.disk import Disk
-from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.obsidian_config import Obsidian
 from mindnet.text.decoding import Unreadable, decode
 from mindnet.text.edits import apply_edits
 from mindnet.text.yaml_config_values import key_form

@@ -1,6 +1,6 @@
 """Writes verified changes to disk."""
 
-from mindnet.edits.draft import Draft
+from mindnet.edits.note_in_memory import Draft
 from mindnet.model.errors import MindnetError
 from mindnet.queries.fix_plan import FixPlan
 from mindnet.vault.state import VaultState

@@ -6,9 +6,9 @@ import pytest
 from effort import effort
 from support import note
 
-from mindnet.analysis import nearest_doubt as search
+from mindnet.analysis import nearest_fallen_premise as search
 from mindnet.analysis import transit_edges
-from mindnet.analysis.nearest_doubt import nearest_doubt
+from mindnet.analysis.nearest_fallen_premise import nearest_doubt
 from mindnet.analysis.traversal import Traversal
 from mindnet.analysis.validity import MOST_NAMED
 from mindnet.engine.engine import open_snapshot

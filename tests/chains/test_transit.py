@@ -8,8 +8,8 @@ from effort import effort
 from support import note, whole_chains
 
 from mindnet.analysis import transit_edges as transit_module
-from mindnet.analysis.shared_neighbours import RelationsWithShared
 from mindnet.analysis.transit_edges import Transit
+from mindnet.analysis.transit_neighbours import RelationsWithShared
 from mindnet.chains.score_bounds import Bounds
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.engine.merge_findings import chain_gaps

@@ -16,7 +16,7 @@ NOT_FOR_AN_INSPECTION = (
     # What this vault does not have.
     *("mindnet.sources.git", "mindnet.vault.records.record_collection", "mindnet.vault.plugins.discourse"),
     # Parsers, whose results are in the index.
-    *("mindnet.notes.reader", "mindnet.records.reader", "mindnet.dictionary.assemble"),
+    *("mindnet.notes.reader", "mindnet.records.reader", "mindnet.dictionary.build_dictionary"),
 )
 
 

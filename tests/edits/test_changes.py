@@ -9,7 +9,7 @@ from lsprotocol import types
 from support import note
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, Move, NewFile, NoteEdit, edit_note
-from mindnet.edits.draft import property_fact
+from mindnet.edits.note_in_memory import property_fact
 from mindnet.edits.verifier import Verifier
 from mindnet.engine.engine import open_snapshot
 from mindnet.lsp.workspace_edit import workspace_edit

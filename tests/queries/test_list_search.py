@@ -6,7 +6,7 @@ from random_vault import RandomVault
 from records import record
 from support import note
 
-from mindnet.analysis.nearest_doubt import nearest_doubt
+from mindnet.analysis.nearest_fallen_premise import nearest_doubt
 from mindnet.analysis.traversal import Traversal
 from mindnet.engine.engine import open_snapshot
 from mindnet.engine.snapshot import RunOptions

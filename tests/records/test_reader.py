@@ -9,7 +9,7 @@ from support import PROJECT
 from mindnet.notes.reader import parse_note
 from mindnet.records.file_names import numbered_notes
 from mindnet.records.reader import read_record
-from mindnet.records.split_record import Passage
+from mindnet.records.split_passages import Passage
 from mindnet.records.tokens import Tokens, tokens_of
 from mindnet.records.word_lists import read_record_words
 from mindnet.text.yaml_config_values import ConfigProblems

@@ -10,7 +10,7 @@ from mindnet.engine.engine import open_snapshot
 from mindnet.engine.live_vault import LiveVault
 from mindnet.sources.vault_root import Root
 from mindnet.watch.event_stream import EventStream
-from mindnet.watch.messages import Sender
+from mindnet.watch.mqtt_messages import Sender
 
 
 class Followed:

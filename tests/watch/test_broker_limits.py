@@ -13,7 +13,7 @@ from watchers import type_of
 
 # For a broker that knows no MQTT 5.
 SILENT_ON_LIMITS = """
-import mindnet.watch.mqtt as m
+import mindnet.watch.mqtt_publisher as m
 m.ask_limits, m._RETRY_SECONDS = lambda *_: m.BrokerLimits(), (0.05, 0.05)
 """
 # The defaults of Python 3.13 and later.

@@ -18,8 +18,8 @@ from mindnet.queries.editing.cursor_context import TypedLink
 from mindnet.queries.editing.node_summary import facts_about
 from mindnet.queries.editing.suggestion import MOST_SUGGESTIONS, NO_MATCH, Suggestion, match_rank
 from mindnet.rules.gap_closing_edges import Opening, far_types
-from mindnet.rules.repairs import Repairs
-from mindnet.vault.links.suggestions import heading_text
+from mindnet.rules.gap_repairs import Repairs
+from mindnet.vault.links.broken_link_hints import heading_text
 
 _RELATIVE_PREFIX = re.compile(r"^(?:\.{0,2}/)+")
 

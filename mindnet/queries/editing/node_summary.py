@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mindnet.analysis.traversal import Traversal
 from mindnet.analysis.validity import Validity
 from mindnet.engine.snapshot import Snapshot
-from mindnet.graph.selection import select
+from mindnet.graph.select_nodes import select
 from mindnet.model.finding import Doubt, Finding
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.queries.inspect import Inspection, InspectOptions, inspect_selection

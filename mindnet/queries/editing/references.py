@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mindnet.dictionary.file_names import FILE_NAMES
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import section_number
+from mindnet.graph.select_nodes import section_number
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node, ResolvedLink, Statement
 from mindnet.model.names import name_key

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import select
+from mindnet.graph.select_nodes import select
 from mindnet.model.graph import UNKNOWN_TYPE, Node
 from mindnet.model.note import note_name
 from mindnet.records.model import DECISION

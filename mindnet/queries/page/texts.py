@@ -26,7 +26,7 @@ from mindnet.records.log_model import ROW_LEVEL
 from mindnet.records.log_tables import cells_of
 from mindnet.records.model import DECISION, phrase_of
 from mindnet.vault.notes import text_or_empty
-from mindnet.vault.records.cited_names import CitationResolver
+from mindnet.vault.records.resolve_citations import CitationResolver
 
 HOW_TO_NARROW = ("Narrow it with ", Option("where"), ", such as 'path contains \"adr/\"', or name a note.")
 # Hugo's properties, which mindnet does not read.

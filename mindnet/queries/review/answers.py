@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeAlias
 
 from mindnet.edits.change import Change, ChangeRefused, edit_note
 from mindnet.edits.change_builder import ChangeBuilder
-from mindnet.edits.draft import Draft, property_fact
 from mindnet.edits.link import link_change, remove_edge, write_edge
 from mindnet.edits.mark import mark_change
 from mindnet.edits.new_typed_note import new_typed_note
+from mindnet.edits.note_in_memory import Draft, property_fact
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding, Reliance

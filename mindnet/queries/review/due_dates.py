@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, NoteEdit
-from mindnet.edits.draft import Draft, property_fact
+from mindnet.edits.note_in_memory import Draft, property_fact
 from mindnet.edits.verifier import Verifier, vault_after
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
@@ -16,7 +16,7 @@ from mindnet.model.note import PropertyValue
 from mindnet.model.wording import quoted
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.queries.where_filter import day_of, field_of, section_values
-from mindnet.records.head_fields import head_fields
+from mindnet.records.header_fields import head_fields
 from mindnet.text.edits import Edit
 from mindnet.vault.records.dates import first_date
 

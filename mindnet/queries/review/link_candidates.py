@@ -13,9 +13,9 @@ from mindnet.model.finding import Place
 from mindnet.model.graph import UNKNOWN_TYPE, Node, ResolvedLink
 from mindnet.model.names import fold
 from mindnet.model.note import Link, note_name
-from mindnet.notes.prose import Paragraph, paragraphs_of
+from mindnet.notes.split_paragraphs import Paragraph, paragraphs_of
+from mindnet.queries.quote_decision import plain_prose
 from mindnet.queries.search import MOST_WORDS, SearchMatch, search_nodes
-from mindnet.queries.summaries import plain_prose
 from mindnet.records.file_names import is_index, is_template
 from mindnet.rules.gap_closing_edges import Opening
 

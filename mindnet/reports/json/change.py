@@ -1,6 +1,6 @@
 """The JSON report of `new`, `link`, `mark` and `mv`."""
 
-from mindnet.edits.draft import Draft
+from mindnet.edits.note_in_memory import Draft
 from mindnet.queries.change_effects import ChangeResult
 from mindnet.reports.json.impact import impact_fields
 from mindnet.reports.json.serializers import Json, finding_json, versioned

@@ -1,6 +1,6 @@
 """The JSON report of an inspection."""
 
-from mindnet.graph.selection import WalkStep
+from mindnet.graph.select_nodes import WalkStep
 from mindnet.queries.inspect import Inspection
 from mindnet.reports.json.serializers import (
     Json,

@@ -4,13 +4,13 @@ import json
 import re
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from mindnet.chains.match_edges import Chain
+from mindnet.chains.match_edge_locations import Chain
 from mindnet.model.dictionary import Provenance
 from mindnet.model.finding import Doubt, Finding, Place, Repair
 from mindnet.model.graph import Edge, Node, Statement
 from mindnet.model.version import SCHEMA_VERSION
 from mindnet.reports.control_characters import UNPRINTABLE_ABOVE_SPACE
-from mindnet.vault.config.report_basis import ReportBasis
+from mindnet.vault.config.report_provenance import ReportBasis
 
 if TYPE_CHECKING:
     # An inspection has no filter, and should not pay for loading its parser.

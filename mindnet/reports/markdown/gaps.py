@@ -1,8 +1,8 @@
 """The worklist of `gaps` as a note with boxes to tick."""
 
 from mindnet.model.wording import counted
-from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import Worklist
+from mindnet.queries.untyped_vault_hints import NothingChecked
 from mindnet.reports.control_characters import visible
 from mindnet.reports.markdown.markup import escaped, fenced, node_link, repair_items, report_with_basis, section
 from mindnet.reports.render_options import RenderOptions

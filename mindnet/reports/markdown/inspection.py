@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterator, Mapping
 
 from mindnet.chains.gap_wording import wanted_types
-from mindnet.chains.match_edges import Chain
-from mindnet.graph.selection import WalkStep
+from mindnet.chains.match_edge_locations import Chain
+from mindnet.graph.select_nodes import WalkStep
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node
+from mindnet.queries.direct_reasons import WrittenReason
 from mindnet.queries.inspect import Inspection
-from mindnet.queries.written_reasons import WrittenReason
 from mindnet.reports.diagram import chain_diagram
 from mindnet.reports.markdown.markup import (
     code,
@@ -24,7 +24,6 @@ from mindnet.reports.markdown.markup import (
 from mindnet.reports.mermaid import mermaid, size_problem
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.wording.finding_groups import codes_of, message_of, other_places, repairs_of
-from mindnet.reports.wording.given_reasons import kind_of, reasons_title
 from mindnet.reports.wording.inspection import (
     empty_slot_word,
     hop_mark,
@@ -37,6 +36,7 @@ from mindnet.reports.wording.inspection import (
     withheld_groups,
 )
 from mindnet.reports.wording.inspection_sections import detail_counts, order_findings
+from mindnet.reports.wording.reasons_outside_chain import kind_of, reasons_title
 
 
 def inspection_markdown(inspection: Inspection, options: RenderOptions) -> str:

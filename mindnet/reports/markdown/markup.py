@@ -9,8 +9,8 @@ from mindnet.model.note import note_name
 from mindnet.reports.control_characters import visible
 from mindnet.reports.wording.finding_groups import above_line
 from mindnet.reports.wording.profile_and_dictionary import profile_sentence, sources_sentence
-from mindnet.vault.config.report_basis import ReportBasis
-from mindnet.vault.links.suggestions import heading_text
+from mindnet.vault.config.report_provenance import ReportBasis
+from mindnet.vault.links.broken_link_hints import heading_text
 
 # The status keeps a report that is saved in the vault out of its graph.
 REPORT_PROPERTIES = "---\nstatus: system\ngenerator: mindnet report\n---\n"

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Container, Iterator, Mapping
 
 from mindnet.chains.gap_wording import by_way_of, wanted_types
-from mindnet.chains.match_edges import Chain, Hop
+from mindnet.chains.match_edge_locations import Chain, Hop
 from mindnet.model.graph import Node
 from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.reports.text.shared_lines import node_span, place_from

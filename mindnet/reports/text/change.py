@@ -1,6 +1,6 @@
 """The text report of `new`, `link`, `mark` and `mv`: the files touched, and the findings raised and cleared."""
 
-from mindnet.edits.draft import Draft
+from mindnet.edits.note_in_memory import Draft
 from mindnet.model.finding import Finding
 from mindnet.queries.change_effects import ChangeResult
 from mindnet.queries.impact import Impact

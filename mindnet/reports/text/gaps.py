@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from mindnet.dictionary.profile_selection import Profile
 from mindnet.model.grouping import grouped
 from mindnet.model.wording import clipped, counted
-from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import WorkItem, Worklist
+from mindnet.queries.untyped_vault_hints import NothingChecked
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place, verbatim
 from mindnet.reports.text.shared_lines import footer_lines, repair_lines

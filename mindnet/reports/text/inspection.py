@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mindnet.chains.gap_wording import by_way_of
-from mindnet.chains.match_edges import Chain
-from mindnet.graph.selection import WalkStep
+from mindnet.chains.match_edge_locations import Chain
+from mindnet.graph.select_nodes import WalkStep
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
 from mindnet.model.grouping import grouped
@@ -16,7 +16,6 @@ from mindnet.reports.text.chain import chain_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
 from mindnet.reports.text.shared_lines import basis_lines, code_span, node_span, place_from, repair_lines
 from mindnet.reports.wording.finding_groups import message_of, other_places, repairs_of
-from mindnet.reports.wording.given_reasons import GivenReasons, kind_of, reasons_title
 from mindnet.reports.wording.inspection import (
     links_origin,
     record_history,
@@ -26,6 +25,7 @@ from mindnet.reports.wording.inspection import (
     withheld_groups,
 )
 from mindnet.reports.wording.inspection_sections import OrderedFindings, omitted_summary, order_findings
+from mindnet.reports.wording.reasons_outside_chain import GivenReasons, kind_of, reasons_title
 
 MOST_SHOWN = 12
 

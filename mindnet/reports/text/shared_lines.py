@@ -8,7 +8,7 @@ from mindnet.model.wording import clipped
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place, verbatim
 from mindnet.reports.wording.finding_groups import above_line, codes_of
 from mindnet.reports.wording.profile_and_dictionary import profile_sentence, sources_sentence
-from mindnet.vault.config.report_basis import ReportBasis
+from mindnet.vault.config.report_provenance import ReportBasis
 
 SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "info": "blue"}
 

@@ -1,8 +1,8 @@
 """The text reports of `show`: one decision on a screen, or the decisions that a file cites."""
 
 from mindnet.model.wording import clipped
+from mindnet.queries.quote_decision import shortened
 from mindnet.queries.show import Described, Quoted, ShownFile, ShownNode
-from mindnet.queries.summaries import shortened
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.citations import cited_by_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line

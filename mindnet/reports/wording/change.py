@@ -2,7 +2,7 @@
 
 from difflib import unified_diff
 
-from mindnet.edits.draft import Draft
+from mindnet.edits.note_in_memory import Draft
 from mindnet.text.decoding import decode
 
 

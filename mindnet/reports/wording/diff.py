@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mindnet.chains.match_edges import Chain
+from mindnet.chains.match_edge_locations import Chain
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node
 from mindnet.model.note import note_name

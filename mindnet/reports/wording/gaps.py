@@ -5,8 +5,8 @@ from mindnet.dictionary.profile_selection import Profile
 from mindnet.model.finding import Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted, quoted, some, with_article
-from mindnet.queries.empty_state import NothingChecked
 from mindnet.queries.gaps import WorkItem, Worklist
+from mindnet.queries.untyped_vault_hints import NothingChecked
 from mindnet.reports.wording.finding_groups import why_withheld
 from mindnet.text.yaml_edit import yaml_text
 

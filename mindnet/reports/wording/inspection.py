@@ -4,12 +4,12 @@ from collections.abc import Container, Iterator
 
 from mindnet.chains.gap_wording import by_way_of, wanted_edge, what_it_lacks
 from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS, Match
-from mindnet.chains.match_edges import Chain, Hop
+from mindnet.chains.match_edge_locations import Chain, Hop
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
 from mindnet.model.wording import counted, either, quoted, some
 from mindnet.queries.inspect import Inspection
-from mindnet.reports.wording.given_reasons import given_reasons
+from mindnet.reports.wording.reasons_outside_chain import given_reasons
 from mindnet.rules import doubt_wording
 
 _LINKS_DECIDED_BY = {"profile": "profile", "template": "template", "defaults": "defaults", "builtin": "built in"}

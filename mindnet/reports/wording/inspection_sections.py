@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mindnet.chains.match_edges import Chain
+from mindnet.chains.match_edge_locations import Chain
 from mindnet.model.finding import OPTIONAL_LINK, Finding
 from mindnet.model.graph import Node
 from mindnet.model.wording import counted
@@ -15,8 +15,8 @@ from mindnet.reports.wording.finding_groups import (
     told_together,
     why_withheld,
 )
-from mindnet.reports.wording.given_reasons import GivenReasons, given_reasons
 from mindnet.reports.wording.inspection import doubt_states
+from mindnet.reports.wording.reasons_outside_chain import GivenReasons, given_reasons
 from mindnet.rules.registry import RULES
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted, some
 from mindnet.rules.rule import Related, Rule
+from mindnet.rules.rule_input import Subject, link_finding
 from mindnet.rules.spans import Spans
-from mindnet.rules.subject import Subject, link_finding
 
 
 def _find(subject: Subject) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted, some
 from mindnet.rules.rule import ChangeContext, Rule, other_places
-from mindnet.rules.subject import SelectionSubject, Subject, edge_finding
+from mindnet.rules.rule_input import SelectionSubject, Subject, edge_finding
 
 if TYPE_CHECKING:
     from mindnet.analysis.cycles import CycleGroup

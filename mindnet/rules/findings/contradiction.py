@@ -7,7 +7,7 @@ from mindnet.model.finding import Finding
 from mindnet.model.graph import Edge
 from mindnet.model.wording import quoted
 from mindnet.rules.rule import Rule, other_places
-from mindnet.rules.subject import Subject, edge_finding
+from mindnet.rules.rule_input import Subject, edge_finding
 
 
 def _opposed_types(graph: Graph) -> frozenset[str]:

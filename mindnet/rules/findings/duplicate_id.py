@@ -11,8 +11,8 @@ from mindnet.model.names import fold
 from mindnet.model.note import DISCOURSE_ID
 from mindnet.model.wording import counted, quoted, some
 from mindnet.rules.rule import Related, Rule
+from mindnet.rules.rule_input import Subject
 from mindnet.rules.spans import Span, Spans
-from mindnet.rules.subject import Subject
 from mindnet.vault.state import VaultState
 
 

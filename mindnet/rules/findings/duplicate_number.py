@@ -11,7 +11,7 @@ from mindnet.model.wording import either, quoted, some
 from mindnet.records.model import RecordReference
 from mindnet.rules import doubt_wording
 from mindnet.rules.rule import ChangeContext, Rule, other_places
-from mindnet.rules.subject import Subject
+from mindnet.rules.rule_input import Subject
 from mindnet.vault.records.logs import Log
 from mindnet.vault.state import VaultState
 

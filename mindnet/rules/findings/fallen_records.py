@@ -10,8 +10,8 @@ from mindnet.model.wording import either, quoted
 from mindnet.records.model import SUPERSEDED_BY, RecordRelation, RecordStatus
 from mindnet.rules import doubt_wording
 from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
+from mindnet.rules.rule_input import SelectionSubject, Subject
 from mindnet.rules.spans import Spans
-from mindnet.rules.subject import SelectionSubject, Subject
 
 
 def _find_stale(subject: Subject) -> Iterator[Finding]:

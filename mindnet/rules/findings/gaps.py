@@ -15,8 +15,8 @@ from mindnet.model.wording import either, quoted
 from mindnet.rules.chain_selection import AskedChain, asked_chains
 from mindnet.rules.missing_reasons import ungrounded_nodes, untyped_reason, with_outside_reasons
 from mindnet.rules.rule import Related, Rule, along_chains, changes_from, span_of_node
+from mindnet.rules.rule_input import Context, SelectionSubject, Subject
 from mindnet.rules.spans import Spans
-from mindnet.rules.subject import Context, SelectionSubject, Subject
 
 
 def _find(subject: Subject) -> Iterable[Finding]:

@@ -6,7 +6,7 @@ from mindnet.chains.gap_wording import what_it_lacks
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted
 from mindnet.rules.rule import Rule, along_chains, span_of_node
-from mindnet.rules.subject import Subject
+from mindnet.rules.rule_input import Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:

@@ -14,8 +14,8 @@ from mindnet.records.file_names import title_after_number
 from mindnet.records.log_model import Entry, id_key
 from mindnet.records.model import RecordName, RecordReference, RecordRelation
 from mindnet.rules.rule import Rule, changes_from
-from mindnet.rules.subject import Subject
-from mindnet.vault.links.suggestions import is_broken_on_github, wrong_path_message
+from mindnet.rules.rule_input import Subject
+from mindnet.vault.links.broken_link_hints import is_broken_on_github, wrong_path_message
 from mindnet.vault.records.logs import Log, id_in
 from mindnet.vault.records.relation_edges import named_from_log
 from mindnet.vault.state import VaultState

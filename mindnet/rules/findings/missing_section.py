@@ -9,7 +9,7 @@ from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Finding
 from mindnet.records.model import CONSEQUENCES, DECISION, STATUS
 from mindnet.rules.rule import Rule
-from mindnet.rules.subject import Subject
+from mindnet.rules.rule_input import Subject
 
 if TYPE_CHECKING:
     from mindnet.vault.records.record_collection import Record

@@ -10,9 +10,9 @@ from mindnet.model.note import EXPLICIT_DIALECTS, is_note
 from mindnet.model.wording import either, quoted, some
 from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
+from mindnet.rules.rule_input import Subject, link_finding
 from mindnet.rules.spans import Spans
-from mindnet.rules.subject import Subject, link_finding
-from mindnet.vault.links.suggestions import LinkSuggestions, is_broken_on_github, wrong_path_message
+from mindnet.vault.links.broken_link_hints import LinkSuggestions, is_broken_on_github, wrong_path_message
 from mindnet.vault.state import VaultState
 
 DANGLING_CODES = ("dangling_target", "dangling_target_heading")

@@ -6,8 +6,8 @@ from functools import partial
 
 from mindnet.model.finding import Finding
 from mindnet.rules.rule import Rule, changes_from
+from mindnet.rules.rule_input import Subject
 from mindnet.rules.spans import Span, Spans, span_in_line
-from mindnet.rules.subject import Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:

@@ -12,8 +12,8 @@ from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.rules import doubt_wording
 from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
+from mindnet.rules.rule_input import Subject
 from mindnet.rules.spans import Spans
-from mindnet.rules.subject import Subject
 
 # To count all the dependants of every node of a long chain would take quadratic time.
 MOST_COUNTED = 50

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mindnet.model.finding import Finding
 from mindnet.rules.rule import Rule, along_chains, span_of_node
-from mindnet.rules.subject import Subject
+from mindnet.rules.rule_input import Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:

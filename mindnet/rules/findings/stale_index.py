@@ -8,8 +8,8 @@ from mindnet.model.finding import Finding
 from mindnet.model.wording import counted, quoted, some
 from mindnet.records.model import FEWEST_INDEX_ROWS
 from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
+from mindnet.rules.rule_input import Subject
 from mindnet.rules.spans import Spans
-from mindnet.rules.subject import Subject
 
 if TYPE_CHECKING:
     from mindnet.analysis.record_index import IndexEntry, RecordIndex

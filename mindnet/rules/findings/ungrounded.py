@@ -10,7 +10,7 @@ from mindnet.rules import doubt_wording
 from mindnet.rules.findings.gaps import replaced_gaps
 from mindnet.rules.missing_reasons import ungrounded_nodes
 from mindnet.rules.rule import Rule, along_chains, changes_from, span_of_node
-from mindnet.rules.subject import Subject
+from mindnet.rules.rule_input import Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:

@@ -9,8 +9,8 @@ from mindnet.model.note import EXPLICIT_DIALECTS
 from mindnet.model.typo_index import TypoIndex
 from mindnet.model.wording import quoted
 from mindnet.rules.rule import Rule, changes_from
+from mindnet.rules.rule_input import Subject, link_finding
 from mindnet.rules.spans import Span, Spans
-from mindnet.rules.subject import Subject, link_finding
 
 
 def _near_words(graph: Graph) -> TypoIndex:

@@ -7,8 +7,8 @@ from mindnet.model.finding import Finding
 from mindnet.model.names import as_name, did_you_mean
 from mindnet.model.wording import quoted
 from mindnet.rules.rule import Rule, along_chains, changes_from
+from mindnet.rules.rule_input import Subject
 from mindnet.rules.spans import Span, Spans, span_in_line
-from mindnet.rules.subject import Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:

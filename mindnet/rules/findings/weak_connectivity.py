@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import Selection
+from mindnet.graph.select_nodes import Selection
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Edge
 from mindnet.model.wording import counted, some
 from mindnet.rules.rule import Rule
-from mindnet.rules.subject import SelectionSubject, Subject
+from mindnet.rules.rule_input import SelectionSubject, Subject
 
 
 def _find(subject: Subject) -> Iterator[Finding]:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import partial
 
 from mindnet.edits.change import Change, edit_note
-from mindnet.edits.draft import Draft
-from mindnet.edits.insert import add_headings
+from mindnet.edits.insert_line import add_headings
 from mindnet.edits.link_style import NoteStyle, relative_path
 from mindnet.edits.new_notes import suggested_types
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.retarget_link import link_edit, update_label
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding, Place
@@ -18,7 +18,7 @@ from mindnet.model.note import Link
 from mindnet.model.wording import quoted, some
 from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.fixes.context import FixContext, Skipped
-from mindnet.vault.links.suggestions import heading_text, is_broken_on_github, wanted_name
+from mindnet.vault.links.broken_link_hints import heading_text, is_broken_on_github, wanted_name
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mindnet.edits.change import Change, Fact, edit_note
-from mindnet.edits.draft import Draft
-from mindnet.edits.insert import heading_end
+from mindnet.edits.insert_line import heading_end
+from mindnet.edits.note_in_memory import Draft
 from mindnet.graph.note_nodes import zone_of
 from mindnet.model.names import as_name
 from mindnet.model.note import Note

@@ -12,8 +12,8 @@ from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.rules.findings.missing_targets import MissingTargets
 from mindnet.rules.fixes.moved_files import MovedFiles
+from mindnet.rules.gap_repairs import Repairs
 from mindnet.rules.registry import RULES
-from mindnet.rules.repairs import Repairs
 from mindnet.rules.spans import Spans
 from mindnet.rules.suppression import Suppressor
 

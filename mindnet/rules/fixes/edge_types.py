@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mindnet.edits.change import Change, Fact, edit_note
-from mindnet.edits.draft import Draft
+from mindnet.edits.note_in_memory import Draft
 from mindnet.model.finding import Finding
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.note import EXPLICIT_DIALECTS

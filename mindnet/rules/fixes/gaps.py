@@ -5,13 +5,13 @@ from itertools import islice
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.edits.change import Change
-from mindnet.edits.insert import add_edge
+from mindnet.edits.insert_line import add_edge
 from mindnet.model.finding import EdgeLine, Finding
 from mindnet.model.graph import Node
 from mindnet.model.wording import quoted
 from mindnet.rules.fixes.context import FixContext
 from mindnet.rules.gap_closing_edges import Opening, openings
-from mindnet.rules.repairs import MOST_REPAIRS
+from mindnet.rules.gap_repairs import MOST_REPAIRS
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:

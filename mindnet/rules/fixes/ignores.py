@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from mindnet.edits.change import Change, Fact, edit_note
-from mindnet.edits.insert import add_paragraph, at_end_of_row, heading_end, last_text_line
+from mindnet.edits.insert_line import add_paragraph, at_end_of_row, heading_end, last_text_line
 from mindnet.edits.link_style import NoteStyle
-from mindnet.graph.selection import section_number
+from mindnet.graph.select_nodes import section_number
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted
 from mindnet.notes.ignore_comments import closed_ignore_comment

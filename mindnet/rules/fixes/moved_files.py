@@ -18,8 +18,8 @@ from mindnet.sources.git.process import GitError
 from mindnet.sources.git.revisions import GitHistory
 from mindnet.sources.source import content_id
 from mindnet.text.decoding import Unreadable
+from mindnet.vault.links.broken_link_hints import is_broken_on_github
 from mindnet.vault.links.resolver import Resolver
-from mindnet.vault.links.suggestions import is_broken_on_github
 from mindnet.vault.notes import text_or_empty
 from mindnet.vault.renames.boilerplate import Boilerplate
 from mindnet.vault.renames.detection import Rename, UnpairedFiles, find_renames

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mindnet.edits.change import Change, edit_note
-from mindnet.edits.draft import Draft
+from mindnet.edits.note_in_memory import Draft
 from mindnet.model.finding import Finding
 from mindnet.model.note import Fault
 from mindnet.rules.fixes.context import FixContext, Skipped

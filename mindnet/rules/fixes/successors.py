@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from mindnet.edits.change import Change, edit_note
-from mindnet.edits.draft import Draft, relation_fact
 from mindnet.edits.link_style import NoteStyle
+from mindnet.edits.note_in_memory import Draft, relation_fact
 from mindnet.edits.retarget_link import link_edit, update_label
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Node

@@ -13,7 +13,7 @@ from mindnet.sources.git.process import GitError
 from mindnet.sources.git.refs import Commit, commit_named
 from mindnet.sources.git.repository import Tracked, repository_around
 from mindnet.sources.git.source import GitSource
-from mindnet.sources.git.tree import GitTree
+from mindnet.sources.git.virtual_checkout import GitTree
 
 
 class GitHistory:

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from mindnet.sources.disk import listing_of
-from mindnet.sources.git.tree import GitTree, TreeEntry
-from mindnet.sources.obsidian import note_suffixes, unread_folders
+from mindnet.sources.git.virtual_checkout import GitTree, TreeEntry
+from mindnet.sources.obsidian_config import note_suffixes, unread_folders
 from mindnet.sources.source import Listing, Stamp
 from mindnet.sources.walk import FolderEntry, WalkResult, list_files, settled_before, stamp_of
 from mindnet.text.decoding import Unreadable, os_error_text

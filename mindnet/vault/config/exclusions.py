@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from mindnet.model.names import fold, nfc
-from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.obsidian_config import Obsidian
 from mindnet.text.decoding import well_formed
 
 _GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}

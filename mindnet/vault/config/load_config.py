@@ -13,9 +13,9 @@ from mindnet.model.errors import MindnetError
 from mindnet.model.names import nfc
 from mindnet.model.note import is_note
 from mindnet.model.settings import SETTINGS_FILE, Settings
-from mindnet.sources.obsidian import Obsidian
-from mindnet.sources.overlay import Overlay
+from mindnet.sources.obsidian_config import Obsidian
 from mindnet.sources.source import Source, content_id, read_configuration
+from mindnet.sources.unsaved_buffers import Overlay
 from mindnet.sources.vault_root import repository_of
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.config.dictionary_files import find_files
@@ -37,7 +37,7 @@ def parse_settings(texts: dict[str, str], codes: Collection[str]) -> Settings:
 
 
 def parse_dictionary(files: FoundFiles) -> Dictionary:
-    from mindnet.dictionary.assemble import assemble
+    from mindnet.dictionary.build_dictionary import assemble
 
     return assemble(files)
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import path_key
 from mindnet.model.note import is_note, without_suffix
-from mindnet.sources.obsidian import USUAL_FOLDER
+from mindnet.sources.obsidian_config import USUAL_FOLDER
 from mindnet.sources.source import Source
-from mindnet.vault.links.file_names import INDEX_PAGE
+from mindnet.vault.links.file_name_lookup import INDEX_PAGE
 from mindnet.vault.links.resolver import Resolver
 
 _GENERATOR_SETTINGS = lazy_pattern(

@@ -10,7 +10,7 @@ from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.model.names import nfc, path_key
 from mindnet.model.note import Link
 from mindnet.sources.source import Source
-from mindnet.vault.links.file_names import FileNames
+from mindnet.vault.links.file_name_lookup import FileNames
 from mindnet.vault.links.resolver import Resolution
 
 # What is at a path that is no file of the vault: one of its folders, something it does not list, or nothing.

@@ -3,7 +3,7 @@
 from typing import Any
 
 from mindnet.model.names import as_name
-from mindnet.sources.obsidian import Obsidian
+from mindnet.sources.obsidian_config import Obsidian
 
 
 def breadcrumbs_relations(obsidian: Obsidian, notices: list[str]) -> dict[str, str | None]:

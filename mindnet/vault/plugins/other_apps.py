@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from mindnet.sources.source import Source
-from mindnet.vault.links.file_names import FileNames
+from mindnet.vault.links.file_name_lookup import FileNames
 from mindnet.vault.notes import VaultNotes
 
 _MARKS = {"Logseq": "logseq/config.edn", "Dendron": "dendron.yml"}

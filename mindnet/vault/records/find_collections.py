@@ -7,9 +7,10 @@ from mindnet.model.grouping import grouped
 from mindnet.records.file_names import is_index, is_template, naming_path
 from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, phrase_of
 from mindnet.vault.records.configuration import RecordSetup
+from mindnet.vault.records.duplicate_numbers import companions_among, ends_as_review, is_called_review, sharing_a_number
 from mindnet.vault.records.loader import may_await_number, paths_in
 from mindnet.vault.records.parsed_records import ParsedRecords
-from mindnet.vault.records.recognition import (
+from mindnet.vault.records.recognize_records import (
     folders_around,
     home_of,
     is_called_record,
@@ -18,7 +19,6 @@ from mindnet.vault.records.recognition import (
     recognise_collections,
 )
 from mindnet.vault.records.record_collection import Record, RecordCollection
-from mindnet.vault.records.shared_numbers import companions_among, ends_as_review, is_called_review, sharing_a_number
 from mindnet.vault.state import VaultState
 
 # A record such as `0012a-dns` was inserted after 0012.
@@ -223,7 +223,7 @@ def folders_to_name(vault: VaultState) -> list[str]:
     setup = vault.setup.records
     if not setup.recognises:
         return []
-    from mindnet.records.section_parts import section_kinds
+    from mindnet.records.standard_sections import section_kinds
 
     words, known = setup.words(), {collection.folder for collection in vault.records.collections}
     notes = grouped((home_of(path), path) for path in vault.notes.included_paths)

@@ -10,7 +10,7 @@ from mindnet.index.store import digest
 from mindnet.model.lazy_regex import lazy_pattern
 from mindnet.records.file_names import may_be_numbered, naming_path, numbered_notes
 from mindnet.records.model import RecordName, phrase_of
-from mindnet.vault.links.file_names import NameChange
+from mindnet.vault.links.file_name_lookup import NameChange
 from mindnet.vault.notes import VaultNotes
 
 if TYPE_CHECKING:

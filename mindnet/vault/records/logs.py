@@ -7,7 +7,7 @@ from mindnet.model.graph import Node
 from mindnet.model.note import Note
 from mindnet.records.log_model import ID_PATTERN, ROW_LEVEL, Entry, IdKey, ParsedLog, has_log_name, id_key, with_rows
 from mindnet.records.model import RecordReference
-from mindnet.vault.links.file_names import NameChange
+from mindnet.vault.links.file_name_lookup import NameChange
 from mindnet.vault.notes import VaultNotes, text_or_empty
 from mindnet.vault.records.loader import RecordLoader
 

@@ -62,7 +62,7 @@ class ParsedRecords:
             self._index.save(_ROW, self.cache.made_from, self.cache)
 
     def _has_parts(self, path: str) -> bool:
-        from mindnet.records.section_parts import section_kinds
+        from mindnet.records.standard_sections import section_kinds
 
         kinds = section_kinds(self._index.note(path).on_github(), self.words).values()
         return len({kind for kind, _ in kinds if kind in PARTS}) > 1

@@ -20,7 +20,7 @@ from mindnet.records.model import (
     RecordReference,
     phrase_of,
 )
-from mindnet.vault.records.recognition import USUAL_PREFIXES, folders_around, home_of
+from mindnet.vault.records.recognize_records import USUAL_PREFIXES, folders_around, home_of
 
 # A record is expected to have consequences if at least this share of the others have them.
 USUAL_PERCENT = 80

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from mindnet.records.model import RecordRelation, RecordWords
 from mindnet.records.relations import RelationLabel, RelationParser
-from mindnet.records.split_record import Passage
+from mindnet.records.split_passages import Passage
 from mindnet.records.tokens import Token, Tokens
 
 _KIND, _TARGET = ("kind", "type"), ("target",)

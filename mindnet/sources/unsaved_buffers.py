@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from mindnet.model.note import is_note
-from mindnet.sources.obsidian import note_suffixes
+from mindnet.sources.obsidian_config import note_suffixes
 from mindnet.sources.source import Listing, Source, content_id
 from mindnet.text.decoding import refuse_past_limit
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from mindnet.edits.change import ChangeRefused
 from mindnet.edits.change_builder import ChangeBuilder
-from mindnet.edits.draft import Draft
-from mindnet.edits.imitation import closed
+from mindnet.edits.copy_style import closed
 from mindnet.edits.lines import link_part
 from mindnet.edits.link_style import NoteStyle
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.record_templates import without_number
 from mindnet.edits.retarget_link import link_parts
 from mindnet.model.note import note_name, without_suffix

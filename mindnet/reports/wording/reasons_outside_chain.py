@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from mindnet.model.finding import Gap
 from mindnet.model.graph import UNKNOWN_TYPE
+from mindnet.queries.direct_reasons import WrittenReason, empty_slots_before, not_joined_by
 from mindnet.queries.inspect import Inspection
-from mindnet.queries.written_reasons import WrittenReason, empty_slots_before, not_joined_by
 
 
 class GivenReasons(NamedTuple):

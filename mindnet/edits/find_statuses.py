@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from mindnet.edits.draft import Draft
 from mindnet.edits.lines import Part, bullet_of, is_property_line
+from mindnet.edits.note_in_memory import Draft
 from mindnet.graph.graph import Graph
 from mindnet.graph.statuses import note_status_fields
 from mindnet.model.graph import Node

@@ -15,7 +15,7 @@ from mindnet.engine.merge_findings import chain_gaps
 from mindnet.queries.gaps import GapsOptions, find_gaps
 from mindnet.reports.renderers import render
 from mindnet.reports.text.terminal import draw
-from mindnet.rules.repairs import Repairs
+from mindnet.rules.gap_repairs import Repairs
 from mindnet.sources.vault_root import find_root
 
 ADVICE = re.compile(r"Paste into (\w+), (?:above line (\d+)|at the end), between blank lines:\n(.*)\n")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
-from mindnet.chains.match_edges import Chain, Hop
+from mindnet.chains.match_edge_locations import Chain, Hop
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
 from mindnet.rules.missing_reasons import outside_reasons

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mindnet.model.note import Note
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.records.model import STATUS, RecordWords, phrase_of
-from mindnet.records.section_parts import heading_kind
+from mindnet.records.standard_sections import heading_kind
 
 _PROPERTY = re.compile(r"""(?P<label>[^\s#:-][^:]*+):(?: ++|$)(?P<value>".*"|'.*'|.*?)(?:(?<!\S)#.*)?$""")
 _LABEL = re.compile(

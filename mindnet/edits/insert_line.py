@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mindnet.edits.change import Change, Fact, edit_note
-from mindnet.edits.draft import Draft
 from mindnet.edits.link_style import NoteStyle
+from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.verifier import Verifier
 from mindnet.model.finding import EdgeLine
 from mindnet.model.names import nfc

@@ -19,7 +19,7 @@ from mindnet.reports.json.serializers import Json
 from mindnet.reports.renderers import json_of
 from mindnet.vault.state import VaultState
 from mindnet.watch.events import VAULT_ROLE
-from mindnet.watch.messages import BROADCAST, Message, Sender
+from mindnet.watch.mqtt_messages import BROADCAST, Message, Sender
 
 # Reading a flood at full speed would take the processor from the engine. What is not read waits at the broker.
 _SECONDS_A_MESSAGE = 0.002

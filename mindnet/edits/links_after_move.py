@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote
 
-from mindnet.edits.draft import CANVAS, Draft
 from mindnet.edits.lines import is_property_line, link_part
 from mindnet.edits.link_style import NoteStyle, relative_path
+from mindnet.edits.note_in_memory import CANVAS, Draft
 from mindnet.edits.retarget_link import link_parts, update_label
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import nfc
@@ -19,7 +19,7 @@ from mindnet.notes.blocks import CODE_KINDS
 from mindnet.notes.inline_scanner import HIDDEN, scan_inline
 from mindnet.notes.reader import body_blocks
 from mindnet.records.file_names import naming_path, page_routes
-from mindnet.vault.links.suggestions import heading_text, link_text
+from mindnet.vault.links.broken_link_hints import heading_text, link_text
 from mindnet.vault.state import VaultState
 
 _DEFINITION = re.compile(

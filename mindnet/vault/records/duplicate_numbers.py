@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from mindnet.model.grouping import grouped
 from mindnet.records.file_names import title_after_number
 from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, phrase_of
-from mindnet.vault.records.recognition import USUAL_PREFIXES, home_of
+from mindnet.vault.records.recognize_records import USUAL_PREFIXES, home_of
 
 # A year, a year and a month, or a date with a short year.
 _DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])?|[1-9]\d(?:0[1-9]|1[0-2])[0-3]\d")

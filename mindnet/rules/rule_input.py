@@ -11,7 +11,7 @@ from mindnet.chains.match import Match
 from mindnet.chains.matcher_set import MatcherSet
 from mindnet.dictionary.profile_selection import Profile
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import Selection, own_edges
+from mindnet.graph.select_nodes import Selection, own_edges
 from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Edge, Node, ResolvedLink
 from mindnet.model.names import fold

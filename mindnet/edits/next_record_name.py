@@ -7,18 +7,18 @@ from contextlib import suppress
 from datetime import date
 from itertools import count
 
-from mindnet.edits.imitation import commonest
+from mindnet.edits.copy_style import commonest
 from mindnet.edits.record_templates import RECENT
-from mindnet.edits.titles import slug
+from mindnet.edits.title_to_file_name import slug
 from mindnet.model.note import is_note
 from mindnet.records.file_names import name_parts, naming_path, record_name, title_after_number
 from mindnet.records.model import RecordName
 from mindnet.sources.git.files_on_branches import Branches
 from mindnet.sources.git.process import GitError
+from mindnet.vault.records.duplicate_numbers import looks_like_date, numbers_counted_with
 from mindnet.vault.records.loader import paths_in
-from mindnet.vault.records.recognition import home_of
+from mindnet.vault.records.recognize_records import home_of
 from mindnet.vault.records.record_collection import Record, RecordCollection
-from mindnet.vault.records.shared_numbers import looks_like_date, numbers_counted_with
 from mindnet.vault.state import VaultState
 
 # How adr-tools names the first record.

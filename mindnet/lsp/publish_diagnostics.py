@@ -4,7 +4,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from mindnet.lsp import diagnostics
-from mindnet.lsp.note_view import NoteView
+from mindnet.lsp.positions import NoteView
 from mindnet.lsp.session import Document, Session
 from mindnet.model.grouping import grouped
 from mindnet.model.note import is_note

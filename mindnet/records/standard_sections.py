@@ -9,7 +9,7 @@ from zlib import crc32
 from mindnet.model.note import Note, Section
 from mindnet.records.file_names import parse_record_name
 from mindnet.records.model import PARTS, STATUS, LineChecksums, RecordPart, RecordWords, phrase_of
-from mindnet.records.split_record import Passage
+from mindnet.records.split_passages import Passage
 
 # A part with more lines than this is not template text.
 _MAX_TEMPLATE_LINES = 60

@@ -14,11 +14,11 @@ from paho.mqtt.reasoncodes import ReasonCode
 from mindnet.model.errors import MindnetError
 from mindnet.model.wording import counted
 from mindnet.text.decoding import os_error_text
-from mindnet.watch.broker import PASSWORD_VARIABLE, Broker, BrokerLimits, ask_limits
+from mindnet.watch.broker_settings import PASSWORD_VARIABLE, Broker, BrokerLimits, ask_limits
 from mindnet.watch.events import conversation_id
-from mindnet.watch.messages import Message
+from mindnet.watch.mqtt_messages import Message
+from mindnet.watch.mqtt_requests import Requests, Subscription
 from mindnet.watch.outbox import MOST_TRIES, Outbox, Packet
-from mindnet.watch.requests import Requests, Subscription
 
 _KEEPALIVE_SECONDS = 30
 _RETRY_SECONDS = (1, 5)

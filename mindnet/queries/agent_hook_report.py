@@ -13,14 +13,14 @@ from mindnet.engine.baseline import not_accepted, read_baseline
 from mindnet.engine.findings_checkpoint import SavedFindings, new_since
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import find_section, select
+from mindnet.graph.select_nodes import find_section, select
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import OFF, Finding, Place, Reliance, reaches
 from mindnet.model.graph import Node, Statement
 from mindnet.queries.check import CheckOptions, check_vault
 from mindnet.queries.check_code import CodeCheck
 from mindnet.records.file_names import naming_path
-from mindnet.rules.edge_validation import EdgeValidator
+from mindnet.rules.check_proposed_edge import EdgeValidator
 from mindnet.sources.vault_root import marker_in, vault_paths
 
 if TYPE_CHECKING:

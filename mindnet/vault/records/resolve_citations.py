@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from mindnet.model.names import fold
 from mindnet.model.note import is_note
-from mindnet.records.citation_filter import LineFilter
+from mindnet.records.citation_prefilter import LineFilter
 from mindnet.records.citation_text import ANY_CASE_PREFIXES, NUMBER, listed_after, paths_in
 from mindnet.records.file_names import naming_path
 from mindnet.records.model import RecordName, RecordReference

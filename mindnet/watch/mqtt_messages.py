@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mindnet.chains.match_edges import Chain
+from mindnet.chains.match_edge_locations import Chain
 from mindnet.council.follow_ups import FollowUpGroup
 from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.model.wording import clipped

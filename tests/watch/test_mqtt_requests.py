@@ -11,8 +11,8 @@ from watchers import type_of
 
 from mindnet.engine.engine import open_snapshot
 from mindnet.sources.vault_root import Root
-from mindnet.watch import requests
-from mindnet.watch.messages import Sender
+from mindnet.watch import mqtt_requests
+from mindnet.watch.mqtt_messages import Sender
 
 TO_ALL, TO_DEMO = "/mindnet/Vault/broadcast/Inspect/Request", "/mindnet/demo/Inspect/Request"
 RESPONSE = "/mindnet/Vault/Inspect/Response"
@@ -20,7 +20,7 @@ NOTE = "Decisions/Bake to order.md"
 ASKER = {"id": "drafter", "role": "Author"}
 JUNK = [b"", b"\xff\xfe", b"[" * 5000, b"[]", b"null", b'{"body": 1}', b'{"frame": 1, "body": {}}', b"1" * 5000]
 JUNK += [b'{"frame": {"sender": {"id": []}}, "body": {}}', b'{"frame": {"conversationId": NaN}, "body": {}}']
-JUNK += [json.dumps({"body": {"note": NOTE, "padding": "x" * requests.MAX_REQUEST_BYTES}}).encode()]
+JUNK += [json.dumps({"body": {"note": NOTE, "padding": "x" * mqtt_requests.MAX_REQUEST_BYTES}}).encode()]
 
 
 def request(conversation="c1", receiver=None, **body):
@@ -36,7 +36,7 @@ def ask(demo):
     """Without a broker. None if the request is passed over."""
 
     def ask(message, warn=pytest.fail):
-        desk = requests.Requests(Sender("mindnet", "demo"), wake=lambda: None, warn=warn)
+        desk = mqtt_requests.Requests(Sender("mindnet", "demo"), wake=lambda: None, warn=warn)
         desk.receive(message if isinstance(message, bytes) else json.dumps(message).encode())
         answer = desk.answer_one(open_snapshot(Root(demo.path, "")), lambda _topic: 1 << 28)
         return answer and json.loads(answer.payload())["body"]
@@ -111,12 +111,12 @@ def test_a_note_is_named_as_a_link_would_from_the_root(ask, demo, monkeypatch):
 
 
 def test_a_report_too_large_for_a_broker_is_an_error(ask, monkeypatch):
-    monkeypatch.setattr(requests, "MAX_ANSWER_BYTES", 1000)
+    monkeypatch.setattr(mqtt_requests, "MAX_ANSWER_BYTES", 1000)
     assert "more than 1,000 bytes" in ask(request(note=NOTE))["error"]
 
 
 def test_a_fault_in_answering_does_not_end_the_watcher(ask, monkeypatch):
-    monkeypatch.setattr(requests, "inspect_note", lambda *_: 1 / 0)
+    monkeypatch.setattr(mqtt_requests, "inspect_note", lambda *_: 1 / 0)
     warnings = []
     assert "internal error" in ask(request(note=NOTE), warnings.append)["error"]
     assert "ZeroDivisionError" in warnings[0]
@@ -160,7 +160,7 @@ def test_requests_are_answered_over_the_broker(demo, broker, watch):
 def test_a_flood_holds_up_no_event(demo, broker_with, watch, cleanup):
     """The broker drops what a flooded client cannot take, acknowledgements too, and each answer is slow."""
     slow = """
-import time, mindnet.watch.requests as r
+import time, mindnet.watch.mqtt_requests as r
 report = r._inspect
 r._inspect = lambda *arguments: time.sleep(0.1) or report(*arguments)
 """
@@ -178,6 +178,6 @@ r._inspect = lambda *arguments: time.sleep(0.1) or report(*arguments)
     heard = client.until(lambda event: "Missing 199" in str(event))[start:]
     kinds = Counter(map(type_of, heard))
     assert kinds["Finding/Raised"] == 200
-    assert kinds["Inspect/Response"] < requests.MOST_WAITING
+    assert kinds["Inspect/Response"] < mqtt_requests.MOST_WAITING
     assert flooder.poll() is None
     assert watcher.stop() == 0

@@ -8,7 +8,7 @@ from itertools import chain
 
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node
-from mindnet.notes.prose import Paragraph, paragraphs_of
+from mindnet.notes.split_paragraphs import Paragraph, paragraphs_of
 from mindnet.records.model import CONTEXT, DECISION, phrase_of
 
 # In characters. A quotation grows by whole paragraphs until it is long enough, and is cut at the maximum.

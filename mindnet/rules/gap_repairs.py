@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from mindnet.edits.link_style import NoteStyle
 from mindnet.graph.graph import Graph
-from mindnet.graph.selection import end_of_own_text
+from mindnet.graph.select_nodes import end_of_own_text
 from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import Slot, TemplateLink
 from mindnet.model.finding import EdgeLine, Finding, Gap, Place, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import quoted
-from mindnet.rules.edge_validation import EdgeValidator
+from mindnet.rules.check_proposed_edge import EdgeValidator
 
 MOST_REPAIRS = 3
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mindnet.model.errors import MindnetError
-from mindnet.watch.broker import read_broker
+from mindnet.watch.broker_settings import read_broker
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from mindnet.edits.imitation import commonest
+from mindnet.edits.copy_style import commonest
 from mindnet.model.errors import MindnetError
 from mindnet.model.names import fold, nfc
 from mindnet.model.wording import quoted
