@@ -7,7 +7,7 @@ from heapq import merge
 from operator import attrgetter
 
 from mindnet.model.note import Note, Section
-from mindnet.records.log_entries import EntryDetails, EntryReader
+from mindnet.records.log_entry_details import EntryDetails, EntryReader
 from mindnet.records.log_faults import faults_of_headings, faults_of_rows
 from mindnet.records.log_headings import (
     MIN_ENTRIES,

@@ -16,7 +16,7 @@ from mindnet.model.finding import Finding, Place
 from mindnet.model.graph import Edge, Node, ResolvedLink
 from mindnet.model.names import fold
 from mindnet.model.note import is_note
-from mindnet.rules.gap_filters import GapFilters
+from mindnet.rules.needless_gaps import GapFilters
 
 if TYPE_CHECKING:
     from mindnet.rules.rule import Rule

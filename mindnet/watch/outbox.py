@@ -24,6 +24,7 @@ class Packet(NamedTuple):
 class Outbox:
     """A thread-safe queue of packets to publish, which keeps each until the broker acknowledges it.
 
+    A packet is dropped sooner only if its queue overflows, or resending it fails too often.
     Events are sent before answers to requests, and have their own size limit, so answers never displace them.
     """
 

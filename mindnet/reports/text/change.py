@@ -5,9 +5,9 @@ from mindnet.model.finding import Finding
 from mindnet.queries.change_effects import ChangeResult
 from mindnet.queries.impact import Impact
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.text.citations import cited_by_lines
 from mindnet.reports.text.impact import tree_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place, verbatim
+from mindnet.reports.text.place_lists import cited_by_lines
 from mindnet.reports.text.shared_lines import code_span, notice_lines
 from mindnet.reports.wording.change import action_of, diff_rows
 from mindnet.reports.wording.citations import extent

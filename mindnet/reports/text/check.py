@@ -9,8 +9,8 @@ from mindnet.model.wording import clipped, counted
 from mindnet.queries.check import CheckResult
 from mindnet.queries.unconnected_types import UnconnectedType
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.text.citations import repeated_finding_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
+from mindnet.reports.text.place_lists import repeated_finding_lines
 from mindnet.reports.text.shared_lines import SEVERITY_STYLES, code_span, footer_lines
 from mindnet.reports.wording.finding_groups import (
     by_severity,

@@ -4,8 +4,8 @@ from mindnet.analysis.traversal import TreeNode
 from mindnet.chains.gap_wording import by_way_of
 from mindnet.queries.impact import Impact
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.text.citations import cited_by_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line, place
+from mindnet.reports.text.place_lists import cited_by_lines
 from mindnet.reports.text.shared_lines import node_span, notice_lines
 from mindnet.reports.wording.impact import CONTINUED, ImpactRow, kind_of, remarks, summary, trees, validity_sentence
 

@@ -4,8 +4,8 @@ from mindnet.model.wording import clipped
 from mindnet.queries.quote_decision import shortened
 from mindnet.queries.show import Described, Quoted, ShownFile, ShownNode
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.text.citations import cited_by_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line
+from mindnet.reports.text.place_lists import cited_by_lines
 from mindnet.reports.text.shared_lines import node_span, notice_lines
 from mindnet.reports.wording.citations import line_list
 from mindnet.reports.wording.show import (

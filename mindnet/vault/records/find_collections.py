@@ -16,7 +16,7 @@ from mindnet.vault.records.recognize_records import (
     is_called_record,
     is_records_folder,
     looks_like_record,
-    recognise_collections,
+    recognize_collections,
 )
 from mindnet.vault.records.record_collection import Record, RecordCollection
 from mindnet.vault.state import VaultState
@@ -66,7 +66,7 @@ class CollectionFinder:
             if width > 2 or not prefix or any(map(parsed_records.words.is_name, prefix))
         }
         found = (
-            recognise_collections(paths, self._is_counted, self._counts_against, self._lookalikes, parsed_records.words)
+            recognize_collections(paths, self._is_counted, self._counts_against, self._lookalikes, parsed_records.words)
             if setup.recognises
             else {}
         )

@@ -48,7 +48,7 @@ def looks_like_record(parsed: ParsedRecord, words: RecordWords, *, is_dated: boo
     return {CONTEXT, DECISION} <= kinds or (is_verdict and len(kinds) > 1)
 
 
-def recognise_collections(
+def recognize_collections(
     paths: list[str],
     is_counted: Callable[[str], bool],
     counts_against: Callable[[str, str], bool],
@@ -57,8 +57,9 @@ def recognise_collections(
 ) -> dict[str, str]:
     """Maps each folder that is a collection of records to the reason, as text for the user.
 
-    A folder qualifies if its `lookalikes` (notes that look like records) outnumber its other notes that `is_counted`
-    accepts. In a folder that is clearly meant for records, those other notes must pass `counts_against` too.
+    A folder qualifies if it has more `lookalikes` (notes that look like records) than other notes. Notes that
+    `is_counted` rejects are ignored. So are those that `counts_against` rejects, if the folder is named for records
+    or holds most of its lookalikes directly.
     """
     homes = Counter(home_of(path) for path in lookalikes)
     records = Counter(folder for path in lookalikes for folder in folders_around(home_of(path)))
