@@ -82,6 +82,8 @@ class RecordLoader:
         self._records: Records | None = None
         self._numbered: dict[str, RecordName] | None = None
         self._cache: RecordCache | None = None
+        # Paths whose name is not a record's. A search through the graph asks about each note many times.
+        self._ruled_out: set[str] = set()
 
     def reuse(self, earlier: "RecordLoader", change: NameChange, edited: Collection[str] | None) -> None:
         """Copies the cached records and names from an earlier state's loader, where they are still valid.
@@ -107,8 +109,11 @@ class RecordLoader:
         """Returns the record at `path`, if there is one. Nothing is loaded if the file's name rules that out."""
         if self._records:
             return self._records.by_path.get(path)
+        if path in self._ruled_out:
+            return None
         if self._notes.setup.records.named or may_be_numbered(path) or may_await_number(path):
             return self.load().by_path.get(path)
+        self._ruled_out.add(path)
         return None
 
     def linking_to(self, path: str) -> set[str]:
