@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from itertools import chain
 
+from mindnet.edits.add_typed_link import TypedLinkWriter
 from mindnet.edits.change import Change, ChangeRefused
 from mindnet.edits.change_builder import CannotEdit, ChangeBuilder, Goal, stated_edges
 from mindnet.edits.entry_edits import EntryRelationWriter, typed_link_in_row
 from mindnet.edits.find_statuses import record_status_places
 from mindnet.edits.record_relations import RelationWriter, relation_type_of
 from mindnet.edits.remove_edges import removals
-from mindnet.edits.typed_links import TypedLinkWriter
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
 from mindnet.model.graph import Node, Statement

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
+from mindnet.edits.add_typed_link import another_value
 from mindnet.edits.change_builder import ChangeBuilder, Goal
 from mindnet.edits.copy_style import relabelled
 from mindnet.edits.find_statuses import StatusPlace, record_status_places
@@ -30,7 +31,6 @@ from mindnet.edits.relation_style import (
     habits_of,
     stated_relations,
 )
-from mindnet.edits.typed_links import another_value
 from mindnet.edits.yaml_relation_lists import mapping_additions
 from mindnet.records.model import SUPERSEDED_BY, SUPERSEDES, RecordWords, phrase_of
 from mindnet.text.edits import Edit

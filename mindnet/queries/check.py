@@ -9,8 +9,8 @@ from mindnet.model.errors import MindnetError, Option
 from mindnet.model.finding import OFF, Finding
 from mindnet.model.wording import either
 from mindnet.queries.check_code import CodeCheck
+from mindnet.queries.collapse_findings import UnconnectedType, has_only_records, unconnected_types
 from mindnet.queries.count_by import Totals, count_by
-from mindnet.queries.unconnected_types import UnconnectedType, has_only_records, unconnected_types
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.registry import RULES, checks_chains, known_code
 from mindnet.vault.config.report_provenance import ReportBasis

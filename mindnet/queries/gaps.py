@@ -12,8 +12,8 @@ from mindnet.model.dictionary import Dictionary, Template
 from mindnet.model.finding import OFF, Finding, Gap, Repair
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted, with_article
+from mindnet.queries.collapse_findings import has_only_records
 from mindnet.queries.count_by import Totals, count_by
-from mindnet.queries.unconnected_types import has_only_records
 from mindnet.queries.untyped_vault_hints import NothingChecked, nothing_checked
 from mindnet.queries.where_filter import Filter, notes_where
 from mindnet.rules.check_proposed_edge import EdgeValidator

@@ -46,7 +46,7 @@ class VaultNotes:
         return path in self.system_paths or path in self.setup.exclusions
 
     def get(self, path: str) -> Note:
-        """Returns the parsed note, with its links read in the vault's link style."""
+        """Returns the parsed note, with its links read by GitHub's or Obsidian's rules, whichever the vault uses."""
         return self.in_style(self.index.note(path))
 
     def in_style(self, note: Note) -> Note:

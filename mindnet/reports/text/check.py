@@ -7,7 +7,7 @@ from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.finding import SEVERITIES, Finding
 from mindnet.model.wording import clipped, counted
 from mindnet.queries.check import CheckResult
-from mindnet.queries.unconnected_types import UnconnectedType
+from mindnet.queries.collapse_findings import UnconnectedType
 from mindnet.reports.render_options import RenderOptions
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.text.place_lists import repeated_finding_lines

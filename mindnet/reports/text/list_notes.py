@@ -1,4 +1,7 @@
-"""A list of notes as a table of text, under a line for each folder, or with each row's matching line."""
+"""Renders a list of notes as a text table, grouped by folder.
+
+After a text search, the rows are not grouped, and each has the line that was found below it.
+"""
 
 from mindnet.model.graph import Node
 from mindnet.queries.list_notes import ListRow, NoteList
