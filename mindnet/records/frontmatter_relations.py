@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from mindnet.records.model import RecordRelation, RecordWords
-from mindnet.records.relations import RelationLabel, RelationParser
+from mindnet.records.relation_targets import RelationLabel
+from mindnet.records.relations import RelationParser
 from mindnet.records.split_passages import Passage
 from mindnet.records.tokens import Token, Tokens
 

@@ -26,7 +26,8 @@ from mindnet.records.model import (
     RecordStatus,
     RecordWords,
 )
-from mindnet.records.relations import RelationLabel, RelationParser
+from mindnet.records.relation_targets import RelationLabel
+from mindnet.records.relations import RelationParser
 from mindnet.records.split_passages import Passage, passages_of
 from mindnet.records.standard_sections import PartFinder, has_title, section_kinds
 from mindnet.records.status import is_status_menu, status_in
