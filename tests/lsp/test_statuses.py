@@ -43,6 +43,14 @@ def test_each_answer_to_a_fallen_premise_clears_it(editor, vault, title, after):
     assert "fallen_premise" not in editor.codes("D.md")
 
 
+@pytest.mark.parametrize("title", ['Keep "Dry" only as history', 'Remove the edge to "Dry"'])
+def test_an_answer_covers_every_edge_to_the_premise(editor, vault, title):
+    decision = note("decision", "based_on:: [[Dry]]\ndepends_on:: [[Dry]]")
+    vault.write({"Dry.md": note("claim", status="refuted"), "D.md": decision})
+    editor.apply(editor.actions("D.md", "based_on:: [[D‸ry")[title])
+    assert "fallen_premise" not in editor.codes("D.md")
+
+
 def test_a_dispute_can_be_settled_for_either_side(editor, vault):
     vault.write({"Dry.md": note("claim"), "Wet.md": note("claim", "contradicts:: [[Dry]]"), "D.md": DECISION})
     assert {'Mark "Dry" as refuted', 'Mark "Wet" as refuted'} <= editor.actions("D.md", "[[D‸ry").keys()

@@ -5,8 +5,8 @@ from datetime import date
 from typing import NamedTuple, TypeAlias
 
 from mindnet.edits.change import Change, ChangeRefused, edit_note
-from mindnet.edits.change_builder import ChangeBuilder
-from mindnet.edits.link import link_change, remove_edge, write_edge
+from mindnet.edits.drop_premise import drop_premise_change
+from mindnet.edits.link import link_change
 from mindnet.edits.mark import mark_change
 from mindnet.edits.new_typed_note import new_typed_note
 from mindnet.edits.note_in_memory import Draft, property_fact
@@ -95,13 +95,7 @@ def drop_premise(reliance: Reliance, *, as_history: bool = False) -> Answer:
     node, premise = reliance.node, reliance.premise.node
 
     def step(graph: Graph) -> Change:
-        builder = ChangeBuilder(graph)
-        if as_history:
-            write_edge(builder, _now(graph, node), "related_to", _now(graph, premise))
-        # The node may rest on it by edges of several types, and an earlier step may have moved their lines.
-        for edge_type in _edge_types(graph, reliance):
-            remove_edge(builder, _now(builder.graph, node), edge_type, _now(builder.graph, premise))
-        return builder.change("stop resting on a premise")
+        return drop_premise_change(graph, _now(graph, node), _now(graph, premise), as_history=as_history)
 
     name, other = quoted(node.label), quoted(premise.label)
     outcome = f"{name} keeps {other} only as history" if as_history else f"{name} no longer rests on {other}"

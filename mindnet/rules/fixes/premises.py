@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mindnet.edits.change import Change, ChangeRefused
-from mindnet.edits.change_builder import ChangeBuilder
-from mindnet.edits.link import remove_edge, write_edge
+from mindnet.edits.drop_premise import drop_premise_change
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding, Reliance
-from mindnet.model.wording import quoted
 from mindnet.rules.fixes import successors
 from mindnet.rules.fixes.context import FixContext
 from mindnet.rules.fixes.statuses import retiring_status, status_changes
@@ -34,15 +32,10 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
 
 def stop_resting(graph: Graph, reliance: Reliance, *, as_history: bool) -> Change:
     """Returns the change that removes the edge to a premise. With `as_history`, `related_to` takes its place."""
-    builder, node, place = ChangeBuilder(graph), reliance.node, reliance.hops[-1]
+    node, place = reliance.node, reliance.hops[-1]
     statement = next((found for found in graph.statements_at(node.id) if found[:3] == place), None)
     if statement is None:
         raise ChangeRefused(f"the edge at {place.file}:{place.line} is not the node's own")
-    source, target = graph.node(statement.source), graph.node(statement.target)
-    other = target if source == node else source
-    if as_history:
-        # First, so that it is written in the dialect of the edge that goes.
-        write_edge(builder, node, "related_to", other)
-    remove_edge(builder, source, statement.type, target)
-    title = f"keep {quoted(other.label)} only as history" if as_history else f"remove the edge to {quoted(other.label)}"
-    return builder.change(title)
+    # This is a transit note if the node rests on the premise through one.
+    other = graph.node(statement.target if statement.source == node.id else statement.source)
+    return drop_premise_change(graph, node, other, as_history=as_history)
