@@ -16,7 +16,7 @@ class ReadinessTracker:
         `new_name` maps a path in `before` to its path in `after`.
         """
         old, new = before.vault, after.vault
-        edited = new.changed_since(old.contents)
+        edited = new.changed_since(old.fingerprint)
         # Grouping follow-ups reads every note, so skip it when no edit can have changed a group.
         if old.compute_identity() == new.compute_identity() and all(
             membership_fingerprint(before, path) == membership_fingerprint(after, path) for path in edited

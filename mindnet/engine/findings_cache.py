@@ -40,7 +40,7 @@ def unaffected_results(
 
 
 class _Saved(NamedTuple):
-    contents: VaultFingerprint
+    fingerprint: VaultFingerprint
     # Packed, since a run reads only those near a change.
     footprints: dict[str, bytes]
     examined: dict[str, NoteResult]
@@ -63,7 +63,7 @@ class FindingsCache:
         if saved is None:
             return {}
         self._footprints, kept = saved.footprints, saved.examined
-        edited = vault.changed_since(saved.contents)
+        edited = vault.changed_since(saved.fingerprint)
         if len(edited) > len(kept) // 2:
             self._footprints = {}
             return {}
@@ -81,7 +81,7 @@ class FindingsCache:
             return
         vault = self._graph.vault
         footprints = {path: self.take_footprint(path) for path in vault.notes.paths}
-        vault.index.save(self._key, vault.compute_identity(), _Saved(vault.contents, footprints, examined))
+        vault.index.save(self._key, vault.compute_identity(), _Saved(vault.fingerprint, footprints, examined))
         self._loaded_count = len(examined)
 
     def take_footprint(self, path: str) -> bytes:

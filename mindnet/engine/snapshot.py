@@ -56,10 +56,9 @@ class Snapshot:
         from mindnet.graph.change_detection import files_to_compare, footprint, graph_change
 
         after = Snapshot(vault, self.options)
-        edited = vault.changed_since(self.vault.contents)
-        if vault.compute_identity() != self.vault.compute_identity() or len(edited) > max(
-            len(vault.contents.notes) // 2, 10
-        ):
+        edited = vault.changed_since(self.vault.fingerprint)
+        is_mostly_edited = len(edited) > max(len(vault.fingerprint.notes) // 2, 10)
+        if vault.compute_identity() != self.vault.compute_identity() or is_mostly_edited:
             return after
         before = {path: footprint(self.graph, path) for path in files_to_compare(after.graph, edited)}
         after.graph.copy_unchanged(self.graph, before)

@@ -97,7 +97,7 @@ def _collection_at(vault: VaultState, folder: str) -> RecordCollection | None:
         return found
     is_empty = all(is_index(path) or is_template(path) for path in notes_in(vault, folder))
     setup = vault.setup.records
-    if is_empty and setup.recognises and is_records_folder(folder, setup.words()):
+    if is_empty and setup.recognizes and is_records_folder(folder, setup.words()):
         return RecordCollection(folder, "", frozenset())
     return None
 

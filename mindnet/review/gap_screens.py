@@ -13,8 +13,8 @@ from mindnet.model.wording import capitalised, either, quoted, with_article
 from mindnet.queries.review import answers
 from mindnet.queries.review.agenda import AgendaItem
 from mindnet.queries.review.answers import Answer
-from mindnet.queries.review.link_candidates import (
-    LinkCandidate,
+from mindnet.queries.review.offered_notes import (
+    OfferedNote,
     is_untyped,
     joined_but_untyped,
     linked_offers,
@@ -126,20 +126,20 @@ class _LinkScreens:
         opening = self._opening
         offers = linked_offers(self._session.graph, opening)
         if isinstance(opening.wanted, Node):
-            return self._blank([self._choice(next(iter(offers), LinkCandidate(opening.wanted)))], verb=self._verb)
+            return self._blank([self._choice(next(iter(offers), OfferedNote(opening.wanted)))], verb=self._verb)
         choices = list(map(self._linked_choice, offers))
         keys = [Key("/", "search", self._search), Key("n", "new note", self._new_note)]
         if_empty = "It links to no note that fits. Press / to search, or n to write the note."
         return self._blank(choices, keys, verb=self._verb, if_empty=if_empty)
 
-    def _choice(self, offer: LinkCandidate) -> Choice:
+    def _choice(self, offer: OfferedNote) -> Choice:
         graph, opening, other = self._session.graph, self._opening, offer.node
         answer = self._adapt(answers.link(self._node, opening.edge_types[0], other))
         follow_up = TypeQuestion(other, _types_for(opening)) if is_untyped(other) and _types_for(opening) else None
         lines, preview = offer_lines(graph, offer, self._node), partial(preview_lines, graph, other)
         return Choice(lines, _saves(self._session, answer, follow_up), preview=preview)
 
-    def _linked_choice(self, offer: LinkCandidate) -> Choice:
+    def _linked_choice(self, offer: OfferedNote) -> Choice:
         choice = self._choice(offer)._replace(keys=self._other_relations(offer.node))
         return choice._replace(keys=(*choice.keys, Key("v", "view", partial(self._view, offer.node, choice))))
 

@@ -8,7 +8,7 @@ from mindnet.model.names import fold
 from mindnet.model.note import without_suffix
 from mindnet.model.wording import clipped
 from mindnet.queries.quote_decision import Summaries
-from mindnet.queries.review.link_candidates import LinkCandidate
+from mindnet.queries.review.offered_notes import OfferedNote
 from mindnet.queries.titles import title_of
 from mindnet.records.file_names import is_index
 from mindnet.reports.text.lines import Line, Styled, dim, line
@@ -38,7 +38,7 @@ def name_line(graph: Graph, node: Node, *remarks: str, lead: str = "", rest: str
     return line(Styled(clipped(name), "bold"), rest, dim(f"  {details}" if details else ""), lead=lead)
 
 
-def offer_lines(graph: Graph, offer: LinkCandidate, asked_about: Node) -> list[Line]:
+def offer_lines(graph: Graph, offer: OfferedNote, asked_about: Node) -> list[Line]:
     """Returns the lines for a note that is offered as an answer: its name, and the sentence that led to it.
 
     That sentence holds either a link between the two notes or the words that were searched for.

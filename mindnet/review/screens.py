@@ -14,7 +14,7 @@ from mindnet.model.wording import capitalised, clipped, counted, quoted, some
 from mindnet.queries.review import answers
 from mindnet.queries.review.agenda import REVIEW_DUE, AgendaItem
 from mindnet.queries.review.answers import Answer
-from mindnet.queries.review.link_candidates import is_untyped
+from mindnet.queries.review.offered_notes import is_untyped
 from mindnet.queries.review.setting_proposals import Proposal
 from mindnet.queries.where_filter import day_of
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line

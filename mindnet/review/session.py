@@ -26,7 +26,7 @@ from mindnet.queries.review.agenda import (
     reason_item,
 )
 from mindnet.queries.review.answers import Answer, FileEdit, file_edits
-from mindnet.queries.review.link_candidates import is_untyped
+from mindnet.queries.review.offered_notes import is_untyped
 from mindnet.queries.review.setting_proposals import Proposal, Setting, with_setting
 from mindnet.sources.file_watcher import Batch
 from mindnet.sources.source import read_or_none

@@ -140,14 +140,14 @@ class VaultState:
         return self.setup.identity + records.identity + own + (self.discourse.identity if self.discourse else b"")
 
     @property
-    def contents(self) -> VaultFingerprint:
+    def fingerprint(self) -> VaultFingerprint:
         return VaultFingerprint(self.index.ids, self.attachments, self.links.github_paths.probes, self.links.renderers)
 
     def changed_since(self, earlier: VaultFingerprint) -> set[str]:
         """Returns the files that were added, removed or edited since `earlier`, and the notes whose links are affected.
 
         A link is affected if its target outside the vault's files has appeared or gone, or its note's site generator
-        has. These lookups on disk are repeated here, so that `contents` has them for the next comparison.
+        has. These lookups on disk are repeated here, so that `fingerprint` has them for the next comparison.
         """
         edited = self.index.changed_since(earlier.notes)
         if self.attachments is not earlier.attachments:

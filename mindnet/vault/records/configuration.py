@@ -35,14 +35,14 @@ class RecordSetup:
 
     def __init__(self, source: Source, settings: Settings, dictionary_folder: Path | None, store: Store) -> None:
         self.notices: list[str] = []
-        self.recognises = settings.records is None
+        self.recognizes = settings.records is None
         # `records: []` turns off logs too.
         self.is_off = settings.records is not None and not settings.records
         # The folders that the configuration names, each with the reason to show the user.
         self.named: dict[str, str] = {}
         for folder in settings.records or ():
             self._add_folder(source, folder, "the setting records")
-        if self.recognises and source.is_file(_POINTER) and (folder := read_configuration(source, _POINTER).strip()):
+        if self.recognizes and source.is_file(_POINTER) and (folder := read_configuration(source, _POINTER).strip()):
             self._add_folder(source, folder, _POINTER)
         places = [in_folder(dictionary_folder, WORDS_FILE)] if dictionary_folder else []
         places += [NamedFile(source, f"{folder}/{WORDS_FILE}") for folder in VAULT_FOLDERS]

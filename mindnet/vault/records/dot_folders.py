@@ -65,7 +65,7 @@ class VaultListing:
                 self.named_like_logs[folder] = earlier.named_like_logs.get(folder, [])
             elif folder not in named:
                 judge = partial(self._sampler.judge, source, setup)
-                found = _collections_in(source, folder, judge) if setup.records.recognises else _NO_FILES
+                found = _collections_in(source, folder, judge) if setup.records.recognizes else _NO_FILES
                 candidates = self.named_like_logs[folder] = _named_like_logs(source, folder)
                 logs = _logs_among(source, folder, candidates, setup, store) if candidates else {}
                 self._inside[folder] = found._replace(stamps=found.stamps | logs)

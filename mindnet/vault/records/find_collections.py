@@ -67,7 +67,7 @@ class CollectionFinder:
         }
         found = (
             recognize_collections(paths, self._is_counted, self._counts_against, self._lookalikes, parsed_records.words)
-            if setup.recognises
+            if setup.recognizes
             else {}
         )
         # A folder that was named outright takes the place of what was recognised in it.
@@ -221,7 +221,7 @@ def folders_to_name(vault: VaultState) -> list[str]:
     Each is named like "decisions", and at least half of its notes have a Context and a Decision section.
     """
     setup = vault.setup.records
-    if not setup.recognises:
+    if not setup.recognizes:
         return []
     from mindnet.records.standard_sections import section_kinds
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from mindnet.index.store import digest
@@ -26,6 +26,12 @@ def may_await_number(path: str) -> bool:
     """Whether the file name has a placeholder for its number and a real title, as `XXXX-use-mulch.md` does."""
     name = naming_path(path).rpartition("/")[2]
     return bool(_NUMBER_PLACEHOLDER.match(name)) and _TEMPLATE_WORDS.isdisjoint(phrase_of(name).split())
+
+
+# A search through the graph asks about each note many times.
+@lru_cache(maxsize=32768)
+def _may_name_a_record(path: str) -> bool:
+    return may_be_numbered(path) or may_await_number(path)
 
 
 def paths_in(folder: str, paths: list[str]) -> list[str]:
@@ -82,8 +88,6 @@ class RecordLoader:
         self._records: Records | None = None
         self._numbered: dict[str, RecordName] | None = None
         self._cache: RecordCache | None = None
-        # Paths whose name is not a record's. A search through the graph asks about each note many times.
-        self._ruled_out: set[str] = set()
 
     def reuse(self, earlier: "RecordLoader", change: NameChange, edited: Collection[str] | None) -> None:
         """Copies the cached records and names from an earlier state's loader, where they are still valid.
@@ -109,11 +113,8 @@ class RecordLoader:
         """Returns the record at `path`, if there is one. Nothing is loaded if the file's name rules that out."""
         if self._records:
             return self._records.by_path.get(path)
-        if path in self._ruled_out:
-            return None
-        if self._notes.setup.records.named or may_be_numbered(path) or may_await_number(path):
+        if self._notes.setup.records.named or _may_name_a_record(path):
             return self.load().by_path.get(path)
-        self._ruled_out.add(path)
         return None
 
     def linking_to(self, path: str) -> set[str]:
@@ -125,7 +126,7 @@ class RecordLoader:
         notes, index, setup = self._notes, self._notes.index, self._notes.setup.records
         if self._numbered is None:
             self._numbered = index.remember(_NUMBERED_ROW, index.paths_digest, lambda: numbered_notes(index.paths))
-        if not setup.named and not (self._numbered and setup.recognises):
+        if not setup.named and not (self._numbered and setup.recognizes):
             return []
         # Many vaults have dated notes and no records. That answer is cached, so that a warm run skips the search.
         contents = b"".join(index.ids[path] for path in self._numbered)

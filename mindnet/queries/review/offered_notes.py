@@ -58,14 +58,14 @@ class Quotation(NamedTuple):
     has_words: bool = True
 
 
-class LinkCandidate(NamedTuple):
+class OfferedNote(NamedTuple):
     """A node that the review offers as the target of a missing edge, with the sentence that suggests it."""
 
     node: Node
     quotation: Quotation | None = None
 
 
-def linked_offers(graph: Graph, opening: Opening) -> list[LinkCandidate]:
+def linked_offers(graph: Graph, opening: Opening) -> list[OfferedNote]:
     """Returns candidate targets for the missing edge among the nodes that link to or are linked from its node.
 
     Each comes with the sentence around that link. The one most likely to be a reason is first.
@@ -82,15 +82,15 @@ def linked_offers(graph: Graph, opening: Opening) -> list[LinkCandidate]:
                 quotation = _quoted(path, resolved.link, paragraphs(path), headings[0] if headings else "")
                 if writer == node or quotation.has_words:
                     found.append(
-                        ((writer != node, _rank(headings, quotation), quotation.place), LinkCandidate(other, quotation))
+                        ((writer != node, _rank(headings, quotation), quotation.place), OfferedNote(other, quotation))
                     )
-    best: dict[Node, LinkCandidate] = {}
+    best: dict[Node, OfferedNote] = {}
     for _, offer in sorted(found, key=lambda pair: pair[0]):
         best.setdefault(offer.node, offer)
     return list(best.values())
 
 
-def searched_offers(graph: Graph, opening: Opening, query: str) -> Iterator[LinkCandidate | None]:
+def searched_offers(graph: Graph, opening: Opening, query: str) -> Iterator[OfferedNote | None]:
     """Yields candidate targets for the missing edge that match `query`, by name first and then by text.
 
     An empty query yields the nodes of the wanted types. It also yields None now and then, so that the caller can handle
@@ -103,7 +103,7 @@ def searched_offers(graph: Graph, opening: Opening, query: str) -> Iterator[Link
         for node in (node for path in named for node in graph.outline(path).listed_nodes[: 1 if words else None]):
             if (words or opening.may_take(node.types)) and _fits(validity, opening, node):
                 seen.add(node.id)
-                yield LinkCandidate(node)
+                yield OfferedNote(node)
         yield None
     matches: dict[str, SearchMatch] = {}
     for batch in batches if words else ():
@@ -112,7 +112,7 @@ def searched_offers(graph: Graph, opening: Opening, query: str) -> Iterator[Link
     for node_id in sorted(matches.keys() - seen, key=lambda node_id: (-matches[node_id].score, node_id)):
         node, match = graph.node(node_id), matches[node_id]
         quotation = Quotation(Place(node.file, match.line), "", _BULLET.sub("", plain_prose(match.text)))
-        yield LinkCandidate(node, quotation) if _fits(validity, opening, node) else None
+        yield OfferedNote(node, quotation) if _fits(validity, opening, node) else None
 
 
 def joined_but_untyped(graph: Graph, opening: Opening) -> list[Node]:
