@@ -46,8 +46,8 @@ def new_since(saved: SavedFindings, snapshot: Snapshot, findings: list[Finding])
         nonlocal old, new
         old, new, _ = pair_by_key(old, new, lambda was: key(was) if may_pair(was) else None, lambda now: key(now[0]))
 
-    def without_moved_files(entry: _SavedFinding) -> Hashable:
-        return entry.code, *sorted("" if _file_of(part) in moved else part for part in entry.about)
+    def unless_moved(part: str) -> str:
+        return "" if _file_of(part) in moved else part
 
     def has_lost_a_node(entry: _SavedFinding) -> bool:
         return any(vault.has_note(_file_of(part)) and not snapshot.graph.find_node(part) for part in entry.about)
@@ -57,9 +57,9 @@ def new_since(saved: SavedFindings, snapshot: Snapshot, findings: list[Finding])
 
     pair(lambda entry: entry)
     pair(lambda entry: entry[:2])
-    pair(without_moved_files)
+    pair(lambda entry: (entry.code, *sorted(map(unless_moved, entry.about))))
     pair(lambda entry: (entry.code, *map(_file_of, entry.about)), has_lost_a_node)
-    pair(lambda entry: (entry.code, entry.about[-1], entry.line), has_lost_its_file)
+    pair(lambda entry: (entry.code, unless_moved(entry.about[-1]), entry.line), has_lost_its_file)
     raised = [
         finding
         for _, finding in new

@@ -13,7 +13,7 @@ from mindnet.queries.agent_hook_report import Command, Fall, News, NewsItem
 from mindnet.reports.control_characters import visible
 
 _OPENINGS = {
-    "read": "mindnet: what was just read is no longer in force.",
+    "read": "mindnet: the text just read includes something that is no longer in force.",
     "edit": "mindnet: these findings are new since this conversation began.",
     "stop": "mindnet: these warnings arose in this conversation, and remain. Mend them, or tell the user why not.",
 }

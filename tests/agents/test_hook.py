@@ -129,6 +129,14 @@ def test_older_faults_stay_old_when_their_files_move(after_the_fall):
     assert sorted(host.project.codes()) == ["cites_fallen", "fallen_premise"]
 
 
+def test_an_older_citation_stays_old_when_its_file_and_the_record_both_move(after_the_fall):
+    host, path = after_the_fall, after_the_fall.project.path
+    host.project.text("mv", REDIS, "doc/adr/0001-a-store.md")
+    (path / "src/old.py").rename(path / "src/new.py")
+    assert host.stop() == host.edit({"src/new.py": host.project.read("src/new.py")}) == ""
+    assert "cites_fallen" in host.project.codes()
+
+
 def test_an_older_fault_stays_old_when_its_heading_is_reworded(vault):
     text = "# Day\n\n## Seal it\n\n> [!section] decision\n\nbased on:: [[Leak]]\n"
     host = Host(vault.write({"Day.md": text, "Leak.md": note("insight", status="refuted")})).start()
@@ -171,7 +179,10 @@ def test_reading_a_fallen_record_says_once_what_holds_now(vault):
 def test_reading_a_log_tells_of_the_fallen_entries_in_the_part_read(vault):
     host = Host(vault.write({"DECISIONS.md": LOG}))
     assert host.read("DECISIONS.md", offset=8, limit=20) == ""
-    assert '"D-1" has fallen' in host.read("DECISIONS.md")
+    told = host.read("DECISIONS.md")
+    assert '"D-1" has fallen' in told
+    # The rest of the log still holds.
+    assert told.startswith("mindnet: the text just read includes something that is no longer in force.")
 
 
 def test_a_stop_sends_the_agent_back_once_also_for_edits_through_the_shell(host):
