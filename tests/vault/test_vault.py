@@ -194,10 +194,10 @@ def test_config_set_takes_each_dictionary_file(vault):
 
 
 def test_config_set_does_not_write_through_a_link_out_of_the_vault(vault):
-    vault.write({"../shared.yaml": "exclude: a\n"})
-    (vault.path / ".mindnet.yaml").symlink_to("../shared.yaml")
+    vault.write({"../common.yaml": "exclude: a\n"})
+    (vault.path / ".mindnet.yaml").symlink_to("../common.yaml")
     assert "outside the vault" in vault.refusal("config", "set", "exclude", "b")
-    assert vault.read("../shared.yaml") == "exclude: a\n"
+    assert vault.read("../common.yaml") == "exclude: a\n"
 
 
 def test_notes_that_cannot_be_read_become_findings(vault):

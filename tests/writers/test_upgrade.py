@@ -78,8 +78,8 @@ def test_a_line_that_another_template_shares_is_not_changed(vault):
 
 
 def test_a_file_outside_the_vault_is_named_but_not_changed(vault, tmp_path):
-    (tmp_path / "shared.yaml").write_text(OLD, encoding="utf-8")
-    vault.write({".mindnet.yaml": "chainTemplatesPath: ../shared.yaml"})
+    (tmp_path / "common.yaml").write_text(OLD, encoding="utf-8")
+    vault.write({".mindnet.yaml": "chainTemplatesPath: ../common.yaml"})
     assert advised(vault) == [""]
     assert "outside the vault" in vault.refusal("init", "--upgrade")
-    assert (tmp_path / "shared.yaml").read_text(encoding="utf-8") == OLD
+    assert (tmp_path / "common.yaml").read_text(encoding="utf-8") == OLD
