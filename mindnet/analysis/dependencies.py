@@ -10,6 +10,7 @@ from mindnet.model.cached_method import cached_method
 from mindnet.model.dictionary import DirectedTypes
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node, Statement
+from mindnet.model.note import Link
 
 
 class ReasonEdge(NamedTuple):
@@ -68,6 +69,17 @@ class Dependencies(Validity):
             yield self._edge(node, other, is_cause, statement, upward=upward)
         for beyond, is_cause, direction in self._through_transit(node, upward=upward):
             yield from (self._edge(node, other, is_cause, direction, upward=upward) for other in beyond.few - {node.id})
+
+    def outside_reasons(self, path: str) -> list[tuple[Node, Link]]:
+        """Returns the note's links that give an attachment or an unwritten note as a reason, each with its node."""
+        lists, outline = self.lists, self.graph.outline(path)
+        giving = lists.premise_edges.backward | lists.cause_edges.backward | lists.remedy_edges.forward
+        return [
+            (outline.owners[resolved.link.section], resolved.link)
+            for resolved in self.graph.vault.links.outgoing(path)
+            if resolved.type in giving and not self.graph.vault.has_note(resolved.target or "")
+            if outline.scopes[resolved.link.section] != "candidate" or self.graph.include_candidates
+        ]
 
     def can_rest(self, node: Node, *, on_cause: bool) -> bool:
         """Whether the node can rest on a premise, or with `on_cause` on something that caused it.

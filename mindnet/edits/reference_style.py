@@ -66,7 +66,9 @@ class ReferenceStyle(NamedTuple):
             return None
         destination = destination if self.suffix is None else without_suffix(destination) + self.suffix
         dot = "./" if self.starts_with_dot and not destination.startswith(".") else ""
-        return f"[{re.sub(r'[][|]', '', label)}]({dot}{destination})"
+        # Escaped characters stay. A bare one of these could end the label or a table's cell.
+        label = re.sub(r"(\\.)|[][|\\]", r"\1", label)
+        return f"[{label}]({dot}{destination})"
 
 
 def style_of(text: str, target: Record) -> ReferenceStyle | None:

@@ -8,7 +8,6 @@ from mindnet.chains.match import Match
 from mindnet.chains.match_edge_locations import Chain, Hop
 from mindnet.model.finding import Place
 from mindnet.model.graph import Node
-from mindnet.rules.missing_reasons import outside_reasons
 
 
 class WrittenReason(NamedTuple):
@@ -30,7 +29,7 @@ def written_reasons(traversal: Traversal, nodes: Collection[Node]) -> list[Writt
     wanted, path = set(nodes), next(iter(nodes)).file
     found += [
         WrittenReason(node, None, link.path, Place(path, link.line, link.column))
-        for node, link in outside_reasons(traversal, path)
+        for node, link in traversal.outside_reasons(path)
         if node in wanted
     ]
     return sorted(found, key=lambda reason: (reason.place.file != path, reason.place))

@@ -57,6 +57,8 @@ class Inspection(NamedTuple):
     weak_premise: DoubtedPremise | None
     # The direct reasons of the inspected nodes.
     written_reasons: list[WrittenReason]
+    # Where another node of its chains gives an inspected node as its reason.
+    given_as_reason: list[WrittenReason]
     # Whether it is a record with an empty Decision. The record itself fills that slot, so no chain shows this.
     is_undecided: bool
 
@@ -147,5 +149,12 @@ def inspect_selection(snapshot: Snapshot, graph: Graph, selection: Selection, op
         doubts={node: doubt for node in shown if (doubt := traversal.doubt(node))},
         weak_premise=nearest_doubt(traversal, valid, options.most_premises),
         written_reasons=written_reasons(traversal, selection.nodes),
+        given_as_reason=[
+            reason
+            for node in dict.fromkeys(shown)
+            if node.id not in inspected
+            for reason in written_reasons(traversal, [node])
+            if reason.premise in selection.nodes
+        ],
         is_undecided=bool(record and record.empty_decision) and not selection.nodes[0].section,
     )

@@ -23,6 +23,7 @@ _USUAL_LENGTH = 3000
 _TITLE_SCORE, _SAME_LINE_SCORE, _DECISION_FACTOR = 2.0, 1.0, 1.5
 _EXCERPT_LENGTH, _EXCERPT_LEAD = 160, 40
 _PUNCTUATION = "\"'“”‘’,;:?!()"
+_ESCAPING_BACKSLASH = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
 _JOINERS = re.compile(r"(?<=[^\W_])([-_'’])(?=[^\W_])")
 # What a text may spell with ß, İ or a ligature.
 _FOLDED_FROM_NON_ASCII = re.compile("s+[st]|f+[fil]|i\u0307")
@@ -70,7 +71,7 @@ def _ascii_parts(query: str) -> list[bytes]:
 
 
 def _folded(text: str) -> str:
-    return nfc(text).casefold()
+    return _ESCAPING_BACKSLASH.sub("", nfc(text)).casefold()
 
 
 def _word_patterns(query: str) -> list[re.Pattern[str]]:

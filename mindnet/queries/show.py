@@ -89,6 +89,8 @@ class ShownNode(NamedTuple):
     # The nearest fallen or disputed premise at any depth.
     weak_premise: Described | None
     reasons: list[Reason]
+    # The names of the attachments and unwritten notes that it gives as reasons.
+    other_reasons: list[str]
     supersedes: list[Described]
     superseded_by: list[Described]
     # The ends of its line of successors that have not fallen.
@@ -227,6 +229,7 @@ def show_node(graph: Graph, path: str, section: int = 0) -> ShownNode:
             Reason(describer.describe(support.premise), support, describer.weak_premise(support.premise))
             for support in traversal.premises(node)
         ],
+        other_reasons=list(dict.fromkeys(link.path for of, link in traversal.outside_reasons(path) if of == node)),
         supersedes=neighbours(lists.superseding_edges, outgoing=True),
         superseded_by=list(map(describer.describe, superseded_by)),
         holds_now=describer.holds_now(node),

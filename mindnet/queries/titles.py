@@ -10,9 +10,18 @@ from mindnet.records.model import phrase_of
 from mindnet.vault.state import VaultState
 
 _DIGITS = re.compile(r"(\d+)")
+_CODE_OR_ESCAPE = re.compile(r"(`[^`]*+`)|\\([!-/:-@\[-`{-~])")
 
 
 def title_of(vault: VaultState, node: Node) -> str:
+    """Returns the title as a reader sees it, so a heading loses Markdown's backslash escapes."""
+    title = written_title(vault, node)
+    if "\\" not in title or (node.heading is None and vault.note(node.file).values("title")):
+        return title
+    return _CODE_OR_ESCAPE.sub(r"\1\2", title)
+
+
+def written_title(vault: VaultState, node: Node) -> str:
     """Returns a section's heading, or a note's `title` property, else its title heading, else its file name."""
     if node.is_entry and (entry := vault.logs.entry_of(node)) and entry.title:
         return entry.title

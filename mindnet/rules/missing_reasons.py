@@ -3,7 +3,6 @@
 from mindnet.analysis.traversal import Traversal
 from mindnet.chains.match import Match
 from mindnet.model.graph import UNKNOWN_TYPE, Node, Statement
-from mindnet.model.note import Link
 from mindnet.rules.rule_input import Subject
 
 
@@ -27,21 +26,9 @@ def _lacks_reason(traversal: Traversal, node: Node) -> bool:
     )
 
 
-def outside_reasons(traversal: Traversal, path: str) -> list[tuple[Node, Link]]:
-    """Returns the note's links that give an attachment or an unwritten note as a reason, each with its node."""
-    lists, outline = traversal.lists, traversal.graph.outline(path)
-    giving = lists.premise_edges.backward | lists.cause_edges.backward | lists.remedy_edges.forward
-    return [
-        (outline.owners[resolved.link.section], resolved.link)
-        for resolved in traversal.graph.vault.links.outgoing(path)
-        if resolved.type in giving and not traversal.graph.vault.has_note(resolved.target or "")
-        if outline.scopes[resolved.link.section] != "candidate" or traversal.graph.include_candidates
-    ]
-
-
 def with_outside_reasons(traversal: Traversal, path: str) -> set[str]:
     """Returns the ids of the note's nodes whose reason is an attachment or an unwritten note."""
-    return {node.id for node, _ in outside_reasons(traversal, path)}
+    return {node.id for node, _ in traversal.outside_reasons(path)}
 
 
 def untyped_reason(traversal: Traversal, node: Node, matches: list[Match]) -> tuple[Node, list[str]] | None:

@@ -269,3 +269,11 @@ def test_a_typed_note_has_its_type_and_status_where_its_neighbours_have_theirs(v
     vault.write({"claims/A.md": nested, "claims/B.md": nested})
     _, text = created(vault, "It leaks", "--type", "claim", "--status", "draft")
     assert text.endswith(f"\nmetadata:\n  type: claim\n  status: draft\ncreated: {TODAY}\n---\n# It leaks\n")
+
+
+def test_a_title_with_brackets_makes_a_whole_link(vault):
+    first = "# 1. Cans\n\n## Status\n\nSuperseded by [2. Drip](0002-drip.md)\n\n## Context\n\nA.\n\n## Decision\n\nB.\n"
+    second = "# 2. Drip\n\n## Status\n\nAccepted\n\n## Context\n\nA.\n\n## Decision\n\nB.\n"
+    vault.write({"adr/0001-cans.md": first, "adr/0002-drip.md": second})
+    vault.text("new", "Support [ids]", "--supersedes", "ADR-2", "--status", "accepted")
+    assert "Superseded by [3. Support \\[ids\\]](0003-support-ids.md)" in vault.read("adr/0002-drip.md")

@@ -130,7 +130,7 @@ def test_a_successor_is_direct_and_is_named_though_it_is_not_listed(vault):
 
 @pytest.mark.parametrize("style", ["github", "obsidian"])
 def test_titles_stay_text_and_every_link_of_a_saved_table_works(vault, style):
-    files = {f"In (1)/{n} ä%.md": f"# {title}\n" for n, title in enumerate(TITLES)}
+    files = {f"In (1)/{n} ä%.md": "# " + title.replace("\\", "\\\\") + "\n" for n, title in enumerate(TITLES)}
     vault.write(files | {".mindnet.yaml": f"linkStyle: {style}", "Out/x.txt": ""})
     shown = [title.replace("\x1b", "\\x1b").replace("\u202e", "\\u202e") for title in TITLES]
     assert listed(vault, field="title") == TITLES

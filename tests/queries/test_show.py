@@ -263,3 +263,29 @@ def test_history_is_the_last_to_be_listed_as_citing(vault):
 
 def test_impact_of_a_file_of_code_points_to_show(vault):
     assert "mindnet show" in vault.write(GARDEN).refusal("impact", "src/water.py")
+
+
+def test_a_reason_that_is_no_note_is_shown(vault):
+    vault.write({"Roof.md": note("decision", "based_on:: [[survey.pdf]], [[Unwritten]]"), "survey.pdf": ""})
+    assert vault.json("show", "Roof")["otherReasons"] == ["survey.pdf", "Unwritten"]
+    for output_format in ("text", "markdown"):
+        assert '"survey.pdf" and "Unwritten"' in vault.text("show", "Roof", "--format", output_format)
+
+
+def test_a_title_reads_as_it_was_typed(vault):
+    title = "Use List<T> for [ids]"
+    vault.write(GARDEN).text("new", title)
+    assert vault.json("show", "ADR-4")["title"] == title
+    assert [row["title"] for row in vault.json("list", "--search", "List<T>")["notes"]] == [title]
+
+
+def test_a_backslash_in_code_or_a_property_stays_in_the_title(vault):
+    vault.write({"A.md": "# Match `\\.md` \\& more\n", "B.md": "---\ntitle: 'a\\*'\n---\n"})
+    assert [vault.json("show", name)["title"] for name in "AB"] == ["Match `\\.md` & more", "a\\*"]
+
+
+def test_a_decisions_reason_is_not_missing_when_seen_from_that_reason(vault):
+    vault.write({"Leak.md": note("observation"), "Roof.md": note("decision", "based_on:: [[Leak]]")})
+    verdict = vault.json("inspect-chains", "Leak")["verdict"]["message"]
+    assert verdict == 'Not whole: decision_rationale lacks its action. "Roof" rests on "Leak".'
+    assert '"Roof" has a reason' in vault.text("inspect-chains", "Leak")

@@ -21,7 +21,7 @@ from mindnet.notes.reader import body_blocks
 from mindnet.notes.strip_comments import without_comments
 from mindnet.notes.to_html import Destination, NoteHtml
 from mindnet.queries.page.selection import Published
-from mindnet.queries.titles import title_of
+from mindnet.queries.titles import written_title
 from mindnet.records.log_model import ROW_LEVEL
 from mindnet.records.log_tables import cells_of
 from mindnet.records.model import DECISION, phrase_of
@@ -143,7 +143,7 @@ class Texts:
         return self._renderer(path).plain(without_comments(markdown))
 
     def _title(self, node: Node) -> str:
-        note, title = self._vault.note(node.file), title_of(self._vault, node)
+        note, title = self._vault.note(node.file), written_title(self._vault, node)
         number = node.section or next((1 for first in note.sections[1:2] if first.heading == title), 0)
         if number and not self.shows_line(node.file, note.sections[number].line):
             title = ""

@@ -17,6 +17,7 @@ def shown_node_json(shown: ShownNode, _: RenderOptions) -> Json:
         context=shown.context,
         statusText=shown.status_text,
         reasons=list(map(_reason, shown.reasons)),
+        **({"otherReasons": shown.other_reasons} if shown.other_reasons else {}),
         dependants=list(map(dependant_json, shown.dependants)),
         supersedes=_ids(shown.supersedes),
         supersededBy=_ids(shown.superseded_by),

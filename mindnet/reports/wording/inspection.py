@@ -9,7 +9,7 @@ from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
 from mindnet.model.wording import counted, either, quoted, some
 from mindnet.queries.inspect import Inspection
-from mindnet.reports.wording.reasons_outside_chain import given_reasons
+from mindnet.reports.wording.reasons_outside_chain import given_reasons, subject_of
 from mindnet.rules import doubt_wording
 
 _LINKS_DECIDED_BY = {"profile": "profile", "template": "template", "defaults": "defaults", "builtin": "built in"}
@@ -48,8 +48,7 @@ def verdict(inspection: Inspection) -> str:
     if given.in_place_of_slots:
         labels = [quoted(label) for label in dict.fromkeys(reason.label for reason in given.in_place_of_slots)]
         rests = f"rests on {some(labels, 2) if len(labels) > 2 else either(labels, 'and')}"
-        subject = given.in_place_of_slots[0].of
-        who = "It" if subject == inspection.selection.nodes[0] else quoted(subject.label)
+        who = subject_of(inspection, given, "It")
         return f"{lacks or f'Not whole: {name} has empty slots, but asks for none of them.'} {who} {rests}.{also}"
     return lacks + also
 

@@ -16,7 +16,7 @@ from mindnet.reports.wording.finding_groups import (
     why_withheld,
 )
 from mindnet.reports.wording.inspection import doubt_states
-from mindnet.reports.wording.reasons_outside_chain import GivenReasons, given_reasons
+from mindnet.reports.wording.reasons_outside_chain import GivenReasons, given_reasons, subject_of
 from mindnet.rules.registry import RULES
 
 
@@ -75,7 +75,9 @@ def _why_not_asked(inspection: Inspection, reasons: GivenReasons) -> str | None:
     if withheld and below:
         return f"{why_withheld(below, inspection.basis.profile)}. mindnet gaps lists what is left to write"
     if withheld:
-        why = "it has a reason" if reasons.in_place_of_slots and inspection.is_sound else withheld[0].withheld
+        why = withheld[0].withheld
+        if reasons.in_place_of_slots and inspection.is_sound:
+            why = f"{subject_of(inspection, reasons, 'it')} has a reason"
         return f"{why}. --template {drawn.template.name} asks for every slot"
     return f"{OPTIONAL_LINK}. mindnet gaps lists them" if drawn.open_links() and not drawn.links_required else None
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from mindnet.model.finding import Gap
 from mindnet.model.graph import UNKNOWN_TYPE
+from mindnet.model.wording import quoted
 from mindnet.queries.direct_reasons import WrittenReason, empty_slots_before, not_joined_by
 from mindnet.queries.inspect import Inspection
 
@@ -33,7 +34,7 @@ def given_reasons(inspection: Inspection) -> GivenReasons:
     drawn = (match.template.name, match.nodes)
     gaps = [finding.gap for finding in inspection.findings if finding.gap]
     asked = {gap.slot for gap in gaps if (gap.template, gap.nodes) == drawn and not gap.untyped_reason}
-    unplaced = not_joined_by((hop for hop in best.hops if hop.satisfied), best, reasons)
+    unplaced = not_joined_by((hop for hop in best.hops if hop.satisfied), best, (*reasons, *inspection.given_as_reason))
     # A record's slots are its own sections, which no other note can stand in for.
     nodes = {reason.of for reason in unplaced if reason.of in match.nodes and not reason.of.is_record}
     unasked = {slot for slot in match.open_slots() if match.template.slots[slot].id not in asked}
@@ -45,6 +46,12 @@ def given_reasons(inspection: Inspection) -> GivenReasons:
         slots=frozenset().union(*slots.values()),
         untyped=next((gap for gap in all_gaps if gap.untyped_reason), None),
     )
+
+
+def subject_of(inspection: Inspection, given: GivenReasons, pronoun: str) -> str:
+    """Names the node whose reasons stand in place of empty slots. For the inspected node, it is `pronoun`."""
+    node = given.in_place_of_slots[0].of
+    return pronoun if node == inspection.selection.nodes[0] else quoted(node.label)
 
 
 def kind_of(reason: WrittenReason) -> str:
