@@ -11,6 +11,7 @@ from mindnet.records.log_tables import LogRow
 from mindnet.records.split_passages import Passage
 
 MALFORMED_LOG = "malformed_log"
+_CODE_OR_COMMENT = re.compile(r"`[^`\n]*+`|<!--.*?-->|%%.*?%%|(?P<unclosed><!--|%%)", re.DOTALL)
 
 
 def faults_of_rows(rows: list[LogRow], entries: list[LogRow]) -> Iterator[Fault]:
@@ -35,7 +36,7 @@ def _is_id_like(row: LogRow, entry: LogRow) -> bool:
 
 
 def faults_of_headings(text: str, passages: list[Passage], entries: tuple[Entry, ...], prefix: str) -> Iterator[Fault]:
-    """Yields a fault for each heading of an entry that is mistyped, or that an unclosed fence turns into code."""
+    """Yields a fault for each heading of an entry that is mistyped, or that an unclosed fence or comment hides."""
     if not prefix:
         return
     example, known = entries[0].id, {id_key(entry.id) for entry in entries}
@@ -52,7 +53,12 @@ def faults_of_headings(text: str, passages: list[Passage], entries: tuple[Entry,
     def unknown_ids(among: list[str]) -> list[str]:
         return [found[3] for line in among if (found := heading.match(line)) and id_key(found[3]) not in known]
 
-    for block in body_blocks(text, without=()) if unknown_ids(lines) else ():
+    if not unknown_ids(lines):
+        return
+    prose = lines.copy()
+    for block in body_blocks(text, without=()):
+        if block.kind == "fence":
+            prose[block.start : block.end] = [""] * (block.end - block.start)
         inside = lines[block.start + 1 : block.end] if block.kind == "fence" else []
         hidden = unknown_ids(inside)
         # A fence that is closed by the next one's opening line holds that line, or runs to the end of the file.
@@ -60,6 +66,15 @@ def faults_of_headings(text: str, passages: list[Passage], entries: tuple[Entry,
         marks = [line.strip() for line in inside if line.strip().startswith(mark)]
         if hidden and (not marks or (len(marks) > 1 and not lines[block.start].strip().startswith(mark[0] * 4))):
             yield _fault(block.start + 1, f"This code block is not closed, so {hidden[0]} is read as code. Close it.")
+    if (start := _unclosed_comment(prose)) is not None and (hidden := unknown_ids(prose[start + 1 :])):
+        yield _fault(start + 1, f"This comment is not closed, so it hides {hidden[0]}. Close it.")
+
+
+def _unclosed_comment(lines: list[str]) -> int | None:
+    """Returns the index of the line with a `<!--` or `%%` that is never closed, if there is one."""
+    text = "\n".join(lines)
+    unclosed = next((found for found in _CODE_OR_COMMENT.finditer(text) if found["unclosed"]), None)
+    return unclosed and text.count("\n", 0, unclosed.start())
 
 
 def _fault(line: int, message: str) -> Fault:

@@ -60,6 +60,8 @@ _IN_A_REPOSITORY = re.compile(
     r"https?://(?:raw\.githubusercontent\.com/([^/]++/[^/]++)"
     r"|[^/]++/(?:(?:[^/]++/){0,20}?([^/]++/[^/]++)/-|([^/]++/[^/]++)/(?:blob|tree|raw|blame|src)))/"
 )
+# A site on GitHub Pages. Its first folder may or may not be a repository's name.
+_ON_PAGES = re.compile(r"https?://([^./]++)\.github\.io(/)")
 _ANCHOR_OR_ENDING = re.compile(r"(?:\.mdx?|\.markdown|\.html|/)?(?:[#?].*)?$", re.DOTALL)
 
 
@@ -126,7 +128,8 @@ def web_labels(text: str) -> dict[str, str]:
 
 
 def _repository_in(address: str) -> str:
-    found = _IN_A_REPOSITORY.match(address.lower())
+    """Returns the "owner/name" of the repository at a web address, "owner/" for a site of that owner, or ""."""
+    found = _ON_PAGES.match(address.lower()) or _IN_A_REPOSITORY.match(address.lower())
     return "".join(found.groups("")) if found else ""
 
 

@@ -44,6 +44,9 @@ def test_entries_are_checked_like_records(vault, text, expected):
         ("## D-1 Cans\n\n## D-0O2: Rota\n\n## D-3 Drip", 3, 2),
         ("## D-1 Cans\n## D-2 Rota\n```sh\nwater\n\n## D-3 Drip", 3, 2),
         ("## D-1 Cans\n## D-2 Rota\n```sh\nwater\n\n## D-3 Drip\n```sh\nrain\n```\n## D-4 Hose", 3, 3),
+        ("## D-1 Cans\n## D-2 Rota\n<!-- ask Ann\n\n## D-3 Drip", 3, 2),
+        ("## D-1 Cans\n## D-2 Rota\n%% ask Ann\n\n## D-3 Drip", 3, 2),
+        ("## D-1 Cans\n%% a %% `%%`\n## D-2 Rota\n%% ask Ann\n\n## D-3 Drip", 4, 2),
         (TABLE.format("| two | Rota | Open |"), 4, 2),
         (TABLE.format("| D-2 | Rota | list | Open |"), 4, 3),
         (TABLE.format("\n| D-2 | Rota | Open |"), 5, 3),
@@ -52,6 +55,11 @@ def test_entries_are_checked_like_records(vault, text, expected):
 def test_a_malformed_line_is_named_and_the_rest_is_read(vault, text, line, read):
     assert found(vault, text) == [("malformed_log", line)]
     assert len(entries(vault)) == read
+
+
+@pytest.mark.parametrize(("start", "end"), [("<!--", "-->"), ("%%", "%%"), ("```\n%% a diagram's remark", "```")])
+def test_an_entry_that_is_commented_out_is_no_fault(vault, start, end):
+    assert found(vault, f"## D-1 Cans\n## D-2 Rota\n{start}\n\n## D-3 Drip\n\n{end}\n") == []
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ RULES = (
         summary="A line of a decision log was meant as an entry, but is not read or shown as one.",
         details=(
             "A heading lacks its space or its id, a row has no id or too many cells, a blank line cuts rows off from "
-            "their table, or an unclosed code block swallows entries. The rest of the log is read."
+            "their table, or an unclosed code block or comment hides entries. The rest of the log is read."
         ),
         failing={"Decisions.md": "## D-1 Air the cellar\n\n## D-2 Seal the wall\n\n##D-3 Buy a pump"},
         passing={"Decisions.md": "## D-1 Air the cellar\n\n## D-2 Seal the wall\n\n## D-3 Buy a pump"},

@@ -147,7 +147,12 @@ class Setup:
             notices.append(f"{problem} Until that is mended, nothing of Discourse Graphs is read.")
 
     def is_own_repository(self, name: str) -> bool:
-        """Whether "owner/name" is this vault's repository, judging by its git remotes or else its folder's name."""
+        """Whether "owner/name" is this vault's repository, judging by its git remotes or else its folder's name.
+
+        "owner/" stands for any repository of that owner.
+        """
+        if name.endswith("/"):
+            return not self._remotes or any(remote.startswith(name) for remote in self._remotes)
         return name in self._remotes if self._remotes else name.partition("/")[2] == self._top.name.lower()
 
     @cached_property
