@@ -1,9 +1,12 @@
 """Finds the collections of decision records among a vault's numbered notes, and decides which notes belong to each."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from mindnet.model.grouping import grouped
+from mindnet.model.wording import counted
 from mindnet.records.file_names import is_index, is_template, naming_path
 from mindnet.records.model import CONTEXT, DECISION, ParsedRecord, RecordName, phrase_of
 from mindnet.vault.records.configuration import RecordSetup
@@ -16,7 +19,6 @@ from mindnet.vault.records.recognize_records import (
     is_called_record,
     is_records_folder,
     looks_like_record,
-    recognize_collections,
 )
 from mindnet.vault.records.record_collection import Record, RecordCollection
 from mindnet.vault.state import VaultState
@@ -52,8 +54,9 @@ class CollectionFinder:
         # A record may have a folder to itself, for its pictures and its appendices.
         self._own_folders = {naming_path(path) for path in alike} - self._named.keys()
         self._lookalikes = {path: parsed for path, parsed in alike.items() if not self._is_attached(path)}
-        self._topics = {folder for path in self._lookalikes for folder in folders_around(home_of(path))}
-        self._homes = set(map(home_of, self._lookalikes))
+        # The number of lookalikes directly in each folder, and in or below it.
+        self._homes = Counter(map(home_of, self._lookalikes))
+        self._topics = Counter(folder for path in self._lookalikes for folder in folders_around(home_of(path)))
         self._patterns = {
             (folder, _name_pattern(numbered[path]))
             for path in self._lookalikes
@@ -65,11 +68,7 @@ class CollectionFinder:
             for folder, (prefix, width) in self._patterns
             if width > 2 or not prefix or any(map(parsed_records.words.is_name, prefix))
         }
-        found = (
-            recognize_collections(paths, self._is_counted, self._counts_against, self._lookalikes, parsed_records.words)
-            if setup.recognizes
-            else {}
-        )
+        found = self._recognized() if setup.recognizes else {}
         # A folder that was named outright takes the place of what was recognised in it.
         found = {folder: why for folder, why in found.items() if self._named.keys().isdisjoint(folders_around(folder))}
         # Each collection's folder, with the reason why it is one.
@@ -77,6 +76,33 @@ class CollectionFinder:
 
     def collections(self) -> list[RecordCollection]:
         return [self._collect(folder, reason) for folder, reason in self.folders.items()]
+
+    def _recognized(self) -> dict[str, str]:
+        """Maps each folder that has more lookalikes than other notes to the reason, as text for the user."""
+        # One record alone makes a collection only if it has a status.
+        stating = (path for path, parsed in self._lookalikes.items() if parsed.status)
+        with_status = {folder for path in stating for folder in folders_around(home_of(path))}
+        branches = Counter(folder.rpartition("/")[0] for folder in self._topics if folder)
+        named_for_records = {folder for folder in self._topics if is_records_folder(folder, self._parsed.words)}
+        above_named = {above for folder in named_for_records for above in folders_around(folder)}
+        found: dict[str, str] = {}
+        for folder, number in sorted(self._topics.items()):
+            # Sub-folders by topic are one collection, but `adr` and `rfc` side by side are two.
+            joins_topics = branches[folder] > 1 and folder not in above_named
+            is_whole = folder in self._homes or folder in named_for_records or joins_topics
+            if is_whole and (number > 1 or folder in with_status) and found.keys().isdisjoint(folders_around(folder)):
+                # A stray record must not draw in a collection that lies below it.
+                holds_most = 2 * self._homes[folder] > number and folder not in above_named
+                inside = paths_in(folder, self._paths)
+                others = (path for path in inside if path not in self._lookalikes and self._is_counted(path))
+                if folder in named_for_records or holds_most:
+                    others = (path for path in others if self._counts_against(path, folder))
+                # If the folder's name is a word for records, a tie is enough.
+                too_many = number + (folder in named_for_records)
+                if sum(1 for _ in islice(others, too_many)) < too_many:
+                    verb = "looks like a record" if number == 1 else "look like records"
+                    found[folder] = f"{number:,} of its {counted(sum(map(self._is_counted, inside)), 'note')} {verb}"
+        return found
 
     def _if_lookalike(self, path: str) -> ParsedRecord | None:
         """Returns the parsed note if it looks like a decision record."""
@@ -93,8 +119,9 @@ class CollectionFinder:
 
     def _is_member(self, path: str) -> bool:
         """Whether a numbered note can be a record, rather than a review, an attachment or a topic folder's README."""
-        is_candidate = path in self._numbered and path not in self._reviews
-        return is_candidate and not self._is_attached(path) and not self._is_topic_readme(path)
+        if path not in self._numbered or path in self._reviews or self._is_attached(path):
+            return False
+        return path in self._lookalikes or naming_path(path) not in self._topics
 
     def _is_review(self, path: str, name: RecordName) -> bool:
         """Whether the note's prefix or folder marks it as a review. A folder named in the settings never does."""
@@ -121,9 +148,6 @@ class CollectionFinder:
             return not (is_called and folder in self._numbering)
         # An empty record must be reported, so it cannot count against its collection.
         return not ((name.digits or is_called) and self._parsed.get(path).lines == frozenset())
-
-    def _is_topic_readme(self, path: str) -> bool:
-        return naming_path(path) in self._topics and path not in self._lookalikes
 
     def _is_counted(self, path: str) -> bool:
         """Whether to count the note in its folder's size.
@@ -167,9 +191,9 @@ class CollectionFinder:
     def _companions_and_duplicates(self, names: dict[str, RecordName]) -> tuple[set[str], list[list[str]]]:
         """Returns the companions (such as appendices and translations), and the groups of records with one number."""
         groups = sharing_a_number(names)
-        companions = set[str]().union(
-            *(companions_among({path: self._parsed.get(path) for path in group}) for group in groups)
-        )
+        companions: set[str] = set()
+        for group in groups:
+            companions |= companions_among({path: self._parsed.get(path) for path in group})
         duplicates = ([path for path in group if path not in companions] for group in groups)
         return companions, [group for group in duplicates if len(group) > 1]
 
