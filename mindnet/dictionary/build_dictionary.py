@@ -1,7 +1,7 @@
 """Builds one `Dictionary` from the four files, using the built-in file in place of one that is empty."""
 
 from mindnet.dictionary.file_names import FoundFiles
-from mindnet.dictionary.roles import read_reason_lists, read_roles, reason_lists
+from mindnet.dictionary.roles import read_roles, reason_lists
 from mindnet.dictionary.schema import read_schema
 from mindnet.dictionary.templates import TemplatesReader
 from mindnet.dictionary.vocabulary import read_vocabulary, with_required_types
@@ -29,12 +29,10 @@ def assemble(files: FoundFiles) -> Dictionary:
     vocabulary = with_required_types(vocabulary, builtin_words)
 
     builtin_reader, roles_reader = YamlReader("builtin", problems), YamlReader(name("roles"), problems)
-    builtin_roles = read_roles(builtin["roles"].text, builtin_reader, vocabulary)
-    own_roles = read_roles(chosen["roles"].text, roles_reader, vocabulary)
-    own_lists = read_reason_lists(roles_reader, own_roles.reasons, vocabulary, builtin_words)
-    lists = read_reason_lists(builtin_reader, builtin_roles.reasons, vocabulary, builtin_words) | own_lists
+    builtin_roles = read_roles(builtin["roles"].text, builtin_reader, vocabulary, builtin_words)
+    own_roles = read_roles(chosen["roles"].text, roles_reader, vocabulary, builtin_words)
     roles = own_roles.roles or builtin_roles.roles
-    if not (own_roles.roles or own_lists or problems.errors):
+    if not (own_roles.roles or own_roles.reasons or problems.errors):
         use_builtin("roles", 'roles (under the key "roles")')
 
     # A built-in template, or an edited copy of one, may use built-in roles that the user's file lacks.
@@ -65,7 +63,7 @@ def assemble(files: FoundFiles) -> Dictionary:
         sources={kind: file.source for kind, file in chosen.items()},
         notices=tuple(dict.fromkeys(problems.notices)),
         ignored_keys=tuple(problems.ignored_keys),
-        reasons=reason_lists(lists, vocabulary, builtin_words),
+        reasons=reason_lists(builtin_roles.reasons | own_roles.reasons, vocabulary, builtin_words),
     )
 
 

@@ -16,7 +16,8 @@ class RolesFile(NamedTuple):
     # None if the file does not set them.
     opposed: tuple[tuple[str, str], ...] | None
     acyclic: tuple[str, ...] | None
-    reasons: YamlValue | None
+    # The lists under `reasons` as written. `reason_lists` maps their edge types to the vault's names.
+    reasons: dict[str, tuple[str, ...]]
 
 
 def edge_types(reader: YamlReader, value: YamlValue | None, what: str, vocabulary: Vocabulary) -> tuple[str, ...]:
@@ -28,7 +29,7 @@ def edge_types(reader: YamlReader, value: YamlValue | None, what: str, vocabular
     return tuple(dict.fromkeys(map(vocabulary.canonical, reader.names(value, what))))
 
 
-def read_roles(text: str, reader: YamlReader, vocabulary: Vocabulary) -> RolesFile:
+def read_roles(text: str, reader: YamlReader, vocabulary: Vocabulary, builtin: Vocabulary) -> RolesFile:
     top = reader.fields(reader.parse(text), "the file", ("roles", "opposed", "reasons", "version"))
     roles, acyclic, marks_acyclic = {}, list[str](), False
     for key, (_, value) in reader.entries(top.get("roles"), "roles").items():
@@ -52,23 +53,14 @@ def read_roles(text: str, reader: YamlReader, vocabulary: Vocabulary) -> RolesFi
             opposed.append((names[0], names[1]))
         else:
             reader.error(pair, f'each item of opposed must be two edge types, not "{", ".join(names)}".')
-    return RolesFile(
-        roles,
-        tuple(opposed) if "opposed" in top else None,
-        tuple(acyclic) if marks_acyclic else None,
-        top.get("reasons"),
-    )
-
-
-def read_reason_lists(
-    reader: YamlReader, value: YamlValue | None, own: Vocabulary, builtin: Vocabulary
-) -> dict[str, tuple[str, ...]]:
-    """Reads the lists under the `reasons` key. `reason_lists` later maps their edge types to the vault's names."""
-    words = Vocabulary({word: word for word in (*builtin.words, *own.words)}, {})
-    return {
+    words = Vocabulary({word: word for word in (*builtin.words, *vocabulary.words)}, {})
+    reasons = {
         key: edge_types(reader, names, key, words) if key.endswith("_edges") else reader.names(names, key)
-        for key, names in reader.fields(value, "reasons", _REASON_KEYS).items()
+        for key, names in reader.fields(top.get("reasons"), "reasons", _REASON_KEYS).items()
     }
+    return RolesFile(
+        roles, tuple(opposed) if "opposed" in top else None, tuple(acyclic) if marks_acyclic else None, reasons
+    )
 
 
 def reason_lists(lists: dict[str, tuple[str, ...]], own: Vocabulary, builtin: Vocabulary) -> ReasonLists:
@@ -98,10 +90,10 @@ def _directed_types(name: str, own: Vocabulary, builtin: Vocabulary) -> Directed
     inverse = builtin.inverse(name)
     forward, backward = _equivalents(name, own, builtin), _equivalents(inverse, own, builtin)
     forward, backward = forward | inverses(backward), backward | inverses(forward)
+    if inverse == name:
+        return DirectedTypes(forward, backward)
     # A type that is its own inverse in the vault cannot say which end depends on the other.
-    return (
-        DirectedTypes(forward, backward) if inverse == name else DirectedTypes(forward - backward, backward - forward)
-    )
+    return DirectedTypes(forward - backward, backward - forward)
 
 
 def _equivalents(name: str | None, own: Vocabulary, builtin: Vocabulary) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""Parses chain_templates.yaml: the chain templates and the matching profiles."""
+"""Parses and validates chain_templates.yaml: the chain templates and the matching profiles."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -26,8 +26,6 @@ class TemplatesFile(NamedTuple):
 
 
 class TemplatesReader:
-    """Parses and validates chain_templates.yaml, and reports its mistakes through the `YamlReader`."""
-
     def __init__(self, reader: YamlReader, vocabulary: Vocabulary, roles_for: Callable[[str], dict[str, Role]]) -> None:
         """`roles_for` takes a template's name and returns the roles that it may use."""
         self._reader = reader
