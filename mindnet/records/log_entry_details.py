@@ -4,13 +4,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
-from typing import NamedTuple
 
 from mindnet.model.names import as_name
 from mindnet.model.note import Note, Section
 from mindnet.notes.body_metadata import UNFILLED
-from mindnet.records.log_model import ID_PATTERN, id_key
-from mindnet.records.log_tables import LogRow, decision_column
+from mindnet.records.log_headings import EntryHead
+from mindnet.records.log_model import ID_PATTERN, Entry, id_key
+from mindnet.records.log_tables import LogRow, decision_column, row_title
 from mindnet.records.model import (
     IN_PART,
     SUPERSEDED,
@@ -22,12 +22,12 @@ from mindnet.records.model import (
     RecordStatus,
     RecordWords,
 )
-from mindnet.records.reader import RecordReader, tokenizer
+from mindnet.records.reader import RecordReader
 from mindnet.records.relations import RelationParser
 from mindnet.records.split_passages import Passage
 from mindnet.records.standard_sections import section_kinds
-from mindnet.records.status import has_ended, status_in
-from mindnet.records.tokens import Token, Tokens
+from mindnet.records.status import overrides, status_in
+from mindnet.records.tokens import Token, Tokens, tokenizer
 
 _ID = re.compile(ID_PATTERN)
 # "**Owner:** Ann", "- Date: today" and "review:: 2027-01-01".
@@ -42,12 +42,12 @@ _EMOJI = re.compile(r"[\u2600-\u27bf\U0001f300-\U0001faff]")
 # What may follow a status that opens a sentence, as in "Moot since May". In "Deprecated flags go" it is no status.
 _AFTER_A_STATUS = ("as of", "since", "because", "in favour", "in favor")
 _NEXT_WORD = re.compile(r"[*_]*+(?:['’]s)?\s*+([^\W\d_]*+)")
-
-
-class EntryDetails(NamedTuple):
-    status: RecordStatus | None
-    relations: tuple[RecordRelation, ...]
-    fields: dict[str, str]
+# A heading that repeats an id with one of these words continues that entry.
+_FOLLOW_UP = re.compile(
+    r"\b(?:revis|updat|amend|addend|append|continu|cont\b|correct|follow.?up|clarif|refine|outcome|result)"
+    r"|\b(?:fix|part|v\d+)\b",
+    re.IGNORECASE,
+)
 
 
 class EntryReader:
@@ -59,25 +59,27 @@ class EntryReader:
         self._starts = [passage.line for passage in self._passages]
         self._tokenize = tokenizer(text, note, words)
 
-    def under_heading(self, own_id: str, first: int, last_line: int) -> EntryDetails:
-        """Reads the entry that starts with the section `first`, as if it were a record in a file of its own."""
-        note, passages = self._as_record(first, last_line)
+    def under_heading(self, head: EntryHead, last_line: int, *, repeats_id: bool) -> Entry:
+        """Reads the entry below a heading, as if it were a record in a file of its own."""
+        note, passages = self._as_record(head.section, last_line)
         kinds = {number: kind for number, kind in section_kinds(note, self._words).items() if number > 1}
         reader = RecordReader(note, passages[1:], kinds, self._words, self._tokens)
-        status, status_fields = reader.status()
-        relations = list(reader.relations(status, status_fields))
+        relations = list(reader.relations())
         remarks = list(self._suffixes(self._tokens(passages[0]._replace(text=_EMOJI.sub("—", passages[0].text)))))
         if len(passages) > 1 and passages[1].kind in ("paragraph", "item"):
             remarks.append(self._tokens(passages[1]))
-        status = self._with_remarks(status, remarks, relations)
+        status = self._with_remarks(reader.status, remarks, relations)
         for passage in passages[1:]:
-            if passage.kind in ("paragraph", "item") and self._may_supersede(passage.text):
+            # Looking for "supersedes" and "replaces" first spares most passages the tokenizer.
+            if passage.kind in ("paragraph", "item") and ("uperse" in passage.text or "eplaces" in passage.text):
                 relations += self._opening_sentences(self._tokens(passage))
-        return EntryDetails(
-            status, self._cleaned(own_id, relations, passages), dict(reversed(list(_fields_in(passages))))
-        )
+        fields = {"date": head.date} if head.date else {}
+        fields.update(reversed(list(_fields_in(passages))))
+        line, cleaned = note.sections[1].line, self._cleaned(head.id, relations, passages)
+        is_follow_up = repeats_id and _FOLLOW_UP.search(head.title) is not None
+        return Entry(head.id, head.title, head.section, line, last_line, status, cleaned, fields, is_follow_up)
 
-    def in_row(self, row: LogRow) -> EntryDetails:
+    def in_row(self, row: LogRow) -> Entry:
         words, tokens = self._words, self._tokens(row.passage)
         columns = [token.column for token in tokens]
         status, remarks, relations = None, list[Tokens](), list[RecordRelation]()
@@ -88,7 +90,7 @@ class EntryReader:
             heading = RelationParser(Tokens(Token("word", word, 0, 0) for word in label.split()), words).bare_label()
             if words.is_status_label(label):
                 status = status_in([value], words, allows_unknown=True)
-                relations += RelationParser(value, words).in_status(is_first=True)
+                relations += RelationParser(value, words).in_status()
             elif heading:
                 relations += RelationParser(value, words).listed_targets(heading)
             else:
@@ -102,7 +104,9 @@ class EntryReader:
         status = self._with_remarks(status, remarks, relations)
         cells = zip(row.labels[1:], row.cells[1:], strict=False)
         fields = {as_name(label): cell.text[:_MAX_FIELD_LENGTH] for label, cell in cells if label and cell.text}
-        return EntryDetails(status, self._cleaned(row.id, relations, [row.passage]), fields)
+        line, cleaned = row.passage.line, self._cleaned(row.id, relations, [row.passage])
+        title, is_follow_up = row_title(row, words), _FOLLOW_UP.search(row.cells[0].text) is not None
+        return Entry(row.id, title, row.passage.section, line, line, status, cleaned, fields, is_follow_up)
 
     def _as_record(self, first: int, last_line: int) -> tuple[Note, list[Passage]]:
         """Returns a `Note` of this entry alone, titled by its heading, and its passages. Line numbers are kept."""
@@ -129,10 +133,8 @@ class EntryReader:
         found = _ID.fullmatch(token.text) if token.kind == "word" and not token.text.isalpha() else None
         if found is None or id_key(token.text)[0] != self._prefix:
             return token
-        name, written = (
-            RecordName((self._prefix,), found["digits"]),
-            found["prefix"].upper() + token.text[found.end(1) :],
-        )
+        name = RecordName((self._prefix,), found["digits"])
+        written = found["prefix"].upper() + token.text[found.end(1) :]
         reference = RecordReference(token.line, token.column, written, None, name, token.text)
         return token._replace(kind="number", is_capital=True, reference=reference)
 
@@ -157,11 +159,9 @@ class EntryReader:
         for remark in remarks:
             relations += self._relations_opening(remark)
             said = status_in([remark], self._words, allows_unknown=False) if self._states_status(remark) else None
-            if said and (status is None or (has_ended(said) and not has_ended(status))):
+            if said and overrides(said, status):
                 status = said
-                relations += RelationParser(remark, self._words, allows_bare_numbers=not self._prefix).in_status(
-                    is_first=True
-                )
+                relations += RelationParser(remark, self._words, allows_bare_numbers=not self._prefix).in_status()
         return status
 
     def _states_status(self, remark: Tokens) -> bool:
@@ -192,7 +192,7 @@ class EntryReader:
         return remark.is_mark(colon, ":") and UNFILLED.match(" ".join(token.text for token in value)) is not None
 
     def _names_successor(self, remark: Tokens) -> bool:
-        relations = RelationParser(remark, self._words, allows_bare_numbers=False).in_status(is_first=True)
+        relations = RelationParser(remark, self._words, allows_bare_numbers=False).in_status()
         return any(relation.type in (SUPERSEDED_BY, IN_PART[SUPERSEDED_BY]) for relation in relations)
 
     def _says_superseded(self, remark: Tokens) -> bool:
@@ -202,9 +202,6 @@ class EntryReader:
     def _relations_opening(self, remark: Tokens) -> Iterator[RecordRelation]:
         parser = RelationParser(remark, self._words, allows_bare_numbers=not self._prefix)
         return parser.targets_after(label) if (label := parser.label_at(0)) else iter(())
-
-    def _may_supersede(self, text: str) -> bool:
-        return "uperse" in text or "eplaces" in text
 
     def _opening_sentences(self, tokens: Tokens) -> Iterator[RecordRelation]:
         """Yields the relations in sentences that start with "Supersedes" or the like, whose subject is the entry."""
@@ -251,9 +248,8 @@ def _rest_of_range(first: RecordRelation, after_id: str) -> Iterator[RecordRelat
         for number in range(name.number + 1, int(found["last"]) + 1):
             digits = str(number).zfill(len(name.digits))
             written = first.target.written.removesuffix(name.digits) + digits
-            yield first._replace(
-                target=first.target._replace(written=written, name=name._replace(digits=digits), file="")
-            )
+            target = first.target._replace(written=written, name=name._replace(digits=digits), file="")
+            yield first._replace(target=target)
 
 
 def _fields_in(passages: list[Passage]) -> Iterator[tuple[str, str]]:

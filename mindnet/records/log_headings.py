@@ -53,11 +53,6 @@ def leading_id(text: str, words: RecordWords) -> re.Match[str] | None:
     return found if is_acronym or words.is_name(word) else None
 
 
-def leading_number(text: str) -> re.Match[str] | None:
-    """Returns the match of the number that the text starts with, as in "7. Title" and "007 Title"."""
-    return _NUMBER.match(text)
-
-
 def commonest_prefix(ids: list[str]) -> str:
     """Returns the most frequent prefix of the ids, such as "d", or "" if no two different ids share one."""
     prefixes = Counter(key[0] for key in dict.fromkeys(map(id_key, ids)))
@@ -98,10 +93,10 @@ def numbered_or_dated_headings(note: Note, words: RecordWords) -> list[EntryHead
     days: dict[int, str] = {}
     for number, section in enumerate(note.sections[1:], 1):
         title, date = _without_date(section.heading)
-        found = leading_number(section.heading)
+        found = _NUMBER.match(section.heading)
         if found and not _DATE.match(section.heading, found.start("id")):
             # "2.1" is a part of the entry "2.", but an entry below "2. Decisions" or below a heading without a number.
-            outer = leading_number(note.sections[section.parent].heading) if found["dotted"] else None
+            outer = _NUMBER.match(note.sections[section.parent].heading) if found["dotted"] else None
             if outer and not _is_part(_head(0, outer).title, words):
                 continue
             head = _head(number, found)

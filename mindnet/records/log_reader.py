@@ -1,13 +1,12 @@
 """Parses a note as a decision log: finds which headings or rows are its entries, and reads each."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from heapq import merge
 from operator import attrgetter
 
 from mindnet.model.note import Note, Section
-from mindnet.records.log_entry_details import EntryDetails, EntryReader
+from mindnet.records.log_entry_details import EntryReader
 from mindnet.records.log_faults import faults_of_headings, faults_of_rows
 from mindnet.records.log_headings import (
     MIN_ENTRIES,
@@ -18,21 +17,12 @@ from mindnet.records.log_headings import (
     leading_id,
     numbered_or_dated_headings,
     with_stray_parts,
-    without_marks,
 )
 from mindnet.records.log_model import ROW_LEVEL, Entry, ParsedLog, id_key
 from mindnet.records.log_tables import LogRow, decision_column, rows_of
-from mindnet.records.model import RecordWords, phrase_of
+from mindnet.records.model import RecordWords
 from mindnet.records.split_passages import passages_of
-from mindnet.records.status import has_ended
-
-# A heading that repeats an id with one of these words continues that entry.
-_FOLLOW_UP = re.compile(
-    r"\b(?:revis|updat|amend|addend|append|continu|cont\b|correct|follow.?up|clarif|refine|outcome|result)"
-    r"|\b(?:fix|part|v\d+)\b",
-    re.IGNORECASE,
-)
-_LAST_BRACKET = re.compile(r" \(([^()]++)\)$")
+from mindnet.records.status import overrides
 
 
 def read_log(text: str, note: Note, words: RecordWords) -> ParsedLog:
@@ -55,7 +45,7 @@ def read_log(text: str, note: Note, words: RecordWords) -> ParsedLog:
     numbers = {section.line: number for number, section in enumerate(sections)}
     # A table whose rows repeat the headings' ids is a summary. It adds statuses and relations, but no entries.
     summary = all_rows if prefix and not rows else []
-    found = (*_heading_entries(note, heads, summary, reader), *(_row_entry(row, reader, words) for row in rows))
+    found = (*_heading_entries(note, heads, summary, reader), *map(reader.in_row, rows))
     entries = tuple(entry._replace(section=numbers[entry.line]) for entry in sorted(found, key=attrgetter("line")))
     faults = (*faults_of_rows(all_rows, rows), *faults_of_headings(text, passages, entries, prefix))
     listed = (leading_id(passage.text, words) for passage in passages if passage.kind != "code")
@@ -87,26 +77,13 @@ def _heading_entries(note: Note, heads: list[EntryHead], rows: list[LogRow], rea
     counts = Counter(id_key(head.id) for head in heads)
     starts = [*(note.sections[head.section].line for head in heads), note.sections[0].last_line + 1]
     for head, next_line in zip(heads, starts[1:], strict=True):
-        section, key = note.sections[head.section], id_key(head.id)
-        last_line = min(section.last_line, next_line - 1)
-        status, relations, fields = reader.under_heading(head.id, head.section, last_line)
-        is_follow_up = bool(head.id) and counts[key] > 1 and _FOLLOW_UP.search(head.title) is not None
-        lent = reader.in_row(summaries[key]) if key in summaries and counts[key] == 1 else EntryDetails(None, (), {})
-        if status is None or (lent.status and has_ended(lent.status) and not has_ended(status)):
-            status = lent.status
-        fields = {"date": head.date} | fields if head.date else fields
-        yield Entry(
-            head.id,
-            head.title,
-            head.section,
-            section.line,
-            last_line,
-            status,
-            relations + lent.relations,
-            fields,
-            is_follow_up,
-            lent.status,
-        )
+        key, last_line = id_key(head.id), min(note.sections[head.section].last_line, next_line - 1)
+        entry = reader.under_heading(head, last_line, repeats_id=bool(head.id) and counts[key] > 1)
+        if key in summaries and counts[key] == 1:
+            row = reader.in_row(summaries[key])
+            status = row.status if row.status and overrides(row.status, entry.status) else entry.status
+            entry = entry._replace(status=status, relations=entry.relations + row.relations, summary_status=row.status)
+        yield entry
 
 
 def _rows_of_decisions(note: Note, rows: list[LogRow], words: RecordWords) -> list[LogRow]:
@@ -128,20 +105,3 @@ def _sections_with_rows(note: Note, rows: list[LogRow]) -> tuple[Section, ...]:
     sections = [note.sections[0], *merge(note.sections[1:], added, key=lambda section: section.line)]
     moved = [number for number, section in enumerate(sections) if section.level != ROW_LEVEL]
     return tuple(section._replace(parent=moved[section.parent]) for section in sections)
-
-
-def _is_remark(text: str, words: RecordWords) -> bool:
-    phrase = phrase_of(text)
-    return phrase in words.statuses.whole or (
-        phrase.rpartition(" ")[0] in words.relations.whole and text[-1].isdecimal()
-    )
-
-
-def _row_entry(row: LogRow, reader: EntryReader, words: RecordWords) -> Entry:
-    column = row.labels.index("title") if "title" in row.labels else decision_column(row.labels, words) or 0
-    title = without_marks(row.cells[column].text).replace("\\|", "|") if column < len(row.cells) else ""
-    # A remark such as "(superseded by D-3)" is no part of the title.
-    while (remark := _LAST_BRACKET.search(title[-200:])) and _is_remark(remark[1], words):
-        title = title.removesuffix(remark[0])
-    line, is_follow_up = row.passage.line, _FOLLOW_UP.search(row.cells[0].text) is not None
-    return Entry(row.id, title, row.passage.section, line, line, *reader.in_row(row), is_follow_up)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from mindnet.records.log_headings import leading_id
+from mindnet.records.log_headings import leading_id, without_marks
 from mindnet.records.model import RecordWords, phrase_of
 from mindnet.records.split_passages import Passage
 
@@ -13,12 +13,11 @@ from mindnet.records.split_passages import Passage
 _PIPE = re.compile(r"\\.|`[^`\n]*+`|\[\[[^\[\]]*+\]\]|(\|)")
 _RULE = re.compile(r"[\s>]*+(?=.*-)[\s|:-]++")
 _BARE_NUMBER = re.compile(r"[\W_]{0,4}+(?P<id>\d{1,5}+)[\W_]{0,4}+")
+_LAST_BRACKET = re.compile(r" \(([^()]++)\)$")
 _ID_LABELS = ("", "id", "no", "nr", "number", "num", "ref")
 
 
 class LogCell(NamedTuple):
-    """A cell of a table row in a decision log."""
-
     # Where it starts and ends in the line, without its two pipes.
     start: int
     end: int
@@ -70,3 +69,18 @@ def decision_column(labels: tuple[str, ...], words: RecordWords) -> int | None:
     named = [at for at, label in enumerate(labels) if at and any(map(words.is_name, label.split()))]
     others = {"date", "id", "by", "maker", "owner", "status", "type", "record", "related", "link"}
     return next((at for at in named if others.isdisjoint(labels[at].split())), None)
+
+
+def row_title(row: LogRow, words: RecordWords) -> str:
+    column = row.labels.index("title") if "title" in row.labels else decision_column(row.labels, words) or 0
+    title = without_marks(row.cells[column].text).replace("\\|", "|") if column < len(row.cells) else ""
+    # A remark such as "(superseded by D-3)" is no part of the title.
+    while (remark := _LAST_BRACKET.search(title[-200:])) and _is_remark(remark[1], words):
+        title = title.removesuffix(remark[0])
+    return title
+
+
+def _is_remark(text: str, words: RecordWords) -> bool:
+    phrase = phrase_of(text)
+    is_relation = phrase.rpartition(" ")[0] in words.relations.whole and text[-1].isdecimal()
+    return is_relation or phrase in words.statuses.whole

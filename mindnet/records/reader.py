@@ -1,7 +1,6 @@
 """Parses a note as a decision record, by finding its status fields and the passages that state relations."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from itertools import accumulate, groupby, islice, takewhile
@@ -31,7 +30,7 @@ from mindnet.records.relations import RelationParser
 from mindnet.records.split_passages import Passage, passages_of
 from mindnet.records.standard_sections import PartFinder, has_title, section_kinds
 from mindnet.records.status import is_status_menu, status_in
-from mindnet.records.tokens import UNSPACED, Tokens, tokens_of, web_labels
+from mindnet.records.tokens import UNSPACED, Tokens, tokenizer
 
 # The most paragraphs or list items that are read as one status or status history.
 _MAX_STATUS_PASSAGES = 30
@@ -53,9 +52,8 @@ def read_record(text: str, note: Note, words: RecordWords) -> ParsedRecord:
     passages, kinds = passages_of(text, note), section_kinds(note, words)
     reader = RecordReader(note, passages, kinds, words, tokenizer(text, note, words))
     finder = PartFinder(note, passages, kinds, words)
-    status, fields = reader.status()
-    relations, called = reader.relations(status, fields), _self_name(text, note, words)
-    return ParsedRecord(status, relations, finder.parts(), finder.all_lines(), called, has_title(note, kinds))
+    called, is_titled = _self_name(text, note, words), has_title(note, kinds)
+    return ParsedRecord(reader.status, reader.relations(), finder.parts(), finder.all_lines(), called, is_titled)
 
 
 def read_statuses(text: str, note: Note, words: RecordWords) -> list[RecordStatus]:
@@ -64,25 +62,11 @@ def read_statuses(text: str, note: Note, words: RecordWords) -> list[RecordStatu
     The others come from its status fields. One with unknown wording is included only if it equals the effective one.
     """
     passages, kinds = passages_of(text, note), section_kinds(note, words)
-    status, fields = RecordReader(note, passages, kinds, words, tokenizer(text, note, words)).status()
-    others = (status_in(field.values, words, allows_unknown=True) for field in fields)
-    same = (found for found in others if found and (found.meaning or (status and found.text == status.text)))
-    return [status, *same] if status else []
-
-
-def tokenizer(text: str, note: Note, words: RecordWords) -> Callable[[Passage], Tokens]:
-    """Returns a function that splits a passage of this note into tokens. It drops a heading's `#` and numbering."""
-    links, addresses = sorted(note.links, key=lambda link: link.line), web_labels(text)
-
-    def tokenize(passage: Passage) -> Tokens:
-        lines = (passage.line, passage.line + passage.text.count("\n") + 1)
-        first, last = (bisect_left(links, line, key=lambda link: link.line) for line in lines)
-        tokens = tokens_of(passage, links[first:last], addresses, words)
-        while passage.kind == "heading" and tokens and tokens[0].text.strip("#.0123456789") == "":
-            del tokens[0]
-        return tokens
-
-    return tokenize
+    reader = RecordReader(note, passages, kinds, words, tokenizer(text, note, words))
+    if (status := reader.status) is None:
+        return []
+    others = (status_in(field.values, words, allows_unknown=True) for field in reader.status_fields)
+    return [status, *(found for found in others if found and (found.meaning or found.text == status.text))]
 
 
 def _self_name(text: str, note: Note, words: RecordWords) -> str:
@@ -123,10 +107,11 @@ class RecordReader:
         self._folded = [fold(passage.text) for passage in self._passages]
         self._properties = [passage for passage in passages if passage.is_property]
         self._tokens_at = cache(lambda index: tokenize(self._passages[index]))
+        self.status, self.status_fields = self._read_status()
 
-    def status(self) -> tuple[RecordStatus | None, list[_StatusField]]:
+    def _read_status(self) -> tuple[RecordStatus | None, list[_StatusField]]:
         """Returns the record's status, and the status fields that are about the record itself."""
-        fields = list(self._status_fields())
+        fields = list(self._find_status_fields())
         own = [field for field in fields if field.is_prominent]
         for field in own or (fields if len(fields) == 1 else ()):
             if status := status_in(field.values, self._words, allows_unknown=field.is_prominent):
@@ -140,10 +125,10 @@ class RecordReader:
                 return status_in([_value_from(self._tokens_at(index), 1)], self._words, allows_unknown=False)
         return None
 
-    def relations(self, status: RecordStatus | None, status_fields: list[_StatusField]) -> tuple[RecordRelation, ...]:
+    def relations(self) -> tuple[RecordRelation, ...]:
         found: list[RecordRelation] = []
         menu_lines: set[int] = set()
-        for field in status_fields:
+        for field in self.status_fields:
             for number, value in enumerate(field.values):
                 if is_status_menu(value, self._words):
                     menu_lines.update(token.line for token in value)
@@ -151,14 +136,14 @@ class RecordReader:
         # If the status says "partly superseded by X", a plain "Superseded by X" in the body is partial too.
         partial = (said for said in found if said.is_partial and said.type == IN_PART[SUPERSEDED_BY])
         in_part = {_record_key(said.target) for said in partial}
+        status = self.status
         limits_all = not in_part and status and status.meaning == "accepted" and status.text.endswith(SUPERSEDED)
         for index in self._passages_with(self._words.relations.first_words, _NEAR_TARGET):
             for relation in self._relations_at(index):
                 is_limited = relation.type == SUPERSEDED_BY and (limits_all or _record_key(relation.target) in in_part)
                 if is_limited and not self._is_head(self._passages[index]):
-                    found.append(relation._replace(type=IN_PART[SUPERSEDED_BY], is_partial=True))
-                else:
-                    found.append(relation)
+                    relation = relation._replace(type=IN_PART[SUPERSEDED_BY], is_partial=True)
+                found.append(relation)
         found += relations_in_mappings(self._properties, self._tokens_at, self._words)
         found = [relation for relation in found if relation.target.line not in menu_lines]
         # If one target was found twice, keep the reading that noticed a qualifier.
@@ -222,7 +207,7 @@ class RecordReader:
         columns = accumulate(int(token.text == "|") for token in self._tokens_at(index))
         return {position: cells[column] for position, column in enumerate(columns) if column < len(cells)}
 
-    def _status_fields(self) -> Iterator[_StatusField]:
+    def _find_status_fields(self) -> Iterator[_StatusField]:
         last_words = frozenset(label.rpartition(" ")[2] for label in self._status_labels.whole)
         headed = (index for index, passage in enumerate(self._passages) if passage.kind == "heading")
         for index in sorted({*headed, *self._passages_with(last_words, _LABEL_END)}):

@@ -3,13 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from mindnet.records.model import (
-    IN_PART,
-    SUPERSEDED,
-    SUPERSEDED_BY,
-    SUPERSEDES,
-    RecordRelation,
-)
+from mindnet.records.model import IN_PART, SUPERSEDED, SUPERSEDED_BY, SUPERSEDES, RecordRelation
 from mindnet.records.relation_targets import MAX_REMARK, RelationLabel, TargetReader
 
 # How many words may precede the "and" in "builds on and supersedes".
@@ -55,7 +49,7 @@ class RelationParser(TargetReader):
         limit = max(before - 2 * MAX_REMARK, -1)
         return next((at for at in range(before - 1, limit, -1) if self._tokens.is_mark(at, marks)), limit)
 
-    def in_status(self, *, is_first: bool) -> Iterator[RecordRelation]:
+    def in_status(self, *, is_first: bool = True) -> Iterator[RecordRelation]:
         """Yields the relations in a status value, such as "Superseded by ADR-5".
 
         "Superseded ADR-5", without "by", counts only at the start of a field's first value, which `is_first` marks.

@@ -39,9 +39,13 @@ def status_in(values: list[Tokens], words: RecordWords, *, allows_unknown: bool)
     return _unknown_status(values[0], words) if values and allows_unknown else None
 
 
-def has_ended(status: RecordStatus) -> bool:
-    """Returns whether the status is one that ends a record's life, such as "rejected" or "superseded"."""
-    return status.meaning is not None and _STAGES.get(status.meaning, _FALLEN) >= _FALLEN
+def overrides(later: RecordStatus, status: RecordStatus | None) -> bool:
+    """Returns whether a status from a remark or a summary replaces an entry's own: it has none, or this one ends it."""
+    return status is None or (_has_ended(later.meaning) and not _has_ended(status.meaning))
+
+
+def _has_ended(meaning: str | None) -> bool:
+    return meaning is not None and _STAGES.get(meaning, _FALLEN) >= _FALLEN
 
 
 def _latest(mentions: list[_StatusMention]) -> RecordStatus:
@@ -152,8 +156,7 @@ def _status(
     text = SUPERSEDED if meaning == SUPERSEDED else phrase
     before = [token.text for token in value[start:position] if token.kind == "partly"]
     after = value.at(end + value.is_mark(end, "(")).kind == "partly"
-    has_fallen = _STAGES.get(meaning, _FALLEN) >= _FALLEN
-    if before or (has_fallen and (after or (targets and all(target.is_partial for target in targets)))):
+    if before or (_has_ended(meaning) and (after or (targets and all(target.is_partial for target in targets)))):
         lead = before[0] if before and before[0].endswith("ly") else "partly"
         return RecordStatus(f"{lead} {text}", "accepted", first.line, first.column)
     return RecordStatus(text, meaning, first.line, first.column)

@@ -4,8 +4,8 @@ It drops emphasis, emoji, footnote marks, struck-out text, the text after an emp
 """
 
 import re
-from bisect import bisect_right
-from collections.abc import Container, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Container, Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from markdown_it.common.utils import normalizeReference
 
 from mindnet.model.names import fold, nfc
-from mindnet.model.note import Link
+from mindnet.model.note import Link, Note
 from mindnet.notes.inline_scanner import scan_inline
 from mindnet.records.file_names import naming_path, parse_record_name
 from mindnet.records.model import WORD, Phrases, RecordName, RecordReference, RecordWords
@@ -122,20 +122,31 @@ class Tokens(list[Token]):
         return found
 
 
-def web_labels(text: str) -> dict[str, str]:
-    """Maps each label to its URL, for the text's link definitions of the form `[label]: https://…`."""
-    return {normalizeReference(label): address for label, address in _WEB_DEFINITION.findall(text)}
-
-
 def _repository_in(address: str) -> str:
     """Returns the "owner/name" of the repository at a web address, "owner/" for a site of that owner, or ""."""
     found = _ON_PAGES.match(address.lower()) or _IN_A_REPOSITORY.match(address.lower())
     return "".join(found.groups("")) if found else ""
 
 
+def tokenizer(text: str, note: Note, words: RecordWords) -> Callable[[Passage], Tokens]:
+    """Returns a function that splits a passage of this note into tokens. It drops a heading's `#` and numbering."""
+    links = sorted(note.links, key=lambda link: link.line)
+    addresses = {normalizeReference(label): address for label, address in _WEB_DEFINITION.findall(text)}
+
+    def tokenize(passage: Passage) -> Tokens:
+        lines = (passage.line, passage.line + passage.text.count("\n") + 1)
+        first, last = (bisect_left(links, line, key=lambda link: link.line) for line in lines)
+        tokens = tokens_of(passage, links[first:last], addresses, words)
+        while passage.kind == "heading" and tokens and tokens[0].text.strip("#.0123456789") == "":
+            del tokens[0]
+        return tokens
+
+    return tokenize
+
+
 def tokens_of(passage: Passage, links: list[Link], web_addresses: dict[str, str], words: RecordWords) -> Tokens:
     """Returns the tokens of a passage. `links` are the note's links that start in it."""
-    tokens = _with_qualifiers_merged(Tokens(_Tokenizer(passage, links, web_addresses).tokens()), words.partly)
+    tokens = _with_qualifiers_merged(Tokens(_scan(passage, links, web_addresses)), words.partly)
     _join_split_phrases(tokens, words.relations)
     return _without_former_statuses(tokens, words)
 
@@ -183,41 +194,38 @@ def _with_qualifiers_merged(tokens: Tokens, phrases: Phrases) -> Tokens:
     return merged
 
 
-class _Tokenizer:
-    def __init__(self, passage: Passage, links: list[Link], web_addresses: dict[str, str]) -> None:
-        self._passage, self._text = passage, passage.text
-        self._starts = [0, *accumulate(len(line) + 1 for line in passage.text.split("\n"))]
-        self._links = {self._starts[link.line - passage.line] + link.column: link for link in links}
-        self._web_addresses = {
-            offset: address
-            for found in (_REFERENCE_LINK.finditer(self._text) if web_addresses else ())
-            if (address := web_addresses.get(normalizeReference(found[2] or found[1])))
-            for offset in range(*found.span())
-        }
-        # The note's links lack those inside a longer property value, but these can name a record too.
-        for start, end, target in scan_inline(self._text).links if passage.is_property else ():
-            link = Link(*self._place(start), end - start, 0, target.path, target.subpath, ())
-            self._links.setdefault(start, link)
+def _scan(passage: Passage, links: list[Link], web_addresses: dict[str, str]) -> Iterator[Token]:
+    text = passage.text
+    line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
 
-    def _place(self, offset: int) -> tuple[int, int]:
-        index = bisect_right(self._starts, offset) - 1
-        return self._passage.line + index, offset - self._starts[index]
+    def place(offset: int) -> tuple[int, int]:
+        index = bisect_right(line_starts, offset) - 1
+        return passage.line + index, offset - line_starts[index]
 
-    def tokens(self) -> Iterator[Token]:
-        position = 0
-        while found := _TOKEN.search(self._text, position):
-            start, position = found.span()
-            line, column = self._place(start)
-            if link := self._links.get(start):
-                position = start + max(link.length, 1)
-                shown = self._text[start:position].lstrip("[").partition("]")[0].rpartition("|")[2]
-                yield Token("link", fold(shown), line, column, True, RecordReference(line, column, link.written, link))
-                continue
-            for token in _tokens(found, line, column):
-                if token.reference and (address := self._web_addresses.get(start)):
-                    reference = token.reference._replace(is_on_the_web=True, repository=_repository_in(address[:500]))
-                    token = token._replace(reference=reference)
-                yield token
+    link_at = {line_starts[link.line - passage.line] + link.column: link for link in links}
+    # The note's links lack those inside a longer property value, but these can name a record too.
+    for start, end, target in scan_inline(text).links if passage.is_property else ():
+        link_at.setdefault(start, Link(*place(start), end - start, 0, target.path, target.subpath, ()))
+    address_at = {
+        offset: address
+        for found in (_REFERENCE_LINK.finditer(text) if web_addresses else ())
+        if (address := web_addresses.get(normalizeReference(found[2] or found[1])))
+        for offset in range(*found.span())
+    }
+    position = 0
+    while found := _TOKEN.search(text, position):
+        start, position = found.span()
+        line, column = place(start)
+        if link := link_at.get(start):
+            position = start + max(link.length, 1)
+            shown = text[start:position].lstrip("[").partition("]")[0].rpartition("|")[2]
+            yield Token("link", fold(shown), line, column, True, RecordReference(line, column, link.written, link))
+            continue
+        for token in _tokens(found, line, column):
+            if token.reference and (address := address_at.get(start)):
+                reference = token.reference._replace(is_on_the_web=True, repository=_repository_in(address[:500]))
+                token = token._replace(reference=reference)
+            yield token
 
 
 def _tokens(found: re.Match[str], line: int, column: int) -> Iterator[Token]:
