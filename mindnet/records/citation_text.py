@@ -17,7 +17,7 @@ NUMBER = lazy_pattern(
 )
 _NEXT_IN_LIST = lazy_pattern(r"(?P<between> ?/ ?|,? (?:and|or|&|\+) |, ?)#?(?P<digits>\d{1,8}+)(?![^\W_]|[-.]\d)")
 # A path that leads to a Markdown file, or to a number in a folder, as `adr/0007` does.
-_PATH = lazy_pattern(
+PATH = lazy_pattern(
     r"(?<![\w./\\%-])(?=[\w%-]*+[./\\])"
     r"(?=[\w./\\%-]*?(?:\.(?i:md|markdown)|[/\\](?:[^\W\d]{1,8}+-?)?\d{3}))[\w./\\%-]++"
 )
@@ -29,19 +29,14 @@ def may_cite(text: str, words: Collection[str] | None = None) -> bool:
     `words` limits the test to one vault: its record prefixes, file names and folder names, in lower case.
     """
     if words is None:
-        return NUMBER.search(text) is not None or next(paths_in(text), None) is not None
+        return NUMBER.search(text) is not None or PATH.search(text) is not None
     if any(found["prefix"].lower() in words for found in NUMBER.finditer(text)):
         return True
-    paths = (found[0].lower().replace("\\", "/").rstrip("./-") for found in paths_in(text))
+    paths = (found[0].lower().replace("\\", "/").rstrip("./-") for found in PATH.finditer(text))
     # A path with an escape or an accent may be spelled in several ways.
     return any(
         "%" in path or not path.isascii() or any(part in words for part in path.split("/")[-3:]) for path in paths
     )
-
-
-def paths_in(text: str) -> Iterator[re.Match[str]]:
-    """Yields a match for each path in the text that ends in a Markdown file or a number, as `adr/0007` does."""
-    return _PATH.finditer(text)
 
 
 def listed_after(first: re.Match[str]) -> Iterator[re.Match[str]]:

@@ -60,16 +60,14 @@ def head_fields(lines: list[str], note: Note, words: RecordWords) -> list[HeadFi
     sections = note.sections[2 if title_section(note, words) else 1 :]
     ends = [*(section.line for section in sections[1:]), len(lines) + 1]
     for section, end in zip(sections, ends, strict=False):
-        label = phrase_of(section.heading)
-        line = lines[section.line - 1]
-        if section.level == sections[0].level and (named := _HEADING_WITH_VALUE.match(line)):
+        if section.level != sections[0].level:
+            continue
+        label, line = phrase_of(section.heading), lines[section.line - 1]
+        if named := _HEADING_WITH_VALUE.match(line):
             if words.headings.meaning(label := phrase_of(named["label"])) == STATUS:
                 fields.append(HeadField(label, "line", section.line, named.end(), line[named.end() :], section.line))
-        elif section.level == sections[0].level and (
-            label in _DATE_HEADINGS or words.headings.meaning(label) == STATUS
-        ):
-            below = range(section.line + 1, end)
-            filled = [number for number in below if lines[number - 1].strip("-= \t")]
+        elif label in _DATE_HEADINGS or words.headings.meaning(label) == STATUS:
+            filled = [number for number in range(section.line + 1, end) if lines[number - 1].strip("-= \t")]
             if filled:
                 fields.append(HeadField(label, "section", filled[0], 0, lines[filled[0] - 1].rstrip(), filled[-1]))
     return fields

@@ -171,10 +171,9 @@ class IndexLayout:
             last_line = passages[last].line + passages[last].text.count("\n")
             links = self._links.get(passage.line, ())
             cell = self._status_in_item(line, bullet.end(), links[0]) if links else None
-            row = IndexRow(
-                passage.line, last_line, passage.section, (IndexCell(bullet.end(), line[bullet.end() :]),), links
-            )
-            yield row._replace(status_cell=cell, status=self.status_of(cell.text)) if cell else row
+            status = self.status_of(cell.text) if cell else None
+            text = IndexCell(bullet.end(), line[bullet.end() :])
+            yield IndexRow(passage.line, last_line, passage.section, (text,), links, status_cell=cell, status=status)
 
     def _status_in_item(self, line: str, column: int, link: Link) -> IndexCell | None:
         """Returns the part of a list item that shows its status, or None.

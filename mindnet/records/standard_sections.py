@@ -59,8 +59,6 @@ def _heads_all_parts(note: Note, kinds: dict[int, tuple[str, bool]]) -> bool:
 
 
 class PartFinder:
-    """Finds a record's parts, by heading or by label, and computes checksums of their lines."""
-
     def __init__(self, note: Note, passages: list[Passage], kinds: dict[int, tuple[str, bool]], words: RecordWords):
         self._note, self._kinds, self._words = note, kinds, words
         self._passages = [passage for passage in passages if not passage.is_property]

@@ -28,6 +28,7 @@ _HISTORY_NAME = lazy_pattern(
     r"^(?:changes|history|news|releases?|journal|log)$|change[-_ ]?log|release[-_ ]notes|work[-_ ]?log|archive(?:d|$)"
     r"|(?<![a-z])(?:review|analysis|retrospective|post-?mortem|handoff)(?![a-z])"
 )
+_INDEX_NAME = lazy_pattern(r"^(?:toc|summary|contents|_sidebar)$|(?:^|\W)moc(?:$|\W)|\Windex$")
 _ARCHIVE = lazy_pattern(r"(?:^|/)[\d_.\- ]*+archive[sd]?/", re.IGNORECASE)
 _DATE = lazy_pattern(
     r"(?<!\d)(?:19|20)\d\d(?:([-_./]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])|-(?:0[1-9]|1[0-2]|[wq]\d\d?))(?!\d)"
@@ -68,10 +69,7 @@ def is_archived(path: str) -> bool:
 
 def is_named_as_index(path: str) -> bool:
     """Whether the file is named like a table of contents. README and `index.md` are not, as they are often pages."""
-    return (
-        re.search(r"^(?:toc|summary|contents|_sidebar)$|(?:^|\W)moc(?:$|\W)|\Windex$", note_name(path).lower())
-        is not None
-    )
+    return _INDEX_NAME.search(note_name(path).lower()) is not None
 
 
 def speaks_of_fall(text: str, node: Node) -> bool:

@@ -28,8 +28,6 @@ _SUCCESSOR_REACH, _WORD_REACH = 3, 1
 
 
 class StaleCitations:
-    """Builds the `cites_fallen` findings of notes and code files, leaving out the harmless citations."""
-
     def __init__(self, graph: Graph) -> None:
         self._graph, self._vault = graph, graph.vault
         self.citations, self._traversal = Citations(graph), Traversal(graph)

@@ -74,9 +74,8 @@ class FileHistory:
                 continue
             _, _, old, new, status = record.split(" ")
             (gone if status == "D" else came).append((next(records), "", old if status == "D" else new))
-        return (
-            HistoryStep(self._in_vault(gone), self._in_vault(came), f"{at}^") for at, (gone, came) in changes.items()
-        )
+        for commit, (gone, came) in changes.items():
+            yield HistoryStep(self._in_vault(gone), self._in_vault(came), f"{commit}^")
 
     def _in_vault(self, files: Iterable[Tracked]) -> dict[str, str]:
         inside = ((path.removeprefix(self._prefix), blob) for path, _, blob in files if path.startswith(self._prefix))

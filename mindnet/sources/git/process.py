@@ -34,8 +34,6 @@ class GitError(MindnetError):
 
 
 class Git:
-    """Runs read-only git commands in one folder."""
-
     def __init__(self, folder: Path, location: Mapping[str, str]) -> None:
         """`location` sets variables such as GIT_DIR for git. Those in `LOCATING` are never inherited."""
         self._command = ["git", *_OPTIONS, "-C", str(folder)]

@@ -17,8 +17,6 @@ from mindnet.sources.git.virtual_checkout import GitTree
 
 
 class GitHistory:
-    """Opens a vault as it is at a commit, or as it is staged."""
-
     def __init__(self, root: Path) -> None:
         """Opens the repository around `root`. Raises `GitError` if there is none, or if git is not installed."""
         self.root = root

@@ -1,4 +1,4 @@
-"""A `Source` that reads a vault from a git tree, with the same results as a checkout of it on disk."""
+"""A `Source` that reads a vault from a commit or the staged files, with the same results as a checkout on disk."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator
@@ -14,8 +14,6 @@ from mindnet.text.decoding import Unreadable, os_error_text
 
 
 class GitSource:
-    """A `Source` that reads the vault from a commit or from the staged files."""
-
     def __init__(self, tree: GitTree, root: Path, folder: Path) -> None:
         """`root` is the vault's folder on disk. `folder` is its folder in `tree`, which differs after a rename."""
         self.root, self._tree, self._folder = root, tree, folder

@@ -23,8 +23,6 @@ class RecordCache(NamedTuple):
 
 
 class ParsedRecords:
-    """Parses notes as decision records on demand, reusing the cached result for unchanged content."""
-
     def __init__(self, source: Source, index: Index, setup: RecordSetup, earlier: RecordCache | None) -> None:
         self._source, self._index = source, index
         # False if a note changed on disk before it could be parsed.
@@ -46,12 +44,10 @@ class ParsedRecords:
     def if_it_has_parts(self, path: str) -> ParsedRecord | None:
         """Returns the parsed record, or None if the note has fewer than two of a record's usual sections."""
         content = self._index.ids[path]
-        if content in self._earlier and self._earlier[content] is None:
+        is_cached = content in self._earlier
+        if not (self._earlier[content] if is_cached else self._has_parts(path)):
             self._used.setdefault(content, None)
-            return None
-        if content not in self._earlier and not self._has_parts(path):
-            self._used.setdefault(content, None)
-            self._is_dirty = True
+            self._is_dirty |= not is_cached
             return None
         parsed = self.get(path)
         # The note may have been parsed for another reason, and the answer must not depend on that.

@@ -1,4 +1,4 @@
-"""Resolves the numbers and paths in a line of text to the vault's records and log entries."""
+"""Resolves citations such as "ADR-12" or `adr/0012-dns.md` in a line of text to records and log entries."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from mindnet.model.names import fold
 from mindnet.model.note import is_note
 from mindnet.records.citation_prefilter import LineFilter
-from mindnet.records.citation_text import ANY_CASE_PREFIXES, NUMBER, listed_after, paths_in
+from mindnet.records.citation_text import ANY_CASE_PREFIXES, NUMBER, PATH, listed_after
 from mindnet.records.file_names import naming_path
 from mindnet.records.model import RecordName, RecordReference
 from mindnet.vault.records.logs import Log
@@ -25,8 +25,6 @@ _PROJECT_BEFORE = re.compile(
 
 
 class CitationResolver:
-    """Finds citations such as "ADR-12" or `adr/0012-dns.md` in text, and resolves them to records and log entries."""
-
     def __init__(self, vault: VaultState) -> None:
         self._vault, self._collections, self._logs = vault, vault.records.collections, vault.logs.all
 
@@ -38,7 +36,7 @@ class CitationResolver:
         """Yields the start column, end column and all possible targets of each citation in a line of the file `by`."""
         line = _WEB_LINK.sub(self._unless_foreign, line) if "://" in line else line
         taken: set[int] = set()
-        for found in paths_in(line):
+        for found in PATH.finditer(line):
             if record := self._record_at(found[0], by):
                 taken.update(range(*found.span()))
                 yield *found.span(), [SectionRef(record.path)]
@@ -122,9 +120,8 @@ class CitationResolver:
                 # "D12" may be a colour or a spreadsheet cell, so it counts only if the log writes its own ids without a
                 # hyphen.
                 is_clear = first["gap"] or len(first["prefix"]) > 1
-                targets += [
-                    SectionRef(home.path, each.section) for each in entries if is_clear or each.id[1].isdecimal()
-                ]
+                entries = [entry for entry in entries if is_clear or entry.id[1].isdecimal()]
+                targets += [SectionRef(home.path, entry.section) for entry in entries]
             else:
                 records = home.find(RecordReference(0, 0, "", name=name), by) if home is own else home.numbered(name)
                 targets += [SectionRef(record.path) for record in records]
