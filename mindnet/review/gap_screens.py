@@ -1,6 +1,7 @@
 """The review's screens for a missing reason or a gap: pick a linked note, search for one, or create one."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -22,7 +23,7 @@ from mindnet.queries.review.offered_notes import (
 )
 from mindnet.reports.text.lines import Line, Styled, dim, line
 from mindnet.review.layout import Action, Choice, Key, Screen
-from mindnet.review.note_lines import head_lines, name_line, offer_lines, preview_lines, question_line, quote_lines
+from mindnet.review.note_lines import name_line, offer_lines, preview_lines, question_line, screen_about
 from mindnet.review.session import ReviewSession, TypeQuestion
 from mindnet.rules.gap_closing_edges import Opening, openings, reason_openings
 
@@ -34,19 +35,14 @@ def gap_screen(session: ReviewSession, item: AgendaItem, finding: Finding) -> Sc
     """Returns the screen that asks the user to supply a node's missing reason, or to close a gap in its chain."""
     graph, node = session.graph, item.node
     found = [opening for opening in openings(graph, node.file, [finding]) if opening.node == node]
-
-    def ignore() -> None:
-        session.answer(lambda _: answers.ignore(item, finding, session.today))
-
     # A record's missing part is a section to write, and no note to link.
     if not found or node.is_record:
-        body = [question_line(finding.message)]
-        screen = Screen(head_lines(graph, node), quote_lines(graph, node), body, [], place=(node.file, node.line))
+        screen = screen_about(graph, node, [question_line(finding.message)], [])
         screen.if_empty = "Press e to write it."
     else:
         screen = _LinkScreens(session, found[0], _question_lines(graph, found[0], finding)).links()
         screen.choices[:0] = () if finding.lacks_reason else _typing_choices(session, found)
-    screen.keys.append(Key("i", "needs none", ignore))
+    screen.keys.append(Key("i", "needs none", saves(session, answers.ignore(item, finding, session.today))))
     return screen
 
 
@@ -54,8 +50,7 @@ def other_reason_screen(session: ReviewSession, reliance: Reliance) -> Screen | 
     """Returns the screen for choosing a new reason to replace a fallen or disputed premise."""
     opening = next(reason_openings(Dependencies(session.graph), reliance.node), None)
     question = [question_line(f"What does it rest on, in place of {quoted(reliance.premise.node.label)}?")]
-    adapt = partial(answers.instead_of_premise, reliance=reliance)
-    return opening and _LinkScreens(session, opening, question, adapt).links()
+    return opening and _LinkScreens(session, opening, question, reliance).links()
 
 
 def _question_lines(graph: Graph, opening: Opening, finding: Finding) -> list[Line]:
@@ -83,7 +78,7 @@ def _typing_choices(session: ReviewSession, found: list[Opening]) -> Iterator[Ch
     }
     for node, kind in wanted.items():
         lines = [name_line(graph, node), line(f"The edge is there already. Give the note the type {kind}.")]
-        yield Choice(lines, _saves(session, answers.give_type(node, kind)), preview=partial(preview_lines, graph, node))
+        yield Choice(lines, saves(session, answers.give_type(node, kind)), preview=partial(preview_lines, graph, node))
 
 
 def reason_types(graph: Graph, node: Node) -> tuple[str, ...]:
@@ -97,29 +92,22 @@ def _types_for(opening: Opening) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*(name for name in _USUAL_REASONS if opening.is_reason and name in types), *types]))
 
 
-def _saves(session: ReviewSession, answer: Answer, follow_up: TypeQuestion | None = None) -> Action:
+def saves(
+    session: ReviewSession, answer: Answer | Callable[[Graph], Answer], then: TypeQuestion | None = None
+) -> Action:
     def action() -> None:
-        session.answer(lambda _: answer, follow_up)
+        session.answer(answer, then)
 
     return action
 
 
 class _LinkScreens:
-    def __init__(
-        self,
-        session: ReviewSession,
-        opening: Opening,
-        question: list[Line],
-        adapt: Callable[[Answer], Answer] | None = None,
-    ) -> None:
-        """Prepares the screens for choosing or creating the target of `opening`, the missing edge.
+    """The screens for choosing or creating the target of a missing edge, which may replace the premise in `old`."""
 
-        `adapt` may add steps to each answer that writes the edge.
-        """
-        self._session, self._opening, self._node = session, opening, opening.node
-        self._adapt = adapt or (lambda answer: answer)
-        head, quote = head_lines(session.graph, self._node), quote_lines(session.graph, self._node)
-        self._blank = partial(Screen, head, quote, question, place=(self._node.file, self._node.line))
+    def __init__(self, session: ReviewSession, opening: Opening, body: list[Line], old: Reliance | None = None) -> None:
+        self._session, self._opening, self._node, self._old = session, opening, opening.node, old
+        about = screen_about(session.graph, self._node, body, [])
+        self._blank = partial(Screen, about.head, about.quote, body, place=about.place)
         self._verb = f"take it ({opening.edge_types[0]})"
 
     def links(self) -> Screen:
@@ -134,10 +122,10 @@ class _LinkScreens:
 
     def _choice(self, offer: OfferedNote) -> Choice:
         graph, opening, other = self._session.graph, self._opening, offer.node
-        answer = self._adapt(answers.link(self._node, opening.edge_types[0], other))
+        answer = answers.instead_of_premise(answers.link(self._node, opening.edge_types[0], other), self._old)
         follow_up = TypeQuestion(other, _types_for(opening)) if is_untyped(other) and _types_for(opening) else None
         lines, preview = offer_lines(graph, offer, self._node), partial(preview_lines, graph, other)
-        return Choice(lines, _saves(self._session, answer, follow_up), preview=preview)
+        return Choice(lines, saves(self._session, answer, follow_up), preview=preview)
 
     def _linked_choice(self, offer: OfferedNote) -> Choice:
         choice = self._choice(offer)._replace(keys=self._other_relations(offer.node))
@@ -145,17 +133,16 @@ class _LinkScreens:
 
     def _view(self, other: Node, choice: Choice) -> Screen:
         """Returns a screen that quotes one candidate note, for windows that are too small to show its preview."""
-        graph, place = self._session.graph, (other.file, other.line)
         question = [question_line(f"How does {quoted(self._node.label)} relate to it?")]
-        head, quote, only = head_lines(graph, other), quote_lines(graph, other), choice._replace(preview=None)
-        return Screen(head, quote, question, [only], verb=self._verb, place=place)
+        screen = screen_about(self._session.graph, other, question, [choice._replace(preview=None)])
+        return replace(screen, verb=self._verb)
 
     def _other_relations(self, other: Node) -> tuple[Key, ...]:
-        node, today, saves = self._node, self._session.today, partial(_saves, self._session)
+        session, node, today = self._session, self._node, self._session.today
         return (
-            Key("r", "replaces", saves(answers.supersede(other, node, today))),
-            Key("b", "replaced by", saves(answers.supersede(node, other, today))),
-            Key("c", "contradicts", saves(answers.link(node, "contradicts", other))),
+            Key("r", "replaces", saves(session, answers.supersede(other, node, today))),
+            Key("b", "replaced by", saves(session, answers.supersede(node, other, today))),
+            Key("c", "contradicts", saves(session, answers.link(node, "contradicts", other))),
         )
 
     def _search(self) -> Screen:
@@ -183,10 +170,10 @@ class _LinkScreens:
         title = self._blank([], verb="go on", prompt="Title:", if_empty="Say it in a few words, as a statement.")
         sentence = self._blank([], verb="create it with this type", prompt="In a sentence:")
 
-        def create(node_type: str) -> Screen | None:
+        def create(kind: str) -> Screen | None:
             def build(graph: Graph) -> Answer:
-                texts = title.text.strip(), sentence.text
-                return self._adapt(answers.link_to_new_note(graph, opening, *texts, node_type, session.today))
+                new = answers.link_to_new_note(graph, opening, title.text.strip(), sentence.text, kind, session.today)
+                return answers.instead_of_premise(new, self._old)
 
             asked = session.question
             # A refusal must not cost the user what they typed.

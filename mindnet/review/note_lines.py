@@ -12,18 +12,21 @@ from mindnet.queries.review.offered_notes import OfferedNote
 from mindnet.queries.titles import title_of
 from mindnet.records.file_names import is_index
 from mindnet.reports.text.lines import Line, Styled, dim, line
+from mindnet.review.layout import Choice, Screen
 
 
 def question_line(text: str) -> Line:
     return line(Styled(text, "bold yellow"))
 
 
-def head_lines(graph: Graph, node: Node) -> list[Line]:
+def screen_about(graph: Graph, node: Node, body: list[Line], choices: list[Choice], at: int | None = None) -> Screen:
+    """Returns a screen that is headed by the node and quotes it. An editor opens at the line `at`, or at the node."""
     place, title = f"{node.file}:{node.line}" if node.section else node.file, clipped(title_of(graph.vault, node))
-    return [line(Styled(title, "bold")), line(dim(" · ".join([*_type_and_status(graph, node), place])))]
+    head = [line(Styled(title, "bold")), line(dim(" · ".join([*_type_and_status(graph, node), place])))]
+    return Screen(head, _quote_lines(graph, node), body, choices, place=(node.file, at or node.line))
 
 
-def quote_lines(graph: Graph, node: Node) -> list[Line]:
+def _quote_lines(graph: Graph, node: Node) -> list[Line]:
     """Returns what the node decides or claims, and the reason that its text gives, in its author's words."""
     summaries = Summaries(graph)
     texts = {summaries.context(node): "Why: ", summaries.decision(node): ""}

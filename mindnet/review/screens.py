@@ -1,6 +1,5 @@
 """Builds the review's screen for each kind of question, with the answers that the user can choose from."""
 
-from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 
@@ -13,15 +12,14 @@ from mindnet.model.settings import SETTINGS_FILE
 from mindnet.model.wording import capitalised, clipped, counted, quoted, some
 from mindnet.queries.review import answers
 from mindnet.queries.review.agenda import REVIEW_DUE, AgendaItem
-from mindnet.queries.review.answers import Answer
 from mindnet.queries.review.offered_notes import is_untyped
 from mindnet.queries.review.setting_proposals import Proposal
 from mindnet.queries.where_filter import day_of
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, line
 from mindnet.reports.wording.agenda import due_text
-from mindnet.review.gap_screens import gap_screen, other_reason_screen, reason_types
+from mindnet.review.gap_screens import gap_screen, other_reason_screen, reason_types, saves
 from mindnet.review.layout import Action, Choice, Key, Screen
-from mindnet.review.note_lines import head_lines, name_line, preview_lines, question_line, quote_lines
+from mindnet.review.note_lines import name_line, preview_lines, question_line, screen_about
 from mindnet.review.session import ReviewSession, StatusMessage, TypeQuestion
 from mindnet.rules import doubt_wording
 
@@ -68,53 +66,42 @@ def screen_for(session: ReviewSession) -> Screen:
     return gap_screen(session, question, question.finding)
 
 
-def _about(graph: Graph, node: Node, body: list[Line], choices: list[Choice], at: int | None = None) -> Screen:
-    return Screen(head_lines(graph, node), quote_lines(graph, node), body, choices, place=(node.file, at or node.line))
-
-
 def _option(text: str, action: Action, key: str = "", remark: str = "") -> Choice:
     return Choice([line(text, dim(f"  {remark}" if remark else ""))], action, key)
 
 
-def _saves(session: ReviewSession, build: Callable[[Graph], Answer]) -> Action:
-    def action() -> None:
-        session.answer(build)
-
-    return action
-
-
 def _retire_choice(session: ReviewSession, node: Node, text: str) -> Choice:
     count = Traversal(session.graph).count_dependants(node, 1)
-    action = _saves(session, lambda graph: answers.retire(graph, node, session.today))
+    action = saves(session, lambda graph: answers.retire(graph, node, session.today))
     return _option(text, action, "x", "and go on to what rests on it" if count else "")
 
 
 def _premise_screen(session: ReviewSession, item: AgendaItem, finding: Finding, reliance: Reliance) -> Screen:
     graph, today, node, doubt = session.graph, session.today, item.node, reliance.premise
-    saves, premise = partial(_saves, session), doubt.node
-    choices = []
+    premise, choices = doubt.node, list[Choice]()
+
+    # The premise's own text helps with every choice that is not about another note.
+    def offer(choice: Choice, previewed: Node = premise) -> None:
+        choices.append(choice._replace(preview=partial(preview_lines, graph, previewed)))
+
     for successor in (other for other in doubt.successors if not other.inactive and other != node):
         move = partial(answers.move_to_successor, finding=finding, reliance=reliance, successor=successor, today=today)
-        choice = _option(f"Yes, on the successor {quoted(successor.label)}", saves(move))
-        choices.append(choice._replace(preview=partial(preview_lines, graph, successor)))
+        offer(_option(f"Yes, on the successor {quoted(successor.label)}", saves(session, move)), successor)
     opponents = [] if doubt.has_fallen else [cause.by for cause in doubt.causes if cause.by]
     for wrong in [*opponents, premise] if opponents else ():
-        refute = saves(partial(answers.retire, node=wrong, today=today, as_wrong=True))
-        choice = _option(f"Settle the dispute: {quoted(wrong.label)} is wrong", refute)
-        choices.append(choice._replace(preview=partial(preview_lines, graph, wrong)))
-    choices.append(_option("Yes, for another reason…", partial(other_reason_screen, session, reliance), "a"))
+        refute = saves(session, partial(answers.retire, node=wrong, today=today, as_wrong=True))
+        offer(_option(f"Settle the dispute: {quoted(wrong.label)} is wrong", refute), wrong)
+    offer(_option("Yes, for another reason…", partial(other_reason_screen, session, reliance), "a"))
     if reliance.valid_premises and not reliance.via:
-        drop = saves(lambda _: answers.drop_premise(reliance))
-        choices.append(_option("Yes, without this premise", drop, "d", "removes the edge"))
+        drop = saves(session, answers.drop_premise(reliance))
+        offer(_option("Yes, without this premise", drop, "d", "removes the edge"))
     if not reliance.via:
-        keep = saves(lambda _: answers.drop_premise(reliance, as_history=True))
-        choices.append(_option("Yes, and keep this premise as history", keep, "h", "the edge becomes related_to"))
-    ignore = saves(lambda _: answers.ignore(item, finding, today))
-    choices.append(_option("Leave it as it is, and ask no more", ignore, "i", "adds an ignore comment"))
-    choices.append(_retire_choice(session, node, "No, retire it too" if doubt.has_fallen else "No, retire it"))
-    # The premise's own text helps with every choice that is not about another note.
-    choices = [each._replace(preview=each.preview or partial(preview_lines, graph, premise)) for each in choices]
-    return _about(graph, node, [*_reliance_lines(reliance), *_STILL_HOLDS], choices, finding.line)
+        keep = saves(session, answers.drop_premise(reliance, as_history=True))
+        offer(_option("Yes, and keep this premise as history", keep, "h", "the edge becomes related_to"))
+    ignore = saves(session, answers.ignore(item, finding, today))
+    offer(_option("Leave it as it is, and ask no more", ignore, "i", "adds an ignore comment"))
+    offer(_retire_choice(session, node, "No, retire it too" if doubt.has_fallen else "No, retire it"))
+    return screen_about(graph, node, [*_reliance_lines(reliance), *_STILL_HOLDS], choices, finding.line)
 
 
 def _reliance_lines(reliance: Reliance) -> list[Line]:
@@ -133,12 +120,12 @@ def _date_screen(session: ReviewSession, item: AgendaItem) -> Screen:
     graph, today, node = session.graph, session.today, item.node
 
     def until(day: date) -> Action:
-        return _saves(session, lambda _: answers.postpone(item, day))
+        return saves(session, answers.postpone(item, day))
 
     due = line("Due: ", Styled(", ".join(due_text(each, today) for each in item.dates), "bold"))
     days = {period: today + timedelta(min(days, (date.max - today).days)) for period, days in _PERIODS.items()}
     choices = [_option(f"Yes, for {period}", until(day), remark=f"until {day}") for period, day in days.items()]
-    screen = _about(graph, node, [due, *_reason_lines(graph, node), *_STILL_HOLDS], choices)
+    screen = screen_about(graph, node, [due, *_reason_lines(graph, node), *_STILL_HOLDS], choices)
     typed = Screen(screen.head, screen.quote, [question_line("Until when does it hold?")], [], prompt="YYYY-MM-DD:")
 
     def submit() -> Screen | None:
@@ -168,11 +155,8 @@ def _reason_lines(graph: Graph, node: Node) -> list[Line]:
 def _type_screen(session: ReviewSession, question: TypeQuestion) -> Screen:
     node = question.node
     body = [question_line("What kind of note is this?"), line(dim("A chain passes only through notes with a type."))]
-
-    def choice(name: str) -> Choice:
-        return _option(name, _saves(session, lambda _: answers.give_type(node, name)))
-
-    return _about(session.graph, node, body, list(map(choice, question.types)))
+    choices = [_option(name, saves(session, answers.give_type(node, name))) for name in question.types]
+    return screen_about(session.graph, node, body, choices)
 
 
 def _last_screen(session: ReviewSession) -> Screen:

@@ -114,11 +114,14 @@ class ReviewSession:
         now = self.question
         return isinstance(now, AgendaItem) and isinstance(question, AgendaItem) and now.key == question.key
 
-    def answer(self, build: Callable[[Graph], Answer], then: TypeQuestion | None = None) -> bool:
-        """Saves an answer to the question and moves on. Returns False, with a message, if nothing was written."""
+    def answer(self, given: Answer | Callable[[Graph], Answer], then: TypeQuestion | None = None) -> bool:
+        """Saves an answer to the question and moves on. Returns False, with a message, if nothing was written.
+
+        An answer that depends on the vault as it is now is given as a function of its graph.
+        """
         try:
             self._refuse_changed(_files_of(self.question))
-            answer = build(self.graph)
+            answer = given if isinstance(given, Answer) else given(self.graph)
             self._refuse_changed([node.file for node in answer.nodes])
             before = self.graph
             self._write(answer.outcome, *file_edits(before, answer))
@@ -176,10 +179,8 @@ class ReviewSession:
             self.message = StatusMessage("problem", f"Not undone: {problem}")
             return
         del self.history[number]
-        self.progress, self.message = (
-            done.before,
-            StatusMessage("note", f"Undone: {done.outcome}." if done.outcome else ""),
-        )
+        self.progress = done.before
+        self.message = StatusMessage("note", f"Undone: {done.outcome}." if done.outcome else "")
         self._live.files_changed(list(map(nfc, paths)))
         self._settle()
 

@@ -74,11 +74,17 @@ def build_agenda(snapshot: Snapshot, options: AgendaOptions) -> Agenda:
 
 def as_it_is_now(snapshot: Snapshot, item: AgendaItem, today: date) -> AgendaItem | None:
     """Recomputes an agenda item in a later snapshot. Returns None if it no longer needs an answer."""
-    if item.finding:
-        found = _items_in(snapshot, item.finding.file, item.kind)
-        return next((other for other in found if other.key == item.key), None)
-    node = snapshot.graph.find_node(item.node.id)
-    return next(_due_items(snapshot.graph, [node] if node else [], today), None)
+    if not item.finding:
+        node = snapshot.graph.find_node(item.node.id)
+        return next(_due_items(snapshot.graph, [node] if node else [], today), None)
+    path = item.finding.file
+    if not snapshot.vault.has_note(path) or snapshot.vault.is_excluded(path):
+        return None
+    narrowed = snapshot.with_options(snapshot.options._replace(codes=frozenset([item.kind])))
+    for found in narrowed.examined([path])[path].findings:
+        if found.key == item.key and found.severity != OFF and not found.withheld:
+            return _item_for(snapshot.graph, found)
+    return None
 
 
 def newly_doubted(before: Graph, after: Graph, nodes: Iterable[Node]) -> Iterator[AgendaItem]:
@@ -117,14 +123,6 @@ def _proposals(graph: Graph, paths: list[str], typed: int) -> list[Proposal]:
     if settings.node_types or settings.records is not None or typed > _FEW * len(paths):
         return []
     return [proposal for proposal in setting_proposals(graph, paths) if proposal.node_type == DECISION]
-
-
-def _items_in(snapshot: Snapshot, path: str, code: str) -> list[AgendaItem]:
-    if not snapshot.vault.has_note(path) or snapshot.vault.is_excluded(path):
-        return []
-    narrowed = snapshot.with_options(snapshot.options._replace(codes=frozenset([code])))
-    reported = (found for found in narrowed.examined([path])[path].findings if found.severity != OFF)
-    return [_item_for(snapshot.graph, found) for found in reported if found.code == code and not found.withheld]
 
 
 def _item_for(graph: Graph, finding: Finding) -> AgendaItem:

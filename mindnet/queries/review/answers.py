@@ -102,12 +102,12 @@ def drop_premise(reliance: Reliance, *, as_history: bool = False) -> Answer:
     return Answer(outcome, (step,), (node, premise))
 
 
-def instead_of_premise(answer: Answer, reliance: Reliance) -> Answer:
-    """Returns `answer` with further steps that remove the edge to the old premise.
+def instead_of_premise(answer: Answer, reliance: Reliance | None) -> Answer:
+    """Returns `answer` with further steps that remove the edge to the old premise, if there is one.
 
     An edge through a transit note stays, since other nodes depend on it too.
     """
-    if reliance.via:
+    if reliance is None or reliance.via:
         return answer
     dropped, outcome = drop_premise(reliance), f"{answer.outcome}, in place of {quoted(reliance.premise.node.label)}"
     return Answer(outcome, answer.steps + dropped.steps, answer.nodes + dropped.nodes)
@@ -118,8 +118,7 @@ def move_to_successor(graph: Graph, finding: Finding, reliance: Reliance, succes
 
     It retargets the existing link if it can, and else writes a new edge and removes the old one.
     """
-    edge_type = next(iter(_edge_types(graph, reliance)), "based_on")
-    answer = instead_of_premise(link(reliance.node, edge_type, successor), reliance)
+    answer = instead_of_premise(link(reliance.node, _edge_type(graph, reliance), successor), reliance)
     context = FixContext(graph, today)
     narrowed = finding._replace(reliance=reliance._replace(premise=reliance.premise._replace(successors=(successor,))))
     change = None if reliance.via else next(successors.changes(narrowed, context), None)
@@ -181,13 +180,13 @@ def give_type(node: Node, node_type: str) -> Answer:
     return Answer(f"{quoted(node.label)} has the type {node_type}", (step,), (node,))
 
 
-def _edge_types(graph: Graph, reliance: Reliance) -> list[str]:
-    """Returns the type of each edge by which the node rests on the premise, as read from the node."""
+def _edge_type(graph: Graph, reliance: Reliance) -> str:
+    """Returns the type of the first edge by which the node rests on the premise, as read from the node."""
     lists, node = graph.vault.dictionary.reasons, reliance.node.id
     giving = lists.premise_edges.backward | lists.cause_edges.backward
     stated = graph.statements_between(node, reliance.premise.node.id, tuple(giving))
     found = (graph.type_seen_from(statement, node) for statement in stated)
-    return list(dict.fromkeys(filter(None, found)))
+    return next(filter(None, found), "based_on")
 
 
 def _now(graph: Graph, node: Node) -> Node:
