@@ -9,7 +9,7 @@ from mindnet.engine.snapshot import Snapshot
 from mindnet.model.finding import Doubt
 from mindnet.model.graph import Node
 from mindnet.model.note import is_note
-from mindnet.queries.search import SearchMatch, iter_matches
+from mindnet.queries.search import SearchMatch, search_nodes
 from mindnet.queries.titles import natural_order, title_of
 from mindnet.queries.where_filter import Filter, days_of, field_of, node_test
 from mindnet.records.file_names import is_index, is_template
@@ -93,13 +93,12 @@ def list_notes(
         )
 
     # Note by note, since only a limited number of parsed notes stay in memory.
-    listed = ((node.id, None) for path in paths for node in graph.outline(path).listed_nodes)
+    listed = ((node, None) for path in paths for node in graph.outline(path).listed_nodes)
     rows, covered = list[ListRow](), 0
-    for node_id, match in listed if search is None else iter_matches(graph, paths, search):
-        node = graph.node(node_id)
+    for node, match in listed if search is None else search_nodes(graph, paths, search):
         if not named.lines or named.cover(node.file, node.line if node.section else 0):
             covered += 1
-            rows += [row(node, match)] if not passes or passes(node_id) else []
+            rows += [row(node, match)] if not passes or passes(node.id) else []
     rows.sort(key=lambda row: (-row.match.score, row.has_fallen, row.node.id) if row.match else natural_order(row.node))
     kept = [row for row in rows if not (standing and row.has_fallen)]
     return NoteList(

@@ -40,13 +40,8 @@ class SearchMatch(NamedTuple):
     text: str
 
 
-def search_nodes(graph: Graph, paths: Iterable[str], query: str) -> dict[str, SearchMatch]:
-    """Maps the id of each node in these notes whose title or own text holds all the words to its match."""
-    return dict(iter_matches(graph, paths, query))
-
-
-def iter_matches(graph: Graph, paths: Iterable[str], query: str) -> Iterator[tuple[str, SearchMatch]]:
-    """Yields the items of `search_nodes` note by note."""
+def search_nodes(graph: Graph, paths: Iterable[str], query: str) -> Iterator[tuple[Node, SearchMatch]]:
+    """Yields each node in these notes whose title or own text holds all the words, with its match."""
     words = _word_patterns(query)
     needles, read = _ascii_parts(query), graph.vault.source.read
     for path in paths:
@@ -96,7 +91,7 @@ def _word_patterns(query: str) -> list[re.Pattern[str]]:
 
 def _matches_in(
     graph: Graph, path: str, text: str, folded: str, words: list[re.Pattern[str]]
-) -> Iterator[tuple[str, SearchMatch]]:
+) -> Iterator[tuple[Node, SearchMatch]]:
     lines, folded_lines = text.split("\n"), folded.split("\n")
     # `frontmatter_length` would load the parser.
     fences = (index for index, line in enumerate(lines) if index and line.startswith("---"))
@@ -122,7 +117,7 @@ def _matches_in(
             score += _SAME_LINE_SCORE * max(words_by_line.values(), default=0) / len(words)
             score *= _DECISION_FACTOR if DECISION in node.types else 1
             place = (node.line, title) if best is None else (best + 1, _excerpt(lines[best], words))
-            yield node.id, SearchMatch(score, *place)
+            yield node, SearchMatch(score, *place)
 
 
 def _own_lines(graph: Graph, path: str, count: int) -> Iterable[tuple[Node, list[int] | range]]:

@@ -81,9 +81,8 @@ def linked_offers(graph: Graph, opening: Opening) -> list[OfferedNote]:
                 headings = _headings(graph, path, resolved.link.section)
                 quotation = _quoted(path, resolved.link, paragraphs(path), headings[0] if headings else "")
                 if writer == node or quotation.has_words:
-                    found.append(
-                        ((writer != node, _rank(headings, quotation), quotation.place), OfferedNote(other, quotation))
-                    )
+                    order = (writer != node, _rank(headings, quotation), quotation.place)
+                    found.append((order, OfferedNote(other, quotation)))
     best: dict[Node, OfferedNote] = {}
     for _, offer in sorted(found, key=lambda pair: pair[0]):
         best.setdefault(offer.node, offer)
@@ -97,20 +96,20 @@ def searched_offers(graph: Graph, opening: Opening, query: str) -> Iterator[Offe
     a key press.
     """
     validity, paths, words = Validity(graph), graph.vault.notes.included_paths, fold(query).split()[:MOST_WORDS]
-    batches, seen = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)], set[str]()
+    batches, seen = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)], set[Node]()
     for batch in batches:
         named = (path for path in batch if all(word in fold(note_name(path)) for word in words))
         for node in (node for path in named for node in graph.outline(path).listed_nodes[: 1 if words else None]):
             if (words or opening.may_take(node.types)) and _fits(validity, opening, node):
-                seen.add(node.id)
+                seen.add(node)
                 yield OfferedNote(node)
         yield None
-    matches: dict[str, SearchMatch] = {}
+    matches: dict[Node, SearchMatch] = {}
     for batch in batches if words else ():
-        matches |= search_nodes(graph, batch, " ".join(words))
+        matches.update(search_nodes(graph, batch, " ".join(words)))
         yield None
-    for node_id in sorted(matches.keys() - seen, key=lambda node_id: (-matches[node_id].score, node_id)):
-        node, match = graph.node(node_id), matches[node_id]
+    for node in sorted(matches.keys() - seen, key=lambda node: (-matches[node].score, node.id)):
+        match = matches[node]
         quotation = Quotation(Place(node.file, match.line), "", _BULLET.sub("", plain_prose(match.text)))
         yield OfferedNote(node, quotation) if _fits(validity, opening, node) else None
 
