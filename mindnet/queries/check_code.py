@@ -3,8 +3,7 @@
 The engine caches no results for these files.
 """
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from operator import attrgetter
@@ -13,6 +12,7 @@ from typing import NamedTuple
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding
+from mindnet.model.grouping import pair_by_key
 from mindnet.rules.stale_citations import StaleCitations
 from mindnet.text.decoding import Unreadable
 from mindnet.vault.find_note import OTHER_FORMATS, NamedPlaces, places_under
@@ -49,12 +49,7 @@ class CodeCheck:
             return False
         files = [path for path in self._stale.citations.code_paths if _is_under(path, under)]
         programs = [path for path in files if not path.lower().endswith((".md", *OTHER_FORMATS))]
-        return 2 * len(programs) > len(files) and any(map(self._is_readable, programs))
-
-    def _is_readable(self, path: str) -> bool:
-        with suppress(Unreadable):
-            return self._stale.citations.code.read(path) is not None
-        return False
+        return 2 * len(programs) > len(files) and any(_read(self._stale, path) is not None for path in programs)
 
     def covers(self, path: str) -> bool:
         """Whether the file is under one of the paths that the user gave. True if none was given."""
@@ -81,7 +76,7 @@ class CodeCheck:
         left, waiting = list(_with_text(findings, self._stale)), list(_with_text(old, earlier))
         # The same line in its file, then in another file, and last any line of its file that cites the same.
         for key in (attrgetter("finding.about", "text"), attrgetter("cited", "text"), attrgetter("finding.about")):
-            left, waiting = _unpaired(left, waiting, key), _unpaired(waiting, left, key)
+            waiting, left, _ = pair_by_key(waiting, left, key, key)
         return [line.finding for line in left]
 
 
@@ -97,22 +92,13 @@ class _CitingLine(NamedTuple):
     text: str
 
 
-def _with_text(findings: list[Finding], stale: StaleCitations) -> Iterator[_CitingLine]:
-    @cache
-    def lines(path: str) -> list[str]:
-        with suppress(Unreadable):
-            return text_or_empty(stale.citations.code.read(path)).split("\n")
-        return []
+def _read(stale: StaleCitations, path: str) -> bytes | None:
+    with suppress(Unreadable):
+        return stale.citations.code.read(path)
+    return None
 
+
+def _with_text(findings: list[Finding], stale: StaleCitations) -> Iterator[_CitingLine]:
+    lines = cache(lambda path: text_or_empty(_read(stale, path)).split("\n"))
     for found in findings:
         yield _CitingLine(found, found.about[-1], "".join(lines(found.file)[found.line - 1 : found.line]).strip())
-
-
-def _unpaired(some: list[_CitingLine], others: list[_CitingLine], key: Callable[..., Hashable]) -> list[_CitingLine]:
-    """Returns `some` minus `others`, as multisets that are compared by `key`."""
-    available, left = Counter(map(key, others)), []
-    for line in some:
-        available[key(line)] -= 1
-        if available[key(line)] < 0:
-            left.append(line)
-    return left
