@@ -1,9 +1,10 @@
 """`mindnet diff`: compares the decisions, chains, findings, edges and premises of two git states."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from mindnet.analysis.traversal import Traversal
+from mindnet.analysis.traversal import Traversal, TreeNode
 from mindnet.chains.match import Match
 from mindnet.chains.match_edge_locations import Chain, with_evidence
 from mindnet.engine import git_snapshots
@@ -18,10 +19,13 @@ from mindnet.model.finding import Doubt, Finding
 from mindnet.model.graph import Edge, Node
 from mindnet.model.wording import quoted
 from mindnet.queries.decision_changes import DecisionChanges, decision_changes
-from mindnet.queries.reworded_premises import RewordedPremise, reworded_premises
+from mindnet.queries.text_comparison import NoteWords, first_changed_line
 from mindnet.sources.git.refs import Commit, ends_of
 from mindnet.sources.git.revisions import GitHistory
 from mindnet.vault.config.report_provenance import ReportBasis
+
+# With all the dependants of each, rewording a long chain would take quadratic time.
+_MOST_DEPENDANTS = 100
 
 
 class EdgeWithEnds(NamedTuple):
@@ -39,6 +43,14 @@ class FallenNode(NamedTuple):
     doubt: Doubt
     # What rests on it directly, and has not fallen.
     dependants: list[Node]
+
+
+class RewordedPremise(NamedTuple):
+    premise: Node
+    # The line of the first word that differs.
+    line: int
+    dependants: list[TreeNode]
+    has_more: bool
 
 
 class Diff(NamedTuple):
@@ -81,11 +93,9 @@ def diff_vault(work_tree: Snapshot, options: RunOptions, first: str, second: str
     names = found.names
     graph_changes, ties = diff_graphs(before, after, names), RenameTies(before, after, names)
     old, new = Traversal(before.graph), Traversal(after.graph)
-    changed = (
-        graph_changes.changed_nodes
-        if before.vault.compute_identity() == after.vault.compute_identity()
-        else _all_nodes(after.graph)
-    )
+    changed = graph_changes.changed_nodes
+    if before.vault.compute_identity() != after.vault.compute_identity():
+        changed = {node.id for node in after.graph.all_nodes([])}
     return Diff(
         start,
         end,
@@ -100,7 +110,7 @@ def diff_vault(work_tree: Snapshot, options: RunOptions, first: str, second: str
         _with_ends(before.graph, graph_changes.removed),
         _newly_fallen(new, changed, old, names.old_name),
         _newly_fallen(old, map(names.old_name, changed), new, names.new_name),
-        list(reworded_premises(before.graph, new, names)),
+        list(_reworded_premises(before.graph, new, names)),
         [*_all_fallen(found.completed, old, names.old_name), *_all_fallen(found.broken, new, names.new_name)],
     )
 
@@ -111,10 +121,6 @@ def _all_fallen(matches: list[Match], there: Traversal, name_there: Callable[[st
         return node is not None and there.has_fallen(node)
 
     return [match for match in matches if all(has_fallen(node.file) for node in match.filled)]
-
-
-def _all_nodes(graph: Graph) -> set[str]:
-    return {node.id for path in graph.vault.notes.included_paths for node in graph.outline(path).nodes}
 
 
 def _chains(snapshot: Snapshot, matches: list[Match]) -> list[Chain]:
@@ -143,3 +149,22 @@ def _newly_fallen(
             if doubt := here.doubt(node):
                 falls[name] = FallenNode(doubt, list(dependants))
     return list(falls.values())
+
+
+def _reworded_premises(before: Graph, traversal: Traversal, names: RenameMap) -> Iterator[RewordedPremise]:
+    """Yields each premise whose text differs from `before` and that has not fallen, with its dependants.
+
+    `traversal` is over the later graph.
+    """
+    after = traversal.graph
+    for earlier, path in sorted(names.changed.items(), key=lambda pair: pair[1]):
+        old, new = NoteWords(before, earlier, names.new_name), NoteWords(after, path, str)
+        for node in after.outline(path).nodes:
+            was = before.find_node(names.old_name(node.id))
+            # Skip a section whose only dependant is its own note, since that note is reported.
+            is_premise = any(support.dependant.id != path for support in traversal.dependants(node))
+            if was and is_premise and not traversal.has_fallen(node):
+                line = first_changed_line(old.words_of(was), new.words_of(node), node)
+                if line is not None:
+                    found = list(islice(traversal.impact([node]), _MOST_DEPENDANTS + 1))
+                    yield RewordedPremise(node, line, found[:_MOST_DEPENDANTS], len(found) > _MOST_DEPENDANTS)

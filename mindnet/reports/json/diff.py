@@ -1,8 +1,7 @@
 """The JSON report of `diff`."""
 
 from mindnet.queries.decision_changes import ChangedDecision, Decision, DecisionChanges
-from mindnet.queries.diff import Diff, FallenNode
-from mindnet.queries.reworded_premises import RewordedPremise
+from mindnet.queries.diff import Diff, FallenNode, RewordedPremise
 from mindnet.reports.json.impact import dependant_json
 from mindnet.reports.json.serializers import Json, basis_json, chain_json, edge_json, finding_json, node_json, versioned
 from mindnet.reports.render_options import RenderOptions

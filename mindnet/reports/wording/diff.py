@@ -10,8 +10,7 @@ from mindnet.model.graph import Node
 from mindnet.model.note import note_name
 from mindnet.model.wording import clipped, counted, quoted
 from mindnet.queries.decision_changes import ChangedDecision, Decision
-from mindnet.queries.diff import Diff, EdgeWithEnds, FallenNode
-from mindnet.queries.reworded_premises import RewordedPremise
+from mindnet.queries.diff import Diff, EdgeWithEnds, FallenNode, RewordedPremise
 from mindnet.reports.wording.citations import extent
 from mindnet.reports.wording.finding_groups import by_severity, is_repeated, told_together
 from mindnet.rules import doubt_wording
