@@ -8,7 +8,7 @@ from pathlib import Path
 from mindnet.agents.find_project import vault_argument
 from mindnet.agents.hook_events import HookEvent
 from mindnet.engine.engine import open_snapshot
-from mindnet.engine.findings_checkpoint import findings_to_save
+from mindnet.engine.findings_checkpoint import findings_to_save, new_since
 from mindnet.engine.snapshot import Snapshot
 from mindnet.model.errors import MindnetError
 from mindnet.model.finding import Finding, reaches
@@ -80,7 +80,7 @@ class Conversation:
         self._memory.save_noted(root, findings_to_save(snapshot, older), citation_words(snapshot))
 
     def _new(self, snapshot: Snapshot, code_files: list[Path]) -> list[Finding]:
-        """Returns the findings that have appeared since the conversation started.
+        """Returns the findings that have appeared since the conversation started: only in `code_files`, if any.
 
         If no baseline was saved for this vault, it saves one now and returns [].
         """
@@ -88,7 +88,7 @@ class Conversation:
         if (noted := self._memory.noted(snapshot.vault.root)) is None:
             self._note(found)
             return []
-        return found.new_since(noted, list(map(str, code_files)))
+        return new_since(noted, snapshot, found.in_code(list(map(str, code_files))) if code_files else found.all())
 
     def _untold(self, snapshot: Snapshot, code_files: list[Path]) -> News:
         root = snapshot.vault.root

@@ -113,10 +113,8 @@ class _Tools:
         """What to write next: the missing reasons and links, the most useful first. `total` counts all."""
 
         def in_shared_notes(now: Snapshot) -> Worklist:
-            found, is_hidden = (
-                find_gaps(now, GapsOptions(paths or [], profile, limit=limit)),
-                Sharing(now.vault).is_hidden,
-            )
+            found = find_gaps(now, GapsOptions(paths or [], profile, limit=limit))
+            is_hidden = Sharing(now.vault).is_hidden
             return found._replace(items=[item for item in found.items if not is_hidden(item.gaps[0].file)])
 
         return self._answer(paths or [], in_shared_notes)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mindnet.analysis.traversal import Traversal
 from mindnet.edits.change import ChangeRefused
 from mindnet.engine.baseline import not_accepted, read_baseline
-from mindnet.engine.findings_checkpoint import SavedFindings, new_since
+from mindnet.engine.findings_checkpoint import SavedFindings
 from mindnet.engine.snapshot import Snapshot
 from mindnet.graph.graph import Graph
 from mindnet.graph.select_nodes import find_section, select
@@ -74,19 +74,16 @@ class AgentFindings:
         found = (one for one in checked if one.code == "cites_fallen" or reaches([one], "warning"))
         return [finding for finding in found if not self._vault_around(dirname(finding.file))]
 
-    def new_since(self, noted: SavedFindings, code_files: list[str]) -> list[Finding]:
-        """Returns the findings that are not in the saved set `noted`. Checks only `code_files`, if any are given."""
-        return new_since(noted, self.snapshot, self._in_code(code_files) if code_files else self.all())
+    def in_code(self, files: list[str]) -> list[Finding]:
+        """Returns the stale citations in these files of code."""
+        found = [finding for finding in CodeCheck(self.snapshot, files).findings() if finding.severity != OFF]
+        return not_accepted(found, read_baseline(self.snapshot.vault.source))
 
     @cached_property
     def inner_vaults(self) -> list[str]:
         """The folders inside the vault that are marked as vaults themselves."""
         folders = set(map(dirname, self.snapshot.vault.notes.included_paths))
         return sorted(set(map(self._vault_around, folders)) - {""})
-
-    def _in_code(self, files: list[str]) -> list[Finding]:
-        found = [finding for finding in CodeCheck(self.snapshot, files).findings() if finding.severity != OFF]
-        return not_accepted(found, read_baseline(self.snapshot.vault.source))
 
     def _find_vault_around(self, folder: str) -> str:
         if not folder or folder.startswith(".."):
@@ -105,9 +102,8 @@ def citation_words(snapshot: Snapshot) -> list[str]:
     for path, record in vault.records.by_path.items():
         folder, _, name = naming_path(path).lower().rpartition("/")
         folder = folder.rpartition("/")[2]
-        words.update(
-            (name, name.removesuffix(".md"), folder, folder.strip(".")), record.name.prefix if record.name else ()
-        )
+        words.update((name, name.removesuffix(".md"), folder, folder.strip(".")))
+        words.update(record.name.prefix if record.name else ())
     return sorted(filter(None, words))
 
 
@@ -202,10 +198,12 @@ class _Advisor:
         # A typed link can always lose its type. Trying costs a new graph, so only a record's phrases are tried.
         if not all(self._can_remove(edge) for edge in edges if edge.is_from_record):
             return item._replace(reword=tuple(sorted({Place(edge.file, edge.line) for edge in edges})))
-        moves = [(*self._link(edge, premise, premise), "--remove") for edge in edges]
+        moves = [(*self._link(edge.source, edge.type, edge.target), "--remove") for edge in edges]
         successors = [quoted.described.node for _, quoted in self.fall(premise).holds_now]
-        if edges and len(successors) == 1 and self._may_link(edges[0], premise, successors[0]):
-            moves.insert(0, self._link(edges[0], premise, successors[0]))
+        if edges and len(successors) == 1:
+            source, target = (node, successors[0]) if edges[0].source == node.id else (successors[0], node)
+            if source != target and not self._validator.harm(source, edges[0].type, target):
+                moves.insert(0, self._link(source.id, edges[0].type, target.id))
         return item._replace(mend=list(dict.fromkeys(moves)))
 
     def _can_remove(self, edge: Statement) -> bool:
@@ -217,17 +215,8 @@ class _Advisor:
             return True
         return False
 
-    def _ends(self, edge: Statement, old: Node, new: Node) -> list[Node]:
-        """Returns the edge's source and target, with `new` in place of `old`."""
-        return [new if end == old.id else self._graph.node(end) for end in (edge.source, edge.target)]
-
-    def _link(self, edge: Statement, old: Node, new: Node) -> Command:
-        source, target = self._ends(edge, old, new)
-        return "link", self._name(source), edge.type, self._name(target)
-
-    def _may_link(self, edge: Statement, old: Node, new: Node) -> bool:
-        source, target = self._ends(edge, old, new)
-        return source != target and not self._validator.harm(source, edge.type, target)
+    def _link(self, source: str, edge_type: str, target: str) -> Command:
+        return "link", self._name(self._graph.node(source)), edge_type, self._name(self._graph.node(target))
 
     def _fall(self, node: Node) -> Fall:
         holds_now = [(self._name(quoted.described.node), quoted) for quoted in self._describer.holds_now(node)]
@@ -236,13 +225,12 @@ class _Advisor:
     def _name(self, node: Node) -> str:
         """Returns the node's name for a command line: its record or entry number if unambiguous, else its id."""
         record, entry = self._vault.record(node.id), self._vault.logs.entry_of(node)
-        numbers = [entry.id] if entry and entry.id else []
+        number = entry.id if entry else ""
         if record and record.name:
-            numbers = ["-".join((*record.name.prefix, record.name.digits)).upper()]
-        for number in numbers:
-            with suppress(MindnetError):
-                if select(self._graph, *find_section(self._vault, number, None, None)).nodes[0] == node:
-                    return number
+            number = "-".join((*record.name.prefix, record.name.digits)).upper()
+        with suppress(MindnetError):
+            if number and select(self._graph, *find_section(self._vault, number, None, None)).nodes[0] == node:
+                return number
         return _as_argument(node.id)
 
 
