@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import chain
 
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.graph import Node
 from mindnet.notes.split_paragraphs import Paragraph, paragraphs_of
 from mindnet.records.model import CONTEXT, DECISION, phrase_of
@@ -43,7 +43,6 @@ class Summaries:
 
     def __init__(self, graph: Graph) -> None:
         self._graph, self._vault = graph, graph.vault
-        self._by_section = cache(self._read)
 
     def decision(self, node: Node) -> str | None:
         """Returns what the node decides or claims: its Decision part, else its summary, else its first words."""
@@ -54,7 +53,7 @@ class Summaries:
             next(filter(None, (self._section_text(node.file, at) for at in current)), None)
             or self._part(node, DECISION)
             or next((shortened(plain_prose(text)) for text in in_properties if " " in text), None)
-            or self.opening(node.file, self._sections(node))
+            or self._opening(node)
         )
 
     def context(self, node: Node) -> str | None:
@@ -74,13 +73,12 @@ class Summaries:
         fields = (_quotation(value[:1]) for _, label, value in self._labelled(node.file, sections) if label in labels)
         return next((text for text in chain(headed, fields) if text and len(text.split()) > _BARE_STATUS_WORDS), None)
 
-    def opening(self, path: str, sections: Iterable[int]) -> str | None:
-        """Returns the first prose in these sections, past any fields and the section that holds the status."""
-        note, by_section = self._vault.note(path), self._by_section(path)
-        for number in sections:
-            if phrase_of(note.sections[number].heading) != "status" and (
-                found := _quotation(filter(None, map(_without_fields, by_section[number])))
-            ):
+    def _opening(self, node: Node) -> str | None:
+        """Returns the node's first prose, past any fields and the section that holds the status."""
+        note, by_section = self._vault.note(node.file), self._by_section(node.file)
+        for number in self._sections(node):
+            prose = filter(None, map(_without_fields, by_section[number]))
+            if phrase_of(note.sections[number].heading) != "status" and (found := _quotation(prose)):
                 return found
         return None
 
@@ -137,16 +135,14 @@ class Summaries:
         sections = self._vault.note(path).sections
         return range(number, bisect_right(sections, sections[number].last_line, key=lambda section: section.line))
 
-    def _read(self, path: str) -> list[list[Paragraph]]:
+    @cached_method
+    def _by_section(self, path: str) -> list[list[Paragraph]]:
         """Returns the paragraphs of each section of a note, each beginning with its heading."""
-        sections = self._vault.note(path).sections
-        grouped: list[list[Paragraph]] = [[] for _ in sections]
-        number = 0
+        note = self._vault.note(path)
+        grouped: list[list[Paragraph]] = [[] for _ in note.sections]
         for paragraph in paragraphs_of(self._vault.notes.text(path)):
-            while number + 1 < len(sections) and sections[number + 1].line <= paragraph.line:
-                number += 1
             if paragraph.kind not in ("property", "edge"):
-                grouped[number].append(paragraph)
+                grouped[note.section_at(paragraph.line)].append(paragraph)
         return grouped
 
 

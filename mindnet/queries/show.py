@@ -181,7 +181,7 @@ def show(snapshot: Snapshot, given: str, section: str | None, line: int | None) 
     return show_node(snapshot.graph_for(path), path, number)
 
 
-def show_file(graph: Graph, path: str, line: int | None = None) -> ShownFile:
+def show_file(graph: Graph, path: str, line: int | None) -> ShownFile:
     """Returns the decisions that one file cites. It reads no other file but those decisions."""
     vault, citations = graph.vault, Citations(graph)
     try:
@@ -202,7 +202,7 @@ def show_file(graph: Graph, path: str, line: int | None = None) -> ShownFile:
     return ShownFile(path, line, cites, citations.has_records, vault.setup.is_github, (*vault.notices, *unclear))
 
 
-def show_node(graph: Graph, path: str, section: int = 0) -> ShownNode:
+def show_node(graph: Graph, path: str, section: int) -> ShownNode:
     """Returns a node's summary, reasons, successors, dependants and citations.
 
     The node is the one that contains section number `section` of the note, where 0 means the note itself.
@@ -216,7 +216,7 @@ def show_node(graph: Graph, path: str, section: int = 0) -> ShownNode:
         return [describer.describe(graph.node(other)) for other in sorted(others)]
 
     dependants, listed = list(traversal.impact(whole.nodes)), set(graph.outline(path).listed_nodes)
-    inner_nodes, faults = set(whole.nodes), graph.vault.note(path).faults
+    inner_nodes = set(whole.nodes)
     own = (found for found in citations.in_note(path) if found.line in whole.lines and found.node not in inner_nodes)
     superseded_by = traversal.direct_successors(node)
     return ShownNode(
@@ -242,14 +242,12 @@ def show_node(graph: Graph, path: str, section: int = 0) -> ShownNode:
         inside=[describer.describe(inner) for inner in whole.nodes[1:] if inner in listed],
         part=selection.heading if selection.is_part else None,
         is_github=graph.vault.setup.is_github,
-        notices=(
-            *graph.vault.notices,
-            *(fault.message for fault in faults if fault.code in _UNREAD),
-            *_shared_number_notices(graph, node),
-        ),
+        notices=tuple(_notices(graph, path)),
     )
 
 
-def _shared_number_notices(graph: Graph, node: Node) -> Iterator[str]:
-    if (record := graph.vault.record(node.file)) and (others := record.namesakes):
+def _notices(graph: Graph, path: str) -> Iterator[str]:
+    yield from graph.vault.notices
+    yield from (fault.message for fault in graph.vault.note(path).faults if fault.code in _UNREAD)
+    if (record := graph.vault.record(path)) and (others := record.namesakes):
         yield f"Its number is also that of {some(others)}, so citations that give only the number are not listed."

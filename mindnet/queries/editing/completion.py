@@ -32,11 +32,9 @@ def suggest(lines: list[str], place: Place, snapshot_with: Callable[[str], Snaps
     if isinstance(typed, TypedLink):
         finished = parse_note(with_line(lines, place.line, typed.finished))
         link = next((link for link in finished.links if (link.line, link.column) == (place.line, typed.column)), None)
-        found = (
-            LinkCompleter(graph, node, vault.links.resolve(place.file, link).type, typed, open_here).suggestions()
-            if link
-            else ()
-        )
+        if link is None:
+            return []
+        found = LinkCompleter(graph, node, vault.links.resolve(place.file, link).type, typed, open_here).suggestions()
     elif typed.kind == "type":
         found = word_completion.node_types(graph, typed)
     elif typed.kind == "status":

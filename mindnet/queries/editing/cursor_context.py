@@ -9,8 +9,6 @@ from mindnet.notes.reader import body_blocks
 
 # Nothing that can be completed is longer, and a line may be of any length.
 _LONGEST = 300
-# Replaces a half-typed link, so that the parser can tell which edge type the finished link would have.
-_STAND_IN = "[[x]]"
 
 _WIKILINK = re.compile(r"\[\[(?P<rel>rel:[^\[\]|]*\|)?(?P<text>[^\[\]|]*)$", re.IGNORECASE)
 _WIKILINK_REST = re.compile(r"(?P<text>[^\[\]|#]*?)(?P<more>(?:#|\\?\|)[^\[\]]*)?\]\]")
@@ -61,7 +59,7 @@ class TypedLink(NamedTuple):
     without: str
     # The columns of the whole link, or None if more than its target is written.
     whole: tuple[int, int] | None
-    # The line with a finished link in this one's place, and where that starts.
+    # The line with a finished link in this one's place, so that the parser can tell its edge type, and its column.
     finished: str
     column: int
 
@@ -145,7 +143,7 @@ def _link(found: re.Match[str], *, is_property: bool) -> TypedLink:
         closer=closer + quote,
         without="" if is_property else before + after,
         whole=(found.start(), len(line) - len(after)) if is_bare else None,
-        finished=before + _STAND_IN.replace("x", f"{rel}x") + quote + after,
+        finished=f"{before}[[{rel}x]]{quote}{after}",
         column=found.start(),
     )
 

@@ -32,11 +32,8 @@ class LinkCompleter:
     ) -> None:
         self._graph, self._vault, self._node, self._edge_type, self._typed = graph, graph.vault, node, edge_type, typed
         self._openings = [opening for opening in openings if edge_type in opening.edge_types]
-        self._style, self._repairs, self._traversal = (
-            NoteStyle(graph.vault, node.file),
-            Repairs(graph),
-            Traversal(graph),
-        )
+        self._style = NoteStyle(graph.vault, node.file)
+        self._repairs, self._traversal = Repairs(graph), Traversal(graph)
         self._wanted = fold(_RELATIVE_PREFIX.sub("", unquote(typed.text)) if typed.is_markdown else typed.text.lstrip())
 
     def suggestions(self) -> Iterator[Suggestion]:
