@@ -1,13 +1,9 @@
 """The hotkeys that `hook` offers for Obsidian, as JSON."""
 
-from typing import TYPE_CHECKING
-
 from mindnet.reports.json.serializers import Json, versioned
 from mindnet.reports.render_options import RenderOptions
-
-if TYPE_CHECKING:
-    from mindnet.writers.obsidian_hotkeys import Hotkeys
+from mindnet.writers.obsidian_hotkeys import Hotkeys
 
 
-def hotkeys_json(hotkeys: "Hotkeys", _: RenderOptions) -> Json:
+def hotkeys_json(hotkeys: Hotkeys, _: RenderOptions) -> Json:
     return versioned(entries=hotkeys.entries)

@@ -1,15 +1,11 @@
 """The report of `list` as JSON."""
 
-from typing import TYPE_CHECKING
-
+from mindnet.queries.list_notes import NoteList
 from mindnet.reports.json.serializers import Json, filter_json, versioned
 from mindnet.reports.render_options import RenderOptions
 
-if TYPE_CHECKING:
-    from mindnet.queries.list_notes import NoteList
 
-
-def list_json(listing: "NoteList", _: RenderOptions) -> Json:
+def list_json(listing: NoteList, _: RenderOptions) -> Json:
     notes = [
         {
             "node": entry.node.id,

@@ -1,15 +1,11 @@
 """The reports of `sections` and `links` as JSON."""
 
-from typing import TYPE_CHECKING
-
+from mindnet.queries.sections_and_links import Links, Sections
 from mindnet.reports.json.serializers import Json, versioned
 from mindnet.reports.render_options import RenderOptions
 
-if TYPE_CHECKING:
-    from mindnet.queries.sections_and_links import Links, Sections
 
-
-def sections_json(sections: "Sections", _: RenderOptions) -> Json:
+def sections_json(sections: Sections, _: RenderOptions) -> Json:
     return versioned(
         file=sections.rows[0].node.file,
         sections=[
@@ -27,7 +23,7 @@ def sections_json(sections: "Sections", _: RenderOptions) -> Json:
     )
 
 
-def links_json(found: "Links", _: RenderOptions) -> Json:
+def links_json(found: Links, _: RenderOptions) -> Json:
     return versioned(
         links=[
             {

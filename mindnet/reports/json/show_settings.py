@@ -1,15 +1,11 @@
 """The report of `config` as JSON."""
 
-from typing import TYPE_CHECKING
-
+from mindnet.queries.show_settings import Configuration
 from mindnet.reports.json.serializers import Json, sources_json, versioned
 from mindnet.reports.render_options import RenderOptions
 
-if TYPE_CHECKING:
-    from mindnet.queries.show_settings import Configuration
 
-
-def config_json(config: "Configuration", _: RenderOptions) -> Json:
+def config_json(config: Configuration, _: RenderOptions) -> Json:
     values = {
         key: {"value": value, "origin": config.origins.get(key, "default")} for key, value in config.values.items()
     }
