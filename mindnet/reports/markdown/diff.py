@@ -13,12 +13,11 @@ _LONGEST = 400
 
 def diff_markdown(diff: Diff, options: RenderOptions) -> str:
     def item(row: DiffRow) -> str:
-        place = (
-            f"{code(clipped(f'{options.from_repository(row.place.file)}:{row.place.line}', _LONGEST))} "
-            if row.place
-            else ""
-        )
-        return f"- {place}{_text(row.text if options.complete else clipped(row.text, _LONGEST))}"
+        text = _text(row.text if options.complete else clipped(row.text, _LONGEST))
+        if row.place is None:
+            return f"- {text}"
+        place = f"{options.from_repository(row.place.file)}:{row.place.line}"
+        return f"- {code(clipped(place, _LONGEST))} {text}"
 
     parts = diff_sections(diff)
     lines = [f"### {_text(title_of(diff))}"]

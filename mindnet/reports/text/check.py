@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mindnet.engine.baseline import BASELINE_FILE
 from mindnet.model.finding import SEVERITIES, Finding
+from mindnet.model.grouping import grouped
 from mindnet.model.wording import clipped, counted
 from mindnet.queries.check import CheckResult
 from mindnet.queries.collapse_findings import UnconnectedType
@@ -68,18 +69,13 @@ def _finding_lines(groups: list[list[Finding]], *, complete: bool) -> Iterator[L
 
     Paragraphs with a fallen premise come first, and the rest follow by severity.
     """
-    in_files: dict[str, list[list[Finding]]] = {}
-    shared: dict[tuple[str, str], list[list[Finding]]] = {}
-    for group in groups:
-        if _has_own_places(group):
-            title = "Fallen, and still cited" if group[0].code == "cites_fallen" else "In several files"
-            shared.setdefault((title, group[0].severity), []).append(group)
-        else:
-            in_files.setdefault(group[0].file, []).append(group)
+    in_files = grouped((group[0].file, group) for group in groups if not _has_own_places(group))
+    repeated = filter(_has_own_places, groups)
+    shared = grouped(((group[0].code == "cites_fallen", group[0].severity), group) for group in repeated)
     paragraphs = [(Styled(file, "bold", file), found) for file, found in in_files.items()]
-    paragraphs += [
-        (Styled(title, "bold"), sorted(found, key=len, reverse=True)) for (title, _), found in shared.items()
-    ]
+    for (are_citations, _), found in shared.items():
+        title = "Fallen, and still cited" if are_citations else "In several files"
+        paragraphs.append((Styled(title, "bold"), sorted(found, key=len, reverse=True)))
     for heading, found in sorted(paragraphs, key=lambda paragraph: min(map(_rank, paragraph[1]))):
         yield line(heading)
         for group in sorted(found, key=lambda group: not group[0].has_fallen_premise):
@@ -108,9 +104,8 @@ def _summary(checked: CheckResult) -> Styled:
     notes = counted(len(checked.paths), "note") + (" as staged" if checked.staged else "")
     since = checked.since
     if checked.findings:
-        return Styled(
-            f"{severity_counts(checked.findings)} in {notes}{f', new since {since.ref}' if since else ''}", "bold"
-        )
+        new_since = f", new since {since.ref}" if since else ""
+        return Styled(f"{severity_counts(checked.findings)} in {notes}{new_since}", "bold")
     mark, style = ("✓", "bold green") if checked.has_chains else ("–", "bold")
     if since:
         return Styled(f"{mark} No new findings in {notes} since {since.ref}", style)

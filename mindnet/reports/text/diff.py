@@ -22,11 +22,8 @@ def diff_lines(diff: Diff, options: RenderOptions) -> list[Line]:
         lines.append(line(Styled(part.title, _STYLES[part.is_good]), dim(f" ({of_all}{len(part.rows):,})")))
         for row in part.rows[:count]:
             text = row.text if options.complete else clipped(row.text, _LONGEST)
-            lines.append(
-                line(place(row.place.file, row.place.line), " ", text, lead="  • ")
-                if row.place
-                else line(text, lead="  • ")
-            )
+            where = (place(row.place.file, row.place.line), " ") if row.place else ()
+            lines.append(line(*where, text, lead="  • "))
     if not parts:
         lines.append(line(NOTHING))
     ending = notice_lines(diff.basis.notices)

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 
 from mindnet.analysis.citations import Citation
 from mindnet.model.finding import Finding
+from mindnet.model.grouping import grouped
 from mindnet.model.wording import counted, some
 from mindnet.rules.citation_exemptions import is_history_or_data
 
 
 def by_file(citations: Sequence[Citation | Finding]) -> list[tuple[str, list[int]]]:
     """Returns each citing file with its lines. The files that cite most come first, and history and data last."""
-    lines: dict[str, dict[int, None]] = {}
-    for citation in citations:
-        lines.setdefault(citation.file, {})[citation.line] = None
+    lines = grouped(dict.fromkeys((citation.file, citation.line) for citation in citations))
     files = sorted(lines, key=lambda file: (is_history_or_data(file), -len(lines[file])))
-    return [(file, list(lines[file])) for file in files]
+    return [(file, lines[file]) for file in files]
 
 
 def extent(citations: Sequence[Citation | Finding]) -> str:
