@@ -17,15 +17,7 @@ from mindnet.reports.markdown.markup import (
     wikilink,
 )
 from mindnet.reports.render_options import RenderOptions
-from mindnet.reports.wording.dossier import (
-    CAVEAT,
-    MODEL_WRITTEN,
-    Embed,
-    OutlinePart,
-    outline,
-    progress_and_domain,
-    thesis_verdict,
-)
+from mindnet.reports.wording.dossier import MODEL_WRITTEN, Embed, OutlinePart, outline, subtitle, thesis_verdict
 
 
 def _as_markdown(part: OutlinePart) -> str:
@@ -44,7 +36,7 @@ def dossier_markdown(dossier: Dossier) -> str:
         f"# Council on {escaped(note_name(question.file))}",
         "",
         f"> [!{'success' if thesis.is_sound else 'warning'}] {escaped(thesis_verdict(thesis))}",
-        f"> The question: {node_link(question)}. {escaped(progress_and_domain(dossier))} {CAVEAT}",
+        f"> The question: {node_link(question)}. {escaped(subtitle(dossier))}",
     ]
     for title, items in outline(dossier).items():
         rows = [f"{'    ' * depth}- {''.join(map(_as_markdown, parts))}" for depth, parts in items]
@@ -62,9 +54,8 @@ def synthesis_markdown(synthesis: str | None) -> str:
     if not synthesis:
         return ""
     code = fenced("\n".join(map(visible, synthesis.split("\n"))), "text")
-    return (
-        "\n".join(section("Synthesis", [f"> [!quote] {MODEL_WRITTEN}", *(f"> {row}".rstrip() for row in code)])) + "\n"
-    )
+    callout = [f"> [!quote] {MODEL_WRITTEN}", *(f"> {row}".rstrip() for row in code)]
+    return "\n".join(section("Synthesis", callout)) + "\n"
 
 
 def council_markdown(result: CouncilResult, _: RenderOptions) -> str:

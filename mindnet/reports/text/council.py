@@ -10,13 +10,12 @@ from mindnet.reports.text.chain import chain_lines
 from mindnet.reports.text.lines import BLANK, Line, Styled, dim, heading, line, place
 from mindnet.reports.text.shared_lines import basis_lines, node_span
 from mindnet.reports.wording.dossier import (
-    CAVEAT,
     MODEL_WRITTEN,
     Embed,
     OutlinePart,
     outline,
     progress,
-    progress_and_domain,
+    subtitle,
     thesis_verdict,
 )
 
@@ -63,20 +62,16 @@ def dossier_lines(dossier: Dossier, synthesis: str | None = None) -> list[Line]:
     lines = [
         line(Styled("Council on ", "bold"), node_span(question, "bold")),
         line(Styled(thesis_verdict(thesis), "bold green" if thesis.is_sound else "bold yellow")),
-        line(dim(f"{progress_and_domain(dossier)} {CAVEAT}")),
+        line(dim(subtitle(dossier))),
     ]
     for title, items in outline(dossier).items():
-        lines += [
-            *heading(title),
-            *(line(*map(_as_span, parts), lead="    " if depth else "  • ") for depth, parts in items),
-        ]
+        lines += heading(title)
+        lines += (line(*map(_as_span, parts), lead="    " if depth else "  • ") for depth, parts in items)
         if title == "Thesis" and thesis.chain:
             lines += [*([BLANK] if items else []), *chain_lines(thesis.chain, [question])]
     if synthesis:
-        lines += [
-            *heading(f"Synthesis ({MODEL_WRITTEN.lower()})"),
-            *(line(row, lead="  │ ") for row in synthesis.split("\n")),
-        ]
+        lines += heading(f"Synthesis ({MODEL_WRITTEN.lower()})")
+        lines += (line(row, lead="  │ ") for row in synthesis.split("\n"))
     return [*lines, BLANK, *basis_lines(dossier.basis)]
 
 

@@ -68,18 +68,24 @@ def thesis_verdict(thesis: Thesis) -> str:
     return verdict
 
 
-def progress_and_domain(dossier: Dossier) -> str:
-    return f"{'PARTIAL: only ' if dossier.group.unfinished else ''}{progress(dossier.group)}. Domain: {dossier.domain}."
+def subtitle(dossier: Dossier) -> str:
+    partial = "PARTIAL: only " if dossier.group.unfinished else ""
+    return f"{partial}{progress(dossier.group)}. Domain: {dossier.domain}. {CAVEAT}"
 
 
-def _cite(citation: CitedRelation) -> tuple[OutlinePart, ...]:
-    return citation.subject, f" {citation.relation.replace('_', ' ')} ", citation.object, " (", citation.place, ")"
+def _cite(citation: CitedRelation) -> OutlineItem:
+    relation = citation.relation.replace("_", " ")
+    return OutlineItem(1, (citation.subject, f" {relation} ", citation.object, " (", citation.place, ")"))
+
+
+def _point(point: DossierPoint) -> OutlineItem:
+    return OutlineItem(0, (_POINTS[point.kind], point.about))
 
 
 def _points(points: list[DossierPoint]) -> Iterator[OutlineItem]:
     for point in points:
-        yield OutlineItem(0, (_POINTS[point.kind], point.about))
-        yield from (OutlineItem(1, _cite(citation)) for citation in point.citations)
+        yield _point(point)
+        yield from map(_cite, point.citations)
 
 
 def _fallen_support(found: FallenSupport) -> OutlineItem:
@@ -113,13 +119,12 @@ def _proposals(dossier: Dossier) -> Iterator[OutlineItem]:
     for proposal in dossier.proposals:
         draft = Node(proposal.path, proposal.path, 0, 1, None, ("principle",), None)
         yield OutlineItem(0, (draft, f", confidence {proposal.confidence:.2f}"))
-        yield from (OutlineItem(1, _cite(citation)) for citation in proposal.citations)
+        yield from map(_cite, proposal.citations)
 
 
 def outline(dossier: Dossier) -> dict[str, list[OutlineItem]]:
     thesis, shown_gaps = dossier.thesis, set[object]()
-    against = [OutlineItem(0, (_POINTS[point.kind], point.about)) for point in thesis.conflicts]
-    of_thesis = [*_gaps(0, thesis.gaps, shown_gaps), *against]
+    of_thesis = [*_gaps(0, thesis.gaps, shown_gaps), *map(_point, thesis.conflicts)]
     sections = {
         **({"Fallen premises": list(map(_fallen_support, dossier.undermined))} if dossier.undermined else {}),
         "Follow-ups": [item for found in dossier.contributions for item in _contribution(found, shown_gaps)],
@@ -128,11 +133,7 @@ def outline(dossier: Dossier) -> dict[str, list[OutlineItem]]:
         "Agreement": list(_points(dossier.agreements)),
         "Standing principles": list(_points(dossier.principles)),
         "Thesis": of_thesis,
-        "Draft principles": [
-            *_proposals(dossier),
-            *_points(dossier.withdrawn),
-            *(OutlineItem(0, (_POINTS[point.kind], point.about)) for point in dossier.single_cases),
-        ],
+        "Draft principles": [*_proposals(dossier), *_points(dossier.withdrawn), *map(_point, dossier.single_cases)],
     }
     # The thesis has its chain to show.
     drawn = "Thesis" if thesis.chain else None
