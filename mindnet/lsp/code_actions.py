@@ -59,9 +59,8 @@ def code_actions(view: NoteView, params: types.CodeActionParams) -> list[types.C
             title = visible(capitalised(change.title))
             diagnostics = [as_diagnostic(view, finding)] if finding else None
             actions[change] = types.CodeAction(title, kind, diagnostics, change.is_safe or None, edit=edit)
-    can_wait = view.server.can("text_document.code_action.data_support") and "edit" in (
-        view.server.can("text_document.code_action.resolve_support.properties") or ()
-    )
+    resolvable = view.server.can("text_document.code_action.resolve_support.properties") or ()
+    can_wait = view.server.can("text_document.code_action.data_support") and "edit" in resolvable
     for change, action in actions.items():
         if can_wait and len(change.new_files) == 1 and not (change.edits or change.moves):
             (file,) = change.new_files

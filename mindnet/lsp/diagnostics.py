@@ -8,7 +8,8 @@ from lsprotocol import types
 
 from mindnet.lsp.positions import NoteView
 from mindnet.lsp.session import Session
-from mindnet.model.finding import SEVERITIES, Finding
+from mindnet.model.finding import Finding
+from mindnet.reports.wording.finding_groups import by_severity
 from mindnet.rules.registry import RULES
 
 SOURCE = "mindnet"
@@ -26,11 +27,9 @@ def note_diagnostics(view: NoteView) -> list[types.Diagnostic]:
     findings = view.session.findings(view.path)
     if len(findings) <= MOST_DIAGNOSTICS:
         return [as_diagnostic(view, finding) for finding in findings]
-    findings = sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity))
-    rest = file_diagnostic(
-        f"{len(findings) - MOST_DIAGNOSTICS:,} more findings are not shown. mindnet check lists all."
-    )
-    return [rest, *(as_diagnostic(view, finding) for finding in findings[:MOST_DIAGNOSTICS])]
+    shown = by_severity(findings)[:MOST_DIAGNOSTICS]
+    rest = file_diagnostic(f"{len(findings) - len(shown):,} more findings are not shown. mindnet check lists all.")
+    return [rest, *(as_diagnostic(view, finding) for finding in shown)]
 
 
 def as_diagnostic(view: NoteView, finding: Finding) -> types.Diagnostic:

@@ -106,9 +106,8 @@ def _slots(inspection: Inspection) -> Iterator[str]:
 
 
 def _markdown(paragraph: HoverPart) -> str:
-    head = " · ".join(
-        filter(None, (paragraph.lead and f"**{escaped(paragraph.lead.strip())}**", escaped(paragraph.text)))
-    )
+    lead = paragraph.lead and f"**{escaped(paragraph.lead.strip())}**"
+    head = " · ".join(filter(None, (lead, escaped(paragraph.text))))
     return "\n".join([head, *(f"- {escaped(item)}" for item in paragraph.items)])
 
 
