@@ -75,10 +75,11 @@ def command(
         poll=poll,
         broker=None if mqtt is None else watcher.read_broker(mqtt, authorities),
         answer=answer,
+        as_json=output_format == "json" if output_format else not sys.stdout.isatty(),
+        show=partial(_show, root),
+        warn=print_error,
     )
-    as_json = output_format == "json" if output_format else not sys.stdout.isatty()
-    output = watcher.EventOutput(as_json, partial(_show, root), print_error)
-    watcher.watch(root, opener.open, asked, output)
+    watcher.watch(root, opener.open, asked)
 
 
 def _show(root: Path, events: Rendered) -> bool:

@@ -29,37 +29,34 @@ class WatchOptions(NamedTuple):
     poll: bool
     broker: Broker | None
     answer: bool
-
-
-class EventOutput(NamedTuple):
     as_json: bool
     # Returns False if the reader has closed the pipe.
     show: Callable[[Rendered], bool]
     warn: Callable[[str], None]
 
 
-def watch(root: Path, open_vault: Callable[[], Snapshot], options: WatchOptions, output: EventOutput) -> None:
+def watch(root: Path, open_vault: Callable[[], Snapshot], options: WatchOptions) -> None:
     """Watches the vault and emits events for each change, until it is stopped.
 
     The file watcher starts before the vault is read, so that no change is missed.
     """
-    with FileWatcher(root, output.warn, poll=options.poll) as files:
+    with FileWatcher(root, options.warn, poll=options.poll) as files:
         snapshot = open_vault().with_options(options.run)
         # Before the vault goes live, its findings can still come from the cache.
         snapshot.examined()
-        loop = _WatchLoop(files, LiveVault(snapshot, files, options.dictionary), options, output)
+        loop = _WatchLoop(files, LiveVault(snapshot, files, options.dictionary), options)
         with stop_on_signal(files.close):
             loop.run()
 
 
 class _WatchLoop:
-    def __init__(self, files: FileWatcher, live: LiveVault, options: WatchOptions, output: EventOutput) -> None:
-        self._files, self._options, self._output = files, options, output
-        self._stream = EventStream(live, options.vault_id, output.warn, use_baseline=options.use_baseline)
+    def __init__(self, files: FileWatcher, live: LiveVault, options: WatchOptions) -> None:
+        self._files, self._options = files, options
+        self._stream = EventStream(live, options.vault_id, options.warn, use_baseline=options.use_baseline)
         self._sender = Sender(options.namespace, options.vault_id)
-        self._requests = Requests(self._sender, files.wake, output.warn) if options.answer else None
+        self._requests = Requests(self._sender, files.wake, options.warn) if options.answer else None
         self._connection = options.broker and Connection(
-            options.broker, self._registration, self._requests, output.warn, files.close
+            options.broker, self._registration, self._requests, options.warn, files.close
         )
 
     def run(self) -> None:
@@ -89,11 +86,11 @@ class _WatchLoop:
             self._show(events)
 
     def _show(self, events: list[Event]) -> None:
-        if self._output.as_json:
+        if self._options.as_json:
             shown: Rendered = "".join(message.line() for message in self._messages(events))
         else:
             shown = event_lines(events, self._options.vault_id, time.strftime("%H:%M:%S"))
-        if not self._output.show(shown):
+        if not self._options.show(shown):
             self._files.close()
 
     def _messages(self, events: list[Event]) -> list[Message]:
