@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from mindnet.edits.insert_line import heading_end, last_text_line, paragraph_edit
+from mindnet.edits.insert_line import edge_places, paragraph_edit
 from mindnet.edits.lines import (
     Part,
     bullet_of,
@@ -60,6 +60,7 @@ class TypedLinkWriter:
             return
         yield from self._in_empty_field(self._link)
         owners = self._graph.outline(self._source.file).owners
+        places = edge_places(self._draft, self._source, end_of_own_text(self._graph, self._source))
         for dialect in self._dialects():
             edges = (edge for edge in self._edges if edge.dialect == dialect)
             own = [edge for edge in edges if owners[edge.link.section].id == self._source.id]
@@ -69,7 +70,7 @@ class TypedLinkWriter:
             elif text := self._text(dialect, self._link):
                 if own:
                     yield from self._beside(own[-1], text, self._link)
-                yield from (paragraph_edit(self._draft, text, line) for line in self._places())
+                yield from (paragraph_edit(self._draft, text, line) for line in places)
 
     def _dialects(self) -> Iterator[Dialect]:
         """Yields the note's dialects, or else the vault's, the commonest first. A section cannot use properties."""
@@ -93,12 +94,6 @@ class TypedLinkWriter:
             "rel": target and f"[[rel:{name}|{target}]]",
             "alias": target and f"[[{target}|{target.rpartition('/')[2]} @{name}]]",
         }.get(dialect)
-
-    def _places(self) -> list[int]:
-        """Returns the lines after which to try a new paragraph: the end of the source node's text, then its heading."""
-        draft, source = self._draft, self._source
-        end = last_text_line(draft, end_of_own_text(self._graph, source))
-        return [end, heading_end(draft, source.section or draft.note.title or 0)]
 
     def _beside(self, edge: ResolvedLink, text: str, link: str) -> Iterator[Edit]:
         """Yields edits that put the new edge on a line after an existing edge, unless that one is in a sentence."""

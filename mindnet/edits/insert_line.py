@@ -7,10 +7,10 @@ from mindnet.edits.link_style import NoteStyle
 from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.verifier import Verifier
 from mindnet.model.finding import EdgeLine
+from mindnet.model.graph import Node
 from mindnet.model.names import nfc
 from mindnet.model.wording import quoted
 from mindnet.notes.frontmatter import frontmatter_length
-from mindnet.records.log_model import ROW_LEVEL
 from mindnet.text.edits import Edit
 
 
@@ -40,16 +40,18 @@ def add_paragraph(
     return next(filter(verifier.accepts, changes), None)
 
 
-def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
-    """Returns the change that inserts an edge's line at the end of its source node, or None if it cannot.
+def edge_places(draft: Draft, node: Node, above: int | None) -> list[int]:
+    """Returns the lines after which to try a node's new edge: the end of its text, then its heading.
 
-    If the edge would not be parsed there, as in an unclosed code block, it goes under the node's heading.
+    The first does not work if the text ends in a block that is never closed, such as a code block.
     """
+    return [last_text_line(draft, above), heading_end(draft, node.section or draft.note.title or 0)]
+
+
+def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
+    """Returns the change that inserts an edge's line at the first of `edge_places` that works, or None."""
     node, target = edge.source, edge.target
-    draft, style = verifier.draft(node.file), NoteStyle(verifier.vault, node.file)
-    if draft.note.sections[node.section].level == ROW_LEVEL:
-        return None
-    places = [last_text_line(draft, edge.above), heading_end(draft, node.section or draft.note.title or 0)]
+    style, places = NoteStyle(verifier.vault, node.file), edge_places(verifier.draft(node.file), node, edge.above)
     if target is None:
         # The parser skips an empty link, so the place is tried with a placeholder in it.
         sample = edge.text.removesuffix("[[]]").removesuffix("[]()") + "[[x]]"
@@ -63,6 +65,15 @@ def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
         return None
     fact = Fact("link", link.written, edge.type, style.dialect)
     return add_paragraph(verifier, title, node.file, edge.text, fact, after=places)
+
+
+def with_verified_place(verifier: Verifier, edge: EdgeLine) -> EdgeLine | None:
+    """Returns the edge with `above` set to where `add_edge` puts it, or None if it can go nowhere."""
+    if not (change := add_edge(verifier, "", edge)):
+        return None
+    draft = verifier.draft(edge.source.file)
+    end, heading = edge_places(draft, edge.source, edge.above)
+    return edge if change.edits[0].edit == paragraph_edit(draft, edge.text, end) else edge._replace(above=heading + 1)
 
 
 def at_end_of_row(draft: Draft, line: int, text: str) -> Edit:

@@ -8,7 +8,7 @@ from datetime import date
 from hashlib import sha256
 
 from mindnet.dictionary.file_names import NOTE_TEMPLATE, VAULT_FOLDERS
-from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile
+from mindnet.edits.change import Change, ChangeRefused, NewFile
 from mindnet.edits.copy_style import commonest
 from mindnet.edits.title_to_file_name import as_heading
 from mindnet.graph.graph import Graph
@@ -103,13 +103,10 @@ class NoteCreator:
         head = (_filled(line, values, is_yaml=True) for line in lines[:properties])
         return "\n".join([*head, *(_filled(line, in_body, is_yaml=False) for line in lines[properties:])])
 
-    def create(self, path: str, types: Counter[str], *, called: str = "the note", heading: str | None = None) -> Change:
+    def create(self, path: str, types: Counter[str], *, called: str = "the note") -> Change:
         """Returns the change that creates a note from the template, of the node type with the most votes in `types`."""
         node_type = max(types, key=lambda name: types[name], default="")
-        text = self.text_for(path, node_type)
-        file = NewFile(self.as_on_disk(path), text)
-        if heading:
-            file = file._replace(text=f"{text}\n## {heading}\n", adds=(Fact("heading", nfc(heading)),))
+        file = NewFile(self.as_on_disk(path), self.text_for(path, node_type))
         return Change(f"create {called}" + (f" with the type {node_type}" if node_type else ""), new_files=(file,))
 
     def _template_in(self, folder: str) -> str:

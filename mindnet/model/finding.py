@@ -27,7 +27,7 @@ class EdgeLine(NamedTuple):
     # None for a link that is left empty for the user to fill in.
     target: Node | None
     text: str
-    # The line of the heading that ends the source's own text, or None if the note ends first.
+    # The line to put it above, usually the heading that ends the source's own text. None for the end of the note.
     above: int | None
 
 

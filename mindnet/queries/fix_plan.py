@@ -16,6 +16,7 @@ from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import name_key
 from mindnet.model.note import without_suffix
 from mindnet.model.wording import either, quoted
+from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.findings.missing_targets import DANGLING_CODES
 from mindnet.rules.fixes.broken_links import heading_to_add, intended_targets, new_target, retarget_links
 from mindnet.rules.fixes.candidate_edges import candidate_sections, promote_candidates
@@ -158,7 +159,8 @@ class _FixPlanner:
         for link in (drafts[path].note if path in drafts else self._vault.note(path)).links:
             resolved = self._vault.links.resolve(path, link)
             code = context.targets.missing_code(resolved)
-            if resolved.is_missing and code in DANGLING_CODES and context.suppressor.allows(code, path, link.line):
+            is_dangling = resolved.is_missing and code in DANGLING_CODES and not lost_record(self._vault, resolved)
+            if is_dangling and context.suppressor.allows(code, path, link.line):
                 yield resolved
 
     def _create_targets(self, dangling: list[ResolvedLink]) -> None:

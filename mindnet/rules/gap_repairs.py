@@ -16,6 +16,8 @@ from mindnet.model.wording import quoted
 from mindnet.rules.check_proposed_edge import EdgeValidator
 
 MOST_REPAIRS = 3
+# The HTML blocks that a blank line does not end.
+_HTML_BLOCKS = {"<!--": "-->", "<pre": "</pre>", "<script": "</script>", "<style": "</style>"}
 
 
 class Hint(NamedTuple):
@@ -89,9 +91,20 @@ class Repairs:
         return tuple(islice(filter(None, found), MOST_REPAIRS))
 
     def edge_line(self, source: Node, edge_type: str, target: Node | None) -> EdgeLine | None:
-        """Returns an edge as a line in the style of its note, or None if no link there can lead to the target."""
+        """Returns an edge as a line in the style of its note, or None if that note cannot state it in a line."""
+        vault = self._graph.vault
         text = self._style(source.file).edge(edge_type, target)
-        return EdgeLine(source, edge_type, target, text, self._end_line(source)) if text else None
+        log = vault.logs.get(source.file) if source.is_entry else None
+        if not text or (log and log.is_row(log.by_section[source.section])):
+            return None
+        edge = EdgeLine(source, edge_type, target, text, self._end_line(source))
+        # Verifying a place loads the parser, which a warm run does only where the usual place is in doubt.
+        if edge.above is None and _may_end_in_open_block(vault.notes.text(source.file)):
+            from mindnet.edits.insert_line import with_verified_place
+            from mindnet.edits.verifier import Verifier
+
+            return with_verified_place(Verifier(vault), edge)
+        return edge
 
     def added_to(self, finding: Finding) -> Finding:
         """Returns the finding with suggested repairs attached to its gaps.
@@ -167,3 +180,9 @@ class Repairs:
         if edge is None or vault.is_excluded(source.file) or self.validator.objection(source, edge_type, target):
             return None
         return edge
+
+
+def _may_end_in_open_block(text: str) -> bool:
+    """Whether a code block or HTML block may be left open, so that a line at the end would be a part of it."""
+    has_open_fence = any(text.count(fence) % 2 for fence in ("```", "~~~"))
+    return has_open_fence or any(text.rfind(start) > text.rfind(end) for start, end in _HTML_BLOCKS.items())

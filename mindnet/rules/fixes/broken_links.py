@@ -4,20 +4,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from mindnet.edits.change import Change, edit_note
+from mindnet.edits.change import Change, NewFile, edit_note
 from mindnet.edits.insert_line import add_headings
 from mindnet.edits.link_style import NoteStyle, relative_path
 from mindnet.edits.new_notes import suggested_types
 from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.retarget_link import link_edit, update_label
 from mindnet.model.errors import MindnetError
-from mindnet.model.finding import Finding, Place
+from mindnet.model.finding import Finding
 from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import fold
 from mindnet.model.note import Link
 from mindnet.model.wording import quoted, some
 from mindnet.rules.findings.missing_record import lost_record
 from mindnet.rules.fixes.context import FixContext, Skipped
+from mindnet.vault.links.anchors import Anchors
 from mindnet.vault.links.broken_link_hints import heading_text, is_broken_on_github, wanted_name
 
 
@@ -26,7 +27,7 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
 
     Unlike `fix --create-missing`, this also offers to create the target of a plain link.
     """
-    if not (link := context.spans.link_at(Place(finding.file, finding.line, finding.column))):
+    if not (link := context.spans.link_at(finding.place)):
         return
     resolved = context.vault.links.resolve(finding.file, link)
     if isinstance(change := _retarget(context, context.verifier.draft(finding.file), resolved, unsafe=True), Change):
@@ -45,16 +46,17 @@ def retarget_links(context: FixContext, draft: Draft, *, unsafe: bool) -> Iterat
 def intended_targets(context: FixContext, resolved: ResolvedLink, *, unsafe: bool) -> tuple[list[str], bool]:
     """Returns the notes or the heading that a broken link may mean, and whether it names them by an alias."""
     vault, link, guesses = context.vault, resolved.link, context.targets.guesses
-    if resolved.target and is_broken_on_github(vault, resolved):
-        code = "missing_record" if lost_record(vault, resolved) else "broken_link"
-        if not context.suppressor.allows(code, resolved.file, link.line):
-            return [], False
+    has_wrong_path = is_broken_on_github(vault, resolved)
+    if not (has_wrong_path or resolved.is_missing):
+        return [], False
+    code = "broken_link" if has_wrong_path else context.targets.missing_code(resolved)
+    if lost_record(vault, resolved):
+        code = "missing_record"
+    if not context.suppressor.allows(code, resolved.file, link.line):
+        return [], False
+    if resolved.target and has_wrong_path:
         moved = context.moved_files.target_of(resolved)
         return [moved.path if moved else resolved.target], False
-    if not resolved.is_missing:
-        return [], False
-    if not context.suppressor.allows(context.targets.missing_code(resolved), resolved.file, link.line):
-        return [], False
     if moved := context.moved_files.target_of(resolved):
         note = vault.note(moved.path) if vault.has_note(moved.path) else None
         aliases = (*note.values("aliases"), *note.values("alias")) if note else ()
@@ -147,4 +149,9 @@ def _create_target(context: FixContext, resolved: ResolvedLink) -> Change | None
     if context.targets.names_no_note(resolved):
         return None
     path = context.creator.path_for(wanted_name(context.vault, resolved), resolved.file)
-    return context.creator.create(path, suggested_types(context.graph, resolved), called=path, heading=heading)
+    change = context.creator.create(path, suggested_types(context.graph, resolved), called=path)
+    (draft,) = context.verifier.verify(change)
+    if heading and Anchors(draft.note).find(heading) is None:
+        (added,) = next(add_headings(draft, [heading])).edits
+        return change._replace(new_files=(NewFile(draft.path, draft.data_after([added.edit]).decode(), added.adds),))
+    return change

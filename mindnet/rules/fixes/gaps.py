@@ -20,8 +20,11 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
     First come the edges that `mindnet gaps` suggests, then other likely ones, then one whose target is left blank.
     """
     repairs, wanted = context.repairs, list(openings(context.graph, finding.file, [finding]))
-    gaps = (part.gap for part in finding.parts or (finding,) if part.gap)
-    edges = [repair.edge for gap in gaps for repair in repairs.for_gap(gap)]
+    if finding.gap:
+        gaps = (part.gap for part in finding.parts or (finding,) if part.gap)
+        edges = [repair.edge for gap in gaps for repair in repairs.for_gap(gap)]
+    else:
+        edges = [repair.edge for repair in repairs.added_to(finding).repairs]
     edges += filter(None, (edge for opening in wanted for edge in _likely_edges(context, opening)))
     by_ends: dict[frozenset[Node | None], EdgeLine] = {}
     for edge in edges:
