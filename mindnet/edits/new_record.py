@@ -7,8 +7,7 @@ from functools import cached_property
 
 from mindnet.edits.change import Change, ChangeRefused, NewFile
 from mindnet.edits.change_builder import ChangeBuilder
-from mindnet.edits.copy_style import in_case_of
-from mindnet.edits.date_format import date_like, dates_in
+from mindnet.edits.date_format import dates_in
 from mindnet.edits.new_notes import FolderSpellings
 from mindnet.edits.new_record_fields import TITLE_LEAD, NewRecord
 from mindnet.edits.new_record_text import record_text
@@ -31,11 +30,6 @@ from mindnet.vault.records.record_collection import Record, RecordCollection
 from mindnet.vault.state import VaultState
 
 PROPOSED = "proposed"
-# A status with its quotes or emphasis, and perhaps a date: `**Accepted (2026-08-20).**`
-_STATUS = re.compile(
-    r"""(?P<open>[*_`"'\[]*+)(?P<symbols>[^\w*`"'\[{<>-]*+)(?P<word>[^\W\d_]++)"""
-    r"""(?P<date> \([\d-]{10}\))?(?P<close>\.?[*_`"'\]]*+)"""
-)
 
 
 class RecordCreator:
@@ -141,25 +135,12 @@ class RecordCreator:
 
     def _draft(self, path: str, title: str, status: str, symbols: tuple[str, str]) -> Draft:
         name = naming_path(path).rpartition("/")[2]
-        new = NewRecord(title, self._digits, name, self._today, lambda like: self._status_like(like, status, symbols))
-        text = record_text(new, self._template, self._samples, self._words)
+        new = NewRecord(title, self._digits, name, self._today, status, symbols, self._samples, self._words)
+        text = record_text(new, self._template)
         model = self._samples.model or self._template
         data = text.replace("\n", model.line_end if model else "\n").encode()
         on_disk = FolderSpellings(self._vault.source).as_on_disk(path)
         return Draft(self._vault, on_disk, None, data, parse_note(text))
-
-    def _status_like(self, example: str, status: str, symbols: tuple[str, str]) -> str:
-        """Returns `status` in the case and markup of `example`, with today's date if the example has a date."""
-        meanings = self._words.statuses.whole
-        if not (found := _STATUS.match(example)):
-            return status.capitalize().join(symbols)
-        is_same = status == "accepted" == meanings.get(found["word"].lower())
-        word = found["word"] if is_same else in_case_of(found["word"], status)
-        day = f" ({date_like([example], self._today)})" if found["date"] else ""
-        close = (
-            found["close"] if found["close"].lstrip(".") and found["open"] else found["open"][::-1].replace("[", "]")
-        )
-        return found["open"] + (word.join(symbols) if found["symbols"].strip() or symbols[1] else word) + day + close
 
 
 def _lines_of(parsed: ParsedRecord) -> frozenset[int] | None:

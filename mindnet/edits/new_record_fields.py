@@ -2,11 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
-from mindnet.edits.copy_style import NO_VALUE, commonest
+from mindnet.edits.copy_style import NO_VALUE, commonest, in_case_of
 from mindnet.edits.date_format import date_like, dates_in
 from mindnet.edits.record_templates import Sample, Samples
 from mindnet.edits.title_to_file_name import as_heading
@@ -24,12 +23,20 @@ _PEOPLE_LABEL = re.compile(r"author|autor|auteur|decider|maker|owner|reviewer|ap
 _TOKEN = re.compile(r"\{\{? ?(?:adr[-_. ])?(title|number|id|date|status)(?::[^{}]*+)? ?\}\}?", re.IGNORECASE)
 _NUMBER_TOKEN = re.compile(r"[\[{<]*+\b(?:N{3,}|X{3,}|0{3,}|(?:ADR-(?=NUMBER\}))?(?i:number))\b[\]}>]*+")
 _TITLE_TOKEN = re.compile(r"[\[{<].*|\b(?:TITLE|Title)\b.*")
+# A status with its quotes or emphasis, and perhaps a date: `**Accepted (2026-08-20).**`
+_STATUS = re.compile(
+    r"""(?P<open>[*_`"'\[]*+)(?P<symbols>[^\w*`"'\[{<>-]*+)(?P<word>[^\W\d_]++)"""
+    r"""(?P<date> \([\d-]{10}\))?(?P<close>\.?[*_`"'\]]*+)"""
+)
 # Words that many titles start with, as in "ADR: " or "Open Data Hub - ".
 TITLE_LEAD = re.compile(r".{1,40}?(?::| [-–—]) ")
 
 
 class NewRecord(NamedTuple):
-    """The title, number, name, date and status of the record that is being created."""
+    """The record that is being created. It gives its heading, and the values of fields such as Status and Date.
+
+    For each field, call `own` first, then `from_template` or `from_record`. If that gives None too, omit the field.
+    """
 
     title: str
     # Empty in a collection that does not number its records.
@@ -37,43 +44,35 @@ class NewRecord(NamedTuple):
     # The file's name without its suffix.
     name: str
     today: date
-    # Given an existing record's status as an example, returns the new status in the same style.
-    status_like: Callable[[str], str]
-
-
-class FieldValues:
-    """Computes the title of a new record, and the values of its metadata fields such as Status and Date.
-
-    For each field, call `own` first, then `from_template` or `from_record`. If that gives None too, omit the field.
-    """
-
-    def __init__(self, new: NewRecord, samples: Samples, words: RecordWords) -> None:
-        self._new, self._samples, self._words = new, samples, words
-        self.has_words_in_name = not new.digits or not new.name.endswith(new.digits)
+    status: str
+    # The emoji before and after the status.
+    symbols: tuple[str, str]
+    samples: Samples
+    words: RecordWords
 
     def own(self, field: HeadField) -> str | None:
         """Returns the new record's status, date, name, title or number, if the field is for one of these."""
-        new, others = self._new, self._samples.fields_like(field)
+        others = self.samples.fields_like(field)
         sample, example = others[0] if others else (None, field)
-        if self._words.headings.meaning(field.label) == STATUS:
+        if self.words.headings.meaning(field.label) == STATUS:
             # A template has a list of statuses, whose first one shows only their case.
-            return new.status_like(example.value if sample else _first_word(field))
+            return self._status_like(example.value if sample else _first_word(field))
         if _DATE_LABEL.fullmatch(field.label):
             quote = example.value[:1] if example.value.startswith(('"', "'")) else ""
-            return quote + date_like([same.value for _, same in others], new.today) + quote
+            return quote + date_like([same.value for _, same in others], self.today) + quote
         if sample and example.value.strip("\"'") == sample.name and not sample.name.isdecimal():
-            return example.value.replace(sample.name, new.name)
+            return example.value.replace(sample.name, self.name)
         if field.label == "title":
             titles = [(other, same.value.strip("\"'")) for other, same in others]
             if field.form != "property":
-                return self._lead(titles) + as_heading(new.title)
-            title = self._lead(titles) + new.title
+                return self._lead(titles) + as_heading(self.title)
+            title = self._lead(titles) + self.title
             return json.dumps(title, ensure_ascii=False) if example.value.startswith('"') else yaml_text(title)
-        found = sample and sample.holds_number(example, self._samples.recent) and sample.number_in(example.value)
-        if new.digits and found and not phrase_of(rest := example.value[found.end() :]):
+        found = sample and sample.holds_number(example, self.samples.recent) and sample.number_in(example.value)
+        if self.digits and found and not phrase_of(rest := example.value[found.end() :]):
             return self._renumbered(found) + rest
-        if new.digits and field.label in ("id", "number") and _NUMBER_TOKEN.search(field.value):
-            return _NUMBER_TOKEN.sub(new.digits, field.value)
+        if self.digits and field.label in ("id", "number") and _NUMBER_TOKEN.search(field.value):
+            return _NUMBER_TOKEN.sub(self.digits, field.value)
         return None
 
     def from_template(self, template: Sample, field: HeadField) -> str | None:
@@ -82,7 +81,7 @@ class FieldValues:
         A script (`<%`) is emptied. An example relation becomes the records' word for "none", or None if they have none.
         """
         value = template.text_of(field)
-        if self._words.relations.meaning(field.label) and not NO_VALUE.fullmatch(value.strip()):
+        if self.words.relations.meaning(field.label) and not NO_VALUE.fullmatch(value.strip()):
             return self._usual_nothing(field)
         return "" if "<%" in value else self.with_tokens_filled(value, is_yaml=field.form == "property")
 
@@ -92,12 +91,12 @@ class FieldValues:
         That is the value that all recent records share, or else an empty one. It is None if most of them lack the
         field.
         """
-        value, others = model.text_of(field), self._samples.fields_like(field)
+        value, others = model.text_of(field), self.samples.fields_like(field)
         if field.label == "type":
             return value
-        if not self._samples.is_usual(len(others), least=min(len(self._samples.recent), 2)):
+        if not self.samples.is_usual(len(others), least=min(len(self.samples.recent), 2)):
             return None
-        if self._words.relations.meaning(field.label):
+        if self.words.relations.meaning(field.label):
             return self._usual_nothing(field)
         may_be_shared = not (_PEOPLE_LABEL.search(field.label) or value == "true" or dates_in(value))
         if may_be_shared and len(others) > 1 and all(sample.text_of(same) == value for sample, same in others):
@@ -111,25 +110,36 @@ class FieldValues:
 
     def heading(self, in_template: str) -> str:
         """Returns the text of the first heading, in the form of the records' titles or else of the template's."""
-        title = as_heading(self._new.title)
-        if titles := [(sample, sample.title) for sample in self._samples.recent if sample.heading]:
+        title = as_heading(self.title)
+        if titles := [(sample, sample.title) for sample in self.samples.recent if sample.heading]:
             return self._lead(titles) + title
         # adr-tools writes "1. Title" for the file 0001.
-        digits = self._new.digits.lstrip("0") if in_template.startswith("NUMBER.") else self._new.digits
+        digits = self.digits.lstrip("0") if in_template.startswith("NUMBER.") else self.digits
         numbered = _NUMBER_TOKEN.sub(digits, in_template)
         lead = _TITLE_TOKEN.sub("", numbered)
         return lead + title if lead != numbered and lead.rstrip()[-1:] in ":.-–—0123456789" else title
 
     def with_tokens_filled(self, text: str, *, is_yaml: bool = False) -> str:
-        new = self._new
-        values = {"title": as_heading(new.title), "number": new.digits, "id": new.digits or new.name}
-        values |= {"date": new.today.isoformat(), "status": new.status_like("")}
+        values = {"title": as_heading(self.title), "number": self.digits, "id": self.digits or self.name}
+        values |= {"date": self.today.isoformat(), "status": self._status_like("")}
         filled = _TOKEN.sub(lambda found: values[found[1].lower()], text)
         return yaml_text(filled.strip("\"'")) if is_yaml and filled != text else filled
 
+    def _status_like(self, example: str) -> str:
+        """Returns the status in the case and markup of `example`, with today's date if the example has a date."""
+        status, symbols = self.status, self.symbols
+        if not (found := _STATUS.match(example)):
+            return status.capitalize().join(symbols)
+        is_same = status == "accepted" == self.words.statuses.whole.get(found["word"].lower())
+        word = found["word"] if is_same else in_case_of(found["word"], status)
+        day = f" ({date_like([example], self.today)})" if found["date"] else ""
+        is_closed = found["close"].lstrip(".") and found["open"]
+        close = found["close"] if is_closed else found["open"][::-1].replace("[", "]")
+        return found["open"] + (word.join(symbols) if found["symbols"].strip() or symbols[1] else word) + day + close
+
     def _usual_nothing(self, field: HeadField) -> str | None:
         """Returns how the records say that this field has no value, such as "N/A", or None if none does."""
-        values = (sample.text_of(same) for sample, same in self._samples.fields_like(field))
+        values = (sample.text_of(same) for sample, same in self.samples.fields_like(field))
         return commonest(filter(NO_VALUE.fullmatch, values), None)
 
     def _lead(self, titles: list[tuple[Sample, str]]) -> str:
@@ -138,19 +148,19 @@ class FieldValues:
         A number or date in it is replaced by the new record's.
         """
         numbered = [found for sample, text in titles if (found := sample.number_in(text))]
-        if self._new.digits and numbered and 2 * len(numbered) >= len(titles):
+        if self.digits and numbered and 2 * len(numbered) >= len(titles):
             return f"{commonest(map(self._renumbered, numbered), '').rstrip()} "
         texts = [text for _, text in titles]
         if texts and all(text.startswith(tuple(dates_in(text))) for text in texts):
             rest = texts[0].removeprefix(dates_in(texts[0])[0])
-            return date_like(texts, self._new.today) + rest.removesuffix(rest.lstrip(" :-–—"))
+            return date_like(texts, self.today) + rest.removesuffix(rest.lstrip(" :-–—"))
         leads = [found[0] for text in texts if (found := TITLE_LEAD.match(text))]
         lead = commonest(leads, "")
-        return lead if self._samples.is_usual(leads.count(lead), least=2) else ""
+        return lead if self.samples.is_usual(leads.count(lead), least=2) else ""
 
     def _renumbered(self, found: re.Match[str]) -> str:
         """Returns the text of a match of `leading_number` with the new number."""
-        digits = self._new.digits.lstrip("0").zfill(len(found[1]))
+        digits = self.digits.lstrip("0").zfill(len(found[1]))
         return found[0][: found.start(1)] + digits + found[0][found.end(1) :]
 
 

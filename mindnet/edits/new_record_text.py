@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from mindnet.edits.new_record_fields import FieldValues, NewRecord
-from mindnet.edits.record_templates import Sample, Samples
+from mindnet.edits.new_record_fields import NewRecord
+from mindnet.edits.record_templates import Sample
 from mindnet.model.note import Section
 from mindnet.notes.frontmatter import frontmatter_length
 from mindnet.records.header_fields import TABLE_RULE, HeadField
-from mindnet.records.model import STATUS, RecordWords, phrase_of
+from mindnet.records.model import STATUS, phrase_of
 from mindnet.records.standard_sections import heading_kind
 
 # For a collection that has neither a template nor a record yet.
@@ -20,21 +20,21 @@ _SECTION_DETAIL = re.compile(r"(?:[:：]| [-–—] | \().*")
 _LAST_COMMENT = re.compile(r" ?<!--(?:(?!-->).)*+-->$")
 
 
-def record_text(new: NewRecord, template: Sample | None, samples: Samples, words: RecordWords) -> str:
+def record_text(new: NewRecord, template: Sample | None) -> str:
     """Returns a new record's text, with LF line ends.
 
     It is the filled template, or else an emptied copy of a recent record, or else a built-in skeleton.
     """
-    source = template or samples.model or Sample("", _FIRST_FORM, words)
-    writer = _Writer(source, samples, FieldValues(new, samples, words), words)
-    return writer.emptied_record() if source is samples.model else writer.filled_template()
+    source = template or new.samples.model or Sample("", _FIRST_FORM, new.words)
+    writer = _Writer(source, new)
+    return writer.emptied_record() if source is new.samples.model else writer.filled_template()
 
 
 class _Writer:
     """Changes the lines of a template or a record into those of the new record."""
 
-    def __init__(self, source: Sample, samples: Samples, values: FieldValues, words: RecordWords) -> None:
-        self._source, self._samples, self._values, self._words = source, samples, values, words
+    def __init__(self, source: Sample, new: NewRecord) -> None:
+        self._source, self._new, self._samples = source, new, new.samples
         # By their numbers in the source. A line that is left out has no entry.
         self._lines = dict(enumerate(source.lines, 1))
         self._properties_end = frontmatter_length(source.lines)
@@ -42,10 +42,10 @@ class _Writer:
     def filled_template(self) -> str:
         source = self._source
         self._drop_instructions()
-        self._fill_fields(lambda field: self._values.from_template(source, field))
+        self._fill_fields(lambda field: self._new.from_template(source, field))
         for number, line in self._lines.items():
             if line == source.lines[number - 1]:
-                self._lines[number] = self._values.with_tokens_filled(line)
+                self._lines[number] = self._new.with_tokens_filled(line)
         if self._properties_end:
             self._lines[1] = "\n".join([self._lines[1], *self._missing_number_properties()])
         return self._text()
@@ -57,7 +57,7 @@ class _Writer:
             is_structure = _STRUCTURE.match(line) or TABLE_RULE.match(line) or self._heads_table(number)
             if not (number in in_fields or (number <= source.head_end and (is_structure or self._is_in_most(line)))):
                 del self._lines[number]
-        self._fill_fields(lambda field: self._values.from_record(source, field))
+        self._fill_fields(lambda field: self._new.from_record(source, field))
         for section, line in self._usual_headings():
             underline = source.lines[section.line : section.line + (not line.lstrip().startswith("#"))]
             has_gap = not "".join(source.lines[section.line + len(underline) :][:1]).strip()
@@ -65,14 +65,15 @@ class _Writer:
         return self._text()
 
     def _text(self) -> str:
+        is_only_number = self._new.digits and self._new.name.endswith(self._new.digits)
         if heading := self._source.heading:
             line = self._source.lines[heading.line - 1]
             marks = "#" * heading.level if line.lstrip().startswith("#") else ""
-            self._lines[heading.line] = f"{marks} {self._values.heading(heading.heading)}".lstrip()
-        elif not self._values.has_words_in_name and all(field.label != "title" for field in self._source.fields):
+            self._lines[heading.line] = f"{marks} {self._new.heading(heading.heading)}".lstrip()
+        elif is_only_number and all(field.label != "title" for field in self._source.fields):
             # The title would be nowhere else.
             head = self._lines.get(self._properties_end, "")
-            self._lines[self._properties_end] = f"{head}\n# {self._values.heading('')}\n"
+            self._lines[self._properties_end] = f"{head}\n# {self._new.heading('')}\n"
         lines = (line for number, line in sorted(self._lines.items()) if line or number > self._properties_end)
         text = "\n".join(lines).removeprefix("---\n---\n")
         return re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n"
@@ -92,7 +93,7 @@ class _Writer:
         # "Negative" and "Negative, accepted" are one heading.
         starts = Counter(word for one in samples.recent for word in {text.partition(" ")[0] for text in one.headings})
         for section in source.sections:
-            phrase, kind = phrase_of(section.heading), heading_kind(section.heading, self._words)
+            phrase, kind = phrase_of(section.heading), heading_kind(section.heading, self._new.words)
             line = self._lines.get(section.line, source.lines[section.line - 1])
             is_shared = samples.is_usual(samples.headings[phrase], least=min(len(samples.recent), 2))
             if section.level > top and not (is_shared and (kind or len(samples.recent) > 1)):
@@ -117,13 +118,13 @@ class _Writer:
     def _fill_fields(self, other_value: Callable[[HeadField], str | None]) -> None:
         """Replaces the value of each metadata field with the new record's.
 
-        The status, date, name, title and number come from `FieldValues.own`. Any other value comes from `other_value`,
+        The status, date, name, title and number come from `NewRecord.own`. Any other value comes from `other_value`,
         which returns None to remove the field.
         """
         fields = [field for field in self._source.fields if field.line in self._lines]
         sharing = Counter(field.line for field in fields)
         for field in reversed(fields):
-            old, own = self._source.text_of(field), self._values.own(field)
+            old, own = self._source.text_of(field), self._new.own(field)
             value = own or (old if self._heads_table(field.line) else other_value(field))
             if value == old:
                 continue
@@ -143,7 +144,7 @@ class _Writer:
             return
         for field in model.fields:
             is_missing = field.form == "property" and not self._source.field_like(field)
-            if is_missing and model.holds_number(field, self._samples.recent) and (value := self._values.own(field)):
+            if is_missing and model.holds_number(field, self._samples.recent) and (value := self._new.own(field)):
                 yield _with_value(model.lines[field.line - 1], field, value)
 
 
