@@ -76,11 +76,6 @@ def with_verified_place(verifier: Verifier, edge: EdgeLine) -> EdgeLine | None:
     return edge if change.edits[0].edit == paragraph_edit(draft, edge.text, end) else edge._replace(above=heading + 1)
 
 
-def at_end_of_row(draft: Draft, line: int, text: str) -> Edit:
-    """Returns the edit that adds text to the last cell of a table's row."""
-    return Edit.insert(f" {text}", at=(line, len(draft.lines[line - 1].rstrip().removesuffix("|").rstrip())))
-
-
 def add_headings(draft: Draft, headings: list[str]) -> Iterator[Change]:
     """Yields one change per heading, which appends it to the note. The changes can be applied together, in order."""
     gap = "" if draft.text.endswith("\n\n") or not draft.text else "\n" if draft.text.endswith("\n") else "\n\n"

@@ -1,4 +1,8 @@
-"""Works out what `mindnet fix` would change, without writing anything."""
+"""Works out what `mindnet fix` would change, without writing anything.
+
+It calls the builders behind each rule's `changes`, and not `changes` itself. That needs a finding, and a note that an
+earlier round has edited in memory has none yet.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -23,7 +27,7 @@ from mindnet.rules.fixes.candidate_edges import candidate_sections, promote_cand
 from mindnet.rules.fixes.context import FixContext, Skipped
 from mindnet.rules.fixes.edge_types import correct_edge_types, intended_type
 from mindnet.rules.fixes.indexes import update_index
-from mindnet.rules.fixes.parse_errors import mend_callouts, quote_links
+from mindnet.rules.fixes.parse_errors import mend_faults
 from mindnet.rules.fixes.statuses import mark_superseded
 from mindnet.sources.source import leads_outside
 from mindnet.text.edits import Edit
@@ -79,13 +83,13 @@ class _FixPlanner:
         to_fix = [path for path in paths if self._needs_fixing(path) and self._open(path)]
         # Ignores are found by line number, so whatever asks about them comes before the first fix that adds a line.
         for path in to_fix:
-            self._repeat(path, lambda draft: quote_links(context, draft))
+            self._repeat(path, lambda draft: mend_faults(context, draft, "unquoted_link"))
             if options.unsafe:
                 self._repeat(path, lambda draft: correct_edge_types(context, draft))
             self._repeat(path, lambda draft: retarget_links(context, draft, unsafe=options.unsafe))
         dangling = [link for path in paths for link in self._dangling_edges(path)] if options.create_missing else []
         for path in to_fix:
-            self._report(path, self._verifier.apply(mend_callouts(context, drafts[path])))
+            self._report(path, self._apply(mend_faults(context, drafts[path], "malformed_callout")))
             if options.promote:
                 self._repeat(path, promote_candidates)
         self._update_indexes(paths)
@@ -122,22 +126,27 @@ class _FixPlanner:
         """
         for _ in range(_MOST_ROUNDS):
             draft = self._verifier.draft(path)
-            found = list(find(draft))
-            refused = self._verifier.apply(fix for fix in found if isinstance(fix, Change))
+            left = self._apply(find(draft))
             if self._verifier.draft(path) is draft:
-                self._report(path, [*refused, *(fix for fix in found if isinstance(fix, Skipped))])
+                self._report(path, left)
                 return
         self._skipped.append(f"{path} may need more fixes. Run the command again once these are made.")
 
-    def _report(self, path: str, fixes: Iterable[Change | Skipped]) -> None:
-        skipped = (Skipped(f.edits[0].edit.line, f.title, _NOT_VERIFIED) if isinstance(f, Change) else f for f in fixes)
+    def _apply(self, fixes: Iterable[Change | Skipped]) -> list[Skipped]:
+        """Applies the changes that pass verification, and returns the other fixes with their reasons."""
+        fixes = list(fixes)
+        refused = self._verifier.apply(fix for fix in fixes if isinstance(fix, Change))
+        skipped = [fix for fix in fixes if isinstance(fix, Skipped)]
+        return skipped + [Skipped(change.edits[0].edit.line, change.title, _NOT_VERIFIED) for change in refused]
+
+    def _report(self, path: str, skipped: list[Skipped]) -> None:
         self._skipped += [f"{path}:{line}: cannot {title}: {reason}." for line, title, reason in sorted(skipped)]
 
     def _update_indexes(self, paths: list[str]) -> None:
         for path in paths:
             if may_be_index(self._vault, path) and self._open(path):
                 change = update_index(self._context, path, unsafe=self._options.unsafe)
-                self._report(path, self._verifier.apply([change] if change.edits else []))
+                self._report(path, self._apply([change] if change.edits else []))
                 self._skipped += change.notices
 
     def _mark_superseded(self, paths: list[str]) -> None:
@@ -152,7 +161,7 @@ class _FixPlanner:
                 self._skipped.append(f"{finding.file}:{finding.line}: cannot mark it as superseded: {problem}.")
                 continue
             edits = tuple(edit for edit in change.edits if edit.path in chosen and self._open(edit.path))
-            self._report(finding.file, self._verifier.apply([change._replace(edits=edits)] if edits else []))
+            self._report(finding.file, self._apply([change._replace(edits=edits)] if edits else []))
 
     def _dangling_edges(self, path: str) -> Iterable[ResolvedLink]:
         context, drafts = self._context, self._verifier.drafts
@@ -174,7 +183,8 @@ class _FixPlanner:
             if target is None:
                 namesakes = planned.setdefault(name_key(link.path), [])
                 try:
-                    self._refuse_duplicate(resolved, self._similar_notes(resolved))
+                    if similar := self._similar_notes(resolved):
+                        raise ChangeRefused(self._why_not_created(resolved, similar))
                     name = wanted_name(self._vault, resolved)
                     target = Resolver(namesakes, self._vault.names.suffixes).resolve(name, resolved.file).path
                     target = target or self._context.creator.path_for(name, resolved.file)
@@ -197,30 +207,23 @@ class _FixPlanner:
         name, guesses = resolved.link.path, self._context.targets.guesses
         return guesses.by_other_name(name) or guesses.by_other_name(without_suffix(name)) or guesses.by_spelling(name)
 
-    def _refuse_duplicate(self, resolved: ResolvedLink, similar: list[str]) -> None:
-        """Raises ChangeRefused if `similar` names existing notes or headings that the broken link probably means.
-
-        Creating an empty target would then only hide the finding.
-        """
-        if similar:
-            intended, _ = intended_targets(self._context, resolved, unsafe=True)
-            is_fixable = len(intended) == 1 and new_target(self._context, resolved, intended[0])
-            way = "--unsafe corrects the link" if is_fixable and not self._options.unsafe else "Correct the link"
-            names = either(map(quoted, similar[:3]))
-            raise ChangeRefused(f"it seems to mean {names}. {way}; if it is right, add it yourself")
+    def _why_not_created(self, resolved: ResolvedLink, similar: list[str]) -> str:
+        """Returns the advice for a link that probably means a `similar` note or heading, which a new one would hide."""
+        intended, _ = intended_targets(self._context, resolved, unsafe=True)
+        is_fixable = len(intended) == 1 and new_target(self._context, resolved, intended[0])
+        way = "--unsafe corrects the link" if is_fixable and not self._options.unsafe else "Correct the link"
+        return f"it seems to mean {either(map(quoted, similar[:3]))}. {way}; if it is right, add it yourself"
 
     def _add_headings(self, path: str, draft: Draft, links: list[ResolvedLink]) -> None:
-        def skip(resolved: ResolvedLink, reason: object) -> None:
+        def skip(resolved: ResolvedLink, reason: str) -> None:
             place = f"{resolved.file}:{resolved.link.line}"
             self._skipped.append(f"{place}: {quoted(resolved.link.subpath)} is not added: {reason}.")
 
         anchors, wanted, headings = Anchors(draft.note), [], dict[str, str]()
         for resolved in (found for found in links if anchors.find(found.link.subpath) is None):
             similar = self._context.targets.guesses.headings(path, resolved.link.subpath) if resolved.target else []
-            try:
-                self._refuse_duplicate(resolved, similar)
-            except ChangeRefused as problem:
-                skip(resolved, problem)
+            if similar:
+                skip(resolved, self._why_not_created(resolved, similar))
                 continue
             wanted.append(resolved)
             if heading := heading_to_add(resolved.link):

@@ -27,8 +27,6 @@ class Skipped(NamedTuple):
 
 
 class FixContext:
-    """Builds and verifies the fixes for a finding, and holds the helpers that the fix modules share."""
-
     def __init__(self, graph: Graph, today: date) -> None:
         self.graph, self.vault, self.today = graph, graph.vault, today
         self.verifier, self.spans, self.repairs = Verifier(graph.vault), Spans(graph), Repairs(graph)

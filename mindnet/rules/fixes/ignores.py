@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mindnet.edits.change import Change, Fact, edit_note
-from mindnet.edits.insert_line import add_paragraph, at_end_of_row, heading_end, last_text_line
+from mindnet.edits.insert_line import add_paragraph, heading_end, last_text_line
 from mindnet.edits.link_style import NoteStyle
 from mindnet.graph.select_nodes import section_number
 from mindnet.model.finding import Finding
@@ -44,9 +44,8 @@ def add_ignore(finding: Finding, context: FixContext) -> Change | None:
         places.reverse()
     where = "this note" if section in (0, note.title) else quoted(note.sections[section].heading)
     comment = NoteStyle(context.vault, path).comment(f"mindnet: ignore {code}")
+    title, ignore = f"ignore {code} in {where}", Fact("ignore", code)
     if note.sections[section].level == ROW_LEVEL:
-        edit = at_end_of_row(draft, finding.line, comment)
-        return edit_note(f"ignore {code} in {where}", path, edit, adds=[Fact("ignore", code)])
-    return add_paragraph(
-        context.verifier, f"ignore {code} in {where}", path, comment, Fact("ignore", code), after=places
-    )
+        last_cell_end = len(draft.lines[finding.line - 1].rstrip().removesuffix("|").rstrip())
+        return edit_note(title, path, Edit.insert(f" {comment}", at=(finding.line, last_cell_end)), adds=[ignore])
+    return add_paragraph(context.verifier, title, path, comment, ignore, after=places)

@@ -19,20 +19,12 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change]:
             yield from _remedy(context, finding.file, fault)
 
 
-def quote_links(context: FixContext, draft: Draft) -> Iterator[Change | Skipped]:
-    for line, change in _reported(context, draft, "unquoted_link"):
-        yield change if change.is_safe else Skipped(line, change.title, "it may be a list of values")
-
-
-def mend_callouts(context: FixContext, draft: Draft) -> list[Change]:
-    return [change for _, change in _reported(context, draft, "malformed_callout")]
-
-
-def _reported(context: FixContext, draft: Draft, code: str) -> Iterator[tuple[int, Change]]:
-    """Yields the line and the fix of each fault with this code that no ignore or setting silences."""
+def mend_faults(context: FixContext, draft: Draft, code: str) -> Iterator[Change | Skipped]:
+    """Yields the fix for each fault with this code that no ignore or setting silences."""
     for fault in draft.note.faults:
         if fault.code == code and context.suppressor.allows(code, draft.path, fault.line):
-            yield from ((fault.line, change) for change in _remedy(context, draft.path, fault))
+            for change in _remedy(context, draft.path, fault):
+                yield change if change.is_safe else Skipped(fault.line, change.title, "it may be a list of values")
 
 
 def _remedy(context: FixContext, path: str, fault: Fault) -> Iterator[Change]:

@@ -8,7 +8,7 @@ from mindnet.edits.change import Change, edit_note
 from mindnet.edits.link_style import NoteStyle
 from mindnet.edits.note_in_memory import Draft, relation_fact
 from mindnet.edits.retarget_link import link_edit, update_label
-from mindnet.model.finding import Finding, Place
+from mindnet.model.finding import Finding
 from mindnet.model.graph import Node
 from mindnet.model.note import Link, note_name
 from mindnet.model.wording import quoted
@@ -30,16 +30,13 @@ def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
         return
     node, premise, span = reliance.node, reliance.premise.node, context.spans.of_place(place)
     here = (found for found in context.graph.written_in(place.file) if found.target == premise.id)
-    statement = next((found for found in here if Place(found.file, found.line, found.column) == place), None)
+    statement = next((found for found in here if found[:3] == place), None)
     if not statement or span.line != span.end_line:
         return
     draft, link = context.verifier.draft(place.file), context.spans.link_at(place)
     for successor in reliance.premise.successors:
-        if (
-            successor == node
-            or successor.inactive
-            or context.repairs.validator.objection(node, statement.type, successor)
-        ):
+        is_usable = successor != node and not successor.inactive
+        if not is_usable or context.repairs.validator.objection(node, statement.type, successor):
             continue
         title = f"move the edge to the successor {quoted(successor.label)}"
         if link:
@@ -58,11 +55,8 @@ def _relink(title: str, draft: Draft, link: Link, premise: Node, successor: Node
     style, line, fact = NoteStyle(draft.vault, draft.path), draft.lines[link.line - 1], draft.link_fact(link)
     is_markdown, relabel = link.form != "wikilink", partial(_label, draft.vault, style, premise, successor)
     target = (style.destination if is_markdown else style.wiki_target)(successor.file, successor.section)
-    if (
-        fact.dialect in ("rel", "alias")
-        or not target
-        or not (new := style.parse_target(target, is_markdown=is_markdown))
-    ):
+    new = style.parse_target(target, is_markdown=is_markdown) if target else None
+    if fact.dialect in ("rel", "alias") or not (target and new):
         return None
     if link.form == "reference":
         # Other links may use its definition, so this one gets a destination of its own.
