@@ -22,7 +22,8 @@ Attempt: TypeAlias = Edit | list[Edit]
 class Goal(NamedTuple):
     """The test that an edit must pass: a condition on the new graph, and the edges and status that it may change.
 
-    The note's other edges, nodes and statuses must stay the same.
+    The note's other edges, nodes and statuses must stay the same. While `is_reached` runs, the builder's own `graph`
+    is still the one before the edit.
     """
 
     is_reached: Callable[[Graph], bool]

@@ -14,6 +14,7 @@ from mindnet.edits.change import Change, ChangeRefused, Fact, NoteEdit, joined
 from mindnet.edits.index_style import IndexStyle, NewStatus, may_stand_for, number_in
 from mindnet.edits.verifier import Verifier
 from mindnet.graph.graph import Graph
+from mindnet.model.cached_method import cached_method
 from mindnet.model.grouping import grouped
 from mindnet.model.note import note_name
 from mindnet.model.wording import counted, either, quoted
@@ -71,9 +72,7 @@ def row_moves(verifier: Verifier, path: str, number: int) -> Iterator[RowMove]:
     """Yields the moves that keep each index sorted by number after the record at `path` is renumbered."""
     for editor in _editors(verifier, [path]):
         for row, _, _ in editor.entries.get(path, ())[:1]:
-            group = [
-                one for one in editor.index.entries if (one.row.section, one.row.header) == (row.section, row.header)
-            ]
+            group = [one for one in editor.index.entries if _group_of(one.row) == _group_of(row)]
             numbers = [record_order(entry.record)[0] for entry in group]
             steps = Counter(1 if first <= second else -1 for first, second in pairwise(numbers))
             sign, in_order = next(iter(steps.most_common(1)), (1, 0))
@@ -123,7 +122,6 @@ class IndexEditor:
         self._leaving: set[int] = set()
         # The statuses whose empty or missing section has been given its first row.
         self._started: set[str] = set()
-        self._candidates: dict[int | None, list[IndexEntry]] = {}
 
     def own_status(self, record: Record) -> NewStatus | None:
         """Returns the status that the record states, with its successor if it has exactly one."""
@@ -260,25 +258,21 @@ class IndexEditor:
         position = bisect_left(rows, record_order(record), key=lambda entry: record_order(entry.record))
         return rows[max(position - 1, 0)]
 
+    @cached_method
     def _rows_in(self, section: int | None) -> list[IndexEntry]:
         """Returns the rows among which a new one belongs, in the records' order.
 
         Raises ChangeRefused if they are grouped by topic, since only the user can choose the group.
         """
-        if section not in self._candidates:
-            groups: dict[tuple[int, int], list[IndexEntry]] = {}
-            for entry in self.index.entries:
-                row = entry.row
-                if row.line not in self._leaving and section in (None, self._layout.status_heading(row)):
-                    groups.setdefault((row.section, row.header.line if row.header else 0), []).append(entry)
-            rows = [entry for group in groups.values() for entry in group]
-            largest = max(groups.values(), key=len, default=[])
-            if 5 * len(largest) >= 4 * len({entry.record.path for entry in rows}):
-                rows = largest
-            elif not _are_ranges(list(groups.values())):
-                raise ChangeRefused("only you know under which heading it belongs")
-            self._candidates[section] = sorted(rows, key=lambda entry: record_order(entry.record))
-        return self._candidates[section]
+        staying = (entry for entry in self.index.entries if entry.row.line not in self._leaving)
+        fitting = (entry for entry in staying if section in (None, self._layout.status_heading(entry.row)))
+        groups = list(grouped((_group_of(entry.row), entry) for entry in fitting).values())
+        rows, largest = [entry for group in groups for entry in group], max(groups, key=len, default=[])
+        if 5 * len(largest) >= 4 * len({entry.record.path for entry in rows}):
+            rows = largest
+        elif not _are_ranges(groups):
+            raise ChangeRefused("only you know under which heading it belongs")
+        return sorted(rows, key=lambda entry: record_order(entry.record))
 
     @cached_property
     def _is_by_status(self) -> bool:
@@ -319,10 +313,8 @@ class IndexEditor:
         if not has_rows and meaning not in self._started:
             self._started.add(meaning)
             heading = "" if section else f"\n\n{'#' * last.level} {status.status.capitalize()}"
-            table_head = (
-                "".join(f"{line}\n" for line in self._lines[header.line - 1 : header.line + 1]) if header else ""
-            )
-            lead = f"{heading}\n\n{table_head}"
+            table_head = self._lines[header.line - 1 : header.line + 1] if header else []
+            lead = f"{heading}\n\n" + "".join(f"{line}\n" for line in table_head)
         elif has_rows:
             headers = (row.line + 1 for row in self._layout.headers if row.section == section)
             end = max([*headers, *(row.last_line for row in self._layout.rows if row.section == section)])
@@ -337,6 +329,11 @@ class IndexEditor:
         pairs = pairwise(entry.row for entry in self.index.entries)
         gaps = (row.line - 1 for above, row in pairs if above.last_line + 2 == row.line)
         return {line for line in gaps if not self._lines[line - 1].strip()}
+
+
+def _group_of(row: IndexRow) -> tuple[int, int]:
+    """Returns a key that is equal for the rows of one table, or of the lists under one heading."""
+    return row.section, row.header.line if row.header else 0
 
 
 def _is_placeholder(row: IndexRow) -> bool:

@@ -87,11 +87,9 @@ class IndexStyle:
             return self._symbol(new)
         old, examples = self._parsed_status(old_text), self._status_examples.get(meaning or "", [])
         # The record's own word is best, if the index uses it.
-        examples = [found for found in examples if phrase_of(found[0]["word"]) == phrase_of(new.status)] or examples
+        examples = [found for found in examples if phrase_of(found["word"]) == phrase_of(new.status)] or examples
         if examples:
-            lead, word, close = commonest(
-                ((found["lead"], found["word"], found["close"]) for found, _ in examples), ("", "", "")
-            )
+            lead, word, close = commonest((found.group("lead", "word", "close") for found in examples), ("", "", ""))
         else:
             close, like = (old["close"], old["word"]) if old else ("", "Title")
             word = new.status.upper() if like.isupper() else new.status if like.islower() else new.status.capitalize()
@@ -129,17 +127,17 @@ class IndexStyle:
         return found if is_closed else None
 
     @cached_property
-    def _status_examples(self) -> dict[str, list[tuple[re.Match[str], IndexEntry]]]:
-        examples: dict[str, list[tuple[re.Match[str], IndexEntry]]] = {}
+    def _status_examples(self) -> dict[str, list[re.Match[str]]]:
+        examples: dict[str, list[re.Match[str]]] = {}
         for entry in self._index.entries:
             found = self._parsed_status(entry.row.status_cell.text) if entry.row.status_cell else None
             if found and (meaning := self._layout.words.statuses.whole.get(phrase_of(found["word"]))):
-                examples.setdefault(meaning, []).append((found, entry))
+                examples.setdefault(meaning, []).append(found)
         return examples
 
-    def _successor(self, path: str, examples: list[tuple[re.Match[str], IndexEntry]], model: IndexEntry) -> str:
+    def _successor(self, path: str, examples: list[re.Match[str]], model: IndexEntry) -> str:
         """Returns " by" and the successor, as the index's other rows name theirs. Empty if they name none."""
-        record, named = self._vault.record(path), [found for found, _ in examples if found["by"]]
+        record, named = self._vault.record(path), [found for found in examples if found["by"]]
         if examples and not named:
             return ""
         by, target = (named[-1]["by"], named[-1]["target"]) if named else (" by ", f"[{self._label_of(model)}")
@@ -152,10 +150,9 @@ class IndexStyle:
         return by + (self._link(path, number, model) if "[" in target or is_shared else number) + ")" * ("(" in by)
 
     @cached_property
-    def _shared_marks(self) -> set[str]:
-        """The word or symbol with which every row starts, as a set that is empty if the rows differ."""
-        marks = {entry.row.cells[0].text.partition(" ")[0] for entry in self._index.entries}
-        return marks if len(marks) == 1 else set()
+    def _first_words(self) -> set[str]:
+        """The words and symbols with which the rows start."""
+        return {entry.row.cells[0].text.partition(" ")[0] for entry in self._index.entries}
 
     @cached_property
     def _aligned_tables(self) -> set[int]:
@@ -177,14 +174,10 @@ class IndexStyle:
     def _item(self, record: Record, model: IndexEntry, status: NewStatus | None) -> str:
         row, line = model.row, self._layout.lines[model.row.line - 1]
         text, has_title, tail = self._link_cell(record, model, row.cells[0])
-        cell = row.status_cell
+        cell, symbol = row.status_cell, text.partition(" ")[0]
         if cell and cell.column < model.link.column:
             text, cell = ((self._symbol(status) if status else "") + text.removeprefix(cell.text)).lstrip(), None
-        elif (
-            not (symbol := text.partition(" ")[0]).isascii()
-            and not phrase_of(symbol)
-            and symbol not in self._shared_marks
-        ):
+        elif not symbol.isascii() and not phrase_of(symbol) and self._first_words != {symbol}:
             # A symbol that no legend explains may be a status, which need not be this record's.
             text = text.removeprefix(symbol).lstrip()
         between = line[len(line) - len(tail) : cell.column] if cell else tail
@@ -214,8 +207,9 @@ class IndexStyle:
             elif column != linked and number and number.end() == len(text):
                 texts[column] = number["prefix"] + self._digits(number["digits"], record) + number["gap"]
             elif (date := _DATE.fullmatch(text)) and len(days := dates_of(self._vault, record)) == 1:
-                is_own_date = phrase_of(headings[column]) == "date" or self._is_date_of(model.record, text)
-                texts |= {column: days[0].replace("-", date[1])} if is_own_date else {}
+                is_own_date = text.replace(date[1], "-") in dates_of(self._vault, model.record)
+                if is_own_date or phrase_of(headings[column]) == "date":
+                    texts[column] = days[0].replace("-", date[1])
         free = [column for column in range(len(row.cells)) if column not in texts]
         worded = [column for column in free if any(map(str.isalpha, row.cells[column].text))]
         if not has_title and worded:
@@ -224,9 +218,6 @@ class IndexStyle:
         for column in (column for column in free if column not in texts):
             texts[column] = self._other_cell(record, headings[column], row.cells[column].text.strip())
         return [texts[column] for column in range(len(row.cells))]
-
-    def _is_date_of(self, record: Record, text: str) -> bool:
-        return re.sub(r"\D", "-", text) in dates_of(self._vault, record)
 
     def _other_cell(self, record: Record, heading: str, like: str) -> str:
         """Returns the value for a further column: the record's property or field that is named like its `heading`.
@@ -251,10 +242,8 @@ class IndexStyle:
         title, and the example's text after the link.
         """
         start = model.link.column - cell.column
-        before, after = (
-            cell.text[:start].replace("~~", "").replace("[x]", "[ ]"),
-            cell.text[start + model.link.length :],
-        )
+        before = cell.text[:start].replace("~~", "").replace("[x]", "[ ]")
+        after = cell.text[start + model.link.length :]
         if number := number_in(before, model.record):
             before = number["prefix"] + self._digits(number["digits"], record) + before[number.end("digits") :]
         label, has_title = self._label(record, model)

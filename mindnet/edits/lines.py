@@ -102,6 +102,11 @@ def last_line_of(draft: Draft, line: int) -> int:
     return end
 
 
+def last_line_of_item(draft: Draft, line: int) -> int:
+    """Returns the last line of the list item that starts at this line, or the line itself if it starts none."""
+    return last_line_of(draft, line) if bullet_of(draft.lines[line - 1]).strip(" >") else line
+
+
 def key_line_of(draft: Draft, line: int) -> int:
     """Returns the line of the YAML key for the value on this line: the same line, or one above for a list item."""
     return next((at for at in range(line, 1, -1) if not draft.lines[at - 1].lstrip().startswith(("-", "#"))), line)

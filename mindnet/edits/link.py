@@ -1,4 +1,4 @@
-"""Builds the change that adds an edge between two nodes, or removes it."""
+"""Builds the changes that add an edge between two nodes, remove it, or drop a premise."""
 
 from collections.abc import Callable
 from itertools import chain
@@ -65,6 +65,20 @@ def unlink_missing_change(graph: Graph, source: Node, edge_type: str, name: str)
     return change if change.edits else None
 
 
+def drop_premise_change(graph: Graph, node: Node, premise: Node, *, as_history: bool) -> Change:
+    """Removes every edge by which the node rests on the premise. With `as_history`, `related_to` takes their place."""
+    builder, lists = ChangeBuilder(graph), graph.vault.dictionary.reasons
+    if as_history:
+        # First, so that it is written in the dialect of the edges that go.
+        write_edge(builder, node, "related_to", premise)
+    for found in graph.statements_between(node.id, premise.id):
+        reasons = (lists.premise_edges, lists.cause_edges)
+        if any(found.type in (types.backward if found.source == node.id else types.forward) for types in reasons):
+            remove_edge(builder, builder.graph.node(found.source), found.type, builder.graph.node(found.target))
+    name = quoted(premise.label)
+    return builder.change(f"keep {name} only as history" if as_history else f"remove the edge to {name}")
+
+
 def statements_of(graph: Graph, source: Node, edge_type: str, target: Node) -> list[Statement]:
     """Returns the places that state an edge, as written or as its inverse."""
     return graph.statements_between(source.id, target.id, (edge_type,))
@@ -83,18 +97,16 @@ def write_edge(builder: ChangeBuilder, source: Node, spelled: str, target: Node)
     if vault.is_excluded(path):
         raise ChangeRefused(f"{path} is excluded, so an edge in it would not count")
 
-    def goal() -> Goal:
-        expected = stated_edges(builder.graph, path)[edge] + 1, _repeated_statuses(builder.graph, path)
-        return Goal(
-            lambda after: (stated_edges(after, path)[edge], _repeated_statuses(after, path)) == expected, [edge]
-        )
+    def is_added(after: Graph) -> bool:
+        is_once_more = stated_edges(after, path)[edge] == stated_edges(builder.graph, path)[edge] + 1
+        return is_once_more and _repeated_statuses(after, path) == _repeated_statuses(builder.graph, path)
 
-    line, entry = None, vault.logs.entry_of(source)
+    goal, line, entry = Goal(is_added, may_add=[edge]), None, vault.logs.entry_of(source)
     relation = relation_type_of(builder, edge_type) if source.is_record else None
     entry_id = vault.logs.unique_id(target)
     if entry and relation:
         in_entry = EntryRelationWriter(builder.draft(path), entry, relation, target)
-        if builder.attempt(path, in_entry.attempts(), goal()):
+        if builder.attempt(path, in_entry.attempts(), goal):
             return
         line = in_entry.line
     elif relation and source.id == path and (entry_id or not target.section):
@@ -105,7 +117,7 @@ def write_edge(builder: ChangeBuilder, source: Node, spelled: str, target: Node)
     else:
         links = TypedLinkWriter(builder.graph, builder.draft(path), source, spelled, target)
         in_row = typed_link_in_row(builder.draft(path), entry, spelled, target) if entry else ()
-        if builder.attempt(path, chain(in_row, links.attempts()), goal()):
+        if builder.attempt(path, chain(in_row, links.attempts()), goal):
             if vault.is_discourse_node(path):
                 builder.notices.append(f"The Discourse Graphs plugin will not see the new edge in {path}.")
             return
@@ -134,8 +146,7 @@ def remove_statement(builder: ChangeBuilder, statement: Statement, count: Callab
     if not builder.graph.vault.has_note(path):
         raise ChangeRefused(f"the edge is stored in {place}, which only the Discourse Graphs plugin may write")
     counted = count or (lambda graph: stated_edges(graph, path)[edge])
-    before = counted(builder.graph)
-    goal = Goal(lambda after: counted(after) < before, may_remove=[edge])
+    goal = Goal(lambda after: counted(after) < counted(builder.graph), may_remove=[edge])
     if not builder.attempt(path, removals(builder, statement), goal):
         raise ChangeRefused(
             f"the edge at {place} cannot be taken out of its text without changing more. Reword it there"

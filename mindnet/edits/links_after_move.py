@@ -43,8 +43,6 @@ class Replacement(NamedTuple):
 
 
 class Relinker:
-    """Computes the text replacements that keep a note's links pointing at the same targets after notes have moved."""
-
     def __init__(self, before: VaultState, after: VaultState, moved: Mapping[str, str]) -> None:
         """`moved` maps old paths to new ones, and `after` is the vault with those moves made.
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mindnet.edits.copy_style import commonest, relabelled
 from mindnet.edits.insert_line import heading_end, paragraph_edit
-from mindnet.edits.lines import Part, block_at, bullet_of, last_line_of, line_after
+from mindnet.edits.lines import Part, block_at, last_line_of_item, line_after
 from mindnet.edits.note_in_memory import Draft
 from mindnet.notes.reader import parse_note
 from mindnet.records.log_model import Entry, id_key
@@ -41,8 +41,6 @@ class FieldLine(NamedTuple):
 
 
 class LogLayout:
-    """Finds the latest entries, table rows and labelled fields of a decision log, and builds edits that add fields."""
-
     def __init__(self, draft: Draft) -> None:
         log = draft.vault.logs.get(draft.path)
         assert log is not None
@@ -76,19 +74,15 @@ class LogLayout:
     def fields(self, entry: Entry) -> list[FieldLine]:
         """Returns the labelled lines under an entry's heading, outside code and nested lists."""
         draft, found = self.draft, []
-        starts = {line for block in self._blocks_in(entry) for line in range(block[0], block[1] + 1)}
-        for number in sorted(starts):
+        blocks = filter(None, map(draft.blocks.get, range(entry.line + 1, entry.last_line + 1)))
+        paragraphs = (range(block.start + 1, block.end + 1) for block in blocks if block.kind.endswith("paragraph"))
+        for number in sorted(set[int]().union(*paragraphs)):
             field = FIELD.fullmatch(draft.lines[number - 1])
             if field and field["label"].count(" ") < 3:
                 value = Part.at(draft, number, *field.span("value"))
-                found.append(
-                    FieldLine(number, field["lead"], phrase_of(field["label"]), value, field["line_break"] or "")
-                )
+                label, line_break = phrase_of(field["label"]), field["line_break"] or ""
+                found.append(FieldLine(number, field["lead"], label, value, line_break))
         return found
-
-    def _blocks_in(self, entry: Entry) -> list[tuple[int, int]]:
-        blocks = filter(None, map(self.draft.blocks.get, range(entry.line + 1, entry.last_line + 1)))
-        return [(block.start + 1, block.end) for block in blocks if block.kind.endswith("paragraph")]
 
     def new_field(self, entry: Entry, label: str, value: str, *, lead: str | None = None, first: bool = False) -> Edit:
         """Returns the edit that adds a `label: value` line to the metadata fields at the top of an entry.
@@ -110,7 +104,7 @@ class LogLayout:
             gap = "\n\n" if is_apart else fields[0].line_break + "\n"
             return Edit.insert(text + gap, at=(fields[0].line, 0))
         last = head[-1]
-        end = last_line_of(draft, last.line) if bullet_of(last.lead).strip(" >") else last.line
+        end = last_line_of_item(draft, last.line)
         if is_apart:
             return paragraph_edit(draft, text, end)
         block = block_at(draft, end)
@@ -126,11 +120,8 @@ class LogLayout:
             is_text = meaning in PARTS or (len(field.value.text) > _SHORT_VALUE and meaning != STATUS)
             below = "".join(self.draft.lines[field.line : field.line + 1])
             goes_on = bool(below.strip()) and (following is None or following.line > field.line + 1)
-            if (
-                is_text
-                or goes_on
-                or (head and field.line > head[-1].line + (2 if len(head) == 1 else head[1].line - head[0].line))
-            ):
+            step = head[1].line - head[0].line if len(head) > 1 else 2
+            if is_text or goes_on or (head and field.line > head[-1].line + step):
                 break
             head.append(field)
         return head

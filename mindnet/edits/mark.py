@@ -77,7 +77,7 @@ class _Marker:
     def mark(self, node: Node, status: str, by: Node | None) -> None:
         builder, falls = self._builder, means_fallen(self._first, status)
         successors = self._successors(node)
-        was_superseded = SUPERSEDED in map(self.meaning, self._own_statuses(node))
+        was_superseded = self._says_superseded(node)
         is_restored = was_superseded and not falls and self.meaning(status) in (ACCEPTED, "proposed", "draft")
         # The successors' notes are written first. If the process is killed, the old status then shows that work is
         # left.
@@ -103,16 +103,16 @@ class _Marker:
         replaced = validity.neighbours(self._now(node), validity.lists.superseding_edges, outgoing=True)
         for old in map(validity.graph.node, sorted({other for other, _ in replaced})):
             is_whole = any(cause.by and cause.by.id == node.id for cause in validity.superseded_by(old))
-            if is_whole and (not old.inactive or SUPERSEDED in map(self.meaning, self._own_statuses(old))):
+            if is_whole and (not old.inactive or self._says_superseded(old)):
                 self.mark(old, SUPERSEDED, node)
 
     def _now(self, node: Node) -> Node:
         """Looks the node up again after the edits so far, which may have changed its line and section number."""
         return self._builder.graph.node(node.id)
 
-    def _own_statuses(self, node: Node) -> tuple[str, ...]:
+    def _says_superseded(self, node: Node) -> bool:
         status = self._builder.graph.outline(node.file).own_statuses.get(node.id)
-        return status.names if status else ()
+        return status is not None and SUPERSEDED in map(self.meaning, status.names)
 
     def _successors(self, node: Node) -> list[Node]:
         validity = Validity(self._builder.graph)
@@ -166,9 +166,8 @@ class _Marker:
         """Turns "Superseded by ADR-5" into "Superseded", where that leaves no broken sentence."""
         lines = {place.word.line for place in self._places(self._builder.graph, node)}
         stated = (found for found in self._builder.graph.written_in(node.file) if found.type == SUPERSEDED_BY)
-        for statement in sorted(
-            (found for found in stated if found.source == node.id and found.line in lines), reverse=True
-        ):
+        in_status = (found for found in stated if found.source == node.id and found.line in lines)
+        for statement in sorted(in_status, reverse=True):
             with suppress(ChangeRefused):
                 remove_statement(self._builder, statement)
 
@@ -198,11 +197,8 @@ class _Marker:
         return [place for place in stale if not place.is_property or place in chosen]
 
     def _refusal(self, node: Node, style: StatusStyle) -> CannotEdit:
-        line = (
-            f"Status: {style.word.capitalize()}"
-            if node.is_record
-            else f"status{':' * (1 + bool(node.section))} {style.word}"
-        )
+        field = "status::" if node.section else "status:"
+        line = f"Status: {style.word.capitalize()}" if node.is_record else f"{field} {style.word}"
         return CannotEdit(node.file, "sets the status", line)
 
     def _check_result(self, node: Node, status: str, by: Node | None) -> None:

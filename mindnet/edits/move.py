@@ -63,15 +63,7 @@ def _check_place(vault: VaultState, old: str, new: str) -> None:
             raise ChangeRefused(f"{other} exists already, and some systems cannot tell the two names apart")
 
 
-def _refuse_taken_number(after: VaultState, path: str) -> None:
-    """Raises ChangeRefused if the moved record would share its number with another, making mentions ambiguous."""
-    if (record := after.record(path)) and record.namesakes:
-        raise ChangeRefused(f"{record.namesakes[0]} has that number already")
-
-
 class _Mover:
-    """Computes the edits and notices for moving one note: rewritten links, record numbers and index rows."""
-
     def __init__(self, vault: VaultState, old: str, new: str) -> None:
         self._vault, self._verifier, self._old, self._new = vault, Verifier(vault), old, new
         record = vault.record(old)
@@ -86,15 +78,16 @@ class _Mover:
         after = vault_after(vault, [self._moved])
         if not after.has_note(self._new):
             raise ChangeRefused(f"{self._new} would be no note of the vault")
-        if self._record_move and self._record_move.digits:
-            _refuse_taken_number(after, self._new)
+        # A number that two records share would make its mentions ambiguous.
+        record = after.record(self._new) if self._record_move and self._record_move.digits else None
+        if record and record.namesakes:
+            raise ChangeRefused(f"{record.namesakes[0]} has that number already")
         paths = {old, *vault.notes.may_link_to(old), *vault.notes.may_link_to(self._new), *self._unindexed()}
         paths |= self._record_move.notes_that_may_name_it if self._record_move else set()
         replaced = self._replace_in(paths, after)
         # A new number or link in a heading changes the links to that heading.
-        if reworded := [
-            path for path, draft in self._edited.items() if _headings(draft) != _headings(self._draft(path))
-        ]:
+        original = self._verifier.draft
+        if reworded := [path for path, draft in self._edited.items() if _headings(draft) != _headings(original(path))]:
             paths = paths.union(*map(vault.notes.may_link_to, reworded))
             replaced = self._replace_in(paths, vault_after(vault, (self._edited | {old: self._result()}).values()))
         edits = (edit for path in self._edited for edit in self._note_edits(path, replaced[path]))
@@ -117,9 +110,6 @@ class _Mover:
     def _result(self) -> Draft:
         return replace(self._edited.get(self._old, self._moved), moves_to=self._new)
 
-    def _draft(self, path: str) -> Draft:
-        return self._verifier.draft(path)
-
     def _drafts(self, paths: Iterable[str]) -> list[Draft]:
         """Returns drafts of these notes, except for generated indexes and notes that cannot be read.
 
@@ -128,7 +118,7 @@ class _Mover:
         drafts = []
         for path in sorted(set(paths) - {self._new, *self.generated}):
             with suppress(ChangeRefused):
-                drafts.append(self._draft(path))
+                drafts.append(self._verifier.draft(path))
         return drafts
 
     def _leftovers(self, after: VaultState) -> Iterable[str]:
@@ -191,7 +181,7 @@ class _Mover:
 
         Raises ChangeRefused if they add or remove a fact instead of only renaming it, or break a canvas's JSON.
         """
-        old, new = self._draft(path), self._edited[path]
+        old, new = self._verifier.draft(path), self._edited[path]
         edits = old.note_edits((_as_edit(old, one) for one in replacements), new)
         if Counter(map(_unnamed, edits[0].adds)) != Counter(map(_unnamed, edits[0].removes)):
             raise ChangeRefused(f"with the new name in it, {path} would be read differently")

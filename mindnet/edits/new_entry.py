@@ -155,11 +155,8 @@ class _EntryWriter:
             is_dated = self._status and re.match(r"[^(]{1,30}\(\d", example) and dates_in(example[:50])
             return f"{self._status} ({date_like([example], self._today)})" if is_dated else self._status
         is_date = dates_in(example)[:1] == [example.strip("*_` .")] or label == "date"
-        return (
-            date_like([example], self._today)
-            if is_date and not re.search("review|revisit|until|due|expir", label)
-            else ""
-        )
+        is_deadline = re.search("review|revisit|until|due|expir", label)
+        return date_like([example], self._today) if is_date and not is_deadline else ""
 
     def _heading_entry(self, entries: list[Entry]) -> Edit:
         draft, sections = self._draft, self._draft.note.sections
@@ -168,11 +165,8 @@ class _EntryWriter:
         rules = sum(self._rule_before(entry.line) for entry in entries[1:])
         between = "\n\n---\n\n" if 2 * rules > len(entries) - 1 else "\n\n"
         group = sections[sections[beside.section].parent]
-        days = (
-            dates_in(group.heading)[:1]
-            if not phrase_of(re.sub("|".join(dates_in(group.heading)) or "^", "", group.heading))
-            else []
-        )
+        dates = dates_in(group.heading)
+        days = [] if phrase_of(re.sub("|".join(dates), "", group.heading)) else dates[:1]
         top = beside.line
         if days and (today := date_like(days, self._today)) != days[0]:
             text, top = f"{draft.lines[group.line - 1].replace(days[0], today)}\n\n{text}", group.line

@@ -1,7 +1,7 @@
 """Writes a relation into a decision record, in the places and the words that its collection uses."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
@@ -26,12 +26,14 @@ from mindnet.edits.relation_style import (
     EMPTY_FIELD,
     Habit,
     Habits,
+    Layout,
     RelationLayout,
     StatedRelation,
     habits_of,
     stated_relations,
 )
 from mindnet.edits.yaml_relation_lists import mapping_additions
+from mindnet.model.wording import capitalised
 from mindnet.records.model import SUPERSEDED_BY, SUPERSEDES, RecordWords, phrase_of
 from mindnet.text.edits import Edit
 from mindnet.vault.records.record_collection import Record
@@ -63,31 +65,28 @@ class RelationWriter:
         """The relation as a line of text, for the user to add by hand if no edit works."""
         return f"{self._label.capitalize()} {next(self._references(()), self._target)}"
 
-    def write(self, goal: Callable[[], Goal]) -> bool:
-        """Adds the relation as one or more steps of the builder, and returns whether that worked.
-
-        `goal` is called before each step, since what a step must achieve depends on the steps before it.
-        """
+    def write(self, goal: Goal) -> bool:
+        """Adds the relation as one or more steps of the builder, each with this goal. Returns whether that worked."""
         habits, builder, path = self._habits, self._builder, self._path
-        places = self._status_places()
+        places = record_status_places(self._draft)
         in_body = any(not place.is_property for place in places)
         has_properties = heading_end(self._draft, 0) > 0
-        done = builder.attempt(path, self._in_own_field(is_property=True), goal())
+        done = builder.attempt(path, self._in_own_field(is_property=True), goal)
         if not done and has_properties:
-            done = builder.attempt(path, mapping_additions(builder, self._record, self._label, self._target), goal())
+            done = builder.attempt(path, mapping_additions(builder, self._record, self._label, self._target), goal)
         # GitHub renders no link in a property. So unless other records do otherwise, only the successor goes there.
         fits_a_property = self._type == SUPERSEDED_BY or not builder.graph.vault.setup.is_github
         belongs_in_body = habits.in_body and habits.in_body.layout != "status"
         by_default = fits_a_property and bool(places) and not in_body and not belongs_in_body
         if not done and has_properties and (habits.in_properties or by_default):
-            done = builder.attempt(path, self._new_property(habits.in_properties), goal())
-        if builder.attempt(path, self._in_own_field(is_property=False), goal()):
+            done = builder.attempt(path, self._new_property(habits.in_properties), goal)
+        if builder.attempt(path, self._in_own_field(is_property=False), goal):
             return True
-        joins_status = self._type == SUPERSEDED_BY and not self._is_field(habits.in_body)
-        if joins_status and builder.attempt(path, self._in_status(habits.in_body, is_property=False), goal()):
+        joins_status = self._type == SUPERSEDED_BY and not (habits.in_body and _is_field(habits.in_body.layout))
+        if joins_status and builder.attempt(path, self._in_status(is_property=False), goal):
             return True
         if not done or (habits.in_body and in_body):
-            done |= builder.attempt(path, self._new_line(habits.in_body), goal())
+            done |= builder.attempt(path, self._new_line(habits.in_body), goal)
         return done
 
     @property
@@ -99,9 +98,6 @@ class RelationWriter:
         record = self._builder.graph.vault.record(self._path)
         assert record is not None
         return record
-
-    def _status_places(self) -> list[StatusPlace]:
-        return record_status_places(self._draft)
 
     @cached_property
     def _habits(self) -> Habits:
@@ -136,9 +132,9 @@ class RelationWriter:
             if text := style.text(vault, self._path, self._target):
                 yield text
 
-    def _styles(self, *, is_property: bool) -> tuple[ReferenceStyle, ...]:
+    def _usual_references(self, *, is_property: bool) -> Iterator[str]:
         habit = self._habits.in_properties if is_property else self._habits.in_body
-        return habit.styles if habit else ()
+        return self._references(habit.styles if habit else ())
 
     def _in_own_field(self, *, is_property: bool) -> Iterator[Edit]:
         """Yields edits that add the target to the record's existing field for this relation, which may be empty."""
@@ -152,14 +148,10 @@ class RelationWriter:
             field = EMPTY_FIELD.fullmatch(line) if is_property_line(draft, number) == is_property else None
             if not field or self._words.relations.whole.get(phrase_of(field["label"])) != self._type:
                 continue
-            if not field["value"] and (
-                last_line_of(draft, number) > number
-                if is_property
-                else "|" not in line and _leads_a_list(draft, number)
-            ):
+            if not field["value"] and _has_value_below(draft, number):
                 continue
             value = Part.at(draft, number, *field.span("value"))
-            for text in self._references(self._styles(is_property=is_property)):
+            for text in self._usual_references(is_property=is_property):
                 if is_property:
                     text = _yaml_value(text, self._habits.in_properties, is_list=value.text.startswith("["))
                 yield value.filled_with(text)
@@ -167,35 +159,29 @@ class RelationWriter:
     def _after(self, last: StatedRelation, first: StatedRelation) -> Iterator[Edit]:
         draft, part = self._draft, last.part
         is_item = part.before == bullet_of(part.before) and bool(part.before.strip(" >"))
-        is_in_status = self._type == SUPERSEDED_BY and any(
-            place.word.line == part.line for place in self._status_places()
-        )
-        is_field = isinstance(first.layout, RelationLayout) and re.search(r"[:|]", first.layout.before)
+        statuses = record_status_places(draft) if self._type == SUPERSEDED_BY else []
+        is_in_status = any(place.word.line == part.line for place in statuses)
         for text in self._references([last.style]):
             if last.is_property and last.layout != "status":
                 yield from another_value(draft, part, text)
             elif is_item:
                 yield line_after(draft, last_line_of(draft, part.line), part.before + text)
-            elif is_in_status or (is_field and _ONLY_PUNCTUATION.fullmatch(part.after)):
+            elif is_in_status or (_is_field(first.layout) and _ONLY_PUNCTUATION.fullmatch(part.after)):
                 yield part.followed_by(f", {text}")
 
-    def _is_field(self, habit: Habit | None) -> bool:
-        """Whether the habit is to write the relation as a labelled field or table row, and not in the status."""
-        return bool(habit and isinstance(habit.layout, RelationLayout) and re.search(r"[:|]", habit.layout.before))
-
-    def _in_status(self, habit: Habit | None, *, is_property: bool) -> Iterator[Edit]:
+    def _in_status(self, *, is_property: bool) -> Iterator[Edit]:
         """Yields edits that turn "Superseded" into "Superseded by" and the target."""
-        places = [place for place in self._status_places() if place.is_property == is_property]
-        for text in self._references(habit.styles if habit else ()) if places else ():
+        places = [place for place in record_status_places(self._draft) if place.is_property == is_property]
+        for text in self._usual_references(is_property=is_property) if places else ():
             yield from successor_after_status(places, text, self._words)
 
     def _new_property(self, habit: Habit | None) -> Iterator[Edit]:
         draft, layout = self._draft, habit.layout if habit else None
         if self._type == SUPERSEDED_BY and (layout == "status" or (not habit and draft.vault.setup.is_github)):
-            yield from self._in_status(habit, is_property=True)
+            yield from self._in_status(is_property=True)
         key = layout.before.partition(":")[0] if isinstance(layout, RelationLayout) else self._type
-        statuses = [place.word.line for place in self._status_places() if place.is_property]
-        for text in self._references(habit.styles if habit else ()):
+        statuses = [place.word.line for place in record_status_places(self._draft) if place.is_property]
+        for text in self._usual_references(is_property=True):
             value = _yaml_value(text, habit, is_list=False)
             line = f"{key}:{'' if value.startswith(chr(10)) else ' '}{value}"
             if statuses:
@@ -206,8 +192,8 @@ class RelationWriter:
         draft = self._draft
         learnt = habit.layout if habit and isinstance(habit.layout, RelationLayout) else None
         layout = learnt if learnt and "|" not in learnt.before else RelationLayout(f"{self._label.capitalize()} ")
-        status = next((place for place in self._status_places() if not place.is_property), None)
-        for text in self._references(habit.styles if habit else ()):
+        status = next((place for place in record_status_places(self._draft) if not place.is_property), None)
+        for text in self._usual_references(is_property=False):
             line = layout.before + text + layout.after
             if layout.section:
                 yield _in_section(draft, layout.section, line)
@@ -231,9 +217,18 @@ def successor_after_status(places: list[StatusPlace], successor: str, words: Rec
             yield word.widened(0, closing).followed_by(f" {joiners[0]} {successor}")
 
 
-def _leads_a_list(draft: Draft, line: int) -> bool:
+def _is_field(layout: Layout) -> bool:
+    """Whether the relation is written as a labelled field or a table's row."""
+    return isinstance(layout, RelationLayout) and re.search(r"[:|]", layout.before) is not None
+
+
+def _has_value_below(draft: Draft, line: int) -> bool:
+    """Whether the field whose label is on this line has its value on the next lines, as a list does."""
+    if is_property_line(draft, line):
+        return last_line_of(draft, line) > line
+    label = draft.lines[line - 1]
     following = next((text for text in draft.lines[line : line + 2] if text.strip()), "")
-    return len(bullet_of(following)) > len(bullet_of(draft.lines[line - 1]))
+    return "|" not in label and len(bullet_of(following)) > len(bullet_of(label))
 
 
 def _yaml_value(text: str, habit: Habit | None, *, is_list: bool) -> str:
@@ -248,13 +243,12 @@ def _yaml_value(text: str, habit: Habit | None, *, is_list: bool) -> str:
 def _field_after(draft: Draft, status: StatusPlace, label: str, text: str) -> Iterator[Edit]:
     """Yields the edit that adds a field below the status field, in the same form: a line, list item or table row."""
     number, line = status.word.line, draft.lines[status.word.line - 1]
-    before = relabelled(status.label, label[:1].upper() + label[1:])
+    before = relabelled(status.label, capitalised(label))
     if "|" in before:
         cell = Part.at(draft, number, *next(re.finditer(r"[^\W\d_][^|]*?(?= *\|)", line)).span())
         padded = len(cell.after) - len(cell.after.lstrip(" ")) > 1
-        head = cell.before + f"{relabelled(cell.text, label)} ".ljust(
-            len(cell.text + cell.after.partition("|")[0]) * padded
-        )
+        width = len(cell.text + cell.after.partition("|")[0]) if padded else 0
+        head = cell.before + f"{relabelled(cell.text, label)} ".ljust(width)
         yield line_after(draft, number, f"{head}| {text}" + " |" * line.rstrip().endswith("|"))
         return
     block = block_at(draft, number)

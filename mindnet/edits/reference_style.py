@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -131,10 +132,8 @@ def neighbours(record: Record) -> list[Record]:
 def readable(builder: ChangeBuilder, records: Iterable[Record]) -> Iterator[tuple[Record, Draft]]:
     """Yields each record with its text, skipping any that cannot be read now."""
     for record in records:
-        try:
+        with suppress(ChangeRefused):
             yield record, builder.draft(record.path)
-        except ChangeRefused:
-            continue
 
 
 def model_drafts(builder: ChangeBuilder, records: Iterable[Record]) -> Iterator[Draft]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from mindnet.edits.change_builder import ChangeBuilder
 from mindnet.edits.copy_style import NO_VALUE, commonest, relabelled
@@ -38,12 +38,14 @@ class RelationLayout(NamedTuple):
         return self._replace(before=relabelled(re.sub(r"[^\w\s!-~]++ ?", "", self.before), label))
 
 
+# "status" means inside the status, as in "Superseded by ADR-5", and "sentence" means free prose.
+Layout: TypeAlias = RelationLayout | Literal["status", "sentence"]
+
+
 class Habit(NamedTuple):
     """The usual format of one type of relation, in either the properties or the body of a collection's records."""
 
-    # The text around the target. "status" means inside the status, as in "Superseded by ADR-5", and "sentence" means
-    # free prose.
-    layout: RelationLayout | Literal["status", "sentence"]
+    layout: Layout
     styles: tuple[ReferenceStyle, ...]
 
 
@@ -62,7 +64,7 @@ class StatedRelation(NamedTuple):
 
     part: Part
     is_property: bool
-    layout: RelationLayout | Literal["status", "sentence"]
+    layout: Layout
     style: ReferenceStyle | None
 
 
@@ -74,7 +76,10 @@ def stated_relations(graph: Graph, draft: Draft, record: Record, relation_type: 
         if not relation.is_partial and (target := graph.vault.record(targets.get(relation.target[:2], ""))):
             part = reference_part(draft, relation.target)
             is_property = is_property_line(draft, part.line)
-            layout = (_property_layout if is_property else _body_layout)(draft, record, relation, part)
+            if is_property:
+                layout = _property_layout(draft, relation, part)
+            else:
+                layout = _body_layout(draft, record, relation, part)
             # In the body, "61" is only short for "ADR 61" in a list or a link to the web.
             is_short = not is_property and part.text.isdecimal() and not part.text.startswith("0")
             yield StatedRelation(part, is_property, layout, None if is_short else style_of(part.text, target))
@@ -110,9 +115,7 @@ def usual_empty_value(builder: ChangeBuilder, record: Record, label: str) -> str
     return None
 
 
-def _property_layout(
-    draft: Draft, _: Record, relation: RecordRelation, part: Part
-) -> RelationLayout | Literal["status", "sentence"]:
+def _property_layout(draft: Draft, relation: RecordRelation, part: Part) -> Layout:
     key_line = key_line_of(draft, part.line)
     key, _colon, value = draft.lines[key_line - 1].partition(":")
     if draft.words.is_status_label(phrase_of(key)):
@@ -125,9 +128,7 @@ def _property_layout(
     return RelationLayout(f"{key.strip()}: {'[' * is_list}{part.quote}", f"{part.quote}{']' * is_list}")
 
 
-def _body_layout(
-    draft: Draft, record: Record, relation: RecordRelation, part: Part
-) -> RelationLayout | Literal["status", "sentence"]:
+def _body_layout(draft: Draft, record: Record, relation: RecordRelation, part: Part) -> Layout:
     before = part.before
     if before == bullet_of(before) and before.strip(" >"):
         above = range(part.line - 1, max(part.line - 30, 0), -1)

@@ -31,13 +31,12 @@ class RecordReferenceRewriter:
 
     def __init__(self, vault: VaultState, record: Record, new: str) -> None:
         self._vault, self._record, self._old, self._new = vault, record, record.path, new
+        self._names = [posixpath.basename(naming_path(path)) for path in (record.path, new)]
         was, now = record.name, record_name(new)
         is_renumbered = was and now and None not in (was.number, now.number) and was.number != now.number
         # Empty if the number stays.
         self.digits = now.digits if now and is_renumbered else ""
-        namesakes = (
-            (other for collection in vault.records.collections for other in collection.numbered(was)) if was else ()
-        )
+        namesakes = (other for collection in vault.records.collections if was for other in collection.numbered(was))
         self._sharing = [other.path for other in namesakes if other.path not in (self._old, new)]
 
     def replacements(self, draft: Draft) -> Iterator[Replacement]:
@@ -52,7 +51,9 @@ class RecordReferenceRewriter:
     @cached_property
     def notes_that_may_name_it(self) -> set[str]:
         citing = self._citations.notes_that_may_cite([Graph(self._alone).node(self._old)])
-        return citing.union(self._sharing, self._vault.records.referrers_of(self._old), self._unclear_relations)
+        records = self._record.collection.records if self._sharing else []
+        unclear = (one.path for one in records if not all(is_clear for *_, is_clear in self._relations(one.path)))
+        return citing.union(self._sharing, self._vault.records.referrers_of(self._old), unclear)
 
     def notices(self, replaced: dict[str, list[Replacement]], drafts: list[Draft]) -> Iterator[str]:
         """Yields a notice that lists the places in notes and code that still have the old number or path."""
@@ -101,10 +102,6 @@ class RecordReferenceRewriter:
         paths.update(found.link.path for found in links if found.target is None)
         names = {path: record_name(path) for path in paths if title_after_number(path) != title_after_number(self._old)}
         return sorted({posixpath.basename(path) for path, name in names.items() if name == self._record.name})
-
-    @cached_property
-    def _names(self) -> tuple[str, str]:
-        return posixpath.basename(naming_path(self._old)), posixpath.basename(naming_path(self._new))
 
     @cached_property
     def _alone(self) -> VaultState:
@@ -188,11 +185,6 @@ class RecordReferenceRewriter:
                 yield Replacement(start + at, start + at + len(old), new)
             elif is_clear and self.digits and (found := _LAST_DIGITS.search(text)):
                 yield Replacement(start + found.start(), start + found.end(), self._padded(found[0]))
-
-    @cached_property
-    def _unclear_relations(self) -> set[str]:
-        records = self._record.collection.records if self._sharing else []
-        return {record.path for record in records if any(not found[3] for found in self._relations(record.path))}
 
     def _unclear_offsets(self, draft: Draft) -> list[int]:
         return [draft.offset(line, column) for line, column, _, is_clear in self._relations(draft.path) if not is_clear]

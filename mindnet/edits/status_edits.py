@@ -9,7 +9,7 @@ from mindnet.edits.copy_style import closed
 from mindnet.edits.date_format import date_like, dates_in
 from mindnet.edits.find_statuses import StatusPlace
 from mindnet.edits.insert_line import heading_end, paragraph_edit
-from mindnet.edits.lines import Part, block_at, bullet_of, last_line_of, line_after
+from mindnet.edits.lines import Part, block_at, bullet_of, last_line_of_item, line_after
 from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.status_style import StatusStyle, symbols_around
 from mindnet.records.model import SUPERSEDED, SUPERSEDED_BY, RecordWords, phrase_of
@@ -113,7 +113,7 @@ def _extend_history(draft: Draft, place: StatusPlace, old: Part, new: str, today
     line, number = draft.lines[old.line - 1], old.line
     if not (dates := dates_in(line)) or place.label or place.is_property:
         return
-    bullet, end = bullet_of(line), _last_line_of_entry(draft, number)
+    bullet, end = bullet_of(line), last_line_of_item(draft, number)
     above, below = _entry_near(draft, number, -1, bullet), _entry_near(draft, end, 1, bullet)
     if not (above or below or dates[0] in old.before or bullet.strip(" >")):
         return
@@ -142,18 +142,14 @@ def _extend_history(draft: Draft, place: StatusPlace, old: Part, new: str, today
     if first_date(draft.lines[first - 1]) > first_date(draft.lines[last - 1]):
         yield Edit.insert(f"{entry}\n{gap}", at=(first, 0))
     else:
-        yield line_after(draft, _last_line_of_entry(draft, last), gap + entry)
+        yield line_after(draft, last_line_of_item(draft, last), gap + entry)
 
 
 def _end_of_history(draft: Draft, line: int, step: int, bullet: str) -> int:
     """Returns the first line of the history's top entry (`step` -1) or bottom entry (1)."""
-    while near := _entry_near(draft, _last_line_of_entry(draft, line) if step > 0 else line, step, bullet):
+    while near := _entry_near(draft, last_line_of_item(draft, line) if step > 0 else line, step, bullet):
         line = near
     return line
-
-
-def _last_line_of_entry(draft: Draft, line: int) -> int:
-    return last_line_of(draft, line) if bullet_of(draft.lines[line - 1]).strip(" >") else line
 
 
 def _entry_near(draft: Draft, line: int, step: int, bullet: str) -> int:

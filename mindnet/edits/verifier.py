@@ -1,12 +1,13 @@
 """Applies changes in memory and reads the result again, to prove that each does what it states and nothing else."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, NewFile, NoteEdit
 from mindnet.edits.new_notes import check_new_path
 from mindnet.edits.note_in_memory import CANVAS, Draft, parsed_as
+from mindnet.model.grouping import grouped
 from mindnet.model.names import fold, nfc
 from mindnet.notes.reader import read_note
 from mindnet.sources.source import content_id, is_taken
@@ -47,19 +48,12 @@ class Verifier:
         """Returns the files as these changes would leave them, without applying them. Raises ChangeRefused."""
         new_files = [(file, change.title) for change in changes for file in change.new_files]
         moves = [move for change in changes for move in change.moves]
-        if new_paths := [
-            *(file.path for file, _ in new_files),
-            *(move.new_path for move in moves if not move.is_copied),
-        ]:
+        new_paths = [file.path for file, _ in new_files] + [move.new_path for move in moves if not move.is_copied]
+        if new_paths:
             self._check_new_paths(new_paths)
         drafts = {nfc(file.path): self._created(file, title) for file, title in new_files}
-        edits: dict[str, list[NoteEdit]] = defaultdict(list)
-        titles: dict[str, list[str]] = defaultdict(list)
-        for change in changes:
-            for edit in change.edits:
-                edits[edit.path].append(edit)
-            for path in {edit.path for edit in change.edits}:
-                titles[path].append(change.title)
+        edits = grouped((edit.path, edit) for change in changes for edit in change.edits)
+        titles = grouped((path, change.title) for change in changes for path in {edit.path for edit in change.edits})
         drafts |= {path: self._edited(self.draft(path), edits[path], titles[path]) for path in edits}
         for old, new, is_copied, _ in moves:
             drafts[old] = replace(drafts.get(old) or self.draft(old), moves_to=new, is_copied=is_copied)

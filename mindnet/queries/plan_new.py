@@ -97,11 +97,6 @@ class _Planner:
         steps.add(change)
         if status:
             steps.add(mark_change(steps.graph, steps.graph.node(node_id), status, today=self._today))
-        return self._connect(node_id, change.title)
-
-    def _connect(self, node_id: str, title: str) -> Change:
-        """Writes the node's edges, marks what it supersedes, and gives it a row in the index."""
-        steps = self._steps
         for asked, target in self._edges:
             source, now = steps.graph.node(node_id), steps.graph.node(target.id)
             # Records have their own words for that, such as "Depends on".
@@ -110,7 +105,7 @@ class _Planner:
             steps.add(link_change(steps.graph, source, edge_type, now))
         self._supersede(node_id)
         self._add_row(node_id)
-        return steps.change(title)
+        return steps.change(change.title)
 
     def _supersede(self, node_id: str) -> None:
         steps, lists = self._steps, self._vault.dictionary.reasons

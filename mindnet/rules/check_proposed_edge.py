@@ -16,8 +16,6 @@ _LONGEST_CIRCLE = 8
 
 
 class EdgeValidator:
-    """Says why a proposed edge should not be suggested or written."""
-
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._relations = CachedRelations(Transit(graph))

@@ -76,8 +76,6 @@ def _hints_written_in(graph: Graph, path: str) -> dict[str, list[Hint]]:
 
 
 class Repairs:
-    """Suggests the edges that would close a gap, as lines ready to paste into a note."""
-
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._templates = {template.name: template for template in graph.vault.dictionary.templates}

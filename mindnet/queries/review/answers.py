@@ -5,8 +5,7 @@ from datetime import date
 from typing import NamedTuple, TypeAlias
 
 from mindnet.edits.change import Change, ChangeRefused, edit_note
-from mindnet.edits.drop_premise import drop_premise_change
-from mindnet.edits.link import link_change
+from mindnet.edits.link import drop_premise_change, link_change
 from mindnet.edits.mark import mark_change
 from mindnet.edits.new_typed_note import new_typed_note
 from mindnet.edits.note_in_memory import Draft, property_fact

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mindnet.edits.change import Change, ChangeRefused
-from mindnet.edits.drop_premise import drop_premise_change
+from mindnet.edits.link import drop_premise_change
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding, Reliance
 from mindnet.rules.fixes import successors
