@@ -15,7 +15,7 @@ def assemble(files: FoundFiles) -> Dictionary:
     chosen, builtin = dict(files.chosen), files.builtin
 
     def name(kind: str) -> str:
-        return chosen[kind].source.name
+        return chosen[kind].name
 
     def use_builtin(kind: str, lacking: str) -> None:
         problems.notices.append(f"{name(kind)} holds no {lacking}, so the built-in {kind} file is used.")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mindnet.model.dictionary import Provenance
+from mindnet.model.dictionary import Origin, Provenance
 
 FILE_NAMES = {
     "templates": "chain_templates.yaml",
@@ -15,8 +15,15 @@ VAULT_FOLDERS = ("_system/dictionary", "dictionary")
 
 
 class DictionaryFile(NamedTuple):
-    source: Provenance
+    name: str
+    origin: Origin
     text: str
+
+    @property
+    def source(self) -> Provenance:
+        from hashlib import sha256
+
+        return Provenance(self.name, self.origin, sha256(self.text.encode()).hexdigest())
 
 
 class FoundFiles(NamedTuple):

@@ -21,6 +21,8 @@ from mindnet.text.decoding import Unreadable
 K = TypeVar("K")
 T = TypeVar("T")
 _MANIFEST = b"manifest"
+# The notes' paths and stamps. They are large, and a run needs them only if a file has changed.
+_STAMPS = b"stamps"
 # Mentions are grouped into this many rows. The manifest has their checksums, so damage cannot look like "no mentions".
 _BUCKETS = 256
 # Unpacked notes would be most of a large vault's memory, and the graph keeps what it needs of them.
@@ -66,12 +68,14 @@ class Index:
 
     def _adopt(self, manifest: Any, stamps: dict[str, Stamp]) -> None:
         """Loads each note's cached stamp and content id from the manifest. `stamps` are the files' current stamps."""
-        digest, packed_paths, known_stamps, ids, self._checksums = manifest
-        # Unpacking the paths would be most of the cost, and they are usually the same.
-        paths = stamps if digest == self.paths_digest else unpack(packed_paths)
-        is_unchanged = paths is stamps and known_stamps == list(stamps.values())
-        self._stamps = stamps if is_unchanged else dict(zip(paths, known_stamps, strict=True))
-        self.ids = dict(zip(paths, ids, strict=True))
+        digest, ids, self._checksums = manifest
+        known = stamps if digest == self._stamps_digest(stamps) else self.load(_STAMPS, digest)
+        if known is None:
+            raise _Damaged
+        self._stamps, self.ids = known, dict(zip(known, ids, strict=True))
+
+    def _stamps_digest(self, stamps: dict[str, Stamp]) -> bytes:
+        return self.paths_digest + _digest_of(stamps.values())
 
     @property
     def paths(self) -> list[str]:
@@ -287,13 +291,14 @@ class Index:
             blob = pack(self._buckets[row])
             self._checksums[row] = crc32(blob)
             self.store.put(row, blob)
-        stamps, ids = list(self._stamps.values()), [self.ids[path] for path in self._stamps]
-        self.store.put(_MANIFEST, pack_checked((self.paths_digest, pack(self.paths), stamps, ids, self._checksums)))
+        digest, ids = self._stamps_digest(self._stamps), [self.ids[path] for path in self._stamps]
+        self.store.put(_STAMPS, pack_checked(self._stamps, digest))
+        self.store.put(_MANIFEST, pack_checked((digest, ids, self._checksums)))
 
 
-def _digest_of(paths: Collection[str]) -> bytes:
+def _digest_of(values: Collection[str] | Collection[Stamp]) -> bytes:
     # The fastest hash in the standard library. Later formats of `marshal` can give other bytes for an equal list.
-    return source_hash(marshal.dumps(list(paths), 2))
+    return source_hash(marshal.dumps(list(values), 2))
 
 
 def _bucket_row(key: str) -> bytes:

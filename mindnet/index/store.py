@@ -5,10 +5,10 @@ import os
 import pickle
 import sqlite3
 import sys
+from _blake2 import blake2b  # What hashlib exports, without the 3 ms that it takes to load OpenSSL.
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from functools import cache
-from hashlib import blake2b
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -46,11 +46,15 @@ def _default_folder() -> str:
 @cache
 def program_identity() -> str:
     """Returns a hash that changes whenever the code of mindnet or of its parsers does."""
-    files = list(_modules_under(str(Path(__file__).parents[1])))
+    package = Path(__file__).parents[1]
+    # An installed wheel lists the checksums of its files here. Only in a checkout must each module be looked at.
+    record = package.with_name(f"mindnet-{VERSION}.dist-info") / "RECORD"
+    checksums = record.read_bytes() if record.is_file() else b""
+    files = [] if checksums else list(_modules_under(str(package)))
     # The parsers' files are used, since their folders change when Python first writes bytecode there.
     files += [spec.origin for spec in map(find_spec, _PARSERS) if spec and spec.origin]
     stamps = sorted((status.st_size, status.st_mtime_ns) for status in map(os.stat, files))
-    return digest(repr((VERSION, sys.version, stamps)).encode()).hex()
+    return digest(repr((sys.version, VERSION, stamps)).encode() + checksums).hex()
 
 
 def _modules_under(folder: str) -> Iterator[str]:

@@ -149,8 +149,8 @@ def _upgrade_advice(vault: VaultState, files: FoundFiles) -> Iterator[Advice]:
     own = files.chosen["templates"]
     if copies := outdated_copies(own.text, files.builtin["templates"].text):
         what = counted(len(copies), "older copy of a built-in template", "older copies of built-in templates")
-        situation = f"{own.source.name} holds {what}. Today's ask a note about one chain at most."
-        if own.source.origin == "cli" or not vault.source.is_file(own.source.name):
+        situation = f"{own.name} holds {what}. Today's ask a note about one chain at most."
+        if own.origin == "cli" or not vault.source.is_file(own.name):
             yield Advice(
                 f"{situation} To get that, copy about, only_with and excused_by from what mindnet init writes."
             )

@@ -1,6 +1,5 @@
 """Finds Obsidian's config folder, and reads the JSON files in it."""
 
-import json
 import os
 from typing import Any
 
@@ -47,6 +46,8 @@ class Obsidian:
         path = f"{self.folder}/{name}"
         if not self._source.is_file(path):
             return {}
+        import json
+
         try:
             data = json.loads(read_configuration(self._source, path).strip() or "{}")
         except (MindnetError, ValueError, RecursionError):

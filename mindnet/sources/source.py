@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from hashlib import sha1
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -51,10 +50,18 @@ class Source(Protocol):
 
 def content_id(data: bytes) -> bytes:
     """Returns git's blob id for this text with LF line ends, so that git and the disk can share parsed notes."""
-    # With a lone CR or in UTF-16, dropping bytes could give two different texts the same id.
+    import hashlib
+
+    data = without_crlf(data)
+    return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).digest()
+
+
+def without_crlf(data: bytes) -> bytes:
+    """Returns a file's bytes as git stores them when it converts line ends."""
+    # With a lone CR or in UTF-16, dropping bytes could make two different texts equal.
     if b"\r" in data and data.count(b"\r") == data.count(b"\r\n") and detect_encoding(data)[1] == "utf-8":
-        data = data.replace(b"\r\n", b"\n")
-    return sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).digest()
+        return data.replace(b"\r\n", b"\n")
+    return data
 
 
 def read_or_none(source: Source, path: str) -> bytes | None:

@@ -72,12 +72,12 @@ def store_setting(root: Path, spelled: str, values: list[str], dictionary: Path 
 def _try_dictionary_file(disk: Disk, settings: Settings, kind: str) -> None:
     """Raises unless the dictionary file that the settings name loads and holds entries of this kind."""
     files = find_files(disk, settings, None)
-    dictionary, (source, text) = parse_dictionary(files), files.chosen[kind]
+    dictionary, file = parse_dictionary(files), files.chosen[kind]
     if kind == "templates":
-        top = parse_yaml(text.replace("\xa0", " ")).data
+        top = parse_yaml(file.text.replace("\xa0", " ")).data
         is_used = isinstance(top, dict) and any(key_form(key) in ("templates", "defaults") for key in top)
         resolve_profile(dictionary, settings, None)
     else:
-        is_used = bool(dictionary.schema) if kind == "schema" else dictionary.sources[kind] == source
+        is_used = bool(dictionary.schema) if kind == "schema" else dictionary.sources[kind] == file.source
     if not is_used:
-        raise MindnetError(f"{source.name} holds no {kind}. It should be laid out like {FILE_NAMES[kind]}.")
+        raise MindnetError(f"{file.name} holds no {kind}. It should be laid out like {FILE_NAMES[kind]}.")

@@ -21,7 +21,7 @@ def upgrade_templates(vault: VaultState) -> tuple[str, list[str]]:
     Returns the path of the templates file, and the names of the templates that were upgraded.
     """
     files = find_files(vault.source, vault.settings, None)
-    own, path = files.chosen["templates"], files.chosen["templates"].source.name
+    own, path = files.chosen["templates"], files.chosen["templates"].name
     copies = outdated_copies(own.text, files.builtin["templates"].text)
     names = [copy.name for copy in copies]
     if not copies:

@@ -9,7 +9,7 @@ MOST_MODULES = 153
 NOT_FOR_AN_INSPECTION = (
     # Libraries.
     *("markdown_it", "ruamel.yaml", "rich", "networkx", "regress", "filelock", "pydantic", "dataclasses"),
-    *("multiprocessing", "watchdog", "paho", "pygls"),
+    *("multiprocessing", "watchdog", "paho", "pygls", "hashlib"),
     # Other front ends and other commands.
     *("mindnet.api", "mindnet.lsp", "mindnet.watch", "mindnet.writers", "mindnet.council", "mindnet.cli.check"),
     *("mindnet.queries.check", "mindnet.queries.where_filter", "mindnet.engine.run_rules"),

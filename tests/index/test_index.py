@@ -18,6 +18,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from support import PROJECT, Folder, finished, note, patched
 
 from mindnet.index import index, parsing, store
+from mindnet.model.version import VERSION
 from mindnet.notes import reader
 from mindnet.sources import walk
 from mindnet.sources.source import content_id
@@ -277,6 +278,17 @@ def test_an_edit_anywhere_in_the_program_outdates_what_it_stored(tmp_path, monke
     row = store.pack_checked("parsed")
     assert store.unpack_checked(row) == "parsed"
     Folder(package).write({module: "# edited"})
+    assert store.unpack_checked(row) is None
+
+
+def test_another_wheel_of_the_same_version_outdates_what_was_stored(tmp_path, monkeypatch):
+    record = f"mindnet-{VERSION}.dist-info/RECORD"
+    installed = Folder(tmp_path).write({"mindnet/index/store.py": "", record: "mindnet/api.py,sha256=a,1"})
+    monkeypatch.setattr(store, "__file__", str(tmp_path / "mindnet/index/store.py"))
+    monkeypatch.setattr(store, "program_identity", store.program_identity.__wrapped__)
+    row = store.pack_checked("parsed")
+    assert store.unpack_checked(row) == "parsed"
+    installed.write({record: "mindnet/api.py,sha256=b,1"})
     assert store.unpack_checked(row) is None
 
 

@@ -1,10 +1,9 @@
 """Finds the four dictionary files and reads their text."""
 
-from hashlib import sha256
 from pathlib import Path
 
 from mindnet.dictionary.file_names import FILE_NAMES, VAULT_FOLDERS, DictionaryFile, FoundFiles
-from mindnet.model.dictionary import Origin, Provenance
+from mindnet.model.dictionary import Origin
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.settings import Settings
 from mindnet.sources.config_files import NamedFile, builtin, in_folder, in_settings
@@ -42,5 +41,4 @@ def vault_folder(source: Source) -> str:
 
 
 def _read(file: NamedFile, name: str, origin: Origin) -> DictionaryFile:
-    text = file.text(name)
-    return DictionaryFile(Provenance(name, origin, sha256(text.encode()).hexdigest()), text)
+    return DictionaryFile(name, origin, file.text(name))

@@ -14,7 +14,7 @@ from mindnet.model.names import nfc
 from mindnet.model.note import is_note
 from mindnet.model.settings import SETTINGS_FILE, Settings
 from mindnet.sources.obsidian_config import Obsidian
-from mindnet.sources.source import Source, content_id, read_configuration
+from mindnet.sources.source import Source, read_configuration, without_crlf
 from mindnet.sources.unsaved_buffers import Overlay
 from mindnet.sources.vault_root import repository_of
 from mindnet.text.decoding import Unreadable
@@ -68,7 +68,7 @@ class _LoggingSource(Overlay):
         except Unreadable as problem:
             self._log("read", path, str(problem))
             raise
-        self._log("read", path, content_id(data))
+        self._log("read", path, digest(without_crlf(data)))
         return data
 
     def is_file(self, path: str) -> bool:
@@ -97,10 +97,10 @@ class Setup:
         texts = settings_texts(logged, obsidian)
         self.settings = store.remember(b"settings", texts, lambda: parse_settings(texts, codes()))
         files = find_files(logged, self.settings, dictionary_folder)
-        inputs = ([file.source for file in (*files.chosen.values(), *files.builtin.values())], files.notices)
-        self.dictionary = store.remember(b"dictionary", inputs, lambda: parse_dictionary(files))
+        files_digest = digest(ascii(files).encode())
+        self.dictionary = store.remember(b"dictionary", files_digest, lambda: parse_dictionary(files))
         own_files = {f"{folder}/{name}" for folder in VAULT_FOLDERS for name in (*FILE_NAMES.values(), NOTE_TEMPLATE)}
-        own_files |= {file.source.name for file in files.chosen.values()}
+        own_files |= {file.name for file in files.chosen.values()}
         own_files.add(nfc(self.settings.note_template_path or "").replace("\\", "/").lstrip("/"))
         self.exclusions = Exclusions(obsidian, self.settings.exclude, own_files)
         # Whether Markdown links are read as GitHub reads them.
@@ -132,7 +132,7 @@ class Setup:
         # Adding or removing a note can create or remove one of these folders.
         self._folders = tuple(f"{path}/" for kind, path in logged.answers if kind == "is_folder")
         found = sorted((question, answer) for question, answer in logged.answers.items() if answer)
-        self.identity = digest(ascii((found, inputs, self.repository, self.records.made_from)).encode())
+        self.identity = digest(ascii((found, files_digest, self.repository, self.records.made_from)).encode())
 
     def _read_discourse(self, source: Source, file: str, notices: list[str]) -> None:
         from mindnet.vault.plugins.discourse_files import read_plugin
