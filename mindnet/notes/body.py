@@ -8,7 +8,7 @@ from mindnet.model.note import Field, TypeLabel
 from mindnet.notes.blocks import LINE_PREFIX, TextBlock
 from mindnet.notes.body_metadata import fields_in, may_hold_fields
 from mindnet.notes.callouts import Callouts
-from mindnet.notes.ignore_comments import IGNORE_COMMENT, ignored_codes
+from mindnet.notes.ignore_comments import IGNORE_COMMENT, ignored_codes, may_hold_ignores
 from mindnet.notes.inline_fields import TYPE_FIELD, type_labels_in_line, type_names
 from mindnet.notes.inline_scanner import Inline, LinkSpan, Scan
 from mindnet.notes.link_targets import Target
@@ -41,15 +41,20 @@ class Body:
         self.callouts = Callouts()
         self._lines = lines
         self._comment_marks: list[tuple[int, int]] = []
-        headings, has_fields = [], may_hold_fields("\n".join(lines))
+        # In lower case, since searching for plain words is many times quicker than a regex that ignores case.
+        folded = "\n".join(lines).casefold()
+        self._has_ignores = may_hold_ignores(folded)
+        headings, has_fields = [], may_hold_fields(folded)
         for block in blocks:
+            if block.kind == "html" and not self._has_ignores:
+                continue
             source = "\n".join(lines[block.start : block.end])
-            if "<!--" in source and IGNORE_COMMENT.search(source):
+            if self._has_ignores and "<!--" in source and IGNORE_COMMENT.search(source):
                 self._read_html_ignores(block, source, scan(source))
             if block.kind == "html":
                 continue
             inline = None
-            if has_fields and may_hold_fields(source):
+            if has_fields and may_hold_fields(source.casefold()):
                 inline = scan(source)
                 self.fields += fields_in(block, source, inline.masked)
                 if TYPE_FIELD.search(source):
@@ -80,23 +85,30 @@ class Body:
             self.tags += [tag for tag in _TAG.findall(masked) if not tag.isdigit()]
         if not (inline.links or inline.comment_marks or block.quotes or "^" in masked):
             return
-        if block.end - block.start == 1 and not inline.comment_marks:
+        if block.end - block.start == 1:
             self._read_line(block, block.start, masked, 0, inline.links)
+            self._read_comment_marks(block.start + 1, source, 0, inline.comment_marks)
             return
         link_starts = [span.start for span in inline.links]
         offset = 0
         for index, line in enumerate(masked.split("\n"), block.start):
             end = offset + len(line) + 1
             spans = inline.links[bisect_left(link_starts, offset) : bisect_left(link_starts, end)]
-            if spans or "[!" in line or "^" in line:
-                self._read_line(block, index, line, offset, spans)
-            marks = inline.comment_marks
-            for mark in marks[bisect_left(marks, offset) : bisect_left(marks, end)]:
-                self._comment_marks.append((index + 1, mark - offset))
-                self._read_ignore(index + 1, source, mark)
+            self._read_line(block, index, line, offset, spans)
+            if marks := inline.comment_marks:
+                in_line = marks[bisect_left(marks, offset) : bisect_left(marks, end)]
+                self._read_comment_marks(index + 1, source, offset, in_line)
             offset = end
 
+    def _read_comment_marks(self, line: int, source: str, offset: int, marks: list[int]) -> None:
+        for mark in marks:
+            self._comment_marks.append((line, mark - offset))
+            if self._has_ignores:
+                self._read_ignore(line, source, mark)
+
     def _read_line(self, block: TextBlock, index: int, masked: str, offset: int, spans: list[LinkSpan]) -> None:
+        if not (spans or "[!" in masked or "^" in masked):
+            return
         start, is_list_item = _content_start(masked)
         if "^" in masked and (block_id := BLOCK_ID.search(masked)):
             ends_block = index == block.end - 1 or (block.heading is not None and index == block.end - 2)

@@ -46,11 +46,10 @@ _REPLACED_BY = lazy_pattern(
 )
 
 
-def may_hold_fields(source: str) -> bool:
-    # Searching for plain words is many times quicker than a regex that ignores case.
-    text = source.casefold()
-    has_label = ("status" in text or "date" in text) and _LABEL_KEY.search(text) is not None
-    return has_label or "::" in text or "superseded" in text
+def may_hold_fields(folded: str) -> bool:
+    """Whether a text, given in lower case, may have a field or a banner."""
+    has_label = ("status" in folded or "date" in folded) and _LABEL_KEY.search(folded) is not None
+    return has_label or "::" in folded or "superseded" in folded
 
 
 def fields_in(block: TextBlock, source: str, masked: str) -> Iterator[Field]:

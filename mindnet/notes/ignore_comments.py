@@ -11,6 +11,12 @@ IGNORE_COMMENT = re.compile(
 BEFORE_IGNORED_CODES = re.compile(rf"{_DIRECTIVE}|mindnet[ _-]ignore\s*:", re.IGNORECASE)
 
 
+def may_hold_ignores(folded: str) -> bool:
+    """Whether a text, given in lower case, may have an ignore comment."""
+    # Without the start of "mindnet", since a Turkish dotted or dotless i matches there too.
+    return "ndnet" in folded
+
+
 def ignored_codes(comment: re.Match[str]) -> list[str]:
     """Returns the finding codes in a match of `IGNORE_COMMENT`, or one empty code if it names none."""
     before_reason = re.split(r"\bbecause\b", (comment[1] or comment[2] or "").lower(), maxsplit=1)[0]

@@ -169,7 +169,10 @@ class Scanner:
         return None if text[position].isspace() or text[end - 2].isspace() or text[end : end + 1].isdigit() else end
 
     def _masked(self) -> str:
-        text, pieces, done = self._text, list[str](), 0
+        if not self._masks:
+            return self._text
+        pieces: list[str] = []
+        text, done = self._text, 0
         for start, end, filler in self._masks:
             hidden = text[start:end]
             pieces += (text[done:start], _NOT_A_BREAK.sub(filler, hidden) if "\n" in hidden else filler * len(hidden))

@@ -19,6 +19,7 @@ def parse_flat_yaml(text: str) -> dict[str, YamlEntry] | None:
     if len(text) > MAX_YAML_VALUES or not text.replace("\n", "").isprintable():
         return None
     entries: dict[str, YamlEntry] = {}
+    items: list[YamlValue] = []
     open_key, indent = None, None
     for number, line in enumerate(text.split("\n"), 1):
         if found := _KEY_LINE.fullmatch(line):
@@ -30,7 +31,7 @@ def parse_flat_yaml(text: str) -> dict[str, YamlEntry] | None:
             open_key, indent = (None if source else key), None
         elif open_key and (found := _ITEM_LINE.fullmatch(line)) and indent in (None, found[1]):
             if indent is None:
-                indent, items = found[1], list[YamlValue]()
+                indent, items = found[1], []
                 entries[open_key] = YamlEntry(entries[open_key].key, YamlValue(items, number, len(indent), number, 0))
             items.append(_scalar(found, 2, number))
         elif line.strip():
