@@ -9,6 +9,7 @@ from mindnet.graph.change_detection import Footprint, GraphChange, footprint, gr
 from mindnet.graph.graph import Graph
 from mindnet.index.store import pack, unpack
 from mindnet.model.finding import Finding
+from mindnet.model.graph import Node
 from mindnet.rules.rule import ChangeContext, Rule
 from mindnet.vault.state import VaultFingerprint
 
@@ -86,8 +87,13 @@ class FindingsCache:
 
     def take_footprint(self, path: str) -> bytes:
         if path not in self._footprints:
-            self._footprints[path] = pack(tuple(footprint(self._graph, path)))
+            nodes, *rest = footprint(self._graph, path)
+            # Plain tuples pickle several times faster.
+            self._footprints[path] = pack((list(map(tuple, nodes)), rest))
         return self._footprints[path]
 
     def _footprint(self, path: str) -> Footprint:
-        return Footprint(*unpack(self._footprints[path])) if path in self._footprints else Footprint()
+        if path not in self._footprints:
+            return Footprint()
+        nodes, rest = unpack(self._footprints[path])
+        return Footprint(tuple(map(Node._make, nodes)), *rest)

@@ -51,7 +51,8 @@ class RuleRunner:
         self._shared: dict[int, tuple[Finding, Finding, set[IgnoreKey]]] = {}
 
     def examine(self, path: str) -> NoteResult:
-        subject, findings, used = Subject(self._context, path), [], set[IgnoreKey]()
+        subject, findings = Subject(self._context, path), []
+        used: set[IgnoreKey] = set()
         for finding in self._rules.findings(subject):
             known = self._shared.get(id(finding)) or (finding, *self._suppressor.apply(finding))
             if finding.related:

@@ -57,6 +57,8 @@ class NodeTypes:
 
     def of_heading(self, heading: str, note_types: tuple[str, ...]) -> tuple[str, ...]:
         """Returns the types that the setting `headings` gives a section with this heading, in a note of these types."""
+        if not self._headings:
+            return ()
         return tuple(
             node_type
             for note_type, pattern, node_type in self._headings

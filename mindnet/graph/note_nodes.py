@@ -73,8 +73,11 @@ def zone_of(heading: str) -> Scope | None:
 def outline_of(vault: VaultState, path: str, node_types: NodeTypes) -> Outline:
     """Divides a note into nodes: the note itself, each typed section, a record's parts and a log's entries."""
     note, record = vault.note(path), vault.record(path)
-    sections, types = note.sections, _note_types(vault, path, node_types)
-    scopes = _scopes(sections, note.title)
+    sections, title = note.sections, note.title
+    types = _note_types(path, note, title, node_types)
+    if record:
+        types = tuple(dict.fromkeys(name for name in (*types, DECISION) if name != UNKNOWN_TYPE))
+    scopes = _scopes(sections, title)
     entries = log.by_section if (log := vault.logs.get(path)) else {}
     scopes = _within_entries(scopes, sections, entries) if entries else scopes
     declared_types = _declared_types(note, scopes, types, node_types, entries)
@@ -142,13 +145,9 @@ def _part_nodes(vault: VaultState, path: str, owners: list[Node]) -> Iterator[tu
             yield node._replace(types=(kind,)), edge_type
 
 
-def _note_types(vault: VaultState, path: str, node_types: NodeTypes) -> tuple[str, ...]:
-    note = vault.note(path)
-    declared = note.sections[0].declared_types or (note.sections[note.title].declared_types if note.title else None)
-    types = node_types.expand(declared) if declared else node_types.of_note(path, note)
-    if vault.record(path):
-        return tuple(dict.fromkeys(name for name in (*types, DECISION) if name != UNKNOWN_TYPE))
-    return types
+def _note_types(path: str, note: Note, title: int | None, node_types: NodeTypes) -> tuple[str, ...]:
+    declared = note.sections[0].declared_types or (note.sections[title].declared_types if title else None)
+    return node_types.expand(declared) if declared else node_types.of_note(path, note)
 
 
 def _declared_types(

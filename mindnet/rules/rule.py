@@ -46,6 +46,14 @@ def along_chains(context: ChangeContext) -> Iterator[str]:
     return notes_to_match_again(context.graph, context.change)
 
 
+def has_edges(subject: Subject) -> bool:
+    return bool(subject.joined_nodes)
+
+
+def is_record_or_log(subject: Subject) -> bool:
+    return bool(subject.vault.record(subject.path) or subject.vault.logs.get(subject.path))
+
+
 def span_of_node(spans: Spans, finding: Finding) -> Span:
     """Returns the span of the heading, type or title of the node at which the finding is reported."""
     return spans.of_line(*finding.place) if finding.line > 1 else spans.of_section(finding.file, 0)
@@ -74,8 +82,8 @@ class Rule(NamedTuple):
     role: Literal["Author", "Reviewer", "Editor"] = "Editor"
     only_in: Literal["check", "inspect-chains"] | None = None
     group: Group | None = None
-    # Whether it can skip the notes that have no edge, which in most vaults is nearly all.
-    only_with_edges: bool = False
+    # `find` runs only on the notes that pass this test, such as `has_edges`. In most vaults, few do.
+    only_if: Callable[[Subject], bool] | None = None
     # Builds the changes that would resolve a finding, the likeliest first. See `changes_from`.
     changes: "ChangeBuilder | None" = None
     # The other rules that must run whenever this one is selected.

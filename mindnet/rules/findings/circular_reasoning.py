@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.wording import quoted, some
-from mindnet.rules.rule import ChangeContext, Rule, other_places
+from mindnet.rules.rule import ChangeContext, Rule, has_edges, other_places
 from mindnet.rules.rule_input import SelectionSubject, Subject, edge_finding
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ RULES = (
         role="Reviewer",
         related=other_places("An edge of the same knot"),
         subgroup_known_to=("since",),
-        only_with_edges=True,
+        only_if=has_edges,
         summary="A claim rests on itself, or a thing is a part of itself.",
         details=(
             "Edges whose roles are marked `acyclic` form a circle. Remove one of them. Circles that share nodes get "

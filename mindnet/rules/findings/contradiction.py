@@ -6,7 +6,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Edge
 from mindnet.model.wording import quoted
-from mindnet.rules.rule import Rule, other_places
+from mindnet.rules.rule import Rule, has_edges, other_places
 from mindnet.rules.rule_input import Subject, edge_finding
 
 
@@ -48,7 +48,7 @@ RULES = (
         find=_find,
         role="Reviewer",
         related=other_places("One of the opposed edges"),
-        only_with_edges=True,
+        only_if=has_edges,
         summary="Two opposed edges lead from one node to another.",
         details=(
             "For example, A both causes and prevents B. `opposed` in `chain_roles.yaml` lists the pairs. If A causes "

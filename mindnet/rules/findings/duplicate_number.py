@@ -10,7 +10,7 @@ from mindnet.model.finding import Finding, Place
 from mindnet.model.wording import either, quoted, some
 from mindnet.records.model import RecordReference
 from mindnet.rules import doubt_wording
-from mindnet.rules.rule import ChangeContext, Rule, other_places
+from mindnet.rules.rule import ChangeContext, Rule, is_record_or_log, other_places
 from mindnet.rules.rule_input import Subject
 from mindnet.vault.records.logs import Log
 from mindnet.vault.state import VaultState
@@ -107,6 +107,7 @@ RULES = (
         code="duplicate_number",
         scope=_reach,
         find=_find,
+        only_if=is_record_or_log,
         role="Author",
         related=other_places("This record has the same number"),
         subgroup_known_to=("since", "baseline"),

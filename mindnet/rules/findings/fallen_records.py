@@ -9,7 +9,7 @@ from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.records.model import SUPERSEDED_BY, RecordRelation, RecordStatus
 from mindnet.rules import doubt_wording
-from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
+from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from, is_record_or_log
 from mindnet.rules.rule_input import SelectionSubject, Subject
 from mindnet.rules.spans import Spans
 
@@ -88,6 +88,7 @@ RULES = (
         code="stale_status",
         scope="node",
         find=_find_stale,
+        only_if=is_record_or_log,
         changes=changes_from("statuses"),
         role="Author",
         related=_related,

@@ -13,7 +13,7 @@ from mindnet.model.wording import either, quoted
 from mindnet.records.file_names import title_after_number
 from mindnet.records.log_model import Entry, id_key
 from mindnet.records.model import RecordName, RecordReference, RecordRelation
-from mindnet.rules.rule import Rule, changes_from
+from mindnet.rules.rule import Rule, changes_from, is_record_or_log
 from mindnet.rules.rule_input import Subject
 from mindnet.vault.links.broken_link_hints import is_broken_on_github, wrong_path_message
 from mindnet.vault.records.logs import Log, id_in
@@ -143,6 +143,7 @@ RULES = (
         code="missing_record",
         scope="note",
         find=_find,
+        only_if=is_record_or_log,
         role="Author",
         changes=changes_from("broken_links"),
         summary="A decision record names another that does not exist.",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from mindnet.analysis.traversal import Traversal
 from mindnet.model.finding import Finding
 from mindnet.records.model import CONSEQUENCES, DECISION, STATUS
-from mindnet.rules.rule import Rule
+from mindnet.rules.rule import Rule, is_record_or_log
 from mindnet.rules.rule_input import Subject
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ RULES = (
         code="missing_section",
         scope="node",
         find=_find,
+        only_if=is_record_or_log,
         role="Author",
         # Adding a good record can change what is usual in a collection, but must not be blamed for the others.
         new_only_if_edited=True,

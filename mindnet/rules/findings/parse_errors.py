@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mindnet.model.finding import Finding
-from mindnet.rules.rule import Rule, changes_from
+from mindnet.rules.rule import Rule, changes_from, is_record_or_log
 from mindnet.rules.rule_input import Subject
 from mindnet.rules.spans import Span, Spans, span_in_line
 
@@ -83,6 +83,7 @@ RULES = (
     _fault_rule(
         code="malformed_log",
         find=_find_in_log,
+        only_if=is_record_or_log,
         span=_rest_of_line,
         summary="A line of a decision log was meant as an entry, but is not read or shown as one.",
         details=(

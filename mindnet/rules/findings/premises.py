@@ -11,7 +11,7 @@ from mindnet.model.finding import Finding, Place, Reliance
 from mindnet.model.graph import Node
 from mindnet.model.wording import either, quoted
 from mindnet.rules import doubt_wording
-from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from
+from mindnet.rules.rule import ChangeContext, Related, Rule, changes_from, has_edges
 from mindnet.rules.rule_input import Subject
 from mindnet.rules.spans import Spans
 
@@ -160,7 +160,7 @@ _premise_rule = partial(
     role="Reviewer",
     group="reason",
     related=_related,
-    only_with_edges=True,
+    only_if=has_edges,
 )
 RULES: tuple[Rule, ...] = (
     _premise_rule(

@@ -6,7 +6,7 @@ from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Edge
 from mindnet.model.wording import either, quoted
-from mindnet.rules.rule import Rule, other_places
+from mindnet.rules.rule import Rule, has_edges, other_places
 from mindnet.rules.rule_input import Subject, edge_finding
 
 
@@ -52,7 +52,7 @@ RULES = (
         find=_find,
         role="Reviewer",
         related=other_places("The same edge is written here"),
-        only_with_edges=True,
+        only_if=has_edges,
         summary="The schema forbids this type of edge between these types of node.",
         details=(
             "`graph_schema.md` prohibits the edge, or its inverse the other way round. Often the direction is mixed "

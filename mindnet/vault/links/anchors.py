@@ -33,7 +33,7 @@ class Anchors:
         self._note = note
         self._sections: dict[str, list[int]] = {}
         for number, section in enumerate(note.sections[1:], 1):
-            for text in {section.heading, f"{section.heading} {section.block_id}"}:
+            for text in {section.heading, f"{section.heading} {section.block_id}".rstrip()}:
                 self._sections.setdefault(heading_key(text), []).append(number)
 
     @cached_property

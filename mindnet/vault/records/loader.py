@@ -113,7 +113,8 @@ class RecordLoader:
         """Returns the record at `path`, if there is one. Nothing is loaded if the file's name rules that out."""
         if self._records:
             return self._records.by_path.get(path)
-        if self._notes.setup.records.named or _may_name_a_record(path):
+        # Without numbered notes, loading costs nothing, and spares a look at each further name.
+        if self._notes.setup.records.named or not self._numbered_notes() or _may_name_a_record(path):
             return self.load().by_path.get(path)
         return None
 
@@ -122,14 +123,19 @@ class RecordLoader:
         has_none = self._records and not self._records.by_path
         return set() if has_none else set(filter(self.get, self._notes.mentioning("plain", path)))
 
+    def _numbered_notes(self) -> dict[str, RecordName]:
+        if self._numbered is None:
+            index = self._notes.index
+            self._numbered = index.remember(_NUMBERED_ROW, index.paths_digest, lambda: numbered_notes(index.paths))
+        return self._numbered
+
     def _find_collections(self) -> list["RecordCollection"]:
         notes, index, setup = self._notes, self._notes.index, self._notes.setup.records
-        if self._numbered is None:
-            self._numbered = index.remember(_NUMBERED_ROW, index.paths_digest, lambda: numbered_notes(index.paths))
-        if not setup.named and not (self._numbered and setup.recognizes):
+        numbered = self._numbered_notes()
+        if not setup.named and not (numbered and setup.recognizes):
             return []
         # Many vaults have dated notes and no records. That answer is cached, so that a warm run skips the search.
-        contents = b"".join(index.ids[path] for path in self._numbered)
+        contents = b"".join(index.ids[path] for path in numbered)
         inputs = notes.setup.identity + index.paths_digest + contents + ascii(sorted(notes.system_paths)).encode()
         if index.load(_NO_RECORDS_ROW, inputs):
             return []
@@ -137,7 +143,7 @@ class RecordLoader:
         from mindnet.vault.records.parsed_records import ParsedRecords
 
         parsed = ParsedRecords(notes.source, index, setup, self._cache)
-        collections = CollectionFinder(notes.paths, self._numbered, setup, notes.is_excluded, parsed).collections()
+        collections = CollectionFinder(notes.paths, numbered, setup, notes.is_excluded, parsed).collections()
         parsed.save()
         self._cache = parsed.cache
         if not collections and parsed.is_complete:
