@@ -3,13 +3,13 @@
 import pytest
 from support import note, patched
 
-LIST_MODULES = patched("import atexit, sys\natexit.register(lambda: print(*sys.modules, file=sys.stderr))")
+PRINT_MODULES = "import atexit, sys\natexit.register(lambda: print(*sys.modules, file=sys.stderr))"
 # Each module costs about 0.3 ms. Before you raise this, import the new one inside the function that needs it.
 MOST_MODULES = 153
 NOT_FOR_AN_INSPECTION = (
     # Libraries.
     *("markdown_it", "ruamel.yaml", "rich", "networkx", "regress", "filelock", "pydantic", "dataclasses"),
-    *("multiprocessing", "watchdog", "paho", "pygls", "hashlib"),
+    *("multiprocessing", "watchdog", "paho", "pygls"),
     # Other front ends and other commands.
     *("mindnet.api", "mindnet.lsp", "mindnet.watch", "mindnet.writers", "mindnet.council", "mindnet.cli.check"),
     *("mindnet.queries.check", "mindnet.queries.where_filter", "mindnet.engine.run_rules"),
@@ -21,7 +21,7 @@ NOT_FOR_AN_INSPECTION = (
 
 
 def imported_by(vault, *arguments):
-    result = vault.process(*arguments, program=LIST_MODULES)
+    result = vault.process(*arguments, program=patched(PRINT_MODULES))
     assert result.code == 0, result.err
     return result.err.split()
 
@@ -40,6 +40,13 @@ def test_a_warm_inspection_imports_only_what_it_needs(warm):
     assert "mindnet.queries.inspect" in imported
     assert [name for name in imported if name.startswith(NOT_FOR_AN_INSPECTION)] == []
     assert sum(name.startswith("mindnet") for name in imported) <= MOST_MODULES
+
+
+def test_an_inspection_of_unchanged_files_does_not_load_openssl(warm):
+    settled = patched(f"{PRINT_MODULES}\nimport mindnet.sources.walk as walk\nwalk.SETTLING_NANOSECONDS = -10**12")
+    first, second = (warm.process("inspect-chains", "Do.md", program=settled).err.split() for _ in range(2))
+    assert "hashlib" in first
+    assert "hashlib" not in second
 
 
 @pytest.mark.parametrize("arguments", [("show", "Do.md"), ("list", "--search", "do")])
