@@ -190,7 +190,6 @@ class Store:
         with suppress(FileExistsError):
             file.touch(mode=0o600, exist_ok=False)
         with closing(sqlite3.connect(file, timeout=0.2, isolation_level=None)) as writer:
-            writer.execute("PRAGMA page_size = 16384")
             _execute(writer, "PRAGMA journal_mode = WAL")
             writer.execute("PRAGMA synchronous = NORMAL")
             writer.execute("BEGIN IMMEDIATE")
