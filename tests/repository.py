@@ -1,6 +1,7 @@
 """A vault in a real git repository."""
 
 import os
+import re
 import subprocess
 
 from support import Folder
@@ -14,6 +15,8 @@ def isolate_git(monkeypatch, tmp_path):
     settings.write_text(
         "[user]\nname = A\nemail = a@example.org\n[init]\ndefaultBranch = main\n"
         '[protocol "file"]\nallow = always\n[uploadpack]\nallowFilter = true\n[gc]\nauto = 0\n'
+        # Each commit would start one more process, and each new repository would copy the sample hooks.
+        "[maintenance]\nauto = false\n[init]\ntemplateDir =\n"
     )
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -37,8 +40,8 @@ class Repo(Folder):
 
     def commit(self, files=None):
         self.write(files or {}).git("add", "-A")
-        self.git("commit", "--allow-empty", "-m", "Change")
-        return self.git("rev-parse", "HEAD")
+        summary = self.git("-c", "core.abbrev=no", "commit", "--allow-empty", "-m", "Change")
+        return re.search(r" ([0-9a-f]+)\] Change", summary)[1]
 
     def clone(self, name, *options):
         self.git("clone", *options, self.path.as_uri(), str(self.path.with_name(name)))
