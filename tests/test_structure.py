@@ -17,11 +17,16 @@ WRITING_METHODS = {"write_text", "write_bytes", "touch", "mkdir", "unlink", "rmd
 WRITING_FUNCTIONS = {"os.replace", "os.remove", "os.makedirs", "os.link", "os.symlink", "os.truncate", "os.utime"}
 
 
+def nodes_in(code):
+    return list(ast.walk(ast.parse(code)))
+
+
 @pytest.fixture(scope="module")
 def sources():
+    """The syntax nodes of each module."""
     package = PROJECT / "mindnet"
     files = sorted(package.rglob("*.py"))
-    return {file.relative_to(package).as_posix(): ast.parse(file.read_bytes()) for file in files}
+    return {file.relative_to(package).as_posix(): nodes_in(file.read_bytes()) for file in files}
 
 
 def flags_of(command):
@@ -34,9 +39,8 @@ def all_flags():
     return set().union(*(flags_of(group.get_command(None, name)) for name in COMMANDS))
 
 
-def texts_naming(flags, tree):
+def texts_naming(flags, nodes):
     """A message is often put together away from its `raise`, so every text of a module that raises counts."""
-    nodes = list(ast.walk(tree))
     if not any(isinstance(node, ast.Raise) or getattr(node, "id", None) == "MindnetError" for node in nodes):
         return []
     docstrings = [node.value for node in nodes if isinstance(node, ast.Expr)]
@@ -63,31 +67,31 @@ def writes(call):
     )
 
 
-def calls_in(tree):
-    return [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+def calls_in(nodes):
+    return [node for node in nodes if isinstance(node, ast.Call)]
 
 
 def test_no_error_below_the_front_ends_names_a_flag(sources):
     flags = all_flags()
     named = [
         (path, text)
-        for path, tree in sources.items()
+        for path, nodes in sources.items()
         if not path.startswith(FRONT_ENDS)
-        for text in texts_naming(flags, tree)
+        for text in texts_naming(flags, nodes)
         if not any(words in text for words in ADVICE)
     ]
     assert named == [], 'Write MindnetError("Name it with ", Option("template"), "."); list a notice in ADVICE'
 
 
 def test_every_option_that_an_error_names_is_a_flag(sources):
-    calls = (call for tree in sources.values() for call in calls_in(tree) if getattr(call.func, "id", "") == "Option")
+    calls = (call for nodes in sources.values() for call in calls_in(nodes) if getattr(call.func, "id", "") == "Option")
     named = {f"--{call.args[0].value.replace('_', '-')}" for call in calls}
     assert named
     assert named <= all_flags()
 
 
 def test_only_the_writers_and_the_store_write_files(sources):
-    found = {path for path, tree in sources.items() if any(map(writes, calls_in(tree)))}
+    found = {path for path, nodes in sources.items() if any(map(writes, calls_in(nodes)))}
     assert {path for path in found if not path.startswith(WRITERS)} == set()
     assert {"writers/atomic_write.py", "index/store.py"} <= found
 
@@ -104,4 +108,4 @@ def test_only_the_writers_and_the_store_write_files(sources):
     ],
 )
 def test_writing_is_told_from_reading(code, expected):
-    assert writes(calls_in(ast.parse(code))[0]) == expected
+    assert writes(calls_in(nodes_in(code))[0]) == expected
