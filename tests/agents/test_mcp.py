@@ -1,13 +1,17 @@
-"""`mindnet mcp`, as a process of its own that the SDK's client talks to."""
+"""`mindnet mcp`, as the SDK's client sees it."""
 
 import json
 import os
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 
 from anyio.from_thread import start_blocking_portal
 from hosts import CACHE, PROJECT, REDIS, REPLACED, VALKEY, record
 from mcp import Client, StdioServerParameters
 from support import MINDNET, Folder, note, patched
+
+from mindnet.agents.mcp_server import build_server
+from mindnet.engine.engine import open_snapshot
+from mindnet.sources.vault_root import find_root
 
 READING = ["search", "show", "impact", "check", "gaps", "inspect_chains"]
 
@@ -36,11 +40,23 @@ class Server:
 
 
 @contextmanager
+def connected(client):
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client) as entered:
+        yield Server(portal, entered)
+
+
 def serving(vault, *options, mode="auto"):
     arguments = [*MINDNET[1:], "mcp", "--vault", str(vault.path), *options]
     process = StdioServerParameters(command=MINDNET[0], args=arguments, env=dict(os.environ), cwd=vault.path.parent)
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(process, mode=mode)) as client:
-        yield Server(portal, client)
+    return connected(Client(process, mode=mode))
+
+
+@contextmanager
+def serving_here(vault, *, may_write=False):
+    """In this process, which saves over a second where only the tools' answers matter."""
+    server = build_server(open_snapshot(find_root(vault.path)), may_write=may_write)
+    with chdir(vault.path), connected(Client(server)) as connection:
+        yield connection
 
 
 def test_the_reading_tools_answer_as_the_commands_do_from_the_files_as_they_are_now(vault):
@@ -88,7 +104,7 @@ def test_with_write_a_record_is_superseded_and_mended_over_the_older_handshake(v
 def test_long_results_are_cut_and_say_so(vault):
     files = {f"Note {number}.md": note("decision", "based on:: [[Root]]\n[[Nowhere]]") for number in range(400)}
     vault.write(files | {"Root.md": note("insight", status="refuted"), "Zed.md": "based on:: [[Gone]]"})
-    with serving(vault) as server:
+    with serving_here(vault) as server:
         listing = server.call("search")
         assert listing["cut"] == [{"key": "notes", "shown": len(listing["notes"]), "total": 402}]
         assert len(listing["notes"]) > 50
@@ -144,7 +160,7 @@ def test_a_linked_folder_outside_the_vault_is_named_in_no_message(vault, tmp_pat
     outside["Hushhush 3.md"] = note("claim", "supersedes:: [[Old]]")
     vault.write({"Plan.md": note("decision"), "Old.md": note("claim"), "Go.md": note("decision", "based on:: [[Old]]")})
     (vault.path / "linked").symlink_to(Folder(tmp_path / "outside").write(outside).path)
-    with serving(vault, "--write") as server:
+    with serving_here(vault, may_write=True) as server:
         answers = [server.call("search"), *(server.call(tool, profile="decisioning") for tool in ("check", "gaps"))]
         for name in ("Plan", "Old", "Go"):
             answers += [server.call(tool, note=name) for tool in ("show", "impact", "inspect_chains")]
