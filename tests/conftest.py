@@ -1,19 +1,15 @@
 import gc
 import os
 import shutil
-from functools import cache
 from itertools import count
+from pathlib import Path
 
 import programs
 import pytest
 from hypothesis import HealthCheck, settings
 from repository import Repo, isolate_git
-from support import FIXTURES, Folder
-
-from mindnet.cli import app
-from mindnet.index import parsing
-from mindnet.index.store import pack, unpack
-from mindnet.vault.config import load_config
+from shortcuts import share_parsed_texts, share_set_up
+from support import FIXTURES, Folder, folder_in_memory
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -46,23 +42,8 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(autouse=True, scope="session")
 def _built_once():
-    """Nearly every test would parse the same dictionary and build the same commands again."""
-    parse, get_command, dictionaries, commands = load_config.parse_dictionary, app._LazyGroup.get_command, {}, {}
-
-    def dictionary(files):
-        if (key := repr(files)) not in dictionaries:
-            dictionaries[key] = pack(parse(files))
-        # A copy, so that nothing passes from one run to the next.
-        return unpack(dictionaries[key])
-
-    def command(group, context, name):
-        if name not in commands:
-            commands[name] = get_command(group, context, name)
-        return commands[name]
-
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(load_config, "parse_dictionary", dictionary)
-        patch.setattr(app._LazyGroup, "get_command", command)
+        share_set_up(patch.setattr)
         yield
 
 
@@ -78,38 +59,45 @@ def tmp_path(tmp_path_factory):
     return path
 
 
+@pytest.fixture
+def cache_folder():
+    """Where mindnet keeps its index. It does not exist until mindnet makes it."""
+    with folder_in_memory() as parent:
+        yield Path(parent, "cache")
+
+
 @pytest.fixture(autouse=True)
-def _isolated(tmp_path, monkeypatch):
+def _isolated(cache_folder, monkeypatch):
     for name in [name for name in os.environ if name.startswith("MINDNET_")]:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("MINDNET_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("MINDNET_CACHE_DIR", str(cache_folder))
     monkeypatch.setenv("MINDNET_DEBUG", "1")
 
 
 @pytest.fixture
 def parse_once(monkeypatch):
-    """Caches the note parser, for tests that open a vault many times. It sees only its text, so no fault is hidden."""
-    monkeypatch.setattr(parsing, "_parse", cache(parsing._parse))
+    """Caches the parsers, for tests that open vaults. They see only their arguments, so no fault is hidden."""
+    share_parsed_texts(monkeypatch.setattr)
 
 
 @pytest.fixture
-def vault(tmp_path):
+def vault(tmp_path, parse_once):
     """An empty vault."""
     return Folder(tmp_path / "vault")
 
 
 @pytest.fixture
-def repo(tmp_path, monkeypatch):
+def repo(tmp_path, monkeypatch, parse_once):
     """An empty vault that is a git repository."""
     isolate_git(monkeypatch, tmp_path)
     return Repo.new(tmp_path / "repo")
 
 
 @pytest.fixture
-def demo(tmp_path):
+def demo(tmp_path, parse_once):
     return Folder(shutil.copytree(FIXTURES / "demo", tmp_path / "demo"))
 
 
 @pytest.fixture
-def research(tmp_path):
+def research(tmp_path, parse_once):
     return Folder(shutil.copytree(FIXTURES / "research", tmp_path / "research"))

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from mindnet.cli.main import main
@@ -82,6 +83,11 @@ class Folder:
     def process(self, *arguments, **options):
         """As a process of its own."""
         return finished(self.spawn(*arguments, **options))
+
+
+def folder_in_memory():
+    """For an index, which SQLite syncs to the disk several times in each run. Without /dev/shm it is a usual one."""
+    return TemporaryDirectory(prefix="mindnet-test-", dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None)
 
 
 def finished(process):

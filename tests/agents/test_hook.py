@@ -13,7 +13,6 @@ from support import note, patched
 from mindnet.agents import answer_event
 from mindnet.cli.main import main
 
-pytestmark = pytest.mark.usefixtures("parse_once")
 LOG = "# Decisions\n\n" + "".join(
     f"## D-{number}: {title}\n\nStatus: {status}\n\nDecision: {title} now.\n\n"
     for number, title, status in (
@@ -337,8 +336,8 @@ def test_junk_exits_with_zero_and_prints_no_answer(data, capsys, vault, monkeypa
     assert capsys.readouterr().out == ""
 
 
-def test_memory_is_private_and_old_conversations_are_removed(host, tmp_path):
-    (old,) = (tmp_path / "cache/conversations").iterdir()
+def test_memory_is_private_and_old_conversations_are_removed(host, cache_folder):
+    (old,) = (cache_folder / "conversations").iterdir()
     assert old.stat().st_mode & 0o077 == 0
     Host(host.project, "two").start()
     assert old.exists()

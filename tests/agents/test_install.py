@@ -162,7 +162,6 @@ def test_the_installed_command_answers_an_event(vault):
     assert json.loads(output)["decision"] == "block"
 
 
-@pytest.mark.usefixtures("parse_once")
 def test_the_skill_has_its_properties_and_its_examples_run(vault):
     install(vault.write(PROJECT))
     _, properties, body = vault.read(SKILL).split("---\n", 2)

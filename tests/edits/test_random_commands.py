@@ -155,7 +155,6 @@ def move(rng, state, step):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.usefixtures("parse_once")
 def test_a_command_changes_the_graph_by_just_what_was_asked(vault, seed):
     rng = random.Random(seed)
     state, made = state_of(vault.write(random_files(rng, list(DIALECTS)[seed % len(DIALECTS)]))), 0

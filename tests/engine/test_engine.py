@@ -2,10 +2,9 @@ import gc
 import tracemalloc
 import weakref
 from functools import lru_cache
-from pathlib import Path
 
 import pytest
-from support import PROJECT, note
+from support import PROJECT, Folder, note
 
 from mindnet.engine.engine import Engine, open_snapshot
 from mindnet.engine.run_rules import RuleRunner
@@ -81,9 +80,9 @@ def test_a_type_reaches_the_note_that_an_edge_leads_to(vault):
     assert codes(engine.edit({"A.md": note("whole", "consists of:: [[B]]").encode()}), "B.md") == ["prohibited_edge"]
 
 
-def test_buffers_never_reach_the_cache(vault, tmp_path):
+def test_buffers_never_reach_the_cache(vault, cache_folder):
     def cached():
-        return b"".join(file.read_bytes() for file in sorted(Path(tmp_path, "cache").glob("*.sqlite*")))
+        return b"".join(file.read_bytes() for file in sorted(cache_folder.glob("*.sqlite*")))
 
     engine = Engine(opened(vault.write(CHAIN | {"Saved.md": "# Savedword"})))
     unsaved = engine.edit({"Wet.md": b"# Secretword\ncauses:: [[Nowhere]]", "New.md": b"# Secretword"})
@@ -129,9 +128,10 @@ def test_nothing_holds_on_to_an_earlier_state(vault):
     assert [part() for part in earlier] == [None] * 3
 
 
-def test_memory_stays_level(vault):
+def test_memory_stays_level(tmp_path):
     """Each edit brings new names, as typing does. benchmarks/engine.py makes 10,000 of them."""
-    engine, cache_type = Engine(opened(vault.write(CHAIN))), type(lru_cache(len))
+    # Not the fixture `vault`, which keeps every parsed text.
+    engine, cache_type = Engine(opened(Folder(tmp_path).write(CHAIN))), type(lru_cache(len))
 
     def blocks_after(numbers):
         for number in numbers:

@@ -47,7 +47,6 @@ def parsed(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(effort(2, 12)))
-@pytest.mark.usefixtures("parse_once")
 def test_applying_it_to_the_old_findings_gives_the_new_ones(vault, seed):
     model = RandomVault(seed)
     engine = Engine(opened(vault.write(model.files())))
@@ -65,7 +64,6 @@ def test_applying_it_to_the_old_findings_gives_the_new_ones(vault, seed):
 
 
 @pytest.mark.parametrize("seed", range(effort(2, 8)))
-@pytest.mark.usefixtures("parse_once")
 def test_a_ref_has_the_findings_of_its_checkout_and_a_difference_mirrors(repo, seed):
     model = RandomVault(seed)
     repo.write(model.files())
@@ -83,7 +81,6 @@ def test_a_ref_has_the_findings_of_its_checkout_and_a_difference_mirrors(repo, s
 
 
 @pytest.mark.parametrize("seed", [*range(effort(2, 10)), 28])
-@pytest.mark.usefixtures("parse_once")
 def test_renaming_notes_with_their_links_is_nothing_new(repo, seed):
     model = RandomVault(seed)
     for _ in range(10):
@@ -213,14 +210,14 @@ def test_a_ref_parses_only_what_differs(repo, parsed, stored, autocrlf):
     assert parsed == [f"Note 7{stored}".encode()]
 
 
-def test_reading_git_leaves_the_cache_as_the_work_tree_has_it(repo, tmp_path):
+def test_reading_git_leaves_the_cache_as_the_work_tree_has_it(repo, tmp_path, cache_folder):
     repo.commit({"a.md": "[[Old]]", "b.md": "B", ".mindnet.yaml": "exclude: [b.md]"})
     repo.write({"a.md": "[[Staged]]"}).git("add", "a.md")
     today = opened(repo.write({"a.md": "[[New]]", ".mindnet.yaml": ""}))
     today.findings()
-    cache = shutil.copytree(tmp_path / "cache", tmp_path / "copy")
+    cache = shutil.copytree(cache_folder, tmp_path / "copy")
     for snapshot, name in ((at(repo, "HEAD", today), "old"), (staged(today, GitHistory(repo.path)), "staged")):
         assert [found.about for found in snapshot.findings().reported] == [("a.md", name)]
     files = [file for file in cache.iterdir() if not file.name.endswith("-shm")]
     assert files
-    assert all(file.read_bytes() == (tmp_path / "cache" / file.name).read_bytes() for file in files)
+    assert all(file.read_bytes() == (cache_folder / file.name).read_bytes() for file in files)

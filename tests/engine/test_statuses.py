@@ -37,6 +37,7 @@ def random_note(chance):
 
 
 @pytest.mark.parametrize("seed", range(effort(2, 3)))
+@pytest.mark.usefixtures("parse_once")
 def test_an_answer_never_depends_on_history(tmp_path, seed):
     chance = random.Random(seed)
     # With few notes, an edit of any would be reason enough to start afresh.

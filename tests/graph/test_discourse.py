@@ -154,10 +154,10 @@ def test_a_malformed_file_is_named_and_the_rest_is_checked(lab, file, content, c
     assert PASSWORD[:7] not in json.dumps(report)
 
 
-def test_the_password_is_in_no_output_and_not_in_the_cache(lab, tmp_path):
+def test_the_password_is_in_no_output_and_not_in_the_cache(lab, cache_folder):
     commands = ["check", "check --format json", "doctor", "config", "links", "export", "gaps", "inspect-chains Fewer"]
     said = "".join(lab.text(*command.split()) for command in commands)
-    stored = b"".join(file.read_bytes() for file in (tmp_path / "cache").iterdir())
+    stored = b"".join(file.read_bytes() for file in cache_folder.iterdir())
     assert "Fewer" in said
     assert b"findings" in stored
     assert PASSWORD not in said

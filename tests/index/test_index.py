@@ -90,6 +90,7 @@ def _stamps_are_trusted(monkeypatch):
 
 
 @pytest.mark.parametrize("trusted", [False, True], ids=["by-content", "by-stamp"])
+@pytest.mark.usefixtures("parse_once")
 def test_cached_and_uncached_answers_agree_after_any_edits(request, trusted):
     if trusted:
         request.getfixturevalue("_stamps_are_trusted")
@@ -97,7 +98,7 @@ def test_cached_and_uncached_answers_agree_after_any_edits(request, trusted):
 
 
 @pytest.fixture
-def parsed(monkeypatch):
+def parsed(monkeypatch, parse_once):
     """The texts that get parsed."""
     seen, real = [], reader.parse_note
     monkeypatch.setattr(reader, "parse_note", lambda text: seen.append(text) or real(text))
@@ -214,9 +215,10 @@ def test_no_cache_writes_nothing_and_the_index_is_private(demo):
 
 @pytest.fixture
 def large(vault):
-    count = parsing.POOL_THRESHOLD + 50
+    """Few notes have a type, since the chains through all of them would take longer than the parsing."""
+    bodies = {number: f"causes:: [[n{number * 7 % 900}]]" for number in range(parsing.POOL_THRESHOLD + 50)}
     return vault.write(
-        {f"n{number}.md": note("insight", f"causes:: [[n{number * 7 % 900}]]") for number in range(count)}
+        {f"n{number}.md": body if number % 10 else note("insight", body) for number, body in bodies.items()}
     )
 
 

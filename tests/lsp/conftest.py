@@ -12,12 +12,19 @@ from urllib.parse import unquote, urlparse
 import pytest
 import pytest_lsp
 from lsprotocol import types
-from support import MINDNET, hurried
+from support import MINDNET, PROJECT, folder_in_memory, hurried
 
 # Only a failing test waits this long.
 PATIENCE = 120
 CURSOR = "‸"
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+# The shared server opens a new vault for each test.
+SHORTCUTS = f"""
+import sys
+sys.path.append({str(PROJECT / "tests")!r})
+import shortcuts
+shortcuts.share_set_up(setattr)
+"""
 
 
 class Editor:
@@ -212,11 +219,10 @@ def _editors():
 
 
 @pytest.fixture(scope="package")
-def _shared(tmp_path_factory):
+def _shared():
     """A server takes seconds to start, and serves any number of vaults."""
-    env = {"MINDNET_CACHE_DIR": str(tmp_path_factory.mktemp("cache")), "MINDNET_VAULT": ""}
-    with _editors() as start:
-        yield start(None, env=env, program=hurried())
+    with folder_in_memory() as cache, _editors() as start:
+        yield start(None, env={"MINDNET_CACHE_DIR": cache, "MINDNET_VAULT": ""}, program=hurried(SHORTCUTS))
 
 
 @pytest.fixture

@@ -135,12 +135,12 @@ def test_a_first_index_shows_progress_and_a_second_start_needs_none(start_editor
     assert (again.write("n/1.md"), again.client.progress_reports) == ([], {})
 
 
-def test_it_ends_with_its_client_in_the_middle_of_a_first_index(large, tmp_path):
+def test_it_ends_with_its_client_in_the_middle_of_a_first_index(large, cache_folder):
     pipes = Pipes(large)
     pipes.send(pipes.opening(""))
     assert pipes.read()["params"]["message"] == "Reading 900 notes"
     assert pipes.end() == (1, "")
-    assert not (tmp_path / "cache").exists()
+    assert not cache_folder.exists()
 
 
 def test_no_other_command_loads_the_protocol():

@@ -139,7 +139,6 @@ def test_each_entry_of_a_log_is_a_decision_with_its_id_as_its_address(vault, log
     assert ["html" in node for node in nodes_of(export(vault, "D-2", "--max-depth", "0")).values()] == [False, True]
 
 
-@pytest.mark.usefixtures("parse_once")
 @pytest.mark.parametrize("seed", range(effort(2, 4)))
 def test_the_lists_of_dependants_lead_to_as_many_nodes_as_impact(vault, seed):
     rng, names = random.Random(seed), [f"N{number}" for number in range(12)]

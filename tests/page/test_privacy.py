@@ -11,7 +11,6 @@ from support import Folder, note
 
 from mindnet.notes.strip_comments import without_comments
 
-pytestmark = pytest.mark.usefixtures("parse_once")
 OTHERS = {
     ".mindnet.yaml": "exclude: [Secret folder/, Hidden/]\n",
     "Reason.md": note("insight", "Secret text of a reason.\n## Secret heading\nMore ^secret-block", secret="secret"),

@@ -11,8 +11,6 @@ from support import note
 
 from mindnet.notes.to_html import Destination, NoteHtml
 
-pytestmark = pytest.mark.usefixtures("parse_once")
-
 
 def html_of(vault, text, others=()):
     vault.write(

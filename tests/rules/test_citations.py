@@ -135,7 +135,7 @@ def test_each_entry_of_a_log_is_judged_alone(vault):
     assert stale(vault) == ["DECISIONS.md:12", "a.css:1", "b.md:1"]
 
 
-def test_only_the_repositorys_own_text_files_are_read(repo, tmp_path):
+def test_only_the_repositorys_own_text_files_are_read(repo, tmp_path, cache_folder):
     (tmp_path / "outside").mkdir()
     (tmp_path / "outside/a.py").write_text("# ADR-1")
     skipped = {"built.py": "# ADR-1", "a.bin": b"\0 ADR-1", "huge.py": "# ADR-1\n" + "x" * 10**6, "not/a.py": "# ADR-1"}
@@ -151,7 +151,7 @@ def test_only_the_repositorys_own_text_files_are_read(repo, tmp_path):
     assert citing(repo, "0001") == ["untracked.py"]
     assert stale(repo) == ["untracked.py:1"]
     assert "leads out of the repository" in repo.refusal("show", "link.py")
-    stored = [file.read_bytes() for file in tmp_path.glob("cache/**/*") if file.is_file()]
+    stored = [file.read_bytes() for file in cache_folder.rglob("*") if file.is_file()]
     assert stored
     assert not any(b"secret_word" in data for data in stored)
 

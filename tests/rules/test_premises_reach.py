@@ -58,7 +58,6 @@ class Notes:
 
 
 @pytest.mark.parametrize("seed", range(13))
-@pytest.mark.usefixtures("parse_once")
 def test_an_update_says_what_a_fresh_run_says(vault, monkeypatch, seed):
     monkeypatch.setattr(premises, "MOST_COUNTED", [2, 50][seed % 2])
     question = RunOptions(codes=frozenset(PREMISE_CODES[seed % 2 : seed % 2 + 1])) if seed in (7, 8) else ONLY_PREMISES
