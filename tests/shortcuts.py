@@ -7,7 +7,6 @@ from functools import cache
 
 import typer.main
 
-from mindnet.chains import matcher
 from mindnet.cli import app
 from mindnet.index.store import pack, unpack
 from mindnet.notes import reader as note_reader
@@ -46,9 +45,8 @@ def share_parsed_texts(patch):
 
 
 def share_set_up(patch):
-    """What a run builds before it looks at a note: its commands, its dictionary, and the plans for each template."""
+    """What a run builds before it looks at a note: its commands and its dictionary."""
     _share_commands(patch)
-    _share_search_plans(patch)
     patch(dictionary_files, "builtin_file", cache(dictionary_files.builtin_file))
     parse = _remembered(load_config.parse_dictionary, key=lambda files: tuple(files.chosen.values()))
     patch(load_config, "parse_dictionary", parse)
@@ -64,17 +62,3 @@ def _share_commands(patch):
 
     patch(app._LazyGroup, "get_command", command)
     patch(typer.main, "get_command", cache(typer.main.get_command))
-
-
-def _share_search_plans(patch):
-    """Only those of simple templates. Any other pays for its plans from its budget, so sharing would change results."""
-    layouts_for = matcher.Matcher._layouts_for
-
-    @cache
-    def planner(template, links_required):
-        return matcher.Matcher(None, template, links_required=links_required)
-
-    def shared_layouts_for(self, anchors):
-        return layouts_for(planner(self.template, self._links_required) if self._is_simple else self, anchors)
-
-    patch(matcher.Matcher, "_layouts_for", shared_layouts_for)
