@@ -100,7 +100,8 @@ def find_gaps(snapshot: Snapshot, options: GapsOptions) -> Worklist:
     shown = [] if totals else [_with_details(item, repairs, context) for item in items[: options.limit]]
     reported = sum(item.is_reported for item in items)
     templates_in_use = [matcher.template for matcher in context.matching.matchers]
-    unchecked = None if items or silenced else nothing_checked(graph, paths, templates_in_use)
+    by_path = dict(zip(paths, examined, strict=True))
+    unchecked = None if items or silenced else nothing_checked(graph, by_path, templates_in_use)
     only_records = not items and has_only_records(examined)
     return Worklist(basis, shown, len(items), reported, len(silenced), totals, options.where, unchecked, only_records)
 

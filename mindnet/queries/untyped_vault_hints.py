@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mindnet.chains.chain_ranking import AskedTypes
+from mindnet.engine.run_rules import NoteResult
 from mindnet.graph.graph import Graph
 from mindnet.model.dictionary import Template
 from mindnet.model.names import name_key
@@ -29,9 +30,10 @@ class NothingChecked(NamedTuple):
     unwritten: list[UnwrittenNote]
 
 
-def nothing_checked(graph: Graph, paths: list[str], templates: list[Template]) -> NothingChecked | None:
-    asked = AskedTypes(templates)
-    if asked.include_any(node for path in paths for node in graph.outline(path).nodes):
+def nothing_checked(graph: Graph, examined: dict[str, NoteResult], templates: list[Template]) -> NothingChecked | None:
+    asked, paths = AskedTypes(templates), list(examined)
+    # `is_asked` is about all templates, and these may be fewer.
+    if any(note.is_asked and asked.include_any(graph.outline(path).nodes) for path, note in examined.items()):
         return None
     wanted = Counter(name for slot in asked.slots for name in slot.node_types)
     return NothingChecked(len(paths), [name for name, _ in wanted.most_common()], most_linked_unwritten(graph, paths))
