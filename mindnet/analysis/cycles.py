@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -79,7 +79,7 @@ class Cycles:
         """Computes and caches the `CycleGroup` of each of these nodes. No group may lie partly outside them."""
         self._groups.update(dict.fromkeys(nodes))
         pairs = [(node, other) for node in nodes for other in self._adjacent_to(node, forward=forward)]
-        for members in _strong_components([pair for pair in pairs if pair[1] in nodes]):
+        for members in strong_components([pair for pair in pairs if pair[1] in nodes]):
             edges = self._graph.as_edges(
                 found
                 for node in members
@@ -104,17 +104,39 @@ class _ShrinkingGraph:
                     nodes.append(target)
 
 
-def _strong_components(pairs: list[tuple[str, str]]) -> list[set[str]]:
-    """Returns the strongly connected components of two nodes or more."""
-    # NetworkX is slow to import, so first make sure that there is a cycle at all.
-    rest = _ShrinkingGraph(pairs)
-    rest.remove([node for node in rest.targets if not rest.incoming[node]])
-    if not rest.targets:
-        return []
-    import networkx
+def strong_components(pairs: list[tuple[str, str]]) -> Iterator[set[str]]:
+    """Yields the strongly connected components of two nodes or more, by Kosaraju's algorithm.
 
-    directed: networkx.DiGraph[str] = networkx.DiGraph(rest.targets)
-    return [part for part in networkx.strongly_connected_components(directed) if len(part) > 1]
+    NetworkX has this too, but importing it takes longer than a whole warm `inspect-chains`.
+    """
+    sources = grouped((target, source) for source, target in pairs)
+    order = _in_finishing_order(grouped(pairs))
+    left = set(order)
+    for first in filter(left.__contains__, reversed(order)):
+        members = [first]
+        left.remove(first)
+        for node in members:
+            reached = left.intersection(sources.get(node, ()))
+            left -= reached
+            members += reached
+        if len(members) > 1:
+            yield set(members)
+
+
+def _in_finishing_order(targets: dict[str, list[str]]) -> list[str]:
+    """Returns all nodes in the order in which a depth-first search is done with them."""
+    order: list[str] = []
+    seen: set[str] = set()
+    # The search starts at a made-up node that leads to all others.
+    path = [("", iter(targets))]
+    while path:
+        node = next(filterfalse(seen.__contains__, path[-1][1]), None)
+        if node is None:
+            order.append(path.pop()[0])
+        else:
+            seen.add(node)
+            path.append((node, iter(targets.get(node, ()))))
+    return order[:-1]
 
 
 def _cycle_group(members: list[str], edges: list[Edge]) -> CycleGroup:

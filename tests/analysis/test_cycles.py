@@ -7,7 +7,7 @@ import networkx
 import pytest
 from effort import effort
 
-from mindnet.analysis.cycles import Cycles
+from mindnet.analysis.cycles import Cycles, strong_components
 from mindnet.engine.engine import open_snapshot
 from mindnet.model.graph import Edge
 from mindnet.sources.vault_root import Root
@@ -36,3 +36,12 @@ def test_groups_and_closing_edges_are_those_of_networkx(vault, seed):
             expected, target, source
         )
         assert not cycles.would_close(Edge(source, "guides", target, ()))
+
+
+def test_strong_components_are_those_of_networkx():
+    rng = random.Random(0)
+    graphs = [[(str(rng.randrange(20)), str(rng.randrange(20))) for _ in range(size % 50)] for size in range(500)]
+    ring_deeper_than_the_stack = [(str(number), str((number + 1) % 5000)) for number in range(5000)]
+    for pairs in (*graphs, ring_deeper_than_the_stack):
+        expected = [part for part in networkx.strongly_connected_components(networkx.DiGraph(pairs)) if len(part) > 1]
+        assert sorted(map(sorted, strong_components(pairs))) == sorted(map(sorted, expected))

@@ -42,6 +42,13 @@ def test_a_warm_inspection_imports_only_what_it_needs(warm):
     assert sum(name.startswith("mindnet") for name in imported) <= MOST_MODULES
 
 
+def test_finding_a_cycle_does_not_load_networkx(warm):
+    warm.write({"Why.md": note("insight", "based_on:: [[Do]]")})
+    result = warm.process("check", program=patched(PRINT_MODULES))
+    assert "circular_reasoning" in result.out
+    assert "networkx" not in result.err.split()
+
+
 def test_an_inspection_of_unchanged_files_does_not_load_openssl(warm):
     settled = patched(f"{PRINT_MODULES}\nimport mindnet.sources.walk as walk\nwalk.SETTLING_NANOSECONDS = -10**12")
     first, second = (warm.process("inspect-chains", "Do.md", program=settled).err.split() for _ in range(2))
