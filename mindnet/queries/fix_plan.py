@@ -20,9 +20,13 @@ from mindnet.model.graph import ResolvedLink
 from mindnet.model.names import name_key
 from mindnet.model.note import without_suffix
 from mindnet.model.wording import either, quoted
-from mindnet.rules.findings.missing_record import lost_record
-from mindnet.rules.findings.missing_targets import DANGLING_CODES
-from mindnet.rules.fixes.broken_links import heading_to_add, intended_targets, new_target, retarget_links
+from mindnet.rules.fixes.broken_links import (
+    heading_to_add,
+    intended_targets,
+    is_dangling_edge,
+    new_target,
+    retarget_links,
+)
 from mindnet.rules.fixes.candidate_edges import candidate_sections, promote_candidates
 from mindnet.rules.fixes.context import FixContext, Skipped
 from mindnet.rules.fixes.edge_types import correct_edge_types, intended_type
@@ -164,12 +168,9 @@ class _FixPlanner:
             self._report(finding.file, self._apply([change._replace(edits=edits)] if edits else []))
 
     def _dangling_edges(self, path: str) -> Iterable[ResolvedLink]:
-        context, drafts = self._context, self._verifier.drafts
+        drafts = self._verifier.drafts
         for link in (drafts[path].note if path in drafts else self._vault.note(path)).links:
-            resolved = self._vault.links.resolve(path, link)
-            code = context.targets.missing_code(resolved)
-            is_dangling = resolved.is_missing and code in DANGLING_CODES and not lost_record(self._vault, resolved)
-            if is_dangling and context.suppressor.allows(code, path, link.line):
+            if is_dangling_edge(self._context, resolved := self._vault.links.resolve(path, link)):
                 yield resolved
 
     def _create_targets(self, dangling: list[ResolvedLink]) -> None:

@@ -1,5 +1,6 @@
 """Fixes a link that leads nowhere: points it at what it meant, or creates the note or heading that it names."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -17,9 +18,11 @@ from mindnet.model.names import fold
 from mindnet.model.note import Link
 from mindnet.model.wording import quoted, some
 from mindnet.rules.findings.missing_record import lost_record
+from mindnet.rules.findings.missing_targets import DANGLING_CODES
 from mindnet.rules.fixes.context import FixContext, Skipped
 from mindnet.vault.links.anchors import Anchors
 from mindnet.vault.links.broken_link_hints import heading_text, is_broken_on_github, wanted_name
+from mindnet.vault.links.resolver import Resolver
 
 
 def changes(finding: Finding, context: FixContext) -> Iterator[Change | None]:
@@ -72,6 +75,13 @@ def intended_targets(context: FixContext, resolved: ResolvedLink, *, unsafe: boo
     else:
         near = guesses.by_spelling(link.path)
     return near if len(near) == 1 else [], False
+
+
+def is_dangling_edge(context: FixContext, resolved: ResolvedLink) -> bool:
+    """Whether the link is an edge whose note or heading is missing, and `fix --create-missing` may create it."""
+    code = context.targets.missing_code(resolved)
+    is_dangling = resolved.is_missing and code in DANGLING_CODES and not lost_record(context.vault, resolved)
+    return is_dangling and context.suppressor.allows(code, resolved.file, resolved.link.line)
 
 
 def heading_to_add(link: Link) -> str | None:
@@ -149,9 +159,22 @@ def _create_target(context: FixContext, resolved: ResolvedLink) -> Change | None
     if context.targets.names_no_note(resolved):
         return None
     path = context.creator.path_for(wanted_name(context.vault, resolved), resolved.file)
-    change = context.creator.create(path, suggested_types(context.graph, resolved), called=path)
+    types = _type_votes(context, path) or suggested_types(context.graph, resolved)
+    change = context.creator.create(path, types, called=path)
     (draft,) = context.verifier.verify(change)
     if heading and Anchors(draft.note).find(heading) is None:
         (added,) = next(add_headings(draft, [heading])).edits
         return change._replace(new_files=(NewFile(draft.path, draft.data_after([added.edit]).decode(), added.adds),))
     return change
+
+
+def _type_votes(context: FixContext, path: str) -> Counter[str]:
+    """Returns the votes of all dangling edges to a new note for its type, in the order in which `fix` counts them."""
+    vault, votes = context.vault, Counter[str]()
+    with_note = Resolver([path], vault.names.suffixes)
+    sources = sorted(source for source in vault.notes.may_link_to(path) if not vault.is_excluded(source))
+    edges = (link for source in sources for link in vault.links.outgoing(source) if link.type and not link.target)
+    for edge in sorted(edges, key=lambda edge: "/" not in edge.link.path):
+        if with_note.resolve(wanted_name(vault, edge), edge.file).path and is_dangling_edge(context, edge):
+            votes.update(suggested_types(context.graph, edge))
+    return votes
