@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mindnet.edits.change import Change, Fact, edit_note
+from mindnet.edits.change import Change, ChangeRefused, Fact, edit_note
 from mindnet.edits.link_style import NoteStyle
 from mindnet.edits.note_in_memory import Draft
 from mindnet.edits.verifier import Verifier
@@ -69,7 +69,12 @@ def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
 
 def with_verified_place(verifier: Verifier, edge: EdgeLine) -> EdgeLine | None:
     """Returns the edge with `above` set to where `add_edge` puts it, or None if it can go nowhere."""
-    if not (change := add_edge(verifier, "", edge)):
+    try:
+        change = add_edge(verifier, "", edge)
+    except ChangeRefused:
+        # The note was saved after it was read.
+        change = None
+    if not change:
         return None
     draft = verifier.draft(edge.source.file)
     end, heading = edge_places(draft, edge.source, edge.above)

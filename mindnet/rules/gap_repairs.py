@@ -16,8 +16,6 @@ from mindnet.model.wording import quoted
 from mindnet.rules.check_proposed_edge import EdgeValidator
 
 MOST_REPAIRS = 3
-# The HTML blocks that a blank line does not end.
-_HTML_BLOCKS = {"<!--": "-->", "<pre": "</pre>", "<script": "</script>", "<style": "</style>"}
 
 
 class Hint(NamedTuple):
@@ -95,14 +93,21 @@ class Repairs:
         log = vault.logs.get(source.file) if source.is_entry else None
         if not text or (log and log.is_row(log.by_section[source.section])):
             return None
-        edge = EdgeLine(source, edge_type, target, text, self._end_line(source))
+        above = self._end_line(source)
         # Verifying a place loads the parser, which a warm run does only where the usual place is in doubt.
-        if edge.above is None and _may_end_in_open_block(vault.notes.text(source.file)):
-            from mindnet.edits.insert_line import with_verified_place
-            from mindnet.edits.verifier import Verifier
+        if above is None and vault.note(source.file).ends_in_raw_block:
+            blank = self._verified_blank_edge(source, edge_type)
+            return blank and blank._replace(target=target, text=text)
+        return EdgeLine(source, edge_type, target, text, above)
 
-            return with_verified_place(Verifier(vault), edge)
-        return edge
+    @cached_method
+    def _verified_blank_edge(self, source: Node, edge_type: str) -> EdgeLine | None:
+        """Returns an edge without a target, at a place that works. One such check serves all targets."""
+        from mindnet.edits.insert_line import with_verified_place
+        from mindnet.edits.verifier import Verifier
+
+        text = self._style(source.file).edge(edge_type, None) or ""
+        return with_verified_place(Verifier(self._graph.vault), EdgeLine(source, edge_type, None, text, None))
 
     def added_to(self, finding: Finding) -> Finding:
         """Returns the finding with suggested repairs attached to its gaps.
@@ -178,9 +183,3 @@ class Repairs:
         if edge is None or vault.is_excluded(source.file) or self.validator.objection(source, edge_type, target):
             return None
         return edge
-
-
-def _may_end_in_open_block(text: str) -> bool:
-    """Whether a code block or HTML block may be left open, so that a line at the end would be a part of it."""
-    has_open_fence = any(text.count(fence) % 2 for fence in ("```", "~~~"))
-    return has_open_fence or any(text.rfind(start) > text.rfind(end) for start, end in _HTML_BLOCKS.items())

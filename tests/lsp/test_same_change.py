@@ -48,6 +48,11 @@ def pasted(text, repair):
         "So [[Move]].\n\n<!--\nnot closed",
         "So [[Move]].\n\n$$\nnot closed",
         "So [[Move]].\n\n<pre>\nnot closed",
+        "So [[Move]].\n\n````\n```\nnot closed",
+        "So [[Move]], after ```.\n\n```\nnot closed",
+        "So [[Move]].\n\n<TEXTAREA>\nnot closed",
+        "So [[Move]].\n\n<?php\nnot closed",
+        "So [[Move]].\n\n<!-- closed -->",
     ],
 )
 def test_pasting_the_line_of_gaps_gives_what_the_editor_writes(editor, vault, body):
@@ -99,6 +104,18 @@ def test_fix_writes_what_the_editor_offers_first(editor, vault, code, path, file
     in_editor = editor.apply(action).encode()
     vault.run("fix", "--unsafe", "--create-missing", "--write")
     assert [data for name, data in vault.contents().items() if data != before.get(name)] == [in_editor]
+
+
+@pytest.mark.parametrize("path", ["A.md", "B.md", "C.md", "Plain.md"])
+def test_a_new_note_gets_its_type_from_all_edges_to_it_wherever_it_is_asked_for(editor, vault, path):
+    decision = note("decision", "based_on:: [[Lesson]]")
+    vault.write({"A.md": note("insight", "caused_by:: [[Lesson]]"), "B.md": decision, "C.md": decision})
+    vault.write({"Plain.md": "[[Lesson]]\n", "Elsewhere.md": note("insight", "caused_by:: [[sub/Lessons]]")})
+    (create,) = (action for action in quick_fixes(editor, path) if action.title.startswith("Create"))
+    in_editor = editor.apply(create).encode()
+    vault.run("fix", "--create-missing", "--write", "A.md", "B.md", "C.md")
+    assert b"type: insight" in in_editor
+    assert vault.contents()["Lesson.md"] == in_editor
 
 
 @pytest.mark.parametrize(

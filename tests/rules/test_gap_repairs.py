@@ -136,3 +136,13 @@ def test_repairs_are_freed_without_the_garbage_collector(demo):
         assert [part() for part in parts] == [None] * 3
     finally:
         gc.enable()
+
+
+def test_a_note_that_is_saved_while_its_place_is_checked_gets_no_line(vault):
+    lesson = note("insight", "So [[Move]].\n\n```\ncode\n```")
+    vault.write({"Flood.md": note("experience", "causes:: [[Lesson]]"), "Lesson.md": lesson})
+    graph = open_snapshot(find_root(vault.write({"Move.md": note("decision")}).path)).graph
+    edge = graph.node("Lesson.md"), "resulted_in", graph.node("Move.md")
+    assert Repairs(graph).edge_line(*edge).text == "> [!edge] resulted_in: [[Move]]"
+    vault.write({"Lesson.md": lesson + "More.\n"})
+    assert Repairs(graph).edge_line(*edge) is None
