@@ -1,6 +1,7 @@
 """Builds the changes that add a line to a note: a paragraph, an edge or a heading."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from mindnet.edits.change import Change, ChangeRefused, Fact, edit_note
 from mindnet.edits.link_style import NoteStyle
@@ -67,18 +68,13 @@ def add_edge(verifier: Verifier, title: str, edge: EdgeLine) -> Change | None:
     return add_paragraph(verifier, title, node.file, edge.text, fact, after=places)
 
 
-def with_verified_place(verifier: Verifier, edge: EdgeLine) -> EdgeLine | None:
-    """Returns the edge with `above` set to where `add_edge` puts it, or None if it can go nowhere."""
-    try:
-        change = add_edge(verifier, "", edge)
-    except ChangeRefused:
-        # The note was saved after it was read.
-        change = None
-    if not change:
-        return None
-    draft = verifier.draft(edge.source.file)
-    end, heading = edge_places(draft, edge.source, edge.above)
-    return edge if change.edits[0].edit == paragraph_edit(draft, edge.text, end) else edge._replace(above=heading + 1)
+def line_below_heading(verifier: Verifier, edge: EdgeLine) -> int | None:
+    """Returns the line just below the heading of the edge's source, or None if `add_edge` finds no place at all."""
+    # The verifier refuses a note that was saved after it was read.
+    with suppress(ChangeRefused):
+        if add_edge(verifier, "", edge):
+            return edge_places(verifier.draft(edge.source.file), edge.source, edge.above)[-1] + 1
+    return None
 
 
 def add_headings(draft: Draft, headings: list[str]) -> Iterator[Change]:

@@ -125,8 +125,8 @@ class Note(NamedTuple):
     field_types: tuple[str, ...] = ()
     # All its links by GitHub's rules, or None if they equal `links`.
     github_links: tuple[Link, ...] | None = None
-    # Whether its last block is fenced code or HTML. If that is not closed, a line added at the end becomes part of it.
-    ends_in_raw_block: bool = False
+    # Whether it ends in code or HTML that is never closed, so that a paragraph added at the end would be part of that.
+    ends_in_open_block: bool = False
 
     def on_github(self) -> "Note":
         """Returns the note with its links as GitHub reads them."""

@@ -59,10 +59,14 @@ def parse_note(text: str) -> Note:
     front = Frontmatter(front_lines, scan_inline)
     lines[:skipped] = [""] * skipped
     try:
-        all_blocks = list(find_blocks(lines))
+        # One more paragraph is parsed, to see whether a block that is never closed swallows it.
+        *blocks, last = find_blocks([*lines, "", "text"])
     except TooDeep as problem:
         return unreadable_note(f"it is nested deeper than the limit of {MAX_NESTING} levels", problem.line)
-    blocks = [block for block in all_blocks if block.kind not in CODE_KINDS]
+    ends_in_open_block = last.start < len(lines)
+    if ends_in_open_block:
+        blocks.append(last._replace(end=len(lines)))
+    blocks = [block for block in blocks if block.kind not in CODE_KINDS]
     body = Body(blocks, lines, scan_inline)
     starts = [heading.line for heading in body.headings]
 
@@ -92,7 +96,7 @@ def parse_note(text: str) -> Note:
         anchors=anchors_in(text, blocks, lines, sections, definitions),
         field_types=tuple(dict.fromkeys(body.field_types)),
         github_links=None if github_links == links else github_links,
-        ends_in_raw_block=any(block.kind in ("fence", "html") for block in all_blocks[-1:]),
+        ends_in_open_block=ends_in_open_block,
     )
 
 

@@ -94,20 +94,22 @@ class Repairs:
         if not text or (log and log.is_row(log.by_section[source.section])):
             return None
         above = self._end_line(source)
-        # Verifying a place loads the parser, which a warm run does only where the usual place is in doubt.
-        if above is None and vault.note(source.file).ends_in_raw_block:
-            blank = self._verified_blank_edge(source, edge_type)
-            return blank and blank._replace(target=target, text=text)
+        # Verifying a place loads the parser, which a warm run does only where the usual place does not work.
+        if above is None and vault.note(source.file).ends_in_open_block:
+            above = self._line_outside_open_block(source, edge_type)
+            if above is None:
+                return None
         return EdgeLine(source, edge_type, target, text, above)
 
     @cached_method
-    def _verified_blank_edge(self, source: Node, edge_type: str) -> EdgeLine | None:
-        """Returns an edge without a target, at a place that works. One such check serves all targets."""
-        from mindnet.edits.insert_line import with_verified_place
+    def _line_outside_open_block(self, source: Node, edge_type: str) -> int | None:
+        """Returns the line above which the editor would put such an edge, to any target, or None if it cannot."""
+        from mindnet.edits.insert_line import line_below_heading
         from mindnet.edits.verifier import Verifier
 
-        text = self._style(source.file).edge(edge_type, None) or ""
-        return with_verified_place(Verifier(self._graph.vault), EdgeLine(source, edge_type, None, text, None))
+        text = self._style(source.file).edge(edge_type, None)
+        blank = text and EdgeLine(source, edge_type, None, text, None)
+        return line_below_heading(Verifier(self._graph.vault), blank) if blank else None
 
     def added_to(self, finding: Finding) -> Finding:
         """Returns the finding with suggested repairs attached to its gaps.

@@ -42,6 +42,13 @@ def test_a_warm_inspection_imports_only_what_it_needs(warm):
     assert sum(name.startswith("mindnet") for name in imported) <= MOST_MODULES
 
 
+@pytest.mark.parametrize("ending", ["```\ncode\n```", "<!-- a footer -->"])
+def test_a_line_to_paste_below_a_closed_block_needs_no_parser(warm, ending):
+    warm.write({"Do.md": note("decision"), "Why.md": note("insight", f"So [[Do]].\n\n{ending}")})
+    assert "> [!edge]" in warm.text("inspect-chains", "Do.md")
+    assert "markdown_it" not in imported_by(warm, "inspect-chains", "Do.md")
+
+
 def test_finding_a_cycle_does_not_load_networkx(warm):
     warm.write({"Why.md": note("insight", "based_on:: [[Do]]")})
     result = warm.process("check", program=patched(PRINT_MODULES))

@@ -139,7 +139,7 @@ def test_repairs_are_freed_without_the_garbage_collector(demo):
 
 
 def test_a_note_that_is_saved_while_its_place_is_checked_gets_no_line(vault):
-    lesson = note("insight", "So [[Move]].\n\n```\ncode\n```")
+    lesson = note("insight", "So [[Move]].\n\n```\ncode")
     vault.write({"Flood.md": note("experience", "causes:: [[Lesson]]"), "Lesson.md": lesson})
     graph = open_snapshot(find_root(vault.write({"Move.md": note("decision")}).path)).graph
     edge = graph.node("Lesson.md"), "resulted_in", graph.node("Move.md")
