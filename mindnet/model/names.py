@@ -10,6 +10,8 @@ from mindnet.model.lazy_regex import lazy_pattern
 
 # Obsidian reads only `.md`. A link without a suffix tries them in this order.
 NOTE_SUFFIXES = (".md", ".mdx", ".markdown")
+# A regex for the characters that a backslash escapes in Markdown: all ASCII punctuation.
+ESCAPABLE = r"[!-/:-@\[-`{-~]"
 
 _NOTE_SUFFIX = lazy_pattern(f"(?:{'|'.join(map(re.escape, NOTE_SUFFIXES))})$")
 _EMPHASIS = lazy_pattern(r"[*`]|~~|==")

@@ -25,6 +25,11 @@ def some(words: Sequence[str], limit: int = 5) -> str:
     return ", ".join(words[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
+def in_a_sentence(words: Sequence[str], limit: int = 5) -> str:
+    """Joins words as "a, b and c", or as "a, b and 3 more" if there are more than `limit`."""
+    return either(words, "and") if len(words) <= limit else some(words, limit)
+
+
 def capitalised(text: str) -> str:
     """Returns the text with a capital at its start. Unlike `str.capitalize`, it leaves the rest as it is."""
     return text[:1].upper() + text[1:]

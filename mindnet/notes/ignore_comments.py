@@ -13,7 +13,7 @@ BEFORE_IGNORED_CODES = re.compile(rf"{_DIRECTIVE}|mindnet[ _-]ignore\s*:", re.IG
 
 def may_hold_ignores(folded: str) -> bool:
     """Whether a text, given in lower case, may have an ignore comment."""
-    # Without the start of "mindnet", since a Turkish dotted or dotless i matches there too.
+    # Only the end of "mindnet" is searched for, since `IGNORE_COMMENT` also takes the Turkish forms of its "i".
     return "ndnet" in folded
 
 

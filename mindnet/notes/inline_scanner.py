@@ -9,13 +9,14 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
+from mindnet.model.names import ESCAPABLE
 from mindnet.notes.link_targets import Target, markdown_target, wikilink_target
 
 HIDDEN = "\x01"
 LINK = "\x02"
 
 # Every alternative starts with a plain character, which lets the search skip ahead at twice the speed.
-_SPECIAL = re.compile(r"\\[!-/:-@\[-`{-~]|``*|\$\$?|<!--|%%|\[\[[^\[\]\n]++\]\]|\[\[?|\]")
+_SPECIAL = re.compile(rf"\\{ESCAPABLE}|``*|\$\$?|<!--|%%|\[\[[^\[\]\n]++\]\]|\[\[?|\]")
 _NOT_A_BREAK = re.compile(".")
 _BACKTICKS = re.compile(r"``*")
 _TO_NEXT_DOLLAR = re.compile(r"(?:[^\\$]++|\\.)*+\$", re.DOTALL)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mindnet.model.lazy_regex import lazy_pattern
+from mindnet.model.names import ESCAPABLE
 from mindnet.model.note import LinkForm, TypeLabel
 
 _ALIAS_TYPE = lazy_pattern(r"(?<!\S)@([\w-]+)")
 _KEPT_ESCAPES = lazy_pattern(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
-_BACKSLASH_ESCAPE = lazy_pattern(r"\\([!-/:-@\[-`{-~])")
+_BACKSLASH_ESCAPE = lazy_pattern(rf"\\({ESCAPABLE})")
 # It also matches an address with stray text before it, which is not a path either.
 _WEB_ADDRESS = lazy_pattern(r"//|[A-Za-z][A-Za-z0-9+.-]*+:|[^/#?:]*+://")
 

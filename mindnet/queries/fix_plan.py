@@ -22,6 +22,7 @@ from mindnet.model.note import without_suffix
 from mindnet.model.wording import either, quoted
 from mindnet.rules.fixes.broken_links import (
     heading_to_add,
+    in_creation_order,
     intended_targets,
     is_dangling_edge,
     new_target,
@@ -178,8 +179,7 @@ class _FixPlanner:
         planned: dict[str, list[str]] = {}
         types: dict[str, Counter[str]] = {}
         with_heading: dict[str, list[ResolvedLink]] = {}
-        # Links with a folder come first, since the note that they create also serves the links without one.
-        for resolved in sorted(dangling, key=lambda resolved: "/" not in resolved.link.path):
+        for resolved in in_creation_order(dangling):
             link, target = resolved.link, resolved.target
             if target is None:
                 namesakes = planned.setdefault(name_key(link.path), [])

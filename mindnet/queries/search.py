@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mindnet.graph.graph import Graph
 from mindnet.model.errors import MindnetError, Option
 from mindnet.model.graph import Node
-from mindnet.model.names import nfc
+from mindnet.model.names import ESCAPABLE, nfc
 from mindnet.model.note import note_name
 from mindnet.queries.titles import title_of
 from mindnet.records.model import DECISION
@@ -23,7 +23,7 @@ _USUAL_LENGTH = 3000
 _TITLE_SCORE, _SAME_LINE_SCORE, _DECISION_FACTOR = 2.0, 1.0, 1.5
 _EXCERPT_LENGTH, _EXCERPT_LEAD = 160, 40
 _PUNCTUATION = "\"'“”‘’,;:?!()"
-_ESCAPING_BACKSLASH = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
+_ESCAPING_BACKSLASH = re.compile(rf"\\(?={ESCAPABLE})")
 _JOINERS = re.compile(r"(?<=[^\W_])([-_'’])(?=[^\W_])")
 # What a text may spell with ß, İ or a ligature.
 _FOLDED_FROM_NON_ASCII = re.compile("s+[st]|f+[fil]|i\u0307")

@@ -3,14 +3,14 @@
 import re
 
 from mindnet.model.graph import Node
-from mindnet.model.names import fold
+from mindnet.model.names import ESCAPABLE, fold
 from mindnet.model.note import without_suffix
 from mindnet.records.file_names import naming_path, record_name
 from mindnet.records.model import phrase_of
 from mindnet.vault.state import VaultState
 
 _DIGITS = re.compile(r"(\d+)")
-_CODE_OR_ESCAPE = re.compile(r"(`[^`]*+`)|\\([!-/:-@\[-`{-~])")
+_CODE_OR_ESCAPE = re.compile(rf"(`[^`]*+`)|\\({ESCAPABLE})")
 
 
 def title_of(vault: VaultState, node: Node) -> str:

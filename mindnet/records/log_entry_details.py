@@ -70,7 +70,7 @@ class EntryReader:
             remarks.append(self._tokens(passages[1]))
         status = self._with_remarks(reader.status, remarks, relations)
         for passage in passages[1:]:
-            # Looking for "supersedes" and "replaces" first spares most passages the tokenizer.
+            # Tokenizing is slow, so first look for "supersedes" or "replaces", whose first letter may be a capital.
             if passage.kind in ("paragraph", "item") and ("uperse" in passage.text or "eplaces" in passage.text):
                 relations += self._opening_sentences(self._tokens(passage))
         fields = {"date": head.date} if head.date else {}

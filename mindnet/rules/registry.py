@@ -63,9 +63,9 @@ class RuleSet:
     def __init__(self, command: str, codes: Container[str] = RULES) -> None:
         self.rules = {code: rule for code, rule in RULES.items() if code in codes and rule.only_in in (None, command)}
         self._finders = {rule.find: rule.only_if for rule in self.rules.values()}
-        self._tests = set(filter(None, self._finders.values()))
+        self._conditions = set(filter(None, self._finders.values()))
 
     def findings(self, subject: Subject) -> list[Finding]:
-        failed = [test for test in self._tests if not test(subject)]
-        finders = [find for find, test in self._finders.items() if test not in failed]
+        unmet = [condition for condition in self._conditions if not condition(subject)]
+        finders = [find for find, condition in self._finders.items() if condition not in unmet]
         return [finding for find in finders for finding in find(subject) if finding.code in self.rules]

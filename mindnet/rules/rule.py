@@ -82,7 +82,7 @@ class Rule(NamedTuple):
     role: Literal["Author", "Reviewer", "Editor"] = "Editor"
     only_in: Literal["check", "inspect-chains"] | None = None
     group: Group | None = None
-    # `find` runs only on the notes that pass this test, such as `has_edges`. In most vaults, few do.
+    # `find` runs only on the notes that meet this condition, such as `has_edges`. In most vaults, few do.
     only_if: Callable[[Subject], bool] | None = None
     # Builds the changes that would resolve a finding, the likeliest first. See `changes_from`.
     changes: "ChangeBuilder | None" = None

@@ -7,7 +7,7 @@ from mindnet.chains.match import LINK_PENALTY, LINK_POINTS, SLOT_POINTS, Match
 from mindnet.chains.match_edge_locations import Chain, Hop
 from mindnet.model.finding import Finding
 from mindnet.model.graph import Node, Statement
-from mindnet.model.wording import counted, either, quoted, some
+from mindnet.model.wording import counted, in_a_sentence, quoted
 from mindnet.queries.inspect import Inspection
 from mindnet.reports.wording.reasons_outside_chain import given_reasons, subject_of
 from mindnet.rules import doubt_wording
@@ -47,7 +47,7 @@ def verdict(inspection: Inspection) -> str:
         return (f"{lacks} The" if lacks else "Not whole: the") + f" reason {label} has no type.{also}"
     if given.in_place_of_slots:
         labels = [quoted(label) for label in dict.fromkeys(reason.label for reason in given.in_place_of_slots)]
-        rests = f"rests on {some(labels, 2) if len(labels) > 2 else either(labels, 'and')}"
+        rests = f"rests on {in_a_sentence(labels, 2)}"
         who = subject_of(inspection, given, "It")
         return f"{lacks or f'Not whole: {name} has empty slots, but asks for none of them.'} {who} {rests}.{also}"
     return lacks + also

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mindnet.model.graph import UNKNOWN_TYPE
 from mindnet.model.grouping import grouped
-from mindnet.model.wording import counted, either, quoted, some
+from mindnet.model.wording import counted, either, in_a_sentence, quoted
 from mindnet.queries.show import Cited, Described, Reason, ShownFile, ShownNode
 
 
@@ -88,8 +88,7 @@ def remarks(shown: ShownNode) -> Iterator[str]:
     if shown.part is not None:
         yield f"The section {quoted(shown.part)} is no node of its own, so this is for all of the one around it."
     if names := [quoted(name) for name in shown.other_reasons]:
-        listed = some(names) if len(names) > 2 else either(names, "and")
-        yield f"It rests on {listed}, which {'is no note' if len(names) == 1 else 'are no notes'}."
+        yield f"It rests on {in_a_sentence(names)}, which {'is no note' if len(names) == 1 else 'are no notes'}."
     if not (shown.dependants or shown.cited_by):
         yield "Nothing rests on it, and nothing cites it."
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mindnet.graph.graph import Graph
 from mindnet.model.finding import Finding, Place
-from mindnet.model.wording import either, quoted, some
+from mindnet.model.wording import in_a_sentence, quoted
 from mindnet.records.model import RecordReference
 from mindnet.rules import doubt_wording
 from mindnet.rules.rule import ChangeContext, Rule, is_record_or_log, other_places
@@ -17,9 +17,6 @@ from mindnet.vault.state import VaultState
 
 if TYPE_CHECKING:
     from mindnet.vault.records.record_collection import Record, RecordCollection
-
-
-_LISTED = 5
 
 
 def _find(subject: Subject) -> Iterator[Finding]:
@@ -58,14 +55,14 @@ def _ambiguous_references(
 def _finding(group: list[Record], ambiguous: list[tuple[str, RecordReference]]) -> Finding:
     paths = [record.path for record in group]
     number = group[0].name.digits if group[0].name else ""
-    message = f"{_listed(paths)} have the same number, {number}."
+    message = f"{in_a_sentence(paths)} have the same number, {number}."
     if ambiguous:
         places = [
             f"{quoted(mention.written)} {doubt_wording.location(Place(path, mention.line))}"
             for path, mention in ambiguous
         ]
         makes = "makes" if len(places) == 1 else "make"
-        message += f" So it is unclear which is meant by {_listed(places)}, which {makes} no edge."
+        message += f" So it is unclear which is meant by {in_a_sentence(places)}, which {makes} no edge."
     message += f" Give {'one' if len(paths) == 2 else 'all but one'} of them a free number."
     # The referring records are included, so that --since and a baseline report a further one as new.
     about = tuple(dict.fromkeys([*paths, *(path for path, _ in ambiguous)]))
@@ -81,15 +78,11 @@ def _duplicate_entries(subject: Subject, log: Log) -> Iterator[Finding]:
         if len(entries) > 1 and any(subject.covers(entry.line) for entry in entries):
             lines = [str(entry.line) for entry in entries]
             message = (
-                f"The entries on the lines {_listed(lines)} have the same id, {entries[0].id}, so a relation that"
+                f"The entries on the lines {in_a_sentence(lines)} have the same id, {entries[0].id}, so a relation that"
                 f" gives it makes no edge. Give {'one' if len(lines) == 2 else 'all but one'} of them a free id."
             )
             places = tuple(Place(log.path, entry.line) for entry in entries)
             yield Finding("duplicate_number", log.path, entries[0].line, 0, message, (log.path, "-".join(key)), places)
-
-
-def _listed(words: list[str]) -> str:
-    return either(words, "and") if len(words) <= _LISTED else some(words, _LISTED)
 
 
 def _reach(context: ChangeContext) -> Iterator[str]:

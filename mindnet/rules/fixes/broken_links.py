@@ -1,7 +1,7 @@
 """Fixes a link that leads nowhere: points it at what it meant, or creates the note or heading that it names."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -82,6 +82,11 @@ def is_dangling_edge(context: FixContext, resolved: ResolvedLink) -> bool:
     code = context.targets.missing_code(resolved)
     is_dangling = resolved.is_missing and code in DANGLING_CODES and not lost_record(context.vault, resolved)
     return is_dangling and context.suppressor.allows(code, resolved.file, resolved.link.line)
+
+
+def in_creation_order(links: Iterable[ResolvedLink]) -> list[ResolvedLink]:
+    """Puts the links with a folder first, since the note that they create also serves the links without one."""
+    return sorted(links, key=lambda resolved: "/" not in resolved.link.path)
 
 
 def heading_to_add(link: Link) -> str | None:
@@ -169,12 +174,12 @@ def _create_target(context: FixContext, resolved: ResolvedLink) -> Change | None
 
 
 def _type_votes(context: FixContext, path: str) -> Counter[str]:
-    """Returns the votes of all dangling edges to a new note for its type, in the order in which `fix` counts them."""
+    """Returns the votes of all dangling edges to a new note for its type. Their order settles a tie."""
     vault, votes = context.vault, Counter[str]()
     with_note = Resolver([path], vault.names.suffixes)
     sources = sorted(source for source in vault.notes.may_link_to(path) if not vault.is_excluded(source))
     edges = (link for source in sources for link in vault.links.outgoing(source) if link.type and not link.target)
-    for edge in sorted(edges, key=lambda edge: "/" not in edge.link.path):
+    for edge in in_creation_order(edges):
         if with_note.resolve(wanted_name(vault, edge), edge.file).path and is_dangling_edge(context, edge):
             votes.update(suggested_types(context.graph, edge))
     return votes
